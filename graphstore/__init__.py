@@ -1,0 +1,1 @@
+"""The SQLite file that holds the graph. Knows nothing of languages or lessons."""

@@ -1,0 +1,85 @@
+"""The vocabulary of the graph, as the integers and words that the database stores.
+
+These are plain constants rather than enums because the linker reads them millions of times.
+"""
+
+from typing import Final
+
+# A node's id is its file's id followed by a slot, so a file's rows are one range of any table
+# keyed by node. Slot 0 is the file's top-level code. A node keeps its id across updates.
+SLOT_BITS: Final = 20
+SLOT_MASK: Final = (1 << SLOT_BITS) - 1
+
+
+def module_of(file_id: int) -> int:
+    """The id of the node that stands for a file's top-level code."""
+    return file_id << SLOT_BITS
+
+
+def file_of(node_id: int) -> int:
+    return node_id >> SLOT_BITS
+
+
+def node_range(file_id: int) -> tuple[int, int]:
+    """The first and last id that a file's nodes can have, for BETWEEN."""
+    first = module_of(file_id)
+    return first, first | SLOT_MASK
+
+
+class Kind:
+    MODULE: Final = "module"
+    CLASS: Final = "class"  # also structs, interfaces, traits, enums and mixins
+    FUNCTION: Final = "function"
+    METHOD: Final = "method"
+    CONSTANT: Final = "constant"  # any name bound at a file's top level
+    FIELD: Final = "field"  # a name bound in a class body
+    TYPE: Final = "type"  # an alias
+    MACRO: Final = "macro"
+
+
+class EdgeKind:
+    CALLS: Final = 0
+    REFERENCES: Final = 1
+    IMPORTS: Final = 2
+    INHERITS: Final = 3
+    OVERRIDES: Final = 4
+    NAMES: Final = ("calls", "references", "imports", "inherits", "overrides")
+
+
+class Confidence:
+    EXACT: Final = 0
+    LIKELY: Final = 1
+    POSSIBLE: Final = 2
+    NAMES: Final = ("exact", "likely", "possible")
+
+
+class Flag:
+    TEST: Final = 1 << 0  # a test that a runner collects
+    FIXTURE: Final = 1 << 1  # set-up or tear-down that a runner calls for its tests
+    PRIVATE: Final = 1 << 2  # not meant for use outside its file, class or package
+    EXPORTED: Final = 1 << 3  # declared as API by its own file: __all__, export, pub, public
+    ENTRY: Final = 1 << 4  # the language itself runs it: main, init
+    IMPLICIT: Final = 1 << 5  # the language calls it on any live instance: dunders, destructors
+    CONSTRUCTOR: Final = 1 << 6
+    STATIC: Final = 1 << 7  # takes no receiver
+    CLASS_BOUND: Final = 1 << 8  # takes the class as its receiver
+    PROPERTY: Final = 1 << 9  # reading it calls it
+    ABSTRACT: Final = 1 << 10
+    INTERFACE: Final = 1 << 11
+    STRUCTURAL: Final = 1 << 12  # an interface that is satisfied by having its methods
+    ASYNC: Final = 1 << 13
+    DECORATED: Final = 1 << 14  # wrapped, so its parameters may not be what callers see
+    LOCAL: Final = 1 << 15  # defined inside a function
+    OVERRIDE: Final = 1 << 16  # says that it overrides something, perhaps a library's method
+    AUTOUSE: Final = 1 << 17  # a fixture that applies to every test in its scope
+
+
+class Mark:
+    """Kinds of row in `marks`: what is known of a node besides its edges."""
+
+    DECORATOR: Final = 0  # a decorator or annotation, by its dotted name as far as that is known
+    FOREIGN_BASE: Final = 1  # a base class from outside the repository, or "?" for an unknown one
+    DYNAMIC: Final = 2  # looks members up by a computed name; the text is a pattern such as "visit_*"
+    STRING: Final = 3  # holds a string that could name a symbol
+    EXPORT: Final = 4  # on a module: a name that it declares as its API
+    MISSING: Final = 5  # uses or imports a name that the repository's module or class does not have

@@ -1,0 +1,88 @@
+"""The tables of code_intel.db."""
+
+import sqlite3
+from typing import Final
+
+TABLES: Final = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+-- Source files, and the project files that steer imports (language is NULL, text is kept).
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    path TEXT NOT NULL UNIQUE,
+    language TEXT,
+    size INTEGER NOT NULL,
+    mtime_ns INTEGER NOT NULL,
+    digest BLOB,
+    is_test INTEGER NOT NULL,
+    state TEXT NOT NULL,  -- ok, partial or skipped
+    problem TEXT,
+    text TEXT
+);
+
+-- A symbol's public id is path::qualname followed by suffix, which tells overloads apart.
+CREATE TABLE nodes (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    qualname TEXT NOT NULL,  -- empty for a module
+    suffix TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    line INTEGER NOT NULL,  -- of the name
+    start_line INTEGER NOT NULL,  -- of the first decorator
+    end_line INTEGER NOT NULL,
+    parent INTEGER NOT NULL,  -- 0 for a module
+    flags INTEGER NOT NULL
+);
+
+-- One row a site; the line is in the source's file.
+CREATE TABLE edges (
+    source INTEGER NOT NULL,
+    target INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    line INTEGER NOT NULL,
+    confidence INTEGER NOT NULL,
+    PRIMARY KEY (source, target, kind, line)
+) WITHOUT ROWID;
+
+-- A member used on a receiver that is not fully known: a possible use of each of its namesakes.
+CREATE TABLE unresolved (
+    source INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    kind INTEGER NOT NULL,  -- calls or references
+    line INTEGER NOT NULL,  -- the first such use in the source
+    guessed INTEGER NOT NULL,  -- 1 if the use also has an edge, to a likely target
+    PRIMARY KEY (source, name, kind)
+) WITHOUT ROWID;
+
+CREATE TABLE marks (
+    node INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    PRIMARY KEY (node, kind, text)
+) WITHOUT ROWID;
+
+-- The rest is the linker's: what it needs to relink a file without parsing or scanning others.
+CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE provides (node INTEGER NOT NULL, key TEXT NOT NULL, PRIMARY KEY (node, key)) WITHOUT ROWID;
+CREATE TABLE flows (
+    target INTEGER NOT NULL, slot TEXT NOT NULL, file INTEGER NOT NULL, value BLOB NOT NULL,
+    PRIMARY KEY (target, slot, file)
+) WITHOUT ROWID;
+CREATE TABLE consults (provider INTEGER NOT NULL, consumer INTEGER NOT NULL, questions BLOB NOT NULL);
+"""
+
+# Built after the bulk load, which is faster than keeping them up during it.
+LINKER_INDEXES: Final = "CREATE INDEX provides_by_key ON provides (key);"
+QUERY_INDEXES: Final = """
+CREATE INDEX nodes_by_name ON nodes (name);
+CREATE INDEX edges_by_target ON edges (target, kind, confidence);
+CREATE INDEX unresolved_by_name ON unresolved (name);
+CREATE INDEX flows_by_file ON flows (file);
+CREATE INDEX consults_by_provider ON consults (provider);
+CREATE INDEX consults_by_consumer ON consults (consumer);
+"""
+
+
+def create_tables(connection: sqlite3.Connection) -> None:
+    connection.executescript(TABLES)
