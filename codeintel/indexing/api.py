@@ -1,0 +1,7 @@
+"""The part of `Project` that builds the index and reports on it."""
+
+from codeintel.workspace import Workspace
+
+
+class Indexing(Workspace):
+    pass
