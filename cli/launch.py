@@ -1,0 +1,54 @@
+"""The entry point: sets the process up, runs one command and turns its outcome into an exit code."""
+
+import gc
+import io
+import os
+import sys
+
+ERROR = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def main() -> int:
+    # The project being indexed may have its own `knowledge` or `graphstore` on PYTHONPATH.
+    sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A query makes many small objects and no cycles. Looking for garbage less often saves a tenth.
+    gc.set_threshold(100_000)
+    try:
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more on its way out, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception:
+        # Exit code 1 means findings, so a crash must not end with it.
+        sys.excepthook(*sys.exc_info())
+        return ERROR
+    return code
+
+
+def run(words: list[str]) -> int:
+    """Run one command line in this process."""
+    from codeintel.errors import CodeIntelError
+
+    from .shortcut import attempt
+    from .terminal import warn
+
+    try:
+        if (code := attempt(words)) is not None:
+            return code
+        from .app import dispatch
+
+        return dispatch(words)
+    except BrokenPipeError:
+        raise
+    except (CodeIntelError, OSError) as error:
+        warn(str(error), "error")
+        return ERROR

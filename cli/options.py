@@ -1,0 +1,42 @@
+"""The parameters that several commands share."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from codeintel.errors import CodeIntelError
+
+from .parameters import Argument, Option
+
+
+def parse_date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise CodeIntelError(f"`{text}` is not a date; write it as YYYY-MM-DD") from None
+
+
+TARGET_HELP = "An id, a name or dotted tail (Store.get), a file, a folder, path:LINE or path:FROM-TO."
+# For a command with more formats: Annotated[Literal["text", "json", "sarif"], FORMAT].
+FORMAT = Option("--format", help="How to print the result.")
+
+Format = Annotated[Literal["text", "json"], FORMAT]
+Target = Annotated[str, Argument(help=TARGET_HELP, metavar="TARGET")]
+Targets = Annotated[list[str], Argument(help=TARGET_HELP, metavar="TARGET...")]
+Depth = Annotated[int | None, Option("--depth", min=1, metavar="N", help="Follow at most N steps.")]
+Limit = Annotated[int | None, Option("--limit", min=1, metavar="N", help="Show at most N rows of each list.")]
+Stage = Annotated[
+    str | None,
+    Option("--stage", metavar="STAGE", help="Choose lessons for this stage, such as plan or review."),
+]
+Budget = Annotated[
+    int | None, Option("--budget", min=1, metavar="TOKENS", help="Fit the answer in about this many tokens.")
+]
+AsOf = Annotated[
+    date | None, Option("--as-of", parser=parse_date, metavar="DATE", help="Judge lessons' age on this day.")
+]
+
+# Accepted before the command and after it.
+Directory = Annotated[str | None, Option("-C", metavar="DIR", help="Start in DIR.")]
+NoRefresh = Annotated[
+    bool, Option("--no-refresh", help="Answer from the index as it is, without updating it.")
+]

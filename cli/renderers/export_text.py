@@ -1,0 +1,11 @@
+"""One edge a line, for grep."""
+
+from collections.abc import Iterator
+
+from codeintel.queries.export import Export
+
+from ..terminal import Line
+
+
+def render(graph: Export) -> Iterator[Line]:
+    return (f"{e.source}\t{e.kind}\t{e.target}\t{e.line}\t{e.confidence}" for e in graph.edges)

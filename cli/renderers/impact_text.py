@@ -1,0 +1,167 @@
+"""`impact` on one screen: the verdict, then the nearest of everything."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Final
+
+from codeintel.queries.report import Impact, ReachingTest
+from codeintel.wording import count
+
+from ..terminal import Line, Styled
+from .rows import Row, doubt_rows, heading, left_out, short, some, table, user_row
+
+SCREENFUL: Final = {"broken": 10, "direct": 8, "packages": 5, "possible": 3, "gaps": 3}
+TEST_FILES: Final = 4
+LESSONS: Final = 4
+DEPTHS: Final = 4
+MAX_BODY: Final = 200
+_COLOURS: Final = {"none": "green", "low": "green", "medium": "yellow", "high": "red", "unknown": "yellow"}
+_NOUNS: Final = {
+    "broken": "broken site",
+    "direct": "direct dependent",
+    "packages": "package",
+    "possible": "possible use",
+    "gaps": "blind spot",
+    "lessons": "lesson",
+}
+
+
+def render(report: Impact, *, screenful: bool = True) -> Iterator[Line]:
+    if screenful:
+        report = _screenful(report)
+    test_files = _by_file(report.tests)[: TEST_FILES if screenful else None]
+    yield from _verdict(report)
+    yield from _broken(report)
+    yield from _lessons(report)
+    yield from _direct(report)
+    yield from _wider(report)
+    yield from _tests(report, test_files)
+    yield from _unresolved(report)
+    yield from _left_out(report, len(test_files))
+
+
+def _screenful(report: Impact) -> Impact:
+    """A lesson on the target itself is never cut to save space."""
+    lessons = max(LESSONS, sum(lesson.direct or lesson.pinned for lesson in report.lessons))
+    lists = {name: getattr(report, name)[:rows] for name, rows in SCREENFUL.items()}
+    lists["lessons"] = report.limited(0, lessons).lessons
+    omitted = {name: report.total(name) - len(rows) for name, rows in lists.items()}
+    return replace(report, omitted=report.omitted | omitted, **lists)
+
+
+def _verdict(report: Impact) -> Iterator[Line]:
+    named = [target for target in report.targets if target.named]
+    if len(named) == 1 and named[0].kind != "module":
+        subject = f"{short(named[0].id)} ({named[0].path}:{named[0].line})"
+    else:
+        subject = some([target.id for target in named]) or "this"
+    if (covered := report.total("targets")) > len(named):
+        subject += f", {covered:,} symbols in all"
+    yield Styled(f"Risk {report.risk.level.upper()}", _COLOURS[report.risk.level]), f": changing {subject}"
+    for reason in report.risk.reasons:
+        yield f"  - {reason}"
+
+
+def _broken(report: Impact) -> Iterator[Line]:
+    if total := report.total("broken"):
+        yield from heading("Broken", count(total, "site"))
+        yield from table((f"{row.path}:{row.line}", short(row.id), row.reason) for row in report.broken)
+
+
+def _lessons(report: Impact) -> Iterator[Line]:
+    if report.lessons:
+        yield from heading("Lessons")
+    for lesson in report.lessons:
+        notes = [lesson.id, lesson.why]
+        notes += [lesson.state] if lesson.state != "active" else []
+        notes += [f"its code is {lesson.anchor_status}"] if lesson.anchor_status not in ("ok", None) else []
+        yield (
+            "  ",
+            Styled(f"[{lesson.type}]", "yellow"),
+            f" {lesson.title}",
+            Styled(f"  {'; '.join(notes)}", "dim"),
+        )
+        if lesson.direct and (body := " ".join(lesson.body.split())):
+            yield "    " + (body if len(body) <= MAX_BODY else body[: MAX_BODY - 3] + "...")
+
+
+def _direct(report: Impact) -> Iterator[Line]:
+    if total := report.total("direct"):
+        in_tests = report.summary.direct_in_tests
+        yield from heading(
+            "Direct dependents", f"{total:,}" + (f", {in_tests:,} in tests" if in_tests else "")
+        )
+        target = report.targets[0].id if report.total("targets") == 1 else None
+        yield from table(user_row(user, target) for user in report.direct)
+    elif total := report.total("importers"):
+        yield from heading("Imported", f"in {count(total, 'place')}")
+        yield from table(user_row(user, None) for user in report.importers[: SCREENFUL["direct"]])
+
+
+def _wider(report: Impact) -> Iterator[Line]:
+    by_depth = report.summary.by_depth
+    if len(by_depth) < 2:
+        return
+    steps = [f"{number:,} at depth {depth}" for depth, number in enumerate(by_depth[:DEPTHS], 1)]
+    steps += [f"{sum(by_depth[DEPTHS:]):,} deeper"] if by_depth[DEPTHS:] else []
+    yield from heading("Whole radius", f"{count(sum(by_depth), 'symbol')} outside tests ({', '.join(steps)})")
+    width = max((len(f"{package.count:,}") for package in report.packages), default=0)
+    yield from table(
+        (
+            f"{package.path}/",
+            f"{package.count:>{width},}",
+            f"from depth {package.depth}: {short(package.nearest)}",
+        )
+        for package in report.packages
+    )
+
+
+def _by_file(tests: list[ReachingTest]) -> list[list[ReachingTest]]:
+    """The nearest files first, and of those the ones with the most such tests."""
+    files: dict[str, list[ReachingTest]] = {}
+    for test in tests:
+        files.setdefault(test.path, []).append(test)
+    return sorted(files.values(), key=lambda own: (own[0].depth, -sum(t.depth == own[0].depth for t in own)))
+
+
+def _tests(report: Impact, files: list[list[ReachingTest]]) -> Iterator[Line]:
+    if not (total := report.total("tests")):
+        within = " within this depth" if report.summary.beyond_depth else ""
+        yield from heading("Tests", f"none has a known call chain to it{within}")
+        return
+    yield from heading("Tests", f"{total:,} in {count(report.summary.test_files, 'file')}, nearest first")
+    yield from table(_test_row(*tests) for tests in files)
+
+
+def _test_row(nearest: ReachingTest, *others: ReachingTest) -> Row:
+    more = f"; {len(others):,} more here" if others else ""
+    return f"{nearest.path}:{nearest.line}", short(nearest.id), f"depth {nearest.depth}{more}"
+
+
+def _unresolved(report: Impact) -> Iterator[Line]:
+    wider = report.summary.unresolved_in_radius
+    parts = [count(report.total("possible"), "possible use")] if report.total("possible") else []
+    parts += [count(report.total("gaps"), "blind spot")] if report.total("gaps") else []
+    parts += [f"{count(wider, 'use')} of affected names on unknown receivers, not followed"] if wider else []
+    if parts:
+        yield from heading("Not resolved", "; ".join(parts))
+        yield from table(doubt_rows(report.possible, report.gaps))
+
+
+def _left_out(report: Impact, test_files_shown: int) -> Iterator[Line]:
+    summary = report.summary
+    omitted = {noun: report.omitted.get(name, 0) for name, noun in _NOUNS.items()}
+    omitted["test file"] = summary.test_files - test_files_shown
+    if not report.total("direct"):
+        omitted["import"] = report.total("importers") - len(report.importers[: SCREENFUL["direct"]])
+    remedies = ["--limit N shows more and --format json all."] if any(omitted.values()) else []
+    if indirect := report.total("affected") - report.total("direct") if len(summary.by_depth) > 1 else 0:
+        omitted["indirect dependent"] = indirect
+        remedies = remedies or ["--format json lists them."]
+    if summary.beyond_depth:
+        omitted["deeper dependent"] = summary.beyond_depth
+        remedies.append("Leave out --depth for the whole radius.")
+    if summary.lessons_withheld:
+        omitted["withheld lesson"] = summary.lessons_withheld
+        remedies.append("`codeintel lessons list` has every lesson.")
+    yield from left_out(omitted, " ".join(remedies))

@@ -1,0 +1,9 @@
+"""Opening the project that a command works on."""
+
+from pathlib import Path
+
+from codeintel import Project
+
+
+def open_project(directory: str | None, no_refresh: bool) -> Project:
+    return Project(Path(directory or "."), refresh=not no_refresh)

@@ -1,0 +1,190 @@
+"""Ways in which code may use a symbol that the graph can't see. Each is a reason not to say "safe"."""
+
+import stat
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import filter as matching
+from pathlib import Path
+from typing import Final
+
+from codeintel.queries.namesakes import family, is_member
+from codeintel.queries.radius import source_order
+from graphstore.graph import USES, Graph
+from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of
+from graphstore.records import File, Symbol
+
+# Past these, a file that was not understood is assumed to mention the target rather than searched.
+MAX_SEARCHED_BYTES: Final = 16 << 20
+MAX_SEARCHED_NAMES: Final = 50
+# By their last name: decorators that register nothing, and bases that call nothing by name.
+_INERT: Final = frozenset(
+    [
+        "ABC",
+        "Generic",
+        "Protocol",
+        "object",
+        "abstractmethod",
+        "asynccontextmanager",
+        "cache",
+        "cached_property",
+        "classmethod",
+        "contextmanager",
+        "dataclass",
+        "deleter",
+        "final",
+        "lru_cache",
+        "overload",
+        "property",
+        "setter",
+        "staticmethod",
+        "wraps",
+    ]
+)
+
+
+@dataclass
+class Gap:
+    kind: str  # unparsed, dynamic, implicit, import, framework or string
+    path: str
+    line: int
+    message: str
+
+
+def find_gaps(graph: Graph, root: Path, seeds: Collection[Symbol], files: Iterable[File] = ()) -> list[Gap]:
+    """`files` are those named as targets, which may hold no symbol at all."""
+    ordered = sorted(seeds, key=source_order)
+    unused = _without_users(graph, ordered)
+    return [
+        *_unparsed(graph, root, ordered, files),
+        *_dynamic(graph, ordered),
+        *_implicit(ordered),
+        *_run_on_import(graph, ordered),
+        *_framework(graph, unused),
+        *_strings(graph, unused),
+    ]
+
+
+def _without_users(graph: Graph, seeds: list[Symbol]) -> list[Symbol]:
+    """Those that no production code uses, so that something else must, if anything does."""
+    edges = [
+        edge for edge in graph.edges_into((seed.node for seed in seeds), USES) if edge.source != edge.target
+    ]
+    tests = {file.id for file in graph.files_by_id({file_of(e.source) for e in edges}) if file.is_test}
+    used = {e.target for e in edges if file_of(e.source) not in tests or file_of(e.target) in tests}
+    return [seed for seed in seeds if seed.node not in used and not seed.flags & Flag.TEST]
+
+
+def _unparsed(graph: Graph, root: Path, seeds: list[Symbol], named: Iterable[File]) -> Iterator[Gap]:
+    own = {file_of(seed.node) for seed in seeds} | {file.id for file in named}
+    families = {family(seed.language) for seed in seeds}
+    # A constructor is called by its class's name.
+    names = {
+        seed.qualname.split(".")[-2] if seed.flags & Flag.CONSTRUCTOR and "." in seed.qualname else seed.name
+        for seed in seeds
+    }
+    for file in graph.incomplete_files():
+        state = "was skipped" if file.state == "skipped" else "was only partly understood"
+        state += f" ({file.problem})" if file.problem else ""
+        if file.id in own:
+            yield Gap("unparsed", file.path, 1, f"the target's file {state}")
+        elif file.language and family(file.language) in families and _may_mention(root / file.path, names):
+            yield Gap("unparsed", file.path, 1, f"this file may use the target, and {state}")
+    for file in named:
+        if not file.language:
+            yield Gap("unparsed", file.path, 1, "this is a project file, whose effects are not traced")
+
+
+def _may_mention(path: Path, names: Collection[str]) -> bool:
+    try:
+        status = path.lstat()
+        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_SEARCHED_BYTES:
+            return True
+        # Without its zero bytes, UTF-16 text reads as ASCII.
+        content = path.read_bytes().replace(b"\0", b"")
+    except OSError:
+        return True
+    return len(names) > MAX_SEARCHED_NAMES or any(not n.isascii() or n.encode() in content for n in names)
+
+
+def _dynamic(graph: Graph, seeds: list[Symbol]) -> Iterator[Gap]:
+    members = {seed.name: seed for seed in seeds if is_member(seed)}
+    if not members:
+        return
+    files = {file_of(seed.node) for seed in seeds}
+    # A wholly computed name could be anything anywhere, so it counts only in the target's own file.
+    lookups = [
+        (mark, members[names[0]])
+        for mark in graph.marks(Mark.DYNAMIC)
+        if (mark.text.strip("*_") or file_of(mark.node) in files) and (names := matching(members, mark.text))
+    ]
+    users = graph.symbols(mark.node for mark, _ in lookups)
+    for mark, seed in sorted(
+        lookups, key=lambda found: (users[found[0].node].path, found[0].line, found[0].text)
+    ):
+        user = users[mark.node]
+        if family(user.language) == family(seed.language) and user.in_test_file >= seed.in_test_file:
+            name = "a computed name" if mark.text == "*" else f"the computed name {mark.text}"
+            yield Gap("dynamic", user.path, mark.line, f"looks up {name}, which could be {seed.name}")
+
+
+def _implicit(seeds: list[Symbol]) -> Iterator[Gap]:
+    for seed in seeds:
+        if seed.flags & Flag.ENTRY:
+            yield _gap("implicit", seed, "is an entry point, run from outside the code")
+        elif seed.flags & Flag.IMPLICIT and not seed.flags & Flag.CONSTRUCTOR:
+            yield _gap("implicit", seed, "is called by the language, also where the type is not known")
+
+
+def _run_on_import(graph: Graph, seeds: list[Symbol]) -> Iterator[Gap]:
+    """A file that is imported, though nothing in it is used, is there for what its top level does."""
+    nodes = {seed.node for seed in seeds}
+    modules = [seed for seed in seeds if seed.kind == Kind.MODULE]
+    if not modules:
+        return
+    imported = {e.target for e in graph.edges_into(nodes, [EdgeKind.IMPORTS]) if e.source not in nodes}
+    used = {file_of(edge.target) for edge in graph.edges_into(nodes) if edge.source not in nodes}
+    for module in modules:
+        if module.node in imported and file_of(module.node) not in used:
+            yield _gap("import", module, "is imported, and what its top-level code does there is not traced")
+
+
+def _framework(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:
+    decorators = _first_marks(graph, Mark.DECORATOR, (seed.node for seed in unused))
+    bases: dict[int, str | None] = {}
+    for seed in unused:
+        owner = seed.node if seed.kind == Kind.CLASS else seed.parent
+        if seed.kind in (Kind.CLASS, Kind.METHOD) and owner not in bases:
+            bases[owner] = _foreign_base(graph, owner)
+        if seed.node in decorators:
+            yield _gap("framework", seed, f"has no caller, but @{decorators[seed.node]} may register it")
+        elif seed.flags & (Flag.OVERRIDE | Flag.FIXTURE):
+            yield _gap("framework", seed, "has no caller, but is of a kind that a library calls")
+        elif base := bases.get(owner):
+            base = "an unknown class" if base == "?" else base
+            yield _gap(
+                "framework", seed, f"has no caller, but {base}, from outside the repository, may use it"
+            )
+
+
+def _foreign_base(graph: Graph, class_node: int) -> str | None:
+    lineage = frontier = {class_node}
+    while frontier := {edge.target for edge in graph.edges_from(frontier, [EdgeKind.INHERITS])} - lineage:
+        lineage = lineage | frontier
+    return min(_first_marks(graph, Mark.FOREIGN_BASE, lineage).values(), default=None)
+
+
+def _first_marks(graph: Graph, kind: int, nodes: Iterable[int]) -> dict[int, str]:
+    marks = sorted(graph.marks_on(nodes), reverse=True)
+    return {m.node: m.text for m in marks if m.kind == kind and m.text.rpartition(".")[2] not in _INERT}
+
+
+def _strings(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:
+    names = {seed.name for seed in unused if is_member(seed)}
+    marks = graph.marks_saying(Mark.STRING, names) if names else []
+    holders = graph.symbols(mark.node for mark in marks)
+    for path, line, name in sorted((holders[mark.node].path, mark.line, mark.text) for mark in marks):
+        yield Gap("string", path, line, f"{name} has no caller, but a string here names it")
+
+
+def _gap(kind: str, seed: Symbol, message: str) -> Gap:
+    return Gap(kind, seed.path, seed.line, f"{seed.qualname or seed.path} {message}")

@@ -1,0 +1,62 @@
+"""Possible uses: the receiver is unknown, and only the member's name matches."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Final
+
+from codeintel.queries.radius import source_order
+from graphstore.graph import Graph
+from graphstore.model import Flag, Kind
+from graphstore.records import Symbol, UnresolvedUse
+
+# Languages whose code can call each other's directly.
+_FAMILIES: Final = {
+    **dict.fromkeys(("typescript", "tsx", "vue", "svelte"), "javascript"),
+    "cpp": "c",
+    "kotlin": "java",
+}
+
+
+@dataclass
+class PossibleUse:
+    id: str
+    path: str
+    line: int  # of the use
+    name: str
+
+
+def family(language: str) -> str:
+    return _FAMILIES.get(language, language)
+
+
+def is_member(symbol: Symbol) -> bool:
+    """Whether `something.name` could mean it. A module, too, can be the unknown receiver."""
+    if symbol.kind in (Kind.METHOD, Kind.FIELD):
+        return not symbol.flags & Flag.CONSTRUCTOR
+    return symbol.kind != Kind.MODULE and not symbol.flags & Flag.LOCAL
+
+
+def namesake_uses(graph: Graph, symbols: Iterable[Symbol]) -> Iterator[tuple[UnresolvedUse, Symbol, Symbol]]:
+    """(use, user, symbol) for each unresolved use that could mean one of the symbols."""
+    by_name: dict[str, list[Symbol]] = {}
+    for symbol in filter(is_member, symbols):
+        by_name.setdefault(symbol.name, []).append(symbol)
+    uses = graph.unresolved_named(by_name)
+    users = graph.symbols({use.source for use in uses})
+    for use in uses:
+        user = users[use.source]
+        for symbol in by_name[use.name]:
+            if family(user.language) == family(symbol.language) and user.in_test_file >= symbol.in_test_file:
+                yield use, user, symbol
+
+
+def possible_users(
+    graph: Graph, symbols: Iterable[Symbol], *, ignoring: Collection[int]
+) -> list[PossibleUse]:
+    """One row for each user whose node is not in `ignoring`: production code first, in source order."""
+    first: dict[Symbol, tuple[int, str]] = {}
+    for use, user, _ in namesake_uses(graph, symbols):
+        if user.node not in ignoring:
+            first[user] = min((use.line, use.name), first.get(user, (use.line, use.name)))
+    ordered = sorted(first, key=lambda user: (user.in_test_file, source_order(user)))
+    return [PossibleUse(user.id, user.path, *first[user]) for user in ordered]

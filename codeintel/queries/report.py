@@ -1,0 +1,139 @@
+"""The result of `impact`, and how it is cut down to a limit or a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Final
+
+from codeintel.queries.gaps import Gap
+from codeintel.queries.namesakes import PossibleUse
+from codeintel.queries.neighbours import Neighbour
+from codeintel.queries.risk import Risk
+
+if TYPE_CHECKING:
+    from codeintel.lessons.results import RelevantLesson
+
+CHARACTERS_PER_TOKEN: Final = 4  # the usual rule of thumb
+_LISTS: Final = (
+    "targets",
+    "broken",
+    "direct",
+    "affected",
+    "packages",
+    "possible",
+    "gaps",
+    "importers",
+    "tests",
+)
+
+
+@dataclass
+class Changed:
+    id: str
+    path: str
+    line: int
+    kind: str
+    named: bool  # False for a member that a named class, file or folder covers
+
+
+@dataclass
+class Affected:
+    id: str
+    path: str
+    line: int
+    depth: int
+    via: str  # the next id toward a target
+    confidence: str
+
+
+@dataclass
+class ReachingTest:
+    id: str
+    path: str
+    line: int
+    depth: int
+
+
+@dataclass
+class Broken:
+    id: str
+    path: str
+    line: int
+    reason: str
+
+
+@dataclass
+class Package:
+    """The affected code, outside tests, in one folder."""
+
+    path: str
+    count: int
+    depth: int  # of the nearest
+    nearest: str
+
+
+@dataclass
+class Summary:
+    """Counts that stay whole when the lists are cut."""
+
+    by_depth: list[int]  # dependents outside tests, from depth 1
+    in_tests: int  # dependents in test files
+    direct_in_tests: int
+    test_files: int
+    beyond_depth: int  # dependents past the depth asked for
+    unresolved_in_radius: int  # uses on unknown receivers that share a name with an affected symbol
+    lessons_withheld: int
+
+
+@dataclass
+class Impact:
+    risk: Risk
+    summary: Summary
+    targets: list[Changed]
+    broken: list[Broken]
+    direct: list[Neighbour]
+    affected: list[Affected]
+    packages: list[Package]
+    possible: list[PossibleUse]
+    gaps: list[Gap]
+    importers: list[Neighbour]
+    tests: list[ReachingTest]
+    lessons: list[RelevantLesson]
+    warnings: list[str]  # such as a lesson that could not be read
+    omitted: dict[str, int]  # how many rows of each list were cut
+
+    def total(self, name: str) -> int:
+        """The length of a list before it was cut."""
+        return len(getattr(self, name)) + self.omitted.get(name, 0)
+
+    def limited(self, rows: int, lessons: int | None = None) -> Impact:
+        """At most so many rows in each list. Pinned and direct lessons are the last to go."""
+        lists = {name: getattr(self, name)[:rows] for name in _LISTS}
+        lists["targets"] = self.targets[: max(rows, 1)]
+        by_need = sorted(self.lessons, key=lambda lesson: not _is_essential(lesson))
+        kept = {id(lesson) for lesson in by_need[: rows if lessons is None else lessons]}
+        lists["lessons"] = [lesson for lesson in self.lessons if id(lesson) in kept]
+        omitted = {name: cut for name, shown in lists.items() if (cut := self.total(name) - len(shown))}
+        return replace(self, omitted=omitted, **lists)
+
+    def within(self, tokens: int, spell: Callable[[Impact], str]) -> Impact:
+        """The most that `spell` can say in that many tokens. The risk and the counts always stay."""
+        from bisect import bisect_left
+
+        essential = sum(map(_is_essential, self.lessons))
+        # No row is shorter than a token.
+        longest = min(tokens, max(len(getattr(self, name)) for name in (*_LISTS, "lessons")))
+
+        def sized(step: int) -> Impact:
+            rows = max(step - essential, 0)
+            return self.limited(rows, max(rows, min(step, essential)))
+
+        def too_long(step: int) -> bool:
+            return len(spell(sized(step))) > tokens * CHARACTERS_PER_TOKEN
+
+        return sized(max(bisect_left(range(essential + longest + 1), True, key=too_long) - 1, 0))
+
+
+def _is_essential(lesson: RelevantLesson) -> bool:
+    return lesson.pinned or lesson.direct

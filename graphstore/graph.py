@@ -1,0 +1,169 @@
+"""Typed reading of the graph, so that no other layer writes SQL.
+
+Methods take many nodes at once: one statement a level is what keeps a large traversal quick.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from graphstore.model import SLOT_BITS, EdgeKind, file_of, node_range
+from graphstore.records import Edge, File, NodeMark, Symbol, UnresolvedUse
+
+ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
+# The edges along which a change spreads. Importing a file does not make all of the importer affected.
+USES: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.INHERITS)
+
+_EACH: Final = "(SELECT value FROM json_each(?))"
+_FILES: Final = "SELECT id, path, language, is_test, state, problem FROM files"
+_EDGES: Final = "SELECT source, target, kind, line, confidence FROM edges"
+_UNRESOLVED: Final = "SELECT source, name, kind, line, guessed FROM unresolved"
+_MARKS: Final = "SELECT node, kind, text, line FROM marks"
+_SYMBOLS: Final = f"""
+    SELECT n.id, iif(n.qualname = '', f.path, f.path || '::' || n.qualname || n.suffix), n.name, n.qualname,
+           n.kind, f.path, n.line, n.start_line, n.end_line, n.parent, n.flags, f.language, f.is_test
+    FROM nodes n CROSS JOIN files f ON f.id = n.id >> {SLOT_BITS}"""
+
+
+def _packed(values: Iterable[int | str]) -> str:
+    """Any number of values as one parameter, for `IN {_EACH}`."""
+    return json.dumps(list(values))
+
+
+class Graph:
+    """A view of one index. Rows come in no particular order unless a method says so."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    # Files
+
+    def files(self) -> list[File]:
+        """Every known file, by path."""
+        return self._files("ORDER BY path")
+
+    def file(self, path: str) -> File | None:
+        return next(iter(self._files("WHERE path = ?", path)), None)
+
+    def files_by_id(self, ids: Iterable[int]) -> list[File]:
+        return self._files(f"WHERE id IN {_EACH}", _packed(ids))
+
+    def files_under(self, folder: str) -> list[File]:
+        """By path. The root is the empty string."""
+        if not folder:
+            return self.files()
+        # "0" is the character after "/".
+        return self._files("WHERE path > ? AND path < ? ORDER BY path", folder + "/", folder + "0")
+
+    def files_ending(self, tail: str) -> list[File]:
+        """Those whose last path components are `tail`."""
+        return self._files("WHERE substr('/' || path, -length(?1)) = ?1 ORDER BY path", "/" + tail)
+
+    def incomplete_files(self) -> list[File]:
+        """Those that were skipped or only partly understood, by path."""
+        return self._files("WHERE state != 'ok' ORDER BY path")
+
+    # Symbols
+
+    def symbol(self, node: int) -> Symbol:
+        return self.symbols([node])[node]
+
+    def symbols(self, nodes: Iterable[int]) -> dict[int, Symbol]:
+        return {symbol.node: symbol for symbol in self._symbols(f"WHERE n.id IN {_EACH}", _packed(nodes))}
+
+    def all_symbols(self) -> list[Symbol]:
+        return self._symbols("")
+
+    def by_id(self, public_id: str) -> Symbol | None:
+        file = self.file(public_id) or self.file(public_id.partition("::")[0])
+        return next((s for s in self.in_file(file.id) if s.id == public_id), None) if file else None
+
+    def named(self, *names: str) -> list[Symbol]:
+        return self._symbols(f"WHERE n.name IN {_EACH}", _packed(names))
+
+    def flagged(self, flags: int) -> list[Symbol]:
+        """Those with any of these flags."""
+        return self._symbols("WHERE n.flags & ?", flags)
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self.connection.execute("SELECT DISTINCT name FROM nodes")]
+
+    def in_file(self, file_id: int) -> list[Symbol]:
+        """The file's top-level code, then its definitions in source order."""
+        return self._symbols(
+            "WHERE n.id BETWEEN ? AND ? ORDER BY n.parent != 0, n.start_line, n.end_line DESC, n.qualname",
+            *node_range(file_id),
+        )
+
+    def members(self, *nodes: int) -> list[Symbol]:
+        """All that is defined inside these, at any depth."""
+        found = []
+        for file_id in sorted({file_of(node) for node in nodes}):
+            children: dict[int, list[Symbol]] = {}
+            for symbol in self.in_file(file_id):
+                children.setdefault(symbol.parent, []).append(symbol)
+            pending = list(children.keys() & nodes)
+            while pending:
+                inside = children.pop(pending.pop(), [])
+                found += inside
+                pending += [symbol.node for symbol in inside]
+        return found
+
+    # Edges
+
+    def edges_into(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> list[Edge]:
+        return self._edges(f"WHERE target IN {_EACH} AND +kind IN {_EACH}", _packed(nodes), _packed(kinds))
+
+    def edges_from(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> list[Edge]:
+        return self._edges(f"WHERE source IN {_EACH} AND +kind IN {_EACH}", _packed(nodes), _packed(kinds))
+
+    def all_edges(self, kinds: Iterable[int] = ALL_KINDS) -> list[Edge]:
+        return self._edges(f"WHERE +kind IN {_EACH}", _packed(kinds))
+
+    def users_of(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> Iterator[tuple[int, int, int]]:
+        """(source, target, confidence) for each site. Lighter than `edges_into`, for wide traversals."""
+        return self.connection.execute(
+            f"SELECT source, target, confidence FROM edges WHERE target IN {_EACH} AND +kind IN {_EACH}",
+            (_packed(nodes), _packed(kinds)),
+        )
+
+    # What the linker could not settle, and what it noted
+
+    def unresolved_named(self, names: Iterable[str]) -> list[UnresolvedUse]:
+        return self._unresolved(f"WHERE name IN {_EACH}", _packed(names))
+
+    def unresolved_from(self, nodes: Iterable[int]) -> list[UnresolvedUse]:
+        return self._unresolved(f"WHERE source IN {_EACH}", _packed(nodes))
+
+    def all_unresolved(self) -> list[UnresolvedUse]:
+        return self._unresolved("")
+
+    def count_unresolved(self, names: Iterable[str]) -> int:
+        """How many uses of these names have no edge at all."""
+        query = f"SELECT count(*) FROM unresolved WHERE name IN {_EACH} AND NOT guessed"
+        return int(self.connection.execute(query, (_packed(names),)).fetchone()[0])
+
+    def marks(self, kind: int) -> list[NodeMark]:
+        return self._marks("WHERE kind = ?", kind)
+
+    def marks_on(self, nodes: Iterable[int]) -> list[NodeMark]:
+        return self._marks(f"WHERE node IN {_EACH}", _packed(nodes))
+
+    def marks_saying(self, kind: int, texts: Iterable[str]) -> list[NodeMark]:
+        return self._marks(f"WHERE kind = ? AND text IN {_EACH}", kind, _packed(texts))
+
+    def _files(self, clause: str, *values: object) -> list[File]:
+        return list(map(File._make, self.connection.execute(f"{_FILES} {clause}", values)))
+
+    def _symbols(self, clause: str, *values: object) -> list[Symbol]:
+        return list(map(Symbol._make, self.connection.execute(f"{_SYMBOLS} {clause}", values)))
+
+    def _edges(self, clause: str, *values: object) -> list[Edge]:
+        return list(map(Edge._make, self.connection.execute(f"{_EDGES} {clause}", values)))
+
+    def _unresolved(self, clause: str, *values: object) -> list[UnresolvedUse]:
+        return list(map(UnresolvedUse._make, self.connection.execute(f"{_UNRESOLVED} {clause}", values)))
+
+    def _marks(self, clause: str, *values: object) -> list[NodeMark]:
+        return list(map(NodeMark._make, self.connection.execute(f"{_MARKS} {clause}", values)))

@@ -1,0 +1,55 @@
+"""The rows that the graph reader returns."""
+
+from typing import NamedTuple
+
+
+class File(NamedTuple):
+    id: int
+    path: str
+    language: str | None  # None for a project file that only steers imports
+    is_test: bool
+    state: str  # ok, partial or skipped
+    problem: str | None
+
+
+class Symbol(NamedTuple):
+    node: int  # means nothing outside this index; results show `id`
+    id: str  # path::Qualified.name, or the bare path for a file's top-level code
+    name: str
+    qualname: str
+    kind: str
+    path: str
+    line: int
+    start_line: int
+    end_line: int
+    parent: int
+    flags: int
+    language: str
+    in_test_file: bool
+
+
+class Edge(NamedTuple):
+    """One site where `source` uses `target`. The line is in the source's file."""
+
+    source: int
+    target: int
+    kind: int
+    line: int
+    confidence: int
+
+
+class UnresolvedUse(NamedTuple):
+    """`source` uses a member called `name` on a receiver that is not fully known."""
+
+    source: int
+    name: str
+    kind: int
+    line: int
+    guessed: bool  # the use also has an edge, to a likely target
+
+
+class NodeMark(NamedTuple):
+    node: int
+    kind: int
+    text: str
+    line: int
