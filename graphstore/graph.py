@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from graphstore.model import SLOT_BITS, EdgeKind, file_of, node_range
+from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, file_of, node_range
 from graphstore.records import Edge, File, NodeMark, Symbol, UnresolvedUse
 
 ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
@@ -85,6 +85,15 @@ class Graph:
     def flagged(self, flags: int) -> list[Symbol]:
         """Those with any of these flags."""
         return self._symbols("WHERE n.flags & ?", flags)
+
+    def parents_of_flagged(self, files: Iterable[int], flags: int) -> Iterator[tuple[int, int]]:
+        """(node, parent) for the symbols in these files that have any of these flags."""
+        return self.connection.execute(
+            f"""SELECT n.id, n.parent FROM json_each(?) f CROSS JOIN nodes n
+                WHERE n.id BETWEEN f.value << {SLOT_BITS} AND f.value << {SLOT_BITS} | {SLOT_MASK}
+                AND n.flags & ?""",
+            (_packed(files), flags),
+        )
 
     def names(self) -> list[str]:
         return [name for (name,) in self.connection.execute("SELECT DISTINCT name FROM nodes")]

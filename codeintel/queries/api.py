@@ -85,7 +85,7 @@ class Queries(Workspace):
             return find(graph, text, kind, limit)
 
     def export(self, *, possible: bool = False) -> Export:
-        """Every symbol and edge. `possible` adds an edge from each unresolved use to each of its namesakes."""
+        """Every symbol and edge. `possible` links each unresolved use to each of its namesakes."""
         from codeintel.queries.export import export
 
         with self.graph() as graph:

@@ -7,9 +7,12 @@ from fnmatch import filter as matching
 from pathlib import Path
 from typing import Final
 
-from codeintel.queries.namesakes import family, is_member
+from codeintel.languages import family_of
+from codeintel.queries.dispatch import Dispatch
+from codeintel.queries.namesakes import can_use, is_member
 from codeintel.queries.radius import source_order
-from graphstore.graph import USES, Graph
+from codeintel.wording import count
+from graphstore.graph import Graph
 from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of
 from graphstore.records import File, Symbol
 
@@ -66,17 +69,20 @@ def find_gaps(graph: Graph, root: Path, seeds: Collection[Symbol], files: Iterab
 
 def _without_users(graph: Graph, seeds: list[Symbol]) -> list[Symbol]:
     """Those that no production code uses, so that something else must, if anything does."""
-    edges = [
-        edge for edge in graph.edges_into((seed.node for seed in seeds), USES) if edge.source != edge.target
-    ]
-    tests = {file.id for file in graph.files_by_id({file_of(e.source) for e in edges}) if file.is_test}
-    used = {e.target for e in edges if file_of(e.source) not in tests or file_of(e.target) in tests}
+    fields = {(seed.parent, seed.node) for seed in seeds if seed.kind == Kind.FIELD}
+    uses = {(user, used) for user, used, _ in graph.users_of(seed.node for seed in seeds) if user != used}
+    uses |= {
+        (e.source, method) for e, method in Dispatch(graph).uses(s for s in seeds if s.kind == Kind.METHOD)
+    }
+    uses -= fields  # declaring a field is no use of it
+    tests = {file.id for file in graph.files_by_id({file_of(user) for user, _ in uses}) if file.is_test}
+    used = {used for user, used in uses if file_of(user) not in tests or file_of(used) in tests}
     return [seed for seed in seeds if seed.node not in used and not seed.flags & Flag.TEST]
 
 
 def _unparsed(graph: Graph, root: Path, seeds: list[Symbol], named: Iterable[File]) -> Iterator[Gap]:
     own = {file_of(seed.node) for seed in seeds} | {file.id for file in named}
-    families = {family(seed.language) for seed in seeds}
+    families = {family_of(seed.language) for seed in seeds}
     # A constructor is called by its class's name.
     names = {
         seed.qualname.split(".")[-2] if seed.flags & Flag.CONSTRUCTOR and "." in seed.qualname else seed.name
@@ -87,7 +93,7 @@ def _unparsed(graph: Graph, root: Path, seeds: list[Symbol], named: Iterable[Fil
         state += f" ({file.problem})" if file.problem else ""
         if file.id in own:
             yield Gap("unparsed", file.path, 1, f"the target's file {state}")
-        elif file.language and family(file.language) in families and _may_mention(root / file.path, names):
+        elif file.language and family_of(file.language) in families and _may_mention(root / file.path, names):
             yield Gap("unparsed", file.path, 1, f"this file may use the target, and {state}")
     for file in named:
         if not file.language:
@@ -122,7 +128,7 @@ def _dynamic(graph: Graph, seeds: list[Symbol]) -> Iterator[Gap]:
         lookups, key=lambda found: (users[found[0].node].path, found[0].line, found[0].text)
     ):
         user = users[mark.node]
-        if family(user.language) == family(seed.language) and user.in_test_file >= seed.in_test_file:
+        if can_use(user, seed):
             name = "a computed name" if mark.text == "*" else f"the computed name {mark.text}"
             yield Gap("dynamic", user.path, mark.line, f"looks up {name}, which could be {seed.name}")
 
@@ -153,16 +159,16 @@ def _framework(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:
     bases: dict[int, str | None] = {}
     for seed in unused:
         owner = seed.node if seed.kind == Kind.CLASS else seed.parent
-        if seed.kind in (Kind.CLASS, Kind.METHOD) and owner not in bases:
+        if seed.kind in (Kind.CLASS, Kind.METHOD, Kind.FIELD) and owner not in bases:
             bases[owner] = _foreign_base(graph, owner)
         if seed.node in decorators:
-            yield _gap("framework", seed, f"has no caller, but @{decorators[seed.node]} may register it")
+            yield _gap("framework", seed, f"has no known user, but @{decorators[seed.node]} may register it")
         elif seed.flags & (Flag.OVERRIDE | Flag.FIXTURE):
-            yield _gap("framework", seed, "has no caller, but is of a kind that a library calls")
+            yield _gap("framework", seed, "has no known user, but is of a kind that a library calls")
         elif base := bases.get(owner):
             base = "an unknown class" if base == "?" else base
             yield _gap(
-                "framework", seed, f"has no caller, but {base}, from outside the repository, may use it"
+                "framework", seed, f"has no known user, but {base}, from outside the repository, may use it"
             )
 
 
@@ -179,11 +185,21 @@ def _first_marks(graph: Graph, kind: int, nodes: Iterable[int]) -> dict[int, str
 
 
 def _strings(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:
-    names = {seed.name for seed in unused if is_member(seed)}
-    marks = graph.marks_saying(Mark.STRING, names) if names else []
-    holders = graph.symbols(mark.node for mark in marks)
-    for path, line, name in sorted((holders[mark.node].path, mark.line, mark.text) for mark in marks):
-        yield Gap("string", path, line, f"{name} has no caller, but a string here names it")
+    members = {seed.name: seed for seed in unused if is_member(seed)}
+    mentions = {
+        (mark.node, name)
+        for mark in (graph.marks(Mark.STRING) if members else ())
+        for name in members.keys() & mark.text.replace(".", " ").replace(":", " ").split()
+    }
+    modules = graph.symbols({module for module, _ in mentions})
+    mentions -= {(mark.node, mark.text) for mark in graph.marks_on(modules) if mark.kind == Mark.EXPORT}
+    paths: dict[str, list[str]] = {}
+    for module, name in mentions:
+        if can_use(modules[module], members[name]):
+            paths.setdefault(name, []).append(modules[module].path)
+    for name, found in sorted(paths.items()):
+        others = f" and {count(len(found) - 1, 'other')}" if len(found) > 1 else ""
+        yield Gap("string", min(found), 1, f"{name} has no known user, but is a string in this file{others}")
 
 
 def _gap(kind: str, seed: Symbol, message: str) -> Gap:

@@ -2,19 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Final
 
+from codeintel.languages import family_of
 from codeintel.queries.radius import source_order
 from graphstore.graph import Graph
 from graphstore.model import Flag, Kind
 from graphstore.records import Symbol, UnresolvedUse
-
-# Languages whose code can call each other's directly.
-_FAMILIES: Final = {
-    **dict.fromkeys(("typescript", "tsx", "vue", "svelte"), "javascript"),
-    "cpp": "c",
-    "kotlin": "java",
-}
 
 
 @dataclass
@@ -25,8 +18,9 @@ class PossibleUse:
     name: str
 
 
-def family(language: str) -> str:
-    return _FAMILIES.get(language, language)
+def can_use(user: Symbol, used: Symbol) -> bool:
+    """Production code never uses test code, nor one family of languages another."""
+    return user.in_test_file >= used.in_test_file and family_of(user.language) == family_of(used.language)
 
 
 def is_member(symbol: Symbol) -> bool:
@@ -46,7 +40,7 @@ def namesake_uses(graph: Graph, symbols: Iterable[Symbol]) -> Iterator[tuple[Unr
     for use in uses:
         user = users[use.source]
         for symbol in by_name[use.name]:
-            if family(user.language) == family(symbol.language) and user.in_test_file >= symbol.in_test_file:
+            if can_use(user, symbol):
                 yield use, user, symbol
 
 

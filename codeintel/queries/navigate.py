@@ -97,7 +97,7 @@ def _shortest_route(graph: Graph, source: Target, target: Target) -> list[Symbol
     if shared := [symbol for symbol in ends if symbol.node in starts]:
         return shared[:1]
     found: dict[int, Reached] = {}
-    for level in levels(graph, ends, overriders=False):
+    for level in levels(graph, ends, implied=False):
         found.update((reached.symbol.node, reached) for reached in level)
         if arrivals := [reached for reached in level if reached.symbol.node in starts]:
             route = [min(arrivals, key=lambda reached: reached.confidence).symbol]

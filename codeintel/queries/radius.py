@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from codeintel.queries.dispatch import Dispatch
+from codeintel.queries.suites import Suites
 from graphstore.graph import Graph
 from graphstore.model import Confidence, EdgeKind, Kind
 from graphstore.records import Symbol
@@ -19,27 +20,29 @@ class Reached(NamedTuple):
     confidence: int  # that of the chain's weakest edge
 
 
-def levels(graph: Graph, seeds: Collection[Symbol], *, overriders: bool = True) -> Iterator[list[Reached]]:
+def levels(graph: Graph, seeds: Collection[Symbol], *, implied: bool = True) -> Iterator[list[Reached]]:
     """The dependents one step from the seeds, then two, and so on; each level in source order.
 
     Of a symbol's shortest chains the surest is kept, then the first in source order, so that the
-    answer does not depend on how the index was built. With `overriders`, the methods that
-    override a seed count as its dependents.
+    answer does not depend on how the index was built. `implied` adds the dependents that make no
+    use of what they depend on: the methods that override a seed, and the tests of a test class.
     """
     frontier = [Reached(seed, 0, seed, Confidence.EXACT) for seed in sorted(seeds, key=source_order)]
     seen = {seed.node for seed in seeds}
     # Only a changed method obliges its overriders, and theirs; a merely affected one does not.
-    overridden = set(seen) if overriders else set()
-    dispatch = Dispatch(graph)
+    overridden = set(seen) if implied else set()
+    dispatch, suites = Dispatch(graph), Suites(graph)
     while frontier:
         position = {reached.symbol.node: index for index, reached in enumerate(frontier)}
         methods = [reached.symbol for reached in frontier if reached.symbol.kind == Kind.METHOD]
+        classes = [s.node for s, _, _, _ in frontier if s.kind == Kind.CLASS and s.in_test_file and implied]
         downward = graph.edges_into(overridden & position.keys(), [EdgeKind.OVERRIDES])
         overridden = {edge.source for edge in downward}
         routes: tuple[Iterable[tuple[int, int, int]], ...] = (
             graph.users_of(position),
             ((edge.source, method, edge.confidence) for edge, method in dispatch.uses(methods)),
             ((edge.source, edge.target, edge.confidence) for edge in downward),
+            ((test, suite, Confidence.EXACT) for test, suite in suites.tests(classes)),
         )
         best: dict[int, tuple[int, int]] = {}
         for route in routes:
