@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from codeintel.errors import CodeIntelError
+from codeintel.indexing.cache import locate_cache
+from codeintel.indexing.index import Index
 from codeintel.indexing.progress import Progress
 from codeintel.settings import SETTINGS_FILE, Settings
 
@@ -43,23 +45,21 @@ class Workspace:
     @functools.cached_property
     def cache_dir(self) -> Path:
         """A writable folder that git ignores: .codeintel/, unless the checkout is read-only."""
-        from codeintel.indexing.cache import locate_cache
-
         return locate_cache(self.root)
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """One snapshot of the index, brought up to date first. Nested uses share the outer snapshot."""
-        from codeintel.indexing.index import Index
-
         thread = threading.get_ident()
         if thread in self._snapshots:
             yield self._snapshots[thread]
             return
-        index = Index(self.root, self.cache_dir, self.settings.index, self.progress)
-        with index.snapshot(refresh=self.refresh) as connection:
+        with self._index().snapshot(refresh=self.refresh) as connection:
             self._snapshots[thread] = connection
             try:
                 yield connection
             finally:
                 del self._snapshots[thread]
+
+    def _index(self) -> Index:
+        return Index(self.root, self.cache_dir, self.settings.index, self.progress)

@@ -1,6 +1,9 @@
-"""The folder that holds the index."""
+"""The folder that holds the index: where it is, who may write to it, and whether we wrote what is there."""
 
+import contextlib
 import os
+import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
@@ -8,14 +11,15 @@ from codeintel.errors import CodeIntelError
 
 CACHE_FOLDER: Final = ".codeintel"
 DATABASE_FILE: Final = "code_intel.db"
+_LOCK_FILE: Final = "index.lock"
+_STAMP_FILE: Final = "index.stamp"
+_LOCK_POLL_SECONDS: Final = 0.02  # SQLite's own waiting can't be interrupted, so it is kept short
 
 
 def locate_cache(root: Path) -> Path:
     """.codeintel/ under `root`, or a folder in the user's cache if that can't be written."""
     folder = root / CACHE_FOLDER
-    if folder.is_symlink() or (os.path.lexists(folder) and not folder.is_dir()):
-        raise CodeIntelError(f"{folder} must be a plain folder, not a link or a file; remove it")
-    if not _is_writable(folder if folder.exists() else root):
+    if not folder.is_symlink() and not _is_writable(folder if folder.is_dir() else root):
         folder = _outside_cache(root)
     prepare_cache(folder)
     return folder
@@ -24,20 +28,69 @@ def locate_cache(root: Path) -> Path:
 def prepare_cache(folder: Path) -> None:
     """Make the folder if it has gone, and see that nothing in it leads elsewhere."""
     try:
+        if folder.is_symlink() or folder.is_file():
+            raise CodeIntelError(f"{folder} must be a plain folder, not a link or a file; remove it")
         folder.mkdir(exist_ok=True)
         for entry in list(os.scandir(folder)):
-            if entry.is_symlink():
+            if not entry.is_file(follow_symlinks=False) and not entry.is_dir(follow_symlinks=False):
                 Path(entry).unlink(missing_ok=True)
-        if not (folder / ".gitignore").exists():
-            (folder / ".gitignore").write_text("*\n")
+        ignore = folder / ".gitignore"
+        if not ignore.exists() or not ignore.stat().st_size:
+            ignore.write_text("*\n")
     except OSError as error:
         raise CodeIntelError(f"can't write to {folder}: {error.strerror}") from None
 
 
+@contextlib.contextmanager
+def write_lock(folder: Path) -> Iterator[None]:
+    """Wait to be the only writer. An SQLite lock works across threads and systems, and dies with us."""
+    path = folder / _LOCK_FILE
+    with contextlib.suppress(FileNotFoundError):
+        if path.stat().st_size:  # we never write to it
+            os.truncate(path, 0)
+    with contextlib.closing(sqlite3.connect(path, timeout=_LOCK_POLL_SECONDS)) as lock:
+        while True:
+            try:
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN IMMEDIATE")
+                break
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+        yield
+
+
+def file_system_time(folder: Path) -> int:
+    """Now, by the clock that stamps files, which is coarser than ours and may be another machine's."""
+    os.utime(folder / _LOCK_FILE)
+    return (folder / _LOCK_FILE).stat().st_mtime_ns
+
+
 def seal(folder: Path) -> str:
-    """A value that a copy of the folder doesn't share, and that nobody can know before it is made."""
+    """A value that a copy of the folder doesn't share, for other caches in it to know themselves by."""
     status = (folder / ".gitignore").stat()
     return f"{status.st_ino}:{status.st_ctime_ns}"
+
+
+def stamp(folder: Path) -> None:
+    """Note the database's state as we leave it. No copy shares it, and no repository can forge it."""
+    (folder / _STAMP_FILE).write_bytes(_database_state(folder))
+
+
+def is_stamped(folder: Path) -> bool:
+    try:
+        return (folder / _STAMP_FILE).read_bytes() == _database_state(folder)
+    except OSError:
+        return False
+
+
+def _database_state(folder: Path) -> bytes:
+    status = (folder / DATABASE_FILE).stat()
+    state = [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    with contextlib.suppress(FileNotFoundError):
+        log = (folder / f"{DATABASE_FILE}-wal").stat()
+        state += [log.st_size, log.st_mtime_ns] if log.st_size else []
+    return repr(state).encode()
 
 
 def _is_writable(folder: Path) -> bool:
@@ -55,9 +108,9 @@ def _outside_cache(root: Path) -> Path:
 
     name = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
     folder = platformdirs.user_cache_path("codeintel") / name
-    try:
+    with contextlib.suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError:  # no home to write to either, as in a locked-down container
+    if not _is_writable(folder):  # no home to write to either, as in a locked-down container
         folder = Path(tempfile.mkdtemp(prefix="codeintel-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder

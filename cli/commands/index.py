@@ -1,0 +1,29 @@
+"""Building the index, and saying what is in it."""
+
+from typing import Annotated
+
+from codeintel import Project
+
+from ..options import Format
+from ..parameters import Option
+from ..renderers import emit
+
+
+def index(
+    project: Project,
+    full: Annotated[bool, Option("--full", help="Parse every file again, changed or not.")] = False,
+    format: Format = "text",
+) -> None:
+    """Build the index, or bring it up to date. Every query does this too.
+
+    Example: codeintel index
+    """
+    emit("index", project.index(full=full), format)
+
+
+def status(project: Project, format: Format = "text") -> None:
+    """What is indexed, what was skipped and why, and how much is unresolved.
+
+    Example: codeintel status
+    """
+    emit("status", project.status(), format)

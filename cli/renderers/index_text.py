@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+from typing import Final
+
+from codeintel.indexing.results import IndexUpdate
+from codeintel.wording import count
+
+from ..terminal import Line, Styled
+
+_NAMED_FILES: Final = 3
+
+
+def render(update: IndexUpdate) -> Iterator[Line]:
+    yield summary(update)
+    if not update.files:
+        yield Styled(
+            "No source file was found. Check the folder, its .gitignore, `include` and `exclude`.", "yellow"
+        )
+    for file in update.skipped[:_NAMED_FILES]:
+        yield Styled("Skipped", "yellow"), f" {file.path}: {file.reason}"
+    if len(update.skipped) > _NAMED_FILES:
+        yield f"{len(update.skipped) - _NAMED_FILES:,} more skipped; `codeintel status` lists them."
+
+
+def summary(update: IndexUpdate) -> str:
+    totals = f"{count(update.files, 'file')}, {count(update.symbols, 'symbol')}"
+    if update.rebuilt:
+        return f"Indexed {totals} in {update.seconds:.2f} s."
+    groups = {"edited": update.edited, "added": update.added, "removed": update.removed}
+    changes = "; ".join(f"{verb} {_named(paths)}" for verb, paths in groups.items() if paths)
+    if not changes:
+        return f"Up to date: {totals}."
+    return f"Updated in {update.seconds:.2f} s: {changes}; relinked {count(update.relinked, 'file')}."
+
+
+def _named(paths: list[str]) -> str:
+    return ", ".join(paths) if len(paths) <= _NAMED_FILES else count(len(paths), "file")

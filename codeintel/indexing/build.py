@@ -1,0 +1,86 @@
+"""Building a whole index beside the live one, and putting it in place."""
+
+import contextlib
+import gc
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+from codeintel.indexing.changes import Changes, store
+from codeintel.indexing.crew import Crew
+from codeintel.indexing.manifest import Manifest
+from codeintel.indexing.parsing import Job
+from codeintel.indexing.version import index_version
+from graphstore import database, schema, writer
+
+_SCRATCH_PREFIX: Final = "building-"
+
+
+def everything(root: Path, manifest: Manifest, max_bytes: int) -> Changes:
+    """The change from an empty index to the listed files."""
+    jobs = []
+    for file_id, path in enumerate(manifest.files, 1):
+        size = 0
+        with contextlib.suppress(OSError):  # reading it will tell what is wrong
+            size = os.path.getsize(f"{root}/{path}")
+        jobs.append(Job(file_id, path, size if size <= max_bytes else 0))
+    return Changes(added=jobs)
+
+
+def build(live: Path, manifest: Manifest, changes: Changes, crew: Crew, *, reuse: bool) -> int:
+    """Link every file afresh, and return how many. With `reuse`, unchanged ones come from the live index."""
+    with _scratch_beside(live) as scratch, _collector_paused():
+        with contextlib.closing(database.create_scratch(scratch)) as connection:
+            with crew:
+                if reuse:
+                    writer.copy_files(connection, live)
+                store(connection, changes, crew)
+                linked = _link(scratch, connection, crew)
+            connection.executescript(schema.QUERY_INDEXES)
+            manifest.save(connection)
+            database.write_meta(connection, version=index_version(), updated=time.time())
+            connection.commit()
+            database.empty_log(connection)
+        database.publish(scratch, live)
+    return linked
+
+
+def _link(scratch: Path, connection: sqlite3.Connection, crew: Crew) -> int:
+    from codeintel.linking.run import link_all
+
+    connection.executescript(schema.LINKER_INDEXES)
+    connection.execute("PRAGMA journal_mode = WAL")  # from here on the workers read while we write
+    file_ids = [file_id for (file_id,) in connection.execute("SELECT file FROM facts")]
+    (size,) = connection.execute("SELECT total(size) FROM files WHERE state != 'skipped'").fetchone()
+    crew.hire_for(int(size))
+    link_all(str(scratch), connection, file_ids, crew.run)
+    return len(file_ids)
+
+
+@contextlib.contextmanager
+def _scratch_beside(live: Path) -> Iterator[Path]:
+    def sweep() -> None:
+        for leftover in live.parent.glob(f"{_SCRATCH_PREFIX}*"):
+            with contextlib.suppress(OSError):
+                leftover.unlink()
+
+    sweep()  # after a run that was killed
+    try:
+        yield live.with_name(f"{_SCRATCH_PREFIX}{time.time_ns()}.db")
+    finally:
+        sweep()
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Millions of short-lived rows would set the collector off constantly, to find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

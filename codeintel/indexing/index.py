@@ -1,0 +1,116 @@
+"""One repository's index. Any number of processes and threads may use it: one writes, all read."""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from codeintel.errors import CodeIntelError
+from codeintel.indexing import cache
+from codeintel.indexing.manifest import Manifest, scope_of
+from codeintel.indexing.progress import Progress
+from codeintel.indexing.version import index_version
+from codeintel.settings import IndexSettings
+from graphstore import database
+
+if TYPE_CHECKING:
+    from codeintel.indexing.update import Outcome
+
+
+class _Check(NamedTuple):
+    manifest: Manifest
+    stale: list[int]
+    is_current: bool
+
+
+class Index:
+    def __init__(self, root: Path, folder: Path, settings: IndexSettings, progress: Progress | None) -> None:
+        self.root = root
+        self.folder = folder
+        self.database = folder / cache.DATABASE_FILE
+        self.settings = settings
+        self.progress = progress
+        self.outcome: Outcome | None = None  # of the update that the last snapshot needed
+
+    @contextlib.contextmanager
+    def snapshot(self, *, refresh: bool = True, full: bool = False) -> Iterator[sqlite3.Connection]:
+        """Without `refresh`, the index is written only if there is no usable one."""
+        try:
+            connection = self._open(refresh, full)
+        except (sqlite3.OperationalError, OSError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise CodeIntelError(f"can't write the index in {self.folder}: {cause}") from error
+        try:
+            with contextlib.closing(connection):
+                yield connection
+        except sqlite3.DatabaseError as error:
+            if not database.is_damage(error):
+                raise
+            with cache.write_lock(self.folder):
+                database.remove(self.database)
+            raise CodeIntelError("the index was damaged and has been discarded; try again") from error
+
+    def is_current(self, connection: sqlite3.Connection) -> bool:
+        return self._check(connection).is_current
+
+    def _open(self, refresh: bool, full: bool) -> sqlite3.Connection:
+        self.outcome = check = None
+        if not full and (connection := self._open_stamped()):
+            with contextlib.ExitStack() as cleanup:
+                cleanup.callback(connection.close)
+                if not refresh or (check := self._check(connection)).is_current:
+                    cleanup.pop_all()
+                    return connection
+        cache.prepare_cache(self.folder)
+        with cache.write_lock(self.folder):
+            self.outcome = self._update(check, refresh, full)
+            cache.stamp(self.folder)
+            return database.open_snapshot(self.database)
+
+    def _open_stamped(self) -> sqlite3.Connection | None:
+        """A snapshot, if the database is as this version of the program left it."""
+        if not cache.is_stamped(self.folder):
+            return None
+        with contextlib.suppress(sqlite3.DatabaseError), contextlib.ExitStack() as cleanup:
+            connection = database.open_snapshot(self.database)
+            cleanup.callback(connection.close)
+            # Asked again, because a writer may have replaced the file while we opened it.
+            if database.read_meta(connection, "version") == index_version() and cache.is_stamped(self.folder):
+                cleanup.pop_all()
+                return connection
+        return None
+
+    def _check(self, connection: sqlite3.Connection, earlier: _Check | None = None) -> _Check:
+        manifest = Manifest.load(connection)
+        if manifest.scope != scope_of(self.root, self.settings):
+            return _Check(manifest, [], is_current=False)
+        if earlier and earlier.manifest == manifest:
+            return earlier
+        stale = manifest.stale_positions(self.root)
+        return _Check(manifest, stale, is_current=not stale)
+
+    def _update(self, earlier: _Check | None, refresh: bool, full: bool) -> Outcome | None:
+        from codeintel.indexing import update
+        from codeintel.indexing.trust import objection_to
+
+        objection = objection_to(self.root, self.folder) if self.database.exists() else None
+        if not objection and not full and self.database.exists():
+            if not refresh:
+                return None
+            try:
+                with contextlib.closing(database.open_snapshot(self.database)) as connection:
+                    check = self._check(connection, earlier)
+                return None if check.is_current else update.catch_up(self, check.manifest, check.stale)
+            except (CodeIntelError, OSError, sqlite3.OperationalError):
+                raise
+            except Exception as error:  # whatever the stored facts hold, the sources can replace them
+                objection = f"could not be updated ({error!r:.200})"
+        if objection:
+            import logging
+
+            logging.getLogger("codeintel").warning("The index %s; rebuilding it.", objection)
+            database.remove(self.database)
+        return update.rebuild(self)

@@ -1,0 +1,76 @@
+"""From a file to its rows. This is what a worker process runs."""
+
+import faulthandler
+import os
+from typing import Final, NamedTuple
+
+from codeintel.errors import UnindexableError
+from codeintel.indexing.sources import Source, read_source
+from codeintel.languages import is_test_path, language_of
+from graphstore.writer import FileContent, FileRow
+
+MAX_PARSE_SECONDS: Final = 60
+
+
+class Job(NamedTuple):
+    file_id: int
+    path: str
+    size: int
+    source: Source | None = None  # None: read it from disk
+    previous: bytes | None = None  # the file's old facts, which keep its nodes' ids
+
+
+def parse_batch(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:
+    """A file that has vanished gives nothing."""
+    sources = ((job, job.source or read_source(root, job.path, max_bytes)) for job in jobs)
+    return [_parse(job, source) for job, source in sources if source]
+
+
+def parse_batch_or_die(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:
+    """Ends the process if it takes too long, which nothing else can do to a parser stuck in C."""
+    with open(os.devnull, "w") as nowhere:
+        faulthandler.dump_traceback_later(MAX_PARSE_SECONDS, exit=True, file=nowhere)
+        try:
+            return parse_batch(root, max_bytes, jobs)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+def skipped(job: Job, source: Source, problem: str) -> FileContent:
+    return FileContent(_row(job, source, "skipped", problem))
+
+
+def _parse(job: Job, source: Source) -> FileContent:
+    if source.problem:
+        return skipped(job, source, source.problem)
+    if language_of(job.path) is None:
+        return FileContent(_row(job, source, "ok", text=source.content.decode("utf-8-sig", "replace")))
+    from codeintel.linking.prepare import prepare
+
+    try:
+        prepared = prepare(job.file_id, job.path, source.content, job.previous)
+    except UnindexableError as error:
+        return skipped(job, source, str(error))
+    except RecursionError:
+        return skipped(job, source, "is nested too deeply")
+    except Exception as error:  # our fault, but it must cost only this file
+        return skipped(job, source, f"met a fault in codeintel: {error!r:.200}")
+    row = _row(job, source, "partial" if prepared.problem else "ok", prepared.problem)
+    return FileContent(row, prepared.facts, prepared.nodes, prepared.provides)
+
+
+def _row(
+    job: Job, source: Source, state: str, problem: str | None = None, text: str | None = None
+) -> FileRow:
+    return FileRow(
+        id=job.file_id,
+        path=job.path,
+        language=language_of(job.path),
+        size=source.size,
+        mtime_ns=source.mtime_ns,
+        digest=source.digest,
+        is_test=is_test_path(job.path),
+        state=state,
+        problem=problem,
+        text=text,
+    )

@@ -1,0 +1,40 @@
+"""Whether to use a database that we find. It may come from a CI cache, a killed run or a stranger."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from codeintel import git
+from codeintel.indexing import cache
+from codeintel.indexing.version import index_version
+from graphstore import database
+
+
+def objection_to(root: Path, folder: Path) -> str | None:
+    """Why the index must be thrown away, to follow the words "The index"."""
+    stamped = cache.is_stamped(folder)
+    if not stamped and _may_be_tracked(root, folder):
+        return f"may have come with the repository (keep {cache.CACHE_FOLDER}/ out of git)"
+    try:
+        with closing(database.open_snapshot(folder / cache.DATABASE_FILE)) as connection:
+            # A crafted `meta` could be a view that never ends.
+            if not connection.execute(
+                "SELECT 1 FROM sqlite_master WHERE name = 'meta' AND rootpage"
+            ).fetchall():
+                return "is damaged"
+            if database.read_meta(connection, "version") != index_version():
+                return "was made by another version of codeintel"
+            return None if stamped or database.is_sound(connection) else "is damaged"
+    except (sqlite3.DatabaseError, UnicodeDecodeError):
+        return "is damaged"
+
+
+def _may_be_tracked(root: Path, folder: Path) -> bool:
+    if folder.parent != root or git.work_tree(root) is None:
+        return False
+    try:
+        # Lower case, because on some file systems .CodeIntel/ is the same folder.
+        tracked = (path.lower() for path in git.fields(root, "ls-files"))
+        return any(path.startswith(f"{cache.CACHE_FOLDER}/{cache.DATABASE_FILE}") for path in tracked)
+    except git.GitError:
+        return True

@@ -1,0 +1,55 @@
+"""A worker process of `pool.Pool`: reads pickled calls from stdin and writes their outcomes to stdout."""
+
+import gc
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import traceback
+from typing import Any
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    gc.disable()
+    outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not land among the outcomes
+    calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_receive, args=(calls,), daemon=True).start()
+    while True:
+        outcome = _perform(calls.get())
+        try:
+            pickle.dump(outcome, outcomes)
+            outcomes.flush()
+        except OSError:
+            os._exit(0)
+        gc.collect(0)  # one pass over what this call left behind, instead of many during it
+
+
+def _receive(calls: "queue.SimpleQueue[bytes]") -> None:
+    """The pipe closes when the parent ends, however it ends; so does this process, even in mid-call."""
+    try:
+        while True:
+            calls.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _perform(call: bytes) -> bytes:
+    outcome: tuple[Any, Exception | None]
+    try:
+        function, arguments = pickle.loads(call)
+        outcome = function(*arguments), None
+    except Exception as error:
+        error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+        outcome = None, error
+    return pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL)
+
+
+if __name__ == "__main__":
+    home, *libraries = sys.argv[1:]
+    sys.path = list(dict.fromkeys([*sys.path, *libraries]))
+    sys.path.insert(0, home)
+    serve()
