@@ -72,6 +72,7 @@ class Flag:
     LOCAL: Final = 1 << 15  # defined inside a function
     OVERRIDE: Final = 1 << 16  # says that it overrides something, perhaps a library's method
     AUTOUSE: Final = 1 << 17  # a fixture that applies to every test in its scope
+    SETTER: Final = 1 << 18  # assigning to it calls it
 
 
 class Mark:
@@ -80,6 +81,7 @@ class Mark:
     DECORATOR: Final = 0  # a decorator or annotation, by its dotted name as far as that is known
     FOREIGN_BASE: Final = 1  # a base class from outside the repository, or "?" for an unknown one
     DYNAMIC: Final = 2  # looks members up by a computed name; the text is a pattern such as "visit_*"
-    STRING: Final = 3  # holds a string that could name a symbol
+    STRING: Final = 3  # on a module: its strings that could name a symbol, joined by spaces
     EXPORT: Final = 4  # on a module: a name that it declares as its API
     MISSING: Final = 5  # uses or imports a name that the repository's module or class does not have
+    MISFIT: Final = 6  # makes a call that does not fit its target's parameters; "qualname: why"

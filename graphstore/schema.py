@@ -59,7 +59,7 @@ CREATE TABLE marks (
     kind INTEGER NOT NULL,
     text TEXT NOT NULL,
     line INTEGER NOT NULL,
-    PRIMARY KEY (node, kind, text)
+    PRIMARY KEY (node, kind, text, line)
 ) WITHOUT ROWID;
 
 -- The rest is the linker's: what it needs to relink a file without parsing or scanning others.

@@ -1,0 +1,77 @@
+"""Which language a path is in. Cheap to import: a language's code loads when it is first needed."""
+
+import os
+import re
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from codeintel.languages.language import Language
+
+
+class _Entry(NamedTuple):
+    family: str  # languages of one family can call each other
+    extensions: str
+    test_names: str  # a pattern for the names of its test files
+
+
+_LANGUAGES = {
+    "python": _Entry("python", "py pyw", r"test_.*|.*_tests?\.py|tests\.py|conftest\.py"),
+    "typescript": _Entry(
+        "typescript", "ts tsx mts cts js jsx mjs cjs vue svelte", r".*[._-](test|spec|cy)\.\w+|test\.\w+"
+    ),
+    "go": _Entry("go", "go", r".*_test\.go"),
+    "java": _Entry("jvm", "java", r".*(Tests?|IT)\.java"),
+    "kotlin": _Entry("jvm", "kt kts", r".*(Tests?|IT)\.kt"),
+    "csharp": _Entry("csharp", "cs", r".*Tests?\.cs"),
+    "rust": _Entry("rust", "rs", r"tests?\.rs"),
+    "c": _Entry("c", "c h cc cpp cxx hh hpp hxx inl ipp", r"test_.*|.*[_-](unit)?tests?\.\w+"),
+    "ruby": _Entry("ruby", "rb rake", r".*_(spec|test)\.rb|test_.*"),
+    "php": _Entry("php", "php", r".*Test\.php"),
+}
+NAMES = tuple(_LANGUAGES)
+_BY_EXTENSION = {
+    extension: name
+    for name, entry in _LANGUAGES.items()
+    if os.path.exists(os.path.join(os.path.dirname(__file__), name, "rules.py"))
+    for extension in entry.extensions.split()
+}
+
+_PROJECT_FILES = frozenset(
+    {"pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini", "package.json", "pnpm-workspace.yaml"}
+    | {"go.mod", "go.work", "Cargo.toml", "composer.json"}
+)
+_TEST_FOLDER = r"(^|/)(tests?|__tests__|__mocks__|spec|testdata|js_tests|[\w.]+\.\w*Tests?)/"
+# A `test` package inside a product (django/test/) ships to users; one at these places does not.
+_SHIPPED_TEST_FOLDER = r"^(src/)?(?!src/|Lib/)[^/]+/test/"
+
+
+def language_of(path: str) -> str | None:
+    stem, _, extension = path.rpartition(".")
+    return _BY_EXTENSION.get(extension) if stem else None
+
+
+def family_of(language: str) -> str:
+    return _LANGUAGES[language].family
+
+
+def is_project_file(path: str) -> bool:
+    """Whether the file steers how imports are found."""
+    name = path.rpartition("/")[2]
+    return name in _PROJECT_FILES or (name.endswith(".json") and name.startswith(("tsconfig", "jsconfig")))
+
+
+def is_test_path(path: str) -> bool:
+    language = language_of(path)
+    if language and re.fullmatch(_LANGUAGES[language].test_names, path.rpartition("/")[2]):
+        return True
+    if language == "python":
+        path = re.sub(_SHIPPED_TEST_FOLDER, "", path)
+    return re.search(_TEST_FOLDER, path) is not None
+
+
+@cache
+def load(language: str) -> "Language":
+    rules: Language = import_module(f"{__name__}.{language}.rules").LANGUAGE
+    return rules

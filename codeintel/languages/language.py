@@ -1,0 +1,92 @@
+"""What a language gives the one evaluator: an extractor, and its rules for modules and members."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar
+
+from codeintel.linking.values import EXTERNAL, Atom, Value
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from codeintel.facts import Definition, FileFacts
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+
+
+class Language(ABC):
+    """The rules must reach other files only through the evaluator's questions (`own_member`,
+    `module_member`, `lookup`, `provided`, `module`, `derived` and so on), which record what was
+    consulted. Reading another file's expressions or members directly breaks incremental updates.
+    """
+
+    name: ClassVar[str]
+    # A file beside the rules, in the language itself, that describes the containers and wrappers
+    # of its standard library. Calls into it give types but no edges.
+    library_stub: ClassVar[str]
+
+    typed: ClassVar[bool] = False  # types are declared, so a member found through one is exact
+    overloads: ClassVar[bool] = False  # namesakes are told apart by their arguments
+    explicit_receiver: ClassVar[bool] = False  # Class.method(receiver, ...) is a way to call it
+    checks_arity: ClassVar[bool] = True  # a call with too few or too many arguments fails
+    inherits_constructors: ClassVar[bool] = True
+    bases_dispatch: ClassVar[bool] = True  # a namesake of a concrete base's method overrides it
+
+    constructor_member: ClassVar[str] = "<init>"
+    call_member: ClassVar[str] = "<call>"  # what calling an instance runs
+    deref_member: ClassVar[str] = ""  # a wrapper's member that is searched for the ones it lacks
+    catch_all_member: ClassVar[str] = ""  # answers for members that a class lacks
+    function_type: ClassVar[str] = ""  # library class; its arguments are the result, then parameters
+    tuple_type: ClassVar[str] = ""  # library class with one argument a component
+    # Member names that libraries use too, so that a lone definition proves nothing about an
+    # unknown receiver. None turns such guesses off.
+    common_members: ClassVar[frozenset[str] | None] = None
+
+    # Reading a file
+
+    def decode(self, source: bytes) -> bytes:
+        """The source as UTF-8 with plain line ends."""
+        return source.decode("utf-8-sig", "replace").replace("\r\n", "\n").encode()
+
+    @abstractmethod
+    def parse(self, path: str, data: bytes) -> Tree:
+        """The syntax tree, with `data`'s offsets."""
+
+    @abstractmethod
+    def extract(self, path: str, data: bytes) -> FileFacts:
+        """Describe one file without looking at any other."""
+
+    def token(self, node: Node, data: bytes) -> bytes | None:
+        """What a node adds to a fingerprint: None to go by its children, b"" for nothing."""
+        return b"" if node.type.endswith("comment") else None
+
+    # Linking
+
+    @abstractmethod
+    def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        """What an import in `folder` names. Depends on nothing but the layout."""
+
+    def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        """What a name that is not local means in `scope`; empty if it is not defined."""
+        return evaluator.own_member(unit.module, name) or evaluator.library(self, name)
+
+    def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
+        """What other files get by taking `name` from this one."""
+        return evaluator.own_member(unit.module, name)
+
+    def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
+        """A member of a namespace that spans files."""
+        return evaluator.provided(f"{key}.{name}")
+
+    def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
+        """What a dotted name from outside the repository is."""
+        return ((EXTERNAL, 0, dotted),)
+
+    def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        """A member that the receiver's type lacks but that `unit` can call on it."""
+        return ()
+
+    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
+        """The answer to `evaluator.derived`: a question of the language's own about one symbol."""
+        return ()

@@ -1,0 +1,60 @@
+"""Running tree-sitter within limits."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Parser, Tree
+
+from codeintel.errors import UnindexableError
+
+# Error recovery is quadratic on some inputs; real files of several megabytes take under a second.
+MAX_PARSE_SECONDS = 10
+# Enough for code nested some thousands deep. Python-to-Python calls use no C stack.
+MAX_FRAMES = 12_000
+_CHUNK = 1 << 16
+
+
+def parse(grammar: Grammar, data: bytes) -> Tree:
+    deadline = time.thread_time() + MAX_PARSE_SECONDS
+    steps = 0
+
+    def is_overdue(_offset: int, _has_error: bool) -> bool:
+        nonlocal steps
+        steps += 1
+        return steps % 256 == 0 and time.thread_time() > deadline
+
+    try:
+        # The callback is ignored unless the source comes through a reader.
+        return Parser(grammar).parse(lambda at, _: data[at : at + _CHUNK], progress_callback=is_overdue)
+    except ValueError:
+        raise UnindexableError(f"parsing took over {MAX_PARSE_SECONDS} s") from None
+
+
+def broken_nodes(root: Node) -> Iterator[Node]:
+    """The outermost error and missing nodes, in source order."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node.is_error or node.is_missing:
+            yield node
+        elif node.has_error:
+            stack.extend(reversed(node.children))
+
+
+def syntax_problem(root: Node) -> str | None:
+    if not root.has_error:
+        return None
+    return f"syntax error at line {next(broken_nodes(root), root).start_point[0] + 1}"
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, MAX_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

@@ -1,0 +1,1 @@
+"""Python: its extractor, and its rules for modules, names and pytest fixtures."""

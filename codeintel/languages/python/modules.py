@@ -1,0 +1,103 @@
+"""Finding the file that a Python import names, without knowing `sys.path`."""
+
+import sys
+from collections import defaultdict
+
+from codeintel.linking.values import EXTERNAL, NAMESPACE, UNKNOWN_VALUE, Value
+from codeintel.linking.world import Layout
+
+
+def _join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def _parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _shared_depth(one: str, other: str) -> int:
+    pairs = zip(one.split("/"), other.split("/"), strict=False)
+    return next(
+        (depth for depth, (a, b) in enumerate(pairs) if a != b), min(one.count("/"), other.count("/")) + 1
+    )
+
+
+class Modules:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.folders: set[str] = set()
+        self.packages: set[str] = set()
+        self.module_names: set[str] = set()
+        for path in layout.sources:
+            if path.endswith(".py"):
+                folder, _, name = path.rpartition("/")
+                self.module_names.add(name[:-3])
+                if name == "__init__.py":
+                    self.packages.add(folder)
+                while folder and folder not in self.folders:
+                    self.folders.add(folder)
+                    folder = _parent(folder)
+        self.module_names.update(folder.rpartition("/")[2] for folder in self.folders)
+        projects = {
+            _parent(path) for path in layout.project_files if path.endswith(("pyproject.toml", "setup.cfg"))
+        }
+        projects |= {_parent(path) for path in layout.sources if path.rpartition("/")[2] == "setup.py"}
+        roots = {_join(project, sub) for project in {"", *projects} for sub in ("", "src", "lib")}
+        self.roots = sorted(root for root in roots if not root or root in self.folders - self.packages)
+        self.top_packages: dict[str, list[str]] = defaultdict(list)
+        for package in sorted(self.packages):
+            if _parent(package) not in self.packages:
+                self.top_packages[package.rpartition("/")[2]].append(_parent(package))
+
+    def find(self, folder: str, specifier: str) -> Value:
+        dotted = specifier.lstrip(".")
+        relative = dotted.replace(".", "/")
+        if dotted != specifier:
+            for _ in range(len(specifier) - len(dotted) - 1):
+                folder = _parent(folder)
+            return self.at(_join(folder, relative))
+        top = dotted.partition(".")[0]
+        if top not in self.module_names:
+            return ((EXTERNAL, 0, dotted),)
+        is_standard = top in sys.stdlib_module_names
+        roots = self._roots(folder, top, is_standard)
+        for root in roots:
+            if found := self._module(_join(root, relative)):
+                return found
+        if is_standard:
+            return ((EXTERNAL, 0, dotted),)
+        portions = [path for root in dict.fromkeys(roots) if (path := _join(root, relative)) in self.folders]
+        if portions:
+            return ((NAMESPACE, 0, "\n".join(portions)),)
+        if any(_join(root, top) in self.packages for root in roots):
+            return ()
+        # Ours if something changes sys.path, so its members stay possible uses of their namesakes.
+        reachable = any(self._module(_join(other, relative)) for other in self.folders - self.packages)
+        return (
+            UNKNOWN_VALUE if reachable or self._module(_join(folder, relative)) else ((EXTERNAL, 0, dotted),)
+        )
+
+    def _roots(self, folder: str, top: str, is_standard: bool) -> list[str]:
+        """Where a top-level name may be found, likeliest first."""
+        above = [folder]
+        while above[-1]:
+            above.append(_parent(above[-1]))
+        # A folder inside a package is never on the path, whether or not it has an __init__.py.
+        outermost = max(
+            (depth for depth, each in enumerate(above) if each and each in self.packages), default=-1
+        )
+        own = above[outermost + 1 :]
+        if is_standard:
+            return own[:1]
+        elsewhere = [*self.roots, *self.top_packages.get(top, ())]
+        elsewhere.sort(key=lambda root: -_shared_depth(root, folder))
+        # Test runners and scripts put a file's own folder, or one above it, on the path.
+        loose = [each for each in above[: outermost + 1] if each not in self.packages]
+        loose += [each for each in above[: outermost + 1] if each.rpartition("/")[2] in ("tests", "test")]
+        return [*own, *elsewhere, *loose]
+
+    def _module(self, path: str) -> Value:
+        return self.layout.module(_join(path, "__init__.py")) or self.layout.module(path + ".py")
+
+    def at(self, path: str) -> Value:
+        return self._module(path) or (((NAMESPACE, 0, path),) if not path or path in self.folders else ())

@@ -1,0 +1,119 @@
+"""Confining a syntax error to the lines that it is on.
+
+The grammar's own recovery can lose the rest of a file to one open bracket. Here each definition
+is tried alone, and the lines that keep it from parsing are blanked. Offsets stay as they were.
+"""
+
+import re
+from itertools import pairwise
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Tree
+
+from codeintel.languages.parsing import broken_nodes, parse
+
+# Each try is a parse of one definition; these bound the work on a file that is mostly rubble.
+MAX_LINES_TRIED = 150
+MAX_BROKEN_DEFINITIONS = 25
+
+_HEADER = re.compile(rb"([ \t]*)(?:(?:async[ \t]+)?def|class)[ \t]+\w+")
+_STRINGS = re.compile(rb'"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|#.*')
+_CONTINUES = re.compile(rb"[ \t]*([)\]}#]|(else|elif|except|finally)\b|$)")
+# Valid Python that the grammar predates: lazy imports, and defaults of type parameters.
+_LAZY = re.compile(rb"(?m)^([ \t]*)lazy([ \t]+)(import|from)\b")
+_TYPE_PARAMETERS = re.compile(
+    rb"(?m)^[ \t]*(?:(?:async )?def|class|type) \w+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]"
+)
+_DEFAULT = re.compile(rb"=(?:[^,\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*")
+
+
+def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[tuple[int, str]]]:
+    """The tree, the text that it is of, and the (line, text) pairs that had to go."""
+    tree = parse(grammar, data)
+    if not tree.root_node.has_error:
+        return tree, data, []
+    data = _LAZY.sub(lambda m: m[1] + m[3] + b"    " + m[2], data)
+    data = _TYPE_PARAMETERS.sub(lambda m: _DEFAULT.sub(lambda default: _blank(default[0]), m[0]), data)
+    tree = parse(grammar, data)
+    if not tree.root_node.has_error:
+        return tree, data, []
+
+    lines = data.split(b"\n")
+    repaired = list(lines)
+    budget = MAX_BROKEN_DEFINITIONS
+    for start, end in pairwise(_boundaries(data, len(lines))):
+        if budget and not _parses(grammar, lines[start:end]):
+            repaired[start:end] = _mend(grammar, lines[start:end])
+            budget -= 1
+    mended = b"\n".join(repaired)
+    second = parse(grammar, mended)
+    if _broken_bytes(second) > _broken_bytes(tree):
+        return tree, data, []
+    pairs = enumerate(zip(lines, repaired, strict=True), 1)
+    return second, mended, [(line, old.decode()) for line, (old, new) in pairs if old != new]
+
+
+def _blank(text: bytes) -> bytes:
+    return re.sub(rb"[^\n]", b" ", text)
+
+
+def _broken_bytes(tree: Tree) -> int:
+    return sum(node.end_byte - node.start_byte + 1 for node in broken_nodes(tree.root_node))
+
+
+def _indent(line: bytes) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _boundaries(data: bytes, count: int) -> list[int]:
+    """The lines at which a top-level statement or a method starts, and the end."""
+    code = _STRINGS.sub(lambda m: _blank(m[0]), data).split(b"\n")
+    starts = [0]
+    decorated = in_class = False
+    method_indent = 0
+    for number, line in enumerate(code):
+        if _CONTINUES.match(line):
+            continue
+        indent, opens = _indent(line), bool(_HEADER.match(line)) or line.lstrip().startswith(b"@")
+        if indent == 0:
+            in_class, method_indent = line.startswith(b"class"), 0
+        elif in_class and not method_indent:
+            method_indent = indent
+        if indent == 0 or (opens and indent == method_indent):
+            if number and not decorated:
+                starts.append(number)
+            decorated = line.lstrip().startswith(b"@")
+    return [*starts, count]
+
+
+def _parses(grammar: Grammar, lines: list[bytes]) -> bool:
+    prefix = b"if 1:\n" if _indent(lines[0]) and lines[0].strip() else b""
+    return not parse(grammar, prefix + b"\n".join(lines) + b"\n").root_node.has_error
+
+
+def _stand_ins(line: bytes) -> list[bytes]:
+    """Harmless lines of the same length to put in its place."""
+    indent = line[: _indent(line)]
+    header = _HEADER.match(line)
+    if header:
+        options = [header[0] + (b":" if header[0].lstrip().startswith(b"class") else b"():")]
+    else:
+        options = [indent + b"if 0:"] if line.rstrip().endswith(b":") else []
+        options += [indent + b"0", indent + b"if 0:"]
+    return [option.ljust(len(line)) for option in (*options, b"") if len(option) <= len(line)]
+
+
+def _mend(grammar: Grammar, lines: list[bytes]) -> list[bytes]:
+    for at, line in enumerate(lines[:MAX_LINES_TRIED]):
+        for stand_in in _stand_ins(line) if line.strip() else ():
+            tried = [*lines[:at], stand_in, *lines[at + 1 :]]
+            if _parses(grammar, tried):
+                return tried
+    # No one line is to blame: keep the longest beginning that parses.
+    for kept in range(min(len(lines), MAX_LINES_TRIED) - 1, 0, -1):
+        if _parses(grammar, lines[:kept]):
+            return [
+                *lines[:kept],
+                *(_stand_ins(line)[0 if at == 0 else -1] for at, line in enumerate(lines[kept:])),
+            ]
+    return [_stand_ins(line)[0 if _HEADER.match(line) else -1] for line in lines]

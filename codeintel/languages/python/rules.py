@@ -1,0 +1,230 @@
+"""Python's rules for names, modules and pytest fixtures."""
+
+from __future__ import annotations
+
+import builtins
+import collections
+import datetime
+import io
+import pathlib
+import re
+import sys
+from functools import cached_property
+from importlib.util import decode_source
+from typing import TYPE_CHECKING
+
+from tree_sitter import Language as Grammar
+
+from codeintel.errors import UnindexableError
+from codeintel.facts import Op
+from codeintel.languages.language import Language
+from codeintel.languages.parsing import syntax_problem
+from codeintel.languages.python.definitions import PythonReader
+from codeintel.languages.python.modules import Modules
+from codeintel.languages.python.names import AUTOUSE, CLOSED_ALL, EXPORT, FIXTURE, FROM_STARS, STARS
+from codeintel.languages.python.repair import parse_tolerantly
+from codeintel.linking.values import (
+    EXTERNAL,
+    FUNCTION,
+    MODULE,
+    UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
+    Value,
+    join,
+)
+from graphstore.model import Flag, Kind
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from codeintel.facts import Definition, FileFacts
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+
+# The grammar crashes at 512 levels of indentation, each of which takes at least one column more.
+_DEEP_INDENT = re.compile(rb"\n[ \t\f]{400,}")
+_MAX_INDENT_LEVELS = 100
+
+_BUILTINS = frozenset(dir(builtins)) | {"__file__", "__path__", "__builtins__", "__class__", "WindowsError"}
+_MODULE_ATTRIBUTES = frozenset(
+    {"__name__", "__file__", "__path__", "__doc__", "__dict__", "__spec__", "__package__"}
+)
+_STUBBED_MODULES = re.compile(
+    r"(typing|typing_extensions|collections(\.abc)?|contextlib|contextvars|copy|dataclasses|functools"
+    r"|itertools|weakref|asyncio|queue|types|builtins)\.(\w+)"
+)
+_COMMON_TYPES = (
+    *(str, bytes, list, dict, set, int, float, collections.deque, io.TextIOWrapper, io.BytesIO, pathlib.Path),
+    *(re.Pattern, re.Match, datetime.datetime, datetime.timedelta, BaseException, type),
+)
+_COMMON_WORDS = (
+    "acquire release wait notify cancel done result put send recv connect execute executemany fetchone fetchall "
+    "fetchmany cursor commit rollback debug info warning error exception log run submit load dump loads dumps "
+    "call invoke json text content headers status url data value key id path digest hexdigest add_argument"
+)
+
+
+class Python(Language):
+    name = "python"
+    library_stub = "library.pyi.txt"
+    explicit_receiver = True
+    constructor_member = "__init__"
+    call_member = "__call__"
+    catch_all_member = "__getattr__"
+    function_type = "Callable"
+    tuple_type = "tuple"
+    common_members = frozenset(
+        {name for type_ in _COMMON_TYPES for name in dir(type_)} | {*_COMMON_WORDS.split()}
+    )
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        import tree_sitter_python
+
+        return Grammar(tree_sitter_python.language())
+
+    def decode(self, source: bytes) -> bytes:
+        try:
+            data = decode_source(source).encode()
+        except (SyntaxError, UnicodeError, LookupError) as error:
+            raise UnindexableError(
+                f"not in its declared encoding, or UTF-8 if it declares none: {error}"
+            ) from None
+        if len(set(_DEEP_INDENT.findall(data))) > _MAX_INDENT_LEVELS:
+            raise UnindexableError("indented over 500 levels deep")
+        return data
+
+    def parse(self, path: str, data: bytes) -> Tree:
+        return parse_tolerantly(self.grammar, data)[0]
+
+    def extract(self, path: str, data: bytes) -> FileFacts:
+        tree, parsed, unread = parse_tolerantly(self.grammar, data)
+        problem = f"syntax error at line {unread[0][0]}" if unread else syntax_problem(tree.root_node)
+        return PythonReader(path, parsed, self.grammar).read_module(tree.root_node, unread, problem)
+
+    def token(self, node: Node, data: bytes) -> bytes | None:
+        kind = node.type
+        if kind in ("comment", "line_continuation", ";"):
+            return b""
+        if kind in ("(", ")") and node.parent and node.parent.type == "import_from_statement":
+            return b""
+        if kind == "," and node.parent and node.parent.type in ("import_from_statement", "with_clause"):
+            return b""
+        if kind in ("string_start", "string_end"):
+            return data[node.start_byte : node.end_byte].rstrip(b"\"'").lower()
+        if kind == "string_content":
+            return data[node.start_byte : node.end_byte]
+        if kind == "expression_statement" and node.child_count == 1 and node.children[0].type == "string":
+            text = data[node.start_byte : node.end_byte]
+            is_inert = b">>>" not in text and text.lstrip(b"rRuU")[:1] in b"\"'"
+            return b"" if is_inert else None
+        return None
+
+    def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        return layout.view(Modules).find(folder, specifier)
+
+    def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        members = unit.definitions[0].members or {}
+        if ":" in name:
+            if name.startswith(FROM_STARS):
+                found = self._from_stars(evaluator, unit, name.removeprefix(FROM_STARS))
+                return () if found == UNKNOWN_VALUE else found
+            return self._fixture(evaluator, unit, scope, name)
+        if name in members:
+            return evaluator.own_member(unit.module, name) or UNKNOWN_VALUE
+        found = self._from_stars(evaluator, unit, name) if STARS in members else ()
+        if found and found != UNKNOWN_VALUE:
+            return found
+        if name in _BUILTINS or unit.file < 0:
+            return evaluator.library(self, name) or ((EXTERNAL, 0, name),)
+        return found
+
+    def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
+        members = unit.definitions[0].members or {}
+        is_package = unit.path.endswith("__init__.py")
+        if name in members and not (is_package and self._imports_own_submodule(evaluator, unit, name)):
+            return evaluator.own_member(unit.module, name) or UNKNOWN_VALUE
+        found = self._from_stars(evaluator, unit, name) if STARS in members else ()
+        if is_package and found in ((), UNKNOWN_VALUE):
+            found = evaluator.module(self, unit.folder, "." + name) or found
+        if not found and (name in _MODULE_ATTRIBUTES or "__getattr__" in members or unit.facts.problem):
+            return UNKNOWN_VALUE
+        return found
+
+    def _imports_own_submodule(self, evaluator: Evaluator, unit: Unit, name: str) -> bool:
+        """`from . import name` in a package's own __init__.py."""
+        op, module, member, _ = unit.expressions[(unit.definitions[0].members or {})[name]]
+        if op != Op.MEMBER or member != name or unit.expressions[module][0] != Op.IMPORT:
+            return False
+        return evaluator.module(self, unit.folder, unit.expressions[module][1]) == (
+            (MODULE, unit.module, None),
+        )
+
+    def _from_stars(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
+        is_open = False
+        for tag, module, _ in evaluator.own_member(unit.module, STARS):
+            if tag != MODULE:
+                is_open = True
+            elif module != unit.module and (
+                evaluator.own_member(module, EXPORT + name)
+                or not (name[0] == "_" or evaluator.own_member(module, CLOSED_ALL))
+            ):
+                found = evaluator.module_member(module, name)
+                if found and found != UNKNOWN_VALUE:
+                    return found
+                is_open = is_open or bool(found)
+        return UNKNOWN_VALUE if is_open else ()
+
+    def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
+        return (
+            join(evaluator.module(self, folder, "." + name) for folder in key.split("\n"))[:1]
+            or UNKNOWN_VALUE
+        )
+
+    def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
+        stubbed = _STUBBED_MODULES.fullmatch(dotted)
+        if stubbed and (found := evaluator.library(self, stubbed[3])):
+            return found
+        # Far enough into a library, such as flask.g.user.name, the object may be one of ours.
+        *path, last = dotted.split(".")
+        if len(path) > 2 and last.islower() and path[0] not in sys.stdlib_module_names:
+            return ((EXTERNAL, 0, dotted), UNKNOWN_ATOM)
+        return ((EXTERNAL, 0, dotted),)
+
+    # pytest
+
+    def _fixture(self, evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
+        """The nearest fixture of that name, or all the autouse ones in reach."""
+        class_ = scope if scope.kind == Kind.CLASS else unit.definitions[scope.parent]
+        in_class = evaluator.lookup(class_.id, key) if class_.kind == Kind.CLASS else ()
+        if key == AUTOUSE:
+            return in_class + evaluator.derived(unit.module, key)
+        # A fixture that asks for its own name means the one that it overrides.
+        for found in (in_class, evaluator.derived(unit.module, key)):
+            if others := tuple(atom for atom in found if atom[1] != scope.id):
+                return others[:1] if len(others) > 1 and others[0] != UNKNOWN_ATOM else others
+        plugins = evaluator.provided(key)
+        return tuple(
+            atom
+            for atom in plugins
+            if not evaluator.world.unit_of(atom[1]).path.rpartition("/")[2].startswith("test_")
+            and atom[1] != scope.id
+        )
+
+    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
+        """The fixtures under one key that a module can see, nearest first."""
+        found = evaluator.own_member(unit.module, topic)
+        if topic != AUTOUSE:
+            named = evaluator.module_member(unit.module, topic.removeprefix(FIXTURE))
+            found += tuple(
+                a for a in named if a[0] == FUNCTION and evaluator.symbols[a[1]].flags & Flag.FIXTURE
+            )
+        levels = unit.folder.count("/") + 2 if unit.folder else 1
+        for dots in range(1 + unit.path.endswith("conftest.py"), levels + 1):
+            for tag, conftest, _ in evaluator.module(self, unit.folder, "." * dots + "conftest"):
+                if tag == MODULE:
+                    return join((found, evaluator.derived(conftest, topic)))
+        return join((found,))
+
+
+LANGUAGE = Python()

@@ -1,0 +1,204 @@
+"""The base of every extractor: walks a syntax tree and builds the file's facts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node
+
+from codeintel.facts import NOTHING, UNKNOWN, Definition, Expression, FileFacts, Hidden, Op, Use
+from graphstore.model import Flag, Kind, Mark
+
+Locals = dict[str, int]
+Handler = Callable[[Any, Node], int]
+
+# Beyond this many alternatives a value says little, and long chains of branches turn quadratic.
+MAX_ALTERNATIVES = 32
+_WORD = re.compile(r"[^\W\d]\w*")
+
+
+@cache
+def _handlers(reader: type["Reader"], grammar: Grammar) -> dict[int, Handler]:
+    table: dict[int, Handler] = defaultdict(lambda: reader.read_children)
+    for kind in range(grammar.node_kind_count):
+        handler = getattr(reader, f"on_{grammar.node_kind_for_id(kind)}", None)
+        if handler and grammar.node_kind_is_named(kind):
+            table[kind] = handler
+    return table
+
+
+class Reader:
+    """A subclass defines `on_<node type>(node)`, which records the uses in that node and returns
+    the expression for its value. Nodes without a handler just have their children read.
+    """
+
+    def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
+        self.path = path
+        self.data = data
+        self.handlers = _handlers(type(self), grammar)
+        self.expressions: list[Expression] = [(Op.UNKNOWN, 0, 0, 0), (Op.NOTHING, 0, 0, 0)]
+        self._indexes = {expression: index for index, expression in enumerate(self.expressions)}
+        last_line = data.count(b"\n") + (not data.endswith(b"\n"))
+        name = path.rpartition("/")[2]
+        self.definitions = [Definition(name, "", Kind.MODULE, 0, 1, 1, last_line, 0, len(data), members={})]
+        self.uses: list[int] = []
+        self.marks: list[tuple[int, int, str, int]] = []
+        self.provides: list[tuple[int, str]] = []
+        self.strings: set[str] = set()  # those that could name a symbol
+        self.owner = 0  # the definition that uses belong to
+        self.locals: Locals = {}
+
+    # Walking
+
+    def read(self, node: Node) -> int:
+        return self.handlers[node.kind_id](self, node)
+
+    def read_children(self, node: Node) -> int:
+        handlers = self.handlers
+        for child in node.named_children:
+            handlers[child.kind_id](self, child)
+        return UNKNOWN
+
+    def read_field(self, node: Node, field: str) -> int:
+        child = node.child_by_field_name(field)
+        return NOTHING if child is None else self.handlers[child.kind_id](self, child)
+
+    def text(self, node: Node) -> str:
+        return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+
+    # Expressions
+
+    def expression(self, op: int, a: Any = 0, b: Any = 0, c: Any = 0) -> int:
+        expression = (op, a, b, c)
+        index = self._indexes.get(expression)
+        if index is None:
+            index = self._indexes[expression] = len(self.expressions)
+            self.expressions.append(expression)
+        return index
+
+    def member(self, receiver: int, name: str) -> int:
+        return self.expression(Op.MEMBER, receiver, name)
+
+    def call(self, callee: int, arguments: Sequence[int] = (), names: Sequence[str] = ()) -> int:
+        return self.expression(Op.CALL, callee, tuple(arguments), tuple(names))
+
+    def instance(self, type_: int, *arguments: int) -> int:
+        return self.expression(Op.INSTANCE, type_, arguments)
+
+    def library_instance(self, name: str, *arguments: int) -> int:
+        return self.expression(Op.INSTANCE, self.expression(Op.LIBRARY, name), arguments)
+
+    def union(self, alternatives: Iterable[int], limit: int = MAX_ALTERNATIVES) -> int:
+        distinct: dict[int, None] = {}
+        for index in alternatives:
+            expression = self.expressions[index]
+            if expression[0] == Op.UNION:
+                distinct.update(dict.fromkeys(expression[1]))
+            elif index != NOTHING:
+                distinct[index] = None
+        if len(distinct) > limit:
+            return UNKNOWN
+        if len(distinct) > 1:
+            return self.expression(Op.UNION, tuple(distinct))
+        return next(iter(distinct), NOTHING)
+
+    # Definitions and uses
+
+    def define(
+        self, name: str, kind: str, parent: int, node: Node, name_node: Node | None = None, flags: int = 0
+    ) -> int:
+        """Add a definition that spans `node`. It is not yet bound to its name."""
+        outer = self.definitions[parent]
+        if outer.flags & Flag.LOCAL or outer.kind in (Kind.FUNCTION, Kind.METHOD):
+            flags |= Flag.LOCAL
+        start_line = node.start_point[0] + 1
+        end_row, end_column = node.end_point
+        self.definitions.append(
+            Definition(
+                name,
+                f"{outer.qualname}.{name}" if outer.qualname else name,
+                kind,
+                parent,
+                name_node.start_point[0] + 1 if name_node else start_line,
+                start_line,
+                end_row + 1 if end_column else max(end_row, start_line),
+                node.start_byte,
+                node.end_byte,
+                flags,
+                members={} if kind in (Kind.CLASS, Hidden.PART) else None,
+            )
+        )
+        return len(self.definitions) - 1
+
+    def bind(self, holder: int, name: str, expression: int) -> None:
+        """Make `name` a member of a module, class or part, beside whatever else it may mean there."""
+        definition = self.definitions[holder]
+        if definition.members is None:
+            definition.members = {}
+        earlier = definition.members.get(name)
+        definition.members[name] = (
+            expression if earlier is None else self.union((earlier, expression), limit=8 * MAX_ALTERNATIVES)
+        )
+
+    def bind_definition(self, index: int) -> int:
+        """Bind a definition in its parent, under its own name."""
+        definition = self.definitions[index]
+        expression = self.expression(Op.DEFINITION, index)
+        self.bind(definition.parent, definition.name, expression)
+        return expression
+
+    def use(self, expression: int, kind: int, node: Node) -> int:
+        self.uses += (self.owner, expression, kind, node.start_point[0] + 1)
+        return expression
+
+    def mark(self, kind: int, text: str, node: Node) -> None:
+        self.marks.append((self.owner, kind, text, node.start_point[0] + 1))
+
+    def use_words(self, text: str, line: int) -> None:
+        """Count each word of text that could not be read as a possible use of its namesakes."""
+        for word in dict.fromkeys(_WORD.findall(text)):
+            self.uses += (self.owner, self.member(UNKNOWN, word), Use.REFERENCE, line)
+
+    # Local variables
+
+    def merge_locals(self, branches: Sequence[Locals]) -> None:
+        """Continue with what the variables hold after any of these branches."""
+        if not branches:
+            return
+        merged = self.locals = branches[0]
+        for branch in branches[1:]:
+            if branch != merged:
+                for name, value in branch.items():
+                    earlier = merged.setdefault(name, value)
+                    if earlier != value:
+                        merged[name] = self.union((earlier, value))
+
+    def close_loop(self, before: Locals, first_use: int) -> None:
+        """End a loop: a variable that it reassigned also reaches the uses above the assignment."""
+        after = self.locals
+        changed = {old: after[name] for name, old in before.items() if after.get(name, old) != old}
+        changed.pop(UNKNOWN, None)
+        if changed:
+            uses = self.uses
+            for at in range(first_use, len(uses), 4):
+                owner, index, kind, line = uses[at : at + 4]
+                whole = self.expressions[index]
+                access = self.expressions[whole[1]] if whole[0] == Op.CALL else whole
+                if access[0] == Op.MEMBER and access[1] in changed:
+                    again = self.member(changed[access[1]], access[2])
+                    uses += (owner, again if access is whole else self.call(again, *whole[2:]), kind, line)
+        self.merge_locals([after, before])
+
+    def finish(self, problem: str | None) -> FileFacts:
+        if self.strings:
+            self.marks.append((0, Mark.STRING, " ".join(sorted(self.strings)), 1))
+        seen: dict[str, int] = {}
+        for definition in self.definitions:
+            if definition.kind not in Hidden.KINDS:
+                count = seen[definition.qualname] = seen.get(definition.qualname, 0) + 1
+                if count > 1:
+                    definition.suffix = f"#{count}"
+        return FileFacts(self.definitions, self.expressions, self.uses, self.marks, self.provides, problem)

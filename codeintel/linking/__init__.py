@@ -1,0 +1,1 @@
+"""Turns the facts of many files into edges, with one evaluator for all languages."""

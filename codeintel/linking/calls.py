@@ -1,0 +1,193 @@
+"""What a call runs, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from codeintel.facts import UNKNOWN as UNKNOWN_EXPRESSION
+from codeintel.facts import Definition, Expression, Mode
+from codeintel.linking import generics, members, overloads
+from codeintel.linking.arguments import settle
+from codeintel.linking.signatures import pair_up
+from codeintel.linking.values import (
+    CLASS,
+    EXTERNAL,
+    FOREIGN,
+    FUNCTION,
+    GENERIC_CLASS,
+    INSTANCE,
+    OPEN,
+    PENDING,
+    PENDING_ATOM,
+    RECEIVER,
+    RECEIVER_CLASS,
+    UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
+    Atom,
+    Value,
+    distinct,
+    instances_of,
+    join,
+    narrow,
+)
+from graphstore.model import Flag, Kind
+
+if TYPE_CHECKING:
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.frame import Frame
+
+
+def call_result(evaluator: Evaluator, frame: Frame, call: Expression) -> Value:
+    _, callee, arguments, names = call
+    callees = settle(evaluator, evaluator.value(frame, callee))
+    language = frame.unit.language
+    if language.overloads:
+        callees = overloads.choose(evaluator, frame, callees, arguments, names)
+    atoms: list[Atom] = []
+    for atom in callees:
+        tag = atom[0]
+        if tag == FUNCTION:
+            atoms += _returned(evaluator, frame, atom, arguments, names)
+        elif tag == CLASS:
+            atoms.append(_constructed(evaluator, frame, atom, arguments, names))
+        elif tag in (RECEIVER_CLASS, GENERIC_CLASS):
+            atoms += instances_of((atom,))
+        elif tag == EXTERNAL:
+            # By convention only a class has a capital; a library's function may return anything.
+            is_class = not language.typed and atom[2].rpartition(".")[2][:1].isupper()
+            atoms.append((FOREIGN, 0, atom[2]) if is_class else UNKNOWN_ATOM)
+        elif tag in (INSTANCE, RECEIVER):
+            found = members.bound(evaluator.lookup(atom[1], language.call_member), atom)
+            results = [_returned(evaluator, frame, f, arguments, names) for f in found if f[0] == FUNCTION]
+            atoms += join(results) if results else UNKNOWN_VALUE
+        else:
+            atoms.append(PENDING_ATOM if tag == PENDING else UNKNOWN_ATOM)
+    return narrow(distinct(atoms)) if callees else UNKNOWN_VALUE
+
+
+def takes_receiver_first(frame: Frame, function: Definition, receiver: Atom | None) -> bool:
+    """Whether this is a call like `Base.method(self, ...)`."""
+    return (
+        receiver is not None
+        and receiver[0] in (CLASS, RECEIVER_CLASS)
+        and frame.unit.language.explicit_receiver
+        and not function.flags & (Flag.STATIC | Flag.CLASS_BOUND)
+    )
+
+
+def constructors(
+    evaluator: Evaluator, frame: Frame, class_: int, arguments: Sequence[int], names: Sequence[str]
+) -> Value:
+    language = evaluator.world.unit_of(class_).language
+    if language.inherits_constructors:
+        found = evaluator.lookup(class_, language.constructor_member)
+    else:
+        found = members.declared_in(evaluator, class_, language.constructor_member)
+    if language.overloads:
+        found = overloads.choose(evaluator, frame, found, arguments, names)
+    return tuple([atom for atom in found if atom[0] == FUNCTION])
+
+
+def _returned(
+    evaluator: Evaluator, frame: Frame, callee: Atom, arguments: Sequence[int], names: Sequence[str]
+) -> Value:
+    _, node, receiver = callee
+    function = evaluator.symbols[node]
+    result = evaluator.result(node)
+    if takes_receiver_first(frame, function, receiver) and len(arguments) > len(names):
+        receiver = next(
+            (a for a in evaluator.value(frame, arguments[0]) if a[0] in (INSTANCE, RECEIVER)), receiver
+        )
+        arguments = arguments[1:]
+    if generics.is_generic(result):
+        bindings = _bindings(evaluator, frame, function, receiver, arguments, names)
+        # A nested function's `self` is that of the method around it.
+        if (
+            receiver is not None
+            or function.kind == Kind.METHOD
+            or not function.flags & Flag.LOCAL
+            or bindings
+        ):
+            result = generics.substitute(result, bindings, receiver)
+    if any(atom[0] == OPEN and atom[1] == node for atom in result):
+        given = dict(pair_up(function.parameters, arguments, names))
+        result = join(
+            evaluator.value(frame, given.get(a[2], UNKNOWN_EXPRESSION))
+            if a[0] == OPEN and a[1] == node
+            else (a,)
+            for a in result
+        )
+    return result
+
+
+def _bindings(
+    evaluator: Evaluator,
+    frame: Frame,
+    function: Definition,
+    receiver: Atom | None,
+    arguments: Sequence[int],
+    names: Sequence[str],
+) -> generics.Bindings:
+    bindings = generics.receiver_bindings(evaluator, function, receiver)
+    for name in function.type_parameters:
+        bindings[name] = ()
+    for position, argument in pair_up(function.parameters, arguments, names):
+        if function.parameters[position][1] & Mode.INFERRED:
+            continue
+        declared = evaluator.parameter_types(function.id)
+        if declared and generics.is_generic(declared[position]):
+            actual = evaluator.value(frame, argument)
+            if declared[position][0][0] == INSTANCE:
+                actual = settle(evaluator, actual)
+            generics.unify(evaluator, declared[position], actual, bindings)
+    return bindings
+
+
+def _constructed(
+    evaluator: Evaluator, frame: Frame, class_: Atom, arguments: Sequence[int], names: Sequence[str]
+) -> Atom:
+    type_parameters = evaluator.symbols[class_[1]].type_parameters
+    if class_[2] or not type_parameters or not arguments:
+        return (INSTANCE, class_[1], class_[2])
+    bindings: generics.Bindings = {}
+    for atom in constructors(evaluator, frame, class_[1], arguments, names)[:1]:
+        bindings = _bindings(evaluator, frame, evaluator.symbols[atom[1]], None, arguments, names)
+    inferred = tuple([bindings.get(name) or UNKNOWN_VALUE for name in type_parameters])
+    return (INSTANCE, class_[1], generics.shallow(inferred))
+
+
+def callback_parameter(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    """The type of a lambda's parameter, from the function that the lambda is passed to."""
+    _, callee, earlier, (position, count) = expression
+    arguments = [*earlier, *[UNKNOWN_EXPRESSION] * (count - len(earlier))]
+    callees: list[Atom] = []
+    for atom in evaluator.value(frame, callee):
+        if atom[0] == CLASS:
+            callees += members.bound(
+                constructors(evaluator, frame, atom[1], arguments, ()), (INSTANCE, *atom[1:])
+            )
+        elif atom[0] == FUNCTION:
+            callees.append(atom)
+    atoms: list[Atom] = []
+    for _, node, receiver in overloads.choose(evaluator, frame, tuple(callees), arguments, ()):
+        function = evaluator.symbols[node]
+        declared = evaluator.parameter_types(node)
+        if declared and (len(earlier) < len(declared) or function.parameters[-1][1] & Mode.REST):
+            bindings = _bindings(evaluator, frame, function, receiver, earlier, ())
+            expected = generics.substitute(declared[min(len(earlier), len(declared) - 1)], bindings, receiver)
+            for atom in expected:
+                atoms += _parameter_of(evaluator, frame, atom, position) if atom[0] == INSTANCE else ()
+    return narrow(distinct(atoms)) or UNKNOWN_VALUE
+
+
+def _parameter_of(evaluator: Evaluator, frame: Frame, callable_: Atom, position: int) -> Value:
+    language = frame.unit.language
+    if callable_[1] < 0 and evaluator.symbols[callable_[1]].name == language.function_type:
+        return callable_[2][position + 1] if position + 1 < len(callable_[2]) else ()
+    for tag, node, _ in evaluator.lookup(callable_[1], language.call_member):
+        declared = evaluator.parameter_types(node) if tag == FUNCTION else ()
+        if position < len(declared):
+            bindings = generics.receiver_bindings(evaluator, evaluator.symbols[node], callable_)
+            return generics.substitute(declared[position], bindings, callable_)
+    return ()

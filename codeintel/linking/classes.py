@@ -1,0 +1,159 @@
+"""Linking the classes of one file: what they inherit, and what their methods override."""
+
+from codeintel.facts import Definition, Hidden, Op
+from codeintel.linking import hierarchy, members, overloads
+from codeintel.linking.evaluator import Evaluator
+from codeintel.linking.questions import BASES, SIBLINGS
+from codeintel.linking.uses import FileLinker
+from codeintel.linking.values import CLASS, FOREIGN, FUNCTION, INSTANCE, VARIABLE, Atom, Value
+from graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark
+
+# The member under which an interface binds all of its methods, so that other files can list them.
+ALL_METHODS = "<methods>"
+
+
+def structural_key(language: str, method: str) -> str:
+    """The key under which a structural interface provides itself, once for each of its methods."""
+    return f"{language}<{method}"
+
+
+def link_bases(linker: FileLinker) -> None:
+    """First pass: `inherits` edges, and telling each mixin what it is combined with."""
+    evaluator, unit = linker.evaluator, linker.unit
+    for class_ in unit.definitions:
+        if class_.kind == Kind.FIELD:
+            holder = unit.definitions[class_.parent]
+            if holder.kind == Kind.CLASS and not unit.language.typed:
+                linker.rows.edges.append(
+                    (holder.id, class_.id, EdgeKind.REFERENCES, class_.line, Confidence.EXACT)
+                )
+        if class_.kind != Kind.CLASS:
+            continue
+        for base in hierarchy.direct_bases(evaluator, class_.id) if class_.bases or class_.shares else ():
+            if base[1] > 0:
+                linker.rows.edges.append(
+                    (class_.id, base[1], EdgeKind.INHERITS, class_.line, Confidence.EXACT)
+                )
+        implemented = _implemented(evaluator, linker, class_)
+        if implemented or len(class_.bases) > 1 or class_.shares:
+            _introduce(linker, class_, implemented)
+
+
+def _introduce(linker: FileLinker, class_: Definition, implemented: list[Atom]) -> None:
+    evaluator = linker.evaluator
+    order = evaluator.ancestry(class_.id)
+    for position, (_, ancestor, _) in enumerate(order):
+        if ancestor <= 0:
+            continue
+        own = {atom[1] or atom for atom in evaluator.ancestry(ancestor)}
+        for tag, node, detail in (*order[position + 1 :], *implemented):
+            if (node or (tag, node, detail)) not in own:
+                linker.flows[ancestor, SIBLINGS][tag, node, () if node else detail] = None
+
+
+def _implemented(evaluator: Evaluator, linker: FileLinker, class_: Definition) -> list[Atom]:
+    """The structural interfaces whose methods the class all has."""
+    language = linker.unit.language
+    if class_.flags & Flag.INTERFACE and not language.typed:
+        return []
+    names = {evaluator.symbols[method[1]].name for method in _methods(evaluator, class_.id, language.typed)}
+    candidates = {
+        atom[1]: None
+        for name in sorted(names)
+        for atom in evaluator.provided(structural_key(language.name, name))
+    }
+    return [
+        (INSTANCE, interface, ())
+        for interface in candidates
+        if interface != class_.id
+        and all(_has_like(evaluator, class_.id, method) for method in _methods(evaluator, interface, True))
+    ]
+
+
+def _methods(evaluator: Evaluator, class_: int, inherited: bool) -> Value:
+    holders = [atom[1] for atom in evaluator.ancestry(class_) if atom[1]] if inherited else [class_]
+    return tuple(a for holder in holders for a in members.declared_in(evaluator, holder, ALL_METHODS) if a[1])
+
+
+def _has_like(evaluator: Evaluator, class_: int, method: Atom) -> bool:
+    found = evaluator.lookup(class_, evaluator.symbols[method[1]].name)
+    if not evaluator.world.unit_of(class_).language.typed:
+        return bool(found)
+    return any(
+        atom[0] == FUNCTION and overloads.same_signature(evaluator, atom[1], method[1]) for atom in found
+    )
+
+
+def link_overrides(linker: FileLinker) -> None:
+    """Second pass: `overrides` edges, and which classes have ancestors outside the repository."""
+    evaluator, unit, rows = linker.evaluator, linker.unit, linker.rows
+    for holder in unit.definitions:
+        if holder.kind not in (Kind.CLASS, Hidden.PART):
+            continue
+        own = _own_members(linker, holder)
+        bases = evaluator.ask((BASES, holder.id, "")) if holder.bases else ()
+        siblings: Value = ()
+        for _, class_, _ in hierarchy.receiver_of(evaluator, holder):
+            if class_ > 0:
+                # A part with bases of its own, such as a trait's impl, overrides only theirs.
+                bases = (
+                    bases
+                    if bases and holder.kind == Hidden.PART
+                    else hierarchy.direct_bases(evaluator, class_)
+                )
+                siblings += evaluator.flows(class_, SIBLINGS)
+        if not bases and not siblings:
+            continue
+        marked = [holder] if holder.kind == Kind.CLASS else own
+        for text in _foreign_names(evaluator, bases, siblings):
+            rows.marks += [(symbol.id, Mark.FOREIGN_BASE, text, symbol.line) for symbol in marked]
+        for others, confidence in ((bases, Confidence.EXACT), (siblings, Confidence.LIKELY)):
+            for member in own:
+                for target in _overridden(evaluator, linker, member, others):
+                    if (
+                        confidence == Confidence.EXACT
+                        or unit.is_test
+                        or not evaluator.world.unit_of(target).is_test
+                    ):
+                        rows.edges.append((member.id, target, EdgeKind.OVERRIDES, member.line, confidence))
+
+
+def _own_members(linker: FileLinker, holder: Definition) -> list[Definition]:
+    expressions, definitions = linker.unit.expressions, linker.unit.definitions
+    found: dict[int, Definition] = {}
+    for index in (holder.members or {}).values():
+        whole = expressions[index]
+        for op, at, _, _ in [expressions[each] for each in whole[1]] if whole[0] == Op.UNION else [whole]:
+            if op == Op.DEFINITION and definitions[at].kind not in Hidden.KINDS:
+                found[at] = definitions[at]
+    hides = Flag.CONSTRUCTOR | (Flag.STATIC if linker.unit.language.overloads else 0)
+    return [member for member in found.values() if not member.flags & hides]
+
+
+def _foreign_names(evaluator: Evaluator, bases: Value, siblings: Value) -> set[str]:
+    ancestors = [a for base in bases for a in (evaluator.ancestry(base[1]) if base[1] > 0 else (base,))]
+    return {
+        evaluator.symbols[node].name if node else detail if tag == FOREIGN else "?"
+        for tag, node, detail in (*ancestors, *siblings)
+        if node <= 0
+    }
+
+
+def _overridden(evaluator: Evaluator, linker: FileLinker, member: Definition, classes: Value) -> set[int]:
+    language = linker.unit.language
+    targets = set()
+    for _, class_, _ in classes:
+        for tag, node, _ in evaluator.lookup(class_, member.name) if class_ > 0 else ():
+            if node <= 0 or node == member.id or tag not in (FUNCTION, VARIABLE, CLASS):
+                continue
+            base = evaluator.symbols[node]
+            if base.kind in Hidden.KINDS or (base.flags ^ member.flags) & Flag.SETTER:
+                continue
+            if not language.bases_dispatch and not evaluator.world.parent_of(base).flags & Flag.INTERFACE:
+                continue
+            if not language.overloads or base.flags & Flag.PROPERTY:
+                targets.add(node)
+            elif tag == FUNCTION and overloads.same_signature(evaluator, member.id, node):
+                targets.add(node)
+                break
+    return targets

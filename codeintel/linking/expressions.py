@@ -1,0 +1,128 @@
+"""How each operation of an expression is evaluated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from codeintel.facts import Expression, Op
+from codeintel.linking import calls, generics, guesses, hierarchy, members
+from codeintel.linking.arguments import settle
+from codeintel.linking.frame import Frame, atom_of
+from codeintel.linking.values import (
+    FOREIGN_MEMBER,
+    GENERIC,
+    INSTANCE,
+    OPEN,
+    PENDING,
+    PENDING_ATOM,
+    PENDING_VALUE,
+    SUPER,
+    UNKNOWN,
+    UNKNOWN_VALUE,
+    Atom,
+    Value,
+    distinct,
+    instances_of,
+    join,
+    narrow,
+    types_of,
+)
+
+if TYPE_CHECKING:
+    from codeintel.linking.evaluator import Evaluator
+
+
+def _name(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    unit = frame.unit
+    return unit.language.resolve_name(evaluator, unit, unit.definitions[expression[2]], expression[1])
+
+
+def _member(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    found = members.member(evaluator, frame.unit, evaluator.value(frame, expression[1]), expression[2])
+    if found == UNKNOWN_VALUE and frame.unit.language.common_members is not None:
+        return guesses.guess_member(evaluator, frame.unit, expression[1], expression[2]) + found
+    return found
+
+
+def _import(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    return evaluator.module(frame.unit.language, frame.unit.folder, expression[1])
+
+
+def _self(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    return hierarchy.receiver_of(evaluator, frame.unit.definitions[expression[1]])
+
+
+def _super(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    classes = [atom[1] for atom in _self(evaluator, frame, expression) if atom[1]]
+    return tuple([(SUPER, class_, None) for class_ in classes]) or UNKNOWN_VALUE
+
+
+def _instance(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    arguments = tuple([narrow(evaluator.value(frame, argument)) for argument in expression[2]])
+    return instances_of(evaluator.value(frame, expression[1]), generics.shallow(arguments))
+
+
+def _type_of(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    return types_of(settle(evaluator, evaluator.value(frame, expression[1])))
+
+
+def _generic(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    return ((GENERIC, 0, (expression[1], evaluator.value(frame, expression[2]))),)
+
+
+def _component(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    _, whole, position, otherwise = expression
+    parts: list[Value] = []
+    for atom in settle(evaluator, evaluator.value(frame, whole)):
+        if (
+            atom[0] == INSTANCE
+            and atom[1] < 0
+            and evaluator.symbols[atom[1]].name == frame.unit.language.tuple_type
+        ):
+            parts.append(atom[2][position] if -len(atom[2]) <= position < len(atom[2]) else UNKNOWN_VALUE)
+        elif atom[0] <= PENDING:
+            parts.append((atom,))
+        else:
+            return evaluator.value(frame, otherwise)
+    return join(parts)
+
+
+def _unwrap(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    atoms: list[Atom] = []
+    for atom in evaluator.value(frame, expression[1]):
+        atoms += (atom[0] == INSTANCE and members.wrapped_by(evaluator, atom, expression[2])) or (atom,)
+    return distinct(atoms)
+
+
+def _first(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    for alternative in expression[1]:
+        found = evaluator.denote(frame, alternative)
+        if PENDING_ATOM in found:
+            return PENDING_VALUE
+        if any(atom[0] not in (UNKNOWN, FOREIGN_MEMBER) for atom in found):
+            return found
+    return found
+
+
+RULES: dict[int, Callable[[Evaluator, Frame, Expression], Value]] = {
+    Op.UNKNOWN: lambda evaluator, frame, e: UNKNOWN_VALUE,
+    Op.NOTHING: lambda evaluator, frame, e: (),
+    Op.NAME: _name,
+    Op.MEMBER: _member,
+    Op.CALL: calls.call_result,
+    Op.DEFINITION: lambda evaluator, frame, e: (atom_of(frame.unit.definitions[e[1]]),),
+    Op.IMPORT: _import,
+    Op.SELF: _self,
+    Op.SUPER: _super,
+    Op.PARAMETER: lambda evaluator, frame, e: ((OPEN, frame.unit.definitions[e[1]].id, e[2]),),
+    Op.INSTANCE: _instance,
+    Op.TYPE_OF: _type_of,
+    Op.LIBRARY: lambda evaluator, frame, e: evaluator.library(frame.unit.language, e[1]),
+    Op.UNION: lambda evaluator, frame, e: join([evaluator.denote(frame, index) for index in e[1]]),
+    Op.GENERIC: _generic,
+    Op.COMPONENT: _component,
+    Op.UNWRAP: _unwrap,
+    Op.CALLBACK: calls.callback_parameter,
+    Op.FIRST: _first,
+}

@@ -1,0 +1,30 @@
+"""The state of one evaluation within one file."""
+
+from codeintel.facts import Definition, Hidden
+from codeintel.linking.values import CLASS, FUNCTION, MODULE, VARIABLE, Atom, Value
+from codeintel.linking.world import Unit
+from graphstore.model import Flag, Kind
+
+_CALLABLE = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
+
+
+class Frame:
+    __slots__ = ("expressions", "memo", "unit")
+
+    def __init__(self, unit: Unit) -> None:
+        self.unit = unit
+        self.expressions = unit.expressions
+        self.memo: dict[int, Value] = {}
+
+
+def atom_of(definition: Definition) -> Atom:
+    kind = definition.kind
+    if kind in _CALLABLE:
+        return (
+            VARIABLE if definition.flags & (Flag.PROPERTY | Flag.SETTER) else FUNCTION,
+            definition.id,
+            None,
+        )
+    if kind == Kind.CLASS or kind == Hidden.PART:
+        return (CLASS, definition.id, ())
+    return (MODULE if kind == Kind.MODULE else VARIABLE, definition.id, None)

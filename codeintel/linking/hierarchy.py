@@ -1,0 +1,114 @@
+"""Classes: their parts, bases and order of lookup."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codeintel.facts import Definition, Hidden
+from codeintel.linking import generics
+from codeintel.linking.questions import BASES
+from codeintel.linking.values import (
+    CLASS,
+    FOREIGN,
+    INSTANCE,
+    RECEIVER,
+    UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
+    Atom,
+    Value,
+    distinct,
+    instances_of,
+)
+
+if TYPE_CHECKING:
+    from codeintel.linking.evaluator import Evaluator
+
+# Bounds the work on generated or hostile hierarchies; what lies beyond counts as unknown.
+MAX_ANCESTORS = 128
+
+
+def parts(evaluator: Evaluator, class_: Definition, _: str) -> Value:
+    return tuple(
+        atom
+        for atom in evaluator.provided(class_.shares)
+        if atom[0] == CLASS and atom[1] != class_.id and _belongs(evaluator, atom[1], class_.id)
+    )
+
+
+def _belongs(evaluator: Evaluator, part: int, class_: int) -> bool:
+    if evaluator.symbols[part].kind != Hidden.PART:
+        # Parts that name their type by an expression share only a bare name with it.
+        return not evaluator.symbols[class_].shares.startswith(BY_NAME)
+    extended = evaluator.result(part)
+    return not extended or any(atom[1] == class_ for atom in extended)
+
+
+# Starts a `shares` key that unrelated classes may have in common.
+BY_NAME = "~"
+
+
+def receiver_of(evaluator: Evaluator, holder: Definition) -> Value:
+    """What `self` is in the methods of a class or part."""
+    if holder.kind != Hidden.PART:
+        return ((RECEIVER, holder.id, None),)
+    extended = evaluator.result(holder.id) or tuple(
+        atom for atom in evaluator.provided(holder.shares) if evaluator.symbols[atom[1]].kind != Hidden.PART
+    )
+    return (
+        distinct([(RECEIVER, atom[1], None) if atom[1] > 0 else atom for atom in instances_of(extended)])
+        or UNKNOWN_VALUE
+    )
+
+
+def bases(evaluator: Evaluator, class_: Definition, _: str) -> Value:
+    frame = evaluator.frame_of(class_)
+    atoms: list[Atom] = []
+    for index in class_.bases:
+        for atom in evaluator.value(frame, index):
+            if atom[0] == INSTANCE:
+                # `class Form(Form)` extends the one that it imported.
+                atoms += (atom,) if atom[1] != class_.id else ()
+            else:
+                atoms.append(atom if atom[0] == FOREIGN else UNKNOWN_ATOM)
+    return distinct(atoms)
+
+
+def direct_bases(evaluator: Evaluator, class_: int) -> Value:
+    found = evaluator.ask((BASES, class_, ""))
+    for part in evaluator.parts(class_):
+        found += evaluator.ask((BASES, part[1], ""))
+    return found
+
+
+def ancestry(evaluator: Evaluator, class_: Definition, _: str) -> Value:
+    """Depth first, each class after all that derive from it: C3's order wherever C3 has one that
+    local precedence does not decide otherwise. Built from bases alone, so cycles do no harm."""
+    order: list[Atom] = []
+    seen: set[int | Atom] = set()
+
+    def visit(atom: Atom) -> None:
+        key = atom[1] or atom
+        if key in seen:
+            return
+        seen.add(key)
+        if len(seen) > MAX_ANCESTORS:
+            atom = UNKNOWN_ATOM
+        elif atom[0] == INSTANCE:
+            known = dict(zip(evaluator.symbols[atom[1]].type_parameters, atom[2], strict=False))
+            for base in reversed(direct_bases(evaluator, atom[1])):
+                if atom[1] != class_.id and base[0] == INSTANCE and base[2]:
+                    base = generics.substitute((base,), known, None)[0]
+                visit(base)
+        order.append(atom)
+
+    visit((INSTANCE, class_.id, ()))
+    return tuple(reversed(order))
+
+
+def is_subclass(evaluator: Evaluator, class_: int, ancestor: int) -> bool:
+    return any(atom[1] == ancestor for atom in evaluator.ancestry(class_))
+
+
+def is_open(evaluator: Evaluator, class_: int) -> bool:
+    """Whether the class has ancestors whose members we can't list."""
+    return any(atom[1] <= 0 for atom in evaluator.ancestry(class_))

@@ -1,0 +1,116 @@
+"""Which files a change makes stale: those that asked a question whose answer is now different."""
+
+import sqlite3
+from collections import defaultdict
+
+import msgspec
+
+from codeintel.languages.parsing import deep_recursion
+from codeintel.linking import questions as ask
+from codeintel.linking.evaluator import Evaluator
+from codeintel.linking.questions import Question
+from codeintel.linking.rows import Rows, decode_questions
+from codeintel.linking.world import World
+from graphstore.model import file_of, module_of, node_range
+
+FlowRow = tuple[int, str, int, bytes]
+
+
+class Change:
+    def __init__(self, old: World, new: World, files: set[int], layout_changed: bool) -> None:
+        self.old = old
+        self.new = new
+        self._askers_of_layout = self._stale_by_layout() if layout_changed else set()
+        self._askers_of_keys = self._stale_by_keys(files)
+
+    def present(self, files: set[int]) -> list[int]:
+        return sorted(file for file in files if self.new.has(module_of(file)))
+
+    def stale_files(self, new: Evaluator, seeds: set[int], flows_changed: set[tuple[int, str]]) -> set[int]:
+        """The seeds, and every file that they make stale, directly or through other files' answers."""
+        old = Evaluator(self.old, knows_flows=new.knows_flows)
+        stale = seeds | self._askers_of_layout | self._askers_of_keys
+        flows: dict[int, set[Question]] = defaultdict(set)
+        for target, slot in flows_changed:
+            flows[file_of(target)].add((ask.FLOWS, target, slot))
+        for provider, questions in flows.items():
+            for consumer, asked in self._asked_of(provider):
+                if any(self._differs(old, new, question) for question in questions.intersection(asked)):
+                    stale.add(consumer)
+        waiting = list(stale)
+        for provider in waiting:
+            verdicts: dict[Question, bool] = {}
+            for consumer, asked in self._asked_of(provider):
+                # Every question is put again, even for a consumer known to be stale, because
+                # answering it is what records the provider's own consults afresh.
+                for question in asked if consumer != provider else ():
+                    if question not in verdicts:
+                        verdicts[question] = self._differs(old, new, question)
+                    if verdicts[question] and consumer not in stale:
+                        stale.add(consumer)
+                        waiting.append(consumer)
+        return stale
+
+    def _asked_of(self, provider: int) -> list[tuple[int, list[Question]]]:
+        rows = self.old.connection.execute(
+            "SELECT consumer, questions FROM consults WHERE provider = ?", (provider,)
+        )
+        return [(consumer, decode_questions(asked)) for consumer, asked in rows]
+
+    def _differs(self, old: Evaluator, new: Evaluator, question: Question) -> bool:
+        if not self.old.has(question[1]):
+            return False  # left over from an earlier version; whoever asked it was relinked then
+        if not self.new.has(question[1]):
+            return True
+        with deep_recursion():
+            return old.every_answer(question) != new.every_answer(question)
+
+    def _stale_by_layout(self) -> set[int]:
+        old, new = Evaluator(self.old, knows_flows=False), Evaluator(self.new, knows_flows=False)
+        return {
+            consumer
+            for consumer, asked in self._asked_of(0)
+            if any(question[0] == ask.IMPORT and old.ask(question) != new.ask(question) for question in asked)
+        }
+
+    def _stale_by_keys(self, files: set[int]) -> set[int]:
+        query = "SELECT node, key FROM provides WHERE node BETWEEN ? AND ?"
+        keys = set()
+        for file in files:
+            old, new = (
+                set(world.connection.execute(query, node_range(file))) for world in (self.old, self.new)
+            )
+            keys |= {key for _, key in old ^ new}
+        if not keys:
+            return set()
+        questions = {(ask.PROVIDED, 0, key) for key in keys}
+        return {consumer for consumer, asked in self._asked_of(0) if not questions.isdisjoint(asked)}
+
+
+def replace_flows(
+    connection: sqlite3.Connection, files: set[int], rows: list[FlowRow]
+) -> set[tuple[int, str]]:
+    """Store the new flows out of these files; return the slots whose rows changed."""
+    old: set[FlowRow] = set()
+    for file in files:
+        old.update(connection.execute("SELECT * FROM flows WHERE file = ?", (file,)))
+    new = set(rows)
+    connection.executemany(
+        "DELETE FROM flows WHERE target = ? AND slot = ? AND file = ?", [r[:3] for r in old - new]
+    )
+    connection.executemany("INSERT INTO flows VALUES (?, ?, ?, ?)", new - old)
+    return {row[:2] for row in old ^ new}
+
+
+def merge_consults(connection: sqlite3.Connection, rows: Rows) -> None:
+    """Fold the stored consults of each pair of files into the new row, so that the table stays small."""
+    merged = []
+    for provider, consumer, encoded in rows.consults:
+        stored = connection.execute(
+            "SELECT rowid, questions FROM consults WHERE +provider = ? AND consumer = ?", (provider, consumer)
+        ).fetchall()
+        known = {question for _, asked in stored for question in decode_questions(asked)}
+        if not known.issuperset(asked := decode_questions(encoded)):
+            connection.executemany("DELETE FROM consults WHERE rowid = ?", [row[:1] for row in stored])
+            merged.append((provider, consumer, msgspec.msgpack.encode(list(known.union(asked)))))
+    rows.consults = merged

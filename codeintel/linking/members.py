@@ -1,0 +1,206 @@
+"""Taking a member from a value."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codeintel.facts import Definition, Hidden
+from codeintel.linking import generics, guesses, hierarchy
+from codeintel.linking.arguments import settle
+from codeintel.linking.questions import SIBLINGS, STRAY_MEMBER, WRAPPED
+from codeintel.linking.values import (
+    EXTERNAL,
+    FOREIGN,
+    FOREIGN_MEMBER,
+    FUNCTION,
+    GENERIC,
+    GENERIC_CLASS,
+    INSTANCE,
+    MODULE,
+    NAMESPACE,
+    OPEN,
+    PENDING,
+    PENDING_ATOM,
+    PENDING_VALUE,
+    RECEIVER,
+    RECEIVER_CLASS,
+    SUPER,
+    UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
+    VARIABLE,
+    Atom,
+    Value,
+    distinct,
+    narrow,
+    types_of,
+)
+from graphstore.model import Flag
+
+if TYPE_CHECKING:
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Unit
+
+# Wrappers within wrappers, and decorated functions as each other's results.
+_MAX_INDIRECTION = 4
+
+
+def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth: int = 0) -> Value:
+    """What `receiver.name` denotes in `unit`; empty only if a module certainly lacks it."""
+    if not receivers or depth > _MAX_INDIRECTION:
+        return UNKNOWN_VALUE
+    atoms: list[Atom] = []
+    for atom in receivers:
+        tag = atom[0]
+        if INSTANCE <= tag <= RECEIVER_CLASS:
+            found = evaluator.lookup(atom[1], name)
+            atoms += bound(found, atom) if found else _missing(evaluator, unit, atom, name, depth)
+        elif tag == MODULE:
+            atoms += evaluator.module_member(atom[1], name)
+        elif tag == OPEN:
+            atoms += member(evaluator, unit, settle(evaluator, (atom,)), name, depth + 1)
+        elif tag == EXTERNAL:
+            atoms += unit.language.foreign_member(evaluator, f"{atom[2]}.{name}")
+        elif tag == FOREIGN:
+            found = unit.language.extension_member(evaluator, unit, atom, name)
+            atoms += found or ((FOREIGN_MEMBER, 0, f"{atom[2]}.{name}"),)
+        elif tag == SUPER:
+            atoms += _inherited(evaluator, atom[1], name)
+        elif tag == NAMESPACE:
+            atoms += unit.language.namespace_member(evaluator, atom[2], name)
+        elif tag in (GENERIC, GENERIC_CLASS):
+            bounds = atom[2][1] if tag == GENERIC else types_of(atom[2][1])
+            found = member(evaluator, unit, bounds, name, depth + 1)
+            # Several bounds all hold, so one that has the member is enough.
+            atoms += [each for each in found if each[1]] or found
+        elif tag == FUNCTION:
+            atoms += _function_member(evaluator, unit, atom, name, depth)
+        else:
+            atoms.append(PENDING_ATOM if tag == PENDING else UNKNOWN_ATOM)
+    return distinct(atoms)
+
+
+def bound(found: Value, receiver: Atom) -> Value:
+    return tuple([(a[0], a[1], receiver) if FUNCTION <= a[0] <= VARIABLE else a for a in found])
+
+
+def read(evaluator: Evaluator, denoted: Value) -> Value:
+    """Replace variables and properties by what they hold."""
+    atoms: list[Atom] = []
+    for atom in denoted:
+        if atom[0] != VARIABLE:
+            atoms.append(atom)
+        elif not evaluator.symbols[atom[1]].flags & Flag.SETTER:
+            held = evaluator.result(atom[1])
+            if atom[2] is not None and generics.is_generic(held):
+                bindings = generics.receiver_bindings(evaluator, evaluator.symbols[atom[1]], atom[2])
+                held = generics.substitute(held, bindings, atom[2])
+            atoms += held
+    return distinct(atoms)
+
+
+def wrapped_by(evaluator: Evaluator, wrapper: Atom, name: str) -> Value:
+    """The value of one of a wrapper's members; empty if it has none of that name."""
+    found = evaluator.lookup(wrapper[1], name)
+    return read(evaluator, bound(found, wrapper)) or (UNKNOWN_VALUE if found else ())
+
+
+def lookup(evaluator: Evaluator, class_: Definition, name: str) -> Value:
+    if not class_.bases and not class_.shares:
+        return evaluator.own_member(class_.id, name)
+    return search(evaluator, evaluator.ancestry(class_.id), name)
+
+
+def declared_in(evaluator: Evaluator, class_: int, name: str) -> Value:
+    """A member as one class, with all of its parts, declares it."""
+    found = evaluator.own_member(class_, name)
+    for part in evaluator.parts(class_):
+        found += evaluator.own_member(part[1], name)
+    return found
+
+
+def search(evaluator: Evaluator, classes: Value, name: str) -> Value:
+    """The first declaration in these classes, and every assignment that could take its place."""
+    atoms: list[Atom] = []
+    declared = False
+    for ancestor in classes:
+        if ancestor[0] != INSTANCE:
+            continue
+        found = declared_in(evaluator, ancestor[1], name)
+        if not found:
+            continue
+        assigned = [a for a in found if a[0] == VARIABLE and evaluator.symbols[a[1]].kind == Hidden.ATTRIBUTE]
+        if not declared:
+            atoms += found
+            declared = len(assigned) < len(found)
+        elif evaluator.world.unit_of(ancestor[1]).language.overloads:
+            atoms += [atom for atom in found if atom[0] == FUNCTION]
+        elif atoms[0][0] == VARIABLE:
+            atoms += assigned
+    return distinct(atoms)
+
+
+def _inherited(evaluator: Evaluator, class_: int, name: str) -> Value:
+    ancestors = evaluator.ancestry(class_)[1:]
+    found = search(evaluator, ancestors, name)
+    if not found and any(ancestor[1] <= 0 for ancestor in ancestors):
+        return UNKNOWN_VALUE if UNKNOWN_ATOM in ancestors else ((FOREIGN_MEMBER, 0, name),)
+    if not found:
+        found = _from_siblings(evaluator, class_, name) or ((FOREIGN_MEMBER, 0, name),)
+    return bound(found, (RECEIVER, class_, None))
+
+
+def _from_siblings(evaluator: Evaluator, class_: int, name: str) -> Value:
+    """A member that a mixin gets from the classes that it is combined with."""
+    if not evaluator.knows_flows:
+        return PENDING_VALUE
+    siblings = [atom[1] for atom in evaluator.flows(class_, SIBLINGS) if atom[1] > 0]
+    if not evaluator.world.unit_of(class_).is_test:
+        siblings = [sibling for sibling in siblings if not evaluator.world.unit_of(sibling).is_test]
+    return distinct([atom for sibling in siblings for atom in evaluator.lookup(sibling, name)])
+
+
+def _missing(evaluator: Evaluator, unit: Unit, receiver: Atom, name: str, depth: int) -> Value:
+    language = unit.language
+    if language.deref_member:
+        target = wrapped_by(evaluator, receiver, language.deref_member)
+        if target:
+            return member(evaluator, unit, target, name, depth + 1)
+    found = language.extension_member(evaluator, unit, receiver, name)
+    if found:
+        return found
+    if receiver[1] < 0:
+        return ((FOREIGN_MEMBER, 0, f"{evaluator.symbols[receiver[1]].name}.{name}"),)
+    return bound(evaluator.ask((STRAY_MEMBER, receiver[1], name)), receiver)
+
+
+def stray_member(evaluator: Evaluator, class_: Definition, name: str) -> Value:
+    """A member that a class lacks: a subclass's, a sibling's, a library base's, or unknown."""
+    unit = evaluator.world.unit_of(class_.id)
+    language = unit.language
+    if language.common_members is not None and (definers := guesses.definers(evaluator, unit, name)):
+        found = _from_siblings(evaluator, class_.id, name)
+        if found == PENDING_VALUE:
+            return found
+        found += tuple(
+            atom for atom, holder in definers if hierarchy.is_subclass(evaluator, holder, class_.id)
+        )
+        if found:
+            return narrow(distinct([*found, UNKNOWN_ATOM]))
+    ancestors = evaluator.ancestry(class_.id)
+    foreign = [ancestor for ancestor in ancestors if ancestor[0] == FOREIGN or ancestor[1] < 0]
+    if not foreign or UNKNOWN_ATOM in ancestors:
+        return UNKNOWN_VALUE
+    if language.catch_all_member and evaluator.lookup(class_.id, language.catch_all_member):
+        return UNKNOWN_VALUE
+    base = foreign[0][2] if foreign[0][0] == FOREIGN else evaluator.symbols[foreign[0][1]].name
+    return ((FOREIGN_MEMBER, 0, f"{base}.{name}"),)
+
+
+def _function_member(evaluator: Evaluator, unit: Unit, function: Atom, name: str, depth: int) -> Value:
+    found = evaluator.own_member(function[1], name)
+    if found:
+        return found
+    if not evaluator.symbols[function[1]].flags & Flag.DECORATED:
+        return UNKNOWN_VALUE
+    wrappers = tuple(atom for atom in evaluator.ask((WRAPPED, function[1], "")) if atom[0] != FUNCTION)
+    return member(evaluator, unit, wrappers, name, depth + 1)

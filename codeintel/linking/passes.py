@@ -1,0 +1,40 @@
+"""The two passes over a set of files.
+
+The first links all that a file's own text and imports settle, and records what flows out of it.
+The second, which sees the flows of every file, links what was waiting for them.
+"""
+
+from collections.abc import Iterable
+
+from codeintel.languages.parsing import deep_recursion
+from codeintel.linking import classes
+from codeintel.linking.evaluator import Evaluator
+from codeintel.linking.rows import Rows
+from codeintel.linking.uses import FileLinker
+
+
+def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
+    rows = Rows()
+    with deep_recursion():
+        for file in files:
+            linker = FileLinker(evaluator, file, rows)
+            facts = linker.unit.facts
+            rows.marks += [
+                (facts.definitions[at].id, kind, text, line) for at, kind, text, line in facts.marks
+            ]
+            classes.link_bases(linker)
+            rows.pending[file] = linker.link(range(0, len(facts.uses), 4))
+            linker.store_flows()
+    rows.add_consults(evaluator.consults)
+    return rows
+
+
+def second_pass(evaluator: Evaluator, pending: dict[int, list[int]]) -> Rows:
+    rows = Rows()
+    with deep_recursion():
+        for file, offsets in pending.items():
+            linker = FileLinker(evaluator, file, rows)
+            classes.link_overrides(linker)
+            linker.link(offsets)
+    rows.add_consults(evaluator.consults)
+    return rows

@@ -1,0 +1,86 @@
+"""Linking a whole repository, or only what a change touched."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from codeintel.linking import invalidation
+from codeintel.linking.evaluator import Evaluator
+from codeintel.linking.passes import first_pass, second_pass
+from codeintel.linking.rows import Rows, delete_links
+from codeintel.linking.world import World
+
+Run = Callable[[Callable[..., Any], list[tuple[Any, ...]]], Iterable[Any]]
+
+FILES_A_BATCH = 64
+# A worker starts afresh once it holds this many definitions, which bounds its memory.
+MAX_LOADED_SYMBOLS = 600_000
+
+_worker = threading.local()
+
+
+def link_all(database: str, connection: sqlite3.Connection, file_ids: list[int], run: Run) -> None:
+    """Link files whose facts are committed to `database`. `run` maps a function over batches."""
+    batches = [file_ids[at : at + FILES_A_BATCH] for at in range(0, len(file_ids), FILES_A_BATCH)]
+    waiting = []
+    try:
+        for rows in run(_link_batch, [(database, batch) for batch in batches]):
+            rows.write(connection)
+            waiting.append((database, rows.pending))
+        connection.commit()
+        for rows in run(_link_batch, waiting):
+            rows.write(connection)
+        connection.commit()
+    finally:
+        _release()
+
+
+def _link_batch(database: str, batch: list[int] | dict[int, list[int]]) -> Rows:
+    """A list of files for the first pass, or their pending uses for the second."""
+    is_second = isinstance(batch, dict)
+    if getattr(_worker, "database", None) != database or len(_worker.world.symbols) > MAX_LOADED_SYMBOLS:
+        _release()
+        _worker.database, _worker.world, _worker.evaluator = database, World(sqlite3.connect(database)), None
+    if _worker.evaluator is None or _worker.evaluator.knows_flows != is_second:
+        _worker.evaluator = Evaluator(_worker.world, knows_flows=is_second)
+    # One snapshot a batch spares each lookup the cost of taking its own.
+    with _worker.world.connection as connection:
+        connection.execute("BEGIN")
+        if isinstance(batch, dict):
+            return second_pass(_worker.evaluator, batch)
+        return first_pass(_worker.evaluator, batch)
+
+
+def _release() -> None:
+    if hasattr(_worker, "world"):
+        _worker.world.connection.close()
+    vars(_worker).clear()
+
+
+def relink(
+    connection: sqlite3.Connection, before: sqlite3.Connection, changed: set[int], layout_changed: bool
+) -> set[int]:
+    """Bring the links up to date with the facts of `changed`; return the files relinked.
+
+    `before` must still see the index as it was. Nothing is committed.
+    """
+    change = invalidation.Change(World(before), World(connection), changed, layout_changed)
+    first, second = Evaluator(change.new, knows_flows=False), Evaluator(change.new, knows_flows=True)
+    connection.executemany("DELETE FROM consults WHERE consumer = ?", [(file,) for file in changed])
+
+    stale = change.stale_files(first, changed, set())
+    rows = first_pass(first, change.present(stale))
+    flows_changed = invalidation.replace_flows(connection, stale, rows.flows)
+
+    # Stale flows can only come from the first pass, so these files' own stay as they are.
+    more = change.stale_files(second, stale, flows_changed) - stale
+    extra = first_pass(first, change.present(more))
+    rows.flows = extra.flows = []
+    last = second_pass(second, rows.pending | extra.pending)
+
+    delete_links(connection, stale | more)
+    for each in (rows, extra, last):
+        invalidation.merge_consults(connection, each)
+        each.write(connection)
+    return stale | more

@@ -1,0 +1,83 @@
+"""What an expression can evaluate to.
+
+A value is a tuple of alternatives, called atoms. An atom is (tag, node id, detail): plain data,
+so that values can be compared between two versions of the repository, and stored.
+"""
+
+from collections.abc import Iterable
+from typing import Any, Final
+
+Atom = tuple[int, int, Any]
+Value = tuple[Atom, ...]
+
+UNKNOWN: Final = 0
+PENDING: Final = 1  # depends on what other files pass or mix in, which the second pass knows
+OPEN: Final = 2  # whatever callers pass to that function; detail: the parameter's position
+MODULE: Final = 3
+NAMESPACE: Final = 4  # spans files; detail: the language's key for it
+FUNCTION: Final = 5  # detail: the receiver it was taken from, or None
+VARIABLE: Final = 6  # named but not yet read; also a property. Detail: as for FUNCTION
+SUPER: Final = 7
+# The rest come in pairs: a value of some type, then (tag | 1) that type itself.
+INSTANCE: Final = 8  # detail: one value for each type argument
+CLASS: Final = 9
+RECEIVER: Final = 10  # `self`: replaced by the real receiver when a method's result is used
+RECEIVER_CLASS: Final = 11
+GENERIC: Final = 12  # detail: (name, bound)
+GENERIC_CLASS: Final = 13
+FOREIGN: Final = 14  # from outside the repository; detail: dotted name
+EXTERNAL: Final = 15
+FOREIGN_MEMBER: Final = 16  # not ours itself, but may hold or return something that is
+
+UNKNOWN_ATOM: Final[Atom] = (UNKNOWN, 0, None)
+PENDING_ATOM: Final[Atom] = (PENDING, 0, None)
+UNKNOWN_VALUE: Final[Value] = (UNKNOWN_ATOM,)
+PENDING_VALUE: Final[Value] = (PENDING_ATOM,)
+
+# A value with more alternatives than this is as good as unknown.
+MAX_WIDTH: Final = 24
+
+
+def distinct(atoms: list[Atom]) -> Value:
+    return tuple(dict.fromkeys(atoms)) if len(atoms) > 1 else tuple(atoms)
+
+
+def join(values: Iterable[Value]) -> Value:
+    return distinct([atom for value in values for atom in value])
+
+
+def narrow(value: Value) -> Value:
+    if len(value) <= MAX_WIDTH:
+        return value
+    return PENDING_VALUE if PENDING_ATOM in value else UNKNOWN_VALUE
+
+
+def instances_of(types: Value, arguments: tuple[Value, ...] = ()) -> Value:
+    atoms: list[Atom] = []
+    for atom in types:
+        tag = atom[0]
+        if tag == CLASS:
+            atoms.append((INSTANCE, atom[1], arguments or atom[2]))
+        elif INSTANCE < tag < FOREIGN_MEMBER and tag & 1:
+            atoms.append((tag ^ 1, atom[1], atom[2]))
+        elif tag == FOREIGN_MEMBER:
+            atoms.append((FOREIGN, 0, atom[2]))
+        else:
+            atoms.append(PENDING_ATOM if tag == PENDING else UNKNOWN_ATOM)
+    return distinct(atoms) or UNKNOWN_VALUE
+
+
+def types_of(value: Value) -> Value:
+    return distinct(
+        [
+            (atom[0] | 1, atom[1], atom[2])
+            if INSTANCE <= atom[0] < FOREIGN_MEMBER and not atom[0] & 1
+            else (PENDING_ATOM if atom[0] == PENDING else UNKNOWN_ATOM)
+            for atom in value
+        ]
+    )
+
+
+def freeze(stored: Any) -> Any:
+    """Restore the tuples of a value that came back from storage as lists."""
+    return tuple([freeze(item) for item in stored]) if type(stored) is list else stored

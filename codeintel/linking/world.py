@@ -1,0 +1,146 @@
+"""One version of the repository's facts, read from the index as they are needed."""
+
+import sqlite3
+from collections.abc import Callable
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any, TypeVar
+
+import msgspec
+
+from codeintel import languages
+from codeintel.facts import Definition, FileFacts, decode_facts
+from codeintel.languages.language import Language
+from codeintel.linking.values import MODULE, Atom, Value, freeze
+from graphstore.model import SLOT_BITS, file_of, module_of
+
+T = TypeVar("T")
+
+
+class Unit:
+    """One file's facts, with node ids filled in."""
+
+    def __init__(self, file: int, path: str, language: Language, is_test: bool, facts: FileFacts) -> None:
+        self.file = file
+        self.path = path
+        self.folder = path.rpartition("/")[0]
+        self.language = language
+        self.is_test = is_test
+        self.facts = facts
+        self.definitions = facts.definitions
+        self.expressions = facts.expressions
+        self.module = module_of(file)
+        for definition in self.definitions:
+            definition.id += self.module
+
+
+class Layout:
+    """The repository's paths and project files: all that finding a module may depend on."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.sources: dict[str, int] = dict(
+            connection.execute("SELECT path, id FROM files WHERE language NOT NULL AND state != 'skipped'")
+        )
+        self.project_files: dict[str, str] = dict(
+            connection.execute("SELECT path, text FROM files WHERE text NOT NULL ORDER BY path")
+        )
+        self._views: dict[Callable[[Layout], Any], Any] = {}
+
+    def module(self, path: str) -> Value:
+        """The module at exactly this path, if there is one."""
+        file = self.sources.get(path)
+        return () if file is None else ((MODULE, module_of(file), None),)
+
+    def view(self, build: Callable[["Layout"], T]) -> T:
+        """Something that a language works out from the layout, built once."""
+        if build not in self._views:
+            self._views[build] = build(self)
+        found: T = self._views[build]
+        return found
+
+    @cached_property
+    def paths(self) -> dict[int, str]:
+        return {file: path for path, file in self.sources.items()}
+
+
+@cache
+def library_unit(name: str) -> Unit:
+    """A language's library stub. Its file id is negative, and so are its nodes' ids."""
+    language = languages.load(name)
+    source = files(f"{languages.__name__}.{name}").joinpath(language.library_stub).read_bytes()
+    facts = language.extract(language.library_stub, language.decode(source))
+    for slot, definition in enumerate(facts.definitions):
+        definition.id = slot
+    return Unit(-1 - languages.NAMES.index(name), language.library_stub, language, False, facts)
+
+
+class _Units(dict[int, Unit]):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    def __missing__(self, file: int) -> Unit:
+        if file < 0:
+            unit = library_unit(languages.NAMES[-1 - file])
+        else:
+            row = self.connection.execute(
+                "SELECT path, language, is_test, data FROM files JOIN facts ON file = id WHERE id = ?",
+                (file,),
+            ).fetchone()
+            if row is None:
+                raise KeyError(file)
+            unit = Unit(file, row[0], languages.load(row[1]), bool(row[2]), decode_facts(row[3]))
+        self[file] = unit
+        return unit
+
+
+class _Symbols(dict[int, Definition]):
+    def __init__(self, units: _Units) -> None:
+        self.units = units
+
+    def __missing__(self, node: int) -> Definition:
+        self.update({definition.id: definition for definition in self.units[file_of(node)].definitions})
+        if node not in self:
+            raise KeyError(node)
+        return self[node]
+
+
+class World:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        self.units = _Units(connection)
+        self.symbols = _Symbols(self.units)
+        self._providers: dict[str, list[int]] = {}
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.connection)
+
+    def has(self, node: int) -> bool:
+        try:
+            self.symbols[node]
+        except KeyError:
+            return False
+        return True
+
+    def unit_of(self, node: int) -> Unit:
+        return self.units[node >> SLOT_BITS]
+
+    def parent_of(self, symbol: Definition) -> Definition:
+        return self.units[symbol.id >> SLOT_BITS].definitions[symbol.parent]
+
+    def order(self, node: int) -> tuple[str, int]:
+        """A sort key that does not depend on the order in which files were indexed."""
+        return self.unit_of(node).path, self.symbols[node].start_byte
+
+    def providers(self, key: str) -> list[int]:
+        found = self._providers.get(key)
+        if found is None:
+            rows = self.connection.execute("SELECT node FROM provides WHERE key = ?", (key,))
+            found = self._providers[key] = [node for (node,) in rows]
+        return found
+
+    def flows(self, target: int, slot: str) -> list[Atom]:
+        rows = self.connection.execute(
+            "SELECT DISTINCT value FROM flows WHERE target = ? AND slot = ?", (target, slot)
+        )
+        return [atom for (value,) in rows for atom in freeze(msgspec.msgpack.decode(value))]

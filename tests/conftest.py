@@ -1,0 +1,44 @@
+import itertools
+
+import pytest
+from support.graphs import Linked, split_files
+from support.repositories import write_files
+
+from codeintel import Project
+
+
+@pytest.fixture(autouse=True)
+def plain_git(monkeypatch):
+    """Git as on a fresh machine, with an identity."""
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", "")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+
+
+@pytest.fixture
+def make_project(tmp_path):
+    """A Project over these files: a dict, or one text with `file:` header comments."""
+    numbers = itertools.count()
+
+    def make(files):
+        root = tmp_path / f"project{next(numbers)}"
+        root.mkdir()
+        write_files(root, split_files(files) if isinstance(files, str) else files)
+        return Project(root)
+
+    return make
+
+
+@pytest.fixture
+def link(make_project):
+    """Index one text with `file:` header comments, and check the expectations written in it."""
+
+    def check(text):
+        files = split_files(text)
+        linked = Linked(make_project(files))
+        linked.check_expectations(files)
+        return linked
+
+    return check
