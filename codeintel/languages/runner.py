@@ -1,0 +1,65 @@
+"""What a language tells test selection: which runner takes a test file, and in what words.
+
+Each language folder has a `runner.py` with `RUNNERS`, the preferred one first. It is loaded by
+queries, so it imports no grammar and no other module of its folder.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from pathlib import Path
+
+
+class Chosen(NamedTuple):
+    """What is to be run of one file."""
+
+    path: str
+    # The qualified names of its tests, such as "TestCart.test_total". An inherited test is named
+    # under the class that runs it. Empty means the whole file.
+    tests: tuple[str, ...] = ()
+
+
+class Runner(ABC):
+    name: ClassVar[str]  # as `--runner` takes it
+    command: str  # what a person types before the arguments
+    # Arguments that run no test and succeed, since no arguments at all would run everything.
+    nothing: ClassVar[tuple[str, ...]]
+    # Patterns for the names of files that the runner loads before every test in their folder and
+    # below, unasked: conftest.py, spec_helper.rb.
+    set_up_files: ClassVar[tuple[str, ...]] = ()
+    # Whether the test files of a folder are built and started together, as in Go.
+    runs_whole_folders: ClassVar[bool] = False
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def is_used(self, path: str) -> bool:
+        """Whether the project runs this test file with this runner. The first that says so is taken."""
+        return True
+
+    def collects(self, path: str) -> bool:
+        """Whether the file is a test although none of its symbols has `Flag.TEST`.
+
+        So are those whose tests are anonymous callbacks. Their helpers and set-up files are not.
+        """
+        return False
+
+    @abstractmethod
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        """The arguments, for a command run in the root, that run at least these. Keeps their order.
+
+        They pass through `$(...)`, so each should be free of spaces and of `*`, `?` and `[`.
+        """
+
+
+@cache
+def runners_of(language: str) -> tuple[type[Runner], ...]:
+    module = f"{__package__}.{language}.runner"
+    return tuple(import_module(module).RUNNERS) if find_spec(module) else ()
