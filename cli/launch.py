@@ -17,7 +17,7 @@ def main() -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A query makes many small objects and no cycles. Looking for garbage less often saves a tenth.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()
@@ -31,6 +31,7 @@ def main() -> int:
         # Exit code 1 means findings, so a crash must not end with it.
         sys.excepthook(*sys.exc_info())
         return ERROR
+    gc.freeze()  # or the interpreter searches everything for garbage once more as it exits
     return code
 
 

@@ -1,10 +1,11 @@
 """The Python API. Each feature is a mixin over `Workspace` that imports its machinery late."""
 
 from codeintel.indexing.api import Indexing
+from codeintel.lessons.api import Lessons
 from codeintel.queries.api import Queries
 
 
-class Project(Indexing, Queries):
+class Project(Indexing, Lessons, Queries):
     """A repository to ask questions of: `Project(root).impact("Store.get")`.
 
     Every question first brings the index up to date, unless `refresh=False`.

@@ -1,42 +1,48 @@
 """Results as JSON. Every interface uses this, so that they all give the same answer."""
 
 import json
-from collections.abc import Callable
+import re
 from dataclasses import fields, is_dataclass
-from enum import Enum
-from functools import cache
+from datetime import date
 from pathlib import PurePath
 from typing import Any, Final
 
+import orjson
+
 SCHEMA: Final = 1
-# `field(metadata=NOT_IN_JSON)` keeps a field for Python callers and renderers only.
-NOT_IN_JSON: Final = {"json": False}
+# JSON lets the C1 control characters through, and a terminal would obey them.
+_CONTROLS: Final = rb"\xc2([\x80-\x9f])"
 
 
 def to_json(result: object) -> str:
-    """A dataclass or a dict as one JSON object: `schema`, then the fields in their declared order."""
-    body = result if isinstance(result, dict) else _plain(result)
-    # ASCII output is also what keeps terminal escapes in names harmless.
-    return json.dumps({"schema": SCHEMA, **body}, default=_plain, separators=(",", ":"), check_circular=False)
+    """A dataclass or a dict as one JSON object: `schema`, then the fields in their declared order.
+
+    A field whose name starts with an underscore is left out.
+    """
+    return to_json_bytes(result).decode()
+
+
+def to_json_bytes(result: object) -> bytes:
+    body = {"schema": SCHEMA, **(result if isinstance(result, dict) else _plain(result))}
+    try:
+        encoded = orjson.dumps(body, default=_plain, option=orjson.OPT_NON_STR_KEYS)
+    except orjson.JSONEncodeError:
+        # A file name that is not valid UTF-8, which only the slower encoder can escape.
+        return json.dumps(body, default=_plain, separators=(",", ":")).encode()
+    if b"\xc2" in encoded:
+        encoded = re.sub(_CONTROLS, lambda found: b"\\u%04x" % found[1][0], encoded)
+    return encoded
 
 
 def _plain(value: Any) -> Any:
-    return _converter(value.__class__)(value)
-
-
-@cache
-def _converter(cls: type) -> Callable[[Any], Any]:
-    if is_dataclass(cls):
-        names = [field.name for field in fields(cls) if field.metadata.get("json", True)]
-        if len(names) == len(fields(cls)) and cls.__dictoffset__:
-            return vars  # several times faster, which shows in a graph of 200,000 edges
-        return lambda value: {name: getattr(value, name) for name in names}
-    if issubclass(cls, Enum):
-        return lambda value: value.value
-    if issubclass(cls, PurePath):
-        return PurePath.as_posix
-    if issubclass(cls, set | frozenset):
-        return sorted
-    if hasattr(cls, "isoformat"):
-        return lambda value: value.isoformat()
-    raise TypeError(f"a result can't hold a {cls.__name__}")
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value) if field.name[0] != "_"}
+    if isinstance(value, PurePath):
+        return value.as_posix()
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    if isinstance(value, tuple):
+        return list(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    raise TypeError(f"a result can't hold a {type(value).__name__}")

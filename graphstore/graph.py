@@ -5,11 +5,13 @@ Methods take many nodes at once: one statement a level is what keeps a large tra
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
-from typing import Final
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, Final, TypeVar
 
+from graphstore.database import read_meta
 from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, file_of, node_range
-from graphstore.records import Edge, File, NodeMark, Symbol, UnresolvedUse
+from graphstore.records import Brief, Edge, File, NodeMark, Symbol, UnresolvedUse
 
 ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
 # The edges along which a change spreads. Importing a file does not make all of the importer affected.
@@ -20,15 +22,24 @@ _FILES: Final = "SELECT id, path, language, is_test, state, problem FROM files"
 _EDGES: Final = "SELECT source, target, kind, line, confidence FROM edges"
 _UNRESOLVED: Final = "SELECT source, name, kind, line, guessed FROM unresolved"
 _MARKS: Final = "SELECT node, kind, text, line FROM marks"
+_ID: Final = "iif(n.qualname = '', f.path, f.path || '::' || n.qualname || n.suffix)"
+_WITH_FILE: Final = f"CROSS JOIN files f ON f.id = n.id >> {SLOT_BITS}"
 _SYMBOLS: Final = f"""
-    SELECT n.id, iif(n.qualname = '', f.path, f.path || '::' || n.qualname || n.suffix), n.name, n.qualname,
-           n.kind, f.path, n.line, n.start_line, n.end_line, n.parent, n.flags, f.language, f.is_test
-    FROM nodes n CROSS JOIN files f ON f.id = n.id >> {SLOT_BITS}"""
+    SELECT n.id, {_ID}, n.name, n.qualname, n.kind, f.path, n.line, n.start_line, n.end_line, n.parent,
+           n.flags, f.language, f.is_test
+    FROM nodes n {_WITH_FILE}"""
+
+_Record = TypeVar("_Record", bound=tuple[Any, ...])
 
 
 def _packed(values: Iterable[int | str]) -> str:
     """Any number of values as one parameter, for `IN {_EACH}`."""
     return json.dumps(list(values))
+
+
+def _of_kinds(kinds: Iterable[int]) -> str:
+    """A mask rather than IN, for which SQLite would seek each node once for every kind."""
+    return f"(1 << kind) & {sum({1 << kind for kind in kinds})}"
 
 
 class Graph:
@@ -37,7 +48,15 @@ class Graph:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
 
+    def version(self) -> str:
+        """Differs after every change to the graph."""
+        return repr(read_meta(self.connection, "updated"))
+
     # Files
+
+    def digests(self) -> dict[str, bytes]:
+        """The digest of each file's content as it was indexed, by path."""
+        return dict(self.connection.execute("SELECT path, digest FROM files WHERE digest IS NOT NULL"))
 
     def files(self) -> list[File]:
         """Every known file, by path."""
@@ -71,6 +90,12 @@ class Graph:
 
     def symbols(self, nodes: Iterable[int]) -> dict[int, Symbol]:
         return {symbol.node: symbol for symbol in self._symbols(f"WHERE n.id IN {_EACH}", _packed(nodes))}
+
+    def briefs(self, nodes: Iterable[int]) -> list[Brief]:
+        """In source order. Twice as fast as `symbols`."""
+        query = f"""SELECT f.path, n.line, {_ID}, n.id, n.kind, n.flags, f.is_test
+                    FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value {_WITH_FILE}"""
+        return sorted(self._read(Brief, query, (_packed(sorted(nodes)),)))
 
     def all_symbols(self) -> list[Symbol]:
         return self._symbols("")
@@ -122,20 +147,27 @@ class Graph:
     # Edges
 
     def edges_into(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> list[Edge]:
-        return self._edges(f"WHERE target IN {_EACH} AND +kind IN {_EACH}", _packed(nodes), _packed(kinds))
+        return self._edges(f"WHERE target IN {_EACH} AND {_of_kinds(kinds)}", _packed(nodes))
 
     def edges_from(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> list[Edge]:
-        return self._edges(f"WHERE source IN {_EACH} AND +kind IN {_EACH}", _packed(nodes), _packed(kinds))
+        return self._edges(f"WHERE source IN {_EACH} AND {_of_kinds(kinds)}", _packed(nodes))
 
     def all_edges(self, kinds: Iterable[int] = ALL_KINDS) -> list[Edge]:
-        return self._edges(f"WHERE +kind IN {_EACH}", _packed(kinds))
+        return self._edges(f"WHERE {_of_kinds(kinds)}")
 
-    def users_of(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> Iterator[tuple[int, int, int]]:
-        """(source, target, confidence) for each site. Lighter than `edges_into`, for wide traversals."""
-        return self.connection.execute(
-            f"SELECT source, target, confidence FROM edges WHERE target IN {_EACH} AND +kind IN {_EACH}",
-            (_packed(nodes), _packed(kinds)),
-        )
+    def uses_of(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> Iterator[tuple[int, int]]:
+        """(source, target) for each site that uses one of `nodes`, in their order. Lighter than edges."""
+        return self._pairs("target", nodes, kinds)
+
+    def used_by(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> Iterator[tuple[int, int]]:
+        """(source, target) for each site in one of `nodes`, in their order."""
+        return self._pairs("source", nodes, kinds)
+
+    def first_used(
+        self, nodes: Sequence[int], kinds: Iterable[int] = USES, *, exact_only: bool = False
+    ) -> dict[int, int]:
+        """For each user of any of `nodes`, the first of them that it uses."""
+        return dict(self._pairs("target", nodes[::-1], kinds, "AND confidence = 0" if exact_only else ""))
 
     # What the linker could not settle, and what it noted
 
@@ -148,10 +180,11 @@ class Graph:
     def all_unresolved(self) -> list[UnresolvedUse]:
         return self._unresolved("")
 
-    def count_unresolved(self, names: Iterable[str]) -> int:
-        """How many uses of these names have no edge at all."""
-        query = f"SELECT count(*) FROM unresolved WHERE name IN {_EACH} AND NOT guessed"
-        return int(self.connection.execute(query, (_packed(names),)).fetchone()[0])
+    def count_unresolved(self, nodes: Iterable[int]) -> int:
+        """How many uses that have no edge at all share a name with one of these."""
+        query = f"""SELECT count(*) FROM unresolved WHERE NOT guessed
+                    AND name IN (SELECT name FROM nodes WHERE id IN {_EACH})"""
+        return int(self.connection.execute(query, (_packed(nodes),)).fetchone()[0])
 
     def marks(self, kind: int) -> list[NodeMark]:
         return self._marks("WHERE kind = ?", kind)
@@ -163,16 +196,28 @@ class Graph:
         return self._marks(f"WHERE kind = ? AND text IN {_EACH}", kind, _packed(texts))
 
     def _files(self, clause: str, *values: object) -> list[File]:
-        return list(map(File._make, self.connection.execute(f"{_FILES} {clause}", values)))
+        return self._read(File, f"{_FILES} {clause}", values)
 
     def _symbols(self, clause: str, *values: object) -> list[Symbol]:
-        return list(map(Symbol._make, self.connection.execute(f"{_SYMBOLS} {clause}", values)))
+        return self._read(Symbol, f"{_SYMBOLS} {clause}", values)
 
     def _edges(self, clause: str, *values: object) -> list[Edge]:
-        return list(map(Edge._make, self.connection.execute(f"{_EDGES} {clause}", values)))
+        return self._read(Edge, f"{_EDGES} {clause}", values)
 
     def _unresolved(self, clause: str, *values: object) -> list[UnresolvedUse]:
-        return list(map(UnresolvedUse._make, self.connection.execute(f"{_UNRESOLVED} {clause}", values)))
+        return self._read(UnresolvedUse, f"{_UNRESOLVED} {clause}", values)
 
     def _marks(self, clause: str, *values: object) -> list[NodeMark]:
-        return list(map(NodeMark._make, self.connection.execute(f"{_MARKS} {clause}", values)))
+        return self._read(NodeMark, f"{_MARKS} {clause}", values)
+
+    def _pairs(
+        self, end: str, nodes: Iterable[int], kinds: Iterable[int], clause: str = ""
+    ) -> sqlite3.Cursor:
+        # CROSS JOIN makes SQLite keep the order of the loops, and so that of the nodes.
+        query = f"""SELECT source, target FROM json_each(?) given CROSS JOIN edges ON {end} = given.value
+                    WHERE {_of_kinds(kinds)} {clause}"""
+        return self.connection.execute(query, (_packed(nodes),))
+
+    def _read(self, record: type[_Record], query: str, values: Sequence[object]) -> list[_Record]:
+        # This skips the named tuple's constructor, which is Python code.
+        return list(map(partial(tuple.__new__, record), self.connection.execute(query, values)))

@@ -28,6 +28,18 @@ class Symbol(NamedTuple):
     in_test_file: bool
 
 
+class Brief(NamedTuple):
+    """As much of a symbol as a wide traversal needs. Briefs sort into source order."""
+
+    path: str
+    line: int
+    id: str
+    node: int
+    kind: str
+    flags: int
+    in_test_file: bool
+
+
 class Edge(NamedTuple):
     """One site where `source` uses `target`. The line is in the source's file."""
 

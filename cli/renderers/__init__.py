@@ -14,7 +14,10 @@ from ..terminal import Line, plain, write_lines
 def emit(report: str, result: object, format: str, **options: object) -> None:
     """Print `result` to stdout. `options` go to the renderer."""
     rendered = _render(report, result, format, options)
-    if isinstance(rendered, str):
+    if isinstance(rendered, bytes):
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines((rendered, b"\n"))
+    elif isinstance(rendered, str):
         sys.stdout.write(rendered)
         if rendered and not rendered.endswith("\n"):
             sys.stdout.write("\n")
@@ -25,13 +28,17 @@ def emit(report: str, result: object, format: str, **options: object) -> None:
 def spell(report: str, result: object, format: str, **options: object) -> str:
     """What `emit` would print to a file."""
     rendered = _render(report, result, format, options)
+    if isinstance(rendered, bytes):
+        return rendered.decode()
     return rendered if isinstance(rendered, str) else "".join(plain(line) + "\n" for line in rendered)
 
 
-def _render(report: str, result: object, format: str, options: dict[str, object]) -> str | Iterable[Line]:
+def _render(
+    report: str, result: object, format: str, options: dict[str, object]
+) -> bytes | str | Iterable[Line]:
     if format == "json":
-        from codeintel.serialize import to_json
+        from codeintel.serialize import to_json_bytes
 
-        return to_json(result)
+        return to_json_bytes(result)
     rendered: str | Iterable[Line] = import_module(f"{__name__}.{report}_{format}").render(result, **options)
     return rendered

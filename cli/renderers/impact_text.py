@@ -104,7 +104,10 @@ def _wider(report: Impact) -> Iterator[Line]:
         return
     steps = [f"{number:,} at depth {depth}" for depth, number in enumerate(by_depth[:DEPTHS], 1)]
     steps += [f"{sum(by_depth[DEPTHS:]):,} deeper"] if by_depth[DEPTHS:] else []
-    yield from heading("Whole radius", f"{count(sum(by_depth), 'symbol')} outside tests ({', '.join(steps)})")
+    yield from heading(
+        "Radius so far" if report.summary.goes_deeper else "Whole radius",
+        f"{count(sum(by_depth), 'symbol')} outside tests ({', '.join(steps)})",
+    )
     width = max((len(f"{package.count:,}") for package in report.packages), default=0)
     yield from table(
         (
@@ -126,7 +129,7 @@ def _by_file(tests: list[ReachingTest]) -> list[list[ReachingTest]]:
 
 def _tests(report: Impact, files: list[list[ReachingTest]]) -> Iterator[Line]:
     if not (total := report.total("tests")):
-        within = " within this depth" if report.summary.beyond_depth else ""
+        within = " within this depth" if report.summary.goes_deeper else ""
         yield from heading("Tests", f"none has a known call chain to it{within}")
         return
     yield from heading("Tests", f"{total:,} in {count(report.summary.test_files, 'file')}, nearest first")
@@ -158,10 +161,9 @@ def _left_out(report: Impact, test_files_shown: int) -> Iterator[Line]:
     if indirect := report.total("affected") - report.total("direct") if len(summary.by_depth) > 1 else 0:
         omitted["indirect dependent"] = indirect
         remedies = remedies or ["--format json lists them."]
-    if summary.beyond_depth:
-        omitted["deeper dependent"] = summary.beyond_depth
-        remedies.append("Leave out --depth for the whole radius.")
     if summary.lessons_withheld:
         omitted["withheld lesson"] = summary.lessons_withheld
         remedies.append("`codeintel lessons list` has every lesson.")
     yield from left_out(omitted, " ".join(remedies))
+    if summary.goes_deeper:
+        yield Styled("There are more dependents past this depth. Leave out --depth to see them.", "dim")

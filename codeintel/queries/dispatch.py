@@ -1,10 +1,10 @@
 """Overriding: a call that names a base method may run any method that overrides it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from graphstore.graph import Graph
 from graphstore.model import Confidence, EdgeKind, Flag
-from graphstore.records import Edge, Symbol
+from graphstore.records import Brief, Edge, Symbol
 
 _OVERRIDES = (EdgeKind.OVERRIDES,)
 
@@ -16,24 +16,41 @@ class Dispatch:
         self._graph = graph
         self._searched: set[int] = set()
 
-    def uses(self, methods: Iterable[Symbol]) -> Iterator[tuple[Edge, int]]:
+    def uses(self, methods: Iterable[Symbol]) -> list[tuple[Edge, int]]:
         """Each use of a base method, with the first of `methods` that it may run."""
+        bases = self._bases(methods)
+        super_calls = self._super_calls(bases)
+        return [
+            (edge._replace(confidence=Confidence.LIKELY), bases[edge.target])
+            for edge in self._graph.edges_into(bases)
+            if edge[:2] not in super_calls
+        ]
+
+    def first_run(self, methods: Iterable[Brief]) -> dict[int, int]:
+        """The same for a wide traversal: each user of a base method, and one of `methods` that it may run."""
+        bases = self._bases(methods)
+        super_calls = self._super_calls(bases)
+        return {
+            use[0]: bases[use[1]] for use in self._graph.uses_of(reversed(bases)) if use not in super_calls
+        }
+
+    def _bases(self, methods: Iterable[Symbol | Brief]) -> dict[int, int]:
+        """Each base that is new to this search, nearest first, with the first method that overrides it."""
         # A constructor call names its class, so it never runs a subclass's constructor.
         runs = {method.node: method.node for method in methods if not method.flags & Flag.CONSTRUCTOR}
-        order = {node: position for position, node in enumerate(runs)}
-        while runs:
-            bases: dict[int, int] = {}
-            for edge in sorted(self._graph.edges_from(runs, _OVERRIDES), key=lambda e: order[runs[e.source]]):
-                if edge.target not in self._searched:
-                    bases.setdefault(edge.target, runs[edge.source])
-            self._searched.update(bases)
-            for edge in self._uses_from_outside(bases):
-                yield edge._replace(confidence=max(edge.confidence, Confidence.LIKELY)), bases[edge.target]
-            runs = bases
+        bases: dict[int, int] = {}
+        while runs := self._one_up(runs):
+            bases |= runs
+        return bases
 
-    def _uses_from_outside(self, bases: dict[int, int]) -> list[Edge]:
+    def _one_up(self, runs: dict[int, int]) -> dict[int, int]:
+        above: dict[int, int] = {}
+        for method, base in self._graph.used_by(runs, _OVERRIDES):
+            if base not in self._searched:
+                self._searched.add(base)
+                above[base] = runs[method]
+        return above
+
+    def _super_calls(self, bases: Iterable[int]) -> set[tuple[int, int]]:
         """An override that uses its own base is calling `super`, which does not run its siblings."""
-        if not bases:
-            return []
-        overriders = {(edge.source, edge.target) for edge in self._graph.edges_into(bases, _OVERRIDES)}
-        return [edge for edge in self._graph.edges_into(bases) if edge[:2] not in overriders]
+        return set(self._graph.uses_of(bases, _OVERRIDES))

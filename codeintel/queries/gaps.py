@@ -70,7 +70,7 @@ def find_gaps(graph: Graph, root: Path, seeds: Collection[Symbol], files: Iterab
 def _without_users(graph: Graph, seeds: list[Symbol]) -> list[Symbol]:
     """Those that no production code uses, so that something else must, if anything does."""
     fields = {(seed.parent, seed.node) for seed in seeds if seed.kind == Kind.FIELD}
-    uses = {(user, used) for user, used, _ in graph.users_of(seed.node for seed in seeds) if user != used}
+    uses = {(user, used) for user, used in graph.uses_of(seed.node for seed in seeds) if user != used}
     uses |= {
         (e.source, method) for e, method in Dispatch(graph).uses(s for s in seeds if s.kind == Kind.METHOD)
     }

@@ -1,6 +1,6 @@
 """What a change to some symbols affects, which tests reach them and what was learned there."""
 
-from collections import Counter
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -8,15 +8,15 @@ from codeintel.lessons.join import lessons_for_impact
 from codeintel.queries import neighbours
 from codeintel.queries.gaps import Gap, find_gaps
 from codeintel.queries.namesakes import PossibleUse, is_member, possible_users
-from codeintel.queries.radius import Reached, radius, source_order
+from codeintel.queries.radius import Level, levels, source_order
 from codeintel.queries.report import Affected, Broken, Changed, Impact, Package, ReachingTest, Summary
 from codeintel.queries.risk import NEAR_DEPTH, Evidence, assess
 from codeintel.queries.targets import Target
 from codeintel.wording import count
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
-from graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark, file_of, module_of
-from graphstore.records import Symbol
+from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from graphstore.records import Brief, Symbol
 
 _GAP_REASONS = {
     "unparsed": "code that could not be analysed may be involved",
@@ -48,14 +48,14 @@ def analyse(
     """
     seeds = [*target.symbols, *sorted(target.members, key=source_order)]
     seed_nodes = {seed.node for seed in seeds}
-    whole = radius(graph, seeds)
-    shown = whole if depth is None else [reached for reached in whole if reached.depth <= depth]
-    depths = {reached.symbol.node: reached.depth for reached in shown}
-    production = [reached for reached in shown if not reached.symbol.in_test_file]
+    walked, nearest_test = _walk(graph, seeds, depth)
+    shown = walked[:depth]
+    depths = {symbol.node: level.depth for level in shown for symbol in level.symbols}
+    production = [[symbol for symbol in level.symbols if not symbol.in_test_file] for level in shown]
 
     direct = neighbours.users(graph, seeds, ignoring=seed_nodes)
     importers = neighbours.importers(graph, seeds)
-    possible = possible_users(graph, seeds, ignoring=seed_nodes | depths.keys())
+    possible = possible_users(graph, seeds, ignoring=ChainMap(depths, dict.fromkeys(seed_nodes, 0)))
     gaps = [*known_gaps, *find_gaps(graph, workspace.root, seeds, target.files)]
     tests = _tests(seeds, shown)
     callees = graph.symbols(
@@ -72,40 +72,40 @@ def analyse(
         gone=gone,
     )
 
-    users = [user for user in direct if not user.in_test_file]
+    users = [user for user in direct if not user.in_test_file and not _lists_exports(user.id)]
+    near = [s for level in walked[:NEAR_DEPTH] for s in level.symbols if not _lists_exports(s.id)]
     evidence = Evidence(
         direct=len(users),
         packages=len({_folder(user.path) for user in users}),
-        near=sum(reached.depth <= NEAR_DEPTH and not reached.symbol.in_test_file for reached in whole),
-        dependents=len(whole),
+        near=sum(not symbol.in_test_file for symbol in near),
+        used=bool(near),
         importers=len(importers),
-        nearest_test=next((reached.depth for reached in whole if reached.symbol.flags & Flag.TEST), None),
+        nearest_test=nearest_test,
         only_tests=all(seed.in_test_file for seed in seeds),
         public=_declared_api(graph, seeds),
         pitfalls=[lesson.id for lesson in learned.lessons if lesson.direct and lesson.type == "pitfall"],
         broken=len(broken),
         doubts=list(_doubts(possible, gaps)),
     )
-    by_depth = Counter(reached.depth for reached in production)
-    wider_names = {reached.symbol.name for reached in production if is_member(reached.symbol)}
+    while production and not production[-1]:
+        production.pop()
     return Impact(
         risk=assess(evidence),
         summary=Summary(
-            by_depth=[by_depth[level] for level in range(1, max(by_depth, default=0) + 1)],
-            in_tests=len(shown) - len(production),
-            direct_in_tests=len(direct) - len(users),
+            by_depth=[len(symbols) for symbols in production],
+            in_tests=len(depths) - sum(map(len, production)),
+            direct_in_tests=sum(user.in_test_file for user in direct),
             test_files=len({test.path for test in tests}),
-            beyond_depth=len(whole) - len(shown),
-            unresolved_in_radius=graph.count_unresolved(wider_names - {seed.name for seed in seeds}),
+            goes_deeper=len(walked) > len(shown),
+            unresolved_in_radius=graph.count_unresolved(
+                s.node for row in production for s in row if is_member(s)
+            ),
             lessons_withheld=learned.withheld,
         ),
         targets=_targets(target, seeds, shown),
         broken=list(broken),
         direct=direct,
-        affected=[
-            Affected(symbol.id, symbol.path, symbol.line, steps, via.id, Confidence.NAMES[confidence])
-            for symbol, steps, via, confidence in shown
-        ],
+        affected=_affected(seeds, shown),
         packages=_packages(production),
         possible=possible,
         gaps=gaps,
@@ -117,10 +117,22 @@ def analyse(
     )
 
 
-def _targets(target: Target, seeds: list[Symbol], shown: list[Reached]) -> list[Changed]:
+def _walk(graph: Graph, seeds: list[Symbol], depth: int | None) -> tuple[list[Level], int | None]:
+    """The levels, and the depth of the nearest test. Goes past `depth` only as far as the risk needs."""
+    walked, nearest_test = [], None
+    for level in levels(graph, seeds):
+        walked.append(level)
+        if not nearest_test and any(symbol.flags & Flag.TEST for symbol in level.symbols):
+            nearest_test = level.depth
+        if depth and nearest_test and level.depth > depth and level.depth >= NEAR_DEPTH:
+            break
+    return walked, nearest_test
+
+
+def _targets(target: Target, seeds: list[Symbol], shown: list[Level]) -> list[Changed]:
     """What is local to a function is listed only if something outside depends on it."""
     named = {symbol.node for symbol in target.symbols}
-    listed = named | {reached.via.node for reached in shown if reached.depth == 1}
+    listed = named | {level.via[symbol.node] for level in shown[:1] for symbol in level.symbols}
     return [
         Changed(seed.id, seed.path, seed.line, seed.kind, seed.node in named)
         for seed in seeds
@@ -128,20 +140,42 @@ def _targets(target: Target, seeds: list[Symbol], shown: list[Reached]) -> list[
     ]
 
 
-def _tests(seeds: list[Symbol], shown: list[Reached]) -> list[ReachingTest]:
-    return [ReachingTest(s.id, s.path, s.line, 0) for s in seeds if s.flags & Flag.TEST] + [
-        ReachingTest(s.id, s.path, s.line, depth) for s, depth, _, _ in shown if s.flags & Flag.TEST
+def _affected(seeds: list[Symbol], shown: list[Level]) -> list[Affected]:
+    rows = []
+    nearer = {seed.node: seed.id for seed in seeds}
+    for depth, symbols, via, exact in shown:
+        rows += [
+            Affected(id, path, line, depth, nearer[via[node]], "exact" if node in exact else "likely")
+            for path, line, id, node, _, _, _ in symbols
+        ]
+        nearer = {symbol.node: symbol.id for symbol in symbols}
+    return rows
+
+
+def _tests(seeds: list[Symbol], shown: list[Level]) -> list[ReachingTest]:
+    by_depth: list[Sequence[Symbol | Brief]] = [seeds, *(level.symbols for level in shown)]
+    return [
+        ReachingTest(symbol.id, symbol.path, symbol.line, depth)
+        for depth, symbols in enumerate(by_depth)
+        for symbol in symbols
+        if symbol.flags & Flag.TEST
     ]
 
 
-def _packages(production: list[Reached]) -> list[Package]:
+def _packages(production: list[list[Brief]]) -> list[Package]:
     packages: dict[str, Package] = {}
-    for symbol, depth, _, _ in production:
-        folder = _folder(symbol.path)
-        if folder not in packages:
-            packages[folder] = Package(folder, 0, depth, symbol.id)
-        packages[folder].count += 1
+    for depth, symbols in enumerate(production, 1):
+        for symbol in symbols:
+            folder = _folder(symbol.path)
+            if folder not in packages:
+                packages[folder] = Package(folder, 0, depth, symbol.id)
+            packages[folder].count += 1
     return sorted(packages.values(), key=lambda package: (package.depth, -package.count, package.path))
+
+
+def _lists_exports(symbol_id: str) -> bool:
+    """Such a list names a symbol without using it, so it adds no risk of its own."""
+    return symbol_id.endswith("::__all__")
 
 
 def _folder(path: str) -> str:

@@ -8,7 +8,7 @@ from codeintel.queries import neighbours
 from codeintel.queries.gaps import Gap, find_gaps
 from codeintel.queries.namesakes import PossibleUse, possible_users
 from codeintel.queries.neighbours import Neighbour, Site
-from codeintel.queries.radius import Reached, levels
+from codeintel.queries.radius import levels
 from codeintel.queries.targets import Target
 from graphstore.graph import Graph
 from graphstore.model import Kind
@@ -96,14 +96,15 @@ def _shortest_route(graph: Graph, source: Target, target: Target) -> list[Symbol
     starts = {symbol.node for symbol in _scope(source)}
     if shared := [symbol for symbol in ends if symbol.node in starts]:
         return shared[:1]
-    found: dict[int, Reached] = {}
+    walked = []
     for level in levels(graph, ends, implied=False):
-        found.update((reached.symbol.node, reached) for reached in level)
-        if arrivals := [reached for reached in level if reached.symbol.node in starts]:
-            route = [min(arrivals, key=lambda reached: reached.confidence).symbol]
-            while route[-1].node in found:
-                route.append(found[route[-1].node].via)
-            return route
+        walked.append(level)
+        if arrivals := [symbol.node for symbol in level.symbols if symbol.node in starts]:
+            route = [next((node for node in arrivals if node in level.exact), arrivals[0])]
+            for earlier in reversed(walked):
+                route.append(earlier.via[route[-1]])
+            symbols = graph.symbols(route)
+            return [symbols[node] for node in route]
     return []
 
 

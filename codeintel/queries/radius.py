@@ -7,61 +7,81 @@ from typing import NamedTuple
 from codeintel.queries.dispatch import Dispatch
 from codeintel.queries.suites import Suites
 from graphstore.graph import Graph
-from graphstore.model import Confidence, EdgeKind, Kind
-from graphstore.records import Symbol
+from graphstore.model import EdgeKind, Flag, Kind
+from graphstore.records import Brief, Symbol
 
 source_order = attrgetter("path", "line", "id")
 
 
-class Reached(NamedTuple):
-    symbol: Symbol
+class Level(NamedTuple):
+    """The dependents at one distance from the seeds."""
+
     depth: int
-    via: Symbol  # the next symbol toward a seed
-    confidence: int  # that of the chain's weakest edge
+    symbols: list[Brief]  # in source order
+    via: dict[int, int]  # for the node of each, the next node toward a seed
+    exact: Collection[int]  # the nodes whose whole chain is exact; the others' is likely
 
 
-def levels(graph: Graph, seeds: Collection[Symbol], *, implied: bool = True) -> Iterator[list[Reached]]:
-    """The dependents one step from the seeds, then two, and so on; each level in source order.
+def levels(graph: Graph, seeds: Collection[Symbol], *, implied: bool = True) -> Iterator[Level]:
+    """The dependents one step from the seeds, then two, and so on.
 
-    Of a symbol's shortest chains the surest is kept, then the first in source order, so that the
+    Of a symbol's shortest chains an exact one is kept, then the first in source order, so that the
     answer does not depend on how the index was built. `implied` adds the dependents that make no
     use of what they depend on: the methods that override a seed, and the tests of a test class.
     """
-    frontier = [Reached(seed, 0, seed, Confidence.EXACT) for seed in sorted(seeds, key=source_order)]
     seen = {seed.node for seed in seeds}
-    # Only a changed method obliges its overriders, and theirs; a merely affected one does not.
-    overridden = set(seen) if implied else set()
-    dispatch, suites = Dispatch(graph), Suites(graph)
-    while frontier:
-        position = {reached.symbol.node: index for index, reached in enumerate(frontier)}
-        methods = [reached.symbol for reached in frontier if reached.symbol.kind == Kind.METHOD]
-        classes = [s.node for s, _, _, _ in frontier if s.kind == Kind.CLASS and s.in_test_file and implied]
-        downward = graph.edges_into(overridden & position.keys(), [EdgeKind.OVERRIDES])
-        overridden = {edge.source for edge in downward}
-        routes: tuple[Iterable[tuple[int, int, int]], ...] = (
-            graph.users_of(position),
-            ((edge.source, method, edge.confidence) for edge, method in dispatch.uses(methods)),
-            ((edge.source, edge.target, edge.confidence) for edge in downward),
-            ((test, suite, Confidence.EXACT) for test, suite in suites.tests(classes)),
+    level = Level(0, graph.briefs(seen), {}, set(seen))
+    implications = _Implications(graph, seen) if implied else None
+    dispatch = Dispatch(graph)
+    while True:
+        nodes = [symbol.node for symbol in level.symbols]
+        exact = graph.first_used([node for node in nodes if node in level.exact], exact_only=True)
+        certain, dispatched = implications.of(level) if implications else ({}, {})
+        exact = {user: used for user, used in certain.items() if used in level.exact} | exact
+        # Where a symbol is reached in several ways, the last of these is the one kept.
+        via = (
+            dispatched
+            | dispatch.first_run(_dispatched(level, implied))
+            | certain
+            | graph.first_used(nodes)
+            | exact
         )
-        best: dict[int, tuple[int, int]] = {}
-        for route in routes:
-            for user, used, confidence in route:
-                if user not in seen:
-                    index = position[used]
-                    chain = max(confidence, frontier[index].confidence), index
-                    if user not in best or chain < best[user]:
-                        best[user] = chain
-        seen.update(best)
-        depth = frontier[0].depth + 1
-        frontier = [
-            Reached(symbol, depth, frontier[best[symbol.node][1]].symbol, best[symbol.node][0])
-            for symbol in sorted(graph.symbols(best).values(), key=source_order)
-        ]
-        if frontier:
-            yield frontier
+        fresh = via.keys() - seen
+        if not fresh:
+            return
+        seen |= fresh
+        level = Level(level.depth + 1, graph.briefs(fresh), via, exact.keys() & fresh)
+        yield level
 
 
-def radius(graph: Graph, seeds: Collection[Symbol]) -> list[Reached]:
-    """Every dependent of the seeds, nearest first."""
-    return [reached for level in levels(graph, seeds) for reached in level]
+def _dispatched(level: Level, implied: bool) -> Iterable[Brief]:
+    """The methods that a use of their base may run. An affected one in a test is left to its class."""
+    in_tests_too = not (implied and level.depth)
+    return (s for s in level.symbols if s.kind == Kind.METHOD and (in_tests_too or not s.in_test_file))
+
+
+class _Implications:
+    def __init__(self, graph: Graph, seeds: Collection[int]) -> None:
+        self._graph = graph
+        self._suites = Suites(graph)
+        # Only a changed method obliges its overriders, and theirs; a merely affected one does not.
+        self._overridden = set(seeds)
+
+    def of(self, level: Level) -> tuple[dict[int, int], dict[int, int]]:
+        """The certain and the likely dependents of a level that no use shows, each with its cause."""
+        in_tests = [symbol for symbol in level.symbols if symbol.in_test_file]
+        overridden = [s.node for s in level.symbols if s.node in self._overridden] if self._overridden else []
+        declared = self._graph.first_used(overridden, [EdgeKind.OVERRIDES], exact_only=True)
+        overriders = self._graph.first_used(overridden, [EdgeKind.OVERRIDES])
+        self._overridden = set(overriders)
+        tests = dict(self._suites.tests(symbol.node for symbol in in_tests if symbol.kind == Kind.CLASS))
+        return tests | declared, (self._doubles(in_tests) if level.depth else {}) | overriders
+
+    def _doubles(self, in_tests: list[Brief]) -> dict[int, int]:
+        """An override in test code runs only where its class is used, not for every caller of its base."""
+        exempt = Flag.TEST | Flag.CONSTRUCTOR
+        helpers = [s.node for s in in_tests if s.kind == Kind.METHOD and not s.flags & exempt]
+        overrides = self._graph.symbols(
+            {e.source for e in self._graph.edges_from(helpers, [EdgeKind.OVERRIDES])}
+        )
+        return {overrides[node].parent: node for node in reversed(helpers) if node in overrides}

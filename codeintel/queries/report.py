@@ -81,7 +81,7 @@ class Summary:
     in_tests: int  # dependents in test files
     direct_in_tests: int
     test_files: int
-    beyond_depth: int  # dependents past the depth asked for
+    goes_deeper: bool  # there are dependents past the depth asked for
     unresolved_in_radius: int  # uses on unknown receivers that share a name with an affected symbol
     lessons_withheld: int
 

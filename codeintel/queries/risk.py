@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
     direct: int  # dependents outside tests, one step away
     packages: int  # that hold those
     near: int  # dependents outside tests, within NEAR_DEPTH
-    dependents: int  # at any depth, tests included
+    used: bool  # by anything, tests included
     importers: int
     nearest_test: int | None  # its depth
     only_tests: bool  # all the targets are test code
@@ -49,7 +49,7 @@ def assess(facts: Evidence) -> Risk:
     elif facts.doubts or (facts.public and not facts.direct):
         level = "unknown"
     else:
-        level = "low" if facts.dependents or facts.importers else "none"
+        level = "low" if facts.used or facts.importers else "none"
     return Risk(level, [reason for _, reason in findings] + facts.doubts)
 
 
@@ -67,7 +67,7 @@ def _findings(facts: Evidence) -> list[tuple[int, str] | None]:
 
 
 def _reach(facts: Evidence) -> tuple[int, str]:
-    if not facts.dependents:
+    if not facts.used:
         imported = f", but it is imported in {count(facts.importers, 'place')}" if facts.importers else ""
         return 0, f"no use of it was found in the indexed code{imported}"
     if not facts.near:
@@ -82,7 +82,7 @@ def _reach(facts: Evidence) -> tuple[int, str]:
 
 
 def _coverage(facts: Evidence) -> tuple[int, str] | None:
-    if facts.only_tests or not facts.dependents:
+    if facts.only_tests or not facts.used:
         return None
     if facts.nearest_test is None:
         return 1, "no test is known to reach it"

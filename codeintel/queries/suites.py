@@ -16,20 +16,16 @@ class Suites:
         self._own_tests: dict[int, list[int]] = {}
 
     def tests(self, classes: Iterable[int]) -> Iterator[tuple[int, int]]:
-        """Each test, with the first of `classes` that is nearest to it."""
-        order = {node: position for position, node in enumerate(classes)}
-        runs_in = {node: node for node in order if node not in self._searched}
+        """Each test, with one of `classes` that it runs in."""
+        runs_in = {node: node for node in classes if node not in self._searched}
         while runs_in:
             self._searched.update(runs_in)
             self._load({file_of(node) for node in runs_in} - self._files)
             for owner, heir in runs_in.items():
                 for test in self._own_tests.get(owner, ()):
                     yield test, heir
-            inherits = self._graph.edges_from(runs_in, [EdgeKind.INHERITS])
-            inherits.sort(key=lambda edge: order[runs_in[edge.source]], reverse=True)
-            runs_in = {
-                edge.target: runs_in[edge.source] for edge in inherits if edge.target not in self._searched
-            }
+            inherits = list(self._graph.used_by(runs_in, [EdgeKind.INHERITS]))
+            runs_in = {base: runs_in[heir] for heir, base in reversed(inherits) if base not in self._searched}
 
     def _load(self, files: set[int]) -> None:
         self._files |= files

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 from codeintel_cli import app, commands, shortcut
 from codeintel_cli.launch import run
 from codeintel_cli.terminal import Styled, write_lines

@@ -111,7 +111,7 @@ def test_risk_tells_a_leaf_from_a_hub(layered):
 def test_depth_shortens_the_lists_but_not_the_risk(layered):
     whole, near = layered.impact("leaf"), layered.impact("leaf", depth=1)
     assert [test.id for test in whole.tests] == ["tests/test_core.py::test_top"]
-    assert (depths(near), near.summary.beyond_depth, near.risk) == ({"top": 1}, 2, whole.risk)
+    assert (depths(near), near.summary.goes_deeper, near.risk) == ({"top": 1}, True, whole.risk)
 
 
 def test_a_limit_or_budget_says_what_it_cut(layered):
@@ -202,3 +202,16 @@ class TestOffline(unittest.TestCase):
         "Shared.test_shared",
         "TestOnline.test_own",
     ]
+
+
+def test_an_override_in_a_test_reaches_that_test_but_not_production_code(make_project):
+    tests = """\
+from jobs import Job
+def record(): ...
+class Spy(Job):
+    def step(self): record()
+def test_spy(): Spy().run()
+def test_plain(): Job().run()
+"""
+    report = make_project({"jobs.py": JOBS, "tests/test_jobs.py": tests}).impact("record")
+    assert set(depths(report)) == {"Spy.step", "Spy", "test_spy"}
