@@ -1,0 +1,153 @@
+"""The `lessons` group: the commands that read. Those that write are in lessons_writing.py."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from codeintel import Project
+
+from ..options import AsOf, Budget, Format, Limit, Stage
+from ..parameters import Argument, Option
+from . import lessons_writing as writing
+from .lessons_writing import LessonId, report
+
+SCREENFUL = 30
+
+lessons = typer.Typer(
+    no_args_is_help=True,
+    help="""What the team has learned, tied to the code it is about.
+
+    Example: codeintel lessons for app/locks.py
+    """,
+)
+
+History = Annotated[bool, Option("--all", help="Include the forgotten, superseded, expired and proposed.")]
+
+
+def _limit(limit: int | None, format: str) -> int | None:
+    return limit or (SCREENFUL if format == "text" else None)
+
+
+def lessons_for(
+    project: Project,
+    targets: Annotated[list[str], Argument(metavar="PATH_OR_TARGET...", help="Files, folders or symbols.")],
+    stage: Stage = None,
+    as_of: AsOf = None,
+    format: Format = "text",
+) -> None:
+    """The lessons about some files or symbols, per file.
+
+    Example: codeintel lessons for app/locks.py
+    """
+    report(project.lessons_for(*targets, stage=stage, as_of=as_of), format)
+
+
+def list_lessons(
+    project: Project,
+    history: History = False,
+    type: Annotated[str | None, Option("--type", metavar="TYPE", help="Only lessons of this type.")] = None,
+    state: Annotated[
+        str | None, Option("--state", metavar="STATE", help="active, dormant or archived.")
+    ] = None,
+    stage: Stage = None,
+    limit: Limit = None,
+    as_of: AsOf = None,
+    format: Format = "text",
+) -> None:
+    """Every live lesson, the most important first.
+
+    Example: codeintel lessons list --type pitfall
+    """
+    found = project.list_lessons(
+        history=history, type=type, state=state, stage=stage, limit=limit, as_of=as_of
+    )
+    report(found, format)
+
+
+def search(
+    project: Project,
+    text: Annotated[list[str], Argument(metavar="TEXT", help="Words to look for.")],
+    history: History = False,
+    limit: Limit = None,
+    as_of: AsOf = None,
+    format: Format = "text",
+) -> None:
+    """Search lessons, archives, decision records and reference material.
+
+    Example: codeintel lessons search "symlink lock"
+    """
+    report(
+        project.search_lessons(" ".join(text), history=history, limit=_limit(limit, format), as_of=as_of),
+        format,
+    )
+
+
+def brief(
+    project: Project, stage: Stage = None, budget: Budget = None, as_of: AsOf = None, format: Format = "text"
+) -> None:
+    """What to know before starting work: principles and corrections first.
+
+    Example: codeintel lessons brief --stage build --budget 800
+    """
+    report(project.brief(stage=stage, budget=budget, as_of=as_of), format)
+
+
+def show(project: Project, lesson_id: LessonId, as_of: AsOf = None, format: Format = "text") -> None:
+    """One lesson, with its anchors, relations, versions and events.
+
+    Example: codeintel lessons show PIT-7f3k2m
+    """
+    report(project.show_lesson(lesson_id, as_of=as_of), format)
+
+
+def audit(
+    project: Project,
+    lesson_id: Annotated[str | None, Argument(metavar="[ID]", help="Only this lesson's versions.")] = None,
+    limit: Limit = None,
+    as_of: AsOf = None,
+    format: Format = "text",
+) -> None:
+    """Who did what to the lessons, and when.
+
+    Example: codeintel lessons audit --limit 20
+    """
+    report(project.audit_lessons(lesson_id, limit=_limit(limit, format), as_of=as_of), format)
+
+
+def export(project: Project, as_of: AsOf = None, format: Format = "json") -> None:
+    """Every lesson, relation and event, history included.
+
+    Example: codeintel lessons export > lessons.json
+    """
+    report(project.export_lessons(as_of=as_of), format)
+
+
+def review(project: Project, as_of: AsOf = None, format: Format = "text") -> None:
+    """What is stale, lost, conflicting, proposed or about to fade, and how to settle each.
+
+    Example: codeintel lessons review
+    """
+    report(project.review_lessons(as_of=as_of), format)
+
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "add": writing.add,
+    "for": lessons_for,
+    "list": list_lessons,
+    "search": search,
+    "brief": brief,
+    "show": show,
+    "audit": audit,
+    "export": export,
+    "update": writing.update,
+    "cite": writing.cite,
+    "forget": writing.forget,
+    "revive": writing.revive,
+    "promote": writing.promote,
+    "link": writing.link,
+    "review": review,
+    "fix": writing.fix,
+}
+for name, command in _COMMANDS.items():
+    lessons.command(name)(command)

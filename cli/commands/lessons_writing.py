@@ -1,0 +1,246 @@
+"""The `lessons` commands that write."""
+
+from datetime import date as Date
+from typing import Annotated
+
+from codeintel import Project
+from knowledge.model import PREDICATES, PREFIXES
+
+from ..options import Format, parse_date
+from ..parameters import Argument, Option
+from ..renderers import emit
+from ..terminal import warn
+
+
+def _text(flag: str, metavar: str, help: str) -> Option:
+    return Option(flag, metavar=metavar, help=help)
+
+
+LessonId = Annotated[str, Argument(metavar="ID", help="A lesson's id.")]
+Actor = Annotated[
+    str | None,
+    _text(
+        "--actor",
+        "KIND:NAME",
+        "Who writes: a human, agent or system. Default: $CODEINTEL_ACTOR, or git's user.",
+    ),
+]
+Day = Annotated[
+    Date | None, Option("--date", parser=parse_date, metavar="DATE", help="The day, if not today.")
+]
+Reason = Annotated[str, _text("--reason", "TEXT", "Why, for the audit log.")]
+Type = Annotated[str | None, _text("--type", "TYPE", f"One of: {', '.join(PREFIXES)}.")]
+Body = Annotated[str | None, _text("--body", "TEXT", "What to do, and why.")]
+Anchors = Annotated[
+    list[str] | None, _text("--applies-to", "ANCHOR", "A symbol, file, folder or glob. Repeatable.")
+]
+Kind = Annotated[str | None, _text("--kind", "KIND", "static, episodic or derived.")]
+Confidence = Annotated[float | None, _text("--confidence", "X", "How sure the writer is, from 0 to 1.")]
+Sources = Annotated[
+    list[str] | None, _text("--source", "ID", "A lesson that this is derived from. Repeatable.")
+]
+Rationale = Annotated[str | None, _text("--rationale", "TEXT", "How it follows from its sources.")]
+Extends = Annotated[
+    list[str] | None, _text("--extends", "ID", "A lesson that this adds context to. Repeatable.")
+]
+ValidUntil = Annotated[
+    Date | None,
+    Option("--valid-until", parser=parse_date, metavar="DATE", help="The last day that it holds."),
+]
+OnlyFrom = Annotated[
+    list[str] | None, _text("--only-from", "TARGET", "Rule: the code is used only from here.")
+]
+NeverReaches = Annotated[
+    list[str] | None, _text("--never-reaches", "TARGET", "Rule: it has no call chain to this.")
+]
+ChangesWith = Annotated[
+    list[str] | None, _text("--changes-with", "TARGET", "Rule: it changes only if this does.")
+]
+NeedsApproval = Annotated[
+    bool | None, Option("--needs-approval/--no-needs-approval", help="Rule: it changes only with `approve`.")
+]
+
+
+def report(result: object, format: str) -> None:
+    """The result on stdout and its warnings on stderr."""
+    for warning in getattr(result, "warnings", ()):
+        warn(warning)
+    emit("lessons", result, format)
+
+
+def add(
+    project: Project,
+    title: Annotated[str, Argument(metavar="TITLE", help="The lesson in one line.")],
+    type: Type = None,
+    body: Body = None,
+    applies_to: Anchors = None,
+    kind: Kind = None,
+    confidence: Confidence = None,
+    sources: Sources = None,
+    rationale: Rationale = None,
+    extends: Extends = None,
+    valid_until: ValidUntil = None,
+    only_from: OnlyFrom = None,
+    never_reaches: NeverReaches = None,
+    changes_with: ChangesWith = None,
+    needs_approval: NeedsApproval = None,
+    space: Annotated[str, _text("--space", "NAME", "Write it to this space, not the repository.")] = "",
+    actor: Actor = None,
+    date: Day = None,
+    format: Format = "text",
+) -> None:
+    """Write a lesson down, and print its id.
+
+    Example: codeintel lessons add "Resolve the path first" --type pitfall --applies-to locks.acquire
+    """
+    written = project.add_lesson(
+        title,
+        type=type,
+        body=body,
+        applies_to=applies_to,
+        kind=kind,
+        confidence=confidence,
+        sources=sources,
+        rationale=rationale,
+        extends=extends,
+        valid_until=valid_until,
+        only_from=only_from,
+        never_reaches=never_reaches,
+        changes_with=changes_with,
+        needs_approval=needs_approval,
+        space=space,
+        actor=actor,
+        date=date,
+    )
+    report(written, format)
+
+
+def update(
+    project: Project,
+    lesson_id: LessonId,
+    title: Annotated[str | None, _text("--title", "TEXT", "The lesson in one line.")] = None,
+    type: Type = None,
+    body: Body = None,
+    applies_to: Anchors = None,
+    kind: Kind = None,
+    confidence: Confidence = None,
+    sources: Sources = None,
+    rationale: Rationale = None,
+    extends: Extends = None,
+    valid_until: ValidUntil = None,
+    only_from: OnlyFrom = None,
+    never_reaches: NeverReaches = None,
+    changes_with: ChangesWith = None,
+    needs_approval: NeedsApproval = None,
+    reason: Reason = "",
+    actor: Actor = None,
+    date: Day = None,
+    format: Format = "text",
+) -> None:
+    """Write the next version of a lesson, and print its id. Each option replaces what the lesson had.
+
+    Example: codeintel lessons update PIT-7f3k2m --body "Use os.path.realpath."
+    """
+    written = project.update_lesson(
+        lesson_id,
+        title=title,
+        type=type,
+        body=body,
+        applies_to=applies_to,
+        kind=kind,
+        confidence=confidence,
+        sources=sources,
+        rationale=rationale,
+        extends=extends,
+        valid_until=valid_until,
+        only_from=only_from,
+        never_reaches=never_reaches,
+        changes_with=changes_with,
+        needs_approval=needs_approval,
+        reason=reason,
+        actor=actor,
+        date=date,
+    )
+    report(written, format)
+
+
+def cite(
+    project: Project,
+    lesson_ids: Annotated[list[str], Argument(metavar="ID...", help="The lessons that were used.")],
+    note: Annotated[str, _text("--note", "TEXT", "What for, for the audit log.")] = "",
+    actor: Actor = None,
+    date: Day = None,
+    format: Format = "text",
+) -> None:
+    """Record that lessons were used and still hold. This is what keeps them from fading.
+
+    Example: codeintel lessons cite PIT-7f3k2m
+    """
+    report(project.cite_lessons(*lesson_ids, note=note, actor=actor, date=date), format)
+
+
+def forget(
+    project: Project,
+    lesson_id: LessonId,
+    reason: Reason,
+    actor: Actor = None,
+    date: Day = None,
+    format: Format = "text",
+) -> None:
+    """Retire a lesson. Nothing is deleted.
+
+    Example: codeintel lessons forget PIT-7f3k2m --reason "We no longer use flock."
+    """
+    report(project.forget_lesson(lesson_id, reason=reason, actor=actor, date=date), format)
+
+
+def revive(
+    project: Project,
+    lesson_id: LessonId,
+    reason: Reason = "",
+    actor: Actor = None,
+    date: Day = None,
+    format: Format = "text",
+) -> None:
+    """Bring back a lesson that was forgotten or has faded.
+
+    Example: codeintel lessons revive PIT-7f3k2m
+    """
+    report(project.revive_lesson(lesson_id, reason=reason, actor=actor, date=date), format)
+
+
+def promote(
+    project: Project, lesson_id: LessonId, actor: Actor = None, date: Day = None, format: Format = "text"
+) -> None:
+    """Accept a proposed lesson, or make an episodic or derived one static.
+
+    Example: codeintel lessons promote PIT-7f3k2m
+    """
+    report(project.promote_lesson(lesson_id, actor=actor, date=date), format)
+
+
+def link(
+    project: Project,
+    lesson_id: LessonId,
+    predicate: Annotated[str, Argument(metavar="PREDICATE", help=f"One of: {', '.join(PREDICATES)}.")],
+    target: Annotated[str, Argument(metavar="OBJECT", help="An anchor, another lesson's id, or any text.")],
+    actor: Actor = None,
+    format: Format = "text",
+) -> None:
+    """Give a lesson another anchor, or relate it to something.
+
+    Example: codeintel lessons link PIT-7f3k2m extends DEC-2b9q4x
+    """
+    report(project.link_lesson(lesson_id, predicate, target, actor=actor), format)
+
+
+def fix(
+    project: Project,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what would change, and write nothing.")] = False,
+    format: Format = "text",
+) -> None:
+    """Repair what is certain: anchors that moved, and hand-typed lessons' ids and fingerprints.
+
+    Example: codeintel lessons fix
+    """
+    report(project.fix_lessons(dry_run=dry_run), format)

@@ -1,0 +1,1 @@
+"""Where lessons meet the code: anchors are resolved here, and nowhere else."""

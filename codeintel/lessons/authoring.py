@@ -1,0 +1,201 @@
+"""Writing lessons about real code: typed anchors are checked, spelt in full and stamped."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+from codeintel.lessons.locating import Locator
+from codeintel.lessons.lookup import path_inside
+from codeintel.lessons.placements import Placements
+from codeintel.lessons.reports import Written, warnings_of
+from codeintel.lessons.store import LessonError
+from codeintel.queries.targets import UnknownTargetError, resolve
+from graphstore.graph import Graph
+from knowledge import search
+from knowledge.anchors import clean_anchor
+from knowledge.classify import DEFAULT_TYPE, classify
+from knowledge.curator import Curator
+from knowledge.globs import is_glob
+from knowledge.model import DERIVED_FROM, Lesson, Link, actor_kind
+
+_NEAR_DUPLICATE = 0.6  # the share of words in common
+_RIVALS = 25
+
+
+@dataclasses.dataclass(frozen=True)
+class Draft:
+    """What a writer says of a lesson. In an update, None leaves a field as it was."""
+
+    title: str | None = None
+    type: str | None = None
+    body: str | None = None
+    applies_to: Sequence[str] | None = None
+    kind: str | None = None
+    confidence: float | None = None
+    sources: Sequence[str] | None = None
+    rationale: str | None = None
+    valid_until: date | None = None
+    extends: Sequence[str] | None = None
+    only_from: Sequence[str] | None = None
+    never_reaches: Sequence[str] | None = None
+    changes_with: Sequence[str] | None = None
+    needs_approval: bool | None = None
+
+
+class Author:
+    def __init__(self, root: Path, graph: Graph, curator: Curator) -> None:
+        self.root = root
+        self.graph = graph
+        self.curator = curator
+        self.library = curator.library
+
+    @functools.cached_property
+    def locator(self) -> Locator:
+        return Locator(self.root, self.graph, self.library.index)
+
+    def add(self, draft: Draft, space: str = "") -> Written:
+        usual = "episodic" if actor_kind(self.curator.actor) == "agent" else "static"
+        blank = Lesson(
+            id="",
+            type=classify(f"{draft.title} {draft.body or ''}") or DEFAULT_TYPE,
+            title="",
+            kind="derived" if draft.sources else usual,
+            space=space,
+        )
+        lesson = self.curator.add(self._revised(blank, draft))
+        return self._written(lesson, self._near_duplicates(lesson))
+
+    def update(self, lesson_id: str, draft: Draft, reason: str) -> Written:
+        """The new version's anchors are where the code is now, and bear its present fingerprints."""
+        if draft == Draft():
+            raise LessonError(
+                "say what changes, such as --body; if it still holds, use `codeintel lessons cite`"
+            )
+        placements = Placements(self.root, self.graph, self.library)
+
+        def revise(current: Lesson) -> Lesson:
+            found = placements.of([self.library.get(lesson_id).lesson.id])
+            moved = {place.anchor: place.target for place in found if place.status == "moved"}
+            links = [
+                self._stamped(moved.get(link.object, link.object), link.code)
+                if link in current.anchors
+                else link
+                for link in current.links
+            ]
+            return self._revised(current._replace(links=tuple(links)), draft)
+
+        return self._written(self.curator.update(lesson_id, revise, reason), [])
+
+    def cite(self, ids: Sequence[str], note: str = "") -> list[str]:
+        """Citing also vouches that the lesson holds for its code as it is now."""
+        names = list(dict.fromkeys(self.curator.citable(lesson_id).lesson.id for lesson_id in ids))
+        placements = Placements(self.root, self.graph, self.library)
+        for name in names:
+            found = placements.with_code(placements.of([name]))
+            code = {
+                place.anchor: place.code
+                for place in found
+                if place.stamp and place.code and place.status != "missing"
+            }
+            self.curator.cite(name, {"code": code or "", "note": note})
+        return names
+
+    def link(self, lesson_id: str, predicate: str, target: str) -> None:
+        predicate = predicate.lower().replace("-", "_")
+        for link in self._anchors([target]) if predicate == "applies_to" else [Link(predicate, target)]:
+            self.curator.link(lesson_id, link)
+
+    def _revised(self, lesson: Lesson, draft: Draft) -> Lesson:
+        given: dict[str, list[Link]] = {}
+        if draft.applies_to is not None:
+            given["applies_to"] = self._anchors(draft.applies_to)
+        for predicate, names in ((DERIVED_FROM, draft.sources), ("extends", draft.extends)):
+            if names is not None:
+                given[predicate] = [Link(predicate, name) for name in _each(names)]
+        for rule in ("only_from", "never_reaches", "changes_with"):
+            if (targets := getattr(draft, rule)) is not None:
+                given[rule] = [Link(rule, name) for text in _each(targets) for name in self._spell(text)]
+        if draft.needs_approval is not None:
+            given["needs_approval"] = [Link("needs_approval", "true")] * draft.needs_approval
+        kept = [link for link in lesson.links if link.predicate not in given]
+        stated = {
+            name: value
+            for name in ("title", "type", "body", "kind", "confidence", "rationale")
+            if (value := getattr(draft, name)) is not None
+        }
+        return lesson._replace(
+            **stated,
+            valid_until=draft.valid_until.isoformat() if draft.valid_until else lesson.valid_until,
+            links=(*(link for links in given.values() for link in links), *kept),
+        )
+
+    def _anchors(self, texts: Sequence[str]) -> list[Link]:
+        return [self._stamped(anchor) for text in _each(texts) for anchor in self._spell(text)]
+
+    def _stamped(self, anchor: str, otherwise: str = "") -> Link:
+        place = self.locator.locate(anchor)[0]
+        code = self.locator.fingerprint(place.target) if place.status == "ok" else ""
+        return Link("applies_to", anchor, code or otherwise)
+
+    def _spell(self, text: str) -> list[str]:
+        """Any target in full, so that a namesake added later can't make it ambiguous."""
+        path, separator, name = text.partition("::")
+        inside = path_inside(self.root, path)
+        if inside is None or (inside and text.startswith(("/", "."))):
+            text = clean_anchor(text if inside is None else inside + separator + name)
+        try:
+            target = resolve(self.graph, self.root, text)
+        except UnknownTargetError:
+            places = self.locator.locate(clean_anchor(text))
+            if places[0].status == "ok":
+                return [places[0].target]
+            if places[0].status == "ambiguous":
+                raise LessonError(f"`{text}` is ambiguous: {', '.join(p.target for p in places)}") from None
+            if inside and not name and (self.root / inside).is_file():
+                return [inside]
+            if is_glob(text):
+                raise LessonError(f"the glob `{text}` matches nothing") from None
+            raise
+        if target.folder is not None:
+            return [f"{target.folder or '.'}/"]
+        if target.files:
+            return [file.path for file in target.files]
+        overloads = {(symbol.path, symbol.qualname) for symbol in target.symbols}
+        if len(target.symbols) > len(overloads) == 1:
+            return ["::".join(overloads.pop())]
+        return [symbol.id for symbol in target.symbols]
+
+    def _near_duplicates(self, lesson: Lesson) -> list[str]:
+        hits = search.match(self.library.index.connection, lesson.title, any_word=True)[:_RIVALS]
+        rivals = [
+            found.lesson
+            for found in self.library.standings(name for name, _, _ in hits).values()
+            if found.live
+        ]
+        return [
+            f"{lesson.id} is a near-duplicate of {rival.id} ({rival.title}). To revise that one instead: "
+            f"codeintel lessons update {rival.id} --body TEXT; "
+            f"codeintel lessons forget {lesson.id} --reason duplicate"
+            for rival in rivals
+            if rival.is_lesson and rival.id != lesson.id and _likeness(lesson, rival) >= _NEAR_DUPLICATE
+        ][:3]
+
+    def _written(self, lesson: Lesson, warnings: list[str]) -> Written:
+        if lesson.status:
+            warnings.append(
+                f"{lesson.id} is proposed until a person runs: codeintel lessons promote {lesson.id}"
+            )
+        path = self.library.where(lesson.space, lesson.path)
+        return Written(lesson.id, lesson.status or "live", path, [*warnings, *warnings_of(self.library)])
+
+
+def _likeness(first: Lesson, second: Lesson) -> float:
+    whole = search.similarity(f"{first.title} {first.body}", f"{second.title} {second.body}")
+    return max(whole, search.similarity(first.title, second.title))
+
+
+def _each(values: Sequence[str]) -> Sequence[str]:
+    """One string is one value, not a sequence of letters."""
+    return [values] if isinstance(values, str) else values

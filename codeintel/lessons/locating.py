@@ -1,0 +1,198 @@
+"""What an anchor names today."""
+
+import functools
+import hashlib
+import os
+import posixpath
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from codeintel.lessons.outlines import CODE_LENGTH, Outlines, code_of
+from codeintel.queries.targets import module_name
+from graphstore.graph import Graph
+from graphstore.model import Flag, Kind
+from graphstore.records import Symbol
+from knowledge.globs import covers, is_glob, literal_folder
+from knowledge.index import Index
+
+_MAX_HASHED_BYTES: Final = 4_000_000  # a larger file is not source, and its start will do
+_MAX_CANDIDATES: Final = 50
+
+
+class Place(NamedTuple):
+    kind: str  # symbol, file, folder, glob, or other for a file that is not indexed
+    target: str
+    status: str = "ok"
+    code: str = ""  # for what is missing: its fingerprint when it was last seen
+
+    @property
+    def path(self) -> str:
+        return "" if self.kind in ("folder", "glob") else self.target.partition("::")[0]
+
+
+class Locator:
+    def __init__(self, root: Path, graph: Graph, index: Index, *, thorough: bool = False) -> None:
+        self.root = root
+        self.graph = graph
+        self.thorough = thorough
+        self.files = {file.path: file for file in graph.files() if file.language}
+        parsable = {path for path, file in self.files.items() if file.state != "skipped"}
+        self.outlines = Outlines(root, index, parsable)
+        self.locate = functools.cache(self._locate)
+        self.symbols_in = functools.cache(self._symbols_in)
+
+    def fingerprint(self, target: str) -> str:
+        """Empty if the target is not there, or is a folder or a glob."""
+        path, _, key = target.partition("::")
+        if code := code_of(self.outlines.of(path), key):
+            return code
+        if key or not self._is_file(path):
+            return ""
+        try:
+            with open(self.root / path, "rb") as file:
+                words = file.read(_MAX_HASHED_BYTES).removeprefix(b"\xef\xbb\xbf").split()
+        except OSError:
+            return ""
+        return hashlib.sha256(b" ".join(words)).hexdigest()[:CODE_LENGTH]
+
+    def file_place(self, path: str, status: str = "ok") -> Place:
+        return Place("file" if path in self.files else "other", path, status)
+
+    def _locate(self, anchor: str, *, implicit: bool = False) -> list[Place]:
+        """One place, or several that are `ambiguous`, or one that is `missing`."""
+        places = self._matches(anchor, implicit)
+        if len(places) > 1:
+            return [place._replace(status="ambiguous") for place in sorted(places)[:_MAX_CANDIDATES]]
+        return places or [self._missing(anchor)]
+
+    def _matches(self, anchor: str, implicit: bool) -> list[Place]:
+        path, _, name = anchor.partition("::")
+        if name:
+            paths = [path] if path in self.files else self._ending(path, self._sources_by_name)
+            places = [place for found in paths for place in self._inside(found, name)]
+            places = places or (
+                [] if paths or "/" in path else self._named(anchor.replace("::", "."), implicit)
+            )
+        elif path in self.files or self._is_file(path):
+            places = [self.file_place(path)]
+        else:
+            places = self._named(path, implicit) or self._files_called(path, implicit)
+            if not implicit and self._is_folder(path) and (not places or "." not in path):
+                places = [Place("folder", path.rstrip("/") + "/")]
+        if not places and is_glob(anchor) and self._glob_matches(anchor):
+            return [Place("glob", anchor)]
+        return places
+
+    def _missing(self, anchor: str) -> Place:
+        path, _, name = anchor.partition("::")
+        if "*" in anchor or "?" in anchor:
+            return Place("glob", anchor, "missing")
+        if name:
+            paths = self._ending(path, self._sources_by_name)
+            return Place("symbol", f"{paths[0]}::{name}" if len(paths) == 1 else anchor, "missing")
+        if path.endswith("/"):
+            return Place("folder", path, "missing")
+        return Place("file" if posixpath.splitext(path)[1] in self._extensions else "other", path, "missing")
+
+    def _inside(self, path: str, name: str) -> list[Place]:
+        symbols = self.symbols_in(path)
+        if any(name == symbol.qualname or symbol.id == f"{path}::{name}" for symbol in symbols):
+            return [Place("symbol", f"{path}::{name}")]
+        return _places(
+            [symbol for symbol in symbols if symbol.qualname.endswith(f".{name}") and _is_named(symbol)]
+        )
+
+    def _named(self, dotted: str, implicit: bool) -> list[Place]:
+        if "/" in dotted:
+            return []
+        return _places(
+            [
+                symbol
+                for symbol in self.graph.named(dotted.rpartition(".")[2])
+                if symbol.kind != Kind.MODULE
+                and (_is_named(symbol) or not implicit)
+                and f".{module_name(symbol.path)}.{symbol.qualname}".endswith(f".{dotted}")
+            ]
+        )
+
+    def _files_called(self, tail: str, implicit: bool) -> list[Place]:
+        paths = self._ending(tail, self._sources_by_name)
+        if not paths and "." in tail:
+            paths = self._modules.get(tail, [])
+        if not paths and ("." in tail or not implicit):
+            paths = self._ending(tail, self._others_by_name)
+        return [self.file_place(path) for path in paths]
+
+    def _ending(self, tail: str, by_name: dict[str, list[str]]) -> list[str]:
+        return [path for path in by_name.get(posixpath.basename(tail), ()) if f"/{path}".endswith(f"/{tail}")]
+
+    def _glob_matches(self, pattern: str) -> bool:
+        folder = literal_folder(pattern).removeprefix("./")
+        path_pattern, _, name = pattern.partition("::")
+        sources = (path for path in self.files if path.startswith(folder) and covers(path_pattern, path))
+        if name:
+            return any(covers(pattern, symbol.id) for path in sources for symbol in self.symbols_in(path))
+        others = (path for paths in self._others_by_name.values() for path in paths)
+        return any(sources) or any(path.startswith(folder) and covers(pattern, path) for path in others)
+
+    def _symbols_in(self, path: str) -> list[Symbol]:
+        return self.graph.in_file(self.files[path].id) if path in self.files else []
+
+    def _is_file(self, path: str) -> bool:
+        return os.path.isfile(self.root / path) and self._is_inside(path)
+
+    def _is_folder(self, path: str) -> bool:
+        return os.path.isdir(self.root / path) and self._is_inside(path)
+
+    def _is_inside(self, path: str) -> bool:
+        return Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+
+    @functools.cached_property
+    def _extensions(self) -> set[str]:
+        return {posixpath.splitext(path)[1] for path in self.files}
+
+    @functools.cached_property
+    def _modules(self) -> dict[str, list[str]]:
+        """Files by each dotted tail of their module's name."""
+        modules: dict[str, list[str]] = {}
+        for path in self.files:
+            parts = module_name(path).split(".")
+            for start in range(len(parts) - 1):
+                modules.setdefault(".".join(parts[start:]), []).append(path)
+        return modules
+
+    @functools.cached_property
+    def _sources_by_name(self) -> dict[str, list[str]]:
+        return _by_name(list(self.files))
+
+    @functools.cached_property
+    def _others_by_name(self) -> dict[str, list[str]]:
+        """The files that are neither indexed nor ignored."""
+        import rignore
+
+        def is_ours(path: Path) -> bool:
+            return path.name in (".git", ".codeintel", ".lessons")
+
+        walk = rignore.walk(self.root, require_git=False, ignore_hidden=False, should_exclude_entry=is_ours)
+        start = len(os.path.join(self.root, ""))
+        paths = (str(path)[start:].replace(os.sep, "/") for path in walk)
+        return _by_name(
+            [p for p in paths if p not in self.files and p.isprintable() and os.path.isfile(self.root / p)]
+        )
+
+
+def _by_name(paths: list[str]) -> dict[str, list[str]]:
+    by_name: dict[str, list[str]] = {}
+    for path in paths:
+        by_name.setdefault(posixpath.basename(path), []).append(path)
+    return by_name
+
+
+def _is_named(symbol: Symbol) -> bool:
+    """Whether anybody outside its function could mean it."""
+    return not symbol.flags & Flag.LOCAL
+
+
+def _places(symbols: list[Symbol]) -> list[Place]:
+    """Overloads of one name are one place."""
+    return list(dict.fromkeys(Place("symbol", f"{symbol.path}::{symbol.qualname}") for symbol in symbols))

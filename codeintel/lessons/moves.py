@@ -1,0 +1,154 @@
+"""Following an anchor whose code was renamed or moved.
+
+The fingerprint finds the code. Git, where there is any, says when the anchor last held: that narrows
+the search to what has changed since, and rules out a twin that was there all along.
+"""
+
+import functools
+import posixpath
+from typing import Final, NamedTuple
+
+from codeintel import git
+from codeintel.lessons.locating import Locator, Place
+from codeintel.lessons.outlines import Definition, Outline, code_of, outline_of
+
+_COMMITS_SEARCHED: Final = 40
+# A query parses at most this many files for one anchor; `review` and `fix` parse all that it takes.
+_FILES_SEARCHED: Final = 300
+_DISTINCTIVE_LINES: Final = 3  # shorter code is too often written twice
+
+
+class _Sighting(NamedTuple):
+    """The last commit that had what an anchor names, and what has changed since."""
+
+    commit: str
+    code: str
+    changed: set[str]
+    renames: dict[str, str]
+
+
+class _Candidate(NamedTuple):
+    path: str
+    key: str
+    definition: Definition
+
+
+class Tracker:
+    def __init__(self, locator: Locator) -> None:
+        self.locator = locator
+        self.root = locator.root
+        self._outline_at = functools.cache(self._read_outline)
+        self._changes_since = functools.cache(self._read_changes)
+        self._commits_of = functools.cache(self._read_commits)
+
+    def follow(self, places: list[Place], codes: set[str]) -> list[Place]:
+        """Where an ambiguous or missing anchor is, given the fingerprints that it is known to have had."""
+        if places[0].status == "ambiguous":
+            same = [place for place in places if codes and self.locator.fingerprint(place.target) in codes]
+            return [same[0]._replace(status="ok")] if len(same) == 1 else places
+        lost = places[0]
+        if lost.kind == "glob":
+            return places
+        path, _, key = lost.target.partition("::")
+        sighting = self._last_sighting(path, key)
+        if lost.kind == "folder":
+            return self._follow_folder(lost, sighting)
+        if sighting and not key and path in sighting.renames:
+            return [self.locator.file_place(sighting.renames[path], "moved")]
+        found = self._find(path, key, codes | {sighting.code} if sighting else codes, sighting)
+        status = "moved" if len(found) == 1 else "ambiguous"
+        moved = [Place(lost.kind, f"{new}::{name}" if name else new, status) for new, name, _ in found]
+        return moved or [lost._replace(code=sighting.code if sighting else "")]
+
+    def _find(self, path: str, key: str, codes: set[str], sighting: _Sighting | None) -> list[_Candidate]:
+        if not codes:
+            return []
+        name = key.rpartition(".")[2]
+        home = sighting.renames.get(path, path) if sighting else path
+        namesakes = {symbol.path for symbol in self.locator.graph.named(name)} if key else set()
+        same_type = {p for p in self.locator.files if posixpath.splitext(p)[1] == posixpath.splitext(path)[1]}
+        suspects = sighting.changed & same_type if sighting else same_type
+        paths = sorted(suspects | namesakes, key=lambda other: (other != home, other not in namesakes, other))
+        candidates = [
+            _Candidate(other, other_key, definition)
+            for other in paths[: None if self.locator.thorough else _FILES_SEARCHED]
+            for other_key, definition in self.locator.outlines.of(other).items()
+            if bool(other_key) == bool(key) and (definition.code in codes or (key and other_key == key))
+        ]
+        same_code = [candidate for candidate in candidates if candidate.definition.code in codes]
+        copies = [c for c in same_code if c.key == key != "" and c.definition.lines >= _DISTINCTIVE_LINES]
+        if sighting:
+            is_new = functools.partial(self._is_new, sighting)
+            # What appeared under the same name as the old one went is the old one, edited.
+            found = list(filter(is_new, same_code)) or copies or list(filter(is_new, candidates))
+        else:
+            found = same_code
+        for preferred in (
+            [c for c in found if c.path == home and c.definition.name == name],
+            [c for c in found if key and c.key == key],
+            [c for c in found if c.definition.name == name],
+            [c for c in found if c.path == home or posixpath.basename(c.path) == posixpath.basename(path)],
+        ):
+            if preferred:
+                return preferred
+        return found
+
+    def _is_new(self, sighting: _Sighting, candidate: _Candidate) -> bool:
+        changed = candidate.path in sighting.changed
+        return changed and candidate.key not in self._outline_at(sighting.commit, candidate.path)
+
+    def _follow_folder(self, lost: Place, sighting: _Sighting | None) -> list[Place]:
+        """A folder has moved if its files all went to one place."""
+        tails = {
+            new: old.removeprefix(lost.target)
+            for old, new in (sighting.renames.items() if sighting else ())
+            if old.startswith(lost.target)
+        }
+        homes = {new.removesuffix(tail) for new, tail in tails.items() if new.endswith(f"/{tail}")}
+        return [Place("folder", homes.pop(), "moved")] if len(homes) == 1 else [lost]
+
+    def _last_sighting(self, path: str, key: str) -> _Sighting | None:
+        if not git.work_tree(self.root):
+            return None
+        try:
+            for commit in self._commits_of(path):
+                code = (
+                    code_of(self._outline_at(commit, path), key)
+                    if self._may_hold(commit, path, key)
+                    else None
+                )
+                if code or (code is not None and not key):
+                    return _Sighting(commit, code, *self._changes_since(commit))
+        except git.GitError:  # no commit yet, or no git: the fingerprint alone must do
+            pass
+        return None
+
+    def _may_hold(self, commit: str, path: str, key: str) -> bool:
+        if path.endswith("/"):
+            return bool(git.run(self.root, "ls-tree", commit, "--", path))
+        source = git.read_blobs(self.root, [f"{commit}:./{path}"])[0]
+        return source is not None and all(
+            part.encode() in source for part in key.split(".") if part.isalnum()
+        )
+
+    def _read_commits(self, path: str) -> list[str]:
+        """HEAD, then the state before each change to the path, latest first."""
+        parents = git.text(self.root, "log", f"-{_COMMITS_SEARCHED}", "--format=%P", "--", path)
+        return ["HEAD", *parents.split()] if parents or self._may_hold("HEAD", path, "") else []
+
+    def _read_outline(self, commit: str, path: str) -> Outline:
+        source = git.read_blobs(self.root, [f"{commit}:./{path}"])[0]
+        return {} if source is None else outline_of(path, source)
+
+    def _read_changes(self, commit: str) -> tuple[set[str], dict[str, str]]:
+        changed = set(git.fields(self.root, "ls-files", "--others", "--exclude-standard"))
+        renames = {}
+        fields = iter(
+            git.fields(self.root, "diff", "--name-status", "--find-renames", "--relative", commit, "--")
+        )
+        for status in fields:
+            path = next(fields)
+            if status.startswith("R"):
+                renames[path] = next(fields)
+            changed.add(renames.get(path, path))
+        return changed, renames

@@ -1,0 +1,77 @@
+"""The fingerprints of a file's definitions, kept by the file's digest."""
+
+import json
+from collections.abc import Container
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from codeintel.errors import CodeIntelError
+from codeintel.indexing.digest import digest_of
+from codeintel.indexing.version import index_version
+from knowledge.index import Index
+
+CODE_LENGTH: Final = 8
+
+
+class Definition(NamedTuple):
+    qualname: str
+    name: str
+    code: str
+    lines: int
+
+
+Outline = dict[str, Definition]  # by the part of an id after `::`; the file itself is ""
+
+
+def outline_of(path: str, source: bytes) -> Outline:
+    """Empty for a file that can't be parsed."""
+    from codeintel.languages.outline import outline
+
+    try:
+        found = outline(path, source.replace(b"\r\n", b"\n"))  # a checkout may have either
+    except CodeIntelError:
+        return {}
+    return {
+        d.key: Definition(d.qualname, d.name, d.fingerprint[:CODE_LENGTH], d.end_line - d.start_line + 1)
+        for d in found
+    }
+
+
+def code_of(outline: Outline, key: str) -> str:
+    """A name without a suffix stands for all its overloads, and changes if any does."""
+    qualname = outline[key].qualname if key in outline else key
+    codes = [definition.code for definition in outline.values() if definition.qualname == key == qualname]
+    if len(codes) > 1:
+        return f"{sum(int(code, 16) for code in codes) % 16**CODE_LENGTH:0{CODE_LENGTH}x}"
+    return codes[0] if codes else outline[key].code if key in outline else ""
+
+
+class Outlines:
+    def __init__(self, root: Path, index: Index, parsable: Container[str]) -> None:
+        self._root = root
+        self._connection = index.connection
+        self._parsable = parsable
+        self._known: dict[str, Outline] = {}
+        self._connection.execute(
+            "CREATE TABLE IF NOT EXISTS outlines (path TEXT PRIMARY KEY, digest BLOB, data TEXT)"
+        )
+
+    def of(self, path: str) -> Outline:
+        if path not in self._known:
+            self._known[path] = self._load(path) if path in self._parsable else {}
+        return self._known[path]
+
+    def _load(self, path: str) -> Outline:
+        try:
+            source = (self._root / path).read_bytes()
+        except OSError:
+            return {}
+        digest = digest_of(source) + index_version().to_bytes(4)
+        query = "SELECT data FROM outlines WHERE path = ? AND digest = ?"
+        if row := self._connection.execute(query, (path, digest)).fetchone():
+            return {key: Definition(*fields) for key, fields in json.loads(row[0]).items()}
+        outline = outline_of(path, source)
+        self._connection.execute(
+            "REPLACE INTO outlines VALUES (?, ?, ?)", (path, digest, json.dumps(outline))
+        )
+        return outline

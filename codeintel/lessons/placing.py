@@ -1,0 +1,95 @@
+"""Keeping the table of placements current, resolving only the anchors that a change can have moved."""
+
+import json
+import posixpath
+import sqlite3
+from typing import Final
+
+from codeintel.indexing.version import index_version
+from codeintel.lessons.locating import Locator, Place
+from codeintel.lessons.moves import Tracker
+from knowledge.globs import literal_folder
+from knowledge.library import EACH, Library
+
+_TABLES: Final = (
+    """CREATE TABLE IF NOT EXISTS placements (
+        link INTEGER, kind TEXT, target TEXT, status TEXT, path TEXT, name TEXT, code TEXT)""",
+    "CREATE INDEX IF NOT EXISTS placements_by_link ON placements (link)",
+    "CREATE INDEX IF NOT EXISTS placements_by_target ON placements (target)",
+    "CREATE INDEX IF NOT EXISTS placements_by_path ON placements (path)",
+    "CREATE TABLE IF NOT EXISTS placed_files (path TEXT PRIMARY KEY, digest BLOB) WITHOUT ROWID",
+)
+_MANY_FILES: Final = 200  # past this, starting over is quicker than working out what is stale
+
+
+def place_anchors(library: Library, locator: Locator) -> None:
+    connection = library.index.connection
+    for statement in _TABLES:
+        connection.execute(statement)
+    connection.execute("DELETE FROM placements WHERE link NOT IN (SELECT id FROM links)")
+    if library.index.recall("parser") != str(index_version()):
+        connection.execute("DELETE FROM placements")
+        library.index.remember("parser", index_version())
+    _drop_stale(connection, locator)
+
+    tracker = Tracker(locator)
+    unplaced = """
+        SELECT id, subject, space, predicate = 'mentions', object, code FROM links
+        WHERE predicate IN ('applies_to', 'mentions') AND id NOT IN (SELECT link FROM placements)"""
+    rows = []
+    for link, lesson, space, implicit, anchor, stamp in connection.execute(unplaced).fetchall():
+        places = locator.locate(anchor, implicit=implicit)
+        if implicit and [place.status for place in places] != ["ok"]:
+            # No anchor today, but a change to any of these places, or a new namesake, may make it one.
+            places = [place._replace(target="") for place in places[:2]]
+        elif places[0].status != "ok" and not space:
+            standing = library.standings([lesson]).get(lesson)
+            cited = library.cited_code(standing).get(anchor) if standing else None
+            if not standing or standing.status != "superseded":
+                places = tracker.follow(places, {stamp, str(cited or "")} - {""})
+        rows += [(link, *_columns(anchor, place)) for place in places]
+    connection.executemany("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _columns(anchor: str, place: Place) -> tuple[str | None, ...]:
+    target = literal_folder(anchor) if place.kind == "glob" else place.target
+    return place.kind, target, place.status, place.path, _last_name(anchor), place.code or None
+
+
+def _last_name(anchor: str) -> str:
+    """What a symbol or a file must be called for the anchor to match it, less any extension."""
+    path, _, name = anchor.partition("::")
+    return (name or posixpath.basename(path)).rpartition(".")[2]
+
+
+def _drop_stale(connection: sqlite3.Connection, locator: Locator) -> None:
+    before = dict(connection.execute("SELECT path, digest FROM placed_files"))
+    now = locator.graph.digests()
+    changed = {path for path, _ in before.items() ^ now.items()}
+    if locator.thorough or len(changed) > _MANY_FILES:
+        connection.execute("DELETE FROM placements")
+    elif changed:
+        present = changed & now.keys()
+        added_or_removed = before.keys() ^ now.keys()
+        names = {symbol.name for path in present for symbol in locator.symbols_in(path)}
+        names |= {part for path in added_or_removed for part in path.replace(".", "/").split("/")}
+        lost = "status = 'missing' AND target != '' AND kind IN ('symbol', 'file')"
+        anything_lost = connection.execute(f"SELECT 1 FROM placements WHERE {lost}").fetchone()
+        codes = [d.code for path in present if anything_lost for d in locator.outlines.of(path).values()]
+        connection.execute(
+            f"""DELETE FROM placements WHERE link IN (
+                SELECT link FROM placements p JOIN links l ON l.id = p.link
+                WHERE path IN {EACH} OR name IN {EACH}
+                   OR (? AND kind != 'symbol' AND (kind != 'file' OR status != 'ok'))
+                   OR ({lost} AND (l.code IN {EACH} OR p.code IN {EACH})))""",
+            (
+                json.dumps(list(changed)),
+                json.dumps(list(names)),
+                bool(added_or_removed),
+                *[json.dumps(codes)] * 2,
+            ),
+        )
+    connection.executemany("DELETE FROM placed_files WHERE path = ?", [(path,) for path in changed])
+    connection.executemany(
+        "INSERT INTO placed_files VALUES (?, ?)", [(p, now[p]) for p in changed & now.keys()]
+    )

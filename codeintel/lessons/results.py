@@ -1,0 +1,26 @@
+"""Lessons as a report of a change shows them. Every `impact` loads this, so the rest is in reports.py."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class RelevantLesson:
+    id: str
+    type: str
+    title: str
+    state: str  # active, dormant or archived
+    anchor: str | None  # as the lesson spells it
+    anchor_status: str | None  # ok, changed, moved, ambiguous or missing
+    why: str
+    body: str
+    direct: bool  # on a target, on something inside it, or on its class or file
+    pinned: bool
+    path: str  # where the lesson is written
+    line: int
+
+
+class Joined:
+    def __init__(self, lessons: list[RelevantLesson], withheld: int, problems: list[str]) -> None:
+        self.lessons = lessons  # the closest first
+        self.withheld = withheld  # archived, or of another stage
+        self.problems = problems  # lessons that can't be read, as `file:line: cause`

@@ -1,0 +1,131 @@
+"""What needs a person's attention, each with the command that settles it."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Final
+
+from codeintel.lessons.inspection import lost_sources
+from codeintel.lessons.placements import Placement, Placements
+from codeintel.lessons.repair import plan_repairs
+from codeintel.lessons.reports import Concern, Review
+from codeintel.wording import count
+from knowledge.library import Library
+from knowledge.standing import Standing
+
+ISSUES: Final = (
+    "unreadable",
+    "conflict",
+    "missing",
+    "ambiguous",
+    "changed",
+    "moved",
+    "unsupported",
+    "proposed",
+    "fading",
+)
+FADING_DAYS: Final = 14
+
+
+def review(placements: Placements) -> Review:
+    library = placements.library
+    standings = {found.lesson.id: found for found in library.everything() if not found.lesson.space}
+    live = {name: found for name, found in standings.items() if found.live}
+    items = [Concern("unreadable", None, None, *problem, []) for problem in library.problems()]
+    items += _conflicts(library, standings)
+    anchors: dict[str, dict[str, list[Placement]]] = {}
+    for found in placements.with_code([found for found in placements.of(live) if not found.implicit]):
+        anchors.setdefault(found.lesson, {}).setdefault(found.anchor, []).append(found)
+    for name, by_anchor in anchors.items():
+        items += _anchor_concerns(placements, live[name], by_anchor)
+    for standing in standings.values():
+        items += _life_concerns(library, standing)
+    items.sort(key=lambda item: (ISSUES.index(item.issue), item.path, item.line, item.message))
+    unstamped = {plan.lesson.id for plan in plan_repairs(placements) if plan.write_id or plan.stamps}
+    return Review(items, len(unstamped))
+
+
+def _anchor_concerns(
+    placements: Placements, standing: Standing, by_anchor: dict[str, list[Placement]]
+) -> Iterator[Concern]:
+    name = standing.lesson.id
+    for anchor, (first, *others) in by_anchor.items():
+        # `update --applies-to` replaces them all, so the command repeats the rest.
+        rest = [
+            word
+            for other, places in by_anchor.items()
+            if other != anchor and places[0].status in ("ok", "moved")
+            for word in ("--applies-to", places[0].target if places[0].status == "moved" else other)
+        ]
+        if first.status == "missing":
+            commands = [_command("update", name, *rest, "--applies-to", "TARGET"), _forget(name)]
+            yield _concern("missing", standing, f"{anchor} no longer exists", commands, anchor)
+        elif first.status == "ambiguous":
+            targets = sorted(place.target for place in (first, *others))
+            commands = [_command("update", name, *rest, "--applies-to", target) for target in targets[:5]]
+            message = f"{anchor} could be any of {len(targets)} places"
+            yield _concern("ambiguous", standing, message, commands, anchor)
+        elif first.status == "moved":
+            yield _concern("moved", standing, f"{anchor} is now {first.target}", [_command("fix")], anchor)
+        if first.status in ("ok", "moved") and placements.is_changed(first, standing):
+            message = f"{first.target} has changed since this was written or last cited"
+            commands = [_command("cite", name), _command("update", name, "--body", "TEXT")]
+            yield _concern("changed", standing, message, commands, anchor)
+
+
+def _conflicts(library: Library, standings: dict[str, Standing]) -> Iterator[Concern]:
+    seen: set[str] = set()
+    for name in sorted(name for name, found in standings.items() if found.successors):
+        if name in seen:
+            continue
+        versions = library.lineage(name)
+        seen |= {version.lesson.id for version in versions}
+        heads = [version for version in versions if version.live]
+        if len(heads) > 1:
+            first, second = heads[0].lesson.id, heads[1].lesson.id
+            message = f"{name} has {len(heads)} live versions: {', '.join(head.lesson.id for head in heads)}"
+            commands = [
+                _command("link", first, "supersedes", second),
+                _command("link", second, "supersedes", first),
+            ]
+            yield _concern("conflict", heads[0], message, commands)
+        elif all(version.successors for version in versions):
+            message = "its versions supersede each other, so none is live; remove one `supersedes` line"
+            yield _concern("conflict", standings[name], message, [])
+    pairs = {tuple(sorted((edge.subject, edge.object))) for edge in library.edges("conflicts_with")}
+    for pair in sorted(pairs):
+        ends = [library.heads(found) for found in library.standings(pair).values()]
+        if len(ends) == 2 and all(ends) and ends[0] != ends[1]:
+            first, second = ends[0][0].lesson.id, ends[1][0].lesson.id
+            yield _concern(
+                "conflict", ends[0][0], f"it conflicts with {second}", [_forget(first), _forget(second)]
+            )
+
+
+def _life_concerns(library: Library, standing: Standing) -> Iterator[Concern]:
+    name = standing.lesson.id
+    if standing.status == "proposed":
+        message = f"proposed by {standing.lesson.actor}"
+        yield _concern("proposed", standing, message, [_command("promote", name), _forget(name)])
+    if not standing.live:
+        return
+    for message in lost_sources(library, standing):
+        commands = [_command("update", name, "--source", "ID", "--source", "ID"), _forget(name)]
+        yield _concern("unsupported", standing, message, commands)
+    if standing.days_left is not None and standing.days_left <= FADING_DAYS:
+        message = f"goes dormant in {count(standing.days_left, 'day')}"
+        yield _concern("fading", standing, message, [_command("cite", name)])
+
+
+def _concern(
+    issue: str, standing: Standing, message: str, commands: list[str], anchor: str | None = None
+) -> Concern:
+    lesson = standing.lesson
+    return Concern(issue, lesson.id, lesson.title, lesson.path, lesson.line, message, commands, anchor)
+
+
+def _forget(name: str) -> str:
+    return _command("forget", name, "--reason", "TEXT")
+
+
+def _command(*words: str) -> str:
+    return shlex.join(["codeintel", "lessons", *words])

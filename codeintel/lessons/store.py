@@ -1,0 +1,98 @@
+"""Opening a workspace's lessons."""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Final
+
+from codeintel.errors import CodeIntelError
+from codeintel.workspace import Workspace
+from knowledge.model import KnowledgeError
+from knowledge.policy import Policy
+from knowledge.sources import Batch, Folders
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from knowledge.curator import Curator
+    from knowledge.library import Library
+
+INDEX_FILE: Final = "lessons.db"
+ACTOR_VARIABLE: Final = "CODEINTEL_ACTOR"
+
+
+class LessonError(CodeIntelError):
+    """A lesson can't be found, written or changed."""
+
+
+class Store:
+    """The files as they are when it is made. Nothing is opened until it is asked for."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.policy = workspace.settings.section("lessons", Policy)
+        self.folders = Folders(workspace.root, self.policy)
+        self._batches: list[Batch] = self.folders.scan()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._batches and not self.policy.spaces
+
+    @contextlib.contextmanager
+    def reading(self, as_of: date | None = None) -> Iterator[Library]:
+        from codeintel.indexing.cache import seal
+        from knowledge.index import Index
+        from knowledge.library import Library
+
+        cache = self.workspace.cache_dir
+        with plain_errors():
+            index = Index(self.folders, cache / INDEX_FILE, f"{seal(cache)} {self.folders.roots}")
+            with contextlib.closing(index):
+                index.refresh(self._batches)
+                yield Library(index, self.policy, as_of)
+
+    @contextlib.contextmanager
+    def writing(self, actor: str | None = None, day: date | None = None) -> Iterator[Curator]:
+        from knowledge.curator import Curator
+
+        with self.reading() as library:
+            yield Curator(library, self.folders, actor or self._default_actor(), day)
+
+    def _default_actor(self) -> str:
+        import os
+
+        from codeintel import git
+
+        if actor := os.environ.get(ACTOR_VARIABLE):
+            return actor
+        try:
+            return person(git.text(self.workspace.root, "config", "user.name", ok=(0, 1)))
+        except git.GitError:
+            return "human"
+
+
+def person(name: str) -> str:
+    """The actor for a name from git."""
+    return "human:" + "".join(c for c in name if c.isprintable() and c not in "|<>")
+
+
+def library_of(files: Mapping[str, bytes], policy: Policy, as_of: date | None = None) -> Library:
+    """The lessons of another revision. `knowledge.sources.role_of` says which paths are worth passing."""
+    from knowledge.library import Library
+
+    with plain_errors():
+        return Library.from_files(files, policy, as_of)
+
+
+@contextlib.contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except KnowledgeError as error:
+        raise LessonError(str(error)) from None
+    except sqlite3.DatabaseError as error:
+        raise LessonError(f"can't use the index ({error}); deleting .codeintel/ loses nothing") from error
+    except OSError as error:
+        raise LessonError(f"can't write {error.filename or 'a lesson'}: {error.strerror}") from error

@@ -1,0 +1,24 @@
+"""Anchors as text."""
+
+import posixpath
+import re
+
+from knowledge.model import KnowledgeError
+
+
+def clean_anchor(text: str) -> str:
+    """The anchor in its plain spelling. One that points outside the repository is refused."""
+    path, separator, name = text.strip().replace("\\", "/").partition("::")
+    tidy = posixpath.normpath(path)
+    if re.match(r"/|~/|[A-Za-z]:/|\.\.(/|$)", tidy):
+        raise KnowledgeError(f"the anchor `{text}` points outside the repository; write it from the root")
+    if not path or (separator and not name) or not text.isprintable():
+        raise KnowledgeError(f"`{text}` is not an anchor: name a symbol, a file, a folder or a glob")
+    return tidy + ("/" if path.endswith("/") and not name else "") + separator + name
+
+
+def mentions(text: str) -> list[str]:
+    """The backticked words that could name a symbol or a file."""
+    names = (span.removesuffix("()").removeprefix("./") for span in re.findall(r"`([^`\n]+)`", text))
+    shape = r"(?!.*\.\.)\.?[^\W\d][\w$./:-]{1,200}"
+    return list(dict.fromkeys(name for name in names if re.fullmatch(shape, name)))

@@ -1,0 +1,330 @@
+"""Changing the store, under its write policy. Nothing here deletes: history only grows."""
+
+import contextlib
+import json
+import os
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from knowledge import events, fields, prose
+from knowledge.events import Event
+from knowledge.ids import random_id
+from knowledge.library import Library
+from knowledge.model import (
+    DERIVED_FROM,
+    ID_PATTERN,
+    PREDICATES,
+    PREFIXES,
+    KnowledgeError,
+    Lesson,
+    Link,
+    Origin,
+)
+from knowledge.reading import read_file
+from knowledge.sources import STORE, Folders
+from knowledge.standing import Standing
+from knowledge.writing import Editor, file_name, render, tidy_body, write_atomically
+
+_BETWEEN_LESSONS = ("supersedes", "extends", "conflicts_with")
+
+
+class Curator:
+    def __init__(self, library: Library, folders: Folders, actor: str, day: date | None = None) -> None:
+        """What it writes is signed by `actor` and dated `day`."""
+        self.library = library
+        self.policy = library.policy
+        self.folders = folders
+        self.actor = _checked(fields.read_actor, actor)
+        self.day = (day or date.today()).isoformat()
+
+    @contextlib.contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keep other writers out, and see all that they wrote. Nested uses share the outer view."""
+        index = self.library.index
+        outermost = not index.connection.in_transaction
+        with index.locked():
+            if outermost:
+                index.refresh()
+            yield
+
+    def add(self, draft: Lesson, *, token: str | None = None) -> Lesson:
+        """Write a new lesson. It gets a random id, and today's date, unless the draft has its own."""
+        with self.exclusive():
+            lesson = self._prepare(draft)
+            self._write(lesson)
+            self.record("add", lesson.id, space=lesson.space, token=token, day=lesson.date)
+            return lesson
+
+    def update(self, lesson_id: str, revise: Callable[[Lesson], Lesson], reason: str = "") -> Lesson:
+        """Write the next version of a lesson, which `revise` makes from the current one."""
+        with self.exclusive():
+            current = self._latest(self._lesson(lesson_id), "update")
+            old = current.lesson
+            if current.status == "forgotten":
+                raise KnowledgeError(f"{old.id} is forgotten; first: codeintel lessons revive {old.id}")
+            # A proposal replaces nothing yet, so its next version takes over what it would replace.
+            replaced = [*(old.objects("supersedes") if current.status == "proposed" else ()), old.id]
+            related = [
+                Link(edge.predicate, edge.object, line=old.line)
+                for edge in self.library.edges_from([old.id])
+                if edge.object not in old.objects(edge.predicate)
+            ]
+            links = tuple(link for link in (*old.links, *related) if link.predicate != "supersedes")
+            draft = old._replace(id="", date="", last="", space="", kind=current.kind, ref=current.refs)
+            draft = revise(draft._replace(links=links))
+            draft = draft._replace(links=(*draft.links, *(Link("supersedes", name) for name in replaced)))
+            guarded = any(not self._may_change(self.library.get(name)) for name in replaced)
+            lesson = self._prepare(draft._replace(status="proposed" if guarded else ""))
+            self._write(lesson)
+            self.record("update", old.id, {"version": lesson.id, "reason": reason})
+            return lesson
+
+    def cite(self, lesson_id: str, details: Mapping[str, Any], *, token: str | None = None) -> None:
+        self.record("cite", self.citable(lesson_id).lesson.id, details, token=token)
+
+    def citable(self, lesson_id: str) -> Standing:
+        standing = self._latest(self.library.get(lesson_id), "cite")
+        if not standing.live:
+            raise KnowledgeError(f"{standing.lesson.id} is {standing.status}; only a live lesson is cited")
+        return standing
+
+    def forget(self, lesson_id: str, reason: str) -> list[str]:
+        """Returns the live lessons that were derived from any version of it."""
+        if not reason.strip():
+            raise KnowledgeError("forgetting a lesson needs a reason")
+        with self.exclusive():
+            standing = self.library.get(lesson_id)
+            if standing.status == "superseded":
+                self._latest(standing, "forget")
+            if standing.status == "forgotten":
+                raise KnowledgeError(f"{standing.lesson.id} is already forgotten")
+            self._require_right(standing, "forget")
+            self.record("forget", standing.lesson.id, {"reason": reason}, after=standing)
+            versions = [version.lesson.id for version in self.library.lineage(standing.lesson.id)]
+            derived = self.library.standings(e.subject for e in self.library.edges_to(versions, DERIVED_FROM))
+            return sorted(name for name, found in derived.items() if found.live)
+
+    def revive(self, lesson_id: str, reason: str = "") -> None:
+        """Undo `forget`, or wake a lesson that has faded."""
+        with self.exclusive():
+            standing = self._latest(self.library.get(lesson_id), "revive")
+            name = standing.lesson.id
+            if standing.status == "forgotten":
+                self._require_right(standing, "revive")
+            elif not standing.live or standing.state == "active":
+                raise KnowledgeError(f"{name} is {standing.status}, and neither forgotten nor faded")
+            if not standing.live:
+                self._require_no_other_head(standing, "revive")
+            self.record("revive", name, {"reason": reason}, after=standing)
+
+    def promote(self, lesson_id: str) -> None:
+        """Accept a proposal, or make an episodic or derived lesson static."""
+        if not self.policy.may_promote(self.actor):
+            raise KnowledgeError(f"{self.actor} may not promote; only {', '.join(self.policy.promoters)} may")
+        with self.exclusive():
+            standing = self._latest(self._lesson(lesson_id), "promote")
+            if standing.status != "proposed" and not (standing.live and standing.kind != "static"):
+                raise KnowledgeError(f"{standing.lesson.id} is {standing.status} and {standing.kind} already")
+            self.record("promote", standing.lesson.id, after=standing)
+
+    def link(self, lesson_id: str, link: Link) -> None:
+        if link.predicate not in PREDICATES:
+            raise KnowledgeError(f"unknown predicate `{link.predicate}`; use one of: {', '.join(PREDICATES)}")
+        with self.exclusive():
+            standing = self._latest(self._lesson(lesson_id), "link")
+            lesson, link = standing.lesson, self._checked_link(link)
+            self._require_right(standing, "link")
+            if link.object == lesson.id:
+                raise KnowledgeError("a lesson can't be linked to itself")
+            if link.object in lesson.objects(link.predicate):
+                return
+            if link.predicate == "supersedes":
+                if not standing.live:
+                    raise KnowledgeError(f"{lesson.id} is {standing.status}, so it can't supersede another")
+                replaced = self._latest(self.library.get(link.object), "supersede")
+                self._require_right(replaced, "supersede")
+                self._require_no_other_head(replaced, "supersede", besides=lesson.id)
+            with self.editing([lesson]) as editor:
+                editor.add_link(lesson, link)
+            self.record("link", lesson.id, {"predicate": link.predicate, "object": link.object})
+
+    @contextlib.contextmanager
+    def editing(self, lessons: list[Lesson], *, dry_run: bool = False) -> Iterator[Editor]:
+        """Edit the file that holds these lessons. One with any problem is never rewritten."""
+        lesson, path = lessons[0], lessons[0].path
+        if lesson.space:
+            raise KnowledgeError(f"{lesson.id} belongs to the space `{lesson.space}`; change it there")
+        before = self.folders.read("", path)
+        role = lesson.origin if lesson.is_lesson else Origin.DOCUMENT
+        parsed = read_file(path, before, role)
+        for problem in (*parsed.problems, *self.library.problems()):
+            if problem.path == path:
+                raise KnowledgeError(f"{path} is left as it is until this is mended: {problem}")
+        if not _places(lessons) <= _places(parsed.lessons):
+            raise KnowledgeError(f"{path} has just changed; try again")
+        editor = Editor(before)
+        yield editor
+        after = editor.result()
+        reread = read_file(path, after, role)
+        if reread.problems or (role != Origin.RECORD and _texts(reread.lessons) != _texts(parsed.lessons)):
+            raise KnowledgeError(
+                f"can't edit {path}:{lesson.line} without changing its text; edit it by hand"
+            )
+        if after != before and not dry_run:
+            write_atomically(Path(self.folders.locate("", path)), after)
+
+    def record(
+        self,
+        action: str,
+        lesson_id: str = events.NO_LESSON,
+        details: Mapping[str, Any] | None = None,
+        *,
+        space: str = "",
+        token: str | None = None,
+        day: str | None = None,
+        after: Standing | None = None,
+    ) -> Event:
+        """Add to the audit log. With `after`, it follows that lesson's events whatever the clocks say."""
+        if not re.fullmatch("[a-z]+", action) or not re.fullmatch(f"-|{ID_PATTERN}", lesson_id):
+            raise KnowledgeError(f"can't record `{action}` for `{lesson_id}`")
+        earlier = [events.time_of(event) + 1 for event in after.events] if after else []
+        token = token or events.make_token(max([time.time_ns(), *earlier]), os.urandom(3).hex())
+        event = Event(token, day or self.day, action, lesson_id, space)
+        event = event._replace(path=events.path_for(event))
+        content = {"actor": self.actor} | {
+            key: value for key, value in (details or {}).items() if value != ""
+        }
+        text = json.dumps(content, ensure_ascii=False, indent=1) + "\n"
+        write_atomically(self._in_store(space, event.path), text.encode(errors="backslashreplace"))
+        return event
+
+    def _prepare(self, draft: Lesson) -> Lesson:
+        if (lesson_type := draft.type.strip().lower()) not in PREFIXES:
+            raise KnowledgeError(f"unknown type `{draft.type}`; use one of: {', '.join(PREFIXES)}")
+        lesson = draft._replace(
+            id=draft.id or self._unused_id(lesson_type),
+            type=lesson_type,
+            title=prose.one_line(draft.title),
+            body=tidy_body(draft.body),
+            rationale=prose.one_line(draft.rationale),
+            date=draft.date or self.day,
+            kind=_checked(fields.read_kind, draft.kind),
+            confidence=_checked(fields.read_confidence, str(draft.confidence)),
+            actor=self.actor,
+            links=tuple(dict.fromkeys(self._checked_link(link) for link in draft.links)),
+            origin=Origin.STORE,
+        )
+        if not lesson.title:
+            raise KnowledgeError("a lesson needs a title")
+        if lesson.rules and not lesson.anchors:
+            raise KnowledgeError("a rule guards the lesson's anchors, so it needs --applies-to")
+        if lesson.kind == "derived":
+            self._check_derivation(lesson)
+        if lesson.kind != "static" and not self.policy.may_write(self.actor, lesson.kind):
+            raise KnowledgeError(f"the policy does not let {self.actor} write a lesson that is {lesson.kind}")
+        # A rule binds everyone, so it takes the same right as a static lesson.
+        if (lesson.kind == "static" or lesson.rules) and not self.policy.may_write(self.actor, "static"):
+            lesson = lesson._replace(status="proposed")
+        return lesson._replace(path=f"{STORE}/{file_name(lesson)}", line=1)
+
+    def _checked_link(self, link: Link) -> Link:
+        """One that has a line is carried over from a file, and is kept as it was written."""
+        if link.predicate in (*_BETWEEN_LESSONS, DERIVED_FROM) and not link.line:
+            link = link._replace(object=self.library.get(link.object).lesson.id)
+        if not link.object.strip():
+            raise KnowledgeError(f"`{link.predicate}` has no value")
+        return link._replace(object=prose.one_line(link.object), line=0)
+
+    def _check_derivation(self, lesson: Lesson) -> None:
+        sources = [self.library.get(name) for name in set(lesson.objects(DERIVED_FROM))]
+        if len(sources) < 2 or not lesson.rationale:
+            raise KnowledgeError("a derived lesson needs --rationale and two or more different --source ids")
+        for source in sources:
+            if not source.live or source.kind == "derived":
+                fault = "derived itself" if source.live else source.status
+                raise KnowledgeError(f"{source.lesson.id} is {fault}, so it can't be a source")
+
+    def _write(self, lesson: Lesson) -> None:
+        try:
+            data = render(lesson).encode()
+        except UnicodeEncodeError:
+            raise KnowledgeError("the lesson's text is not valid UTF-8") from None
+        reread = read_file(lesson.path, data, Origin.STORE)
+        if reread.problems:
+            raise KnowledgeError(f"can't write this lesson: {reread.problems[0].message}")
+        links = [[link[:3] for link in other.links] for other in (lesson, *reread.lessons)]
+        if _texts(reread.lessons) != _texts([lesson]) or links[0] != links[1]:
+            raise KnowledgeError("this lesson would not read back as it was given; simplify its Markdown")
+        write_atomically(self._in_store(lesson.space, lesson.path), data)
+
+    def _in_store(self, space: str, path: str) -> Path:
+        if space not in self.folders.roots:
+            known = ", ".join(filter(None, self.folders.roots)) or "none is set under [lessons]"
+            raise KnowledgeError(f"unknown space `{space}` (known: {known})")
+        root = Path(self.folders.roots[space])
+        for folder in Path(path).parents[:-1]:
+            if (root / folder).is_symlink() or (root / folder).is_file():
+                raise KnowledgeError(f"{folder.as_posix()} must be a plain folder, not a link or a file")
+        return root / path
+
+    def _unused_id(self, lesson_type: str) -> str:
+        while self.library.has(lesson_id := random_id(lesson_type)):
+            pass
+        return lesson_id
+
+    def _lesson(self, lesson_id: str) -> Standing:
+        standing = self.library.get(lesson_id)
+        if not (lesson := standing.lesson).is_lesson:
+            raise KnowledgeError(f"{lesson.id} is a {lesson.origin}, not a lesson; edit {lesson.path}")
+        return standing
+
+    def _latest(self, standing: Standing, verb: str) -> Standing:
+        """Refuse a version that was superseded, or a proposal to replace one that was."""
+        lesson = standing.lesson
+        bases = self.library.standings(lesson.objects("supersedes") if standing.status == "proposed" else ())
+        for version in (standing, *bases.values()):
+            if version.status == "superseded":
+                heads = [head.lesson.id for head in self.library.heads(version)]
+                latest = " or ".join(heads or version.successors) or version.lesson.superseded_by or "another"
+                raise KnowledgeError(f"can't {verb} {lesson.id}: it is stale, and the latest is {latest}")
+        return standing
+
+    def _require_no_other_head(self, standing: Standing, verb: str, besides: str = "") -> None:
+        name = standing.lesson.id
+        versions = {version.lesson.id: version for version in self.library.lineage(name)}
+        heads = [
+            other for other, version in versions.items() if version.live and other not in (name, besides)
+        ]
+        if heads and besides not in versions:
+            raise KnowledgeError(f"can't {verb} {name}: {heads[0]} is the live version of that lesson")
+
+    def _may_change(self, standing: Standing) -> bool:
+        if standing.status == "proposed" and standing.lesson.actor == self.actor:
+            return True
+        return self.policy.may_write(self.actor, "static" if standing.lesson.rules else standing.kind)
+
+    def _require_right(self, standing: Standing, verb: str) -> None:
+        if not self._may_change(standing):
+            raise KnowledgeError(
+                f"the policy does not let {self.actor} {verb} {standing.lesson.id}; "
+                "propose a change with `codeintel lessons update`"
+            )
+
+
+def _checked(read: Callable[[str], Any], text: str) -> Any:
+    try:
+        return read(text)
+    except ValueError as error:
+        raise KnowledgeError(str(error)) from None
+
+
+def _places(lessons: list[Lesson]) -> set[tuple[int, int, str]]:
+    return {(lesson.line, lesson.end_line, lesson.title) for lesson in lessons}
+
+
+def _texts(lessons: list[Lesson]) -> list[tuple[str, ...]]:
+    return [(lesson.type, lesson.title, lesson.body, lesson.date, lesson.rationale) for lesson in lessons]

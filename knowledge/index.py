@@ -1,0 +1,79 @@
+"""The rebuildable index of the lesson files: opening it, and knowing cheaply that it is current."""
+
+import contextlib
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+from knowledge.sources import Batch, Source
+
+VERSION: Final = 1  # raise it when the tables or the parser's results change
+_LOCK_SECONDS: Final = 120
+
+
+class Index:
+    def __init__(self, source: Source, path: Path | None = None, seal: str = "") -> None:
+        """With no path the index is in memory. One made under another `seal` is not trusted."""
+        self.source = source
+        self.path = path
+        self.identity = f"{VERSION} {seal}"
+        self.connection = self._connect()
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def refresh(self, batches: list[Batch] | None = None) -> None:
+        """Bring the index up to date. `batches` spares a scan that the caller has just made."""
+        wanted = signature(self.source.scan() if batches is None else batches)
+        try:
+            self._refresh(wanted)
+        except sqlite3.DatabaseError as error:
+            if self.path is None or error.sqlite_errorname not in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+                raise
+            self.close()
+            self.path.unlink(missing_ok=True)
+            self.connection = self._connect()
+            self._refresh(wanted)
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """One writer at a time, across processes. It guards the lesson files as well as the index."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.connection.execute("BEGIN IMMEDIATE")
+        with self.connection:
+            yield
+
+    def recall(self, key: str) -> str | None:
+        try:
+            row = self.connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_ERROR":  # anything but a missing table
+                raise
+            return None
+        return row[0] if row else None
+
+    def remember(self, key: str, value: object) -> None:
+        self.connection.execute("REPLACE INTO meta VALUES (?, ?)", (key, str(value)))
+
+    def _refresh(self, wanted: str) -> None:
+        if (self.recall("signature"), self.recall("identity")) != (wanted, self.identity):
+            from knowledge.updating import update
+
+            with self.locked():
+                update(self)
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.path or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None)
+
+
+def signature(batches: list[Batch]) -> str:
+    """Changes when any file does. Python hashes integers alike in every process."""
+    parts = []
+    for space, role, folder, names, stamps in batches:
+        listing = "\0".join([space, role, folder, *names]).encode(errors="backslashreplace")
+        parts.append(hash((zlib.crc32(listing), *stamps)))
+    return str(hash(tuple(sorted(parts))))
