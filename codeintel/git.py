@@ -43,6 +43,8 @@ def run(root: Path, command: str, *arguments: str, stdin: bytes = b"", ok: Seque
 
     config = _SAFE_CONFIG | (_without_filters(root) if command in _FILTERING else {})
     environment = os.environ | _SAFE_ENVIRONMENT
+    if command == "check-ignore":  # it refuses the setting
+        del environment["GIT_LITERAL_PATHSPECS"]
     first = int(environment.get("GIT_CONFIG_COUNT") or 0)
     environment["GIT_CONFIG_COUNT"] = str(first + len(config))
     for number, (key, value) in enumerate(config.items(), first):
@@ -92,6 +94,15 @@ def read_blobs(root: Path, names: Sequence[str]) -> list[bytes | None]:
         position = start + int(size) + 1 if found else start
         blobs.append(output[start : position - 1] if found and kind == b"blob" else None)
     return blobs
+
+
+def ignored(root: Path, paths: Sequence[str]) -> set[str]:
+    """Those of the paths that an ignore pattern matches, tracked or not."""
+    if not paths:
+        return set()
+    names = os.fsencode("".join(f"./{path}\0" for path in paths))
+    output = run(root, "check-ignore", "-z", "--stdin", "--no-index", stdin=names, ok=(0, 1))
+    return {path.removeprefix("./") for path in os.fsdecode(output).split("\0") if path}
 
 
 def work_tree(root: Path) -> Path | None:

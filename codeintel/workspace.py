@@ -54,12 +54,13 @@ class Workspace:
         if thread in self._snapshots:
             yield self._snapshots[thread]
             return
-        with self._index().snapshot(refresh=self.refresh) as connection:
+        with self.open_index().snapshot(refresh=self.refresh) as connection:
             self._snapshots[thread] = connection
             try:
                 yield connection
             finally:
                 del self._snapshots[thread]
 
-    def _index(self) -> Index:
+    def open_index(self) -> Index:
+        """The index under the present settings. Queries use `reading`."""
         return Index(self.root, self.cache_dir, self.settings.index, self.progress)

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel.indexing.results import IndexUpdate
+from codeintel.indexing.results import FileProblem, IndexUpdate
 from codeintel.wording import count
 
 from ..terminal import Line, Styled
@@ -15,10 +15,13 @@ def render(update: IndexUpdate) -> Iterator[Line]:
         yield Styled(
             "No source file was found. Check the folder, its .gitignore, `include` and `exclude`.", "yellow"
         )
-    for file in update.skipped[:_NAMED_FILES]:
-        yield Styled("Skipped", "yellow"), f" {file.path}: {file.reason}"
+    yield from map(skipped_line, update.skipped[:_NAMED_FILES])
     if len(update.skipped) > _NAMED_FILES:
         yield f"{len(update.skipped) - _NAMED_FILES:,} more skipped; `codeintel status` lists them."
+
+
+def skipped_line(file: FileProblem) -> Line:
+    return Styled("Skipped", "yellow"), f" {file.path}: {file.reason}"
 
 
 def summary(update: IndexUpdate) -> str:
@@ -29,7 +32,8 @@ def summary(update: IndexUpdate) -> str:
     changes = "; ".join(f"{verb} {_named(paths)}" for verb, paths in groups.items() if paths)
     if not changes:
         return f"Up to date: {totals}."
-    return f"Updated in {update.seconds:.2f} s: {changes}; relinked {count(update.relinked, 'file')}."
+    relinked = f"; relinked {count(update.relinked, 'file')}" if update.relinked else ""
+    return f"Updated in {update.seconds:.2f} s: {changes}{relinked}."
 
 
 def _named(paths: list[str]) -> str:

@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import Final
 
 from codeintel import git
-from codeintel.indexing.cache import CACHE_FOLDER
+from codeintel.indexing.ignoring import IGNORE_FILE, NEVER_ENTERED, Unversioned, Versioned, tracked_files
 from codeintel.languages import is_project_file, language_of
 from codeintel.settings import IndexSettings, SettingsError
 
-_IGNORE_FILE: Final = ".gitignore"
-_NEVER_ENTERED: Final = frozenset({".git", ".hg", ".svn", CACHE_FOLDER, "__pycache__"})
-# Installed packages count as ignored even where no .gitignore says so.
-_INSTALL_FOLDERS: Final = frozenset({"node_modules", "site-packages"})
+# A folder that holds one of these is an installed environment, and counts as ignored.
 _ENVIRONMENT_MARKERS: Final = frozenset({"pyvenv.cfg", "conda-meta"})
+_OFTEN_MADE: Final = NEVER_ENTERED - {".git"}
 
 
 @dataclass
@@ -63,47 +61,67 @@ class _Patterns:
 def discover(root: Path, settings: IndexSettings) -> Listing:
     listing = Listing()
     selection = Selection(settings)
-    work_tree = git.work_tree(root)
-    tracked = _consult_git(root, work_tree, listing) if work_tree else set()
-    unignored = _unignored(root, in_git=work_tree is not None)
-    pending = ["."]
-    while pending:
-        folder = pending.pop()
-        try:
-            entries = list(_entries(root, folder))
-        except OSError as error:
-            entries = []
-            listing.left_out[folder] = f"can't be listed: {error.strerror}"
-        listing.containers[folder] = _checksum_of_entries(entries)
-        names = {entry.name for _, entry in entries}
-        if _IGNORE_FILE in names:
-            listing.rules.append(f"{folder}/{_IGNORE_FILE}")
-        if folder != "." and work_tree and ".git" in names and f"{folder}/" not in tracked:
-            listing.left_out[folder] = "is a repository of its own"
-            continue
-        is_environment = folder != "." and not names.isdisjoint(_ENVIRONMENT_MARKERS)
-        for path, entry in entries:
-            is_folder = entry.is_dir(follow_symlinks=False)
-            is_tracked = (f"{path}/" if is_folder else path) in tracked
-            if not is_tracked and (is_environment or entry.path not in unignored):
-                continue
-            if is_folder:
-                if entry.name not in _NEVER_ENTERED and selection.takes_folder(path):
-                    pending.append(path)
-            elif selection.takes_file(path):
-                if obstacle := _obstacle(path, entry):
-                    listing.left_out[path] = obstacle
-                else:
-                    listing.files.append(path)
+    ignoring = _ignoring_for(root, listing)
+    level = ["."]
+    while level:  # a level at a time, so that git is asked once about all of its folders
+        below = [
+            path for folder in level for path in _list_folder(root, folder, ignoring, selection, listing)
+        ]
+        level = ignoring.enterable(below)
     listing.files.sort()
     return listing
+
+
+def _ignoring_for(root: Path, listing: Listing) -> Versioned | Unversioned:
+    work_tree = git.work_tree(root)
+    try:
+        if work_tree and (
+            work_tree == root or not git.ignored(work_tree, [root.relative_to(work_tree).as_posix()])
+        ):
+            versioned = Versioned(root, work_tree)
+            listing.containers[versioned.index_file] = _checksum(versioned.tracked_files)
+            listing.rules += versioned.rule_files
+            return versioned
+    except git.GitError as error:
+        listing.left_out[".git"] = f"tracked files that match an ignore pattern are unknown: {error}"
+    return Unversioned(root)
+
+
+def _list_folder(
+    root: Path, folder: str, ignoring: Versioned | Unversioned, selection: Selection, listing: Listing
+) -> Iterator[str]:
+    """Add the folder's files to the listing, and yield its subfolders."""
+    try:
+        entries = list(_entries(root, folder))
+    except OSError as error:
+        entries = []
+        listing.left_out[folder] = f"can't be listed: {error.strerror}"
+    listing.containers[folder] = _checksum_of_entries(entries)
+    names = {entry.name for _, entry in entries}
+    if IGNORE_FILE in names:
+        listing.rules.append(f"{folder}/{IGNORE_FILE}")
+    if folder != "." and f"{folder}/" not in ignoring.tracked:
+        if ".git" in names and isinstance(ignoring, Versioned):
+            listing.left_out[folder] = "is a repository of its own"
+            return
+        if not names.isdisjoint(_ENVIRONMENT_MARKERS):
+            return
+    for path, entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            if entry.name not in NEVER_ENTERED and selection.takes_folder(path):
+                yield path
+        elif selection.takes_file(path):
+            if obstacle := _obstacle(path, entry):
+                listing.left_out[path] = obstacle
+            elif path in ignoring.tracked or path in ignoring.unignored:
+                listing.files.append(path)
 
 
 def checksum_of_names(root: Path, container: str) -> int | None:
     """What `discover` would record for a container now. If it is the same, there is no need to list again."""
     try:
         if os.path.isabs(container):
-            return _checksum(_tracked_files(root))
+            return _checksum(tracked_files(root))
         return _checksum_of_entries(_entries(root, container))
     except (OSError, git.GitError):
         return None
@@ -119,8 +137,8 @@ def _entries(root: Path, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
                 entry.is_dir(follow_symlinks=False)
                 or language_of(path)
                 or is_project_file(path)
-                or entry.name in (_IGNORE_FILE, ".git", *_ENVIRONMENT_MARKERS)
-            ) and entry.name not in (CACHE_FOLDER, "__pycache__"):
+                or entry.name in (IGNORE_FILE, ".git", *_ENVIRONMENT_MARKERS)
+            ) and entry.name not in _OFTEN_MADE:
                 yield path, entry
 
 
@@ -143,54 +161,3 @@ def _checksum_of_entries(entries: Iterable[tuple[str, os.DirEntry[str]]]) -> int
 
 def _checksum(names: Iterable[str]) -> int:
     return zlib.crc32(os.fsencode("\0".join(sorted(names))))
-
-
-def _unignored(root: Path, in_git: bool) -> set[str]:
-    import rignore
-
-    def is_pruned(path: Path) -> bool:
-        return path.name in _NEVER_ENTERED or path.name in _INSTALL_FOLDERS
-
-    walker = rignore.walk(
-        root,
-        ignore_hidden=False,
-        read_ignore_files=False,
-        read_parents_ignores=in_git,
-        read_global_git_ignore=in_git,
-        require_git=in_git,
-        should_exclude_entry=is_pruned,
-    )
-    paths: set[str] = set()
-    while True:
-        try:
-            paths.update(map(str, walker))
-            return paths
-        except OSError:  # an unreadable folder, which our own walk reports; the walker goes on after it
-            continue
-
-
-def _consult_git(root: Path, work_tree: Path, listing: Listing) -> set[str]:
-    """The tracked files, and their folders with a final slash. Notes the files that git's answer rests on."""
-    listing.rules += [
-        str(folder / _IGNORE_FILE) for folder in root.parents if folder.is_relative_to(work_tree)
-    ]
-    try:
-        places = git.run(root, "rev-parse", "--git-path", "index", "--git-path", "info/exclude")
-        global_ignore = git.text(root, "config", "--path", "core.excludesFile", ok=(0, 1))
-        files = _tracked_files(root)
-    except git.GitError as error:
-        listing.left_out[".git"] = f"tracked files that match an ignore pattern are unknown: {error}"
-        return set()
-    index, exclude = (os.path.abspath(root / os.fsdecode(place)) for place in places.splitlines())
-    user_config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-    listing.rules += [exclude, global_ignore or os.path.join(user_config, "git", "ignore")]
-    listing.containers[index] = _checksum(files)
-    tracked = set(files)
-    for path in files:
-        while (path := path.rpartition("/")[0]) and f"{path}/" not in tracked:
-            tracked.add(f"{path}/")
-    return tracked
-
-
-def _tracked_files(root: Path) -> list[str]:
-    return git.fields(root, "ls-files")

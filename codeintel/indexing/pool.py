@@ -10,9 +10,9 @@ import pickle
 import queue
 import subprocess
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Final, Self, TypeVar
 
@@ -22,6 +22,7 @@ _TASKS_AHEAD: Final = 4  # for each worker: keeps it busy, yet bounds the result
 
 Result = TypeVar("Result")
 Task = tuple[Any, ...]
+_Reply = queue.SimpleQueue[bytes | None]  # None if the worker died
 
 
 class WorkerDiedError(CodeIntelError):
@@ -30,14 +31,15 @@ class WorkerDiedError(CodeIntelError):
 
 
 class Pool:
+    """A thread for each worker carries tasks to it and outcomes back, so the caller is free to write."""
+
     def __init__(self, size: int) -> None:
-        self._size = size
         self._closed = False
+        self._errands: queue.SimpleQueue[tuple[bytes, _Reply] | None] = queue.SimpleQueue()
         self._processes = [_start_worker() for _ in range(size)]
-        self._idle: queue.SimpleQueue[int] = queue.SimpleQueue()
-        for number in range(size):
-            self._idle.put(number)
-        self._couriers = ThreadPoolExecutor(size)
+        self._couriers = [threading.Thread(target=self._carry, args=(n,), daemon=True) for n in range(size)]
+        for courier in self._couriers:
+            courier.start()
 
     def __enter__(self) -> Self:
         return self
@@ -46,9 +48,9 @@ class Pool:
         self._closed = True
         for process in self._processes:
             process.kill()
-        self._couriers.shutdown(cancel_futures=True)
-        for process in self._processes:
-            _stop_worker(process)
+            self._errands.put(None)
+        for courier in self._couriers:
+            courier.join()
 
     def map(
         self,
@@ -57,46 +59,57 @@ class Pool:
         if_fatal: Callable[..., Result] | None = None,
     ) -> Iterator[Result]:
         """Results in order. A task that kills its worker is given to `if_fatal`, or else tried once more."""
-        pending: deque[tuple[Task, Future[bytes]]] = deque()
+        pending: deque[tuple[Task, Callable[[], Result]]] = deque()
 
         def finish_oldest() -> Result:
-            task, future = pending.popleft()
+            task, result = pending.popleft()
             try:
-                return _unpack(future.result())  # type: ignore[no-any-return]
+                return result()
             except WorkerDiedError:
                 return if_fatal(*task) if if_fatal else self.call(function, *task)
 
         for task in tasks:
-            pending.append((task, self._couriers.submit(self._exchange, function, task)))
-            if len(pending) >= self._size * _TASKS_AHEAD:
+            pending.append((task, self._submit(function, task)))
+            if len(pending) >= len(self._processes) * _TASKS_AHEAD:
                 yield finish_oldest()
         while pending:
             yield finish_oldest()
 
     def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        future = self._couriers.submit(self._exchange, function, arguments)
-        return _unpack(future.result())  # type: ignore[no-any-return]
+        return self._submit(function, arguments)()
 
-    def _exchange(self, function: Callable[..., Any], task: Task) -> bytes:
-        call = pickle.dumps((function, task), pickle.HIGHEST_PROTOCOL)
-        number = self._idle.get()
-        process = self._processes[number]
-        assert process.stdin and process.stdout
-        try:
-            pickle.dump(call, process.stdin)
-            process.stdin.flush()
-            # Still packed: the worker gets its next task before this one's result is unpacked.
-            return bytes(pickle.load(process.stdout))
-        except (OSError, EOFError, pickle.UnpicklingError):
-            if not self._closed:
-                _stop_worker(process)
-                self._processes[number] = _start_worker()
-            raise WorkerDiedError from None
-        finally:
-            self._idle.put(number)
+    def _submit(self, function: Callable[..., Result], task: Task) -> Callable[[], Result]:
+        """Returns a function that waits for the result."""
+        reply: _Reply = queue.SimpleQueue()
+        self._errands.put((pickle.dumps((function, task), pickle.HIGHEST_PROTOCOL), reply))
+        return lambda: _unpack(reply.get())
+
+    def _carry(self, number: int) -> None:
+        while (errand := self._errands.get()) and not self._closed:
+            call, reply = errand
+            outcome = None
+            try:
+                if self._processes[number].returncode is not None:
+                    self._processes[number] = _start_worker()
+                outcome = _exchange(self._processes[number], call)
+            except (OSError, EOFError, MemoryError, pickle.UnpicklingError):
+                _stop_worker(self._processes[number])
+            finally:
+                reply.put(outcome)
+        _stop_worker(self._processes[number])
 
 
-def _unpack(outcome: bytes) -> Any:
+def _exchange(process: "subprocess.Popen[bytes]", call: bytes) -> bytes:
+    assert process.stdin and process.stdout
+    pickle.dump(call, process.stdin)
+    process.stdin.flush()
+    # Still packed: the worker gets its next task before this one's result is unpacked.
+    return bytes(pickle.load(process.stdout))
+
+
+def _unpack(outcome: bytes | None) -> Any:
+    if outcome is None:
+        raise WorkerDiedError
     result, error = pickle.loads(outcome)
     if error:
         raise error
@@ -117,5 +130,5 @@ def _start_worker() -> "subprocess.Popen[bytes]":
 
 def _stop_worker(process: "subprocess.Popen[bytes]") -> None:
     process.kill()
-    with contextlib.suppress(OSError), process:  # closes the pipes and waits
+    with contextlib.suppress(OSError, ValueError), process:  # closes the pipes and waits
         pass

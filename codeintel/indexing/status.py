@@ -10,9 +10,11 @@ from codeintel.indexing.results import FileProblem, IndexStatus, IndexUpdate, La
 from graphstore.database import read_meta
 from graphstore.model import SLOT_BITS, SLOT_MASK, Confidence, EdgeKind
 
+_INDEXED = "language IS NOT NULL AND state != 'skipped'"
+
 
 def describe_update(index: Index, connection: sqlite3.Connection, seconds: float) -> IndexUpdate:
-    (files,) = connection.execute("SELECT count(*) FROM facts").fetchone()
+    (files,) = connection.execute(f"SELECT count(*) FROM files WHERE {_INDEXED}").fetchone()
     (nodes,) = connection.execute("SELECT count(*) FROM nodes").fetchone()
     skipped = _problems(connection, "skipped")
     if index.outcome is None:
@@ -55,7 +57,7 @@ def _languages(connection: sqlite3.Connection) -> list[LanguageStatus]:
     rows = connection.execute(f"""
         SELECT language, count(*), sum(is_test),
                sum((SELECT count(*) FROM nodes WHERE id BETWEEN {first} + 1 AND {first} + {SLOT_MASK}))
-        FROM files WHERE language IS NOT NULL AND state != 'skipped'
+        FROM files WHERE {_INDEXED}
         GROUP BY language ORDER BY count(*) DESC, language
     """)
     return [LanguageStatus(*row) for row in rows]

@@ -27,7 +27,9 @@ def _sources() -> Iterator[str]:
     for top in _FOLDERS:
         for folder, folders, names in os.walk(os.path.join(_HOME, top)):
             folders[:] = [name for name in folders if name != "__pycache__"]
-            yield from (os.path.join(folder, name) for name in names if name.endswith((".py", ".scm")))
+            yield from (
+                os.path.join(folder, name) for name in names if name.endswith((".py", ".scm", ".txt"))
+            )
 
 
 def _grammar_releases() -> list[str]:

@@ -1,0 +1,30 @@
+import contextlib
+import signal
+import sys
+from typing import Annotated
+
+from codeintel import Project
+
+from ..options import Format
+from ..parameters import Option
+from ..renderers import emit
+from ..terminal import warn
+
+
+def watch(
+    project: Project,
+    impact: Annotated[bool, Option("--impact", help="Show each save's blast radius and lessons.")] = False,
+    format: Format = "text",
+) -> None:
+    """Keep the index current as files change, until Ctrl-C. JSON is one object a line.
+
+    Example: codeintel watch --impact
+    """
+    for ending in (signal.SIGINT, signal.SIGTERM):  # a shell's background job starts with SIGINT ignored
+        signal.signal(ending, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt), contextlib.closing(project.watch(impact=impact)) as events:
+        for number, event in enumerate(events):
+            for warning in event.warnings:
+                warn(warning)
+            emit("watch", event, format, is_first=not number)
+            sys.stdout.flush()

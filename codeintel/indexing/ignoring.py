@@ -1,0 +1,100 @@
+"""What .gitignore lets through. In a repository git has the last word; elsewhere rignore stands in for it."""
+
+import os
+from pathlib import Path
+from typing import Final
+
+from codeintel import git
+from codeintel.errors import CodeIntelError
+from codeintel.indexing.cache import CACHE_FOLDER
+
+IGNORE_FILE: Final = ".gitignore"
+NEVER_ENTERED: Final = frozenset({".git", ".hg", ".svn", CACHE_FOLDER, "__pycache__"})
+# Installed packages count as ignored even where no .gitignore says so.
+_INSTALL_FOLDERS: Final = frozenset({"node_modules", "site-packages"})
+
+
+class Unversioned:
+    def __init__(self, root: Path) -> None:
+        import rignore
+
+        _refuse_endless_ignore_files(root)
+        walker = rignore.walk(
+            root,
+            ignore_hidden=False,
+            read_ignore_files=False,
+            read_parents_ignores=False,
+            read_global_git_ignore=False,
+            require_git=False,
+            should_exclude_entry=lambda path: _is_pruned(path.name),
+        )
+        self.tracked: set[str] = set()
+        self.unignored: set[str] = set()
+        start = len(os.path.join(root, ""))
+        while True:
+            try:
+                self.unignored.update(path.as_posix()[start:] for path in walker)
+                return
+            except OSError:  # an unreadable folder, which discovery reports; the walker goes on after it
+                continue
+
+    def enterable(self, folders: list[str]) -> list[str]:
+        return [folder for folder in folders if folder in self.unignored]
+
+
+class Versioned:
+    """Raises GitError. `tracked` and `unignored` hold files, and their folders with a final slash."""
+
+    def __init__(self, root: Path, work_tree: Path) -> None:
+        self._root = root
+        self.tracked_files = tracked_files(root)
+        self.tracked = _with_folders(self.tracked_files)
+        excluded = [f"--exclude={name}/" for name in (*_INSTALL_FOLDERS, *NEVER_ENTERED)]
+        self.unignored = _with_folders(
+            git.fields(root, "ls-files", "--others", "--exclude-standard", *excluded)
+        )
+        places = git.run(root, "rev-parse", "--git-path", "index", "--git-path", "info/exclude").splitlines()
+        self.index_file, exclude_file = (os.path.abspath(root / os.fsdecode(place)) for place in places)
+        user_config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        users_file = git.text(root, "config", "--path", "core.excludesFile", ok=(0, 1))
+        self.rule_files = [
+            exclude_file,
+            users_file or os.path.join(user_config, "git", "ignore"),
+            *(str(folder / IGNORE_FILE) for folder in root.parents if folder.is_relative_to(work_tree)),
+        ]
+
+    def enterable(self, folders: list[str]) -> list[str]:
+        """Also the folders that hold nothing yet, since a file may appear in one."""
+        barren = {
+            path for path in folders if f"{path}/" not in self.tracked and f"{path}/" not in self.unignored
+        }
+        installed = {path for path in barren if _is_pruned(path.rpartition("/")[2])}
+        ignored = installed | git.ignored(self._root, sorted(barren - installed))
+        return [folder for folder in folders if folder not in ignored]
+
+
+def tracked_files(root: Path) -> list[str]:
+    return git.fields(root, "ls-files")
+
+
+def _with_folders(files: list[str]) -> set[str]:
+    paths = set(files)
+    for path in files:
+        while (path := path.rpartition("/")[0]) and f"{path}/" not in paths:
+            paths.add(f"{path}/")
+    return paths
+
+
+def _is_pruned(name: str) -> bool:
+    return name in NEVER_ENTERED or name in _INSTALL_FOLDERS
+
+
+def _refuse_endless_ignore_files(root: Path) -> None:
+    """rignore reads every .gitignore that it passes to its end, even a pipe or a link to a device."""
+    for folder, folders, names in os.walk(root):
+        if _is_pruned(os.path.basename(folder)) and folder != str(root):
+            folders.clear()
+        if IGNORE_FILE in names:
+            path = Path(folder, IGNORE_FILE)
+            if os.path.exists(path) and not (path.is_file() and path.resolve().is_relative_to(root)):
+                raise CodeIntelError(f"{path} must be a plain file within the project; replace or remove it")

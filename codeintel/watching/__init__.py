@@ -1,0 +1,1 @@
+"""Keeping the index current as files change."""

@@ -1,0 +1,127 @@
+"""The watch loop: wait, bring the index up to date, and tell what changed."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from codeintel.errors import CodeIntelError
+from codeintel.indexing.manifest import Manifest
+from codeintel.indexing.results import IndexUpdate
+from codeintel.indexing.status import describe_update
+from codeintel.lessons.store import Store
+from codeintel.watching.alarm import Alarm, WatchSettings
+from codeintel.workspace import Workspace
+from graphstore.database import read_meta
+from knowledge.index import signature
+from knowledge.sources import STORE
+
+if TYPE_CHECKING:
+    from codeintel.queries.report import Impact
+    from codeintel.watching.saves import Saves
+
+
+@dataclass
+class WatchEvent:
+    update: IndexUpdate | None = None  # if code changed, and always in the first event
+    impact: Impact | None = None  # if it was asked for, and more than comments or formatting changed
+    lessons: int | None = None  # how many there are, if they changed
+    warnings: list[str] = field(default_factory=list)
+
+
+class Watcher:
+    def __init__(self, workspace: Workspace, stop: threading.Event, saves: Saves | None) -> None:
+        self._workspace = workspace
+        self._stop = stop
+        self._saves = saves
+        self._alarm = Alarm(stop)
+        self._settings = WatchSettings()
+        # What we last told of. Another process may update the index before we do, and that is news too.
+        self._updated: float | None = None
+        self._digests: dict[str, bytes] = {}
+        self._lessons: str | None = None
+        self._warnings: list[str] = []
+        self._listed: tuple[bytes, frozenset[str]] = (b"", frozenset())
+
+    def events(self) -> Iterator[WatchEvent]:
+        with contextlib.closing(self._alarm):
+            event = self._look()  # a fault here ends the watch; later ones may be mended by the next save
+            self._aim()
+            yield event
+            must_look_again = True
+            while not self._stop.is_set():
+                if not must_look_again:
+                    self._alarm.wait(self._settings)
+                try:
+                    event = self._look()
+                except CodeIntelError as error:
+                    event = WatchEvent(warnings=[f"not updated: {error}"])
+                if self._is_news(event):
+                    yield event
+                must_look_again = self._aim()
+
+    def _look(self) -> WatchEvent:
+        started = time.perf_counter()
+        self._settings = self._workspace.settings.section("watch", WatchSettings)
+        event = WatchEvent()
+        index = self._workspace.open_index()
+        with index.snapshot() as connection:
+            self._note_folders(connection)
+            if (updated := read_meta(connection, "updated")) != self._updated:
+                update = describe_update(index, connection, time.perf_counter() - started)
+                event.update = self._since_last_event(update, connection)
+                self._updated = updated
+            if self._saves and event.update:
+                event.impact = self._saves.impact(connection, event.update)
+        self._look_at_lessons(event)
+        if self._alarm.failure:
+            event.warnings.append(f"can't watch for changes ({self._alarm.failure}); polling instead")
+        return event
+
+    def _since_last_event(self, update: IndexUpdate, connection: sqlite3.Connection) -> IndexUpdate | None:
+        before, self._digests = self._digests, dict(connection.execute("SELECT path, digest FROM files"))
+        if self._updated is None:
+            return update
+        if before == self._digests:
+            return None
+        return replace(
+            update,
+            added=sorted(self._digests.keys() - before.keys()),
+            edited=sorted(
+                path for path, digest in self._digests.items() if before.get(path, digest) != digest
+            ),
+            removed=sorted(before.keys() - self._digests.keys()),
+        )
+
+    def _look_at_lessons(self, event: WatchEvent) -> None:
+        store = Store(self._workspace)
+        before, self._lessons = self._lessons, signature(store.folders.scan())
+        if before not in (None, self._lessons):
+            with store.reading() as library:
+                event.lessons = len(library.everything())
+                event.warnings += map(str, library.problems())
+
+    def _is_news(self, event: WatchEvent) -> bool:
+        """A warning is given once, not at every look."""
+        given, self._warnings = self._warnings, event.warnings
+        event.warnings = [warning for warning in event.warnings if warning not in given]
+        return event != WatchEvent()
+
+    def _note_folders(self, connection: sqlite3.Connection) -> None:
+        listing = read_meta(connection, "paths")
+        if listing != self._listed[0]:
+            manifest, root = Manifest.load(connection), self._workspace.root
+            folders = {os.path.normpath(os.path.join(root, folder)) for folder in manifest.folders}
+            outside = {os.path.dirname(path) for path in manifest.paths if os.path.isabs(path)}
+            self._listed = listing, frozenset(folders | outside)
+
+    def _aim(self) -> bool:
+        # Lessons count even where the settings exclude their folder from the index.
+        lesson_folders = frozenset(folder for folder, _, _ in os.walk(self._workspace.root / STORE))
+        return self._alarm.aim(self._listed[1], lesson_folders, self._settings)

@@ -1,0 +1,133 @@
+"""After any series of edits, the index equals a fresh one.
+
+A language joins by adding `samples/<language>.txt`: a small repository in which
+
+    === path ¦ another path     starts a file, which may move between these paths
+    «one¦another¦»              is a place that may hold any of these texts, the first to begin with
+
+The edits choose afresh at such places, and also move, delete, restore and mangle files.
+CODEINTEL_SEEDS=200 searches harder.
+"""
+
+import os
+import random
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from support.repositories import write_files
+
+from codeintel import Project
+from codeintel.indexing.overlay import overlay
+from graphstore.graph import Graph
+
+SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.txt"))
+SEEDS = range(int(os.environ.get("CODEINTEL_SEEDS", 2)))
+EDITS = 25
+
+
+class SampleFile:
+    def __init__(self, header, body):
+        self.paths = [path.strip() for path in header.split("¦")]
+        self.parts = [part.split("¦") for part in re.split("[«»]", body)]
+        self.chosen = [options[0] for options in self.parts]
+        self.path = self.paths[0]
+        self.mangle = None
+
+    @property
+    def text(self):
+        lines = "".join(self.chosen).splitlines(keepends=True)
+        return "".join(self.mangle(lines) if self.mangle else lines)
+
+    def edit(self, rng):
+        places = [at for at, options in enumerate(self.parts) if len(options) > 1]
+        roll, line = rng.random(), rng.randrange(self.text.count("\n") + 1)
+        self.mangle = None
+        if self.path is None or roll < 0.1:
+            self.path = rng.choice(self.paths)
+        elif roll < 0.16:
+            self.path = None
+        elif roll < 0.3 or not places:
+            inserted = rng.choice(["\n", "\n\n", "((\n", "", "\0"])
+            self.mangle = lambda lines: [*lines[:line], inserted, *lines[line + (not inserted) :]]
+        else:
+            at = rng.choice(places)
+            self.chosen[at] = rng.choice([text for text in self.parts[at] if text != self.chosen[at]])
+
+
+def histories(sample, seed):
+    """The repository at first, then after each round of one to three edits."""
+    pieces = re.split(r"^=== (.*)\n", sample.read_text("utf-8"), flags=re.MULTILINE)[1:]
+    files = [SampleFile(*pair) for pair in zip(pieces[::2], pieces[1::2], strict=True)]
+    rng = random.Random(seed)
+    for _ in range(EDITS + 1):
+        yield {file.path: file.text.encode() for file in files if file.path}
+        for _ in range(rng.choice([1, 1, 1, 2, 3])):
+            rng.choice(files).edit(rng)
+
+
+def difference(old, new):
+    return {path: new.get(path) for path in sorted(old | new) if old.get(path) != new.get(path)}
+
+
+def write_keeping_times(root, files):
+    """As if each edit fell within one tick of the clock."""
+    times = {
+        path: (root / path).stat().st_mtime_ns for path in files if files[path] and (root / path).exists()
+    }
+    write_files(root, files)
+    for path, time in times.items():
+        os.utime(root / path, ns=(time, time))
+
+
+def contents(connection):
+    """All that a query can read, with public ids in place of the nodes' numbers."""
+    symbols = Graph(connection).all_symbols()
+    ids = {symbol.node: symbol.id for symbol in symbols}
+    rows = {("symbol", *symbol._replace(node=None, parent=ids.get(symbol.parent))) for symbol in symbols}
+    rows |= {("file", *row) for row in connection.execute("SELECT path, state, problem FROM files")}
+    for source, target, *rest in connection.execute("SELECT * FROM edges"):
+        rows.add(("edge", ids.get(source, source), ids.get(target, target), *rest))
+    for table in ("unresolved", "marks"):
+        rows |= {
+            (table, ids.get(node, node), *rest)
+            for node, *rest in connection.execute(f"SELECT * FROM {table}")
+        }
+    return rows
+
+
+def indexed(root):
+    with Project(root).reading() as connection:
+        return contents(connection)
+
+
+def freshly_indexed(root, files):
+    shutil.rmtree(root, ignore_errors=True)
+    root.mkdir()
+    write_files(root, files)
+    return indexed(root)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
+def test_an_updated_index_equals_a_fresh_one(sample, seed, tmp_path, caplog):
+    live = tmp_path / "live"
+    states = histories(sample, seed)
+    before = next(states)
+    expected = freshly_indexed(live, before)
+    assert any(row[0] == "edge" for row in expected), "the sample links nothing"
+    for step, files in enumerate(states):
+        previous, expected = expected, freshly_indexed(tmp_path / "fresh", files)
+        edits = difference(before, files)
+        write_keeping_times(live, edits)
+        with Project(live).reading() as connection:
+            assert not caplog.messages, "the update failed, and a rebuild covered for it"
+            actual = contents(connection)
+            assert (actual - expected, expected - actual) == (set(), set()), f"step {step}: {list(edits)}"
+            undone = overlay(connection, difference(files, before))
+            actual = contents(undone)
+            undone.close()
+            assert (actual - previous, previous - actual) == (set(), set()), f"undoing {step}: {list(edits)}"
+        assert not [row for row in expected if row[0] == "file" and "fault in codeintel" in str(row[-1])]
+        before = files
