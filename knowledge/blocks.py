@@ -114,7 +114,7 @@ class _Splitter:
     def _take_text(self, number: int, text: str, indent: int) -> None:
         block = self.block
         inside = block is not None and indent > block.indent + bool(_ITEM.match(text))
-        if text.startswith("<!--") and "MEMORY_INDEX_START" in text:
+        if re.match(r"<!--\s*MEMORY_INDEX_START", text):
             self._skip(number, "" if "MEMORY_INDEX_END" in text else "MEMORY_INDEX_END")
         elif text.startswith("<!--") and "-->" not in text and not (block and _METADATA.match(text)):
             self._skip(number, "-->")

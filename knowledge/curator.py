@@ -25,7 +25,7 @@ from knowledge.model import (
     Origin,
 )
 from knowledge.reading import read_file
-from knowledge.sources import STORE, Folders
+from knowledge.sources import EVENTS, STORE, Folders
 from knowledge.standing import Standing
 from knowledge.writing import Editor, file_name, render, tidy_body, write_atomically
 
@@ -259,6 +259,7 @@ class Curator:
         links = [[link[:3] for link in other.links] for other in (lesson, *reread.lessons)]
         if _texts(reread.lessons) != _texts([lesson]) or links[0] != links[1]:
             raise KnowledgeError("this lesson would not read back as it was given; simplify its Markdown")
+        self._in_store(lesson.space, f"{EVENTS}/{lesson.date[:7]}/any")  # its event must be writable too
         write_atomically(self._in_store(lesson.space, lesson.path), data)
 
     def _in_store(self, space: str, path: str) -> Path:

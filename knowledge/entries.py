@@ -1,12 +1,13 @@
 """Reading the entries of .lessons/ and of the project documents."""
 
 import difflib
+import functools
 import posixpath
 import re
 from typing import Any, Final
 
 from knowledge import fields, prose
-from knowledge.blocks import FIELD, Block, Line, split_blocks, split_lines
+from knowledge.blocks import FIELD, Block, Line, fence_after, split_blocks, split_lines
 from knowledge.classify import DEFAULT_TYPE, classify
 from knowledge.dates import DATE, read_date
 from knowledge.ids import derived_id
@@ -24,7 +25,7 @@ _TRAILING_DATE: Final = re.compile(rf"(?<!\\){prose.TRAILING_DATE}")
 _BOLD_TITLES: Final = (
     re.compile(r"\*\*(.+?)(?<!\\)\*\*(?![\w*])"),
     re.compile(r"\*\*(.+?)(?<!\\)\*\*"),
-    re.compile(r"__(.+?\s.+?)__(?!\w)"),
+    re.compile(r"__(\S+ .+?)__(?!\w)"),
 )
 _DASH: Final = "(?:[—–]{1,2}|--)"  # noqa: RUF001
 _TASK_TAGS: Final = ("", "x", "~", "-", "todo", "wip", "done", "blocked")
@@ -130,7 +131,7 @@ class _Entry:
         while True:
             if found := _EMOJI.match(text):
                 pass
-            elif "date" not in self.values and (found := _LEADING_DATE.match(text)):
+            elif (found := _LEADING_DATE.match(text)) and not (self.stated_type and text.startswith("**")):
                 self.values["date"] = read_date(found[1])
             elif not ((found := _TAG.match(text)) and self._take_tag(found[1], text[found.end() :])):
                 return text
@@ -158,7 +159,8 @@ class _Entry:
     def _take_date(self, text: str) -> str:
         """The date ends the first paragraph or, failing that, the last."""
         lines = text.split("\n")
-        for index in (0, -1):
+        ends_in_fence = functools.reduce(lambda fence, line: fence_after(line, fence), lines[1:], "")
+        for index in (0,) if ends_in_fence or fence_after(lines[-1], "") else (0, -1):
             if "date" not in self.values and (found := _TRAILING_DATE.search(lines[index])):
                 self.values["date"] = read_date(found[1])
                 remark = f" ({found[2]})" if found[2] else ""

@@ -15,7 +15,7 @@ _MAX_TERMS: Final = 64
 def columns(lesson: Lesson) -> tuple[str, str, str]:
     tags = " ".join([lesson.id, *(link.object for link in lesson.links)])
     body = f"{lesson.body} {lesson.rationale}".strip()
-    humps = re.findall(r"\b[A-Za-z][a-z0-9]*[A-Z][a-z]\w*", f"{lesson.title} {body} {tags}")
+    humps = [word for word in f"{lesson.title} {body} {tags}".split() if word[1:] != word[1:].lower()]
     tags += " " + re.sub(r"(?=[A-Z][a-z])", " ", " ".join(humps))
     return _parted(lesson.title), _parted(body), _parted(tags)
 

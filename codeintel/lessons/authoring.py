@@ -143,6 +143,8 @@ class Author:
         """Any target in full, so that a namesake added later can't make it ambiguous."""
         path, separator, name = text.partition("::")
         inside = path_inside(self.root, path)
+        if inside is None and path.strip() and path.isprintable():
+            raise LessonError(f"the anchor `{text}` points outside the repository")
         if inside is None or (inside and text.startswith(("/", "."))):
             text = clean_anchor(text if inside is None else inside + separator + name)
         try:

@@ -72,7 +72,7 @@ class Placements:
     def holders_among(self, nodes: Collection[int]) -> list[Symbol]:
         """Those that may bear a lesson. Few lessons should cost little, however wide the radius."""
         paths = {file.path: file.id for file in self.graph.files_by_id({file_of(node) for node in nodes})}
-        query = f"SELECT DISTINCT path FROM placements WHERE path IN {EACH}"
+        query = f"SELECT DISTINCT path FROM placements WHERE path IN {EACH} AND target != ''"
         anchored = {paths[path] for (path,) in self._connection.execute(query, (json.dumps(list(paths)),))}
         return list(self.graph.symbols(node for node in nodes if file_of(node) in anchored).values())
 

@@ -39,21 +39,29 @@ def place_anchors(library: Library, locator: Locator) -> None:
     rows = []
     for link, lesson, space, implicit, anchor, stamp in connection.execute(unplaced).fetchall():
         places = locator.locate(anchor, implicit=implicit)
-        if implicit and [place.status for place in places] != ["ok"]:
+        is_anchor = not implicit or places[0].status == "ok"
+        if not is_anchor:
             # No anchor today, but a change to any of these places, or a new namesake, may make it one.
-            places = [place._replace(target="") for place in places[:2]]
+            places = places[:2]
         elif places[0].status != "ok" and not space:
             standing = library.standings([lesson]).get(lesson)
             cited = library.cited_code(standing).get(anchor) if standing else None
             if not standing or standing.status != "superseded":
                 places = tracker.follow(places, {stamp, str(cited or "")} - {""})
-        rows += [(link, *_columns(anchor, place)) for place in places]
+        rows += [(link, *_columns(anchor, place, is_anchor)) for place in places]
     connection.executemany("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def _columns(anchor: str, place: Place) -> tuple[str | None, ...]:
+def _columns(anchor: str, place: Place, is_anchor: bool) -> tuple[str | None, ...]:
     target = literal_folder(anchor) if place.kind == "glob" else place.target
-    return place.kind, target, place.status, place.path, _last_name(anchor), place.code or None
+    return (
+        place.kind,
+        target if is_anchor else "",
+        place.status,
+        place.path,
+        _last_name(anchor),
+        place.code or None,
+    )
 
 
 def _last_name(anchor: str) -> str:

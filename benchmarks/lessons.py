@@ -1,0 +1,112 @@
+"""How much a large store of lessons slows a warm `impact`.
+
+    python benchmarks/lessons.py PATH_TO_DJANGO
+
+It makes two copies of the repository and fills one with lessons, a file each, and with events.
+Then it runs the whole command in the two by turns.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import date, timedelta
+from pathlib import Path
+
+from codeintel import Project
+from knowledge import events
+from knowledge.ids import derived_id
+from knowledge.model import PREFIXES, Lesson, Link
+from knowledge.writing import file_name, render
+
+ALLOWED_RATIO = 1.5
+HISTORY_DAYS = 730
+TARGETS = ("URLResolver._reverse_with_prefix", "django.utils.text.slugify", "QuerySet.filter")
+COMMAND = (sys.executable, "-c", "import sys; from codeintel_cli.launch import main; sys.exit(main())")
+
+
+def fill(project: Project, lesson_count: int, event_count: int) -> None:
+    """Anchors are 90% symbols, 9% files and 1% folders or globs. One lesson in ten also mentions a name."""
+    chance = random.Random(0)
+    with project.graph() as graph:
+        symbols = sorted((symbol for symbol in graph.all_symbols() if symbol.qualname), key=lambda s: s.id)
+    written = {}
+    with project.placed_lessons() as placements:
+        for number in range(lesson_count):
+            symbol, lesson_type = chance.choice(symbols), chance.choice(list(PREFIXES))
+            folder = symbol.path.rpartition("/")[0] or "."
+            choices = [symbol.id, symbol.path, f"{folder}/", f"{folder}/*.py"]
+            (anchor,) = chance.choices(choices, [90, 9, 0.5, 0.5])
+            mention = f" See `{chance.choice(symbols).name}`." if chance.random() < 0.1 else ""
+            lesson = Lesson(
+                id=derived_id(lesson_type, str(number)),
+                type=lesson_type,
+                title=f"What we learned about {symbol.name}, number {number}",
+                body=f"Check the callers before this changes, because the order of its steps matters.{mention}",
+                date=(date.today() - timedelta(chance.randrange(HISTORY_DAYS))).isoformat(),
+                links=(Link("applies_to", anchor, placements.locator.fingerprint(anchor)),),
+            )
+            written[lesson.id] = date.fromisoformat(lesson.date)
+            write(project.root / ".lessons" / file_name(lesson), render(lesson))
+    names = list(written)
+    for number in range(event_count):
+        name = chance.choice(names)
+        day = written[name] + timedelta(chance.randint(0, (date.today() - written[name]).days))
+        event = events.Event(events.make_token(number, "0"), day.isoformat(), "cite", name)
+        write(project.root / events.path_for(event), '{"actor": "human"}\n')
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def impact(root: Path, *words: str) -> tuple[float, float, bytes]:
+    """Wall seconds, CPU seconds and the output."""
+    before, started = os.times(), time.perf_counter()
+    done = subprocess.run([*COMMAND, "-C", root, "impact", *words], capture_output=True, check=True)
+    wall, after = time.perf_counter() - started, os.times()
+    return wall, sum(after[2:4]) - sum(before[2:4]), done.stdout
+
+
+def compare(plain: Path, learned: Path, target: str, runs: int) -> bool:
+    shown = len(json.loads(impact(learned, target, "--format", "json")[2])["lessons"])
+    pairs = [(impact(plain, target), impact(learned, target)) for _ in range(runs)]
+    without, with_lessons = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
+    cpu = sum(pair[1][1] for pair in pairs) / (sum(pair[0][1] for pair in pairs) or float("nan"))
+    print(
+        f"{target:36} {shown:5} lessons  {without * 1000:5.0f} ms -> {with_lessons * 1000:5.0f} ms"
+        f"  {with_lessons / without:.2f}x wall, {cpu:.2f}x CPU"
+    )
+    return with_lessons <= without * ALLOWED_RATIO
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("targets", nargs="*", default=TARGETS)
+    parser.add_argument("--lessons", type=int, default=10_000)
+    parser.add_argument("--events", type=int, default=50_000)
+    parser.add_argument("--runs", type=int, default=15)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        plain, learned = Path(scratch, "plain"), Path(scratch, "learned")
+        for copy in (plain, learned):
+            left_out = shutil.ignore_patterns(".codeintel", ".lessons")
+            shutil.copytree(options.repository, copy, symlinks=True, ignore=left_out)
+            Project(copy).index()
+        fill(Project(learned), options.lessons, options.events)
+        print(f"first impact, which indexes the lessons: {impact(learned, options.targets[0])[0]:.1f} s")
+        met = [compare(plain, learned, target, options.runs) for target in options.targets]
+    print(f"at most {ALLOWED_RATIO}x: {'met' if all(met) else 'MISSED'}")
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
