@@ -111,6 +111,11 @@ class Graph:
         """Those with any of these flags."""
         return self._symbols("WHERE n.flags & ?", flags)
 
+    def parents(self, nodes: Iterable[int]) -> Iterator[tuple[int, int]]:
+        """(node, parent), in the order of `nodes`."""
+        query = "SELECT n.id, n.parent FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value"
+        return self.connection.execute(query, (_packed(nodes),))
+
     def parents_of_flagged(self, files: Iterable[int], flags: int) -> Iterator[tuple[int, int]]:
         """(node, parent) for the symbols in these files that have any of these flags."""
         return self.connection.execute(

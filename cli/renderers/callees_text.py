@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from codeintel.queries.navigate import Callees
-from codeintel.wording import count
+from codeintel.wording import count, some
 
 from ..terminal import Line, Styled
-from .rows import heading, left_out, short, site_row, some, table
+from .rows import heading, left_out, short, site_row, table
 
 
 def render(result: Callees) -> Iterator[Line]:

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
 from codeintel.queries.navigate import Callers
-from codeintel.wording import count
+from codeintel.wording import count, some
 
 from ..terminal import Line, Styled
-from .rows import doubt_rows, heading, left_out, some, table, user_row
+from .rows import doubt_rows, heading, left_out, table, user_row
 
 
 def render(result: Callers) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from codeintel.queries.report import Impact, ReachingTest
 from codeintel.wording import count
 
 from ..terminal import Line, Styled
-from .rows import Row, doubt_rows, heading, left_out, short, some, table, user_row
+from .rows import Row, doubt_rows, heading, left_out, short, table, user_row
 
 SCREENFUL: Final = {"broken": 10, "direct": 8, "packages": 5, "possible": 3, "gaps": 3}
 TEST_FILES: Final = 4
@@ -50,12 +50,8 @@ def _screenful(report: Impact) -> Impact:
 
 
 def _verdict(report: Impact) -> Iterator[Line]:
-    named = [target for target in report.targets if target.named]
-    if len(named) == 1 and named[0].kind != "module":
-        subject = f"{short(named[0].id)} ({named[0].path}:{named[0].line})"
-    else:
-        subject = some([target.id for target in named]) or "this"
-    if (covered := report.total("targets")) > len(named):
+    subject = report.summary.subject
+    if (covered := report.total("targets")) > 1:
         subject += f", {covered:,} symbols in all"
     yield Styled(f"Risk {report.risk.level.upper()}", _COLOURS[report.risk.level]), f": changing {subject}"
     for reason in report.risk.reasons:
@@ -89,7 +85,7 @@ def _direct(report: Impact) -> Iterator[Line]:
     if total := report.total("direct"):
         in_tests = report.summary.direct_in_tests
         yield from heading(
-            "Direct dependents", f"{total:,}" + (f", {in_tests:,} in tests" if in_tests else "")
+            "Direct dependents", f"{total:,}" + (f" ({in_tests:,} in tests)" if in_tests else "")
         )
         target = report.targets[0].id if report.total("targets") == 1 else None
         yield from table(user_row(user, target) for user in report.direct)

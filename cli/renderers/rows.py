@@ -1,12 +1,12 @@
 """Rows and headings that the text reports share."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
 from codeintel.queries.gaps import Gap
 from codeintel.queries.namesakes import PossibleUse
 from codeintel.queries.neighbours import Neighbour
-from codeintel.wording import count
+from codeintel.wording import count, some
 
 from ..terminal import Line, Styled
 
@@ -32,11 +32,6 @@ def table(rows: Iterable[Row]) -> Iterator[Line]:
 def short(symbol_id: str) -> str:
     """An id without its path, for a row that shows the path already."""
     return symbol_id.partition("::")[2] or "(top level)"
-
-
-def some(names: Sequence[str], shown: int = 3, total: int | None = None) -> str:
-    rest = (len(names) if total is None else total) - len(names[:shown])
-    return ", ".join(names[:shown]) + (f" and {rest:,} more" if rest else "")
 
 
 def user_row(user: Neighbour, target: str | None) -> Row:

@@ -117,11 +117,12 @@ def _dynamic(graph: Graph, seeds: list[Symbol]) -> Iterator[Gap]:
     if not members:
         return
     files = {file_of(seed.node) for seed in seeds}
-    # A wholly computed name could be anything anywhere, so it counts only in the target's own file.
+    # A name with next to no fixed part could be anything, so it counts only in the target's own file.
     lookups = [
         (mark, members[names[0]])
         for mark in graph.marks(Mark.DYNAMIC)
-        if (mark.text.strip("*_") or file_of(mark.node) in files) and (names := matching(members, mark.text))
+        if (len(mark.text.strip("*_")) > 1 or file_of(mark.node) in files)
+        and (names := matching(members, mark.text))
     ]
     users = graph.symbols(mark.node for mark, _ in lookups)
     for mark, seed in sorted(
@@ -165,6 +166,8 @@ def _framework(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:
             yield _gap("framework", seed, f"has no known user, but @{decorators[seed.node]} may register it")
         elif seed.flags & (Flag.OVERRIDE | Flag.FIXTURE):
             yield _gap("framework", seed, "has no known user, but is of a kind that a library calls")
+        elif seed.flags & Flag.CONSTRUCTOR and any(graph.uses_of([seed.parent])):
+            yield _gap("framework", seed, "has no known user, but whatever is handed its class may call it")
         elif base := bases.get(owner):
             base = "an unknown class" if base == "?" else base
             yield _gap(
@@ -185,7 +188,7 @@ def _first_marks(graph: Graph, kind: int, nodes: Iterable[int]) -> dict[int, str
 
 
 def _strings(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:
-    members = {seed.name: seed for seed in unused if is_member(seed)}
+    members = {seed.name: seed for seed in unused if is_member(seed) and not seed.flags & Flag.IMPLICIT}
     mentions = {
         (mark.node, name)
         for mark in (graph.marks(Mark.STRING) if members else ())

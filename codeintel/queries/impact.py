@@ -8,14 +8,15 @@ from codeintel.lessons.join import lessons_for_impact
 from codeintel.queries import neighbours
 from codeintel.queries.gaps import Gap, find_gaps
 from codeintel.queries.namesakes import PossibleUse, is_member, possible_users
+from codeintel.queries.public import declared_api
 from codeintel.queries.radius import Level, levels, source_order
 from codeintel.queries.report import Affected, Broken, Changed, Impact, Package, ReachingTest, Summary
 from codeintel.queries.risk import NEAR_DEPTH, Evidence, assess
 from codeintel.queries.targets import Target
-from codeintel.wording import count
+from codeintel.wording import count, some
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
-from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from graphstore.model import EdgeKind, Flag
 from graphstore.records import Brief, Symbol
 
 _GAP_REASONS = {
@@ -78,11 +79,14 @@ def analyse(
         direct=len(users),
         packages=len({_folder(user.path) for user in users}),
         near=sum(not symbol.in_test_file for symbol in near),
+        near_unresolved=graph.count_unresolved(
+            s.node for level in walked[:1] for s in level.symbols if is_member(s) and not s.in_test_file
+        ),
         used=bool(near),
         importers=len(importers),
         nearest_test=nearest_test,
         only_tests=all(seed.in_test_file for seed in seeds),
-        public=_declared_api(graph, seeds),
+        public=[symbol.qualname for symbol in declared_api(graph, seeds)],
         pitfalls=[lesson.id for lesson in learned.lessons if lesson.direct and lesson.type == "pitfall"],
         broken=len(broken),
         doubts=list(_doubts(possible, gaps)),
@@ -92,6 +96,7 @@ def analyse(
     return Impact(
         risk=assess(evidence),
         summary=Summary(
+            subject=_subject(target),
             by_depth=[len(symbols) for symbols in production],
             in_tests=len(depths) - sum(map(len, production)),
             direct_in_tests=sum(user.in_test_file for user in direct),
@@ -127,6 +132,15 @@ def _walk(graph: Graph, seeds: list[Symbol], depth: int | None) -> tuple[list[Le
         if depth and nearest_test and level.depth > depth and level.depth >= NEAR_DEPTH:
             break
     return walked, nearest_test
+
+
+def _subject(target: Target) -> str:
+    if target.folder is not None:
+        return f"{target.folder or '.'}/"
+    if len({(s.path, s.qualname) for s in target.symbols}) == 1 and (symbol := target.symbols[0]).qualname:
+        return f"{symbol.qualname} ({symbol.path}:{symbol.line})"
+    names = [*(symbol.id for symbol in target.symbols), *(file.path for file in target.files)]
+    return some(list(dict.fromkeys(names))) or "nothing that is indexed"
 
 
 def _targets(target: Target, seeds: list[Symbol], shown: list[Level]) -> list[Changed]:
@@ -180,25 +194,6 @@ def _lists_exports(symbol_id: str) -> bool:
 
 def _folder(path: str) -> str:
     return path.rpartition("/")[0] or "."
-
-
-def _declared_api(graph: Graph, seeds: list[Symbol]) -> list[str]:
-    """The seeds that their own file or an importing one exports, and the public members of such classes."""
-    visible = [s for s in seeds if not s.in_test_file and not s.flags & Flag.LOCAL and s.kind != Kind.MODULE]
-    parents = graph.symbols({seed.parent for seed in visible}).values()
-    candidates = {s.node: s for s in (*visible, *(parent for parent in parents if parent.kind == Kind.CLASS))}
-    imports = graph.edges_into(candidates, [EdgeKind.IMPORTS])
-    modules = {edge.source for edge in imports if edge.source == module_of(file_of(edge.source))}
-    offered = {(mark.node, mark.text) for mark in graph.marks_on(modules) if mark.kind == Mark.EXPORT}
-    exported = {edge.target for edge in imports if (edge.source, candidates[edge.target].name) in offered}
-    exported |= {node for node, symbol in candidates.items() if symbol.flags & Flag.EXPORTED}
-    named_whole = exported & {seed.node for seed in visible}
-    return [
-        seed.qualname
-        for seed in visible
-        if seed.parent not in named_whole
-        and (seed.node in exported or (seed.parent in exported and not seed.flags & Flag.PRIVATE))
-    ]
 
 
 def _doubts(possible: list[PossibleUse], gaps: list[Gap]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from codeintel.queries.dispatch import Dispatch
-from codeintel.queries.radius import source_order
+from codeintel.queries.radius import is_nested_function, source_order
 from graphstore.graph import Graph
 from graphstore.model import Confidence, EdgeKind, Flag, Kind
 from graphstore.records import Edge, Symbol
@@ -35,8 +35,14 @@ def uses_of(graph: Graph, used: Collection[Symbol]) -> list[Edge]:
 
 
 def users(graph: Graph, used: Collection[Symbol], *, ignoring: Collection[int] = ()) -> list[Neighbour]:
-    """Who uses or overrides these. `ignoring` holds users' nodes."""
+    """Who uses, overrides or encloses these. `ignoring` holds users' nodes."""
     edges = uses_of(graph, used) + graph.edges_into((symbol.node for symbol in used), [EdgeKind.OVERRIDES])
+    linked = {edge[:2] for edge in edges}
+    edges += [
+        Edge(symbol.parent, symbol.node, EdgeKind.REFERENCES, symbol.line, Confidence.LIKELY)
+        for symbol in used
+        if is_nested_function(symbol) and (symbol.parent, symbol.node) not in linked
+    ]
     return neighbours(graph, [edge for edge in edges if edge.source not in ignoring], by="source")
 
 
@@ -96,6 +102,6 @@ def _relation(edge: Edge, target: Symbol) -> str:
     if edge.kind == EdgeKind.REFERENCES:
         if target.flags & Flag.CONSTRUCTOR:
             return "calls"
-        if target.kind == Kind.FIELD and (edge.source, edge.line) == (target.parent, target.line):
+        if (edge.source, edge.line) == (target.parent, target.line):
             return "declares"
     return EdgeKind.NAMES[edge.kind]

@@ -27,7 +27,8 @@ def levels(graph: Graph, seeds: Collection[Symbol], *, implied: bool = True) -> 
 
     Of a symbol's shortest chains an exact one is kept, then the first in source order, so that the
     answer does not depend on how the index was built. `implied` adds the dependents that make no
-    use of what they depend on: the methods that override a seed, and the tests of a test class.
+    use of what they depend on: the methods that override a seed, the tests of a test class, and
+    the function round a nested one.
     """
     seen = {seed.node for seed in seeds}
     level = Level(0, graph.briefs(seen), {}, set(seen))
@@ -54,6 +55,10 @@ def levels(graph: Graph, seeds: Collection[Symbol], *, implied: bool = True) -> 
         yield level
 
 
+def is_nested_function(symbol: Symbol | Brief) -> bool:
+    return bool(symbol.flags & Flag.LOCAL) and symbol.kind == Kind.FUNCTION
+
+
 def _dispatched(level: Level, implied: bool) -> Iterable[Brief]:
     """The methods that a use of their base may run. An affected one in a test is left to its class."""
     in_tests_too = not (implied and level.depth)
@@ -75,13 +80,17 @@ class _Implications:
         overriders = self._graph.first_used(overridden, [EdgeKind.OVERRIDES])
         self._overridden = set(overriders)
         tests = dict(self._suites.tests(symbol.node for symbol in in_tests if symbol.kind == Kind.CLASS))
-        return tests | declared, (self._doubles(in_tests) if level.depth else {}) | overriders
+        doubles = self._doubles(in_tests) if level.depth else {}
+        return tests | declared, self._enclosing(level.symbols) | doubles | overriders
+
+    def _enclosing(self, symbols: list[Brief]) -> dict[int, int]:
+        """A function defined inside another is there to be used, even if by a decorator or a way we miss."""
+        nested = [s.node for s in symbols if is_nested_function(s)]
+        return {parent: node for node, parent in self._graph.parents(reversed(nested))}
 
     def _doubles(self, in_tests: list[Brief]) -> dict[int, int]:
         """An override in test code runs only where its class is used, not for every caller of its base."""
         exempt = Flag.TEST | Flag.CONSTRUCTOR
         helpers = [s.node for s in in_tests if s.kind == Kind.METHOD and not s.flags & exempt]
-        overrides = self._graph.symbols(
-            {e.source for e in self._graph.edges_from(helpers, [EdgeKind.OVERRIDES])}
-        )
-        return {overrides[node].parent: node for node in reversed(helpers) if node in overrides}
+        overrides = [method for method, _ in self._graph.used_by(reversed(helpers), [EdgeKind.OVERRIDES])]
+        return {parent: node for node, parent in self._graph.parents(overrides)}

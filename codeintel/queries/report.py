@@ -75,8 +75,9 @@ class Package:
 
 @dataclass
 class Summary:
-    """Counts that stay whole when the lists are cut."""
+    """What stays whole when the lists are cut."""
 
+    subject: str  # what is being changed, in words
     by_depth: list[int]  # dependents outside tests, from depth 1
     in_tests: int  # dependents in test files
     direct_in_tests: int

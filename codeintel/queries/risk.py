@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final, Literal, NamedTuple
 
-from codeintel.wording import count
+from codeintel.wording import count, some
 
 Level = Literal["none", "low", "medium", "high", "unknown"]
 
@@ -28,6 +28,7 @@ class Evidence(NamedTuple):
     direct: int  # dependents outside tests, one step away
     packages: int  # that hold those
     near: int  # dependents outside tests, within NEAR_DEPTH
+    near_unresolved: int  # uses on unknown receivers that share a name with a direct dependent
     used: bool  # by anything, tests included
     importers: int
     nearest_test: int | None  # its depth
@@ -41,16 +42,22 @@ class Evidence(NamedTuple):
 def assess(facts: Evidence) -> Risk:
     findings = [finding for finding in _findings(facts) if finding]
     points = sum(weight for weight, _ in findings)
+    doubts = facts.doubts
+    if points < MEDIUM_POINTS and facts.near + facts.near_unresolved >= WIDE[1]:
+        doubts = [
+            *doubts,
+            f"its dependents may have {count(facts.near_unresolved, 'use')} on unknown receivers",
+        ]
     level: Level
     if points >= HIGH_POINTS:
         level = "high"
     elif points >= MEDIUM_POINTS:
         level = "medium"
-    elif facts.doubts or (facts.public and not facts.direct):
+    elif doubts or (facts.public and not facts.direct):
         level = "unknown"
     else:
         level = "low" if facts.used or facts.importers else "none"
-    return Risk(level, [reason for _, reason in findings] + facts.doubts)
+    return Risk(level, [reason for _, reason in findings] + doubts)
 
 
 def _findings(facts: Evidence) -> list[tuple[int, str] | None]:
@@ -60,9 +67,9 @@ def _findings(facts: Evidence) -> list[tuple[int, str] | None]:
         (1, f"direct dependents lie in {facts.packages} packages")
         if facts.packages >= MANY_PACKAGES
         else None,
-        (1, f"declared API, so code elsewhere may use it: {_some(facts.public)}") if facts.public else None,
+        (1, f"declared API, so code elsewhere may use it: {some(facts.public)}") if facts.public else None,
         _coverage(facts),
-        (MEDIUM_POINTS, f"has a known pitfall: {_some(facts.pitfalls)}") if facts.pitfalls else None,
+        (MEDIUM_POINTS, f"has a known pitfall: {some(facts.pitfalls)}") if facts.pitfalls else None,
     ]
 
 
@@ -89,7 +96,3 @@ def _coverage(facts: Evidence) -> tuple[int, str] | None:
     if facts.nearest_test > NEAR_DEPTH:
         return 1, f"the nearest test is {facts.nearest_test} steps away"
     return None
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")

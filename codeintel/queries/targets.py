@@ -51,6 +51,8 @@ def resolve_all(graph: Graph, root: Path, texts: Iterable[str]) -> Target:
     targets = [resolve(graph, root, text) for text in texts]
     if not targets:
         raise CodeIntelError("name at least one target: a symbol, a file, a folder or path:LINE")
+    if len(targets) == 1:
+        return targets[0]
     symbols = dict.fromkeys(symbol for target in targets for symbol in target.symbols)
     members = dict.fromkeys(
         member for target in targets for member in target.members if member not in symbols

@@ -152,6 +152,22 @@ TWO_SHELVES = "class A:\n    def fetch(self): ...\nclass B:\n    def fetch(self)
         ("home", {"m.py": "from web import app\n@app.route('/')\ndef home(): ...\n"}),
         ("Page.get", {"m.py": "import web\nclass B(web.View): ...\nclass Page(B):\n def get(self): ...\n"}),
         ("A.__eq__", {"m.py": "class A:\n def __eq__(self, other): ...\n"}),
+        ("A.__init__", {"m.py": "import lib\nclass A:\n def __init__(self): ...\nlib.register(A)\n"}),
+        ("hook", {"m.py": "def hook(): ...\n", "n.py": "import lib\nlib.load('hook')\n"}),
+        (
+            "Base.method",
+            {
+                "p/__init__.py": "from .m import A\n",
+                "p/m.py": "class Base:\n def method(self): ...\nclass A(Base): ...\n",
+            },
+        ),
+        (
+            "core",
+            {
+                "m.py": TWO_SHELVES + "class C:\n    def fetch(self): core()\ndef core(): ...\n",
+                "n.py": "".join(f"def use{n}(x): x.fetch()\n" for n in range(30)),
+            },
+        ),
         ("api", {"m.py": "__all__ = ['api']\ndef api(): ...\n"}),
         ("setup_env.py", {"setup_env.py": "import os\nos.chdir('/')\n", "m.py": "import setup_env\n"}),
     ],
@@ -215,3 +231,8 @@ def test_plain(): Job().run()
 """
     report = make_project({"jobs.py": JOBS, "tests/test_jobs.py": tests}).impact("record")
     assert set(depths(report)) == {"Spy.step", "Spy", "test_spy"}
+
+
+def test_a_nested_function_affects_the_one_round_it(make_project):
+    source = "def page(): ...\ndef build(app):\n    @app.route('/')\n    def home(): page()\n"
+    assert depths(make_project({"m.py": source}).impact("page")) == {"build.home": 1, "build": 2}
