@@ -1,117 +1,213 @@
 """A file's definitions with fingerprints that ignore comments, docstrings and formatting."""
 
-from bisect import bisect_left
-from collections import defaultdict
-from hashlib import blake2b
-from typing import NamedTuple
+from __future__ import annotations
 
-from tree_sitter import Node
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Final
 
 from codeintel.facts import Definition, Hidden
 from codeintel.languages.extraction import extract, language_for
-from codeintel.languages.language import Language
+from codeintel.languages.parsing import deep_recursion
+from codeintel.languages.tokens import Span, Token, Tokenizer, is_block, is_shape
+from graphstore.model import Kind
 
-_CLOSERS = (b")", b"]", b"}", b">")
-_CLOSE = b"\x01"
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
-
-class Outlined(NamedTuple):
-    key: str  # qualname and suffix: the id within its file
-    qualname: str
-    name: str
-    kind: str
-    start_line: int
-    end_line: int
-    fingerprint: str  # of its tokens and tree shape, less its own name
-    own_fingerprint: str  # the same, less the definitions inside it
-    definition: Definition
+# Nodes that add only keywords to the definitions in them: `export const`, `template <...>`.
+_WRAPPERS: Final = ("_declaration", "expression_statement", "export_statement", "var_spec_list")
+_VARIABLES: Final = (Kind.CONSTANT, Kind.FIELD)
+_OWN_NAME: Final = b"\x04"
+_ACCESS: Final = (b".", b"?.", b"->", b"::")
+_RECEIVERS: Final = (b"self", b"cls", b"this", b"Self")
 
 
 def outline(path: str, source: bytes) -> list[Outlined]:
     """The module, then its definitions. Raises UnindexableError."""
-    language = language_for(path)
-    data = language.decode(source)
-    shown = [found for found in extract(path, source).definitions if found.kind not in Hidden.KINDS]
-    offsets, tokens = _tokens(language, language.parse(path, data).root_node, data)
-    spans = [(bisect_left(offsets, d.start_byte), bisect_left(offsets, d.end_byte)) for d in shown]
-    inner = _directly_inside(spans)
-    outlined = []
-    for index, definition in enumerate(shown):
-        start, end = spans[index]
-        own: list[bytes] = []
-        at = start
-        for inner_start, inner_end in inner[index]:
-            own += tokens[at:inner_start]
-            at = inner_end
-        own += tokens[at:end]
-        outlined.append(
-            Outlined(
-                definition.qualname + definition.suffix,
-                definition.qualname,
-                definition.name,
-                definition.kind,
-                definition.start_line,
-                definition.end_line,
-                _digest(tokens[start:end], definition.name),
-                _digest(own, definition.name, across_gaps=bool(inner[index])),
-                definition,
-            )
-        )
-    return outlined
+    return Outline(path, source).definitions
 
 
-def _digest(tokens: list[bytes], name: str, across_gaps: bool = False) -> str:
-    own_name = name.encode()
-    if own_name in tokens:
-        del tokens[tokens.index(own_name)]
-    # The shape marks at the edges belong to the nodes around the definition.
-    while tokens and tokens[-1] == _CLOSE:
-        tokens.pop()
-    first = next((at for at, token in enumerate(tokens) if token[:1] != b"\x02"), 0)
-    return blake2b(b"\0".join(tokens[first:]), digest_size=8).hexdigest()
+class Outline:
+    """Fingerprints are worked out when they are asked for: a diff needs few of them."""
+
+    def __init__(self, path: str, source: bytes) -> None:
+        language = language_for(path)
+        self.path = path
+        self.data = language.decode(source)
+        self.facts = extract(path, source)
+        self.tokenizer = Tokenizer(language, language.parse(path, self.data).root_node, self.data)
+        shown: dict[int, Outlined] = {}
+        for index, definition in enumerate(self.facts.definitions):
+            if definition.kind not in Hidden.KINDS:
+                shown[index] = Outlined(self, definition)
+        self._shown = shown
+        self.definitions = list(shown.values())
+        self._nest()
+
+    def owner(self, index: int) -> Outlined:
+        """The definition of the facts with this index, or the one that shows for it."""
+        while index not in self._shown:
+            index = self.facts.definitions[index].parent
+        return self._shown[index]
+
+    def _nest(self) -> None:
+        """Nest by place, which is not always by name: a Go method lies outside its type."""
+        module, *others = self.definitions
+        around = [module]
+        for inner in sorted(others, key=lambda each: (each.core[0], -each.core[1])):
+            while len(around) > 1 and not around[-1].holds(inner):
+                around.pop()
+            inner.outer = around[-1]
+            inner.outer.inner.append(inner)
+            around.append(inner)
+        for inner in others:
+            inner.span = self._statement_of(inner)
+
+    def _statement_of(self, outlined: Outlined) -> Span:
+        span, outer = outlined.core, outlined.outer
+        assert outer is not None
+        covering = self.tokenizer.covering(span)
+        node = covering.parent if covering.byte_range == span else covering
+        while node and node.type.endswith(_WRAPPERS):
+            is_the_outer = outer.outer and node.start_byte <= outer.core[0]
+            if is_the_outer or node.child_by_field_name("body"):
+                break
+            span, node = node.byte_range, node.parent
+        return span
 
 
-def _directly_inside(spans: list[tuple[int, int]]) -> dict[int, list[tuple[int, int]]]:
-    inner: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    around = [0]
-    for index in sorted(range(1, len(spans)), key=lambda at: (spans[at][0], -spans[at][1])):
-        while len(around) > 1 and (
-            spans[around[-1]][1] < spans[index][1] or spans[around[-1]] == spans[index]
-        ):
-            around.pop()
-        inner[around[-1]].append(spans[index])
-        around.append(index)
-    return inner
+class Outlined:
+    """One definition. `key` is its id within its file: the qualname and suffix."""
 
+    def __init__(self, file: Outline, definition: Definition) -> None:
+        self.file = file
+        self.definition = definition
+        self.key = definition.qualname + definition.suffix
+        self.qualname, self.name, self.kind = definition.qualname, definition.name, definition.kind
+        self.start_line, self.end_line = definition.start_line, definition.end_line
+        self.core: Span = (definition.start_byte, definition.end_byte)
+        self.span = self.core  # with the keywords around it, which it may share with others
+        self.outer: Outlined | None = None
+        self.inner: list[Outlined] = []
 
-def _tokens(language: Language, root: Node, data: bytes) -> tuple[list[int], list[bytes]]:
-    """The file as tokens with their offsets; marks around each block-like node record the shape."""
-    offsets: list[int] = []
-    tokens: list[bytes] = []
-    stack: list[Node | int] = list(reversed(root.children))
-    while stack:
-        node = stack.pop()
-        if isinstance(node, int):
-            offsets.append(node)
-            tokens.append(_CLOSE)
-            continue
-        token = language.token(node, data)
-        if token is None:
-            children = node.children
-            if not children:
-                token = data[node.start_byte : node.end_byte]
-            elif node.type == "parenthesized_expression":
-                # The shape of what is inside already says how it groups.
-                stack.extend(reversed(node.named_children))
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.file.path}::{self.key}>"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of its tokens and shape, less its own name: it survives a rename and a move."""
+        return _digest(self.tokens)
+
+    @cached_property
+    def own_fingerprint(self) -> str:
+        """The same, less the definitions inside it, and with the conditions under which it is defined."""
+        return _digest([*self._conditions(), *self._anonymous(_text_of(self._cut_tokens))])
+
+    @cached_property
+    def tokens(self) -> list[bytes]:
+        with deep_recursion():
+            return self._anonymous(self._whole_tokens)
+
+    @property
+    def own_tokens(self) -> list[bytes]:
+        return _text_of(self._cut_tokens)
+
+    @property
+    def own_text(self) -> list[bytes]:
+        """Its source around the definitions inside it. Equal text needs no fingerprint."""
+        edges = [self.span[0], *(edge for cut in self._cuts for edge in cut), self.span[1]]
+        pieces = [self.file.data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        return [*self._conditions(), *pieces]
+
+    def holds(self, other: Outlined) -> bool:
+        if self.core == other.core or not self.core[0] <= other.core[0] <= other.core[1] <= self.core[1]:
+            return False
+        # In `a = b = 1`, the value is as much a's as b's.
+        return self.kind not in _VARIABLES or other.qualname.startswith(f"{self.qualname}.")
+
+    @cached_property
+    def _cuts(self) -> list[Span]:
+        spans = [inner.span for inner in self.inner]
+        if self.outer and self.span != self.core:
+            siblings = self.outer.inner
+            first = bisect_left(siblings, self.span[0], key=lambda each: each.core[0])
+            last = bisect_left(siblings, self.span[1], key=lambda each: each.core[0])
+            cores = (each.core for each in siblings[first:last])
+            spans += [core for core in cores if core[1] <= self.core[0] or core[0] >= self.core[1]]
+        cuts: list[Span] = []
+        for span in sorted(spans, key=lambda span: (span[0], -span[1])):
+            if not cuts or span[0] >= cuts[-1][1]:
+                cuts.append(span)
+        return cuts
+
+    @cached_property
+    def _cut_tokens(self) -> list[Token]:
+        tokenizer = self.file.tokenizer
+        return tokenizer.of_span(self.span, self._cuts) if self.outer else tokenizer.of_file(self._cuts)
+
+    @cached_property
+    def _whole_tokens(self) -> list[bytes]:
+        inside: dict[Token, list[Outlined]] = {}
+        for inner in self.inner:
+            inside.setdefault(inner.span, []).append(inner)
+        tokens: list[bytes] = []
+        for token in self._cut_tokens:
+            if isinstance(token, bytes):
+                tokens.append(token)
+            for inner in inside.get(token, ()):
+                tokens += inner._whole_tokens
+        return tokens
+
+    def _conditions(self) -> Iterator[bytes]:
+        """The headings of the statements, such as `if` and `try`, that it stands in."""
+        if self.outer is None:
+            return
+        steps: list[tuple[Node, Node]] = []
+        kept = 0
+        node = self.file.tokenizer.covering(self.span)
+        while (parent := node.parent) and parent.start_byte >= self.outer.span[0]:
+            is_root = parent.parent is None
+            if is_block(parent.type) or is_root:
+                # What is above the outermost block is the outer definition's own heading.
+                kept = len(steps) if self.outer.outer is None or not is_root else kept
+            elif parent.start_byte < self.span[0] and not parent.is_error:
+                steps.append((parent, node))
+            node = parent
+        for parent, child in steps[:kept]:
+            if is_block(child.type) or child.type.endswith("clause") or parent.type.startswith("preproc"):
+                yield from _text_of(self.file.tokenizer.of_heading(parent, child))
+
+    def _anonymous(self, tokens: list[bytes]) -> list[bytes]:
+        """With a mark wherever it names itself: at its head, and in recursion."""
+        name = self.name.encode()
+        if self.outer is None or name not in tokens:
+            return tokens
+        places = [at for at, token in enumerate(tokens) if not is_shape(token)]
+        words = [b"", b"", *(tokens[at] for at in places)]
+        is_shadowed = any(parameter[0] == self.name for parameter in self.definition.parameters)
+        # Python's methods can't be called by their bare name.
+        is_bare_self = self.kind not in _VARIABLES and not is_shadowed
+        is_bare_self &= not (self.kind == Kind.METHOD and language_for(self.file.path).explicit_receiver)
+        marked, is_head = list(tokens), True
+        for position, at in enumerate(places):
+            if tokens[at] != name:
+                continue
+            receiver, before = words[position], words[position + 1]
+            if before in _ACCESS and not (is_head and before == b"::"):
+                is_self = receiver in _RECEIVERS and self.kind == Kind.METHOD
             else:
-                if len(children) > 1 and children[-2].type == "," and children[-1].text in _CLOSERS:
-                    del children[-2]
-                # A run of statements opens with no mark, so that a definition can be cut out of it.
-                if node.type != "block":
-                    token = b"\x02" + node.type.encode()
-                stack.append(node.end_byte - 1 if token else node.end_byte)
-                stack.extend(reversed(children))
-        if token:
-            offsets.append(node.start_byte)
-            tokens.append(token)
-    return offsets, tokens
+                is_self, is_head = is_head or is_bare_self, is_head and before == b"@"
+            if is_self:
+                marked[at] = _OWN_NAME
+        return marked
+
+
+def _text_of(tokens: Iterable[Token]) -> list[bytes]:
+    return [token for token in tokens if isinstance(token, bytes)]
+
+
+def _digest(tokens: list[bytes]) -> str:
+    return blake2b(b"\0".join(tokens), digest_size=8).hexdigest()

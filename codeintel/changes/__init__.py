@@ -1,0 +1,1 @@
+"""What a diff changes, what that breaks, and what history says should change with it."""

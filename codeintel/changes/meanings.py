@@ -1,0 +1,114 @@
+"""Reading a file's facts in a form that can be compared with those of another version of it."""
+
+from collections.abc import Collection, Hashable, Iterator
+from typing import Final
+
+from codeintel.facts import Definition, FileFacts, Mode, Op, Use
+from codeintel.languages.parsing import deep_recursion
+from graphstore.model import Flag
+
+# For each operation, which of its three operands are expressions, or tuples of them.
+_OPERANDS: Final[dict[int, tuple[int, ...]]] = {
+    **dict.fromkeys((Op.MEMBER, Op.TYPE_OF, Op.UNION, Op.UNWRAP, Op.FIRST), (1,)),
+    **dict.fromkeys((Op.CALL, Op.INSTANCE, Op.CALLBACK), (1, 2)),
+    Op.GENERIC: (2,),
+    Op.COMPONENT: (1, 3),
+}
+_OF_A_DEFINITION: Final = (Op.DEFINITION, Op.SELF, Op.SUPER, Op.PARAMETER)
+_CALLING_STYLES: Final = {
+    Flag.ASYNC: "async",
+    Flag.STATIC: "static",
+    Flag.CLASS_BOUND: "classmethod",
+    Flag.PROPERTY: "property",
+    Flag.ABSTRACT: "abstract",
+}
+
+
+def meaning(facts: FileFacts, index: int) -> Hashable:
+    """An expression, free of this version's numbering."""
+    known: dict[int, Hashable] = {}
+
+    def of(index: int) -> Hashable:
+        if index not in known:
+            expression = facts.expressions[index]
+            op, first = expression[:2]
+            if op in _OF_A_DEFINITION:
+                parts: tuple[Hashable, ...] = (facts.definitions[first].qualname,)
+            elif op == Op.MEMBER:
+                parts = (of(first), expression[2])
+            elif op in _OPERANDS:
+                parts = tuple(map(of, _operands(facts, index)))
+            else:
+                parts = (first,)
+            # A digest, because shared parts would make the whole exponentially large.
+            known[index] = hash((op, parts))
+        return known[index]
+
+    with deep_recursion():
+        return of(index)
+
+
+def imported_names(facts: FileFacts) -> dict[str, Hashable]:
+    """What each top-level name means, other than those that are just their own definition."""
+    members = facts.definitions[0].members or {}
+    return {name: meaning(facts, index) for name, index in members.items() if _is_alias(facts, index)}
+
+
+def _is_alias(facts: FileFacts, index: int) -> bool:
+    op, first, _, _ = facts.expressions[index]
+    return any(_is_alias(facts, each) for each in first) if op == Op.UNION else op != Op.DEFINITION
+
+
+def signature(definition: Definition) -> str:
+    """How it is called, as text: `async (key, default=…, *, fresh)`."""
+    parts, is_starred = [], False
+    for position, (name, mode, _) in enumerate(definition.parameters):
+        if mode & Mode.KEYWORD_ONLY and not is_starred:
+            parts.append("*")
+        is_starred |= bool(mode & (Mode.KEYWORD_ONLY | Mode.REST))
+        stars = "**" if mode & Mode.KEYWORD_REST else "*" if mode & Mode.REST else ""
+        parts.append(f"{stars}{name}{'=…' if mode & Mode.OPTIONAL else ''}")
+        following = definition.parameters[position + 1 : position + 2]
+        if mode & Mode.POSITIONAL_ONLY and not (following and following[0][1] & Mode.POSITIONAL_ONLY):
+            parts.append("/")
+    styles = [word for flag, word in _CALLING_STYLES.items() if definition.flags & flag]
+    return " ".join([*styles, f"({', '.join(parts)})"])
+
+
+def parameter_types(facts: FileFacts, definition: Definition) -> list[Hashable]:
+    return [meaning(facts, declared) for _, _, declared in definition.parameters]
+
+
+def mentions(facts: FileFacts, names: Collection[str], members: Collection[str]) -> set[int]:
+    """The expressions that start from one of `names`, or take one of `members` from a name or an import."""
+    found: set[int] = set()
+    for index, (op, first, second, _) in enumerate(facts.expressions):  # operands come before their users
+        if op == Op.NAME:
+            is_mention = first in names
+        else:
+            is_mention = op == Op.MEMBER and second in members and _is_path(facts, first)
+            is_mention = is_mention or (op in _OPERANDS and not found.isdisjoint(_operands(facts, index)))
+        if is_mention:
+            found.add(index)
+    return found
+
+
+def uses_of(facts: FileFacts, expressions: Collection[int]) -> Iterator[tuple[int, int]]:
+    """(definition, line) for each use of one of the expressions, other than importing it."""
+    uses = facts.uses
+    for at in range(0, len(uses), 4):
+        if uses[at + 1] in expressions and uses[at + 2] != Use.IMPORT:
+            yield uses[at], uses[at + 3]
+
+
+def _is_path(facts: FileFacts, index: int) -> bool:
+    while facts.expressions[index][0] == Op.MEMBER:
+        index = facts.expressions[index][1]
+    return facts.expressions[index][0] in (Op.NAME, Op.IMPORT)
+
+
+def _operands(facts: FileFacts, index: int) -> Iterator[int]:
+    expression = facts.expressions[index]
+    for position in _OPERANDS[expression[0]]:
+        operand = expression[position]
+        yield from (operand,) if isinstance(operand, int) else operand

@@ -1,0 +1,39 @@
+"""What a diff does to files and symbols, as plain data."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Lines = list[tuple[int, int]]  # first and last, from 1
+How = Literal["added", "changed", "deleted", "renamed", "moved"]
+
+
+@dataclass
+class SymbolChange:
+    id: str  # for a deleted symbol, what it was
+    path: str
+    line: int
+    kind: str
+    change: How
+    old_id: str | None  # None if it was added
+    edited: bool  # False if only its name or place changed
+    lines: Lines  # those that differ; none for a deleted symbol
+    old_lines: Lines
+    old_signature: str | None = None  # both are set if, and only if, the signature changed
+    signature: str | None = None
+    rebound: list[str] = field(default_factory=list)  # of top-level code: names that now mean something else
+
+
+@dataclass
+class ChangedFile:
+    path: str
+    old_path: str
+    status: str  # added, deleted, renamed or modified
+    lines: Lines  # those that differ, comments too
+    cosmetic: bool = False  # only comments, docstrings or formatting differ
+    unanalysed: str | None = None  # why what it changes is not known, or not all of it
+
+
+@dataclass
+class Changes:
+    files: list[ChangedFile]
+    symbols: list[SymbolChange]

@@ -1,0 +1,244 @@
+"""From changed files to changed symbols. This needs no index."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import pairwise
+from typing import Final
+
+from codeintel.changes import meanings
+from codeintel.changes.diffs import FileChange
+from codeintel.changes.lines import changed_lines, within
+from codeintel.changes.renames import take_equal, take_similar
+from codeintel.changes.results import ChangedFile, Changes, How, Lines, SymbolChange
+from codeintel.errors import UnindexableError
+from codeintel.indexing.discovery import Selection
+from codeintel.indexing.sources import as_source
+from codeintel.languages import language_of
+from codeintel.languages.outline import Outline, Outlined
+from codeintel.languages.tokens import is_shape
+from codeintel.settings import IndexSettings
+from graphstore.model import Kind
+
+# With fewer tokens than this, equal code is weak evidence: every `return None` is alike.
+_DISTINCTIVE_TOKENS: Final = 12
+_SIMILAR_CODE: Final = 0.7  # the share of token pairs that an edited and renamed definition keeps
+_CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
+
+
+def compare(files: Iterable[FileChange], settings: IndexSettings | None = None) -> Changes:
+    """What these changes do to definitions. Comments, docstrings and formatting are no change."""
+    comparison = _Comparison(settings or IndexSettings())
+    changed_files = [comparison.read(file) for file in files]
+    symbols = sorted(comparison.changes(), key=lambda symbol: (symbol.path, symbol.line, symbol.id))
+    touched = {symbol.path for symbol in symbols}
+    touched |= {symbol.old_id.partition("::")[0] for symbol in symbols if symbol.old_id}
+    for file in changed_files:
+        file.cosmetic = file.status == "modified" and not file.unanalysed and file.path not in touched
+    return Changes(changed_files, symbols)
+
+
+class _Comparison:
+    def __init__(self, settings: IndexSettings) -> None:
+        self._settings = settings
+        self._selection = Selection(settings)
+        self._hunks: dict[Outline, Lines] = {}
+        self._gone: list[Outlined] = []
+        self._come: list[Outlined] = []
+        self._obscured: list[Outlined] = []  # their file can no longer be read, so any of them may differ
+        self._now: dict[Outlined, Outlined] = {}  # what each old definition has become
+
+    def read(self, change: FileChange) -> ChangedFile:
+        file = ChangedFile(change.path, change.old_path, change.status, [])
+        if change.opaque:
+            file.unanalysed = f"it is {change.opaque}"
+            return file
+        old_hunks, hunks = changed_lines(change.before or b"", change.after or b"")
+        file.lines = hunks if change.after is not None else []
+        old = self._outline(change.old_path, change.before, file, "before the change, it")
+        new = self._outline(change.path, change.after, file, "it")
+        if old and not new and change.after is not None and self._is_source(change.path):
+            self._obscured += old.definitions
+            return file
+        for side, lines, pool in ((old, old_hunks, self._gone), (new, hunks, self._come)):
+            if side:
+                self._hunks[side] = lines
+                pool += side.definitions
+        if old and new:
+            self._now[old.definitions[0]] = new.definitions[0]
+        return file
+
+    def _is_source(self, path: str) -> bool:
+        return language_of(path) is not None and self._selection.takes_file(path)
+
+    def _outline(self, path: str, content: bytes | None, file: ChangedFile, subject: str) -> Outline | None:
+        if content is None:
+            return None
+        if not self._is_source(path):
+            file.unanalysed = "the settings exclude it" if language_of(path) else "it is not source code"
+            return None
+        if problem := as_source(content, self._settings.max_file_bytes).problem:
+            file.unanalysed = f"{subject} {problem}"
+            return None
+        try:
+            outline = Outline(path, content)
+        except UnindexableError as error:
+            file.unanalysed = f"{subject} could not be read: {error}"
+            return None
+        if outline.facts.problem:
+            file.unanalysed = f"{subject} has a {outline.facts.problem}"
+        return outline
+
+    def changes(self) -> Iterator[SymbolChange]:
+        self._pair()
+        was = {new: old for old, new in self._now.items()}
+        for old, new in self._now.items():
+            if change := self._compared(old, new, was):
+                yield change
+        for old in self._gone:
+            lines = [(old.start_line, old.end_line)]
+            yield SymbolChange(*_place(old), "deleted", _id(old), True, [], lines)
+        for old in self._obscured:
+            yield SymbolChange(*_place(old), "changed", _id(old), True, [], [(old.start_line, old.end_line)])
+        for new in self._come:
+            yield SymbolChange(*_place(new), "added", None, True, [(new.start_line, new.end_line)], [])
+
+    # Pairing the old definitions with the new
+
+    def _pair(self) -> None:
+        """By name where that stayed; then by code, and the members of what that pairs by name again."""
+        paired = {*self._now, *self._now.values()}
+        self._gone = [each for each in self._gone if each not in paired]
+        self._come = [each for each in self._come if each not in paired]
+        self._pair_by_name()
+        self._pair_by(lambda d: (d.kind, d.name, d.fingerprint) if d.outer else None)
+        self._pair_by(lambda d: (self._home(d), d.kind, d.fingerprint) if d.outer else None)
+        self._pair_by(lambda d: d.fingerprint if d.outer and _is_distinctive(d) else None)
+        self._now.update(take_similar(self._gone, self._come, self._token_pairs, _SIMILAR_CODE))
+        self._pair_by_name()
+
+    def _pair_by(self, key: Callable[[Outlined], Hashable]) -> None:
+        while pairs := take_equal(self._gone, self._come, key):
+            self._now.update(pairs)
+            self._pair_by_name()
+
+    def _pair_by_name(self) -> None:
+        """Level by level, as each needs its parents paired. Overloads go by their code, then in order."""
+
+        def name(d: Outlined) -> Hashable:
+            return (self._home(d), _local_name(d), d.kind) if d.outer else None
+
+        def same(detail: Callable[[Outlined], Hashable]) -> Callable[[Outlined], Hashable]:
+            return lambda d: (name(d), detail(d)) if name(d) in rivals else None
+
+        while True:
+            pairs = take_equal(self._gone, self._come, name)
+            rivals = {name(d) for d in self._gone} & {name(d) for d in self._come} - {None}
+            if rivals and not pairs:
+                for detail in (lambda d: d.own_fingerprint, _parameters, lambda _: 0):
+                    pairs += take_equal(self._gone, self._come, same(detail), in_order=True)
+            if not pairs:
+                # A function that became a constant, say.
+                pairs = take_equal(
+                    self._gone, self._come, lambda d: d.outer and (self._home(d), _local_name(d))
+                )
+            if not pairs:
+                return
+            self._now.update(pairs)
+
+    def _home(self, outlined: Outlined) -> Outlined | None:
+        """What it is defined in, as that is after the change."""
+        return outlined.outer and self._now.get(outlined.outer, outlined.outer)
+
+    def _token_pairs(self, outlined: Outlined) -> set[Hashable]:
+        if not outlined.outer or not _is_distinctive(outlined):
+            return set()
+        words = _words(outlined)
+        return {(outlined.kind == Kind.CLASS, *pair) for pair in pairwise(words)}
+
+    # Describing a pair
+
+    def _compared(self, old: Outlined, new: Outlined, was: dict[Outlined, Outlined]) -> SymbolChange | None:
+        edited = old.own_text != new.own_text and old.own_fingerprint != new.own_fingerprint
+        if new.kind == Kind.CLASS:
+            # A class's fields are its layout, and often its constructor.
+            edited = edited or _fields(old) != _fields(new)
+        how: How = "changed"
+        if old.name != new.name and new.outer:
+            how = "renamed"
+        elif (old.file.path, old.qualname) != (new.file.path, new.qualname):
+            follows = new.outer in was and was[new.outer] is old.outer and old.file.path == new.file.path
+            how = "renamed" if follows else "moved"
+        elif not edited:
+            return None
+        lines = (self._own_lines(new), self._own_lines(old)) if edited or how == "renamed" else ([], [])
+        change = SymbolChange(*_place(new), how, _id(old), edited, *lines)
+        if new.outer is None:
+            change.rebound = _rebound(old, new, change)
+        elif (old.kind in _CALLABLE or new.kind in _CALLABLE) and _parameters(old) != _parameters(new):
+            change.old_signature, change.signature = (meanings.signature(d.definition) for d in (old, new))
+        return change
+
+    def _own_lines(self, outlined: Outlined) -> Lines:
+        hunks, span = self._hunks[outlined.file], (outlined.start_line, outlined.end_line)
+        holes = [(inner.start_line, inner.end_line) for inner in outlined.inner]
+        return within(hunks, *span, holes) or within(hunks, *span) or [(span[0], span[0])]
+
+
+def _id(outlined: Outlined) -> str:
+    return f"{outlined.file.path}::{outlined.key}" if outlined.key else outlined.file.path
+
+
+def _place(outlined: Outlined) -> tuple[str, str, int, str]:
+    return _id(outlined), outlined.file.path, outlined.definition.line, outlined.kind
+
+
+def _local_name(outlined: Outlined) -> str:
+    """The name, with its type's where it is defined apart from that."""
+    return outlined.qualname.removeprefix(f"{outlined.outer.qualname}." if outlined.outer else "")
+
+
+def _words(outlined: Outlined) -> list[bytes]:
+    return [token for token in outlined.tokens if not is_shape(token)]
+
+
+def _is_distinctive(outlined: Outlined) -> bool:
+    return len(_words(outlined)) >= _DISTINCTIVE_TOKENS
+
+
+def _fields(class_: Outlined) -> list[str]:
+    return [inner.name for inner in class_.inner if inner.kind == Kind.FIELD]
+
+
+def _parameters(outlined: Outlined) -> Hashable:
+    types = meanings.parameter_types(outlined.file.facts, outlined.definition)
+    return meanings.signature(outlined.definition), tuple(types)
+
+
+def _rebound(old: Outlined, new: Outlined, change: SymbolChange) -> list[str]:
+    """The names whose import changed, and the variables that changed top-level code may write to."""
+    before, after = (meanings.imported_names(module.file.facts) for module in (old, new))
+    names = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
+    if change.edited:
+        names |= _written_variables(old, new)
+    return sorted(names)
+
+
+def _written_variables(old: Outlined, new: Outlined) -> set[str]:
+    """A second assignment or a `.append` is top-level code, not part of the variable's definition."""
+    variables = {
+        definition.name
+        for module in (old, new)
+        for definition in module.file.facts.definitions[1:]
+        if definition.parent == 0 and definition.kind not in (*_CALLABLE, Kind.CLASS)
+    }
+    statements = set(_statements(old.own_tokens)) ^ set(_statements(new.own_tokens))
+    return variables & {token.decode(errors="replace") for statement in statements for token in statement}
+
+
+def _statements(tokens: list[bytes]) -> Iterator[tuple[bytes, ...]]:
+    depth = start = 0
+    for at, token in enumerate(tokens, 1):
+        if is_shape(token):
+            depth += 1 if len(token) > 1 else -1
+        if depth == 0:
+            yield tuple(tokens[start:at])
+            start = at
