@@ -64,7 +64,10 @@ CREATE TABLE marks (
 
 -- The rest is the linker's: what it needs to relink a file without parsing or scanning others.
 CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE provides (node INTEGER NOT NULL, key TEXT NOT NULL, PRIMARY KEY (node, key)) WITHOUT ROWID;
+CREATE TABLE provides (
+    node INTEGER NOT NULL, key TEXT NOT NULL, tag INTEGER NOT NULL, position INTEGER NOT NULL,
+    PRIMARY KEY (node, key)
+) WITHOUT ROWID;
 CREATE TABLE flows (
     target INTEGER NOT NULL, slot TEXT NOT NULL, file INTEGER NOT NULL, value BLOB NOT NULL,
     PRIMARY KEY (target, slot, file)
@@ -73,7 +76,7 @@ CREATE TABLE consults (provider INTEGER NOT NULL, consumer INTEGER NOT NULL, que
 """
 
 # Built after the bulk load, which is faster than keeping them up during it.
-LINKER_INDEXES: Final = "CREATE INDEX provides_by_key ON provides (key);"
+LINKER_INDEXES: Final = "CREATE INDEX provides_by_key ON provides (key, tag, position);"
 QUERY_INDEXES: Final = """
 CREATE INDEX nodes_by_name ON nodes (name);
 CREATE INDEX edges_by_target ON edges (target, kind, confidence);

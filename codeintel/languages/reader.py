@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from typing import Any
 
 from tree_sitter import Language as Grammar
@@ -20,13 +19,18 @@ MAX_ALTERNATIVES = 32
 _WORD = re.compile(r"[^\W\d]\w*")
 
 
-@cache
+_tables: dict[tuple[type, Grammar], dict[int, Handler]] = {}
+
+
 def _handlers(reader: type["Reader"], grammar: Grammar) -> dict[int, Handler]:
-    table: dict[int, Handler] = defaultdict(lambda: reader.read_children)
-    for kind in range(grammar.node_kind_count):
-        handler = getattr(reader, f"on_{grammar.node_kind_for_id(kind)}", None)
-        if handler and grammar.node_kind_is_named(kind):
-            table[kind] = handler
+    table = _tables.get((reader, grammar))
+    if table is None:
+        table = defaultdict(lambda: reader.read_children)
+        for kind in range(grammar.node_kind_count):
+            handler = getattr(reader, f"on_{grammar.node_kind_for_id(kind)}", None)
+            if handler and grammar.node_kind_is_named(kind):
+                table[kind] = handler
+        _tables[reader, grammar] = table
     return table
 
 

@@ -44,7 +44,7 @@ def settle(evaluator: Evaluator, value: Value) -> Value:
     for atom in value:
         if atom[0] != OPEN:
             atoms.append(atom)
-        elif evaluator.knows_flows:
+        elif evaluator.sees_flows():
             atoms += evaluator.ask((ARGUMENTS, atom[1], str(atom[2])))
         else:
             atoms.append(PENDING_ATOM)
@@ -87,7 +87,7 @@ def worth_passing(evaluator: Evaluator, value: Value, to_test: bool) -> list[Ato
     atoms: list[Atom] = []
     for atom in value:
         tag, node, detail = atom
-        if node > 0 and not to_test and evaluator.world.unit_of(node).is_test:
+        if node > 0 and not to_test and evaluator.world.is_test(node):
             if INSTANCE <= tag <= RECEIVER_CLASS:
                 # A test's subclass stands for the production class that it extends.
                 real = _production_ancestor(evaluator, node)
@@ -107,7 +107,7 @@ def worth_passing(evaluator: Evaluator, value: Value, to_test: bool) -> list[Ato
 
 def _production_ancestor(evaluator: Evaluator, class_: int) -> int:
     ancestors = (atom[1] for atom in evaluator.ancestry(class_) if atom[1] > 0)
-    return next((node for node in ancestors if not evaluator.world.unit_of(node).is_test), 0)
+    return next((node for node in ancestors if not evaluator.world.is_test(node)), 0)
 
 
 def in_order(evaluator: Evaluator, atoms: list[Atom]) -> Value:

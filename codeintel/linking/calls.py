@@ -76,16 +76,12 @@ def takes_receiver_first(frame: Frame, function: Definition, receiver: Atom | No
     )
 
 
-def constructors(
-    evaluator: Evaluator, frame: Frame, class_: int, arguments: Sequence[int], names: Sequence[str]
-) -> Value:
+def constructors(evaluator: Evaluator, class_: int) -> Value:
     language = evaluator.world.unit_of(class_).language
     if language.inherits_constructors:
         found = evaluator.lookup(class_, language.constructor_member)
     else:
         found = members.declared_in(evaluator, class_, language.constructor_member)
-    if language.overloads:
-        found = overloads.choose(evaluator, frame, found, arguments, names)
     return tuple([atom for atom in found if atom[0] == FUNCTION])
 
 
@@ -151,7 +147,7 @@ def _constructed(
     if class_[2] or not type_parameters or not arguments:
         return (INSTANCE, class_[1], class_[2])
     bindings: generics.Bindings = {}
-    for atom in constructors(evaluator, frame, class_[1], arguments, names)[:1]:
+    for atom in overloads.choose(evaluator, frame, constructors(evaluator, class_[1]), arguments, names)[:1]:
         bindings = _bindings(evaluator, frame, evaluator.symbols[atom[1]], None, arguments, names)
     inferred = tuple([bindings.get(name) or UNKNOWN_VALUE for name in type_parameters])
     return (INSTANCE, class_[1], generics.shallow(inferred))
@@ -164,9 +160,7 @@ def callback_parameter(evaluator: Evaluator, frame: Frame, expression: Expressio
     callees: list[Atom] = []
     for atom in evaluator.value(frame, callee):
         if atom[0] == CLASS:
-            callees += members.bound(
-                constructors(evaluator, frame, atom[1], arguments, ()), (INSTANCE, *atom[1:])
-            )
+            callees += members.bound(constructors(evaluator, atom[1]), (INSTANCE, *atom[1:]))
         elif atom[0] == FUNCTION:
             callees.append(atom)
     atoms: list[Atom] = []

@@ -5,7 +5,7 @@ from codeintel.linking import hierarchy, members, overloads
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.questions import BASES, SIBLINGS
 from codeintel.linking.uses import FileLinker
-from codeintel.linking.values import CLASS, FOREIGN, FUNCTION, INSTANCE, VARIABLE, Atom, Value
+from codeintel.linking.values import CLASS, FOREIGN, FUNCTION, INSTANCE, VARIABLE, Atom, Value, join
 from graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark
 
 # The member under which an interface binds all of its methods, so that other files can list them.
@@ -24,16 +24,18 @@ def link_bases(linker: FileLinker) -> None:
         if class_.kind == Kind.FIELD:
             holder = unit.definitions[class_.parent]
             if holder.kind == Kind.CLASS and not unit.language.typed:
-                linker.rows.edges.append(
-                    (holder.id, class_.id, EdgeKind.REFERENCES, class_.line, Confidence.EXACT)
+                linker.rows.edges += (
+                    holder.id,
+                    class_.id,
+                    EdgeKind.REFERENCES,
+                    class_.line,
+                    Confidence.EXACT,
                 )
         if class_.kind != Kind.CLASS:
             continue
         for base in hierarchy.direct_bases(evaluator, class_.id) if class_.bases or class_.shares else ():
             if base[1] > 0:
-                linker.rows.edges.append(
-                    (class_.id, base[1], EdgeKind.INHERITS, class_.line, Confidence.EXACT)
-                )
+                linker.rows.edges += (class_.id, base[1], EdgeKind.INHERITS, class_.line, Confidence.EXACT)
         implemented = _implemented(evaluator, linker, class_)
         if implemented or len(class_.bases) > 1 or class_.shares:
             _introduce(linker, class_, implemented)
@@ -85,37 +87,36 @@ def _has_like(evaluator: Evaluator, class_: int, method: Atom) -> bool:
 
 
 def link_overrides(linker: FileLinker) -> None:
-    """Second pass: `overrides` edges, and which classes have ancestors outside the repository."""
+    """`overrides` edges, and marks for ancestors outside the repository: from a class's own bases
+    in the first pass, and in the second from the classes that it is combined with."""
     evaluator, unit, rows = linker.evaluator, linker.unit, linker.rows
+    confidence = Confidence.LIKELY if evaluator.knows_flows else Confidence.EXACT
     for holder in unit.definitions:
-        if holder.kind not in (Kind.CLASS, Hidden.PART):
+        if holder.kind not in (Kind.CLASS, Hidden.PART) or not (others := _behind(evaluator, holder)):
             continue
         own = _own_members(linker, holder)
-        bases = evaluator.ask((BASES, holder.id, "")) if holder.bases else ()
-        siblings: Value = ()
-        for _, class_, _ in hierarchy.receiver_of(evaluator, holder):
-            if class_ > 0:
-                # A part with bases of its own, such as a trait's impl, overrides only theirs.
-                bases = (
-                    bases
-                    if bases and holder.kind == Hidden.PART
-                    else hierarchy.direct_bases(evaluator, class_)
-                )
-                siblings += evaluator.flows(class_, SIBLINGS)
-        if not bases and not siblings:
-            continue
         marked = [holder] if holder.kind == Kind.CLASS else own
-        for text in _foreign_names(evaluator, bases, siblings):
+        for text in _foreign_names(evaluator, others):
             rows.marks += [(symbol.id, Mark.FOREIGN_BASE, text, symbol.line) for symbol in marked]
-        for others, confidence in ((bases, Confidence.EXACT), (siblings, Confidence.LIKELY)):
-            for member in own:
-                for target in _overridden(evaluator, linker, member, others):
-                    if (
-                        confidence == Confidence.EXACT
-                        or unit.is_test
-                        or not evaluator.world.unit_of(target).is_test
-                    ):
-                        rows.edges.append((member.id, target, EdgeKind.OVERRIDES, member.line, confidence))
+        for member in own:
+            for target in _overridden(evaluator, linker, member, others):
+                if (
+                    confidence == Confidence.EXACT
+                    or unit.is_test
+                    or not evaluator.world.unit_of(target).is_test
+                ):
+                    rows.edges += (member.id, target, EdgeKind.OVERRIDES, member.line, confidence)
+
+
+def _behind(evaluator: Evaluator, holder: Definition) -> Value:
+    """The classes whose members the holder's can hide, as far as this pass knows them."""
+    if not evaluator.knows_flows and (not holder.shares or (holder.kind == Hidden.PART and holder.bases)):
+        # A part with bases of its own, such as a trait's impl, overrides only theirs.
+        return evaluator.ask((BASES, holder.id, "")) if holder.bases else ()
+    classes = [atom[1] for atom in hierarchy.receiver_of(evaluator, holder) if atom[1] > 0]
+    if evaluator.knows_flows:
+        return join(evaluator.flows(class_, SIBLINGS) for class_ in classes)
+    return join(hierarchy.direct_bases(evaluator, class_) for class_ in classes)
 
 
 def _own_members(linker: FileLinker, holder: Definition) -> list[Definition]:
@@ -126,15 +127,15 @@ def _own_members(linker: FileLinker, holder: Definition) -> list[Definition]:
         for op, at, _, _ in [expressions[each] for each in whole[1]] if whole[0] == Op.UNION else [whole]:
             if op == Op.DEFINITION and definitions[at].kind not in Hidden.KINDS:
                 found[at] = definitions[at]
-    hides = Flag.CONSTRUCTOR | (Flag.STATIC if linker.unit.language.overloads else 0)
+    hides = Flag.CONSTRUCTOR | Flag.TEST | (Flag.STATIC if linker.unit.language.overloads else 0)
     return [member for member in found.values() if not member.flags & hides]
 
 
-def _foreign_names(evaluator: Evaluator, bases: Value, siblings: Value) -> set[str]:
+def _foreign_names(evaluator: Evaluator, bases: Value) -> set[str]:
     ancestors = [a for base in bases for a in (evaluator.ancestry(base[1]) if base[1] > 0 else (base,))]
     return {
         evaluator.symbols[node].name if node else detail if tag == FOREIGN else "?"
-        for tag, node, detail in (*ancestors, *siblings)
+        for tag, node, detail in ancestors
         if node <= 0
     }
 

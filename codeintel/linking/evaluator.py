@@ -11,7 +11,7 @@ from collections.abc import Callable
 from codeintel import languages
 from codeintel.facts import Definition, Hidden, Op
 from codeintel.languages.language import Language
-from codeintel.linking import arguments, expressions, hierarchy, members
+from codeintel.linking import arguments, expressions, guesses, hierarchy, members
 from codeintel.linking import questions as ask
 from codeintel.linking.frame import Frame, atom_of
 from codeintel.linking.questions import FIRST_ABSOLUTE, Question
@@ -24,15 +24,28 @@ FUEL = 12
 
 
 class Evaluator:
-    def __init__(self, world: World, *, knows_flows: bool) -> None:
+    def __init__(self, world: World, *, knows_flows: bool = False) -> None:
         self.world = world
         self.symbols = world.symbols
         self.knows_flows = knows_flows
         self.consults: dict[int, set[Question]] = defaultdict(set)
         self.consulted: set[Question] = set()
         self._answers: dict[Question, tuple[Value, int]] = {}  # with the fuel that each needs
+        self._of_this_pass: dict[Question, tuple[Value, int]] = {}  # those that rest on flows
         self._starved: dict[tuple[Question, int], Value] = {}  # by the fuel that each had
         self._fuel = self._lowest = FUEL
+        self._flow_reads = 0
+
+    def with_flows(self) -> "Evaluator":
+        """An evaluator for the second pass, sharing the answers that flows can't change."""
+        second = Evaluator(self.world, knows_flows=True)
+        second._answers, second.consults = self._answers, self.consults
+        return second
+
+    def sees_flows(self) -> bool:
+        """Whether this is the second pass; to ask is to make the current answer depend on it."""
+        self._flow_reads += 1
+        return self.knows_flows
 
     # Expressions
 
@@ -68,7 +81,12 @@ class Evaluator:
         if own is None or name not in own:
             self.consulted.add(question)
             return ()
-        return self.ask(question)
+        unit = self.world.units[holder >> SLOT_BITS]
+        expression = unit.expressions[own[name]]
+        if expression[0] != Op.DEFINITION:
+            return self.ask(question)
+        self.consulted.add(question)
+        return (atom_of(unit.definitions[expression[1]]),)
 
     def module_member(self, module: int, name: str) -> Value:
         return self.ask((ask.MODULE_MEMBER, module, name))
@@ -114,71 +132,77 @@ class Evaluator:
                 if left < self._lowest:
                     self._lowest = left
                 return known[0]
-        if question[0] >= FIRST_ABSOLUTE:
-            return self._answer_absolute(question)
         return self._answer(question)
 
     def every_answer(self, question: Question) -> list[Value]:
         """The answer at each amount of fuel that makes a difference, to compare two worlds by."""
         self.consulted = set()
         answers = []
-        for fuel in range(1, FUEL + 1):
+        for fuel in range(FUEL + 1):
             self._fuel = self._lowest = fuel
-            answers.append(self.ask(question))
+            is_own = question[0] == ask.OWN_MEMBER
+            answers.append(self.own_member(*question[1:]) if is_own else self.ask(question))
             if self._lowest >= 0:
                 break
         return answers
 
     def _answer(self, question: Question) -> Value:
-        fuel = self._fuel
-        answer = self._starved.get((question, fuel)) if fuel else UNKNOWN_VALUE
-        if answer is not None:
-            self._lowest = -1
-            return answer
-        consulted, lowest = self.consulted, self._lowest
-        self.consulted = self.consults[question[1] >> SLOT_BITS]
-        self._fuel = self._lowest = fuel - 1
-        answer = _TOPICS[question[0]](self, self.symbols[question[1]], question[2])
-        if self._lowest < 0:
-            self._starved[question, fuel] = answer
+        topic, node, text = question
+        fuel, lowest, flow_reads = self._fuel, self._lowest, self._flow_reads
+        known = self._of_this_pass.get(question)
+        if known is not None and known[1] <= fuel:
+            self._flow_reads += 1
+            self._lowest = min(lowest, fuel - known[1])
+            return known[0]
+        consulted = self.consulted
+        if topic >= FIRST_ABSOLUTE:
+            self._fuel = FUEL
+            answer, needed = self._answer_absolute(question), 0
         else:
-            self._answers[question] = (answer, fuel - self._lowest)
-        self.consulted, self._fuel, self._lowest = consulted, fuel, min(lowest, self._lowest)
+            # Searching a class's ancestors evaluates nothing itself, and always ends.
+            left = fuel if topic == ask.LOOKUP else fuel - 1
+            starved = self._starved.get((question, fuel)) if left >= 0 else UNKNOWN_VALUE
+            if starved is not None:
+                self._flow_reads += 1
+                self._lowest = -1
+                return starved
+            self.consulted = self.consults[node >> SLOT_BITS]
+            self._fuel = self._lowest = left
+            answer = _TOPICS[topic](self, self.symbols[node], text)
+            needed = fuel - self._lowest
+        if needed > fuel:
+            self._starved[question, fuel] = answer
+        elif flow_reads == self._flow_reads:
+            self._answers[question] = (answer, needed)
+        else:
+            self._of_this_pass[question] = (answer, needed)
+        self.consulted, self._fuel = consulted, fuel
+        self._lowest = lowest if lowest < fuel - needed else fuel - needed
         return answer
 
     def _answer_absolute(self, question: Question) -> Value:
         topic, node, text = question
         if topic == ask.PROVIDED:
-            found = sorted(self.world.providers(text), key=self.world.order)
-            answer = tuple([atom_of(self.symbols[provider]) for provider in found])
-        elif topic == ask.IMPORT:
+            return self.world.providers(text)
+        if topic == ask.IMPORT:
             language, folder, specifier = text.split("\0", 2)
-            answer = languages.load(language).find_module(self.world.layout, folder, specifier)
-        elif topic == ask.FLOWS:
-            answer = arguments.in_order(self, self.world.flows(node, text)) if self.knows_flows else ()
-        else:
-            state = self.consulted, self._fuel, self._lowest
-            self.consulted, self._fuel = self.consults[node >> SLOT_BITS], FUEL
-            # Only a class that names its bases through itself comes back here.
-            self._answers[question] = (((INSTANCE, node, ()),) if topic == ask.ANCESTRY else (), 0)
-            answer = _TOPICS[topic](self, self.symbols[node], text)
-            self.consulted, self._fuel, self._lowest = state
-        self._answers[question] = (answer, 0)
-        return answer
+            return languages.load(language).find_module(self.world.layout, folder, specifier)
+        if topic == ask.FLOWS:
+            return arguments.in_order(self, self.world.flows(node, text)) if self.sees_flows() else ()
+        self.consulted = self.consults[node >> SLOT_BITS]
+        # Only a class that names its bases through itself comes back for this stand-in.
+        self._answers[question] = (((INSTANCE, node, ()),) if topic == ask.ANCESTRY else (), 0)
+        try:
+            return _TOPICS[topic](self, self.symbols[node], text)
+        finally:
+            del self._answers[question]
 
     def frame_of(self, symbol: Definition) -> Frame:
         return Frame(self.world.units[symbol.id >> SLOT_BITS])
 
 
 def _own_member(evaluator: Evaluator, holder: Definition, name: str) -> Value:
-    index = holder.members.get(name) if holder.members else None
-    if index is None:
-        return ()
-    unit = evaluator.world.unit_of(holder.id)
-    expression = unit.expressions[index]
-    if expression[0] == Op.DEFINITION:
-        return (atom_of(unit.definitions[expression[1]]),)
-    return evaluator.denote(Frame(unit), index)
+    return evaluator.denote(evaluator.frame_of(holder), (holder.members or {})[name])
 
 
 def _module_member(evaluator: Evaluator, module: Definition, name: str) -> Value:
@@ -210,11 +234,13 @@ _TOPICS: dict[int, Callable[[Evaluator, Definition, str], Value]] = {
     ask.OWN_MEMBER: _own_member,
     ask.MODULE_MEMBER: _module_member,
     ask.LOOKUP: members.lookup,
-    ask.STRAY_MEMBER: members.stray_member,
+    ask.MIXED_IN: members.mixed_in,
     ask.RESULT: _result,
     ask.WRAPPED: _wrapped,
     ask.PARAMETERS: _parameters,
     ask.ARGUMENTS: arguments.passed,
+    ask.NAMESAKES: guesses.list_namesakes,
+    ask.GUESS: guesses.family_with,
     ask.DERIVED: _derived,
     ask.BASES: hierarchy.bases,
     ask.ANCESTRY: hierarchy.ancestry,

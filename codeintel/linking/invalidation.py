@@ -20,6 +20,7 @@ class Change:
     def __init__(self, old: World, new: World, files: set[int], layout_changed: bool) -> None:
         self.old = old
         self.new = new
+        self._old_first = Evaluator(old)
         self._askers_of_layout = self._stale_by_layout() if layout_changed else set()
         self._askers_of_keys = self._stale_by_keys(files)
 
@@ -28,11 +29,14 @@ class Change:
 
     def stale_files(self, new: Evaluator, seeds: set[int], flows_changed: set[tuple[int, str]]) -> set[int]:
         """The seeds, and every file that they make stale, directly or through other files' answers."""
-        old = Evaluator(self.old, knows_flows=new.knows_flows)
+        old = self._old_first.with_flows() if new.knows_flows else self._old_first
         stale = seeds | self._askers_of_layout | self._askers_of_keys
         flows: dict[int, set[Question]] = defaultdict(set)
         for target, slot in flows_changed:
             flows[file_of(target)].add((ask.FLOWS, target, slot))
+            # A class with no siblings never asks for them.
+            if slot == ask.SIBLINGS and self._differs(old, new, (ask.FLOWS, target, slot)):
+                stale.add(file_of(target))
         for provider, questions in flows.items():
             for consumer, asked in self._asked_of(provider):
                 if any(self._differs(old, new, question) for question in questions.intersection(asked)):
@@ -74,13 +78,13 @@ class Change:
         }
 
     def _stale_by_keys(self, files: set[int]) -> set[int]:
-        query = "SELECT node, key FROM provides WHERE node BETWEEN ? AND ?"
+        query = "SELECT * FROM provides WHERE node BETWEEN ? AND ?"
         keys = set()
         for file in files:
             old, new = (
                 set(world.connection.execute(query, node_range(file))) for world in (self.old, self.new)
             )
-            keys |= {key for _, key in old ^ new}
+            keys |= {row[1] for row in old ^ new}
         if not keys:
             return set()
         questions = {(ask.PROVIDED, 0, key) for key in keys}

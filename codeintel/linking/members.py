@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codeintel.facts import Definition, Hidden
-from codeintel.linking import generics, guesses, hierarchy
+from codeintel.linking import generics, guesses
 from codeintel.linking.arguments import settle
-from codeintel.linking.questions import SIBLINGS, STRAY_MEMBER, WRAPPED
+from codeintel.linking.questions import MIXED_IN, SIBLINGS, WRAPPED
 from codeintel.linking.values import (
     EXTERNAL,
     FOREIGN,
@@ -31,6 +31,7 @@ from codeintel.linking.values import (
     Atom,
     Value,
     distinct,
+    join,
     narrow,
     types_of,
 )
@@ -107,7 +108,13 @@ def wrapped_by(evaluator: Evaluator, wrapper: Atom, name: str) -> Value:
 def lookup(evaluator: Evaluator, class_: Definition, name: str) -> Value:
     if not class_.bases and not class_.shares:
         return evaluator.own_member(class_.id, name)
-    return search(evaluator, evaluator.ancestry(class_.id), name)
+    ancestors = evaluator.ancestry(class_.id)
+    if len(ancestors) > 1 and ancestors[1][1] and not declared_in(evaluator, class_.id, name):
+        # Asking the one base shares its answer among all of its subclasses.
+        base = ancestors[1][1]
+        if len(evaluator.ancestry(base)) == len(ancestors) - 1:
+            return evaluator.lookup(base, name)
+    return search(evaluator, ancestors, name)
 
 
 def declared_in(evaluator: Evaluator, class_: int, name: str) -> Value:
@@ -150,13 +157,16 @@ def _inherited(evaluator: Evaluator, class_: int, name: str) -> Value:
 
 
 def _from_siblings(evaluator: Evaluator, class_: int, name: str) -> Value:
-    """A member that a mixin gets from the classes that it is combined with."""
-    if not evaluator.knows_flows:
+    if not evaluator.sees_flows():
         return PENDING_VALUE
-    siblings = [atom[1] for atom in evaluator.flows(class_, SIBLINGS) if atom[1] > 0]
-    if not evaluator.world.unit_of(class_).is_test:
-        siblings = [sibling for sibling in siblings if not evaluator.world.unit_of(sibling).is_test]
-    return distinct([atom for sibling in siblings for atom in evaluator.lookup(sibling, name)])
+    return evaluator.ask((MIXED_IN, class_, name)) if evaluator.flows(class_, SIBLINGS) else ()
+
+
+def mixed_in(evaluator: Evaluator, class_: Definition, name: str) -> Value:
+    """A member that a mixin gets from the classes that it is combined with."""
+    is_test = evaluator.world.is_test
+    siblings = [node for _, node, _ in evaluator.flows(class_.id, SIBLINGS) if node > 0]
+    return join(evaluator.lookup(node, name) for node in siblings if is_test(class_.id) or not is_test(node))
 
 
 def _missing(evaluator: Evaluator, unit: Unit, receiver: Atom, name: str, depth: int) -> Value:
@@ -170,30 +180,27 @@ def _missing(evaluator: Evaluator, unit: Unit, receiver: Atom, name: str, depth:
         return found
     if receiver[1] < 0:
         return ((FOREIGN_MEMBER, 0, f"{evaluator.symbols[receiver[1]].name}.{name}"),)
-    return bound(evaluator.ask((STRAY_MEMBER, receiver[1], name)), receiver)
-
-
-def stray_member(evaluator: Evaluator, class_: Definition, name: str) -> Value:
-    """A member that a class lacks: a subclass's, a sibling's, a library base's, or unknown."""
-    unit = evaluator.world.unit_of(class_.id)
-    language = unit.language
-    if language.common_members is not None and (definers := guesses.definers(evaluator, unit, name)):
-        found = _from_siblings(evaluator, class_.id, name)
+    class_ = receiver[1]
+    ancestors = evaluator.ancestry(class_)
+    if language.common_members is not None and guesses.definers(evaluator, unit, name):
+        # Only `self` can be a bare mixin, and one with library ancestors is most likely none.
+        is_mixin = receiver[0] >= RECEIVER and ancestors[-1][1] > 0
+        found = _from_siblings(evaluator, class_, name) if is_mixin else ()
         if found == PENDING_VALUE:
             return found
-        found += tuple(
-            atom for atom, holder in definers if hierarchy.is_subclass(evaluator, holder, class_.id)
-        )
+        found += guesses.in_subclasses(evaluator, unit, class_, name)
         if found:
-            return narrow(distinct([*found, UNKNOWN_ATOM]))
-    ancestors = evaluator.ancestry(class_.id)
-    foreign = [ancestor for ancestor in ancestors if ancestor[0] == FOREIGN or ancestor[1] < 0]
-    if not foreign or UNKNOWN_ATOM in ancestors:
+            return narrow(distinct([*bound(found, receiver), UNKNOWN_ATOM]))
+        if receiver[0] >= RECEIVER and ancestors[-1][1] <= 0:
+            return ((FOREIGN_MEMBER, 0, name), UNKNOWN_ATOM)
+    foreign = next((ancestor for ancestor in ancestors if ancestor[1] <= 0), UNKNOWN_ATOM)
+    if foreign == UNKNOWN_ATOM or UNKNOWN_ATOM in ancestors:
         return UNKNOWN_VALUE
-    if language.catch_all_member and evaluator.lookup(class_.id, language.catch_all_member):
+    if language.catch_all_member and evaluator.lookup(class_, language.catch_all_member):
         return UNKNOWN_VALUE
-    base = foreign[0][2] if foreign[0][0] == FOREIGN else evaluator.symbols[foreign[0][1]].name
-    return ((FOREIGN_MEMBER, 0, f"{base}.{name}"),)
+    return (
+        (FOREIGN_MEMBER, 0, f"{evaluator.symbols[foreign[1]].name if foreign[1] else foreign[2]}.{name}"),
+    )
 
 
 def _function_member(evaluator: Evaluator, unit: Unit, function: Atom, name: str, depth: int) -> Value:

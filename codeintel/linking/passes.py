@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from codeintel.languages.parsing import deep_recursion
 from codeintel.linking import classes
 from codeintel.linking.evaluator import Evaluator
+from codeintel.linking.questions import SIBLINGS
 from codeintel.linking.rows import Rows
 from codeintel.linking.uses import FileLinker
 
@@ -23,6 +24,7 @@ def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
                 (facts.definitions[at].id, kind, text, line) for at, kind, text, line in facts.marks
             ]
             classes.link_bases(linker)
+            classes.link_overrides(linker)
             rows.pending[file] = linker.link(range(0, len(facts.uses), 4))
             linker.store_flows()
     rows.add_consults(evaluator.consults)
@@ -30,11 +32,15 @@ def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
 
 
 def second_pass(evaluator: Evaluator, pending: dict[int, list[int]]) -> Rows:
-    rows = Rows()
+    rows, world = Rows(), evaluator.world
     with deep_recursion():
         for file, offsets in pending.items():
-            linker = FileLinker(evaluator, file, rows)
-            classes.link_overrides(linker)
-            linker.link(offsets)
+            # A part's siblings are recorded on its class, which may be in another file.
+            is_mixed_in = world.has_flows(file, SIBLINGS) or world.has_parts(file)
+            if offsets or is_mixed_in:
+                linker = FileLinker(evaluator, file, rows)
+                if is_mixed_in:
+                    classes.link_overrides(linker)
+                linker.link(offsets)
     rows.add_consults(evaluator.consults)
     return rows

@@ -1,11 +1,13 @@
 """One file's bytes to the rows that describe it, before any linking."""
 
+from collections import Counter
 from itertools import count
 from typing import NamedTuple
 
 from codeintel.errors import UnindexableError
 from codeintel.facts import Definition, FileFacts, Hidden, decode_facts, encode_facts
 from codeintel.languages.extraction import extract
+from codeintel.linking.frame import atom_of
 from graphstore.model import SLOT_MASK, Kind, module_of
 
 # Half of the slots, so that an update can always give new ones to everything.
@@ -17,7 +19,7 @@ NodeRow = tuple[int, str, str, str, str, int, int, int, int, int]
 class Prepared(NamedTuple):
     facts: bytes
     nodes: list[NodeRow]
-    provides: list[tuple[int, str]]
+    provides: list[tuple[int, str, int, int]]
     problem: str | None
 
 
@@ -79,6 +81,11 @@ def _rows(file_id: int, facts: FileFacts, stored: bytes) -> Prepared:
         parent_id = first + parent.id if d.id else 0
         lines = (d.line, d.start_line, d.end_line)
         nodes.append((first + d.id, d.name, d.qualname, d.suffix, d.kind, *lines, parent_id, d.flags))
-    provides = {(first + definitions[index].id, key) for index, key in facts.provides}
-    provides.update((first + d.id, d.shares) for d in definitions if d.shares)
-    return Prepared(stored, nodes, sorted(provides), facts.problem)
+    keys = {*facts.provides, *((index, d.shares) for index, d in enumerate(definitions) if d.shares)}
+    # Only the order among one key's providers is kept, so that other edits leave the rows alone.
+    positions: Counter[str] = Counter()
+    provides = []
+    for index, key in sorted(keys):
+        provides.append((first + definitions[index].id, key, atom_of(definitions[index])[0], positions[key]))
+        positions[key] += 1
+    return Prepared(stored, nodes, provides, facts.problem)

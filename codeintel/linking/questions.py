@@ -12,7 +12,7 @@ Question = tuple[int, int, str]
 OWN_MEMBER: Final = 0  # a name as bound in this very module, class or part
 MODULE_MEMBER: Final = 1  # a name as other files see it in this module
 LOOKUP: Final = 2  # a name in this class or its ancestors
-STRAY_MEMBER: Final = 3  # a name that this class lacks but its subclasses may have
+MIXED_IN: Final = 3  # a name that this class lacks, in the classes that it is combined with
 RESULT: Final = 4  # what a variable holds or a function returns
 WRAPPED: Final = 5  # what a function's decorators make of it
 PARAMETERS: Final = 6  # the declared types, as the type arguments of one atom
@@ -22,9 +22,11 @@ DERIVED: Final = 8  # defined by the language
 BASES: Final = 9
 ANCESTRY: Final = 10
 PARTS: Final = 11
-PROVIDED: Final = 12  # the definitions that any file offers under a key
-IMPORT: Final = 13
-FLOWS: Final = 14  # what the first pass saw arrive at one slot of a definition
+NAMESAKES: Final = 12  # the members of all classes that have this one's name
+GUESS: Final = 13  # which of those an unknown receiver with certain other members has
+PROVIDED: Final = 14  # the definitions that any file offers under a key
+IMPORT: Final = 15
+FLOWS: Final = 16  # what the first pass saw arrive at one slot of a definition
 
 FIRST_ABSOLUTE: Final = BASES
 

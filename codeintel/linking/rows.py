@@ -2,17 +2,20 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
 from codeintel.linking.questions import FLOWS, Question
 from graphstore.model import SLOT_BITS, node_range
 
+_ROWS_A_STATEMENT = 100
+
 
 class Rows(msgspec.Struct):
-    edges: list[tuple[int, int, int, int, int]] = []
-    unresolved: list[tuple[int, str, int, int, int]] = []
+    # The two large tables are flat, which halves the cost of sending and inserting them.
+    edges: list[int] = []
+    unresolved: list[int | str] = []
     marks: list[tuple[int, int, str, int]] = []
     flows: list[tuple[int, str, int, bytes]] = []
     consults: list[tuple[int, int, bytes]] = []
@@ -35,19 +38,29 @@ class Rows(msgspec.Struct):
 
     def write(self, connection: sqlite3.Connection) -> None:
         # Both passes can find one edge, and which was first must not matter.
-        connection.executemany(
-            "INSERT INTO edges VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
-            " SET confidence = min(confidence, excluded.confidence)",
-            self.edges,
-        )
-        connection.executemany(
-            "INSERT INTO unresolved VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
-            " SET line = min(line, excluded.line), guessed = min(guessed, excluded.guessed)",
+        _upsert(connection, "edges", self.edges, "confidence = min(confidence, excluded.confidence)")
+        _upsert(
+            connection,
+            "unresolved",
             self.unresolved,
+            "line = min(line, excluded.line), guessed = min(guessed, excluded.guessed)",
         )
         connection.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", self.marks)
         connection.executemany("INSERT INTO flows VALUES (?, ?, ?, ?)", self.flows)
         connection.executemany("INSERT INTO consults VALUES (?, ?, ?)", self.consults)
+
+
+def _upsert(connection: sqlite3.Connection, table: str, flat: Sequence[int | str], merge: str) -> None:
+    """Insert rows of five columns, many to a statement."""
+    start = 0
+    for count in (_ROWS_A_STATEMENT, 1):
+        values, width = ",".join(["(?,?,?,?,?)"] * count), 5 * count
+        end = len(flat) - (len(flat) - start) % width
+        connection.executemany(
+            f"INSERT INTO {table} VALUES {values} ON CONFLICT DO UPDATE SET {merge}",
+            [flat[at : at + width] for at in range(start, end, width)],
+        )
+        start = end
 
 
 decode_questions = msgspec.msgpack.Decoder(list[Question]).decode

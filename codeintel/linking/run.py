@@ -41,9 +41,10 @@ def _link_batch(database: str, batch: list[int] | dict[int, list[int]]) -> Rows:
     is_second = isinstance(batch, dict)
     if getattr(_worker, "database", None) != database or len(_worker.world.symbols) > MAX_LOADED_SYMBOLS:
         _release()
-        _worker.database, _worker.world, _worker.evaluator = database, World(sqlite3.connect(database)), None
-    if _worker.evaluator is None or _worker.evaluator.knows_flows != is_second:
-        _worker.evaluator = Evaluator(_worker.world, knows_flows=is_second)
+        _worker.database, _worker.world = database, World(sqlite3.connect(database))
+        _worker.evaluator = Evaluator(_worker.world)
+    if is_second and not _worker.evaluator.knows_flows:
+        _worker.evaluator = _worker.evaluator.with_flows()
     # One snapshot a batch spares each lookup the cost of taking its own.
     with _worker.world.connection as connection:
         connection.execute("BEGIN")
@@ -66,7 +67,8 @@ def relink(
     `before` must still see the index as it was. Nothing is committed.
     """
     change = invalidation.Change(World(before), World(connection), changed, layout_changed)
-    first, second = Evaluator(change.new, knows_flows=False), Evaluator(change.new, knows_flows=True)
+    first = Evaluator(change.new)
+    second = first.with_flows()
     connection.executemany("DELETE FROM consults WHERE consumer = ?", [(file,) for file in changed])
 
     stale = change.stale_files(first, changed, set())

@@ -1,6 +1,7 @@
 """One version of the repository's facts, read from the index as they are needed."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
 from importlib.resources import files
@@ -9,10 +10,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from codeintel import languages
-from codeintel.facts import Definition, FileFacts, decode_facts
+from codeintel.facts import NOTHING, Definition, FileFacts, Op, decode_facts
 from codeintel.languages.language import Language
-from codeintel.linking.values import MODULE, Atom, Value, freeze
-from graphstore.model import SLOT_BITS, file_of, module_of
+from codeintel.linking.values import CLASS, MODULE, Atom, Value, freeze
+from graphstore.model import SLOT_BITS, file_of, module_of, node_range
 
 T = TypeVar("T")
 
@@ -32,6 +33,15 @@ class Unit:
         self.module = module_of(file)
         for definition in self.definitions:
             definition.id += self.module
+
+    @cached_property
+    def members_taken(self) -> dict[int, list[str]]:
+        """All the members that the file takes from each expression."""
+        taken: dict[int, list[str]] = defaultdict(list)
+        for _, receiver, name, _ in [e for e in self.expressions if e[0] == Op.MEMBER and e[1] > NOTHING]:
+            if name[:2] != "__":
+                taken[receiver].append(name)
+        return taken
 
 
 class Layout:
@@ -109,7 +119,6 @@ class World:
         self.connection = connection
         self.units = _Units(connection)
         self.symbols = _Symbols(self.units)
-        self._providers: dict[str, list[int]] = {}
 
     @cached_property
     def layout(self) -> Layout:
@@ -125,6 +134,13 @@ class World:
     def unit_of(self, node: int) -> Unit:
         return self.units[node >> SLOT_BITS]
 
+    def is_test(self, node: int) -> bool:
+        return node >> SLOT_BITS in self._test_files
+
+    @cached_property
+    def _test_files(self) -> set[int]:
+        return {file for (file,) in self.connection.execute("SELECT id FROM files WHERE is_test")}
+
     def parent_of(self, symbol: Definition) -> Definition:
         return self.units[symbol.id >> SLOT_BITS].definitions[symbol.parent]
 
@@ -132,12 +148,22 @@ class World:
         """A sort key that does not depend on the order in which files were indexed."""
         return self.unit_of(node).path, self.symbols[node].start_byte
 
-    def providers(self, key: str) -> list[int]:
-        found = self._providers.get(key)
-        if found is None:
-            rows = self.connection.execute("SELECT node FROM provides WHERE key = ?", (key,))
-            found = self._providers[key] = [node for (node,) in rows]
-        return found
+    def providers(self, key: str) -> Value:
+        """Listed from their rows alone: most callers only count them."""
+        rows = self.connection.execute(
+            f"SELECT tag, node FROM provides JOIN files ON id = node >> {SLOT_BITS}"
+            " WHERE key = ? ORDER BY path, position",
+            (key,),
+        )
+        return tuple([(tag, node, () if tag == CLASS else None) for tag, node in rows])
+
+    def has_flows(self, file: int, slot: str) -> bool:
+        query = "SELECT 1 FROM flows WHERE target BETWEEN ? AND ? AND slot = ?"
+        return self.connection.execute(query, (*node_range(file), slot)).fetchone() is not None
+
+    def has_parts(self, file: int) -> bool:
+        query = "SELECT 1 FROM provides WHERE node BETWEEN ? AND ? AND node NOT IN (SELECT id FROM nodes) AND tag = ?"
+        return self.connection.execute(query, (*node_range(file), CLASS)).fetchone() is not None
 
     def flows(self, target: int, slot: str) -> list[Atom]:
         rows = self.connection.execute(

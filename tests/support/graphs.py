@@ -20,7 +20,10 @@ EXPECTATION = re.compile(
     r"(?:#|//) (calls|references|imports|inherits|overrides): ([^;\n]+?)(?= +(?:#|//) |$)"
 )
 
-ID = "(SELECT path FROM files WHERE files.id = {0}.id >> 20) || iif({0}.parent, '::', '') || {0}.qualname || {0}.suffix"
+ID = (
+    "(SELECT path FROM files WHERE files.id = {0}.id >> 20)"
+    " || iif({0}.parent, '::', '') || {0}.qualname || {0}.suffix"
+)
 
 
 def split_files(text):

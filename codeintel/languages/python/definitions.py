@@ -83,7 +83,7 @@ class PythonReader(StatementReader):
                 and d.name[:2] != "__"
                 and not d.flags & Flag.TEST
             ):
-                self.provides.append((index, member_key("python", d.name, self.is_test)))
+                self.provides.append((index, member_key("python", d.name)))
         return self.finish(problem)
 
     def on_decorated_definition(self, node: Node) -> int:

@@ -58,9 +58,10 @@ _COMMON_TYPES = (
     *(re.Pattern, re.Match, datetime.datetime, datetime.timedelta, BaseException, type),
 )
 _COMMON_WORDS = (
-    "acquire release wait notify cancel done result put send recv connect execute executemany fetchone fetchall "
-    "fetchmany cursor commit rollback debug info warning error exception log run submit load dump loads dumps "
-    "call invoke json text content headers status url data value key id path digest hexdigest add_argument"
+    "acquire release wait notify cancel done result put send recv connect execute executemany fetchone "
+    "fetchall fetchmany cursor commit rollback debug info warning error exception log run submit load dump "
+    "loads dumps call invoke json text content headers status url data value key id path digest hexdigest "
+    "add_argument"
 )
 
 

@@ -1,0 +1,212 @@
+"""What one expression, used in one way, amounts to wherever in its file it stands."""
+
+from typing import NamedTuple
+
+from codeintel.facts import Definition, Expression, Hidden, Mode, Op, Use
+from codeintel.linking import calls, guesses, members, overloads
+from codeintel.linking.evaluator import Evaluator
+from codeintel.linking.frame import Frame
+from codeintel.linking.values import (
+    CLASS,
+    EXTERNAL,
+    FOREIGN_MEMBER,
+    FUNCTION,
+    INSTANCE,
+    MODULE,
+    NAMESPACE,
+    PENDING,
+    RECEIVER,
+    RECEIVER_CLASS,
+    SUPER,
+    VARIABLE,
+    Atom,
+    Value,
+)
+from graphstore.model import Confidence, EdgeKind, Flag, Mark
+
+_CERTAIN_RECEIVERS = (MODULE, NAMESPACE, RECEIVER, RECEIVER_CLASS, SUPER, CLASS)
+_NAMING = frozenset((Op.NAME, Op.MEMBER, Op.DEFINITION, Op.IMPORT, Op.SELF, Op.TYPE_OF, Op.FIRST))
+_CALLING = frozenset((Use.CALL, Use.IMPLICIT, Use.DECORATE))
+_SILENT = (Use.MENTION, Use.IMPLICIT)
+
+
+class Callee(NamedTuple):
+    """A function whose calls have arguments worth looking at."""
+
+    function: Definition
+    takes_receiver_first: bool
+    infers: bool  # has undeclared parameters
+    is_test: bool
+    verdicts: dict[tuple[object, ...], str | None] | None  # by shape of call; None if not checked
+
+
+class Outcome:
+    edges: tuple[tuple[int, int, int], ...] = ()  # target, kind, confidence
+    callees: tuple[Callee, ...] = ()
+    marks: tuple[tuple[int, str], ...] = ()
+    unresolved: tuple[str, int] | None = None  # name, kind
+    is_pending = False
+    is_overloaded = False  # to be worked out again for each call
+
+
+NO_OUTCOME = Outcome()
+
+
+def outcome_of(evaluator: Evaluator, frame: Frame, index: int, use: int, call: Expression | None) -> Outcome:
+    """For a call, `index` is the callee, and `call` is given only to choose among overloads."""
+    try:
+        denoted = evaluator.denote(frame, index)
+        if len(denoted) == 1 and (denoted[0][0] >= EXTERNAL or denoted[0][1] < 0) and use != Use.DECORATE:
+            return NO_OUTCOME
+        return _outcome(evaluator, frame, index, use, denoted, call)
+    except RecursionError:
+        # A chain of thousands of steps, of which only this last one is lost.
+        evaluator.enter(frame.unit.file)
+        return NO_OUTCOME
+
+
+def _outcome(
+    evaluator: Evaluator, frame: Frame, index: int, use: int, denoted: Value, call: Expression | None
+) -> Outcome:
+    outcome = Outcome()
+    op, first, second, _ = frame.expressions[index]
+    name = second if op == Op.MEMBER else first if op == Op.NAME else None
+    if not denoted:
+        if not name or use in _SILENT or use == Use.STORE:
+            return NO_OUTCOME
+        outcome.marks = ((Mark.MISSING, name),)
+        return outcome
+
+    is_call = use in _CALLING
+    is_unknown = is_ours = False
+    for tag, node, _ in denoted:
+        if node > 0:
+            is_ours = True
+        elif tag <= PENDING:
+            is_unknown = True
+            if tag == PENDING and not evaluator.knows_flows:
+                # Waiting is pointless for a member that no class has.
+                outcome.is_pending = op != Op.MEMBER or guesses.is_defined(evaluator, frame.unit, second)
+    if is_unknown and name and use not in _SILENT:
+        outcome.unresolved = (name, EdgeKind.CALLS if is_call else EdgeKind.REFERENCES)
+    if use == Use.DECORATE:
+        outcome.marks = tuple([(Mark.DECORATOR, text) for text in _spellings(evaluator, denoted, op, name)])
+    if not is_ours:
+        return outcome if outcome.unresolved or outcome.marks or outcome.is_pending else NO_OUTCOME
+
+    is_guess = is_unknown or use == Use.MENTION or (is_call and op not in _NAMING)
+    is_exact = not is_guess and (op != Op.MEMBER or _is_certain(evaluator, frame, first))
+    confidence = Confidence.EXACT if is_exact else Confidence.LIKELY
+    if not is_call:
+        _refer(evaluator, outcome, denoted, use, confidence)
+    else:
+        _call(evaluator, frame, outcome, denoted, use, confidence, call)
+    if not frame.unit.is_test and (is_call or not is_exact):
+        is_test = evaluator.world.is_test
+        outcome.edges = tuple(
+            [edge for edge in outcome.edges if edge[2] == Confidence.EXACT or not is_test(edge[0])]
+        )
+    return outcome
+
+
+def _is_certain(evaluator: Evaluator, frame: Frame, receiver: int) -> bool:
+    if frame.unit.language.typed:
+        return True
+    for tag, node, _ in evaluator.denote(frame, receiver):
+        # A mixin's super() depends on what it is combined with.
+        if tag not in _CERTAIN_RECEIVERS or (tag == SUPER and len(evaluator.ancestry(node)) == 1):
+            return False
+    return True
+
+
+def _spellings(evaluator: Evaluator, denoted: Value, op: int, name: str | None) -> list[str]:
+    found = [atom[2] for atom in denoted if atom[0] in (EXTERNAL, FOREIGN_MEMBER)]
+    found += [evaluator.symbols[atom[1]].qualname for atom in denoted if atom[1]]
+    return found or [f"?.{name}" if op == Op.MEMBER else name or "?"]
+
+
+def _refer(evaluator: Evaluator, outcome: Outcome, denoted: Value, use: int, confidence: int) -> None:
+    for tag, node, _ in denoted:
+        if node <= 0:
+            continue
+        kind = EdgeKind.IMPORTS if use == Use.IMPORT else EdgeKind.REFERENCES
+        if tag == VARIABLE:
+            symbol = evaluator.symbols[node]
+            if symbol.kind in Hidden.KINDS or (symbol.flags & Flag.SETTER and use != Use.STORE):
+                continue
+            if symbol.flags & (Flag.SETTER if use == Use.STORE else Flag.PROPERTY) and use != Use.MENTION:
+                kind = EdgeKind.CALLS
+        elif tag == CLASS:
+            if use == Use.BASE or evaluator.symbols[node].kind == Hidden.PART:
+                continue
+        elif tag != FUNCTION and (tag != MODULE or use == Use.RECEIVER):
+            continue
+        outcome.edges += ((node, kind, confidence),)
+
+
+def _call(
+    evaluator: Evaluator,
+    frame: Frame,
+    outcome: Outcome,
+    denoted: Value,
+    use: int,
+    confidence: int,
+    call: Expression | None,
+) -> None:
+    language = frame.unit.language
+    callees = denoted
+    variables = tuple([atom for atom in denoted if atom[0] == VARIABLE])
+    if variables:
+        _refer(evaluator, outcome, variables, Use.REFERENCE, confidence)
+        callees = members.read(evaluator, denoted)
+    choosing = language.overloads and use == Use.CALL
+    if choosing and len(callees) > 1:
+        if call is None:
+            outcome.is_overloaded = True
+            return
+        callees = overloads.choose(evaluator, frame, callees, call[2], call[3])
+        confidence = confidence if len(callees) == 1 else Confidence.LIKELY
+
+    def passes_to(function: Atom, is_sole: bool) -> None:
+        if use == Use.CALL:
+            outcome.callees += _callee(evaluator, frame, function, is_sole)
+
+    for atom in callees:
+        tag, node, _ = atom
+        if node <= 0:
+            continue
+        is_named = not variables or atom in denoted
+        sure = confidence if is_named and tag != RECEIVER_CLASS else Confidence.LIKELY
+        # With one certain target, a call that does not fit is certain to fail.
+        is_sole = is_named and len(callees) == 1 and tag != RECEIVER_CLASS
+        if tag == FUNCTION:
+            outcome.edges += ((node, EdgeKind.CALLS, sure),)
+            passes_to(atom, is_sole)
+        elif tag in (CLASS, RECEIVER_CLASS) and evaluator.symbols[node].kind != Hidden.PART:
+            outcome.edges += ((node, EdgeKind.CALLS, sure),)
+            found = calls.constructors(evaluator, node)
+            if choosing and len(found) > 1:
+                if call is None:
+                    outcome.is_overloaded = True
+                    return
+                found = overloads.choose(evaluator, frame, found, call[2], call[3])
+            for constructor in found:
+                if constructor[1] > 0:
+                    outcome.edges += ((constructor[1], EdgeKind.REFERENCES, sure),)
+                    passes_to(constructor, is_sole and len(found) == 1)
+        elif tag in (INSTANCE, RECEIVER):
+            for method in evaluator.lookup(node, language.call_member):
+                if method[0] == FUNCTION and method[1] > 0:
+                    outcome.edges += ((method[1], EdgeKind.CALLS, Confidence.LIKELY),)
+                    passes_to(method, False)
+
+
+def _callee(evaluator: Evaluator, frame: Frame, atom: Atom, is_sole: bool) -> tuple[Callee, ...]:
+    function = evaluator.symbols[atom[1]]
+    is_checked = is_sole and frame.unit.language.checks_arity and not function.flags & Flag.DECORATED
+    infers = not evaluator.knows_flows and any([mode & Mode.INFERRED for _, mode, _ in function.parameters])
+    if not is_checked and not infers:
+        return ()
+    first = calls.takes_receiver_first(frame, function, atom[2])
+    is_test = evaluator.world.is_test(atom[1])
+    return (Callee(function, first, infers, is_test, {} if is_checked else None),)
