@@ -32,7 +32,9 @@ class Op:
     GENERIC: Final = 14  # name, bound: a value of a type parameter's type
     COMPONENT: Final = 15  # e, position, what it is if e is no tuple
     UNWRAP: Final = 16  # e, name: that member of a library wrapper such as a promise, else e itself
-    CALLBACK: Final = 17  # callee, earlier arguments, (position, argument count): a lambda's parameter
+    # callee, earlier arguments, (position, argument count, *names as in CALL): a lambda's parameter.
+    # With a count of 0 the lambda is no argument, and the "callee" is a value of its declared type.
+    CALLBACK: Final = 17
     FIRST: Final = 18  # expressions: the first of them of which something is known
 
 
@@ -41,6 +43,12 @@ UNKNOWN: Final = 0
 NOTHING: Final = 1
 
 SPREAD: Final = "*"
+TRAILING: Final = "{}"  # as the name of the last argument: it is for the last parameter
+
+
+def written_name(key: str) -> str:
+    """A name without the prefix, such as "type:", that keeps it apart from other kinds of namesake."""
+    return key.rpartition(":")[2]
 
 
 class Use:

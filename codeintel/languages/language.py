@@ -39,6 +39,11 @@ class Language(ABC):
     catch_all_member: ClassVar[str] = ""  # answers for members that a class lacks
     function_type: ClassVar[str] = ""  # library class; its arguments are the result, then parameters
     tuple_type: ClassVar[str] = ""  # library class with one argument a component
+    # For choosing among overloads. Library classes go by name.
+    root_type: ClassVar[str] = ""  # the class that every value is an instance of
+    final_types: ClassVar[frozenset[str]] = frozenset()  # library classes that nothing derives from
+    conversions: ClassVar[dict[str, tuple[str, ...]]] = {}  # what else a type passes for, best first
+    extensions_overload: ClassVar[bool] = False  # `extension_member` competes with real members
     # Member names that libraries use too, so that a lone definition proves nothing about an
     # unknown receiver. None turns such guesses off.
     common_members: ClassVar[frozenset[str] | None] = None

@@ -155,24 +155,36 @@ def _constructed(
 
 def callback_parameter(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
     """The type of a lambda's parameter, from the function that the lambda is passed to."""
-    _, callee, earlier, (position, count) = expression
-    arguments = [*earlier, *[UNKNOWN_EXPRESSION] * (count - len(earlier))]
-    callees: list[Atom] = []
-    for atom in evaluator.value(frame, callee):
+    _, callee, earlier, (position, count, *names) = expression
+    expected = evaluator.value(frame, callee)
+    if count:
+        arguments = [*earlier, *[UNKNOWN_EXPRESSION] * (count - len(earlier))]
+        expected = _expected_at(evaluator, frame, expected, arguments, names, len(earlier))
+    found = [_parameter_of(evaluator, frame, atom, position) for atom in expected if atom[0] == INSTANCE]
+    return narrow(join(found)) or UNKNOWN_VALUE
+
+
+def _expected_at(
+    evaluator: Evaluator, frame: Frame, callees: Value, arguments: list[int], names: Sequence[str], at: int
+) -> Value:
+    """The declared type of the parameter that takes one of a call's arguments."""
+    functions: list[Atom] = []
+    for atom in callees:
         if atom[0] == CLASS:
-            callees += members.bound(constructors(evaluator, atom[1]), (INSTANCE, *atom[1:]))
+            found = constructors(evaluator, atom[1])
+            functions += members.bound(found, (INSTANCE, *atom[1:]))
         elif atom[0] == FUNCTION:
-            callees.append(atom)
+            functions.append(atom)
     atoms: list[Atom] = []
-    for _, node, receiver in overloads.choose(evaluator, frame, tuple(callees), arguments, ()):
-        function = evaluator.symbols[node]
-        declared = evaluator.parameter_types(node)
-        if declared and (len(earlier) < len(declared) or function.parameters[-1][1] & Mode.REST):
-            bindings = _bindings(evaluator, frame, function, receiver, earlier, ())
-            expected = generics.substitute(declared[min(len(earlier), len(declared) - 1)], bindings, receiver)
-            for atom in expected:
-                atoms += _parameter_of(evaluator, frame, atom, position) if atom[0] == INSTANCE else ()
-    return narrow(distinct(atoms)) or UNKNOWN_VALUE
+    for tag, node, receiver in overloads.choose(evaluator, frame, tuple(functions), arguments, names):
+        declared = evaluator.parameter_types(node) if tag == FUNCTION else ()
+        if declared:
+            function = evaluator.symbols[node]
+            bindings = _bindings(evaluator, frame, function, receiver, arguments, names)
+            for position, argument in pair_up(function.parameters, range(len(arguments)), names):
+                if argument == at:
+                    atoms += generics.substitute(declared[position], bindings, receiver)
+    return distinct(atoms)
 
 
 def _parameter_of(evaluator: Evaluator, frame: Frame, callable_: Atom, position: int) -> Value:
@@ -181,7 +193,7 @@ def _parameter_of(evaluator: Evaluator, frame: Frame, callable_: Atom, position:
         return callable_[2][position + 1] if position + 1 < len(callable_[2]) else ()
     for tag, node, _ in evaluator.lookup(callable_[1], language.call_member):
         declared = evaluator.parameter_types(node) if tag == FUNCTION else ()
-        if position < len(declared):
+        if 0 <= position < len(declared):
             bindings = generics.receiver_bindings(evaluator, evaluator.symbols[node], callable_)
             return generics.substitute(declared[position], bindings, callable_)
     return ()

@@ -1,6 +1,6 @@
 """Linking the classes of one file: what they inherit, and what their methods override."""
 
-from codeintel.facts import Definition, Hidden, Op
+from codeintel.facts import Definition, Hidden, Op, written_name
 from codeintel.linking import hierarchy, members, overloads
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.questions import BASES, SIBLINGS
@@ -95,11 +95,11 @@ def link_overrides(linker: FileLinker) -> None:
         if holder.kind not in (Kind.CLASS, Hidden.PART) or not (others := _behind(evaluator, holder)):
             continue
         own = _own_members(linker, holder)
-        marked = [holder] if holder.kind == Kind.CLASS else own
+        marked = [holder] if holder.kind == Kind.CLASS else [member for _, member in own]
         for text in _foreign_names(evaluator, others):
             rows.marks += [(symbol.id, Mark.FOREIGN_BASE, text, symbol.line) for symbol in marked]
-        for member in own:
-            for target in _overridden(evaluator, linker, member, others):
+        for key, member in own:
+            for target in _overridden(evaluator, linker, key, member, others):
                 if (
                     confidence == Confidence.EXACT
                     or unit.is_test
@@ -119,16 +119,18 @@ def _behind(evaluator: Evaluator, holder: Definition) -> Value:
     return join(hierarchy.direct_bases(evaluator, class_) for class_ in classes)
 
 
-def _own_members(linker: FileLinker, holder: Definition) -> list[Definition]:
+def _own_members(linker: FileLinker, holder: Definition) -> list[tuple[str, Definition]]:
+    """Each with the key that it is looked up by."""
     expressions, definitions = linker.unit.expressions, linker.unit.definitions
-    found: dict[int, Definition] = {}
-    for index in (holder.members or {}).values():
+    found: dict[int, tuple[str, Definition]] = {}
+    for key, index in (holder.members or {}).items():
         whole = expressions[index]
         for op, at, _, _ in [expressions[each] for each in whole[1]] if whole[0] == Op.UNION else [whole]:
             if op == Op.DEFINITION and definitions[at].kind not in Hidden.KINDS:
-                found[at] = definitions[at]
+                name = definitions[at].name
+                found.setdefault(at, (key if written_name(key) == name else name, definitions[at]))
     hides = Flag.CONSTRUCTOR | Flag.TEST | (Flag.STATIC if linker.unit.language.overloads else 0)
-    return [member for member in found.values() if not member.flags & hides]
+    return [(key, member) for key, member in found.values() if not member.flags & hides]
 
 
 def _foreign_names(evaluator: Evaluator, bases: Value) -> set[str]:
@@ -140,11 +142,13 @@ def _foreign_names(evaluator: Evaluator, bases: Value) -> set[str]:
     }
 
 
-def _overridden(evaluator: Evaluator, linker: FileLinker, member: Definition, classes: Value) -> set[int]:
+def _overridden(
+    evaluator: Evaluator, linker: FileLinker, key: str, member: Definition, classes: Value
+) -> set[int]:
     language = linker.unit.language
     targets = set()
     for _, class_, _ in classes:
-        for tag, node, _ in evaluator.lookup(class_, member.name) if class_ > 0 else ():
+        for tag, node, _ in evaluator.lookup(class_, key) if class_ > 0 else ():
             if node <= 0 or node == member.id or tag not in (FUNCTION, VARIABLE, CLASS):
                 continue
             base = evaluator.symbols[node]
@@ -152,7 +156,8 @@ def _overridden(evaluator: Evaluator, linker: FileLinker, member: Definition, cl
                 continue
             if not language.bases_dispatch and not evaluator.world.parent_of(base).flags & Flag.INTERFACE:
                 continue
-            if not language.overloads or base.flags & Flag.PROPERTY:
+            is_property = base.flags & Flag.PROPERTY or (tag == VARIABLE and member.flags & Flag.OVERRIDE)
+            if not language.overloads or is_property:
                 targets.add(node)
             elif tag == FUNCTION and overloads.same_signature(evaluator, member.id, node):
                 targets.add(node)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from codeintel.facts import Definition, Expression, Hidden, Mode, Op, Use
+from codeintel.facts import Definition, Expression, Hidden, Mode, Op, Use, written_name
 from codeintel.linking import calls, guesses, members, overloads
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.frame import Frame
@@ -70,8 +70,8 @@ def _outcome(
 ) -> Outcome:
     outcome = Outcome()
     op, first, second, _ = frame.expressions[index]
-    name = second if op == Op.MEMBER else first if op == Op.NAME else None
     if not denoted:
+        name = _name_of(frame, index)
         if not name or use in _SILENT or use == Use.STORE:
             return NO_OUTCOME
         outcome.marks = ((Mark.MISSING, name),)
@@ -87,10 +87,12 @@ def _outcome(
             if tag == PENDING and not evaluator.knows_flows:
                 # Waiting is pointless for a member that no class has.
                 outcome.is_pending = op != Op.MEMBER or guesses.is_defined(evaluator, frame.unit, second)
-    if is_unknown and name and use not in _SILENT:
+    if is_unknown and use not in _SILENT and (name := _name_of(frame, index)):
         outcome.unresolved = (name, EdgeKind.CALLS if is_call else EdgeKind.REFERENCES)
     if use == Use.DECORATE:
-        outcome.marks = tuple([(Mark.DECORATOR, text) for text in _spellings(evaluator, denoted, op, name)])
+        outcome.marks = tuple(
+            [(Mark.DECORATOR, text) for text in _spellings(evaluator, denoted, op, _name_of(frame, index))]
+        )
     if not is_ours:
         return outcome if outcome.unresolved or outcome.marks or outcome.is_pending else NO_OUTCOME
 
@@ -107,6 +109,13 @@ def _outcome(
             [edge for edge in outcome.edges if edge[2] == Confidence.EXACT or not is_test(edge[0])]
         )
     return outcome
+
+
+def _name_of(frame: Frame, index: int) -> str | None:
+    op, first, second, _ = frame.expressions[index]
+    if op == Op.FIRST:
+        return _name_of(frame, first[-1])
+    return written_name(second) if op == Op.MEMBER else written_name(first) if op == Op.NAME else None
 
 
 def _is_certain(evaluator: Evaluator, frame: Frame, receiver: int) -> bool:
@@ -160,7 +169,9 @@ def _call(
         _refer(evaluator, outcome, variables, Use.REFERENCE, confidence)
         callees = members.read(evaluator, denoted)
     choosing = language.overloads and use == Use.CALL
-    if choosing and len(callees) > 1:
+    if choosing and (
+        len(callees) > 1 or (callees and callees[0][0] == FUNCTION and callees[0][2] is not None)
+    ):
         if call is None:
             outcome.is_overloaded = True
             return
@@ -204,7 +215,7 @@ def _call(
 def _callee(evaluator: Evaluator, frame: Frame, atom: Atom, is_sole: bool) -> tuple[Callee, ...]:
     function = evaluator.symbols[atom[1]]
     is_checked = is_sole and frame.unit.language.checks_arity and not function.flags & Flag.DECORATED
-    infers = not evaluator.knows_flows and any([mode & Mode.INFERRED for _, mode, _ in function.parameters])
+    infers = not evaluator.knows_flows and any(mode & Mode.INFERRED for _, mode, _ in function.parameters)
     if not is_checked and not infers:
         return ()
     first = calls.takes_receiver_first(frame, function, atom[2])

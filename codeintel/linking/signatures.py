@@ -2,17 +2,25 @@
 
 from collections.abc import Sequence
 
-from codeintel.facts import SPREAD, Mode, Parameter
+from codeintel.facts import SPREAD, TRAILING, Mode, Parameter
 
 _NOT_POSITIONAL = Mode.KEYWORD_ONLY | Mode.KEYWORD_REST
 _NOT_NAMED = Mode.POSITIONAL_ONLY | Mode.REST | Mode.KEYWORD_REST
 _MAY_BE_ABSENT = Mode.OPTIONAL | Mode.REST | Mode.KEYWORD_REST
 
 
+def _spelled_out(parameters: Sequence[Parameter], names: Sequence[str]) -> Sequence[str]:
+    if not parameters or parameters[-1][1] & Mode.REST:
+        return names[:-1]
+    return (*names[:-1], parameters[-1][0])
+
+
 def pair_up(
     parameters: Sequence[Parameter], arguments: Sequence[int], names: Sequence[str]
 ) -> list[tuple[int, int]]:
     """(parameter position, argument) for each argument that has a parameter of its own."""
+    if names and names[-1] == TRAILING:
+        names = _spelled_out(parameters, names)
     positional = len(arguments) - len(names)
     pairs = []
     for position, (name, mode, _) in enumerate(parameters):
@@ -27,6 +35,8 @@ def pair_up(
 
 def misfit(parameters: Sequence[Parameter], count: int, names: Sequence[str]) -> str | None:
     """Why a call with `count` arguments, the last of them named, must fail; None if it may not."""
+    if names and names[-1] == TRAILING:
+        names = _spelled_out(parameters, names)
     positional = count - len(names)
     slots = modes = 0
     for name, mode, _ in parameters:

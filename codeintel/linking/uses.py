@@ -87,7 +87,7 @@ class FileLinker:
             if len(arguments) == len(names):
                 return None
             arguments = arguments[1:]
-        if callee.infers and any([self._worth_passing(argument, callee.is_test) for argument in arguments]):
+        if callee.infers and any(self._worth_passing(argument, callee.is_test) for argument in arguments):
             for position, argument in pair_up(function.parameters, arguments, names):
                 if function.parameters[position][1] & Mode.INFERRED:
                     for atom in self._worth_passing(argument, callee.is_test):

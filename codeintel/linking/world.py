@@ -162,7 +162,8 @@ class World:
         return self.connection.execute(query, (*node_range(file), slot)).fetchone() is not None
 
     def has_parts(self, file: int) -> bool:
-        query = "SELECT 1 FROM provides WHERE node BETWEEN ? AND ? AND node NOT IN (SELECT id FROM nodes) AND tag = ?"
+        query = """SELECT 1 FROM provides WHERE node BETWEEN ? AND ? AND tag = ?
+                   AND node NOT IN (SELECT id FROM nodes)"""
         return self.connection.execute(query, (*node_range(file), CLASS)).fetchone() is not None
 
     def flows(self, target: int, slot: str) -> list[Atom]:
