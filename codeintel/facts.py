@@ -23,7 +23,7 @@ class Op:
     DEFINITION: Final = 5  # index of a definition in this file
     IMPORT: Final = 6  # specifier, for Language.find_module
     SELF: Final = 7  # class: the receiver of one of its methods
-    SUPER: Final = 8  # class
+    SUPER: Final = 8  # class, and optionally an expression for another class to start after
     PARAMETER: Final = 9  # function, position: an undeclared type, inferred from the callers
     INSTANCE: Final = 10  # e, type arguments: a value of the type e
     TYPE_OF: Final = 11  # e: the inverse of INSTANCE

@@ -73,6 +73,7 @@ class Flag:
     OVERRIDE: Final = 1 << 16  # says that it overrides something, perhaps a library's method
     AUTOUSE: Final = 1 << 17  # a fixture that applies to every test in its scope
     SETTER: Final = 1 << 18  # assigning to it calls it
+    INFERRED: Final = 1 << 19  # has no declared type, so a subclass or an assignment may give it another
 
 
 class Mark:

@@ -178,7 +178,11 @@ class Reader:
                 for name, value in branch.items():
                     earlier = merged.setdefault(name, value)
                     if earlier != value:
-                        merged[name] = self.union((earlier, value))
+                        merged[name] = self.either(earlier, value)
+
+    def either(self, one: int, other: int) -> int:
+        """What a local holds where two branches meet."""
+        return self.union((one, other))
 
     def close_loop(self, before: Locals, first_use: int) -> None:
         """End a loop: a variable that it reassigned also reaches the uses above the assignment."""

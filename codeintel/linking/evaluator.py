@@ -15,9 +15,9 @@ from codeintel.linking import arguments, expressions, guesses, hierarchy, member
 from codeintel.linking import questions as ask
 from codeintel.linking.frame import Frame, atom_of
 from codeintel.linking.questions import FIRST_ABSOLUTE, Question
-from codeintel.linking.values import INSTANCE, UNKNOWN_VALUE, VARIABLE, Value, narrow
+from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM, UNKNOWN_VALUE, VARIABLE, Value, narrow
 from codeintel.linking.world import World, library_unit
-from graphstore.model import SLOT_BITS
+from graphstore.model import SLOT_BITS, Flag
 
 # How many definitions one evaluation may pass through: re-exports, fields and returned values.
 FUEL = 12
@@ -213,7 +213,14 @@ def _module_member(evaluator: Evaluator, module: Definition, name: str) -> Value
 def _result(evaluator: Evaluator, symbol: Definition, _: str) -> Value:
     if symbol.kind == Hidden.PART and not symbol.value:
         return ()
-    return narrow(evaluator.value(evaluator.frame_of(symbol), symbol.value))
+    frame = evaluator.frame_of(symbol)
+    found = narrow(evaluator.value(frame, symbol.value))
+    is_settled = not symbol.flags & Flag.INFERRED or not found or UNKNOWN_ATOM in found
+    return (
+        found
+        if is_settled or not guesses.is_replaced(evaluator, frame.unit, symbol)
+        else (*found, UNKNOWN_ATOM)
+    )
 
 
 def _wrapped(evaluator: Evaluator, function: Definition, _: str) -> Value:

@@ -54,7 +54,8 @@ def _self(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
 
 
 def _super(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
-    classes = [atom[1] for atom in _self(evaluator, frame, expression) if atom[1]]
+    after = evaluator.value(frame, expression[2]) if expression[2] else _self(evaluator, frame, expression)
+    classes = [atom[1] for atom in after if atom[0] >= INSTANCE and atom[1]]
     return tuple([(SUPER, class_, None) for class_ in classes]) or UNKNOWN_VALUE
 
 

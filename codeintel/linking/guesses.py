@@ -24,6 +24,25 @@ def member_key(language: str, name: str) -> str:
     return f"{language}.{name}"
 
 
+def store_key(language: str, name: str) -> str:
+    """The key under which a file provides itself if it assigns to that member of some other object."""
+    return f"{language}={name}"
+
+
+def is_replaced(evaluator: Evaluator, unit: Unit, symbol: Definition) -> bool:
+    """Whether code elsewhere may give an undeclared member a value of its own."""
+    if evaluator.provided(store_key(unit.language.name, symbol.name)):
+        return True
+    holder = unit.definitions[symbol.parent]
+    if not symbol.parent or holder.members is None:
+        return False
+    found = definers(evaluator, unit, symbol.name)
+    if len(found) < 2:
+        return False
+    listed = evaluator.ask((NAMESAKES, found[0][1], _TESTS))
+    return not listed or any(holder.id in ancestors[1:] for _, _, ancestors in listed)
+
+
 def definers(evaluator: Evaluator, unit: Unit, name: str) -> Value:
     return evaluator.ask((PROVIDED, 0, f"{unit.language.name}.{name}"))
 

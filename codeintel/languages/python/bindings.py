@@ -8,6 +8,7 @@ from tree_sitter import Node
 from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op, Use
 from codeintel.languages.python.annotations import AnnotationReader
 from codeintel.languages.python.names import CLOSED_ALL, EXPORT, FROM_STARS, STARS
+from codeintel.linking.guesses import store_key
 from graphstore.model import Flag, Kind, Mark
 
 _TYPE_NAME = re.compile(r"_*[A-Z]\w*[a-z]\w*")
@@ -27,7 +28,8 @@ class BindingReader(AnnotationReader):
         self.declared: dict[str, int] = {}  # this function's annotated locals
         self.sources: dict[str, Node] = {}  # what this function last assigned to each local
         self.variables: dict[tuple[int, str], int] = {}  # definitions, by holder and name
-        self.annotated: set[int] = set()
+        self.nonlocals: set[str] = set()  # names that some nested function assigns
+        self.stored: set[str] = set()  # members assigned on objects other than `self`
         self.type_variables: set[str] = set()
         self.stars: list[int] = []
         self.shadowable: set[str] = set()  # module names that a star import may also bind
@@ -40,7 +42,7 @@ class BindingReader(AnnotationReader):
         index = self.variables.get((holder, name))
         if index is None:
             index = self.variables[holder, name] = self.define(
-                name, kind, holder, node, name_node, privacy(name)
+                name, kind, holder, node, name_node, privacy(name) | Flag.INFERRED
             )
             self.definitions[index].value = NOTHING
             self.bind_definition(index)
@@ -51,9 +53,9 @@ class BindingReader(AnnotationReader):
     def hold(self, variable: int, value: int, declared: bool = False) -> None:
         definition = self.definitions[variable]
         if declared:
-            self.annotated.add(variable)
+            definition.flags &= ~Flag.INFERRED
             definition.value = value
-        elif variable not in self.annotated:
+        elif definition.flags & Flag.INFERRED:
             definition.value = self.union((definition.value, value))
 
     def bind_name(self, name: str, value: int) -> None:
@@ -80,20 +82,28 @@ class BindingReader(AnnotationReader):
             elif name in self.declared:
                 self.locals[name] = self.expression(Op.FIRST, (self.declared[name], value))
             else:
-                self.locals[name] = value
+                self.locals[name] = self.union((value, UNKNOWN)) if name in self.nonlocals else value
         elif kind == self.attribute:
+            if not self.in_function and self._is_own_function(target.children[0]):
+                return  # a label such as `save.alters_data = True` makes no use of the function
             stored, name_node = self.access(target)
             self.use(stored, Use.STORE, name_node)
             variable = self._own_attribute(stored, target)
             if variable:
                 self.hold(variable, value, declared)
+            elif value not in (NOTHING, self.string, self.number):
+                self.stored.add(self.text(name_node))
         elif target.type == "subscript":
             container, *keys = target.named_children
             self.implicit(self.read(container), "__setitem__", target)
-            self._grow(container, self.library_instance("dict", self.union(map(self.read, keys)), value))
+            self.collect(container, value, self.union(map(self.read, keys)))
         else:
             for part, component in self.unpack(target, value):
                 self.assign(part, component)
+
+    def _is_own_function(self, node: Node) -> bool:
+        op, index, _, _ = self.expressions[self.locals.get(self.text(node), UNKNOWN)]
+        return op == Op.DEFINITION and self.definitions[index].kind == Kind.METHOD
 
     def _scope_variable(self, name: str, kind: str, statement: Node, name_node: Node) -> int:
         index = self.variable(self.scope, name, kind, statement, name_node)
@@ -112,12 +122,9 @@ class BindingReader(AnnotationReader):
             op, operand, _, _ = self.expressions[operand]
         return self.variable(operand, name, Hidden.ATTRIBUTE, node) if op == Op.SELF else 0
 
-    def collect(self, container: Node, item: int) -> None:
-        if item not in (self.string, self.number):
-            self._grow(container, self.library_instance("list", item))
-
-    def _grow(self, container: Node, literal: int) -> None:
-        """Add to what a container holds, if it started as a literal of the same kind."""
+    def collect(self, container: Node, item: int, key: int = UNKNOWN) -> None:
+        if item in (self.string, self.number):
+            return
         name, variable = self.text(container), 0
         receiver, _, attribute = name.partition(".")
         if attribute and self.expressions[self.locals.get(receiver, UNKNOWN)][0] == Op.SELF:
@@ -126,15 +133,20 @@ class BindingReader(AnnotationReader):
             variable = self.variables.get((0, name), 0)
         held = self.definitions[variable].value if variable else self.locals.get(name, UNKNOWN)
         op, class_, arguments, _ = self.expressions[held]
-        _, added_class, added, _ = self.expressions[literal]
-        if op != Op.INSTANCE or class_ != added_class or variable in self.annotated or name in self.declared:
+        is_declared = (
+            not self.definitions[variable].flags & Flag.INFERRED if variable else name in self.declared
+        )
+        if op != Op.INSTANCE or self.expressions[class_][0] != Op.LIBRARY or not arguments or is_declared:
             return
-        if len(arguments) == len(added):
-            grown = self.instance(class_, *map(self.union, zip(arguments, added, strict=True)))
-            if variable:
-                self.definitions[variable].value = grown
-            else:
-                self.locals[name] = grown
+        # What is filled in one place may be filled in others.
+        keys = [self.union((arguments[0], key))] if len(arguments) > 1 else []
+        grown = self.instance(
+            class_, *keys, self.union((arguments[-1], item, UNKNOWN if variable else NOTHING))
+        )
+        if variable:
+            self.definitions[variable].value = grown
+        else:
+            self.locals[name] = grown
 
     def assigned_pattern(self, name: str) -> str:
         source = self.sources.pop(name, None)
@@ -295,6 +307,7 @@ class BindingReader(AnnotationReader):
     def close_module(self) -> None:
         members = self.definitions[0].members
         assert members is not None
+        self.provides += [(0, store_key("python", name)) for name in sorted(self.stored)]
         if self.stars:
             for name in sorted(self.shadowable):
                 self.bind(0, name, self.expression(Op.NAME, FROM_STARS + name))

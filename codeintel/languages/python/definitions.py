@@ -28,7 +28,7 @@ _DECORATOR_FLAGS = {
     "classproperty": Flag.PROPERTY | Flag.CLASS_BOUND,
     "fixture": Flag.FIXTURE | Flag.DECORATED,
     # These leave the parameters as they are.
-    **dict.fromkeys(("final", "cache", "lru_cache", "contextmanager", "asynccontextmanager", "callback"), 0),
+    **dict.fromkeys(("final", "cache", "lru_cache", "contextmanager", "asynccontextmanager"), 0),
 }
 _SPECIAL_METHODS = {
     "__init__": Flag.CONSTRUCTOR,
@@ -40,6 +40,7 @@ _SET_UP = re.compile(
     r"(async)?([sS]etUp|[tT]earDown)(Class|Module|TestData)?|(setup|teardown)(_(method|class|module|function))?"
 )
 _BASES_WITHOUT_MEMBERS = frozenset({"object", "Generic", "Protocol", "ABC"})
+_NONLOCAL = re.compile(rb"\bnonlocal (.*)")
 _FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
 _PARAMETRIZED = re.compile(r"""parametrize\(\s*(?:argnames\s*=\s*)?("[^"]*"|'[^']*'|[(\[][^)\]]*)""")
 
@@ -66,6 +67,8 @@ class PythonReader(StatementReader):
 
     def read_module(self, root: Node, unread: list[tuple[int, str]], problem: str | None) -> FileFacts:
         """`unread` holds the lines that had to be blanked for the rest to parse."""
+        if b"nonlocal " in self.data:
+            self.nonlocals = set(re.findall(r"\w+", b" ".join(_NONLOCAL.findall(self.data)).decode()))
         self.read_children(root)
         self._read_bodies({})
         self.close_module()
@@ -233,6 +236,8 @@ class PythonReader(StatementReader):
         bound = self._read_parameters(index, parameters, is_method, spelled)
         returns = node.child_by_field_name("return_type")
         declared = self.read_type(returns) if returns else UNKNOWN
+        if returns is None and is_method:
+            function.flags |= Flag.INFERRED
         if function.flags & (Flag.TEST | Flag.FIXTURE):
             self._join_test_run(index, name_node, spelled)
         self.owner, self.locals = outer_owner, outer_locals

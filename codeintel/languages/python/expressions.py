@@ -20,7 +20,7 @@ _TELLING_CALLS = frozenset(
     {*_ATTRIBUTE_FUNCTIONS, "super", "type", "isinstance", "cast", "object", "getfixturevalue", "usefixtures"}
     | {"globals", "import_module", "__import__", "getmembers", "dir", "vars", "attrgetter", "methodcaller"}
 )
-_COLLECTING_METHODS = frozenset({"append", "add", "appendleft"})
+_COLLECTING_METHODS = frozenset({"append", "add", "appendleft", "insert", "extend", "update", "setdefault"})
 
 
 class ExpressionReader(Reader):
@@ -46,6 +46,12 @@ class ExpressionReader(Reader):
     def parts(self, node: Node) -> list[Node]:
         """The children that are neither punctuation nor comments."""
         return [child for child in node.named_children if not child.is_extra]
+
+    def either(self, one: int, other: int) -> int:
+        both = self.union((one, other))
+        if both > NOTHING and (one in self.symbols or other in self.symbols):
+            self.symbols.add(both)
+        return both
 
     # Names and members
 
@@ -158,8 +164,8 @@ class ExpressionReader(Reader):
                 self._telling_call(name, callee, arguments[: len(arguments) - len(names)], argument_list)
                 or call
             )
-        if name in _COLLECTING_METHODS and len(arguments) == 1 and name_node is not function:
-            self.collect(function.children[0], arguments[0])
+        if name in _COLLECTING_METHODS and arguments and name_node is not function:
+            self.collect(function.children[0], UNKNOWN if name in ("extend", "update") else arguments[-1])
         return call
 
     def on_list_splat(self, node: Node) -> int:
@@ -177,7 +183,7 @@ class ExpressionReader(Reader):
         nodes = self.parts(argument_list)[: len(arguments)] if argument_list.type == "argument_list" else []
         op = self.expressions[callee][0]
         if name == "super" and op == Op.NAME and self.class_:
-            return self.expression(Op.SUPER, self.class_)
+            return self.expression(Op.SUPER, self.class_, self._skipped_to(arguments, nodes))
         if name == "type" and op == Op.NAME and len(nodes) == 1:
             return self.expression(Op.TYPE_OF, arguments[0])
         if name == "isinstance":
@@ -203,6 +209,11 @@ class ExpressionReader(Reader):
         elif name == "getmembers" or (op == Op.NAME and name in ("globals", "dir", "vars")):
             self.mark(Mark.DYNAMIC, "*", argument_list)
         return UNKNOWN
+
+    def _skipped_to(self, arguments: list[int], nodes: list[Node]) -> int:
+        """The class in `super(Class, self)`, if it is not the method's own."""
+        is_own = not nodes or self.text(nodes[0]) == self.definitions[self.class_].name
+        return UNKNOWN if is_own else arguments[0]
 
     def _named_attribute(self, function: str, arguments: list[int], name_node: Node) -> int:
         name = self.constant(name_node)

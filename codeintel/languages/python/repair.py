@@ -16,13 +16,13 @@ from codeintel.languages.parsing import broken_nodes, parse
 MAX_LINES_TRIED = 150
 MAX_BROKEN_DEFINITIONS = 25
 
-_HEADER = re.compile(rb"([ \t]*)(?:(?:async[ \t]+)?def|class)[ \t]+\w+")
+_HEADER = re.compile(rb"([ \t]*)(?:(?:async[ \t]+)?def|class)[ \t]+[\w\x80-\xff]+")
 _STRINGS = re.compile(rb'"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|#.*')
 _CONTINUES = re.compile(rb"[ \t]*([)\]}#]|(else|elif|except|finally)\b|$)")
 # Valid Python that the grammar predates: lazy imports, and defaults of type parameters.
 _LAZY = re.compile(rb"(?m)^([ \t]*)lazy([ \t]+)(import|from)\b")
 _TYPE_PARAMETERS = re.compile(
-    rb"(?m)^[ \t]*(?:(?:async )?def|class|type) \w+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]"
+    rb"(?m)^[ \t]*(?:(?:async )?def|class|type) [\w\x80-\xff]+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]"
 )
 _DEFAULT = re.compile(rb"=(?:[^,\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*")
 
