@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Indexing(Workspace):
     def index(self, full: bool = False) -> IndexUpdate:
         """Bring the index up to date; with `full`, parse every file again."""
-        from codeintel.indexing.status import describe_update
+        from codeintel.indexing.summary import describe_update
 
         started = time.perf_counter()
         index = self.open_index()

@@ -13,6 +13,7 @@ CACHE_FOLDER: Final = ".codeintel"
 DATABASE_FILE: Final = "code_intel.db"
 _LOCK_FILE: Final = "index.lock"
 _STAMP_FILE: Final = "index.stamp"
+_ATTEMPT_FILE: Final = "index.busy"
 _LOCK_POLL_SECONDS: Final = 0.02  # SQLite's own waiting can't be interrupted, so it is kept short
 
 
@@ -58,6 +59,18 @@ def write_lock(folder: Path) -> Iterator[None]:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise
         yield
+
+
+@contextlib.contextmanager
+def attempt(folder: Path) -> Iterator[bool]:
+    """Under the write lock: whether the last attempt to write ended in a crash or a kill."""
+    marker = folder / _ATTEMPT_FILE
+    last_one_died = marker.exists()
+    marker.touch()
+    try:
+        yield last_one_died
+    finally:
+        marker.unlink(missing_ok=True)
 
 
 def file_system_time(folder: Path) -> int:

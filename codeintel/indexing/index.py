@@ -65,8 +65,8 @@ class Index:
                     cleanup.pop_all()
                     return connection
         cache.prepare_cache(self.folder)
-        with cache.write_lock(self.folder):
-            self.outcome = self._update(check, refresh, full)
+        with cache.write_lock(self.folder), cache.attempt(self.folder) as last_one_died:
+            self.outcome = self._update(check, refresh, full, cautious=last_one_died)
             cache.stamp(self.folder)
             return database.open_snapshot(self.database)
 
@@ -92,10 +92,12 @@ class Index:
         stale = manifest.stale_positions(self.root)
         return _Check(manifest, stale, is_current=not stale)
 
-    def _update(self, earlier: _Check | None, refresh: bool, full: bool) -> Outcome | None:
+    def _update(self, earlier: _Check | None, refresh: bool, full: bool, *, cautious: bool) -> Outcome | None:
         from codeintel.indexing import update
+        from codeintel.indexing.crew import Crew
         from codeintel.indexing.trust import objection_to
 
+        crew = Crew(self.root, self.settings, self.progress, cautious=cautious)
         objection = objection_to(self.root, self.folder) if self.database.exists() else None
         if not objection and not full and self.database.exists():
             if not refresh:
@@ -103,7 +105,7 @@ class Index:
             try:
                 with contextlib.closing(database.open_snapshot(self.database)) as connection:
                     check = self._check(connection, earlier)
-                return None if check.is_current else update.catch_up(self, check.manifest, check.stale)
+                return None if check.is_current else update.catch_up(self, check.manifest, check.stale, crew)
             except (CodeIntelError, OSError, sqlite3.OperationalError):
                 raise
             except Exception as error:  # whatever the stored facts hold, the sources can replace them
@@ -113,4 +115,4 @@ class Index:
 
             logging.getLogger("codeintel").warning("The index %s; rebuilding it.", objection)
             database.remove(self.database)
-        return update.rebuild(self)
+        return update.rebuild(self, crew)

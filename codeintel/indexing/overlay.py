@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -33,4 +34,5 @@ def overlay(connection: sqlite3.Connection, contents: Mapping[str, bytes | None]
     if changes:
         with copy, Crew(root, settings) as crew:
             store_and_relink(copy, connection, changes, crew)
+            database.write_meta(copy, updated=time.time())  # caches must not take it for the real graph
     return copy

@@ -1,6 +1,7 @@
 """From a file to its rows. This is what a worker process runs."""
 
 import faulthandler
+import gc
 import os
 from typing import Final, NamedTuple
 
@@ -34,6 +35,7 @@ def parse_batch_or_die(root: str, max_bytes: int, jobs: list[Job]) -> list[FileC
             return parse_batch(root, max_bytes, jobs)
         finally:
             faulthandler.cancel_dump_traceback_later()
+            gc.collect(0)  # a cycle among an extractor's objects would keep a whole syntax tree
 
 
 def skipped(job: Job, source: Source, problem: str) -> FileContent:

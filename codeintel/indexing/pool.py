@@ -14,7 +14,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Final, Self, TypeVar
+from typing import Any, Final, TypeVar
 
 from codeintel.errors import CodeIntelError
 
@@ -41,10 +41,7 @@ class Pool:
         for courier in self._couriers:
             courier.start()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._closed = True
         for process in self._processes:
             process.kill()

@@ -4,29 +4,19 @@ import sqlite3
 from collections import Counter
 from datetime import UTC, datetime
 
+from sqlite_utils import Database
+
 from codeintel.indexing.index import Index
 from codeintel.indexing.manifest import Manifest
-from codeintel.indexing.results import FileProblem, IndexStatus, IndexUpdate, LanguageStatus
+from codeintel.indexing.results import FileProblem, IndexStatus, LanguageStatus
+from codeintel.indexing.summary import IS_INDEXED, problems
 from graphstore.database import read_meta
 from graphstore.model import SLOT_BITS, SLOT_MASK, Confidence, EdgeKind
 
-_INDEXED = "language IS NOT NULL AND state != 'skipped'"
-
-
-def describe_update(index: Index, connection: sqlite3.Connection, seconds: float) -> IndexUpdate:
-    (files,) = connection.execute(f"SELECT count(*) FROM files WHERE {_INDEXED}").fetchone()
-    (nodes,) = connection.execute("SELECT count(*) FROM nodes").fetchone()
-    skipped = _problems(connection, "skipped")
-    if index.outcome is None:
-        return IndexUpdate(files, nodes - files, skipped=skipped, seconds=seconds)
-    changes, relinked, rebuilt = index.outcome
-    added, edited = ([job.path for job in jobs] for jobs in (changes.added, changes.edited))
-    removed = list(changes.removed)
-    return IndexUpdate(files, nodes - files, rebuilt, added, edited, removed, relinked, skipped, seconds)
-
 
 def describe_index(index: Index, connection: sqlite3.Connection, current: bool) -> IndexStatus:
-    languages = _languages(connection)
+    tables = Database(connection, execute_plugins=False)
+    languages = _languages(tables)
     by_kind, by_confidence = Counter[int](), Counter[int]()
     for kind, confidence, count in connection.execute(
         "SELECT kind, confidence, count(*) FROM edges GROUP BY 1, 2"
@@ -45,24 +35,19 @@ def describe_index(index: Index, connection: sqlite3.Connection, current: bool) 
         languages=languages,
         edges={name: by_kind[kind] for kind, name in enumerate(EdgeKind.NAMES)},
         confidence={name: by_confidence[level] for level, name in enumerate(Confidence.NAMES)},
-        unresolved=connection.execute("SELECT count(*) FROM unresolved WHERE NOT guessed").fetchone()[0],
-        skipped=_problems(connection, "skipped"),
-        partial=_problems(connection, "partial"),
+        unresolved=tables.table("unresolved").count_where("NOT guessed"),
+        skipped=problems(connection, "skipped"),
+        partial=problems(connection, "partial"),
         left_out=[FileProblem(path, reason) for path, reason in sorted(left_out.items())],
     )
 
 
-def _languages(connection: sqlite3.Connection) -> list[LanguageStatus]:
-    first = f"(files.id << {SLOT_BITS})"
-    rows = connection.execute(f"""
-        SELECT language, count(*), sum(is_test),
-               sum((SELECT count(*) FROM nodes WHERE id BETWEEN {first} + 1 AND {first} + {SLOT_MASK}))
-        FROM files WHERE {_INDEXED}
+def _languages(tables: Database) -> list[LanguageStatus]:
+    symbols = f"(files.id << {SLOT_BITS}) + 1 AND (files.id << {SLOT_BITS}) + {SLOT_MASK}"
+    rows = tables.query(f"""
+        SELECT language, count(*) AS files, sum(is_test) AS test_files,
+               sum((SELECT count(*) FROM nodes WHERE id BETWEEN {symbols})) AS symbols
+        FROM files WHERE {IS_INDEXED}
         GROUP BY language ORDER BY count(*) DESC, language
     """)
-    return [LanguageStatus(*row) for row in rows]
-
-
-def _problems(connection: sqlite3.Connection, state: str) -> list[FileProblem]:
-    rows = connection.execute("SELECT path, problem FROM files WHERE state = ?", (state,))
-    return [FileProblem(path, problem) for path, problem in sorted(rows)]
+    return [LanguageStatus(**row) for row in rows]

@@ -26,19 +26,17 @@ class Outcome(NamedTuple):
     rebuilt: bool = False
 
 
-def rebuild(index: "Index") -> Outcome:
+def rebuild(index: "Index", crew: Crew) -> Outcome:
     from codeintel.indexing.build import build, everything
 
     manifest = survey(index.root, index.settings, cache.file_system_time(index.folder))
     changes = everything(index.root, manifest, index.settings.max_file_bytes)
-    crew = Crew(index.root, index.settings, index.progress)
     return Outcome(changes, build(index.database, manifest, changes, crew, reuse=False), rebuilt=True)
 
 
-def catch_up(index: "Index", old: Manifest, stale: list[int]) -> Outcome:
+def catch_up(index: "Index", old: Manifest, stale: list[int], crew: Crew) -> Outcome:
     now = cache.file_system_time(index.folder)
     manifest, suspects = resurvey(index.root, index.settings, now, old, stale)
-    crew = Crew(index.root, index.settings, index.progress)
     with closing(database.open_for_update(index.database)) as connection:
         gone = {} if manifest.paths is old.paths else _no_longer_listed(connection, manifest)
         root, limit = str(index.root), index.settings.max_file_bytes

@@ -22,6 +22,11 @@ def index_version() -> int:
     return checksum
 
 
+def is_outdated() -> bool:
+    """Whether the program on disk has changed since this process first asked."""
+    return index_version() != index_version.__wrapped__()
+
+
 def _sources() -> Iterator[str]:
     yield from (os.path.join(_HOME, path) for path in _FILES)
     for top in _FOLDERS:

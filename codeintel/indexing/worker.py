@@ -8,7 +8,10 @@ import signal
 import sys
 import threading
 import traceback
-from typing import Any
+from typing import Any, Final
+
+# Some 300 MB of objects. Below it, looking for garbage takes a twentieth of the time and frees little.
+_FEW_BLOCKS: Final = 3_000_000
 
 
 def serve() -> None:
@@ -18,6 +21,7 @@ def serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not land among the outcomes
     calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(calls,), daemon=True).start()
+    collect_at = _FEW_BLOCKS
     while True:
         outcome = _perform(calls.get())
         try:
@@ -25,7 +29,9 @@ def serve() -> None:
             outcomes.flush()
         except OSError:
             os._exit(0)
-        gc.collect(0)  # one pass over what this call left behind, instead of many during it
+        if sys.getallocatedblocks() > collect_at:
+            gc.collect()
+            collect_at = max(_FEW_BLOCKS, sys.getallocatedblocks() * 3 // 2)
 
 
 def _receive(calls: "queue.SimpleQueue[bytes]") -> None:

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING
 from codeintel.errors import CodeIntelError
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.results import IndexUpdate
-from codeintel.indexing.status import describe_update
+from codeintel.indexing.summary import describe_update
+from codeintel.indexing.version import is_outdated
 from codeintel.lessons.store import Store
 from codeintel.watching.alarm import Alarm, WatchSettings
 from codeintel.workspace import Workspace
@@ -62,6 +63,9 @@ class Watcher:
                     event = self._look()
                 except CodeIntelError as error:
                     event = WatchEvent(warnings=[f"not updated: {error}"])
+                if event.update and event.update.rebuilt and is_outdated():
+                    # Or this process and the new version would take turns at rebuilding each other's index.
+                    raise CodeIntelError("codeintel has been upgraded; start the watch again")
                 if self._is_news(event):
                     yield event
                 must_look_again = self._aim()

@@ -2,12 +2,14 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 from support.repositories import write_files
 
 from codeintel import Project
 from codeintel.indexing import crew
+from codeintel.indexing.parsing import Job
 from codeintel.indexing.pool import Pool, WorkerDiedError
 
 FILES = {"lib.py": "def f(): ...\n", "app.py": "from lib import f\ndef main():\n    f()\n"}
@@ -26,7 +28,7 @@ def test_workers_give_the_same_graph(make_project, request):
 
 
 def test_a_pool_keeps_order_passes_errors_on_and_outlives_a_worker():
-    with Pool(2) as pool:
+    with closing(Pool(2)) as pool:
         assert list(pool.map(pow, [(n, 2) for n in range(20)])) == [n * n for n in range(20)]
         with pytest.raises(ZeroDivisionError):
             pool.call(divmod, 1, 0)
@@ -35,14 +37,33 @@ def test_a_pool_keeps_order_passes_errors_on_and_outlives_a_worker():
         assert pool.call(abs, -1) == 1
 
 
-@pytest.mark.parametrize("indent", [" ", "\t"], ids=["spaces", "tabs"])
-def test_a_file_that_crashes_the_parser_costs_only_itself(make_project, indent):
-    deep = "".join(f"{indent * level}if x:\n" for level in range(600)) + f"{indent * 600}'text'\n"
-    project = make_project(FILES)
-    project.index()
-    write_files(project.root, {"deep.py": deep, "more.py": "def g(): ...\n"})
-    status = project.status()
-    assert (status.files, [file.path for file in status.skipped]) == (3, ["deep.py"])
+class Fatal:
+    """Ends the process that unpickles it."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_file_that_kills_its_worker_costs_only_itself(make_project):
+    project = make_project(FILES | {"bad.py": ""})
+    jobs = [Job(1, "app.py", 1), Job(2, "bad.py", 1, previous=Fatal()), Job(3, "lib.py", 1)]
+    with crew.Crew(project.root, project.settings.index, cautious=True) as workers:
+        rows = [file.row for files in workers.parse(jobs) for file in files]
+    assert [row.state for row in rows] == ["ok", "skipped", "ok"]
+    assert "crashed" in rows[1].problem
+
+
+def test_after_a_crash_the_next_run_parses_in_a_worker(make_project):
+    root = make_project(FILES).root
+    script = (
+        "import os\n"
+        "from codeintel import Project\n"
+        "from codeintel.linking import prepare\n"
+        "prepare.prepare = lambda *_: os._exit(9)\n"
+        "Project().index()\n"
+    )
+    assert [subprocess.run([sys.executable, "-Pc", script], cwd=root).returncode for _ in range(2)] == [9, 0]
+    assert Project(root, refresh=False).status().files == 2
 
 
 def test_files_that_vanish_mid_run_are_forgotten(make_project, monkeypatch, eager_pool):
