@@ -48,7 +48,7 @@ def fill(project: Project, lesson_count: int, event_count: int) -> None:
                 id=derived_id(lesson_type, str(number)),
                 type=lesson_type,
                 title=f"What we learned about {symbol.name}, number {number}",
-                body=f"Check the callers before this changes, because the order of its steps matters.{mention}",
+                body=f"Check the callers before this changes: the order of its steps matters.{mention}",
                 date=(date.today() - timedelta(chance.randrange(HISTORY_DAYS))).isoformat(),
                 links=(Link("applies_to", anchor, placements.locator.fingerprint(anchor)),),
             )

@@ -2,14 +2,13 @@
 
 import contextlib
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
-from knowledge.sources import Batch, Source
+from knowledge.sources import Source, signature
 
-VERSION: Final = 1  # raise it when the tables or the parser's results change
+VERSION: Final = 2  # raise it when the tables or the parser's results change
 _LOCK_SECONDS: Final = 120
 
 
@@ -24,9 +23,9 @@ class Index:
     def close(self) -> None:
         self.connection.close()
 
-    def refresh(self, batches: list[Batch] | None = None) -> None:
-        """Bring the index up to date. `batches` spares a scan that the caller has just made."""
-        wanted = signature(self.source.scan() if batches is None else batches)
+    def refresh(self, wanted: str | None = None) -> None:
+        """Bring the index up to date. `wanted` is the signature of a scan that the caller has just made."""
+        wanted = wanted or signature(self.source.scan())
         try:
             self._refresh(wanted)
         except sqlite3.DatabaseError as error:
@@ -68,12 +67,3 @@ class Index:
 
     def _connect(self) -> sqlite3.Connection:
         return sqlite3.connect(self.path or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None)
-
-
-def signature(batches: list[Batch]) -> str:
-    """Changes when any file does. Python hashes integers alike in every process."""
-    parts = []
-    for space, role, folder, names, stamps in batches:
-        listing = "\0".join([space, role, folder, *names]).encode(errors="backslashreplace")
-        parts.append(hash((zlib.crc32(listing), *stamps)))
-    return str(hash(tuple(sorted(parts))))

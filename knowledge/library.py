@@ -51,6 +51,8 @@ class Library:
 
     def standings(self, ids: Iterable[str]) -> dict[str, Standing]:
         lessons = self._lessons(f"id IN {EACH}", json.dumps(list(ids)))
+        if not lessons:
+            return {}
         successions = self.edges_to(lessons, "supersedes")
         later = self._lessons(f"id IN {EACH}", json.dumps([edge.subject for edge in successions]))
         history = self._history(later | lessons)

@@ -43,6 +43,8 @@ class Policy:
     grace_days: int = 30
     veteran_refs: int = 10
     half_life_days: int = 30
+    # A change to a hub affects most of the code, and nobody reads most of the lessons.
+    max_affected: int = 100
     stages: dict[str, tuple[str, ...]] = field(default_factory=dict)
     trust: dict[str, float] = field(default_factory=dict)  # by KIND or KIND:NAME
     writers: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -66,7 +68,7 @@ class Policy:
         _require_known("writers", list(self.writers), list(KINDS))
         actors = [*self.trust, *self.promoters, *(name for names in self.writers.values() for name in names)]
         _require_known("an actor", [actor_kind(actor) for actor in actors], list(ACTORS))
-        counts = (self.archive_after_days, self.veteran_refs, self.half_life_days)
+        counts = (self.archive_after_days, self.veteran_refs, self.half_life_days, self.max_affected)
         if not all(1 <= n <= 100_000 for n in (*counts, *self.dormant_days.values(), self.grace_days + 1)):
             raise ValueError("days and counts must be from 1 to 100,000")
         if not all(0 <= trust <= 1 for trust in self.trust.values()):

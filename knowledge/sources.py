@@ -6,6 +6,7 @@ Every query runs `Folders.scan`, so it costs one `stat` a lesson file, one a mon
 import os
 import posixpath
 import stat
+import zlib
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -20,6 +21,7 @@ GRAPH_FILE: Final = ".knowledge-graph.yaml"
 REFERENCE_FOLDER: Final = "Knowledge"
 DOCUMENTS: Final = ("PRODUCT", "TECH", "IMPROVEMENT", "PROJECT", "MEMORY", "KNOWLEDGE")
 MAX_FILE_BYTES: Final = 8_000_000  # some 40,000 entries
+NOTHING: Final = "nothing"  # the signature of a scan that found no file
 _MAX_FOLDER_DEPTH: Final = 20
 _MARKDOWN: Final = (".md", ".MD", ".markdown")
 _NOT_RECORDS: Final = ("readme", "index", "template")
@@ -151,8 +153,8 @@ class Folders:
             yield self._batch(space, Role.UNREADABLE, folder, links)
             yield self._batch(space, Role.EVENTS, folder, [name for name in months if name not in links])
             return
-        files = [n for n in names if n.endswith(_MARKDOWN) and n[0] != "."]
-        others = set(names).difference(files) if len(files) < len(names) else set()
+        files = [name for name in names if name.endswith(_MARKDOWN) and name[0] != "."]
+        others = [name for name in names if not name.endswith(_MARKDOWN)]
         if role == Origin.REFERENCE:
             files = self._only(role, folder, files)
         elif "README.md" in files:
@@ -220,6 +222,15 @@ class Snapshot:
 
     def names_in(self, space: str, folder: str) -> list[str]:
         return [posixpath.basename(path) for path in self.files if posixpath.dirname(path) == folder]
+
+
+def signature(batches: list[Batch]) -> str:
+    """Changes when any file does. Python hashes integers alike in every process."""
+    parts = []
+    for space, role, folder, names, stamps in batches:
+        listing = "\0".join([space, role, folder, *names]).encode(errors="backslashreplace")
+        parts.append(hash((zlib.crc32(listing), *stamps)))
+    return str(hash(tuple(sorted(parts)))) if parts else NOTHING
 
 
 def _stamps(folder: str, names: list[str]) -> list[Stamp]:

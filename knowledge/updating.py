@@ -1,5 +1,6 @@
 """Bringing the index up to date with the files."""
 
+import hashlib
 import json
 import os
 import posixpath
@@ -12,13 +13,13 @@ from typing import Final
 from knowledge import events, search
 from knowledge.anchors import mentions
 from knowledge.ids import derived_id, fold
-from knowledge.index import Index, signature
+from knowledge.index import Index
 from knowledge.model import MENTIONS, RULES, KnowledgeError, Lesson, Link, Origin, Problem
-from knowledge.sources import Role, Stamp
+from knowledge.sources import Role, Stamp, signature
 
 _SCHEMA: Final = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-CREATE TABLE files (id INTEGER PRIMARY KEY, space TEXT, path TEXT, stamp TEXT);
+CREATE TABLE files (id INTEGER PRIMARY KEY, space TEXT, path TEXT, stamp TEXT, digest BLOB);
 -- `id` is `claimed` unless an earlier entry claims that too. Then it is `spare`, or NULL for a mere copy.
 CREATE TABLE lessons (
     row INTEGER PRIMARY KEY, file INTEGER, id TEXT, claimed TEXT, spare TEXT, title_key TEXT,
@@ -43,6 +44,7 @@ CREATE INDEX lessons_by_file ON lessons (file);
 CREATE INDEX links_by_subject ON links (subject);
 CREATE INDEX links_by_object ON links (predicate, object);
 CREATE INDEX links_by_file ON links (file);
+CREATE INDEX problems_by_file ON problems (file);
 CREATE INDEX events_by_file ON events (file)
 """
 _UNSETTLED: Final = "unsettled"
@@ -59,23 +61,24 @@ def update(index: Index) -> None:
         index.remember("identity", index.identity)
     started = time.time_ns()
     batches = index.source.scan()
-    rows = connection.execute("SELECT id, space, path, stamp FROM files")
-    known = {(space, path): (file, stamp) for file, space, path, stamp in rows}
+    rows = connection.execute("SELECT space, path, id, stamp, digest FROM files")
+    known = {row[:2]: row[2:] for row in rows}
     settled, changed = True, False
     for space, role, folder, names, stamps in batches:
         for name, stamp in zip(names, stamps, strict=True):
             path = f"{folder}/{name}" if folder else name
-            file, before = known.pop((space, _printable(path)), (None, None))
+            file, before, old_digest = known.pop((space, _printable(path)), (None, None, None))
             if before == (now := f"{role} {stamp}"):
                 continue
             if _is_recent(stamp, started):
                 now, settled = _UNSETTLED, False
-            file = connection.execute(
-                "REPLACE INTO files VALUES (?, ?, ?, ?)", (file, space, _printable(path), now)
-            ).lastrowid
-            _File(index, file or 0, space, path).load(role)
-            changed |= role != Role.EVENTS
-    for file, _ in known.values():
+            if file is None:
+                insertion = "INSERT INTO files (space, path) VALUES (?, ?)"
+                file = connection.execute(insertion, (space, _printable(path))).lastrowid
+            digest = _File(index, file or 0, space, path).load(role, old_digest)
+            connection.execute("UPDATE files SET stamp = ?, digest = ? WHERE id = ?", (now, digest, file))
+            changed |= digest != old_digest
+    for file, *_ in known.values():
         _forget_contents(connection, file)
         connection.execute("DELETE FROM events WHERE file = ?", (file,))
         connection.execute("DELETE FROM files WHERE id = ?", (file,))
@@ -120,14 +123,27 @@ class _File:
         self.space = space
         self.path = path
 
-    def load(self, role: str) -> None:
-        _forget_contents(self.connection, self.file)
+    def load(self, role: str, old_digest: bytes | None) -> bytes | None:
+        """Returns the digest of a file's text. One that was only touched keeps its rows."""
         try:
             if role == Role.UNREADABLE:
                 raise KnowledgeError("is a symbolic link or can't be listed; make it a plain folder")
-            problems = self._load_events() if role == Role.EVENTS else self._load_text(role)
+            if role == Role.EVENTS:
+                _forget_contents(self.connection, self.file)
+                self._note(self._load_events())
+                return None
+            data = self.source.read(self.space, self.path)
         except KnowledgeError as error:
-            problems = [Problem(self.path, 1, str(error))]
+            _forget_contents(self.connection, self.file)
+            self._note([Problem(self.path, 1, str(error))])
+            return None
+        digest = hashlib.sha256(role.encode() + data).digest()
+        if digest != old_digest:
+            _forget_contents(self.connection, self.file)
+            self._note(self._load_text(role, data))
+        return digest
+
+    def _note(self, problems: list[Problem]) -> None:
         self.connection.executemany(
             "INSERT INTO problems VALUES (?, ?, ?, ?, ?)",
             [
@@ -156,10 +172,10 @@ class _File:
         self.connection.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         return problems
 
-    def _load_text(self, role: str) -> list[Problem]:
+    def _load_text(self, role: str, data: bytes) -> list[Problem]:
         from knowledge.reading import read_file
 
-        contents = read_file(_printable(self.path), self.source.read(self.space, self.path), role)
+        contents = read_file(_printable(self.path), data, role)
         for lesson in contents.lessons:
             self._add_lesson(lesson._replace(space=self.space))
         self.connection.executemany(

@@ -148,6 +148,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "link": writing.link,
     "review": review,
     "fix": writing.fix,
+    "harvest": writing.harvest,
 }
 for name, command in _COMMANDS.items():
     lessons.command(name)(command)

@@ -244,3 +244,18 @@ def fix(
     Example: codeintel lessons fix
     """
     report(project.fix_lessons(dry_run=dry_run), format)
+
+
+def harvest(
+    project: Project,
+    since: Annotated[str | None, _text("--since", "REV", "Read only the commits after this one.")] = None,
+    commits: Annotated[
+        int, Option("--commits", min=1, metavar="N", help="Read at most the latest N.")
+    ] = 1000,
+    format: Format = "text",
+) -> None:
+    """Learn from git: Lesson: and Pitfall: trailers, explained reverts and repeated fixes.
+
+    Example: codeintel lessons harvest
+    """
+    report(project.harvest_lessons(since=since, commits=commits), format)

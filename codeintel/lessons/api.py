@@ -34,6 +34,23 @@ class Lessons(Workspace):
         with self.placed_lessons(as_of) as placements:
             return lessons_for(placements, targets, stage)
 
+    def lessons_for_diff(
+        self,
+        revision: str | None = None,
+        *,
+        staged: bool = False,
+        stage: str | None = None,
+        as_of: Date | None = None,
+    ) -> reports.LessonsFor:
+        """The lessons on what has changed since HEAD, or since the merge base of `revision`, per file."""
+        from codeintel.changes.diffs import read_diff
+        from codeintel.changes.symbols import compare
+        from codeintel.lessons.lookup import lessons_for_changes
+
+        changes = compare(read_diff(self.root, revision, staged=staged).files, self.settings.index)
+        with self.placed_lessons(as_of) as placements:
+            return lessons_for_changes(placements, changes, stage)
+
     def list_lessons(
         self,
         *,
@@ -174,9 +191,16 @@ class Lessons(Workspace):
         from codeintel.lessons.placements import Placements
         from codeintel.lessons.repair import fix
 
-        with self._author("system:fix", None) as author:
+        with self._author("system:fix", None) as author, author.curator.exclusive():
             placements = Placements(self.root, author.graph, author.library, thorough=True)
             return fix(placements, author.curator, dry_run=dry_run)
+
+    def harvest_lessons(self, *, since: str | None = None, commits: int = 1000) -> reports.Harvest:
+        """Learn from the latest `commits` of HEAD that come after the revision `since`."""
+        from codeintel.lessons.harvest import HARVESTER, Harvester
+
+        with self._author(HARVESTER, None) as author:
+            return Harvester(self, author.graph, author.curator).harvest(commits, since)
 
     # The parts, for features that build on lessons
 

@@ -29,11 +29,10 @@ def lessons_for_impact(
         return Joined([], 0, [])
 
     from codeintel.lessons.placements import Placements
-    from codeintel.lessons.ranking import Surroundings, rank
+    from codeintel.lessons.ranking import Ranking
 
     with store.reading(as_of) as library:
-        placements = Placements(workspace.root, graph, library)
-        surroundings = Surroundings(targets, gone)
-        surroundings.add_affected(placements.holders_among(affected), affected)
-        surroundings.add_callees(callees)
-        return rank(placements, surroundings, stage, project_wide=stage is not None)
+        ranking = Ranking(Placements(workspace.root, graph, library), stage, targets, gone)
+        ranking.add_affected(affected)
+        ranking.add_callees(callees)
+        return ranking.result(project_wide=stage is not None)

@@ -3,12 +3,17 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from codeintel.lessons.placements import Placements
-from codeintel.lessons.ranking import Surroundings, rank
+from codeintel.lessons.ranking import Ranking
 from codeintel.lessons.reports import FileLessons, LessonsFor, warnings_of
 from codeintel.queries.targets import UnknownTargetError, resolve
 from graphstore.records import Symbol
+from knowledge.sources import STORE
+
+if TYPE_CHECKING:
+    from codeintel.changes.results import Changes
 
 
 def lessons_for(placements: Placements, targets: Iterable[str], stage: str | None) -> LessonsFor:
@@ -25,7 +30,7 @@ def lessons_for(placements: Placements, targets: Iterable[str], stage: str | Non
             # Lessons are also about files that are not code, and about code that has gone.
             if path is not None and os.path.exists(placements.root / path):
                 others.append(f"{path}/" if (placements.root / path).is_dir() else path)
-            elif path and (placements.written_as([path]) or placements.in_files([path])):
+            elif path and (placements.written_as([path]) or placements.missing_from([path])):
                 others.append(path)
             else:
                 raise
@@ -36,21 +41,28 @@ def lessons_for(placements: Placements, targets: Iterable[str], stage: str | Non
     return per_file(placements, symbols, others, stage)
 
 
+def lessons_for_changes(placements: Placements, changes: "Changes", stage: str | None) -> LessonsFor:
+    """By name, not through the graph, which lacks what was deleted and what is only staged."""
+    names = [name for change in changes.symbols for name in (change.id, change.old_id) if name]
+    names += [path for file in changes.files for path in (file.path, file.old_path)]
+    names = [name for name in dict.fromkeys(names) if not name.startswith(f"{STORE}/")]
+    return per_file(placements, [], names, stage)
+
+
 def per_file(
     placements: Placements, symbols: Sequence[Symbol], others: Sequence[str], stage: str | None
 ) -> LessonsFor:
     """`others` are ids and paths that the graph does not hold."""
-    placements.library.policy.types_at(stage)
     groups: dict[str, tuple[list[Symbol], list[str]]] = {}
     for symbol in symbols:
         groups.setdefault(symbol.path, ([], []))[0].append(symbol)
     for name in others:
         groups.setdefault(name.partition("::")[0], ([], []))[1].append(name)
     files = [
-        FileLessons(path, rank(placements, Surroundings(*groups[path]), stage).lessons)
+        FileLessons(path, Ranking(placements, stage, *groups[path]).result().lessons)
         for path in sorted(groups)
     ]
-    whole = rank(placements, Surroundings(symbols, others), stage)
+    whole = Ranking(placements, stage, symbols, others).result()
     return LessonsFor(whole.lessons, files, whole.withheld, warnings_of(placements.library))
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Placement(NamedTuple):
     """An anchor at one place. An ambiguous anchor has one for each candidate."""
 
-    row: int
+    link: int
     lesson: str
     anchor: str  # as written
     implicit: bool
@@ -59,8 +59,10 @@ class Placements:
     def written_as(self, anchors: Iterable[str]) -> list[Placement]:
         return self._select(f"predicate = 'applies_to' AND object IN {EACH}", json.dumps(list(anchors)))
 
-    def in_files(self, paths: Iterable[str]) -> list[Placement]:
-        return self._select(f"path IN {EACH} AND target != ''", json.dumps(list(paths)))
+    def missing_from(self, paths: Iterable[str]) -> list[Placement]:
+        return self._select(
+            f"path IN {EACH} AND status = 'missing' AND target != ''", json.dumps(list(paths))
+        )
 
     def paths_under(self, folder: str) -> list[str]:
         query = "SELECT DISTINCT path FROM placements WHERE substr(path, 1, length(?1)) = ?1 AND target != ''"
@@ -103,12 +105,15 @@ class Placements:
             status = "missing" if not code else "ok" if placement.status == "missing" else placement.status
             return placement._replace(code=code, status=status)
         code = self.locator.fingerprint(placement.target)
-        self._connection.execute("UPDATE placements SET code = ? WHERE rowid = ?", (code, placement.row))
+        self._connection.execute(
+            "UPDATE placements SET code = ? WHERE link = ? AND target = ?",
+            (code, placement.link, placement.target),
+        )
         return placement._replace(code=code)
 
     def _select(self, clause: str, value: str) -> list[Placement]:
         query = f"""
-            SELECT p.rowid, subject, object, predicate = 'mentions', l.code, kind, target, status, p.code
+            SELECT link, subject, object, predicate = 'mentions', l.code, kind, target, status, p.code
             FROM placements p JOIN links l ON l.id = p.link
             WHERE {clause} AND subject IS NOT NULL AND (expires = '' OR expires > ?)"""
         rows = self._connection.execute(query, (value, self.library.today.isoformat()))

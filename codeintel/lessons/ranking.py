@@ -14,6 +14,8 @@ from knowledge.standing import Standing
 TARGET, AROUND, AFFECTED, CALLED = range(4)
 ITSELF, ENCLOSING, FILE, FOLDER = range(4)
 _HOLDS: Final = {ENCLOSING: "encloses", FILE: "holds", FOLDER: "covers"}
+_DEEPEST: Final = 1000  # more levels than any path has; a deeper folder is a nearer one
+_FIRST_BATCH: Final = 100  # of affected symbols; later ones are larger
 
 
 class Nearness(NamedTuple):
@@ -27,102 +29,137 @@ class Nearness(NamedTuple):
         return self.ring <= AROUND and self.width < FOLDER
 
 
-class Surroundings:
-    """Every id, path and folder near a change, each by its nearest way."""
+class Ranking:
+    """Works outward from the targets, and keeps each lesson at the nearest place where it is met."""
 
-    def __init__(self, targets: Sequence[Symbol], gone: Sequence[str] = ()) -> None:
-        self.near: dict[str, Nearness] = {}
-        self.changing = [*(symbol.id for symbol in targets), *gone]
-        self.gone = gone
+    def __init__(
+        self, placements: Placements, stage: str | None, targets: Sequence[Symbol], gone: Sequence[str] = ()
+    ) -> None:
+        self.placements = placements
+        self.library = placements.library
+        self._types = self.library.policy.types_at(stage)
+        self._changing = [*(symbol.id for symbol in targets), *gone]
+        self._near: dict[str, Nearness] = {}  # by id, path or folder
+        self._unasked: list[str] = []
+        self._met: set[str] = set()
+        self._shown: list[tuple[Nearness, Placement, Standing]] = []
+        self._withheld = 0
+        self._unsearched = 0
+
         nodes = {symbol.node for symbol in targets}
-        for symbol in targets:
-            self._add(symbol.id, _plain_id(symbol), TARGET, int(symbol.parent in nodes))
+        for symbol in sorted(targets, key=lambda symbol: symbol.parent in nodes):
+            self._add_symbol(symbol, TARGET, int(symbol.parent in nodes))
         for name in gone:
-            self._add(name, name, TARGET, 0)
-        for name in self.changing:
+            self._add(name, Nearness(TARGET, 0, ITSELF, name))
+        for name in self._changing:
             self._add_holders(name, AROUND, 0)
-            folder = name.partition("::")[0]
-            while folder:
-                folder = folder.rpartition("/")[0]
-                depth = 1000 - (folder.count("/") + bool(folder))  # the deepest folder is the nearest
-                if (
-                    self.near.setdefault(f"{folder or '.'}/", Nearness(AROUND, depth, FOLDER, name))[3]
-                    != name
-                ):
-                    break
+            self._add_folders(name)
+        self._take([*self._look_up(), *self._vanished(gone)])
 
-    def add_affected(self, symbols: Iterable[Symbol], depths: Mapping[int, int]) -> None:
-        for symbol in sorted(symbols, key=lambda symbol: (depths[symbol.node], symbol.id)):
-            self._add(symbol.id, _plain_id(symbol), AFFECTED, depths[symbol.node])
-            self._add_holders(symbol.id, AFFECTED, depths[symbol.node])
+    def add_affected(self, depths: Mapping[int, int]) -> None:
+        """Nearest first, until there are enough."""
+        nodes = sorted(depths, key=depths.__getitem__)
+        enough = len(self._shown) + self.library.policy.max_affected
+        start = 0
+        while start < len(nodes) and len(self._shown) < enough:
+            end = start + _FIRST_BATCH + start // 2
+            holders = self.placements.holders_among(nodes[start:end])
+            for symbol in sorted(holders, key=lambda symbol: (depths[symbol.node], symbol.id)):
+                self._add_symbol(symbol, AFFECTED, depths[symbol.node])
+                self._add_holders(symbol.id, AFFECTED, depths[symbol.node])
+            self._take(self._look_up())
+            start = end
+        self._unsearched = max(len(nodes) - start, 0)
 
     def add_callees(self, symbols: Iterable[Symbol]) -> None:
         for symbol in symbols:
-            self._add(symbol.id, _plain_id(symbol), CALLED, 0)
+            self._add_symbol(symbol, CALLED, 0)
             self._add_holders(symbol.id, CALLED, 0, with_file=False)
+        self._take(self._look_up())
 
-    def find(self, placements: Placements) -> Iterator[tuple[Nearness, Placement]]:
-        for placement in placements.at(self.near):
-            nearness = self.near[placement.target]
+    def result(self, *, project_wide: bool = False) -> Joined:
+        """`project_wide` adds the principles and corrections that have no anchor."""
+        library = self.library
+        shown = sorted(self._shown, key=lambda found: (found[0][:3], found[2].rank))
+        coded = self.placements.with_code([placement for _, placement, _ in shown])
+        rows = []
+        for (nearness, _, standing), placement in zip(shown, coded, strict=True):
+            why, status = _why(nearness, placement), self.placements.status(placement, standing)
+            rows.append(_row(library, standing, why, placement.anchor, status, nearness.direct))
+
+        further = dict(_extensions(library, [row.id for row in rows]))
+        if project_wide:
+            further = dict.fromkeys(library.unanchored_pinned(), "holds for the whole project") | further
+        for standing in sorted(library.standings(further.keys() - self._met).values(), key=lambda s: s.rank):
+            if self._admit(standing):
+                rows.append(_row(library, standing, further[standing.lesson.id]))
+        return Joined(rows, self._withheld, list(map(str, library.problems())), self._unsearched)
+
+    def _take(self, found: Iterable[tuple[Nearness, Placement]]) -> None:
+        nearest: dict[str, tuple[Nearness, Placement]] = {}
+        for nearness, placement in sorted(
+            found, key=lambda pair: (pair[0], pair[1].implicit, pair[1].anchor)
+        ):
+            if placement.lesson not in self._met:
+                nearest.setdefault(placement.lesson, (nearness, placement))
+        self._met.update(nearest)
+        for name, standing in self.library.standings(nearest).items():
+            if self._admit(standing, direct=nearest[name][0].direct):
+                self._shown.append((*nearest[name], standing))
+
+    def _admit(self, standing: Standing, *, direct: bool = False) -> bool:
+        """Decay never hides a lesson whose own anchor is being changed."""
+        wanted = standing.lesson.type in self._types and (direct or standing.state != "archived")
+        self._withheld += standing.live and not wanted
+        return standing.live and wanted
+
+    def _look_up(self) -> Iterator[tuple[Nearness, Placement]]:
+        names, self._unasked = self._unasked, []
+        for placement in self.placements.at(names):
+            nearness = self._near[placement.target]
             if placement.kind != "glob":
                 yield nearness, placement
-            elif subject := next((name for name in self.changing if covers(placement.anchor, name)), None):
+            elif subject := next((name for name in self._changing if covers(placement.anchor, name)), None):
                 yield nearness._replace(subject=subject), placement
-        # What has vanished from a target, or has left it in this very change, is still the target's business.
-        whole = {name for name in self.changing if "::" not in name}
-        for placement in placements.in_files({name.partition("::")[0] for name in self.changing}):
+
+    def _vanished(self, gone: Sequence[str]) -> Iterator[tuple[Nearness, Placement]]:
+        """What is missing from a target, or leaves it in this very change, is still its business."""
+        changing = set(self._changing)
+        for placement in self.placements.missing_from({name.partition("::")[0] for name in changing}):
             path, _, name = placement.target.partition("::")
-            owner = path if path in whole else f"{path}::{name.rpartition('.')[0]}"
-            if placement.status == "missing" and owner in self.near and self.near[owner].ring == TARGET:
-                yield Nearness(TARGET, 1, ITSELF, owner), placement
-        for placement in placements.written_as(self.gone):
+            if owners := changing & {path, f"{path}::{name.rpartition('.')[0]}"}:
+                yield Nearness(TARGET, 1, ITSELF, min(owners)), placement
+        for placement in self.placements.written_as(gone):
             yield Nearness(TARGET, 0, ITSELF, placement.anchor), placement
 
-    def _add(self, name: str, plain: str, ring: int, depth: int) -> None:
-        nearness = Nearness(ring, depth, ITSELF, name)
-        for key in {name, plain}:
-            self.near[key] = min(nearness, self.near.get(key, nearness))
+    def _add(self, name: str, nearness: Nearness) -> bool:
+        """Places are added nearest first, so the first way to one is the best."""
+        if name in self._near:
+            return False
+        self._near[name] = nearness
+        self._unasked.append(name)
+        return True
+
+    def _add_symbol(self, symbol: Symbol, ring: int, depth: int) -> None:
+        nearness = Nearness(ring, depth, ITSELF, symbol.id)
+        self._add(symbol.id, nearness)
+        if symbol.qualname and not symbol.id.endswith(symbol.qualname):  # one of several overloads
+            self._add(f"{symbol.path}::{symbol.qualname}", nearness)
 
     def _add_holders(self, name: str, ring: int, depth: int, *, with_file: bool = True) -> None:
         path, _, qualname = name.partition("::")
         while qualname := qualname.rpartition(".")[0]:
-            if (holder := f"{path}::{qualname}") not in self.near:
-                self.near[holder] = Nearness(ring, depth, ENCLOSING, name)
-        if with_file and path not in self.near:
-            self.near[path] = Nearness(ring, depth, FILE, name)
+            self._add(f"{path}::{qualname}", Nearness(ring, depth, ENCLOSING, name))
+        if with_file:
+            self._add(path, Nearness(ring, depth, FILE, name))
 
-
-def rank(
-    placements: Placements, surroundings: Surroundings, stage: str | None, *, project_wide: bool = False
-) -> Joined:
-    """`project_wide` adds the principles and corrections that have no anchor."""
-    library = placements.library
-    nearest: dict[str, tuple[Nearness, Placement]] = {}
-    for found in sorted(surroundings.find(placements), key=lambda found: (found[0], found[1].implicit)):
-        nearest.setdefault(found[1].lesson, found)
-    live = {name: standing for name, standing in library.standings(nearest).items() if standing.live}
-    types = library.policy.types_at(stage)
-
-    def is_shown(standing: Standing, direct: bool = False) -> bool:
-        return standing.lesson.type in types and (direct or standing.state != "archived")
-
-    shown = [name for name, standing in live.items() if is_shown(standing, nearest[name][0].direct)]
-    shown.sort(key=lambda name: (nearest[name][0][:3], live[name].rank))
-    rows = []
-    for name, placement in zip(
-        shown, placements.with_code([nearest[name][1] for name in shown]), strict=True
-    ):
-        nearness, status = nearest[name][0], placements.status(placement, live[name])
-        why = _why(nearness, placement)
-        rows.append(_row(library, live[name], why, placement.anchor, status, nearness.direct))
-
-    further = dict(_extensions(library, shown))
-    if project_wide:
-        further = dict.fromkeys(library.unanchored_pinned(), "holds for the whole project") | further
-    others = [found for name, found in library.standings(further.keys() - live.keys()).items() if found.live]
-    others.sort(key=lambda standing: standing.rank)
-    rows += [_row(library, found, further[found.lesson.id]) for found in others if is_shown(found)]
-    return Joined(rows, len(live) + len(others) - len(rows), [str(problem) for problem in library.problems()])
+    def _add_folders(self, name: str) -> None:
+        folder = name.partition("::")[0]
+        while folder:
+            folder = folder.rpartition("/")[0]
+            height = _DEEPEST - folder.count("/") - bool(folder)
+            if not self._add(f"{folder or '.'}/", Nearness(AROUND, height, FOLDER, name)):
+                return
 
 
 def _extensions(library: Library, shown: list[str]) -> Iterator[tuple[str, str]]:
@@ -182,11 +219,6 @@ def _row(
         path=library.where(lesson.space, lesson.path),
         line=lesson.line,
     )
-
-
-def _plain_id(symbol: Symbol) -> str:
-    """Without the suffix that tells overloads apart."""
-    return f"{symbol.path}::{symbol.qualname}" if symbol.qualname else symbol.path
 
 
 def _short(name: str) -> str:

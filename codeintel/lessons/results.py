@@ -20,7 +20,10 @@ class RelevantLesson:
 
 
 class Joined:
-    def __init__(self, lessons: list[RelevantLesson], withheld: int, problems: list[str]) -> None:
+    def __init__(
+        self, lessons: list[RelevantLesson], withheld: int, problems: list[str], unsearched: int = 0
+    ) -> None:
         self.lessons = lessons  # the closest first
         self.withheld = withheld  # archived, or of another stage
         self.problems = problems  # lessons that can't be read, as `file:line: cause`
+        self.unsearched = unsearched  # the farthest affected symbols, past the setting `max_affected`

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Final
 
 from codeintel.errors import CodeIntelError
+from codeintel.lessons.lookahead import take_signature
 from codeintel.workspace import Workspace
 from knowledge.model import KnowledgeError
 from knowledge.policy import Policy
-from knowledge.sources import Batch, Folders
+from knowledge.sources import NOTHING, Folders, signature
 
 if TYPE_CHECKING:
     from datetime import date
@@ -34,11 +35,11 @@ class Store:
         self.workspace = workspace
         self.policy = workspace.settings.section("lessons", Policy)
         self.folders = Folders(workspace.root, self.policy)
-        self._batches: list[Batch] = self.folders.scan()
+        self.signature = take_signature(workspace.root) or signature(self.folders.scan())
 
     @property
     def is_empty(self) -> bool:
-        return not self._batches and not self.policy.spaces
+        return self.signature == NOTHING and not self.policy.spaces
 
     @contextlib.contextmanager
     def reading(self, as_of: date | None = None) -> Iterator[Library]:
@@ -50,7 +51,7 @@ class Store:
         with plain_errors():
             index = Index(self.folders, cache / INDEX_FILE, f"{seal(cache)} {self.folders.roots}")
             with contextlib.closing(index):
-                index.refresh(self._batches)
+                index.refresh(self.signature)
                 yield Library(index, self.policy, as_of)
 
     @contextlib.contextmanager

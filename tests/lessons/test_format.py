@@ -200,7 +200,8 @@ def test_rules_and_lists_of_anchors():
 
 
 def test_a_decision_record():
-    text = "# 7. Use queues\nDate: 2026-01-05\n## Status\nSuperseded by [9. Streams](0009-x.md)\n## Decision\nWe\nwill.\n"
+    text = "# 7. Use queues\nDate: 2026-01-05\n## Status\n"
+    text += "Superseded by [9. Streams](0009-x.md)\n## Decision\nWe\nwill.\n"
     record = only(text, Origin.RECORD, "docs/adr/0007-use-queues.md")
     assert (record.id, record.type, record.title, record.date) == (
         "ADR-0007",

@@ -6,6 +6,7 @@ import pytest
 from support.repositories import write_files
 
 from codeintel import CodeIntelError
+from codeintel.lessons.join import lessons_for_impact
 
 LONG_AGO = date(2020, 1, 1)
 
@@ -121,3 +122,26 @@ def test_spaces_are_queried_together_by_weight(shop, tmp_path):
     assert shop.cite_lessons("team.GUI01").lessons[0].ref == 1
     assert not (tmp_path / "team/.lessons").exists()
     assert shop.add_lesson("private", space="me").path.startswith(str(tmp_path / "me"))
+
+
+def test_a_wide_radius_is_searched_nearest_first_and_says_where_it_stopped(make_project):
+    code = "def f0(): ...\n" + "".join(f"def f{n}(): f{n - 1}()\n" for n in range(1, 301))
+    entries = "".join(f"- [model] **{n}**\n  - applies_to: f{n}\n" for n in range(301))
+    project = make_project({"a.py": code, ".lessons/all.md": entries})
+    with project.graph() as graph:
+        nodes = {symbol.name: symbol for symbol in graph.all_symbols()}
+        depths = {nodes[f"f{n}"].node: n for n in range(300, 0, -1)}
+        joined = lessons_for_impact(project, graph, [nodes["f0"]], depths, [])
+    assert (titles(joined), joined.unsearched) == ([str(n) for n in range(101)], 200)
+
+
+def test_a_diff_gets_the_lessons_of_what_it_edits_or_deletes(shop):
+    for anchor in ("acquire", "Pool.size", "Pool.take", "report", "Dockerfile", "work"):
+        shop.add_lesson(anchor, applies_to=anchor)
+    text = (shop.root / "app/locks.py").read_text().replace("held", "taken").partition("    def size")[0]
+    write_files(shop.root, {"app/locks.py": text, "tools/report.py": None, "deploy/Dockerfile": "FROM x"})
+    assert {file.path: set(titles(file)) for file in shop.lessons_for_diff().files} == {
+        "app/locks.py": {"acquire", "Pool.size"},
+        "deploy/Dockerfile": {"Dockerfile"},
+        "tools/report.py": {"report"},
+    }

@@ -1,0 +1,109 @@
+"""Reading git's history for what it teaches."""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from codeintel import git
+from knowledge.blocks import split_lines
+from knowledge.events import make_token
+from knowledge.model import PREFIXES
+from knowledge.prose import one_line
+
+_FORMAT: Final = "--format=%x00%H%x00%P%x00%as%x00%at%x00%an%x00%B"
+_TRAILER: Final = re.compile(rf"(?i)(lessons?|{'|'.join(PREFIXES)}):\s+(\S.*)")
+_ANY_TRAILER: Final = re.compile(r"[A-Za-z][\w-]*: \S")
+_REVERTS: Final = re.compile(
+    r"(?i)This reverts commit [0-9a-f]{7,64}(?:, reversing\s+changes made to \w+)?\.?"
+)
+_FIX: Final = re.compile(r"(?i)\b(?:fix(?:e[sd])?|bug-?fix|hotfix)\b(?!-up)")
+_COSMETIC: Final = re.compile(
+    r"(?i)\b(?:typos?|spelling|grammar|docs?|docstrings?|documentation|comments?|lint\w*|style|format(?:ting)?|"
+    r"whitespace|flake8|pep ?8|mypy|pyright|ruff|typing|type (?:hints?|annotations?)|annotations?|tests?|ci|"
+    r"warnings?|readme|changelog)\b"
+)
+_EXPLANATION_WORDS: Final = 3  # "oops" explains nothing
+
+
+class Commit(NamedTuple):
+    id: str
+    is_merge: bool
+    date: str
+    time: int
+    author: str
+    subject: str
+    body: str
+    paths: list[str]
+
+    @property
+    def token(self) -> str:
+        """For its events. A rebase keeps it, so the same work is not harvested twice."""
+        return make_token(self.time * 10**9, hashlib.sha256(self.subject.encode()).hexdigest())
+
+    @property
+    def trailers(self) -> list[tuple[str, str]]:
+        """(key, text) of those that are ours, from any paragraph that is made of trailers."""
+        found = []
+        for paragraph in re.split(r"\n\s*\n", self.body):
+            lines: list[str] = []
+            for line in split_lines(paragraph.strip()):
+                if lines and not _ANY_TRAILER.match(line):
+                    lines[-1] += f" {line}"
+                else:
+                    lines.append(line)
+            for line in lines:
+                # In the midst of prose, `process: ...` or `Model: ...` is only prose.
+                trailer = _TRAILER.match(one_line(line))
+                if trailer and (_ANY_TRAILER.match(lines[0]) or trailer[1].lower().startswith("lesson")):
+                    found.append((trailer[1].lower(), trailer[2]))
+        return found
+
+    @property
+    def reverted(self) -> tuple[str, str] | None:
+        """What was undone and why, if this is a revert that says why."""
+        named = re.match(r'(?i)revert(?:\(.*?\))?:? "?(.+?)(?:"(.*))?$', self.subject)
+        if not (_REVERTS.search(self.body) or (named and self.subject[6:8] in (' "', ": "))):
+            return None
+        undone, remark = (named[1], named[2] or "") if named else (self.subject, "")
+        if undone.lower().startswith("revert") or self.subject.startswith("Reapply"):
+            return None
+        remark = re.sub(r"\(#\d+\)", "", remark).strip(' "-:')
+        prose = [
+            re.sub(r"(?i)^reason(?: for revert)?: *", "", line)
+            for line in split_lines(_REVERTS.sub("", self.body))
+            if line.lower().startswith("reason")
+            or not re.match(r"\w+(?:-\w+)+: |Refs?:? |Lessons?: |[>#(]", line)
+        ]
+        why = one_line(" ".join([remark, *prose]))
+        return (undone, why) if len(why.split()) >= _EXPLANATION_WORDS or len(why) > 20 else None
+
+    @property
+    def is_fix(self) -> bool:
+        subject = self.subject
+        return (
+            bool(_FIX.search(subject)) and not _COSMETIC.search(subject) and not subject.startswith("Revert")
+        )
+
+
+def read_commits(root: Path, limit: int, since: str | None) -> list[Commit]:
+    """The latest commits of HEAD, or those after the revision `since`; oldest first."""
+    if git.work_tree(root) is None:
+        raise git.GitError(f"{root} is not in a git repository, so there is no history to harvest")
+    if not git.text(root, "rev-parse", "--verify", "--quiet", "HEAD", ok=(0, 1)):
+        return []
+    span = f"{git.resolve(root, since)}..HEAD" if since else "HEAD"
+    options = ("-z", f"-{limit}", _FORMAT, "--name-only", "--no-renames", "--relative", "--encoding=UTF-8")
+    fields = git.run(root, "log", *options, span, "--").decode(errors="replace").split("\0")[::-1]
+    commits = []
+    while len(fields) > 6:
+        fields.pop()  # the empty field that opens a commit
+        name, parents, day, time, author, message = (fields.pop() for _ in range(6))
+        paths = []
+        while fields and fields[-1]:
+            paths.append(fields.pop().removeprefix("\n"))
+        subject, _, body = message.strip().partition("\n")
+        commits.append(
+            Commit(name, " " in parents, day, int(time or 0), author, one_line(subject), body, paths)
+        )
+    return commits[::-1]

@@ -1,0 +1,236 @@
+"""Learning from git: trailers, explained reverts and repeated fixes.
+
+Ids and event names follow from the commits, so a second harvest adds nothing, and two
+branches that harvest the same commit write the same files.
+"""
+
+import functools
+import posixpath
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Final
+
+from codeintel.changes.diffs import commit_diff
+from codeintel.changes.results import SymbolChange
+from codeintel.changes.symbols import compare
+from codeintel.git import GitError
+from codeintel.lessons.commits import Commit, read_commits
+from codeintel.lessons.moves import Tracker
+from codeintel.lessons.placements import Placements
+from codeintel.lessons.reports import Harvest, Harvested, warnings_of
+from codeintel.lessons.store import person
+from codeintel.wording import count
+from codeintel.workspace import Workspace
+from graphstore.graph import Graph
+from graphstore.model import Kind
+from knowledge.classify import DEFAULT_TYPE, classify
+from knowledge.curator import Curator
+from knowledge.ids import derived_id
+from knowledge.model import ID_PATTERN, PREFIXES, KnowledgeError, Lesson, Link
+from knowledge.standing import Standing
+
+HARVESTER: Final = "system:harvest"
+MAX_ANCHORS: Final = 5  # a commit that changes more symbols is anchored to its files, or to their folder
+# A commit past these sizes is a sweep: it says nothing about any one symbol.
+MAX_FILES: Final = 40
+MAX_FIXED_SYMBOLS: Final = 8
+_MAX_TITLE: Final = 100
+_FIXES_QUOTED: Final = 6
+_LOOKS_LIKE_ID: Final = r"(?i)[A-Z]{3}-[0-9a-z]{6}|[A-Z]{3}-?[0-9]{1,5}"
+
+
+class Harvester:
+    def __init__(self, workspace: Workspace, graph: Graph, curator: Curator) -> None:
+        self.workspace = workspace
+        self.curator = curator
+        self.library = curator.library
+        self.placements = Placements(workspace.root, graph, self.library)
+        self.locator = self.placements.locator
+        self.report = Harvest(warnings=warnings_of(self.library))
+        self._tracker = Tracker(self.locator)
+        self._recorded = {(event.token, event.action, event.lesson) for event in self.library.events()}
+        self._changes: dict[str, list[SymbolChange]] = {}
+        self._today = functools.cache(self._follow)
+
+    def harvest(self, limit: int, since: str | None) -> Harvest:
+        commits = read_commits(self.workspace.root, limit, since)
+        self.report.commits = len(commits)
+        fixes: dict[str, list[Commit]] = {}
+        for done, commit in enumerate(commits, 1):
+            self._take_trailers(commit)
+            if reverted := commit.reverted:
+                self._learn(commit, "pitfall", f"Reverted: {reverted[0]}", reverted[1], HARVESTER)
+            elif commit.is_fix:
+                for target in self._fixed_by(commit):
+                    fixes.setdefault(target, []).append(commit)
+            if self.workspace.progress:
+                self.workspace.progress("Harvesting", done, len(commits))
+        for target, fixing in sorted(fixes.items()):
+            self._propose(target, list({commit.subject: commit for commit in fixing}.values()))
+        self.library.index.refresh()
+        self._refresh_touched(commits)
+        return self.report
+
+    # New lessons
+
+    def _take_trailers(self, commit: Commit) -> None:
+        for key, text in commit.trailers:
+            words = re.findall(r"[^\s,;]+", text.rstrip("."))
+            is_generic = key not in PREFIXES
+            if is_generic and all(map(self._is_id, words)):
+                for word in words:
+                    self._cite(commit, word)
+            elif is_generic or len(words) > 1 or not text.isascii():  # `Model: large-v2` teaches nothing
+                tag = re.match(r"\[(\w+)\] ", text)
+                if tag and tag[1].lower() in PREFIXES:
+                    key, text = tag[1].lower(), text[tag.end() :]
+                lesson_type = key if key in PREFIXES else classify(text) or DEFAULT_TYPE
+                self._learn(commit, lesson_type, *_title_and_body(text), person(commit.author))
+
+    def _is_id(self, word: str) -> bool:
+        return bool(
+            re.fullmatch(_LOOKS_LIKE_ID, word) or (re.fullmatch(ID_PATTERN, word) and self.library.has(word))
+        )
+
+    def _learn(self, commit: Commit, lesson_type: str, title: str, body: str, actor: str) -> None:
+        draft = Lesson(derived_id(lesson_type, title, body), lesson_type, title, body, commit.date)
+        if self._is_new(draft):
+            self._write(draft, commit, self._anchors_of(commit), actor)
+
+    def _propose(self, target: str, fixes: list[Commit]) -> None:
+        """One fix is a single observation, and teaches nothing."""
+        if len(fixes) < 2:
+            return
+        title = f"{target.partition('::')[2]} has needed repeated fixes"
+        quoted = "\n".join(f"- {fix.date} {fix.subject}" for fix in fixes[-_FIXES_QUOTED:])
+        body = f"It was fixed {count(len(fixes), 'time')}; test its edge cases before changing it.\n{quoted}"
+        draft = Lesson(
+            derived_id("pitfall", target), "pitfall", title, body, fixes[-1].date, status="proposed"
+        )
+        # The symbol may have been renamed since it was first proposed.
+        there = self.library.standings(found.lesson for found in self.placements.at([target])).values()
+        if self._is_new(draft) and not any(_is_proposal(standing) for standing in there):
+            self._write(draft._replace(confidence=0.6), fixes[-1], [target], HARVESTER)
+
+    def _is_new(self, draft: Lesson) -> bool:
+        return not self.library.has(draft.id) and all(draft.id != known.id for known in self.report.lessons)
+
+    def _write(self, draft: Lesson, commit: Commit, anchors: list[str], actor: str) -> None:
+        links = [Link("applies_to", anchor, self.locator.fingerprint(anchor)) for anchor in anchors]
+        draft = draft._replace(links=(*links, Link("produced_by", f"commit {commit.id[:12]}")))
+        try:
+            lesson = self._as(actor, commit).add(draft, token=commit.token)
+        except KnowledgeError as error:
+            self.report.warnings.append(f"commit {commit.id[:12]}: {error}")
+            return
+        status = lesson.status or "live"
+        self.report.lessons.append(
+            Harvested(lesson.id, lesson.type, lesson.title, status, commit.id, anchors)
+        )
+
+    # Use of existing lessons
+
+    def _cite(self, commit: Commit, lesson_id: str) -> None:
+        if any(lesson_id == new.id for new in self.report.lessons):
+            self.library.index.refresh()
+        try:
+            standing = self.library.get(lesson_id)
+        except KnowledgeError:
+            self.report.warnings.append(f"commit {commit.id[:12]} cites {lesson_id}, which is no lesson's id")
+            return
+        versions = [version.lesson.id for version in self.library.lineage(standing.lesson.id)]
+        if any((commit.token, "cite", version) in self._recorded for version in versions):
+            return
+        for head in self.library.heads(standing)[:1]:
+            self._record(commit, "cite", head.lesson.id)
+            self.report.cited.append(head.lesson.id)
+
+    def _refresh_touched(self, commits: list[Commit]) -> None:
+        """Only the latest commit to touch a lesson's own symbol or file matters."""
+        placements = Placements(self.workspace.root, self.placements.graph, self.library)
+        live = {found.lesson.id: found for found in self.library.everything() if found.live}
+        by_path: dict[str, list[tuple[str, str]]] = {}
+        for found in placements.of(live):
+            if found.status in ("ok", "moved") and found.kind not in ("folder", "glob"):
+                by_path.setdefault(found.target.partition("::")[0], []).append((found.lesson, found.target))
+        used = {name: max(found.last, found.lesson.date) for name, found in live.items()}
+        for commit in sorted(commits, key=lambda commit: commit.date, reverse=True):
+            for name, target in (pair for path in commit.paths for pair in by_path.get(path, ())):
+                if commit.date > used[name] and self._touches(commit, target):
+                    self._record(commit, "touch", name)
+                    self.report.refreshed.append(name)
+                    used[name] = commit.date
+
+    def _touches(self, commit: Commit, target: str) -> bool:
+        changed = (change.id for change in self._changed_by(commit) if change.edited)
+        return "::" not in target or any(re.match(rf"{re.escape(target)}(?!\w)", name) for name in changed)
+
+    def _record(self, commit: Commit, action: str, lesson_id: str) -> None:
+        details = {"commit": commit.id[:12]}
+        self._as(person(commit.author), commit).record(action, lesson_id, details, token=commit.token)
+        self._recorded.add((commit.token, action, lesson_id))
+
+    def _as(self, actor: str, commit: Commit) -> Curator:
+        return Curator(self.library, self.curator.folders, actor, date.fromisoformat(commit.date))
+
+    # From a commit to today's code
+
+    def _changed_by(self, commit: Commit) -> list[SymbolChange]:
+        if commit.id not in self._changes:
+            self._changes[commit.id] = []
+            if 0 < len(commit.paths) <= MAX_FILES:
+                try:
+                    files = commit_diff(self.workspace.root, commit.id).files
+                except GitError:  # the edge of a shallow clone
+                    return []
+                self._changes[commit.id] = compare(files, self.workspace.settings.index).symbols
+        return self._changes[commit.id]
+
+    def _fixed_by(self, commit: Commit) -> list[str]:
+        if all(path not in self.locator.files or self._is_test(path) for path in commit.paths):
+            return []
+        changes = [change for change in self._changed_by(commit) if not self._is_test(change.path)]
+        fixed = [c.id for c in changes if c.change == "changed" and c.kind in (Kind.FUNCTION, Kind.METHOD)]
+        return list(self._present(fixed)) if len(fixed) <= MAX_FIXED_SYMBOLS else []
+
+    def _anchors_of(self, commit: Commit) -> list[str]:
+        """What it changed, as narrowly as a few anchors allow. Tests count only if nothing else changed."""
+        paths = [path for path in commit.paths if not path.startswith(".lessons/")]
+        sources = [path for path in paths if path in self.locator.files]
+        changes = [c for c in self._changed_by(commit) if c.kind != Kind.MODULE and c.change != "deleted"]
+        changes = [change for change in changes if not self._is_test(change.path)] or changes
+        added = tuple(f"{change.id}." for change in changes if change.change == "added")
+        symbols = [change.id for change in changes if not change.id.startswith(added)]
+        files = [path for path in sources if not self._is_test(path)] or sources or paths
+        for candidates in (symbols, files):
+            if len(candidates) <= MAX_ANCHORS and (present := list(self._present(candidates))):
+                return present
+        folder = posixpath.commonpath([posixpath.dirname(path) for path in files]) if files else ""
+        return list(self._present([f"{folder}/"])) if folder and len(files) > MAX_ANCHORS else []
+
+    def _present(self, names: list[str]) -> Iterator[str]:
+        return iter(dict.fromkeys(filter(None, map(self._today, names))))
+
+    def _follow(self, name: str) -> str | None:
+        """Where what a commit called `name` is now."""
+        if not name.isprintable():
+            return None
+        places = self.locator.locate(name)
+        if places[0].status == "missing":
+            places = self._tracker.follow(places, set())
+        return places[0].target if places[0].status in ("ok", "moved") else None
+
+    def _is_test(self, path: str) -> bool:
+        return path in self.locator.files and self.locator.files[path].is_test
+
+
+def _is_proposal(standing: Standing) -> bool:
+    return standing.lesson.actor == HARVESTER and standing.lesson.status == "proposed"
+
+
+def _title_and_body(text: str) -> tuple[str, str]:
+    title, *body = re.split(r" (?:—|--) ", text, maxsplit=1)
+    if not body and len(text) > _MAX_TITLE:
+        title, *body = re.split(r"(?<=[.;!?]) ", text, maxsplit=1)
+    return title, "".join(body)
