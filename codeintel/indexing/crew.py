@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -78,7 +79,8 @@ class Crew:
     def _hire(self, workers: int) -> None:
         from codeintel.indexing.pool import Pool
 
-        self._pool = self._pool or Pool(workers)
+        with contextlib.suppress(OSError):  # where no process may be started, this one does the work
+            self._pool = self._pool or Pool(workers)
 
     def _parse_one_by_one(self, root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:
         """Find the file that killed a worker, so that it costs only itself."""
@@ -90,6 +92,7 @@ class Crew:
             try:
                 files += self._pool.call(parse_batch_or_die, root, max_bytes, [job])
             except WorkerDiedError:
+                self._pool.call(int)  # if even this fails, the file is not to blame
                 problem = f"crashed the parser, or took it over {MAX_PARSE_SECONDS} seconds"
                 if source := job.source or read_source(root, job.path, max_bytes):
                     files.append(skipped(job, source, problem))

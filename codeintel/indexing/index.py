@@ -41,8 +41,7 @@ class Index:
         try:
             connection = self._open(refresh, full)
         except (sqlite3.OperationalError, OSError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise CodeIntelError(f"can't write the index in {self.folder}: {cause}") from error
+            raise CodeIntelError(f"can't write the index in {self.folder}: {error}") from error
         try:
             with contextlib.closing(connection):
                 yield connection

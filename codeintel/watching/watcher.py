@@ -20,8 +20,7 @@ from codeintel.lessons.store import Store
 from codeintel.watching.alarm import Alarm, WatchSettings
 from codeintel.workspace import Workspace
 from graphstore.database import read_meta
-from knowledge.index import signature
-from knowledge.sources import STORE
+from knowledge.sources import STORE, signature
 
 if TYPE_CHECKING:
     from codeintel.queries.report import Impact

@@ -27,6 +27,11 @@ def test_workers_give_the_same_graph(make_project, request):
     assert make_project(FILES).export() == alone
 
 
+def test_indexing_goes_on_where_no_process_can_start(make_project, eager_pool, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "absent"))
+    assert make_project(FILES).index().files == 2
+
+
 def test_a_pool_keeps_order_passes_errors_on_and_outlives_a_worker():
     with closing(Pool(2)) as pool:
         assert list(pool.map(pow, [(n, 2) for n in range(20)])) == [n * n for n in range(20)]
