@@ -276,3 +276,27 @@ def test_lazy_imports_are_read(link):
         lazy from lib import work
         work()  # calls: work
     """)
+
+
+def test_working_code_has_no_missing_names_or_misfits(link):
+    linked = link(r"""
+        # file: main.py
+        from sphinx import addnodes
+        def pair(a, b): ...
+        class Point:
+            def __new__(cls, x):
+                return Point.__new__(cls, x)
+        def main(rows):
+            pair(1, \
+                 2)
+            for row in rows:
+                if row:
+                    pair(previous, row)
+                previous = row
+            if rows:
+                def walk():
+                    walk()  # calls: main.walk
+                return walk
+        # file: tests/sphinx/__init__.py
+    """)
+    assert not linked.marks("MISSING") | linked.marks("MISFIT")

@@ -1,6 +1,7 @@
 """Reading Python's functions and classes."""
 
 import re
+from collections import ChainMap
 from typing import NamedTuple
 
 from tree_sitter import Language as Grammar
@@ -32,10 +33,11 @@ _DECORATOR_FLAGS = {
 }
 _SPECIAL_METHODS = {
     "__init__": Flag.CONSTRUCTOR,
-    "__new__": Flag.CLASS_BOUND,
+    "__new__": Flag.STATIC,
     "__init_subclass__": Flag.CLASS_BOUND,
     "__class_getitem__": Flag.CLASS_BOUND,
 }
+_RUN_BY_CONSTRUCTION = ("__new__", "__post_init__", "__attrs_post_init__", "__init_subclass__")
 _SET_UP = re.compile(
     r"(async)?([sS]etUp|[tT]earDown)(Class|Module|TestData)?|(setup|teardown)(_(method|class|module|function))?"
 )
@@ -284,6 +286,8 @@ class PythonReader(StatementReader):
 
     def _list_method(self, index: int) -> None:
         method, class_ = self.definitions[index], self.definitions[self.scope]
+        if method.name in _RUN_BY_CONSTRUCTION:
+            self.uses += (self.scope, self.expression(Op.DEFINITION, index), Use.REFERENCE, method.line)
         if method.flags & (Flag.TEST | Flag.CONSTRUCTOR | Flag.IMPLICIT):
             return
         if class_.flags & Flag.STRUCTURAL:
@@ -344,6 +348,8 @@ class PythonReader(StatementReader):
             bound[name] = held
             parameters.append((name, mode, declared))
         function.parameters = tuple(parameters)
+        if function.name == "__new__" and is_method and parameters:
+            bound[parameters[0][0]] = self.expression(Op.TYPE_OF, self.self_type)
         return bound
 
     def _join_test_run(self, index: int, node: Node, decorators: list[str]) -> None:
@@ -380,10 +386,11 @@ class PythonReader(StatementReader):
             self.self_type = self.expression(Op.SELF, body.class_) if body.class_ else UNKNOWN
             self.in_function = True
             self.globals, self.declared, self.sources, self.returns, self.yields = set(), {}, {}, [], []
+            self.abandoned = []
             self.read_children(body.node)
             self.definitions[body.function].value = self._result(body)
             if self.bodies:
-                self._read_bodies(self.locals)
+                self._read_bodies(dict(ChainMap(self.locals, *self.abandoned)))
 
     def _result(self, body: _Body) -> int:
         declared = body.declared_result

@@ -29,7 +29,7 @@ class ExpressionReader(Reader):
         self.identifier = grammar.id_for_node_kind("identifier", True)
         self.attribute = grammar.id_for_node_kind("attribute", True)
         self.keyword_argument = grammar.id_for_node_kind("keyword_argument", True)
-        self.comment = grammar.id_for_node_kind("comment", True)
+        self.extras = {grammar.id_for_node_kind(kind, True) for kind in ("comment", "line_continuation")}
         self.string = self.library_instance("str")
         self.number = self.library_instance("int")
         self.symbols: set[int] = set()  # expressions that a local name holds but that are definitions
@@ -145,7 +145,7 @@ class ExpressionReader(Reader):
                     assert key is not None and value is not None
                     names.append(self.data[key.start_byte : key.end_byte].decode())
                     named.append(handlers[value.kind_id](self, value))
-                elif kind != self.comment:
+                elif kind not in self.extras:
                     argument = handlers[kind](self, child)
                     if argument >= 0 and not names:
                         arguments.append(argument)
@@ -303,11 +303,11 @@ class ExpressionReader(Reader):
     def on_none(self, node: Node) -> int:
         return NOTHING
 
-    on_comment = on_ellipsis = on_none
+    on_comment = on_line_continuation = on_ellipsis = on_none
 
     def _items(self, node: Node) -> list[int]:
-        handlers, comment = self.handlers, self.comment
-        return [handlers[kind](self, c) for c in node.named_children if (kind := c.kind_id) != comment]
+        handlers, extras = self.handlers, self.extras
+        return [handlers[kind](self, c) for c in node.named_children if (kind := c.kind_id) not in extras]
 
     def on_list(self, node: Node) -> int:
         return self.library_instance("list", self.union(self._items(node)))

@@ -3,6 +3,7 @@
 import sys
 from collections import defaultdict
 
+from codeintel.languages import is_test_path
 from codeintel.linking.values import EXTERNAL, NAMESPACE, UNKNOWN_VALUE, Value
 from codeintel.linking.world import Layout
 
@@ -90,10 +91,12 @@ class Modules:
         if is_standard:
             return own[:1]
         elsewhere = [*self.roots, *self.top_packages.get(top, ())]
+        if not is_test_path(f"{folder}/module.py"):
+            elsewhere = [root for root in elsewhere if not is_test_path(f"{root}/module.py")]
         elsewhere.sort(key=lambda root: -_shared_depth(root, folder))
         # Test runners and scripts put a file's own folder, or one above it, on the path.
         loose = [each for each in above[: outermost + 1] if each not in self.packages]
-        loose += [each for each in above[: outermost + 1] if each.rpartition("/")[2] in ("tests", "test")]
+        loose += [each for each in above[: outermost + 1] if each == "test" or each.endswith("tests")]
         return [*own, *elsewhere, *loose]
 
     def _module(self, path: str) -> Value:

@@ -146,8 +146,9 @@ class Python(Language):
         if name in members and not (is_package and self._imports_own_submodule(evaluator, unit, name)):
             return evaluator.own_member(unit.module, name) or UNKNOWN_VALUE
         found = self._from_stars(evaluator, unit, name) if STARS in members else ()
-        if is_package and found in ((), UNKNOWN_VALUE):
-            found = evaluator.module(self, unit.folder, "." + name) or found
+        if is_package and (submodule := evaluator.module(self, unit.folder, "." + name)):
+            # Which of the two a star leaves in place depends on the order of imports.
+            return submodule if found == UNKNOWN_VALUE else join((submodule, found))
         if not found and (name in _MODULE_ATTRIBUTES or "__getattr__" in members or unit.facts.problem):
             return UNKNOWN_VALUE
         return found

@@ -3,7 +3,7 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Use
+from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.python.bindings import BindingReader
 from codeintel.languages.reader import Locals
 
@@ -12,6 +12,7 @@ class StatementReader(BindingReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
         self.returns: list[int] = []
+        self.abandoned: list[Locals] = []  # this function's locals, wherever it left early
         self.has_left = False  # the block being read has returned or raised
 
     def on_expression_statement(self, node: Node) -> int:
@@ -57,7 +58,9 @@ class StatementReader(BindingReader):
         self.has_left = False
         if block is not None:
             self.read_children(block)
-        if not self.has_left:
+        if self.has_left:
+            self.abandoned.append(self.locals)
+        else:
             ends.append(self.locals)
 
     def _join(self, ends: list[Locals]) -> int:
@@ -98,11 +101,23 @@ class StatementReader(BindingReader):
         first_use, entering = len(self.uses), dict(self.locals)
         self.read_field(node, "condition")
         self.read_field(node, "body")
+        if self.in_function:
+            self._carry_round(entering, first_use)
         self.close_loop(entering, first_use)
         self.merge_locals([self.locals, before])
         self.read_field(node, "alternative")
         self.has_left = False
         return UNKNOWN
+
+    def _carry_round(self, entering: Locals, first_use: int) -> None:
+        """A name that a loop reads above its first assignment is the local, not the module's."""
+        for name in [name for name in self.locals if name not in entering]:
+            early = self._indexes.get((Op.NAME, name, 0, 0))
+            if early is not None:
+                entering[name] = early
+                for at in range(first_use, len(self.uses), 4):
+                    if self.uses[at + 1] == early:
+                        self.uses[at + 1] = UNKNOWN
 
     def on_try_statement(self, node: Node) -> int:
         before = dict(self.locals)
