@@ -42,6 +42,7 @@ class Language(ABC):
     # For choosing among overloads. Library classes go by name.
     root_type: ClassVar[str] = ""  # the class that every value is an instance of
     final_types: ClassVar[frozenset[str]] = frozenset()  # library classes that nothing derives from
+    non_null_types: ClassVar[frozenset[str]] = frozenset()  # those that null can't be passed for
     conversions: ClassVar[dict[str, tuple[str, ...]]] = {}  # what else a type passes for, best first
     extensions_overload: ClassVar[bool] = False  # `extension_member` competes with real members
     # Member names that libraries use too, so that a lone definition proves nothing about an

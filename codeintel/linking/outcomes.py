@@ -99,6 +99,9 @@ def _outcome(
     is_guess = is_unknown or use == Use.MENTION or (is_call and op not in _NAMING)
     is_exact = not is_guess and (op != Op.MEMBER or _is_certain(evaluator, frame, first))
     confidence = Confidence.EXACT if is_exact else Confidence.LIKELY
+    if use == Use.DECORATE and denoted[0][0] == CLASS:
+        # An annotation's type is named, not run.
+        is_call = not evaluator.symbols[denoted[0][1]].flags & Flag.INTERFACE
     if not is_call:
         _refer(evaluator, outcome, denoted, use, confidence)
     else:
@@ -169,9 +172,7 @@ def _call(
         _refer(evaluator, outcome, variables, Use.REFERENCE, confidence)
         callees = members.read(evaluator, denoted)
     choosing = language.overloads and use == Use.CALL
-    if choosing and (
-        len(callees) > 1 or (callees and callees[0][0] == FUNCTION and callees[0][2] is not None)
-    ):
+    if choosing and overloads.is_a_choice(evaluator, language, callees):
         if call is None:
             outcome.is_overloaded = True
             return
