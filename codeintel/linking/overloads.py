@@ -1,44 +1,101 @@
-"""Choosing among namesakes by the number and types of a call's arguments."""
+"""Choosing among namesakes by the number and types of a call's arguments.
+
+A candidate is dropped only on evidence: an argument that cannot fit it, or a rival that is known
+to be better. Where types are unknown several remain, so that none is wrongly taken for unused.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from codeintel.facts import Mode
+from codeintel.facts import SPREAD, Mode
 from codeintel.linking import hierarchy
 from codeintel.linking.signatures import misfit, pair_up
-from codeintel.linking.values import FOREIGN, FUNCTION, GENERIC, INSTANCE, RECEIVER, Atom, Value
+from codeintel.linking.values import (
+    CLASS,
+    FOREIGN,
+    FOREIGN_MEMBER,
+    FUNCTION,
+    GENERIC,
+    INSTANCE,
+    RECEIVER,
+    UNKNOWN_VALUE,
+    Atom,
+    Value,
+)
 from graphstore.model import Flag
 
 if TYPE_CHECKING:
+    from codeintel.languages.language import Language
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.frame import Frame
 
-# How well an argument suits a parameter. A subclass scores less the further it is from it.
-_SAME, _ANYTHING, _UNSURE, _NEVER = 100, 20, 10, -10_000
+# How well an argument suits a parameter. Above _UNSURE it certainly does; an ancestor or a
+# conversion scores less the further away it is.
+_SAME, _CONVERTED, _ANYTHING, _UNSURE, _NEVER = 200, 100, 20, 10, 0
+_TYPED = (INSTANCE, CLASS, RECEIVER, FOREIGN)
+
+
+class _Candidate(NamedTuple):
+    function: Atom
+    declared: list[Value]  # for each argument, the type of its parameter
+    fits: list[int]
+    slack: int  # other things being equal, defaults lose to no defaults, and variable arity to both
+
+
+def is_a_choice(evaluator: Evaluator, language: Language, callees: Value) -> bool:
+    """Whether what a call of these runs can depend on its arguments."""
+    if len(callees) != 1:
+        return bool(callees)
+    return callees[0][0] == FUNCTION and _has_unseen_rivals(evaluator, language, callees[0])
 
 
 def choose(
     evaluator: Evaluator, frame: Frame, callees: Value, arguments: Sequence[int], names: Sequence[str]
 ) -> Value:
     """Keep the functions that fit best. Several remain when the arguments do not decide."""
-    functions = [atom for atom in callees if atom[0] == FUNCTION]
-    if len(functions) < 2:
+    symbols, language = evaluator.symbols, frame.unit.language
+    if not is_a_choice(evaluator, language, callees):
         return callees
-    fitting = [
-        atom for atom in functions if not misfit(evaluator.symbols[atom[1]].parameters, len(arguments), names)
-    ] or functions
-    if len(fitting) > 1:
-        scores = [_score(evaluator, frame, atom, arguments, names) for atom in fitting]
-        fitting = _unhidden(evaluator, [a for a, s in zip(fitting, scores, strict=True) if s == max(scores)])
-    return (*fitting, *(atom for atom in callees if atom[0] != FUNCTION))
+    functions = [atom for atom in callees if atom[0] == FUNCTION]
+    if not functions:
+        return callees
+    fitting = [atom for atom in functions if not misfit(symbols[atom[1]].parameters, len(arguments), names)]
+    others = tuple([atom for atom in callees if atom[0] != FUNCTION])
+    if len(fitting) == 1 and not _has_unseen_rivals(evaluator, language, fitting[0]):
+        return (fitting[0], *others)
+    matcher = _Matcher(evaluator, language)
+    values = [evaluator.value(frame, argument) for argument in arguments] if fitting else []
+    candidates = [matcher.candidate(atom, values, names) for atom in fitting]
+    viable = [each for each in candidates if _NEVER not in each.fits]
+    if not viable:
+        if any(atom[0] == CLASS for atom in others):
+            return others
+        if _has_unseen_rivals(evaluator, language, functions[0]):
+            return ((FOREIGN_MEMBER, 0, symbols[functions[0][1]].name), *others)
+        return (*_unhidden(evaluator, fitting or functions), *others)
+    if len(viable) > 1 and SPREAD not in names:
+        best = [each for each in viable if not any(matcher.beats(rival, each) for rival in viable)]
+        viable = best or viable
+    return (*_unhidden(evaluator, [each.function for each in viable]), *others)
+
+
+def _has_unseen_rivals(evaluator: Evaluator, language: Language, function: Atom) -> bool:
+    """Whether the receiver may inherit other overloads from a library."""
+    receiver = function[2]
+    if receiver is None or receiver[1] <= 0 or function[1] < 0:
+        return False
+    if hierarchy.is_open(evaluator, receiver[1]):
+        return True
+    roots = evaluator.library(language, language.root_type) if language.root_type else ()
+    return bool(roots and evaluator.own_member(roots[0][1], evaluator.symbols[function[1]].name))
 
 
 def _unhidden(evaluator: Evaluator, functions: list[Atom]) -> list[Atom]:
     """Drop those that an earlier one overrides."""
-    kept: list[Atom] = []
-    for atom in functions:
+    kept = functions[:1]
+    for atom in functions[1:]:
         holder = evaluator.world.parent_of(evaluator.symbols[atom[1]])
         if not any(
             earlier[2] is not None
@@ -53,65 +110,145 @@ def _unhidden(evaluator: Evaluator, functions: list[Atom]) -> list[Atom]:
 
 def same_signature(evaluator: Evaluator, method: int, base: int) -> bool:
     """Whether `method` takes the parameters that it would need to override `base`."""
-    if len(evaluator.symbols[method].parameters) != len(evaluator.symbols[base].parameters):
+    own_parameters, base_parameters = evaluator.symbols[method].parameters, evaluator.symbols[base].parameters
+    if len(own_parameters) != len(base_parameters):
         return False
+    if not own_parameters:
+        return True
+    language, base_language = evaluator.world.unit_of(method).language, evaluator.world.unit_of(base).language
     for own, theirs in zip(evaluator.parameter_types(method), evaluator.parameter_types(base), strict=False):
-        if (
-            own
-            and theirs
-            and {own[0][0], theirs[0][0]} <= {INSTANCE, FOREIGN}
-            and _type(own[0]) != _type(theirs[0])
-        ):
-            return False
+        if own and theirs and own[0][0] in (INSTANCE, FOREIGN) and theirs[0][0] in (INSTANCE, FOREIGN):
+            mine, other = _type(evaluator, own[0]), _type(evaluator, theirs[0])
+            # Two languages may spell one type differently.
+            if mine != other and (language is base_language or (own[0][1] > 0 or theirs[0][1] > 0)):
+                return False
     return True
 
 
-def _type(atom: Atom) -> int | str:
-    return atom[1] or str(atom[2]).rpartition(".")[2]
+def _type(evaluator: Evaluator, atom: Atom) -> int | str:
+    """Library classes go by name, so that they match between languages and with undescribed ones."""
+    if atom[1] > 0:
+        return atom[1]
+    return evaluator.symbols[atom[1]].name if atom[1] else str(atom[2]).rpartition(".")[2]
 
 
-def _score(
-    evaluator: Evaluator, frame: Frame, function: Atom, arguments: Sequence[int], names: Sequence[str]
-) -> int:
-    parameters = evaluator.symbols[function[1]].parameters
-    declared = evaluator.parameter_types(function[1])
-    # Other things being equal, a fixed number of parameters wins over a variable one.
-    total = -sum(bool(mode & Mode.REST) for _, mode, _ in parameters)
-    for position, argument in pair_up(parameters, arguments, names) if declared else ():
-        actual = evaluator.value(frame, argument)
-        fits = [_suits(evaluator, a, d) for a in actual for d in declared[position]]
-        total += max(fits, default=_UNSURE)
-    return total
+def accepts(evaluator: Evaluator, language: Language, declared: Value, actual: Value) -> bool:
+    """Whether the value may be of the declared type, as an extension's receiver must."""
+    return _Matcher(evaluator, language).fit(actual, declared) != _NEVER
 
 
-def _suits(evaluator: Evaluator, actual: Atom, declared: Atom) -> int:
-    if actual[0] == GENERIC:
-        return max((_suits(evaluator, bound, declared) for bound in actual[2][1]), default=_UNSURE)
-    if actual[0] not in (INSTANCE, RECEIVER, FOREIGN):
-        return _UNSURE
-    if declared[0] not in (INSTANCE, RECEIVER, FOREIGN):
-        return _ANYTHING
-    ancestors = (actual,) if actual[0] == FOREIGN else evaluator.ancestry(actual[1])
-    for distance, ancestor in enumerate(ancestors):
-        if _type(ancestor) == _type(declared):
-            return _SAME - 2 * min(distance, 30) + _elements_suit(evaluator, actual, declared)
-    if actual[0] == FOREIGN:
-        return _NEVER if declared[1] > 0 else _UNSURE
-    symbol = evaluator.symbols[actual[1]]
-    if actual[1] < 0 and symbol.name == evaluator.world.unit_of(actual[1]).language.function_type:
-        is_interface = declared[0] == FOREIGN or evaluator.symbols[declared[1]].flags & Flag.INTERFACE
-        return _ANYTHING if is_interface else _NEVER
-    return (
-        _UNSURE
-        if declared[1] <= 0
-        and hierarchy.is_open(evaluator, actual[1])
-        and not (actual[1] < 0 and declared[1] < 0)
-        else _NEVER
-    )
+class _Matcher:
+    def __init__(self, evaluator: Evaluator, language: Language) -> None:
+        self.evaluator = evaluator
+        self.language = language
 
+    def candidate(self, function: Atom, values: list[Value], names: Sequence[str]) -> _Candidate:
+        parameters = self.evaluator.symbols[function[1]].parameters
+        types = self.evaluator.parameter_types(function[1]) if values else ()
+        declared, fits = [UNKNOWN_VALUE] * len(values), [_UNSURE] * len(values)
+        for position, at in pair_up(parameters, range(len(values)), names) if types else ():
+            declared[at] = types[position]
+            fits[at] = self.fit(values[at], types[position])
+            if parameters[position][1] & Mode.REST and position == at == len(values) - 1:
+                # An array may stand for all of the remaining arguments.
+                arrays = [atom[2][0] for atom in values[at] if atom[0] == INSTANCE and atom[2]]
+                fits[at] = max([fits[at], *(self.fit(element, types[position]) for element in arrays)])
+        is_variadic = any(mode & Mode.REST for _, mode, _ in parameters)
+        return _Candidate(function, declared, fits, 2 if is_variadic else len(parameters) > len(values))
 
-def _elements_suit(evaluator: Evaluator, actual: Atom, declared: Atom) -> int:
-    """A tie-break between containers of one kind, such as arrays of different things."""
-    if actual[0] != INSTANCE or declared[0] != INSTANCE or not actual[2] or not declared[2]:
-        return 0
-    return int(any(_suits(evaluator, a, d) > _ANYTHING for a in actual[2][0] for d in declared[2][0]))
+    def beats(self, one: _Candidate, other: _Candidate) -> bool:
+        """Whether `one` applies whenever `other` does, and is then preferred."""
+        is_better = one.slack < other.slack
+        for mine, theirs, fit, their_fit in zip(
+            one.declared, other.declared, one.fits, other.fits, strict=True
+        ):
+            if mine == theirs:
+                continue
+            if fit == _UNSURE or (fit == _ANYTHING and their_fit == _UNSURE):
+                return False
+            if one.slack == 2 > other.slack and their_fit > _UNSURE:
+                return False
+            if one.slack < 2 == other.slack:
+                continue
+            if fit > _ANYTHING < their_fit < _SAME - 1 and min(fit, their_fit) > _CONVERTED:
+                # Of two ancestors the more specific wins, whichever comes first in the order of lookup.
+                if self.fit(theirs, mine) > _UNSURE and self.fit(mine, theirs) <= _UNSURE:
+                    return False
+                is_better = is_better or self.fit(theirs, mine) <= _UNSURE < self.fit(mine, theirs)
+                is_better = is_better or fit > their_fit
+            elif fit < their_fit:
+                return False
+            else:
+                is_better = is_better or fit > their_fit
+        return is_better
+
+    def fit(self, actual: Value, declared: Value) -> int:
+        if len(actual) == len(declared) == 1:
+            return self._suits(actual[0], declared[0])
+        if not actual:
+            is_refused = declared and _type(self.evaluator, declared[0]) in self.language.non_null_types
+            return _NEVER if is_refused else _UNSURE
+        fits = [max((self._suits(a, d) for d in declared), default=_UNSURE) for a in actual]
+        # An argument with alternatives is ruled out only if they all are.
+        return max(min(fits), _UNSURE) if any(fits) else _NEVER
+
+    def _suits(self, actual: Atom, declared: Atom) -> int:
+        evaluator, language = self.evaluator, self.language
+        if declared[0] == GENERIC:
+            bound = declared[2][1]
+            fit = min([self._suits(actual, each) for each in bound], default=_ANYTHING)
+            if actual[0] not in _TYPED and actual[0] != GENERIC:
+                return _UNSURE
+            return _SAME if actual == declared else fit - (fit > _ANYTHING)
+        if declared[0] not in _TYPED:
+            return _UNSURE
+        wanted_name = evaluator.symbols[declared[1]].name if declared[1] else _type(evaluator, declared)
+        if actual[0] == GENERIC:
+            fit = max([self._suits(bound, declared) for bound in actual[2][1]], default=_UNSURE)
+            return max(fit, _ANYTHING) if wanted_name == language.root_type else fit
+        if actual[0] not in _TYPED:
+            return _UNSURE
+        own, wanted = _type(evaluator, actual), _type(evaluator, declared)
+        if own == wanted:
+            return self._with_elements(_SAME, actual, declared)
+        if wanted_name == language.root_type:
+            return _ANYTHING
+        if own == language.function_type:
+            return self._function_suits(actual, declared)
+        name = evaluator.symbols[actual[1]].name if actual[1] else str(own)
+        converted = language.conversions.get(name, ())
+        if wanted_name in converted:
+            return _CONVERTED - converted.index(str(wanted_name))
+        if actual[0] == FOREIGN:
+            return _NEVER if declared[1] > 0 or wanted in language.final_types else _UNSURE
+        is_open = False
+        for distance, ancestor in enumerate(evaluator.ancestry(actual[1])):
+            if _type(evaluator, ancestor) == wanted:
+                return _SAME - 2 * min(distance, 40)
+            is_open = is_open or ancestor[1] <= 0
+        if wanted == language.function_type:
+            return _UNSURE
+        if not is_open or declared[1] > 0 or wanted in language.final_types:
+            return _NEVER
+        # A stub describes how its own classes are related, but not all that they implement.
+        return _NEVER if actual[1] < 0 and (declared[1] < 0 or own in language.final_types) else _UNSURE
+
+    def _with_elements(self, fit: int, actual: Atom, declared: Atom) -> int:
+        """Tell containers of one kind apart, such as arrays of different things."""
+        if actual[0] != INSTANCE or declared[0] != INSTANCE or not actual[2] or not declared[2]:
+            return fit
+        name = _type(self.evaluator, actual)
+        if name == self.language.function_type:
+            return fit
+        inner = self.fit(actual[2][0], declared[2][0])
+        if name in self.language.final_types and (inner == _NEVER or _ANYTHING < inner <= _CONVERTED):
+            return _NEVER
+        return fit - (inner < _SAME)
+
+    def _function_suits(self, function: Atom, declared: Atom) -> int:
+        """A lambda is an instance of `function_type`, and suits the interfaces that it could implement."""
+        if declared[0] == FOREIGN:
+            return _UNSURE
+        if not self.evaluator.symbols[declared[1]].flags & Flag.INTERFACE:
+            return _NEVER
+        return _UNSURE if self.evaluator.lookup(declared[1], self.language.call_member) else _NEVER

@@ -1,0 +1,1 @@
+"""Java, and what Kotlin shares with it."""

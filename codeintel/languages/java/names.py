@@ -1,0 +1,21 @@
+"""The keys under which JVM languages bind names. Methods go by their bare name."""
+
+VALUE = "value:"  # what a name means in an expression: a field, else a class
+TYPE = "type:"  # what it means as a type; as a name to resolve it may be dotted
+FULL = "full:"  # as a name to resolve: a dotted name from the root package, as in an import
+
+CONSTRUCTOR = "<init>"
+DEFAULT_CONSTRUCTOR = "<init>()"  # the one without parameters, which subclasses call unasked
+CALL = "<call>"  # the one abstract method of a functional interface
+COMPANION = "<companion>"
+# On a module or class: a generator adds members that the source does not show.
+GENERATED = "<generated>"
+
+
+def package_key(package: str, name: str) -> str:
+    """The key under which a file provides a top-level name."""
+    return f"jvm:{package}.{name}" if package else f"jvm:{name}"
+
+
+def anonymous_name(base: str) -> str:
+    return f"{base.partition('<')[0].rpartition('.')[2].strip()}$"

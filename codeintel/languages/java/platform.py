@@ -1,0 +1,229 @@
+"""The rules that Java and Kotlin share: packages, imports, and types by name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar
+
+from codeintel.facts import written_name
+from codeintel.languages.java.names import CALL, CONSTRUCTOR, FULL, TYPE, VALUE, package_key
+from codeintel.languages.language import Language
+from codeintel.languages.lexical import PACKAGE, WILDCARD, enclosing_classes, imports_of, nearest
+from codeintel.linking import members
+from codeintel.linking.values import (
+    CLASS,
+    EXTERNAL,
+    FUNCTION,
+    MODULE,
+    NAMESPACE,
+    UNKNOWN_VALUE,
+    VARIABLE,
+    Atom,
+    Value,
+    join,
+)
+from graphstore.model import Flag, Kind
+
+if TYPE_CHECKING:
+    from codeintel.facts import Definition
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+
+# Each primitive as Java, its box and Kotlin spell it, and the primitives that it widens to.
+_PRIMITIVES = {
+    ("byte_", "Byte"): "short_ int_ long_ float_ double_",
+    ("short_", "Short"): "int_ long_ float_ double_",
+    ("char_", "Character", "Char"): "int_ long_ float_ double_",
+    ("int_", "Integer", "Int"): "long_ float_ double_",
+    ("long_", "Long"): "float_ double_",
+    ("float_", "Float"): "double_",
+    ("double_", "Double"): "",
+    ("boolean_", "Boolean"): "",
+}
+CONVERSIONS = {
+    name: (spellings[0], *wider.split(), *spellings[1:], "Number", "Comparable", "Serializable")
+    for spellings, wider in _PRIMITIVES.items()
+    for name in spellings
+} | {
+    "String": ("CharSequence", "Comparable", "Serializable"),
+    "Array_": ("Array", "Serializable", "Cloneable"),
+    "Class": ("Type", "GenericDeclaration", "AnnotatedElement", "Serializable"),
+}
+
+_ACCESSOR = re.compile(r"(get|is|set)([A-Z])(.*)")
+
+
+class Jvm(Language):
+    typed = True
+    overloads = True
+    inherits_constructors = False
+    constructor_member = CONSTRUCTOR
+    call_member = CALL
+    function_type = "Lambda_"
+    final_types = frozenset({*CONVERSIONS, "Array", "StringBuilder"})
+    non_null_types = frozenset(spellings[0] for spellings in _PRIMITIVES)
+    conversions = CONVERSIONS
+
+    implicit_packages: ClassVar[tuple[str, ...]]
+    stubbed_packages: ClassVar[re.Pattern[str]]  # whose classes the library stub describes
+
+    def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        return ()  # packages are declared, not laid out
+
+    def find_type(self, evaluator: Evaluator, unit: Unit, scope: Definition, dotted: str) -> Value:
+        first, *rest = dotted.split(".")
+        key = TYPE + first
+        found = self._own_type(evaluator, unit, scope, key) or evaluator.derived(unit.module, key)
+        if not found:
+            return evaluator.derived(unit.module, FULL + dotted) if rest else ((EXTERNAL, 0, dotted),)
+        return self._descend(evaluator, found, rest, TYPE) or ((EXTERNAL, 0, dotted),)
+
+    def _own_type(self, evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
+        """A member type of the classes around. An inherited one is not sought if an import explains the name."""
+        is_imported = written_name(key) in imports_of(unit)
+        for class_ in enclosing_classes(unit, scope):
+            if key in (class_.members or ()):
+                return evaluator.own_member(class_.id, key)
+            if class_.bases and not is_imported and (found := evaluator.lookup(class_.id, key)):
+                return found
+        return ()
+
+    def _descend(self, evaluator: Evaluator, found: Value, names: list[str], last_prefix: str) -> Value:
+        for position, name in enumerate(names, 1):
+            key = (last_prefix if position == len(names) else TYPE) + name
+            found = join([self._static_member(evaluator, holder, key) for holder in found])
+        return found
+
+    def _static_member(self, evaluator: Evaluator, holder: Atom, key: str) -> Value:
+        tag, node, detail = holder
+        if tag == CLASS:
+            # A class's bases may name its own members, so those are found without its ancestry.
+            own = evaluator.own_member(node, key) if key.startswith(TYPE) else ()
+            return members.bound(own or evaluator.lookup(node, key), holder)
+        if tag == MODULE:
+            return evaluator.module_member(node, key)
+        return ((EXTERNAL, 0, f"{detail}.{written_name(key)}"),) if tag == EXTERNAL else ()
+
+    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
+        """What a key means at the top level of a file."""
+        name = written_name(topic)
+        if topic.startswith(FULL):
+            prefixes = (TYPE, VALUE, "")
+            found = join(self.by_full_name(evaluator, unit, name, p) for p in prefixes)
+            return tuple([atom for atom in found if atom[1]]) or found[:1]
+        for level in self.top_levels(evaluator, unit, topic):
+            if level:
+                return level
+        return ()
+
+    def top_levels(self, evaluator: Evaluator, unit: Unit, key: str) -> Iterator[Value]:
+        """The meanings of a key at a file's top level, those that take precedence first."""
+        name = written_name(key)
+        prefix, imports = key.removesuffix(name), imports_of(unit)
+        own = evaluator.own_member(unit.module, key)
+        if prefix or unit.file < 0:
+            yield own
+        if unit.file < 0:
+            return
+        yield join(self.by_full_name(evaluator, unit, dotted, prefix) for dotted in imports.get(name, ()))
+        yield join((own, self.in_package(evaluator, unit, imports.get(PACKAGE, [""])[0], key)))
+        yield join(self._by_wildcard(evaluator, unit, dotted, key) for dotted in imports.get(WILDCARD, ()))
+        for package in self.implicit_packages:
+            yield self.in_package(evaluator, unit, package, key)
+        yield evaluator.library(self, key)
+
+    def _by_wildcard(self, evaluator: Evaluator, unit: Unit, dotted: str, key: str) -> Value:
+        if not dotted.rpartition(".")[2][:1].isupper():
+            return self.in_package(evaluator, unit, dotted, key)
+        holders = [atom for atom in evaluator.derived(unit.module, FULL + dotted) if atom[1]]
+        return join(self._static_member(evaluator, holder, key) for holder in holders)
+
+    def in_package(self, evaluator: Evaluator, unit: Unit | None, package: str, key: str) -> Value:
+        name = written_name(key)
+        found = evaluator.provided(package_key(package, name))
+        if not found:
+            return ()
+        if key == name:
+            wanted: tuple[int, ...] = (FUNCTION, CLASS) if self.calls_classes else (FUNCTION,)
+            fitting = [a for a in found if a[0] in wanted]
+        elif key.startswith(TYPE):
+            fitting = [a for a in found if a[0] == CLASS or evaluator.symbols[a[1]].kind == Kind.TYPE]
+        else:
+            fitting = [a for a in found if a[0] in (CLASS, VARIABLE, MODULE)]
+        if unit is None:
+            return tuple(fitting)
+        # What is private at the top level is so to its file.
+        return self.among_namesakes(
+            evaluator,
+            unit,
+            tuple(
+                a
+                for a in fitting
+                if not evaluator.symbols[a[1]].flags & Flag.PRIVATE or evaluator.world.unit_of(a[1]) is unit
+            ),
+        )
+
+    calls_classes: ClassVar[bool] = False  # a constructor call looks like any other
+
+    def among_namesakes(self, evaluator: Evaluator, unit: Unit, found: Value) -> Value:
+        return nearest(evaluator, unit, found)
+
+    def by_full_name(self, evaluator: Evaluator, unit: Unit, dotted: str, prefix: str) -> Value:
+        """What an import names; empty if it is ours but has no meaning of that kind."""
+        parts = dotted.split(".")
+        # Packages are in lower case by convention only.
+        likely = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
+        for at in dict.fromkeys((likely, len(parts) - 1, max(len(parts) - 2, 0))):
+            package, rest = ".".join(parts[:at]), parts[at + 1 :]
+            found = self.in_package(evaluator, unit, package, (VALUE if rest else prefix) + parts[at])
+            if found:
+                return self.imported_member(evaluator, unit, found, rest, prefix)
+            if not rest and evaluator.provided(package_key(package, parts[at])):
+                return ()
+        if self.stubbed_packages.fullmatch(".".join(parts[:likely])):
+            found = evaluator.library(self, (TYPE if parts[likely + 1 :] else prefix) + parts[likely])
+            if found := self._descend(evaluator, found, parts[likely + 1 :], prefix):
+                return found
+        return ((EXTERNAL, 0, dotted),)
+
+    def imported_member(
+        self, evaluator: Evaluator, unit: Unit, found: Value, names: list[str], prefix: str
+    ) -> Value:
+        return self._descend(evaluator, found, names, prefix)
+
+    def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
+        """Java sees a Kotlin file as a class."""
+        found = evaluator.own_member(unit.module, name)
+        for key in () if found else property_keys(name):
+            found = found or as_accessor(evaluator.own_member(unit.module, key), name)
+        return found or UNKNOWN_VALUE
+
+    def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
+        written = written_name(name)
+        if found := self.in_package(evaluator, None, key, name):
+            return found
+        if written[:1].isupper():
+            stubbed = self.stubbed_packages.fullmatch(key) and evaluator.library(self, name)
+            return stubbed or ((EXTERNAL, 0, f"{key}.{written}"),)
+        return UNKNOWN_VALUE if written == name else ((NAMESPACE, 0, f"{key}.{written}"),)
+
+    def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
+        return ((EXTERNAL, 0, dotted.replace(VALUE, "")),)
+
+
+def property_keys(method: str) -> tuple[str, ...]:
+    """The fields that a method which is not in the source may stand for: a Kotlin property's
+    accessor, a record's, or one that Lombok generates."""
+    accessor = _ACCESSOR.fullmatch(method)
+    if accessor is None:
+        return () if ":" in method else (VALUE + method,)
+    _, initial, rest = accessor.groups()
+    spellings = (initial.lower() + rest, f"is{initial}{rest}", initial + rest, method)
+    return tuple([VALUE + spelling for spelling in spellings])
+
+
+def as_accessor(fields: Value, method: str) -> Value:
+    """A getter is called like a function that returns what the field holds."""
+    tag = VARIABLE if method.startswith("set") else FUNCTION
+    return tuple([(tag, atom[1], atom[2]) for atom in fields if atom[0] == VARIABLE])

@@ -1,0 +1,114 @@
+"""Java's rules for names and members."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tree_sitter import Language as Grammar
+
+from codeintel.facts import written_name
+from codeintel.languages.java.definitions import JavaReader
+from codeintel.languages.java.names import COMPANION, FULL, GENERATED, TYPE, VALUE
+from codeintel.languages.java.platform import Jvm, as_accessor, property_keys
+from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member, imports_of
+from codeintel.languages.parsing import parse
+from codeintel.linking import hierarchy, members
+from codeintel.linking.values import (
+    CLASS,
+    EXTERNAL,
+    FOREIGN,
+    FOREIGN_MEMBER,
+    NAMESPACE,
+    RECEIVER,
+    UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
+    Atom,
+    Value,
+    join,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Tree
+
+    from codeintel.facts import Definition, FileFacts
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Unit
+
+
+class Java(Jvm):
+    name = "java"
+    library_stub = "library.java.txt"
+    root_type = "Object"
+    implicit_packages = ("java.lang",)
+    stubbed_packages = re.compile(
+        r"java\.(io|lang(\.ref)?|util(\.(function|stream|regex|concurrent(\.atomic)?))?)"
+    )
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        import tree_sitter_java
+
+        return Grammar(tree_sitter_java.language())
+
+    def parse(self, path: str, data: bytes) -> Tree:
+        return parse(self.grammar, data)
+
+    def extract(self, path: str, data: bytes) -> FileFacts:
+        return JavaReader(path, data, self.grammar).read_module(self.parse(path, data).root_node)
+
+    def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        if name.startswith(TYPE):
+            return self.find_type(evaluator, unit, scope, written_name(name))
+        if name.startswith(FULL):
+            return evaluator.derived(unit.module, name)
+        found = enclosing_member(evaluator, unit, scope, name) or evaluator.derived(unit.module, name)
+        if found:
+            return found
+        if name.startswith(VALUE):
+            # A package, or a library's class or inherited field.
+            written = written_name(name)
+            return ((EXTERNAL if written[0].isupper() else NAMESPACE, 0, written),)
+        return self._undeclared_method(evaluator, unit, scope, name)
+
+    def _undeclared_method(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        classes = [class_.id for class_ in enclosing_classes(unit, scope)]
+        for class_ in classes:
+            if found := self.extension_member(evaluator, unit, (RECEIVER, class_, None), name):
+                return found
+        if GENERATED in (unit.definitions[0].members or ()) or unit.facts.problem:
+            return UNKNOWN_VALUE
+        holders = join(
+            evaluator.derived(unit.module, FULL + dotted)
+            for dotted in imports_of(unit).get(WILDCARD, ())
+            if dotted.rpartition(".")[2][:1].isupper()
+        )
+        if any(UNKNOWN_ATOM in evaluator.ancestry(class_) for class_ in classes):
+            return UNKNOWN_VALUE
+        classes += [atom[1] for atom in holders]
+        if any(class_ <= 0 or hierarchy.is_open(evaluator, class_) for class_ in classes):
+            return ((FOREIGN_MEMBER, 0, name),)
+        return ()
+
+    def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        if receiver[0] != FOREIGN and receiver[1] > 0:
+            for key in property_keys(name):
+                if found := evaluator.lookup(receiver[1], key):
+                    return as_accessor(members.bound(found, receiver), name)
+            if found := self._from_kotlin(evaluator, unit, receiver, name):
+                return found
+        ((_, root, _),) = evaluator.library(self, self.root_type)
+        return members.bound(evaluator.own_member(root, name), receiver)
+
+    def _from_kotlin(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        """An object's instance, and a companion's members, are static members to Java."""
+        if receiver[0] != CLASS or evaluator.world.unit_of(receiver[1]).language is self:
+            return ()
+        if name == VALUE + "INSTANCE":
+            return (receiver,)
+        companion = evaluator.own_member(receiver[1], COMPANION)
+        return members.member(evaluator, unit, companion, name) if companion else ()
+
+
+LANGUAGE = Java()

@@ -1,0 +1,72 @@
+"""What a bare name can mean in a language with nested classes, packages and imports."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from codeintel.facts import Definition, Hidden, Op
+from codeintel.linking import members
+from codeintel.linking.values import RECEIVER, Value
+from graphstore.model import Kind
+
+if TYPE_CHECKING:
+    from codeintel.languages.reader import Reader
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Unit
+
+# What `add_import` takes in place of a name.
+WILDCARD = "*"
+PACKAGE = "<package>"
+
+_imports: WeakKeyDictionary[Unit, dict[str, list[str]]] = WeakKeyDictionary()
+
+
+def add_import(reader: Reader, name: str, dotted: str) -> None:
+    """Record in a file's facts that it knows `dotted` by `name`, for `imports_of`."""
+    reader.expression(Op.IMPORT, dotted, name)
+
+
+def imports_of(unit: Unit) -> dict[str, list[str]]:
+    """The dotted names that a file imports, by the name under which it does."""
+    found = _imports.get(unit)
+    if found is None:
+        grouped = defaultdict(list)
+        for op, dotted, name, _ in unit.expressions:
+            if op == Op.IMPORT:
+                grouped[name].append(dotted)
+        found = _imports[unit] = dict(grouped)
+    return found
+
+
+def enclosing_classes(unit: Unit, scope: Definition) -> Iterator[Definition]:
+    """The scope itself if it is a class, and the classes around it, innermost first."""
+    while scope.kind != Kind.MODULE:
+        if scope.kind == Kind.CLASS or scope.kind == Hidden.PART:
+            yield scope
+        scope = unit.definitions[scope.parent]
+
+
+def enclosing_member(evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
+    """A member, own or inherited, of the innermost class that has one under this key."""
+    for class_ in enclosing_classes(unit, scope):
+        if found := evaluator.lookup(class_.id, key):
+            return members.bound(found, (RECEIVER, class_.id, None))
+    return ()
+
+
+def nearest(evaluator: Evaluator, unit: Unit, found: Value) -> Value:
+    """Of definitions with one full name, such as each module's own copy, those closest to the file."""
+    if len(found) < 2:
+        return found
+    folders = unit.path.split("/")
+    homes = [evaluator.world.unit_of(atom[1]) for atom in found]
+    ranks = [
+        (unit.is_test or not home.is_test, len(commonprefix([folders, home.path.split("/")])))
+        for home in homes
+    ]
+    best = max(ranks)
+    return tuple([atom for atom, rank in zip(found, ranks, strict=True) if rank == best])

@@ -1,0 +1,117 @@
+"""The base of extractors for languages with classes, block scopes and declared types."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node
+
+from codeintel.facts import NOTHING, UNKNOWN, Op
+from codeintel.languages.reader import Reader
+
+_NAME_OR_PATH = re.compile(rb"[A-Za-z_][\w$]*(?:[.#][A-Za-z_][\w$]*)*")
+_LONGEST_NAME = 200
+_ERROR_KIND = 0xFFFF  # the same in every grammar, and in none's list of kinds
+
+# What decides the types of a lambda's parameters: the operands of Op.CALLBACK, less the position.
+Expectation = tuple[int, tuple[int, ...], tuple[int | str, ...]]
+
+
+class ScopedReader(Reader):
+    """A local variable holds one expression for its whole life: a value of its declared type, or
+    its initialiser. Type parameters and local types are locals too, under a prefixed key.
+    """
+
+    lambda_kinds: frozenset[int] = frozenset()  # the node kinds that `expected` is set for
+
+    def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
+        super().__init__(path, data, grammar)
+        self.handlers[_ERROR_KIND] = type(self).on_ERROR
+        self.class_ = 0  # the innermost class, which is the scope of names that are not local
+        self.expected: Expectation | None = None  # for the lambda that is about to be read
+        self._shadowed: list[tuple[str, int | None]] = []
+
+    # Scopes
+
+    def declare(self, name: str, value: int | None) -> None:
+        """Bind a local until its scope closes. None hides one, as a local class's field does."""
+        self._shadowed.append((name, self.locals.get(name)))
+        if value is None:
+            self.locals.pop(name, None)
+        else:
+            self.locals[name] = value
+
+    def open_scope(self) -> int:
+        return len(self._shadowed)
+
+    def close_scope(self, opened: int) -> None:
+        shadowed = self._shadowed
+        while len(shadowed) > opened:
+            name, earlier = shadowed.pop()
+            if earlier is None:
+                self.locals.pop(name, None)
+            else:
+                self.locals[name] = earlier
+
+    def read_scope(self, node: Node) -> int:
+        """Read a block, or a statement that can declare variables of its own."""
+        opened, handlers = len(self._shadowed), self.handlers
+        for child in node.named_children:
+            handlers[child.kind_id](self, child)
+        if len(self._shadowed) > opened:
+            self.close_scope(opened)
+        return UNKNOWN
+
+    def generic(self, name: str, bounds: Iterable[int] = ()) -> int:
+        """A value of a type parameter's type."""
+        return self.expression(Op.GENERIC, name, self.union(bounds))
+
+    # Lambdas
+
+    def read_arguments(self, callee: int, nodes: Sequence[Node], names: Sequence[str] = ()) -> list[int]:
+        """Read a call's arguments, so that the lambdas among them know what they are passed to."""
+        arguments: list[int] = []
+        handlers, lambda_kinds = self.handlers, self.lambda_kinds
+        for node in nodes:
+            kind = node.kind_id
+            if kind in lambda_kinds:
+                self.expected = (callee, tuple(arguments), (len(nodes), *names))
+            arguments.append(handlers[kind](self, node))
+        return arguments
+
+    def read_as(self, node: Node, declared: int) -> int:
+        """Read an expression whose type is declared: an initialiser, or a returned value."""
+        kind = node.kind_id
+        if kind in self.lambda_kinds and declared > NOTHING:
+            self.expected = (declared, (), (0,))
+        return self.handlers[kind](self, node)
+
+    def take_expectation(self) -> Expectation | None:
+        """What a lambda's handler calls first."""
+        expected, self.expected = self.expected, None
+        return expected
+
+    def lambda_parameter(self, expected: Expectation | None, position: int) -> int:
+        if expected is None:
+            return UNKNOWN
+        return self.expression(Op.CALLBACK, expected[0], expected[1], (position, *expected[2]))
+
+    # Text
+
+    def note_string(self, start: int, end: int) -> None:
+        """Keep the content of a string literal if it could name a symbol."""
+        if end - start < _LONGEST_NAME and _NAME_OR_PATH.fullmatch(self.data, start, end):
+            self.strings.add(re.sub("[$#]", ".", self.data[start:end].decode()))
+
+    def on_ERROR(self, node: Node) -> int:
+        self.use_words(self.text(node), node.start_point[0] + 1)
+        return self.read_children(node)
+
+
+def kinds(grammar: Grammar, *names: str) -> frozenset[int]:
+    """The ids of named node types. One name can have several."""
+    return frozenset(
+        kind
+        for kind in range(grammar.node_kind_count)
+        if grammar.node_kind_for_id(kind) in names and grammar.node_kind_is_named(kind)
+    )
