@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterator
 from typing import Final
 
-from codeintel.facts import Definition, FileFacts, Mode, Op, Use
+from codeintel.facts import UNKNOWN, Definition, FileFacts, Mode, Op, Use
 from codeintel.languages.parsing import deep_recursion
 from graphstore.model import Flag
 
@@ -51,7 +51,33 @@ def meaning(facts: FileFacts, index: int) -> Hashable:
 def imported_names(facts: FileFacts) -> dict[str, Hashable]:
     """What each top-level name means, other than those that are just their own definition."""
     members = facts.definitions[0].members or {}
-    return {name: meaning(facts, index) for name, index in members.items() if _is_alias(facts, index)}
+    aliases = {name: index for name, index in members.items() if index != UNKNOWN and _is_alias(facts, index)}
+    return {name: meaning(facts, index) for name, index in aliases.items()}
+
+
+def is_name(member: str) -> bool:
+    """A language keeps its wildcard imports among a module's members, under keys that no code could spell."""
+    return member.replace("$", "_").isidentifier()
+
+
+def has_wildcard(facts: FileFacts) -> bool:
+    return not all(map(is_name, imported_names(facts)))
+
+
+def bases(facts: FileFacts, class_: Definition) -> str:
+    """As text: `(Base, mixins.Cached)`."""
+
+    def spell(index: int) -> str:
+        op, first, second, _ = facts.expressions[index]
+        if op == Op.MEMBER:
+            return f"{spell(first)}.{second}"
+        if op in (Op.INSTANCE, Op.CALL, Op.TYPE_OF):
+            return spell(first)
+        return (
+            facts.definitions[first].name if op == Op.DEFINITION else first if isinstance(first, str) else "…"
+        )
+
+    return f"({', '.join(map(spell, class_.bases))})"
 
 
 def _is_alias(facts: FileFacts, index: int) -> bool:

@@ -1,10 +1,12 @@
 """What a diff does to files and symbols, as plain data."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Final, Literal
 
 Lines = list[tuple[int, int]]  # first and last, from 1
 How = Literal["added", "changed", "deleted", "renamed", "moved"]
+
+ANY_NAME: Final = "*"  # among `rebound`: a wildcard import changed
 
 
 @dataclass
@@ -21,6 +23,7 @@ class SymbolChange:
     old_signature: str | None = None  # both are set if, and only if, the signature changed
     signature: str | None = None
     rebound: list[str] = field(default_factory=list)  # of top-level code: names that now mean something else
+    runs_on_import: bool = False  # of top-level code: more than its imports changed
 
 
 @dataclass
@@ -37,3 +40,23 @@ class ChangedFile:
 class Changes:
     files: list[ChangedFile]
     symbols: list[SymbolChange]
+    # The new id of each unchanged overload whose number changed because another came or went.
+    renumbered: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Updated:
+    """A user of a changed symbol that the diff has edited too, and that is not broken."""
+
+    id: str
+    path: str
+    line: int
+    target: str
+
+
+@dataclass
+class CoChange:
+    path: str  # not in the diff
+    changes_with: str  # in the diff
+    together: int  # the commits that changed both
+    commits: int  # the commits that changed `changes_with`

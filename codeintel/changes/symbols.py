@@ -1,5 +1,6 @@
 """From changed files to changed symbols. This needs no index."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import Final
@@ -8,7 +9,7 @@ from codeintel.changes import meanings
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.lines import changed_lines, within
 from codeintel.changes.renames import take_equal, take_similar
-from codeintel.changes.results import ChangedFile, Changes, How, Lines, SymbolChange
+from codeintel.changes.results import ANY_NAME, ChangedFile, Changes, How, Lines, SymbolChange
 from codeintel.errors import UnindexableError
 from codeintel.indexing.discovery import Selection
 from codeintel.indexing.sources import as_source
@@ -22,6 +23,7 @@ from graphstore.model import Kind
 _DISTINCTIVE_TOKENS: Final = 12
 _SIMILAR_CODE: Final = 0.7  # the share of token pairs that an edited and renamed definition keeps
 _CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
+_IMPORT: Final = re.compile(rb"import|using_directive|use_declaration|preproc_include")  # in a node's type
 
 
 def compare(files: Iterable[FileChange], settings: IndexSettings | None = None) -> Changes:
@@ -33,7 +35,7 @@ def compare(files: Iterable[FileChange], settings: IndexSettings | None = None) 
     touched |= {symbol.old_id.partition("::")[0] for symbol in symbols if symbol.old_id}
     for file in changed_files:
         file.cosmetic = file.status == "modified" and not file.unanalysed and file.path not in touched
-    return Changes(changed_files, symbols)
+    return Changes(changed_files, symbols, comparison.renumbered)
 
 
 class _Comparison:
@@ -43,6 +45,7 @@ class _Comparison:
         self._hunks: dict[Outline, Lines] = {}
         self._gone: list[Outlined] = []
         self._come: list[Outlined] = []
+        self.renumbered: dict[str, str] = {}
         self._obscured: list[Outlined] = []  # their file can no longer be read, so any of them may differ
         self._now: dict[Outlined, Outlined] = {}  # what each old definition has become
 
@@ -93,6 +96,8 @@ class _Comparison:
         for old, new in self._now.items():
             if change := self._compared(old, new, was):
                 yield change
+            elif old.key != new.key:
+                self.renumbered[_id(old)] = _id(new)
         for old in self._gone:
             lines = [(old.start_line, old.end_line)]
             yield SymbolChange(*_place(old), "deleted", _id(old), True, [], lines)
@@ -172,7 +177,10 @@ class _Comparison:
         lines = (self._own_lines(new), self._own_lines(old)) if edited or how == "renamed" else ([], [])
         change = SymbolChange(*_place(new), how, _id(old), edited, *lines)
         if new.outer is None:
-            change.rebound = _rebound(old, new, change)
+            _describe_top_level(old, new, change)
+        elif old.kind == new.kind == Kind.CLASS:
+            bases = [meanings.bases(each.file.facts, each.definition) for each in (old, new)]
+            change.old_signature, change.signature = bases if bases[0] != bases[1] else (None, None)
         elif (old.kind in _CALLABLE or new.kind in _CALLABLE) and _parameters(old) != _parameters(new):
             change.old_signature, change.signature = (meanings.signature(d.definition) for d in (old, new))
         return change
@@ -213,25 +221,21 @@ def _parameters(outlined: Outlined) -> Hashable:
     return meanings.signature(outlined.definition), tuple(types)
 
 
-def _rebound(old: Outlined, new: Outlined, change: SymbolChange) -> list[str]:
-    """The names whose import changed, and the variables that changed top-level code may write to."""
+def _describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> None:
     before, after = (meanings.imported_names(module.file.facts) for module in (old, new))
-    names = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
-    if change.edited:
-        names |= _written_variables(old, new)
-    return sorted(names)
-
-
-def _written_variables(old: Outlined, new: Outlined) -> set[str]:
-    """A second assignment or a `.append` is top-level code, not part of the variable's definition."""
+    differing = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
+    names = {name if meanings.is_name(name) else ANY_NAME for name in differing}
+    ours, theirs = ([s for s in _statements(m.own_tokens) if not _IMPORT.search(s[0])] for m in (old, new))
+    # A second assignment or a `.append` is top-level code, not part of the variable's definition.
     variables = {
         definition.name
         for module in (old, new)
         for definition in module.file.facts.definitions[1:]
         if definition.parent == 0 and definition.kind not in (*_CALLABLE, Kind.CLASS)
     }
-    statements = set(_statements(old.own_tokens)) ^ set(_statements(new.own_tokens))
-    return variables & {token.decode(errors="replace") for statement in statements for token in statement}
+    words = {token.decode(errors="replace") for statement in set(ours) ^ set(theirs) for token in statement}
+    change.rebound = sorted(names | (variables & words))
+    change.runs_on_import = ours != theirs
 
 
 def _statements(tokens: list[bytes]) -> Iterator[tuple[bytes, ...]]:

@@ -1,0 +1,67 @@
+"""What the graph adds to a diff, in terms of ids alone so that it can be kept between runs."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from codeintel.changes.results import ChangedFile, Changes, SymbolChange, Updated
+from codeintel.queries.report import Broken
+from graphstore.graph import Graph
+from graphstore.records import Symbol
+
+
+class Link(NamedTuple):
+    """A dependency on the change that is no edge of the changed code's graph."""
+
+    source: str
+    target: str
+    kind: int
+    line: int
+    confidence: int
+
+
+@dataclass
+class Findings:
+    changes: Changes
+    removed: list[tuple[Symbol, str]] = field(default_factory=list)  # each with its parent's id
+    links: list[Link] = field(default_factory=list)
+    broken: list[Broken] = field(default_factory=list)
+    updated: list[Updated] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Findings":
+        def with_spans(row: dict[str, Any]) -> dict[str, Any]:
+            return row | {key: list(map(tuple, row[key])) for key in ("lines", "old_lines") if key in row}
+
+        return cls(
+            Changes(
+                [ChangedFile(**with_spans(row)) for row in data["changes"]["files"]],
+                [SymbolChange(**with_spans(row)) for row in data["changes"]["symbols"]],
+                data["changes"]["renumbered"],
+            ),
+            [(Symbol(*symbol), parent) for symbol, parent in data["removed"]],
+            [Link(*row) for row in data["links"]],
+            [Broken(**row) for row in data["broken"]],
+            [Updated(**row) for row in data["updated"]],
+        )
+
+
+class Directory:
+    """A graph's symbols by id, read a file at a time."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self._files: dict[str, dict[str, Symbol]] = {}
+
+    def in_file(self, path: str) -> dict[str, Symbol]:
+        if path not in self._files:
+            # A name that is not valid Unicode is never indexed, and SQLite can't be asked for it.
+            file = self.graph.file(path) if path.encode(errors="replace").decode() == path else None
+            self._files[path] = {symbol.id: symbol for symbol in self.graph.in_file(file.id)} if file else {}
+        return self._files[path]
+
+    def get(self, symbol_id: str) -> Symbol | None:
+        return self.in_file(path_of(symbol_id)).get(symbol_id)
+
+
+def path_of(symbol_id: str) -> str:
+    return symbol_id.partition("::")[0]

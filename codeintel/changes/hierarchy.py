@@ -1,0 +1,84 @@
+"""What classes inherit, and which of them lack a method that they must have."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from graphstore.graph import Graph
+from graphstore.model import EdgeKind, Flag, Kind, Mark
+from graphstore.records import Symbol
+
+_INHERITS: Final = (EdgeKind.INHERITS,)
+_ABSTRACT: Final = Flag.ABSTRACT | Flag.INTERFACE
+
+
+class Hierarchy:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._members: dict[int, list[Symbol]] = {}
+
+    def lineage(self, class_: int) -> set[int]:
+        """The class and its ancestors."""
+        found = frontier = {class_}
+        while frontier := {edge.target for edge in self._graph.edges_from(frontier, _INHERITS)} - found:
+            found = found | frontier
+        return found
+
+    def descent(self, classes: Iterable[int]) -> set[int]:
+        """The classes and all that derive from them."""
+        found = frontier = set(classes)
+        while frontier := {edge.source for edge in self._graph.edges_into(frontier, _INHERITS)} - found:
+            found = found | frontier
+        return found
+
+    def members(self, classes: Iterable[int]) -> list[Symbol]:
+        classes = set(classes)
+        if unread := classes - self._members.keys():
+            self._members |= {class_: [] for class_ in unread}
+            for member in self._graph.members(*unread):
+                if member.parent in unread:
+                    self._members[member.parent].append(member)
+        return [member for class_ in sorted(classes) for member in self._members[class_]]
+
+    def is_open(self, class_: Symbol) -> bool:
+        """Whether it may have members that we can't list: a library's, or ones made on demand."""
+        from codeintel.languages import load
+
+        lineage = self.lineage(class_.node)
+        catch_all = load(class_.language).catch_all_member
+        return any(mark.kind == Mark.FOREIGN_BASE for mark in self._graph.marks_on(lineage)) or any(
+            member.name == catch_all for member in self.members(lineage)
+        )
+
+    def unimplemented(
+        self, classes: Iterable[int], without: Iterable[int] = ()
+    ) -> dict[Symbol, list[Symbol]]:
+        """The abstract methods that each concrete class among these and their subclasses lacks.
+
+        The methods in `without` count as deleted.
+        """
+        graph, without = self._graph, set(without)
+        ancestors = {ancestor for class_ in set(classes) for ancestor in self.lineage(class_)}
+        if not any(member.flags & Flag.ABSTRACT for member in self.members(ancestors)):
+            return {}
+        lacking = {}
+        for class_ in graph.symbols(self.descent(classes)).values():
+            inherited = [m for m in self.members(self.lineage(class_.node)) if m.node not in without]
+            abstract = [m for m in inherited if m.kind == Kind.METHOD and m.flags & Flag.ABSTRACT]
+            missing = [method for method in abstract if not self._is_implemented(method, inherited)]
+            if missing and self._is_concrete(class_, abstract):
+                lacking[class_] = missing
+        return lacking
+
+    def _is_implemented(self, method: Symbol, inherited: list[Symbol]) -> bool:
+        namesakes = {m.parent for m in inherited if m.name == method.name and not m.flags & Flag.ABSTRACT}
+        return bool(namesakes and namesakes - (self.lineage(method.parent) - {method.parent}))
+
+    def _is_concrete(self, class_: Symbol, abstract: list[Symbol]) -> bool:
+        """Where a language has no keyword for it, a class that is only ever extended counts as abstract."""
+        graph = self._graph
+        if class_.flags & _ABSTRACT or self.is_open(class_):
+            return False
+        if graph.edges_into([class_.node], [EdgeKind.CALLS]):
+            return True
+        declares_one = any(method.parent == class_.node for method in abstract)
+        return not declares_one and not graph.edges_into([class_.node], _INHERITS)

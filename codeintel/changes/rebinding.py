@@ -1,0 +1,79 @@
+"""Who is affected when a top-level name comes to mean something else, in its file and beyond."""
+
+from collections.abc import Iterator
+
+from codeintel.changes import meanings
+from codeintel.changes.findings import Link
+from codeintel.changes.results import ANY_NAME
+from codeintel.facts import FileFacts, Hidden, Op, decode_facts
+from graphstore.amending import stored_facts
+from graphstore.graph import Graph
+from graphstore.model import Confidence, EdgeKind, file_of, module_of
+from graphstore.records import Symbol
+
+
+def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[Link]:
+    """Links to `module` from what uses these names of it, also through imports and re-exports."""
+    facts = _facts(graph, module)
+    if facts is None:
+        return
+    own = set(names)
+    if ANY_NAME in own:
+        own |= _words(facts, Op.NAME) - (facts.definitions[0].members or {}).keys()
+    yield from _links(module, module, facts, meanings.mentions(facts, own, ()))
+
+    defined = set(facts.definitions[0].members or ())
+    followed = {module.node: own}
+    pending = [(module.node, own)]
+    while pending:
+        node, offered = pending.pop()
+        for importer in _importers(graph, node):
+            facts = _facts(graph, importer, mentioning=offered)
+            if facts is None:
+                continue
+            taken = offered | (_words(facts, Op.MEMBER) - defined if ANY_NAME in offered else set())
+            bound = _bound_to(facts, taken)
+            yield from _links(importer, module, facts, meanings.mentions(facts, bound, taken))
+            if fresh := bound - followed.setdefault(importer.node, set()):
+                followed[importer.node] |= fresh
+                pending.append((importer.node, fresh))
+
+
+def _importers(graph: Graph, module: int) -> list[Symbol]:
+    files = {file_of(edge.source) for edge in graph.edges_into([module], [EdgeKind.IMPORTS])}
+    return list(graph.symbols(map(module_of, files - {file_of(module)})).values())
+
+
+def _facts(graph: Graph, module: Symbol, mentioning: set[str] | None = None) -> FileFacts | None:
+    stored = stored_facts(graph.connection, file_of(module.node))
+    if stored is None:
+        return None
+    # Names stand in the stored form as they are, so most importers need no decoding.
+    if mentioning and ANY_NAME not in mentioning and not any(name.encode() in stored for name in mentioning):
+        return None
+    return decode_facts(stored)
+
+
+def _words(facts: FileFacts, op: int) -> set[str]:
+    return {first if op == Op.NAME else second for each, first, second, _ in facts.expressions if each == op}
+
+
+def _bound_to(facts: FileFacts, names: set[str]) -> set[str]:
+    """The file's own names for these names of another."""
+    members = facts.definitions[0].members or {}
+    imports = meanings.mentions(facts, (), names)
+    bound = {name for name, index in members.items() if index in imports}
+    if meanings.has_wildcard(facts):
+        bound |= names - members.keys()
+    return bound
+
+
+def _links(user: Symbol, changed: Symbol, facts: FileFacts, expressions: set[int]) -> Iterator[Link]:
+    confidence = Confidence.EXACT if user == changed else Confidence.LIKELY
+    for index, line in meanings.uses_of(facts, expressions):
+        owner = facts.definitions[index]
+        while owner.kind in Hidden.KINDS:
+            owner = facts.definitions[owner.parent]
+        source = f"{user.path}::{owner.qualname}{owner.suffix}" if owner.qualname else user.path
+        if source != changed.id:
+            yield Link(source, changed.id, EdgeKind.REFERENCES, line, confidence)

@@ -1,0 +1,165 @@
+"""A diff, joined to the graph: what `impact`, `tests`, `lessons` and `check` all start from."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from typing import Final
+
+from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
+from codeintel.changes.findings import Directory, Findings
+from codeintel.changes.memo import Memo
+from codeintel.changes.results import ChangedFile, Changes, Updated
+from codeintel.languages import is_project_file, language_of
+from codeintel.queries.gaps import Gap
+from codeintel.queries.report import Broken
+from codeintel.queries.targets import Target
+from codeintel.workspace import Workspace
+from graphstore import amending
+from graphstore.database import private_copy
+from graphstore.graph import ALL_KINDS, Graph
+from graphstore.model import Kind
+from graphstore.records import Edge
+
+_FOR_PEOPLE: Final = ("README", "CHANGELOG", "CHANGES", "CONTRIBUTING", "LICENSE", "AUTHORS", "NOTICE")
+
+
+@dataclass
+class Change:
+    diff: Diff
+    changes: Changes
+    present: Graph  # of the changed side, exactly as that is
+    # The same, with the same node ids, plus what was deleted and the dependencies on the change that
+    # its code no longer shows. Traverse this one from the target.
+    graph: Graph
+    target: Target
+    gone: list[str]  # the ids and paths that change but are not in `present`
+    broken: list[Broken]
+    updated: list[Updated]
+    gaps: list[Gap]
+
+    @property
+    def unanalysed(self) -> list[ChangedFile]:
+        return [file for file in self.changes.files if file.unanalysed]
+
+
+@contextmanager
+def study(workspace: Workspace, revision: str | None = None, staged: bool = False) -> Iterator[Change]:
+    """The working tree, or what is staged, against HEAD or the merge base of `revision` and HEAD."""
+    diff = read_diff(workspace.root, revision, staged=staged)
+    with workspace.reading() as connection, ExitStack() as copies:
+        present = Graph(connection)
+        version = f"{present.version()} {diff.side} {diff.base} {diff.digest()}"
+        if staged or not workspace.refresh:
+            contents = (unstaged_contents(workspace.root) if staged else {}) | diff.contents()
+            present = _holding(present, contents, version, copies)
+        findings = _findings(workspace, diff, present, version)
+        graph = _amended(present, findings, f"{version} amended", copies)
+        yield Change(
+            diff,
+            findings.changes,
+            present,
+            graph,
+            _target(graph, findings),
+            _gone(findings),
+            findings.broken,
+            findings.updated,
+            list(_gaps(findings.changes)),
+        )
+
+
+def _holding(graph: Graph, contents: Mapping[str, bytes | None], version: str, copies: ExitStack) -> Graph:
+    """The graph as it is with these contents."""
+    from codeintel.indexing.digest import digest_of
+    from codeintel.indexing.overlay import overlay
+
+    digests = graph.digests()
+    differing = {
+        path: content
+        for path, content in contents.items()
+        if (language_of(path) or is_project_file(path))
+        and digests.get(path) != (None if content is None else digest_of(content))
+    }
+    if not differing:
+        return graph
+    copy = copies.enter_context(closing(overlay(graph.connection, differing)))
+    amending.set_version(copy, version)
+    return Graph(copy)
+
+
+def _findings(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> Findings:
+    """Kept, as `impact`, `tests` and `check` tend to be asked about the same diff in turn."""
+    if not diff.files:
+        return Findings(Changes([], []))
+    settings = workspace.settings.index
+    memo = Memo(workspace, "change", (version, settings))
+    if kept := memo.recall():
+        return Findings.from_json(kept)
+
+    from codeintel.changes.symbols import compare
+    from codeintel.changes.tracing import trace
+
+    findings = trace(diff, compare(diff.files, settings), graph)
+    memo.keep(findings)
+    return findings
+
+
+def _amended(graph: Graph, findings: Findings, version: str, copies: ExitStack) -> Graph:
+    if not findings.removed and not findings.links:
+        return graph
+    copy = copies.enter_context(closing(private_copy(graph.connection)))
+    amending.add_symbols(copy, findings.removed)
+    symbols = Directory(Graph(copy))
+    amending.add_edges(
+        copy,
+        [
+            Edge(source.node, target.node, link.kind, link.line, link.confidence)
+            for link in findings.links
+            if (source := symbols.get(link.source)) and (target := symbols.get(link.target))
+        ],
+    )
+    amending.set_version(copy, version)
+    return symbols.graph
+
+
+def _target(graph: Graph, findings: Findings) -> Target:
+    directory = Directory(graph)
+    changed = {symbol: c for c in findings.changes.symbols if (symbol := directory.get(c.id))}
+    rebased = [
+        s.node for s, change in changed.items() if s.kind == Kind.CLASS and change.signature is not None
+    ]
+    # A broken site is part of what changes, even if no edge says why.
+    nodes = {symbol.node for symbol in changed}
+    failing = [symbol for row in findings.broken if (symbol := directory.get(row.id))]
+    explained = {
+        edge.source for edge in graph.edges_from({s.node for s in failing}, ALL_KINDS) if edge.target in nodes
+    }
+    covered = [*graph.members(*rebased), *(symbol for symbol in failing if symbol.node not in explained)]
+    return Target(list(changed), [symbol for symbol in dict.fromkeys(covered) if symbol not in changed])
+
+
+def _gone(findings: Findings) -> list[str]:
+    changes = findings.changes
+    ids = [c.old_id for c in changes.symbols if c.old_id and (c.change == "deleted" or c.old_id != c.id)]
+    ids += [symbol.id for symbol, _ in findings.removed]
+    ids += [path for file in changes.files if file.unanalysed for path in (file.path, file.old_path)]
+    return list(dict.fromkeys(ids))
+
+
+def _gaps(changes: Changes) -> Iterator[Gap]:
+    for file in changes.files:
+        if file.unanalysed and not is_inert(file.path):
+            yield Gap("unanalysed", file.path, 1, f"changed, but {file.unanalysed}")
+    for change in changes.symbols:
+        if change.runs_on_import:
+            line = change.lines[0][0] if change.lines else 1
+            yield Gap("import", change.path, line, "top-level code changed, and runs in whatever imports it")
+
+
+def is_inert(path: str) -> bool:
+    """Whether the file is only for people to read, so that changing it puts no code at risk."""
+    name = path.rpartition("/")[2]
+    return (
+        path.startswith(".lessons/")
+        or name.partition(".")[0] in _FOR_PEOPLE
+        or (path.startswith(("docs/", "doc/")) and name.endswith((".md", ".rst", ".txt", ".png", ".svg")))
+    )

@@ -1,0 +1,173 @@
+"""From changed symbols to what they break, and to the dependents that no edge shows."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Final
+
+from codeintel.changes.diffs import Diff
+from codeintel.changes.findings import Findings, Link
+from codeintel.changes.hierarchy import Hierarchy
+from codeintel.changes.results import Changes, Updated
+from codeintel.changes.sides import Sides
+from codeintel.languages import is_project_file, language_of
+from codeintel.queries.neighbours import uses_of
+from codeintel.queries.report import Broken
+from graphstore.graph import ALL_KINDS, Graph
+from graphstore.model import Confidence, EdgeKind, Kind, Mark
+from graphstore.records import NodeMark, Symbol
+
+_FAULTS: Final = (Mark.MISSING, Mark.MISFIT)
+
+
+def trace(diff: Diff, changes: Changes, graph: Graph) -> Findings:
+    """`graph` is that of the changed side."""
+    findings = Findings(changes)
+    with ExitStack() as closing:
+        sides = Sides(diff, changes, graph, closing)
+        findings.links += _rebound(sides)
+        if _loses_something(sides):
+            from codeintel.changes.stranded import Stranded
+
+            stranded = Stranded(sides)
+            findings.removed += _removed(sides)
+            findings.links += stranded.links()
+            findings.broken += stranded.broken()
+            findings.updated += stranded.updated
+        findings.broken += _new_faults(sides, diff, findings.links)
+        for class_, method in _newly_unimplemented(sides):
+            reason = f"does not implement the abstract method `{method.qualname}`"
+            findings.broken.append(Broken(class_.id, class_.path, class_.line, reason))
+            findings.links.append(
+                Link(class_.id, method.id, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
+            )
+        findings.updated += _updated(sides)
+    return _tidy(findings)
+
+
+def _rebound(sides: Sides) -> Iterator[Link]:
+    for change, module in sides.changed():
+        if change.rebound:
+            from codeintel.changes.rebinding import users_of_names
+
+            yield from users_of_names(sides.after.graph, module, change.rebound)
+
+
+def _loses_something(sides: Sides) -> bool:
+    return any(
+        change.change in ("deleted", "renamed", "moved")
+        or (change.kind == Kind.CLASS and change.signature is not None)
+        or sides.after.get(change.id) is None
+        for change in sides.changes.symbols
+    )
+
+
+def _removed(sides: Sides) -> Iterator[tuple[Symbol, str]]:
+    """What the changed side's graph lacks, outermost first."""
+    missing = (c.old_id for c in sides.changes.symbols if c.old_id and sides.after.get(c.id) is None)
+    symbols = [symbol for old_id in missing if (symbol := sides.before.get(old_id))]
+    parents = sides.before.graph.symbols({symbol.parent for symbol in symbols})
+    for symbol in sorted(symbols, key=lambda symbol: (symbol.path, len(symbol.qualname), symbol.id)):
+        parent = parents.get(symbol.parent)
+        yield symbol, (sides.now(parent) or parent).id if parent else ""
+
+
+def _new_faults(sides: Sides, diff: Diff, links: list[Link]) -> Iterator[Broken]:
+    """The names that lead nowhere and the calls that do not fit, less those that the base has too."""
+    after = sides.after.graph
+    faults = [mark for kind in _FAULTS for mark in after.marks(kind)]
+    if not faults or not _may_be_new(sides, diff, links, faults):
+        return
+    before = sides.before.graph
+    old_faults = [mark for kind in _FAULTS for mark in before.marks(kind)]
+    old_users = before.symbols({mark.node for mark in old_faults})
+    known: dict[tuple[int, str], list[int | None]] = {}
+    for mark in old_faults:
+        if user := sides.now(old_users[mark.node]):
+            known.setdefault((user.node, _gist(mark)), []).append(
+                sides.line_now(old_users[mark.node], mark.line)
+            )
+    users = after.symbols({mark.node for mark in faults})
+    for mark in sorted(faults, key=lambda mark: mark.line):
+        lines = known.get((mark.node, _gist(mark)), [])
+        if mark.line in lines or None in lines:  # None: it was on a line that has been edited since
+            lines.remove(mark.line if mark.line in lines else None)
+        else:
+            yield Broken(users[mark.node].id, users[mark.node].path, mark.line, _describe(mark))
+
+
+def _may_be_new(sides: Sides, diff: Diff, links: list[Link], faults: list[NodeMark]) -> bool:
+    """Whether any fault is near enough to the change to be worth building the base's graph for."""
+    changed = [symbol for _, symbol in sides.changed()]
+    near = {symbol.node for symbol in changed} | {edge.source for edge in uses_of(sides.after.graph, changed)}
+    near |= {user.node for link in links if (user := sides.after.get(link.source))}
+    if any(mark.node in near for mark in faults) or any(map(is_project_file, diff.paths)):
+        return True
+    lost_words: set[bytes] = set()
+    for file in diff.files:
+        if language_of(file.old_path) and file.before:
+            lost_lines = set(file.before.splitlines()) - set((file.after or b"").splitlines())
+            lost_words.update(re.findall(rb"[\w\x80-\xff]+", b" ".join(lost_lines)))
+    return any(mark.text.encode() in lost_words for mark in faults)
+
+
+def _gist(mark: NodeMark) -> str:
+    """A fault's text, less the callee's name, which a rename may have changed."""
+    return mark.text.rpartition(": ")[2]
+
+
+def _describe(mark: NodeMark) -> str:
+    if mark.kind == Mark.MISSING:
+        return f"`{mark.text}` is not defined"
+    callee, _, why = mark.text.partition(": ")
+    return f"the call does not fit `{callee}`, which {why}"
+
+
+def _newly_unimplemented(sides: Sides) -> Iterator[tuple[Symbol, Symbol]]:
+    classes = set()
+    for change in sides.changes.symbols:
+        if change.change != "changed" or change.signature is not None:
+            holders = {symbol_id.rpartition(".")[0] for symbol_id in (change.id, change.old_id or change.id)}
+            classes |= {change.id} if change.kind == Kind.CLASS else holders
+    found = [symbol for symbol in map(sides.after.get, classes) if symbol and symbol.kind == Kind.CLASS]
+    lacking = Hierarchy(sides.after.graph).unimplemented(symbol.node for symbol in found)
+    if not lacking:
+        return
+    old_ids = {change.id: change.old_id for change in sides.changes.symbols if change.old_id}
+    old = (sides.before.get(old_ids.get(class_.id, class_.id)) for class_ in lacking)
+    lacked = Hierarchy(sides.before.graph).unimplemented(class_.node for class_ in old if class_)
+    already = {sides.now(class_) for class_ in lacked}  # so it was not meant to be instantiated
+    for class_, methods in lacking.items():
+        if class_ not in already:
+            yield from ((class_, method) for method in methods)
+
+
+def _updated(sides: Sides) -> Iterator[Updated]:
+    existing = {
+        symbol.node: (change, symbol) for change, symbol in sides.changed() if change.change != "added"
+    }
+    for edge in sorted(sides.after.graph.edges_into(existing, ALL_KINDS)):
+        used = existing[edge.target][1]
+        if edge.source in existing and edge.source not in (edge.target, used.parent):
+            change, user = existing[edge.source]
+            if change.edited and (
+                edge.kind != EdgeKind.IMPORTS or existing[edge.target][0].old_id != used.id
+            ):
+                yield Updated(user.id, user.path, edge.line, used.id)
+
+
+def _tidy(findings: Findings) -> Findings:
+    """One row a site, in source order. The first reason found for a site is the most specific."""
+    broken: dict[tuple[str, int, str], Broken] = {}
+    for row in findings.broken:
+        broken.setdefault((row.path, row.line, row.reason if "abstract method" in row.reason else ""), row)
+    failing = {row.id for row in findings.broken}
+    stranded = {link[:2] for link in findings.links}
+    updated: dict[tuple[str, str], Updated] = {}
+    for user in sorted(findings.updated, key=lambda user: (user.path, user.line, user.target)):
+        if user.id not in failing and (user.id, user.target) not in stranded:
+            updated.setdefault((user.id, user.target), user)
+    findings.broken = [broken[key] for key in sorted(broken)]
+    findings.updated = list(updated.values())
+    findings.links = sorted(set(findings.links))
+    return findings

@@ -1,0 +1,52 @@
+"""Adding to a private copy of the graph what the code does not hold, such as what a diff deleted."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from graphstore.database import write_meta
+from graphstore.graph import Graph
+from graphstore.model import SLOT_MASK, module_of
+from graphstore.records import Edge, Symbol
+
+
+def add_symbols(copy: sqlite3.Connection, symbols: Iterable[tuple[Symbol, str]]) -> None:
+    """Each comes with its parent's id, and after that parent if it is added too. Its node is ignored."""
+    graph = Graph(copy)
+    nodes: dict[str, int] = {}
+    files: dict[str, int] = {}
+    for count, (symbol, parent_id) in enumerate(symbols):
+        if symbol.path not in files:
+            copy.execute(
+                """INSERT OR IGNORE INTO files (path, language, size, mtime_ns, is_test, state)
+                   VALUES (?, ?, 0, 0, ?, 'ok')""",
+                (symbol.path, symbol.language, symbol.in_test_file),
+            )
+            (files[symbol.path],) = copy.execute(
+                "SELECT id FROM files WHERE path = ?", (symbol.path,)
+            ).fetchone()
+            nodes |= {known.id: known.node for known in graph.in_file(files[symbol.path])}
+        module = module_of(files[symbol.path])
+        # A file's own slots count up from the other end, and fill half of them at most.
+        node = nodes[symbol.id] = module + (SLOT_MASK - count if symbol.qualname else 0)
+        parent = nodes.get(parent_id, module) if symbol.qualname else 0
+        suffix = symbol.id.removeprefix(f"{symbol.path}::{symbol.qualname}") if symbol.qualname else ""
+        lines = symbol.line, symbol.start_line, symbol.end_line
+        copy.execute(
+            "INSERT OR IGNORE INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (node, symbol.name, symbol.qualname, suffix, symbol.kind, *lines, parent, symbol.flags),
+        )
+
+
+def add_edges(copy: sqlite3.Connection, edges: Iterable[Edge]) -> None:
+    copy.executemany("INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?)", edges)
+
+
+def set_version(copy: sqlite3.Connection, version: str) -> None:
+    """So that nothing cached for the index is taken to hold for the copy, or the other way round."""
+    write_meta(copy, updated=version)
+    copy.commit()
+
+
+def stored_facts(connection: sqlite3.Connection, file_id: int) -> bytes | None:
+    row = connection.execute("SELECT data FROM facts WHERE file = ?", (file_id,)).fetchone()
+    return bytes(row[0]) if row else None
