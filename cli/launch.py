@@ -39,9 +39,11 @@ def run(words: list[str]) -> int:
     """Run one command line in this process."""
     from codeintel.errors import CodeIntelError
 
+    from .diff_options import with_default_revision
     from .shortcut import attempt
     from .terminal import warn
 
+    words = with_default_revision(words)
     try:
         if (code := attempt(words)) is not None:
             return code
