@@ -1,0 +1,58 @@
+"""The keys by which the extractor and the rules talk. None of them is a valid identifier."""
+
+TYPE = "type:"  # before a name or a specifier: its meaning as a type rather than as a value
+GLOB = "glob:"  # before a specifier: every module that matches it
+GLOBAL = "global:"  # before a name that a script or a component offers to all files
+
+# Members of a module, beside its exports
+IMPORTED = "imported:"  # before a name that it imports
+STARS = "<stars>"  # the modules that it re-exports whole
+WHOLE = "<whole>"  # what `require` gives: the value of `module.exports`, or else the module
+EVERYTHING = "<exports>"  # all that it exports
+OPEN_ENDED = "<open>"  # present if it may export more than we saw
+COMMONJS = "<commonjs>"  # present if a default import of it is the module itself
+
+# Members of the library's containers
+ITEM = "<item>"  # what iterating gives
+INDEXED = "<indexed>"  # what a subscript gives
+AWAITED = "<awaited>"
+
+# Texts of marks
+ALL_OF_IMPORT = "*"  # EXPORT: the module imported on this line is exported whole
+
+COMPONENT_EXTENSIONS = (".vue", ".svelte")
+TYPED_EXTENSIONS = (".ts", ".tsx", ".mts", ".cts")
+
+_GLOBALS = """
+    Array ArrayBuffer Atomics BigInt Boolean DataView Date Error EvalError Float32Array Float64Array Function
+    Infinity Int8Array Int16Array Int32Array Intl JSON Map Math NaN Number Object Promise Proxy RangeError
+    ReferenceError Reflect RegExp Set String Symbol SyntaxError TypeError URIError Uint8Array Uint16Array
+    Uint32Array WeakMap WeakRef WeakSet AggregateError arguments decodeURI decodeURIComponent encodeURI
+    encodeURIComponent eval isFinite isNaN parseFloat parseInt undefined
+    AbortController Blob Buffer CustomEvent Event EventTarget File FormData Headers HTMLElement Request
+    Response TextDecoder TextEncoder URL URLSearchParams WebSocket Worker XMLHttpRequest __dirname __filename
+    atob btoa cancelAnimationFrame clearImmediate clearInterval clearTimeout console document fetch
+    localStorage module navigator performance process queueMicrotask requestAnimationFrame require
+    sessionStorage setImmediate setInterval setTimeout structuredClone
+    after afterAll afterEach before beforeAll beforeEach describe expect it jest test vi
+    defineEmits defineExpose defineModel defineOptions defineProps defineSlots withDefaults
+    $bindable $derived $effect $inspect $props $state
+"""
+# What the language, its hosts and its test runners define.
+BUILT_IN = frozenset(_GLOBALS.split())
+
+_COMMON = """
+    abort add addEventListener addListener all append appendChild apply assert assign at bind blur call
+    cancel catch charAt clear click clone close concat connect contains copy count create data debug
+    decode delete destroy digest disconnect dispatch dispatchEvent dispose done each emit encode end
+    endsWith entries equal equals error every exec execute exists fetch fill filter finally find findIndex
+    first flat flatMap flush focus forEach format from get getAttribute getItem getTime has hasOwnProperty
+    head id includes index indexOf info init insert is join json key keys last lastIndexOf listen load log
+    map match matches merge message name next now of off on once open parse patch path pause pipe pop post
+    push put query querySelector read reduce reject release remove removeEventListener removeListener
+    render repeat replace replaceAll request reset resolve resume return reverse run save search select
+    send set setAttribute setItem setState shift size slice some sort splice split start startsWith status
+    stop substring subscribe test text then throw toISOString toJSON toLowerCase toString toUpperCase trim
+    type unshift unsubscribe update url use validate value valueOf values warn watch write
+"""
+COMMON_MEMBERS = frozenset(_COMMON.split())

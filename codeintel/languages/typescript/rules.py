@@ -1,0 +1,164 @@
+"""The rules of TypeScript and JavaScript for global names, modules and their exports."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from codeintel.languages.language import Language
+from codeintel.languages.typescript import names
+from codeintel.languages.typescript.components import Component
+from codeintel.languages.typescript.extractor import extension_of, extract
+from codeintel.languages.typescript.names import (
+    EVERYTHING,
+    GLOB,
+    GLOBAL,
+    IMPORTED,
+    OPEN_ENDED,
+    STARS,
+    TYPE,
+    WHOLE,
+)
+from codeintel.languages.typescript.resolution import Resolver
+from codeintel.languages.typescript.syntax import parse_tolerantly
+from codeintel.linking import members
+from codeintel.linking.values import (
+    EXTERNAL,
+    MODULE,
+    NAMESPACE,
+    UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
+    Value,
+    join,
+)
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from codeintel.facts import Definition, FileFacts
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+
+_NODE_MODULES = re.compile(
+    r"\w+:.*|(assert|buffer|child_process|cluster|crypto|dns|events|fs|http|http2|https|module|net|os|path|process"
+    r"|querystring|readline|stream|timers|tls|tty|url|util|vm|worker_threads|zlib)(/\w+)?"
+)
+# Libraries' types that have the members of their arguments, which may be ours.
+_MAPPED_TYPE = re.compile(
+    r"\.\w*([iI]nfer|Mock|Stub|Spy|Partial|Readonly|Deep|Proxy|Unwrap|Reactive|Draft)\w*$"
+)
+# More scripts than this that define one name are copies or unrelated pages.
+_MAX_GLOBAL_NAMESAKES = 3
+_DIRECTIVE = re.compile(rb"///\s*<reference|/[/*]+\s*@(jsx|jest-environment|vitest-environment)")
+
+
+def _resolver(layout: Layout) -> Resolver:
+    return Resolver(layout.sources, layout.project_files)
+
+
+class TypeScript(Language):
+    name = "typescript"
+    library_stub = "library.ts.txt"
+    typed = True
+    constructor_member = "constructor"
+    function_type = "Function"
+    tuple_type = "Tuple"
+    common_members = names.COMMON_MEMBERS
+
+    def parse(self, path: str, data: bytes) -> Tree:
+        if path.endswith(names.COMPONENT_EXTENSIONS):
+            component = Component(data)
+            return parse_tolerantly(component.extension, component.code(keep_markup=True)).tree
+        return parse_tolerantly(extension_of(path), data).tree
+
+    def extract(self, path: str, data: bytes) -> FileFacts:
+        return extract(path, data)
+
+    def token(self, node: Node, data: bytes) -> bytes | None:
+        kind = node.type
+        if kind == "comment" and _DIRECTIVE.match(data, node.start_byte):
+            return data[node.start_byte : node.end_byte]
+        if kind == "string":
+            text = data[node.start_byte + 1 : node.end_byte - 1]
+            return b'"' + text.replace(b"\\'", b"'").replace(b'\\"', b'"')
+        return b"" if kind in ("comment", "html_comment", "empty_statement") else None
+
+    def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        resolver = layout.view(_resolver)
+        if specifier.startswith(GLOB):
+            return (
+                join(map(layout.module, resolver.matching(folder, specifier.removeprefix(GLOB))))
+                or UNKNOWN_VALUE
+            )
+        plain = specifier.removeprefix(TYPE)
+        path = resolver.find(folder, plain)
+        if path is not None:
+            module = layout.module(path)
+            return module if plain == specifier else ((NAMESPACE, 0, str(module[0][1])),)
+        # It may be a skipped or generated file, or an alias that only a bundler's settings define.
+        may_be_ours = plain.startswith(".") or (
+            plain.rpartition("/")[2].partition(".")[0] in resolver.stems
+            and not _NODE_MODULES.fullmatch(plain)
+            and not resolver.is_dependency(folder, plain)
+        )
+        return UNKNOWN_VALUE if may_be_ours else ((EXTERNAL, 0, plain.removeprefix("node:")),)
+
+    def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        if name.startswith(IMPORTED):
+            return evaluator.own_member(unit.module, name)
+        plain = name.removeprefix(TYPE)
+        if plain in names.BUILT_IN:
+            return evaluator.library(self, plain) or ((EXTERNAL, 0, plain),)
+        found = evaluator.provided(GLOBAL + plain)
+        if len(found) > _MAX_GLOBAL_NAMESAKES:
+            return UNKNOWN_VALUE
+        if plain == name:  # nothing says that the script which defines it is loaded here
+            return (*found, UNKNOWN_ATOM)
+        return evaluator.library(self, plain) or found or ((EXTERNAL, 0, plain),)
+
+    def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
+        """A namespace here is a module seen from a type, where a name may mean something else."""
+        return evaluator.module_member(int(key), TYPE + name)
+
+    def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
+        if _MAPPED_TYPE.search(dotted):
+            return UNKNOWN_VALUE
+        return ((EXTERNAL, 0, dotted.removesuffix(f".{WHOLE}").removesuffix(".default")),)
+
+    def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
+        own = unit.definitions[0].members or {}
+        plain = name.removeprefix(TYPE)
+        itself: Value = ((MODULE, unit.module, None),)
+        if name == EVERYTHING:
+            return self._everything(evaluator, unit)
+        if name == WHOLE:
+            whole = evaluator.own_member(unit.module, WHOLE)
+            has_others = any(key == STARS or not key.startswith(("<", IMPORTED, TYPE)) for key in own)
+            return whole + itself if has_others or not whole else whole
+        for key in (name, plain, TYPE + plain):
+            if key in own:
+                return evaluator.own_member(unit.module, key) or UNKNOWN_VALUE
+        if plain == "default" and not unit.path.endswith(".d.ts") and (WHOLE in own or names.COMMONJS in own):
+            return evaluator.module_member(unit.module, WHOLE)
+        is_open = OPEN_ENDED in own or (plain == "default" and unit.path.endswith(".d.ts"))
+        for tag, module, _ in evaluator.own_member(unit.module, STARS) if plain != "default" else ():
+            found = evaluator.module_member(module, name) if tag == MODULE else UNKNOWN_VALUE
+            if found and found != UNKNOWN_VALUE:
+                return found
+            is_open = is_open or bool(found)
+        if WHOLE in own:
+            whole = members.read(evaluator, evaluator.own_member(unit.module, WHOLE))
+            return members.member(evaluator, unit, whole, plain)
+        return UNKNOWN_VALUE if is_open else ()
+
+    def _everything(self, evaluator: Evaluator, unit: Unit) -> Value:
+        exported = join(
+            evaluator.own_member(unit.module, key)
+            for key in unit.definitions[0].members or ()
+            if not key.startswith((IMPORTED, TYPE))
+        )
+        inner = [atom[1] for atom in exported if atom[0] == MODULE and atom[1] != unit.module]
+        return join([exported, *(evaluator.module_member(module, EVERYTHING) for module in inner)])
+
+
+LANGUAGE = TypeScript()

@@ -1,0 +1,105 @@
+"""The test runners of JavaScript: Vitest, Jest, Mocha and Node's own. Each is given whole files."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, Final
+
+from codeintel.languages import is_test_path
+from codeintel.languages.runner import Chosen, Runner
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_TEST_NAME: Final = r"[._-](test|spec|cy)\.\w+$"
+_HOLDS_TESTS: Final = rb"""(?<![\w$.])(describe|it|test|suite|specify)(\.\w+)*\s*[(`]|["']node:test["']"""
+_NO_SUCH_TEST: Final = "codeintel-selected-no-tests"
+
+
+class _JavaScript(Runner):
+    set_up_files = ("*[.-]setup.*", "setup.*", "setupTests.*", "setup-*", ".mocharc.*", "hooks.*")
+    module: ClassVar[str]  # that its tests may import
+    in_manifest: ClassVar[bytes]  # a pattern for a package.json that uses it
+
+    @cached_property
+    def _manifests(self) -> dict[str, bytes]:
+        return {}
+
+    def _read(self, path: str) -> bytes:
+        try:
+            return (self.root / path).read_bytes()
+        except OSError:
+            return b""
+
+    def is_used(self, path: str) -> bool:
+        """The runner that the file imports; else the one in the nearest package.json that names any."""
+        source = self._read(path)
+        for runner in RUNNERS:
+            if re.search(rb"""(from|require\()\s*["']%s["']""" % runner.module.encode(), source):
+                return runner.name == self.name
+        folder = path
+        while folder:
+            folder = folder.rpartition("/")[0]
+            if folder not in self._manifests:
+                self._manifests[folder] = self._read(f"{folder or '.'}/package.json")
+            for runner in RUNNERS:
+                if re.search(runner.in_manifest, self._manifests[folder]):
+                    return runner.name == self.name
+        return self.name == NodeTest.name
+
+    def collects(self, path: str) -> bool:
+        if not is_test_path(path) or path.endswith((".d.ts", ".vue", ".svelte")):
+            return False
+        return bool(re.search(_TEST_NAME, path) or re.search(_HOLDS_TESTS, self._read(path)))
+
+    def loads(self, path: str) -> bool:
+        return (
+            re.search(r"(^|/)((jest|vitest)[.-](setup|config)|setupTests|setup-jest)\.\w+$", path) is not None
+        )
+
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        return [each.path for each in chosen]
+
+
+class Vitest(_JavaScript):
+    name = "vitest"
+    command = "npx vitest run"
+    nothing = ("--passWithNoTests", _NO_SUCH_TEST)
+    module = "vitest"
+    in_manifest = rb'"vitest[" ]'
+
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        """It runs the files whose paths hold an argument, so a piece that a shell leaves alone will do."""
+        return list(dict.fromkeys(max(re.split(r"[\s*?\[]", each.path), key=len) for each in chosen))
+
+
+class Jest(_JavaScript):
+    name = "jest"
+    command = "npx jest"
+    nothing = ("--passWithNoTests", _NO_SUCH_TEST)
+    module = "@jest/globals"
+    in_manifest = rb'"(jest|ts-jest|react-scripts)[" ]'
+
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        """It takes patterns, in which a dot stands for whatever else would have a meaning."""
+        return [re.sub(r"[^\w/-]", ".", each.path) for each in chosen]
+
+
+class Mocha(_JavaScript):
+    name = "mocha"
+    command = "npx mocha"
+    nothing = ("--version",)
+    module = "mocha"
+    in_manifest = rb'"mocha[" ]'
+
+
+class NodeTest(_JavaScript):
+    name = "node"
+    command = "node --test"
+    nothing = ("--version",)
+    module = "node:test"
+    in_manifest = rb"(node|tsx)\b[^\n]* --test\b"
+
+
+RUNNERS: Final[tuple[type[_JavaScript], ...]] = (Vitest, Jest, Mocha, NodeTest)

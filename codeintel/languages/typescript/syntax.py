@@ -1,0 +1,147 @@
+"""Parsing: choosing the grammar, and getting round the valid TypeScript that it rejects."""
+
+import re
+from bisect import bisect_left
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Tree
+
+from codeintel.languages.parsing import broken_nodes, parse
+from codeintel.languages.typescript.components import blank
+from codeintel.languages.typescript.names import TYPED_EXTENSIONS
+
+# Only the usual shape, with a star on each line, which a string is unlikely to hold half of.
+_DOC_COMMENT = re.compile(rb"(/\*\*\n(?: *+\*(?!/)[^\n]*+\n)++ *+\*/)")
+_LEADING_ANGLE = re.compile(rb"\n[ \t]++<(?=[\w\s])")
+_VARIANCE = re.compile(rb"([<,]\s*+)((?:in out|in|out) )(?=[\w$]+\s*(?:[,>=/]|extends\b))")
+_IMPORT_TYPE = re.compile(rb"""import\(["'][^"'\n]+["']\)(?=(?:\.[\w$]+)*[<>\[])""")
+_NEWER_KEYWORD = re.compile(rb"\n(?:export type(?= +\*)|import defer(?= +\*))")
+_ESCAPE = re.compile(rb"(?<!\\)\\`")
+_COMMENT_LINE = (b"//", b"/*", b"*")
+_DECLARATION_START = re.compile(
+    rb"\n(?=(?:export|import|declare|abstract|async|function|class|interface|type|enum|const|let|var) )"
+)
+
+# Minifiers fill lines with code; a long line that people wrote holds data.
+_MINIFIED_LINE_LENGTH = 250
+_MINIFIED_FUNCTIONS = 10
+
+
+@cache
+def grammar_named(name: str) -> Grammar:
+    if name == "javascript":
+        import tree_sitter_javascript
+
+        return Grammar(tree_sitter_javascript.language())
+    import tree_sitter_typescript
+
+    return Grammar(getattr(tree_sitter_typescript, f"language_{name}")())
+
+
+def is_minified(path: str, data: bytes) -> bool:
+    if path.endswith((".min.js", ".min.mjs", ".min.cjs", "-min.js")):
+        return True
+    if len(data) < _MINIFIED_LINE_LENGTH * (data.count(b"\n") + 10) or path.endswith(TYPED_EXTENSIONS):
+        return False
+    long_lines = b"".join(line for line in data.split(b"\n") if len(line) > _MINIFIED_LINE_LENGTH)
+    return long_lines.count(b"){") + long_lines.count(b")=>") > _MINIFIED_FUNCTIONS
+
+
+class Abridged:
+    """Source without its documentation, which is often half of it. Lines keep their numbers."""
+
+    def __init__(self, data: bytes) -> None:
+        pieces = _DOC_COMMENT.split(data)
+        lengths = list(accumulate(map(len, pieces)))
+        pieces[1::2] = [b"\n" * comment.count(b"\n") for comment in pieces[1::2]]
+        self.data = b"".join(pieces)
+        self._ends = list(accumulate(map(len, pieces)))
+        self._shifts = [whole - short for whole, short in zip(lengths, self._ends, strict=True)]
+
+    def original_offset(self, offset: int) -> int:
+        return offset + self._shifts[min(bisect_left(self._ends, offset), len(self._ends) - 1)]
+
+
+def _repair(data: bytes) -> bytes:
+    """The same code in words that the grammar knows, with every offset kept."""
+    repaired = bytearray(data)
+    for found in _LEADING_ANGLE.finditer(data):
+        # A generic call signature that only a line break parts from the member before it.
+        before = _code_before(data, found.start())
+        if before[-1:] not in b",;:=|&?([{<" and not before.endswith((b"=>", b"extends", b"new")):
+            repaired[found.end() - 2] = ord(";")
+    if b"in " in data or b"out " in data:
+        for found in _VARIANCE.finditer(data):
+            repaired[found.start(2) : found.end(2)] = blank(found[2])
+    for found in _IMPORT_TYPE.finditer(data):
+        repaired[found.start() : found.end()] = b"_" * len(found[0])
+    if b"\\`" in data:  # it knows this escape in a template, but not in a template type
+        repaired = bytearray(_ESCAPE.sub(b"__", repaired))
+    for found in _NEWER_KEYWORD.finditer(b"\n" + data):
+        repaired[found.start() + 6 : found.end() - 1] = blank(found[0][7:])
+    return bytes(repaired)
+
+
+def _code_before(data: bytes, end: int) -> bytes:
+    while end > 0:
+        start = data.rfind(b"\n", 0, end)
+        line = data[start + 1 : end].strip()
+        if line and not line.startswith(_COMMENT_LINE):
+            return line.partition(b" // ")[0].rstrip()
+        end = start
+    return b""
+
+
+class Parsed(NamedTuple):
+    grammar: Grammar
+    tree: Tree
+    text: bytes  # what the grammar was given
+
+
+def parse_tolerantly(extension: str, data: bytes) -> Parsed:
+    """The first reading without errors, or else the one that loses least."""
+    if extension not in TYPED_EXTENSIONS:
+        readings = [("javascript", False), ("tsx", False)]  # the second for Flow's annotations
+    elif extension == ".tsx":
+        readings = [("tsx", False), ("tsx", True)]
+    else:
+        readings = [("typescript", True), ("typescript", False)]
+    tried: list[Parsed] = []
+    for name, repairs in readings:
+        grammar, text = grammar_named(name), _repair(data) if repairs else data
+        if not any(earlier.grammar is grammar and earlier.text == text for earlier in tried):
+            tried.append(Parsed(grammar, parse(grammar, text), text))
+            if not tried[-1].tree.root_node.has_error:
+                return tried[-1]
+    return min(tried, key=lambda parsed: _damage(parsed.tree.root_node))
+
+
+def _damage(root: Node) -> int:
+    return sum(1 + node.end_byte - node.start_byte for node in broken_nodes(root))
+
+
+def sections(parsed: Parsed) -> list[Node]:
+    """The file as one tree; or, where an error spread over several declarations, a tree for each."""
+    root, text = parsed.tree.root_node, parsed.text
+    if not root.has_error:
+        return [root]
+    cuts = {0, len(text)}
+    for node in [root] if root.is_error else root.children:
+        if node.has_error:
+            start = text.rfind(b"\n", 0, node.start_byte)
+            found = _DECLARATION_START.finditer(text, max(start, 0), node.end_byte + len(b"\ninterface "))
+            cuts.update(each.end() for each in found)
+    trees, row = [], 0
+    for start, end in pairwise(sorted(cuts)):
+        tree = parse(parsed.grammar, text[start:end])
+        trees.append(tree.root_node_with_offset(start, (row, 0)) or tree.root_node)
+        row += text.count(b"\n", start, end)
+    return trees if sum(map(_damage, trees)) <= _damage(root) or _spreads(root, text) else [root]
+
+
+def _spreads(root: Node, text: bytes) -> bool:
+    """Whether a missing bracket made one declaration swallow the next."""
+    return any(node.is_missing and not text[node.end_byte :].strip() for node in broken_nodes(root))
