@@ -1,0 +1,74 @@
+"""Build constraints: which files can be compiled together."""
+
+import re
+from functools import cache
+from itertools import product
+
+_UNIXES = "aix android darwin dragonfly freebsd hurd illumos ios linux netbsd openbsd solaris"
+_SYSTEMS = f"{_UNIXES} js nacl plan9 wasip1 windows zos".split()
+_PROCESSORS = (
+    "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc ppc64 ppc64le riscv64 s390x sparc64 wasm"
+)
+_ALSO = {"android": "linux", "ios": "darwin", "illumos": "solaris"}
+_TARGETS = [
+    {system, processor, _ALSO.get(system), "unix" if system in _UNIXES.split() else None}
+    for system, processor in product(_SYSTEMS, _PROCESSORS.split())
+]
+_ALL = (1 << len(_TARGETS)) - 1
+_SUFFIX = re.compile(
+    rf"(?:_({'|'.join(_SYSTEMS)}))?(?:_({_PROCESSORS.replace(' ', '|')}))?(?:_test)?\.go$",
+)
+_DIRECTIVE = re.compile(rb"^//go:build (.{1,1000})$", re.MULTILINE)
+
+# The targets, as bits, on which an expression may be true and may be false. A custom tag may be either.
+_Truth = tuple[int, int]
+
+
+def constraint_of(path: str, header: bytes) -> str:
+    """What a file's name and its `//go:build` line require together; empty if nothing."""
+    suffix, directive = _SUFFIX.search(path), _DIRECTIVE.search(header)
+    terms = [term for term in suffix.groups() if term] if suffix else []
+    return " && ".join([*terms, f"({directive[1].decode()})"] if directive else terms)
+
+
+@cache
+def targets_of(constraint: str) -> int:
+    """A bit for each pair of system and processor that the constraint may allow."""
+    tokens = re.findall(r"[\w.]+|\|\||&&|[!()]", constraint)[::-1]
+    return _either(tokens)[0] or _ALL
+
+
+def _either(tokens: list[str]) -> _Truth:
+    true, false = _both(tokens)
+    while _take(tokens, "||"):
+        other = _both(tokens)
+        true, false = true | other[0], false & other[1]
+    return true, false
+
+
+def _both(tokens: list[str]) -> _Truth:
+    true, false = _term(tokens)
+    while _take(tokens, "&&"):
+        other = _term(tokens)
+        true, false = true & other[0], false | other[1]
+    return true, false
+
+
+def _term(tokens: list[str]) -> _Truth:
+    if _take(tokens, "!"):
+        return _term(tokens)[::-1]
+    if _take(tokens, "("):
+        inner = _either(tokens)
+        _take(tokens, ")")
+        return inner
+    return _tag(tokens.pop() if tokens else "")
+
+
+@cache
+def _tag(name: str) -> _Truth:
+    true = sum(1 << bit for bit, tags in enumerate(_TARGETS) if name in tags)
+    return (true, _ALL ^ true) if true else (_ALL, _ALL)
+
+
+def _take(tokens: list[str], wanted: str) -> bool:
+    return tokens[-1:] == [wanted] and bool(tokens.pop())

@@ -1,0 +1,147 @@
+"""Go's rules for packages and names."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tree_sitter import Language as Grammar
+
+from codeintel.facts import Hidden
+from codeintel.languages.go import names
+from codeintel.languages.go.declarations import GoReader
+from codeintel.languages.go.modules import Packages
+from codeintel.languages.go.platforms import targets_of
+from codeintel.languages.language import Language
+from codeintel.languages.lexical import PACKAGE, WILDCARD, imports_of
+from codeintel.languages.parsing import parse
+from codeintel.linking.values import CLASS, EXTERNAL, NAMESPACE, UNKNOWN_VALUE, VARIABLE, Value
+from graphstore.model import file_of, module_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from codeintel.facts import Definition, FileFacts
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+
+_FUNCTIONS = (
+    "append cap clear close complex copy delete imag len make max min new panic print println real recover"
+)
+_BUILTINS: dict[str, Value] = {
+    **{
+        name: ((EXTERNAL, 0, name),) for name in (*names.PRIMITIVES, *_FUNCTIONS.split(), "any", "comparable")
+    },
+    "byte": ((EXTERNAL, 0, "uint8"),),
+    "rune": ((EXTERNAL, 0, "int32"),),
+}
+_DIRECTIVE = re.compile(rb"//(go:|export |line | ?\+build )")
+_EXAMPLE_OUTPUT = re.compile(rb"//\s*(unordered )?output:", re.IGNORECASE)
+
+
+class Go(Language):
+    name = "go"
+    library_stub = "library.go.txt"
+    typed = True
+    explicit_receiver = True
+    bases_dispatch = False
+    call_member = "_call"
+    deref_member = names.UNDERLYING
+    function_type = "function"
+    tuple_type = "tuple"
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        import tree_sitter_go
+
+        return Grammar(tree_sitter_go.language())
+
+    def decode(self, source: bytes) -> bytes:
+        data = super().decode(source)
+        return data if data.endswith(b"\n") else data + b"\n"  # which the grammar needs
+
+    def parse(self, path: str, data: bytes) -> Tree:
+        return parse(self.grammar, data)
+
+    def extract(self, path: str, data: bytes) -> FileFacts:
+        return GoReader(path, data, self.grammar).read_file(self.parse(path, data).root_node)
+
+    def token(self, node: Node, data: bytes) -> bytes | None:
+        """Directives count, and so do the comments that are an example's output or cgo's C code."""
+        if node.type != "comment":
+            return None
+        text = data[node.start_byte : node.end_byte]
+        if _DIRECTIVE.match(text):
+            return text
+        start = data.rfind(b"\nfunc ", 0, node.start_byte) + 1
+        if data.startswith(b"func Example", start) and data.find(b"\n}", start, node.start_byte) < 0:
+            return text if _EXAMPLE_OUTPUT.search(data, start, node.end_byte) else b""
+        return text if not start and data.find(b'import "C"', node.end_byte) >= 0 else b""
+
+    def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        return layout.view(Packages).find(folder, specifier)
+
+    def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        if name.startswith(names.KEY_OF_LITERAL):
+            found = self.resolve_name(evaluator, unit, scope, name.removeprefix(names.KEY_OF_LITERAL))
+            return tuple([atom for atom in found if atom[0] == VARIABLE])
+        # What a file defines itself rules out the twins that other platforms have.
+        if name in (unit.definitions[0].members or ()):
+            return evaluator.own_member(unit.module, name)
+        if name in names.PRIMITIVES or unit.file < 0:
+            return _BUILTINS.get(name, UNKNOWN_VALUE)
+        imports = imports_of(unit)
+        for key in imports.get(PACKAGE, ()):
+            if found := self.visible(evaluator, unit, self.namespace_member(evaluator, key, name)):
+                return found
+        if name == names.INITIALISERS:
+            return ((EXTERNAL, 0, name),)
+        return _BUILTINS.get(name) or self._imported(evaluator, unit, name)
+
+    def _imported(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
+        """A name from a dot import, or that of a package which is not named after its path."""
+        imports = imports_of(unit)
+        otherwise: Value = ()
+        for role in (WILDCARD, names.MISNAMED):
+            for path in imports.get(role, ()):
+                (package,) = evaluator.module(self, unit.folder, path)
+                if package[0] != NAMESPACE:
+                    otherwise = ((EXTERNAL, 0, f"{path}.{name}" if role == WILDCARD else path),)
+                elif role == names.MISNAMED:
+                    if evaluator.provided(f"{package[2]}.{names.DECLARES}{name}"):
+                        return (package,)
+                elif found := self.namespace_member(evaluator, package[2], name):
+                    return self.visible(evaluator, unit, found)
+        return otherwise
+
+    def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
+        found = evaluator.provided(f"{key}.{name}")
+        if not found:
+            return ((EXTERNAL, 0, name),) if name == names.INITIALISERS else ()
+        # A type's methods are provided under its key too.
+        return tuple([a for a in found if a[0] != CLASS or evaluator.symbols[a[1]].kind != Hidden.PART])
+
+    def visible(self, evaluator: Evaluator, unit: Unit, found: Value) -> Value:
+        """Of a name's definitions, those that can be compiled together with this file."""
+        if len(found) < 2:
+            return found
+        targets = evaluator.derived(unit.module, names.BUILD)[0][2]
+        is_test = unit.path.endswith("_test.go")
+        kept = [
+            atom
+            for atom in found
+            if atom[1] <= 0
+            or (
+                targets & evaluator.derived(module_of(file_of(atom[1])), names.BUILD)[0][2]
+                and (is_test or not evaluator.world.unit_of(atom[1]).path.endswith("_test.go"))
+            )
+        ]
+        return tuple(kept) or found
+
+    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
+        """The platforms that a file is built for, as the detail of one atom."""
+        return ((NAMESPACE, 0, targets_of(imports_of(unit).get(names.BUILD, [""])[0])),)
+
+
+LANGUAGE = Go()
