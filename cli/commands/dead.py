@@ -1,0 +1,37 @@
+from typing import Annotated
+
+from codeintel import Project
+
+from ..options import Format, Limit
+from ..parameters import Argument, Option
+from ..renderers import emit
+
+
+def dead(
+    project: Project,
+    paths: Annotated[
+        list[str] | None, Argument(help="Report only on these files and folders.", metavar="[PATH]...")
+    ] = None,
+    check: Annotated[bool, Option("--check", help="Exit with 1 if there is dead code.")] = False,
+    baseline: Annotated[
+        str | None,
+        Option("--baseline", metavar="FILE", help="Leave out what FILE accepts. Relative to the root."),
+    ] = None,
+    update_baseline: Annotated[
+        bool, Option("--update-baseline", help="Write all of today's dead code to the baseline.")
+    ] = False,
+    uncertain: Annotated[
+        bool, Option("--uncertain", help="List all that seems unused but is not safe to delete.")
+    ] = False,
+    limit: Limit = None,
+    format: Format = "text",
+) -> int:
+    """Code that no entry point reaches, and that is safe to delete.
+
+    Example: codeintel dead --check
+    """
+    if update_baseline:
+        project.update_dead_baseline(baseline)
+    result = project.dead(*paths or (), baseline=baseline, limit=limit)
+    emit("dead", result, format, screenful=not limit, uncertain=uncertain)
+    return int(check and bool(result.dead))

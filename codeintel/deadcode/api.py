@@ -1,0 +1,87 @@
+"""The part of `Project` that finds dead code."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from codeintel.errors import CodeIntelError
+from codeintel.queries.api import Queries
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from codeintel.deadcode.results import DeadCode
+    from codeintel.deadcode.settings import DeadSettings
+
+
+class DeadCodeSearch(Queries):
+    def dead(
+        self, *paths: str, baseline: str | os.PathLike[str] | None = None, limit: int | None = None
+    ) -> DeadCode:
+        """What no entry point reaches, in these files and folders or everywhere, less the baseline's.
+
+        Paths are relative to the root. `baseline` takes the place of the one in the settings.
+        """
+        if limit is not None and limit < 1:
+            raise CodeIntelError(f"limit must be at least 1, not {limit}")
+        result = self._all_dead_code()
+        if file := self._baseline_file(baseline):
+            from codeintel.deadcode.baseline import read_baseline, without_accepted
+
+            result = without_accepted(result, read_baseline(file))
+        if paths:
+            result = result.within(self._files_in(paths))
+        return result.limited(limit) if limit else result
+
+    def update_dead_baseline(self, baseline: str | os.PathLike[str] | None = None) -> None:
+        """Accept all of today's dead code, so that only what is added later is reported."""
+        from codeintel.deadcode.baseline import write_baseline
+
+        if not (file := self._baseline_file(baseline)):
+            raise CodeIntelError(
+                "say where the baseline goes, with --baseline FILE or the setting `dead.baseline`"
+            )
+        write_baseline(file, self._all_dead_code())
+
+    def _dead_settings(self) -> DeadSettings:
+        from codeintel.deadcode.settings import DeadSettings
+
+        return self.settings.section("dead", DeadSettings)
+
+    def _baseline_file(self, given: str | os.PathLike[str] | None) -> Path | None:
+        if given is not None:
+            return self.root / given
+        configured = self._dead_settings().baseline
+        if configured and not (self.root / configured).resolve().is_relative_to(self.root):
+            raise CodeIntelError(f"the setting `dead.baseline` must lie inside the repository: {configured}")
+        return self.root / configured if configured else None
+
+    def _files_in(self, paths: tuple[str, ...]) -> set[str]:
+        from codeintel.queries.targets import resolve
+
+        with self.graph() as graph:
+            targets = [resolve(graph, self.root, path) for path in paths]
+        for path, target in zip(paths, targets, strict=True):
+            if not target.files:
+                raise CodeIntelError(f"`{path}` is a symbol; give a file or a folder")
+        return {file.path for target in targets for file in target.files}
+
+    def _all_dead_code(self) -> DeadCode:
+        from codeintel.deadcode.results import DeadCode
+        from codeintel.remembering import Answer, remembered
+
+        settings = self._dead_settings()
+
+        def analyse() -> Answer:
+            from codeintel.deadcode.analysis import Analysis
+            from codeintel.deadcode.texts import Texts
+            from codeintel.indexing.manifest import Manifest
+
+            texts = Texts(self.root)
+            result = Analysis(graph, settings, texts).result()
+            # A new template changes nothing in the index, but it does change its folder.
+            return Answer(result, [*texts.consulted, *Manifest.load(graph.connection).folders])
+
+        with self.graph() as graph:
+            return DeadCode.from_plain(remembered(self, graph, "deadcode", settings, analyse))

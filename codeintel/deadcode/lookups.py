@@ -1,0 +1,163 @@
+"""What code may reach by a name that it computes, or by handing a whole module or object on."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Final
+
+from codeintel.deadcode import patterns
+from codeintel.deadcode.reach import ALIVE, Cause, Reach
+from codeintel.deadcode.results import Why
+from codeintel.deadcode.web import Web, closure, is_module
+from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from graphstore.records import NodeMark, Symbol
+
+# With fewer letters than this, a pattern such as `a*` or `*_id` says next to nothing of its target.
+MIN_TELLING_LETTERS: Final = 3
+# A string that begins a name: "on_", "on_%s", f"on_{event}".
+_PREFIX: Final = re.compile(r"""["'](_?[A-Za-z]\w+_)(?:["'{]|%s)""")
+
+
+def _is_telling(glob: str) -> bool:
+    letters = sum(map(str.isalnum, glob))
+    return letters >= MIN_TELLING_LETTERS or (letters > 1 and not glob.startswith("*"))
+
+
+class Lookups:
+    """Each lookup counts once the code that makes it has been reached."""
+
+    def __init__(self, web: Web, reach: Reach) -> None:
+        self.web = web
+        self.reach = reach
+        marks = web.graph.marks(Mark.DYNAMIC)
+        self._waiting = sorted([*marks, *self._prefixes_beside(marks)], key=self._place)
+        modules = [node for node in web.symbols if is_module(node)]
+        uses = web.graph.edges_into(modules, [EdgeKind.REFERENCES])
+        self._modules_as_values = sorted(
+            (edge for edge in uses if edge.source != edge.target),
+            key=lambda edge: (web.symbols[edge.source].path, edge.line),
+        )
+        self._searched: set[tuple[str, str]] = set()
+
+    def _place(self, mark: NodeMark) -> tuple[str, int, str]:
+        return self.web.symbols[mark.node].path, mark.line, mark.text
+
+    def _prefixes_beside(self, marks: list[NodeMark]) -> Iterator[NodeMark]:
+        """A wholly computed name may have been built elsewhere in its file."""
+        opaque = sorted((mark for mark in marks if mark.text == "*"), key=self._place)
+        for mark in {file_of(mark.node): mark for mark in opaque}.values():
+            text = self.web.rules_of(mark.node).repository.text(self.web.symbols[mark.node].path)
+            for prefix in set(_PREFIX.findall(text)):
+                yield mark._replace(node=module_of(file_of(mark.node)), text=f"{prefix}*")
+
+    def follow_certain(self, cause: Cause = ALIVE) -> None:
+        """`getattr(self, "visit_" + kind)` makes entry points of its own class's `visit_` methods."""
+        for mark in self._waiting:
+            if _is_telling(mark.text) and self.reach.has(mark.node):
+                for symbol in self._matching(mark, self._own_members(mark.node)):
+                    self.reach.offer(symbol.node, cause)
+
+    def follow(self) -> None:
+        has = self.reach.has
+        due = [mark for mark in self._waiting if has(mark.node)]
+        self._waiting = [mark for mark in self._waiting if not has(mark.node)]
+        for mark in due:
+            name = "a computed name" if mark.text == "*" else f"the computed name {mark.text}"
+            self._offer(
+                self._matching(mark, self._candidates(mark)), mark.node, mark.line, f"looks up {name}"
+            )
+        uses = [use for use in self._modules_as_values if has(use.source)]
+        self._modules_as_values = [use for use in self._modules_as_values if not has(use.source)]
+        for use in uses:
+            self._offer(self._names_of(use.target), use.source, use.line, "uses its whole module")
+
+    def _offer(self, symbols: Iterable[Symbol], user: int, line: int, action: str) -> None:
+        reason = f"{self.web.symbols[user].path}:{line} {action}"
+        for symbol in symbols:
+            if symbol.node not in self.reach.causes:
+                self.reach.offer(symbol.node, Cause(Why.UNSEEN, reason, symbol.node))
+
+    def _matching(self, mark: NodeMark, symbols: Iterable[Symbol]) -> Iterator[Symbol]:
+        """A private name is taken to be meant only where the pattern spells some of it."""
+        matches = patterns.any_of([mark.text])
+        spelled = _is_telling(mark.text) or not mark.text.startswith("*")
+        for symbol in symbols:
+            if (
+                symbol.node not in self.reach.causes
+                and matches(symbol.name)
+                and (spelled or self.web.is_visible(symbol))
+            ):
+                yield symbol
+
+    def _candidates(self, mark: NodeMark) -> Iterable[Symbol]:
+        web = self.web
+        user = web.symbols[mark.node]
+        if _is_telling(mark.text):
+            return self._everywhere(user, mark.text)
+        rules = web.rules[user.language]
+        classes = self._classes_at_hand(user)
+        found = [*self._own_members(mark.node), *self._names_of(module_of(file_of(mark.node)))]
+        found += [member for class_ in classes for member in web.members.get(class_, ())]
+        if not classes and rules.conventions.calls_on_strangers(rules.repository.source(user)):
+            found += [each for each in self._everywhere(user, mark.text) if each.kind == Kind.METHOD]
+        if not user.in_test_file:
+            found += [
+                each
+                for each in self._everywhere(user, f"unimported {mark.text}")
+                if self._is_unimported(each)
+            ]
+        return found
+
+    def _everywhere(self, user: Symbol, search: str) -> list[Symbol]:
+        """All that is still unreached in the user's languages, the first time that this search is made."""
+        family = self.web.families[user.language]
+        if (family, search) in self._searched:
+            return []
+        self._searched.add((family, search))
+        return [
+            each
+            for each in self._unreached
+            if each.node not in self.reach.causes and self.web.families[each.language] == family
+        ]
+
+    @cached_property
+    def _unreached(self) -> list[Symbol]:
+        return [each for each in self.reach.unreached() if each.parent and not each.flags & Flag.TEST]
+
+    def _is_unimported(self, symbol: Symbol) -> bool:
+        """At the top level of a file that only a computed import could load."""
+        return is_module(symbol.parent) and file_of(symbol.node) not in self._imported_files
+
+    @cached_property
+    def _imported_files(self) -> set[int]:
+        modules = [node for node in self.web.symbols if is_module(node)]
+        imports = self.web.graph.uses_of(modules, [EdgeKind.IMPORTS])
+        return {file_of(target) for source, target in imports if not self.web.symbols[source].in_test_file}
+
+    def _own_class(self, node: int) -> int | None:
+        while node and self.web.symbols[node].kind != Kind.CLASS:
+            node = self.web.owner.get(node, 0)
+        return node or None
+
+    def _own_members(self, node: int) -> list[Symbol]:
+        class_ = self._own_class(node)
+        family = self.web.family(class_) if class_ else ()
+        return [member for each in family for member in self.web.members.get(each, ())]
+
+    def _classes_at_hand(self, user: Symbol) -> set[int]:
+        """The classes whose instances the function plainly has, is given, or shares with its class."""
+        web = self.web
+        own = self._own_class(user.node)
+        holders = {user.node, *(source for source, _ in web.graph.uses_of([user.node]))}
+        holders |= {each.node for each in web.members.get(own or 0, ()) if each.flags & Flag.CONSTRUCTOR}
+        used = {node for holder in holders for node in web.used_by(holder)}
+        for node in [node for node in used if web.symbols[node].kind in (Kind.CONSTANT, Kind.FIELD)]:
+            used.update(web.used_by(node))
+        classes = {node for node in used if web.symbols[node].kind == Kind.CLASS} - {own}
+        return closure(closure((node for node in classes if node), web.subclasses), web.bases)
+
+    def _names_of(self, module: int) -> list[Symbol]:
+        """What can be taken from a module: its visible top-level names, and what it imports."""
+        path, repository = self.web.symbols[module].path, self.web.rules_of(module).repository
+        names = [*repository.top_level(path), *repository.imported_by(path)]
+        return [symbol for symbol in names if symbol.parent and self.web.is_visible(symbol)]

@@ -1,0 +1,108 @@
+"""Symbols whose names stand in strings, templates, settings and scripts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from codeintel.deadcode.texts import Mention, Texts
+from codeintel.deadcode.web import Web, is_module
+from codeintel.languages import is_project_file, is_test_path
+from graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark, file_of, module_of
+from graphstore.records import Symbol
+
+
+class Mentions:
+    def __init__(self, web: Web, texts: Texts) -> None:
+        self.web = web
+        indexed = {file.path for file in web.graph.files() if file.language and file.state != "skipped"}
+        self._in_text = texts.mentions(web.named, indexed)
+
+    def used_in_text(self) -> Iterator[Symbol]:
+        """What a template reads from an object, or a settings file names together with its module."""
+        for name in self._in_text:
+            for symbol in self.web.named[name]:
+                if symbol.kind == Kind.FIELD:
+                    continue
+                mentions = [m for m in self._text_mentions(symbol) if not is_test_path(m.path)]
+                if any(_is_qualified(symbol, mention) for mention in mentions):
+                    yield symbol
+
+    def doubt(self, symbol: Symbol) -> str | None:
+        for mention in self._text_mentions(symbol):
+            # A project file's own keys, such as `name` and `version`, mean nothing here.
+            if not is_project_file(mention.path) or mention.line_of(symbol.name, r"\w[.:]"):
+                return f"named in {mention.path}:{mention.line_of(symbol.name)}"
+        for module in self._embedded.get(symbol.name, ()):
+            if self._may_mean(module, symbol):
+                return f"named in an example or inline template in {module.path}"
+        if self.web.rules[symbol.language].conventions.named_in_strings:
+            for module in self._strings.get(symbol.name, ()):
+                if self._may_mean(module, symbol) and not self._means_a_namesake(module, symbol):
+                    return f"its name is a string in {module.path}"
+        return None
+
+    def _text_mentions(self, symbol: Symbol) -> list[Mention]:
+        in_any_text = self.web.rules[symbol.language].conventions.named_in_text
+        family = self.web.families[symbol.language]
+        return [
+            mention
+            for mention in self._in_text.get(symbol.name, ())
+            if mention.family == family or (in_any_text and mention.family is None)
+        ]
+
+    def _may_mean(self, module: Symbol, symbol: Symbol) -> bool:
+        if self.web.families[module.language] != self.web.families[symbol.language]:
+            return False
+        if module.path != symbol.path:
+            return True
+        # What a definition says of itself goes with it.
+        lines = self.web.rules[symbol.language].repository.lines(symbol.path)
+        return any(
+            symbol.name in line for line in (*lines[: symbol.start_line - 1], *lines[symbol.end_line :])
+        )
+
+    def _means_a_namesake(self, module: Symbol, symbol: Symbol) -> bool:
+        """Whether the file's string was traced to another definition, as that of `mock.patch` is."""
+        edges = self.web.graph.edges_into(
+            (each.node for each in self.web.named[symbol.name] if each != symbol), [EdgeKind.REFERENCES]
+        )
+        lines = self.web.rules[module.language].repository.lines(module.path)
+        quoted = re.compile(rf"""["'.:]{re.escape(symbol.name)}["'.:]""")
+        strings = {at for at, line in enumerate(lines, 1) if symbol.name in line and quoted.search(line)}
+        traced = {
+            edge.line
+            for edge in edges
+            if file_of(edge.source) == file_of(module.node)
+            and (edge.confidence == Confidence.LIKELY or not self.web.symbols[edge.target].flags & Flag.LOCAL)
+        }
+        return bool(strings) and strings <= traced
+
+    @cached_property
+    def _strings(self) -> dict[str, list[Symbol]]:
+        found: dict[str, list[Symbol]] = defaultdict(list)
+        marks = {mark.node: mark.text for mark in self.web.graph.marks(Mark.STRING)}
+        for module in self.web.in_place(self.web.symbols[module_of(file_of(node))] for node in marks):
+            words = marks.get(module.node, "").replace(".", " ").replace(":", " ").split()
+            for word in self.web.named.keys() & words:
+                found[word].append(module)
+        return found
+
+    @cached_property
+    def _embedded(self) -> dict[str, list[Symbol]]:
+        found: dict[str, list[Symbol]] = defaultdict(list)
+        for module in self.web.in_place(each for node, each in self.web.symbols.items() if is_module(node)):
+            rules = self.web.rules[module.language]
+            for name in set(rules.conventions.embedded_names(rules.repository.text(module.path))):
+                found[name].append(module)
+        return found
+
+
+def _is_qualified(symbol: Symbol, mention: Mention) -> bool:
+    if not is_module(symbol.parent):
+        is_template = b"{{" in mention.content or b"{%" in mention.content
+        return is_template and bool(mention.line_of(symbol.name, r"\{[{%][^}\n]{0,200}\."))
+    module = symbol.path.rpartition(".")[0].removesuffix("/__init__").rpartition("/")[2]
+    return module.encode(errors="replace") in mention.content and bool(
+        mention.line_of(symbol.name, rf"\b{re.escape(module)}[.:]")
+    )

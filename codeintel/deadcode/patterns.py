@@ -1,0 +1,55 @@
+"""Matching names against the globs of the conventions and the settings."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+
+Matcher = Callable[[str], bool]
+
+
+def _expression(glob: str) -> str:
+    """`*` is the one wildcard, so that a route such as `[id].ts` needs no escape."""
+    *leading, last = map(re.escape, re.split(r"\*+", glob))
+    if not leading:
+        return last
+    # The earliest match of an inner piece is as good as any, so many stars cause no backtracking.
+    return leading[0] + "".join(f"(?>.*?{piece})" for piece in leading[1:]) + f".*{last}"
+
+
+def any_of(globs: Iterable[str]) -> Matcher:
+    pattern = re.compile("|".join(map(_expression, globs)) or "(?!)", re.DOTALL)
+    return lambda text: pattern.fullmatch(text) is not None
+
+
+def dotted(globs: Iterable[str]) -> Matcher:
+    """Matches a dotted name if the globs match it or any dotted tail of it."""
+    matches = any_of(globs)
+
+    @cache
+    def matches_a_tail(name: str) -> bool:
+        parts = name.split(".")
+        return any(matches(".".join(parts[start:])) for start in range(len(parts)))
+
+    return matches_a_tail
+
+
+def ids(globs: Iterable[str]) -> tuple[Matcher, Callable[[str], Matcher]]:
+    """For globs of `path::qualname`: whether a path has any match, and the matcher for a path's qualnames."""
+    split = [glob.partition("::") for glob in globs]
+    paths = [(_spellings(path), qualname if separator else "*") for path, separator, qualname in split]
+    each = [(any_of(spellings), qualname) for spellings, qualname in paths]
+
+    @cache
+    def for_qualnames(qualnames: tuple[str, ...]) -> Matcher:
+        return any_of(qualnames)
+
+    def in_file(path: str) -> Matcher:
+        return for_qualnames(tuple(qualname for matches, qualname in each if matches(path)))
+
+    return any_of(spelling for spellings, _ in paths for spelling in spellings), in_file
+
+
+def _spellings(path: str) -> list[str]:
+    """A leading `**/` may be no folder, and a folder stands for all that it holds."""
+    path = path.removeprefix("./").removesuffix("/")
+    return [each + end for each in {path, path.removeprefix("**/")} for end in ("", "/*")]

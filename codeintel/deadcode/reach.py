@@ -1,0 +1,97 @@
+"""Spreading liveness through the graph, in rounds from the surest entry points to the least."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Final, NamedTuple
+
+from codeintel.deadcode.web import Web, is_module
+from graphstore.model import Flag
+from graphstore.records import Symbol
+
+
+class Cause(NamedTuple):
+    """Why a symbol was reached: `why` is empty for one that is plainly alive."""
+
+    why: str
+    reason: str
+    root: int = 0  # the symbol that the reason speaks of
+
+
+ALIVE: Final = Cause("", "")
+
+
+class Reach:
+    """A symbol keeps the cause with which it was first reached.
+
+    A member that is only *offered*, as the namesake of an unresolved use or as an override,
+    is reached if and when its class is: a class that nothing mentions has no instances.
+    """
+
+    def __init__(self, web: Web, without: Collection[int] = ()) -> None:
+        self.web = web
+        self.without = without
+        self.causes: dict[int, Cause] = dict.fromkeys(without, ALIVE)
+        self._offered: dict[int, dict[int, Cause]] = defaultdict(dict)  # by class
+        self._names: dict[str, set[str]] = defaultdict(set)  # by family of languages
+        self._pending: list[int] = []
+
+    def has(self, node: int) -> bool:
+        return node in self.causes and node not in self.without
+
+    def unreached(self) -> list[Symbol]:
+        return [symbol for node, symbol in self.web.symbols.items() if node not in self.causes]
+
+    def enter(self, nodes: Iterable[int], cause: Cause) -> None:
+        causes = self.causes
+        for node in nodes:
+            # Every file's top level is an entry point of its own round.
+            if node not in causes and not is_module(node):
+                causes[node] = cause
+                self._pending.append(node)
+
+    def run(self, modules: Iterable[int], cause: Cause) -> None:
+        """Enter the top-level code of files."""
+        for node in modules:
+            if node not in self.causes:
+                self.causes[node] = cause
+                self._pending.append(node)
+
+    def offer(self, node: int, cause: Cause) -> None:
+        owner = self.web.owner.get(node)
+        if owner is None or owner in self.causes:
+            self.enter((node,), cause)
+        else:
+            self._offered[owner].setdefault(node, cause)
+
+    def use_names(self, names: Iterable[str], language: str, cause: Cause) -> None:
+        """Offer everything that a member of one of these names, on an unknown receiver, could be."""
+        web = self.web
+        family = web.families[language]
+        seen = self._names[family]
+        for name in names:
+            if name not in seen:
+                seen.add(name)
+                for symbol in web.named.get(name, ()):
+                    if web.families[symbol.language] == family:
+                        self.offer(symbol.node, cause)
+
+    def spread(self) -> None:
+        web, enter, pending = self.web, self.enter, self._pending
+        while pending:
+            node = pending.pop()
+            symbol, cause = web.symbols[node], self.causes[node]
+            enter(web.used_by(node), cause)
+            if node in web.unresolved:
+                self.use_names(web.unresolved[node].split("\n"), symbol.language, cause)
+            if node in web.owner:
+                enter((web.owner[node], *web.overridden.get(node, ())), cause)
+                if symbol.flags & (Flag.PROPERTY | Flag.SETTER):
+                    enter(web.accessors_beside(symbol), cause)
+            elif node in web.overridden:
+                enter(web.overridden[node], cause)
+            for override in web.overriders.get(node, ()):
+                self.offer(override, cause)
+            if node in web.members:
+                enter(web.kept_with(symbol), cause)
+                for member, offered_for in self._offered.pop(node, {}).items():
+                    enter((member,), offered_for if offered_for.why and not cause.why else cause)

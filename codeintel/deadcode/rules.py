@@ -1,0 +1,70 @@
+"""One language's conventions, with the user's additions, ready to match."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from codeintel.deadcode import patterns
+from codeintel.deadcode.settings import DeadSettings
+from codeintel.languages.conventions import Conventions, Repository, conventions_of
+from graphstore.model import Kind
+from graphstore.records import Symbol
+
+
+class _Unstated(Conventions):
+    def doubt(self, repository: Repository, symbol: Symbol) -> str:
+        return f"the entry points of {repository.language} code are not known"
+
+
+class Rules:
+    def __init__(self, repository: Repository, settings: DeadSettings) -> None:
+        self.repository = repository
+        self.settings = settings
+        stated = self.conventions = conventions_of(repository.language) or _Unstated()
+        self.is_entry_decorator = patterns.dotted(
+            [*stated.entry_decorators.split(), *settings.entry_decorators]
+        )
+        self.is_inert_decorator = patterns.dotted(
+            [*stated.inert_decorators.split(), *settings.inert_decorators]
+        )
+        self.is_entry_base = patterns.dotted([*stated.entry_bases.split(), *settings.entry_bases])
+        self.is_inert_base = patterns.dotted([*stated.inert_bases.split(), *settings.inert_bases])
+        self.is_protocol_member = patterns.dotted(stated.protocol_members.split())
+        self.is_pure_call = patterns.dotted(stated.pure_calls.split())
+
+    @cached_property
+    def entry_points(self) -> list[Symbol]:
+        """Those that project files, the layout or the settings name."""
+        own = self.settings.entry_points
+        names = [glob for glob in own if "/" not in glob and "::" not in glob]
+        found = [*self.conventions.entry_points(self.repository), *self._by_id(own)]
+        if names:
+            is_named = patterns.dotted(names)
+            found += [symbol for symbol in self.repository.symbols.values() if is_named(symbol.qualname)]
+        return found
+
+    @cached_property
+    def declared_api(self) -> list[Symbol]:
+        return list(self.conventions.declared_api(self.repository))
+
+    @cached_property
+    def public_names(self) -> list[Symbol]:
+        if self.settings.library is None:
+            return list(self.conventions.public_names(self.repository))
+        shipped = [path for path, file in self.repository.files.items() if not file.is_test]
+        return [
+            symbol
+            for path in (shipped if self.settings.library else ())
+            for symbol in self.repository.top_level(path)
+            if self.conventions.is_visible(symbol)
+        ]
+
+    def _by_id(self, own: tuple[str, ...]) -> Iterator[Symbol]:
+        has_any, in_file = patterns.ids([*self.conventions.entry_symbols.split(), *own])
+        matchers = {path: in_file(path) for path in self.repository.files if has_any(path)}
+        for symbol in self.repository.symbols.values():
+            if (
+                symbol.path in matchers
+                and symbol.kind != Kind.MODULE
+                and matchers[symbol.path](symbol.qualname)
+            ):
+                yield symbol

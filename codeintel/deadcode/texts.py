@@ -1,0 +1,108 @@
+"""The repository's files as text: sources, and the templates, settings and scripts beside them."""
+
+import os
+import re
+import string
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from codeintel.indexing.discovery import Listing, _ignoring_for
+from codeintel.indexing.sources import read_source
+from codeintel.languages import family_of, is_project_file, is_test_path, language_of
+from codeintel.settings import SETTINGS_FILE
+
+MAX_TEXT_BYTES: Final = 32 << 20  # a larger file is data, which names no code
+_PROSE: Final = frozenset({"md", "mdx", "rst", "txt", "adoc", "markdown"})
+_NEVER_CODE: Final = frozenset(
+    {"po", "pot", "mo", "lock", "sum", "map", "svg", "css", "csv", "tsv", "log", "diff", "patch", "sarif"}
+    | {"png", "jpg", "jpeg", "gif", "ico", "webp", "pdf", "woff", "woff2", "ttf", "gz", "zip", "jar", "pyc"}
+    | {"dot", "graphml", "mmd", "pyi", "snap", "ambr"}
+)
+_NOT_ABOUT_CODE: Final = re.compile(
+    r"(^|/)(locales?|translations|\.lessons|[^/]*\.egg-info)/"
+    r"|(^|/)(AUTHORS|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git|.*-lock\.)[^/]*$"
+)
+_OUR_OWN_OUTPUT: Final = re.compile(rb'\s*\{\s*"schema": ?\d+,\s*"\w+":')
+_EXAMPLE: Final = re.compile(rb"^[ \t]*(?:>>>|\.\.\.) .*", re.MULTILINE)
+_IN_WORDS: Final = (string.ascii_letters + string.digits + "_$").encode() + bytes(range(128, 256))
+_WORDS_ONLY: Final = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
+
+
+class Mention(NamedTuple):
+    path: str
+    content: bytes
+
+    @property
+    def family(self) -> str | None:
+        """A source file that the index lacks can name only its own languages' symbols."""
+        language = language_of(self.path)
+        return family_of(language) if language else None
+
+    def line_of(self, name: str, after: str = "") -> int:
+        """Where the name first stands, after what matches `after`; 0 if nowhere."""
+        found = re.search(f"{after}(?<![\\w$]){re.escape(name)}(?![\\w$])".encode(), self.content)
+        return self.content.count(b"\n", 0, found.end()) + 1 if found else 0
+
+
+class Texts:
+    """`contents` is laid over the disk, as in an overlay of the index: None is a file that is absent."""
+
+    def __init__(self, root: Path, contents: Mapping[str, bytes | None] | None = None) -> None:
+        self.root = root
+        self.contents = contents or {}
+        self.consulted: list[str] = []  # the files, outside the index, that were looked at
+        self._texts: dict[str, str] = {}
+
+    def text(self, path: str) -> str:
+        if path not in self._texts:
+            text = self._read(path).decode("utf-8-sig", "replace")
+            self._texts[path] = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return self._texts[path]
+
+    def mentions(self, names: Iterable[str], indexed: Collection[str]) -> dict[str, list[Mention]]:
+        """The files, other than the indexed sources, in which each name stands as a word."""
+        wanted = {name.encode(errors="replace") for name in names}
+        found: dict[str, list[Mention]] = {}
+        self.consulted = [p for p in self._listing if p not in indexed and _extension(p) not in _NEVER_CODE]
+        for path in filter(_may_name_code, self.consulted):
+            content = _code_in(path, self._read(path))
+            for word in wanted.intersection(content.translate(_WORDS_ONLY).split()):
+                found.setdefault(word.decode(), []).append(Mention(path, content))
+        return found
+
+    @cached_property
+    def _listing(self) -> list[str]:
+        ignoring = _ignoring_for(self.root, Listing())
+        return sorted(
+            path for path in {*ignoring.tracked, *ignoring.unignored, *self.contents} if path[-1:] not in "/"
+        )
+
+    def _read(self, path: str) -> bytes:
+        if path in self.contents:
+            return self.contents[path] or b""
+        source = read_source(os.fspath(self.root), path, MAX_TEXT_BYTES)
+        return source.content if source else b""
+
+
+def _extension(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[2].lower()
+
+
+def _may_name_code(path: str) -> bool:
+    if language_of(path) or is_project_file(path):
+        return True
+    return path != SETTINGS_FILE and not _NOT_ABOUT_CODE.search(path)
+
+
+def _code_in(path: str, content: bytes) -> bytes:
+    """The part of a file that a program reads. Writing about a function is no use of it."""
+    content = content.replace(b"\0", b"").removeprefix(b"\xff\xfe")  # UTF-16 then reads as ASCII
+    if _OUR_OWN_OUTPUT.match(content):
+        return b""
+    if _extension(path) not in _PROSE or "template" in path or path.endswith("CMakeLists.txt"):
+        return content
+    if b">>> " not in content and not is_test_path(path):
+        return b""
+    return b"\n".join(line if _EXAMPLE.match(line) else b"" for line in content.split(b"\n"))

@@ -1,0 +1,162 @@
+"""The whole graph in memory, arranged by what keeps what alive."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Final
+
+from codeintel.deadcode.rules import Rules
+from codeintel.deadcode.settings import DeadSettings
+from codeintel.languages import family_of
+from codeintel.languages.conventions import Repository
+from graphstore import bulk
+from graphstore.graph import USES, Graph
+from graphstore.model import SLOT_MASK, EdgeKind, Flag, Kind, Mark
+from graphstore.records import NodeMark, Symbol
+
+_WITH_THE_CLASS: Final = Flag.IMPLICIT | Flag.CONSTRUCTOR | Flag.LOCAL
+_ACCESSOR: Final = Flag.PROPERTY | Flag.SETTER
+
+
+def is_module(node: int) -> bool:
+    return not node & SLOT_MASK
+
+
+def closure(start: Iterable[int], steps: Mapping[int, list[int]]) -> set[int]:
+    """The nodes, and all that the steps lead to from them."""
+    found = set(start)
+    pending = list(found)
+    while pending:
+        for node in steps.get(pending.pop(), ()):
+            if node not in found:
+                found.add(node)
+                pending.append(node)
+    return found
+
+
+class Web:
+    def __init__(self, graph: Graph, settings: DeadSettings, text: Callable[[str], str]) -> None:
+        self.graph = graph
+        self.symbols: dict[int, Symbol] = {}
+        self.named: dict[str, list[Symbol]] = defaultdict(list)
+        self.owner: dict[int, int] = {}  # of each member and local definition
+        self.members: dict[int, list[Symbol]] = defaultdict(list)
+        by_language = self._load_symbols()
+        self.rules = {
+            language: Rules(Repository(graph, language, symbols, text), settings)
+            for language, symbols in by_language.items()
+        }
+        self.families = {language: family_of(language) for language in by_language}
+        self.bases, self.subclasses = self._both_ways(EdgeKind.INHERITS)
+        self.overridden, self.overriders = self._both_ways(EdgeKind.OVERRIDES)
+        self.targets = bulk.targets_by_source(graph, USES)
+        self.unresolved = bulk.names_by_source(graph)
+        # What a module seems to lack may be defined in a way that was not understood.
+        for mark in graph.marks(Mark.MISSING):
+            self.unresolved[mark.node] = f"{self.unresolved.get(mark.node, '')}\n{mark.text}"
+
+    def _load_symbols(self) -> dict[str, list[Symbol]]:
+        by_language: dict[str, list[Symbol]] = defaultdict(list)
+        strays = []
+        for symbol in self.graph.all_symbols():
+            self.symbols[symbol.node] = symbol
+            by_language[symbol.language].append(symbol)
+            if not symbol.parent:
+                continue
+            self.named[symbol.name].append(symbol)
+            if symbol.parent & SLOT_MASK:
+                self._adopt(symbol.parent, symbol)
+            elif "." in symbol.qualname:
+                strays.append(symbol)
+        for symbol in strays:
+            if class_ := self._class_of(symbol):
+                self._adopt(class_.node, symbol)
+        return by_language
+
+    def _adopt(self, owner: int, member: Symbol) -> None:
+        self.owner[member.node] = owner
+        self.members[owner].append(member)
+
+    def _class_of(self, stray: Symbol) -> Symbol | None:
+        """The class of a member that is written in another file, if its name leaves no doubt."""
+        classes = [
+            each
+            for each in self.named.get(stray.qualname.split(".")[-2], ())
+            if each.kind in (Kind.CLASS, Kind.TYPE) and each.language == stray.language
+        ]
+        folder = stray.path.rpartition("/")[0]
+        beside = [each for each in classes if each.path.rpartition("/")[0] == folder]
+        # A member that serves an interface may be for a type of the same name from outside.
+        fitting = beside or ([] if stray.flags & Flag.OVERRIDE else classes)
+        return fitting[0] if len(fitting) == 1 else None
+
+    def _both_ways(self, kind: int) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
+        forward: dict[int, list[int]] = defaultdict(list)
+        backward: dict[int, list[int]] = defaultdict(list)
+        for source, target in bulk.pairs(self.graph, kind):
+            forward[source].append(target)
+            backward[target].append(source)
+        return forward, backward
+
+    @cached_property
+    def decorators(self) -> list[NodeMark]:
+        return self.graph.marks(Mark.DECORATOR)
+
+    @cached_property
+    def outside_ancestors(self) -> list[NodeMark]:
+        return self.graph.marks(Mark.FOREIGN_BASE)
+
+    @cached_property
+    def called_from_outside(self) -> set[int]:
+        """The classes, and members written apart from theirs, that a library's base class may call."""
+        return {m.node for m in self.outside_ancestors if not self.rules_of(m.node).is_inert_base(m.text)}
+
+    def rules_of(self, node: int) -> Rules:
+        return self.rules[self.symbols[node].language]
+
+    def used_by(self, node: int) -> Iterable[int]:
+        return bulk.nodes_in(self.targets.get(node))
+
+    def is_visible(self, symbol: Symbol) -> bool:
+        return not symbol.flags & Flag.LOCAL and self.rules[symbol.language].conventions.is_visible(symbol)
+
+    def in_place(self, symbols: Iterable[Symbol]) -> list[Symbol]:
+        """In source order, so that an answer does not depend on how the index was built."""
+        return sorted(symbols, key=lambda symbol: (symbol.path, symbol.line, symbol.id))
+
+    def family(self, class_: int) -> set[int]:
+        """The classes whose members an instance of this one may have."""
+        return closure(closure([class_], self.subclasses), self.bases)
+
+    def surface(self, symbols: Iterable[Symbol]) -> list[Symbol]:
+        """The symbols and every member that is visible through them, inherited and nested ones too."""
+        found = {symbol.node: symbol for symbol in symbols}
+        pending, opened = list(found), set()
+        while pending:
+            node = pending.pop()
+            if node not in opened:
+                opened.add(node)
+                visible = {each.node: each for each in self.members.get(node, ()) if self.is_visible(each)}
+                found |= visible
+                pending += [*visible, *self.bases.get(node, ())]
+        return list(found.values())
+
+    def kept_with(self, owner: Symbol) -> Iterator[int]:
+        """The members that need no use of their own for as long as their owner is used."""
+        rules, outside = self.rules[owner.language], self.called_from_outside
+        for member in self.members.get(owner.node, ()):
+            flags = member.flags
+            if (
+                flags & _WITH_THE_CLASS
+                or member.node in outside
+                or (flags & Flag.OVERRIDE and member.node not in self.overridden)
+                or (member.kind == Kind.FIELD and not flags & Flag.PRIVATE)
+                or (owner.node in outside and rules.conventions.is_visible(member))
+                or rules.is_protocol_member(member.name)
+            ):
+                yield member.node
+
+    def accessors_beside(self, accessor: Symbol) -> list[int]:
+        """A property's getter and setter stand or fall together."""
+        siblings = self.members.get(accessor.parent, ())
+        return [each.node for each in siblings if each.name == accessor.name and each.flags & _ACCESSOR]

@@ -1,0 +1,326 @@
+"""What runs Python code from outside it: packaging, and the conventions of common frameworks."""
+
+import builtins
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+
+from codeintel.languages.conventions import Conventions, Repository, nearest
+from codeintel.languages.python.packaging import Distribution, distributions
+from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from graphstore.records import Symbol
+
+_NOT_INSTALLED = re.compile(r"(docs?|examples?|scripts|tools|benchmarks?)/|(setup|noxfile|conftest)\.py")
+_PRIVATE_MODULE = re.compile(r"(^|/)_(?!_init__\.py)")
+_STAR_IMPORT = re.compile(r"\s*from\s+\S+\s+import\s+\*")
+_EXAMPLE_OR_TEMPLATE = re.compile(r"(?m)>>> .*(?:\n[ \t]*\.\.\. .*)*|\{[{%] .*?[%}]\}")
+_FORMATTED_MEMBER = re.compile(r"\{\w*((?:\.\w+)+)[!:}]")
+_CODE_IN_A_STRING = re.compile(r"""\b(?:exec|eval|timeit|Timer|run|runctx|query)\(\s*[rf]?["'](.*)""")
+_CALLED_LOOKUP = re.compile(r"(?s)getattr\((?!self,|cls,)[^\n]*\)\(|(\w+) = getattr\((?!self,|cls,).*\b\1\(")
+_STREAM_METHODS = frozenset({"read", "write"})
+# Within the libraries whose hooks are known, the bases that find their subclasses.
+_SELF_REGISTERING = re.compile(r"(django\..*(Model|User|Config|Command|Migration)|celery\..*)\w*")
+
+
+class Python(Conventions):
+    duck_typed = True
+    entry_decorators = """
+        route get post put ?.patch *API*.patch Flask.patch Blueprint.patch delete head options trace websocket api_route middleware on_event
+        exception_handler errorhandler app_errorhandler before_*request after_*request teardown_*
+        *context_processor *template_filter *template_global *template_test url_defaults
+        url_value_preprocessor user_loader command group callback result_callback
+        task shared_task periodic_task actor job scheduled_job receiver connect connect_via listens_for
+        register register_lookup Library.* simple_tag inclusion_tag hookimpl nox.session given when then
+    """
+    inert_decorators = """
+        property setter getter deleter *cached_property classproperty staticmethod classmethod
+        abstractmethod abstractproperty overload override final no_type_check runtime_checkable
+        dataclass_transform deprecated dataclass total_ordering unique wraps cache lru_cache singledispatch
+        singledispatchmethod contextmanager asynccontextmanager attr.s attr.define attrs.define attrs.frozen
+        mock.patch mock.patch.* pytest.mark.* unittest.skip* unittest.expectedFailure
+        django.views.decorators.* django.contrib.auth.decorators.* django.utils.decorators.*
+        transaction.atomic flask_login.login_required tenacity.retry backoff.on_* numba.jit numba.njit
+    """
+    entry_bases = """
+        *TestCase AppConfig models.Model AbstractUser AbstractBaseUser migrations.Migration
+        DeclarativeBase db.Model SQLModel scrapy.*Spider locust.*User BuildHookInterface
+    """
+    inert_bases = """
+        object abc.ABC Generic Protocol NamedTuple TypedDict BaseException Exception *Error *Warning
+    """
+    entry_symbols = """
+        **/management/commands/*::Command **/migrations/*::Migration
+        **/versions/*::upgrade* **/versions/*::downgrade* **/versions/*::*revision **/versions/*::branch_labels
+        **/versions/*::depends_on **/settings.py **/settings/*.py **/*_settings.py **/settings_*.py
+        **/urls.py::urlpatterns **/urls.py::app_name **/urls.py::handler* **/templatetags/*::register
+        **/wsgi.py::app* **/asgi.py::app* **/app.py::app **/main.py::app **/app.py::create_app
+        **/__init__.py::create_app **/app.py::make_app **/__init__.py::default_app_config
+        **/conf.py **/*.conf.py **/fabfile.py **/dodo.py **/sitecustomize.py
+        **/conftest.py::collect_ignore* *::pytest_* *::pytestmark *::load_tests *::__*__ *::lambda_handler
+    """
+    protocol_members = """
+        readinto readinto1 read1 readline readlines writelines flush seek tell truncate fileno isatty
+        readable writable seekable keys find_spec find_module load_module create_module exec_module
+        invalidate_caches _repr_*_ _ipython_*_ _asdict _missing_ _generate_next_value_
+        process_view process_exception process_template_response db_for_read db_for_write allow_relation
+        allow_migrate to_python to_url deconstruct resolve_expression pytest_*
+    """
+    pure_calls = """
+        re.compile getLogger get_logger TypeVar ParamSpec NewType namedtuple NamedTuple object
+        frozenset set dict list tuple range len int float str bytes chr ord sorted min max sum zip type
+        timedelta date datetime Decimal Fraction Path join split format lower upper maketrans
+        environ.get getenv partial defaultdict OrderedDict Lock RLock
+    """
+
+    def entry_points(self, repository: Repository) -> Iterator[Symbol]:
+        for folder, distribution in _distributions(repository).items():
+            for module, name in distribution.entry_points:
+                stem = module.replace(".", "/")
+                for path in repository.files:
+                    if path.startswith(folder) and f"/{path}".endswith(
+                        (f"/{stem}.py", f"/{stem}/__init__.py")
+                    ):
+                        yield from _named(repository, path, name.partition(".")[0])
+
+    def declared_api(self, repository: Repository) -> Iterator[Symbol]:
+        listed = _lists_of_exports(repository)
+        for edge in repository.graph.edges_from(
+            listed.keys() | _all_variables(repository), [EdgeKind.REFERENCES]
+        ):
+            symbol = repository.symbols.get(edge.target)
+            if symbol and symbol.parent and edge.line in listed.get(module_of(file_of(edge.source)), ()):
+                yield symbol
+        for path, file in repository.files.items():
+            if path.endswith("__init__.py") and not file.is_test:
+                yield from _re_exports(repository, path, is_listed=module_of(file.id) in listed)
+
+    def public_names(self, repository: Repository) -> Iterator[Symbol]:
+        known = _distributions(repository)
+        shipped: dict[str, list[str]] = {}
+        for path, file in repository.files.items():
+            folder = None if file.is_test else nearest(path, known)
+            if folder is not None and not _NOT_INSTALLED.match(path.removeprefix(folder).lstrip("/")):
+                shipped.setdefault(folder, []).append(path)
+        for folder, paths in shipped.items():
+            if known[folder].has_scripts and not any(_declares_api(repository, path) for path in paths):
+                continue
+            for path in paths:
+                if not _PRIVATE_MODULE.search(path.removeprefix(folder)):
+                    yield from filter(self.is_visible, repository.top_level(path))
+                    yield from (
+                        each for each in _imported(repository, path) if _PRIVATE_MODULE.search(each.path)
+                    )
+
+    def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
+        if symbol.kind == Kind.CLASS:
+            return _class_doubt(repository, symbol)
+        if symbol.kind == Kind.METHOD:
+            return _method_doubt(repository, symbol)
+        if symbol.kind == Kind.CONSTANT:
+            return _constant_doubt(repository, symbol)
+        if symbol.name in ("main", "handler", "setup") and not _is_imported(repository, symbol):
+            return "named like the entry point of a file that nothing imports"
+        return None
+
+    def may_register(self, repository: Repository, decorator: Symbol) -> bool:
+        from codeintel.languages.python.wrappers import only_wraps
+
+        return not only_wraps(repository.source(decorator))
+
+    def embedded_names(self, source: str) -> Iterable[str]:
+        pieces = (
+            _EXAMPLE_OR_TEMPLATE.findall(source) if any(s in source for s in (">>> ", "{{ ", "{% ")) else []
+        )
+        if ".format(" in source:
+            pieces += _FORMATTED_MEMBER.findall(source)
+        if any(call in source for call in ("exec(", "eval(", "timeit", "cProfile")):
+            pieces += _CODE_IN_A_STRING.findall(source)
+        return re.findall(r"\w+", " ".join(pieces))
+
+    def calls_on_strangers(self, source: str) -> bool:
+        return _CALLED_LOOKUP.search(source) is not None
+
+
+@lru_cache(maxsize=1)
+def _distributions(repository: Repository) -> dict[str, Distribution]:
+    return distributions(repository)
+
+
+def _named(repository: Repository, path: str, name: str) -> list[Symbol]:
+    """What a module has under a name, or under any. If it is imported under another, all that is imported."""
+    own, imported = repository.top_level(path), _imported(repository, path)
+    return [each for each in (*own, *imported) if each.name == name or not name] or imported
+
+
+def _lists_of_exports(repository: Repository) -> dict[int, set[int]]:
+    """By module, the lines on which `__all__` is given a name."""
+    lines: dict[int, set[int]] = {}
+    for mark in repository.graph.marks(Mark.EXPORT):
+        if mark.node in repository.symbols:
+            lines.setdefault(mark.node, set()).add(mark.line)
+    return lines
+
+
+def _all_variables(repository: Repository) -> set[int]:
+    return {symbol.node for symbol in repository.graph.named("__all__")}
+
+
+def _imported(repository: Repository, path: str) -> list[Symbol]:
+    """The definitions that a file imports, by name or by star."""
+    found: dict[int, Symbol] = {}
+    pending, seen = [path], {path}
+    while pending:
+        importer = pending.pop()
+        found |= {each.node: each for each in repository.imported_by(importer) if each.parent}
+        for starred in _starred(repository, importer):
+            if starred not in seen:
+                seen.add(starred)
+                pending.append(starred)
+                own = repository.top_level(starred)
+                is_closed = any(each.flags & Flag.EXPORTED for each in own)
+                hidden = [
+                    each
+                    for each in own
+                    if (not each.flags & Flag.EXPORTED if is_closed else each.flags & Flag.PRIVATE)
+                ]
+                found |= {each.node: each for each in own if each not in hidden}
+    return list(found.values())
+
+
+def _starred(repository: Repository, path: str) -> list[str]:
+    if "import *" not in repository.text(path):
+        return []
+    stars = {at for at, line in enumerate(repository.lines(path), 1) if _STAR_IMPORT.match(line)}
+    edges = repository.graph.edges_from([module_of(repository.files[path].id)], [EdgeKind.IMPORTS])
+    return [
+        repository.symbols[e.target].path for e in edges if e.line in stars and e.target in repository.symbols
+    ]
+
+
+def _re_exports(repository: Repository, path: str, *, is_listed: bool = False) -> list[Symbol]:
+    """What a package's `__init__` takes from its own modules. Given `__all__`, that says which."""
+    if is_listed and not re.search(
+        r"__all__\b(?! = [\[(][^\])]*[\])]\s*$)", repository.text(path), re.MULTILINE
+    ):
+        return []
+    package = path.removesuffix("__init__.py")
+    return [
+        each
+        for each in _imported(repository, path)
+        if each.path.startswith(package) and not each.flags & Flag.PRIVATE
+    ]
+
+
+def _declares_api(repository: Repository, path: str) -> bool:
+    if not path.endswith("__init__.py"):
+        return False
+    return any(each.name == "__all__" for each in repository.top_level(path)) or bool(
+        _re_exports(repository, path)
+    )
+
+
+def _is_imported(repository: Repository, symbol: Symbol) -> bool:
+    return bool(repository.graph.edges_into([module_of(file_of(symbol.node))], [EdgeKind.IMPORTS]))
+
+
+@cache
+def _private_hooks() -> tuple[frozenset[str], frozenset[str]]:
+    """Some libraries, and every private method name in them and in the standard library."""
+    with open(os.path.join(os.path.dirname(__file__), "private_hooks.txt"), encoding="utf-8") as file:
+        return frozenset(file.readline().split()), frozenset(file.read().split())
+
+
+def _is_familiar(base: str) -> bool:
+    """Whether the base is of a library whose ways are known. Those of the library stub have no module."""
+    package, dot, _ = base.partition(".")
+    if not dot:
+        return base != "?" and (hasattr(builtins, base) or base not in sys.stdlib_module_names)
+    return package in sys.stdlib_module_names or package in _private_hooks()[0]
+
+
+def _spelled(base: str) -> str:
+    return "an unknown base class" if base == "?" else base
+
+
+def _method_doubt(repository: Repository, method: Symbol) -> str | None:
+    if method.name in _STREAM_METHODS:
+        return "a library that takes the object for a file would call it"
+    if method.name == "close" and any(
+        each.parent == method.parent for each in repository.graph.named(*_STREAM_METHODS, "__iter__")
+    ):
+        return "a library that takes the object for a file would call it"
+    is_mangled = method.name.startswith("__")
+    for base in () if is_mangled else repository.outside_ancestors(method.parent):
+        is_hook = method.name in _private_hooks()[1] or f"super().{method.name}" in repository.source(method)
+        if (is_hook and not hasattr(builtins, base)) or not _is_familiar(base):
+            return f"may override a method of {_spelled(base)}"
+    return None
+
+
+def _class_doubt(repository: Repository, class_: Symbol) -> str | None:
+    for base in repository.outside_ancestors(class_.node):
+        if not _is_familiar(base) or _SELF_REGISTERING.fullmatch(base):
+            return f"{_spelled(base)} may register its subclasses"
+    lineage = frontier = {class_.node}
+    while (
+        frontier := {e.target for e in repository.graph.edges_from(frontier, [EdgeKind.INHERITS])} - lineage
+    ):
+        lineage = lineage | frontier
+    for ancestor in sorted((repository.symbols[node] for node in lineage), key=lambda each: each.id):
+        if _finds_its_subclasses(repository, ancestor, is_itself=ancestor == class_):
+            return f"{ancestor.name} may register its subclasses"
+    return None
+
+
+def _finds_its_subclasses(repository: Repository, class_: Symbol, *, is_itself: bool) -> bool:
+    source = repository.source(class_)
+    metaclass = re.search(r"metaclass\s*=\s*([\w.]+)", source)
+    if metaclass and not metaclass[1].endswith("ABCMeta"):
+        return True
+    return not is_itself and (
+        "def __init_subclass__" in source or _is_asked_for_subclasses(repository, class_)
+    )
+
+
+def _is_asked_for_subclasses(repository: Repository, class_: Symbol) -> bool:
+    askers = _files_asking_for_subclasses(repository)
+    users = (
+        {file_of(source) for source, _ in repository.graph.uses_of([class_.node], [EdgeKind.REFERENCES])}
+        if askers
+        else set()
+    )
+    return not askers.isdisjoint(users | {file_of(class_.node)})
+
+
+@lru_cache(maxsize=1)
+def _files_asking_for_subclasses(repository: Repository) -> set[int]:
+    return {file.id for path, file in repository.files.items() if ".__subclasses__(" in repository.text(path)}
+
+
+def _constant_doubt(repository: Repository, constant: Symbol) -> str | None:
+    lines = repository.lines(constant.path)
+    if constant.start_line > len(lines) or lines[constant.start_line - 1][:1].isspace():
+        return "never read, but set inside a block that needs a body"
+    if (
+        len(
+            re.findall(
+                rf"(?m)^[ \t]*(?:global .*\b|del )?{re.escape(constant.name)}\b",
+                repository.text(constant.path),
+            )
+        )
+        > 1
+    ):
+        return "never read, but set in several places"
+    is_data = all(each.kind == Kind.CONSTANT for each in repository.top_level(constant.path))
+    if (
+        not constant.flags & Flag.PRIVATE
+        and (is_data or "conf" in constant.path)
+        and not _is_imported(repository, constant)
+    ):
+        return "in a file that nothing imports, which may be read as settings"
+    return None
+
+
+CONVENTIONS = Python()

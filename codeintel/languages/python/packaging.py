@@ -1,0 +1,72 @@
+"""What a Python project's packaging says: which folders are installable, and what they declare as run."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from codeintel.languages.conventions import Repository
+
+_OBJECT_REFERENCE = re.compile(r"([A-Za-z_][\w.]*)\s*:\s*([A-Za-z_][\w.]*)")
+_SCRIPTS_IN_SETUP = re.compile(r"(console|gui)_scripts")
+
+
+@dataclass
+class Distribution:
+    has_scripts: bool = False
+    # The `module:object` references of its scripts and plugins. No object means the whole module.
+    entry_points: list[tuple[str, str]] = field(default_factory=list)
+
+
+def distributions(repository: Repository) -> dict[str, Distribution]:
+    """By folder."""
+    found: dict[str, Distribution] = {}
+    for folder, text in repository.project_files("pyproject.toml").items():
+        if distribution := _from_pyproject(text):
+            found[folder] = distribution
+    setups = [(f, text) for f, text in repository.project_files("setup.cfg").items() if "[metadata]" in text]
+    for path, file in repository.files.items():
+        folder, _, name = path.rpartition("/")
+        if (
+            name == "setup.py"
+            and not file.is_test
+            and re.search("setuptools|distutils", repository.text(path))
+        ):
+            setups.append((folder, repository.text(path)))
+    for folder, text in setups:
+        distribution = found.setdefault(folder, Distribution())
+        distribution.has_scripts |= _SCRIPTS_IN_SETUP.search(text) is not None
+        distribution.entry_points += _OBJECT_REFERENCE.findall(text)
+    return found
+
+
+def _from_pyproject(text: str) -> Distribution | None:
+    try:
+        document = tomllib.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        # Taking it for a library claims the least.
+        return Distribution(False, _OBJECT_REFERENCE.findall(text))
+    project, poetry = _table(document, "project"), _table(document, "tool", "poetry")
+    scripts = [*_strings([project.get("scripts"), project.get("gui-scripts"), poetry.get("scripts")])]
+    plugins = [*_strings([project.get("entry-points"), poetry.get("plugins")])]
+    is_packaged = project or poetry or "build-system" in document
+    is_never_built = False in (poetry.get("package-mode"), _table(document, "tool", "uv").get("package"))
+    if not is_packaged or (is_never_built and not scripts):
+        return None
+    references = [each.partition("[")[0].replace(" ", "").partition(":") for each in (*scripts, *plugins)]
+    return Distribution(bool(scripts), [(module, name) for module, _, name in references])
+
+
+def _table(table: Any, *keys: str) -> dict[str, Any]:
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table if isinstance(table, dict) else {}
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)
