@@ -40,21 +40,19 @@ class Queries(Workspace):
         """What a change to the targets affects. `budget` is in tokens of the result's JSON."""
         from codeintel.queries.impact import analyse
         from codeintel.queries.targets import resolve_all
-        from codeintel.serialize import to_json
 
-        _require_positive(depth=depth, limit=limit, budget=budget)
+        require_positive(depth=depth, limit=limit, budget=budget)
         with self.graph() as graph:
             target = resolve_all(graph, self.root, targets)
             report = analyse(self, graph, target, depth=depth, stage=stage, as_of=as_of)
-        report = report.limited(limit) if limit else report
-        return report.within(budget, to_json) if budget else report
+        return report.cut_to(limit, budget)
 
     def callers(self, target: str, *, limit: int | None = None) -> Callers:
         """What calls, refers to, extends or overrides the target, with the sites."""
         from codeintel.queries.navigate import callers
         from codeintel.queries.targets import resolve
 
-        _require_positive(limit=limit)
+        require_positive(limit=limit)
         with self.graph() as graph:
             return callers(graph, self.root, resolve(graph, self.root, target), limit)
 
@@ -63,7 +61,7 @@ class Queries(Workspace):
         from codeintel.queries.navigate import callees
         from codeintel.queries.targets import resolve
 
-        _require_positive(limit=limit)
+        require_positive(limit=limit)
         with self.graph() as graph:
             return callees(graph, resolve(graph, self.root, target), limit)
 
@@ -80,7 +78,7 @@ class Queries(Workspace):
         """Symbols and files with `text` in their name, the best match first."""
         from codeintel.queries.search import find
 
-        _require_positive(limit=limit)
+        require_positive(limit=limit)
         with self.graph() as graph:
             return find(graph, text, kind, limit)
 
@@ -92,7 +90,7 @@ class Queries(Workspace):
             return export(graph, possible=possible)
 
 
-def _require_positive(**numbers: int | None) -> None:
+def require_positive(**numbers: int | None) -> None:
     for name, number in numbers.items():
         if number is not None and number < 1:
             raise CodeIntelError(f"{name} must be at least 1, not {number}")
