@@ -1,13 +1,14 @@
 """The Python API. Each feature is a mixin over `Workspace` that imports its machinery late."""
 
 from codeintel.deadcode.api import DeadCodeSearch
+from codeintel.changes.api import Changing
 from codeintel.indexing.api import Indexing
 from codeintel.lessons.api import Lessons
 from codeintel.queries.api import Queries
 from codeintel.selection.api import Selecting
 
 
-class Project(DeadCodeSearch, Indexing, Lessons, Queries, Selecting):
+class Project(Changing, DeadCodeSearch, Indexing, Lessons, Queries, Selecting):
     """A repository to ask questions of: `Project(root).impact("Store.get")`.
 
     Every question first brings the index up to date, unless `refresh=False`.

@@ -36,6 +36,11 @@ class Runner(ABC):
     set_up_files: ClassVar[tuple[str, ...]] = ()
     # Whether the test files of a folder are built and started together, as in Go.
     runs_whole_folders: ClassVar[bool] = False
+    # Words that show a test to start programs, and so perhaps one of the project's own.
+    launchers: ClassVar[tuple[bytes, ...]] = (
+        *(b"child_process", b"execa", b"exec.Command", b"ProcessBuilder", b"Command::"),
+        *(b"Open3", b"Process.Start", b"proc_open", b"popen"),
+    )
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -49,6 +54,18 @@ class Runner(ABC):
 
         So are those whose tests are anonymous callbacks. Their helpers and set-up files are not.
         """
+        return False
+
+    def finds(self, path: str) -> bool:
+        """Whether the runner looks for tests in a file of this name."""
+        return True
+
+    def is_mixin(self, name: str, has_base: bool) -> bool:
+        """Whether a class's tests run only in its subclasses, although it is not abstract."""
+        return False
+
+    def loads(self, path: str) -> bool:
+        """Whether a framework loads this production file unasked, for any test: settings, routes."""
         return False
 
     @abstractmethod

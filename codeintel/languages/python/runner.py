@@ -2,19 +2,63 @@
 
 from __future__ import annotations
 
+import os
+import re
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from codeintel.languages.runner import Chosen, Runner
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-_PYTEST_FILES = ("pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py")
-_SHARED_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
+_PYTEST_FILES: Final = ("pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py")
+_SHARED_SETTINGS: Final = ("pyproject.toml", "setup.cfg", "tox.ini")
+_LOADED_BY_DJANGO: Final = (
+    r"(^|/)((settings\w*|\w+_settings|urls|apps|admin)(\.py$|/)|(migrations|templatetags)/)"
+)
+# With any of these, pytest may not find a test that is asked for by name, and then runs nothing.
+_UNSURE_COLLECTION: Final = rb"importorskip|allow_module_level|SkipTest|__test__|\ndel |def __init__"
+_HOLDS_TESTS: Final = rb"TestCase|load_tests|class Test|\b(test_|Test[A-Z])\w*\s*(=|,|\n)|import \*"
+_SPLIT_BY_SHELLS: Final = r"[\s*?\[]"
 
 
-class Pytest(Runner):
+class _Python(Runner):
+    launchers = (b"subprocess", b"os.system", b"pexpect", b"runpy", b"script_runner")
+
+    @cached_property
+    def _manage(self) -> str | None:
+        """The path of Django's script, if the project has one."""
+        found = [*self.root.glob("manage.py"), *sorted(self.root.glob("*/manage.py"))]
+        return found[0].relative_to(self.root).as_posix() if found else None
+
+    @cached_property
+    def _settings(self) -> bytes:
+        return b"\n".join(map(self._read, (*_PYTEST_FILES[:3], *_SHARED_SETTINGS)))
+
+    def _read(self, path: str) -> bytes:
+        file = self.root / path
+        return file.read_bytes() if file.is_file() and os.access(file, os.R_OK) else b""
+
+    def collects(self, path: str) -> bool:
+        """A test module with no test in sight generates them, or imports them."""
+        name = path.rpartition("/")[2]
+        return (name.startswith("test_") or name == "tests.py") and re.search(
+            _HOLDS_TESTS, self._read(path)
+        ) is not None
+
+    def finds(self, path: str) -> bool:
+        name = path.rpartition("/")[2]
+        return name.startswith("test") or name.endswith("_test.py") or b"python_files" in self._settings
+
+    def is_mixin(self, name: str, has_base: bool) -> bool:
+        return not (has_base or name.startswith("Test") or b"python_classes" in self._settings)
+
+    def loads(self, path: str) -> bool:
+        return self._manage is not None and re.search(_LOADED_BY_DJANGO, path) is not None
+
+
+class Pytest(_Python):
     name = "pytest"
     command = "pytest"
     nothing = ("--version",)  # an empty run would exit with 5
@@ -26,33 +70,50 @@ class Pytest(Runner):
 
     @cached_property
     def _is_used(self) -> bool:
-        settings = [self.root / name for name in _SHARED_SETTINGS]
-        return (
-            not Django(self.root).script
-            or any((self.root / name).is_file() for name in _PYTEST_FILES)
-            or any(file.is_file() and b"pytest" in file.read_bytes() for file in settings)
-        )
+        has_own_file = any((self.root / name).is_file() for name in _PYTEST_FILES)
+        return self._manage is None or has_own_file or b"pytest" in self._settings
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        return [
-            argument
-            for path, tests in chosen
-            for argument in [f"{path}::{test.replace('.', '::')}" for test in tests] or [path]
-        ]
+        arguments = dict.fromkeys(argument for each in chosen for argument in self._node_ids(*each))
+        # Given a folder and something inside it, pytest may run only the latter.
+        folders = tuple(argument for argument in arguments if argument.endswith("/"))
+        if "./" in folders:
+            return ["./"]
+        return [each for each in arguments if not any(each.startswith(f) and each != f for f in folders)]
+
+    def _node_ids(self, path: str, tests: tuple[str, ...]) -> list[str]:
+        path = f"./{path}" if path[0] in "-@" else path
+        if unsafe := re.search(_SPLIT_BY_SHELLS, path):
+            return [(path[: unsafe.start()].rpartition("/")[0] or ".") + "/"]
+        if tests and self._collects_by_name(path, tests):
+            return [f"{path}::{test.replace('.', '::')}" for test in tests]
+        return [path]
+
+    def _collects_by_name(self, path: str, tests: tuple[str, ...]) -> bool:
+        source = b"\n" + self._read(path)
+        if re.search(rb"python_(classes|functions)", self._settings) or re.search(_UNSURE_COLLECTION, source):
+            return False
+        collected = re.findall(
+            rb"\n(?:(?:async )?def (test\w*)|class (Test\w*|\w+(?=\(.*TestCase\b)))", source
+        )
+        names = {(function or class_).decode() for function, class_ in collected}
+        return all(test.count(".") < 2 and test.partition(".")[0] in names for test in tests)
 
 
-class Unittest(Runner):
+class Unittest(_Python):
     name = "unittest"
     command = "python -m unittest"
     nothing = ("--help",)
     set_up_files = ("__init__.py",)
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        return [
-            label
-            for path, tests in chosen
-            for label in [f"{self._module(path)}.{test}" for test in tests] or [self._module(path)]
-        ]
+        labels = []
+        for path, tests in chosen:
+            module = self._module(path)
+            # A function outside a class is nothing that unittest can run by name.
+            by_name = tests and all("." in test for test in tests)
+            labels += [f"{module}.{test}" for test in tests] if by_name else [module]
+        return labels
 
     def _module(self, path: str) -> str:
         return path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
@@ -62,15 +123,21 @@ class Django(Unittest):
     """Labels are dotted paths from the folder of the script that starts the run."""
 
     name = "django"
-    command = "python manage.py test"
 
     @cached_property
-    def script(self) -> str | None:
-        found = [*self.root.glob("manage.py"), *sorted(self.root.glob("*/manage.py"))]
-        return found[0].relative_to(self.root).as_posix() if found else None
+    def _script(self) -> str:
+        own_runner = "tests/runtests.py"
+        return self._manage or (own_runner if (self.root / own_runner).is_file() else "manage.py")
+
+    @property
+    def command(self) -> str:  # type: ignore[override]
+        return f"python {self._script}" + " test" * self._script.endswith("manage.py")
 
     def is_used(self, path: str) -> bool:
-        return self.script is not None
+        return self._manage is not None
+
+    def _module(self, path: str) -> str:
+        return super()._module(path.removeprefix(self._script.rpartition("/")[0] + "/"))
 
 
 RUNNERS = (Pytest, Django, Unittest)

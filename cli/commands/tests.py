@@ -1,0 +1,43 @@
+import os
+from typing import Annotated, Literal
+
+from codeintel import Project
+
+from ..diff_options import Diff, Staged
+from ..options import FORMAT, TARGET_HELP, Limit
+from ..parameters import Argument, Option
+from ..renderers import emit
+
+
+def tests(
+    project: Project,
+    targets: Annotated[list[str] | None, Argument(help=TARGET_HELP, metavar="[TARGET]...")] = None,
+    diff: Diff = None,
+    staged: Staged = False,
+    direct: Annotated[bool, Option("--direct", help="Keep only the tests with a call chain.")] = False,
+    coverage: Annotated[
+        str | None,
+        Option("--coverage", metavar="FILE", help="Use a coverage.py file with per-test contexts."),
+    ] = None,
+    runner: Annotated[
+        str | None,
+        Option("--runner", metavar="NAME", help="Keep this runner's tests, and use its arguments."),
+    ] = None,
+    limit: Limit = None,
+    format: Annotated[Literal["text", "json", "args"], FORMAT] = "text",
+) -> None:
+    """The tests to run for a change, nearest first, each with its reason.
+
+    `--format args` prints only the runner's arguments: pytest $(codeintel tests --diff --format args)
+
+    Example: codeintel tests Store.get
+    """
+    if coverage and os.path.exists(coverage):
+        coverage = os.path.abspath(coverage)
+    selection = project.tests(
+        *targets or (), diff=diff, staged=staged, direct=direct, coverage=coverage, runner=runner, limit=limit
+    )
+    if format == "args":
+        emit("tests", selection, format, root=project.root)
+    else:
+        emit("tests", selection, format, screenful=not limit, direct=direct)

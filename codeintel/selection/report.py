@@ -1,0 +1,42 @@
+"""The answer to `tests`."""
+
+from dataclasses import dataclass
+from typing import Final
+
+
+class Evidence:
+    CHANGED: Final = "changed"  # the test is itself a target
+    OBSERVED: Final = "observed"  # it ran the code when coverage was recorded
+    CHAIN: Final = "chain"  # a chain of calls and references leads from it to the code
+    POSSIBLE: Final = "possible"  # it might get there through a framework, a value or an import
+    UNTRACED: Final = "untraced"  # the change can't be traced, and could touch it
+    RULE: Final = "rule"  # the settings say so
+
+
+@dataclass
+class SelectedTest:
+    id: str  # an inherited test is named under the class that runs it; a bare path is a whole file
+    path: str
+    line: int
+    evidence: str
+    depth: int | None  # steps from the change, where there is a chain
+    reason: str
+
+
+@dataclass
+class Command:
+    runner: str
+    command: str
+    arguments: list[str]  # for a run in the root; with no test selected, ones that run nothing
+    tests: int
+
+
+@dataclass
+class Selection:
+    tests: list[SelectedTest]  # nearest first
+    commands: list[Command]  # one for each runner that has tests to run
+    selected_files: int
+    total_tests: int
+    total_files: int
+    notes: list[str]  # what widened the selection, or may have kept a test out of it
+    omitted: int  # tests cut by `limit`; the commands still run them

@@ -1,0 +1,234 @@
+"""Weighs the kinds of evidence into one list of tests."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+from codeintel.queries.gaps import find_gaps
+from codeintel.selection import untraced
+from codeintel.selection.catalogue import Catalogue, Run
+from codeintel.selection.commands import commands_for
+from codeintel.selection.report import Evidence, SelectedTest, Selection
+from codeintel.selection.settings import SelectionSettings
+from codeintel.selection.subjects import Subject
+from codeintel.selection.tracing import Cause, Trace
+from codeintel.wording import count
+from graphstore.graph import Graph
+from graphstore.model import Flag, Kind, Mark, file_of
+from graphstore.records import Symbol
+
+if TYPE_CHECKING:
+    from codeintel.selection.observed import Observations
+
+_RANK: Final = {
+    Evidence.CHANGED: 0,
+    Evidence.OBSERVED: 1,
+    Evidence.CHAIN: 2,
+    Evidence.POSSIBLE: 3,
+    Evidence.UNTRACED: 4,
+    Evidence.RULE: 5,
+}
+_FAR: Final = 1 << 30
+MAX_NAMED_FILES: Final = 3
+
+
+class Selector:
+    """Collects tests, each with the first cause found for it; so add the best evidence first."""
+
+    def __init__(self, graph: Graph, root: Path, settings: SelectionSettings, runner: str | None) -> None:
+        self._graph = graph
+        self._root = root
+        self._settings = settings
+        self._only = runner
+        self._catalogue = Catalogue(graph, root, runner or settings.runner)
+        self._found: dict[Run, Cause] = {}
+        self._notes: list[str] = []
+
+    def select(self, subject: Subject, *, direct: bool, coverage: Path | None) -> None:
+        seeds = subject.seeds
+        coverage = coverage or (None if direct else self._usual_recording())
+        opaque = [path for path in subject.opaque if not untraced.any_covers(self._settings.ignore, path)]
+        prose = [path for path in opaque if untraced.is_inert(path)]
+        opaque = [path for path in opaque if path not in prose]
+        if coverage:
+            self._add_observed(seeds, coverage, direct)
+        else:
+            self._add(self._trace(seeds, direct).tests(chains_only=direct))
+        if direct:
+            if opaque:
+                self._notes.append(
+                    f"No call chain can lead to {_some(opaque)}; leave out --direct to cover that."
+                )
+            return
+        self._add_readers(prose)
+        self._add_untraced(seeds, opaque)
+        self._add_rules([*subject.paths, *(seed.id for seed in seeds)])
+
+    def result(self, limit: int | None) -> Selection:
+        catalogue, found = self._catalogue, self._found
+        if self._only:
+            paths = {path for path in {run.path for run in found} if self._runner_name(path) == self._only}
+            if others := sum(run.path not in paths for run in found):
+                self._notes.append(f"Left to other runners: {count(others, 'test')}.")
+            found = {run: cause for run, cause in found.items() if run.path in paths}
+        ranked = sorted(
+            (_RANK[cause.evidence], _FAR if cause.depth is None else cause.depth, run, cause)
+            for run, cause in found.items()
+        )
+        tests = [SelectedTest(run.id, run.path, run.line, *cause) for _, _, run, cause in ranked[:limit]]
+        if not catalogue.by_path:
+            self._notes.append("No test was found in this repository.")
+        return Selection(
+            tests=tests,
+            commands=commands_for(catalogue, (run for _, _, run, _ in ranked), self._only),
+            selected_files=len({run.path for run in found}),
+            total_tests=sum(map(len, catalogue.by_path.values())),
+            total_files=len(catalogue.by_path),
+            notes=list(dict.fromkeys(self._notes)),
+            omitted=len(ranked) - len(tests),
+        )
+
+    def _runner_name(self, path: str) -> str | None:
+        file = self._catalogue.file(path)
+        runner = self._catalogue.runner_of(file) if file else None
+        return runner.name if runner else None
+
+    def _add(self, tests: dict[Run, Cause]) -> None:
+        self._found = tests | self._found
+
+    def _add_all(self, runs: Iterable[Run], evidence: str, reason: str) -> None:
+        self._add(dict.fromkeys(runs, Cause(evidence, None, reason)))
+
+    def _trace(self, seeds: Collection[Symbol], direct: bool) -> Trace:
+        trace = Trace(self._graph, self._root, self._catalogue, seeds)
+        if seeds and not direct:
+            trace.widen(self._settings.max_guessed_steps)
+        if trace.was_cut_short:
+            self._notes.append(
+                f"Chains with more than {self._settings.max_guessed_steps} guessed steps were not followed "
+                "(`max_guessed_steps` under [tests])."
+            )
+        return trace
+
+    # Observed runs
+
+    def _usual_recording(self) -> Path | None:
+        """Settings are shared by checkouts that have recorded nothing yet."""
+        if not (name := self._settings.coverage):
+            return None
+        if not (self._root / name).exists():
+            self._notes.append(f"The graph alone was used, since there is no coverage file at {name}.")
+            return None
+        return self._root / name
+
+    def _add_observed(self, seeds: Sequence[Symbol], file: Path, direct: bool) -> None:
+        from codeintel.selection.observed import Observations
+        from codeintel.selection.recording import open_recording
+
+        with open_recording(file, (file.path for file in self._catalogue.files.values())) as recording:
+            observations = Observations(recording, self._root, self._catalogue)
+            self._weigh(seeds, observations, direct)
+
+    def _weigh(self, seeds: Sequence[Symbol], observations: Observations, direct: bool) -> None:
+        # A function's own locals run only when it does.
+        outer = {seed.node for seed in seeds if seed.kind in (Kind.FUNCTION, Kind.METHOD)}
+        seeds = [seed for seed in seeds if not (seed.flags & Flag.LOCAL and seed.parent in outer)]
+        sightings = {seed: observations.of(seed) for seed in seeds}
+        known = [seed for seed, sighting in sightings.items() if sighting and sighting.is_whole]
+        rest = [seed for seed, sighting in sightings.items() if not (sighting and sighting.is_whole)]
+        trace = self._trace(known, direct)
+        traced = trace.tests(chains_only=direct)
+        unobserved = self._trace(rest, direct).tests(chains_only=direct)
+        self._add({run: cause for run, cause in unobserved.items() if cause.evidence == Evidence.CHANGED})
+        for seed, sighting in sightings.items():
+            reason = f"ran {seed.qualname} when coverage was recorded"
+            for run in sighting.runs if sighting else ():
+                cause = traced.get(run) or unobserved.get(run)
+                self._found.setdefault(run, Cause(Evidence.OBSERVED, cause.depth if cause else None, reason))
+        self._add(unobserved)
+        self._add(traced if direct else self._beyond_recording(trace, traced, observations))
+        if stale := sorted({seed.path for seed in rest if observations.has_changed(seed.path)}):
+            self._notes.append(f"The graph was used for {_some(stale)}, changed since coverage was recorded.")
+        if unmeasured := sorted(
+            {s.path for s in rest if not observations.measures(s.path) and not s.in_test_file}
+        ):
+            self._notes.append(f"The graph was used for {_some(unmeasured)}, which coverage did not measure.")
+
+    def _beyond_recording(
+        self, trace: Trace, traced: dict[Run, Cause], observations: Observations
+    ) -> dict[Run, Cause]:
+        """Of the tests that the graph offers, those that a recording can't rule out."""
+        reached = self._graph.symbols(trace.steps).values()
+        detours = [
+            symbol
+            for symbol in reached
+            if (symbol.language == "python" and observations.has_changed(symbol.path))
+            or (not trace.steps[symbol.node].guess and observations.hides_runs(symbol, self._found.keys()))
+        ]
+        # Coverage does not follow a test into a program that it starts.
+        detours += [symbol for symbol in reached if trace.steps[symbol.node].launches]
+        kept = self._trace(set(detours), direct=False).tests()
+        # A test that names the code breaks with its name or signature, even if it only mocks it.
+        return {
+            run: cause
+            for run, cause in traced.items()
+            if run in kept
+            or run not in observations.recorded
+            or (cause.evidence, cause.depth) == (Evidence.CHAIN, 1)
+        }
+
+    # What the graph can't follow
+
+    def _add_readers(self, prose: Sequence[str]) -> None:
+        """Documents matter to the code that names them, such as a test of a README's examples."""
+        strings = self._graph.marks(Mark.STRING) if prose else []
+        for path in prose:
+            words = set(path.rpartition("/")[2].split(".")) - {""}
+            readers = [mark.node for mark in strings if words.issubset(mark.text.split())]
+            for node in readers:
+                runs = self._catalogue.run_with(self._catalogue.files[file_of(node)])
+                self._add_all(runs, Evidence.POSSIBLE, f"its code names {path}")
+
+    def _add_untraced(self, seeds: Sequence[Symbol], opaque: Sequence[str]) -> None:
+        catalogue = self._catalogue
+        causes = dict.fromkeys(opaque, "is not code that can be traced")
+        incomplete = {file.path: file for file in catalogue.files.values() if file.state != "ok"}
+        if seeds and any(file.state == "skipped" for file in incomplete.values()):
+            for gap in find_gaps(self._graph, self._root, seeds):
+                if (
+                    gap.kind == "unparsed"
+                    and gap.path in incomplete
+                    and incomplete[gap.path].state == "skipped"
+                ):
+                    causes.setdefault(gap.path, "could not be read, and may use the change")
+        for seed in seeds:
+            if seed.path in incomplete and seed.path not in catalogue.by_path:
+                causes.setdefault(seed.path, "was only partly understood")
+            elif seed.kind == Kind.MODULE and seed.in_test_file and not self._found:
+                causes.setdefault(seed.path, "is test code that nothing is seen to load")
+        by_cause: dict[str, list[str]] = {}
+        for path, cause in causes.items():
+            by_cause.setdefault(cause, []).append(path)
+            if len(self._found) < sum(map(len, catalogue.by_path.values())):
+                self._add_all(untraced.could_touch(catalogue, path), Evidence.UNTRACED, f"{path} {cause}")
+        for cause, paths in by_cause.items():
+            self._notes.append(
+                f"Every test that it could touch is selected for what {cause}: {_some(paths)}."
+            )
+
+    def _add_rules(self, changed: Sequence[str]) -> None:
+        rules = [(pattern, "the settings always run it") for pattern in self._settings.always]
+        for rule in self._settings.rules:
+            if trigger := next((name for name in changed if untraced.any_covers(rule.when, name)), None):
+                rules += [(pattern, f"the settings run it when {trigger} changes") for pattern in rule.run]
+        for pattern, reason in rules:
+            if not (runs := untraced.matching(self._catalogue, pattern)):
+                self._notes.append(f"`{pattern}`, under [tests] in the settings, matches no test.")
+            self._add_all(runs, Evidence.RULE, reason)
+
+
+def _some(paths: Sequence[str]) -> str:
+    rest = len(paths) - MAX_NAMED_FILES
+    return ", ".join(paths[:MAX_NAMED_FILES]) + (f" and {rest:,} more" if rest > 0 else "")

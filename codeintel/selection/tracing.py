@@ -1,0 +1,214 @@
+"""Walking back from a change to the tests: along call chains to any length, then along guesses."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from codeintel.queries.radius import levels
+from codeintel.selection.catalogue import Catalogue, Run
+from codeintel.selection.guesses import IMPORTED, LAUNCHED, Guess, Guesses
+from codeintel.selection.report import Evidence
+from codeintel.wording import count
+from graphstore.graph import Graph
+from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, file_of, module_of
+from graphstore.records import Symbol
+from graphstore.usage import importers_of
+
+# A walk that has guessed at fewer symbols than this has met no hub, and goes on however long it is.
+NARROW_WALK: Final = 60
+# Past this many symbols, telling a file's tests apart takes longer than it is worth.
+WIDE_WALK: Final = 3000
+
+
+class Cause(NamedTuple):
+    evidence: str
+    depth: int | None
+    reason: str
+
+
+class _Step(NamedTuple):
+    depth: int
+    via: int  # the next node toward the change
+    guess: Guess | None = None  # the first one on the way from the change
+    guessed_at: int = 0  # the node that this guess led from
+    launches: bool = False  # it gets to `via` by starting a program
+
+
+class Trace:
+    """All that depends on some symbols, or might."""
+
+    def __init__(self, graph: Graph, root: Path, catalogue: Catalogue, seeds: Collection[Symbol]) -> None:
+        self._graph = graph
+        self._root = root
+        self._catalogue = catalogue
+        self._seeds = {seed.node for seed in seeds}
+        self.steps = {seed.node: _Step(0, seed.node) for seed in sorted(seeds, key=lambda seed: seed.id)}
+        self.was_cut_short = False
+        self._names: dict[int, str] = {seed.node: seed.id for seed in seeds}
+        self._near: set[int] = set()
+        self._taken_whole: set[int] = set()  # files
+        for level in levels(graph, seeds):
+            for symbol in level.symbols:
+                self.steps[symbol.node] = _Step(level.depth, level.via[symbol.node])
+                self._names[symbol.node] = symbol.id
+
+    def widen(self, max_steps: int) -> None:
+        """Add what might reach the change, up to `max_steps` past the end of a call chain."""
+        guesses = Guesses(self._graph, self._root, self._catalogue)
+        self._follow_imports()
+        known = len(self.steps)
+        waiting: dict[int, dict[int, _Step]] = defaultdict(dict)  # by guessed steps
+        self._near = set(self.steps) if known <= NARROW_WALK else self._seeds
+        self._spread(list(self.steps), 0, guesses, waiting)
+        while waiting:
+            distance = min(waiting)
+            fresh = {node: step for node, step in waiting.pop(distance).items() if node not in self.steps}
+            if (
+                fresh
+                and distance > max_steps
+                and len(self.steps) - known > NARROW_WALK
+                and self._has_a_test()
+            ):
+                self.was_cut_short = True
+                return
+            self.steps |= fresh
+            self._spread(list(fresh), distance, guesses, waiting)
+
+    def tests(self, *, chains_only: bool = False) -> dict[Run, Cause]:
+        """Each test that was reached, with the best reason for it."""
+        catalogue = self._catalogue
+        found: dict[Run, Cause] = {}
+        groups: list[tuple[int, list[Run]]] = []
+        for node, step in self.steps.items():
+            runs = catalogue.by_node.get(node)
+            if runs and not step.guess:
+                cause = self._chain(node, step)
+                for run in runs:
+                    found.setdefault(run, cause)
+            elif chains_only:
+                continue
+            elif not node & SLOT_MASK:
+                groups.append((node, catalogue.run_with(catalogue.files[file_of(node)])))
+            elif runs:
+                groups.append((node, runs))
+        groups = [(node, runs) for node, runs in groups if not all(run in found for run in runs)]
+        self._name({self.steps[node].guessed_at or node for node, _ in groups})
+        for node, runs in sorted(groups, key=lambda group: self.steps[group[0]].depth):
+            cause = self._possibility(node, self.steps[node])
+            for run in runs:
+                found.setdefault(run, cause)
+        return found if chains_only else self._only_importing(found) | found
+
+    def _spread(
+        self, nodes: list[int], distance: int, guesses: Guesses, waiting: dict[int, dict[int, _Step]]
+    ) -> None:
+        steps, in_tests = self.steps, self._catalogue.test_code
+        nodes = self._coarsen([node for node in nodes if node not in self._catalogue.tests])
+        links: list[tuple[int, int, Guess | None]] = list(guesses.into(nodes, self._near))
+        # The users of what a call chain reached are known already.
+        uses = self._graph.uses_of([node for node in nodes if steps[node].guess])
+        links += [(user, used, None) for user, used in uses if user not in steps]
+        for user, used, guess in links:
+            if user in steps or user >> SLOT_BITS in self._taken_whole:
+                continue
+            if used >> SLOT_BITS not in in_tests:
+                cost = guess.steps if guess else 1
+            elif user >> SLOT_BITS in in_tests:
+                cost = 0  # within test code a chain is near its end, and is always followed there
+            else:
+                continue
+            arrivals, before = waiting[distance + cost], steps[used]
+            if user not in arrivals or before.depth + 1 < arrivals[user].depth:
+                first = (before.guess, before.guessed_at) if before.guess else (guess, used)
+                arrivals[user] = _Step(before.depth + 1, used, *first, guess is LAUNCHED)
+
+    def _coarsen(self, nodes: list[int]) -> list[int]:
+        """Once a walk is wide, take whole each test file that it enters and that no other file uses."""
+        if len(self.steps) < WIDE_WALK:
+            return nodes
+        kept, leaves = [], self._catalogue.leaves
+        for node in nodes:
+            if (file := file_of(node)) not in leaves:
+                kept.append(node)
+            elif file not in self._taken_whole:
+                self._taken_whole.add(file)
+                step = self.steps[node]
+                self.steps.setdefault(module_of(file), step._replace(depth=step.depth + 1))
+        return kept
+
+    def _follow_imports(self) -> None:
+        """Top-level code that changed, or that calls the change, can stop any import of its file."""
+        modules = [node for node in self._seeds if not node & SLOT_MASK]
+        callers = self._graph.uses_of(self._seeds, [EdgeKind.CALLS])
+        modules += {caller for caller, _ in callers if not caller & SLOT_MASK}
+        followed = set(modules)
+        while modules:
+            importers = [*importers_of(self._graph, map(file_of, modules)), *self._inside_packages(modules)]
+            modules = []
+            for importer, file in importers:
+                before = self.steps[module_of(file)]
+                origin = before.guessed_at or module_of(file)
+                self.steps.setdefault(importer, _Step(before.depth + 1, module_of(file), IMPORTED, origin))
+                if not importer & SLOT_MASK and importer not in followed:
+                    followed.add(importer)
+                    modules.append(importer)
+
+    def _inside_packages(self, modules: Iterable[int]) -> Iterable[tuple[int, int]]:
+        """A file such as __init__.py runs before any other in its folder and below."""
+        for file in (self._catalogue.files[file_of(module)] for module in modules):
+            folder, _, name = file.path.rpartition("/")
+            runner = self._catalogue.runner_of(file)
+            if runner and any(fnmatchcase(name, pattern) for pattern in runner.set_up_files):
+                inside = self._graph.files_under(folder)
+                yield from (
+                    (module_of(other.id), file.id)
+                    for other in inside
+                    if other.language == file.language
+                    and other.state != "skipped"
+                    and other.is_test >= file.is_test
+                )
+
+    def _only_importing(self, found: Collection[Run]) -> dict[Run, Cause]:
+        """Test files that import a target by name, though no test of theirs is seen to use it."""
+        paths = {run.path for run in found}
+        more: dict[Run, Cause] = {}
+        for importer, seed in self._graph.uses_of(sorted(self._seeds), [EdgeKind.IMPORTS]):
+            path = self._catalogue.files[file_of(importer)].path
+            if path not in paths:
+                cause = Cause(Evidence.POSSIBLE, 1, f"its file imports {_short(self._names[seed])}")
+                more |= dict.fromkeys(self._catalogue.by_path.get(path, ()), cause)
+        return more
+
+    def _has_a_test(self) -> bool:
+        catalogue = self._catalogue
+        return any(
+            node in catalogue.by_node
+            or (not node & SLOT_MASK and catalogue.run_with(catalogue.files[file_of(node)]))
+            for node in self.steps
+        )
+
+    def _chain(self, node: int, step: _Step) -> Cause:
+        if not step.depth:
+            return Cause(Evidence.CHANGED, 0, "is part of the change")
+        if step.via not in self._names:
+            self._name([step.via])
+        rest = f", which is {count(step.depth - 1, 'step')} from it" if step.depth > 1 else ""
+        return Cause(Evidence.CHAIN, step.depth, f"uses {_short(self._names[step.via])}{rest}")
+
+    def _possibility(self, node: int, step: _Step) -> Cause:
+        if step.guess:
+            reason = step.guess.wording.format(_short(self._names[step.guessed_at]))
+        else:
+            reason = (
+                f"code in {self._names[node]} uses it" if step.depth else f"{self._names[node]} runs first"
+            )
+        return Cause(Evidence.POSSIBLE, step.depth, reason)
+
+    def _name(self, nodes: Iterable[int]) -> None:
+        self._names |= {brief.node: brief.id for brief in self._graph.briefs(set(nodes) - self._names.keys())}
+
+
+def _short(symbol_id: str) -> str:
+    return symbol_id.partition("::")[2] or symbol_id

@@ -1,0 +1,73 @@
+"""How symbols are used, summed up in SQLite, for a traversal too wide to read every edge."""
+
+import json
+from collections.abc import Iterable
+from typing import Final, NamedTuple
+
+from graphstore.graph import Graph
+from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind
+
+
+class Usage(NamedTuple):
+    node: int
+    name: str
+    qualname: str
+    kind: str
+    line: int
+    parent: int
+    flags: int
+    parent_kind: str | None
+    overrides: bool
+    has_namesake_uses: bool  # some unresolved use has its name
+    is_used: bool  # by production code, unless it is test code itself
+
+
+_USAGE: Final = f"""
+    SELECT n.id, n.name, n.qualname, n.kind, n.line, n.parent, n.flags,
+        (SELECT kind FROM nodes WHERE id = n.parent),
+        EXISTS (SELECT 1 FROM edges WHERE source = n.id AND kind = {EdgeKind.OVERRIDES}),
+        EXISTS (SELECT 1 FROM unresolved WHERE name = n.name),
+        EXISTS (SELECT 1 FROM edges e CROSS JOIN files u ON u.id = e.source >> {SLOT_BITS}
+                WHERE e.target = n.id AND e.source != n.id AND u.is_test <= f.is_test
+                AND e.kind IN ({EdgeKind.CALLS}, {EdgeKind.REFERENCES}, {EdgeKind.INHERITS}))
+    FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value
+    CROSS JOIN files f ON f.id = n.id >> {SLOT_BITS}"""
+_WITHIN_FILE: Final = f"BETWEEN given.value << {SLOT_BITS} AND given.value << {SLOT_BITS} | {SLOT_MASK}"
+
+
+def usage_of(graph: Graph, nodes: Iterable[int]) -> list[Usage]:
+    """In the order of `nodes`."""
+    return list(map(Usage._make, graph.connection.execute(_USAGE, (json.dumps(list(nodes)),))))
+
+
+def importers_of(graph: Graph, files: Iterable[int]) -> list[tuple[int, int]]:
+    """(node, file) for each node elsewhere that imports one of the files, or anything from it."""
+    query = f"""SELECT DISTINCT source, given.value FROM json_each(?) given CROSS JOIN edges
+                WHERE target {_WITHIN_FILE} AND kind = {EdgeKind.IMPORTS}
+                AND source >> {SLOT_BITS} != given.value"""
+    return graph.connection.execute(query, (json.dumps(list(files)),)).fetchall()
+
+
+def used_from_outside(graph: Graph, files: Iterable[int]) -> set[int]:
+    """Those of the files that have an edge from another."""
+    query = f"""SELECT given.value FROM json_each(?) given WHERE EXISTS
+                (SELECT 1 FROM edges WHERE target {_WITHIN_FILE} AND source >> {SLOT_BITS} != given.value)"""
+    return {file for (file,) in graph.connection.execute(query, (json.dumps(list(files)),))}
+
+
+def top_level_of(graph: Graph, files: Iterable[int]) -> list[int]:
+    """The nodes that the files define outside any class or function."""
+    query = f"""SELECT n.id FROM json_each(?) given CROSS JOIN nodes n
+                WHERE n.id {_WITHIN_FILE} AND n.parent = given.value << {SLOT_BITS}"""
+    return [node for (node,) in graph.connection.execute(query, (json.dumps(list(files)),))]
+
+
+def flagged_nodes(graph: Graph, flags: int) -> list[tuple[int, int, str, int]]:
+    """(node, parent, qualname, line) for each symbol with any of these flags."""
+    query = "SELECT id, parent, qualname, line FROM nodes WHERE flags & ?"
+    return graph.connection.execute(query, (flags,)).fetchall()
+
+
+def project_texts(graph: Graph) -> list[str]:
+    """The contents of the project files, such as pyproject.toml."""
+    return [text for (text,) in graph.connection.execute("SELECT text FROM files WHERE text IS NOT NULL")]
