@@ -72,6 +72,12 @@ def discover(root: Path, settings: IndexSettings) -> Listing:
     return listing
 
 
+def visible_paths(root: Path) -> set[str]:
+    """Every file of any kind that is not ignored. Outside git the folders are among them."""
+    ignoring = _ignoring_for(root, Listing())
+    return {path for path in ignoring.tracked | ignoring.unignored if path and not path.endswith("/")}
+
+
 def _ignoring_for(root: Path, listing: Listing) -> Versioned | Unversioned:
     work_tree = git.work_tree(root)
     try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import sqlite3
 import threading
@@ -67,6 +68,7 @@ class Watcher:
                     raise CodeIntelError("codeintel has been upgraded; start the watch again")
                 if self._is_news(event):
                     yield event
+                    gc.collect()  # an update leaves the linker's caches behind; now nobody is waiting
                 must_look_again = self._aim()
 
     def _look(self) -> WatchEvent:
