@@ -76,6 +76,7 @@ def impact(root: Path, *words: str) -> tuple[float, float, bytes]:
 
 
 def compare(plain: Path, learned: Path, target: str, runs: int) -> bool:
+    impact(plain, target)
     shown = len(json.loads(impact(learned, target, "--format", "json")[2])["lessons"])
     pairs = [(impact(plain, target), impact(learned, target)) for _ in range(runs)]
     without, with_lessons = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))

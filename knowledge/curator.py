@@ -17,6 +17,7 @@ from knowledge.library import Library
 from knowledge.model import (
     DERIVED_FROM,
     ID_PATTERN,
+    NUMBERED_ID,
     PREDICATES,
     PREFIXES,
     KnowledgeError,
@@ -74,13 +75,14 @@ class Curator:
                 if edge.object not in old.objects(edge.predicate)
             ]
             links = tuple(link for link in (*old.links, *related) if link.predicate != "supersedes")
-            draft = old._replace(id="", date="", last="", space="", kind=current.kind, ref=current.refs)
+            draft = old._replace(id="", date="", last="", kind=current.kind, ref=current.refs)
             draft = revise(draft._replace(links=links))
             draft = draft._replace(links=(*draft.links, *(Link("supersedes", name) for name in replaced)))
             guarded = any(not self._may_change(self.library.get(name)) for name in replaced)
             lesson = self._prepare(draft._replace(status="proposed" if guarded else ""))
             self._write(lesson)
-            self.record("update", old.id, {"version": lesson.id, "reason": reason})
+            details = {"version": lesson.id, "reason": reason}
+            self.record("update", _at_home(old.id, old.space), details, space=old.space)
             return lesson
 
     def cite(self, lesson_id: str, details: Mapping[str, Any], *, token: str | None = None) -> None:
@@ -249,6 +251,8 @@ class Curator:
                 raise KnowledgeError(f"{source.lesson.id} is {fault}, so it can't be a source")
 
     def _write(self, lesson: Lesson) -> None:
+        local = [link._replace(object=_at_home(link.object, lesson.space)) for link in lesson.links]
+        lesson = lesson._replace(links=tuple(local))
         try:
             data = render(lesson).encode()
         except UnicodeEncodeError:
@@ -321,6 +325,12 @@ def _checked(read: Callable[[str], Any], text: str) -> Any:
         return read(text)
     except ValueError as error:
         raise KnowledgeError(str(error)) from None
+
+
+def _at_home(name: str, space: str) -> str:
+    """An id as its own space spells it."""
+    found = re.fullmatch(rf"{re.escape(space)}\.({NUMBERED_ID})", name)
+    return found[1] if space and found else name
 
 
 def _places(lessons: list[Lesson]) -> set[tuple[int, int, str]]:

@@ -11,7 +11,7 @@ from knowledge.blocks import FIELD, Block, Line, fence_after, split_blocks, spli
 from knowledge.classify import DEFAULT_TYPE, classify
 from knowledge.dates import DATE, read_date
 from knowledge.ids import derived_id
-from knowledge.model import PREFIXES, Contents, Lesson, Link, Origin, Problem
+from knowledge.model import NUMBERED_ID, PREFIXES, Contents, Lesson, Link, Origin, Problem
 from knowledge.sources import Role
 
 MAX_ENTRY_CHARACTERS: Final = 50_000
@@ -72,6 +72,14 @@ class _Entry:
         first, *rest = self._take_structure(lines) or [""]
         text = prose.unwrap([f"- {first}", *rest])[2:]
         self.line = lines[0].number
+        if self.role == Origin.STORE and FIELD.match(f"- {first}"):
+            raise ValueError("this sub-bullet belongs to no lesson; put it right under one")
+        if (
+            rest
+            and _TRAILING_DATE.search(first.rstrip())
+            and not _TRAILING_DATE.search(text.partition("\n")[0])
+        ):
+            text = prose.unwrap([f"- {self._take_date(first.rstrip())}", *rest])[2:]
         title, body = self._split_title(self._take_date(self._take_tags(text)))
         if not title:
             raise ValueError("this entry has no title")
@@ -144,7 +152,7 @@ class _Entry:
             self.is_task = True
         elif re.fullmatch(DATE, tag):
             self.values["date"] = read_date(tag)
-        elif re.fullmatch(r"[A-Z]{2,5}-?[0-9]{1,5}|[A-Z]{3}-[0-9a-z]{6}", tag):
+        elif re.fullmatch(rf"{NUMBERED_ID}|[A-Z]{{3}}-[0-9a-z]{{6}}", tag):
             self.values.setdefault("id", tag)
         elif tag.replace("-", "").replace(" ", "").isalpha() and not self.stated_type:
             near = difflib.get_close_matches(tag.lower(), PREFIXES, 1, 0.75)

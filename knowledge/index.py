@@ -8,7 +8,7 @@ from typing import Final
 
 from knowledge.sources import Source, signature
 
-VERSION: Final = 2  # raise it when the tables or the parser's results change
+VERSION: Final = 3  # raise it when the tables or the parser's results change
 _LOCK_SECONDS: Final = 120
 
 
@@ -47,12 +47,12 @@ class Index:
             yield
 
     def recall(self, key: str) -> str | None:
-        try:
-            row = self.connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorname != "SQLITE_ERROR":  # anything but a missing table
-                raise
+        # In a file from a stranger, `meta` could be a view that never ends.
+        if not self.connection.execute(
+            "SELECT 1 FROM sqlite_master WHERE name = 'meta' AND rootpage"
+        ).fetchall():
             return None
+        row = self.connection.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
         return row[0] if row else None
 
     def remember(self, key: str, value: object) -> None:

@@ -37,6 +37,7 @@ MENTIONS: Final = "mentions"  # a backticked name in the text, which may prove t
 RULES: Final = ("only_from", "never_reaches", "changes_with", "needs_approval")
 # An id is part of file names, so it holds nothing that a file system would mind.
 ID_PATTERN: Final = r"[A-Za-z0-9][A-Za-z0-9._-]{0,79}"
+NUMBERED_ID: Final = r"[A-Z]{2,5}-?[0-9]{1,5}"  # as people number them: GUI01, ADR-0007
 
 
 class KnowledgeError(Exception):

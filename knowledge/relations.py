@@ -8,6 +8,7 @@ from knowledge.anchors import clean_anchor
 from knowledge.dates import read_date
 from knowledge.fields import field_name
 from knowledge.model import PREDICATES, Contents, KnowledgeError, Problem, Relation
+from knowledge.prose import one_line
 
 _MAX_DEPTH: Final = 20  # the format needs three
 
@@ -56,10 +57,10 @@ def _mapping(node: yaml.Node) -> dict[str, yaml.Node]:
 
 
 def _read_row(row: yaml.Node) -> Relation:
-    texts = {key: node.value.strip() for key, node in _mapping(row).items() if isinstance(node.value, str)}
+    texts = {key: _text(node) for key, node in _mapping(row).items() if isinstance(node.value, str)}
     subject, predicate, target, expires = (texts.get(key, "") for key in "spoe")
-    if not (subject and predicate and target) or not (subject + target).isprintable():
-        raise ValueError("a relation needs `s`, `p` and `o`, each one line of text")
+    if not (subject and predicate and target):
+        raise ValueError("a relation needs `s`, `p` and `o`")
     if (predicate := field_name(predicate)) not in PREDICATES:
         raise ValueError(f"unknown predicate `{predicate}`; use one of: {', '.join(PREDICATES)}")
     if expires.lower() in ("", "null", "~", "none", "false"):
@@ -68,3 +69,8 @@ def _read_row(row: yaml.Node) -> Relation:
         expires = "0001-01-01" if expires.lower() == "true" else read_date(expires)
     target = clean_anchor(target) if predicate == "applies_to" else target
     return Relation(subject, predicate, target, expires, row.start_mark.line + 1)
+
+
+def _text(node: yaml.Node) -> str:
+    """A YAML escape can spell half a character, which nothing can store."""
+    return one_line(node.value).encode(errors="replace").decode()

@@ -14,7 +14,7 @@ from knowledge import events, search
 from knowledge.anchors import mentions
 from knowledge.ids import derived_id, fold
 from knowledge.index import Index
-from knowledge.model import MENTIONS, RULES, KnowledgeError, Lesson, Link, Origin, Problem
+from knowledge.model import MENTIONS, NUMBERED_ID, RULES, KnowledgeError, Lesson, Link, Origin, Problem
 from knowledge.sources import Role, Stamp, signature
 
 _SCHEMA: Final = """
@@ -211,7 +211,7 @@ class _File:
 
     def _qualified(self, name: str) -> str:
         """Numbered ids such as GUI01 recur from one project to the next, so another space's bear its name."""
-        if self.space and re.fullmatch(r"[A-Z]{2,5}-?[0-9]{1,5}", name):
+        if self.space and re.fullmatch(NUMBERED_ID, name):
             return f"{self.space}.{name}"
         return name
 

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from codeintel import Project
+from codeintel import CodeIntelError, Project
 
+from ..diff_options import Diff, Staged
 from ..options import AsOf, Budget, Format, Limit, Stage
 from ..parameters import Argument, Option
 from . import lessons_writing as writing
@@ -31,16 +32,25 @@ def _limit(limit: int | None, format: str) -> int | None:
 
 def lessons_for(
     project: Project,
-    targets: Annotated[list[str], Argument(metavar="PATH_OR_TARGET...", help="Files, folders or symbols.")],
+    targets: Annotated[
+        list[str] | None, Argument(metavar="[PATH_OR_TARGET]...", help="Files, folders or symbols.")
+    ] = None,
+    diff: Diff = None,
+    staged: Staged = False,
     stage: Stage = None,
     as_of: AsOf = None,
     format: Format = "text",
 ) -> None:
-    """The lessons about some files or symbols, per file.
+    """The lessons about some files, symbols or a change, per file.
 
     Example: codeintel lessons for app/locks.py
     """
-    report(project.lessons_for(*targets, stage=stage, as_of=as_of), format)
+    if bool(targets) == (diff is not None or staged):
+        raise CodeIntelError("give either files and symbols, or --diff or --staged")
+    if targets:
+        report(project.lessons_for(*targets, stage=stage, as_of=as_of), format)
+    else:
+        report(project.lessons_for_diff(diff, staged=staged, stage=stage, as_of=as_of), format)
 
 
 def list_lessons(
@@ -60,7 +70,7 @@ def list_lessons(
     Example: codeintel lessons list --type pitfall
     """
     found = project.list_lessons(
-        history=history, type=type, state=state, stage=stage, limit=limit, as_of=as_of
+        history=history, type=type, state=state, stage=stage, limit=_limit(limit, format), as_of=as_of
     )
     report(found, format)
 
@@ -123,12 +133,12 @@ def export(project: Project, as_of: AsOf = None, format: Format = "json") -> Non
     report(project.export_lessons(as_of=as_of), format)
 
 
-def review(project: Project, as_of: AsOf = None, format: Format = "text") -> None:
+def review(project: Project, limit: Limit = None, as_of: AsOf = None, format: Format = "text") -> None:
     """What is stale, lost, conflicting, proposed or about to fade, and how to settle each.
 
     Example: codeintel lessons review
     """
-    report(project.review_lessons(as_of=as_of), format)
+    report(project.review_lessons(limit=_limit(limit, format), as_of=as_of), format)
 
 
 _COMMANDS: dict[str, Callable[..., None]] = {

@@ -47,7 +47,7 @@ def _listing(result: reports.Listing) -> Iterator[Line]:
         yield _headline(lesson, _notes(lesson))
         if isinstance(lesson, reports.Found):
             yield "    ", Styled(f"{lesson.path}:{lesson.line}", "cyan"), f"  {lesson.snippet}".rstrip()
-    yield from _omitted(result.omitted, "lesson", "Raise --limit, or use --format json.")
+    yield from _omitted(result.omitted, "lesson")
 
 
 @render.register
@@ -91,7 +91,7 @@ def _shown(result: reports.Shown) -> Iterator[Line]:
 @render.register
 def _audit(result: reports.Audit) -> Iterator[Line]:
     yield from map(_event, result.events) if result.events else ["No events."]
-    yield from _omitted(result.omitted, "earlier event", "Raise --limit, or use --format json.")
+    yield from _omitted(result.omitted, "earlier event")
 
 
 @render.register
@@ -106,7 +106,10 @@ def _archive(result: reports.Archive) -> Iterator[Line]:
 @render.register
 def _review(result: reports.Review) -> Iterator[Line]:
     yield Styled(
-        f"{count(len(result.items), 'thing')} to review" if result.items else "Nothing to review.", "bold"
+        f"{count(len(result.items) + result.omitted, 'thing')} to review"
+        if result.items
+        else "Nothing to review.",
+        "bold",
     )
     for issue, items in itertools.groupby(result.items, key=lambda item: item.issue):
         yield from ("", Styled(issue.capitalize(), "yellow"))
@@ -119,6 +122,7 @@ def _review(result: reports.Review) -> Iterator[Line]:
             yield f"    {item.message}"
             for index, command in enumerate(item.commands):
                 yield Styled(f"    {' or' if index else 'run'} {command}", "dim")
+    yield from _omitted(result.omitted, "other")
     if result.unstamped:
         advice = (
             f"`codeintel lessons fix` would give {count(result.unstamped, 'lesson')} an id or a fingerprint."
@@ -186,7 +190,7 @@ def _event(event: reports.Happening) -> tuple[str | Styled, ...]:
     )
 
 
-def _omitted(number: int, noun: str, remedy: str) -> Iterator[Line]:
+def _omitted(number: int, noun: str, remedy: str = "Raise --limit, or use --format json.") -> Iterator[Line]:
     if number:
         yield Styled(f"Not shown: {count(number, noun)}. {remedy}", "dim")
 

@@ -109,12 +109,12 @@ class Lessons(Workspace):
         with self.library(as_of) as library:
             return export(library)
 
-    def review_lessons(self, *, as_of: Date | None = None) -> reports.Review:
+    def review_lessons(self, *, limit: int | None = None, as_of: Date | None = None) -> reports.Review:
         """The lessons that are stale, lost, conflicting, proposed or about to fade."""
         from codeintel.lessons.review import review
 
         with self.placed_lessons(as_of, thorough=True) as placements:
-            return review(placements)
+            return review(placements, limit)
 
     # Writing
 

@@ -4,10 +4,8 @@ Ids and event names follow from the commits, so a second harvest adds nothing, a
 branches that harvest the same commit write the same files.
 """
 
-import functools
 import posixpath
 import re
-from collections.abc import Iterator
 from datetime import date
 from typing import Final
 
@@ -16,7 +14,9 @@ from codeintel.changes.results import SymbolChange
 from codeintel.changes.symbols import compare
 from codeintel.git import GitError
 from codeintel.lessons.commits import Commit, read_commits
+from codeintel.lessons.locating import Place
 from codeintel.lessons.moves import Tracker
+from codeintel.lessons.outlines import code_of
 from codeintel.lessons.placements import Placements
 from codeintel.lessons.reports import Harvest, Harvested, warnings_of
 from codeintel.lessons.store import person
@@ -51,23 +51,24 @@ class Harvester:
         self._tracker = Tracker(self.locator)
         self._recorded = {(event.token, event.action, event.lesson) for event in self.library.events()}
         self._changes: dict[str, list[SymbolChange]] = {}
-        self._today = functools.cache(self._follow)
+        self._places: dict[str, Place] = {}
 
     def harvest(self, limit: int, since: str | None) -> Harvest:
         commits = read_commits(self.workspace.root, limit, since)
         self.report.commits = len(commits)
-        fixes: dict[str, list[Commit]] = {}
+        fixes: dict[str, dict[str, tuple[Commit, Link]]] = {}  # by subject, as a backport is the same fix
         for done, commit in enumerate(commits, 1):
             self._take_trailers(commit)
             if reverted := commit.reverted:
                 self._learn(commit, "pitfall", f"Reverted: {reverted[0]}", reverted[1], HARVESTER)
             elif commit.is_fix:
-                for target in self._fixed_by(commit):
-                    fixes.setdefault(target, []).append(commit)
+                for anchor in self._fixed_by(commit):
+                    fixes.setdefault(anchor.object, {})[commit.subject] = (commit, anchor)
             if self.workspace.progress:
                 self.workspace.progress("Harvesting", done, len(commits))
-        for target, fixing in sorted(fixes.items()):
-            self._propose(target, list({commit.subject: commit for commit in fixing}.values()))
+        for target in sorted(fixes):
+            fixing = list(fixes[target].values())
+            self._propose(fixing[-1][1], [commit for commit, _ in fixing])
         self.library.index.refresh()
         self._refresh_touched(commits)
         return self.report
@@ -98,10 +99,11 @@ class Harvester:
         if self._is_new(draft):
             self._write(draft, commit, self._anchors_of(commit), actor)
 
-    def _propose(self, target: str, fixes: list[Commit]) -> None:
+    def _propose(self, anchor: Link, fixes: list[Commit]) -> None:
         """One fix is a single observation, and teaches nothing."""
         if len(fixes) < 2:
             return
+        target = anchor.object
         title = f"{target.partition('::')[2]} has needed repeated fixes"
         quoted = "\n".join(f"- {fix.date} {fix.subject}" for fix in fixes[-_FIXES_QUOTED:])
         body = f"It was fixed {count(len(fixes), 'time')}; test its edge cases before changing it.\n{quoted}"
@@ -111,14 +113,13 @@ class Harvester:
         # The symbol may have been renamed since it was first proposed.
         there = self.library.standings(found.lesson for found in self.placements.at([target])).values()
         if self._is_new(draft) and not any(_is_proposal(standing) for standing in there):
-            self._write(draft._replace(confidence=0.6), fixes[-1], [target], HARVESTER)
+            self._write(draft._replace(confidence=0.6), fixes[-1], [anchor], HARVESTER)
 
     def _is_new(self, draft: Lesson) -> bool:
         return not self.library.has(draft.id) and all(draft.id != known.id for known in self.report.lessons)
 
-    def _write(self, draft: Lesson, commit: Commit, anchors: list[str], actor: str) -> None:
-        links = [Link("applies_to", anchor, self.locator.fingerprint(anchor)) for anchor in anchors]
-        draft = draft._replace(links=(*links, Link("produced_by", f"commit {commit.id[:12]}")))
+    def _write(self, draft: Lesson, commit: Commit, anchors: list[Link], actor: str) -> None:
+        draft = draft._replace(links=(*anchors, Link("produced_by", f"commit {commit.id[:12]}")))
         try:
             lesson = self._as(actor, commit).add(draft, token=commit.token)
         except KnowledgeError as error:
@@ -126,7 +127,7 @@ class Harvester:
             return
         status = lesson.status or "live"
         self.report.lessons.append(
-            Harvested(lesson.id, lesson.type, lesson.title, status, commit.id, anchors)
+            Harvested(lesson.id, lesson.type, lesson.title, status, commit.id, lesson.objects("applies_to"))
         )
 
     # Use of existing lessons
@@ -187,14 +188,14 @@ class Harvester:
                 self._changes[commit.id] = compare(files, self.workspace.settings.index).symbols
         return self._changes[commit.id]
 
-    def _fixed_by(self, commit: Commit) -> list[str]:
+    def _fixed_by(self, commit: Commit) -> list[Link]:
         if all(path not in self.locator.files or self._is_test(path) for path in commit.paths):
             return []
         changes = [change for change in self._changed_by(commit) if not self._is_test(change.path)]
         fixed = [c.id for c in changes if c.change == "changed" and c.kind in (Kind.FUNCTION, Kind.METHOD)]
-        return list(self._present(fixed)) if len(fixed) <= MAX_FIXED_SYMBOLS else []
+        return self._present(fixed, commit) if len(fixed) <= MAX_FIXED_SYMBOLS else []
 
-    def _anchors_of(self, commit: Commit) -> list[str]:
+    def _anchors_of(self, commit: Commit) -> list[Link]:
         """What it changed, as narrowly as a few anchors allow. Tests count only if nothing else changed."""
         paths = [path for path in commit.paths if not path.startswith(".lessons/")]
         sources = [path for path in paths if path in self.locator.files]
@@ -204,22 +205,26 @@ class Harvester:
         symbols = [change.id for change in changes if not change.id.startswith(added)]
         files = [path for path in sources if not self._is_test(path)] or sources or paths
         for candidates in (symbols, files):
-            if len(candidates) <= MAX_ANCHORS and (present := list(self._present(candidates))):
+            if len(candidates) <= MAX_ANCHORS and (present := self._present(candidates, commit)):
                 return present
         folder = posixpath.commonpath([posixpath.dirname(path) for path in files]) if files else ""
-        return list(self._present([f"{folder}/"])) if folder and len(files) > MAX_ANCHORS else []
+        return self._present([f"{folder}/"], commit) if folder and len(files) > MAX_ANCHORS else []
 
-    def _present(self, names: list[str]) -> Iterator[str]:
-        return iter(dict.fromkeys(filter(None, map(self._today, names))))
+    def _present(self, names: list[str], commit: Commit) -> list[Link]:
+        """Anchors for what the commit called `names`: where it is now, and its fingerprint then."""
+        anchors: dict[str, Link] = {}
+        for name in filter(str.isprintable, names):
+            path, _, key = name.partition("::")
+            code = code_of(self._tracker.outline_at(commit.id, path), key)
+            place = self._follow(name, code)
+            if place.status in ("ok", "moved"):
+                anchors.setdefault(place.target, Link("applies_to", place.target, code))
+        return list(anchors.values())
 
-    def _follow(self, name: str) -> str | None:
-        """Where what a commit called `name` is now."""
-        if not name.isprintable():
-            return None
-        places = self.locator.locate(name)
-        if places[0].status == "missing":
-            places = self._tracker.follow(places, set())
-        return places[0].target if places[0].status in ("ok", "moved") else None
+    def _follow(self, name: str, code: str) -> Place:
+        if name not in self._places:
+            self._places[name] = self._tracker.follow(name, {code} - {""})[0]
+        return self._places[name]
 
     def _is_test(self, path: str) -> bool:
         return path in self.locator.files and self.locator.files[path].is_test

@@ -9,6 +9,7 @@ import posixpath
 from typing import Final, NamedTuple
 
 from codeintel import git
+from codeintel.languages import language_of
 from codeintel.lessons.locating import Locator, Place
 from codeintel.lessons.outlines import Definition, Outline, code_of, outline_of
 
@@ -37,12 +38,17 @@ class Tracker:
     def __init__(self, locator: Locator) -> None:
         self.locator = locator
         self.root = locator.root
-        self._outline_at = functools.cache(self._read_outline)
+        self.outline_at = functools.cache(self._read_outline)
         self._changes_since = functools.cache(self._read_changes)
         self._commits_of = functools.cache(self._read_commits)
 
-    def follow(self, places: list[Place], codes: set[str]) -> list[Place]:
-        """Where an ambiguous or missing anchor is, given the fingerprints that it is known to have had."""
+    def follow(self, anchor: str, codes: set[str]) -> list[Place]:
+        """Where an anchor is now, given the fingerprints that it is known to have had."""
+        places = self.locator.locate(anchor)
+        if self._is_mere_namesake(anchor, places[0]):
+            places = [places[0]._replace(target=anchor, status="missing")]
+        if places[0].status == "ok":
+            return places
         if places[0].status == "ambiguous":
             same = [place for place in places if codes and self.locator.fingerprint(place.target) in codes]
             return [same[0]._replace(status="ok")] if len(same) == 1 else places
@@ -59,6 +65,13 @@ class Tracker:
         status = "moved" if len(found) == 1 else "ambiguous"
         moved = [Place(lost.kind, f"{new}::{name}" if name else new, status) for new, name, _ in found]
         return moved or [lost._replace(code=sighting.code if sighting else "")]
+
+    def _is_mere_namesake(self, anchor: str, place: Place) -> bool:
+        """`a.py::size` may be short for `a.py::Pool.size`, but not if there was once a function `size`."""
+        path, _, key = anchor.partition("::")
+        if place.target == anchor or place.kind not in (("symbol",) if key else ("file", "other")):
+            return False
+        return self._last_sighting(path, key) is not None
 
     def _find(self, path: str, key: str, codes: set[str], sighting: _Sighting | None) -> list[_Candidate]:
         if not codes:
@@ -95,7 +108,7 @@ class Tracker:
 
     def _is_new(self, sighting: _Sighting, candidate: _Candidate) -> bool:
         changed = candidate.path in sighting.changed
-        return changed and candidate.key not in self._outline_at(sighting.commit, candidate.path)
+        return changed and candidate.key not in self.outline_at(sighting.commit, candidate.path)
 
     def _follow_folder(self, lost: Place, sighting: _Sighting | None) -> list[Place]:
         """A folder has moved if its files all went to one place."""
@@ -113,9 +126,7 @@ class Tracker:
         try:
             for commit in self._commits_of(path):
                 code = (
-                    code_of(self._outline_at(commit, path), key)
-                    if self._may_hold(commit, path, key)
-                    else None
+                    code_of(self.outline_at(commit, path), key) if self._may_hold(commit, path, key) else None
                 )
                 if code or (code is not None and not key):
                     return _Sighting(commit, code, *self._changes_since(commit))
@@ -137,7 +148,7 @@ class Tracker:
         return ["HEAD", *parents.split()] if parents or self._may_hold("HEAD", path, "") else []
 
     def _read_outline(self, commit: str, path: str) -> Outline:
-        source = git.read_blobs(self.root, [f"{commit}:./{path}"])[0]
+        source = git.read_blobs(self.root, [f"{commit}:./{path}"])[0] if language_of(path) else None
         return {} if source is None else outline_of(path, source)
 
     def _read_changes(self, commit: str) -> tuple[set[str], dict[str, str]]:

@@ -43,11 +43,11 @@ def place_anchors(library: Library, locator: Locator) -> None:
         if not is_anchor:
             # No anchor today, but a change to any of these places, or a new namesake, may make it one.
             places = places[:2]
-        elif places[0].status != "ok" and not space:
+        elif not (implicit or space) and (places[0].status != "ok" or (stamp and places[0].target != anchor)):
             standing = library.standings([lesson]).get(lesson)
             cited = library.cited_code(standing).get(anchor) if standing else None
             if not standing or standing.status != "superseded":
-                places = tracker.follow(places, {stamp, str(cited or "")} - {""})
+                places = tracker.follow(anchor, {stamp, str(cited or "")} - {""})
         rows += [(link, *_columns(anchor, place, is_anchor)) for place in places]
     connection.executemany("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 

@@ -165,6 +165,7 @@ class Concern:
 @dataclass
 class Review:
     items: list[Concern]
+    omitted: int
     unstamped: int  # hand-typed lessons that `fix` would give an id or a fingerprint
 
 

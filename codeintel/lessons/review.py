@@ -26,7 +26,8 @@ ISSUES: Final = (
 FADING_DAYS: Final = 14
 
 
-def review(placements: Placements) -> Review:
+def review(placements: Placements, limit: int | None) -> Review:
+    """The gravest first."""
     library = placements.library
     standings = {found.lesson.id: found for found in library.everything() if not found.lesson.space}
     live = {name: found for name, found in standings.items() if found.live}
@@ -41,7 +42,7 @@ def review(placements: Placements) -> Review:
         items += _life_concerns(library, standing)
     items.sort(key=lambda item: (ISSUES.index(item.issue), item.path, item.line, item.message))
     unstamped = {plan.lesson.id for plan in plan_repairs(placements) if plan.write_id or plan.stamps}
-    return Review(items, len(unstamped))
+    return Review(items[:limit], len(items) - len(items[:limit]), len(unstamped))
 
 
 def _anchor_concerns(

@@ -148,3 +148,11 @@ def test_add_refuses_an_anchor_that_is_not_in_the_repository(shop, tmp_path, anc
     with pytest.raises(CodeIntelError, match=message):
         shop.add_lesson("x", applies_to=anchor)
     assert not (shop.root / ".lessons").exists()
+
+
+def test_a_lost_anchor_is_not_taken_as_short_for_a_namesake(shop):
+    text = (shop.root / "app/locks.py").read_text()
+    commit(shop.root, files={"app/locks.py": text + "\n\ndef size(): ...\n", "paths.py": "X = 1\n"})
+    shop.add_lesson("x", applies_to=["app/locks.py::size", "paths.py"])
+    write_files(shop.root, {"app/locks.py": text, "paths.py": None})
+    assert issues(shop) == ["missing", "missing"]

@@ -43,6 +43,8 @@ def test_every_command_answers_in_text_and_json(lessons):
         (["add", "x", "--confidence", "nan"], "from 0 to 1"),
         (["add", "x", "--actor", "robot:r"], "unknown actor"),
         (["add", "x", "--needs-approval"], "needs --applies-to"),
+        (["for"], "give either"),
+        (["for", "--diff", "nope"], "unknown revision"),
         (["show", "PIT-nope"], "no lesson has the id"),
         (["brief", "--stage", "lunch"], "unknown stage"),
         (["list", "--as-of", "2026-02-30"], "not a date"),

@@ -72,6 +72,8 @@ def test_the_clean_entry():
         (" — ", "\n  "),
         ("the path", "the\n  path"),
         ("the path", "the\npath"),
+        (" — Resolve the path first. (2026-05-02)", " (2026-05-02)\n  Resolve the path first."),
+        ("the path first. (2026-05-02)", "(2026-05-02)\n  the path first."),
         ("locks the", "locks\n  the"),
         (" (2026", "\n  (2026"),
         ("applies_to", "Applies-To"),

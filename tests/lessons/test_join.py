@@ -121,6 +121,9 @@ def test_spaces_are_queried_together_by_weight(shop, tmp_path):
     )
     assert shop.cite_lessons("team.GUI01").lessons[0].ref == 1
     assert not (tmp_path / "team/.lessons").exists()
+    mine = shop.update_lesson("me.GUI01", body="private")
+    assert "supersedes: GUI01" in (shop.root / mine.path).read_text()
+    assert shop.show_lesson("me.GUI01").superseded_by == [mine.id]
     assert shop.add_lesson("private", space="me").path.startswith(str(tmp_path / "me"))
 
 

@@ -46,6 +46,14 @@ def test_an_index_that_came_with_a_copy_is_not_believed(shop, tmp_path):
     assert titles(type(shop)(tmp_path / "copy").list_lessons()) == ["One"]
 
 
+def test_a_crafted_index_is_replaced(shop):
+    shop.add_lesson("One")
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT i key, i value FROM n"
+    with shop.library() as library:
+        library.index.connection.executescript(f"DROP TABLE meta; CREATE VIEW meta AS {endless}")
+    assert titles(shop.list_lessons()) == ["One"]
+
+
 def test_a_duplicate_id_is_reported_and_both_lessons_load(shop):
     entry = "- [model] **{}**\n  <!-- id:MOD-1 -->\n"
     write_files(shop.root, {".lessons/a.md": entry.format("A"), ".lessons/b.md": "\n" + entry.format("B")})
