@@ -30,6 +30,7 @@ class Language(ABC):
     overloads: ClassVar[bool] = False  # namesakes are told apart by their arguments
     explicit_receiver: ClassVar[bool] = False  # Class.method(receiver, ...) is a way to call it
     checks_arity: ClassVar[bool] = True  # a call with too few or too many arguments fails
+    drops_arguments: ClassVar[bool] = False  # a method can stand in for one with more parameters
     inherits_constructors: ClassVar[bool] = True
     bases_dispatch: ClassVar[bool] = True  # a namesake of a concrete base's method overrides it
 

@@ -1,6 +1,6 @@
 """Linking the classes of one file: what they inherit, and what their methods override."""
 
-from codeintel.facts import Definition, Hidden, Op, written_name
+from codeintel.facts import Definition, Hidden, Mode, Op, written_name
 from codeintel.linking import hierarchy, members, overloads
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.questions import BASES, SIBLINGS
@@ -56,7 +56,7 @@ def _introduce(linker: FileLinker, class_: Definition, implemented: list[Atom]) 
 def _implemented(evaluator: Evaluator, linker: FileLinker, class_: Definition) -> list[Atom]:
     """The structural interfaces whose methods the class all has."""
     language = linker.unit.language
-    if class_.flags & Flag.INTERFACE and not language.typed:
+    if class_.flags & Flag.INTERFACE and (language.drops_arguments or not language.typed):
         return []
     names = {evaluator.symbols[method[1]].name for method in _methods(evaluator, class_.id, language.typed)}
     candidates = {
@@ -79,8 +79,13 @@ def _methods(evaluator: Evaluator, class_: int, inherited: bool) -> Value:
 
 def _has_like(evaluator: Evaluator, class_: int, method: Atom) -> bool:
     found = evaluator.lookup(class_, evaluator.symbols[method[1]].name)
-    if not evaluator.world.unit_of(class_).language.typed:
+    language = evaluator.world.unit_of(class_).language
+    if not language.typed:
         return bool(found)
+    if language.drops_arguments:
+        given = len(evaluator.symbols[method[1]].parameters)
+        extras = [evaluator.symbols[atom[1]].parameters[given:] for atom in found if atom[1]]
+        return any(all(mode & (Mode.OPTIONAL | Mode.REST) for _, mode, _ in extra) for extra in extras)
     return any(
         atom[0] == FUNCTION and overloads.same_signature(evaluator, atom[1], method[1]) for atom in found
     )
