@@ -35,7 +35,9 @@ class Op:
     # callee, earlier arguments, (position, argument count, *names as in CALL): a lambda's parameter.
     # With a count of 0 the lambda is no argument, and the "callee" is a value of its declared type.
     CALLBACK: Final = 17
-    FIRST: Final = 18  # expressions: the first of them of which something is known
+    # expressions: the first of them of which something is known. With a true second operand, all
+    # such, in order: the overloads of nested scopes.
+    FIRST: Final = 18
 
 
 # Every table starts with these two.
@@ -43,6 +45,7 @@ UNKNOWN: Final = 0
 NOTHING: Final = 1
 
 SPREAD: Final = "*"
+EXTENDED: Final = "<extended>"  # a member of an extension function: a value of its receiver's type
 TRAILING: Final = "{}"  # as the name of the last argument: it is for the last parameter
 
 

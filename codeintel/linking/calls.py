@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from codeintel.facts import UNKNOWN as UNKNOWN_EXPRESSION
-from codeintel.facts import Definition, Expression, Mode
+from codeintel.facts import EXTENDED, Definition, Expression, Mode
 from codeintel.linking import generics, members, overloads
 from codeintel.linking.arguments import settle
 from codeintel.linking.signatures import pair_up
@@ -128,6 +128,8 @@ def _bindings(
     bindings = generics.receiver_bindings(evaluator, function, receiver)
     for name in function.type_parameters:
         bindings[name] = ()
+    if receiver is not None and function.type_parameters and frame.unit.language.extensions_overload:
+        generics.unify(evaluator, evaluator.own_member(function.id, EXTENDED), (receiver,), bindings)
     for position, argument in pair_up(function.parameters, arguments, names):
         if function.parameters[position][1] & Mode.INFERRED:
             continue

@@ -97,13 +97,16 @@ def _unwrap(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value
 
 
 def _first(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    known: list[Value] = []
     for alternative in expression[1]:
         found = evaluator.denote(frame, alternative)
         if PENDING_ATOM in found:
             return PENDING_VALUE
         if any(atom[0] not in (UNKNOWN, FOREIGN_MEMBER) for atom in found):
-            return found
-    return found
+            if not expression[2]:
+                return found
+            known.append(found)
+    return join(known) or found
 
 
 RULES: dict[int, Callable[[Evaluator, Frame, Expression], Value]] = {

@@ -55,7 +55,7 @@ def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth:
         if INSTANCE <= tag <= RECEIVER_CLASS:
             found = evaluator.lookup(atom[1], name)
             atoms += bound(found, atom) if found else _missing(evaluator, unit, atom, name, depth)
-            if found and unit.language.extensions_overload and found[0][0] == FUNCTION:
+            if found and unit.language.extensions_overload:
                 atoms += unit.language.extension_member(evaluator, unit, atom, name)
         elif tag == MODULE:
             atoms += evaluator.module_member(atom[1], name)
