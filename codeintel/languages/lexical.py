@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -65,7 +66,7 @@ def nearest(evaluator: Evaluator, unit: Unit, found: Value) -> Value:
     folders = unit.path.split("/")
     homes = [evaluator.world.unit_of(atom[1]) for atom in found]
     ranks = [
-        (unit.is_test or not home.is_test, len(commonprefix([folders, home.path.split("/")])))
+        (unit.is_test or not home.is_test, sum(takewhile(bool, map(eq, folders, home.path.split("/")))))
         for home in homes
     ]
     best = max(ranks)

@@ -75,10 +75,25 @@ def choose(
         if _has_unseen_rivals(evaluator, language, functions[0]):
             return ((FOREIGN_MEMBER, 0, symbols[functions[0][1]].name), *others)
         return (*_unhidden(evaluator, fitting or functions), *others)
+    if language.extensions_overload:
+        viable = _innermost(evaluator, viable)
     if len(viable) > 1 and SPREAD not in names:
         best = [each for each in viable if not any(matcher.beats(rival, each) for rival in viable)]
         viable = best or viable
     return (*_unhidden(evaluator, [each.function for each in viable]), *others)
+
+
+def _innermost(evaluator: Evaluator, viable: list[_Candidate]) -> list[_Candidate]:
+    """Of functions on several implicit receivers, an inner one that applies hides the outer ones."""
+    kept: list[_Candidate] = []
+    for each in viable:
+        if not any(
+            inner.function[2] not in (None, each.function[2])
+            and (_UNSURE not in inner.fits or same_signature(evaluator, inner.function[1], each.function[1]))
+            for inner in kept
+        ):
+            kept.append(each)
+    return kept
 
 
 def _has_unseen_rivals(evaluator: Evaluator, language: Language, function: Atom) -> bool:
@@ -132,9 +147,14 @@ def _type(evaluator: Evaluator, atom: Atom) -> int | str:
     return evaluator.symbols[atom[1]].name if atom[1] else str(atom[2]).rpartition(".")[2]
 
 
+def closeness(evaluator: Evaluator, language: Language, declared: Value, actual: Value) -> int:
+    """How well a value suits a declared type: more is better, and 0 is not at all."""
+    return _Matcher(evaluator, language).fit(actual, declared)
+
+
 def accepts(evaluator: Evaluator, language: Language, declared: Value, actual: Value) -> bool:
     """Whether the value may be of the declared type, as an extension's receiver must."""
-    return _Matcher(evaluator, language).fit(actual, declared) != _NEVER
+    return closeness(evaluator, language, declared, actual) != _NEVER
 
 
 class _Matcher:
@@ -203,15 +223,16 @@ class _Matcher:
         if declared[0] not in _TYPED:
             return _UNSURE
         wanted_name = evaluator.symbols[declared[1]].name if declared[1] else _type(evaluator, declared)
+        is_root = declared[1] != 0 and wanted_name == evaluator.world.unit_of(declared[1]).language.root_type
         if actual[0] == GENERIC:
             fit = max([self._suits(bound, declared) for bound in actual[2][1]], default=_UNSURE)
-            return max(fit, _ANYTHING) if wanted_name == language.root_type else fit
+            return max(fit, _ANYTHING) if is_root else fit
         if actual[0] not in _TYPED:
             return _UNSURE
         own, wanted = _type(evaluator, actual), _type(evaluator, declared)
         if own == wanted:
             return self._with_elements(_SAME, actual, declared)
-        if wanted_name == language.root_type:
+        if is_root:
             return _ANYTHING
         if own == language.function_type:
             return self._function_suits(actual, declared)
@@ -226,7 +247,8 @@ class _Matcher:
             if _type(evaluator, ancestor) == wanted:
                 return _SAME - 2 * min(distance, 40)
             is_open = is_open or ancestor[1] <= 0
-        if wanted == language.function_type:
+        # A class that is passed as a value may stand for its companion.
+        if wanted == language.function_type or actual[0] == CLASS:
             return _UNSURE
         if not is_open or declared[1] > 0 or wanted in language.final_types:
             return _NEVER

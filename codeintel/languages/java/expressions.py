@@ -280,7 +280,7 @@ class ExpressionReader(TypeReader):
     def on_annotation(self, node: Node) -> int:
         name = node.child_by_field_name("name")
         if name is not None:
-            self.annotate(self.text(name), node)
+            self.annotate(self.text(name), self.text(node), node)
         self.read_field(node, "arguments")
         return UNKNOWN
 

@@ -3,6 +3,7 @@
 VALUE = "value:"  # what a name means in an expression: a field, else a class
 TYPE = "type:"  # what it means as a type; as a name to resolve it may be dotted
 FULL = "full:"  # as a name to resolve: a dotted name from the root package, as in an import
+ACTUAL = "actual:"  # as a name to resolve: what implements a Kotlin `expect` declaration
 
 CONSTRUCTOR = "<init>"
 DEFAULT_CONSTRUCTOR = "<init>()"  # the one without parameters, which subclasses call unasked
@@ -15,6 +16,10 @@ GENERATED = "<generated>"
 def package_key(package: str, name: str) -> str:
     """The key under which a file provides a top-level name."""
     return f"jvm:{package}.{name}" if package else f"jvm:{name}"
+
+
+def extension_key(name: str) -> str:
+    return f"jvm+{name}"
 
 
 def anonymous_name(base: str) -> str:

@@ -52,17 +52,17 @@ class JvmReader(ScopedReader):
             return type_
         return self.expression(Op.INSTANCE, type_, arguments)
 
-    def publish(self, index: int, *keys: str) -> None:
+    def publish(self, index: int, *keys: str, is_local: bool = False) -> None:
         """Make a definition known by name: in its block, its class, or its package."""
         definition = self.definitions[index]
         itself = self.expression(Op.DEFINITION, index)
-        is_local = self.definitions[definition.parent].kind not in (Kind.CLASS, Kind.MODULE)
+        is_local = is_local or self.definitions[definition.parent].kind not in (Kind.CLASS, Kind.MODULE)
         for prefix in keys:
             if is_local:
                 self.declare(prefix + definition.name, itself)
             else:
                 self.bind(definition.parent, prefix + definition.name, itself)
-        if self.is_library and not definition.parent and "" not in keys:
+        if self.is_library and not definition.parent and definition.kind == Kind.CLASS:
             self.bind(0, definition.name, itself)  # Op.LIBRARY takes a bare name
         elif not definition.parent:
             self.provides.append((index, package_key(self.package, definition.name)))
@@ -80,13 +80,13 @@ class JvmReader(ScopedReader):
             if len(abstract) == 1:
                 self.bind(index, CALL, self.expression(Op.DEFINITION, abstract[0]))
 
-    def annotate(self, dotted: str, node: Node) -> None:
+    def annotate(self, dotted: str, text: str, node: Node) -> None:
         """Record an annotation of the current owner."""
         name = dotted.rpartition(".")[2]
         if name not in UNRECORDED:
             self.named_type(dotted, node, Use.DECORATE)
         if name in NAMING_METHODS:
-            named = NAMED_METHOD.findall(self.text(node))
+            named = NAMED_METHOD.findall(text)
             if not named and name == "MethodSource":
                 named = [("", self.definitions[self.owner].name)]
             for class_, method in named:

@@ -1,0 +1,1 @@
+"""Kotlin, on the packages and classes that it shares with Java."""

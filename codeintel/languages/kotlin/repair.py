@@ -1,0 +1,96 @@
+"""Parsing valid Kotlin that the grammar gets wrong, by rewriting it without moving anything."""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Tree
+
+from codeintel.languages.parsing import broken_nodes, parse
+
+_STRING = rb'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"'
+_NOT_CODE = _STRING + rb"|'(?:[^'\\\n]|\\.)+'|//.*|/\*[\s\S]*?\*/"
+_ARGUMENTS = rb'\((?:[^()"]++|%b|\((?:[^()"]++|%b|\([^()]*+\))*+\))*+\)' % (_STRING, _STRING)
+_ANNOTATION = re.compile(
+    rb"%b|(?<![\w`@])@(?!file:)(?:\w+:)?(?P<name>[\w.]+)(?:%b)?" % (_NOT_CODE, _ARGUMENTS)
+)
+# The grammar wants a line end after a class's last member.
+_ONE_LINE_BODY = re.compile(rb"\b(?:class|object|interface)\b[^\n{]*\{[^\n]*\b(?:fun|val|var|init)\b[^\n]*")
+_CLOSING = re.compile(rb"%b|(?<=[^\s{;])(?P<space> )(?=\})" % _NOT_CODE)
+_TYPE_ARGUMENTS = re.compile(rb"<(?<=\w<)([\w.]+(?:, ?[\w.]+)*)>(?=\(| ?\{)")
+_PARENTHESISED_CALLEE = re.compile(rb"(?m)^([ \t]+) (?=\()")
+
+
+class Annotation(NamedTuple):
+    start: int
+    end: int
+    name: str
+
+
+class Repaired(NamedTuple):
+    tree: Tree
+    data: bytes  # what the tree is of
+    annotations: list[Annotation]  # those that were blanked
+    type_arguments: dict[int, list[str]]  # blanked ones, by the end of the callee
+
+
+def parse_tolerantly(grammar: Grammar, data: bytes) -> Repaired:
+    best = Repaired(parse(grammar, data), data, [], {})
+    root = best.tree.root_node
+    if root.has_error or any(child.type == "annotated_expression" for child in root.children):
+        # At the top level, an annotation with arguments may be taken for an expression.
+        text, annotations = _without_annotations(_ONE_LINE_BODY.sub(_end_members, data))
+        if root.has_error:
+            text = _PARENTHESISED_CALLEE.sub(lambda line: _separate(root, line), text)
+        tree = parse(grammar, text)
+        if _damage(tree.root_node) <= _damage(root):
+            best = Repaired(tree, text, annotations, {})
+    return _with_generic_calls(grammar, best)
+
+
+def _damage(root: Node) -> int:
+    return sum(node.end_byte - node.start_byte + 1 for node in broken_nodes(root))
+
+
+def _end_members(line: re.Match[bytes]) -> bytes:
+    return _CLOSING.sub(lambda found: b";" if found["space"] else found[0], line[0])
+
+
+def _separate(root: Node, line: re.Match[bytes]) -> bytes:
+    """A statement that starts with a parenthesis is not the arguments of the line above."""
+    node = root.descendant_for_byte_range(line.end(), line.end() + 1)
+    is_broken = node is not None and node.parent is not None and node.parent.is_error
+    return line[1] + b";" if is_broken else line[0]
+
+
+def _blank(text: bytes) -> bytes:
+    return re.sub(rb"[^\n]", b" ", text)
+
+
+def _without_annotations(data: bytes) -> tuple[bytes, list[Annotation]]:
+    annotations = []
+
+    def remove(found: re.Match[bytes]) -> bytes:
+        if not found["name"]:
+            return found[0]
+        annotations.append(Annotation(found.start(), found.end(), found["name"].decode()))
+        return _blank(found[0])
+
+    return _ANNOTATION.sub(remove, data), annotations
+
+
+def _with_generic_calls(grammar: Grammar, parsed: Repaired) -> Repaired:
+    """`make<T>(x)` may come out as two comparisons."""
+    root, type_arguments = parsed.tree.root_node, {}
+
+    def remove(found: re.Match[bytes]) -> bytes:
+        bracket = root.descendant_for_byte_range(found.start(), found.start() + 1)
+        if bracket is None or bracket.parent is None or bracket.parent.type != "binary_expression":
+            return found[0]
+        type_arguments[found.start()] = found[1].decode().replace(",", " ").split()
+        return _blank(found[0])
+
+    text = _TYPE_ARGUMENTS.sub(remove, parsed.data)
+    if not type_arguments:
+        return parsed
+    return Repaired(parse(grammar, text), text, parsed.annotations, type_arguments)
