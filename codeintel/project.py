@@ -1,7 +1,7 @@
 """The Python API. Each feature is a mixin over `Workspace` that imports its machinery late."""
 
-from codeintel.deadcode.api import DeadCodeSearch
 from codeintel.changes.api import Changing
+from codeintel.deadcode.api import DeadCodeSearch
 from codeintel.indexing.api import Indexing
 from codeintel.lessons.api import Lessons
 from codeintel.queries.api import Queries

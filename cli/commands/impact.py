@@ -1,13 +1,33 @@
-from codeintel import Project
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
-from ..options import AsOf, Budget, Depth, Format, Limit, Stage, Targets
+from codeintel import CodeIntelError, Project
+from codeintel.lessons.lookahead import scanning_ahead
+from codeintel.queries.report import Impact
+
+from ..diff_options import Diff, Staged
+from ..options import TARGET_HELP, AsOf, Budget, Depth, Format, Limit, Stage
+from ..parameters import Argument, Option
 from ..renderers import emit, spell
 from ..terminal import warn
+
+if TYPE_CHECKING:
+    from codeintel.changes.reports import Action
+
+Targets = Annotated[list[str] | None, Argument(help=TARGET_HELP, metavar="[TARGET...]")]
+Actions = Annotated[
+    list[str] | None,
+    Option(
+        "--if", metavar="delete|rename|signature", help="Lay out this way of changing the target. Repeatable."
+    ),
+]
 
 
 def impact(
     project: Project,
-    targets: Targets,
+    targets: Targets = None,
+    diff: Diff = None,
+    staged: Staged = False,
+    actions: Actions = None,
     depth: Depth = None,
     limit: Limit = None,
     stage: Stage = None,
@@ -19,10 +39,26 @@ def impact(
 
     Example: codeintel impact Store.get app/locks.py:40-55
     """
-    report = project.impact(*targets, depth=depth, limit=limit, stage=stage, as_of=as_of)
+    is_diff = diff is not None or staged
+    if bool(targets) == is_diff:
+        raise CodeIntelError(
+            "name a target or use --diff or --staged" + (", but not both" if is_diff else "")
+        )
+    if actions and is_diff:
+        raise CodeIntelError("--if is for a change that is not yet made; name its target in place of a diff")
+    options: dict[str, Any] = {"depth": depth, "limit": limit, "stage": stage, "as_of": as_of}
+    report: Impact
+    with scanning_ahead(project):
+        if is_diff:
+            report = project.impact_of_diff(diff, staged=staged, **options)
+        elif actions:
+            report = project.what_if(*targets or (), **options, actions=cast("list[Action]", actions))
+        else:
+            report = project.impact(*targets or (), **options)
     for warning in report.warnings:
         warn(warning)
+    kind = "diff" if is_diff else "whatif" if actions else "impact"
     screenful = not (limit or budget)
     if budget:
-        report = report.within(budget, lambda cut: spell("impact", cut, format, screenful=screenful))
-    emit("impact", report, format, screenful=screenful)
+        report = report.within(budget, lambda cut: spell(kind, cut, format, screenful=screenful))
+    emit(kind, report, format, screenful=screenful)

@@ -1,6 +1,6 @@
 """`impact` on one screen: the verdict, then the nearest of everything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Final
 
@@ -15,7 +15,13 @@ TEST_FILES: Final = 4
 LESSONS: Final = 4
 DEPTHS: Final = 4
 MAX_BODY: Final = 200
-_COLOURS: Final = {"none": "green", "low": "green", "medium": "yellow", "high": "red", "unknown": "yellow"}
+RISK_COLOURS: Final = {
+    "none": "green",
+    "low": "green",
+    "medium": "yellow",
+    "high": "red",
+    "unknown": "yellow",
+}
 _NOUNS: Final = {
     "broken": "broken site",
     "direct": "direct dependent",
@@ -23,37 +29,53 @@ _NOUNS: Final = {
     "possible": "possible use",
     "gaps": "blind spot",
     "lessons": "lesson",
+    "changes": "changed symbol",
+    "files": "file",
+    "updated": "updated use",
+    "co_changes": "usual partner",
 }
 
 
 def render(report: Impact, *, screenful: bool = True) -> Iterator[Line]:
+    yield from lines(report, screenful)
+
+
+def lines(
+    report: Impact, screenful: bool, *, changes: Iterable[Line] = (), follow_ups: Iterable[Line] = ()
+) -> Iterator[Line]:
+    """A diff's report puts its `changes` under the verdict, and its `follow_ups` under the dependents."""
     if screenful:
         report = _screenful(report)
     test_files = _by_file(report.tests)[: TEST_FILES if screenful else None]
-    yield from _verdict(report)
+    yield from verdict(report)
+    yield from changes
     yield from _broken(report)
-    yield from _lessons(report)
+    yield from lessons(report)
     yield from _direct(report)
+    yield from follow_ups
     yield from _wider(report)
     yield from _tests(report, test_files)
     yield from _unresolved(report)
-    yield from _left_out(report, len(test_files))
+    yield from last_lines(report, len(test_files))
 
 
 def _screenful(report: Impact) -> Impact:
     """A lesson on the target itself is never cut to save space."""
-    lessons = max(LESSONS, sum(lesson.direct or lesson.pinned for lesson in report.lessons))
+    kept = max(LESSONS, sum(lesson.direct or lesson.pinned for lesson in report.lessons))
     lists = {name: getattr(report, name)[:rows] for name, rows in SCREENFUL.items()}
-    lists["lessons"] = report.limited(0, lessons).lessons
+    lists["lessons"] = report.limited(0, kept).lessons
     omitted = {name: report.total(name) - len(rows) for name, rows in lists.items()}
     return replace(report, omitted=report.omitted | omitted, **lists)
 
 
-def _verdict(report: Impact) -> Iterator[Line]:
+def verdict(report: Impact) -> Iterator[Line]:
     subject = report.summary.subject
-    if (covered := report.total("targets")) > 1:
+    if (covered := report.total("targets")) > 1 and "changes" not in report.LISTS:
         subject += f", {covered:,} symbols in all"
-    yield Styled(f"Risk {report.risk.level.upper()}", _COLOURS[report.risk.level]), f": changing {subject}"
+    yield (
+        Styled(f"Risk {report.risk.level.upper()}", RISK_COLOURS[report.risk.level]),
+        f": changing {subject}",
+    )
     for reason in report.risk.reasons:
         yield f"  - {reason}"
 
@@ -64,7 +86,7 @@ def _broken(report: Impact) -> Iterator[Line]:
         yield from table((f"{row.path}:{row.line}", short(row.id), row.reason) for row in report.broken)
 
 
-def _lessons(report: Impact) -> Iterator[Line]:
+def lessons(report: Impact) -> Iterator[Line]:
     if report.lessons:
         yield from heading("Lessons")
     for lesson in report.lessons:
@@ -147,7 +169,7 @@ def _unresolved(report: Impact) -> Iterator[Line]:
         yield from table(doubt_rows(report.possible, report.gaps))
 
 
-def _left_out(report: Impact, test_files_shown: int) -> Iterator[Line]:
+def last_lines(report: Impact, test_files_shown: int) -> Iterator[Line]:
     summary = report.summary
     omitted = {noun: report.omitted.get(name, 0) for name, noun in _NOUNS.items()}
     omitted["test file"] = summary.test_files - test_files_shown
@@ -161,5 +183,8 @@ def _left_out(report: Impact, test_files_shown: int) -> Iterator[Line]:
         omitted["withheld lesson"] = summary.lessons_withheld
         remedies.append("`codeintel lessons list` has every lesson.")
     yield from left_out(omitted, " ".join(remedies))
+    if far := summary.lessons_unsearched:
+        remedy = "raise `max_affected` under [lessons]"
+        yield Styled(f"Lessons on the {count(far, 'farthest symbol')} were not looked up; {remedy}.", "dim")
     if summary.goes_deeper:
         yield Styled("There are more dependents past this depth. Leave out --depth to see them.", "dim")

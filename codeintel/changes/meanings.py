@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterator
 from typing import Final
 
-from codeintel.facts import UNKNOWN, Definition, FileFacts, Mode, Op, Use
+from codeintel.facts import UNKNOWN, Definition, FileFacts, Mode, Op, Use, written_name
 from codeintel.languages.parsing import deep_recursion
 from graphstore.model import Flag
 
@@ -48,11 +48,17 @@ def meaning(facts: FileFacts, index: int) -> Hashable:
         return of(index)
 
 
-def imported_names(facts: FileFacts) -> dict[str, Hashable]:
+def imported_names(facts: FileFacts) -> dict[str, set[Hashable]]:
     """What each top-level name means, other than those that are just their own definition."""
     members = facts.definitions[0].members or {}
     aliases = {name: index for name, index in members.items() if index != UNKNOWN and _is_alias(facts, index)}
-    return {name: meaning(facts, index) for name, index in aliases.items()}
+    meanings: dict[str, set[Hashable]] = {}
+    for key, index in aliases.items():
+        meanings.setdefault(written_name(key), set()).add(meaning(facts, index))
+    for op, dotted, name, _ in facts.expressions:
+        if op == Op.IMPORT and isinstance(name, str):  # where imports are no members, as in Java
+            meanings.setdefault(name, set()).add(dotted)
+    return meanings
 
 
 def is_name(member: str) -> bool:
@@ -61,7 +67,11 @@ def is_name(member: str) -> bool:
 
 
 def has_wildcard(facts: FileFacts) -> bool:
-    return not all(map(is_name, imported_names(facts)))
+    members = facts.definitions[0].members or {}
+    return any(
+        index != UNKNOWN and not is_name(written_name(key)) and _is_alias(facts, index)
+        for key, index in members.items()
+    )
 
 
 def bases(facts: FileFacts, class_: Definition) -> str:
@@ -110,9 +120,9 @@ def mentions(facts: FileFacts, names: Collection[str], members: Collection[str])
     found: set[int] = set()
     for index, (op, first, second, _) in enumerate(facts.expressions):  # operands come before their users
         if op == Op.NAME:
-            is_mention = first in names
+            is_mention = written_name(first) in names
         else:
-            is_mention = op == Op.MEMBER and second in members and _is_path(facts, first)
+            is_mention = op == Op.MEMBER and written_name(second) in members and _is_path(facts, first)
             is_mention = is_mention or (op in _OPERANDS and not found.isdisjoint(_operands(facts, index)))
         if is_mention:
             found.add(index)

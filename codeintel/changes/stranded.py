@@ -155,4 +155,4 @@ def _reason(site: _Site) -> str:
         return f"{action}, which was deleted"
     if cause.change == "renamed" and cause.path == used.path:
         return f"{action}, which was renamed to `{new_name}`"
-    return f"{action}, which moved to {cause.id}"
+    return f"{action}, which moved to {cause.path if new_name == used.qualname else cause.id}"

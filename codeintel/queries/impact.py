@@ -1,7 +1,7 @@
 """What a change to some symbols affects, which tests reach them and what was learned there."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
 from codeintel.lessons.join import lessons_for_impact
@@ -25,6 +25,7 @@ _GAP_REASONS = {
     "implicit": "the language calls it in ways that leave no call site",
     "framework": "a framework or library may call it",
     "string": "it is named in a string, and may be looked up by that",
+    "unanalysed": "a changed file could not be analysed, and code may depend on it",
     "import": "its top-level code runs in whatever imports it",
 }
 
@@ -40,11 +41,14 @@ def analyse(
     broken: Sequence[Broken] = (),
     known_gaps: Sequence[Gap] = (),
     gone: Sequence[str] = (),
+    present: Graph | None = None,
+    revise: Callable[[Evidence], Evidence] = lambda evidence: evidence,
 ) -> Impact:
     """The whole report.
 
     A caller that knows the change itself adds what is `broken`, its own gaps, and in `gone` the ids
-    and paths that the graph does not hold but whose lessons still matter.
+    and paths that the code does not hold but whose lessons still matter. If `graph` was amended with
+    those, `present` is the one without them. It may `revise` the evidence for the risk.
     `depth` shortens the lists only: the risk is always that of the whole radius.
     """
     seeds = [*target.symbols, *sorted(target.members, key=source_order)]
@@ -62,10 +66,11 @@ def analyse(
     callees = graph.symbols(
         {edge.target for edge in graph.edges_from(seed_nodes, [EdgeKind.CALLS])} - seed_nodes
     )
+    absent = set(gone)
     learned = lessons_for_impact(
         workspace,
-        graph,
-        seeds,
+        present or graph,
+        [seed for seed in seeds if seed.id not in absent],
         depths,
         sorted(callees.values(), key=source_order),
         stage=stage,
@@ -94,7 +99,7 @@ def analyse(
     while production and not production[-1]:
         production.pop()
     return Impact(
-        risk=assess(evidence),
+        risk=assess(revise(evidence)),
         summary=Summary(
             subject=_subject(target),
             by_depth=[len(symbols) for symbols in production],
@@ -106,6 +111,7 @@ def analyse(
                 s.node for row in production for s in row if is_member(s)
             ),
             lessons_withheld=learned.withheld,
+            lessons_unsearched=learned.unsearched,
         ),
         targets=_targets(target, seeds, shown),
         broken=list(broken),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from codeintel.queries.gaps import Gap
 from codeintel.queries.namesakes import PossibleUse
@@ -15,17 +15,6 @@ if TYPE_CHECKING:
     from codeintel.lessons.results import RelevantLesson
 
 CHARACTERS_PER_TOKEN: Final = 4  # the usual rule of thumb
-_LISTS: Final = (
-    "targets",
-    "broken",
-    "direct",
-    "affected",
-    "packages",
-    "possible",
-    "gaps",
-    "importers",
-    "tests",
-)
 
 
 @dataclass
@@ -85,10 +74,23 @@ class Summary:
     goes_deeper: bool  # there are dependents past the depth asked for
     unresolved_in_radius: int  # uses on unknown receivers that share a name with an affected symbol
     lessons_withheld: int
+    lessons_unsearched: int  # the farthest affected symbols, whose lessons were not looked up
 
 
 @dataclass
 class Impact:
+    LISTS: ClassVar[tuple[str, ...]] = (
+        "targets",
+        "broken",
+        "direct",
+        "affected",
+        "packages",
+        "possible",
+        "gaps",
+        "importers",
+        "tests",
+    )
+
     risk: Risk
     summary: Summary
     targets: list[Changed]
@@ -108,9 +110,18 @@ class Impact:
         """The length of a list before it was cut."""
         return len(getattr(self, name)) + self.omitted.get(name, 0)
 
-    def limited(self, rows: int, lessons: int | None = None) -> Impact:
+    def cut_to(self, limit: int | None, budget: int | None) -> Self:
+        """`budget` is in tokens of the JSON."""
+        report = self.limited(limit) if limit else self
+        if not budget:
+            return report
+        from codeintel.serialize import to_json
+
+        return report.within(budget, to_json)
+
+    def limited(self, rows: int, lessons: int | None = None) -> Self:
         """At most so many rows in each list. Pinned and direct lessons are the last to go."""
-        lists = {name: getattr(self, name)[:rows] for name in _LISTS}
+        lists = {name: getattr(self, name)[:rows] for name in self.LISTS}
         lists["targets"] = self.targets[: max(rows, 1)]
         by_need = sorted(self.lessons, key=lambda lesson: not _is_essential(lesson))
         kept = {id(lesson) for lesson in by_need[: rows if lessons is None else lessons]}
@@ -118,22 +129,23 @@ class Impact:
         omitted = {name: cut for name, shown in lists.items() if (cut := self.total(name) - len(shown))}
         return replace(self, omitted=omitted, **lists)
 
-    def within(self, tokens: int, spell: Callable[[Impact], str]) -> Impact:
+    def within(self, tokens: int, spell: Callable[[Self], str]) -> Self:
         """The most that `spell` can say in that many tokens. The risk and the counts always stay."""
         from bisect import bisect_left
 
         essential = sum(map(_is_essential, self.lessons))
         # No row is shorter than a token.
-        longest = min(tokens, max(len(getattr(self, name)) for name in (*_LISTS, "lessons")))
+        longest = min(tokens, max(len(getattr(self, name)) for name in (*self.LISTS, "lessons")))
 
-        def sized(step: int) -> Impact:
+        def sizes(step: int) -> tuple[int, int]:
             rows = max(step - essential, 0)
-            return self.limited(rows, max(rows, min(step, essential)))
+            return rows, max(rows, min(step, essential))
 
         def too_long(step: int) -> bool:
-            return len(spell(sized(step))) > tokens * CHARACTERS_PER_TOKEN
+            return len(spell(self.limited(*sizes(step)))) > tokens * CHARACTERS_PER_TOKEN
 
-        return sized(max(bisect_left(range(essential + longest + 1), True, key=too_long) - 1, 0))
+        fitting = bisect_left(range(essential + longest + 1), True, key=too_long)
+        return self.limited(*sizes(max(fitting - 1, 0)))
 
 
 def _is_essential(lesson: RelevantLesson) -> bool:
