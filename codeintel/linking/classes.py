@@ -34,11 +34,20 @@ def link_bases(linker: FileLinker) -> None:
         if class_.kind != Kind.CLASS:
             continue
         for base in hierarchy.direct_bases(evaluator, class_.id) if class_.bases or class_.shares else ():
-            if base[1] > 0:
-                linker.rows.edges += (class_.id, base[1], EdgeKind.INHERITS, class_.line, Confidence.EXACT)
+            node = _shown_for(evaluator, base[1])
+            if node > 0 and node != class_.id:
+                linker.rows.edges += (class_.id, node, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
         implemented = _implemented(evaluator, linker, class_)
         if implemented or len(class_.bases) > 1 or class_.shares:
             _introduce(linker, class_, implemented)
+
+
+def _shown_for(evaluator: Evaluator, base: int) -> int:
+    """A base that is no node, as a generic alias is, stands for the class that it derives from."""
+    if base <= 0 or evaluator.symbols[base].kind != Hidden.PART:
+        return base
+    ancestors = (atom[1] for atom in evaluator.ancestry(base) if atom[1] > 0)
+    return next((node for node in ancestors if evaluator.symbols[node].kind != Hidden.PART), 0)
 
 
 def _introduce(linker: FileLinker, class_: Definition, implemented: list[Atom]) -> None:
