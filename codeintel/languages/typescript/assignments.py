@@ -8,7 +8,14 @@ from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op, Use
 from codeintel.languages.typescript.classes import ClassReader
 from codeintel.languages.typescript.expressions import bare
 from codeintel.languages.typescript.functions import FUNCTIONS
-from codeintel.languages.typescript.names import ALL_OF_IMPORT, OPEN_ENDED, STARS, WHOLE
+from codeintel.languages.typescript.names import (
+    ALL_OF_IMPORT,
+    GLOBAL,
+    GLOBAL_OBJECTS,
+    OPEN_ENDED,
+    STARS,
+    WHOLE,
+)
 from graphstore.model import Flag, Kind, Mark
 
 _EXPORT = re.compile(rb"(?:module\.)?exports(?:\.([\w$]+))?")
@@ -89,7 +96,10 @@ class AssignmentReader(ClassReader):
         self, spelled: re.Match[bytes], node: Node, target: Node, source: Node
     ) -> int | None:
         """`Class.prototype.name = function`, `Class.prototype = ...` or `object.name = function`."""
-        index = self.definition_in(self.locals.get(spelled[1].decode()))
+        head = spelled[1].decode()
+        if head in GLOBAL_OBJECTS and spelled[3] and not self.owner and bare(source).type in FUNCTIONS:
+            return self._declare_global(spelled[3].decode(), node, target, source)
+        index = self.definition_in(self.locals.get(head))
         named, value = self.definitions[index], bare(source)
         if not index or named.parent != self.owner or (spelled[2] and named.kind != Kind.CLASS):
             return None
@@ -116,6 +126,12 @@ class AssignmentReader(ClassReader):
         if named.kind != Kind.CLASS:
             self.tie(index, method)
         return self.symbol(method)
+
+    def _declare_global(self, name: str, node: Node, target: Node, source: Node) -> int:
+        """`window.name = function`, which pages and other scripts may call."""
+        value = self.use(self.read_exported(source, name, node, target.children[-1]), Use.REFERENCE, target)
+        self.provides.append((self.definition_in(value), GLOBAL + name))
+        return value
 
     # Exports
 

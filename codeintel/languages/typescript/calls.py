@@ -53,7 +53,7 @@ class CallReader(FunctionReader):
             callee = self._read_callee(function)
         call = self._read_arguments(callee, argument_list)
         if call:
-            self.uses += (self.owner, call, use, site.start_point[0] + 1)
+            self.uses += (self.owner, callee if use else call, use, site.start_point[0] + 1)
         return call
 
     def _read_callee(self, node: Node) -> int:

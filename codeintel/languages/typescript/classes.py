@@ -20,6 +20,7 @@ _MODIFIERS = {
     "override": Flag.OVERRIDE,
     "private": Flag.PRIVATE,
 }
+_VUE_OPTIONS = ("methods", "computed", "watch")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
@@ -46,6 +47,7 @@ class ClassReader(CallReader):
         index = self.declare(self.text(name) if name else "<class>", Kind.CLASS, node, name)
         self.holder = holder
         self.read_class(node, index)
+        self.hide_signatures(index, index)
         # Whoever gets the class may call any of its methods.
         for member in range(index + 1, len(self.definitions)):
             if self.definitions[member].parent == index and self.definitions[member].kind == Kind.METHOD:
@@ -116,6 +118,8 @@ class ClassReader(CallReader):
                 annotation = node.child_by_field_name("type") if function.type in FUNCTIONS else None
                 context = self.expecting(self.read_type(annotation)) if annotation else None
                 self.read_function(function, index, self.this, context)
+                if annotation:
+                    self.accept_any_call(index)
                 self.owner = class_
             else:
                 self._read_field(node, index)
@@ -152,7 +156,8 @@ class ClassReader(CallReader):
             name, flags = self.key_name(name_node) or "''", self._flags(node, name_node)
         holder = self.definitions[class_]
         flags |= Flag.PRIVATE * (name[0] == "#") | Flag.CONSTRUCTOR * (name == "constructor")
-        if is_method and holder.flags & Flag.INTERFACE:
+        is_optional = name_node is not None and self.data.startswith(b"?", name_node.end_byte)
+        if is_method and holder.flags & Flag.INTERFACE and not is_optional:
             flags |= Flag.ABSTRACT
         earlier = self.definition_in((holder.members or {}).get(name))
         if is_method and earlier and self.definitions[earlier].flags == flags:
@@ -236,7 +241,17 @@ class ClassReader(CallReader):
         if declared > NOTHING:
             self.definitions[part].bases = (declared,)
         self.read_object_members(node, part, index)
+        self._pool_vue_options(part)
         return self.instance_of(part)
+
+    def _pool_vue_options(self, part: int) -> None:
+        """Vue gives a component's functions one `this`, which has its methods and computed properties."""
+        members = self.definitions[part].members or {}
+        inner = {name: self.parts.get(self.definition_in(members.get(name))) for name in _VUE_OPTIONS}
+        groups = {name: self.definitions[at].members or {} for name, at in inner.items() if at}
+        pooled = groups.get("methods", {}) | groups.get("computed", {})
+        for holder in (members, *groups.values()) if pooled else ():
+            holder.update(pooled)
 
     def read_object_members(self, node: Node, holder: int, whole: int) -> None:
         for child in node.named_children:

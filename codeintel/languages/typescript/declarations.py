@@ -166,7 +166,7 @@ class DeclarationReader(AssignmentReader):
         if source is None:
             return declared
         value = self.read_receiver(source) if target.type == "object_pattern" else self.read(source)
-        return declared if declared > NOTHING else value
+        return value if annotation is None else self.as_declared(declared, value)
 
     def _bind_import(self, target: Node, source: Node) -> None:
         first_use = len(self.uses)
@@ -245,7 +245,7 @@ class DeclarationReader(AssignmentReader):
     ) -> None:
         outer = self.owner, self.holder
         self.owner, self.holder = index, None
-        definition = self.definitions[index]
+        definition, first_inner = self.definitions[index], len(self.definitions)
         node = None if source is None else self._unwrapped(source)
         declared = self._declared_type(annotation, node)
         if source is not None and node is not None and node != source:
@@ -256,14 +256,14 @@ class DeclarationReader(AssignmentReader):
         elif node.type == "class":
             self.read_class(node, index)
         elif definition.kind != Kind.CONSTANT:
-            if annotation is not None:  # callers go by the annotation, which may allow more arguments
-                self.overloaded.add(index)
             self.read_named_function(node, index, self._this_in(index) or this, declared)
         elif node.type == "object":
             self.read_named_object(node, index, declared)
         else:
             value = self.read(node)
-            self.hold(index, declared if declared > NOTHING else value)
+            self.hold(index, value if annotation is None else self.as_declared(declared, value))
+        if annotation is not None or node != source:
+            self.hide_signatures(index, first_inner)
         if declared > NOTHING:
             self.untyped_fields.discard(index)
         self.owner, self.holder = outer

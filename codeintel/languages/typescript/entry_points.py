@@ -9,7 +9,7 @@ from functools import lru_cache
 from codeintel.languages.conventions import Conventions, Repository
 from codeintel.languages.typescript.names import ALL_OF_IMPORT
 from codeintel.languages.typescript.resolution import ENTRY_FIELDS, Resolver, join, strings_in
-from graphstore.model import EdgeKind, Flag, Kind, Mark, module_of
+from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from graphstore.records import Symbol
 
 # Paths within a package whose exports a tool finds by itself, and the dependencies that bring the tool.
@@ -160,11 +160,21 @@ class TypeScriptConventions(Conventions):
                 if not repository.files[path].is_test:
                     yield from (each for each in repository.top_level(path) if each.flags & Flag.EXPORTED)
 
+    def answers_to_name(self, symbol: Symbol) -> bool:
+        """A file's own names are no members of anything. For those of scripts, see `doubt`."""
+        return bool(symbol.flags & Flag.EXPORTED) or symbol.parent != module_of(file_of(symbol.node))
+
     def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
         if re.search(r"\.d\.[cm]?ts$", symbol.path):
             return "only declared here: it describes code that is elsewhere"
         if symbol.kind == Kind.METHOD and (path := _strings(repository).get(symbol.name)):
             return f"its name is a string in {path}"
+        if not symbol.flags & Flag.PRIVATE and not self.answers_to_name(symbol):
+            uses = repository.graph.unresolved_named([symbol.name])
+            if any(file_of(use.source) != file_of(symbol.node) for use in uses):
+                return "global, and another file uses its name"
+            if path := _strings(repository).get(symbol.name):
+                return f"global, and its name is a string in {path}"
         if symbol.flags & Flag.EXPORTED and _HANDLER.fullmatch(symbol.name):
             return "named as the handlers that hosting platforms call are"
         if symbol.flags & Flag.EXPORTED and _has_pages_we_cannot_read(repository, symbol):

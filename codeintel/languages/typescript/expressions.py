@@ -225,12 +225,17 @@ class ExpressionReader(TypeReader):
     def on_as_expression(self, node: Node) -> int:
         children = node.children
         value = self.read(children[0])
-        return max(self.read_type(children[-1]), UNKNOWN) or value
+        return (
+            value if children[-1].type == "const" else self.as_declared(self.read_type(children[-1]), value)
+        )
+
+    def as_declared(self, declared: int, value: int) -> int:
+        """A value under a type. If the type says nothing we can use, the value is only a likely one."""
+        return declared if declared > NOTHING else self.union((value, UNKNOWN))
 
     def on_type_assertion(self, node: Node) -> int:
         asserted = self.read_type_arguments(node.children[0])
-        value = self.read(node.children[-1])
-        return asserted[0] or value
+        return self.as_declared(asserted[0], self.read(node.children[-1]))
 
     def on_satisfies_expression(self, node: Node) -> int:
         self.refer_to_types(node.children[-1])

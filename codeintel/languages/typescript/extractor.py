@@ -35,22 +35,15 @@ def extract(path: str, data: bytes) -> FileFacts:
     if component is None and syntax.is_minified(path, data):
         raise UnindexableError("a minified bundle")
     extension = component.extension if component else extension_of(path)
-    source = syntax.Abridged(component.code() if component else data)
-    parsed = syntax.parse_tolerantly(extension, source.data)
-    reader = FileReader(path, source.data, parsed.grammar)
+    code = component.code() if component else data
+    parsed = syntax.parse_tolerantly(extension, code)
+    reader = FileReader(path, code, parsed.grammar)
     reader.is_typed = extension in TYPED_EXTENSIONS
     sections = syntax.sections(parsed)
     reader.read_sections(sections)
     if component:
         reader.read_markup(component)
-    facts = reader.close(next(filter(None, map(syntax_problem, sections)), None))
-    if len(source.data) != len(data):
-        for definition in facts.definitions:
-            if definition.end_byte:
-                definition.start_byte = source.original_offset(definition.start_byte + 1) - 1
-                definition.end_byte = source.original_offset(definition.end_byte)
-        facts.definitions[0].start_byte = 0
-    return facts
+    return reader.close(next(filter(None, map(syntax_problem, sections)), None))
 
 
 def extension_of(path: str) -> str:
@@ -115,6 +108,12 @@ class FileReader(ImportReader):
 
     def read_markup(self, component: components.Component) -> None:
         markup = component.markup()
+        options = self.parts.get(self.definition_in((self.definitions[0].members or {}).get("default")))
+        if options:  # Vue's methods and computed properties
+            members = self.definitions[options].members or {}
+            self.locals = {
+                name: each for name, each in members.items() if self.definition_in(each)
+            } | self.locals
         is_vue = self.path.endswith(".vue")
         line, at = 1, 0
         snippets = components.vue_snippets(markup) if is_vue else components.svelte_snippets(markup)
@@ -138,7 +137,7 @@ class FileReader(ImportReader):
 
     def close(self, problem: str | None) -> FileFacts:
         is_script = not self.is_module and not self.is_commonjs
-        if is_script or problem:
+        if is_script or problem or self.path.endswith(COMPONENT_EXTENSIONS):
             self.bind(0, OPEN_ENDED, UNKNOWN)
         if self.is_commonjs:
             self.bind(0, COMMONJS, UNKNOWN)
@@ -149,14 +148,15 @@ class FileReader(ImportReader):
             if not index or definition.kind in Hidden.KINDS:
                 continue
             if definition.parent == 0:
-                if is_script and not self.modules:
+                if is_script and not self.modules and not definition.flags & Flag.PRIVATE:
                     self.provides.append((index, GLOBAL + definition.name))
                 elif not definition.flags & Flag.EXPORTED:
                     definition.flags |= Flag.PRIVATE
             elif definition.kind == Kind.METHOD and not definition.flags & (Flag.CONSTRUCTOR | Flag.IMPLICIT):
                 holder = self.definitions[definition.parent]
                 if holder.kind == Kind.CLASS:
-                    methods[definition.parent].append(self.expression(Op.DEFINITION, index))
+                    if definition.flags & Flag.ABSTRACT or not holder.flags & Flag.INTERFACE:  # not optional
+                        methods[definition.parent].append(self.expression(Op.DEFINITION, index))
                     self.provides.append((index, member_key("typescript", definition.name)))
                     if holder.flags & Flag.STRUCTURAL:
                         self.provides.append(

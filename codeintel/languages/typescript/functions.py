@@ -14,9 +14,6 @@ FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 Context = tuple[int, tuple[int, ...], int]
 Binder = Callable[[Node, int], None]
 
-# Lets any call fit: JavaScript checks none, and overloads each have parameters of their own.
-_FURTHER_ARGUMENTS: Parameter = ("arguments", Mode.REST, UNKNOWN)
-
 
 class FunctionReader(ExpressionReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
@@ -172,15 +169,29 @@ class FunctionReader(ExpressionReader):
         function = self.definitions[index]
         if function.kind == Kind.CLASS:  # a constructor function
             return
-        if not self.is_typed or index in self.overloaded:
-            parameters = [(name, mode | Mode.OPTIONAL, type_) for name, mode, type_ in parameters]
-            if not parameters or not parameters[-1][1] & Mode.REST:
-                parameters.append(_FURTHER_ARGUMENTS)
         if self.is_async(node):
             function.flags |= Flag.ASYNC
         # The last overload says more than an implementation that returns `any`.
         function.value = result or function.value
         function.type_parameters, function.parameters = type_parameters, tuple(parameters)
+        if not self.is_typed or index in self.overloaded:
+            self.accept_any_call(index)
+
+    def accept_any_call(self, index: int) -> None:
+        """JavaScript checks no call, and TypeScript may check them against some other signature."""
+        function = self.definitions[index]
+        if function.kind in (Kind.FUNCTION, Kind.METHOD):
+            parameters = [(name, mode | Mode.OPTIONAL, type_) for name, mode, type_ in function.parameters]
+            if not parameters or not parameters[-1][1] & Mode.REST:
+                parameters.append(("arguments", Mode.REST, UNKNOWN))
+            function.parameters = tuple(parameters)
+
+    def hide_signatures(self, index: int, first_inner: int) -> None:
+        """A definition is known to its callers by a declared type, and so are the methods in it."""
+        self.accept_any_call(index)
+        for inner in range(first_inner, len(self.definitions)):
+            if self.definitions[inner].kind == Kind.METHOD:
+                self.accept_any_call(inner)
 
     def on_return_statement(self, node: Node) -> int:
         for child in node.named_children:

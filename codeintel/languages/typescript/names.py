@@ -36,8 +36,10 @@ _GLOBALS = """
     sessionStorage setImmediate setInterval setTimeout structuredClone
     after afterAll afterEach before beforeAll beforeEach describe expect it jest test vi
     defineEmits defineExpose defineModel defineOptions defineProps defineSlots withDefaults
-    $bindable $derived $effect $inspect $props $state
+    $bindable $derived $effect $inspect $props $state $$props $$restProps $$slots
 """
+# Their members are the global names.
+GLOBAL_OBJECTS = frozenset({"window", "globalThis", "global"})
 # What the language, its hosts and its test runners define.
 BUILT_IN = frozenset(_GLOBALS.split())
 

@@ -60,6 +60,7 @@ class TypeScript(Language):
     name = "typescript"
     library_stub = "library.ts.txt"
     typed = True
+    drops_arguments = True
     constructor_member = "constructor"
     function_type = "Function"
     tuple_type = "Tuple"
@@ -106,7 +107,12 @@ class TypeScript(Language):
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         if name.startswith(IMPORTED):
             return evaluator.own_member(unit.module, name)
+        return self._global(evaluator, name)
+
+    def _global(self, evaluator: Evaluator, name: str) -> Value:
         plain = name.removeprefix(TYPE)
+        if plain in names.GLOBAL_OBJECTS:
+            return ((NAMESPACE, 0, ""),)
         if plain in names.BUILT_IN:
             return evaluator.library(self, plain) or ((EXTERNAL, 0, plain),)
         found = evaluator.provided(GLOBAL + plain)
@@ -117,7 +123,9 @@ class TypeScript(Language):
         return evaluator.library(self, plain) or found or ((EXTERNAL, 0, plain),)
 
     def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
-        """A namespace here is a module seen from a type, where a name may mean something else."""
+        """The global object; or a module seen from a type, where a name may mean something else."""
+        if not key:
+            return self._global(evaluator, name)
         return evaluator.module_member(int(key), TYPE + name)
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
@@ -140,7 +148,11 @@ class TypeScript(Language):
                 return evaluator.own_member(unit.module, key) or UNKNOWN_VALUE
         if plain == "default" and not unit.path.endswith(".d.ts") and (WHOLE in own or names.COMMONJS in own):
             return evaluator.module_member(unit.module, WHOLE)
-        is_open = OPEN_ENDED in own or (plain == "default" and unit.path.endswith(".d.ts"))
+        is_open = (
+            OPEN_ENDED in own
+            or plain == "hasOwnProperty"
+            or (plain == "default" and unit.path.endswith(".d.ts"))
+        )
         for tag, module, _ in evaluator.own_member(unit.module, STARS) if plain != "default" else ():
             found = evaluator.module_member(module, name) if tag == MODULE else UNKNOWN_VALUE
             if found and found != UNKNOWN_VALUE:

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Definition, Hidden, Op, Use
 from codeintel.languages.reader import Reader
-from codeintel.languages.typescript.names import BUILT_IN, EVERYTHING, GLOBAL, IMPORTED, TYPE
+from codeintel.languages.typescript.names import BUILT_IN, EVERYTHING, GLOBAL, GLOBAL_OBJECTS, IMPORTED, TYPE
 from graphstore.model import Flag, Kind
 
 Scope = dict[str, int]
@@ -59,7 +59,7 @@ class ScopeReader(Reader):
             found = self.locals.get(name[1:])
         if found is None:
             found = self.expression(Op.NAME, name)
-            if name not in BUILT_IN:
+            if name not in BUILT_IN and name not in GLOBAL_OBJECTS:
                 self.symbols.add(found)
         return found
 
@@ -80,7 +80,7 @@ class ScopeReader(Reader):
         parent = self.holder
         if parent is None:
             parent = self.owner
-            flags |= Flag.LOCAL if parent else 0
+            flags |= Flag.LOCAL if parent else Flag.PRIVATE
         index = self.define(name, kind, parent, node, name_node, flags)
         if self.is_global:
             self.provides.append((index, GLOBAL + name))

@@ -1,9 +1,8 @@
 """Parsing: choosing the grammar, and getting round the valid TypeScript that it rejects."""
 
 import re
-from bisect import bisect_left
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Language as Grammar
@@ -13,8 +12,6 @@ from codeintel.languages.parsing import broken_nodes, parse
 from codeintel.languages.typescript.components import blank
 from codeintel.languages.typescript.names import TYPED_EXTENSIONS
 
-# Only the usual shape, with a star on each line, which a string is unlikely to hold half of.
-_DOC_COMMENT = re.compile(rb"(/\*\*\n(?: *+\*(?!/)[^\n]*+\n)++ *+\*/)")
 _LEADING_ANGLE = re.compile(rb"\n[ \t]++<(?=[\w\s])")
 _VARIANCE = re.compile(rb"([<,]\s*+)((?:in out|in|out) )(?=[\w$]+\s*(?:[,>=/]|extends\b))")
 _IMPORT_TYPE = re.compile(rb"""import\(["'][^"'\n]+["']\)(?=(?:\.[\w$]+)*[<>\[])""")
@@ -48,21 +45,6 @@ def is_minified(path: str, data: bytes) -> bool:
         return False
     long_lines = b"".join(line for line in data.split(b"\n") if len(line) > _MINIFIED_LINE_LENGTH)
     return long_lines.count(b"){") + long_lines.count(b")=>") > _MINIFIED_FUNCTIONS
-
-
-class Abridged:
-    """Source without its documentation, which is often half of it. Lines keep their numbers."""
-
-    def __init__(self, data: bytes) -> None:
-        pieces = _DOC_COMMENT.split(data)
-        lengths = list(accumulate(map(len, pieces)))
-        pieces[1::2] = [b"\n" * comment.count(b"\n") for comment in pieces[1::2]]
-        self.data = b"".join(pieces)
-        self._ends = list(accumulate(map(len, pieces)))
-        self._shifts = [whole - short for whole, short in zip(lengths, self._ends, strict=True)]
-
-    def original_offset(self, offset: int) -> int:
-        return offset + self._shifts[min(bisect_left(self._ends, offset), len(self._ends) - 1)]
 
 
 def _repair(data: bytes) -> bytes:

@@ -1,0 +1,138 @@
+"""Dead code, test selection and diffs in TypeScript and JavaScript projects."""
+
+import json
+
+import pytest
+from support.repositories import commit, git, write_files
+
+from codeintel_cli.launch import run
+
+
+def dead_in(project):
+    result = project.dead()
+    return {each.id for each in result.dead}, {each.id for each in result.uncertain}
+
+
+def test_a_package_promises_what_its_entries_export(make_project):
+    dead, uncertain = dead_in(
+        make_project("""
+        // file: package.json
+        {"name": "kit", "bin": "dist/cli.js",
+         "exports": {".": "./dist/index.js", "./icons/*": "./dist/icons/*.js"}}
+        // file: src/index.ts
+        import "./polyfill"
+        import * as text from "./text"
+        export * from "./store"
+        export { text }
+        // file: src/store.ts
+        export class Store { get() {} private unused() {} }
+        // file: src/text.ts
+        export function pad() {}
+        function helper() {}
+        // file: src/polyfill.ts
+        export function install() {}
+        // file: src/icons/star.ts
+        export function star() {}
+        // file: src/cli.ts
+        export function main() {}
+        """)
+    )
+    assert dead == {"src/store.ts::Store.unused", "src/text.ts::helper", "src/polyfill.ts::install"}
+    assert not uncertain
+
+
+def test_any_file_of_a_package_without_an_exports_map_can_be_imported(make_project):
+    project = make_project("""
+        // file: package.json
+        {"name": "kit", "main": "index.js"}
+        // file: index.js
+        exports.main = function () {}
+        // file: lib/extra.js
+        exports.extra = function () {}
+    """)
+    assert dead_in(project) == (set(), {"lib/extra.js::extra"})
+
+
+@pytest.mark.parametrize(("dependency", "is_routed"), [("next", True), ("react", False)])
+def test_a_framework_finds_routes_by_their_paths(make_project, dependency, is_routed):
+    project = make_project(f"""
+        // file: package.json
+        {{"private": true, "dependencies": {{"{dependency}": "1"}}}}
+        // file: app/[id]/page.tsx
+        export default function Page() {{}}
+        // file: app/[id]/Unused.tsx
+        export function Unused() {{}}
+        // file: vite.config.ts
+        export default {{ plugins: [] }}
+    """)
+    page = set() if is_routed else {"app/[id]/page.tsx::Page"}
+    assert dead_in(project)[0] == {"app/[id]/Unused.tsx::Unused", *page}
+
+
+def test_a_global_is_not_dead_while_another_script_may_use_it(make_project):
+    project = make_project("""
+        // file: page.js
+        function dismiss() {}
+        function size() {}
+        function measure(box) { return box.size }
+        measure(document.body)
+        // file: popup.js
+        opener.dismiss()
+    """)
+    assert dead_in(project) == ({"page.js::size"}, {"page.js::dismiss"})
+
+
+@pytest.mark.parametrize(
+    ("manifest", "runner"),
+    [
+        ({"devDependencies": {"vitest": "1"}}, "vitest"),
+        ({"devDependencies": {"jest": "1"}}, "jest"),
+        ({"scripts": {"test": "mocha test"}}, "mocha"),
+        ({"scripts": {"test": "node --test"}}, "node"),
+    ],
+)
+def test_the_files_that_reach_a_function_are_selected_for_the_runner(make_project, capsys, manifest, runner):
+    project = make_project(
+        {
+            "package.json": json.dumps(manifest),
+            "src/sum.js": "export function sum() {}\nexport function other() {}",
+            "test/helper.js": 'import { sum } from "../src/sum.js"\nexport const viaHelper = () => sum()',
+            "test/sum.js": 'import { viaHelper } from "./helper.js"\nit("adds", () => viaHelper())',
+            "src/other.test.js": 'import { other } from "./sum.js"\ntest("other", () => other())',
+        }
+    )
+    assert run(["-C", str(project.root), "tests", "sum", "--direct", "--format", "json"]) == 0
+    output = capsys.readouterr().out
+    assert [test["path"] for test in json.loads(output)["tests"]] == ["test/sum.js"]
+    assert f'"{runner}"' in output
+
+
+def test_a_diff_finds_broken_callers_and_the_users_of_a_changed_import(make_project):
+    project = make_project("""
+        // file: a.ts
+        export function pay(sum: number) {}
+        export function gone() {}
+        function local() {}
+        export function near() { local() }
+        // file: b.ts
+        export function pick() {}
+        // file: c.ts
+        export function pick() {}
+        // file: main.ts
+        import { pay, gone } from "./a"
+        import { pick } from "./b"
+        function buy() { pay(1) }
+        function leave() { gone() }
+        function choose() { pick() }
+        function idle() {}
+    """)
+    git(project.root, "init")
+    commit(project.root)
+    main = (project.root / "main.ts").read_text().replace("./b", "./c")
+    changed = "export function pay(sum: number, tip: number) {}\nexport function near() { local() }\n"
+    write_files(project.root, {"a.ts": changed, "main.ts": main})
+    report = project.impact_of_diff()
+    assert {each.id for each in report.broken} >= {"main.ts::buy", "main.ts::leave", "a.ts::near"}
+    reached = {each.id for each in (*report.targets, *report.affected)}
+    assert "main.ts::choose" in reached
+    assert "main.ts::idle" not in reached
