@@ -23,6 +23,7 @@ from codeintel.languages.python.definitions import PythonReader
 from codeintel.languages.python.modules import Modules
 from codeintel.languages.python.names import AUTOUSE, CLOSED_ALL, EXPORT, FIXTURE, FROM_STARS, STARS
 from codeintel.languages.python.repair import parse_tolerantly
+from codeintel.languages.python.tokens import token
 from codeintel.linking.values import (
     EXTERNAL,
     FUNCTION,
@@ -104,22 +105,7 @@ class Python(Language):
         return PythonReader(path, parsed, self.grammar).read_module(tree.root_node, unread, problem)
 
     def token(self, node: Node, data: bytes) -> bytes | None:
-        kind = node.type
-        if kind in ("comment", "line_continuation", ";"):
-            return b""
-        if kind in ("(", ")") and node.parent and node.parent.type == "import_from_statement":
-            return b""
-        if kind == "," and node.parent and node.parent.type in ("import_from_statement", "with_clause"):
-            return b""
-        if kind in ("string_start", "string_end"):
-            return data[node.start_byte : node.end_byte].rstrip(b"\"'").lower()
-        if kind == "string_content":
-            return data[node.start_byte : node.end_byte]
-        if kind == "expression_statement" and node.child_count == 1 and node.children[0].type == "string":
-            text = data[node.start_byte : node.end_byte]
-            is_inert = b">>>" not in text and text.lstrip(b"rRuU")[:1] in b"\"'"
-            return b"" if is_inert else None
-        return None
+        return token(node, data)
 
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
         return layout.view(Modules).find(folder, specifier)
