@@ -117,10 +117,19 @@ class Definition(msgspec.Struct, array_like=True, gc=False):
 class FileFacts(msgspec.Struct, array_like=True, gc=False):
     definitions: list[Definition]
     expressions: list[Expression]
-    uses: list[int]  # flat, four to a use: owning definition, expression, Use, line
+    packed_uses: msgspec.Raw  # most files are loaded only for their definitions
     marks: list[tuple[int, int, str, int]]  # definition, Mark, text, line
     provides: list[tuple[int, str]]  # definition, and a key under which other files can find it
     problem: str | None = None
+
+    @property
+    def uses(self) -> list[int]:
+        """Flat, four to a use: owning definition, expression, Use, line."""
+        return msgspec.msgpack.decode(self.packed_uses, type=list[int])
+
+
+def pack_uses(uses: list[int]) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.msgpack.encode(uses))
 
 
 encode_facts = msgspec.msgpack.Encoder().encode

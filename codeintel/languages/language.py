@@ -49,6 +49,9 @@ class Language(ABC):
     # Member names that libraries use too, so that a lone definition proves nothing about an
     # unknown receiver. None turns such guesses off.
     common_members: ClassVar[frozenset[str] | None] = None
+    unlisted_prefixes: ClassVar[tuple[str, ...]] = ("__",)  # of members left out of such guesses
+    # A name that the module binds means just that in all of its scopes, with no need to ask the rules.
+    module_names_win: ClassVar[bool] = False
 
     # Reading a file
 

@@ -14,10 +14,13 @@ from codeintel.errors import UnindexableError
 MAX_PARSE_SECONDS = 10
 # Enough for code nested some thousands deep. Python-to-Python calls use no C stack.
 MAX_FRAMES = 12_000
+_ALWAYS_QUICK = 20_000  # bytes
 _CHUNK = 1 << 16
 
 
 def parse(grammar: Grammar, data: bytes) -> Tree:
+    if len(data) < _ALWAYS_QUICK:
+        return Parser(grammar).parse(data)
     deadline = time.thread_time() + MAX_PARSE_SECONDS
     steps = 0
 

@@ -8,7 +8,7 @@ from typing import Any
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Definition, Expression, FileFacts, Hidden, Op, Use
+from codeintel.facts import NOTHING, UNKNOWN, Definition, Expression, FileFacts, Hidden, Op, Use, pack_uses
 from graphstore.model import Flag, Kind, Mark
 
 Locals = dict[str, int]
@@ -209,4 +209,6 @@ class Reader:
                 count = seen[definition.qualname] = seen.get(definition.qualname, 0) + 1
                 if count > 1:
                     definition.suffix = f"#{count}"
-        return FileFacts(self.definitions, self.expressions, self.uses, self.marks, self.provides, problem)
+        return FileFacts(
+            self.definitions, self.expressions, pack_uses(self.uses), self.marks, self.provides, problem
+        )

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codeintel.facts import UNKNOWN as UNKNOWN_EXPRESSION
 from codeintel.facts import EXTENDED, Definition, Expression, Mode
+from codeintel.facts import UNKNOWN as UNKNOWN_EXPRESSION
 from codeintel.linking import generics, members, overloads
 from codeintel.linking.arguments import settle
 from codeintel.linking.signatures import pair_up

@@ -6,7 +6,8 @@ spends one unit of fuel, and the answer is "unknown" where the fuel runs out.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 from codeintel import languages
 from codeintel.facts import Definition, Hidden, Op
@@ -22,6 +23,8 @@ from graphstore.model import SLOT_BITS, Flag
 # How many definitions one evaluation may pass through: re-exports, fields and returned values.
 FUEL = 12
 
+T = TypeVar("T")
+
 
 class Evaluator:
     def __init__(self, world: World, *, knows_flows: bool = False) -> None:
@@ -35,6 +38,7 @@ class Evaluator:
         self._starved: dict[tuple[Question, int], Value] = {}  # by the fuel that each had
         self._fuel = self._lowest = FUEL
         self._flow_reads = 0
+        self._shared: dict[Hashable, tuple[Any, set[Question]]] = {}
 
     def with_flows(self) -> "Evaluator":
         """An evaluator for the second pass, sharing the answers that flows can't change."""
@@ -72,6 +76,18 @@ class Evaluator:
             if atom[0] == VARIABLE:
                 return members.read(self, found)
         return found
+
+    def shared(self, key: Hashable, work: Callable[..., T], *arguments: Any) -> T:
+        """Do once for all files what depends only on `key`. Only for use straight after `enter`,
+        outside any question, where the fuel is always the same."""
+        known = self._shared.get(key)
+        if known is None:
+            consulted, self.consulted = self.consulted, set()
+            known = self._shared[key] = work(*arguments), self.consulted
+            self.consulted = consulted
+        self.consulted |= known[1]
+        result: T = known[0]
+        return result
 
     # Questions
 

@@ -35,6 +35,10 @@ if TYPE_CHECKING:
 
 def _name(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
     unit = frame.unit
+    if unit.language.module_names_win:
+        bound = (unit.definitions[0].members or {}).get(expression[1])
+        if bound is not None and ":" not in expression[1]:
+            return evaluator.denote(frame, bound) or UNKNOWN_VALUE
     return unit.language.resolve_name(evaluator, unit, unit.definitions[expression[2]], expression[1])
 
 
@@ -60,6 +64,8 @@ def _super(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
 
 
 def _instance(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    if not expression[2]:
+        return instances_of(evaluator.value(frame, expression[1]))
     arguments = tuple([narrow(evaluator.value(frame, argument)) for argument in expression[2]])
     return instances_of(evaluator.value(frame, expression[1]), generics.shallow(arguments))
 

@@ -49,7 +49,10 @@ def definers(evaluator: Evaluator, unit: Unit, name: str) -> Value:
 
 def is_defined(evaluator: Evaluator, unit: Unit, name: str) -> bool:
     """False only if no class has such a member."""
-    return unit.language.common_members is None or name[:2] == "__" or bool(definers(evaluator, unit, name))
+    is_listed = unit.language.common_members is not None and not name.startswith(
+        unit.language.unlisted_prefixes
+    )
+    return not is_listed or bool(definers(evaluator, unit, name))
 
 
 def namesakes(evaluator: Evaluator, unit: Unit, name: str, with_tests: bool) -> Value:

@@ -22,7 +22,7 @@ from codeintel.linking.values import (
     Atom,
     Value,
 )
-from graphstore.model import Confidence, EdgeKind, Flag, Mark
+from graphstore.model import SLOT_BITS, Confidence, EdgeKind, Flag, Mark
 
 _CERTAIN_RECEIVERS = (MODULE, NAMESPACE, RECEIVER, RECEIVER_CLASS, SUPER, CLASS)
 _NAMING = frozenset((Op.NAME, Op.MEMBER, Op.DEFINITION, Op.IMPORT, Op.SELF, Op.TYPE_OF, Op.FIRST))
@@ -55,6 +55,10 @@ NO_OUTCOME = Outcome()
 def outcome_of(evaluator: Evaluator, frame: Frame, index: int, use: int, call: Expression | None) -> Outcome:
     """For a call, `index` is the callee, and `call` is given only to choose among overloads."""
     try:
+        op, receiver, name, _ = frame.expressions[index]
+        is_own_member = op == Op.MEMBER and frame.expressions[receiver][0] == Op.SELF
+        if is_own_member and use != Use.DECORATE and not guesses.is_defined(evaluator, frame.unit, name):
+            return NO_OUTCOME
         denoted = evaluator.denote(frame, index)
         if len(denoted) == 1 and (denoted[0][0] >= EXTERNAL or denoted[0][1] < 0) and use != Use.DECORATE:
             return NO_OUTCOME
@@ -102,11 +106,43 @@ def _outcome(
     if use == Use.DECORATE and denoted[0][0] == CLASS:
         # An annotation's type is named, not run.
         is_call = not evaluator.symbols[denoted[0][1]].flags & Flag.INTERFACE
+    unit = frame.unit
+    if (
+        is_call
+        and not is_unknown
+        and use == Use.CALL
+        and call is None
+        and denoted[0][1] >> SLOT_BITS != unit.file
+    ):
+        key = (denoted, confidence, unit.is_test, unit.language)
+        return evaluator.shared(key, _reach, evaluator, frame, outcome, denoted, use, confidence, None)
+    return _reach(
+        evaluator,
+        frame,
+        outcome,
+        denoted,
+        use if is_call or use != Use.DECORATE else Use.REFERENCE,
+        confidence,
+        call,
+    )
+
+
+def _reach(
+    evaluator: Evaluator,
+    frame: Frame,
+    outcome: Outcome,
+    denoted: Value,
+    use: int,
+    confidence: int,
+    call: Expression | None,
+) -> Outcome:
+    """Add the edges to what is denoted."""
+    is_call = use in _CALLING
     if not is_call:
         _refer(evaluator, outcome, denoted, use, confidence)
     else:
         _call(evaluator, frame, outcome, denoted, use, confidence, call)
-    if not frame.unit.is_test and (is_call or not is_exact):
+    if not frame.unit.is_test and (is_call or confidence != Confidence.EXACT):
         is_test = evaluator.world.is_test
         outcome.edges = tuple(
             [edge for edge in outcome.edges if edge[2] == Confidence.EXACT or not is_test(edge[0])]

@@ -25,7 +25,7 @@ def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
             ]
             classes.link_bases(linker)
             classes.link_overrides(linker)
-            rows.pending[file] = linker.link(range(0, len(facts.uses), 4))
+            rows.pending[file] = linker.link(range(0, len(linker.uses), 4))
             linker.store_flows()
     rows.add_consults(evaluator.consults)
     return rows

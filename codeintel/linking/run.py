@@ -45,6 +45,7 @@ def _link_batch(database: str, batch: list[int] | dict[int, list[int]]) -> Rows:
         _worker.evaluator = Evaluator(_worker.world)
     if is_second and not _worker.evaluator.knows_flows:
         _worker.evaluator = _worker.evaluator.with_flows()
+    _worker.world.forget_seldom_used()
     # One snapshot a batch spares each lookup the cost of taking its own.
     with _worker.world.connection as connection:
         connection.execute("BEGIN")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from codeintel.facts import Definition, Hidden, Mode
+from codeintel.facts import NOTHING, UNKNOWN, Definition, Hidden, Mode
 from codeintel.linking.arguments import worth_passing
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.outcomes import NO_OUTCOME, Callee, Outcome, outcome_of
@@ -22,13 +22,15 @@ class FileLinker:
         self.evaluator = evaluator
         self.frame = evaluator.enter(file)
         self.unit = self.frame.unit
+        self.uses = self.unit.facts.uses
         self.rows = rows
         self.flows: dict[tuple[int, str], dict[Atom, None]] = defaultdict(dict)
         self._passable: dict[int, list[Atom]] = {}
+        self._inert = {UNKNOWN, NOTHING}  # the arguments that tell no callee anything
 
     def link(self, offsets: Iterable[int]) -> list[int]:
         """Link the uses at these offsets; return those that must wait for the second pass."""
-        uses, expressions, rows = self.unit.facts.uses, self.unit.expressions, self.rows
+        uses, expressions, rows = self.uses, self.unit.expressions, self.rows
         edges, evaluator, frame = rows.edges, self.evaluator, self.frame
         # Most uses repeat an earlier one, and a call's arguments matter only among overloads.
         outcomes: dict[int, Outcome] = {}
@@ -87,9 +89,9 @@ class FileLinker:
             if len(arguments) == len(names):
                 return None
             arguments = arguments[1:]
-        if callee.infers and any(self._worth_passing(argument, callee.is_test) for argument in arguments):
+        if callee.infers and not self._inert.issuperset(arguments):
             for position, argument in pair_up(function.parameters, arguments, names):
-                if function.parameters[position][1] & Mode.INFERRED:
+                if argument not in self._inert and function.parameters[position][1] & Mode.INFERRED:
                     for atom in self._worth_passing(argument, callee.is_test):
                         self.flows[function.id, str(position)][atom] = None
         if callee.verdicts is None:
@@ -109,6 +111,8 @@ class FileLinker:
                 self.evaluator.enter(self.unit.file)
                 value = ()
             atoms = self._passable[argument << 1 | to_test] = worth_passing(self.evaluator, value, to_test)
+            if not atoms and (to_test or not worth_passing(self.evaluator, value, True)):
+                self._inert.add(argument)
         return atoms
 
     def store_flows(self) -> None:

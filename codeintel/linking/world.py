@@ -1,7 +1,7 @@
 """One version of the repository's facts, read from the index as they are needed."""
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
 from importlib.resources import files
@@ -16,6 +16,8 @@ from codeintel.linking.values import CLASS, MODULE, Atom, Value, freeze
 from graphstore.model import SLOT_BITS, file_of, module_of, node_range
 
 T = TypeVar("T")
+
+_LOADS_TO_STAY = 3
 
 
 class Unit:
@@ -87,8 +89,10 @@ def library_unit(name: str) -> Unit:
 class _Units(dict[int, Unit]):
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        self.loads: Counter[int] = Counter()
 
     def __missing__(self, file: int) -> Unit:
+        self.loads[file] += 1
         if file < 0:
             unit = library_unit(languages.NAMES[-1 - file])
         else:
@@ -130,6 +134,12 @@ class World:
         except KeyError:
             return False
         return True
+
+    def forget_seldom_used(self) -> None:
+        """Most files are needed once or twice. Answers about them stay, being plain data."""
+        for file in [file for file in self.units if self.units.loads[file] < _LOADS_TO_STAY]:
+            for definition in self.units.pop(file).definitions:
+                self.symbols.pop(definition.id, None)
 
     def unit_of(self, node: int) -> Unit:
         return self.units[node >> SLOT_BITS]

@@ -22,6 +22,8 @@ def privacy(name: str) -> int:
 class BindingReader(AnnotationReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
+        self.annotation = grammar.id_for_node_kind("type", True)
+        self.has_getattr = b"getattr" in data
         self.scope = 0  # the module, class or function whose body is being read
         self.in_function = False
         self.globals: set[str] = set()  # the names that this function declares `global`
@@ -86,13 +88,12 @@ class BindingReader(AnnotationReader):
         elif kind == self.attribute:
             if not self.in_function and self._is_own_function(target.children[0]):
                 return  # a label such as `save.alters_data = True` makes no use of the function
-            stored, name_node = self.access(target)
-            self.use(stored, Use.STORE, name_node)
+            stored = self.on_attribute(target, Use.STORE)
             variable = self._own_attribute(stored, target)
             if variable:
                 self.hold(variable, value, declared)
             elif value not in (NOTHING, self.string, self.number):
-                self.stored.add(self.text(name_node))
+                self.stored.add(self.text(target).rpartition(".")[2].strip())
         elif target.type == "subscript":
             container, *keys = target.named_children
             self.implicit(self.read(container), "__setitem__", target)
@@ -153,12 +154,12 @@ class BindingReader(AnnotationReader):
         return self.name_pattern(source) if source is not None and source.type in _COMPUTED_STRINGS else "*"
 
     def on_assignment(self, node: Node) -> int:
-        children = node.children
-        left, right = children[0], children[-1]
-        if len(children) == 3 and self.in_function and children[1].type == "=":
+        left, right = node.child(0), node.child(node.child_count - 1)
+        assert left is not None and right is not None
+        if self.in_function and node.child_count == 3 and right.kind_id != self.annotation:
             value = self.handlers[right.kind_id](self, right)
             self.assign(left, value)
-            if left.kind_id == self.identifier:
+            if self.has_getattr and left.kind_id == self.identifier:
                 self.sources[self.text(left)] = right
             return value
         annotation, value_node = node.child_by_field_name("type"), node.child_by_field_name("right")

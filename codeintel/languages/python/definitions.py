@@ -64,6 +64,7 @@ class PythonReader(StatementReader):
         super().__init__(path, data, grammar)
         self.is_test = is_test_path(path)
         self.closure: Locals = {}  # what functions in the class being read can see
+        self.methods: dict[int, list[int]] = {}  # by class
         self.bodies: list[_Body] = []
         self.overloads: dict[tuple[int, str], int] = {}
 
@@ -74,6 +75,8 @@ class PythonReader(StatementReader):
         self.read_children(root)
         self._read_bodies({})
         self.close_module()
+        for class_, methods in self.methods.items():
+            self.bind(class_, ALL_METHODS, self.expression(Op.UNION, tuple(methods)))
         for line, text in unread:
             spans = [
                 (d.start_line, at)
@@ -292,7 +295,7 @@ class PythonReader(StatementReader):
             return
         if class_.flags & Flag.STRUCTURAL:
             self.provides.append((self.scope, structural_key("python", method.name)))
-        self.bind(self.scope, ALL_METHODS, self.expression(Op.DEFINITION, index))
+        self.methods.setdefault(self.scope, []).append(self.expression(Op.DEFINITION, index))
 
     def _read_parameters(self, index: int, node: Node, is_method: bool, decorators: list[str]) -> Locals:
         function = self.definitions[index]

@@ -1,6 +1,8 @@
 """Reading Python expressions."""
 
 import re
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -11,6 +13,7 @@ from codeintel.languages.reader import Reader
 from graphstore.model import Mark
 
 _NAME_OR_PATH = re.compile(rb"[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)*")
+_DOTTED_NAME = re.compile(rb"[A-Za-z_][\w.]*")
 _PLACEHOLDER = re.compile(r"%\(\w+\)[a-z]|%[a-z]|\{[^{}]*\}")
 _LONGEST_NAME = 200
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
@@ -22,6 +25,9 @@ _TELLING_CALLS = frozenset(
 )
 _COLLECTING_METHODS = frozenset({"append", "add", "appendleft", "insert", "extend", "update", "setdefault"})
 
+# A dotted name: its root, the local that this was, its expression, and the receivers that it uses.
+_Chain = tuple[str, int | None, int, list[int]]
+
 
 class ExpressionReader(Reader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
@@ -30,6 +36,10 @@ class ExpressionReader(Reader):
         self.attribute = grammar.id_for_node_kind("attribute", True)
         self.keyword_argument = grammar.id_for_node_kind("keyword_argument", True)
         self.extras = {grammar.id_for_node_kind(kind, True) for kind in ("comment", "line_continuation")}
+        self.splats = {grammar.id_for_node_kind(kind, True) for kind in ("list_splat", "dictionary_splat")}
+        self.argument_list = grammar.id_for_node_kind("argument_list", True)
+        self.chains: dict[bytes, _Chain] = {}  # most attributes repeat, and text is cheaper than nodes
+        self.plain_strings: set[bytes] = set()
         self.string = self.library_instance("str")
         self.number = self.library_instance("int")
         self.symbols: set[int] = set()  # expressions that a local name holds but that are definitions
@@ -69,8 +79,35 @@ class ExpressionReader(Reader):
         self.uses += (self.owner, found, use, node.start_point[0] + 1)
         return found
 
-    def access(self, node: Node) -> tuple[int, Node]:
-        """An attribute's expression and its name's node, with the receiver's uses recorded."""
+    def access(self, node: Node) -> tuple[int, int]:
+        """An attribute's expression and the line of its name, with the receiver's uses recorded."""
+        text = self.data[node.start_byte : node.end_byte] if node.descendant_count < 14 else b""
+        chain = self.chains.get(text)
+        if chain is None or self.locals.get(chain[0]) != chain[1]:
+            if not _DOTTED_NAME.fullmatch(text):
+                return self._access_by_parts(node)
+            chain = self.chains[text] = self._chain(text.decode())
+        line = node.start_point[0] + 1
+        for receiver in chain[3]:
+            self.uses += (self.owner, receiver, Use.RECEIVER, line)
+        return chain[2], line
+
+    def _chain(self, dotted: str) -> _Chain:
+        root, *names = dotted.split(".")
+        local = self.locals.get(root)
+        found = self.expression(Op.NAME, root) if local is None else local
+        steps = [found] if local is None or local in self.symbols else []
+        for name in names:
+            found = self._attribute(found, name)
+            steps.append(found)
+        return root, local, found, steps[:-1]
+
+    def _attribute(self, receiver: int, name: str) -> int:
+        if name == "__class__":
+            return self.expression(Op.TYPE_OF, receiver)
+        return self.expression(Op.MEMBER, receiver, name)
+
+    def _access_by_parts(self, node: Node) -> tuple[int, int]:
         receiver_node, name_node = node.child(0), node.child(node.child_count - 1)
         assert receiver_node is not None and name_node is not None
         kind = receiver_node.kind_id
@@ -81,13 +118,11 @@ class ExpressionReader(Reader):
         else:
             receiver = self.handlers[kind](self, receiver_node)
         name = self.data[name_node.start_byte : name_node.end_byte].decode()
-        if name == "__class__":
-            return self.expression(Op.TYPE_OF, receiver), name_node
-        return self.expression(Op.MEMBER, receiver, name), name_node
+        return self._attribute(receiver, name), name_node.start_point[0] + 1
 
     def on_attribute(self, node: Node, use: int = Use.REFERENCE) -> int:
-        found, name_node = self.access(node)
-        self.uses += (self.owner, found, use, name_node.start_point[0] + 1)
+        found, line = self.access(node)
+        self.uses += (self.owner, found, use, line)
         return found
 
     def implicit(self, receiver: int, method: str, node: Node) -> int:
@@ -122,40 +157,15 @@ class ExpressionReader(Reader):
         assert function is not None and argument_list is not None
         kind = function.kind_id
         if kind == self.attribute:
-            callee, name_node = self.access(function)
+            callee, line = self.access(function)
             name = self.expressions[callee][2]
         elif kind == self.identifier:
-            name_node = function
             name = self.data[function.start_byte : function.end_byte].decode()
-            callee = self.name(name)
+            callee, line = self.name(name), function.start_point[0] + 1
         else:
-            callee, name_node, name = self.handlers[kind](self, function), function, ""
-
-        arguments: list[int] = []
-        names: list[str] = []
-        handlers = self.handlers
-        if argument_list.type != "argument_list":
-            arguments.append(self.read(argument_list))
-        else:
-            named: list[int] = []
-            for child in argument_list.named_children:
-                kind = child.kind_id
-                if kind == self.keyword_argument:
-                    key, value = child.child(0), child.child(child.child_count - 1)
-                    assert key is not None and value is not None
-                    names.append(self.data[key.start_byte : key.end_byte].decode())
-                    named.append(handlers[value.kind_id](self, value))
-                elif kind not in self.extras:
-                    argument = handlers[kind](self, child)
-                    if argument >= 0 and not names:
-                        arguments.append(argument)
-                    else:
-                        names.append(SPREAD)
-                        named.append(UNKNOWN)
-            arguments += named
-
-        call = self.expression(Op.CALL, callee, tuple(arguments), tuple(names))
-        line = name_node.start_point[0] + 1
+            callee, line, name = self.handlers[kind](self, function), argument_list.start_point[0] + 1, ""
+        arguments, names = self._arguments(argument_list)
+        call = self.expression(Op.CALL, callee, arguments, names)
         if use == Use.DECORATE:
             self.uses += (self.owner, callee, use, line)
         self.uses += (self.owner, call, Use.CALL, line)
@@ -164,21 +174,38 @@ class ExpressionReader(Reader):
                 self._telling_call(name, callee, arguments[: len(arguments) - len(names)], argument_list)
                 or call
             )
-        if name in _COLLECTING_METHODS and arguments and name_node is not function:
+        if name in _COLLECTING_METHODS and arguments and kind == self.attribute:
             self.collect(function.children[0], UNKNOWN if name in ("extend", "update") else arguments[-1])
         return call
 
-    def on_list_splat(self, node: Node) -> int:
-        self.read_children(node)
-        return -1 if node.parent and node.parent.type == "argument_list" else UNKNOWN
-
-    on_dictionary_splat = on_list_splat
+    def _arguments(self, node: Node) -> tuple[tuple[int, ...], tuple[str, ...]]:
+        if node.kind_id != self.argument_list:
+            return (self.read(node),), ()
+        count = node.named_child_count
+        if not count:
+            return (), ()
+        handlers, data = self.handlers, self.data
+        arguments: tuple[int, ...] = ()
+        names: tuple[str, ...] = ()
+        # Fetching one child costs a fraction of listing them, but each fetch starts from the first.
+        children: Iterable[Any] = map(node.named_child, range(count)) if count < 8 else node.named_children
+        for child in children:
+            kind = child.kind_id
+            if kind == self.keyword_argument:
+                key, value = child.child(0), child.child(child.child_count - 1)
+                names += (data[key.start_byte : key.end_byte].decode(),)
+                arguments += (handlers[value.kind_id](self, value),)
+            elif kind not in self.extras:
+                arguments += (handlers[kind](self, child),)
+                if names or kind in self.splats:
+                    names += (SPREAD,)
+        return arguments, names
 
     def collect(self, container: Node, item: int) -> None:
         """`container` now holds `item` too."""
         raise NotImplementedError
 
-    def _telling_call(self, name: str, callee: int, arguments: list[int], argument_list: Node) -> int:
+    def _telling_call(self, name: str, callee: int, arguments: Sequence[int], argument_list: Node) -> int:
         """The call's value where it is better known than from the callee; else UNKNOWN."""
         nodes = self.parts(argument_list)[: len(arguments)] if argument_list.type == "argument_list" else []
         op = self.expressions[callee][0]
@@ -210,12 +237,12 @@ class ExpressionReader(Reader):
             self.mark(Mark.DYNAMIC, "*", argument_list)
         return UNKNOWN
 
-    def _skipped_to(self, arguments: list[int], nodes: list[Node]) -> int:
+    def _skipped_to(self, arguments: Sequence[int], nodes: list[Node]) -> int:
         """The class in `super(Class, self)`, if it is not the method's own."""
         is_own = not nodes or self.text(nodes[0]) == self.definitions[self.class_].name
         return UNKNOWN if is_own else arguments[0]
 
-    def _named_attribute(self, function: str, arguments: list[int], name_node: Node) -> int:
+    def _named_attribute(self, function: str, arguments: Sequence[int], name_node: Node) -> int:
         name = self.constant(name_node)
         if name is None:
             if function == "getattr":
@@ -263,17 +290,20 @@ class ExpressionReader(Reader):
         raise NotImplementedError
 
     def on_string(self, node: Node) -> int:
-        start, end, data = node.start_byte, node.end_byte, self.data
-        if data[start] not in b"\"'":
-            for child in node.named_children:
+        quoted = self.data[node.start_byte : node.end_byte]
+        if quoted in self.plain_strings:
+            return self.string
+        if quoted[0] not in b"\"'":
+            for child in node.named_children if b"{" in quoted else ():
                 if child.type == "interpolation":
                     self.read_children(child)
-        elif end - start < _LONGEST_NAME and _NAME_OR_PATH.fullmatch(data, start + 1, end - 1):
-            text = data[start + 1 : end - 1].decode()
+        elif len(quoted) < _LONGEST_NAME and _NAME_OR_PATH.fullmatch(quoted, 1, len(quoted) - 1):
+            text = quoted[1:-1].decode()
             if "." in text or ":" in text:
                 self._mention(text.replace(":", ".").split("."), node)
             else:
                 self.strings.add(text)
+                self.plain_strings.add(quoted)
         return self.string
 
     def _mention(self, segments: list[str], node: Node) -> None:

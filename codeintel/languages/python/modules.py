@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from functools import lru_cache
 
 from codeintel.languages import is_test_path
 from codeintel.linking.values import EXTERNAL, NAMESPACE, UNKNOWN_VALUE, Value
@@ -23,9 +24,15 @@ def _shared_depth(one: str, other: str) -> int:
     )
 
 
+@lru_cache(maxsize=4096)
+def _holds_tests(folder: str) -> bool:
+    return is_test_path(f"{folder}/module.py")
+
+
 class Modules:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
+        self._known_roots: dict[tuple[str, str], list[str]] = {}
         self.folders: set[str] = set()
         self.packages: set[str] = set()
         self.module_names: set[str] = set()
@@ -38,13 +45,14 @@ class Modules:
                 while folder and folder not in self.folders:
                     self.folders.add(folder)
                     folder = _parent(folder)
+        self.plain_folders = self.folders - self.packages
         self.module_names.update(folder.rpartition("/")[2] for folder in self.folders)
         projects = {
             _parent(path) for path in layout.project_files if path.endswith(("pyproject.toml", "setup.cfg"))
         }
         projects |= {_parent(path) for path in layout.sources if path.rpartition("/")[2] == "setup.py"}
         roots = {_join(project, sub) for project in {"", *projects} for sub in ("", "src", "lib")}
-        self.roots = sorted(root for root in roots if not root or root in self.folders - self.packages)
+        self.roots = sorted(root for root in roots if not root or root in self.plain_folders)
         self.top_packages: dict[str, list[str]] = defaultdict(list)
         for package in sorted(self.packages):
             if _parent(package) not in self.packages:
@@ -61,7 +69,9 @@ class Modules:
         if top not in self.module_names:
             return ((EXTERNAL, 0, dotted),)
         is_standard = top in sys.stdlib_module_names
-        roots = self._roots(folder, top, is_standard)
+        roots = self._known_roots.get((folder, top))
+        if roots is None:
+            roots = self._known_roots[folder, top] = self._roots(folder, top, is_standard)
         for root in roots:
             if found := self._module(_join(root, relative)):
                 return found
@@ -73,7 +83,7 @@ class Modules:
         if any(_join(root, top) in self.packages for root in roots):
             return ()
         # Ours if something changes sys.path, so its members stay possible uses of their namesakes.
-        reachable = any(self._module(_join(other, relative)) for other in self.folders - self.packages)
+        reachable = any(self._module(_join(other, relative)) for other in self.plain_folders)
         return (
             UNKNOWN_VALUE if reachable or self._module(_join(folder, relative)) else ((EXTERNAL, 0, dotted),)
         )
@@ -91,8 +101,8 @@ class Modules:
         if is_standard:
             return own[:1]
         elsewhere = [*self.roots, *self.top_packages.get(top, ())]
-        if not is_test_path(f"{folder}/module.py"):
-            elsewhere = [root for root in elsewhere if not is_test_path(f"{root}/module.py")]
+        if not _holds_tests(folder):
+            elsewhere = [root for root in elsewhere if not _holds_tests(root)]
         elsewhere.sort(key=lambda root: -_shared_depth(root, folder))
         # Test runners and scripts put a file's own folder, or one above it, on the path.
         loose = [each for each in above[: outermost + 1] if each not in self.packages]

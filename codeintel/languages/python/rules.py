@@ -66,10 +66,16 @@ _COMMON_WORDS = (
 )
 
 
+def _may_be_deep(data: bytes) -> bool:
+    return b" " * 100 in data or b"\t" in data or b"\f" in data
+
+
 class Python(Language):
     name = "python"
     library_stub = "library.pyi.txt"
     explicit_receiver = True
+    module_names_win = True
+    unlisted_prefixes = ("__", "test")
     constructor_member = "__init__"
     call_member = "__call__"
     catch_all_member = "__getattr__"
@@ -92,7 +98,7 @@ class Python(Language):
             raise UnindexableError(
                 f"not in its declared encoding, or UTF-8 if it declares none: {error}"
             ) from None
-        if len(set(_DEEP_INDENT.findall(data))) > _MAX_INDENT_LEVELS:
+        if _may_be_deep(data) and len(set(_DEEP_INDENT.findall(data))) > _MAX_INDENT_LEVELS:
             raise UnindexableError("indented over 500 levels deep")
         return data
 
@@ -117,8 +123,6 @@ class Python(Language):
                 found = self._from_stars(evaluator, unit, name.removeprefix(FROM_STARS))
                 return () if found == UNKNOWN_VALUE else found
             return self._fixture(evaluator, unit, scope, name)
-        if name in members:
-            return evaluator.own_member(unit.module, name) or UNKNOWN_VALUE
         found = self._from_stars(evaluator, unit, name) if STARS in members else ()
         if found and found != UNKNOWN_VALUE:
             return found

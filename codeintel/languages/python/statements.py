@@ -13,18 +13,16 @@ class StatementReader(BindingReader):
         super().__init__(path, data, grammar)
         self.returns: list[int] = []
         self.abandoned: list[Locals] = []  # this function's locals, wherever it left early
+        self.with_prefix = "__"  # of the methods that the `with` being read calls
         self.has_left = False  # the block being read has returned or raised
 
     def on_expression_statement(self, node: Node) -> int:
-        handlers = self.handlers
-        for child in node.named_children:
-            handlers[child.kind_id](self, child)
-            if (
-                not self.scope
-                and child.type == "call"
-                and self.data.startswith(b"__all__.", child.start_byte)
-            ):
-                self.read_export_call(child)
+        child = node.child(0)
+        if child is None or node.child_count > 1:
+            return self.read_children(node)
+        self.handlers[child.kind_id](self, child)
+        if not self.scope and child.type == "call" and self.data.startswith(b"__all__.", child.start_byte):
+            self.read_export_call(child)
         return UNKNOWN
 
     def on_return_statement(self, node: Node) -> int:
@@ -150,16 +148,18 @@ class StatementReader(BindingReader):
             self.assign(name, value)
         return value
 
+    def on_with_statement(self, node: Node) -> int:
+        self.with_prefix = "__a" if self.data.startswith(b"async", node.start_byte) else "__"
+        return self.read_children(node)
+
     def on_with_item(self, node: Node) -> int:
         item = node.children[0]
         while item.type == "parenthesized_expression" and self.parts(item):
             item = self.parts(item)[0]
         is_named = item.type == "as_pattern"
         manager = self.read(item.children[0] if is_named else item)
-        statement = node.parent and node.parent.parent
-        prefix = "__a" if statement and self.data.startswith(b"async", statement.start_byte) else "__"
-        entered = self.implicit(manager, f"{prefix}enter__", node)
-        self.implicit(manager, f"{prefix}exit__", node)
+        entered = self.implicit(manager, f"{self.with_prefix}enter__", node)
+        self.implicit(manager, f"{self.with_prefix}exit__", node)
         for target in item.children[-1].named_children if is_named else ():
             self.assign(target, entered)
         return UNKNOWN
