@@ -176,8 +176,20 @@ def _working_changes(root: Path, against: str) -> list[FileChange]:
             after[entry.path] = _Side(commit.encode(), "a submodule")
         elif mode != _ABSENT:
             after[entry.path] = _on_disk(root, entry.path)
+    for path, commit in _edited_submodules(root):
+        before.setdefault(path, _Side(commit.encode(), "a submodule"))
+        after.setdefault(path, _Side(f"{commit}-dirty".encode(), "a submodule"))
     nothing = _Side(None)
     return _changes((path, before.get(path, nothing), after.get(path, nothing)) for path in before | after)
+
+
+def _edited_submodules(root: Path) -> Iterator[tuple[str, str]]:
+    """Asked one by one: git itself would run the programs that their own settings name."""
+    for entry in git.fields(root, "ls-files", "--stage") if (root / ".gitmodules").exists() else ():
+        if entry.startswith(_SUBMODULE):
+            header, _, path = entry.partition("\t")
+            if (root / path / ".git").exists() and git.fields(root / path, "diff", *_RAW, "HEAD", "--"):
+                yield path, header.split()[1]
 
 
 def _untracked(root: Path) -> list[str]:

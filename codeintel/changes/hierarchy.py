@@ -56,8 +56,8 @@ class Hierarchy:
 
         The methods in `without` count as deleted.
         """
-        graph, without = self._graph, set(without)
-        ancestors = {ancestor for class_ in set(classes) for ancestor in self.lineage(class_)}
+        graph, classes, without = self._graph, set(classes), set(without)
+        ancestors = {ancestor for class_ in classes for ancestor in self.lineage(class_)}
         if not any(member.flags & Flag.ABSTRACT for member in self.members(ancestors)):
             return {}
         lacking = {}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codeintel.changes.findings import Link
 from codeintel.changes.hierarchy import Hierarchy
-from codeintel.changes.results import SymbolChange, Updated
+from codeintel.changes.results import ANY_NAME, SymbolChange, Updated
 from codeintel.changes.sides import Sides
 from codeintel.queries.report import Broken
 from graphstore.graph import ALL_KINDS
@@ -46,7 +46,9 @@ class Stranded:
         hierarchy = Hierarchy(self._before)
         for change in self._sides.changes.symbols:
             old = self._sides.before.get(change.old_id) if change.old_id else None
-            if old and change.change in ("deleted", "renamed", "moved"):
+            if old and (
+                change.change in ("deleted", "renamed", "moved") or not self._sides.after.get(change.id)
+            ):
                 lost[old] = change
             elif old and old.kind == Kind.CLASS and change.signature is not None:  # its bases changed
                 for inherited in hierarchy.members(hierarchy.lineage(old.node) - {old.node}):
@@ -101,6 +103,8 @@ class Stranded:
     def _fails_here(self, site: _Site) -> bool:
         """Whether the site itself shows that the name now leads nowhere."""
         user, line, used, edge, cause = site
+        if cause.change == "changed" and cause.old_id == used.id:
+            return False  # its file could not be read, so it may well be there
         if used.kind == Kind.MODULE:
             is_found = any(now.kind == Kind.MODULE for now in self._reached_now.get((user.node, line), ()))
             return edge.kind == EdgeKind.IMPORTS and not is_found
@@ -111,6 +115,11 @@ class Stranded:
         if any(use.name == used.name for use in self._before.unresolved_from([edge.source])):
             return False  # it was only a guess that it meant this
         holder = self._before.symbol(used.parent)
+        if holder.kind == Kind.MODULE and used.path == user.path and edge.confidence == Confidence.EXACT:
+            # It was the file's own. Where any name may be a global, that is all that shows it missing.
+            rebound = {name for c in self._sides.changes.symbols if c.id == user.path for name in c.rebound}
+            reached = {now.name for now in self._reached_now.get((user.node, line), ())}
+            return ANY_NAME not in rebound and used.name not in rebound | reached
         class_ = self._sides.now(holder) if cause.old_id == used.id else self._sides.after.get(cause.id)
         if class_ is None or holder.kind != Kind.CLASS or self._hierarchy.is_open(class_):
             return False

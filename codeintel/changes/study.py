@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from typing import Final
 
 from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
 from codeintel.changes.findings import Directory, Findings
+from codeintel.changes.inert import is_inert
 from codeintel.changes.memo import Memo
 from codeintel.changes.results import ChangedFile, Changes, Updated
 from codeintel.languages import is_project_file, language_of
@@ -19,8 +19,6 @@ from graphstore.database import private_copy
 from graphstore.graph import ALL_KINDS, Graph
 from graphstore.model import Kind
 from graphstore.records import Edge
-
-_FOR_PEOPLE: Final = ("README", "CHANGELOG", "CHANGES", "CONTRIBUTING", "LICENSE", "AUTHORS", "NOTICE")
 
 
 @dataclass
@@ -43,9 +41,14 @@ class Change:
 
 
 @contextmanager
-def study(workspace: Workspace, revision: str | None = None, staged: bool = False) -> Iterator[Change]:
-    """The working tree, or what is staged, against HEAD or the merge base of `revision` and HEAD."""
-    diff = read_diff(workspace.root, revision, staged=staged)
+def study(
+    workspace: Workspace, revision: str | None = None, staged: bool = False, *, diff: Diff | None = None
+) -> Iterator[Change]:
+    """The working tree, or what is staged, against HEAD or the merge base of `revision` and HEAD.
+
+    A caller that has its own `diff` up to the working tree passes that instead.
+    """
+    diff = diff or read_diff(workspace.root, revision, staged=staged)
     with workspace.reading() as connection, ExitStack() as copies:
         present = Graph(connection)
         version = f"{present.version()} {diff.side} {diff.base} {diff.digest()}"
@@ -153,13 +156,3 @@ def _gaps(changes: Changes) -> Iterator[Gap]:
         if change.runs_on_import:
             line = change.lines[0][0] if change.lines else 1
             yield Gap("import", change.path, line, "top-level code changed, and runs in whatever imports it")
-
-
-def is_inert(path: str) -> bool:
-    """Whether the file is only for people to read, so that changing it puts no code at risk."""
-    name = path.rpartition("/")[2]
-    return (
-        path.startswith(".lessons/")
-        or name.partition(".")[0] in _FOR_PEOPLE
-        or (path.startswith(("docs/", "doc/")) and name.endswith((".md", ".rst", ".txt", ".png", ".svg")))
-    )

@@ -78,6 +78,9 @@ class _Comparison:
         if not self._is_source(path):
             file.unanalysed = "the settings exclude it" if language_of(path) else "it is not source code"
             return None
+        if path.encode(errors="replace").decode() != path:
+            file.unanalysed = "its name is not valid Unicode"
+            return None
         if problem := as_source(content, self._settings.max_file_bytes).problem:
             file.unanalysed = f"{subject} {problem}"
             return None

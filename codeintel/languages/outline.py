@@ -168,11 +168,12 @@ class Outlined:
         steps: list[tuple[Node, Node]] = []
         kept = 0
         node = self.file.tokenizer.covering(self.span)
-        while (parent := node.parent) and parent.start_byte >= self.outer.span[0]:
-            is_root = parent.parent is None
-            if is_block(parent.type) or is_root:
-                # What is above the outermost block is the outer definition's own heading.
-                kept = len(steps) if self.outer.outer is None or not is_root else kept
+        first, last = self.outer.span
+        while parent := node.parent:
+            if self.outer.outer and parent.start_byte <= first and parent.end_byte >= last:
+                break
+            if is_block(parent.type) or parent.parent is None:
+                kept = len(steps)  # what is above the outermost block is the outer definition's own heading
             elif parent.start_byte < self.span[0] and not parent.is_error:
                 steps.append((parent, node))
             node = parent

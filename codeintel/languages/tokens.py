@@ -133,6 +133,8 @@ def _is_literal_text(kind: str) -> bool:
 def _is_transparent(node: Node) -> bool:
     if node.type == "formal_parameters":  # x => y is (x) => y
         return node.parent is not None and node.parent.type == "arrow_function"
+    if node.type == "argument_list":  # f((x for x in y)) is f(x for x in y)
+        return [child.type for child in node.named_children] == ["generator_expression"]
     return node.type in _TRANSPARENT
 
 

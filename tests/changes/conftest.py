@@ -1,0 +1,32 @@
+import pytest
+from support.graphs import split_files
+from support.repositories import commit, write_files
+
+
+@pytest.fixture
+def repository(make_project):
+    """A Project whose files are committed."""
+
+    def make(files):
+        project = make_project(files)
+        commit(project.root)
+        return project
+
+    return make
+
+
+@pytest.fixture
+def after_edit(repository):
+    """The report on some edits to committed files. An edit is new text, None, or an (old, new) replacement."""
+
+    def report(files, edits):
+        files = split_files(files) if isinstance(files, str) else files
+        project = repository(files)
+        for path, edit in edits.items():
+            if isinstance(edit, tuple):
+                assert edit[0] in files[path]
+                edit = files[path].replace(*edit)
+            write_files(project.root, {path: edit})
+        return project.impact_of_diff()
+
+    return report

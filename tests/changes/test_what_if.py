@@ -1,0 +1,83 @@
+import json
+
+import pytest
+
+from codeintel import CodeIntelError
+from codeintel_cli.launch import run
+
+FILES = """
+    # file: billing.py
+    def _round(amount):
+        return amount
+    def charge(amount):
+        return _round(amount)
+    class Card:
+        def __init__(self, number): ...
+        def pay(self): ...
+    class Gift(Card):
+        def pay(self): ...
+    RATE = 2
+    # file: shop.py
+    from billing import Card, Gift, charge as bill
+    import billing
+    def buy():
+        bill(1)
+    def later(queue):
+        queue.add(billing.charge)
+    def settle(card: Card, gift: Gift):
+        card.pay()
+        gift.pay()
+    buy(), later(open("q")), settle(Card(1), Gift(2))
+    # file: test_shop.py
+    from shop import buy
+    def test_buy():
+        buy()
+"""
+
+
+def users(rows):
+    return [row.id.partition("::")[2] for row in rows]
+
+
+def test_each_approach_has_its_own_sites(make_project):
+    delete, rename, signature = make_project(FILES).what_if("charge").approaches
+    assert users(delete.edits) == users(delete.broken) == ["", "buy", "later"]
+    assert users(delete.left_dead) == ["_round"]
+    assert delete.risk.level == "high"
+    assert users(rename.edits) == ["", "later"], "a call through an alias needs no edit"
+    assert (users(signature.edits), users(signature.checks)) == (["buy"], ["later"])
+    assert users(signature.tests) == ["test_buy"]
+
+
+def test_overrides_keep_in_step_and_a_base_stands_in(make_project):
+    delete, rename = make_project(FILES).what_if("Gift.pay", actions=["delete", "rename"]).approaches
+    assert (delete.broken, users(delete.checks)) == ([], ["settle"])
+    assert users(rename.edits) == ["Card.pay", "settle", "settle"]
+
+
+def test_the_signature_of_a_class_is_its_constructors(make_project):
+    project = make_project(FILES)
+    assert [row.reason for row in project.what_if("Card", actions=["signature"]).approaches[0].edits] == [
+        "calls `Card.__init__`"
+    ]
+    with pytest.raises(CodeIntelError, match="no signature"):
+        project.what_if("RATE", actions=["signature"])
+
+
+def test_the_command_line(make_project, capsys):
+    project = make_project(FILES)
+    project.add_lesson("Amounts are in cents", type="pitfall", applies_to=["billing.py::charge"])
+    words = ["-C", str(project.root), "impact", "charge", "--if", "delete", "--if", "rename"]
+    assert run(words) == 0
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert ["Sites", "to", "edit", "3", "2"] in lines
+    assert ["Lessons", "1", "1"] in lines
+    assert run([*words, "--format", "json", "--limit", "1"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert [
+        (each["action"], len(each["edits"]), each["counts"]["edits"]) for each in report["approaches"]
+    ] == [
+        ("delete", 1, 3),
+        ("rename", 1, 2),
+    ]
+    assert report["broken"]
