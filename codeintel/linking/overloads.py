@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 # How well an argument suits a parameter. Above _UNSURE it certainly does; an ancestor or a
 # conversion scores less the further away it is.
 _SAME, _CONVERTED, _ANYTHING, _UNSURE, _NEVER = 200, 100, 20, 10, 0
+_VARIADIC = 1000
 _TYPED = (INSTANCE, CLASS, RECEIVER, FOREIGN)
 
 
@@ -41,7 +42,7 @@ class _Candidate(NamedTuple):
     function: Atom
     declared: list[Value]  # for each argument, the type of its parameter
     fits: list[int]
-    slack: int  # other things being equal, defaults lose to no defaults, and variable arity to both
+    slack: int  # how many defaults it needs, or _VARIADIC; other things being equal, less wins
 
 
 def is_a_choice(evaluator: Evaluator, language: Language, callees: Value) -> bool:
@@ -115,6 +116,7 @@ def _unhidden(evaluator: Evaluator, functions: list[Atom]) -> list[Atom]:
         if not any(
             earlier[2] is not None
             and earlier[2] == atom[2]
+            and (evaluator.symbols[earlier[1]].parent or atom[1] < 0)  # top-level extensions are equals
             and evaluator.world.parent_of(evaluator.symbols[earlier[1]]) is not holder
             and same_signature(evaluator, earlier[1], atom[1])
             for earlier in kept
@@ -174,7 +176,9 @@ class _Matcher:
                 arrays = [atom[2][0] for atom in values[at] if atom[0] == INSTANCE and atom[2]]
                 fits[at] = max([fits[at], *(self.fit(element, types[position]) for element in arrays)])
         is_variadic = any(mode & Mode.REST for _, mode, _ in parameters)
-        return _Candidate(function, declared, fits, 2 if is_variadic else len(parameters) > len(values))
+        return _Candidate(
+            function, declared, fits, _VARIADIC if is_variadic else len(parameters) - len(values)
+        )
 
     def beats(self, one: _Candidate, other: _Candidate) -> bool:
         """Whether `one` applies whenever `other` does, and is then preferred."""
@@ -186,9 +190,9 @@ class _Matcher:
                 continue
             if fit == _UNSURE or (fit == _ANYTHING and their_fit == _UNSURE):
                 return False
-            if one.slack == 2 > other.slack and their_fit > _UNSURE:
+            if one.slack == _VARIADIC > other.slack and their_fit > _UNSURE:
                 return False
-            if one.slack < 2 == other.slack:
+            if one.slack < _VARIADIC == other.slack:
                 continue
             if fit > _ANYTHING < their_fit < _SAME - 1 and min(fit, their_fit) > _CONVERTED:
                 # Of two ancestors the more specific wins, whichever comes first in the order of lookup.

@@ -13,6 +13,7 @@ _FLAGS = {
     **dict.fromkeys(_FIXTURES.split(), Flag.FIXTURE),
     **dict.fromkeys(("Test", "TestFactory", "TestTemplate", "Theory", "ParameterizedTest"), Flag.TEST),
     "Override": Flag.OVERRIDE,
+    "PublishedApi": Flag.EXPORTED,  # inlined into its users' code
 }
 # These concern only the compiler.
 UNRECORDED = frozenset({"Override", "SuppressWarnings", "Suppress", "SafeVarargs", "FunctionalInterface"})

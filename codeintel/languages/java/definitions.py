@@ -153,7 +153,7 @@ class JavaReader(StatementReader):
             self._add_canonical_constructor(components)
         if self.superclass and CONSTRUCTOR not in (class_.members or ()):
             self.use(self.member(self.superclass, DEFAULT_CONSTRUCTOR), Use.MENTION, body)
-        self.close_class(index)
+        self.note_functional_method(index)
         self.class_, self.superclass, self.components = outer
 
     superclass = UNKNOWN  # of the class being read

@@ -9,6 +9,7 @@ CONSTRUCTOR = "<init>"
 DEFAULT_CONSTRUCTOR = "<init>()"  # the one without parameters, which subclasses call unasked
 CALL = "<call>"  # the one abstract method of a functional interface
 COMPANION = "<companion>"
+EXPECTED = "<expected>"  # on a Kotlin `expect` declaration
 # On a module or class: a generator adds members that the source does not show.
 GENERATED = "<generated>"
 

@@ -69,7 +69,7 @@ class JvmReader(ScopedReader):
         elif definition.flags & Flag.FIXTURE and not is_local:
             self.uses += (definition.parent, itself, Use.REFERENCE, definition.line)
 
-    def close_class(self, index: int) -> None:
+    def note_functional_method(self, index: int) -> None:
         """Note the method that a lambda would implement."""
         if self.definitions[index].flags & Flag.INTERFACE:
             abstract = [

@@ -20,6 +20,7 @@ _COLLECTION_MAKER = re.compile(
 _WITHOUT_IT = frozenset({"run", "apply", "with", "synchronized", "lazy", "launch", "async", "withContext"})
 # Theirs have no receiver, which spares every name inside a search.
 _WITHOUT_RECEIVER = frozenset({"let", "also", "forEach", "repeat", "synchronized", "lazy", "use", "filter"})
+_PREFIXED = ("unary_expression", "spread_expression", "labeled_expression")
 
 
 class CallReader(NameReader):
@@ -38,6 +39,8 @@ class CallReader(NameReader):
             inner, *earlier = self.parts(function)
             if earlier and earlier[-1].type == "value_arguments":
                 function, suffixes = inner, earlier + suffixes
+        while function.type in _PREFIXED and function.children[-1].is_named:
+            function = function.children[-1]  # the grammar reads `!f()` as `(!f)()`
         callee, name, name_node = self._callee(function, suffixes)
         types = [
             self.value_of_type(self.named_type(each, name_node))
@@ -63,7 +66,11 @@ class CallReader(NameReader):
             if variable is not None:
                 self.use(self.member(variable, "invoke"), Use.IMPLICIT, node)
             local, outer = self.locals.get(name), self.non_local(name)
-            return (outer if local is None else self.expression(Op.FIRST, (local, outer), True)), name, node
+            return (
+                (outer if local is None else self.expression(Op.FIRST, (local, outer), True, True)),
+                name,
+                node,
+            )
         children = node.children
         if node.kind_id not in self.navigations or children[-2].type == "::":
             return self.read(node), "", node

@@ -142,7 +142,8 @@ class KotlinReader(MemberReader):
             if part.type.endswith("class_body") or part.is_error:
                 self._hide_outer_locals(class_.flags, part)
                 self.read(part)
-        self.close_class(index)
+        if any(child.type == "fun" for child in node.children):
+            self.note_functional_method(index)
         self.close_scope(opened)
         self.class_, self.superclass, self.receivers, self.initial_locals, self.in_initialiser = outer
 

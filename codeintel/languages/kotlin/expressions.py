@@ -51,7 +51,7 @@ class ExpressionReader(CallReader):
     def on_parenthesized_expression(self, node: Node) -> int:
         return [UNKNOWN, *map(self.read, self.parts(node))][-1]
 
-    on_annotated_expression = on_function_body = on_parenthesized_expression
+    on_annotated_expression = on_spread_expression = on_function_body = on_parenthesized_expression
 
     def on_labeled_expression(self, node: Node) -> int:
         is_jump = self.data.startswith((b"break@", b"continue@"), node.start_byte)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from codeintel.facts import EXTENDED, NOTHING, UNKNOWN, Mode, Op, Parameter, Use
 from codeintel.languages.java.annotations import annotation_flags, conventional_flags
-from codeintel.languages.java.names import ACTUAL, TYPE, VALUE, extension_key
+from codeintel.languages.java.names import ACTUAL, CALL, EXPECTED, TYPE, VALUE, extension_key
 from codeintel.languages.kotlin.expressions import ExpressionReader
 from codeintel.languages.kotlin.repair import Annotation, Repaired
 from graphstore.model import Flag, Kind
@@ -22,6 +22,8 @@ _MODIFIERS = {
     # The syntax, or the platform, reaches these without naming them.
     "operator": Flag.IMPLICIT,
     "external": Flag.IMPLICIT,
+    "expect": Flag.IMPLICIT,
+    "actual": Flag.IMPLICIT,
 }
 _CALLED_BY_RUNTIME = frozenset(
     {"toString", "equals", "hashCode", "finalize", "readObject", "writeObject", "readResolve", "writeReplace"}
@@ -60,8 +62,6 @@ class MemberReader(ExpressionReader):
             flags |= _MODIFIERS.get(word, 0)
         for annotation in annotations:
             flags |= annotation_flags(self._annotation_name(annotation).rpartition(".")[2], self.is_test)
-        if "actual" in words and self.owner:
-            flags |= Flag.IMPLICIT  # common code calls the expected class's member
         return Modifiers(flags, words, annotations)
 
     def _claim_annotations(self, node: Node, modifiers: Node | None) -> list[Node | Annotation]:
@@ -110,6 +110,7 @@ class MemberReader(ExpressionReader):
                 definition.start_line -= self.data.count(b"\n", annotation.start, definition.start_byte)
                 definition.start_byte = annotation.start
         if "expect" in modifiers.words and not definition.parent:
+            self.bind(index, EXPECTED, UNKNOWN)
             self.use(self.expression(Op.NAME, ACTUAL + name, index), Use.MENTION, name_node or node)
         return index
 
@@ -144,6 +145,8 @@ class MemberReader(ExpressionReader):
         has_body = self.read_function(index, node, name_node)
         if not has_body and holder.flags & Flag.INTERFACE:
             function.flags |= Flag.ABSTRACT
+        if name == "invoke" and kind == Kind.METHOD and EXTENDED not in (function.members or ()):
+            self.bind(outer, CALL, self.expression(Op.DEFINITION, index))
         if name == "main" and not is_local:
             function.flags |= Flag.ENTRY
         elif self.is_test and holder.bases and not function.parameters and not function.flags & Flag.PRIVATE:

@@ -33,7 +33,7 @@ class NameReader(TypeReader):
         if not self.receivers:
             return found
         members = [self.member(receiver, key) for receiver in self.receivers]
-        return self.expression(Op.FIRST, (*members, found), ":" not in key)
+        return self.expression(Op.FIRST, (*members, found), ":" not in key, True)
 
     def on_identifier(self, node: Node, use: int = Use.REFERENCE) -> int:
         name = self.name(node)
@@ -103,6 +103,6 @@ class NameReader(TypeReader):
             meanings = (self.member(receiver, VALUE + name), self.member(receiver, name))
         else:
             meanings = (self.non_local(VALUE + name), self.locals.get(name) or self.non_local(name))
-        target = self.use(self.expression(Op.FIRST, meanings, True), Use.REFERENCE, node)
+        target = self.use(self.expression(Op.FIRST, meanings, True, True), Use.REFERENCE, node)
         result = self.expression(Op.FIRST, (self.call(target, (UNKNOWN,), (SPREAD,)), meanings[0]))
         return self.library_instance("Lambda_", result)

@@ -15,10 +15,10 @@ _ANNOTATION = re.compile(
     rb"%b|(?<![\w`@])@(?!file:)(?:\w+:)?(?P<name>[\w.]+)(?:%b)?" % (_NOT_CODE, _ARGUMENTS)
 )
 # The grammar wants a line end after a class's last member.
-_ONE_LINE_BODY = re.compile(rb"\b(?:class|object|interface)\b[^\n{]*\{[^\n]*\b(?:fun|val|var|init)\b[^\n]*")
+_ONE_LINE_BODY = re.compile(rb"\{ +(?:@?\w+ +)*(?:fun|val|var|init)\b.*")
 _CLOSING = re.compile(rb"%b|(?<=[^\s{;])(?P<space> )(?=\})" % _NOT_CODE)
 _TYPE_ARGUMENTS = re.compile(rb"<(?<=\w<)([\w.]+(?:, ?[\w.]+)*)>(?=\(| ?\{)")
-_PARENTHESISED_CALLEE = re.compile(rb"(?m)^([ \t]+) (?=\()")
+_PARENTHESISED_CALLEE = re.compile(rb"(?m)^([ \t]*)\((\w+)\)(?=\()")
 
 
 class Annotation(NamedTuple):
@@ -40,8 +40,7 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> Repaired:
     if root.has_error or any(child.type == "annotated_expression" for child in root.children):
         # At the top level, an annotation with arguments may be taken for an expression.
         text, annotations = _without_annotations(_ONE_LINE_BODY.sub(_end_members, data))
-        if root.has_error:
-            text = _PARENTHESISED_CALLEE.sub(lambda line: _separate(root, line), text)
+        text = _PARENTHESISED_CALLEE.sub(rb"\1  \2", text)
         tree = parse(grammar, text)
         if _damage(tree.root_node) <= _damage(root):
             best = Repaired(tree, text, annotations, {})
@@ -54,13 +53,6 @@ def _damage(root: Node) -> int:
 
 def _end_members(line: re.Match[bytes]) -> bytes:
     return _CLOSING.sub(lambda found: b";" if found["space"] else found[0], line[0])
-
-
-def _separate(root: Node, line: re.Match[bytes]) -> bytes:
-    """A statement that starts with a parenthesis is not the arguments of the line above."""
-    node = root.descendant_for_byte_range(line.end(), line.end() + 1)
-    is_broken = node is not None and node.parent is not None and node.parent.is_error
-    return line[1] + b";" if is_broken else line[0]
 
 
 def _blank(text: bytes) -> bytes:

@@ -13,7 +13,8 @@ from codeintel.languages.java.names import ACTUAL, COMPANION, FULL, TYPE, VALUE,
 from codeintel.languages.java.platform import Jvm, as_accessor
 from codeintel.languages.kotlin.classes import KotlinReader
 from codeintel.languages.kotlin.repair import parse_tolerantly
-from codeintel.languages.lexical import PACKAGE, enclosing_classes, imports_of, nearest
+from codeintel.languages.kotlin.twins import may_implement, nearest_twins
+from codeintel.languages.lexical import PACKAGE, enclosing_classes, imports_of
 from codeintel.languages.parsing import parse
 from codeintel.linking import members, overloads
 from codeintel.linking.values import (
@@ -82,7 +83,7 @@ class Kotlin(Jvm):
             return evaluator.derived(unit.module, name)
         if name.startswith(ACTUAL):
             found = evaluator.provided(package_key(imports_of(unit).get(PACKAGE, [""])[0], written))
-            return tuple([atom for atom in found if _are_twins(evaluator, atom[1], scope.id)])
+            return tuple([atom for atom in found if may_implement(evaluator.symbols[atom[1]], scope)])
         meanings = self._meanings(evaluator, unit, scope, name)
         if name == written:
             # A function, a constructor, or else a property that holds something callable.
@@ -121,19 +122,7 @@ class Kotlin(Jvm):
 
     def among_namesakes(self, evaluator: Evaluator, unit: Unit, found: Value) -> Value:
         """Overloads may be spread over a package's files. Of each one's twins, the nearest is meant."""
-        if len(found) < 2:
-            return found
-        symbols = evaluator.symbols
-        kept = []
-        for atom in found:
-            # Comparing types here would resolve names, perhaps this very one.
-            twins = tuple([a for a in found if _shape(symbols[a[1]]) == _shape(symbols[atom[1]])])
-            is_visible = unit.is_test or not evaluator.world.is_test(atom[1])
-            if is_visible and (
-                atom in nearest(evaluator, unit, twins) or _differs(evaluator, unit, atom, twins)
-            ):
-                kept.append(atom)
-        return tuple(kept)
+        return nearest_twins(evaluator, unit, found)
 
     # Members
 
@@ -177,7 +166,8 @@ class Kotlin(Jvm):
         closest = [
             atom
             for fit, atom in ranked
-            if not any(f > fit and overloads.same_signature(evaluator, a[1], atom[1]) for f, a in ranked)
+            if evaluator.symbols[atom[1]].parent  # a member comes first, however close others are
+            or not any(f > fit and overloads.same_signature(evaluator, a[1], atom[1]) for f, a in ranked)
         ]
         return members.bound(tuple(closest), receiver)
 
@@ -205,6 +195,8 @@ class Kotlin(Jvm):
             found = evaluator.library(self, key)
         else:
             classes = [d.id for d in unit.definitions if d.kind == Kind.CLASS]
+            ancestors = {a[1]: None for class_ in classes for a in evaluator.ancestry(class_) if a[1] > 0}
+            classes += [atom[1] for each in ancestors for atom in evaluator.own_member(each, COMPANION)]
             inherited = [evaluator.lookup(class_, key) for class_ in classes]
             found = join((*inherited, *self.top_levels(evaluator, unit, key)))
         return tuple([(*atom[:2], None) for atom in found if _is_extension(evaluator, atom)])
@@ -225,9 +217,9 @@ def _callables(evaluator: Evaluator, levels: Iterable[Value]) -> Value:
         nearer = [atom for atom in kept if atom[0] == FUNCTION]
         for atom in level:
             if atom[0] == FUNCTION:
-                if not any(overloads.same_signature(evaluator, each[1], atom[1]) for each in nearer):
+                if not any(_hides(evaluator, each[1], atom[1]) for each in nearer):
                     kept.append(atom)
-            elif not nearer:
+            elif not nearer or atom[0] == CLASS:
                 kept.append(atom)
         if any(atom[0] != FUNCTION for atom in kept):
             break
@@ -240,30 +232,9 @@ def _callables(evaluator: Evaluator, levels: Iterable[Value]) -> Value:
     return join((tuple(concrete or kept),))
 
 
-def _shape(symbol: Definition) -> tuple[str, ...]:
-    return (
-        str(symbol.kind == Kind.FUNCTION and not symbol.flags & Flag.PROPERTY),
-        *(p[0] for p in symbol.parameters),
-    )
-
-
-def _are_twins(evaluator: Evaluator, one: int, other: int) -> bool:
-    """Whether two definitions with one name are the same thing for different platforms or modules."""
-    if one == other or _shape(evaluator.symbols[one]) != _shape(evaluator.symbols[other]):
-        return False
-    receivers = [
-        [atom[1] and evaluator.symbols[atom[1]].name for atom in evaluator.own_member(node, EXTENDED)]
-        for node in (one, other)
-    ]
-    homes = {evaluator.world.unit_of(node).folder for node in (one, other)}
-    return len(homes) > 1 and receivers[0] == receivers[1]
-
-
-def _differs(evaluator: Evaluator, unit: Unit, atom: Atom, lookalikes: Value) -> bool:
-    """Whether a function or property is an overload of the nearest lookalikes, and no twin of one."""
-    if atom[0] == CLASS or evaluator.symbols[atom[1]].kind == Kind.TYPE:
-        return False
-    return not any(_are_twins(evaluator, atom[1], near[1]) for near in nearest(evaluator, unit, lookalikes))
+def _hides(evaluator: Evaluator, nearer: int, further: int) -> bool:
+    modes = [[mode for _, mode, _ in evaluator.symbols[node].parameters] for node in (nearer, further)]
+    return modes[0] == modes[1] and overloads.same_signature(evaluator, nearer, further)
 
 
 LANGUAGE = Kotlin()
