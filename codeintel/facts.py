@@ -36,7 +36,7 @@ class Op:
     # With a count of 0 the lambda is no argument, and the "callee" is a value of its declared type.
     CALLBACK: Final = 17
     # expressions: the first of them of which something is known. With a true second operand, all
-    # such, in order: the overloads of nested scopes.
+    # such, in order: the overloads of nested scopes. With a true third, only definitions count.
     FIRST: Final = 18
 
 

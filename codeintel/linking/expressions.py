@@ -108,7 +108,7 @@ def _first(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
         found = evaluator.denote(frame, alternative)
         if PENDING_ATOM in found:
             return PENDING_VALUE
-        if any(atom[0] not in (UNKNOWN, FOREIGN_MEMBER) for atom in found):
+        if any(atom[1] if expression[3] else atom[0] not in (UNKNOWN, FOREIGN_MEMBER) for atom in found):
             if not expression[2]:
                 return found
             known.append(found)
