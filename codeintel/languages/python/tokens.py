@@ -10,6 +10,7 @@ from tree_sitter import Node
 _NO_CODE: Final = frozenset({"comment", "line_continuation", ";"})
 _LITERALS: Final = frozenset({"string", "concatenated_string", "integer", "float"})
 _PLAIN_STRING: Final = re.compile(rb"""(['"])([^\\'"]*)\1""")
+_EXAMPLE: Final = re.compile(rb">>>.*(?:\n[ \t]*\S.*)*")
 _ESCAPED_QUOTE: Final = re.compile(rb"""(\\\\)|\\(['"])""")
 
 
@@ -31,8 +32,8 @@ def token(node: Node, data: bytes) -> bytes | None:
         return b'"' + _ESCAPED_QUOTE.sub(rb"\1\2", data[node.start_byte : node.end_byte])
     if kind == "expression_statement" and node.child_count == 1 and node.children[0].type == "string":
         text = data[node.start_byte : node.end_byte]
-        is_inert = b">>>" not in text and text.lstrip(b"rRuU")[:1] in b"\"'"
-        return b"" if is_inert else None
+        if text.lstrip(b"rRuU")[:1] in b"\"'":  # a docstring, of which only the examples are run
+            return b" ".join(b" ".join(_EXAMPLE.findall(text.rstrip(b"\"'"))).split())
     return None
 
 
