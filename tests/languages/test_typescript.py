@@ -14,7 +14,8 @@ def test_locals_and_parameters_hide_their_namesakes(link):
         // file: a.ts
         function pay() {}
         function early() { late() }                 // calls: late
-        function late() {}
+        function late() { Later.run() }             // calls: Later.run
+        namespace Later { export function run() {} }
         function parameter(pay) { pay() }           // calls: nothing
         function pattern({ a: [pay] }) { pay() }    // calls: nothing
         function block(flag) {
@@ -115,7 +116,8 @@ def test_overloads_are_one_function_and_accessors_are_calls(link):
         abstract class Box {
           get size() { return 1 }
           set size(value) {}
-          #hide() {}
+          #hide() { return this.lid }               // references: Box.lid
+          lid = 1
           static make() { return this.other() }     // calls: Box.other
           static other() {}
           abstract open(): void

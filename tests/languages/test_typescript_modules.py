@@ -205,3 +205,10 @@ def test_vue_options_share_one_this(link):
         register(Form.name)
     """)
     assert not linked.marks("MISSING")
+
+
+def test_a_barrel_may_be_of_any_size(link):
+    icons = "".join(f"// file: i{n}.ts\nexport function icon{n}() {{}}\n" for n in range(300))
+    barrel = "".join(f'export * from "./i{n}"\n' for n in range(300))
+    main = 'import { icon0, icon299 } from "."\nicon0(); icon299() // calls: icon0, icon299\n'
+    link(f"{icons}// file: index.ts\n{barrel}// file: main.ts\n{main}")

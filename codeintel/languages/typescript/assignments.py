@@ -2,6 +2,7 @@
 
 import re
 
+from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op, Use
@@ -13,7 +14,6 @@ from codeintel.languages.typescript.names import (
     GLOBAL,
     GLOBAL_OBJECTS,
     OPEN_ENDED,
-    STARS,
     WHOLE,
 )
 from graphstore.model import Flag, Kind, Mark
@@ -25,7 +25,10 @@ _LOADS_MODULE = re.compile(rb"""(?:require|await import)\(\s*["'][^"']*["']\s*\)
 
 
 class AssignmentReader(ClassReader):
-    is_commonjs = False
+    def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
+        super().__init__(path, data, grammar)
+        self.is_commonjs = False
+        self.stars: list[int] = []  # the modules that are exported whole
 
     def on_assignment_expression(self, node: Node) -> int:
         children = node.children
@@ -202,7 +205,10 @@ class AssignmentReader(ClassReader):
         if index := self.definition_in(value):
             self.definitions[index].flags |= Flag.EXPORTED
         elif value in self.modules:
-            self.marks.append((0, Mark.EXPORT, ALL_OF_IMPORT, self.import_lines[self.modules[value]]))
+            self._mark_exported(self.modules[value])
+
+    def _mark_exported(self, module: int) -> None:
+        self.marks.append((0, Mark.EXPORT, ALL_OF_IMPORT, self.import_lines[module]))
 
     def export_whole(self, value: int) -> None:
         self.is_commonjs = True
@@ -210,7 +216,8 @@ class AssignmentReader(ClassReader):
 
     def export_all(self, value: int) -> None:
         if value in self.modules:
-            self.export(STARS, self.modules[value])
+            self.stars.append(self.modules[value])
+            self._mark_exported(self.modules[value])
         else:
             self.bind(0, OPEN_ENDED, UNKNOWN)
             self.uses += (0, value, Use.REFERENCE, 1)

@@ -61,7 +61,7 @@ class CallReader(FunctionReader):
             return self.member(self.super, "constructor") if self.super else UNKNOWN
         first_use = len(self.uses)
         callee = self.read(node)
-        if self.uses[first_use:][-3:-1] == [callee, Use.REFERENCE]:  # as in `f!()`
+        if len(self.uses) > first_use and self.uses[-3:-1] == [callee, Use.REFERENCE]:  # as in `f!()`
             del self.uses[-4:]
         inner = bare(node)
         index = inner.child_by_field_name("index")

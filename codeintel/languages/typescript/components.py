@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-_ATTRIBUTES = rb"""(?:"[^"]*"|'[^']*'|[^>"'])*+"""
+_ATTRIBUTES = rb"""(?:"[^"]*"|'[^']*'|[^<>"'])*+"""
 _SCRIPT_OR_COMMENT = re.compile(
     rb"<!--.*?(?:-->|\Z)|<script(?=[\s>])(%s)>(.*?)(?:</script\s*>|\Z)" % _ATTRIBUTES, re.DOTALL
 )

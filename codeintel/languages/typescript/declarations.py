@@ -60,6 +60,17 @@ class DeclarationReader(AssignmentReader):
             else:
                 handlers[node.kind_id](self, node)
 
+    def statements_in(self, body: Node) -> list[Node]:
+        """Of a module or a namespace, with the namespaces that the grammar takes for expressions."""
+        return [
+            node.children[0] if self._wraps_namespace(node) else node
+            for node in body.named_children
+            if node.kind_id != self.comment
+        ]
+
+    def _wraps_namespace(self, node: Node) -> bool:
+        return self.data.startswith(b"namespace ", node.start_byte) and node.type == "expression_statement"
+
     def on_statement_block(self, node: Node) -> int:
         depth, holder, self.holder = len(self.shadowed), self.holder, None
         self.read_statements(node.named_children)
@@ -190,30 +201,25 @@ class DeclarationReader(AssignmentReader):
             self.introduce(constants[name])
         yield
         first_use = len(self.uses)
+        value = self._initial_value(target, annotation, source)
+        uses = self.uses[first_use:]
 
         def bind(name: Node, held: int) -> None:
-            if name in constants:
-                self.definitions[constants[name]].value = held
+            if index := constants.get(name):  # each depends on the whole initialiser
+                self.definitions[index].value = held
+                self.uses += [
+                    index if at % 4 == 0 and each == self.owner else each for at, each in enumerate(uses)
+                ]
+                self.uses += (index, held, Use.REFERENCE, name.start_point[0] + 1)
 
-        self.bind_pattern(target, self._initial_value(target, annotation, source), bind)
-        uses = self.uses[first_use:]
-        for index in constants.values():  # each depends on the whole initialiser
-            self.uses += [
-                index if at % 4 == 0 and each == self.owner else each for at, each in enumerate(uses)
-            ]
+        self.bind_pattern(target, value, bind)
 
     def _unwrapped(self, source: Node) -> Node:
         """The function, class or object that an initialiser comes down to, or else itself."""
         node = bare(source)
         while _WRAPPER.match(self.data, node.start_byte) and node.type == "call_expression":
             arguments = node.children[-1].named_children
-            if (
-                not arguments
-                or node.children[0].type == "call_expression"
-                or node.children[0].child_count > 3
-            ):
-                break
-            if b"(" in self.data[node.start_byte : node.children[0].end_byte]:
+            if not arguments or b"(" in self.data[node.start_byte : node.children[0].end_byte]:
                 break
             node = bare(arguments[0])
         return node if node.type in (*FUNCTIONS, "class", "object", "method_definition") else source
@@ -394,7 +400,7 @@ class DeclarationReader(AssignmentReader):
         body = node.child_by_field_name("body")
         depth, outer = len(self.shadowed), (self.owner, self.holder)
         self.owner = self.holder = index
-        self.read_statements(body.named_children if body else [])
+        self.read_statements(self.statements_in(body) if body else [])
         self.leave(depth)
         self.owner, self.holder = outer
 

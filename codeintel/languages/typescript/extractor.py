@@ -1,6 +1,7 @@
 """One file's facts: its code, its markup if it is a component, and what is left of its broken regions."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 
 from tree_sitter import Node
@@ -15,6 +16,7 @@ from codeintel.languages.typescript.names import (
     COMPONENT_EXTENSIONS,
     GLOBAL,
     OPEN_ENDED,
+    STARS,
     TYPED_EXTENSIONS,
 )
 from codeintel.linking.classes import ALL_METHODS, structural_key
@@ -52,10 +54,7 @@ def extension_of(path: str) -> str:
 
 class FileReader(ImportReader):
     def read_sections(self, sections: list[Node]) -> None:
-        # A comment before anything else in a section says nothing of what it declares.
-        statements = [
-            [child for child in each.named_children if child.type != "comment"] for each in sections
-        ]
+        statements = [self.statements_in(section) for section in sections]
         lost = [
             (nodes, index)
             for section, nodes in zip(sections, statements, strict=True)
@@ -65,12 +64,7 @@ class FileReader(ImportReader):
         self.read_statements([node for nodes in statements for node in nodes if node not in wrecked])
         for nodes, self.owner in lost:
             self._read_unparsed(nodes[0])
-        for section in sections:
-            if section.is_error:
-                self.owner = 0
-                self._read_unparsed(section)
-            else:
-                self._read_broken(section)
+        self._read_broken([node for each in sections for node in broken_nodes(each) if node.is_error])
         self.owner = 0
 
     def _salvage(self, section: Node, nodes: list[Node]) -> int:
@@ -88,18 +82,18 @@ class FileReader(ImportReader):
         self.exporting = None
         return index
 
-    def _read_broken(self, section: Node) -> None:
+    def _read_broken(self, errors: list[Node]) -> None:
         """Count the names in each error as uses by the definition around it, wherever in the tree it is."""
-        for node in broken_nodes(section):
-            if node.is_error:
-                at = node.start_byte
-                around = [
-                    (d.start_byte, i)
-                    for i, d in enumerate(self.definitions)
-                    if d.start_byte <= at < d.end_byte
-                ]
-                self.owner = max(around, default=(0, 0))[1]
-                self._read_unparsed(node)
+        spans = (
+            sorted((d.start_byte, at) for at, d in enumerate(self.definitions) if d.end_byte)
+            if errors
+            else []
+        )
+        for node in errors:
+            self.owner = spans[bisect_left(spans, (node.start_byte + 1, 0)) - 1][1] if spans else 0
+            while self.owner and self.definitions[self.owner].end_byte <= node.start_byte:
+                self.owner = self.definitions[self.owner].parent
+            self._read_unparsed(node)
 
     def _read_unparsed(self, node: Node) -> None:
         text, line = self.text(node), node.start_point[0] + 1
@@ -141,27 +135,38 @@ class FileReader(ImportReader):
             self.bind(0, OPEN_ENDED, UNKNOWN)
         if self.is_commonjs:
             self.bind(0, COMMONJS, UNKNOWN)
+        if self.stars:
+            self.bind(0, STARS, self.union(self.stars, limit=len(self.stars)))
         for index, part in self.parts.items():
             self.hold(index, self.instance_of(part))
-        methods = defaultdict(list)
-        for index, definition in enumerate(self.definitions):
-            if not index or definition.kind in Hidden.KINDS:
-                continue
-            if definition.parent == 0:
-                if is_script and not self.modules and not definition.flags & Flag.PRIVATE:
-                    self.provides.append((index, GLOBAL + definition.name))
-                elif not definition.flags & Flag.EXPORTED:
-                    definition.flags |= Flag.PRIVATE
-            elif definition.kind == Kind.METHOD and not definition.flags & (Flag.CONSTRUCTOR | Flag.IMPLICIT):
-                holder = self.definitions[definition.parent]
-                if holder.kind == Kind.CLASS:
-                    if definition.flags & Flag.ABSTRACT or not holder.flags & Flag.INTERFACE:  # not optional
-                        methods[definition.parent].append(self.expression(Op.DEFINITION, index))
-                    self.provides.append((index, member_key("typescript", definition.name)))
-                    if holder.flags & Flag.STRUCTURAL:
-                        self.provides.append(
-                            (definition.parent, structural_key("typescript", definition.name))
-                        )
-        for class_, own in methods.items():
-            self.bind(class_, ALL_METHODS, self.union(own, limit=len(own)))
+        self._close_top_level(is_global=is_script and not self.modules)
+        self._list_methods()
         return self.finish(problem)
+
+    def _close_top_level(self, is_global: bool) -> None:
+        for index, definition in enumerate(self.definitions):
+            if not index or definition.parent or definition.kind in Hidden.KINDS:
+                continue
+            if definition.flags & Flag.PRIVATE:  # in a block, outside which old JavaScript can still see it
+                if (Op.NAME, definition.name, 0, 0) in self._indexes:
+                    self.uses += (0, self.symbol(index), Use.MENTION, definition.line)
+            elif is_global:
+                self.provides.append((index, GLOBAL + definition.name))
+            elif not definition.flags & Flag.EXPORTED:
+                definition.flags |= Flag.PRIVATE
+
+    def _list_methods(self) -> None:
+        """Offer the classes' methods to guesses about unknown receivers, and to structural matching."""
+        required = defaultdict(list)
+        for index, method in enumerate(self.definitions):
+            if method.kind != Kind.METHOD or method.flags & (Flag.CONSTRUCTOR | Flag.IMPLICIT):
+                continue
+            holder = self.definitions[method.parent]
+            if holder.kind == Kind.CLASS:
+                self.provides.append((index, member_key("typescript", method.name)))
+                if holder.flags & Flag.STRUCTURAL:
+                    self.provides.append((method.parent, structural_key("typescript", method.name)))
+                if method.flags & Flag.ABSTRACT or not holder.flags & Flag.INTERFACE:  # not optional
+                    required[method.parent].append(self.symbol(index))
+        for class_, own in required.items():
+            self.bind(class_, ALL_METHODS, self.union(own, limit=len(own)))

@@ -226,7 +226,12 @@ class FunctionReader(ExpressionReader):
                 name, mode, declared = name[3:], Mode.REST, self.item_of(declared)
             elif annotation is None and context:
                 value = self.expression(Op.CALLBACK, context[0], context[1], (len(parameters), context[2]))
-            elif annotation is None and index and self.definitions[index].kind != Kind.CLASS:
+            elif (
+                index
+                and not self.is_typed
+                and annotation is None
+                and self.definitions[index].kind != Kind.CLASS
+            ):
                 value, mode = self.expression(Op.PARAMETER, index, len(parameters)), mode | Mode.INFERRED
             if default is not None:
                 mode, fallback = mode | Mode.OPTIONAL, self.read(default)
