@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 MAX_NAMESAKES = 80
 # How many of the other members that are taken from a receiver are checked.
 MAX_CLUES = 4
-_TESTS = "tests"
 
 
 def member_key(language: str, name: str) -> str:
@@ -36,10 +35,16 @@ def is_replaced(evaluator: Evaluator, unit: Unit, symbol: Definition) -> bool:
     holder = unit.definitions[symbol.parent]
     if not symbol.parent or holder.members is None:
         return False
-    found = definers(evaluator, unit, symbol.name)
-    if len(found) < 2:
+    if len(definers(evaluator, unit, symbol.name)) < 2:
         return False
-    listed = evaluator.ask((NAMESAKES, found[0][1], _TESTS))
+    folder = evaluator.world.test_folder(symbol.id)
+    # Tests that are out of sight may hold a subclass.
+    if not evaluator.world.first_providers(member_key(unit.language.name, symbol.name)).keys() <= {
+        None,
+        folder,
+    }:
+        return True
+    listed = namesakes(evaluator, unit, symbol.name, folder)
     return not listed or any(holder.id in ancestors[1:] for _, _, ancestors in listed)
 
 
@@ -55,19 +60,28 @@ def is_defined(evaluator: Evaluator, unit: Unit, name: str) -> bool:
     return not is_listed or bool(definers(evaluator, unit, name))
 
 
-def namesakes(evaluator: Evaluator, unit: Unit, name: str, with_tests: bool) -> Value:
-    """The members of that name, each with the ids of its class and that class's ancestors.
+def _addressee(evaluator: Evaluator, unit: Unit, name: str, folder: str | None) -> int:
+    """Questions about a name are put to its first definer, so that all files share the work.
 
-    Questions about a name are put to its first definer's file, so that all files share the work.
+    A test sees the members of production code and of the tests in its own `folder`.
     """
-    found = definers(evaluator, unit, name)
-    return evaluator.ask((NAMESAKES, found[0][1], _TESTS if with_tests else "")) if found else ()
+    if not definers(evaluator, unit, name):
+        return 0
+    first = evaluator.world.first_providers(member_key(unit.language.name, name))
+    return first.get(folder) or first.get(None, 0)
 
 
-def list_namesakes(evaluator: Evaluator, member: Definition, audience: str) -> Value:
+def namesakes(evaluator: Evaluator, unit: Unit, name: str, folder: str | None) -> Value:
+    """The members of that name, each with the ids of its class and that class's ancestors."""
+    whose = _addressee(evaluator, unit, name, folder)
+    return evaluator.ask((NAMESAKES, whose, "")) if whose else ()
+
+
+def list_namesakes(evaluator: Evaluator, member: Definition, _: str) -> Value:
     world = evaluator.world
+    visible = (None, world.test_folder(member.id))
     found = definers(evaluator, world.unit_of(member.id), member.name)
-    kept = [(tag, node) for tag, node, _ in found if audience or not world.is_test(node)]
+    kept = [atom[:2] for atom in found if world.test_folder(atom[1]) in visible]
     if len(kept) > MAX_NAMESAKES:
         return ()
     holders = [world.parent_of(evaluator.symbols[node]).id for _, node in kept]
@@ -78,28 +92,27 @@ def list_namesakes(evaluator: Evaluator, member: Definition, audience: str) -> V
 
 
 def guess_member(evaluator: Evaluator, unit: Unit, receiver: int, name: str) -> Value:
-    candidates = definers(evaluator, unit, name)
-    if not candidates:
+    folder = evaluator.world.test_folder(unit.module)
+    whose = _addressee(evaluator, unit, name, folder)
+    if not whose:
         return ()
     common = unit.language.common_members or frozenset()
-    whose, audience = candidates[0][1], _TESTS if unit.is_test else ""
-    found = () if name in common else evaluator.ask((GUESS, whose, audience))
+    found = () if name in common else evaluator.ask((GUESS, whose, ""))
     if found:
         return found
     others = [
         other for other in unit.members_taken.get(receiver, ()) if other != name and other not in common
     ]
     clues = [other for other in others[: 3 * MAX_CLUES] if definers(evaluator, unit, other)][:MAX_CLUES]
-    return evaluator.ask((GUESS, whose, " ".join([audience, *sorted(clues)]))) if clues else ()
+    return evaluator.ask((GUESS, whose, " ".join(sorted(clues)))) if clues else ()
 
 
-def family_with(evaluator: Evaluator, member: Definition, question: str) -> Value:
+def family_with(evaluator: Evaluator, member: Definition, clues: str) -> Value:
     """The namesake that all others override, among the classes that also have the clues."""
-    audience, *clues = question.split(" ")
-    unit = evaluator.world.unit_of(member.id)
-    candidates = list(evaluator.ask((NAMESAKES, member.id, audience)))
-    for clue in clues if candidates else ():
-        if holders := {atom[2][0] for atom in namesakes(evaluator, unit, clue, bool(audience))}:
+    unit, folder = evaluator.world.unit_of(member.id), evaluator.world.test_folder(member.id)
+    candidates = list(evaluator.ask((NAMESAKES, member.id, "")))
+    for clue in clues.split() if candidates else ():
+        if holders := {atom[2][0] for atom in namesakes(evaluator, unit, clue, folder)}:
             candidates = [atom for atom in candidates if not holders.isdisjoint(atom[2])]
     if not candidates:
         return ()
@@ -119,6 +132,6 @@ def in_subclasses(evaluator: Evaluator, unit: Unit, class_: int, name: str) -> V
     """What the subclasses of a class declare under a name that it lacks."""
     return tuple(
         (tag, node, None if FUNCTION <= tag <= VARIABLE else ())
-        for tag, node, ancestors in namesakes(evaluator, unit, name, unit.is_test)
+        for tag, node, ancestors in namesakes(evaluator, unit, name, evaluator.world.test_folder(unit.module))
         if class_ in ancestors
     )

@@ -8,6 +8,7 @@ import msgspec
 from codeintel.languages.parsing import deep_recursion
 from codeintel.linking import questions as ask
 from codeintel.linking.evaluator import Evaluator
+from codeintel.linking.interface import same_interface
 from codeintel.linking.questions import Question
 from codeintel.linking.rows import Rows, decode_questions
 from codeintel.linking.world import World
@@ -21,16 +22,25 @@ class Change:
         self.old = old
         self.new = new
         self._old_first = Evaluator(old)
-        self._askers_of_layout = self._stale_by_layout() if layout_changed else set()
-        self._askers_of_keys = self._stale_by_keys(files)
+        self._edited = files
+        # The files whose answers may have changed: an edit to a body alone leaves them as they were.
+        self.shaken = {file for file in files if not self._keeps_interface(file)}
+        self.reshaped = set(self.shaken)
+        self.shaken |= self._stale_by_keys(self.reshaped)
+        if layout_changed:
+            self.shaken |= self._stale_by_layout()
+
+    def _keeps_interface(self, file: int) -> bool:
+        is_in_both = self.old.has(module_of(file)) and self.new.has(module_of(file))
+        return is_in_both and same_interface(self.old.units[file], self.new.units[file])
 
     def present(self, files: set[int]) -> list[int]:
         return sorted(file for file in files if self.new.has(module_of(file)))
 
-    def stale_files(self, new: Evaluator, seeds: set[int], flows_changed: set[tuple[int, str]]) -> set[int]:
-        """The seeds, and every file that they make stale, directly or through other files' answers."""
+    def stale_files(self, new: Evaluator, flows_changed: set[tuple[int, str]]) -> set[int]:
+        """The edited files, and every file that they make stale, directly or through other files' answers."""
         old = self._old_first.with_flows() if new.knows_flows else self._old_first
-        stale = seeds | self._askers_of_layout | self._askers_of_keys
+        stale = self.shaken
         flows: dict[int, set[Question]] = defaultdict(set)
         for target, slot in flows_changed:
             flows[file_of(target)].add((ask.FLOWS, target, slot))
@@ -53,7 +63,7 @@ class Change:
                     if verdicts[question] and consumer not in stale:
                         stale.add(consumer)
                         waiting.append(consumer)
-        return stale
+        return stale | self._edited
 
     def _asked_of(self, provider: int) -> list[tuple[int, list[Question]]]:
         rows = self.old.connection.execute(

@@ -70,14 +70,14 @@ def relink(
     change = invalidation.Change(World(before), World(connection), changed, layout_changed)
     first = Evaluator(change.new)
     second = first.with_flows()
-    connection.executemany("DELETE FROM consults WHERE consumer = ?", [(file,) for file in changed])
+    connection.executemany("DELETE FROM consults WHERE consumer = ?", [(file,) for file in change.reshaped])
 
-    stale = change.stale_files(first, changed, set())
+    stale = change.stale_files(first, set())
     rows = first_pass(first, change.present(stale))
     flows_changed = invalidation.replace_flows(connection, stale, rows.flows)
 
     # Stale flows can only come from the first pass, so these files' own stay as they are.
-    more = change.stale_files(second, stale, flows_changed) - stale
+    more = change.stale_files(second, flows_changed) - stale
     extra = first_pass(first, change.present(more))
     rows.flows = extra.flows = []
     last = second_pass(second, rows.pending | extra.pending)

@@ -123,6 +123,8 @@ class World:
         self.connection = connection
         self.units = _Units(connection)
         self.symbols = _Symbols(self.units)
+        self._providers: dict[str, Value] = {}
+        self._first_providers: dict[str, dict[str | None, int]] = {}
 
     @cached_property
     def layout(self) -> Layout:
@@ -145,11 +147,15 @@ class World:
         return self.units[node >> SLOT_BITS]
 
     def is_test(self, node: int) -> bool:
-        return node >> SLOT_BITS in self._test_files
+        return node >> SLOT_BITS in self._test_folders
+
+    def test_folder(self, node: int) -> str | None:
+        return self._test_folders.get(node >> SLOT_BITS)
 
     @cached_property
-    def _test_files(self) -> set[int]:
-        return {file for (file,) in self.connection.execute("SELECT id FROM files WHERE is_test")}
+    def _test_folders(self) -> dict[int, str]:
+        rows = self.connection.execute("SELECT id, path FROM files WHERE is_test")
+        return {file: path.rpartition("/")[0] + "/" for file, path in rows}
 
     def parent_of(self, symbol: Definition) -> Definition:
         return self.units[symbol.id >> SLOT_BITS].definitions[symbol.parent]
@@ -160,12 +166,26 @@ class World:
 
     def providers(self, key: str) -> Value:
         """Listed from their rows alone: most callers only count them."""
-        rows = self.connection.execute(
-            f"SELECT tag, node FROM provides JOIN files ON id = node >> {SLOT_BITS}"
-            " WHERE key = ? ORDER BY path, position",
-            (key,),
-        )
-        return tuple([(tag, node, () if tag == CLASS else None) for tag, node in rows])
+        found = self._providers.get(key)
+        if found is None:
+            rows = self.connection.execute(
+                f"SELECT tag, node FROM provides JOIN files ON id = node >> {SLOT_BITS}"
+                " WHERE key = ? ORDER BY path, position",
+                (key,),
+            )
+            found = self._providers[key] = tuple(
+                [(tag, node, () if tag == CLASS else None) for tag, node in rows]
+            )
+        return found
+
+    def first_providers(self, key: str) -> dict[str | None, int]:
+        """Of a key's providers, the first outside tests under None, and in tests the first of each folder."""
+        found = self._first_providers.get(key)
+        if found is None:
+            found = self._first_providers[key] = {}
+            for _, node, _ in self.providers(key):
+                found.setdefault(self.test_folder(node), node)
+        return found
 
     def has_flows(self, file: int, slot: str) -> bool:
         query = "SELECT 1 FROM flows WHERE target BETWEEN ? AND ? AND slot = ?"
