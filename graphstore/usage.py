@@ -7,6 +7,8 @@ from typing import Final, NamedTuple
 from graphstore.graph import Graph
 from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind
 
+MANY: Final = 6
+
 
 class Usage(NamedTuple):
     node: int
@@ -18,7 +20,7 @@ class Usage(NamedTuple):
     flags: int
     parent_kind: str | None
     overrides: bool
-    has_namesake_uses: bool  # some unresolved use has its name
+    namesake_uses: int  # unresolved uses of its name, counted up to MANY
     is_used: bool  # by production code, unless it is test code itself
 
 
@@ -26,7 +28,7 @@ _USAGE: Final = f"""
     SELECT n.id, n.name, n.qualname, n.kind, n.line, n.parent, n.flags,
         (SELECT kind FROM nodes WHERE id = n.parent),
         EXISTS (SELECT 1 FROM edges WHERE source = n.id AND kind = {EdgeKind.OVERRIDES}),
-        EXISTS (SELECT 1 FROM unresolved WHERE name = n.name),
+        (SELECT count(*) FROM (SELECT 1 FROM unresolved WHERE name = n.name LIMIT {MANY})),
         EXISTS (SELECT 1 FROM edges e CROSS JOIN files u ON u.id = e.source >> {SLOT_BITS}
                 WHERE e.target = n.id AND e.source != n.id AND u.is_test <= f.is_test
                 AND e.kind IN ({EdgeKind.CALLS}, {EdgeKind.REFERENCES}, {EdgeKind.INHERITS}))

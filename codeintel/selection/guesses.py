@@ -18,7 +18,7 @@ from codeintel.queries.gaps import _INERT, MAX_SEARCHED_BYTES
 from codeintel.selection.catalogue import Catalogue
 from graphstore.graph import Graph
 from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
-from graphstore.usage import Usage, importers_of, project_texts, top_level_of, usage_of
+from graphstore.usage import MANY, Usage, importers_of, project_texts, top_level_of
 
 
 class Guess(NamedTuple):
@@ -36,8 +36,8 @@ REGISTERED: Final = Guess(1, "{} is registered by its decorator")
 UNCALLED: Final = Guess(2, "{} has no known user, so a framework may use it")
 IN_STRING: Final = Guess(2, "{} is named in a string")
 LAUNCHED: Final = Guess(1, "{} may be started as a program")
-TOP_LEVEL: Final = Guess(2, "the top-level code of {} runs first")
-IMPORTED: Final = Guess(3, "{} runs when it is imported")
+TOP_LEVEL: Final = Guess(3, "the top-level code of {} runs first")
+IMPORTED: Final = Guess(4, "{} runs when it is imported")
 
 Link = tuple[int, int, Guess]  # a node, the one that it may reach, and how
 
@@ -51,14 +51,13 @@ class Guesses:
         self._root = root
         self._files = catalogue.files
         self._catalogue = catalogue
-        self._imported: dict[int, bool] = {}  # by file; a test's import of production code does not count
+        self._importers: dict[int, list[int]] = {}  # by file
         self._holders: dict[int, list[int]] = {}  # by module: what uses it as a value
         self._tables: dict[int, list[int]] = {}  # by decorator: the constants that it uses
 
-    def into(self, nodes: list[int], near: Set[int]) -> Iterator[Link]:
+    def into(self, usages: list[Usage], near: Set[int]) -> Iterator[Link]:
         """What may reach these nodes. Those `near` the change get the benefit of more doubt."""
-        usages = usage_of(self._graph, nodes)
-        self._load_imports({file_of(node) for node in nodes} - self._imported.keys())
+        self._load_imports({file_of(usage.node) for usage in usages} - self._importers.keys())
         by_name: dict[str, list[tuple[int, Guess]]] = defaultdict(list)
         for usage in usages:
             if usage.kind == Kind.MODULE:
@@ -68,8 +67,9 @@ class Guesses:
                 continue
             is_member = usage.parent_kind == Kind.CLASS or usage.kind == Kind.METHOD
             yield from self._member(usage) if is_member else self._top_level(usage, usage.node in near)
-            if usage.has_namesake_uses and not usage.flags & Flag.CONSTRUCTOR:
-                if not is_member and not usage.is_used:
+            if usage.namesake_uses and not usage.flags & Flag.CONSTRUCTOR:
+                # Where a name is common, what uses the symbol's class is the better guide.
+                if usage.namesake_uses < MANY or (usage.kind == Kind.CLASS and not usage.is_used):
                     by_name[usage.name].append((usage.node, BY_NAME))
                 elif usage.node in near:
                     by_name[usage.name].append((usage.node, BY_NAME_ALONE))
@@ -82,11 +82,13 @@ class Guesses:
             guess = BY_LANGUAGE
         elif member.overrides or member.flags & (Flag.OVERRIDE | Flag.FIXTURE):
             guess = BY_BASE
-        elif member.has_namesake_uses or self._computed_names.match(member.name):
+        elif member.namesake_uses == MANY or self._computed_names.match(member.name):
             guess = BY_NAME
+        elif member.name.startswith("assert"):
+            return  # tests call these themselves, and the class is a base of them all
         elif member.parent in self._extending_libraries and not member.flags & Flag.PRIVATE:
             guess = BY_BASE
-        elif not member.is_used or member.parent in self._looking_up_anything:
+        elif not (member.is_used or member.namesake_uses) or member.parent in self._looking_up_anything:
             guess = UNCALLED
         else:
             return
@@ -116,9 +118,9 @@ class Guesses:
             return
         if symbol.flags & Flag.ENTRY or (not file.is_test and symbol.name in self._declared_scripts):
             yield from self._launching(node)
-        if symbol.is_used:
+        if symbol.is_used or node in self._catalogue.by_node:
             return
-        if file.is_test or symbol.flags & Flag.ENTRY or not self._imported[file.id]:
+        if file.is_test or symbol.flags & Flag.ENTRY or not self._importers[file.id]:
             yield module, node, UNCALLED._replace(steps=1)
         elif module in self._looking_up_anything or self._computed_names.match(symbol.name):
             yield module, node, BY_NAME
@@ -150,7 +152,10 @@ class Guesses:
         ]
         used = self._graph.symbols({edge.target for edge in edges})
         for usage in decorated.values():
-            if not usage.is_used and usage.parent_kind == Kind.MODULE:
+            if (
+                not (usage.is_used or usage.node in self._catalogue.by_node)
+                and usage.parent_kind == Kind.MODULE
+            ):
                 yield usage.parent, usage.node, REGISTERED
         for edge in edges:
             target, registry = decorated[edge.source], used[edge.target]
@@ -176,13 +181,13 @@ class Guesses:
         files = [file_of(module) for module in modules]
         for node in top_level_of(self._graph, files):
             yield node, module_of(file_of(node)), TOP_LEVEL
-        for importer, file in importers_of(self._graph, files):
-            yield importer, module_of(file), IMPORTED
         for file, module in zip(files, modules, strict=True):
+            yield from ((importer, module, IMPORTED) for importer in self._importers[file])
             path = self._files[file].path
             if path in self._catalogue.by_path:
                 continue
-            if self._imported[file]:
+            # That its own tests import a file does not explain how production comes to run it.
+            if any(self._files[file].is_test or not self._is_test(each) for each in self._importers[file]):
                 continue
             if not self._files[file].is_test:
                 yield from self._launching(module)
@@ -198,11 +203,10 @@ class Guesses:
         return [module for module in self._strings.get(name, ()) if self._can_use(module, node)]
 
     def _load_imports(self, files: set[int]) -> None:
-        self._imported |= dict.fromkeys(files, False)
+        self._importers |= {file: [] for file in files}
         self._holders |= {module_of(file): [] for file in files}
         for importer, file in importers_of(self._graph, files):
-            if self._files[file].is_test or not self._is_test(importer):
-                self._imported[file] = True
+            self._importers[file].append(importer)
         for holder, module in self._graph.uses_of(map(module_of, files), [EdgeKind.REFERENCES]):
             self._holders[module].append(holder)
 

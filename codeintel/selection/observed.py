@@ -16,7 +16,10 @@ from graphstore.model import Flag, Kind
 from graphstore.records import Symbol
 
 # What runs once for many tests, so that a recording credits only the first of them.
-_SHARED: Final = rb"""@[\w.]*cache\b|\bscope\s*=\s*(?!["']function)|def (setUp(Class|Module|TestData)|setup_(class|module))\b"""
+_SHARED: Final = (
+    rb"""@[\w.]*cache\b|\bscope\s*=\s*["'](?!function)"""
+    rb"|def (setUp(Class|Module|TestData)|setup_(class|module))\b"
+)
 
 
 class Sighting(NamedTuple):
@@ -74,7 +77,7 @@ class Observations:
         return self._recording.measures(path)
 
     def hides_runs(self, symbol: Symbol, runs: Set[Run]) -> bool:
-        """Whether it ran once, perhaps in one of these tests, on behalf of others: a cache, a wide fixture."""
+        """Whether it ran in one of these tests on behalf of others, as a cache or a wide fixture does."""
         if not runs or (symbol.start_line == symbol.line and not symbol.flags & Flag.FIXTURE):
             return False
         if not re.search(_SHARED, b"".join(self._lines(symbol.path)[symbol.start_line - 1 : symbol.line])):
@@ -116,7 +119,7 @@ class Observations:
 
     @cached_property
     def _runs(self) -> dict[int, list[Run]]:
-        """The tests of each context. pytest-cov writes `path::name[case]|phase`, coverage.py a dotted name."""
+        """By context. pytest-cov writes `path::name[case]|phase`, and coverage.py a dotted name."""
         by_name: dict[str, list[tuple[str, Run]]] = defaultdict(list)
         for path, runs in self._catalogue.by_path.items():
             module = module_name(path)

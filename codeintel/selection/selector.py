@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
-from codeintel.queries.gaps import find_gaps
+from codeintel.changes.inert import is_inert
 from codeintel.selection import untraced
 from codeintel.selection.catalogue import Catalogue, Run
 from codeintel.selection.commands import commands_for
@@ -50,7 +50,7 @@ class Selector:
         seeds = subject.seeds
         coverage = coverage or (None if direct else self._usual_recording())
         opaque = [path for path in subject.opaque if not untraced.any_covers(self._settings.ignore, path)]
-        prose = [path for path in opaque if untraced.is_inert(path)]
+        prose = [path for path in opaque if is_inert(path)]
         opaque = [path for path in opaque if path not in prose]
         if coverage:
             self._add_observed(seeds, coverage, direct)
@@ -96,7 +96,8 @@ class Selector:
         return runner.name if runner else None
 
     def _add(self, tests: dict[Run, Cause]) -> None:
-        self._found = tests | self._found
+        for run in tests.keys() - self._found.keys() if self._found else tests:
+            self._found[run] = tests[run]
 
     def _add_all(self, runs: Iterable[Run], evidence: str, reason: str) -> None:
         self._add(dict.fromkeys(runs, Cause(evidence, None, reason)))
@@ -192,31 +193,26 @@ class Selector:
                 self._add_all(runs, Evidence.POSSIBLE, f"its code names {path}")
 
     def _add_untraced(self, seeds: Sequence[Symbol], opaque: Sequence[str]) -> None:
-        catalogue = self._catalogue
-        causes = dict.fromkeys(opaque, "is not code that can be traced")
-        incomplete = {file.path: file for file in catalogue.files.values() if file.state != "ok"}
-        if seeds and any(file.state == "skipped" for file in incomplete.values()):
-            for gap in find_gaps(self._graph, self._root, seeds):
-                if (
-                    gap.kind == "unparsed"
-                    and gap.path in incomplete
-                    and incomplete[gap.path].state == "skipped"
-                ):
-                    causes.setdefault(gap.path, "could not be read, and may use the change")
-        for seed in seeds:
-            if seed.path in incomplete and seed.path not in catalogue.by_path:
-                causes.setdefault(seed.path, "was only partly understood")
-            elif seed.kind == Kind.MODULE and seed.in_test_file and not self._found:
-                causes.setdefault(seed.path, "is test code that nothing is seen to load")
-        by_cause: dict[str, list[str]] = {}
-        for path, cause in causes.items():
-            by_cause.setdefault(cause, []).append(path)
-            if len(self._found) < sum(map(len, catalogue.by_path.values())):
-                self._add_all(untraced.could_touch(catalogue, path), Evidence.UNTRACED, f"{path} {cause}")
+        by_cause = {
+            "is not code that can be traced": opaque,
+            "could not be read, and may use the change": untraced.unread_users(
+                self._graph, self._root, self._catalogue, seeds
+            ),
+            "is test code that nothing is seen to load": untraced.unloaded(
+                self._graph, self._catalogue, seeds
+            ),
+        }
+        total = sum(map(len, self._catalogue.by_path.values()))
         for cause, paths in by_cause.items():
-            self._notes.append(
-                f"Every test that it could touch is selected for what {cause}: {_some(paths)}."
-            )
+            for path in paths:
+                if len(self._found) < total:
+                    self._add_all(
+                        untraced.could_touch(self._catalogue, path), Evidence.UNTRACED, f"{path} {cause}"
+                    )
+            if paths:
+                self._notes.append(
+                    f"{_some(paths)}: this {cause}, so every test that it could touch is selected."
+                )
 
     def _add_rules(self, changed: Sequence[str]) -> None:
         rules = [(pattern, "the settings always run it") for pattern in self._settings.always]

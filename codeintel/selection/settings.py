@@ -17,7 +17,7 @@ class SelectionSettings:
     coverage: str | None = None
     runner: str | None = None
     # In a large framework nearly everything might reach everything. See docs/tests.md for the figures.
-    max_guessed_steps: int = 6
+    max_guessed_steps: int = 5
 
     def __post_init__(self) -> None:
         if self.max_guessed_steps < 1:

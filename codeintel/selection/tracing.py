@@ -12,14 +12,17 @@ from codeintel.selection.guesses import IMPORTED, LAUNCHED, Guess, Guesses
 from codeintel.selection.report import Evidence
 from codeintel.wording import count
 from graphstore.graph import Graph
-from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, file_of, module_of
+from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Kind, file_of, module_of
 from graphstore.records import Symbol
-from graphstore.usage import importers_of
+from graphstore.usage import importers_of, usage_of
 
+# Code whose nearest test is far away is reached only by long ways, so the search goes this much further.
+PAST_NEAREST_TEST: Final = 3
 # A walk that has guessed at fewer symbols than this has met no hub, and goes on however long it is.
 NARROW_WALK: Final = 60
 # Past this many symbols, telling a file's tests apart takes longer than it is worth.
 WIDE_WALK: Final = 3000
+CENTRAL_SHARE: Final = 0.7  # of test files; past it, guesses add nearly all the others anyway
 
 
 class Cause(NamedTuple):
@@ -47,6 +50,8 @@ class Trace:
         self.steps = {seed.node: _Step(0, seed.node) for seed in sorted(seeds, key=lambda seed: seed.id)}
         self.was_cut_short = False
         self._names: dict[int, str] = {seed.node: seed.id for seed in seeds}
+        self._languages = {seed.language for seed in seeds}
+        self._all_the_rest: list[Run] = []
         self._near: set[int] = set()
         self._taken_whole: set[int] = set()  # files
         for level in levels(graph, seeds):
@@ -56,25 +61,27 @@ class Trace:
 
     def widen(self, max_steps: int) -> None:
         """Add what might reach the change, up to `max_steps` past the end of a call chain."""
+        if self._is_central():
+            return
         guesses = Guesses(self._graph, self._root, self._catalogue)
         self._follow_imports()
         known = len(self.steps)
-        waiting: dict[int, dict[int, _Step]] = defaultdict(dict)  # by guessed steps
         self._near = set(self.steps) if known <= NARROW_WALK else self._seeds
-        self._spread(list(self.steps), 0, guesses, waiting)
-        while waiting:
+        horizon = None
+        waiting: dict[int, dict[int, _Step]] = defaultdict(dict)  # by guessed steps
+        distance, fresh = 0, dict(self.steps)
+        while True:
+            if horizon is None and any(map(self._runs_at, fresh)):
+                horizon = max(max_steps, distance + PAST_NEAREST_TEST)
+            self._spread(list(fresh), distance, guesses, waiting)
+            if not waiting:
+                return
             distance = min(waiting)
             fresh = {node: step for node, step in waiting.pop(distance).items() if node not in self.steps}
-            if (
-                fresh
-                and distance > max_steps
-                and len(self.steps) - known > NARROW_WALK
-                and self._has_a_test()
-            ):
+            if fresh and horizon and distance > horizon and len(self.steps) - known > NARROW_WALK:
                 self.was_cut_short = True
                 return
             self.steps |= fresh
-            self._spread(list(fresh), distance, guesses, waiting)
 
     def tests(self, *, chains_only: bool = False) -> dict[Run, Cause]:
         """Each test that was reached, with the best reason for it."""
@@ -87,11 +94,7 @@ class Trace:
                 cause = self._chain(node, step)
                 for run in runs:
                     found.setdefault(run, cause)
-            elif chains_only:
-                continue
-            elif not node & SLOT_MASK:
-                groups.append((node, catalogue.run_with(catalogue.files[file_of(node)])))
-            elif runs:
+            elif not chains_only and (runs := self._runs_at(node)):
                 groups.append((node, runs))
         groups = [(node, runs) for node, runs in groups if not all(run in found for run in runs)]
         self._name({self.steps[node].guessed_at or node for node, _ in groups})
@@ -99,14 +102,31 @@ class Trace:
             cause = self._possibility(node, self.steps[node])
             for run in runs:
                 found.setdefault(run, cause)
-        return found if chains_only else self._only_importing(found) | found
+        if chains_only:
+            return found
+        rest = Cause(Evidence.POSSIBLE, None, "most test files have a call chain to it, so any test might")
+        return dict.fromkeys(self._all_the_rest, rest) | self._only_importing(found) | found
+
+    def _is_central(self) -> bool:
+        """Whether chains lead to it from so much of a large suite that the rest is not worth sifting."""
+        if len(self.steps) < WIDE_WALK:
+            return False
+        runs = [run for language in sorted(self._languages) for run in self._catalogue.under("", language)]
+        paths = {run.path for run in runs}
+        reached = {self._catalogue.files[file].path for file in {node >> SLOT_BITS for node in self.steps}}
+        if len(paths & reached) > CENTRAL_SHARE * len(paths):
+            self._all_the_rest = runs
+        return bool(self._all_the_rest)
 
     def _spread(
         self, nodes: list[int], distance: int, guesses: Guesses, waiting: dict[int, dict[int, _Step]]
     ) -> None:
         steps, in_tests = self.steps, self._catalogue.test_code
         nodes = self._coarsen([node for node in nodes if node not in self._catalogue.tests])
-        links: list[tuple[int, int, Guess | None]] = list(guesses.into(nodes, self._near))
+        usages = usage_of(self._graph, nodes)
+        # A variable only passes a value on, so reading one is no further step.
+        variables = {usage.node for usage in usages if usage.kind in (Kind.CONSTANT, Kind.FIELD)}
+        links: list[tuple[int, int, Guess | None]] = list(guesses.into(usages, self._near))
         # The users of what a call chain reached are known already.
         uses = self._graph.uses_of([node for node in nodes if steps[node].guess])
         links += [(user, used, None) for user, used in uses if user not in steps]
@@ -114,7 +134,7 @@ class Trace:
             if user in steps or user >> SLOT_BITS in self._taken_whole:
                 continue
             if used >> SLOT_BITS not in in_tests:
-                cost = guess.steps if guess else 1
+                cost = guess.steps if guess else int(used not in variables)
             elif user >> SLOT_BITS in in_tests:
                 cost = 0  # within test code a chain is near its end, and is always followed there
             else:
@@ -181,13 +201,10 @@ class Trace:
                 more |= dict.fromkeys(self._catalogue.by_path.get(path, ()), cause)
         return more
 
-    def _has_a_test(self) -> bool:
-        catalogue = self._catalogue
-        return any(
-            node in catalogue.by_node
-            or (not node & SLOT_MASK and catalogue.run_with(catalogue.files[file_of(node)]))
-            for node in self.steps
-        )
+    def _runs_at(self, node: int) -> list[Run]:
+        if node & SLOT_MASK:
+            return self._catalogue.by_node.get(node, [])
+        return self._catalogue.run_with(self._catalogue.files[file_of(node)])
 
     def _chain(self, node: int, step: _Step) -> Cause:
         if not step.depth:

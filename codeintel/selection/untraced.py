@@ -1,25 +1,37 @@
 """Changes that the graph can't follow, and the tests that they could touch."""
 
-import re
-from collections.abc import Iterable
-from typing import Final
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from codeintel.languages import is_test_path
+from codeintel.languages import family_of, is_test_path
+from codeintel.queries.gaps import find_gaps
 from codeintel.selection.catalogue import Catalogue, Run
+from graphstore.graph import Graph
+from graphstore.model import file_of
+from graphstore.records import Symbol
+from graphstore.usage import used_from_outside
 from knowledge.globs import covers
 
-# Prose and repository housekeeping. Text further inside a package may be a template or a fixture.
-_INERT: Final = (
-    r"(?i)^([^/]+\.(md|rst|adoc)|(docs?|changelog\.d|\.changeset)/.*\.(md|mdx|rst|adoc|txt|png|jpe?g|gif|svg)"
-    r"|(\.lessons|\.github|\.vscode|\.idea)/.*|codeintel\.toml|\.coverage(\.[^/]*)?"
-    r"|(.*/)?((readme|changelog|changes|licen[cs]e|copying|notice|authors|contributing|codeowners|agents|claude)"
-    r"(\.(md|rst|adoc|txt))?|\.git(ignore|keep)|\.editorconfig|\.mailmap|__pycache__/.*|\.pytest_cache/.*))$"
-)
+
+def unread_users(graph: Graph, root: Path, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
+    """Skipped source files that mention the change. A minified bundle is built from other sources."""
+    families = {family_of(seed.language) for seed in seeds}
+    skipped = {
+        file.path
+        for file in catalogue.files.values()
+        if file.state == "skipped"
+        and family_of(file.language or "") in families
+        and "minified" not in (file.problem or "")
+    }
+    gaps = find_gaps(graph, root, seeds) if skipped else ()
+    return sorted({gap.path for gap in gaps if gap.kind == "unparsed"} & skipped)
 
 
-def is_inert(path: str) -> bool:
-    """Whether only a test that names the file could depend on it."""
-    return not is_test_path(path) and re.match(_INERT, path) is not None
+def unloaded(graph: Graph, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
+    """Files among the tests that hold none and that nothing imports: settings, sample projects."""
+    files = [catalogue.files[file] for file in {file_of(seed.node) for seed in seeds if seed.in_test_file}]
+    idle = {file.id: file.path for file in files if not catalogue.run_with(file)}
+    return sorted(idle[file] for file in idle.keys() - used_from_outside(graph, idle))
 
 
 def could_touch(catalogue: Catalogue, path: str) -> list[Run]:

@@ -33,6 +33,12 @@ class _Python(Runner):
         return found[0].relative_to(self.root).as_posix() if found else None
 
     @cached_property
+    def _django_script(self) -> str | None:
+        """A reusable app has no manage.py, but may have a script of its own that takes the same labels."""
+        own = (path for path in ("runtests.py", "tests/runtests.py") if b"django" in self._read(path))
+        return self._manage or next(own, None)
+
+    @cached_property
     def _settings(self) -> bytes:
         return b"\n".join(map(self._read, (*_PYTEST_FILES[:3], *_SHARED_SETTINGS)))
 
@@ -71,7 +77,7 @@ class Pytest(_Python):
     @cached_property
     def _is_used(self) -> bool:
         has_own_file = any((self.root / name).is_file() for name in _PYTEST_FILES)
-        return self._manage is None or has_own_file or b"pytest" in self._settings
+        return self._django_script is None or has_own_file or b"pytest" in self._settings
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         arguments = dict.fromkeys(argument for each in chosen for argument in self._node_ids(*each))
@@ -124,17 +130,16 @@ class Django(Unittest):
 
     name = "django"
 
-    @cached_property
+    @property
     def _script(self) -> str:
-        own_runner = "tests/runtests.py"
-        return self._manage or (own_runner if (self.root / own_runner).is_file() else "manage.py")
+        return self._django_script or "manage.py"
 
     @property
     def command(self) -> str:  # type: ignore[override]
         return f"python {self._script}" + " test" * self._script.endswith("manage.py")
 
     def is_used(self, path: str) -> bool:
-        return self._manage is not None
+        return self._django_script is not None
 
     def _module(self, path: str) -> str:
         return super()._module(path.removeprefix(self._script.rpartition("/")[0] + "/"))
