@@ -17,7 +17,7 @@ def render(event: WatchEvent, *, is_first: bool = False) -> Iterator[Line]:
     if event.lessons is not None:
         yield clock, f"Lessons changed: {count(event.lessons, 'lesson')} now."
     if event.impact:
-        from . import impact_text
+        from . import diff_text
 
-        yield from impact_text.render(event.impact)
+        yield from diff_text.render(event.impact)
         yield ""

@@ -1,82 +1,53 @@
-"""The blast radius of each save, found by comparing a file with how it was last seen."""
+"""The impact of each save, found by comparing a file with how it was last seen."""
 
-import contextlib
 import sqlite3
+from typing import Final
 
-from codeintel.errors import UnindexableError
-from codeintel.indexing.overlay import overlay
+from codeintel.changes.diffs import Diff, FileChange
+from codeintel.changes.impact import report_on
+from codeintel.changes.reports import DiffImpact
+from codeintel.changes.study import study
 from codeintel.indexing.results import IndexUpdate
 from codeintel.indexing.sources import read_source
-from codeintel.languages import language_of
-from codeintel.languages.outline import outline
-from codeintel.queries.impact import analyse
-from codeintel.queries.report import Impact
-from codeintel.queries.targets import Target
 from codeintel.workspace import Workspace
-from graphstore.graph import Graph
 
-MAX_FILES = 50  # more at once is a branch switch or a formatter's run, not a save
+MAX_FILES: Final = 50  # more at once is a branch switch or a formatter's run, not a save
 
 
 class Saves:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._seen: sqlite3.Connection | None = None
+        self._has_baseline = False
+        # A nameless database spills to a temporary file, so memory doesn't grow with the repository.
+        self._seen = sqlite3.connect("", check_same_thread=False)
+        self._seen.execute("CREATE TABLE seen (path TEXT PRIMARY KEY, content BLOB)")
 
     def close(self) -> None:
-        if self._seen:
-            self._seen.close()
+        self._seen.close()
 
-    def impact(self, connection: sqlite3.Connection, update: IndexUpdate) -> Impact | None:
-        """None for the first update, which only sets the baseline, and when no definition changed."""
-        if self._seen is None:
-            # A nameless database spills to a temporary file, so memory doesn't grow with the repository.
-            self._seen = sqlite3.connect("", check_same_thread=False)
-            self._seen.execute("CREATE TABLE seen (path TEXT PRIMARY KEY, content BLOB)")
-            for (path,) in connection.execute("SELECT path FROM files WHERE language IS NOT NULL"):
-                self._exchange(self._seen, path)
-            return None
-        paths = [path for path in (*update.added, *update.edited, *update.removed) if language_of(path)]
-        if len(paths) > MAX_FILES:
+    def impact(self, update: IndexUpdate, indexed: list[str]) -> DiffImpact | None:
+        """None for the first update, which only notes the `indexed` files, and when no code changed."""
+        paths = sorted({*update.added, *update.edited, *update.removed}) if self._has_baseline else indexed
+        is_a_save = self._has_baseline and len(paths) <= MAX_FILES
+        self._has_baseline = True
+        max_bytes = self._workspace.settings.index.max_file_bytes
+        files = []
+        with self._seen:
             for path in paths:
-                self._exchange(self._seen, path)
+                file = self._exchange(path, max_bytes)
+                if is_a_save and file.before != file.after:
+                    files.append(file)
+        if not files:
             return None
-        versions = {path: self._exchange(self._seen, path) for path in paths}
-        old, new = (
-            {
-                key: mark
-                for path, pair in versions.items()
-                for key, mark in _fingerprints(path, pair[side]).items()
-            }
-            for side in (0, 1)
-        )
-        changed = sorted({symbol_id for symbol_id, _ in old.items() ^ new.items()})
-        if old.keys() <= new.keys():
-            return self._analyse(connection, changed)
-        # Only the graph from before the save knows who used the definitions that it removed.
-        with contextlib.closing(
-            overlay(connection, {path: was for path, (was, _) in versions.items()})
-        ) as base:
-            return self._analyse(base, changed)
+        with study(self._workspace, diff=Diff(None, "last save", files)) as change:
+            if all(file.cosmetic for file in change.changes.files):
+                return None
+            return report_on(self._workspace, change)
 
-    def _analyse(self, connection: sqlite3.Connection, symbol_ids: list[str]) -> Impact | None:
-        graph = Graph(connection)
-        symbols = [symbol for symbol in map(graph.by_id, symbol_ids) if symbol]
-        return analyse(self._workspace, graph, Target(symbols, [])) if symbols else None
-
-    def _exchange(self, seen: sqlite3.Connection, path: str) -> tuple[bytes | None, bytes | None]:
-        """A file as it was last seen and as it is now, which is remembered for next time."""
-        source = read_source(str(self._workspace.root), path, self._workspace.settings.index.max_file_bytes)
-        now = source.content if source and not source.problem else None
-        was = seen.execute("SELECT content FROM seen WHERE path = ?", (path,)).fetchone()
-        with seen:
-            seen.execute("INSERT OR REPLACE INTO seen VALUES (?, ?)", (path, now))
-        return was and was[0], now
-
-
-def _fingerprints(path: str, content: bytes | None) -> dict[str, str]:
-    try:
-        definitions = [] if content is None else outline(path, content)
-    except UnindexableError:
-        return {}
-    return {f"{path}::{each.key}" if each.key else path: each.own_fingerprint for each in definitions}
+    def _exchange(self, path: str, max_bytes: int) -> FileChange:
+        """From the file as it was last seen to the file as it is, which is remembered for next time."""
+        source = read_source(str(self._workspace.root), path, max_bytes)
+        was = self._seen.execute("SELECT content FROM seen WHERE path = ?", (path,)).fetchone()
+        now = source.content if source else None
+        self._seen.execute("INSERT OR REPLACE INTO seen VALUES (?, ?)", (path, now))
+        return FileChange(path, path, was and was[0], now, opaque=source.problem if source else None)

@@ -24,14 +24,14 @@ from graphstore.database import read_meta
 from knowledge.sources import STORE, signature
 
 if TYPE_CHECKING:
-    from codeintel.queries.report import Impact
+    from codeintel.changes.reports import DiffImpact
     from codeintel.watching.saves import Saves
 
 
 @dataclass
 class WatchEvent:
     update: IndexUpdate | None = None  # if code changed, and always in the first event
-    impact: Impact | None = None  # if it was asked for, and more than comments or formatting changed
+    impact: DiffImpact | None = None  # if it was asked for, and more than comments or formatting changed
     lessons: int | None = None  # how many there are, if they changed
     warnings: list[str] = field(default_factory=list)
 
@@ -82,8 +82,8 @@ class Watcher:
                 update = describe_update(index, connection, time.perf_counter() - started)
                 event.update = self._since_last_event(update, connection)
                 self._updated = updated
-            if self._saves and event.update:
-                event.impact = self._saves.impact(connection, event.update)
+        if self._saves and event.update:
+            event.impact = self._saves.impact(event.update, list(self._digests))
         self._look_at_lessons(event)
         if self._alarm.failure:
             event.warnings.append(f"can't watch for changes ({self._alarm.failure}); polling instead")

@@ -88,11 +88,8 @@ def test_each_save_shows_the_impact_of_what_it_changed(make_project):
         assert [target.id for target in edited.targets] == ["lib.py::f"]
         assert after({"lib.py": "# comment\n" + FILES["lib.py"].replace("1", "2")}).impact is None
         deleted = after({"lib.py": "def g(): ...\n"}).impact
-        assert (
-            [each.id for each in edited.affected]
-            == [each.id for each in deleted.affected]
-            == ["pkg/app.py::main"]
-        )
+        assert [each.id for each in edited.affected] == ["pkg/app.py::main"]
+        assert [each.id for each in deleted.broken] == ["pkg/app.py::main"]
 
 
 def test_lessons_are_followed(make_project):
