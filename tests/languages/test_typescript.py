@@ -101,7 +101,7 @@ def test_a_value_and_a_type_of_one_name_are_kept_apart(link):
           users.User().greet()                      // calls: User#2, User.greet
           Tools.trim()                              // calls: Tools.trim
         }
-        let options: Tools.Options                  // references: Tools.Options
+        let options: Tools.Options                  // references: Tools, Tools.Options
         let lazy: import("./user").User[]           // references: User
         type Made = ReturnType<typeof User>         // references: User#2
     """)

@@ -69,6 +69,27 @@ def test_a_framework_finds_routes_by_their_paths(make_project, dependency, is_ro
     assert dead_in(project)[0] == {"app/[id]/Unused.tsx::Unused", *page}
 
 
+def test_what_may_be_used_unseen_is_not_dead(make_project):
+    dead, uncertain = dead_in(
+        make_project("""
+        // file: types.ts
+        export type Result = string[]
+        export declare namespace Result { type Item = string }
+        export const Codes = [1]
+        export declare namespace Codes { type One = 1 }
+        declare module "library" { interface Theme {} }
+        // file: main.ts
+        import * as types from "./types"
+        class Hooks { enter() {} leave() {} }
+        class Plain { used() {} unused() {} }
+        const item: types.Result.Item = "", one: types.Codes.One = types.Codes[0]
+        render({ on: new Hooks() }, item, one).enter()
+        render(new Plain().used())
+        """)
+    )
+    assert (dead, uncertain) == ({"main.ts::Plain.unused"}, {"main.ts::Hooks.leave"})
+
+
 def test_a_global_is_not_dead_while_another_script_may_use_it(make_project):
     project = make_project("""
         // file: page.js
@@ -105,6 +126,7 @@ def test_the_files_that_reach_a_function_are_selected_for_the_runner(make_projec
     output = capsys.readouterr().out
     assert [test["path"] for test in json.loads(output)["tests"]] == ["test/sum.js"]
     assert f'"{runner}"' in output
+    assert [test.id for test in project.impact("sum").tests] == ["test/sum.js"]
 
 
 def test_a_diff_finds_broken_callers_and_the_users_of_a_changed_import(make_project):

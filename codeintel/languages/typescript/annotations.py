@@ -61,6 +61,8 @@ class TypeReader(ScopeReader):
         head = name.partition(".")[0]
         if is_known or name.startswith("import("):
             self.uses += (self.owner, self.type_named(name), Use.REFERENCE, line)
+            if name.count(".") > (self.locals.get(head) in self.namespaces) and is_known:
+                self.uses += (self.owner, self.type_named(name.rpartition(".")[0]), Use.RECEIVER, line)
         elif name.startswith("typeof ") or head in self.locals:  # the latter is a key such as [TAG]
             self.use_loosely(name.removeprefix("typeof "), line)
         elif head[0].isupper() and head not in _STANDARD:

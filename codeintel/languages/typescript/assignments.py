@@ -142,7 +142,9 @@ class AssignmentReader(ClassReader):
         self, spelled: bytes, name: bytes | None, node: Node, target: Node, source: Node
     ) -> int:
         self.is_commonjs = True
-        if name:
+        if name == b"__esModule":
+            value = self.read(source)
+        elif name:
             value = self.read_exported(source, name.decode(), node, target.children[-1])
             self.export(name.decode(), value)
         elif spelled == b"exports":

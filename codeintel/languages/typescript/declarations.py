@@ -327,7 +327,7 @@ class DeclarationReader(AssignmentReader):
     def _declare_merged(self, node: Node, span: Node, flags: int) -> int:
         """Classes, interfaces, enums and namespaces of one name in one scope are one."""
         name, name_node = self._named(node)
-        name = name.strip("\"'").partition(".")[0]
+        name = name.partition(".")[0]
         index = self.sibling(self.types, name) if self.holder is not None else 0
         if index and self.definitions[index].kind == Kind.CLASS:
             if node.type.endswith("class_declaration"):
@@ -387,22 +387,27 @@ class DeclarationReader(AssignmentReader):
 
     def declare_internal_module(self, node: Node, span: Node) -> Steps:
         name, name_node = self._named(node)
-        function = self.sibling(self.locals, name)
-        if function and self.definitions[function].kind == Kind.FUNCTION:
-            index = function
+        value, type_ = self.sibling(self.locals, name), self.sibling(self.types, name)
+        is_augmentation = name_node is not None and name_node.type == "string"
+        if is_augmentation:  # `declare module "x"` adds to a module that others import
+            index = self.declare(name[1:-1], Kind.CLASS, span, name_node, Flag.ENTRY)
+        elif value and self.definitions[value].kind == Kind.FUNCTION:
+            index = value
         else:
-            # `declare module "x"` adds to a module that others import.
-            index = self._declare_merged(
-                node, span, Flag.ENTRY * (name_node is not None and name_node.type == "string")
-            )
-        self.introduce(index, as_value=not function, as_type=not self.sibling(self.types, name))
+            index = self._declare_merged(node, span, 0)
+        if not (is_augmentation or (value and type_)):
+            self.introduce(index, as_value=not value, as_type=not type_)
         yield
-        body = node.child_by_field_name("body")
+        body, alias = node.child_by_field_name("body"), self.sibling(self.types, name)
         depth, outer = len(self.shadowed), (self.owner, self.holder)
         self.owner = self.holder = index
         self.read_statements(self.statements_in(body) if body else [])
         self.leave(depth)
         self.owner, self.holder = outer
+        # An alias of the same name stands in the way of `Name.Member`, so it answers for them all.
+        if is_augmentation or alias not in (0, index):
+            for member in (self.definitions[index].members or {}).values():
+                self.uses += (alias or index, member, Use.REFERENCE, self.definitions[index].line)
 
     declare_module = declare_internal_module
 

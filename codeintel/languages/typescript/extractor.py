@@ -8,12 +8,14 @@ from tree_sitter import Node
 
 from codeintel.errors import UnindexableError
 from codeintel.facts import UNKNOWN, FileFacts, Hidden, Op, Use
+from codeintel.languages import is_test_path
 from codeintel.languages.parsing import broken_nodes, syntax_problem
 from codeintel.languages.typescript import components, syntax
 from codeintel.languages.typescript.imports import ImportReader
 from codeintel.languages.typescript.names import (
     COMMONJS,
     COMPONENT_EXTENSIONS,
+    DECLARES_TESTS,
     GLOBAL,
     OPEN_ENDED,
     STARS,
@@ -133,6 +135,8 @@ class FileReader(ImportReader):
         is_script = not self.is_module and not self.is_commonjs
         if is_script or problem or self.path.endswith(COMPONENT_EXTENSIONS):
             self.bind(0, OPEN_ENDED, UNKNOWN)
+        if is_test_path(self.path) and re.search(DECLARES_TESTS, self.data):
+            self.definitions[0].flags |= Flag.TEST  # its tests are callbacks, which have no definitions
         if self.is_commonjs:
             self.bind(0, COMMONJS, UNKNOWN)
         if self.stars:

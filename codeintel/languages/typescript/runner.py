@@ -6,14 +6,12 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from codeintel.languages import is_test_path
 from codeintel.languages.runner import Chosen, Runner
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-_TEST_NAME: Final = r"[._-](test|spec|cy)\.\w+$"
-_HOLDS_TESTS: Final = rb"""(?<![\w$.])(describe|it|test|suite|specify)(\.\w+)*\s*[(`]|["']node:test["']"""
+_TEST_NAME: Final = r"[._-](test|spec|cy)\.[cm]?[jt]sx?$"
 _NO_SUCH_TEST: Final = "codeintel-selected-no-tests"
 
 
@@ -49,9 +47,8 @@ class _JavaScript(Runner):
         return self.name == NodeTest.name
 
     def collects(self, path: str) -> bool:
-        if not is_test_path(path) or path.endswith((".d.ts", ".vue", ".svelte")):
-            return False
-        return bool(re.search(_TEST_NAME, path) or re.search(_HOLDS_TESTS, self._read(path)))
+        """Those that the extractor saw declare tests are known already; others may do so through a helper."""
+        return re.search(_TEST_NAME, path) is not None
 
     def loads(self, path: str) -> bool:
         return (
