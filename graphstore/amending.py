@@ -45,8 +45,3 @@ def set_version(copy: sqlite3.Connection, version: str) -> None:
     """So that nothing cached for the index is taken to hold for the copy, or the other way round."""
     write_meta(copy, updated=version)
     copy.commit()
-
-
-def stored_facts(connection: sqlite3.Connection, file_id: int) -> bytes | None:
-    row = connection.execute("SELECT data FROM facts WHERE file = ?", (file_id,)).fetchone()
-    return bytes(row[0]) if row else None

@@ -6,10 +6,10 @@ from codeintel.changes import meanings
 from codeintel.changes.findings import Link
 from codeintel.changes.results import ANY_NAME
 from codeintel.facts import FileFacts, Hidden, Op, decode_facts
-from graphstore.amending import stored_facts
 from graphstore.graph import Graph
 from graphstore.model import Confidence, EdgeKind, file_of, module_of
 from graphstore.records import Symbol
+from graphstore.stored_facts import facts_of_file
 
 
 def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[Link]:
@@ -45,7 +45,7 @@ def _importers(graph: Graph, module: int) -> list[Symbol]:
 
 
 def _facts(graph: Graph, module: Symbol, mentioning: set[str] | None = None) -> FileFacts | None:
-    stored = stored_facts(graph.connection, file_of(module.node))
+    stored = facts_of_file(graph.connection, file_of(module.node))
     if stored is None:
         return None
     # Names stand in the stored form as they are, so most importers need no decoding.

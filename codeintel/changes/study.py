@@ -101,7 +101,7 @@ def _findings(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> F
     from codeintel.changes.symbols import compare
     from codeintel.changes.tracing import trace
 
-    findings = trace(diff, compare(diff.files, settings), graph)
+    findings = trace(diff, compare(diff.files, settings, graph), graph)
     memo.keep(findings)
     return findings
 

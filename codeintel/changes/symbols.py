@@ -11,13 +11,17 @@ from codeintel.changes.lines import changed_lines, within
 from codeintel.changes.renames import take_equal, take_similar
 from codeintel.changes.results import ANY_NAME, ChangedFile, Changes, How, Lines, SymbolChange
 from codeintel.errors import UnindexableError
+from codeintel.facts import FileFacts, decode_facts
+from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection
 from codeintel.indexing.sources import as_source
 from codeintel.languages import language_of
 from codeintel.languages.outline import Outline, Outlined
 from codeintel.languages.tokens import is_shape
 from codeintel.settings import IndexSettings
+from graphstore.graph import Graph
 from graphstore.model import Kind
+from graphstore.stored_facts import facts_of_content
 
 # With fewer tokens than this, equal code is weak evidence: every `return None` is alike.
 _DISTINCTIVE_TOKENS: Final = 12
@@ -26,9 +30,14 @@ _CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
 _IMPORT: Final = re.compile(rb"import|using_directive|use_declaration|preproc_include")  # in a node's type
 
 
-def compare(files: Iterable[FileChange], settings: IndexSettings | None = None) -> Changes:
-    """What these changes do to definitions. Comments, docstrings and formatting are no change."""
-    comparison = _Comparison(settings or IndexSettings())
+def compare(
+    files: Iterable[FileChange], settings: IndexSettings | None = None, graph: Graph | None = None
+) -> Changes:
+    """What these changes do to definitions. Comments, docstrings and formatting are no change.
+
+    The `graph` of the changed side only saves time.
+    """
+    comparison = _Comparison(settings or IndexSettings(), graph)
     changed_files = [comparison.read(file) for file in files]
     symbols = sorted(comparison.changes(), key=lambda symbol: (symbol.path, symbol.line, symbol.id))
     touched = {symbol.path for symbol in symbols}
@@ -39,7 +48,8 @@ def compare(files: Iterable[FileChange], settings: IndexSettings | None = None) 
 
 
 class _Comparison:
-    def __init__(self, settings: IndexSettings) -> None:
+    def __init__(self, settings: IndexSettings, graph: Graph | None) -> None:
+        self._graph = graph
         self._settings = settings
         self._selection = Selection(settings)
         self._hunks: dict[Outline, Lines] = {}
@@ -85,13 +95,17 @@ class _Comparison:
             file.unanalysed = f"{subject} {problem}"
             return None
         try:
-            outline = Outline(path, content)
+            outline = Outline(path, content, self._stored_facts(path, content))
         except UnindexableError as error:
             file.unanalysed = f"{subject} could not be read: {error}"
             return None
         if outline.facts.problem:
             file.unanalysed = f"{subject} has a {outline.facts.problem}"
         return outline
+
+    def _stored_facts(self, path: str, content: bytes) -> FileFacts | None:
+        stored = self._graph and facts_of_content(self._graph.connection, path, digest_of(content))
+        return decode_facts(stored) if stored else None
 
     def changes(self) -> Iterator[SymbolChange]:
         self._pair()
@@ -141,7 +155,12 @@ class _Comparison:
             pairs = take_equal(self._gone, self._come, name)
             rivals = {name(d) for d in self._gone} & {name(d) for d in self._come} - {None}
             if rivals and not pairs:
-                for detail in (lambda d: d.own_fingerprint, _parameters, lambda _: 0):
+                for detail in (
+                    lambda d: tuple(d.own_text),
+                    lambda d: d.own_fingerprint,
+                    _parameters,
+                    lambda _: 0,
+                ):
                     pairs += take_equal(self._gone, self._come, same(detail), in_order=True)
             if not pairs:
                 # A function that became a constant, say.

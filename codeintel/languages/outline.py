@@ -8,7 +8,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Final
 
-from codeintel.facts import Definition, Hidden
+from codeintel.facts import Definition, FileFacts, Hidden
 from codeintel.languages.extraction import extract, language_for
 from codeintel.languages.parsing import deep_recursion
 from codeintel.languages.tokens import Span, Token, Tokenizer, is_block, is_shape
@@ -33,11 +33,12 @@ def outline(path: str, source: bytes) -> list[Outlined]:
 class Outline:
     """Fingerprints are worked out when they are asked for: a diff needs few of them."""
 
-    def __init__(self, path: str, source: bytes) -> None:
+    def __init__(self, path: str, source: bytes, facts: FileFacts | None = None) -> None:
+        """Pass the `facts` of this very source if they are at hand."""
         language = language_for(path)
         self.path = path
         self.data = language.decode(source)
-        self.facts = extract(path, source)
+        self.facts = facts or extract(path, source)
         self.tokenizer = Tokenizer(language, language.parse(path, self.data).root_node, self.data)
         shown: dict[int, Outlined] = {}
         for index, definition in enumerate(self.facts.definitions):

@@ -135,6 +135,8 @@ def _is_transparent(node: Node) -> bool:
         return node.parent is not None and node.parent.type == "arrow_function"
     if node.type == "argument_list":  # f((x for x in y)) is f(x for x in y)
         return [child.type for child in node.named_children] == ["generator_expression"]
+    if node.type == "tuple_pattern":  # for (x) in y
+        return all(child.type != "," for child in node.children)
     return node.type in _TRANSPARENT
 
 

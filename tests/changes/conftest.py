@@ -17,7 +17,7 @@ def repository(make_project):
 
 @pytest.fixture
 def after_edit(repository):
-    """The report on some edits to committed files. An edit is new text, None, or an (old, new) replacement."""
+    """The report on edits to committed files. An edit is new text, None, or an (old, new) replacement."""
 
     def report(files, edits):
         files = split_files(files) if isinstance(files, str) else files

@@ -196,7 +196,7 @@ def test_dropping_a_base_breaks_the_uses_of_what_it_gave(after_edit):
 
 
 def test_a_changed_import_affects_the_definitions_that_use_the_name(after_edit):
-    source = "from json import loads, dumps\n\ndef read(t):\n    return loads(t)\n\ndef write(x):\n    return dumps(x)\n"
+    source = "from json import loads, dumps\ndef read(t): return loads(t)\ndef write(x): return dumps(x)\n"
     report = after_edit(
         {"io.py": source},
         {"io.py": ("json import loads, dumps", "json import dumps\nfrom yaml import loads")},

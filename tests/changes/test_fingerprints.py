@@ -29,6 +29,8 @@ def in_function(body):
         ("return a + b", "return a \\\n    + b"),
         ("return a * b + 1", "return ((a * b)) + 1"),
         ("return a, b", "return (a, b)"),
+        ("for x in a: g(x)", "for (x) in a: g(x)"),
+        ('"""Old.\n\n>>> f(1, 2)\n3\n"""', '"""New.\n\n  >>> f(1, 2)\n  3\n\nMore."""'),
         ("return a,", "return (a,)"),
         ("for x, y in a: g(x)", "for (x, y) in a:\n    g(x)"),
         ("x = 1; y = 2;", "x = 1\ny = 2"),

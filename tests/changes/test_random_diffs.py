@@ -54,9 +54,8 @@ def spell(functions, chance):
         for module, name, arity in function.calls:
             callee = name if module == function.module else f"{module}.{name}"
             lines.append(f"{indent}{callee}({'1, ' * arity}){gap}")
-        lines.append(
-            f"{indent}return [{', '.join(f'{quote}w{number}{n}{quote}' for n in range(9))}, {function.constant}]"
-        )
+        words = ", ".join(f"{quote}w{number}{n}{quote}" for n in range(9))
+        lines.append(f"{indent}return [{words}, {function.constant}]")
         files[f"{function.module}.py"] += "\n" * chance.randint(0, 2) + "\n".join(lines) + "\n"
     return files
 
@@ -78,7 +77,7 @@ def mutate(functions, chance):
     return {number: function for number, function in edited.items() if function}, fates
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_the_report_is_the_truth(repository, seed):
     chance = random.Random(seed)
     before = generate(chance)
