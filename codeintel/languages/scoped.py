@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -108,6 +109,7 @@ class ScopedReader(Reader):
         return self.read_children(node)
 
 
+@cache
 def kinds(grammar: Grammar, *names: str) -> frozenset[int]:
     """The ids of named node types. One name can have several."""
     return frozenset(

@@ -104,8 +104,13 @@ def _has_unseen_rivals(evaluator: Evaluator, language: Language, function: Atom)
         return False
     if hierarchy.is_open(evaluator, receiver[1]):
         return True
+    return bool(root_member(evaluator, language, evaluator.symbols[function[1]].name))
+
+
+def root_member(evaluator: Evaluator, language: Language, name: str) -> Value:
+    """A member that every object has."""
     roots = evaluator.library(language, language.root_type) if language.root_type else ()
-    return bool(roots and evaluator.own_member(roots[0][1], evaluator.symbols[function[1]].name))
+    return evaluator.own_member(roots[0][1], name) if roots and roots[0][1] else ()
 
 
 def _unhidden(evaluator: Evaluator, functions: list[Atom]) -> list[Atom]:
@@ -168,17 +173,19 @@ class _Matcher:
         parameters = self.evaluator.symbols[function[1]].parameters
         types = self.evaluator.parameter_types(function[1]) if values else ()
         declared, fits = [UNKNOWN_VALUE] * len(values), [_UNSURE] * len(values)
+        is_variadic = any(mode & Mode.REST for _, mode, _ in parameters)
         for position, at in pair_up(parameters, range(len(values)), names) if types else ():
             declared[at] = types[position]
             fits[at] = self.fit(values[at], types[position])
             if parameters[position][1] & Mode.REST and position == at == len(values) - 1:
                 # An array may stand for all of the remaining arguments.
-                arrays = [atom[2][0] for atom in values[at] if atom[0] == INSTANCE and atom[2]]
-                fits[at] = max([fits[at], *(self.fit(element, types[position]) for element in arrays)])
-        is_variadic = any(mode & Mode.REST for _, mode, _ in parameters)
-        return _Candidate(
-            function, declared, fits, _VARIADIC if is_variadic else len(parameters) - len(values)
-        )
+                for array in values[at]:
+                    if array[0] == INSTANCE and array[2] and (fit := self.fit(array[2][0], types[position])):
+                        if _type(self.evaluator, array) in self.language.final_types:
+                            declared[at], is_variadic = values[at], False
+                        fits[at] = max(fits[at], fit)
+        slack = _VARIADIC if is_variadic else len(parameters) - len(values)
+        return _Candidate(function, declared, fits, slack)
 
     def beats(self, one: _Candidate, other: _Candidate) -> bool:
         """Whether `one` applies whenever `other` does, and is then preferred."""

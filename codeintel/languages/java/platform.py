@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from codeintel.facts import written_name
+from codeintel.facts import EXTENDED, written_name
 from codeintel.languages.java.names import CALL, CONSTRUCTOR, FULL, TYPE, VALUE, package_key
 from codeintel.languages.language import Language
 from codeintel.languages.lexical import PACKAGE, WILDCARD, enclosing_classes, imports_of, nearest
@@ -17,6 +17,7 @@ from codeintel.linking.values import (
     FUNCTION,
     MODULE,
     NAMESPACE,
+    UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     VARIABLE,
     Atom,
@@ -80,7 +81,7 @@ class Jvm(Language):
         return self._descend(evaluator, found, rest, TYPE) or ((EXTERNAL, 0, dotted),)
 
     def _own_type(self, evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
-        """A member type of the classes around. An inherited one is not sought if an import explains the name."""
+        """A member type of the classes around. An inherited one is not sought for an imported name."""
         is_imported = written_name(key) in imports_of(unit)
         for class_ in enclosing_classes(unit, scope):
             if key in (class_.members or ()):
@@ -197,7 +198,9 @@ class Jvm(Language):
         found = evaluator.own_member(unit.module, name)
         for key in () if found else property_keys(name):
             found = found or as_accessor(evaluator.own_member(unit.module, key), name)
-        return found or UNKNOWN_VALUE
+        # To Java an extension's receiver is one more argument, so the call can't be checked.
+        is_extension = any(atom[1] and evaluator.own_member(atom[1], EXTENDED) for atom in found)
+        return found if found and not is_extension else (*found, UNKNOWN_ATOM)
 
     def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
         written = written_name(name)

@@ -14,7 +14,7 @@ from codeintel.languages.java.names import COMPANION, FULL, GENERATED, TYPE, VAL
 from codeintel.languages.java.platform import Jvm, as_accessor, property_keys
 from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member, imports_of
 from codeintel.languages.parsing import parse
-from codeintel.linking import hierarchy, members
+from codeintel.linking import hierarchy, members, overloads
 from codeintel.linking.values import (
     CLASS,
     EXTERNAL,
@@ -98,8 +98,7 @@ class Java(Jvm):
                     return as_accessor(members.bound(found, receiver), name)
             if found := self._from_kotlin(evaluator, unit, receiver, name):
                 return found
-        ((_, root, _),) = evaluator.library(self, self.root_type)
-        return members.bound(evaluator.own_member(root, name), receiver)
+        return members.bound(overloads.root_member(evaluator, self, name), receiver)
 
     def _from_kotlin(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
         """An object's instance, and a companion's members, are static members to Java."""

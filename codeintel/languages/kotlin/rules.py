@@ -110,6 +110,7 @@ class Kotlin(Jvm):
         return join(
             members.bound(_plain(evaluator, evaluator.lookup(companion[1], key)), companion)
             for companion in evaluator.own_member(class_, COMPANION)
+            if companion[1]
         )
 
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
@@ -146,6 +147,8 @@ class Kotlin(Jvm):
 
     def _added(self, evaluator: Evaluator, unit: Unit, receiver: Atom, key: str, own: Value) -> Value:
         """What Kotlin adds to a receiver's members: Java's getters as properties, and extensions."""
+        if UNKNOWN_ATOM in own:
+            return ()
         if key.startswith(VALUE):
             is_foreign = bool(own) and evaluator.world.unit_of(own[0][1]).language is not self
             if own and not (is_foreign and evaluator.symbols[own[0][1]].flags & Flag.PRIVATE):
@@ -156,8 +159,8 @@ class Kotlin(Jvm):
         if receiver[1] < 0 and evaluator.world.unit_of(receiver[1]).language is not self:
             receiver = self._as_kotlin_sees(evaluator, receiver)
             candidates = evaluator.lookup(receiver[1], key) + candidates if not own else candidates
-        if not candidates:
-            return ()
+        if not candidates or UNKNOWN_ATOM in candidates:
+            return candidates and UNKNOWN_VALUE
         ranked = []
         for atom in candidates:
             extended = evaluator.own_member(atom[1], EXTENDED) or (receiver,)
@@ -172,7 +175,7 @@ class Kotlin(Jvm):
         return members.bound(tuple(closest), receiver)
 
     def _java_getter(self, evaluator: Evaluator, receiver: Atom, name: str) -> Value:
-        if receiver[1] <= 0:
+        if receiver[1] <= 0 or name[:1].isupper():
             return ()
         getter = name if re.match("is[A-Z]", name) else f"get{name[:1].upper()}{name[1:]}"
         return tuple(
@@ -197,7 +200,7 @@ class Kotlin(Jvm):
             classes = [d.id for d in unit.definitions if d.kind == Kind.CLASS]
             ancestors = {a[1]: None for class_ in classes for a in evaluator.ancestry(class_) if a[1] > 0}
             classes += [atom[1] for each in ancestors for atom in evaluator.own_member(each, COMPANION)]
-            inherited = [evaluator.lookup(class_, key) for class_ in classes]
+            inherited = [evaluator.lookup(class_, key) for class_ in classes if class_]
             found = join((*inherited, *self.top_levels(evaluator, unit, key)))
         return tuple([(*atom[:2], None) for atom in found if _is_extension(evaluator, atom)])
 
