@@ -46,7 +46,9 @@ def same_interface(old: Unit, new: Unit) -> bool:
 def _outline(unit: Unit) -> object:
     """An id stands for a definition's name, kind, flags and parameters."""
     shapes = [(d.id, len(d.bases), list(d.members or ())) for d in unit.definitions]
-    return shapes, unit.facts.provides, bool(unit.facts.problem)
+    # Imports that bind no member, but that steer what every name in the file means.
+    imports = [e for e in unit.expressions if e[0] == Op.IMPORT and e[2]]
+    return shapes, imports, unit.facts.provides, bool(unit.facts.problem)
 
 
 def _roots(d: Definition) -> list[int]:
