@@ -37,6 +37,7 @@ def build(live: Path, manifest: Manifest, changes: Changes, crew: Crew, *, reuse
             with crew:
                 if reuse:
                     writer.copy_files(connection, live)
+                    crew.hire_for(_indexed_bytes(connection))  # for linking, however little is parsed
                 store(connection, changes, crew)
                 linked = _link(scratch, connection, crew)
             connection.executescript(schema.QUERY_INDEXES)
@@ -48,14 +49,16 @@ def build(live: Path, manifest: Manifest, changes: Changes, crew: Crew, *, reuse
     return linked
 
 
+def _indexed_bytes(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT total(size) FROM files WHERE state != 'skipped'").fetchone()[0])
+
+
 def _link(scratch: Path, connection: sqlite3.Connection, crew: Crew) -> int:
     from codeintel.linking.run import link_all
 
     connection.executescript(schema.LINKER_INDEXES)
     connection.execute("PRAGMA journal_mode = WAL")  # from here on the workers read while we write
     file_ids = [file_id for (file_id,) in connection.execute("SELECT file FROM facts")]
-    (size,) = connection.execute("SELECT total(size) FROM files WHERE state != 'skipped'").fetchone()
-    crew.hire_for(int(size))
     link_all(str(scratch), connection, file_ids, crew.run)
     return len(file_ids)
 

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Final
 
 from codeintel.errors import CodeIntelError
+from codeintel.indexing.progress import Progress
 
 CACHE_FOLDER: Final = ".codeintel"
 DATABASE_FILE: Final = "code_intel.db"
 _LOCK_FILE: Final = "index.lock"
 _STAMP_FILE: Final = "index.stamp"
 _ATTEMPT_FILE: Final = "index.busy"
+_WAITING: Final = "Waiting for another indexer"
 _LOCK_POLL_SECONDS: Final = 0.02  # SQLite's own waiting can't be interrupted, so it is kept short
 
 
@@ -43,7 +45,7 @@ def prepare_cache(folder: Path) -> None:
 
 
 @contextlib.contextmanager
-def write_lock(folder: Path) -> Iterator[None]:
+def write_lock(folder: Path, progress: Progress | None = None) -> Iterator[None]:
     """Wait to be the only writer. An SQLite lock works across threads and systems, and dies with us."""
     path = folder / _LOCK_FILE
     with contextlib.suppress(FileNotFoundError):
@@ -58,6 +60,10 @@ def write_lock(folder: Path) -> Iterator[None]:
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise
+            if progress:
+                progress(_WAITING, 0, 1)
+        if progress:
+            progress(_WAITING, 1, 1)
         yield
 
 

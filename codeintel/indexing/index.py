@@ -64,7 +64,7 @@ class Index:
                     cleanup.pop_all()
                     return connection
         cache.prepare_cache(self.folder)
-        with cache.write_lock(self.folder), cache.attempt(self.folder) as last_one_died:
+        with cache.write_lock(self.folder, self.progress), cache.attempt(self.folder) as last_one_died:
             self.outcome = self._update(check, refresh, full, cautious=last_one_died)
             cache.stamp(self.folder)
             return database.open_snapshot(self.database)

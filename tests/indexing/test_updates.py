@@ -72,6 +72,14 @@ def test_an_edit_within_one_tick_of_a_coarse_clock_is_seen(make_project, monkeyp
     assert calls(project) == set()
 
 
+def test_progress_is_told_stage_by_stage(make_project):
+    told = []
+    Project(make_project(FILES).root, progress=lambda *step: told.append(step)).index()
+    assert ("Parsing", 3, 3) in told
+    stage, done, total = told[-1]
+    assert (stage, done) == ("Linking", total)
+
+
 def test_no_refresh_answers_from_the_index_as_it_is(project):
     write_files(project.root, {"lib.py": None})
     frozen = Project(project.root, refresh=False)
