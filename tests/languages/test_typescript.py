@@ -61,6 +61,12 @@ def test_types_travel_through_containers_promises_and_callbacks(link):
         function inline(p: { a: string; b?: Circle }) { p.b.area() }    // calls: Circle.area
         function cast(shape: unknown) { (shape as Circle).area() }      // calls: Circle.area
         function narrowed(x: unknown) { if (x instanceof Square) x.area() }  // calls: Square.area
+        declare function isSquare(x: unknown): x is Square
+        function guarded(x: Circle | Square, table: { [key: string]: Circle }) {
+          if (isSquare(x)) x.area()                                     // calls: Square.area, isSquare
+          else x.area()                                                 // calls: Circle.area, Square.area
+          table[String(x)].area()                                       // calls: Circle.area
+        }
         const typed: Visit<Square> = (_, item) => item.area()           // calls: Square.area
         function vague(shape: any) { shape.area() }                     // calls: nothing
         function builtin(text: string) { text.area() }                  // calls: nothing

@@ -40,6 +40,8 @@ def fingerprints(path, text):
     "code",
     [
         "export interface Box<in out T, out U = never> { item: T }",
+        "interface Box<\n  // Cast.\n  out T,\n  /** Too. */ in U\n> {}",
+        "declare const hook: { inject: (any) => void }",
         'export type * from "./types"',
         'import defer * as late from "./late"',
         'let box: import("a").Box<string>',

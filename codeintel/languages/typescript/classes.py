@@ -118,7 +118,7 @@ class ClassReader(CallReader):
                 annotation = node.child_by_field_name("type") if function.type in FUNCTIONS else None
                 context = self.expecting(self.read_type(annotation)) if annotation else None
                 self.read_function(function, index, self.this, context)
-                if annotation:
+                if annotation or (function.type in FUNCTIONS and function != node.children[-1]):
                     self.accept_any_call(index)
                 self.owner = class_
             else:
@@ -224,7 +224,7 @@ class ClassReader(CallReader):
                 parts = child.children
                 name, value = self.key_name(parts[0]), handlers[parts[-1].kind_id](self, parts[-1])
                 if name is not None:
-                    members[name] = value
+                    members[name] = self._copied(value)
             elif kind == "shorthand_property_identifier":
                 members[self.text(child)] = self.on_identifier(child)
             elif kind == "method_definition":
@@ -234,6 +234,10 @@ class ClassReader(CallReader):
                 if kind == "spread_element":  # it may replace any member before it
                     members.clear()
         return self.record(members)
+
+    def _copied(self, value: int) -> int:
+        """Reading `{size: box.size}.size` does not run the getter again."""
+        return self.opaque(value) if self.expressions[value][0] == Op.MEMBER else value
 
     def read_named_object(self, node: Node, index: int, declared: int = UNKNOWN) -> int:
         """An object that a definition holds. Its methods are definitions, which it depends on."""
@@ -268,6 +272,8 @@ class ClassReader(CallReader):
                 method = self.add_method(
                     holder, self.key_name(key) or self.text(key), child, key, value, flags
                 )
+                if kind == "pair" and value != child.children[-1]:
+                    self.accept_any_call(method)
                 if whole:
                     self.tie(whole, method)
             elif (name := self.key_name(key)) is None:
@@ -280,7 +286,7 @@ class ClassReader(CallReader):
                 self.definitions[inner].value = self.read_named_object(value, inner)
                 self.owner = outer
             else:
-                self.bind(holder, name, self.read(child.children[-1]))
+                self.bind(holder, name, self._copied(self.read(child.children[-1])))
 
     def refer_to_casts(self, wrapped: Node, inner: Node) -> None:
         """Count the types in the casts that `bare` took off an expression."""

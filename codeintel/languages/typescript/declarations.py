@@ -16,6 +16,7 @@ from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.typescript.assignments import AssignmentReader
 from codeintel.languages.typescript.expressions import bare
 from codeintel.languages.typescript.functions import FUNCTIONS
+from codeintel.languages.typescript.names import GUARDED
 from graphstore.model import Flag, Kind
 
 Steps = Iterator[None]
@@ -23,7 +24,12 @@ Steps = Iterator[None]
 # Calls that only wrap the function or object that they are given, and so do not run it.
 _WRAPPER = re.compile(
     rb"(?:React\.|_\.)?(?:memo|forwardRef|useCallback|observer|debounce|throttle|memoize|defineComponent)[<(]"
-    rb"|Object\.freeze\("
+    rb"|Object\.(?:freeze|assign)\("
+)
+_TYPE_TEST = re.compile(
+    rb"\((?:(?P<left>[\w$]+) instanceof (?P<class>[\w$.]+)"
+    rb"|(?P<guard>(?:[\w$]+\.)?is[A-Z]\w*)\((?P<argument>[\w$]+)\))"
+    rb"\s*(?:\)|&&)"
 )
 _CONSTRUCTOR = re.compile(rb"\.prototype\b")
 _LAST_WORD = re.compile(rb"[\w$]*$")
@@ -93,6 +99,31 @@ class DeclarationReader(AssignmentReader):
     on_variable_declaration = on_lexical_declaration = on_function_declaration = _read_alone
     on_class_declaration = on_interface_declaration = on_type_alias_declaration = _read_alone
     on_export_statement = on_import_statement = on_internal_module = _read_alone
+
+    def on_if_statement(self, node: Node) -> int:
+        condition, *branches = [child for child in node.named_children if child.kind_id != self.comment]
+        self.read(condition)
+        depth = len(self.shadowed)
+        test = _TYPE_TEST.match(self.data, condition.start_byte, condition.end_byte)
+        if test and b"||" not in self.data[condition.start_byte : condition.end_byte]:
+            self._narrow(test)
+        for branch in branches:
+            self.read(branch)
+            self.leave(depth)
+        return UNKNOWN
+
+    def _narrow(self, test: re.Match[bytes]) -> None:
+        """In the branch that `x instanceof Class` or `isThing(x)` guards, that is what `x` is."""
+        name = (test["left"] or test["argument"]).decode()
+        held = self.locals.get(name)
+        if held is None or held in self.symbols:
+            return
+        if test["left"]:
+            narrowed = self.instance(self.dotted(test["class"].decode()))
+        else:
+            verdict = self.call(self.dotted(test["guard"].decode()), (held,))
+            narrowed = self.opaque(self.member(verdict, GUARDED))
+        self.shadow(self.locals, name, self.expression(Op.FIRST, (narrowed, held)))
 
     def on_for_in_statement(self, node: Node) -> int:
         depth, field = len(self.shadowed), node.child_by_field_name

@@ -167,7 +167,8 @@ class FileReader(ImportReader):
                 continue
             holder = self.definitions[method.parent]
             if holder.kind == Kind.CLASS:
-                self.provides.append((index, member_key("typescript", method.name)))
+                if not method.flags & (Flag.PROPERTY | Flag.SETTER):  # plain data has such names too
+                    self.provides.append((index, member_key("typescript", method.name)))
                 if holder.flags & Flag.STRUCTURAL:
                     self.provides.append((method.parent, structural_key("typescript", method.name)))
                 if method.flags & Flag.ABSTRACT or not holder.flags & Flag.INTERFACE:  # not optional

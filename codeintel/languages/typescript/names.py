@@ -15,6 +15,7 @@ COMMONJS = "<commonjs>"  # present if a default import of it is the module itsel
 # Members of the library's containers
 ITEM = "<item>"  # what iterating gives
 INDEXED = "<indexed>"  # what a subscript gives
+GUARDED = "<guarded>"  # of what `x is T` returns: the T
 AWAITED = "<awaited>"
 
 # Texts of marks

@@ -13,10 +13,15 @@ from codeintel.languages.typescript.components import blank
 from codeintel.languages.typescript.names import TYPED_EXTENSIONS
 
 _LEADING_ANGLE = re.compile(rb"\n[ \t]++<(?=[\w\s])")
-_VARIANCE = re.compile(rb"([<,]\s*+)((?:in out|in|out) )(?=[\w$]+\s*(?:[,>=/]|extends\b))")
-_IMPORT_TYPE = re.compile(rb"""import\(["'][^"'\n]+["']\)(?=(?:\.[\w$]+)*[<>\[])""")
+_VARIANCE = re.compile(
+    rb"([<,](?:\s++|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)*+)((?:in out|in|out) )(?=[\w$]+\s*(?:[,>=/]|extends\b))"
+)
+_READ_AS_NAMES = (
+    re.compile(rb"""(import\(["'][^"'\n]+["']\))(?=(?:\.[\w$]+)*[<>\[])"""),  # import("a").B<C>
+    re.compile(rb"\((any|string|number|boolean|object|unknown)\) =>"),  # a parameter named like a type
+    re.compile(rb"(\\`)(?<!\\\\`)"),  # an escape in a template type
+)
 _NEWER_KEYWORD = re.compile(rb"\n(?:export type(?= +\*)|import defer(?= +\*))")
-_ESCAPE = re.compile(rb"(?<!\\)\\`")
 _COMMENT_LINE = (b"//", b"/*", b"*")
 _DECLARATION_START = re.compile(
     rb"\n(?=(?:export|import|declare|abstract|async|function|class|interface|type|enum|const|let|var) )"
@@ -55,13 +60,11 @@ def _repair(data: bytes) -> bytes:
         before = _code_before(data, found.start())
         if before[-1:] not in b",;:=|&?([{<" and not before.endswith((b"=>", b"extends", b"new")):
             repaired[found.end() - 2] = ord(";")
-    if b"in " in data or b"out " in data:
-        for found in _VARIANCE.finditer(data):
-            repaired[found.start(2) : found.end(2)] = blank(found[2])
-    for found in _IMPORT_TYPE.finditer(data):
-        repaired[found.start() : found.end()] = b"_" * len(found[0])
-    if b"\\`" in data:  # it knows this escape in a template, but not in a template type
-        repaired = bytearray(_ESCAPE.sub(b"__", repaired))
+    for found in _VARIANCE.finditer(data):
+        repaired[found.start(2) : found.end(2)] = blank(found[2])
+    for pattern in _READ_AS_NAMES:
+        for found in pattern.finditer(data):
+            repaired[found.start(1) : found.end(1)] = b"_" * len(found[1])
     for found in _NEWER_KEYWORD.finditer(b"\n" + data):
         repaired[found.start() + 6 : found.end() - 1] = blank(found[0][7:])
     return bytes(repaired)

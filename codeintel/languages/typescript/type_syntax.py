@@ -8,6 +8,8 @@ import re
 from functools import lru_cache
 from typing import Any, Final
 
+from codeintel.languages.typescript.names import INDEXED
+
 # A tag and its operands; None for a type that says nothing we can use.
 Shape = tuple[Any, ...] | None
 NAMED: Final = 0  # dotted name, arguments
@@ -95,7 +97,9 @@ class _Parser:
         while tokens[self.at] in ("|", "&"):
             self.at += 1
             parts.append(self.postfixed())
-        if tokens[self.at] in ("extends", "is"):
+        if self.take("is"):
+            return (NAMED, "TypeGuard", (self.type(),))
+        if tokens[self.at] == "extends":
             self.skip_to(",", ";")
             return None
         return parts[0] if len(parts) == 1 else (EITHER, tuple(parts))
@@ -186,7 +190,10 @@ class _Parser:
         while (name := tokens[self.at]) not in _ENDS:
             self.at += 1
             if name in _CLOSER_OF:
+                is_index = name == "[" and tokens[self.at + 1] == ":"
                 self.close()
+                if is_index and self.take(":"):
+                    fields.append((INDEXED, self.type()))
             elif name.isidentifier() and (self.take(":") or (self.take("?") and self.take(":"))):
                 fields.append((name, self.type()))
         self.close()
