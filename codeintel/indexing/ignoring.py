@@ -11,7 +11,7 @@ from codeintel.indexing.cache import CACHE_FOLDER
 IGNORE_FILE: Final = ".gitignore"
 NEVER_ENTERED: Final = frozenset({".git", ".hg", ".svn", CACHE_FOLDER, "__pycache__"})
 # Installed packages count as ignored even where no .gitignore says so.
-_INSTALL_FOLDERS: Final = frozenset({"node_modules", "site-packages"})
+_PRUNED: Final = NEVER_ENTERED | {"node_modules", "site-packages"}
 
 
 class Unversioned:
@@ -26,7 +26,7 @@ class Unversioned:
             read_parents_ignores=False,
             read_global_git_ignore=False,
             require_git=False,
-            should_exclude_entry=lambda path: _is_pruned(path.name),
+            overrides=[f"!{name}/" for name in _PRUNED],
         )
         self.tracked: set[str] = set()
         self.unignored: set[str] = set()
@@ -35,7 +35,7 @@ class Unversioned:
             try:
                 self.unignored.update(path.as_posix()[start:] for path in walker)
                 return
-            except OSError:  # an unreadable folder, which discovery reports; the walker goes on after it
+            except (OSError, ValueError):  # an unreadable folder or name, which discovery reports
                 continue
 
     def enterable(self, folders: list[str]) -> list[str]:
@@ -49,7 +49,7 @@ class Versioned:
         self._root = root
         self.tracked_files = tracked_files(root)
         self.tracked = _with_folders(self.tracked_files)
-        excluded = [f"--exclude={name}/" for name in (*_INSTALL_FOLDERS, *NEVER_ENTERED)]
+        excluded = [f"--exclude={name}/" for name in _PRUNED]
         self.unignored = _with_folders(
             git.fields(root, "ls-files", "--others", "--exclude-standard", *excluded)
         )
@@ -68,7 +68,7 @@ class Versioned:
         barren = {
             path for path in folders if f"{path}/" not in self.tracked and f"{path}/" not in self.unignored
         }
-        installed = {path for path in barren if _is_pruned(path.rpartition("/")[2])}
+        installed = {path for path in barren if path.rpartition("/")[2] in _PRUNED}
         ignored = installed | git.ignored(self._root, sorted(barren - installed))
         return [folder for folder in folders if folder not in ignored]
 
@@ -85,14 +85,10 @@ def _with_folders(files: list[str]) -> set[str]:
     return paths
 
 
-def _is_pruned(name: str) -> bool:
-    return name in NEVER_ENTERED or name in _INSTALL_FOLDERS
-
-
 def _refuse_endless_ignore_files(root: Path) -> None:
     """rignore reads every .gitignore that it passes to its end, even a pipe or a link to a device."""
     for folder, folders, names in os.walk(root):
-        if _is_pruned(os.path.basename(folder)) and folder != str(root):
+        if os.path.basename(folder) in _PRUNED and folder != str(root):
             folders.clear()
         if IGNORE_FILE in names:
             path = Path(folder, IGNORE_FILE)

@@ -1,5 +1,6 @@
 """Describing an index."""
 
+import os
 import sqlite3
 from collections import Counter
 from datetime import UTC, datetime
@@ -38,8 +39,12 @@ def describe_index(index: Index, connection: sqlite3.Connection, current: bool) 
         unresolved=tables.table("unresolved").count_where("NOT guessed"),
         skipped=problems(connection, "skipped"),
         partial=problems(connection, "partial"),
-        left_out=[FileProblem(path, reason) for path, reason in sorted(left_out.items())],
+        left_out=[FileProblem(_spelt_out(path), reason) for path, reason in sorted(left_out.items())],
     )
+
+
+def _spelt_out(path: str) -> str:
+    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def _languages(tables: Database) -> list[LanguageStatus]:

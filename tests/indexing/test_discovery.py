@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from support.repositories import commit, git, write_files
@@ -28,6 +29,15 @@ def test_ignored_and_installed_files_stay_out(make_project, in_git):
     if in_git:
         git(project.root, "init", "-q")
     assert paths(project) == wanted
+
+
+@pytest.mark.parametrize("in_git", [False, True])
+@pytest.mark.parametrize("rules", [b"\xef\xbb\xbfout/\r\n", b"[z-a\n{\nout/", b"out/\n# caf\xe9\n"])
+def test_ignore_files_as_people_save_them(make_project, in_git, rules):
+    project = make_project({".gitignore": rules, "pkg/.gitignore": rules, "pkg/a.py": CODE, "out/b.py": CODE})
+    if in_git:
+        git(project.root, "init", "-q")
+    assert paths(project) == {"pkg/a.py"}
 
 
 def test_a_tracked_file_counts_though_a_pattern_matches_it(make_project):
@@ -118,6 +128,17 @@ def test_links_and_pipes_are_never_opened(make_project, tmp_path):
     (project.root / "a.py").unlink()
     os.mkfifo(project.root / "a.py")
     assert paths(project) == set()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere such a name can't exist")
+@pytest.mark.parametrize("in_git", [False, True])
+def test_a_name_that_is_not_unicode_is_left_out_and_named(make_project, in_git, capfd):
+    project = make_project({"a.py": CODE, "caf\udce9.py": CODE, "z.py": CODE})
+    if in_git:
+        commit(project.root)
+    assert paths(project) == {"a.py", "z.py"}
+    assert reasons(project.status().left_out).keys() == {"caf\\xe9.py"}
+    assert capfd.readouterr().err == ""
 
 
 @posix_only
