@@ -60,6 +60,10 @@ class Runner(ABC):
         """Whether the runner looks for tests in a file of this name."""
         return True
 
+    def runs_from_root(self, path: str) -> bool:
+        """False for a test of a nested project, which would stop a run that is started in the root."""
+        return True
+
     def is_mixin(self, name: str, has_base: bool) -> bool:
         """Whether a class's tests run only in its subclasses, although it is not abstract."""
         return False

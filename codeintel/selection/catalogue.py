@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ class Catalogue:
         self._graph = graph
         self._ids = {file.path: file.id for file in self.files.values()}
         self._preferred = preferred_runner
+        self._runner_of: dict[int, Runner | None] = {}
         self._runners = {
             language: [runner(root) for runner in runners_of(language)]
             for language in sorted({file.language or "" for file in self.files.values()})
@@ -66,11 +68,12 @@ class Catalogue:
         return self.files.get(self._ids.get(path, 0))
 
     def runner_of(self, file: File) -> Runner | None:
-        runners = self._runners[file.language or ""]
-        preferred = [runner for runner in runners if runner.name == self._preferred]
-        return next(iter(preferred or (runner for runner in runners if runner.is_used(file.path))), None) or (
-            runners[0] if runners else None
-        )
+        if file.id not in self._runner_of:
+            runners = self._runners[file.language or ""]
+            preferred = (runner for runner in runners if runner.name == self._preferred)
+            used = (runner for runner in runners if runner.is_used(file.path))
+            self._runner_of[file.id] = next(chain(preferred, used, runners), None)
+        return self._runner_of[file.id]
 
     def run_with(self, file: File) -> list[Run]:
         """The tests that can't start without this file's top level, whether or not they import it."""
@@ -167,8 +170,8 @@ class Catalogue:
     def _add_whole_files(self) -> None:
         """Files of anonymous tests, and test files that could not be read in full."""
         for file in self.files.values():
-            if file.path in self.by_path or not (runner := self.runner_of(file)):
+            if not file.is_test or file.path in self.by_path or not (runner := self.runner_of(file)):
                 continue
-            unread = file.is_test and file.state != "ok" and runner.finds(file.path)
+            unread = file.state != "ok" and runner.finds(file.path)
             if unread or runner.collects(file.path):
                 self.by_path[file.path] = self.by_node[module_of(file.id)] = [Run(file.path, 1, "")]

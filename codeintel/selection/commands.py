@@ -1,7 +1,7 @@
 """From selected tests to the command lines that run them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Final
 
 from codeintel.languages.runner import Chosen, Runner
@@ -23,6 +23,14 @@ def commands_for(catalogue: Catalogue, runs: Iterable[Run], only: str | None) ->
     usual = [runner for runner, _ in _by_runner(catalogue, catalogue.by_path)] or catalogue.runners()[:1]
     idle = [runner for runner in catalogue.runners() if runner.name == only][:1] or usual
     return [Command(runner.name, runner.command, list(runner.nothing), 0) for runner in idle]
+
+
+def run_elsewhere(catalogue: Catalogue, paths: Collection[str]) -> set[str]:
+    """The files that no command in the root can run."""
+    here = {
+        path for runner, own in _by_runner(catalogue, paths) for path in own if runner.runs_from_root(path)
+    }
+    return set(paths) - here
 
 
 def _by_runner(catalogue: Catalogue, paths: Iterable[str]) -> list[tuple[Runner, list[str]]]:

@@ -67,15 +67,23 @@ class Guesses:
                 continue
             is_member = usage.parent_kind == Kind.CLASS or usage.kind == Kind.METHOD
             yield from self._member(usage) if is_member else self._top_level(usage, usage.node in near)
-            if usage.namesake_uses and not usage.flags & Flag.CONSTRUCTOR:
-                # Where a name is common, what uses the symbol's class is the better guide.
-                if usage.namesake_uses < MANY or (usage.kind == Kind.CLASS and not usage.is_used):
-                    by_name[usage.name].append((usage.node, BY_NAME))
-                elif usage.node in near:
-                    by_name[usage.name].append((usage.node, BY_NAME_ALONE))
+            if usage.namesake_uses and (guess := self._by_name(usage, is_member, usage.node in near)):
+                by_name[usage.name].append((usage.node, guess))
         yield from self._namesakes(by_name)
         yield from self._registered(usages)
         yield from self._modules([usage.node for usage in usages if usage.kind == Kind.MODULE])
+
+    def _by_name(self, symbol: Usage, is_member: bool, is_near: bool) -> Guess | None:
+        """Where a name is common, what uses the symbol's class or module is the better guide."""
+        if symbol.flags & Flag.CONSTRUCTOR:
+            return None
+        if symbol.kind == Kind.CLASS and not symbol.is_used:
+            return BY_NAME  # a plug-in, taken from a module that is loaded by its name
+        file = file_of(symbol.node)
+        can_be_receiver = is_member or self._holders[module_of(file)] or not self._importers[file]
+        if can_be_receiver and symbol.namesake_uses < MANY:
+            return BY_NAME
+        return BY_NAME_ALONE if is_near else None
 
     def _member(self, member: Usage) -> Iterator[Link]:
         if member.flags & _CALLED_BY_LANGUAGE:
@@ -88,7 +96,9 @@ class Guesses:
             return  # tests call these themselves, and the class is a base of them all
         elif member.parent in self._extending_libraries and not member.flags & Flag.PRIVATE:
             guess = BY_BASE
-        elif not (member.is_used or member.namesake_uses) or member.parent in self._looking_up_anything:
+        elif not member.is_used or (
+            member.parent in self._looking_up_anything and not member.flags & Flag.PRIVATE
+        ):
             guess = UNCALLED
         else:
             return
@@ -126,7 +136,7 @@ class Guesses:
             yield module, node, BY_NAME
         elif (runner := self._catalogue.runner_of(file)) and runner.loads(file.path):
             yield module, node, UNCALLED
-        if is_near:
+        if is_near and not symbol.flags & Flag.DECORATED:
             yield from (
                 (user, node, IN_STRING) for user in self._naming(symbol.name, node) if self._is_test(user)
             )
@@ -157,13 +167,14 @@ class Guesses:
                 and usage.parent_kind == Kind.MODULE
             ):
                 yield usage.parent, usage.node, REGISTERED
+        handed_to_object = {edge.source for edge in edges if used[edge.target].kind == Kind.CONSTANT}
         for edge in edges:
             target, registry = decorated[edge.source], used[edge.target]
             if registry.kind == Kind.CONSTANT:
                 yield registry.node, target.node, REGISTERED
             elif self._is_test(target.node) or (target.is_used and target.kind != Kind.CLASS):
                 continue
-            elif registry.kind == Kind.METHOD:
+            elif registry.kind == Kind.METHOD and target.node not in handed_to_object:
                 yield registry.parent, target.node, REGISTERED
             elif registry.kind == Kind.FUNCTION:
                 if edge.kind == EdgeKind.REFERENCES:
@@ -189,11 +200,16 @@ class Guesses:
             # That its own tests import a file does not explain how production comes to run it.
             if any(self._files[file].is_test or not self._is_test(each) for each in self._importers[file]):
                 continue
-            if not self._files[file].is_test:
+            if not self._files[file].is_test and self._may_be_script(path, module):
                 yield from self._launching(module)
             stem = path.rpartition("/")[2].rpartition(".")[0]
             if not stem.startswith("__"):
                 yield from ((user, module, IN_STRING) for user in self._naming(stem, module))
+
+    def _may_be_script(self, path: str, module: int) -> bool:
+        """A module of a Python package is one only if it says so."""
+        in_package = self._catalogue.file(path.rpartition("/")[0] + "/__init__.py")
+        return not in_package or path.endswith("__main__.py") or module in self._strings.get("__main__", ())
 
     def _launching(self, program: int) -> Iterator[Link]:
         return ((module, program, LAUNCHED) for module in self._launchers)
@@ -233,7 +249,10 @@ class Guesses:
 
     @cached_property
     def _extending_libraries(self) -> set[int]:
-        classes = news = self._marked(Mark.FOREIGN_BASE)
+        return self._with_heirs(self._marked(Mark.FOREIGN_BASE))
+
+    def _with_heirs(self, classes: set[int]) -> set[int]:
+        news = classes
         while news := {heir for heir, _ in self._graph.uses_of(news, [EdgeKind.INHERITS])} - classes:
             classes = classes | news
         return classes
@@ -252,9 +271,9 @@ class Guesses:
 
     @cached_property
     def _looking_up_anything(self) -> set[int]:
-        """The classes and modules whose own code looks up a wholly computed name."""
+        """The classes and modules whose own or inherited code looks up a wholly computed name."""
         nodes = {node for node, pattern in self._lookups if not pattern.strip("*_")}
-        return nodes | {symbol.parent for symbol in self._graph.symbols(nodes).values()}
+        return self._with_heirs(nodes | {symbol.parent for symbol in self._graph.symbols(nodes).values()})
 
     @cached_property
     def _declared_scripts(self) -> set[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final
 from codeintel.changes.inert import is_inert
 from codeintel.selection import untraced
 from codeintel.selection.catalogue import Catalogue, Run
-from codeintel.selection.commands import commands_for
+from codeintel.selection.commands import commands_for, run_elsewhere
 from codeintel.selection.report import Evidence, SelectedTest, Selection
 from codeintel.selection.settings import SelectionSettings
 from codeintel.selection.subjects import Subject
@@ -45,6 +45,7 @@ class Selector:
         self._catalogue = Catalogue(graph, root, runner or settings.runner)
         self._found: dict[Run, Cause] = {}
         self._notes: list[str] = []
+        self._was_cut_short = False
 
     def select(self, subject: Subject, *, direct: bool, coverage: Path | None) -> None:
         seeds = subject.seeds
@@ -80,11 +81,23 @@ class Selector:
         tests = [SelectedTest(run.id, run.path, run.line, *cause) for _, _, run, cause in ranked[:limit]]
         if not catalogue.by_path:
             self._notes.append("No test was found in this repository.")
+        paths = {run.path for run in found}
+        if apart := run_elsewhere(catalogue, paths):
+            self._notes.append(
+                f"Not in the command, as they can't be run from the root: {_some(sorted(apart))}."
+            )
+        total = sum(map(len, catalogue.by_path.values()))
+        if self._was_cut_short and len(self._found) < total:
+            self._notes.append(
+                "Long chains of guesses were not followed; see `max_guessed_steps` under [tests]."
+            )
         return Selection(
             tests=tests,
-            commands=commands_for(catalogue, (run for _, _, run, _ in ranked), self._only),
-            selected_files=len({run.path for run in found}),
-            total_tests=sum(map(len, catalogue.by_path.values())),
+            commands=commands_for(
+                catalogue, (run for _, _, run, _ in ranked if run.path not in apart), self._only
+            ),
+            selected_files=len(paths),
+            total_tests=total,
             total_files=len(catalogue.by_path),
             notes=list(dict.fromkeys(self._notes)),
             omitted=len(ranked) - len(tests),
@@ -106,11 +119,7 @@ class Selector:
         trace = Trace(self._graph, self._root, self._catalogue, seeds)
         if seeds and not direct:
             trace.widen(self._settings.max_guessed_steps)
-        if trace.was_cut_short:
-            self._notes.append(
-                f"Chains with more than {self._settings.max_guessed_steps} guessed steps were not followed "
-                "(`max_guessed_steps` under [tests])."
-            )
+        self._was_cut_short |= trace.was_cut_short
         return trace
 
     # Observed runs

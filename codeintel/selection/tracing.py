@@ -16,8 +16,9 @@ from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Kind, file_of, modu
 from graphstore.records import Symbol
 from graphstore.usage import importers_of, usage_of
 
-# Code whose nearest test is far away is reached only by long ways, so the search goes this much further.
-PAST_NEAREST_TEST: Final = 3
+# Code whose nearest tests are far away is reached only by long ways, so the search goes this much further.
+PAST_NEAREST_TESTS: Final = 3
+FEW_FILES: Final = 0.005  # of test files; in a large suite one stray test is not yet "the nearest"
 # A walk that has guessed at fewer symbols than this has met no hub, and goes on however long it is.
 NARROW_WALK: Final = 60
 # Past this many symbols, telling a file's tests apart takes longer than it is worth.
@@ -68,11 +69,14 @@ class Trace:
         known = len(self.steps)
         self._near = set(self.steps) if known <= NARROW_WALK else self._seeds
         horizon = None
+        tested: set[str] = set()
         waiting: dict[int, dict[int, _Step]] = defaultdict(dict)  # by guessed steps
         distance, fresh = 0, dict(self.steps)
         while True:
-            if horizon is None and any(map(self._runs_at, fresh)):
-                horizon = max(max_steps, distance + PAST_NEAREST_TEST)
+            if horizon is None:
+                tested.update(run.path for node in fresh for run in self._runs_at(node))
+                if len(tested) > FEW_FILES * len(self._catalogue.by_path):
+                    horizon = max(max_steps, distance + PAST_NEAREST_TESTS)
             self._spread(list(fresh), distance, guesses, waiting)
             if not waiting:
                 return

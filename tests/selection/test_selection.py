@@ -305,3 +305,24 @@ def test_text_gives_the_verdict_and_the_command(make_project, capsys):
 def test_bad_requests_name_their_cause(make_project, targets, options, message):
     with pytest.raises(CodeIntelError, match=message):
         make_project(SHOP).tests(*targets, **options)
+
+
+def test_a_nested_project_is_listed_but_kept_out_of_the_command(make_project):
+    project = make_project(SHOP)
+    nested = {"demo/pyproject.toml": "", "demo/test_demo.py": "import shop\ndef test_demo(): shop.total()\n"}
+    write_files(project.root, nested | {"pytest.ini": "[pytest]\ntestpaths = tests\n"})
+    selection = project.tests("total")
+    assert names(selection) == ["test_demo", "test_total"]
+    assert selection.commands[0].arguments == ["tests/test_total.py"]
+    assert "demo/test_demo.py" in selection.notes[0]
+
+
+def test_arguments_are_for_one_runner_at_a_time(make_project, capsys):
+    project = make_project(SHOP)
+    go_test = 'package m\nimport "testing"\nfunc TestSum(t *testing.T) {}\n'
+    write_files(project.root, {"go.mod": "module m\n", "sum_test.go": go_test, "data.csv": ""})
+    words = ["-C", str(project.root), "tests", "data.csv", "--format", "args"]
+    assert run(words) == 2
+    assert "--runner" in capsys.readouterr().err
+    assert run([*words, "--runner", "pytest"]) == 0
+    assert all(argument.endswith(".py") for argument in capsys.readouterr().out.split())

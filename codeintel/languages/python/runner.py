@@ -79,6 +79,20 @@ class Pytest(_Python):
         has_own_file = any((self.root / name).is_file() for name in _PYTEST_FILES)
         return self._django_script is None or has_own_file or b"pytest" in self._settings
 
+    def runs_from_root(self, path: str) -> bool:
+        top = path.partition("/")[0]
+        if not self._test_paths or re.search(rf"[*?]|\b{re.escape(top)}\b", self._test_paths):
+            return True
+        folders = (self.root / path[: slash.start()] for slash in re.finditer("/", path))
+        return not any(
+            (folder / name).is_file() for folder in folders for name in ("pyproject.toml", "setup.py")
+        )
+
+    @cached_property
+    def _test_paths(self) -> str:
+        found = re.search(rb"(?m)^testpaths\s*=(.*(\n[ \t].*)*)", self._settings)
+        return os.fsdecode(found[1]) if found else ""
+
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         arguments = dict.fromkeys(argument for each in chosen for argument in self._node_ids(*each))
         # Given a folder and something inside it, pytest may run only the latter.
