@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from codeintel.errors import CodeIntelError
 from graphstore.graph import Graph
-from graphstore.model import Kind, module_of
+from graphstore.model import Flag, Kind, module_of
 from graphstore.records import File, Symbol
 
 MAX_CANDIDATES: Final = 20  # more would scroll the error itself off the screen
@@ -195,7 +195,9 @@ class _Resolver:
         return Target(symbols, self.graph.members(*modules), files, folder)
 
     def _of_symbols(self, symbols: list[Symbol]) -> Target:
-        """Overloads of one name are one target."""
+        """Overloads of one name are one target, and so are a class and the constructors named for it."""
+        nodes = {symbol.node for symbol in symbols}
+        symbols = [s for s in symbols if not (s.flags & Flag.CONSTRUCTOR and s.parent in nodes)]
         if len({(symbol.path, symbol.qualname) for symbol in symbols}) > 1:
             raise self._ambiguous(_ids(symbols))
         symbols = sorted(symbols, key=lambda symbol: (symbol.line, symbol.id))
