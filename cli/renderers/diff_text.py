@@ -85,8 +85,9 @@ def _co_changes(report: DiffImpact) -> Iterator[Line]:
 
 def _change_row(change: SymbolChange) -> Row:
     old_id = change.old_id or change.id
+    old_name = old_id.removeprefix(f"{change.path}::")
     remarks = [
-        {"renamed": f"renamed from {short(old_id)}", "moved": f"moved from {old_id}"}.get(change.change, "")
+        {"renamed": f"renamed from {old_name}", "moved": f"moved from {old_name}"}.get(change.change, "")
     ]
     remarks += ["edited"] if remarks[0] and change.edited else []
     if change.signature is not None:

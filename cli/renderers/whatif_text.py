@@ -8,7 +8,7 @@ from codeintel.wording import count
 
 from ..terminal import Line, Styled
 from .impact_text import RISK_COLOURS, lessons
-from .rows import heading, left_out, short, table
+from .rows import Row, heading, left_out, short, table
 
 ROWS: Final = 5
 _COUNTED: Final = {
@@ -34,8 +34,9 @@ def render(report: WhatIf, *, screenful: bool = True) -> Iterator[Line]:
     for name, label in _COUNTED.items():
         yield f"{label:{_LABEL}}" + "".join(f"{_cell(each, name):>{_COLUMN}}" for each in approaches)
     shown = report.limited(ROWS, len(report.lessons)) if screenful else report
+    said: set[Row] = set()
     for approach in shown.approaches:
-        yield from _details(approach)
+        yield from _details(approach, said)
     yield from lessons(shown)
     omitted = {
         noun: sum(each.counts[name] - len(getattr(each, name)) for each in shown.approaches)
@@ -49,16 +50,19 @@ def _cell(approach: Approach, name: str) -> str:
     return "-" if name == "left_dead" and approach.action != "delete" else f"{approach.counts[name]:,}"
 
 
-def _details(approach: Approach) -> Iterator[Line]:
+def _details(approach: Approach, said: set[Row]) -> Iterator[Line]:
+    """What an earlier approach has `said` is not said again."""
+    rows = [
+        *((f"{row.path}:{row.line}", short(row.id), row.reason) for row in approach.edits),
+        *((f"{row.path}:{row.line}", short(row.id), f"check: {row.reason}") for row in approach.checks),
+        *(
+            (f"{row.path}:{row.line}", short(row.id), "left dead" if row.certain else "perhaps left dead")
+            for row in approach.left_dead
+        ),
+    ]
     yield from heading(_TITLES[approach.action], f"{count(approach.counts['edits'], 'site')} to edit")
     yield from (f"  - {reason}" for reason in approach.risk.reasons)
-    yield from table(
-        [
-            *((f"{row.path}:{row.line}", short(row.id), row.reason) for row in approach.edits),
-            *((f"{row.path}:{row.line}", short(row.id), f"check: {row.reason}") for row in approach.checks),
-            *(
-                (f"{row.path}:{row.line}", short(row.id), "left dead" if row.certain else "perhaps left dead")
-                for row in approach.left_dead
-            ),
-        ]
-    )
+    yield from table(row for row in rows if row not in said)
+    if repeated := [row[0] for row in rows if row in said]:
+        yield Styled(f"  As above: {', '.join(repeated)}", "dim")
+    said.update(rows)

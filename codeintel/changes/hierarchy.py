@@ -78,7 +78,8 @@ class Hierarchy:
         graph = self._graph
         if class_.flags & _ABSTRACT or self.is_open(class_):
             return False
-        if graph.edges_into([class_.node], [EdgeKind.CALLS]):
-            return True
-        declares_one = any(method.parent == class_.node for method in abstract)
-        return not declares_one and not graph.edges_into([class_.node], _INHERITS)
+        is_called = bool(graph.edges_into([class_.node], [EdgeKind.CALLS]))
+        is_extended = bool(graph.edges_into([class_.node], _INHERITS))
+        if any(method.parent == class_.node for method in abstract):
+            return is_called and not is_extended  # a call through `type[Base]` means one of the subclasses
+        return is_called or not is_extended

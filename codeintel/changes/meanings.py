@@ -137,6 +137,27 @@ def uses_of(facts: FileFacts, expressions: Collection[int]) -> Iterator[tuple[in
             yield uses[at], uses[at + 3]
 
 
+def own_member_uses(facts: FileFacts) -> Iterator[tuple[Definition, str, int]]:
+    """(user, name, line) for each `self.name` that is read or called."""
+    uses = facts.uses
+    for at in range(0, len(uses), 4):
+        owner, index, use, line = uses[at : at + 4]
+        op, receiver, name, _ = facts.expressions[facts.expressions[index][1] if use == Use.CALL else index]
+        if op == Op.MEMBER and use != Use.STORE and facts.expressions[receiver][0] == Op.SELF:
+            yield facts.definitions[owner], written_name(name), line
+
+
+def runs_code(facts: FileFacts) -> bool:
+    """Whether the file's top level does more than import and define."""
+    return any(
+        owner == 0 and use == Use.CALL for owner, use in zip(facts.uses[::4], facts.uses[2::4], strict=True)
+    )
+
+
+def unused(facts: FileFacts, names: Collection[str]) -> set[str]:
+    return set(names) - {written_name(first) for op, first, _, _ in facts.expressions if op == Op.NAME}
+
+
 def _is_path(facts: FileFacts, index: int) -> bool:
     while facts.expressions[index][0] == Op.MEMBER:
         index = facts.expressions[index][1]

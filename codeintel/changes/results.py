@@ -23,7 +23,7 @@ class SymbolChange:
     old_signature: str | None = None  # both are set if, and only if, the signature changed
     signature: str | None = None
     rebound: list[str] = field(default_factory=list)  # of top-level code: names that now mean something else
-    runs_on_import: bool = False  # of top-level code: more than its imports changed
+    runs_on_import: bool = False  # of top-level code: what it does, and not only what it binds, may differ
 
 
 @dataclass

@@ -1,16 +1,21 @@
 """The sites that still use what a change deleted, renamed or moved, and which of them must fail."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
+from codeintel.changes import meanings
 from codeintel.changes.findings import Link
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import ANY_NAME, SymbolChange, Updated
 from codeintel.changes.sides import Sides
+from codeintel.facts import decode_facts, written_name
+from codeintel.queries.dispatch import Dispatch
 from codeintel.queries.report import Broken
 from graphstore.graph import ALL_KINDS
-from graphstore.model import Confidence, EdgeKind, Kind, Mark, file_of, module_of
+from graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
 from graphstore.records import Edge, Symbol
+from graphstore.stored_facts import facts_of_file
 
 
 class _Site(NamedTuple):
@@ -26,8 +31,11 @@ class Stranded:
         self._sides = sides
         self._before, self._after = sides.before.graph, sides.after.graph
         self._hierarchy = Hierarchy(self._after)
+        self._facts = cache(lambda file: decode_facts(facts_of_file(self._after.connection, file) or b""))
         self._sites: list[_Site] = []
         self.updated: list[Updated] = []
+        self._reached_now: dict[tuple[int, int], list[Symbol]] = {}
+        self._dangling_now: dict[tuple[int, str], int] = {}
         self._find(self._lost())
 
     def links(self) -> Iterator[Link]:
@@ -37,6 +45,8 @@ class Stranded:
     def broken(self) -> Iterator[Broken]:
         failing_imports = self._failing_imports()
         for site in self._sites:
+            if self._is_still_a_package(site.used):
+                continue
             if (file_of(site.user.node), site.used.node) in failing_imports or self._fails_here(site):
                 yield Broken(site.user.id, site.user.path, site.line, _reason(site))
 
@@ -79,8 +89,6 @@ class Stranded:
 
     def _dispatched(self, lost: dict[Symbol, SymbolChange]) -> list[Edge]:
         """Who called a lost override through its base now runs something else."""
-        from codeintel.queries.dispatch import Dispatch
-
         overrides = [s for s, cause in lost.items() if s.kind == Kind.METHOD and cause.old_id == s.id]
         overrides = [s for s in overrides if (now := self._sides.now(s)) is None or now.name != s.name]
         return [edge._replace(target=method) for edge, method in Dispatch(self._before).uses(overrides)]
@@ -98,7 +106,13 @@ class Stranded:
         """The first line at which each user uses each name that leads nowhere certain."""
         marks = (mark for mark in self._after.marks_on(users) if mark.kind == Mark.MISSING)
         unresolved = {(use.source, use.name): use.line for use in self._after.unresolved_from(users)}
-        return unresolved | {(mark.node, mark.text): mark.line for mark in marks}
+        # The linker notes nothing for a member of `self` that no class has.
+        own = {
+            (module_of(file) + user.id, name): line
+            for file in set(map(file_of, users))
+            for user, name, line in reversed(list(meanings.own_member_uses(self._facts(file))))
+        }
+        return own | unresolved | {(mark.node, mark.text): mark.line for mark in marks}
 
     def _fails_here(self, site: _Site) -> bool:
         """Whether the site itself shows that the name now leads nowhere."""
@@ -106,8 +120,7 @@ class Stranded:
         if cause.change == "changed" and cause.old_id == used.id:
             return False  # its file could not be read, so it may well be there
         if used.kind == Kind.MODULE:
-            is_found = any(now.kind == Kind.MODULE for now in self._reached_now.get((user.node, line), ()))
-            return edge.kind == EdgeKind.IMPORTS and not is_found
+            return edge.kind == EdgeKind.IMPORTS and not self._finds_another_module(site)
         if edge.kind == EdgeKind.OVERRIDES or (user.node, used.name) not in self._dangling_now:
             return False
         if any(m.kind == Mark.MISSING and m.text == used.name for m in self._after.marks_on([user.node])):
@@ -125,7 +138,24 @@ class Stranded:
             return False
         # An ancestor may stand in for it, and the object may be of a subclass that has its own.
         family = self._hierarchy.lineage(class_.node) | self._hierarchy.descent([class_.node])
-        return all(member.name != used.name for member in self._hierarchy.members(family))
+        holders = (
+            d for node in family for d in self._facts(file_of(node)).definitions if d.id == node & SLOT_MASK
+        )
+        return all(used.name not in map(written_name, holder.members or ()) for holder in holders) and all(
+            member.name != used.name for member in self._hierarchy.members(family)
+        )
+
+    def _finds_another_module(self, site: _Site) -> bool:
+        """As when a module became a package. The line may import others too, as it did before."""
+        edges = self._before.edges_from([site.edge.source], [EdgeKind.IMPORTS])
+        known = self._before.symbols(edge.target for edge in edges if edge.line == site.edge.line)
+        reached = self._reached_now.get((site.user.node, site.line), ())
+        return bool({s.id for s in reached if s.kind == Kind.MODULE} - {s.id for s in known.values()})
+
+    def _is_still_a_package(self, lost: Symbol) -> bool:
+        """Python imports a folder without its `__init__.py` too."""
+        folder, _, name = lost.id.rpartition("/")
+        return name == "__init__.py" and bool(self._after.files_under(folder))
 
     def _failing_imports(self) -> set[tuple[int, int]]:
         """(file, lost symbol) where the file gets the symbol by an import that fails, there or further on."""

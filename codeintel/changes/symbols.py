@@ -115,13 +115,19 @@ class _Comparison:
                 yield change
             elif old.key != new.key:
                 self.renumbered[_id(old)] = _id(new)
+        taken = {_id(new) for new in (*was, *self._come)}
         for old in self._gone:
+            # The overloads that remain are numbered afresh, so one of them may have its id now.
+            name = f"{_id(old)}#deleted" if _id(old) in taken else _id(old)
             lines = [(old.start_line, old.end_line)]
-            yield SymbolChange(*_place(old), "deleted", _id(old), True, [], lines)
+            yield SymbolChange(
+                name, *_place(old)[1:], "deleted", _id(old), True, [], lines, runs_on_import=_runs(old)
+            )
         for old in self._obscured:
             yield SymbolChange(*_place(old), "changed", _id(old), True, [], [(old.start_line, old.end_line)])
         for new in self._come:
-            yield SymbolChange(*_place(new), "added", None, True, [(new.start_line, new.end_line)], [])
+            lines = [(new.start_line, new.end_line)]
+            yield SymbolChange(*_place(new), "added", None, True, lines, [], runs_on_import=_runs(new))
 
     # Pairing the old definitions with the new
 
@@ -204,7 +210,10 @@ class _Comparison:
             bases = [meanings.bases(each.file.facts, each.definition) for each in (old, new)]
             change.old_signature, change.signature = bases if bases[0] != bases[1] else (None, None)
         elif (old.kind in _CALLABLE or new.kind in _CALLABLE) and _parameters(old) != _parameters(new):
-            change.old_signature, change.signature = (meanings.signature(d.definition) for d in (old, new))
+            texts = [meanings.signature(each.definition) for each in (old, new)]
+            if all(text.endswith(("/)", "()")) for text in texts):  # as in every language without keywords
+                texts = [text.replace(", /)", ")") for text in texts]
+            change.old_signature, change.signature = texts
         return change
 
     def _own_lines(self, outlined: Outlined) -> Lines:
@@ -219,6 +228,10 @@ def _id(outlined: Outlined) -> str:
 
 def _place(outlined: Outlined) -> tuple[str, str, int, str]:
     return _id(outlined), outlined.file.path, outlined.definition.line, outlined.kind
+
+
+def _runs(outlined: Outlined) -> bool:
+    return outlined.outer is None and meanings.runs_code(outlined.file.facts)
 
 
 def _local_name(outlined: Outlined) -> str:
@@ -257,7 +270,12 @@ def _describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> N
     }
     words = {token.decode(errors="replace") for statement in set(ours) ^ set(theirs) for token in statement}
     change.rebound = sorted(names | (variables & words))
-    change.runs_on_import = ours != theirs
+    # An import that binds nothing, or a name that the file does not use, may be there for its effects.
+    imports = [set(_statements(module.own_tokens)).difference(ours, theirs) for module in (old, new)]
+    idle = meanings.unused(old.file.facts, before.keys() - after.keys())
+    idle |= meanings.unused(new.file.facts, after.keys() - before.keys())
+    is_for_effect = bool(idle) or (not differing and imports[0] != imports[1])
+    change.runs_on_import = ours != theirs or is_for_effect
 
 
 def _statements(tokens: list[bytes]) -> Iterator[tuple[bytes, ...]]:

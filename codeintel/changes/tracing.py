@@ -33,6 +33,7 @@ def trace(diff: Diff, changes: Changes, graph: Graph) -> Findings:
             findings.removed += _removed(sides)
             findings.links += stranded.links()
             findings.broken += stranded.broken()
+            findings.broken += _imports_left_behind(sides)
             findings.updated += stranded.updated
         findings.broken += _new_faults(sides, diff, findings.links)
         for class_, method in _newly_unimplemented(sides):
@@ -64,12 +65,32 @@ def _loses_something(sides: Sides) -> bool:
 
 def _removed(sides: Sides) -> Iterator[tuple[Symbol, str]]:
     """What the changed side's graph lacks, outermost first."""
-    missing = (c.old_id for c in sides.changes.symbols if c.old_id and sides.after.get(c.id) is None)
-    symbols = [symbol for old_id in missing if (symbol := sides.before.get(old_id))]
+    missing = {c.old_id: c.id for c in sides.changes.symbols if c.old_id and sides.after.get(c.id) is None}
+    symbols = [old._replace(id=name) for old_id, name in missing.items() if (old := sides.before.get(old_id))]
     parents = sides.before.graph.symbols({symbol.parent for symbol in symbols})
     for symbol in sorted(symbols, key=lambda symbol: (symbol.path, len(symbol.qualname), symbol.id)):
         parent = parents.get(symbol.parent)
         yield symbol, (sides.now(parent) or parent).id if parent else ""
+
+
+def _imports_left_behind(sides: Sides) -> Iterator[Broken]:
+    """The relative imports of a moved file that find nothing from its new place."""
+    before, after = sides.before.graph, sides.after.graph
+    for change, module in sides.changed():
+        if module.kind != Kind.MODULE or change.change != "moved" or not change.old_id:
+            continue
+        old = {symbol.node: symbol for symbol in sides.before.in_file(change.old_id).values()}
+        new = [symbol.node for symbol in sides.after.in_file(module.path).values()]
+        found = {edge.line for edge in after.edges_from(new, [EdgeKind.IMPORTS])}
+        for edge in before.edges_from(old, [EdgeKind.IMPORTS]):
+            user, line = sides.now(old[edge.source]), sides.line_now(old[edge.source], edge.line)
+            if (
+                user
+                and line
+                and line not in found
+                and (used := before.symbol(edge.target)).kind == Kind.MODULE
+            ):
+                yield Broken(user.id, user.path, line, f"imports `{used.path}`, which is not found from here")
 
 
 def _new_faults(sides: Sides, diff: Diff, links: list[Link]) -> Iterator[Broken]:

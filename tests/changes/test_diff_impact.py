@@ -330,3 +330,55 @@ def test_the_command_line(repository, capsys):
         ["--diff", "nope"],
     ):
         assert run([*start, *words]) == 2
+
+
+def test_one_of_several_modules_on_an_import_line_is_gone(after_edit):
+    assert sites(after_edit({"a.py": "", "b.py": "X = 1", "app.py": "import a, b\n"}, {"b.py": None})) == [
+        "app.py:1"
+    ]
+
+
+def test_a_module_that_becomes_a_package_and_a_package_that_loses_its_init(after_edit):
+    edits = {"store.py": None, "store/__init__.py": STORE}
+    assert after_edit(FILES, edits).broken == []
+    files = {"pkg/__init__.py": "X = 1", "pkg/m.py": "", "app.py": "from pkg import (\n m,\n X,\n)\n"}
+    assert sites(after_edit(files, {"pkg/__init__.py": None})) == ["app.py:3"]
+
+
+def test_an_abstract_class_that_is_never_named_in_a_call_is_not_broken(after_edit):
+    factory = "def make(kind: type[Shape]):\n    return kind()\n"
+    assert after_edit({"s.py": ""}, {"s.py": SHAPES + factory}).broken == []
+
+
+@pytest.mark.parametrize(
+    "edits", [{"app.py": "import signals\n" + APP}, {"job.py": None}, {"new.py": "print(1)"}]
+)
+def test_code_that_is_there_for_its_effects_is_not_called_harmless(after_edit, edits):
+    report = after_edit(FILES | {"job.py": "import os\nos.sync()\n"}, edits)
+    assert report.risk.level == "unknown"
+
+
+def test_a_moved_file_loses_its_relative_imports(after_edit):
+    files = {
+        "a/__init__.py": "",
+        "a/util.py": HELPER,
+        "a/m.py": "from .util import helper\n",
+        "b/__init__.py": "",
+    }
+    assert sites(after_edit(files, {"a/m.py": None, "b/m.py": files["a/m.py"]})) == ["b/m.py:1"]
+
+
+def test_an_overload_that_is_renumbered_is_no_change(after_edit):
+    source = "class A {\n  void m(int a) {}\n  void m(int a, int b) {}\n  void n() { m(1, 2); }\n}\n"
+    report = after_edit({"A.java": source}, {"A.java": ("  void m(int a) {}\n", "")})
+    assert [change.change for change in report.changes] == ["deleted"]
+    assert (report.affected, report.broken) == ([], [])
+    report = after_edit({"A.java": source}, {"A.java": ("  void m(int a, int b) {}\n", "")})
+    assert ids(report.broken) == ids(report.affected) == {"A.java::A.n"}
+
+
+def test_a_property_that_becomes_an_attribute_breaks_nothing(after_edit):
+    source = "class A:\n    def __init__(self): pass\n    def f(self): return self.size\n"
+    before = source + "    @property\n    def size(self): return 1\n"
+    report = after_edit({"a.py": before}, {"a.py": source.replace("pass", "self.size = 1")})
+    assert (report.broken, ids(report.affected)) == ([], {"a.py::A.f"})
