@@ -78,8 +78,11 @@ def test_what_may_be_used_unseen_is_not_dead(make_project):
         export const Codes = [1]
         export declare namespace Codes { type One = 1 }
         declare module "library" { interface Theme {} }
+        // file: commands/run-test.ts
+        export function exec() {}
         // file: main.ts
         import * as types from "./types"
+        import(`./commands/${process.argv[2]}.js`)
         class Hooks { enter() {} leave() {} }
         class Plain { used() {} unused() {} }
         const item: types.Result.Item = "", one: types.Codes.One = types.Codes[0]
@@ -87,7 +90,8 @@ def test_what_may_be_used_unseen_is_not_dead(make_project):
         render(new Plain().used())
         """)
     )
-    assert (dead, uncertain) == ({"main.ts::Plain.unused"}, {"main.ts::Hooks.leave"})
+    assert dead == {"main.ts::Plain.unused"}
+    assert "main.ts::Hooks.leave" in uncertain
 
 
 def test_a_global_is_not_dead_while_another_script_may_use_it(make_project):

@@ -64,8 +64,8 @@ def test_a_module_that_is_handed_on_whole_uses_all_its_exports(link):
         import * as home from "./pages/home"
         function a() { return Object.values(home) }             // references: Home, load, pages/home.ts
         function b() { return lazy(() => import("./pages/home")) }  // references: Home, load
-        function c(name) { return import(`./pages/${name}.js`) }    // references: Home, load
-        function d() { return import.meta.glob("./pages/**/*.ts") } // references: Home, load
+        function c(name) { return import(`./pages/${name}.js`) }    // references: Home, load, pages/home.ts
+        function d() { return import.meta.glob("./pages/**/*.ts") } // references: Home, load, pages/home.ts
         function e() { home.load() }                            // references: nothing
         async function f() { (await import("./pages/home")).load() }  // calls: load
         function g() { import("./pages/home").then((m) => m.load()) }  // calls: load

@@ -6,7 +6,6 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op, Use
-from codeintel.languages.typescript.classes import ClassReader
 from codeintel.languages.typescript.expressions import bare
 from codeintel.languages.typescript.functions import FUNCTIONS
 from codeintel.languages.typescript.names import (
@@ -16,6 +15,7 @@ from codeintel.languages.typescript.names import (
     OPEN_ENDED,
     WHOLE,
 )
+from codeintel.languages.typescript.objects import ObjectReader
 from graphstore.model import Flag, Kind, Mark
 
 _EXPORT = re.compile(rb"(?:module\.)?exports(?:\.([\w$]+))?")
@@ -24,7 +24,7 @@ _DERIVED_PROTOTYPE = re.compile(r"Object\.create\(\s*([\w$.]+)|new ([\w$.]+)")
 _LOADS_MODULE = re.compile(rb"""(?:require|await import)\(\s*["'][^"']*["']\s*\)(?:\.[\w$]+)*""")
 
 
-class AssignmentReader(ClassReader):
+class AssignmentReader(ObjectReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
         self.is_commonjs = False
@@ -184,6 +184,8 @@ class AssignmentReader(ClassReader):
         if kind in ("identifier", "shorthand_property_identifier"):
             self.refer_to_casts(source, node)
             return self.name(self.text(node))
+        if self.data.startswith(b"void 0", node.start_byte):  # compilers announce their exports so
+            return NOTHING
         if not name or kind == "assignment_expression" or self.loads_module(node):
             first_use = len(self.uses)
             value = self.read(source)

@@ -222,4 +222,5 @@ class CallReader(FunctionReader):
                 self.mark(Mark.DYNAMIC, "*", each)
             elif pattern[0] != "!":
                 modules = self.use(self.expression(Op.IMPORT, GLOB + pattern), Use.IMPORT, each)
+                self.use(modules, Use.REFERENCE, each)  # this holds for files named like tests too
                 self.let_escape(modules, each.start_point[0] + 1)

@@ -1,4 +1,4 @@
-"""Reading classes, interfaces and object literals."""
+"""Reading classes and interfaces."""
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -20,7 +20,6 @@ _MODIFIERS = {
     "override": Flag.OVERRIDE,
     "private": Flag.PRIVATE,
 }
-_VUE_OPTIONS = ("methods", "computed", "watch")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 
 
@@ -38,8 +37,6 @@ class ClassReader(CallReader):
     def tie(self, holder: int, member: int) -> None:
         """The whole depends on a member that can be used without being named."""
         self.uses += (holder, self.symbol(member), Use.REFERENCE, self.definitions[member].line)
-
-    # Classes and interfaces
 
     def on_class(self, node: Node) -> int:
         name = node.child_by_field_name("name")
@@ -133,7 +130,7 @@ class ClassReader(CallReader):
         value = field.child_by_field_name("value")
         return bare(value) if value and bare(value).type in FUNCTIONS else None
 
-    def _flags(self, node: Node, name_node: Node) -> int:
+    def modifiers(self, node: Node, name_node: Node) -> int:
         flags = 0
         if name_node.start_byte > node.start_byte:
             for child in node.children:
@@ -151,9 +148,9 @@ class ClassReader(CallReader):
             if not is_method:
                 return 0
             self.read_children(name_node)
-            name, flags = self.text(name_node), Flag.IMPLICIT | self._flags(node, name_node)
+            name, flags = self.text(name_node), Flag.IMPLICIT | self.modifiers(node, name_node)
         else:
-            name, flags = self.key_name(name_node) or "''", self._flags(node, name_node)
+            name, flags = self.key_name(name_node) or "''", self.modifiers(node, name_node)
         holder = self.definitions[class_]
         flags |= Flag.PRIVATE * (name[0] == "#") | Flag.CONSTRUCTOR * (name == "constructor")
         is_optional = name_node is not None and self.data.startswith(b"?", name_node.end_byte)
@@ -206,121 +203,8 @@ class ClassReader(CallReader):
             self.read_children(decorator)
         if any(child.type in _PROPERTY_MODIFIERS for child in parameter.children):
             class_ = self.definitions[self.owner].parent
-            flags = self._flags(parameter, name)
+            flags = self.modifiers(parameter, name)
             index = self.define(self.text(name), Kind.FIELD, class_, parameter, name, flags)
             self.definitions[index].value = value
             self.bind_definition(index)
             self.tie(self.owner, index)
-
-    # Object literals
-
-    def on_object(self, node: Node) -> int:
-        """An object without a name. Its methods are lambdas."""
-        members: dict[str, int] = {}
-        handlers = self.handlers
-        for child in node.named_children:
-            kind = child.type
-            if kind == "pair":
-                parts = child.children
-                name, value = self.key_name(parts[0]), handlers[parts[-1].kind_id](self, parts[-1])
-                if name is not None:
-                    members[name] = self._copied(value)
-            elif kind == "shorthand_property_identifier":
-                members[self.text(child)] = self.on_identifier(child)
-            elif kind == "method_definition":
-                self.read_lambda(child)
-            else:
-                self.read(child)
-                if kind == "spread_element":  # it may replace any member before it
-                    members.clear()
-        return self.record(members)
-
-    def _copied(self, value: int) -> int:
-        """Reading `{size: box.size}.size` does not run the getter again."""
-        return self.opaque(value) if self.expressions[value][0] == Op.MEMBER else value
-
-    def read_named_object(self, node: Node, index: int, declared: int = UNKNOWN) -> int:
-        """An object that a definition holds. Its methods are definitions, which it depends on."""
-        part = self.part_of(index)
-        if declared > NOTHING:
-            self.definitions[part].bases = (declared,)
-        self.read_object_members(node, part, index)
-        self._pool_vue_options(part)
-        return self.instance_of(part)
-
-    def _pool_vue_options(self, part: int) -> None:
-        """Vue gives a component's functions one `this`, which has its methods and computed properties."""
-        members = self.definitions[part].members or {}
-        inner = {name: self.parts.get(self.definition_in(members.get(name))) for name in _VUE_OPTIONS}
-        groups = {name: self.definitions[at].members or {} for name, at in inner.items() if at}
-        pooled = groups.get("methods", {}) | groups.get("computed", {})
-        for holder in (members, *groups.values()) if pooled else ():
-            holder.update(pooled)
-
-    def read_object_members(self, node: Node, holder: int, whole: int) -> None:
-        for child in node.named_children:
-            kind = child.type
-            key = child.child_by_field_name("key" if kind == "pair" else "name")
-            value = bare(child.children[-1]) if kind == "pair" else child
-            if kind == "shorthand_property_identifier":
-                self.bind(holder, self.text(child), self.on_identifier(child))
-            elif key is None:
-                self.read(child)
-            elif kind == "method_definition" or value.type in FUNCTIONS:
-                flags = self._flags(child, key) | Flag.IMPLICIT * (key.type == "computed_property_name")
-                self.refer_to_casts(child.children[-1] if kind == "pair" else value, value)
-                method = self.add_method(
-                    holder, self.key_name(key) or self.text(key), child, key, value, flags
-                )
-                if kind == "pair" and value != child.children[-1]:
-                    self.accept_any_call(method)
-                if whole:
-                    self.tie(whole, method)
-            elif (name := self.key_name(key)) is None:
-                self.read(child.children[-1])
-            elif whole and value == child.children[-1] and self._has_methods(value):
-                inner = self.define(name, Kind.FIELD, holder, child, key)
-                self.bind_definition(inner)
-                self.tie(whole, inner)
-                outer, self.owner = self.owner, inner
-                self.definitions[inner].value = self.read_named_object(value, inner)
-                self.owner = outer
-            else:
-                self.bind(holder, name, self._copied(self.read(child.children[-1])))
-
-    def refer_to_casts(self, wrapped: Node, inner: Node) -> None:
-        """Count the types in the casts that `bare` took off an expression."""
-        while wrapped != inner:
-            if wrapped.type in ("as_expression", "satisfies_expression"):
-                self.refer_to_types(wrapped.children[-1])
-            wrapped = next(child for child in wrapped.named_children if not child.is_extra)
-
-    def _has_methods(self, node: Node) -> bool:
-        return node.type == "object" and any(
-            child.type == "method_definition"
-            or (child.type == "pair" and child.children[-1].type in FUNCTIONS)
-            for child in node.named_children
-        )
-
-    def add_method(
-        self, holder: int, name: str, span: Node, name_node: Node, function: Node, flags: int
-    ) -> int:
-        index = self.define(name, Kind.METHOD, holder, span, name_node, flags)
-        self.bind_definition(index)
-        this = self.expression(Op.SELF, holder) if self.definitions[holder].kind != Kind.FUNCTION else UNKNOWN
-        if flags & Flag.STATIC and this:
-            this = self.expression(Op.TYPE_OF, this)
-        self.read_named_function(
-            function, index, UNKNOWN if function.kind_id == self.arrow_function else this
-        )
-        return index
-
-    def read_named_function(
-        self, node: Node, index: int, this: int = UNKNOWN, declared: int = UNKNOWN
-    ) -> None:
-        """A function expression that is a definition, and may have a second name for its own use."""
-        depth = len(self.shadowed)
-        if node.type != "method_definition" and (name := node.child_by_field_name("name")):
-            self.bind_local(name, self.symbol(index))
-        self.read_function(node, index, this, self.expecting(declared))
-        self.leave(depth)

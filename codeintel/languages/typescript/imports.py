@@ -3,8 +3,9 @@
 from tree_sitter import Node
 
 from codeintel.facts import Op, Use
-from codeintel.languages.typescript.declarations import DeclarationReader, Steps
+from codeintel.languages.typescript.declarations import DeclarationReader
 from codeintel.languages.typescript.names import TYPE
+from codeintel.languages.typescript.statements import Steps
 
 
 class ImportReader(DeclarationReader):

@@ -13,9 +13,8 @@ from codeintel.languages.typescript.components import blank
 from codeintel.languages.typescript.names import TYPED_EXTENSIONS
 
 _LEADING_ANGLE = re.compile(rb"\n[ \t]++<(?=[\w\s])")
-_VARIANCE = re.compile(
-    rb"([<,](?:\s++|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)*+)((?:in out|in|out) )(?=[\w$]+\s*(?:[,>=/]|extends\b))"
-)
+_GAP = rb"(?:\s++|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)*+"
+_VARIANCE = re.compile(rb"([<,]" + _GAP + rb")((?:in out|in|out) )(?=[\w$]+\s*(?:[,>=/]|extends\b))")
 _READ_AS_NAMES = (
     re.compile(rb"""(import\(["'][^"'\n]+["']\))(?=(?:\.[\w$]+)*[<>\[])"""),  # import("a").B<C>
     re.compile(rb"\((any|string|number|boolean|object|unknown)\) =>"),  # a parameter named like a type
