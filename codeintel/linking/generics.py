@@ -86,6 +86,8 @@ def seen_as(evaluator: Evaluator, atom: Atom, ancestor: int) -> tuple[Value, ...
     own: tuple[Value, ...] = atom[2] or ()
     if atom[1] == ancestor:
         return own
+    if atom[1] < 0 > ancestor and evaluator.symbols[atom[1]].name == evaluator.symbols[ancestor].name:
+        return own  # one class, in the library stubs of two languages
     for base in evaluator.ancestry(atom[1]):
         if base[1] == ancestor:
             names = evaluator.symbols[atom[1]].type_parameters
