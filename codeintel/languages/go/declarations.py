@@ -35,7 +35,7 @@ def _likely_name(path: str) -> str:
 class GoReader(ExpressionReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
-        self.locals["_"] = UNKNOWN
+        self.locals.update(_=UNKNOWN, nil=UNKNOWN)  # `case nil:` is parsed as a type
         self.folder = path.rpartition("/")[0]
         self.is_test = path.endswith("_test.go")
         self.package = ""

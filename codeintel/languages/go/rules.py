@@ -46,6 +46,7 @@ class Go(Language):
     typed = True
     explicit_receiver = True
     bases_dispatch = False
+    module_names_win = True
     call_member = "_call"
     deref_member = names.UNDERLYING
     function_type = "function"
@@ -85,7 +86,7 @@ class Go(Language):
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         if name.startswith(names.KEY_OF_LITERAL):
             found = self.resolve_name(evaluator, unit, scope, name.removeprefix(names.KEY_OF_LITERAL))
-            return tuple([atom for atom in found if atom[0] == VARIABLE])
+            return tuple([atom for atom in found if atom[0] == VARIABLE]) or ((EXTERNAL, 0, name),)
         # What a file defines itself rules out the twins that other platforms have.
         if name in (unit.definitions[0].members or ()):
             return evaluator.own_member(unit.module, name)

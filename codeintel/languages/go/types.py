@@ -1,6 +1,5 @@
 """Reading Go's names, types and signatures."""
 
-from collections.abc import Iterator
 from functools import cache
 
 from tree_sitter import Language as Grammar
@@ -20,6 +19,10 @@ def _kind_sets(grammar: Grammar) -> tuple[frozenset[int], frozenset[int], frozen
 
 def visibility(name: str) -> int:
     return 0 if name[:1].isupper() else Flag.PRIVATE
+
+
+def _mode(parameter: Node) -> int:
+    return Mode.POSITIONAL_ONLY | (0 if parameter.type == "parameter_declaration" else Mode.REST)
 
 
 class TypeReader(ScopedReader):
@@ -183,16 +186,21 @@ class TypeReader(ScopedReader):
                 self.declare(name, self.library_instance("slice", value) if mode & Mode.REST else value)
         return parameters, returned
 
-    def _parameters(self, listed: Node | None) -> Iterator[Parameter]:
+    def _parameters(self, listed: Node | None) -> list[Parameter]:
+        parameters: list[Parameter] = []
+        unnamed: list[Node] = []
         for each in listed.named_children if listed else ():
             type_ = each.child_by_field_name("type")
             if type_ is None:
                 self.read(each)
-                continue
-            value = self.read_type(type_)
-            mode = Mode.POSITIONAL_ONLY | (0 if each.type == "parameter_declaration" else Mode.REST)
-            for name in [self.text(name) for name in each.children_by_field_name("name")] or ["_"]:
-                yield name, mode, value
+            elif names := each.children_by_field_name("name"):
+                # In a long run such as `a, b, c int` the grammar takes the first names for types.
+                value, mode = self.read_type(type_), _mode(each)
+                parameters += [(self.text(name), mode, value) for name in unnamed + names]
+                unnamed = []
+            else:
+                unnamed.append(each)
+        return parameters + [("_", _mode(each), self.read_type_field(each)) for each in unnamed]
 
     def on_comment(self, node: Node) -> int:
         return NOTHING
