@@ -2,11 +2,11 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from tree_sitter import Language as Grammar
-from tree_sitter import Node, Parser, Tree
+from tree_sitter import Node, Parser, Range, Tree
 
 from codeintel.errors import UnindexableError
 
@@ -18,9 +18,11 @@ _ALWAYS_QUICK = 20_000  # bytes
 _CHUNK = 1 << 16
 
 
-def parse(grammar: Grammar, data: bytes) -> Tree:
-    if len(data) < _ALWAYS_QUICK:
-        return Parser(grammar).parse(data)
+def parse(grammar: Grammar, data: bytes, ranges: Sequence[Range] = ()) -> Tree:
+    """Of the whole of `data`, or of these parts of it."""
+    parser = Parser(grammar, included_ranges=list(ranges)) if ranges else Parser(grammar)
+    if (sum(each.end_byte - each.start_byte for each in ranges) if ranges else len(data)) < _ALWAYS_QUICK:
+        return parser.parse(data)
     deadline = time.thread_time() + MAX_PARSE_SECONDS
     steps = 0
 
@@ -31,7 +33,7 @@ def parse(grammar: Grammar, data: bytes) -> Tree:
 
     try:
         # The callback is ignored unless the source comes through a reader.
-        return Parser(grammar).parse(lambda at, _: data[at : at + _CHUNK], progress_callback=is_overdue)
+        return parser.parse(lambda at, _: data[at : at + _CHUNK], progress_callback=is_overdue)
     except ValueError:
         raise UnindexableError(f"parsing took over {MAX_PARSE_SECONDS} s") from None
 

@@ -57,7 +57,8 @@ def _introduce(linker: FileLinker, class_: Definition, implemented: list[Atom]) 
         if ancestor <= 0:
             continue
         own = {atom[1] or atom for atom in evaluator.ancestry(ancestor)}
-        for tag, node, detail in (*order[position + 1 :], *implemented):
+        later = order[position + 1 :] if linker.unit.language.bases_dispatch else ()
+        for tag, node, detail in (*later, *implemented):
             if (node or (tag, node, detail)) not in own:
                 linker.flows[ancestor, SIBLINGS][tag, node, () if node else detail] = None
 
