@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple
 
 import orjson
 
-from codeintel.indexing.cache import seal
+from codeintel.changes.memo import Memo
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
 
@@ -28,32 +28,24 @@ class Answer(NamedTuple):
 def remembered(
     workspace: Workspace, graph: Graph, name: str, given: object, work: Callable[[], Answer]
 ) -> Any:
-    """The answer as plain data. `name` is `package-question`; `given` is all else that decides it."""
-    file = workspace.cache_dir / f"{name}.json"
-    code = _states(
-        _HOME, (entry.path for entry in os.scandir(_HOME / name.partition("-")[0]) if entry.is_file())
-    )
-    key = repr((seal(workspace.cache_dir), graph.version(), given, _checksum(sorted(code))))
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        kept = orjson.loads(file.read_bytes())
-        if kept["key"] == key and kept["state"] == _checksum(_states(workspace.root, kept["consulted"])):
-            return kept["value"]
+    """The answer as plain data. `name` is that of the package that works it out; `given` is all else."""
+    with os.scandir(_HOME / name.partition("-")[0]) as entries:
+        code = max(entry.stat().st_mtime_ns for entry in entries if entry.is_file())
+    memo = Memo(workspace, name, (graph.version(), given, code))
+    consulted, state, value = memo.recall() or ([], None, None)
+    if state == _checksum(_states(workspace.root, consulted)):
+        return value
     started = time.time_ns()
     with _collector_paused():
         value, consulted = work()
+    value = orjson.loads(orjson.dumps(value))
     states = _states(workspace.root, consulted)
     # What was written during the work, or just before it, could be written again without a trace.
     if all(
         changed < started - (_CLOCK_TICK_NS if changed % 10**9 else _COARSE_TICK_NS) for changed, *_ in states
     ):
-        with contextlib.suppress(OSError, orjson.JSONEncodeError):
-            _replace(
-                file,
-                orjson.dumps(
-                    {"key": key, "state": _checksum(states), "consulted": consulted, "value": value}
-                ),
-            )
-    return orjson.loads(orjson.dumps(value))
+        memo.keep((consulted, _checksum(states), value))
+    return value
 
 
 def _states(root: Path, paths: Iterable[str]) -> list[tuple[int, int, int]]:
@@ -61,7 +53,7 @@ def _states(root: Path, paths: Iterable[str]) -> list[tuple[int, int, int]]:
     start = os.path.join(root, "")
     for path in paths:
         try:
-            status = os.lstat(path if os.path.isabs(path) else start + path)
+            status = os.lstat(start + path)
             states.append((status.st_ctime_ns, status.st_mtime_ns, status.st_size))
         except OSError:
             states.append((1, 0, 0))
@@ -70,15 +62,6 @@ def _states(root: Path, paths: Iterable[str]) -> list[tuple[int, int, int]]:
 
 def _checksum(states: list[tuple[int, int, int]]) -> int:
     return zlib.crc32(orjson.dumps(states))
-
-
-def _replace(file: Path, content: bytes) -> None:
-    """A reader sees the old answer or the new one."""
-    from tempfile import NamedTemporaryFile
-
-    with NamedTemporaryFile(dir=file.parent, suffix=".tmp", delete=False) as draft:
-        draft.write(content)
-    os.replace(draft.name, file)
 
 
 @contextlib.contextmanager

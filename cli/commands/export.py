@@ -3,19 +3,24 @@ from typing import Annotated, Literal
 from codeintel import Project
 
 from ..options import FORMAT
-from ..parameters import Option
+from ..parameters import Argument, Option
 from ..renderers import emit
 
 
 def export(
     project: Project,
+    targets: Annotated[
+        list[str] | None, Argument(help="Export only what is around these.", metavar="[TARGET]...")
+    ] = None,
+    depth: Annotated[int, Option("--depth", min=1, metavar="N", help="Go N steps from the targets.")] = 1,
+    lessons: Annotated[bool, Option("--lessons", help="Add the lessons and their edges.")] = False,
     possible: Annotated[
         bool, Option("--possible", help="Add an edge from each unresolved use to each of its namesakes.")
     ] = False,
-    format: Annotated[Literal["json", "text"], FORMAT] = "json",
+    format: Annotated[Literal["json", "text", "graphml", "dot", "mermaid"], FORMAT] = "json",
 ) -> None:
-    """Write the whole graph to stdout.
+    """Write the graph to stdout, whole or around some targets.
 
-    Example: codeintel export --format json > graph.json
+    Example: codeintel export --lessons --format graphml > graph.graphml
     """
-    emit("export", project.export(possible=possible), format)
+    emit("export", project.export(*targets or (), depth=depth, possible=possible, lessons=lessons), format)

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 from typing import Final
 
 from codeintel.deadcode.results import DeadCode, Finding, Why
-from codeintel.wording import count
+from codeintel.wording import count, some
 
 from ..terminal import Line, Styled
-from .rows import Row, heading, left_out, short, some, table
+from .rows import Row, heading, left_out, short, table
 
 DEAD_ROWS: Final = 25
 UNCERTAIN_ROWS: Final = 3

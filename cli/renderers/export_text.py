@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codeintel.queries.export import Export
+from codeintel.overview.export import Export
 
 from ..terminal import Line
 

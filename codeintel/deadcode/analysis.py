@@ -46,7 +46,6 @@ class Analysis:
         web = self.web = Web(graph, settings, texts.text)
         self._mentions = Mentions(web, texts)
         self._entries = entries.entry_points(web)
-        self._used_in_text = list(self._mentions.used_in_text())
         self._tests = entries.tests(web)
         self._public = exposure.public_surface(web)
         self._handed_out = exposure.handed_out(web, self._public)
@@ -63,9 +62,12 @@ class Analysis:
         self._open_to_outsiders(reach)
         # Before the tests, so that "only tests use it" is never said of what the product may use.
         doubt_everything(in_tests=False)
-        self._run_the_tests(reach)
+        doubted_in_tests = self._run_the_tests(reach)
         _until_settled(reach, lambda: lookups.follow_certain(_TESTED))
         tested = set(reach.causes)
+        for node, cause in doubted_in_tests.items():
+            reach.enter([node], cause)
+        reach.spread()
         doubt_everything(in_tests=True)
         return findings(self.web, reach, tested, {symbol.node for symbol in self._public})
 
@@ -75,7 +77,8 @@ class Analysis:
     def _run_the_product(self, reach: Reach) -> None:
         reach.run(self._modules(in_tests=False), ALIVE)
         reach.enter((each.node for each in self._entries if not each.in_test_file), ALIVE)
-        for symbol in self._used_in_text:
+        reach.spread()
+        for symbol in self._mentions.used_in_text(reach.causes):
             reach.offer(symbol.node, ALIVE)
         reach.spread()
 
@@ -88,10 +91,14 @@ class Analysis:
                 reach.offer(symbol.node, Cause(Why.PUBLIC, reason, symbol.node))
             reach.spread()
 
-    def _run_the_tests(self, reach: Reach) -> None:
+    def _run_the_tests(self, reach: Reach) -> dict[int, Cause]:
+        """Returns the test code that the product might reach, to be entered once the tests are settled."""
+        held = reach.admit_tests()
         reach.run(self._modules(in_tests=True), _TESTED)
         reach.enter([*self._tests, *(each.node for each in self._entries)], _TESTED)
+        reach.enter((node for node, cause in held.items() if cause.why != Why.UNSEEN), _TESTED)
         reach.spread()
+        return held
 
 
 def _until_settled(reach: Reach, *steps: Callable[[], None]) -> None:

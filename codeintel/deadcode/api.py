@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING
 
 from codeintel.errors import CodeIntelError
-from codeintel.queries.api import Queries
+from codeintel.queries.api import Queries, require_positive
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -23,15 +23,17 @@ class DeadCodeSearch(Queries):
 
         Paths are relative to the root. `baseline` takes the place of the one in the settings.
         """
-        if limit is not None and limit < 1:
-            raise CodeIntelError(f"limit must be at least 1, not {limit}")
-        result = self._all_dead_code()
+        from codeintel.queries.places import files_in
+
+        require_positive(limit=limit)
+        with self.graph() as graph:
+            only, result = files_in(graph, self.root, paths), self._all_dead_code()
         if file := self._baseline_file(baseline):
             from codeintel.deadcode.baseline import read_baseline, without_accepted
 
             result = without_accepted(result, read_baseline(file))
-        if paths:
-            result = result.within(self._files_in(paths))
+        if only is not None:
+            result = result.within(only)
         return result.limited(limit) if limit else result
 
     def update_dead_baseline(self, baseline: str | os.PathLike[str] | None = None) -> None:
@@ -56,16 +58,6 @@ class DeadCodeSearch(Queries):
         if configured and not (self.root / configured).resolve().is_relative_to(self.root):
             raise CodeIntelError(f"the setting `dead.baseline` must lie inside the repository: {configured}")
         return self.root / configured if configured else None
-
-    def _files_in(self, paths: tuple[str, ...]) -> set[str]:
-        from codeintel.queries.targets import resolve
-
-        with self.graph() as graph:
-            targets = [resolve(graph, self.root, path) for path in paths]
-        for path, target in zip(paths, targets, strict=True):
-            if not target.files:
-                raise CodeIntelError(f"`{path}` is a symbol; give a file or a folder")
-        return {file.path for target in targets for file in target.files}
 
     def _all_dead_code(self) -> DeadCode:
         from codeintel.deadcode.results import DeadCode

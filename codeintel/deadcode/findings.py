@@ -84,13 +84,13 @@ def _uncertain(web: Web, reach: Reach, symbol: Symbol, users: set[int], is_publi
     if is_public and why == Why.PUBLIC:
         outside = [user for node in users if not _is_inside(user := web.symbols[node], symbol)]
         if not all(map(_is_test_code, outside)):
-            reason = "public, and used only by other uncertain code"
+            reason = "public, and used only by other such API"
         elif outside:
             reason = "public, and only tests use it"
         elif root == symbol.node:
             reason = "public, but nothing here uses it"
         else:
-            reason = "public, and used only by other uncertain code"
+            reason = "public, and used only by other such API"
     elif root and root != symbol.node:
         reason = f"reached only through {_outer_name(web, root)} ({reason})"
     return _finding(web, symbol, why, reason, [])

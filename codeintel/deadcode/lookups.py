@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Final
 
 from codeintel.deadcode import patterns
@@ -37,7 +37,8 @@ class Lookups:
             (edge for edge in uses if edge.source != edge.target),
             key=lambda edge: (web.symbols[edge.source].path, edge.line),
         )
-        self._searched: set[tuple[str, str]] = set()
+        self._searched: set[tuple[str | int, str]] = set()  # where, and for which pattern
+        self._family = cache(web.family)
 
     def _place(self, mark: NodeMark) -> tuple[str, int, str]:
         return self.web.symbols[mark.node].path, mark.line, mark.text
@@ -54,7 +55,7 @@ class Lookups:
         """`getattr(self, "visit_" + kind)` makes entry points of its own class's `visit_` methods."""
         for mark in self._waiting:
             if _is_telling(mark.text) and self.reach.has(mark.node):
-                for symbol in self._matching(mark, self._own_members(mark.node)):
+                for symbol in self._matching(mark, self._members_of(self._own_classes(mark.node), mark.text)):
                     self.reach.offer(symbol.node, cause)
 
     def follow(self) -> None:
@@ -84,49 +85,56 @@ class Lookups:
         for symbol in symbols:
             if (
                 symbol.node not in self.reach.causes
-                and matches(symbol.name)
+                and (mark.text == "*" or matches(symbol.name))
                 and (spelled or self.web.is_visible(symbol))
             ):
                 yield symbol
 
-    def _candidates(self, mark: NodeMark) -> Iterable[Symbol]:
-        web = self.web
-        user = web.symbols[mark.node]
+    def _candidates(self, mark: NodeMark) -> Iterator[Symbol]:
+        user = self.web.symbols[mark.node]
         if _is_telling(mark.text):
-            return self._everywhere(user, mark.text)
-        rules = web.rules[user.language]
-        classes = self._classes_at_hand(user)
-        found = [*self._own_members(mark.node), *self._names_of(module_of(file_of(mark.node)))]
-        found += [member for class_ in classes for member in web.members.get(class_, ())]
-        if not classes and rules.conventions.calls_on_strangers(rules.repository.source(user)):
-            found += [each for each in self._everywhere(user, mark.text) if each.kind == Kind.METHOD]
-        if not user.in_test_file:
-            found += [
-                each
-                for each in self._everywhere(user, f"unimported {mark.text}")
-                if self._is_unimported(each)
-            ]
-        return found
+            yield from self._everywhere(user, mark.text)
+            return
+        yield from self._members_of(self._own_classes(mark.node), mark.text)
+        rules = self.web.rules[user.language]
+        conventions, repository = rules.conventions, rules.repository
+        if conventions.looks_only_at_itself("".join(repository.lines(user.path)[mark.line - 1 : mark.line])):
+            return
+        source, classes = repository.source(user), self._classes_at_hand(user)
+        yield from self._members_of(classes, mark.text)
+        if conventions.searches_its_file(source):
+            yield from self._names_of(module_of(file_of(mark.node)))
+        if not classes and conventions.calls_on_strangers(source):
+            yield from (each for each in self._everywhere(user, mark.text) if each.kind == Kind.METHOD)
+        if mark.text == "*" and not user.in_test_file and self._is_new(user.language, "unimported"):
+            if conventions.loads_by_name(repository):
+                yield from filter(self._is_unimported, repository.symbols.values())
 
-    def _everywhere(self, user: Symbol, search: str) -> list[Symbol]:
-        """All that is still unreached in the user's languages, the first time that this search is made."""
-        family = self.web.families[user.language]
-        if (family, search) in self._searched:
-            return []
-        self._searched.add((family, search))
-        return [
-            each
-            for each in self._unreached
-            if each.node not in self.reach.causes and self.web.families[each.language] == family
-        ]
+    def _is_new(self, where: str | int, pattern: str) -> bool:
+        """Whether this search is being made for the first time."""
+        before = len(self._searched)
+        self._searched.add((where, pattern))
+        return len(self._searched) > before
 
-    @cached_property
-    def _unreached(self) -> list[Symbol]:
-        return [each for each in self.reach.unreached() if each.parent and not each.flags & Flag.TEST]
+    def _members_of(self, classes: Iterable[int], pattern: str) -> Iterator[Symbol]:
+        for class_ in classes:
+            if self._is_new(class_, pattern):
+                yield from self.web.members.get(class_, ())
+
+    def _everywhere(self, user: Symbol, pattern: str) -> Iterator[Symbol]:
+        """The symbols in the user's languages whose names hold the pattern's longest piece."""
+        web = self.web
+        family, piece = web.families[user.language], max(pattern.split("*"), key=len)
+        for name in [name for name in web.named if piece in name] if self._is_new(family, pattern) else ():
+            yield from (each for each in web.named[name] if web.families[each.language] == family)
 
     def _is_unimported(self, symbol: Symbol) -> bool:
         """At the top level of a file that only a computed import could load."""
-        return is_module(symbol.parent) and file_of(symbol.node) not in self._imported_files
+        return (
+            bool(symbol.parent)
+            and is_module(symbol.parent)
+            and file_of(symbol.node) not in self._imported_files
+        )
 
     @cached_property
     def _imported_files(self) -> set[int]:
@@ -139,10 +147,9 @@ class Lookups:
             node = self.web.owner.get(node, 0)
         return node or None
 
-    def _own_members(self, node: int) -> list[Symbol]:
+    def _own_classes(self, node: int) -> set[int]:
         class_ = self._own_class(node)
-        family = self.web.family(class_) if class_ else ()
-        return [member for each in family for member in self.web.members.get(each, ())]
+        return self._family(class_) if class_ else set()
 
     def _classes_at_hand(self, user: Symbol) -> set[int]:
         """The classes whose instances the function plainly has, is given, or shares with its class."""

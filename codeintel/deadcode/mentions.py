@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 
 from codeintel.deadcode.texts import Mention, Texts
 from codeintel.deadcode.web import Web, is_module
-from codeintel.languages import is_project_file, is_test_path
+from codeintel.languages import is_project_file
 from graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark, file_of, module_of
 from graphstore.records import Symbol
 
@@ -18,20 +18,20 @@ class Mentions:
         indexed = {file.path for file in web.graph.files() if file.language and file.state != "skipped"}
         self._in_text = texts.mentions(web.named, indexed)
 
-    def used_in_text(self) -> Iterator[Symbol]:
+    def used_in_text(self, reached: Container[int]) -> Iterator[Symbol]:
         """What a template reads from an object, or a settings file names together with its module."""
         for name in self._in_text:
             for symbol in self.web.named[name]:
-                if symbol.kind == Kind.FIELD:
+                if symbol.node in reached or symbol.in_test_file or symbol.kind == Kind.FIELD:
                     continue
-                mentions = [m for m in self._text_mentions(symbol) if not is_test_path(m.path)]
+                mentions = [m for m in self._text_mentions(symbol) if not m.is_test]
                 if any(_is_qualified(symbol, mention) for mention in mentions):
                     yield symbol
 
     def doubt(self, symbol: Symbol) -> str | None:
         for mention in self._text_mentions(symbol):
             # A project file's own keys, such as `name` and `version`, mean nothing here.
-            if not is_project_file(mention.path) or mention.line_of(symbol.name, r"\w[.:]"):
+            if not is_project_file(mention.path) or mention.line_of(symbol.name, (".", ":")):
                 return f"named in {mention.path}:{mention.line_of(symbol.name)}"
         for module in self._embedded.get(symbol.name, ()):
             if self._may_mean(module, symbol):
@@ -100,9 +100,6 @@ class Mentions:
 
 def _is_qualified(symbol: Symbol, mention: Mention) -> bool:
     if not is_module(symbol.parent):
-        is_template = b"{{" in mention.content or b"{%" in mention.content
-        return is_template and bool(mention.line_of(symbol.name, r"\{[{%][^}\n]{0,200}\."))
+        return symbol.name.encode(errors="replace") in mention.members_in_tags
     module = symbol.path.rpartition(".")[0].removesuffix("/__init__").rpartition("/")[2]
-    return module.encode(errors="replace") in mention.content and bool(
-        mention.line_of(symbol.name, rf"\b{re.escape(module)}[.:]")
-    )
+    return bool(mention.line_of(symbol.name, (f"{module}.", f"{module}:")))

@@ -33,20 +33,19 @@ def dotted(globs: Iterable[str]) -> Matcher:
     return matches_a_tail
 
 
-def ids(globs: Iterable[str]) -> tuple[Matcher, Callable[[str], Matcher]]:
-    """For globs of `path::qualname`: whether a path has any match, and the matcher for a path's qualnames."""
-    split = [glob.partition("::") for glob in globs]
-    paths = [(_spellings(path), qualname if separator else "*") for path, separator, qualname in split]
-    each = [(any_of(spellings), qualname) for spellings, qualname in paths]
-
-    @cache
-    def for_qualnames(qualnames: tuple[str, ...]) -> Matcher:
-        return any_of(qualnames)
+def ids(globs: Iterable[str]) -> Callable[[str], Matcher]:
+    """For globs of `path::qualname`: from a path to the matcher of its qualnames."""
+    split = [(path, qualname or "*") for path, _, qualname in (glob.partition("::") for glob in globs)]
+    anywhere = tuple(qualname for path, qualname in split if path == "*")
+    placed = [(any_of(_spellings(path)), qualname) for path, qualname in split if path != "*"]
+    is_placed = any_of(spelling for path, _ in split if path != "*" for spelling in _spellings(path))
+    for_qualnames = cache(any_of)
 
     def in_file(path: str) -> Matcher:
-        return for_qualnames(tuple(qualname for matches, qualname in each if matches(path)))
+        here = [qualname for matches, qualname in placed if matches(path)] if is_placed(path) else []
+        return for_qualnames((*anywhere, *here))
 
-    return any_of(spelling for spellings, _ in paths for spelling in spellings), in_file
+    return in_file
 
 
 def _spellings(path: str) -> list[str]:

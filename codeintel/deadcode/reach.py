@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from typing import Final, NamedTuple
 
 from codeintel.deadcode.web import Web, is_module
-from graphstore.model import Flag
 from graphstore.records import Symbol
 
 
@@ -34,6 +33,7 @@ class Reach:
         self._offered: dict[int, dict[int, Cause]] = defaultdict(dict)  # by class
         self._names: dict[str, set[str]] = defaultdict(set)  # by family of languages
         self._pending: list[int] = []
+        self._held: dict[int, Cause] | None = {}  # what was met in test files before they were admitted
 
     def has(self, node: int) -> bool:
         return node in self.causes and node not in self.without
@@ -72,23 +72,31 @@ class Reach:
             if name not in seen:
                 seen.add(name)
                 for symbol in web.named.get(name, ()):
-                    if web.families[symbol.language] == family:
+                    if symbol.node not in self.causes and web.answers_to_name(symbol, family):
                         self.offer(symbol.node, cause)
+
+    def admit_tests(self) -> dict[int, Cause]:
+        """Let liveness into test files. Returns what in them the product's own code could reach."""
+        held, self._held = self._held or {}, None
+        return held
 
     def spread(self) -> None:
         web, enter, pending = self.web, self.enter, self._pending
         while pending:
             node = pending.pop()
             symbol, cause = web.symbols[node], self.causes[node]
+            if symbol.in_test_file and self._held is not None:
+                self._held.setdefault(node, self.causes.pop(node))
+                continue
             enter(web.used_by(node), cause)
             if node in web.unresolved:
                 self.use_names(web.unresolved[node].split("\n"), symbol.language, cause)
             if node in web.owner:
                 enter((web.owner[node], *web.overridden.get(node, ())), cause)
-                if symbol.flags & (Flag.PROPERTY | Flag.SETTER):
-                    enter(web.accessors_beside(symbol), cause)
             elif node in web.overridden:
                 enter(web.overridden[node], cause)
+            if node in web.twins:
+                enter(web.twins[node], cause)
             for override in web.overriders.get(node, ()):
                 self.offer(override, cause)
             if node in web.members:

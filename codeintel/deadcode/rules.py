@@ -1,12 +1,11 @@
 """One language's conventions, with the user's additions, ready to match."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from codeintel.deadcode import patterns
 from codeintel.deadcode.settings import DeadSettings
 from codeintel.languages.conventions import Conventions, Repository, conventions_of
-from graphstore.model import Kind
 from graphstore.records import Symbol
 
 
@@ -59,12 +58,11 @@ class Rules:
         ]
 
     def _by_id(self, own: tuple[str, ...]) -> Iterator[Symbol]:
-        has_any, in_file = patterns.ids([*self.conventions.entry_symbols.split(), *own])
-        matchers = {path: in_file(path) for path in self.repository.files if has_any(path)}
-        for symbol in self.repository.symbols.values():
-            if (
-                symbol.path in matchers
-                and symbol.kind != Kind.MODULE
-                and matchers[symbol.path](symbol.qualname)
-            ):
-                yield symbol
+        globs = [*self.conventions.entry_symbols.split(), *own]
+        in_file = cache(patterns.ids(globs))
+        # The visible members of an entry point come with it, so most globs need not be tried on them.
+        has_members = own or any("." in glob.partition("::")[2] for glob in globs)
+        for symbol in self.repository.symbols.values() if globs else ():
+            if symbol.parent and (has_members or "." not in symbol.qualname):
+                if in_file(symbol.path)(symbol.qualname):
+                    yield symbol

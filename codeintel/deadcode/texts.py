@@ -6,9 +6,9 @@ import string
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final
 
-from codeintel.indexing.discovery import Listing, _ignoring_for
+from codeintel.indexing.discovery import visible_paths
 from codeintel.indexing.sources import read_source
 from codeintel.languages import family_of, is_project_file, is_test_path, language_of
 from codeintel.settings import SETTINGS_FILE
@@ -22,28 +22,44 @@ _NEVER_CODE: Final = frozenset(
 )
 _NOT_ABOUT_CODE: Final = re.compile(
     r"(^|/)(locales?|translations|\.lessons|[^/]*\.egg-info)/"
-    r"|(^|/)(AUTHORS|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git|.*-lock\.)[^/]*$"
+    r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git|.*-lock\.)[^/]*$"
 )
 _OUR_OWN_OUTPUT: Final = re.compile(rb'\s*\{\s*"schema": ?\d+,\s*"\w+":')
 _EXAMPLE: Final = re.compile(rb"^[ \t]*(?:>>>|\.\.\.) .*", re.MULTILINE)
+_TEMPLATE_TAG: Final = re.compile(rb"\{[{%][^}]{0,500}")
 _IN_WORDS: Final = (string.ascii_letters + string.digits + "_$").encode() + bytes(range(128, 256))
 _WORDS_ONLY: Final = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
 
 
-class Mention(NamedTuple):
-    path: str
-    content: bytes
+class Mention:
+    """A file in which some symbol's name stands."""
 
-    @property
+    def __init__(self, path: str, content: bytes) -> None:
+        self.path = path
+        self.content = content
+        self.is_test = is_test_path(path)
+
+    @cached_property
+    def members_in_tags(self) -> set[bytes]:
+        """Each `name` of a template's `{{ thing.name }}`."""
+        return set(re.findall(rb"\.(\w+)", b" ".join(_TEMPLATE_TAG.findall(self.content))))
+
+    @cached_property
     def family(self) -> str | None:
         """A source file that the index lacks can name only its own languages' symbols."""
         language = language_of(self.path)
         return family_of(language) if language else None
 
-    def line_of(self, name: str, after: str = "") -> int:
-        """Where the name first stands, after what matches `after`; 0 if nowhere."""
-        found = re.search(f"{after}(?<![\\w$]){re.escape(name)}(?![\\w$])".encode(), self.content)
-        return self.content.count(b"\n", 0, found.end()) + 1 if found else 0
+    def line_of(self, name: str, after: tuple[str, ...] = ("",)) -> int:
+        """The first line on which the name is a word that follows one of these; 0 if there is none."""
+        content, word = self.content, name.encode(errors="replace")
+        leads = tuple(each.encode(errors="replace") for each in after)
+        at = -1
+        while (at := content.find(word, at + 1)) >= 0:
+            around = content[max(at - 1, 0) : at] + content[at + len(word) : at + len(word) + 1]
+            if not around.translate(_WORDS_ONLY).strip() and content.endswith(leads, 0, at):
+                return content.count(b"\n", 0, at) + 1
+        return 0
 
 
 class Texts:
@@ -67,17 +83,14 @@ class Texts:
         found: dict[str, list[Mention]] = {}
         self.consulted = [p for p in self._listing if p not in indexed and _extension(p) not in _NEVER_CODE]
         for path in filter(_may_name_code, self.consulted):
-            content = _code_in(path, self._read(path))
-            for word in wanted.intersection(content.translate(_WORDS_ONLY).split()):
-                found.setdefault(word.decode(), []).append(Mention(path, content))
+            mention = Mention(path, _code_in(path, self._read(path)))
+            for word in wanted.intersection(mention.content.translate(_WORDS_ONLY).split()):
+                found.setdefault(word.decode(), []).append(mention)
         return found
 
     @cached_property
     def _listing(self) -> list[str]:
-        ignoring = _ignoring_for(self.root, Listing())
-        return sorted(
-            path for path in {*ignoring.tracked, *ignoring.unignored, *self.contents} if path[-1:] not in "/"
-        )
+        return sorted({*visible_paths(self.root), *self.contents})
 
     def _read(self, path: str) -> bytes:
         if path in self.contents:

@@ -156,7 +156,18 @@ class Web:
             ):
                 yield member.node
 
-    def accessors_beside(self, accessor: Symbol) -> list[int]:
-        """A property's getter and setter stand or fall together."""
-        siblings = self.members.get(accessor.parent, ())
-        return [each.node for each in siblings if each.name == accessor.name and each.flags & _ACCESSOR]
+    def answers_to_name(self, symbol: Symbol, family: str) -> bool:
+        language = symbol.language
+        return self.families[language] == family and self.rules[language].conventions.answers_to_name(symbol)
+
+    @cached_property
+    def twins(self) -> dict[int, list[int]]:
+        """Definitions of one name that stand or fall together: accessors, and a name that is bound again."""
+        found = {}
+        for later in self.symbols.values():
+            if "#" in later.id and (
+                later.flags & _ACCESSOR or self.rules[later.language].conventions.duck_typed
+            ):
+                same = [s.node for s in self.named.get(later.name, ()) if s.parent == later.parent]
+                found |= dict.fromkeys(same, same)
+        return found

@@ -19,6 +19,7 @@ _EXAMPLE_OR_TEMPLATE = re.compile(r"(?m)>>> .*(?:\n[ \t]*\.\.\. .*)*|\{[{%] .*?[
 _FORMATTED_MEMBER = re.compile(r"\{\w*((?:\.\w+)+)[!:}]")
 _CODE_IN_A_STRING = re.compile(r"""\b(?:exec|eval|timeit|Timer|run|runctx|query)\(\s*[rf]?["'](.*)""")
 _CALLED_LOOKUP = re.compile(r"(?s)getattr\((?!self,|cls,)[^\n]*\)\(|(\w+) = getattr\((?!self,|cls,).*\b\1\(")
+_LOADERS = ("importlib", "__import__", "pkgutil", "import_string", "runpy", "pkg_resources")
 _STREAM_METHODS = frozenset({"read", "write"})
 # Within the libraries whose hooks are known, the bases that find their subclasses.
 _SELF_REGISTERING = re.compile(r"(django\..*(Model|User|Config|Command|Migration)|celery\..*)\w*")
@@ -58,7 +59,7 @@ class Python(Conventions):
         **/wsgi.py::app* **/asgi.py::app* **/app.py::app **/main.py::app **/app.py::create_app
         **/__init__.py::create_app **/app.py::make_app **/__init__.py::default_app_config
         **/conf.py **/*.conf.py **/fabfile.py **/dodo.py **/sitecustomize.py
-        **/conftest.py::collect_ignore* *::pytest_* *::pytestmark *::load_tests *::__*__ *::lambda_handler
+        **/conftest.py::collect_ignore* *::pytest_* *::pytestmark *::load_tests *::__*__ *::__unittest *::lambda_handler
     """
     protocol_members = """
         readinto readinto1 read1 readline readlines writelines flush seek tell truncate fileno isatty
@@ -138,6 +139,16 @@ class Python(Conventions):
         if any(call in source for call in ("exec(", "eval(", "timeit", "cProfile")):
             pieces += _CODE_IN_A_STRING.findall(source)
         return re.findall(r"\w+", " ".join(pieces))
+
+    def looks_only_at_itself(self, line: str) -> bool:
+        return line.count("getattr(") == len(re.findall(r"getattr\((self|cls),", line)) > 0
+
+    def searches_its_file(self, source: str) -> bool:
+        return re.search(r"\b(globals|locals|vars|dir)\(\)|sys\.modules|__name__\)", source) is not None
+
+    def loads_by_name(self, repository: Repository) -> bool:
+        shipped = (repository.text(path) for path, file in repository.files.items() if not file.is_test)
+        return any(loader in text for text in shipped for loader in _LOADERS)
 
     def calls_on_strangers(self, source: str) -> bool:
         return _CALLED_LOOKUP.search(source) is not None
@@ -252,6 +263,13 @@ def _method_doubt(repository: Repository, method: Symbol) -> str | None:
     ):
         return "a library that takes the object for a file would call it"
     is_mangled = method.name.startswith("__")
+    class_ = repository.symbols[method.parent]
+    if is_mangled and repository.graph.unresolved_named([f"_{class_.name.lstrip('_')}{method.name}"]):
+        return "used by its mangled name"
+    # A base that assigns `self.name` holds no definition for the graph to see overridden.
+    for base in () if is_mangled else _ancestors(repository, class_):
+        if re.search(rf"\b(self|cls)\.{re.escape(method.name)}\s*(:.*)?=[^=]", repository.source(base)):
+            return f"takes the place of an attribute of {base.name}"
     for base in () if is_mangled else repository.outside_ancestors(method.parent):
         is_hook = method.name in _private_hooks()[1] or f"super().{method.name}" in repository.source(method)
         if (is_hook and not hasattr(builtins, base)) or not _is_familiar(base):
@@ -263,15 +281,17 @@ def _class_doubt(repository: Repository, class_: Symbol) -> str | None:
     for base in repository.outside_ancestors(class_.node):
         if not _is_familiar(base) or _SELF_REGISTERING.fullmatch(base):
             return f"{_spelled(base)} may register its subclasses"
-    lineage = frontier = {class_.node}
-    while (
-        frontier := {e.target for e in repository.graph.edges_from(frontier, [EdgeKind.INHERITS])} - lineage
-    ):
-        lineage = lineage | frontier
-    for ancestor in sorted((repository.symbols[node] for node in lineage), key=lambda each: each.id):
+    for ancestor in (class_, *_ancestors(repository, class_)):
         if _finds_its_subclasses(repository, ancestor, is_itself=ancestor == class_):
             return f"{ancestor.name} may register its subclasses"
     return None
+
+
+def _ancestors(repository: Repository, class_: Symbol) -> list[Symbol]:
+    lineage = frontier = {class_.node}
+    while frontier := {base for _, base in repository.graph.used_by(frontier, [EdgeKind.INHERITS])} - lineage:
+        lineage = lineage | frontier
+    return sorted((repository.symbols[node] for node in lineage - {class_.node}), key=lambda each: each.id)
 
 
 def _finds_its_subclasses(repository: Repository, class_: Symbol, *, is_itself: bool) -> bool:

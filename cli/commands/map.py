@@ -1,0 +1,24 @@
+from typing import Annotated, Literal
+
+from codeintel import Project
+
+from ..options import FORMAT
+from ..parameters import Argument, Option
+from ..renderers import emit
+
+
+def map(
+    project: Project,
+    paths: Annotated[list[str] | None, Argument(help="Map only these folders.", metavar="[PATH]...")] = None,
+    depth: Annotated[
+        int | None,
+        Option("--depth", min=1, metavar="N", help="Merge the folders more than N below the root."),
+    ] = None,
+    tests: Annotated[bool, Option("--tests", help="Count test code too.")] = False,
+    format: Annotated[Literal["text", "json", "dot", "mermaid"], FORMAT] = "text",
+) -> None:
+    """Packages, their dependencies and cycles.
+
+    Example: codeintel map --format mermaid
+    """
+    emit("map", project.map(*paths or (), depth=depth, tests=tests), format)
