@@ -12,7 +12,6 @@ from codeintel.workspace import Workspace
 if TYPE_CHECKING:
     from datetime import date
 
-    from codeintel.queries.export import Export
     from codeintel.queries.navigate import Callees, Callers, Chain
     from codeintel.queries.report import Impact
     from codeintel.queries.search import Matches
@@ -81,13 +80,6 @@ class Queries(Workspace):
         require_positive(limit=limit)
         with self.graph() as graph:
             return find(graph, text, kind, limit)
-
-    def export(self, *, possible: bool = False) -> Export:
-        """Every symbol and edge. `possible` links each unresolved use to each of its namesakes."""
-        from codeintel.queries.export import export
-
-        with self.graph() as graph:
-            return export(graph, possible=possible)
 
 
 def require_positive(**numbers: int | None) -> None:
