@@ -45,7 +45,7 @@ class TypeReader(ScopeReader):
         for name, head in zip(names, heads, strict=True):
             known = types.get(head)
             if known is None:
-                if len(head) < 3 or head in _PRIMITIVES:
+                if len(head) < 3 or head in _STANDARD:
                     continue
             elif known not in self.symbols:
                 continue

@@ -23,9 +23,13 @@ LOOKUP: Final = 6  # shape, member name
 _COMMENT = r"//[^\n]*|/\*.*?\*/"
 _STRING = r""""[^"\n]*"|'[^'\n]*'"""
 _NAME = rf"(?:import\((?:{_STRING})\)|[\w$]++)(?:\.[\w$]++)*+"
-_TOKEN = re.compile(rf"{_COMMENT}|({_NAME}|=>|\.\.\.|{_STRING}|`[^`]*`|\S)", re.DOTALL)
+_TOKEN = re.compile(rf"\s*+(?:{_COMMENT}|({_NAME}|=>|\.\.\.|{_STRING}|`[^`]*`|\S)|$)", re.DOTALL)
 # Leaves out the names of parameters and properties, which a colon follows at once.
-_MENTION = re.compile(rf"[a-z_][\w$]*+\??:|((?:typeof )?{_NAME})|{_STRING}|{_COMMENT}", re.DOTALL)
+_MENTION = re.compile(
+    rf"""(?:[^\w$"'/]++|[a-z_][\w$]*+\??:)*+(?:((?:typeof )?{_NAME})|{_STRING}|{_COMMENT}|.|$)""", re.DOTALL
+)
+_KEYWORDS = "any boolean extends infer is keyof never null number readonly string undefined unknown void"
+_NO_NAMES = frozenset({"", *_KEYWORDS.split()})
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _ENDS = frozenset(")]}>") | {""}
 _CACHE_SIZE = 1 << 14
@@ -34,8 +38,8 @@ _CACHE_SIZE = 1 << 14
 @lru_cache(_CACHE_SIZE)
 def mentions(text: bytes) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The distinct dotted names in a type, and the first word of each."""
-    names = dict.fromkeys(_MENTION.findall(text.decode(errors="replace")))
-    names.pop("", None)
+    words = dict.fromkeys(_MENTION.findall(text.decode(errors="replace")))
+    names = [word for word in words if word not in _NO_NAMES]
     return tuple(names), tuple([name.partition(".")[0] for name in names])
 
 
