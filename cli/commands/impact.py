@@ -1,7 +1,6 @@
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from codeintel import CodeIntelError, Project
-from codeintel.lessons.lookahead import scanning_ahead
 from codeintel.queries.report import Impact
 
 from ..diff_options import Diff, Staged
@@ -48,13 +47,12 @@ def impact(
         raise CodeIntelError("--if is for a change that is not yet made; name its target in place of a diff")
     options: dict[str, Any] = {"depth": depth, "limit": limit, "stage": stage, "as_of": as_of}
     report: Impact
-    with scanning_ahead(project):
-        if is_diff:
-            report = project.impact_of_diff(diff, staged=staged, **options)
-        elif actions:
-            report = project.what_if(*targets or (), **options, actions=cast("list[Action]", actions))
-        else:
-            report = project.impact(*targets or (), **options)
+    if is_diff:
+        report = project.impact_of_diff(diff, staged=staged, **options)
+    elif actions:
+        report = project.what_if(*targets or (), **options, actions=cast("list[Action]", actions))
+    else:
+        report = project.impact(*targets or (), **options)
     for warning in report.warnings:
         warn(warning)
     kind = "diff" if is_diff else "whatif" if actions else "impact"

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
@@ -164,10 +165,11 @@ def _stored_changes(root: Path, entries: list[_Entry]) -> list[FileChange]:
 
 
 def _working_changes(root: Path, against: str) -> list[FileChange]:
-    entries = _entries(git.fields(root, "diff", *_RAW, against, "--"))
-    untracked = _untracked(root)
-    before = dict(zip((e.path for e in entries), _stored(root, [e.old for e in entries]), strict=True))
-    after = {path: _on_disk(root, path) for path in untracked}
+    with ThreadPoolExecutor(1) as meanwhile:  # each of the two walks the whole tree
+        untracked = meanwhile.submit(_untracked, root)
+        entries = _entries(git.fields(root, "diff", *_RAW, against, "--"))
+        before = dict(zip((e.path for e in entries), _stored(root, [e.old for e in entries]), strict=True))
+    after = {path: _on_disk(root, path) for path in untracked.result()}
     for entry in entries:
         mode, name = entry.new
         if mode == _SUBMODULE:

@@ -27,12 +27,13 @@ def trace(diff: Diff, changes: Changes, graph: Graph) -> Findings:
         sides = Sides(diff, changes, graph, closing)
         findings.links += _rebound(sides)
         if _loses_something(sides):
+            from codeintel.changes.failures import Failures
             from codeintel.changes.stranded import Stranded
 
             stranded = Stranded(sides)
             findings.removed += _removed(sides)
-            findings.links += stranded.links()
-            findings.broken += stranded.broken()
+            findings.links += (site.link for site in stranded.sites)
+            findings.broken += Failures(stranded)
             findings.broken += _imports_left_behind(sides)
             findings.updated += stranded.updated
         findings.broken += _new_faults(sides, diff, findings.links)

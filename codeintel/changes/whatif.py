@@ -6,6 +6,7 @@ from datetime import date
 from functools import cache
 from typing import Final, NamedTuple, TypeVar, get_args
 
+from codeintel.changes.failures import VERBS
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.reports import Action, Approach, Edit, LeftDead, WhatIf
 from codeintel.errors import CodeIntelError
@@ -21,7 +22,6 @@ from graphstore.records import Edge, Symbol
 
 _LEVELS: Final = ("none", "low", "unknown", "medium", "high")
 _CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
-_VERBS: Final = ("calls", "uses", "imports", "extends", "overrides")  # by EdgeKind
 
 _Row = TypeVar("_Row", Edit, Broken)
 
@@ -269,7 +269,7 @@ def _read_lines(workspace: Workspace, path: str) -> list[str]:
 
 
 def _action(site: _Site) -> str:
-    verb = "calls" if site.used.flags & Flag.CONSTRUCTOR else _VERBS[site.edge.kind]
+    verb = "calls" if site.used.flags & Flag.CONSTRUCTOR else VERBS[site.edge.kind]
     return f"{verb} `{site.used.qualname or site.used.path}`"
 
 

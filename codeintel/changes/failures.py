@@ -1,0 +1,112 @@
+"""Which stranded sites must fail, because nothing stands in for what they used."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from codeintel.changes.hierarchy import Hierarchy
+from codeintel.changes.results import ANY_NAME
+from codeintel.changes.stranded import Site, Stranded
+from codeintel.facts import written_name
+from codeintel.queries.report import Broken
+from graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
+from graphstore.records import Symbol
+
+VERBS: Final = ("calls", "uses", "imports", "extends", "overrides")  # by EdgeKind
+
+
+class Failures:
+    def __init__(self, stranded: Stranded) -> None:
+        self._sites, self._sides, self._facts = stranded.sites, stranded.sides, stranded.facts
+        self._before, self._after = self._sides.before.graph, self._sides.after.graph
+        self._hierarchy = Hierarchy(self._after)
+        self._rebound = {change.id: change.rebound for change in self._sides.changes.symbols}
+
+    def __iter__(self) -> Iterator[Broken]:
+        failing_imports = self._failing_imports()
+        for site in self._sites:
+            fails = (file_of(site.user.node), site.used.node) in failing_imports or self._fails_here(site)
+            if fails and not self._is_still_a_package(site.used):
+                yield Broken(site.user.id, site.user.path, site.line, _reason(site))
+
+    def _fails_here(self, site: Site) -> bool:
+        """Whether the site itself shows that the name now leads nowhere."""
+        user, used, edge, cause = site.user, site.used, site.edge, site.cause
+        if cause.change == "changed" and cause.old_id == used.id:
+            return False  # its file could not be read, so it may well be there
+        if used.kind == Kind.MODULE:
+            return edge.kind == EdgeKind.IMPORTS and not self._finds_another_module(site)
+        if edge.kind == EdgeKind.OVERRIDES or not site.dangles:
+            return False
+        if any(m.kind == Mark.MISSING and m.text == used.name for m in self._after.marks_on([user.node])):
+            return True
+        if any(use.name == used.name for use in self._before.unresolved_from([edge.source])):
+            return False  # it was only a guess that it meant this
+        holder = self._before.symbol(used.parent)
+        if holder.kind == Kind.CLASS:
+            class_ = self._sides.now(holder) if cause.old_id == used.id else self._sides.after.get(cause.id)
+            return class_ is not None and not self._may_have(class_, used.name)
+        # Where any name may be a global, none is ever marked as missing. But this one was the file's own.
+        was_own = holder.id == user.path and edge.confidence == Confidence.EXACT
+        stand_ins = {*self._rebound.get(user.path, ()), *(now.name for now in site.reaches)}
+        return was_own and stand_ins.isdisjoint((used.name, ANY_NAME))
+
+    def _may_have(self, class_: Symbol, name: str) -> bool:
+        """As an attribute that is only assigned, from an ancestor, or because the object is of a subclass."""
+        family = self._hierarchy.lineage(class_.node) | self._hierarchy.descent([class_.node])
+        assigned = (
+            written_name(key)
+            for node in family
+            for definition in self._facts(file_of(node)).definitions
+            if definition.id == node & SLOT_MASK
+            for key in definition.members or ()
+        )
+        declared = {member.name for member in self._hierarchy.members(family)}
+        return name in declared or name in assigned or self._hierarchy.is_open(class_)
+
+    def _finds_another_module(self, site: Site) -> bool:
+        """As when a module became a package. The line may import others too, as it did before."""
+        edges = self._before.edges_from([site.edge.source], [EdgeKind.IMPORTS])
+        known = self._before.symbols(edge.target for edge in edges if edge.line == site.edge.line)
+        return bool({s.id for s in site.reaches if s.kind == Kind.MODULE} - {s.id for s in known.values()})
+
+    def _is_still_a_package(self, lost: Symbol) -> bool:
+        """Python imports a folder without its `__init__.py` too."""
+        folder, _, name = lost.id.rpartition("/")
+        return name == "__init__.py" and bool(self._after.files_under(folder))
+
+    def _failing_imports(self) -> set[tuple[int, int]]:
+        """(file, lost symbol) where the file gets the symbol by an import that fails, there or further on."""
+        failed = [s for s in self._sites if s.edge.kind == EdgeKind.IMPORTS and self._fails_here(s)]
+        modules = {(file_of(s.user.node), s.used.path) for s in failed if s.used.kind == Kind.MODULE}
+        importable = {
+            (file_of(s.user.node), s.used.node): s.used.path
+            for s in self._sites
+            if s.edge.confidence == Confidence.EXACT and "." not in s.used.qualname
+        }
+        failing = {(file_of(s.user.node), s.used.node) for s in failed}
+        fresh = failing = failing | {use for use, path in importable.items() if (use[0], path) in modules}
+        while fresh:
+            importers = self._importers({file for file, _ in fresh})
+            spread = {(importer, node) for file, node in fresh for importer in importers.get(file, ())}
+            fresh = (spread & importable.keys()) - failing
+            failing = failing | fresh
+        return failing
+
+    def _importers(self, files: set[int]) -> dict[int, set[int]]:
+        importers: dict[int, set[int]] = {}
+        for edge in self._after.edges_into(map(module_of, files), [EdgeKind.IMPORTS]):
+            importers.setdefault(file_of(edge.target), set()).add(file_of(edge.source))
+        return importers
+
+
+def _reason(site: Site) -> str:
+    used, cause = site.used, site.cause
+    action = f"{VERBS[site.edge.kind]} `{used.qualname or used.path}`"
+    new_name = cause.id.partition("::")[2]
+    if cause.old_id != used.id:
+        return f"{action}, which `{new_name}` no longer inherits"
+    if cause.change == "deleted":
+        return f"{action}, which was deleted"
+    if cause.change == "renamed" and cause.path == used.path:
+        return f"{action}, which was renamed to `{new_name}`"
+    return f"{action}, which moved to {cause.path if new_name == used.qualname else cause.id}"
