@@ -54,7 +54,9 @@ def enclosing_classes(unit: Unit, scope: Definition) -> Iterator[Definition]:
 def enclosing_member(evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
     """A member, own or inherited, of the innermost class that has one under this key."""
     for class_ in enclosing_classes(unit, scope):
-        if found := evaluator.lookup(class_.id, key):
+        # A field hides those of the ancestors, where a method would add to their overloads.
+        is_own_field = ":" in key and key in (class_.members or ()) and not class_.shares
+        if found := (evaluator.own_member if is_own_field else evaluator.lookup)(class_.id, key):
             return members.bound(found, (RECEIVER, class_.id, None))
     return ()
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from codeintel.facts import SPREAD, Mode
+from codeintel.facts import SPREAD, Mode, Parameter
 from codeintel.linking import hierarchy
 from codeintel.linking.signatures import misfit, pair_up
 from codeintel.linking.values import (
@@ -62,12 +62,17 @@ def choose(
     functions = [atom for atom in callees if atom[0] == FUNCTION]
     if not functions:
         return callees
-    fitting = [atom for atom in functions if not misfit(symbols[atom[1]].parameters, len(arguments), names)]
+    fitting = [atom for atom in functions if _takes(symbols[atom[1]].parameters, len(arguments), names)]
     others = tuple([atom for atom in callees if atom[0] != FUNCTION])
-    if len(fitting) == 1 and not _has_unseen_rivals(evaluator, language, fitting[0]):
+    if len(fitting) == 1 and not (arguments and _has_unseen_rivals(evaluator, language, fitting[0])):
         return (fitting[0], *others)
     matcher = _Matcher(evaluator, language)
     values = [evaluator.value(frame, argument) for argument in arguments] if fitting else []
+    if values and not names and not language.extensions_overload:
+        # The commonest case: some take exactly these types, which nothing can beat.
+        exact = [atom for atom in fitting if _takes_exactly(evaluator, atom, values)]
+        if exact:
+            return (*_unhidden(evaluator, exact), *others)
     candidates = [matcher.candidate(atom, values, names) for atom in fitting]
     viable = [each for each in candidates if _NEVER not in each.fits]
     if not viable:
@@ -82,6 +87,24 @@ def choose(
         best = [each for each in viable if not any(matcher.beats(rival, each) for rival in viable)]
         viable = best or viable
     return (*_unhidden(evaluator, [each.function for each in viable]), *others)
+
+
+def _takes(parameters: Sequence[Parameter], count: int, names: Sequence[str]) -> bool:
+    if not names:
+        for _, mode, _ in parameters:
+            if mode:
+                break
+        else:
+            return len(parameters) == count
+    return not misfit(parameters, count, names)
+
+
+def _takes_exactly(evaluator: Evaluator, function: Atom, values: list[Value]) -> bool:
+    return (
+        list(evaluator.parameter_types(function[1])) == values
+        and all(len(value) == 1 and value[0][0] in _TYPED for value in values)
+        and not evaluator.symbols[function[1]].parameters[-1][1] & Mode.REST
+    )
 
 
 def _innermost(evaluator: Evaluator, viable: list[_Candidate]) -> list[_Candidate]:
@@ -173,6 +196,8 @@ class _Matcher:
         parameters = self.evaluator.symbols[function[1]].parameters
         types = self.evaluator.parameter_types(function[1]) if values else ()
         declared, fits = [UNKNOWN_VALUE] * len(values), [_UNSURE] * len(values)
+        if len(types) == len(values) and not names and not any([mode for _, mode, _ in parameters]):
+            return _Candidate(function, list(types), list(map(self.fit, values, types)), 0)
         is_variadic = any(mode & Mode.REST for _, mode, _ in parameters)
         for position, at in pair_up(parameters, range(len(values)), names) if types else ():
             declared[at] = types[position]

@@ -87,6 +87,7 @@ def test_java_and_kotlin_call_each_other(link):
     linked = link("""
         // file: src/main/java/app/Account.java
         package app;
+        import static app.Owner.make;
         public class Account {
             private Owner owner;
             public Owner getOwner() { return owner; }
@@ -101,6 +102,8 @@ def test_java_and_kotlin_call_each_other(link):
                 Bank.INSTANCE.open();  // calls: Bank.open
                 Owner.Companion.make().greet();  // calls: Owner.Companion.make, Owner.greet
                 OwnersKt.close(this);  // calls: close
+                OwnersKt.auditAll();  // calls: every
+                make();  // calls: Owner.Companion.make
             }
         }
         // file: src/main/kotlin/app/owners.kt
@@ -118,6 +121,8 @@ def test_java_and_kotlin_call_each_other(link):
             override fun pay(amount: Int) {}  // overrides: Account.pay
         }
         fun audit(depth: Int = 0, deep: Boolean = false) {}
+        @JvmName("auditAll")
+        fun every() {}
         fun Account.close() {
             pay(1)  // calls: Account.pay
             pay("1")  // calls: Account.pay#2
@@ -141,6 +146,10 @@ def test_what_the_grammar_gets_wrong(link):
         class Box<T> { fun open(): T = TODO() }
         class Toy { fun play() = true }
         fun ready() = true
+        class Crate
+        internal constructor(val dynamic: Toy) {
+            fun shake() = dynamic.play()  // calls: Toy.play
+        }
         fun <T> make(size: Int) = 1
         @Slow
         @Suppress("unused")

@@ -106,9 +106,11 @@ class ExpressionReader(TypeReader):
 
     def on_method_invocation(self, node: Node) -> int:
         children = node.named_children
-        if len(children) != 3 or children[1].kind_id not in self.identifiers:
+        if len(children) > 3 or (len(children) == 3 and children[1].kind_id not in self.identifiers):
             children = self.parts(node)
-        name_node, listed = children[-2], self.parts(children[-1])
+        name_node, listed = children[-2], children[-1].named_children
+        if listed and self.data.find(b"/", *children[-1].byte_range) >= 0:
+            listed = self.parts(children[-1])
         name = self.data[name_node.start_byte : name_node.end_byte].decode()
         if len(children) == 2:
             callee = self.expression(Op.NAME, name, self.class_)
@@ -122,7 +124,9 @@ class ExpressionReader(TypeReader):
             if name in REFLECTION:
                 self.reflect(name, receiver, listed, node)
             callee = self.expression(Op.MEMBER, receiver, name)
-        found = self.expression(Op.CALL, callee, tuple(self.read_arguments(callee, listed)), ())
+        found = self.expression(
+            Op.CALL, callee, tuple(self.read_arguments(callee, listed)) if listed else (), ()
+        )
         self.uses += (self.owner, found, Use.CALL, name_node.start_point[0] + 1)
         return found
 
@@ -199,8 +203,10 @@ class ExpressionReader(TypeReader):
 
     def on_parenthesized_expression(self, node: Node) -> int:
         found = UNKNOWN
-        for child in self.parts(node):
-            found = self.read(child)
+        for child in node.named_children:
+            kind = child.kind_id
+            if kind not in self.comments:
+                found = self.handlers[kind](self, child)
         return found
 
     def on_cast_expression(self, node: Node) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
 from codeintel.facts import EXTENDED, written_name
-from codeintel.languages.java.names import CALL, CONSTRUCTOR, FULL, TYPE, VALUE, package_key
+from codeintel.languages.java.names import CALL, COMPANION, CONSTRUCTOR, FULL, TYPE, VALUE, package_key
 from codeintel.languages.language import Language
 from codeintel.languages.lexical import PACKAGE, WILDCARD, enclosing_classes, imports_of, nearest
 from codeintel.linking import members
@@ -52,6 +52,9 @@ CONVERSIONS = {
     "Class": ("Type", "GenericDeclaration", "AnnotatedElement", "Serializable"),
 }
 
+_NEVER_REDEFINED = frozenset(
+    {"String", "Object", "Class", "Throwable", "Exception", "Deprecated", "Any", "Unit", "Int", "Boolean"}
+)
 _ACCESSOR = re.compile(r"(get|is|set)([A-Z])(.*)")
 
 
@@ -66,6 +69,7 @@ class Jvm(Language):
     non_null_types = frozenset(spellings[0] for spellings in _PRIMITIVES)
     conversions = CONVERSIONS
 
+    calls_classes: ClassVar[bool] = False  # a constructor call looks like any other
     implicit_packages: ClassVar[tuple[str, ...]]
     stubbed_packages: ClassVar[re.Pattern[str]]  # whose classes the library stub describes
 
@@ -78,11 +82,12 @@ class Jvm(Language):
         found = self._own_type(evaluator, unit, scope, key) or evaluator.derived(unit.module, key)
         if not found:
             return evaluator.derived(unit.module, FULL + dotted) if rest else ((EXTERNAL, 0, dotted),)
-        return self._descend(evaluator, found, rest, TYPE) or ((EXTERNAL, 0, dotted),)
+        return (self._descend(evaluator, found, rest, TYPE) or ((EXTERNAL, 0, dotted),)) if rest else found
 
     def _own_type(self, evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
         """A member type of the classes around. An inherited one is not sought for an imported name."""
-        is_imported = written_name(key) in imports_of(unit)
+        name = written_name(key)
+        is_imported = name in imports_of(unit) or name in _NEVER_REDEFINED
         for class_ in enclosing_classes(unit, scope):
             if key in (class_.members or ()):
                 return evaluator.own_member(class_.id, key)
@@ -101,7 +106,9 @@ class Jvm(Language):
         if tag == CLASS:
             # A class's bases may name its own members, so those are found without its ancestry.
             own = evaluator.own_member(node, key) if key.startswith(TYPE) else ()
-            return members.bound(own or evaluator.lookup(node, key), holder)
+            found = members.bound(own or evaluator.lookup(node, key), holder)
+            companions = () if found or key.startswith(TYPE) else evaluator.own_member(node, COMPANION)
+            return found or join([self._static_member(evaluator, each, key) for each in companions])
         if tag == MODULE:
             return evaluator.module_member(node, key)
         return ((EXTERNAL, 0, f"{detail}.{written_name(key)}"),) if tag == EXTERNAL else ()
@@ -110,9 +117,12 @@ class Jvm(Language):
         """What a key means at the top level of a file."""
         name = written_name(topic)
         if topic.startswith(FULL):
+            found = self.by_full_name(evaluator, unit, name, TYPE)
+            if found and found[0][0] == CLASS and not self.calls_classes:
+                return found
             prefixes = (TYPE, VALUE, "")
             found = join(self.by_full_name(evaluator, unit, name, p) for p in prefixes)
-            return tuple([atom for atom in found if atom[1]]) or found[:1]
+            return tuple([atom for atom in found if atom[1]]) or found[:1] or ((EXTERNAL, 0, name),)
         for level in self.top_levels(evaluator, unit, topic):
             if level:
                 return level
@@ -127,9 +137,12 @@ class Jvm(Language):
             yield own
         if unit.file < 0:
             return
-        yield join(self.by_full_name(evaluator, unit, dotted, prefix) for dotted in imports.get(name, ()))
-        yield join((own, self.in_package(evaluator, unit, imports.get(PACKAGE, [""])[0], key)))
-        yield join(self._by_wildcard(evaluator, unit, dotted, key) for dotted in imports.get(WILDCARD, ()))
+        if name in imports:
+            yield join([self.by_full_name(evaluator, unit, dotted, prefix) for dotted in imports[name]])
+        found = self.in_package(evaluator, unit, imports.get(PACKAGE, [""])[0], key)
+        yield join((own, found)) if own else found
+        if WILDCARD in imports:
+            yield join([self._by_wildcard(evaluator, unit, dotted, key) for dotted in imports[WILDCARD]])
         for package in self.implicit_packages:
             yield self.in_package(evaluator, unit, package, key)
         yield evaluator.library(self, key)
@@ -145,6 +158,8 @@ class Jvm(Language):
         found = evaluator.provided(package_key(package, name))
         if not found:
             return ()
+        if len(found) == 1 and found[0][0] == CLASS and key != name and not self.calls_classes:
+            return found
         if key == name:
             wanted: tuple[int, ...] = (FUNCTION, CLASS) if self.calls_classes else (FUNCTION,)
             fitting = [a for a in found if a[0] in wanted]
@@ -165,8 +180,6 @@ class Jvm(Language):
             ),
         )
 
-    calls_classes: ClassVar[bool] = False  # a constructor call looks like any other
-
     def among_namesakes(self, evaluator: Evaluator, unit: Unit, found: Value) -> Value:
         return nearest(evaluator, unit, found)
 
@@ -179,7 +192,7 @@ class Jvm(Language):
             package, rest = ".".join(parts[:at]), parts[at + 1 :]
             found = self.in_package(evaluator, unit, package, (VALUE if rest else prefix) + parts[at])
             if found:
-                return self.imported_member(evaluator, unit, found, rest, prefix)
+                return self._descend(evaluator, found, rest, prefix)
             if not rest and evaluator.provided(package_key(package, parts[at])):
                 return ()
         if self.stubbed_packages.fullmatch(".".join(parts[:likely])):
@@ -187,11 +200,6 @@ class Jvm(Language):
             if found := self._descend(evaluator, found, parts[likely + 1 :], prefix):
                 return found
         return ((EXTERNAL, 0, dotted),)
-
-    def imported_member(
-        self, evaluator: Evaluator, unit: Unit, found: Value, names: list[str], prefix: str
-    ) -> Value:
-        return self._descend(evaluator, found, names, prefix)
 
     def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         """Java sees a Kotlin file as a class."""

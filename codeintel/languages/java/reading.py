@@ -22,6 +22,8 @@ class JvmReader(ScopedReader):
         self.is_test = is_test_path(path)
         self.is_library = path.endswith(".txt")
         self.package = ""
+        self.aliases: list[tuple[int, str, int]] = []  # to be bound after the real names
+        self._last_user: dict[int, int] = {}  # of each named type
         self.result = UNKNOWN  # the declared result of the function being read
         self.returns: list[int] = []
         self.string = self.instance(self.expression(Op.NAME, TYPE + "String"))
@@ -44,7 +46,11 @@ class JvmReader(ScopedReader):
             found = self.expression(Op.NAME, key, self.class_)
         elif self.expressions[found][0] == Op.GENERIC:
             return found
-        self.uses += (self.owner, found, use, node.start_point[0] + 1)
+        # One edge says that a definition depends on a type, however often it is spelled there.
+        if use != Use.REFERENCE or self._last_user.get(found) != self.owner:
+            self.uses += (self.owner, found, use, node.start_point[0] + 1)
+        if use == Use.REFERENCE:
+            self._last_user[found] = self.owner
         return found
 
     def value_of_type(self, type_: int, *arguments: int) -> int:
@@ -83,8 +89,15 @@ class JvmReader(ScopedReader):
     def annotate(self, dotted: str, text: str, node: Node) -> None:
         """Record an annotation of the current owner."""
         name = dotted.rpartition(".")[2]
-        if name not in UNRECORDED:
+        if name.startswith("Suppress") and '"unused"' in text.lower():
+            self.mark(Mark.DECORATOR, f'{name}("unused")', node)  # its author knows of a use that tools miss
+        elif name not in UNRECORDED:
             self.named_type(dotted, node, Use.DECORATE)
+        if name == "JvmName" and self.owner and (renamed := NAMED_METHOD.search(text)):
+            # What Java calls it. A property's accessor is found by way of the field of its name.
+            prefix = VALUE if ":" in text.partition("(")[0] else ""
+            holder = self.definitions[self.owner].parent
+            self.aliases.append((holder, prefix + renamed[2], self.expression(Op.DEFINITION, self.owner)))
         if name in NAMING_METHODS:
             named = NAMED_METHOD.findall(text)
             if not named and name == "MethodSource":

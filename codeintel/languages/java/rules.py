@@ -77,7 +77,8 @@ class Java(Jvm):
         for class_ in classes:
             if found := self.extension_member(evaluator, unit, (RECEIVER, class_, None), name):
                 return found
-        if GENERATED in (unit.definitions[0].members or ()) or unit.facts.problem:
+        # An import of that name would mean a member that is generated, or inherited from a library.
+        if GENERATED in (unit.definitions[0].members or ()) or unit.facts.problem or name in imports_of(unit):
             return UNKNOWN_VALUE
         holders = join(
             evaluator.derived(unit.module, FULL + dotted)

@@ -20,6 +20,7 @@ _COLLECTION_MAKER = re.compile(
 _WITHOUT_IT = frozenset({"run", "apply", "with", "synchronized", "lazy", "launch", "async", "withContext"})
 # Theirs have no receiver, which spares every name inside a search.
 _WITHOUT_RECEIVER = frozenset({"let", "also", "forEach", "repeat", "synchronized", "lazy", "use", "filter"})
+_CONVERSIONS = frozenset({"toString", "toInt", "toLong", "toFloat", "toDouble", "toBoolean"})
 _PREFIXED = ("unary_expression", "spread_expression", "labeled_expression")
 
 
@@ -53,6 +54,8 @@ class CallReader(NameReader):
             class_ = self.locals.get(TYPE + name) or self.expression(Op.NAME, TYPE + name, self.class_)
             made = self.instance(class_, *types)
             return self.expression(Op.FIRST, (made, found) if types else (found, made))
+        if name in _CONVERSIONS:
+            return self.string if name == "toString" else self.library_instance(name.removeprefix("to"))
         if types and (maker := _COLLECTION_MAKER.fullmatch(name)):
             return self.library_instance((maker[1] or maker[2] or "List").title(), *types)
         return found

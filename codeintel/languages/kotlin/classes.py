@@ -42,6 +42,8 @@ class KotlinReader(MemberReader):
             ]
             self.owner = max(spans, default=0)
             self.read_annotation(annotation, root.descendant_for_byte_range(*annotation[:2]) or root)
+        for alias in self.aliases:
+            self.bind(*alias)
         if any(not d.parent and d.kind != Kind.CLASS for d in self.definitions[1:]):
             self.provides.append((0, package_key(self.package, self.facade)))
         return self.finish(syntax_problem(root))

@@ -18,6 +18,7 @@ _ANNOTATION = re.compile(
 _ONE_LINE_BODY = re.compile(rb"\{ +(?:@?\w+ +)*(?:fun|val|var|init)\b.*")
 _CLOSING = re.compile(rb"%b|(?<=[^\s{;])(?P<space> )(?=\})" % _NOT_CODE)
 _TYPE_ARGUMENTS = re.compile(rb"<(?<=\w<)([\w.]+(?:, ?[\w.]+)*)>(?=\(| ?\{)")
+_CONSTRUCTOR_BELOW = re.compile(rb"(\bclass \w+(?:<[^\n{]*>)?)(\s*\n\s*(?:\w+ +)*constructor\()")
 _PARENTHESISED_CALLEE = re.compile(rb"(?m)^([ \t]*)\((\w+)\)(?=\()")
 
 
@@ -35,16 +36,26 @@ class Repaired(NamedTuple):
 
 
 def parse_tolerantly(grammar: Grammar, data: bytes) -> Repaired:
-    best = Repaired(parse(grammar, data), data, [], {})
+    best = Repaired(_parse(grammar, data), data, [], {})
     root = best.tree.root_node
     if root.has_error or any(child.type == "annotated_expression" for child in root.children):
         # At the top level, an annotation with arguments may be taken for an expression.
         text, annotations = _without_annotations(_ONE_LINE_BODY.sub(_end_members, data))
         text = _PARENTHESISED_CALLEE.sub(rb"\1  \2", text)
-        tree = parse(grammar, text)
+        text = _CONSTRUCTOR_BELOW.sub(_lift_constructor, text)
+        tree = _parse(grammar, text)
         if _damage(tree.root_node) <= _damage(root):
             best = Repaired(tree, text, annotations, {})
     return _with_generic_calls(grammar, best)
+
+
+def _parse(grammar: Grammar, data: bytes) -> Tree:
+    """The grammar knows `dynamic` only as a type, though it is an ordinary name."""
+    return parse(grammar, data.replace(b"dynamic", b"dynamiC"))
+
+
+def _lift_constructor(found: re.Match[bytes]) -> bytes:
+    return found[1] + found[2].replace(b"\n", b"") + b"\n" * found[2].count(b"\n")
 
 
 def _damage(root: Node) -> int:
@@ -85,4 +96,4 @@ def _with_generic_calls(grammar: Grammar, parsed: Repaired) -> Repaired:
     text = _TYPE_ARGUMENTS.sub(remove, parsed.data)
     if not type_arguments:
         return parsed
-    return Repaired(parse(grammar, text), text, parsed.annotations, type_arguments)
+    return Repaired(_parse(grammar, text), text, parsed.annotations, type_arguments)

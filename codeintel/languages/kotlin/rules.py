@@ -46,7 +46,9 @@ if TYPE_CHECKING:
 # Topics of `derive`, each followed by a key.
 _EXTENSIONS = "extensions "  # those that a file can see
 _ROOT_PACKAGES = ("java", "javax", "kotlin", "kotlinx", "android", "androidx", "org", "com")
-_JAVA_CLASSES = {"Array_": "Array", "Object": "Any", "Integer": "Int", "int_": "Int", "long_": "Long"}
+_JAVA_CLASSES = {"Object": "Any", "Integer": "Int", "Character": "Char", "Array_": "Array"} | {
+    f"{name.lower()}_": name for name in ("Int", "Long", "Float", "Double", "Boolean", "Char")
+}
 
 
 class Kotlin(Jvm):
