@@ -9,6 +9,8 @@ import stat
 import zlib
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
+from itertools import filterfalse
+from operator import attrgetter
 from pathlib import Path
 from typing import Final, NamedTuple, Protocol
 
@@ -26,7 +28,8 @@ _MAX_FOLDER_DEPTH: Final = 20
 _MARKDOWN: Final = (".md", ".MD", ".markdown")
 _NOT_RECORDS: Final = ("readme", "index", "template")
 
-Stamp = tuple[int, int, int]  # modified, changed, size
+Stamp = tuple[int, int, int]
+_stamp_of: Final = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 
 
 class Role:
@@ -153,8 +156,8 @@ class Folders:
             yield self._batch(space, Role.UNREADABLE, folder, links)
             yield self._batch(space, Role.EVENTS, folder, [name for name in months if name not in links])
             return
-        files = [name for name in names if name.endswith(_MARKDOWN) and name[0] != "."]
-        others = [name for name in names if not name.endswith(_MARKDOWN)]
+        others = [name for name in names if not name.endswith(_MARKDOWN) or name[0] == "."]
+        files = list(filterfalse(set(others).__contains__, names))
         if role == Origin.REFERENCE:
             files = self._only(role, folder, files)
         elif "README.md" in files:
@@ -237,19 +240,18 @@ def _stamps(folder: str, names: list[str]) -> list[Stamp]:
     if os.stat not in os.supports_dir_fd:
         return [_stamp_or_zero(folder + name) for name in names]
     # Relative to an open folder, the system walks no path: a quarter quicker.
-    handle, status_of = os.open(folder, os.O_RDONLY), os.stat
+    handle = os.open(folder, os.O_RDONLY)
     try:
-        return [((s := status_of(n, dir_fd=handle)).st_mtime_ns, s.st_ctime_ns, s.st_size) for n in names]
+        return [_stamp_of(os.stat(name, dir_fd=handle)) for name in names]
     finally:
         os.close(handle)
 
 
 def _stamp_or_zero(path: str) -> Stamp:
     try:
-        status = os.stat(path)
+        return _stamp_of(os.stat(path))
     except OSError:
         return 0, 0, 0
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _is_markdown(name: str) -> bool:

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Final
 
 from codeintel.errors import CodeIntelError
-from codeintel.lessons.lookahead import take_signature
 from codeintel.workspace import Workspace
 from knowledge.model import KnowledgeError
 from knowledge.policy import Policy
@@ -35,11 +34,11 @@ class Store:
         self.workspace = workspace
         self.policy = workspace.settings.section("lessons", Policy)
         self.folders = Folders(workspace.root, self.policy)
-        self.signature = take_signature(workspace.root) or signature(self.folders.scan())
+        self._signature = signature(self.folders.scan())
 
     @property
     def is_empty(self) -> bool:
-        return self.signature == NOTHING and not self.policy.spaces
+        return self._signature == NOTHING and not self.policy.spaces
 
     @contextlib.contextmanager
     def reading(self, as_of: date | None = None) -> Iterator[Library]:
@@ -51,7 +50,7 @@ class Store:
         with plain_errors():
             index = Index(self.folders, cache / INDEX_FILE, f"{seal(cache)} {self.folders.roots}")
             with contextlib.closing(index):
-                index.refresh(self.signature)
+                index.refresh(self._signature)
                 yield Library(index, self.policy, as_of)
 
     @contextlib.contextmanager

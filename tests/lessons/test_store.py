@@ -8,7 +8,6 @@ import pytest
 from support.repositories import write_files
 
 from codeintel import CodeIntelError
-from codeintel.lessons import lookahead
 from codeintel.lessons.store import library_of
 from knowledge.policy import Policy
 
@@ -100,13 +99,3 @@ def test_another_revision_is_read_from_memory_with_its_approvals(shop):
     )
     assert [found.lesson.objects("only_from") for found in library.with_rules()] == [["app/**"]]
     assert library.details(*library.events(action="approve"))["actor"] == "human:reviewer"
-
-
-def test_a_scan_made_ahead_is_used_once_and_sees_edits(shop, monkeypatch):
-    monkeypatch.setattr(lookahead, "_is_worthwhile", lambda root: True)
-    path = shop.root / shop.add_lesson("Old", applies_to="acquire").path
-    for old, new in (("Old", "New"), ("New", "Newer")):
-        with lookahead.scanning_ahead(shop):
-            assert titles(shop.impact("acquire")) == [old]
-            path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
-            assert titles(shop.impact("acquire")) == [new]
