@@ -45,6 +45,7 @@ _PROJECT_FILES = frozenset(
 _TEST_FOLDER = r"(^|/)(tests?|__tests__|__mocks__|spec|testdata|js_tests|[\w.]+\.\w*Tests?)/"
 # A `test` package inside a product (django/test/) ships to users; one at these places does not.
 _SHIPPED_TEST_FOLDER = r"^(src/)?(?!src/|Lib/)[^/]+/test/"
+_JVM_SOURCE_SET = r"(?:^|/)src/(main|\w+Main|test\w*|\w+Test)/"
 
 
 def language_of(path: str) -> str | None:
@@ -64,6 +65,11 @@ def is_project_file(path: str) -> bool:
 
 def is_test_path(path: str) -> bool:
     language = language_of(path)
+    if language and family_of(language) == "jvm":
+        # Below a source set the folders are packages, which may be called `test` or `spec`.
+        if source_set := re.search(_JVM_SOURCE_SET, path):
+            return "test" in source_set[1].lower()
+        path = path.replace("/spec/", "/")
     if language and re.fullmatch(_LANGUAGES[language].test_names, path.rpartition("/")[2]):
         return True
     if language == "python":
