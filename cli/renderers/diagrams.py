@@ -67,9 +67,8 @@ def as_dot(diagram: Diagram) -> str:
         lines.append(f"  {_dot_text(box.key)} [label={label}{', shape=note' * box.is_note}];")
     for arrow in diagram.arrows:
         style = ", style=dashed" * arrow.is_dashed + ", color=red" * arrow.is_red
-        lines.append(
-            f"  {_dot_text(arrow.source)} -> {_dot_text(arrow.target)} [label={_dot_text(arrow.label)}{style}];"
-        )
+        ends = f"{_dot_text(arrow.source)} -> {_dot_text(arrow.target)}"
+        lines.append(f"  {ends} [label={_dot_text(arrow.label)}{style}];")
     return "\n".join([*lines, "}"])
 
 
@@ -81,7 +80,7 @@ def _dot_text(*lines: str) -> str:
 def as_mermaid(diagram: Diagram) -> str:
     if len(diagram.arrows) > MERMAID_MAX_EDGES:
         warn(
-            f"Mermaid draws at most {MERMAID_MAX_EDGES} edges by default, and this has {len(diagram.arrows):,}; "
+            f"Mermaid draws at most {MERMAID_MAX_EDGES} edges by default, not {len(diagram.arrows):,}; "
             "name a target, lower --depth, or use --format dot"
         )
     keys = {box.key: f"n{number}" for number, box in enumerate(diagram.boxes)}

@@ -18,7 +18,7 @@ MIN_TELLING_LETTERS: Final = 3
 _PREFIX: Final = re.compile(r"""["'](_?[A-Za-z]\w+_)(?:["'{]|%s)""")
 
 
-def _is_telling(glob: str) -> bool:
+def is_telling(glob: str) -> bool:
     letters = sum(map(str.isalnum, glob))
     return letters >= MIN_TELLING_LETTERS or (letters > 1 and not glob.startswith("*"))
 
@@ -34,7 +34,7 @@ class Lookups:
         modules = [node for node in web.symbols if is_module(node)]
         uses = web.graph.edges_into(modules, [EdgeKind.REFERENCES])
         self._modules_as_values = sorted(
-            (edge for edge in uses if edge.source != edge.target),
+            (edge for edge in uses if file_of(edge.source) != file_of(edge.target)),
             key=lambda edge: (web.symbols[edge.source].path, edge.line),
         )
         self._searched: set[tuple[str | int, str]] = set()  # where, and for which pattern
@@ -54,7 +54,7 @@ class Lookups:
     def follow_certain(self, cause: Cause = ALIVE) -> None:
         """`getattr(self, "visit_" + kind)` makes entry points of its own class's `visit_` methods."""
         for mark in self._waiting:
-            if _is_telling(mark.text) and self.reach.has(mark.node):
+            if is_telling(mark.text) and self.reach.has(mark.node):
                 for symbol in self._matching(mark, self._members_of(self._own_classes(mark.node), mark.text)):
                     self.reach.offer(symbol.node, cause)
 
@@ -81,7 +81,7 @@ class Lookups:
     def _matching(self, mark: NodeMark, symbols: Iterable[Symbol]) -> Iterator[Symbol]:
         """A private name is taken to be meant only where the pattern spells some of it."""
         matches = patterns.any_of([mark.text])
-        spelled = _is_telling(mark.text) or not mark.text.startswith("*")
+        spelled = is_telling(mark.text) or not mark.text.startswith("*")
         for symbol in symbols:
             if (
                 symbol.node not in self.reach.causes
@@ -92,7 +92,7 @@ class Lookups:
 
     def _candidates(self, mark: NodeMark) -> Iterator[Symbol]:
         user = self.web.symbols[mark.node]
-        if _is_telling(mark.text):
+        if is_telling(mark.text):
             yield from self._everywhere(user, mark.text)
             return
         yield from self._members_of(self._own_classes(mark.node), mark.text)
@@ -106,9 +106,9 @@ class Lookups:
             yield from self._names_of(module_of(file_of(mark.node)))
         if not classes and conventions.calls_on_strangers(source):
             yield from (each for each in self._everywhere(user, mark.text) if each.kind == Kind.METHOD)
-        if mark.text == "*" and not user.in_test_file and self._is_new(user.language, "unimported"):
-            if conventions.loads_by_name(repository):
-                yield from filter(self._is_unimported, repository.symbols.values())
+        is_open = mark.text == "*" and not user.in_test_file
+        if is_open and self._is_new(user.language, "unimported") and conventions.loads_by_name(repository):
+            yield from filter(self._is_unimported, repository.symbols.values())
 
     def _is_new(self, where: str | int, pattern: str) -> bool:
         """Whether this search is being made for the first time."""

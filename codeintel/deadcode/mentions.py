@@ -4,12 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
+from typing import Final
 
+from codeintel.deadcode import patterns
+from codeintel.deadcode.lookups import is_telling
 from codeintel.deadcode.texts import Mention, Texts
 from codeintel.deadcode.web import Web, is_module
 from codeintel.languages import is_project_file
 from graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark, file_of, module_of
 from graphstore.records import Symbol
+
+_PLACEHOLDER: Final = re.compile(r"%s|\$?\{[^{}\n]*\}")
+_PRIVATE_TEMPLATE: Final = re.compile(r"""_(?<=["'`]_)(?:\w|%s|\$?\{[^{}\n]*\})+(?=["'`])""")
 
 
 class Mentions:
@@ -34,13 +40,51 @@ class Mentions:
             if not is_project_file(mention.path) or mention.line_of(symbol.name, (".", ":")):
                 return f"named in {mention.path}:{mention.line_of(symbol.name)}"
         for module in self._embedded.get(symbol.name, ()):
-            if self._may_mean(module, symbol):
-                return f"named in an example or inline template in {module.path}"
+            if self._may_mean(module, symbol, symbol.name):
+                return f"named in a string or example in {module.path}"
         if self.web.rules[symbol.language].conventions.named_in_strings:
             for module in self._strings.get(symbol.name, ()):
-                if self._may_mean(module, symbol) and not self._means_a_namesake(module, symbol):
+                if self._may_mean(module, symbol, symbol.name) and not self._means_a_namesake(module, symbol):
                     return f"its name is a string in {module.path}"
+            for stem in self._stems(symbol.name):
+                for module in self._strings.get(stem, ()):
+                    if self._may_mean(module, symbol, stem):
+                        return f'a computed name may begin with "{stem}", a string in {module.path}'
+            for template, matches, module in self._templates if symbol.name[0] == "_" else ():
+                if matches(symbol.name) and self._may_mean(module, symbol, template):
+                    return f'"{template}" in {module.path} may spell its name'
         return None
+
+    @cached_property
+    def _templates(self) -> list[tuple[str, patterns.Matcher, Symbol]]:
+        """Format strings that make a private name, which is then for a lookup rather than for people."""
+        found = []
+        for module in self._modules if self._open_lookups else ():
+            for template in _PRIVATE_TEMPLATE.findall(
+                self.web.rules[module.language].repository.text(module.path)
+            ):
+                glob = _PLACEHOLDER.sub("*", template)
+                if "*" in glob and is_telling(glob):
+                    found.append((template, patterns.any_of([glob]), module))
+        return found
+
+    @cached_property
+    def _modules(self) -> list[Symbol]:
+        return self.web.in_place(each for node, each in self.web.symbols.items() if is_module(node))
+
+    def _stems(self, name: str) -> Iterator[str]:
+        """What a lookup could be given to build the name from: `_on_`, and `_on` where it adds the joint."""
+        for joint in re.finditer(r"(?<=[^_]{2})_", name) if self._open_lookups else ():
+            stem = name[: joint.start()]
+            yield f"{stem}_"
+            is_distinctive = stem.startswith("_") and "_" in stem.lstrip("_")
+            if is_distinctive or "*_*" in self._open_lookups:
+                yield stem
+
+    @cached_property
+    def _open_lookups(self) -> set[str]:
+        """The patterns of the lookups that spell nothing of what they look for."""
+        return {mark.text for mark in self.web.graph.marks(Mark.DYNAMIC) if not mark.text.strip("*_")}
 
     def _text_mentions(self, symbol: Symbol) -> list[Mention]:
         in_any_text = self.web.rules[symbol.language].conventions.named_in_text
@@ -51,16 +95,14 @@ class Mentions:
             if mention.family == family or (in_any_text and mention.family is None)
         ]
 
-    def _may_mean(self, module: Symbol, symbol: Symbol) -> bool:
+    def _may_mean(self, module: Symbol, symbol: Symbol, word: str) -> bool:
         if self.web.families[module.language] != self.web.families[symbol.language]:
             return False
         if module.path != symbol.path:
             return True
         # What a definition says of itself goes with it.
         lines = self.web.rules[symbol.language].repository.lines(symbol.path)
-        return any(
-            symbol.name in line for line in (*lines[: symbol.start_line - 1], *lines[symbol.end_line :])
-        )
+        return any(word in line for line in (*lines[: symbol.start_line - 1], *lines[symbol.end_line :]))
 
     def _means_a_namesake(self, module: Symbol, symbol: Symbol) -> bool:
         """Whether the file's string was traced to another definition, as that of `mock.patch` is."""
@@ -84,14 +126,14 @@ class Mentions:
         marks = {mark.node: mark.text for mark in self.web.graph.marks(Mark.STRING)}
         for module in self.web.in_place(self.web.symbols[module_of(file_of(node))] for node in marks):
             words = marks.get(module.node, "").replace(".", " ").replace(":", " ").split()
-            for word in self.web.named.keys() & words:
+            for word in words:
                 found[word].append(module)
         return found
 
     @cached_property
     def _embedded(self) -> dict[str, list[Symbol]]:
         found: dict[str, list[Symbol]] = defaultdict(list)
-        for module in self.web.in_place(each for node, each in self.web.symbols.items() if is_module(node)):
+        for module in self._modules:
             rules = self.web.rules[module.language]
             for name in set(rules.conventions.embedded_names(rules.repository.text(module.path))):
                 found[name].append(module)

@@ -25,6 +25,7 @@ class Rules:
         self.is_inert_decorator = patterns.dotted(
             [*stated.inert_decorators.split(), *settings.inert_decorators]
         )
+        self.is_member_decorator = patterns.dotted(stated.member_decorators.split())
         self.is_entry_base = patterns.dotted([*stated.entry_bases.split(), *settings.entry_bases])
         self.is_inert_base = patterns.dotted([*stated.inert_bases.split(), *settings.inert_bases])
         self.is_protocol_member = patterns.dotted(stated.protocol_members.split())
@@ -63,6 +64,6 @@ class Rules:
         # The visible members of an entry point come with it, so most globs need not be tried on them.
         has_members = own or any("." in glob.partition("::")[2] for glob in globs)
         for symbol in self.repository.symbols.values() if globs else ():
-            if symbol.parent and (has_members or "." not in symbol.qualname):
-                if in_file(symbol.path)(symbol.qualname):
-                    yield symbol
+            is_tried = symbol.parent and (has_members or "." not in symbol.qualname)
+            if is_tried and in_file(symbol.path)(symbol.qualname):
+                yield symbol

@@ -108,8 +108,9 @@ class Web:
 
     @cached_property
     def called_from_outside(self) -> set[int]:
-        """The classes, and members written apart from theirs, that a library's base class may call."""
-        return {m.node for m in self.outside_ancestors if not self.rules_of(m.node).is_inert_base(m.text)}
+        """The classes whose members a library's base may call, and the members that it surely does."""
+        heirs = {m.node for m in self.outside_ancestors if not self.rules_of(m.node).is_inert_base(m.text)}
+        return heirs | {m.node for m in self.decorators if self.rules_of(m.node).is_member_decorator(m.text)}
 
     def rules_of(self, node: int) -> Rules:
         return self.rules[self.symbols[node].language]
@@ -148,7 +149,7 @@ class Web:
             flags = member.flags
             if (
                 flags & _WITH_THE_CLASS
-                or member.node in outside
+                or (member.node in outside and member.kind != Kind.CLASS)
                 or (flags & Flag.OVERRIDE and member.node not in self.overridden)
                 or (member.kind == Kind.FIELD and not flags & Flag.PRIVATE)
                 or (owner.node in outside and rules.conventions.is_visible(member))

@@ -94,6 +94,8 @@ class Conventions:
 
     # What one of these decorates is an entry point, and so keeps its class alive.
     entry_decorators: ClassVar[str] = ""
+    # What one of these decorates is in use for as long as its class is: validators, life-cycle hooks.
+    member_decorators: ClassVar[str] = ""
     # These register nothing. Any other decorator from outside the repository makes its target uncertain.
     inert_decorators: ClassVar[str] = ""
     # A class with one of these outside ancestors is found by its framework without being named.

@@ -13,11 +13,13 @@ from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from graphstore.records import Symbol
 
 _NOT_INSTALLED = re.compile(r"(docs?|examples?|scripts|tools|benchmarks?)/|(setup|noxfile|conftest)\.py")
+_SETTINGS_FILE = re.compile(r"settings\w*(/\w+)?\.py$")
 _PRIVATE_MODULE = re.compile(r"(^|/)_(?!_init__\.py)")
 _STAR_IMPORT = re.compile(r"\s*from\s+\S+\s+import\s+\*")
 _EXAMPLE_OR_TEMPLATE = re.compile(r"(?m)>>> .*(?:\n[ \t]*\.\.\. .*)*|\{[{%] .*?[%}]\}")
 _FORMATTED_MEMBER = re.compile(r"\{\w*((?:\.\w+)+)[!:}]")
 _CODE_IN_A_STRING = re.compile(r"""\b(?:exec|eval|timeit|Timer|run|runctx|query)\(\s*[rf]?["'](.*)""")
+_AFTER_A_MODULE_NAME = re.compile(r"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")  # f"{__name__}.X"
 _CALLED_LOOKUP = re.compile(r"(?s)getattr\((?!self,|cls,)[^\n]*\)\(|(\w+) = getattr\((?!self,|cls,).*\b\1\(")
 _LOADERS = ("importlib", "__import__", "pkgutil", "import_string", "runpy", "pkg_resources")
 _STREAM_METHODS = frozenset({"read", "write"})
@@ -28,12 +30,16 @@ _SELF_REGISTERING = re.compile(r"(django\..*(Model|User|Config|Command|Migration
 class Python(Conventions):
     duck_typed = True
     entry_decorators = """
-        route get post put ?.patch *API*.patch Flask.patch Blueprint.patch delete head options trace websocket api_route middleware on_event
-        exception_handler errorhandler app_errorhandler before_*request after_*request teardown_*
-        *context_processor *template_filter *template_global *template_test url_defaults
-        url_value_preprocessor user_loader command group callback result_callback
+        route get post put ?.patch *API*.patch Flask.patch Blueprint.patch delete head options trace
+        websocket api_route middleware on_event exception_handler errorhandler app_errorhandler
+        before_*request after_*request teardown_* *context_processor *template_filter *template_global
+        *template_test url_defaults url_value_preprocessor user_loader command group callback result_callback
         task shared_task periodic_task actor job scheduled_job receiver connect connect_via listens_for
         register register_lookup Library.* simple_tag inclusion_tag hookimpl nox.session given when then
+    """
+    member_decorators = """
+        *validator field_serializer model_serializer computed_field validates validates_schema
+        pre_load post_load pre_dump post_dump declared_attr reconstructor admin.display admin.action
     """
     inert_decorators = """
         property setter getter deleter *cached_property classproperty staticmethod classmethod
@@ -53,18 +59,19 @@ class Python(Conventions):
     """
     entry_symbols = """
         **/management/commands/*::Command **/migrations/*::Migration
-        **/versions/*::upgrade* **/versions/*::downgrade* **/versions/*::*revision **/versions/*::branch_labels
-        **/versions/*::depends_on **/settings.py **/settings/*.py **/*_settings.py **/settings_*.py
+        **/versions/*::upgrade* **/versions/*::downgrade* **/versions/*::*revision
+        **/versions/*::branch_labels **/versions/*::depends_on
         **/urls.py::urlpatterns **/urls.py::app_name **/urls.py::handler* **/templatetags/*::register
         **/wsgi.py::app* **/asgi.py::app* **/app.py::app **/main.py::app **/app.py::create_app
         **/__init__.py::create_app **/app.py::make_app **/__init__.py::default_app_config
         **/conf.py **/*.conf.py **/fabfile.py **/dodo.py **/sitecustomize.py
-        **/conftest.py::collect_ignore* *::pytest_* *::pytestmark *::load_tests *::__*__ *::__unittest *::lambda_handler
+        **/conftest.py::collect_ignore* *::pytest_* *::pytestmark *::load_tests *::__unittest
+        *::__*__ *::lambda_handler
     """
     protocol_members = """
         readinto readinto1 read1 readline readlines writelines flush seek tell truncate fileno isatty
         readable writable seekable keys find_spec find_module load_module create_module exec_module
-        invalidate_caches _repr_*_ _ipython_*_ _asdict _missing_ _generate_next_value_
+        invalidate_caches _*_ _asdict
         process_view process_exception process_template_response db_for_read db_for_write allow_relation
         allow_migrate to_python to_url deconstruct resolve_expression pytest_*
     """
@@ -76,6 +83,11 @@ class Python(Conventions):
     """
 
     def entry_points(self, repository: Repository) -> Iterator[Symbol]:
+        for path in filter(_SETTINGS_FILE.search, repository.files):
+            if re.search(
+                r"\b(INSTALLED_APPS|SECRET_KEY|BOT_NAME|DATABASES)\b|import \*", repository.text(path)
+            ):
+                yield from (each for each in repository.top_level(path) if each.name.isupper())
         for folder, distribution in _distributions(repository).items():
             for module, name in distribution.entry_points:
                 stem = module.replace(".", "/")
@@ -134,6 +146,8 @@ class Python(Conventions):
         pieces = (
             _EXAMPLE_OR_TEMPLATE.findall(source) if any(s in source for s in (">>> ", "{{ ", "{% ")) else []
         )
+        if any(name in source for name in ("__name__", "__module__", "__package__")):
+            pieces += _AFTER_A_MODULE_NAME.findall(source)
         if ".format(" in source:
             pieces += _FORMATTED_MEMBER.findall(source)
         if any(call in source for call in ("exec(", "eval(", "timeit", "cProfile")):
@@ -333,6 +347,8 @@ def _constant_doubt(repository: Repository, constant: Symbol) -> str | None:
         > 1
     ):
         return "never read, but set in several places"
+    if constant.name.isupper() and re.search(r"settings|config", constant.path):
+        return "may be a setting that a framework reads"
     is_data = all(each.kind == Kind.CONSTANT for each in repository.top_level(constant.path))
     if (
         not constant.flags & Flag.PRIVATE
