@@ -2,14 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 
-from codeintel.changes.diffs import Diff
-from codeintel.changes.findings import Directory
+from codeintel.changes.diffs import Diff, FileChange
+from codeintel.changes.findings import Directory, path_of
 from codeintel.changes.lines import kept_lines
 from codeintel.changes.results import Changes, SymbolChange
+from codeintel.languages import language_of
 from graphstore.graph import Graph
-from graphstore.records import Symbol
+from graphstore.model import Mark
+from graphstore.records import NodeMark, Symbol
+
+
+def faults_of(graph: Graph) -> list[NodeMark]:
+    """The names that lead nowhere and the calls that do not fit."""
+    return [*graph.marks(Mark.MISSING), *graph.marks(Mark.MISFIT)]
 
 
 class Sides:
@@ -18,7 +26,6 @@ class Sides:
         self.after = Directory(after)
         self._diff = diff
         self._closing = closing
-        self._files = {file.old_path: file for file in diff.files}
         self._kept_lines: dict[str, dict[int, int]] = {}
         self._fates = {change.old_id: change for change in changes.symbols if change.old_id}
 
@@ -27,9 +34,42 @@ class Sides:
         """Made only if it is needed: it takes longer than all the rest."""
         from codeintel.indexing.overlay import overlay
 
-        copy = overlay(self.after.graph.connection, self._diff.base_contents())
+        contents = replace(self._diff, files=list(self._files.values())).base_contents()
+        copy = overlay(self.after.graph.connection, contents)
         self._closing.callback(copy.close)
         return Directory(Graph(copy))
+
+    @cached_property
+    def faults(self) -> list[NodeMark]:
+        return faults_of(self.after.graph)
+
+    @cached_property
+    def _files(self) -> dict[str, FileChange]:
+        """The files that `before` puts back, by old path.
+
+        That is slow, so a file stays as it is now if only bodies changed in it, which can't have
+        used what was lost, and which have no fault in or next to them.
+        """
+        graph = self.after.graph
+        needed = set()
+        lost_names = set()
+        for change in self.changes.symbols:
+            is_body_edit = change.change == "changed" and change.signature is None and not change.rebound
+            if not is_body_edit or not self.after.get(change.id):
+                needed |= {change.path, path_of(change.old_id or change.id)}
+            if change.old_id and change.change != "changed":
+                lost_names.add(change.old_id.partition("::")[2].partition("#")[0].rpartition(".")[2])
+        faulty = {mark.node for mark in self.faults}
+        suspects = faulty | {used for _, used in graph.used_by(faulty)}
+        needed |= {symbol.path for symbol in graph.symbols(suspects).values()}
+        return {
+            file.old_path: file
+            for file in self._diff.files
+            if file.status != "modified"
+            or not language_of(file.path)
+            or file.path in needed
+            or any(name.encode(errors="replace") in (file.before or b"") for name in lost_names)
+        }
 
     def changed(self) -> Iterator[tuple[SymbolChange, Symbol]]:
         """Each change whose symbol the changed code still has."""

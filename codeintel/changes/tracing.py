@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import Final
 
 from codeintel.changes.diffs import Diff
 from codeintel.changes.findings import Findings, Link
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import Changes, Updated
-from codeintel.changes.sides import Sides
+from codeintel.changes.sides import Sides, faults_of
 from codeintel.languages import is_project_file, language_of
 from codeintel.queries.neighbours import uses_of
 from codeintel.queries.report import Broken
 from graphstore.graph import ALL_KINDS, Graph
 from graphstore.model import Confidence, EdgeKind, Kind, Mark
 from graphstore.records import NodeMark, Symbol
-
-_FAULTS: Final = (Mark.MISSING, Mark.MISFIT)
 
 
 def trace(diff: Diff, changes: Changes, graph: Graph) -> Findings:
@@ -95,13 +92,13 @@ def _imports_left_behind(sides: Sides) -> Iterator[Broken]:
 
 
 def _new_faults(sides: Sides, diff: Diff, links: list[Link]) -> Iterator[Broken]:
-    """The names that lead nowhere and the calls that do not fit, less those that the base has too."""
+    """The faults that the base does not have too."""
     after = sides.after.graph
-    faults = [mark for kind in _FAULTS for mark in after.marks(kind)]
+    faults = sides.faults
     if not faults or not _may_be_new(sides, diff, links, faults):
         return
     before = sides.before.graph
-    old_faults = [mark for kind in _FAULTS for mark in before.marks(kind)]
+    old_faults = faults_of(before)
     old_users = before.symbols({mark.node for mark in old_faults})
     known: dict[tuple[int, str], list[int | None]] = {}
     for mark in old_faults:
