@@ -196,7 +196,7 @@ class _Matcher:
         parameters = self.evaluator.symbols[function[1]].parameters
         types = self.evaluator.parameter_types(function[1]) if values else ()
         declared, fits = [UNKNOWN_VALUE] * len(values), [_UNSURE] * len(values)
-        if len(types) == len(values) and not names and not any([mode for _, mode, _ in parameters]):
+        if len(types) == len(values) and not names and not any(mode for _, mode, _ in parameters):
             return _Candidate(function, list(types), list(map(self.fit, values, types)), 0)
         is_variadic = any(mode & Mode.REST for _, mode, _ in parameters)
         for position, at in pair_up(parameters, range(len(values)), names) if types else ():
@@ -222,20 +222,12 @@ class _Matcher:
                 continue
             if fit == _UNSURE or (fit == _ANYTHING and their_fit == _UNSURE):
                 return False
-            if one.slack == _VARIADIC > other.slack and their_fit > _UNSURE:
-                return False
-            if one.slack < _VARIADIC == other.slack:
+            # Fixed arity is tried first, however distant its types.
+            if one.slack < other.slack == _VARIADIC:
                 continue
-            if fit > _ANYTHING < their_fit < _SAME - 1 and min(fit, their_fit) > _CONVERTED:
-                # Of two ancestors the more specific wins, whichever comes first in the order of lookup.
-                if self.fit(theirs, mine) > _UNSURE and self.fit(mine, theirs) <= _UNSURE:
-                    return False
-                is_better = is_better or self.fit(theirs, mine) <= _UNSURE < self.fit(mine, theirs)
-                is_better = is_better or fit > their_fit
-            elif fit < their_fit:
+            if fit < their_fit or (other.slack < one.slack == _VARIADIC and their_fit > _UNSURE):
                 return False
-            else:
-                is_better = is_better or fit > their_fit
+            is_better = is_better or fit > their_fit
         return is_better
 
     def fit(self, actual: Value, declared: Value) -> int:

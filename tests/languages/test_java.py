@@ -1,5 +1,8 @@
 """What Java's names, receivers and overloads resolve to."""
 
+import pytest
+
+from codeintel.languages import is_test_path
 from graphstore.model import Flag
 
 
@@ -66,7 +69,8 @@ def test_types_travel_through_generics_and_lambdas(link):
         class Items extends Box<Item> {}
         interface Visitor { void visit(int depth, Tag tag); }
         class A {
-            <T extends Item> void run(Items items, List<Item> list, Map<String, Tag[]> map, T bounded, Object o) {
+            <T extends Item> void run(Items items, List<Item> list, Map<String, Tag[]> map,
+                    T bounded, Object o) {
                 items.get().tag();  // calls: Box.get, Item.tag
                 bounded.tag();  // calls: Item.tag
                 for (var each : list) each.tag();  // calls: Item.tag
@@ -236,3 +240,17 @@ def test_long_chains(link):
     chain, words = ".next()" * 1500, " + next()" * 5000
     linked = link(f"// file: A.java\nclass A {{ A next() {{ return this{chain}; }} Object all = 1{words}; }}")
     assert linked.confidence("A.java::A.next", "A.java::A.next") == "exact"
+
+
+@pytest.mark.parametrize(
+    ("path", "is_test"),
+    [
+        ("lib/src/main/java/org/test/LoadTest.java", False),
+        ("java/security/spec/KeySpec.java", False),
+        ("app/src/androidTest/kotlin/Robot.kt", True),
+        ("src/testFixtures/java/Fakes.java", True),
+        ("src/CartTest.java", True),
+    ],
+)
+def test_source_sets_decide_what_is_a_test(path, is_test):
+    assert is_test_path(path) == is_test

@@ -197,3 +197,10 @@ def test_private_names_stay_in_their_file(link):
         }
         fun action() {}
     """)
+
+
+def test_long_chains_and_deep_builders(link):
+    chain, nest = "\n.also { it.go() }" * 400, "also { " * 60 + "it.go()" + " }" * 60
+    linked = link(f"// file: A.kt\nclass A {{\nfun go() {{}}\nfun a() = A(){chain}\nfun b() = {nest}\n}}\n")
+    assert linked.confidence("A.kt::A.a", "A.kt::A.go") == "exact"
+    assert ("A.kt::A.b", "go") in linked.unresolved or linked.confidence("A.kt::A.b", "A.kt::A.go")

@@ -35,6 +35,9 @@ _BASE_LISTS = ("super_interfaces", "extends_interfaces")
 
 
 class JavaReader(StatementReader):
+    superclass = UNKNOWN  # of the class being read
+    components: tuple[Parameter, ...] = ()  # of the record being read
+
     def read_module(self, root: Node) -> FileFacts:
         if root.is_error:
             self.on_ERROR(root)
@@ -155,9 +158,6 @@ class JavaReader(StatementReader):
             self.use(self.member(self.superclass, DEFAULT_CONSTRUCTOR), Use.MENTION, body)
         self.note_functional_method(index)
         self.class_, self.superclass, self.components = outer
-
-    superclass = UNKNOWN  # of the class being read
-    components: tuple[Parameter, ...] = ()  # of the record being read
 
     def _hide_outer_locals(self, body: Node) -> None:
         for member in body.named_children:

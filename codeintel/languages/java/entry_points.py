@@ -80,6 +80,9 @@ class Java(Conventions):
         if symbol.flags & Flag.IMPLICIT:
             return "never named, but the language may ask for it"
         owner = repository.symbols.get(symbol.parent)
+        is_in_nested_class = symbol.qualname.count(".") > (symbol.kind != Kind.CLASS)
+        if symbol.in_test_file and is_in_nested_class and not symbol.flags & Flag.PRIVATE:
+            return "never named, but a test's nested classes are often there to be found by reflection"
         if owner and symbol.flags & Flag.EXPORTED and owner.name in _reflected_classes(repository):
             return f"never called, but the class {owner.name} is handed to code that may use reflection"
         return None

@@ -124,9 +124,8 @@ class ExpressionReader(TypeReader):
             if name in REFLECTION:
                 self.reflect(name, receiver, listed, node)
             callee = self.expression(Op.MEMBER, receiver, name)
-        found = self.expression(
-            Op.CALL, callee, tuple(self.read_arguments(callee, listed)) if listed else (), ()
-        )
+        arguments = tuple(self.read_arguments(callee, listed)) if listed else ()
+        found = self.expression(Op.CALL, callee, arguments, ())
         self.uses += (self.owner, found, Use.CALL, name_node.start_point[0] + 1)
         return found
 

@@ -27,9 +27,9 @@ _SPECIFICATION = re.compile(
 
 class KotlinReader(MemberReader):
     superclass = UNKNOWN  # the first base of the class being read
+    facade = ""  # the class that Java sees the file's top level as
 
     def read_module(self, root: Node) -> FileFacts:
-        # Java sees a file's top level as a class.
         stem = self.definitions[0].name.partition(".")[0]
         self.facade = f"{stem[:1].upper()}{stem[1:]}Kt"
         if root.is_error:

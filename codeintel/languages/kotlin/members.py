@@ -42,6 +42,7 @@ class MemberReader(ExpressionReader):
     def __init__(self, path: str, source: bytes, parsed: Repaired, grammar: Grammar) -> None:
         super().__init__(path, parsed.data, grammar)
         self.source = source
+        self.in_initialiser = False  # an `init` block
         self.blanked_type_arguments = parsed.type_arguments
         self.blanked_annotations = list(parsed.annotations)  # those that no definition has claimed
         # The primary constructor's plain parameters, which initialisers can see but methods cannot.
@@ -118,8 +119,6 @@ class MemberReader(ExpressionReader):
     def in_declarations(self) -> bool:
         """Whether what is being read is directly in a class or file, not in code."""
         return self.definitions[self.owner].kind in (Kind.CLASS, Kind.MODULE) and not self.in_initialiser
-
-    in_initialiser = False
 
     def _extend(self, index: int, parts: list[Node], name_node: Node) -> None:
         """Read the receiver's type, if one stands before the name."""

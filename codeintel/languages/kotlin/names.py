@@ -70,7 +70,8 @@ class NameReader(TypeReader):
 
     def narrow(self, node: Node, value: int, type_: int) -> None:
         """A smart cast: for the rest of its scope the name has both types."""
-        both = self.generic("", (type_, value))
+        op, name, earlier, _ = self.expressions[value]
+        both = self.generic("", (type_, earlier if (op, name) == (Op.GENERIC, "") else value))
         if node.kind_id in self.identifiers:
             self.declare(VALUE + self.name(node), both)
         elif node.type == "this_expression":
