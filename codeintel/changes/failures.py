@@ -7,6 +7,7 @@ from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import ANY_NAME
 from codeintel.changes.stranded import Site, Stranded
 from codeintel.facts import written_name
+from codeintel.languages import load
 from codeintel.queries.report import Broken
 from graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
 from graphstore.records import Symbol
@@ -35,6 +36,8 @@ class Failures:
             return False  # its file could not be read, so it may well be there
         if used.kind == Kind.MODULE:
             return edge.kind == EdgeKind.IMPORTS and not self._finds_another_module(site)
+        if self._no_longer_compiles(site):
+            return True
         if edge.kind == EdgeKind.OVERRIDES or not site.dangles:
             return False
         if any(m.kind == Mark.MISSING and m.text == used.name for m in self._after.marks_on([user.node])):
@@ -46,9 +49,26 @@ class Failures:
             class_ = self._sides.now(holder) if cause.old_id == used.id else self._sides.after.get(cause.id)
             return class_ is not None and not self._may_have(class_, used.name)
         # Where any name may be a global, none is ever marked as missing. But this one was the file's own.
-        was_own = holder.id == user.path and edge.confidence == Confidence.EXACT
-        stand_ins = {*self._rebound.get(user.path, ()), *(now.name for now in site.reaches)}
-        return was_own and stand_ins.isdisjoint((used.name, ANY_NAME))
+        return holder.id == user.path and edge.confidence == Confidence.EXACT and not self._has_stand_in(site)
+
+    def _no_longer_compiles(self, site: Site) -> bool:
+        """Where declared types bind names, one that had a target and now has none is an error, though
+        it looks just like a library's."""
+        language = load(site.user.language)
+        is_bound = site.edge.confidence == Confidence.EXACT and site.edge.kind != EdgeKind.OVERRIDES
+        if not (language.typed and language.overloads and is_bound) or self._has_stand_in(site):
+            return False
+        holder = self._before.symbol(site.used.parent)
+        if holder.kind != Kind.CLASS:
+            return True
+        # If the class went too, the sites that name the class are the ones that certainly fail.
+        class_ = self._sides.now(holder)
+        return class_ is not None and not self._hierarchy.is_open(class_)
+
+    def _has_stand_in(self, site: Site) -> bool:
+        """Whether the name now means something else there, or a changed import may supply it."""
+        names = {*self._rebound.get(site.user.path, ()), *(now.name for now in site.reaches)}
+        return not names.isdisjoint((site.used.name, ANY_NAME))
 
     def _may_have(self, class_: Symbol, name: str) -> bool:
         """As an attribute that is only assigned, from an ancestor, or because the object is of a subclass."""

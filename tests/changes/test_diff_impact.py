@@ -382,3 +382,22 @@ def test_a_property_that_becomes_an_attribute_breaks_nothing(after_edit):
     before = source + "    @property\n    def size(self): return 1\n"
     report = after_edit({"a.py": before}, {"a.py": source.replace("pass", "self.size = 1")})
     assert (report.broken, ids(report.affected)) == ([], {"a.py::A.f"})
+
+
+JAVA = {
+    "p/Box.java": "package p;\npublic class Box {\n  int size;\n  void open() {}\n}\n",
+    "p/App.java": "package p;\nclass App {\n  void run(Box box) {\n    box.open();\n    box.size++;\n  }\n}\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("edits", "lines"),
+    [
+        ({"p/Box.java": None}, [3]),
+        ({"p/Box.java": ("  void open() {}\n", "")}, [4]),
+        ({"p/Box.java": ("size", "width")}, [5]),
+        ({"p/Box.java": None, "p/App.java": ("package p;", "package p; import lib.Box;")}, []),
+    ],
+)
+def test_what_no_longer_compiles_is_broken(after_edit, edits, lines):
+    assert sites(after_edit(JAVA, edits)) == [f"p/App.java:{line}" for line in lines]
