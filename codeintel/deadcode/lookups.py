@@ -67,6 +67,10 @@ class Lookups:
             self._offer(
                 self._matching(mark, self._candidates(mark)), mark.node, mark.line, f"looks up {name}"
             )
+        for mark in due:
+            for symbol in self._matching(mark, self._loaded_by_name(mark)):
+                reason = "nothing imports its file, and this code loads files and members by name"
+                self.reach.offer(symbol.node, Cause(Why.UNSEEN, reason, symbol.node))
         uses = [use for use in self._modules_as_values if has(use.source)]
         self._modules_as_values = [use for use in self._modules_as_values if not has(use.source)]
         for use in uses:
@@ -98,7 +102,7 @@ class Lookups:
         yield from self._members_of(self._own_classes(mark.node), mark.text)
         rules = self.web.rules[user.language]
         conventions, repository = rules.conventions, rules.repository
-        if conventions.looks_only_at_itself("".join(repository.lines(user.path)[mark.line - 1 : mark.line])):
+        if self._is_on_itself(mark):
             return
         source, classes = repository.source(user), self._classes_at_hand(user)
         yield from self._members_of(classes, mark.text)
@@ -106,9 +110,21 @@ class Lookups:
             yield from self._names_of(module_of(file_of(mark.node)))
         if not classes and conventions.calls_on_strangers(source):
             yield from (each for each in self._everywhere(user, mark.text) if each.kind == Kind.METHOD)
-        is_open = mark.text == "*" and not user.in_test_file
-        if is_open and self._is_new(user.language, "unimported") and conventions.loads_by_name(repository):
-            yield from filter(self._is_unimported, repository.symbols.values())
+
+    def _loaded_by_name(self, mark: NodeMark) -> Iterable[Symbol]:
+        """What a wholly computed name may mean in the files that only a computed import could load."""
+        user = self.web.symbols[mark.node]
+        if mark.text != "*" or user.in_test_file or self._is_on_itself(mark):
+            return ()
+        rules = self.web.rules[user.language]
+        if self._is_new(user.language, "unimported") and rules.conventions.loads_by_name(rules.repository):
+            return filter(self._is_unimported, rules.repository.symbols.values())
+        return ()
+
+    def _is_on_itself(self, mark: NodeMark) -> bool:
+        rules = self.web.rules_of(mark.node)
+        lines = rules.repository.lines(self.web.symbols[mark.node].path)
+        return rules.conventions.looks_only_at_itself("".join(lines[mark.line - 1 : mark.line]))
 
     def _is_new(self, where: str | int, pattern: str) -> bool:
         """Whether this search is being made for the first time."""

@@ -40,7 +40,7 @@ class DeadCode:
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "DeadCode":
-        return cls(*([Finding(**row) for row in plain[name]] for name in ("dead", "uncertain")))
+        return cls([Finding(**row) for row in plain["dead"]], [Finding(**row) for row in plain["uncertain"]])
 
     def within(self, paths: Collection[str]) -> "DeadCode":
         dead, uncertain = ([f for f in each if f.path in paths] for each in (self.dead, self.uncertain))

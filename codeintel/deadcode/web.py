@@ -164,7 +164,7 @@ class Web:
     @cached_property
     def twins(self) -> dict[int, list[int]]:
         """Definitions of one name that stand or fall together: accessors, and a name that is bound again."""
-        found = {}
+        found: dict[int, list[int]] = {}
         for later in self.symbols.values():
             if "#" in later.id and (
                 later.flags & _ACCESSOR or self.rules[later.language].conventions.duck_typed

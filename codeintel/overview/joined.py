@@ -9,6 +9,8 @@ from codeintel.overview.export import Export, ExportedEdge
 from codeintel.queries.search import Match
 from graphstore.model import Kind
 from knowledge.globs import covers
+from knowledge.library import Library
+from knowledge.standing import Standing
 
 LESSON: Final = "lesson"
 _ANCHORS: Final = ("applies_to", "mentions")
@@ -47,15 +49,15 @@ def with_lessons(code: Export, placements: Placements, *, whole: bool) -> Export
         if link.predicate not in _ANCHORS and link.object in standings and {source, link.object} & shown
     ]
     shown.update(end for edge in relations for end in (edge.source, edge.target))
-    lessons = [
-        LessonNode(
-            *(lesson.id, LESSON, lesson.id, lesson.id, library.where(lesson.space, lesson.path)),
-            *(lesson.line, lesson.line, lesson.type, lesson.title, each.state, each.status),
-        )
-        for name, each in sorted(standings.items())
-        if name in shown and (lesson := each.lesson)
-    ]
+    lessons = [_node(library, standings[name]) for name in sorted(shown)]
     return Export([*nodes.values(), *lessons], [*code.edges, *edges, *relations])
+
+
+def _node(library: Library, standing: Standing) -> LessonNode:
+    lesson = standing.lesson
+    place = library.where(lesson.space, lesson.path), lesson.line, lesson.end_line
+    told = lesson.type, lesson.title, standing.state, standing.status
+    return LessonNode(lesson.id, LESSON, lesson.id, lesson.id, *place, *told)
 
 
 def _covered(placement: Placement, nodes: dict[str, Match]) -> Iterator[str]:

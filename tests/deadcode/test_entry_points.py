@@ -137,7 +137,7 @@ def test_names_that_are_computed(judge):
         import importlib, sys
         getattr(importlib.import_module(sys.argv[1]), sys.argv[2])
         # file: plugins/greet.py
-        def greet(): ...  # uncertain: computed name
+        def greet(): ...  # uncertain: nothing imports its file
     """)
 
 
@@ -147,7 +147,9 @@ def test_an_object_made_only_to_be_handed_over(judge):
         import fire
         class Commands:
             def deploy(self): ...  # uncertain: for a library to call
-        fire.Fire(Commands())
+        class StubPrinter:
+            def _call_print(self): ...  # uncertain: stands in
+        fire.Fire(Commands(), StubPrinter)
     """)
 
 

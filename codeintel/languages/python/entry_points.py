@@ -22,6 +22,7 @@ _CODE_IN_A_STRING = re.compile(r"""\b(?:exec|eval|timeit|Timer|run|runctx|query)
 _AFTER_A_MODULE_NAME = re.compile(r"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")  # f"{__name__}.X"
 _CALLED_LOOKUP = re.compile(r"(?s)getattr\((?!self,|cls,)[^\n]*\)\(|(\w+) = getattr\((?!self,|cls,).*\b\1\(")
 _LOADERS = ("importlib", "__import__", "pkgutil", "import_string", "runpy", "pkg_resources")
+_STAND_IN = re.compile(r"(Mock|Fake|Stub)(?![a-z])")
 _STREAM_METHODS = frozenset({"read", "write"})
 # Within the libraries whose hooks are known, the bases that find their subclasses.
 _SELF_REGISTERING = re.compile(r"(django\..*(Model|User|Config|Command|Migration)|celery\..*)\w*")
@@ -278,12 +279,14 @@ def _method_doubt(repository: Repository, method: Symbol) -> str | None:
         return "a library that takes the object for a file would call it"
     is_mangled = method.name.startswith("__")
     class_ = repository.symbols[method.parent]
+    if _STAND_IN.search(class_.name):
+        return "its class stands in for another, whose users may call it"
     if is_mangled and repository.graph.unresolved_named([f"_{class_.name.lstrip('_')}{method.name}"]):
         return "used by its mangled name"
     # A base that assigns `self.name` holds no definition for the graph to see overridden.
-    for base in () if is_mangled else _ancestors(repository, class_):
-        if re.search(rf"\b(self|cls)\.{re.escape(method.name)}\s*(:.*)?=[^=]", repository.source(base)):
-            return f"takes the place of an attribute of {base.name}"
+    for ancestor in () if is_mangled else _ancestors(repository, class_):
+        if re.search(rf"\b(self|cls)\.{re.escape(method.name)}\s*(:.*)?=[^=]", repository.source(ancestor)):
+            return f"takes the place of an attribute of {ancestor.name}"
     for base in () if is_mangled else repository.outside_ancestors(method.parent):
         is_hook = method.name in _private_hooks()[1] or f"super().{method.name}" in repository.source(method)
         if (is_hook and not hasattr(builtins, base)) or not _is_familiar(base):
