@@ -18,6 +18,7 @@ from codeintel.linking.values import (
     RECEIVER,
     RECEIVER_CLASS,
     SUPER,
+    UNKNOWN_ATOM,
     VARIABLE,
     Atom,
     Value,
@@ -212,7 +213,9 @@ def _call(
         if call is None:
             outcome.is_overloaded = True
             return
-        callees = overloads.choose(evaluator, frame, callees, call[2], call[3])
+        offered, callees = callees, overloads.choose(evaluator, frame, callees, call[2], call[3])
+        if UNKNOWN_ATOM in callees and offered[0][1] and not outcome.unresolved:
+            outcome.unresolved = (evaluator.symbols[offered[0][1]].name, EdgeKind.CALLS)
         confidence = confidence if len(callees) == 1 else Confidence.LIKELY
 
     def passes_to(function: Atom, is_sole: bool) -> None:
