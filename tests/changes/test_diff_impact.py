@@ -386,7 +386,7 @@ def test_a_property_that_becomes_an_attribute_breaks_nothing(after_edit):
 
 JAVA = {
     "p/Box.java": "package p;\npublic class Box {\n  int size;\n  void open() {}\n}\n",
-    "p/App.java": "package p;\nclass App {\n  void run(Box box) {\n    box.open();\n    box.size++;\n  }\n}\n",
+    "p/App.java": "package p;\nclass App {\n void run(Box box) {\n  box.open();\n  box.size++;\n }\n}\n",
 }
 
 
