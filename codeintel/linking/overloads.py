@@ -20,6 +20,7 @@ from codeintel.linking.values import (
     GENERIC,
     INSTANCE,
     RECEIVER,
+    UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     Atom,
     Value,
@@ -79,7 +80,8 @@ def choose(
         if any(atom[0] == CLASS for atom in others):
             return others
         if _has_unseen_rivals(evaluator, language, functions[0]):
-            return ((FOREIGN_MEMBER, 0, symbols[functions[0][1]].name), *others)
+            # The number of arguments is proof that it is the library's. Their types are less sure.
+            return (UNKNOWN_ATOM if fitting else (FOREIGN_MEMBER, 0, symbols[functions[0][1]].name), *others)
         return (*_unhidden(evaluator, fitting or functions), *others)
     if language.extensions_overload:
         viable = _innermost(evaluator, viable)
@@ -123,8 +125,10 @@ def _innermost(evaluator: Evaluator, viable: list[_Candidate]) -> list[_Candidat
 def _has_unseen_rivals(evaluator: Evaluator, language: Language, function: Atom) -> bool:
     """Whether the receiver may inherit other overloads from a library."""
     receiver = function[2]
-    if receiver is None or receiver[1] <= 0 or function[1] < 0:
+    if receiver is None or function[1] < 0:
         return False
+    if receiver[1] <= 0:
+        return receiver[0] == FOREIGN  # an extension, which the class's own members come before
     if hierarchy.is_open(evaluator, receiver[1]):
         return True
     return bool(root_member(evaluator, language, evaluator.symbols[function[1]].name))

@@ -98,3 +98,7 @@ def test_a_changed_import_affects_only_the_users_of_that_name(impact_of_edit):
 
 def test_comments_change_nothing(impact_of_edit):
     assert not impact_of_edit(COIN, "{ return times; }", "{\n /** why */ return times; // so\n}").affected
+
+
+def test_a_renamed_class_breaks_its_users(impact_of_edit):
+    assert names(impact_of_edit(COIN, "class Coin", "class Piece").broken) >= {"Cart.total", "ring"}

@@ -204,3 +204,22 @@ def test_long_chains_and_deep_builders(link):
     linked = link(f"// file: A.kt\nclass A {{\nfun go() {{}}\nfun a() = A(){chain}\nfun b() = {nest}\n}}\n")
     assert linked.confidence("A.kt::A.a", "A.kt::A.go") == "exact"
     assert ("A.kt::A.b", "go") in linked.unresolved or linked.confidence("A.kt::A.b", "A.kt::A.go")
+
+
+def test_a_library_base_does_not_swallow_own_methods(link):
+    linked = link("""
+        // file: A.kt
+        import lib.Screen
+        class A : Screen() {
+            private fun wait(millis: Long) {}
+            private fun show(text: String) {}
+            fun run(other: Screen) {
+                wait(100)  // calls: A.wait
+                show(1)  // calls: nothing
+                other.close()  // calls: nothing
+            }
+        }
+        fun Screen.close(quietly: Boolean) {}
+    """)
+    assert ("A.kt::A.run", "show") in linked.unresolved
+    assert not linked.marks("MISFIT")

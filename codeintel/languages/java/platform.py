@@ -161,10 +161,11 @@ class Jvm(Language):
         if len(found) == 1 and found[0][0] == CLASS and key != name and not self.calls_classes:
             return found
         if key == name:
-            wanted: tuple[int, ...] = (FUNCTION, CLASS) if self.calls_classes else (FUNCTION,)
-            fitting = [a for a in found if a[0] in wanted]
+            fitting = [
+                a for a in found if a[0] == FUNCTION or (self.calls_classes and _is_type(evaluator, a))
+            ]
         elif key.startswith(TYPE):
-            fitting = [a for a in found if a[0] == CLASS or evaluator.symbols[a[1]].kind == Kind.TYPE]
+            fitting = [a for a in found if _is_type(evaluator, a)]
         else:
             fitting = [a for a in found if a[0] in (CLASS, VARIABLE, MODULE)]
         if unit is None:
@@ -221,6 +222,10 @@ class Jvm(Language):
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
         return ((EXTERNAL, 0, dotted.replace(VALUE, "")),)
+
+
+def _is_type(evaluator: Evaluator, atom: Atom) -> bool:
+    return atom[0] == CLASS or evaluator.symbols[atom[1]].kind == Kind.TYPE
 
 
 def property_keys(method: str) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from tree_sitter import Language as Grammar
 
 from codeintel.facts import EXTENDED, written_name
 from codeintel.languages.java.names import ACTUAL, COMPANION, FULL, TYPE, VALUE, extension_key, package_key
-from codeintel.languages.java.platform import Jvm, as_accessor
+from codeintel.languages.java.platform import CONVERSIONS, Jvm, as_accessor
 from codeintel.languages.kotlin.classes import KotlinReader
 from codeintel.languages.kotlin.repair import parse_tolerantly
 from codeintel.languages.kotlin.twins import may_implement, nearest_twins
@@ -57,9 +57,13 @@ class Kotlin(Jvm):
     root_type = "Any"
     extensions_overload = True
     calls_classes = True
+    # A literal takes the integer type that is expected of it.
+    conversions = CONVERSIONS | {
+        "Int": (*CONVERSIONS["Int"], "Long", "Short", "Byte", "UInt", "ULong", "UByte")
+    }
     implicit_packages = ("kotlin", "kotlin.collections", "kotlin.text", "kotlin.sequences", "kotlin.io")
     stubbed_packages = re.compile(
-        r"kotlin(\.(collections|sequences|reflect))?|java\.(lang|util(\.concurrent)?)"
+        r"kotlin(\.(collections|sequences|reflect))?|java\.(lang(\.ref)?|util(\.concurrent(\.atomic)?)?)"
     )
 
     @cached_property
