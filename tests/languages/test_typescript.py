@@ -182,6 +182,15 @@ def test_only_calls_that_typescript_rejects_are_misfits(link):
     assert linked.marks("MISFIT") == {("a.ts::bad", "two: needs `b`")}
 
 
+def test_a_reassigned_function_may_still_be_the_first(link):
+    link("""
+        // file: a.js
+        var order = function () {}
+        function reset() { order = function () {} }     // references: order
+        function sort(items) { items.sort(order) }      // references: order
+    """)
+
+
 def test_prototypes_make_classes(link):
     link("""
         // file: a.js

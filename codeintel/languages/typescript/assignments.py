@@ -74,6 +74,10 @@ class AssignmentReader(ObjectReader):
                 self.use(current, Use.STORE, target)
                 if index in self.untyped_fields:
                     self.hold(index, value)
+            elif current in self.symbols:  # a function or an import: later uses may still mean it
+                self.use(current, Use.STORE, target)
+                self.locals[name] = self.union((current, self.opaque(value))) or current
+                self.symbols.add(self.locals[name])
             elif name in self.locals and not (self.is_typed and self.expressions[current][0] == Op.INSTANCE):
                 # Kept past the end of the block, and beside what the variable held before.
                 self.locals[name] = self.union((current, value))
