@@ -53,7 +53,7 @@ class Guesses:
         self._catalogue = catalogue
         self._importers: dict[int, list[int]] = {}  # by file
         self._holders: dict[int, list[int]] = {}  # by module: what uses it as a value
-        self._tables: dict[int, list[int]] = {}  # by decorator: the constants that it uses
+        self._tables: dict[int, list[int]] = {}  # by decorator: the constants of its file that it uses
 
     def into(self, usages: list[Usage], near: Set[int]) -> Iterator[Link]:
         """What may reach these nodes. Those `near` the change get the benefit of more doubt."""
@@ -96,6 +96,8 @@ class Guesses:
             return  # tests call these themselves, and the class is a base of them all
         elif member.parent in self._extending_libraries and not member.flags & Flag.PRIVATE:
             guess = BY_BASE
+        elif member.flags & Flag.STATIC and member.node not in self._decorated:
+            return  # frameworks are handed instances
         elif not member.is_used or (
             member.parent in self._looking_up_anything and not member.flags & Flag.PRIVATE
         ):
@@ -184,7 +186,9 @@ class Guesses:
     def _tables_of(self, decorator: int) -> list[int]:
         if decorator not in self._tables:
             body = [decorator, *(symbol.node for symbol in self._graph.members(decorator))]
-            used = self._graph.symbols({target for _, target in self._graph.used_by(body)})
+            used = self._graph.symbols(
+                {target for _, target in self._graph.used_by(body) if file_of(target) == file_of(decorator)}
+            )
             self._tables[decorator] = [node for node, symbol in used.items() if symbol.kind == Kind.CONSTANT]
         return self._tables[decorator]
 

@@ -28,7 +28,7 @@ class Sighting(NamedTuple):
 
 
 class _Source(NamedTuple):
-    bodies: dict[int, int]  # for the line of each `def`, that of its first statement
+    bodies: dict[tuple[str, int], int]  # for the name and line of each `def`, the line of its first statement
     ran: dict[int, int]  # see Recording.lines
 
 
@@ -53,9 +53,9 @@ class Observations:
         if symbol.kind not in (Kind.FUNCTION, Kind.METHOD) or symbol.flags & Flag.TEST:
             return None
         source = self._source(symbol.path)
-        if not source or symbol.line not in source.bodies:
+        if not source or (symbol.name, symbol.line) not in source.bodies:
             return None
-        body = (1 << symbol.end_line + 1) - (1 << source.bodies[symbol.line])
+        body = (1 << symbol.end_line + 1) - (1 << source.bodies[symbol.name, symbol.line])
         by_context = [self._runs[context] for context, lines in source.ran.items() if lines & body]
         # Code that ran outside any test, as on import, may have shaped every test.
         return Sighting({run for runs in by_context for run in runs}, all(by_context))
@@ -72,9 +72,6 @@ class Observations:
             except OSError:
                 self._changed[path] = True
         return self._changed[path]
-
-    def measures(self, path: str) -> bool:
-        return self._recording.measures(path)
 
     def hides_runs(self, symbol: Symbol, runs: Set[Run]) -> bool:
         """Whether it ran in one of these tests on behalf of others, as a cache or a wide fixture does."""
@@ -115,7 +112,9 @@ class Observations:
         if everything & ~code & ~3 or not all(everything >> line & 1 for line in defined):
             self._changed[path] = True
             return None
-        return _Source({node.lineno: node.body[0].lineno for node in functions if _has_code(node)}, ran)
+        return _Source(
+            {(node.name, node.lineno): node.body[0].lineno for node in functions if _has_code(node)}, ran
+        )
 
     @cached_property
     def _runs(self) -> dict[int, list[Run]]:

@@ -1,10 +1,9 @@
 """Weighs the kinds of evidence into one list of tests."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from codeintel.changes.inert import is_inert
 from codeintel.selection import untraced
@@ -16,11 +15,8 @@ from codeintel.selection.subjects import Subject
 from codeintel.selection.tracing import Cause, Trace
 from codeintel.wording import count
 from graphstore.graph import Graph
-from graphstore.model import Flag, Kind, Mark, file_of
+from graphstore.model import Mark, file_of
 from graphstore.records import Symbol
-
-if TYPE_CHECKING:
-    from codeintel.selection.observed import Observations
 
 _RANK: Final = {
     Evidence.CHANGED: 0,
@@ -136,58 +132,19 @@ class Selector:
     def _add_observed(self, seeds: Sequence[Symbol], file: Path, direct: bool) -> None:
         from codeintel.selection.observed import Observations
         from codeintel.selection.recording import open_recording
+        from codeintel.selection.weighing import Weighing
 
         with open_recording(file, (file.path for file in self._catalogue.files.values())) as recording:
             observations = Observations(recording, self._root, self._catalogue)
-            self._weigh(seeds, observations, direct)
-
-    def _weigh(self, seeds: Sequence[Symbol], observations: Observations, direct: bool) -> None:
-        # A function's own locals run only when it does.
-        outer = {seed.node for seed in seeds if seed.kind in (Kind.FUNCTION, Kind.METHOD)}
-        seeds = [seed for seed in seeds if not (seed.flags & Flag.LOCAL and seed.parent in outer)]
-        sightings = {seed: observations.of(seed) for seed in seeds}
-        known = [seed for seed, sighting in sightings.items() if sighting and sighting.is_whole]
-        rest = [seed for seed, sighting in sightings.items() if not (sighting and sighting.is_whole)]
-        trace = self._trace(known, direct)
-        traced = trace.tests(chains_only=direct)
-        unobserved = self._trace(rest, direct).tests(chains_only=direct)
-        self._add({run: cause for run, cause in unobserved.items() if cause.evidence == Evidence.CHANGED})
-        for seed, sighting in sightings.items():
-            reason = f"ran {seed.qualname} when coverage was recorded"
-            for run in sighting.runs if sighting else ():
-                cause = traced.get(run) or unobserved.get(run)
-                self._found.setdefault(run, Cause(Evidence.OBSERVED, cause.depth if cause else None, reason))
-        self._add(unobserved)
-        self._add(traced if direct else self._beyond_recording(trace, traced, observations))
-        if stale := sorted({seed.path for seed in rest if observations.has_changed(seed.path)}):
+            weighing = Weighing(
+                self._graph, self._catalogue, observations, partial(self._trace, direct=direct)
+            )
+            self._add(weighing.tests(seeds, direct=direct))
+        paths = sorted({seed.path for seed in weighing.unobserved if not seed.in_test_file})
+        if stale := [path for path in paths if observations.has_changed(path)]:
             self._notes.append(f"The graph was used for {_some(stale)}, changed since coverage was recorded.")
-        if unmeasured := sorted(
-            {s.path for s in rest if not observations.measures(s.path) and not s.in_test_file}
-        ):
+        if unmeasured := [path for path in paths if not recording.measures(path) and path not in stale]:
             self._notes.append(f"The graph was used for {_some(unmeasured)}, which coverage did not measure.")
-
-    def _beyond_recording(
-        self, trace: Trace, traced: dict[Run, Cause], observations: Observations
-    ) -> dict[Run, Cause]:
-        """Of the tests that the graph offers, those that a recording can't rule out."""
-        reached = self._graph.symbols(trace.steps).values()
-        detours = [
-            symbol
-            for symbol in reached
-            if (symbol.language == "python" and observations.has_changed(symbol.path))
-            or (not trace.steps[symbol.node].guess and observations.hides_runs(symbol, self._found.keys()))
-        ]
-        # Coverage does not follow a test into a program that it starts.
-        detours += [symbol for symbol in reached if trace.steps[symbol.node].launches]
-        kept = self._trace(set(detours), direct=False).tests()
-        # A test that names the code breaks with its name or signature, even if it only mocks it.
-        return {
-            run: cause
-            for run, cause in traced.items()
-            if run in kept
-            or run not in observations.recorded
-            or (cause.evidence, cause.depth) == (Evidence.CHAIN, 1)
-        }
 
     # What the graph can't follow
 

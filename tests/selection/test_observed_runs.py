@@ -33,8 +33,12 @@ LIMIT = on_import()
 import app
 def show():
     return app.pick(False)
+# file: flags.py
+NEW = False
 # file: test_app.py
-import app, front
+import app, flags, front
+def test_flagged():
+    app.pick(flags.NEW)
 def test_true():
     app.pick(True)
 def test_false():
@@ -91,12 +95,17 @@ def test_observed_runs_replace_the_graph(project):
 def test_what_a_recording_cannot_show_is_left_to_the_graph(project):
     assert selected(project, "load") == {"test_first": "observed", "test_second": "chain"}
     assert selected(project, "hook") == {"test_fire": "chain"}
-    assert len(selected(project, "on_import")) == 7
+    assert len(selected(project, "on_import")) == 8
 
 
 def test_code_changed_since_may_have_opened_a_new_way(project):
     rewrite(project, "front.py", "False", "True", seconds_later=5)
     assert selected(project, "rare")["test_show"] == "chain"
+
+
+def test_a_value_changed_elsewhere_may_too(project):
+    rewrite(project, "flags.py", "False", "True", seconds_later=5)
+    assert selected(project, "rare").keys() == {"test_true", "test_hidden", "test_flagged"}
 
 
 def test_a_new_test_is_found_by_the_graph(project):
