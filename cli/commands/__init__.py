@@ -27,6 +27,7 @@ MODULES: Final = {
     "status": "index",
     "watch": "watch",
     "mcp": "mcp",
+    "hook": "hook",
 }
 
 

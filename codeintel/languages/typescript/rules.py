@@ -65,7 +65,6 @@ class TypeScript(Language):
     function_type = "Function"
     tuple_type = "Tuple"
     common_members = names.COMMON_MEMBERS
-    unlisted_prefixes = ("",)  # fields and object literals take no part in guesses, whatever their names
 
     def parse(self, path: str, data: bytes) -> Tree:
         if path.endswith(names.COMPONENT_EXTENSIONS):

@@ -1,0 +1,1 @@
+"""What coding agents use: the MCP server and the pre-edit hook."""

@@ -1,0 +1,197 @@
+"""The MCP tools. Each docstring is what the agent reads to choose one."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from codeintel import CodeIntelError, Project
+from codeintel.queries.report import Impact
+
+from .answers import DEFAULT_BUDGET, SMALLEST_BUDGET, clip, fit, say
+
+_TARGET = "A name, a dotted tail (Store.get), an id (app/store.py::Store.get), a file, a folder or path:LINE."
+Target = Annotated[str, Field(description=_TARGET)]
+Targets = Annotated[list[str] | None, Field(description=f"{_TARGET} Leave out to use `diff`.")]
+Diff = Annotated[
+    str | None,
+    Field(description='"HEAD" for the uncommitted changes, or a branch for all since its merge base.'),
+]
+Budget = Annotated[int, Field(ge=SMALLEST_BUDGET, description="The most tokens that the answer may take.")]
+Format = Annotated[Literal["text", "json"], Field(description="Text is shorter and has the verdict first.")]
+Anchors = Annotated[list[str] | None, Field(description="The symbols, files, folders or globs it is about.")]
+LessonType = Literal["principle", "correction", "decision", "model", "guideline", "pitfall", "process"]
+Stage = Literal["evaluate", "plan", "build", "review", "test", "debug", "deliver"]
+
+# Whatever an MCP client says of itself, it is never trusted as a person.
+ACTOR = "agent:mcp"
+
+READING = ("find", "impact", "callers", "callees", "path", "tests", "dead", "check", "lessons")
+WRITING = ("add_lesson", "update_lesson", "cite_lessons")
+
+
+class Tools:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def find(self, text: str, budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
+        """Find symbols and files by part of a name, in any case; * and ? are wildcards. Gives their ids."""
+        return fit("find", lambda rows: self._project.find(text, limit=rows), budget, format)
+
+    def impact(
+        self,
+        targets: Targets = None,
+        diff: Diff = None,
+        what_if: Annotated[
+            list[Literal["delete", "rename", "signature"]] | None,
+            Field(description="Compare these ways of changing the targets."),
+        ] = None,
+        depth: Annotated[int | None, Field(ge=1, description="List dependents only this far out.")] = None,
+        budget: Budget = DEFAULT_BUDGET,
+        format: Format = "text",
+    ) -> str:
+        """Call this before changing code: the risk, the callers, the tests that reach it, what could not
+        be resolved, and the team's lessons there. With `diff`, what your edits affect and have broken."""
+        _require_one(targets, diff)
+        report: Impact
+        if not targets:
+            kind, report = "diff", self._project.impact_of_diff(diff, depth=depth)
+        elif what_if:
+            kind, report = "whatif", self._project.what_if(*targets, actions=what_if, depth=depth)
+        else:
+            kind, report = "impact", self._project.impact(*targets, depth=depth)
+        if format == "text" and budget == DEFAULT_BUDGET:
+            screenful = say(kind, report, format, screenful=True)
+            if clip(screenful, budget) == screenful:
+                return screenful
+        fitting = report.within(budget, lambda cut: say(kind, cut, format, screenful=False))
+        answer = say(kind, fitting, format, screenful=False)
+        return answer if format == "json" else clip(answer, budget)
+
+    def callers(self, target: Target, budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
+        """What calls, refers to, extends or overrides a symbol, with each site."""
+        return fit("callers", lambda rows: self._project.callers(target, limit=rows), budget, format)
+
+    def callees(self, target: Target, budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
+        """What a symbol calls, refers to or extends, with each site."""
+        return fit("callees", lambda rows: self._project.callees(target, limit=rows), budget, format)
+
+    def path(
+        self, source: Target, target: Target, budget: Budget = DEFAULT_BUDGET, format: Format = "text"
+    ) -> str:
+        """The shortest chain of calls by which `source` reaches `target`."""
+        return _whole("path", self._project.path(source, target), budget, format)
+
+    def tests(
+        self,
+        targets: Targets = None,
+        diff: Diff = None,
+        direct: Annotated[
+            bool, Field(description="Only those with a call chain: fewer, but not all.")
+        ] = False,
+        budget: Budget = DEFAULT_BUDGET,
+        format: Format = "text",
+    ) -> str:
+        """The tests to run for some code or for your edits, nearest first, each with its reason."""
+        _require_one(targets, diff)
+
+        def select(rows: int) -> object:
+            return self._project.tests(*targets or (), diff=diff, direct=direct, limit=rows)
+
+        return fit("tests", select, budget, format, screenful=False, direct=direct)
+
+    def dead(
+        self,
+        paths: Annotated[list[str] | None, Field(description="Only in these files and folders.")] = None,
+        budget: Budget = DEFAULT_BUDGET,
+        format: Format = "text",
+    ) -> str:
+        """Code that no entry point reaches. Only the first list is safe to delete; the uncertain is not."""
+        return fit(
+            "dead", lambda rows: self._project.dead(*paths or (), limit=rows), budget, format, screenful=False
+        )
+
+    def check(self, diff: Diff = "HEAD", budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
+        """Whether your edits pass the team's rules, as CI will judge them; with `diff` null, whether the
+        whole repository does. A change that needs approval can only get it from a person."""
+        return _whole("check", self._project.check(diff), budget, format)
+
+    def lessons(
+        self,
+        targets: Annotated[
+            list[str] | None, Field(description="The lessons about these files or symbols.")
+        ] = None,
+        search: Annotated[
+            str | None, Field(description="The lessons and notes that hold these words.")
+        ] = None,
+        id: Annotated[str | None, Field(description="One lesson in full, with its history.")] = None,
+        stage: Stage | None = None,
+        budget: Budget = DEFAULT_BUDGET,
+        format: Format = "text",
+    ) -> str:
+        """Read what the team has learned. With no `targets`, `search` or `id`: a brief to start work with."""
+        project = self._project
+        if sum(map(bool, (targets, search, id))) > 1:
+            raise CodeIntelError("give only one of `targets`, `search` and `id`")
+        if search:
+            return fit("lessons", lambda rows: project.search_lessons(search, limit=rows), budget, format)
+        if targets:
+            return _whole("lessons", project.lessons_for(*targets, stage=stage), budget, format)
+        found = project.show_lesson(id) if id else project.brief(stage=stage, budget=budget)
+        return _whole("lessons", found, budget, format)
+
+    def add_lesson(
+        self,
+        title: Annotated[str, Field(description="One line that says what to do or avoid.")],
+        type: LessonType | None = None,
+        body: Annotated[str | None, Field(description="Why, and the evidence.")] = None,
+        applies_to: Anchors = None,
+        kind: Annotated[
+            Literal["episodic", "static", "derived"] | None,
+            Field(description="Episodic (the default) fades. Static waits for a person to promote it."),
+        ] = None,
+        confidence: Annotated[float | None, Field(ge=0, le=1)] = None,
+        sources: Annotated[
+            list[str] | None, Field(description="For a derived lesson: two or more ids.")
+        ] = None,
+        rationale: Annotated[str | None, Field(description="For a derived lesson: how it follows.")] = None,
+    ) -> str:
+        """Record something that you learned here and that the next person to change this code should know."""
+        fields: dict[str, Any] = {
+            "kind": kind,
+            "confidence": confidence,
+            "sources": sources,
+            "rationale": rationale,
+        }
+        written = self._project.add_lesson(
+            title, actor=ACTOR, type=type, body=body, applies_to=applies_to, **fields
+        )
+        return say("lessons", written, "text")
+
+    def update_lesson(
+        self,
+        id: str,
+        reason: str,
+        title: str | None = None,
+        body: str | None = None,
+        applies_to: Anchors = None,
+    ) -> str:
+        """Correct a lesson. This makes a new version with a new id; what you leave out stays as it was."""
+        written = self._project.update_lesson(
+            id, reason=reason, actor=ACTOR, title=title, body=body, applies_to=applies_to
+        )
+        return say("lessons", written, "text")
+
+    def cite_lessons(self, ids: list[str], note: str = "") -> str:
+        """Say that these lessons changed what you did, which keeps them alive. Not for merely reading."""
+        return say("lessons", self._project.cite_lessons(*ids, note=note, actor=ACTOR), "text")
+
+
+def _require_one(targets: list[str] | None, diff: str | None) -> None:
+    if bool(targets) == (diff is not None):
+        raise CodeIntelError('give either `targets` or `diff` ("HEAD" for the uncommitted changes)')
+
+
+def _whole(report: str, result: object, budget: int, format: str) -> str:
+    """For a result with no rows to drop. JSON can't be clipped, so text stands in for what is too long."""
+    answer = say(report, result, format)
+    return answer if clip(answer, budget) == answer else clip(say(report, result, "text"), budget)
