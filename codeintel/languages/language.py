@@ -49,7 +49,9 @@ class Language(ABC):
     # Member names that libraries use too, so that a lone definition proves nothing about an
     # unknown receiver. None turns such guesses off.
     common_members: ClassVar[frozenset[str] | None] = None
-    unlisted_prefixes: ClassVar[tuple[str, ...]] = ("__",)  # of members left out of such guesses
+    # Members that start with none of these are all provided under `guesses.member_key`, so one that
+    # no file provides is certainly not the repository's.
+    unlisted_prefixes: ClassVar[tuple[str, ...]] = ("",)
     # A name that the module binds means just that in all of its scopes, with no need to ask the rules.
     module_names_win: ClassVar[bool] = False
 

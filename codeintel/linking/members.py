@@ -55,6 +55,9 @@ def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth:
         if INSTANCE <= tag <= RECEIVER_CLASS:
             found = evaluator.lookup(atom[1], name)
             atoms += bound(found, atom) if found else _missing(evaluator, unit, atom, name, depth)
+            if tag == RECEIVER and found and found[0][0] == VARIABLE and _is_assigned(evaluator, found[0]):
+                # What `self` is only ever assigned, a subclass may declare.
+                atoms += _declared_below(evaluator, unit, atom, name)
             if found and unit.language.extensions_overload:
                 atoms += unit.language.extension_member(evaluator, unit, atom, name)
         elif tag == MODULE:
@@ -80,6 +83,18 @@ def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth:
         else:
             atoms.append(PENDING_ATOM if tag == PENDING else UNKNOWN_ATOM)
     return distinct(atoms)
+
+
+def _is_assigned(evaluator: Evaluator, member: Atom) -> bool:
+    return evaluator.symbols[member[1]].kind == Hidden.ATTRIBUTE
+
+
+def _declared_below(evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+    if unit.language.common_members is None:
+        return ()
+    found = guesses.in_subclasses(evaluator, unit, receiver[1], name)
+    methods = tuple([atom for atom in found if atom[0] == FUNCTION])
+    return (*bound(methods, receiver), UNKNOWN_ATOM) if methods else ()
 
 
 def bound(found: Value, receiver: Atom) -> Value:

@@ -275,3 +275,17 @@ def test_cycles_and_long_chains_end(link):
         from a import A, loop
         class B(A): ...
     """)
+
+
+def test_a_subclass_may_declare_what_its_base_only_assigns(link):
+    link("""
+        # file: main.py
+        class Base:
+            def __init__(self):
+                if not hasattr(self, "_store"):
+                    self._store = print
+            def put(self):
+                self._store()  # calls: Fast._store
+        class Fast(Base):
+            def _store(self): ...
+    """)
