@@ -124,7 +124,7 @@ def _innermost(evaluator: Evaluator, viable: list[_Candidate]) -> list[_Candidat
 
 def _has_unseen_rivals(evaluator: Evaluator, language: Language, function: Atom) -> bool:
     """Whether the receiver may inherit other overloads from a library."""
-    receiver = function[2]
+    receiver: Atom | None = function[2]
     if receiver is None or function[1] < 0:
         return False
     if receiver[1] <= 0:
