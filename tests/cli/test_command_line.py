@@ -63,7 +63,8 @@ def test_the_shortcut_and_typer_give_the_same_answer(root, capsys, line):
 def test_mistakes_exit_2_with_nothing_on_stdout(root, capsys):
     for line, cause in (
         ("impact gte", "no symbol"),
-        ("impact", "Missing argument"),
+        ("impact", "name a target"),
+        ("callers", "Missing argument"),
         ("impact get --depth 0", "--depth"),
         ("impact get --format yaml", "--format"),
         ("impact get --as-of soon", "YYYY-MM-DD"),
