@@ -19,18 +19,19 @@ def entry_points(web: Web) -> list[Symbol]:
     for rules in web.rules.values():
         found += web.surface([*rules.entry_points, *rules.declared_api])
     found += [web.symbols[m.node] for m in web.decorators if web.rules_of(m.node).is_entry_decorator(m.text)]
-    found += web.surface(_found_by_base(web))
+    found += _found_by_base(web)
     return [*found, *_suppressed(web)]
 
 
 def _found_by_base(web: Web) -> list[Symbol]:
-    nodes = {m.node for m in web.outside_ancestors if web.rules_of(m.node).is_entry_base(m.text)}
+    heirs = {m.node for m in web.outside_ancestors if web.rules_of(m.node).is_entry_base(m.text)}
+    nodes: set[int] = set()
     # A user's pattern may also name a base class of the repository's own.
     for base, subclasses in web.subclasses.items():
         rules = web.rules_of(base)
         if rules.settings.entry_bases and rules.is_entry_base(web.symbols[base].qualname):
             nodes |= closure(subclasses, web.subclasses)
-    return [web.symbols[node] for node in nodes]
+    return [*map(web.symbols.__getitem__, heirs), *web.surface(web.symbols[node] for node in nodes)]
 
 
 def _suppressed(web: Web) -> Iterator[Symbol]:

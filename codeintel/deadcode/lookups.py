@@ -1,6 +1,7 @@
 """What code may reach by a name that it computes, or by handing a whole module or object on."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import Final
@@ -37,7 +38,8 @@ class Lookups:
             (edge for edge in uses if file_of(edge.source) != file_of(edge.target)),
             key=lambda edge: (web.symbols[edge.source].path, edge.line),
         )
-        self._searched: set[tuple[str | int, str]] = set()  # where, and for which pattern
+        self._searched: set[tuple[str, str]] = set()  # where, and for which pattern
+        self._opened: dict[str, set[int]] = defaultdict(set)  # classes, by pattern
         self._family = cache(web.family)
 
     def _place(self, mark: NodeMark) -> tuple[str, int, str]:
@@ -100,10 +102,10 @@ class Lookups:
             yield from self._everywhere(user, mark.text)
             return
         yield from self._members_of(self._own_classes(mark.node), mark.text)
-        rules = self.web.rules[user.language]
-        conventions, repository = rules.conventions, rules.repository
         if self._is_on_itself(mark):
             return
+        rules = self.web.rules[user.language]
+        conventions, repository = rules.conventions, rules.repository
         source, classes = repository.source(user), self._classes_at_hand(user)
         yield from self._members_of(classes, mark.text)
         if conventions.searches_its_file(source):
@@ -118,39 +120,49 @@ class Lookups:
             return ()
         rules = self.web.rules[user.language]
         if self._is_new(user.language, "unimported") and rules.conventions.loads_by_name(rules.repository):
-            return filter(self._is_unimported, rules.repository.symbols.values())
+            return filter(self._is_unimported, self._everywhere(user, "**"))
         return ()
 
     def _is_on_itself(self, mark: NodeMark) -> bool:
+        if not self._own_class(mark.node):
+            return False
         rules = self.web.rules_of(mark.node)
         lines = rules.repository.lines(self.web.symbols[mark.node].path)
         return rules.conventions.looks_only_at_itself("".join(lines[mark.line - 1 : mark.line]))
 
-    def _is_new(self, where: str | int, pattern: str) -> bool:
+    def _is_new(self, where: str, pattern: str) -> bool:
         """Whether this search is being made for the first time."""
         before = len(self._searched)
         self._searched.add((where, pattern))
         return len(self._searched) > before
 
-    def _members_of(self, classes: Iterable[int], pattern: str) -> Iterator[Symbol]:
-        for class_ in classes:
-            if self._is_new(class_, pattern):
-                yield from self.web.members.get(class_, ())
+    def _members_of(self, classes: set[int], pattern: str) -> list[Symbol]:
+        """Those of the classes that have not been searched for this pattern before."""
+        fresh = classes - self._opened[pattern]
+        self._opened[pattern] |= fresh
+        members = (member for class_ in fresh for member in self.web.members.get(class_, ()))
+        return [member for member in members if not member.flags & Flag.TEST]
 
-    def _everywhere(self, user: Symbol, pattern: str) -> Iterator[Symbol]:
+    def _everywhere(self, user: Symbol, pattern: str) -> list[Symbol]:
         """The symbols in the user's languages whose names hold the pattern's longest piece."""
-        web = self.web
-        family, piece = web.families[user.language], max(pattern.split("*"), key=len)
-        for name in [name for name in web.named if piece in name] if self._is_new(family, pattern) else ():
-            yield from (each for each in web.named[name] if web.families[each.language] == family)
+        family, piece = self.web.families[user.language], max(pattern.split("*"), key=len)
+        if not self._is_new(family, pattern):
+            return []
+        named = self._unreached[family]
+        return [each for name in named if piece in name for each in named[name]]
+
+    @cached_property
+    def _unreached(self) -> dict[str, dict[str, list[Symbol]]]:
+        """By family of languages and name. A test needs no lookup to reach it."""
+        found: dict[str, dict[str, list[Symbol]]] = defaultdict(dict)
+        for symbol in self.reach.unreached():
+            if symbol.parent and not symbol.flags & Flag.TEST and symbol.kind != Kind.FIELD:
+                found[self.web.families[symbol.language]].setdefault(symbol.name, []).append(symbol)
+        return found
 
     def _is_unimported(self, symbol: Symbol) -> bool:
         """At the top level of a file that only a computed import could load."""
-        return (
-            bool(symbol.parent)
-            and is_module(symbol.parent)
-            and file_of(symbol.node) not in self._imported_files
-        )
+        return is_module(symbol.parent) and file_of(symbol.node) not in self._imported_files
 
     @cached_property
     def _imported_files(self) -> set[int]:

@@ -9,7 +9,7 @@ from typing import Final
 from codeintel.deadcode import patterns
 from codeintel.deadcode.lookups import is_telling
 from codeintel.deadcode.texts import Mention, Texts
-from codeintel.deadcode.web import Web, is_module
+from codeintel.deadcode.web import Web, closure, is_module
 from codeintel.languages import is_project_file
 from graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark, file_of, module_of
 from graphstore.records import Symbol
@@ -59,7 +59,7 @@ class Mentions:
     def _templates(self) -> list[tuple[str, patterns.Matcher, Symbol]]:
         """Format strings that make a private name, which is then for a lookup rather than for people."""
         found = []
-        for module in self._modules if self._open_lookups else ():
+        for module in self._modules_near_lookups():
             for template in _PRIVATE_TEMPLATE.findall(
                 self.web.rules[module.language].repository.text(module.path)
             ):
@@ -67,6 +67,15 @@ class Mentions:
                 if "*" in glob and is_telling(glob):
                     found.append((template, patterns.any_of([glob]), module))
         return found
+
+    def _modules_near_lookups(self) -> list[Symbol]:
+        """The files with code that makes an open lookup, inherits one, or calls what makes one."""
+        web = self.web
+        makers = {mark.node for mark in web.graph.marks(Mark.DYNAMIC) if mark.text in self._open_lookups}
+        heirs = closure({web.owner[node] for node in makers if node in web.owner}, web.subclasses)
+        callers = {source for source, _ in web.graph.uses_of(makers)}
+        files = set(map(file_of, makers | heirs | callers))
+        return [module for module in self._modules if file_of(module.node) in files]
 
     @cached_property
     def _modules(self) -> list[Symbol]:

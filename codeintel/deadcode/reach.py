@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Final, NamedTuple
 
 from codeintel.deadcode.web import Web, is_module
+from graphstore.model import SLOT_MASK
 from graphstore.records import Symbol
 
 
@@ -81,19 +82,22 @@ class Reach:
         return held
 
     def spread(self) -> None:
-        web, enter, pending = self.web, self.enter, self._pending
+        web, enter, pending, causes = self.web, self.enter, self._pending, self.causes
         while pending:
             node = pending.pop()
-            symbol, cause = web.symbols[node], self.causes[node]
+            symbol, cause = web.symbols[node], causes[node]
             if symbol.in_test_file and self._held is not None:
                 self._held.setdefault(node, self.causes.pop(node))
                 continue
-            enter(web.used_by(node), cause)
+            for target in web.used_by(node):  # `enter`, spelled out where most of the time goes
+                if target not in causes and target & SLOT_MASK:
+                    causes[target] = cause
+                    pending.append(target)
             if node in web.unresolved:
                 self.use_names(web.unresolved[node].split("\n"), symbol.language, cause)
-            if node in web.owner:
-                enter((web.owner[node], *web.overridden.get(node, ())), cause)
-            elif node in web.overridden:
+            if node in web.owner and web.owner[node] not in causes:
+                enter((web.owner[node],), cause)
+            if node in web.overridden:
                 enter(web.overridden[node], cause)
             if node in web.twins:
                 enter(web.twins[node], cause)

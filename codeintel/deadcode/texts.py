@@ -18,6 +18,7 @@ _PROSE: Final = frozenset({"md", "mdx", "rst", "txt", "adoc", "markdown"})
 _NEVER_CODE: Final = frozenset(
     {"po", "pot", "mo", "lock", "sum", "map", "svg", "css", "csv", "tsv", "log", "diff", "patch", "sarif"}
     | {"png", "jpg", "jpeg", "gif", "ico", "webp", "pdf", "woff", "woff2", "ttf", "gz", "zip", "jar", "pyc"}
+    | {"tif", "tiff", "bmp", "mp3", "mp4", "wav", "eot", "otf", "so", "dll", "class", "db", "sqlite3", "mmdb"}
     | {"dot", "graphml", "mmd", "pyi", "snap", "ambr"}
 )
 _NOT_ABOUT_CODE: Final = re.compile(

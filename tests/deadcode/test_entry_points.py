@@ -203,6 +203,19 @@ def test_a_name_that_is_joined_from_a_stem_given_elsewhere(judge):
     """)
 
 
+def test_a_prefix_reaches_any_class_whatever_the_receiver_is_called(judge):
+    judge("""
+        # file: main.py
+        import pickle
+        def ask(cls, fact): return getattr(cls, "_is_%s" % fact)
+        ask(pickle.loads(b""), input())
+        # file: shapes.py
+        class Square:
+            def _is_round(self): ...  # uncertain: _is_*
+        print(Square)
+    """)
+
+
 def test_the_settings_add_entry_points(judge):
     judge("""
         # file: codeintel.toml

@@ -156,7 +156,7 @@ class Python(Conventions):
         return re.findall(r"\w+", " ".join(pieces))
 
     def looks_only_at_itself(self, line: str) -> bool:
-        return line.count("getattr(") == len(re.findall(r"getattr\((self|cls),", line)) > 0
+        return line.count("getattr(") == line.count("getattr(self,") > 0
 
     def searches_its_file(self, source: str) -> bool:
         return re.search(r"\b(globals|locals|vars|dir)\(\)|sys\.modules|__name__\)", source) is not None
