@@ -28,6 +28,7 @@ class Language(ABC):
 
     typed: ClassVar[bool] = False  # types are declared, so a member found through one is exact
     overloads: ClassVar[bool] = False  # namesakes are told apart by their arguments
+    overloaded_flags: ClassVar[int] = 0  # failing that, those with all of these flags are
     explicit_receiver: ClassVar[bool] = False  # Class.method(receiver, ...) is a way to call it
     checks_arity: ClassVar[bool] = True  # a call with too few or too many arguments fails
     drops_arguments: ClassVar[bool] = False  # a method can stand in for one with more parameters

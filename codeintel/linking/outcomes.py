@@ -209,6 +209,8 @@ def _call(
         _refer(evaluator, outcome, variables, Use.REFERENCE, confidence)
         callees = members.read(evaluator, denoted)
     choosing = language.overloads and use == Use.CALL
+    if (wanted := language.overloaded_flags) and use == Use.CALL and len(callees) > 1:
+        choosing = all(a[1] and evaluator.symbols[a[1]].flags & wanted == wanted for a in callees)
     if choosing and overloads.is_a_choice(evaluator, language, callees):
         if call is None:
             outcome.is_overloaded = True
