@@ -19,6 +19,7 @@ from graphstore.model import Flag, Kind
 _TEST = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])")
 _SUITE_HOOK = re.compile(r"(Set[uU]p|TearDown)(Suite|Test|SubTest)|(Before|After)Test")
 _LINKED_FROM_OUTSIDE = re.compile(rb"\n//(?:export|go:linkname|go:wasmexport) (\w+)")
+_LINKED_TO = re.compile(rb"\n//go:linkname \w+ \S+\.(\w+)")
 _VERSION_OR_AFFIX = re.compile(r"[/.]v\d+$|[-.]go$")
 # The methods of the standard library's interfaces, which it calls on the values that it is given.
 _PROTOCOL = re.compile(
@@ -51,6 +52,8 @@ class GoReader(ExpressionReader):
                 self._read_globals(node)
             else:
                 self.read(node)
+        for target in _LINKED_TO.findall(self.data):
+            self.use_words(target.decode(), 1)
         for holder, methods in self._methods.items():
             self.bind(holder, ALL_METHODS, self.expression(Op.UNION, tuple(methods)))
         for path in self._unaliased:
@@ -146,6 +149,8 @@ class GoReader(ExpressionReader):
         function = self.definitions[index]
         if function.name in ("init", "_") or function.name == self.package == "main":
             function.flags |= Flag.ENTRY
+        if not self.data.startswith(b"}", node.end_byte - 1):
+            function.flags |= Flag.ABSTRACT  # written in assembly
         if function.name == "init":
             self._acts_when_imported()
             self.use(self.call(self.expression(Op.DEFINITION, index)), Use.CALL, name_node)
@@ -215,7 +220,7 @@ class GoReader(ExpressionReader):
         else:
             index = self._define_global(name_node, kind, node)
         definition = self.definitions[index]
-        if kind == Kind.CLASS and not self.owner:
+        if kind == Kind.CLASS and not self.owner and self.path.endswith(".go"):  # the stub has no parts
             definition.shares = f"{self.key}.{definition.name}"
         outer, self.owner, opened = self.owner, index, self.open_scope()
         definition.type_parameters = self.declare_type_parameters(node)

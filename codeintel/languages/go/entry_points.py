@@ -1,10 +1,22 @@
 """What may use Go code from outside the repository."""
 
+import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository
 from graphstore.model import Flag, Kind
 from graphstore.records import Symbol
+
+_IGNORED = re.compile(r"^//(go:| \+)build ignore\b", re.MULTILINE)
+_HEADER_CHARACTERS = 2000
+
+
+@lru_cache(maxsize=1)
+def _folders_with_assembly(repository: Repository) -> set[str]:
+    """Those that declare a function without a body."""
+    symbols = repository.symbols.values()
+    return {s.path.rpartition("/")[0] for s in symbols if s.kind == Kind.FUNCTION and s.flags & Flag.ABSTRACT}
 
 
 class GoConventions(Conventions):
@@ -12,6 +24,9 @@ class GoConventions(Conventions):
     inert_bases = "*"
     # Reflection reaches only exported methods, which are in doubt anyway.
     named_in_strings = False
+    pure_calls = (
+        "func make new len cap append string byte rune int* uint* float* Sizeof errors.New Errorf MustCompile"
+    )
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
         return [
@@ -23,12 +38,17 @@ class GoConventions(Conventions):
         ]
 
     def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
-        if symbol.kind != Kind.METHOD:
-            return None
-        if symbol.flags & Flag.ABSTRACT:
-            return "decides which types satisfy its interface"
-        if not symbol.flags & Flag.PRIVATE:
-            return "may be called through a library's interface, a template or reflection"
+        if symbol.kind == Kind.METHOD:
+            is_private = symbol.flags & (Flag.PRIVATE | Flag.ABSTRACT)
+            return (
+                None
+                if is_private
+                else "may be called through a library's interface, a template or reflection"
+            )
+        if symbol.path.rpartition("/")[0] in _folders_with_assembly(repository):
+            return "its package has assembly, which may use it"
+        if _IGNORED.search(repository.text(symbol.path), 0, _HEADER_CHARACTERS):
+            return "its file is left out of builds, so a tool may read it"
         return None
 
 

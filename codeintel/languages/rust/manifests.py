@@ -1,0 +1,34 @@
+"""What a Cargo.toml says of its package."""
+
+import posixpath
+import tomllib
+from typing import Any
+
+_DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
+
+
+def _table(holder: object, key: str) -> dict[str, Any]:
+    found = holder.get(key) if isinstance(holder, dict) else None
+    return found if isinstance(found, dict) else {}
+
+
+class Manifest:
+    def __init__(self, folder: str, text: str) -> None:
+        try:
+            data = tomllib.loads(text.lstrip("\ufeff"))
+        except tomllib.TOMLDecodeError:
+            data = {}  # so the package has Cargo's default layout
+        library = _table(data, "lib")
+        self.folder = folder
+        self.package = str(_table(data, "package").get("name", ""))
+        self.crate = str(library.get("name", self.package)).replace("-", "_")
+        self.library = posixpath.normpath(posixpath.join(folder, str(library.get("path", "src/lib.rs"))))
+        self.renamed: dict[str, str] = {}  # the packages that it knows by other names than their own
+        self.dependencies: set[str] = set()
+        for holder in (data, _table(data, "workspace"), *_table(data, "target").values()):
+            for section in _DEPENDENCIES:
+                listed = _table(holder, section)
+                self.dependencies.update(listed)
+                for name in listed:
+                    if package := _table(listed, name).get("package"):
+                        self.renamed[name.replace("-", "_")] = str(package)

@@ -1,0 +1,79 @@
+"""The members that a Rust type has beyond its own: those of its traits, and of what it derefs to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codeintel.facts import written_name
+from codeintel.languages.rust import names, scopes
+from codeintel.languages.rust.names import OF_TRAIT, TYPE
+from codeintel.linking import members
+from codeintel.linking.questions import BASES
+from codeintel.linking.values import CLASS, INSTANCE, RECEIVER_CLASS, UNKNOWN_VALUE, Atom, Value, join
+
+if TYPE_CHECKING:
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Unit
+
+_MAX_DEREFS = 6
+_UNIVERSAL = TYPE + "Universal"  # the stub's trait for what nearly every type derives
+
+
+def beyond_own(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Value:
+    if receiver[1] and scopes.is_module(evaluator.symbols[receiver[1]]):
+        return scopes.in_module(evaluator, evaluator.symbols[receiver[1]], key) or UNKNOWN_VALUE
+    is_type = receiver[0] in (CLASS, RECEIVER_CLASS)
+    if is_type and (found := evaluator.lookup(receiver[1], names.STATIC + key)):
+        return members.bound(found, receiver)
+    key = key.removeprefix(OF_TRAIT)
+    is_field = key.startswith(names.FIELD)
+    for _ in range(_MAX_DEREFS):
+        if not is_field and (found := _from_traits(evaluator, unit, receiver, key)):
+            return members.bound(found, receiver)
+        targets = members.wrapped_by(evaluator, receiver, names.DEREF) if receiver[1] else ()
+        if not targets:
+            break
+        receiver = targets[0]
+        if not INSTANCE <= receiver[0] <= RECEIVER_CLASS:
+            return members.member(evaluator, unit, targets, key)
+        if found := evaluator.lookup(receiver[1], key):
+            return members.bound(found, receiver)
+    # A macro may have given the member to one of our types, or one of our traits to any type.
+    may_be_ours = receiver[1] > 0 or (not is_field and evaluator.provided(names.trait_member_key(key)))
+    return UNKNOWN_VALUE if may_be_ours else ()
+
+
+def _from_traits(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Value:
+    found = evaluator.lookup(receiver[1], OF_TRAIT + key) if receiver[1] else ()
+    if found and found[0][1] > 0:
+        return found
+    if receiver[1] <= 0:
+        name = evaluator.symbols[receiver[1]].name if receiver[1] else receiver[2].rpartition(".")[2]
+        if ours := _implemented_for(evaluator, unit, written_name(name), key):
+            return ours
+    (universal,) = evaluator.library(unit.language, _UNIVERSAL)
+    found = found or evaluator.own_member(universal[1], OF_TRAIT + key)
+    return found or _implemented_for(evaluator, unit, names.ANY_TYPE, key)
+
+
+def _implemented_for(evaluator: Evaluator, unit: Unit, type_name: str, key: str) -> Value:
+    """What our traits give to a type that is not ours, or to all types."""
+    declared = evaluator.provided(names.trait_member_key(key))
+    traits = {evaluator.world.parent_of(evaluator.symbols[atom[1]]).id: atom for atom in declared}
+    traits = {trait: atom for trait, atom in traits.items() if _is_in_scope(evaluator, unit, trait)}
+    found: list[Value] = []
+    for _, part, _ in evaluator.provided(names.type_key(type_name)) if traits else ():
+        for _, trait, _ in evaluator.ask((BASES, part, "")):
+            if trait in traits and not any(atom[1] > 0 for atom in evaluator.result(part)):
+                found.append(evaluator.own_member(part, OF_TRAIT + key) or (traits[trait],))
+    return join(found)
+
+
+def _is_in_scope(evaluator: Evaluator, unit: Unit, trait: int) -> bool:
+    """In any of the file's scopes."""
+    key = TYPE + evaluator.symbols[trait].name
+    return any(atom[1] == trait for atom in evaluator.derived(unit.module, key))
+
+
+def in_any_scope(evaluator: Evaluator, unit: Unit, key: str) -> Value:
+    return join(scopes.in_module(evaluator, each, key) for each in unit.definitions if scopes.is_module(each))
