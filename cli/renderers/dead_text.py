@@ -63,8 +63,10 @@ def _size(findings: list[Finding]) -> str:
 
 
 def _largest(findings: list[Finding], limit: int) -> list[Finding]:
-    """Still in source order."""
-    chosen = sorted(range(len(findings)), key=lambda at: -findings[at].lines)[:limit]
+    """Those that nothing listed uses come first. The choice stays in source order."""
+    chosen = sorted(range(len(findings)), key=lambda at: (findings[at].secondary, -findings[at].lines))[
+        :limit
+    ]
     return [findings[at] for at in sorted(chosen)]
 
 

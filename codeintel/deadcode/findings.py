@@ -76,27 +76,26 @@ def _dead(web: Web, symbol: Symbol, edges: list[Edge], dead: set[int]) -> Findin
         reason = (
             "used only by itself" if sources else "imported, but never used" if imports else "nothing uses it"
         )
-    return _finding(web, symbol, Why.UNREACHABLE, reason, [f"{path}:{line}" for path, line in imports])
+    sites = [f"{path}:{line}" for path, line in imports]
+    return _finding(web, symbol, Why.UNREACHABLE, reason, bool(users), sites)
 
 
 def _uncertain(web: Web, reach: Reach, symbol: Symbol, users: set[int], is_public: bool) -> Finding:
     why, reason, root = reach.causes[symbol.node]
+    secondary = root not in (0, symbol.node)
     if is_public and why == Why.PUBLIC:
         outside = [user for node in users if not _is_inside(user := web.symbols[node], symbol)]
-        if not all(map(_is_test_code, outside)):
+        secondary = not all(map(_is_test_code, outside)) or (secondary and not outside)
+        if secondary:
             reason = "public, and used only by other such API"
-        elif outside:
-            reason = "public, and only tests use it"
-        elif root == symbol.node:
-            reason = "public, but nothing here uses it"
         else:
-            reason = "public, and used only by other such API"
-    elif root and root != symbol.node:
+            reason = "public, and only tests use it" if outside else "public, but nothing here uses it"
+    elif secondary:
         reason = f"reached only through {_outer_name(web, root)} ({reason})"
-    return _finding(web, symbol, why, reason, [])
+    return _finding(web, symbol, why, reason, secondary, [])
 
 
-def _finding(web: Web, symbol: Symbol, why: str, reason: str, imports: list[str]) -> Finding:
+def _finding(web: Web, symbol: Symbol, why: str, reason: str, secondary: bool, imports: list[str]) -> Finding:
     members = [each for each in web.members.get(symbol.node, ()) if each.parent == symbol.node]
     apart = web.in_place(member for member in members if not _is_inside(member, symbol))
     return Finding(
@@ -104,5 +103,6 @@ def _finding(web: Web, symbol: Symbol, why: str, reason: str, imports: list[str]
         sum(each.end_line - each.start_line + 1 for each in (symbol, *apart)),
         why,
         reason,
+        secondary,
         [*(f"{each.path}:{each.start_line}-{each.end_line}" for each in apart), *imports],
     )

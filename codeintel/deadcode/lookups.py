@@ -110,7 +110,8 @@ class Lookups:
         yield from self._members_of(classes, mark.text)
         if conventions.searches_its_file(source):
             yield from self._names_of(module_of(file_of(mark.node)))
-        if not classes and conventions.calls_on_strangers(source):
+        has_receiver = classes or any(map(is_module, self.web.used_by(user.node)))
+        if not has_receiver and conventions.calls_on_strangers(source):
             yield from (each for each in self._everywhere(user, mark.text) if each.kind == Kind.METHOD)
 
     def _loaded_by_name(self, mark: NodeMark) -> Iterable[Symbol]:

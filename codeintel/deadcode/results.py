@@ -26,6 +26,7 @@ class Finding:
     lines: int
     why: str
     reason: str
+    secondary: bool  # other listed code uses it, and is the place to start
     # What must go with it, each as `path:FROM-TO`: imports of it, and members written outside it.
     also_remove: list[str]
 

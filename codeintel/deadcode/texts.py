@@ -36,7 +36,7 @@ class Mention:
     """A file in which some symbol's name stands."""
 
     def __init__(self, path: str, content: bytes) -> None:
-        self.path = path
+        self.path = path.encode(errors="replace").decode()  # for showing
         self.content = content
         self.is_test = is_test_path(path)
 

@@ -4,11 +4,12 @@ import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from math import log2
+from math import log2, sqrt
 from typing import Final, NamedTuple
 
 from codeintel.changes.history import read_history
 from codeintel.lessons.store import Store
+from codeintel.queries.places import is_vendored
 from codeintel.queries.risk import NEAR_DEPTH
 from codeintel.remembering import Answer, remembered
 from codeintel.workspace import Workspace
@@ -89,7 +90,7 @@ def _score(measure: _Measure, churn: int, pitfalls: int) -> float:
     steps = measure.nearest_test
     testing = UNTESTED_WEIGHT if steps is None else DISTANTLY_TESTED_WEIGHT if steps > NEAR_DEPTH else 1
     changing = 1 + CHURN_WEIGHT * log2(max(churn, 1))
-    return round(log2(2 + measure.dependents) * changing * testing * (1 + pitfalls), 2)
+    return round(sqrt(1 + measure.dependents) * changing * testing * (1 + pitfalls), 2)
 
 
 def _holders(measure: _Measure) -> Iterator[str]:
@@ -131,12 +132,10 @@ def _measures(graph: Graph) -> Iterator[tuple[object, ...]]:
         if each.flags & (Flag.IMPLICIT | Flag.LOCAL):
             targets.setdefault(each.parent, set()).add(each.node)
     steps = _steps_from(tests, targets)
+    copies = {file.path for file in graph.files() if is_vendored(file.path)}
     for each in symbols:
-        if (
-            each.node not in tests
-            and each.kind not in (Kind.MODULE, Kind.FIELD)
-            and not each.flags & Flag.LOCAL
-        ):
+        is_own = each.node not in tests and each.path not in copies
+        if is_own and each.kind not in (Kind.MODULE, Kind.FIELD) and not each.flags & Flag.LOCAL:
             own = users.get(each.node, [])
             yield (
                 each.id,

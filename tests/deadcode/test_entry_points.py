@@ -98,13 +98,16 @@ def test_django_and_pydantic_conventions(judge):
 def test_a_private_method_may_override_a_library_s(judge):
     judge("""
         # file: main.py
-        import textwrap, stranger
+        import click, textwrap, stranger
         class Wrapper(textwrap.TextWrapper):
             def _handle_long_word(self): ...  # uncertain: may override
             def _of_our_own(self): ...  # dead
         class Tool(stranger.Base):
             def _of_our_own(self): ...  # uncertain: stranger.Base
-        Wrapper(), Tool()
+        class Refusal(click.UsageError):
+            def show(self): ...  # uncertain: click.UsageError
+            def explain(self): ...
+        Wrapper(), Tool(), Refusal().explain()
     """)
 
 

@@ -16,7 +16,7 @@ _NOT_INSTALLED = re.compile(r"(docs?|examples?|scripts|tools|benchmarks?)/|(setu
 _SETTINGS_FILE = re.compile(r"settings\w*(/\w+)?\.py$")
 _PRIVATE_MODULE = re.compile(r"(^|/)_(?!_init__\.py)")
 _STAR_IMPORT = re.compile(r"\s*from\s+\S+\s+import\s+\*")
-_EXAMPLE_OR_TEMPLATE = re.compile(r"(?m)>>> .*(?:\n[ \t]*\.\.\. .*)*|\{[{%] .*?[%}]\}")
+_EXAMPLE_OR_TEMPLATE = re.compile(r"(?m)>>> .*(?:\n[ \t]*\.\.\. .*)*|\{[{%] .*?[%}]\}|# type: (?!ignore).*")
 _FORMATTED_MEMBER = re.compile(r"\{\w*((?:\.\w+)+)[!:}]")
 _CODE_IN_A_STRING = re.compile(r"""\b(?:exec|eval|timeit|Timer|run|runctx|query)\(\s*[rf]?["'](.*)""")
 _AFTER_A_MODULE_NAME = re.compile(r"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")  # f"{__name__}.X"
@@ -145,7 +145,9 @@ class Python(Conventions):
 
     def embedded_names(self, source: str) -> Iterable[str]:
         pieces = (
-            _EXAMPLE_OR_TEMPLATE.findall(source) if any(s in source for s in (">>> ", "{{ ", "{% ")) else []
+            _EXAMPLE_OR_TEMPLATE.findall(source)
+            if any(s in source for s in (">>> ", "{{ ", "{% ", "# type: "))
+            else []
         )
         if any(name in source for name in ("__name__", "__module__", "__package__")):
             pieces += _AFTER_A_MODULE_NAME.findall(source)
@@ -289,6 +291,8 @@ def _method_doubt(repository: Repository, method: Symbol) -> str | None:
             return f"takes the place of an attribute of {ancestor.name}"
     for base in () if is_mangled else repository.outside_ancestors(method.parent):
         is_hook = method.name in _private_hooks()[1] or f"super().{method.name}" in repository.source(method)
+        # A library's own errors, unlike the built-in ones, have methods to override.
+        is_hook |= "." in base and base.endswith(("Error", "Warning", "Exception")) and method.name[0] != "_"
         if (is_hook and not hasattr(builtins, base)) or not _is_familiar(base):
             return f"may override a method of {_spelled(base)}"
     return None
