@@ -86,7 +86,9 @@ def ancestry(evaluator: Evaluator, class_: Definition, _: str) -> Value:
     order: list[Atom] = []
     seen: set[int | Atom] = set()
 
-    def visit(atom: Atom) -> None:
+    depths: dict[Atom, int] = {}
+
+    def visit(atom: Atom, depth: int = 0) -> None:
         key = atom[1] or atom
         if key in seen:
             return
@@ -98,10 +100,14 @@ def ancestry(evaluator: Evaluator, class_: Definition, _: str) -> Value:
             for base in reversed(direct_bases(evaluator, atom[1])):
                 if atom[1] != class_.id and base[0] == INSTANCE and base[2]:
                     base = generics.substitute((base,), known, None)[0]
-                visit(base)
+                visit(base, depth + 1)
         order.append(atom)
+        depths[atom] = depth
 
     visit((INSTANCE, class_.id, ()))
+    if not evaluator.world.unit_of(class_.id).language.bases_dispatch:
+        # Of what embedded types have, the member at the least depth is promoted.
+        return tuple(sorted(reversed(order), key=depths.__getitem__))
     return tuple(reversed(order))
 
 
