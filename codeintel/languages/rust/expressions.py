@@ -58,7 +58,7 @@ class ExpressionReader(PatternReader):
         return self.library_instance(TYPE + "Iterator", self.first(self._values(node)))
 
     def on_parenthesized_expression(self, node: Node) -> int:
-        """The value of the first operand that has one, which is also what arithmetic gives."""
+        """The value of the first operand that has one."""
         handlers, found = self.handlers, NOTHING
         for child in node.named_children:
             value = handlers[child.kind_id](self, child)
@@ -66,8 +66,13 @@ class ExpressionReader(PatternReader):
                 found = value
         return found
 
-    on_unary_expression = on_binary_expression = on_else_clause = on_parenthesized_expression
+    on_unary_expression = on_else_clause = on_parenthesized_expression
     on_unsafe_block = on_async_block = on_const_block = on_parenthesized_expression
+
+    def on_binary_expression(self, node: Node) -> int:
+        """Arithmetic nearly always gives the type of one of its operands."""
+        handlers = self.handlers
+        return self.union([handlers[child.kind_id](self, child) for child in node.named_children], limit=4)
 
     def on_reference_expression(self, node: Node) -> int:
         return self.read_field(node, "value")

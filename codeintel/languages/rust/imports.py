@@ -44,7 +44,7 @@ class ImportReader(AttributeReader):
             spaces = [TYPE, VALUE]
             if place.type == "self":
                 spaces = [TYPE]
-            elif name in segments[:-1]:
+            elif name in [each for each in segments[:-1] if each != "self"][:1]:
                 spaces = [VALUE]  # as in `use parse::parse`, where the module keeps the name
             meanings = [self.path_to(segments, space, start) for space in spaces]
             for space, meaning in zip(spaces, meanings, strict=True):

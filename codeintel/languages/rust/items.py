@@ -317,12 +317,13 @@ class RustReader(ImportReader):
         while type_.type in ("reference_type", "pointer_type", "dynamic_type"):
             type_ = type_.named_children[-1]
         name = self._last_name(type_)
+        extended = "Fn" if self.is_function(value) else names.ANY_TYPE if name in generics else name
         if self.is_stub:
             return next(at for at, each in enumerate(self.definitions) if each.qualname == name)
         index = self.define(name, Hidden.PART, self.parent, node)
         part = self.definitions[index]
         part.shares, part.value = (
-            names.type_key(names.ANY_TYPE if name in generics else name),
+            names.type_key(extended),
             self.type_of(value),
         )
         part.type_parameters = tuple(map(self.word, types_in(type_.child_by_field_name("type_arguments"))))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.facts import written_name
 from codeintel.languages.rust import names, scopes
+from codeintel.languages.rust.crates import STANDARD
 from codeintel.languages.rust.names import OF_TRAIT, TYPE
 from codeintel.linking import members
 from codeintel.linking.questions import BASES
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Unit
 
 _MAX_DEREFS = 6
+_STANDARD_POINTERS = ("Deref", "DerefMut", "LazyCell", "AssertUnwindSafe", "PeekMut")  # that the stub lacks
 _UNIVERSAL = TYPE + "Universal"  # the stub's trait for what nearly every type derives
 
 
@@ -39,8 +41,18 @@ def beyond_own(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Va
         if found := evaluator.lookup(receiver[1], key):
             return members.bound(found, receiver)
     # A macro may have given the member to one of our types, or one of our traits to any type.
-    may_be_ours = receiver[1] > 0 or (not is_field and evaluator.provided(names.trait_member_key(key)))
+    may_be_ours = _may_hold_ours(receiver) or (
+        not is_field and evaluator.provided(names.trait_member_key(key))
+    )
     return UNKNOWN_VALUE if may_be_ours else ()
+
+
+def _may_hold_ours(receiver: Atom) -> bool:
+    """Another crate's type may deref to one of ours, as `Lazy<Config>` does."""
+    if receiver[1]:
+        return receiver[1] > 0
+    path = receiver[2].split(".")
+    return path[0] not in STANDARD or path[-1] in _STANDARD_POINTERS
 
 
 def _from_traits(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Value:
@@ -53,7 +65,11 @@ def _from_traits(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> 
             return ours
     (universal,) = evaluator.library(unit.language, _UNIVERSAL)
     found = found or evaluator.own_member(universal[1], OF_TRAIT + key)
-    return found or _implemented_for(evaluator, unit, names.ANY_TYPE, key)
+    if found:
+        return found
+    # A blanket impl's bounds are not checked, and the stub does not list all of a type's own members.
+    found = _implemented_for(evaluator, unit, names.ANY_TYPE, key)
+    return found + UNKNOWN_VALUE if found and receiver[1] <= 0 else found
 
 
 def _implemented_for(evaluator: Evaluator, unit: Unit, type_name: str, key: str) -> Value:

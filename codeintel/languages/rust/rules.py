@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Layout, Unit
 
 # Other crates' types of these names work as the standard ones do.
-_IMITATED = frozenset(("Result", "Future", "HashMap", "HashSet"))
+_IMITATED = frozenset(("Result", "Future", "HashMap", "HashSet", "Lazy"))
 _DOC_COMMENTS = (b"///", b"//!")
 
 

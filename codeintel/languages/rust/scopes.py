@@ -67,12 +67,7 @@ def resolve(evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Va
         return evaluator.library(unit.language, key) or ((EXTERNAL, 0, name),)
     if key.startswith(TYPE) and name[:1].islower():
         found = evaluator.module(unit.language, unit.folder, crates.DEPENDENCY + name)
-        return (
-            found
-            or _known(_in_root(evaluator, unit, key, with_globs=False))
-            or doubt
-            or ((EXTERNAL, 0, name),)
-        )
+        return found or _known(_in_root(evaluator, unit, key, with_globs=False)) or UNKNOWN_VALUE
     # A path in the 2015 edition's `use` starts from the root.
     return doubt or (_known(_in_root(evaluator, unit, key, with_globs=False)) if key.startswith(TYPE) else ())
 

@@ -178,11 +178,11 @@ class TypeReader(ScopedReader):
         # Last, so that a function's parameters have their own bounds by then.
         for name in sorted(bounds, key=lambda name: any("Fn" in self.text(each) for each in bounds[name])):
             bound = self.union([self.read(each) for each in bounds[name]])
-            value = bound if self._is_function(bound) else self.generic(name, [bound])
+            value = bound if self.is_function(bound) else self.generic(name, [bound])
             self.declare(TYPE + name, self.type_of(value))
         return tuple(names)
 
-    def _is_function(self, value: int) -> bool:
+    def is_function(self, value: int) -> bool:
         op, type_, _, _ = self.expressions[value]
         return op == Op.INSTANCE and self.expressions[type_][:2] == (Op.LIBRARY, TYPE + "Fn")
 
