@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Final, TypeVar
 
 from graphstore.database import read_meta
-from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, file_of, node_range
+from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Flag, file_of, node_range
 from graphstore.records import Brief, Edge, File, NodeMark, Symbol, UnresolvedUse
 
 ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
@@ -26,7 +26,7 @@ _ID: Final = "iif(n.qualname = '', f.path, f.path || '::' || n.qualname || n.suf
 _WITH_FILE: Final = f"CROSS JOIN files f ON f.id = n.id >> {SLOT_BITS}"
 _SYMBOLS: Final = f"""
     SELECT n.id, {_ID}, n.name, n.qualname, n.kind, f.path, n.line, n.start_line, n.end_line, n.parent,
-           n.flags, f.language, f.is_test
+           n.flags, f.language, f.is_test OR n.flags & {Flag.FOR_TESTS}
     FROM nodes n {_WITH_FILE}"""
 
 _Record = TypeVar("_Record", bound=tuple[Any, ...])

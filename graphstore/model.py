@@ -74,6 +74,7 @@ class Flag:
     AUTOUSE: Final = 1 << 17  # a fixture that applies to every test in its scope
     SETTER: Final = 1 << 18  # assigning to it calls it
     INFERRED: Final = 1 << 19  # has no declared type, so a subclass or an assignment may give it another
+    FOR_TESTS: Final = 1 << 24  # built only for tests, so it counts as in a test file wherever it stands
 
 
 class Mark:
