@@ -1,0 +1,163 @@
+"""Where one graph breaks `only_from` or `never_reaches`, or may."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from codeintel.changes.findings import Directory
+from codeintel.gate.scopes import Scope
+from codeintel.queries.dispatch import Dispatch
+from codeintel.queries.gaps import dynamic_lookups
+from codeintel.queries.namesakes import can_use, is_member, namesake_uses
+from codeintel.queries.neighbours import uses_of
+from codeintel.queries.radius import source_order
+from graphstore.graph import Graph
+from graphstore.model import EdgeKind, Flag, Kind
+from graphstore.records import Symbol
+
+
+class Breach(NamedTuple):
+    user: str  # an id
+    line: int
+    used: str  # an id; for a doubt, the name that it uses
+    message: str
+    is_certain: bool = True
+    chain: tuple[str, ...] = ()
+
+
+class Survey(NamedTuple):
+    breaches: list[Breach]
+    # If a file that could not be analysed lies in `paths` or holds one of `names`, it may hide another.
+    paths: Collection[str] = ()
+    names: Collection[str] = ()
+
+
+def outside_uses(directory: Directory, anchors: Scope, allowed: Scope, *, tests: bool) -> Survey:
+    graph, guarded = directory.graph, anchors.symbols(directory)
+    tests = tests or all(map(_is_test, guarded.values()))
+
+    def is_outside(user: Symbol) -> bool:
+        return user.node not in guarded and not allowed.covers(user.id)
+
+    edges = uses_of(graph, guarded.values())
+    symbols = graph.symbols({node for edge in edges for node in edge[:2]})
+    # `X = f()` is a use by X and again by the code around X.
+    held = {
+        (symbols[edge.source].parent, edge.target, edge.line)
+        for edge in edges
+        if symbols[edge.source].kind in (Kind.CONSTANT, Kind.FIELD)
+    }
+    edges = [edge for edge in edges if is_outside(symbols[edge.source])]
+    exempt = set() if tests else _only_tests_run(graph, [symbols[edge.source] for edge in edges])
+    sites = {(edge.source, edge.target, edge.line) for edge in edges if edge.source not in exempt} - held
+    breaches = [
+        Breach(symbols[user].id, line, symbols[used].id, f"{symbols[user].id} uses {symbols[used].id}")
+        for user, used, line in sites
+        if (user, symbols[used].parent, line) not in sites or not symbols[used].flags & Flag.CONSTRUCTOR
+    ]
+    seen = {(user, symbols[used].name, line) for user, used, line in sites}
+    breaches += {
+        (user.id, use.line, use.name): _doubt(user, use.line, symbol)
+        for use, user, symbol in namesake_uses(graph, guarded.values())
+        if is_outside(user) and (tests or not _is_test(user)) and (user.node, use.name, use.line) not in seen
+    }.values()
+    breaches += [
+        Breach(gap.path, gap.line, gap.message, f"{gap.path} {gap.message}", False)
+        for gap in dynamic_lookups(graph, list(guarded.values()))
+        if not allowed.covers(gap.path) and not anchors.covers(gap.path)
+    ]
+    return Survey(sorted(breaches), names={symbol.name for symbol in guarded.values() if is_member(symbol)})
+
+
+def _is_test(symbol: Symbol) -> bool:
+    return bool(symbol.in_test_file or symbol.flags & Flag.TEST)
+
+
+def _only_tests_run(graph: Graph, users: Iterable[Symbol]) -> set[int]:
+    """A helper among the tests is no way round a rule: it counts if other code uses it."""
+    tests = {user.node for user in users if _is_test(user)}
+    above = _walk(tests, lambda nodes: (user for user, _ in graph.uses_of(nodes)))
+    product = [node for node, symbol in graph.symbols(above).items() if not _is_test(symbol)]
+    return tests - _walk(product, lambda nodes: (used for _, used in graph.used_by(nodes) if used in above))
+
+
+def chains(directory: Directory, anchors: Scope, forbidden: Scope, *, tests: bool) -> Survey:
+    """One breach for each use by which a chain leaves the anchored code."""
+    graph, ends = directory.graph, forbidden.symbols(directory)
+    guarded = {node: symbol for node, symbol in anchors.symbols(directory).items() if node not in ends}
+    if not tests:
+        guarded = {node: symbol for node, symbol in guarded.items() if not _is_test(symbol)} or guarded
+    below = graph.symbols(_reached(graph, guarded))
+    via = _routes(graph, ends, guarded)
+    exits = {(node, via[node]) for node in guarded.keys() & via.keys()}
+    exits |= {(user, used) for user, used in graph.used_by(guarded) if used in via or used in ends}
+    routes = [[user, used] for user, used in exits if used not in guarded]
+    for route in routes:
+        while route[-1] not in ends:
+            route.append(via[route[-1]])
+    leading = graph.symbols({*via, *ends})
+    breaches = [_chain(graph, [leading[node] for node in route]) for route in routes]
+
+    named = {
+        s.name: s for s in sorted(leading.values(), key=source_order) if is_member(s) and not _is_test(s)
+    }
+    named = {name: symbol for name, symbol in named.items() if symbol.node not in guarded}
+    breaches += [
+        _doubt(below[use.source], use.line, named[use.name])
+        for use in graph.unresolved_from(below.keys() - leading.keys())
+        if use.name in named
+        and can_use(below[use.source], named[use.name])
+        and (named[use.name].node in ends or not use.guessed)
+    ]
+    return Survey(sorted(set(breaches)), paths={symbol.path for symbol in below.values()})
+
+
+def _reached(graph: Graph, starts: Collection[int]) -> set[int]:
+    def step(nodes: Collection[int]) -> Iterator[int]:
+        yield from (used for _, used in graph.used_by(nodes))
+        overriders = graph.briefs({method for method, _ in graph.uses_of(nodes, [EdgeKind.OVERRIDES])})
+        yield from (method.node for method in overriders if not method.in_test_file)
+
+    return _walk(starts, step)
+
+
+def _walk(starts: Collection[int], step: Callable[[Collection[int]], Iterable[int]]) -> set[int]:
+    seen, frontier = set(starts), set(starts)
+    while frontier := set(step(frontier)) - seen:
+        seen |= frontier
+    return seen
+
+
+def _routes(graph: Graph, ends: Collection[int], guarded: Collection[int]) -> dict[int, int]:
+    """For all that reaches `ends` without passing through `guarded`, the next step of its shortest chain."""
+    via: dict[int, int] = {}
+    dispatch, level = Dispatch(graph), graph.briefs(ends)
+    while level:
+        # A test's override never runs in the product.
+        methods = (each for each in level if each.kind == Kind.METHOD and not each.in_test_file)
+        users = dispatch.first_run(methods) | graph.first_used([each.node for each in level])
+        fresh = {user: used for user, used in users.items() if user not in via and user not in ends}
+        via |= fresh
+        level = graph.briefs(node for node in fresh if node not in guarded)
+    return via
+
+
+def _chain(graph: Graph, route: list[Symbol]) -> Breach:
+    lines = [_line_of_use(graph, user, used) for user, used in pairwise(route)] + [route[-1].line]
+    steps = tuple(
+        f"{s.path}:{line} {s.qualname or '(top level)'}" for s, line in zip(route, lines, strict=True)
+    )
+    names = " -> ".join(symbol.qualname or symbol.path for symbol in route)
+    return Breach(
+        route[0].id, lines[0], route[1].id, f"{route[0].id} reaches {route[-1].id} ({names})", True, steps
+    )
+
+
+def _line_of_use(graph: Graph, user: Symbol, used: Symbol) -> int:
+    direct = [edge for edge in graph.edges_from([user.node]) if edge.target == used.node]
+    return min(edge.line for edge in direct or uses_of(graph, [used]) if edge.source == user.node)
+
+
+def _doubt(user: Symbol, line: int, used: Symbol) -> Breach:
+    message = f"{user.id} uses .{used.name} on an unknown receiver, which could be {used.id}"
+    return Breach(user.id, line, f".{used.name}", message, False)

@@ -1,0 +1,29 @@
+"""The `[check]` table."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Final, Literal
+
+_LEVELS: Final = ("never", "high", "medium", "low")  # from the most lenient
+
+
+@dataclass(frozen=True)
+class CheckSettings:
+    broken_callers: bool = True
+    dead_code: bool = False
+    missing_anchors: bool = False  # of any lesson; those of a rule always count
+    unresolved: bool = True  # a new use on an unknown receiver that could break a rule needs approval
+    tests: bool = False  # test code must keep `only_from` and `never_reaches` too
+    approve_risk: Literal["never", "high", "medium", "low"] = "never"
+
+    def needs_sign_off(self, level: str) -> bool:
+        """An unknown risk may be a high one."""
+        level = "high" if level == "unknown" else level
+        return level in _LEVELS and _LEVELS.index(level) <= _LEVELS.index(self.approve_risk)
+
+    def strictest(self, other: "CheckSettings") -> "CheckSettings":
+        names = (each.name for each in fields(self))
+        return CheckSettings(*(max(getattr(self, n), getattr(other, n), key=_strictness) for n in names))
+
+
+def _strictness(value: Any) -> int:
+    return _LEVELS.index(value) if isinstance(value, str) else int(value)
