@@ -20,6 +20,7 @@ TARGET_HELP = "An id, a name or dotted tail (Store.get), a file, a folder, path:
 FORMAT = Option("--format", help="How to print the result.")
 
 Format = Annotated[Literal["text", "json"], FORMAT]
+ReportFormat = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif"], FORMAT]
 Target = Annotated[str, Argument(help=TARGET_HELP, metavar="TARGET")]
 Targets = Annotated[list[str], Argument(help=TARGET_HELP, metavar="TARGET...")]
 Depth = Annotated[int | None, Option("--depth", min=1, metavar="N", help="Follow at most N steps.")]

@@ -11,7 +11,7 @@ _MAX_COMPARED_LINES: Final = 20_000  # difflib is quadratic at worst; a longer s
 
 def changed_lines(before: bytes, after: bytes) -> tuple[Lines, Lines]:
     """The hunks on each side. Where a side has no lines in a hunk, it gets the line before."""
-    hunks = _hunks(before.splitlines(), after.splitlines())
+    hunks = hunks_between(before.splitlines(), after.splitlines())
 
     def span(start: int, end: int) -> tuple[int, int]:
         return max(min(start + 1, end), 1), max(end, 1)
@@ -24,13 +24,13 @@ def kept_lines(before: bytes, after: bytes) -> dict[int, int]:
     old, new = ([line.strip() for line in side.splitlines()] for side in (before, after))
     kept: dict[int, int] = {}
     old_at = new_at = 0
-    for old_start, old_end, _, new_end in (*_hunks(old, new), (len(old), 0, 0, 0)):
+    for old_start, old_end, _, new_end in (*hunks_between(old, new), (len(old), 0, 0, 0)):
         kept |= {line + 1: line + 1 + new_at - old_at for line in range(old_at, old_start)}
         old_at, new_at = old_end, new_end
     return kept
 
 
-def _hunks(old: list[bytes], new: list[bytes]) -> list[tuple[int, int, int, int]]:
+def hunks_between(old: list[bytes], new: list[bytes]) -> list[tuple[int, int, int, int]]:
     """Each as a slice of the old lines and one of the new."""
     head = _alike(old, new)
     tail = _alike(old[head:][::-1], new[head:][::-1])

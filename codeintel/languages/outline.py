@@ -105,7 +105,7 @@ class Outlined:
     @cached_property
     def own_fingerprint(self) -> str:
         """The same, less the definitions inside it, and with the conditions under which it is defined."""
-        return _digest([*self._conditions(), *self._anonymous(_text_of(self._cut_tokens))])
+        return _digest([*self.conditions(), *self._anonymous(_text_of(self._cut_tokens))])
 
     @cached_property
     def tokens(self) -> list[bytes]:
@@ -121,7 +121,7 @@ class Outlined:
         """Its source around the definitions inside it. Equal text needs no fingerprint."""
         edges = [self.span[0], *(edge for cut in self._cuts for edge in cut), self.span[1]]
         pieces = [self.file.data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-        return [*self._conditions(), *pieces]
+        return [*self.conditions(), *pieces]
 
     def holds(self, other: Outlined) -> bool:
         if self.core == other.core or not self.core[0] <= other.core[0] <= other.core[1] <= self.core[1]:
@@ -162,7 +162,7 @@ class Outlined:
                 tokens += inner._whole_tokens
         return tokens
 
-    def _conditions(self) -> Iterator[bytes]:
+    def conditions(self) -> Iterator[bytes]:
         """The headings of the statements, such as `if` and `try`, that it stands in."""
         if self.outer is None:
             return

@@ -59,7 +59,7 @@ def find_gaps(graph: Graph, root: Path, seeds: Collection[Symbol], files: Iterab
     unused = _without_users(graph, ordered)
     return [
         *_unparsed(graph, root, ordered, files),
-        *_dynamic(graph, ordered),
+        *dynamic_lookups(graph, ordered),
         *_implicit(ordered),
         *_run_on_import(graph, ordered),
         *_framework(graph, unused),
@@ -112,7 +112,7 @@ def _may_mention(path: Path, names: Collection[str]) -> bool:
     return len(names) > MAX_SEARCHED_NAMES or any(not n.isascii() or n.encode() in content for n in names)
 
 
-def _dynamic(graph: Graph, seeds: list[Symbol]) -> Iterator[Gap]:
+def dynamic_lookups(graph: Graph, seeds: list[Symbol]) -> Iterator[Gap]:
     members = {seed.name: seed for seed in seeds if is_member(seed)}
     if not members:
         return
