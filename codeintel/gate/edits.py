@@ -101,7 +101,7 @@ class Edits:
         used = {ANY_NAME, outlined.name, *(token.decode(errors="replace") for token in tokens)}
         imports = imported_names(outlined.file.facts)
         fields = [inner.name for inner in outlined.inner if inner.kind == Kind.FIELD]
-        context = [*fields, *(ascii((word, imports[word])) for word in sorted(used & imports.keys()))]
+        context = fields + sorted(ascii((word, m)) for word in used & imports.keys() for m in imports[word])
         return [*outlined.conditions(), *tokens, *(each.encode() for each in context)]
 
     def _content(self, path: str, is_old: bool) -> bytes | None:

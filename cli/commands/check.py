@@ -1,0 +1,17 @@
+from codeintel import Project
+
+from ..diff_options import Diff, Staged
+from ..options import ReportFormat
+from ..renderers import emit
+
+
+def check(project: Project, diff: Diff = None, staged: Staged = False, format: ReportFormat = "text") -> int:
+    """Enforce the lessons' rules and the settings' policy. Exits with 1 if anything breaks them.
+
+    With --diff or --staged, only what that change brings counts.
+
+    Example: codeintel check --diff main
+    """
+    verdict = project.check(diff, staged=staged)
+    emit("check", verdict, format)
+    return int(not verdict.passed)
