@@ -28,9 +28,10 @@ def names_by_source(graph: Graph) -> dict[int, str]:
     return dict(graph.connection.execute(query))
 
 
-def pairs(graph: Graph, kind: int) -> Iterator[tuple[int, int]]:
-    """(source, target) for each edge of one kind."""
-    return graph.connection.execute("SELECT source, target FROM edges WHERE kind = ?", (kind,))
+def hierarchy(graph: Graph) -> Iterator[tuple[int, int, int]]:
+    """(source, target, kind) for each `inherits` and `overrides` edge, in one pass."""
+    kinds = _listed((EdgeKind.INHERITS, EdgeKind.OVERRIDES))
+    return graph.connection.execute(f"SELECT source, target, kind FROM edges WHERE +kind IN ({kinds})")
 
 
 def file_links(graph: Graph) -> Iterator[tuple[int, int, int, int]]:

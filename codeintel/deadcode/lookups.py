@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Final
 
 from codeintel.deadcode import patterns
@@ -38,9 +38,8 @@ class Lookups:
             (edge for edge in uses if file_of(edge.source) != file_of(edge.target)),
             key=lambda edge: (web.symbols[edge.source].path, edge.line),
         )
-        self._searched: set[tuple[str, str]] = set()  # where, and for which pattern
+        self._searched: set[tuple[str | int, str]] = set()  # where, and for which pattern
         self._opened: dict[str, set[int]] = defaultdict(set)  # classes, by pattern
-        self._family = cache(web.family)
 
     def _place(self, mark: NodeMark) -> tuple[str, int, str]:
         return self.web.symbols[mark.node].path, mark.line, mark.text
@@ -57,7 +56,7 @@ class Lookups:
         """`getattr(self, "visit_" + kind)` makes entry points of its own class's `visit_` methods."""
         for mark in self._waiting:
             if is_telling(mark.text) and self.reach.has(mark.node):
-                for symbol in self._matching(mark, self._members_of(self._own_classes(mark.node), mark.text)):
+                for symbol in self._matching(mark, self._members_of([self._own_class(mark.node)], mark.text)):
                     self.reach.offer(symbol.node, cause)
 
     def follow(self) -> None:
@@ -101,7 +100,7 @@ class Lookups:
         if is_telling(mark.text):
             yield from self._everywhere(user, mark.text)
             return
-        yield from self._members_of(self._own_classes(mark.node), mark.text)
+        yield from self._members_of([self._own_class(mark.node)], mark.text)
         if self._is_on_itself(mark):
             return
         rules = self.web.rules[user.language]
@@ -131,16 +130,18 @@ class Lookups:
         lines = rules.repository.lines(self.web.symbols[mark.node].path)
         return rules.conventions.looks_only_at_itself("".join(lines[mark.line - 1 : mark.line]))
 
-    def _is_new(self, where: str, pattern: str) -> bool:
+    def _is_new(self, where: str | int, pattern: str) -> bool:
         """Whether this search is being made for the first time."""
         before = len(self._searched)
         self._searched.add((where, pattern))
         return len(self._searched) > before
 
-    def _members_of(self, classes: set[int], pattern: str) -> list[Symbol]:
-        """Those of the classes that have not been searched for this pattern before."""
-        fresh = classes - self._opened[pattern]
-        self._opened[pattern] |= fresh
+    def _members_of(self, classes: Iterable[int | None], pattern: str) -> list[Symbol]:
+        """What instances of the classes may have, less what was searched for this pattern before."""
+        opened = self._opened[pattern]
+        asked = [each for each in classes if each and self._is_new(each, pattern)]
+        fresh = closure(closure(asked, self.web.subclasses), self.web.bases) - opened
+        opened |= fresh
         members = (member for class_ in fresh for member in self.web.members.get(class_, ()))
         return [member for member in members if not member.flags & Flag.TEST]
 
@@ -176,10 +177,6 @@ class Lookups:
             node = self.web.owner.get(node, 0)
         return node or None
 
-    def _own_classes(self, node: int) -> set[int]:
-        class_ = self._own_class(node)
-        return self._family(class_) if class_ else set()
-
     def _classes_at_hand(self, user: Symbol) -> set[int]:
         """The classes whose instances the function plainly has, is given, or shares with its class."""
         web = self.web
@@ -189,8 +186,7 @@ class Lookups:
         used = {node for holder in holders for node in web.used_by(holder)}
         for node in [node for node in used if web.symbols[node].kind in (Kind.CONSTANT, Kind.FIELD)]:
             used.update(web.used_by(node))
-        classes = {node for node in used if web.symbols[node].kind == Kind.CLASS} - {own}
-        return closure(closure((node for node in classes if node), web.subclasses), web.bases)
+        return {node for node in used if web.symbols[node].kind == Kind.CLASS and node != own}
 
     def _names_of(self, module: int) -> list[Symbol]:
         """What can be taken from a module: its visible top-level names, and what it imports."""

@@ -17,6 +17,8 @@ from graphstore.records import NodeMark, Symbol
 _WITH_THE_CLASS: Final = Flag.IMPLICIT | Flag.CONSTRUCTOR | Flag.LOCAL
 _ACCESSOR: Final = Flag.PROPERTY | Flag.SETTER
 
+_Steps = dict[int, list[int]]
+
 
 def is_module(node: int) -> bool:
     return not node & SLOT_MASK
@@ -34,6 +36,16 @@ def closure(start: Iterable[int], steps: Mapping[int, list[int]]) -> set[int]:
     return found
 
 
+def _both_ways(links: list[tuple[int, int, int]], kind: int) -> tuple[_Steps, _Steps]:
+    forward: _Steps = defaultdict(list)
+    backward: _Steps = defaultdict(list)
+    for source, target, each in links:
+        if each == kind:
+            forward[source].append(target)
+            backward[target].append(source)
+    return forward, backward
+
+
 class Web:
     def __init__(self, graph: Graph, settings: DeadSettings, text: Callable[[str], str]) -> None:
         self.graph = graph
@@ -47,8 +59,9 @@ class Web:
             for language, symbols in by_language.items()
         }
         self.families = {language: family_of(language) for language in by_language}
-        self.bases, self.subclasses = self._both_ways(EdgeKind.INHERITS)
-        self.overridden, self.overriders = self._both_ways(EdgeKind.OVERRIDES)
+        links = list(bulk.hierarchy(graph))
+        self.bases, self.subclasses = _both_ways(links, EdgeKind.INHERITS)
+        self.overridden, self.overriders = _both_ways(links, EdgeKind.OVERRIDES)
         self.targets = bulk.targets_by_source(graph, USES)
         self.unresolved = bulk.names_by_source(graph)
         # What a module seems to lack may be defined in a way that was not understood.
@@ -90,14 +103,6 @@ class Web:
         fitting = beside or ([] if stray.flags & Flag.OVERRIDE else classes)
         return fitting[0] if len(fitting) == 1 else None
 
-    def _both_ways(self, kind: int) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
-        forward: dict[int, list[int]] = defaultdict(list)
-        backward: dict[int, list[int]] = defaultdict(list)
-        for source, target in bulk.pairs(self.graph, kind):
-            forward[source].append(target)
-            backward[target].append(source)
-        return forward, backward
-
     @cached_property
     def decorators(self) -> list[NodeMark]:
         return self.graph.marks(Mark.DECORATOR)
@@ -124,10 +129,6 @@ class Web:
     def in_place(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         """In source order, so that an answer does not depend on how the index was built."""
         return sorted(symbols, key=lambda symbol: (symbol.path, symbol.line, symbol.id))
-
-    def family(self, class_: int) -> set[int]:
-        """The classes whose members an instance of this one may have."""
-        return closure(closure([class_], self.subclasses), self.bases)
 
     def surface(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         """The symbols and every member that is visible through them, inherited and nested ones too."""

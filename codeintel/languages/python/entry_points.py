@@ -16,10 +16,18 @@ _NOT_INSTALLED = re.compile(r"(docs?|examples?|scripts|tools|benchmarks?)/|(setu
 _SETTINGS_FILE = re.compile(r"settings\w*(/\w+)?\.py$")
 _PRIVATE_MODULE = re.compile(r"(^|/)_(?!_init__\.py)")
 _STAR_IMPORT = re.compile(r"\s*from\s+\S+\s+import\s+\*")
-_EXAMPLE_OR_TEMPLATE = re.compile(r"(?m)>>> .*(?:\n[ \t]*\.\.\. .*)*|\{[{%] .*?[%}]\}|# type: (?!ignore).*")
-_FORMATTED_MEMBER = re.compile(r"\{\w*((?:\.\w+)+)[!:}]")
-_CODE_IN_A_STRING = re.compile(r"""\b(?:exec|eval|timeit|Timer|run|runctx|query)\(\s*[rf]?["'](.*)""")
-_AFTER_A_MODULE_NAME = re.compile(r"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")  # f"{__name__}.X"
+# Code that is held as text, each kind with the signs without which a file need not be searched for it.
+# A pattern that starts with a literal is several times faster than one that starts with a choice.
+_EMBEDDED = (
+    ((), re.compile(r">>> .*(?:\n[ \t]*\.\.\. .*)*")),
+    ((), re.compile(r"# type: (?!ignore).*")),
+    ((), re.compile(r"\{[{%] .*?[%}]\}")),
+    ((".format(",), re.compile(r"\{\w*((?:\.\w+)+)[!:}]")),
+    (("__name__", "__module__", "__package__"), re.compile(r"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")),
+    ((), re.compile(r"""exec\(\s*[rf]?["'](.*)""")),
+    ((), re.compile(r"""eval\(\s*[rf]?["'](.*)""")),
+    (("timeit", "cProfile"), re.compile(r"""\b(?:timeit|Timer|run|runctx)\(\s*[rf]?["'](.*)""")),
+)
 _CALLED_LOOKUP = re.compile(r"(?s)getattr\((?!self,|cls,)[^\n]*\)\(|(\w+) = getattr\((?!self,|cls,).*\b\1\(")
 _LOADERS = ("importlib", "__import__", "pkgutil", "import_string", "runpy", "pkg_resources")
 _STAND_IN = re.compile(r"(Mock|Fake|Stub)(?![a-z])")
@@ -144,17 +152,12 @@ class Python(Conventions):
         return not only_wraps(repository.source(decorator))
 
     def embedded_names(self, source: str) -> Iterable[str]:
-        pieces = (
-            _EXAMPLE_OR_TEMPLATE.findall(source)
-            if any(s in source for s in (">>> ", "{{ ", "{% ", "# type: "))
-            else []
-        )
-        if any(name in source for name in ("__name__", "__module__", "__package__")):
-            pieces += _AFTER_A_MODULE_NAME.findall(source)
-        if ".format(" in source:
-            pieces += _FORMATTED_MEMBER.findall(source)
-        if any(call in source for call in ("exec(", "eval(", "timeit", "cProfile")):
-            pieces += _CODE_IN_A_STRING.findall(source)
+        pieces = [
+            piece
+            for signs, pattern in _EMBEDDED
+            if not signs or any(sign in source for sign in signs)
+            for piece in pattern.findall(source)
+        ]
         return re.findall(r"\w+", " ".join(pieces))
 
     def looks_only_at_itself(self, line: str) -> bool:
