@@ -72,7 +72,7 @@ def test_receivers_come_from_declarations_results_and_containers(link):
         func load() (other Other, item *Item, err error) { return }
         // file: use.go
         package p
-        func use(all Items, by map[string]Alias, c chan Item, make2 Maker, box Box[Item], x any, list []Item) {
+        func use(all Items, by map[string]Alias, c chan Item, mk Maker, box Box[Item], x any, list []Item) {
             _, item, _ := load()
             item.Next.Price()       // calls: Item.Price
             all[0].Price()          // calls: Item.Price
@@ -80,7 +80,7 @@ def test_receivers_come_from_declarations_results_and_containers(link):
                 each.Price()        // calls: Item.Price
             }
             (<-c).Price()           // calls: Item.Price
-            make2().Price()         // calls: Item.Price
+            mk().Price()            // calls: Item.Price
             box.Get().Price()       // calls: Box.Get, Item.Price
             First(list).Price()     // calls: First, Item.Price
             First[Item](list)       // calls: First

@@ -155,6 +155,28 @@ def test_macro_input_is_read_as_code(link):
     assert not linked.marks("MISSING")
 
 
+def test_conditional_names_and_included_text(link):
+    linked = link("""
+        // file: src/main.rs
+        mod task { pub fn spawn() {} }
+        mod other { pub fn lock() {} }
+        mod user;
+        #[cfg(not(feature = "other"))]
+        use std::sync::lock;
+        #[cfg(feature = "other")]
+        use other::*;
+        include!("text.rs");
+        fn main() { lock() }                    // calls: other.lock
+        fn helper() {}
+        // file: src/text.rs
+        fn included() { helper() }              // calls: helper
+        // file: src/user.rs
+        use outside::*;
+        fn run() { task::spawn() }              // calls: nothing
+    """)
+    assert not linked.marks("MISSING")
+
+
 def test_dead_code(link):
     found = link("""
         // file: Cargo.toml
@@ -170,7 +192,7 @@ def test_dead_code(link):
         pub struct Config { #[serde(default = "fallback")] size: u8 }
         fn fallback() {}
         impl Config {
-            pub fn public(&self, state: web::State<Config>) { state.through_deref(); sql!(SELECT in_macro FROM) }
+            pub fn public(&self, state: web::State<Config>) { state.through_deref(); sql!(BY in_macro) }
             fn through_deref(&self) {}
             fn unused(&self) {}
         }
@@ -206,6 +228,23 @@ def test_inline_tests_are_selected(link):
     assert linked.flags["src/lib.rs::tests.doubles"] & Flag.TEST
     (command,) = linked.project.tests("half").commands
     assert list(command.arguments) == ["--workspace", "--", "tests::halves"]
+
+
+def test_tests_that_a_macro_makes_are_tests_and_their_helpers_are_test_code(link):
+    project = link("""
+        // file: src/main.rs
+        fn half() {}
+        fn main() {}
+        #[cfg(test)]
+        mod tests {
+            macro_rules! case { ($name:ident, $e:expr) => { #[test] fn $name() { $e } }; }
+            fn helper() { super::half() }
+            case!(halves, helper());
+            case!(other, 1);
+        }
+    """).project
+    assert [test.id for test in project.tests("half").tests] == ["src/main.rs::tests.halves"]
+    assert [each.name for each in project.dead().uncertain] == ["half"]
 
 
 def test_whole_files_are_run_by_module_or_target(tmp_path):

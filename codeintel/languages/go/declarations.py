@@ -116,27 +116,27 @@ class GoReader(ExpressionReader):
     # Variables and constants
 
     def _read_globals(self, declaration: Node) -> None:
-        previous = 0
+        previous, is_constant = 0, declaration.type == "const_declaration"
         for spec in declaration.named_children:
             if spec.type == "var_spec_list":
                 self._read_globals(spec)
                 continue
             name_nodes = [name for name in spec.children_by_field_name("name") if name.is_named]
-            repeats = spec.type == "const_spec" and spec.child_by_field_name("value") is None
+            listed = spec.child_by_field_name("value")
+            values = [each for each in listed.named_children if not each.is_extra] if listed else []
             for position, name in enumerate(name_nodes):
-                is_blank = self.text(name) == "_"
-                if is_blank and spec.type == "var_spec":
-                    self.read_spec(spec, len(name_nodes))
-                    continue
-                self.owner = self._define_global(name, Kind.CONSTANT, spec)
-                if previous and (repeats or b"iota" in self.data[spec.start_byte : spec.end_byte]):
+                own = values[position] if len(values) == len(name_nodes) else None
+                if is_constant or self.text(name) != "_":
+                    self.owner = self._define_global(name, Kind.CONSTANT, spec)
+                if previous and is_constant and (own is None or "iota" in self.text(own)):
                     # Its value depends on its place in the list.
                     self.use(self.expression(Op.DEFINITION, previous), Use.REFERENCE, name)
-                self.definitions[self.owner].value = (
-                    self.definitions[previous].value
-                    if repeats and previous
-                    else self.read_spec(spec, len(name_nodes))[position]
-                )
+                given = self.read(own) if own else self.read_values(listed, len(name_nodes))[position]
+                if is_constant and listed is None:
+                    given = self.definitions[previous].value
+                value = self.read_type_field(spec) or given
+                if self.owner:
+                    self.definitions[self.owner].value = value
                 previous, self.owner = self.owner, 0
 
     # Functions

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from codeintel.languages.conventions import Conventions, Repository
+from codeintel.languages.conventions import Conventions, Repository, nearest
 from graphstore.model import Flag, Kind
 from graphstore.records import Symbol
 
@@ -27,6 +27,18 @@ class GoConventions(Conventions):
     pure_calls = (
         "func make new len cap append string byte rune int* uint* float* Sizeof errors.New Errorf MustCompile"
     )
+
+    def declared_api(self, repository: Repository) -> Iterable[Symbol]:
+        """A module is a library if its root is a package to import, or if it holds no program."""
+        modules = ["", *repository.project_files("go.mod")]
+        public = [(symbol, nearest(symbol.path, modules)) for symbol in self.public_names(repository)]
+        libraries = set(modules) - {
+            nearest(s.path, modules)
+            for s in repository.symbols.values()
+            if s.name == "main" and s.flags & Flag.ENTRY
+        }
+        libraries |= {module for symbol, module in public if symbol.path.rpartition("/")[0] == module}
+        return [symbol for symbol, module in public if module in libraries]
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
         return [

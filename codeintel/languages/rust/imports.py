@@ -46,14 +46,14 @@ class ImportReader(AttributeReader):
                 spaces = [TYPE]
             elif name in [each for each in segments[:-1] if each != "self"][:1]:
                 spaces = [VALUE]  # as in `use parse::parse`, where the module keeps the name
-            meanings = [self.path_to(segments, space, start) for space in spaces]
+            meanings = [self.path_to(segments, space, start or names.IMPORTED) for space in spaces]
             for space, meaning in zip(spaces, meanings, strict=True):
                 self.bind(self.scope, space + name, meaning)
             self._import(item, name, self.expression(Op.FIRST, tuple(meanings), True), place)
 
     def _read_glob(self, item: Node, segments: list[str], start: str, place: Node) -> None:
         is_enum = segments[-1][0].isupper()
-        source = self.path_to(segments, TYPE, start or ("" if is_enum else names.UNGLOBBED))
+        source = self.path_to(segments, TYPE, start or (names.IMPORTED if is_enum else names.UNGLOBBED))
         self.bind(self.scope, names.ENUM_GLOBS if is_enum else names.GLOBS, source)
         self._import(item, "*", source, place)
 
@@ -87,6 +87,12 @@ class ImportReader(AttributeReader):
         meaning = self.name(TYPE + "crate") if crate == "self" else self.expression(Op.IMPORT, crate)
         self.bind(self.scope, TYPE + self.word(item.child_by_field_name("alias") or name), meaning)
         self._import(item, crate, meaning, item)
+
+    def read_include(self, invocation: Node) -> None:
+        for relative in re.findall(r'\(\s*"([^"]+)"\s*\)', self.text(invocation))[:1]:
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), relative))
+            self.use(self.expression(Op.IMPORT, FILES + path), Use.IMPORT, invocation)
+            self.provides.append((self.scope, names.include_key(path)))
 
     def read_module_file(self, item: Node, name: str, attributes: Sequence[Node]) -> None:
         folder, _, own_name = self.path.rpartition("/")

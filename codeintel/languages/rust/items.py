@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from tree_sitter import Language as Grammar
@@ -29,6 +30,9 @@ _IMPLICIT_TRAITS = re.compile(
 # The associated type that the stub's version of a trait takes as its argument.
 _TRAIT_ARGUMENTS = {"Iterator": "Item", "IntoIterator": "Item", "Future": "Output", "Index": "Output"}
 _SELF = re.compile(rb"\((?:[\s&]|//.*|/\*.*?\*/|#\[.*?\]|'\w+|mut\b)*+self\b(?!::)")
+_FOR_TESTS = re.compile(r"#\[(cfg\((all\()?|(\w+::)*)test\b")
+# A macro that defines a test, named by the first thing that it is given.
+_TEST_MAKER = re.compile(r"\s*\(\s*(\$\w+):ident.*test\]\s*(#\[.*?\]\s*)*(async\s+)?fn\s+\1\b", re.DOTALL)
 _CONDITIONAL_ITEMS = re.compile(rb"\{\s*if\s*#")
 
 
@@ -42,7 +46,7 @@ class RustReader(ImportReader):
         self.holder: int | None = None  # the trait or impl that they are members of
         self.heading: list[int] = []  # the uses in that impl's heading, which count for each member
         self.member_flags = 0
-        self.test_makers: set[str] = set()  # the macros of this file that define tests
+        self.test_makers: dict[str, bool] = {}  # this file's macros that define tests: do they name them?
 
     def read_file(self, root: Node) -> FileFacts:
         self.read_items([root] if root.is_error else root.named_children)
@@ -70,7 +74,7 @@ class RustReader(ImportReader):
             elif not kind.endswith("_comment"):
                 inner = node.children[0] if kind == "expression_statement" else node
                 if read := self.item_readers.get(node.kind_id):
-                    read(self, node, attributes)
+                    self._read_item(read, node, attributes)
                 elif inner.type == "macro_invocation" and not in_block:
                     self._read_item_macro(inner)
                 elif node.is_error and not in_block:
@@ -81,6 +85,19 @@ class RustReader(ImportReader):
                     value = self.read(node)
                 attributes = []
         return value
+
+    def _read_item(self, read: "ItemReader", node: Node, attributes: Attributes) -> None:
+        members = self.definitions[self.scope].members or {}
+        definition_count, member_count = len(self.definitions), len(members)
+        read(self, node, attributes)
+        texts = [self.text(each) for each in attributes]
+        if any(map(_FOR_TESTS.match, texts)):
+            for definition in self.definitions[definition_count:]:
+                definition.flags |= Flag.FOR_TESTS
+        if self.macro or any(text.startswith("#[cfg(") for text in texts):
+            members = self.definitions[self.scope].members or {}
+            for key in list(islice(reversed(members), len(members) - member_count)):
+                members[names.CONDITIONAL + key] = UNKNOWN
 
     def on_block(self, node: Node) -> int:
         children = node.named_children
@@ -102,6 +119,11 @@ class RustReader(ImportReader):
         self.bind(self.scope, names.UNREAD, UNKNOWN)
         tree = node.children[-1]
         with self.within(macro=self.call_macro(node)):
+            if self.macro == "include":
+                self.read_include(node)
+            if self.test_makers.get(self.macro) and tree.named_child_count:
+                self._read_made_test(node, tree)
+                return
             if self.macro in self.test_makers or self.macro.startswith("test_"):
                 self.definitions[0].flags |= Flag.TEST  # the file stands for tests that have no names here
             if _CONDITIONAL_ITEMS.match(self.data, tree.start_byte):
@@ -116,6 +138,14 @@ class RustReader(ImportReader):
                 self.macro_depth += 1
                 self.read_items(items)
                 self.macro_depth -= 1
+
+    def _read_made_test(self, invocation: Node, tree: Node) -> None:
+        name = tree.named_children[0]
+        test = self.define(self.word(name), Kind.FUNCTION, self.parent, invocation, name, Flag.TEST)
+        self.uses[-4] = test  # the call of the macro
+        with self.within(owner=test):
+            self.declare(self.word(name), UNKNOWN)
+            self.read_input(tree)
 
     # Definitions
 
@@ -161,7 +191,8 @@ class RustReader(ImportReader):
             macro.flags |= Flag.STATIC
             self.provides.append((self.owner, names.macro_key(macro.name)))
             if "test]" in self.text(node):
-                self.test_makers.add(macro.name)
+                rules = [self.text(each) for each in node.named_children if each.type == "macro_rule"]
+                self.test_makers[macro.name] = any(map(_TEST_MAKER.match, rules))
             for rule in node.named_children:
                 if body := rule.child_by_field_name("right"):
                     self.mention_words(body)
@@ -348,8 +379,11 @@ class RustReader(ImportReader):
         part.bases += (base,)
 
 
+ItemReader = Callable[[RustReader, Node, Attributes], None]
+
+
 @cache
-def _item_readers(grammar: Grammar) -> dict[int, Callable[[RustReader, Node, Attributes], None]]:
+def _item_readers(grammar: Grammar) -> dict[int, ItemReader]:
     readers = {
         "use_declaration": RustReader.read_use,
         "extern_crate_declaration": RustReader.read_extern_crate,

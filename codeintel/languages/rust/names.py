@@ -12,13 +12,15 @@ MACRO: Final = "macro:"
 OF_TRAIT: Final = "trait:"  # before any of those; a type's own members win over such
 STATIC: Final = "static:"  # a type's own function without `self`, which a method call passes over
 # Before the first segment of a path in a `use`.
-UNGLOBBED: Final = "direct:"  # it is not to be sought through globs, since it starts one
+IMPORTED: Final = "use:"  # it may be in the crate's root, as in the 2015 edition
+UNGLOBBED: Final = "direct:"  # likewise, and is not to be sought through globs, since it starts one
 OUTSIDE: Final = "outside:"  # it is a crate or, as in the 2015 edition, in this crate's root
 
 # Members of a module.
 GLOBS: Final = "<globs>"  # the modules whose names it imports with `*`
 ENUM_GLOBS: Final = "<enums>"  # likewise, the enums
 PUBLIC: Final = "pub:"  # and the name of an import or module that is `pub`
+CONDITIONAL: Final = "cfg:"  # and the key of a name that some builds lack, so that it hides no glob
 UNREAD: Final = "<unread>"  # present if macros or syntax errors may hide some of its names
 
 # Members of a type.
@@ -39,6 +41,11 @@ def type_key(name: str) -> str:
 def module_key(path: str) -> str:
     """Provided by, and a member of, each module that may declare this file with `mod`."""
     return "rust mod " + path.removesuffix(".rs").removesuffix("/mod")
+
+
+def include_key(path: str) -> str:
+    """Provided by each module that takes in this file's text with `include!`."""
+    return f"rust include {path}"
 
 
 def macro_key(name: str) -> str:

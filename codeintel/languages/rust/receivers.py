@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from codeintel.facts import written_name
 from codeintel.languages.rust import names, scopes
 from codeintel.languages.rust.crates import STANDARD
 from codeintel.languages.rust.names import OF_TRAIT, TYPE
@@ -29,22 +28,43 @@ def beyond_own(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Va
         return members.bound(found, receiver)
     key = key.removeprefix(OF_TRAIT)
     is_field = key.startswith(names.FIELD)
-    for _ in range(_MAX_DEREFS):
-        if not is_field and (found := _from_traits(evaluator, unit, receiver, key)):
-            return members.bound(found, receiver)
-        targets = members.wrapped_by(evaluator, receiver, names.DEREF) if receiver[1] else ()
-        if not targets:
-            break
-        receiver = targets[0]
-        if not INSTANCE <= receiver[0] <= RECEIVER_CLASS:
-            return members.member(evaluator, unit, targets, key)
-        if found := evaluator.lookup(receiver[1], key):
-            return members.bound(found, receiver)
+    found, steps = _through_derefs(evaluator, unit, receiver, key)
+    if is_field or any(atom[1] for atom in found):
+        return found or (UNKNOWN_VALUE if _may_hold_ours(steps[-1]) else ())
+    # An impl for a pointer mostly hands on to what it points at, so that was tried first.
+    for step in steps:
+        if step[1] <= 0 and (ours := _implemented_for(evaluator, unit, _name_of(evaluator, step), key)):
+            return members.bound(ours, step) + found
+    # A blanket impl's bounds are not checked, and the stub does not list all of a type's own members.
+    if ours := _implemented_for(evaluator, unit, names.ANY_TYPE, key):
+        return members.bound(ours, receiver) + (UNKNOWN_VALUE if receiver[1] <= 0 else ())
     # A macro may have given the member to one of our types, or one of our traits to any type.
-    may_be_ours = _may_hold_ours(receiver) or (
-        not is_field and evaluator.provided(names.trait_member_key(key))
-    )
-    return UNKNOWN_VALUE if may_be_ours else ()
+    may_be_ours = any(map(_may_hold_ours, steps)) or evaluator.provided(names.trait_member_key(key))
+    return found or (UNKNOWN_VALUE if may_be_ours else ())
+
+
+def _through_derefs(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> tuple[Value, list[Atom]]:
+    """The member as the first type that has it does, and the types that were tried."""
+    (universal,) = evaluator.library(unit.language, _UNIVERSAL)
+    steps = [receiver]
+    for step in steps:
+        found = (
+            (evaluator.lookup(step[1], key) or evaluator.lookup(step[1], OF_TRAIT + key)) if step[1] else ()
+        )
+        if found := found or evaluator.own_member(universal[1], OF_TRAIT + key):
+            return members.bound(found, step), steps
+        targets = members.wrapped_by(evaluator, step, names.DEREF) if step[1] else ()
+        if targets and len(steps) < _MAX_DEREFS:
+            if len(targets) > 1 and not any(evaluator.lookup(a[1], names.DEREF) for a in targets if a[1]):
+                return members.member(evaluator, unit, targets, key), steps  # twins, or several bounds
+            if not INSTANCE <= targets[0][0] <= RECEIVER_CLASS:
+                return members.member(evaluator, unit, targets[:1], key), steps
+            steps += targets[:1]
+    return (), steps
+
+
+def _name_of(evaluator: Evaluator, value: Atom) -> str:
+    return evaluator.symbols[value[1]].name if value[1] else str(value[2]).rpartition(".")[2]
 
 
 def _may_hold_ours(receiver: Atom) -> bool:
@@ -53,23 +73,6 @@ def _may_hold_ours(receiver: Atom) -> bool:
         return receiver[1] > 0
     path = receiver[2].split(".")
     return path[0] not in STANDARD or path[-1] in _STANDARD_POINTERS
-
-
-def _from_traits(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Value:
-    found = evaluator.lookup(receiver[1], OF_TRAIT + key) if receiver[1] else ()
-    if found and found[0][1] > 0:
-        return found
-    if receiver[1] <= 0:
-        name = evaluator.symbols[receiver[1]].name if receiver[1] else receiver[2].rpartition(".")[2]
-        if ours := _implemented_for(evaluator, unit, written_name(name), key):
-            return ours
-    (universal,) = evaluator.library(unit.language, _UNIVERSAL)
-    found = found or evaluator.own_member(universal[1], OF_TRAIT + key)
-    if found:
-        return found
-    # A blanket impl's bounds are not checked, and the stub does not list all of a type's own members.
-    found = _implemented_for(evaluator, unit, names.ANY_TYPE, key)
-    return found + UNKNOWN_VALUE if found and receiver[1] <= 0 else found
 
 
 def _implemented_for(evaluator: Evaluator, unit: Unit, type_name: str, key: str) -> Value:

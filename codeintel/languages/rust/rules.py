@@ -13,7 +13,7 @@ from codeintel.languages.parsing import parse
 from codeintel.languages.rust import receivers, scopes
 from codeintel.languages.rust.crates import STANDARD, Crates
 from codeintel.languages.rust.items import RustReader
-from codeintel.languages.rust.names import TYPE
+from codeintel.languages.rust.names import FIELD, TYPE
 from codeintel.linking.values import EXTERNAL, UNKNOWN_VALUE, Atom, Value
 from graphstore.model import Flag
 
@@ -68,6 +68,8 @@ class Rust(Language):
         return scopes.resolve(evaluator, unit, scope, name)
 
     def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
+        if name.startswith(FIELD):  # in a macro's input, what looked like a module was a mere word
+            return UNKNOWN_VALUE
         found = scopes.in_module(evaluator, unit.definitions[0], name)
         if found in ((), UNKNOWN_VALUE) and not name.startswith(TYPE):
             return scopes.macros(evaluator, unit, name) or found

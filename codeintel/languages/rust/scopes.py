@@ -50,26 +50,36 @@ def resolve(evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Va
         return _invoked_macro(evaluator, unit, scope, key.removeprefix(MACRO))
     if key.startswith(names.OUTSIDE):
         return _outside(evaluator, unit, key.removeprefix(names.OUTSIDE))
-    with_globs = not key.startswith(names.UNGLOBBED)
-    key = key.removeprefix(names.UNGLOBBED)
-    doubt: Value = ()
+    start = next((each for each in (names.IMPORTED, names.UNGLOBBED) if key.startswith(each)), "")
+    key = key.removeprefix(start)
     name = written_name(key)
-    while True:
-        if scope.name or name not in ("self", "super", "crate"):
-            found = in_module(evaluator, scope, key, with_globs=with_globs)
-            if found and found != UNKNOWN_VALUE:
-                return found
-            doubt = doubt or found
-        if scope.name:  # a module, not a block
-            break
-        scope = unit.definitions[scope.parent]
+    found = _in_scopes(evaluator, unit, scope, key, with_globs=start != names.UNGLOBBED)
+    if _known(found):
+        return found
     if _PRELUDE.fullmatch(name) or unit.file < 0:
         return evaluator.library(unit.language, key) or ((EXTERNAL, 0, name),)
-    if key.startswith(TYPE) and name[:1].islower():
-        found = evaluator.module(unit.language, unit.folder, crates.DEPENDENCY + name)
-        return found or _known(_in_root(evaluator, unit, key, with_globs=False)) or UNKNOWN_VALUE
-    # A path in the 2015 edition's `use` starts from the root.
-    return doubt or (_known(_in_root(evaluator, unit, key, with_globs=False)) if key.startswith(TYPE) else ())
+    may_be_crate = key.startswith(TYPE) and name[:1].islower()
+    if may_be_crate and (crate := evaluator.module(unit.language, unit.folder, crates.DEPENDENCY + name)):
+        return crate
+    # The root also has the new names that `extern crate` gives.
+    if (start or (may_be_crate and not found)) and (in_root := _known(_in_root(evaluator, unit, key))):
+        return in_root
+    includers = [evaluator.symbols[atom[1]] for atom in evaluator.provided(names.include_key(unit.path))]
+    found = join(in_module(evaluator, each, key) for each in includers) or found
+    return found or (UNKNOWN_VALUE if may_be_crate else ())
+
+
+def _in_scopes(evaluator: Evaluator, unit: Unit, scope: Definition, key: str, *, with_globs: bool) -> Value:
+    """In the blocks around a use, which have no names, and then in its module."""
+    doubt: Value = ()
+    while not scope.name:
+        if written_name(key) not in ("self", "super", "crate"):
+            found = in_module(evaluator, scope, key, with_globs=with_globs)
+            if _known(found):
+                return found
+            doubt = doubt or found
+        scope = unit.definitions[scope.parent]
+    return in_module(evaluator, scope, key, with_globs=with_globs) or doubt
 
 
 def _known(found: Value) -> Value:
@@ -82,13 +92,13 @@ def _outside(evaluator: Evaluator, unit: Unit, key: str) -> Value:
     if crate:
         return crate if key.startswith(TYPE) else ()
     is_root = evaluator.derived(unit.module, CRATE) == ((MODULE, unit.module, None),)
-    found = () if is_root and name != "crate" else _known(_in_root(evaluator, unit, key, with_globs=False))
+    found = () if is_root and name != "crate" else _known(_in_root(evaluator, unit, key))
     return found or (() if key.startswith(TYPE) else macros(evaluator, unit, name) or UNKNOWN_VALUE)
 
 
-def _in_root(evaluator: Evaluator, unit: Unit, key: str, *, with_globs: bool) -> Value:
+def _in_root(evaluator: Evaluator, unit: Unit, key: str) -> Value:
     roots = [evaluator.symbols[atom[1]] for atom in evaluator.derived(unit.module, CRATE) if atom[1]]
-    return join(in_module(evaluator, root, key, with_globs=with_globs) for root in roots)
+    return join(in_module(evaluator, root, key, with_globs=False) for root in roots)
 
 
 def in_module(evaluator: Evaluator, module: Definition, key: str, *, with_globs: bool = True) -> Value:
@@ -100,10 +110,10 @@ def in_module(evaluator: Evaluator, module: Definition, key: str, *, with_globs:
     if key == TYPE + "crate":
         return evaluator.derived(evaluator.world.unit_of(module.id).module, CRATE)
     own = _best(evaluator.own_member(module.id, key))
-    if own and own != UNKNOWN_VALUE:
+    if _known(own) and not evaluator.own_member(module.id, names.CONDITIONAL + key):
         return own
     found = _through_globs(evaluator, module, key) if with_globs else ()
-    return found or own or evaluator.own_member(module.id, names.UNREAD)
+    return _best(join((own, found))) or evaluator.own_member(module.id, names.UNREAD)
 
 
 def _best(found: Value) -> Value:
@@ -195,7 +205,9 @@ def macros(evaluator: Evaluator, unit: Unit, name: str) -> Value:
         if evaluator.symbols[atom[1]].flags & Flag.EXPORTED
         or not own.isdisjoint(evaluator.derived(evaluator.world.unit_of(atom[1]).module, CRATE))
     ]
-    return nearest(evaluator, unit, tuple(visible))
+    chosen = nearest(evaluator, unit, tuple(visible))
+    # Which one a use means depends on the order of the text, so the rest stay possible.
+    return chosen + UNKNOWN_VALUE if len(chosen) < len(found) else chosen
 
 
 def _invoked_macro(evaluator: Evaluator, unit: Unit, scope: Definition, dotted: str) -> Value:
