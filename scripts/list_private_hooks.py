@@ -34,13 +34,17 @@ def private_names(folder: Path) -> Iterator[str]:
                 yield node.func.attr
 
 
+def paragraph(folders: list[Path]) -> str:
+    names = {name for folder in folders for name in private_names(folder) if name[0] == "_" != name[1:2]}
+    return textwrap.fill(" ".join(sorted(names)), 110)
+
+
 def main(libraries: Path) -> None:
-    folders = [Path(sysconfig.get_path("stdlib")), *(libraries / name for name in LIBRARIES.split())]
+    """Prints three paragraphs: the libraries, the standard library's names, and theirs."""
+    folders = [libraries / name for name in LIBRARIES.split()]
     if missing := [folder.name for folder in folders if not folder.is_dir()]:
         sys.exit(f"not in {libraries}: {', '.join(missing)}")
-    names = {name for folder in folders for name in private_names(folder) if name[0] == "_" != name[1:2]}
-    print(LIBRARIES)
-    print(textwrap.fill(" ".join(sorted(names)), 110))
+    print(LIBRARIES, paragraph([Path(sysconfig.get_path("stdlib"))]), paragraph(folders), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -97,7 +97,9 @@ class Lookups:
 
     def _candidates(self, mark: NodeMark) -> Iterator[Symbol]:
         user = self.web.symbols[mark.node]
-        if is_telling(mark.text):
+        # With a library's base the class may be a metaclass, whose own object is any other class.
+        is_plain = self._own_class(mark.node) not in self.web.called_from_outside
+        if is_telling(mark.text) and not (is_plain and self._is_on_itself(mark)):
             yield from self._everywhere(user, mark.text)
             return
         yield from self._members_of([self._own_class(mark.node)], mark.text)

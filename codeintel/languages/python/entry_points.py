@@ -257,10 +257,16 @@ def _is_imported(repository: Repository, symbol: Symbol) -> bool:
 
 
 @cache
-def _private_hooks() -> tuple[frozenset[str], frozenset[str]]:
-    """Some libraries, and every private method name in them and in the standard library."""
+def _private_hooks() -> list[frozenset[str]]:
+    """Some libraries; the private method names in the standard library; and those in the libraries."""
     with open(os.path.join(os.path.dirname(__file__), "private_hooks.txt"), encoding="utf-8") as file:
-        return frozenset(file.readline().split()), frozenset(file.read().split())
+        return [frozenset(paragraph.split()) for paragraph in file.read().split("\n\n")]
+
+
+def _is_private_hook(name: str, base: str) -> bool:
+    """The libraries build on each other and on the standard library, which builds on none of them."""
+    libraries, standard, theirs = _private_hooks()
+    return name in standard or (name in theirs and base.partition(".")[0] in libraries)
 
 
 def _is_familiar(base: str) -> bool:
@@ -293,7 +299,7 @@ def _method_doubt(repository: Repository, method: Symbol) -> str | None:
         if re.search(rf"\b(self|cls)\.{re.escape(method.name)}\s*(:.*)?=[^=]", repository.source(ancestor)):
             return f"takes the place of an attribute of {ancestor.name}"
     for base in () if is_mangled else repository.outside_ancestors(method.parent):
-        is_hook = method.name in _private_hooks()[1] or f"super().{method.name}" in repository.source(method)
+        is_hook = _is_private_hook(method.name, base) or f"super().{method.name}" in repository.source(method)
         # A library's own errors, unlike the built-in ones, have methods to override.
         is_hook |= "." in base and base.endswith(("Error", "Warning", "Exception")) and method.name[0] != "_"
         if (is_hook and not hasattr(builtins, base)) or not _is_familiar(base):
