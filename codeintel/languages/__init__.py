@@ -27,7 +27,7 @@ _LANGUAGES = {
     "csharp": _Entry("csharp", "cs", r".*Tests?\.cs"),
     "rust": _Entry("rust", "rs", r"tests?\.rs"),
     "c": _Entry("c", "c h cc cpp cxx hh hpp hxx inl ipp", r"test_.*|.*[_-](unit)?tests?\.\w+"),
-    "ruby": _Entry("ruby", "rb rake", r".*_(spec|test)\.rb|test_.*"),
+    "ruby": _Entry("ruby", "rb rake erb jbuilder gemspec ru", r".*_(spec|test)\.rb|test_.*\.rb"),
     "php": _Entry("php", "php", r".*Test\.php"),
 }
 NAMES = tuple(_LANGUAGES)
