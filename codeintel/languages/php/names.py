@@ -1,0 +1,25 @@
+"""The keys that PHP's extractor and rules agree on.
+
+A full name is written with colons, as in `class:App:Mail:Sender`, so that its last part is its name.
+"""
+
+from typing import Final
+
+# Members. A method goes by its bare name.
+PROPERTY: Final = "$:"
+CLASS_CONSTANT: Final = "const:"
+ANY_CASE: Final = "lower:"  # before a method's name in lower case
+ELEMENT: Final = "current"  # the method that gives what a `foreach` yields
+
+# Names
+CLASS: Final = "class:"
+DOCUMENTED: Final = "doc:"  # a class in a comment, which may as well be an alias or a slip
+FUNCTION: Final = "function:"
+CONSTANT: Final = "const:"
+OR_GLOBAL: Final = "?"  # before a function or constant that is the global one if its namespace has none
+HEIR_OF: Final = "heir:"  # provided by whatever derives from that class
+
+
+def provided_key(name: str) -> str:
+    """PHP ignores the case of a class's or function's name."""
+    return f"php:{name if name.startswith(CONSTANT) else name.lower()}"

@@ -1,0 +1,113 @@
+"""PHP's rules for files, names and members."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tree_sitter import Language as Grammar
+
+from codeintel.facts import written_name
+from codeintel.languages.dynamic import undeclared_member
+from codeintel.languages.language import Language
+from codeintel.languages.lexical import nearest
+from codeintel.languages.parsing import parse
+from codeintel.languages.php.definitions import PhpReader
+from codeintel.languages.php.names import ANY_CASE, CLASS, DOCUMENTED, HEIR_OF, OR_GLOBAL, provided_key
+from codeintel.linking import members
+from codeintel.linking.values import (
+    EXTERNAL,
+    FOREIGN,
+    FOREIGN_MEMBER,
+    UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
+    Atom,
+    Value,
+)
+from graphstore.model import file_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from codeintel.facts import Definition, FileFacts
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+
+# The tags that PHPUnit and annotation readers act on.
+_ACTIVE_TAG = re.compile(rb"@(?:test\b|dataProvider|depends|before|after|[A-Z][\w\\]*\()[^\n*]*")
+_COMMON_METHODS = """
+    add all append beginTransaction bindParam bindValue call clear close commit contains count create current
+    debug delete diff error exec execute fetch fetchAll filter find findAll first flush format get getCode
+    getContent getData getFile getFilename getId getIterator getLine getMessage getName getParameters getPath
+    getPathname getPrevious getSize getStatusCode getTimestamp getTrace getType getValue has info invoke isEmpty
+    item key keys load log map merge method modify next open prepare query read remove render rewind rollBack
+    run save send set setValue toArray update valid values warning where with write
+"""
+
+
+class Php(Language):
+    name = "php"
+    library_stub = "library.php.txt"
+    typed = True
+    constructor_member = "__construct"
+    call_member = "__invoke"
+    catch_all_member = "__call"
+    common_members = frozenset(_COMMON_METHODS.split())
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        import tree_sitter_php
+
+        return Grammar(tree_sitter_php.language_php())
+
+    def parse(self, path: str, data: bytes) -> Tree:
+        return parse(self.grammar, data)
+
+    def extract(self, path: str, data: bytes) -> FileFacts:
+        return PhpReader(path, data, self.grammar).read_module(self.parse(path, data).root_node)
+
+    def token(self, node: Node, data: bytes) -> bytes | None:
+        if node.type != "comment":
+            return None
+        return b" ".join(tag.strip() for tag in _ACTIVE_TAG.findall(data, node.start_byte, node.end_byte))
+
+    def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        """The path may start from the file's folder, or from a constant that names one above it."""
+        while True:
+            found = layout.module(posixpath.normpath(posixpath.join(folder, specifier)))
+            if found or not folder:
+                return found or ((EXTERNAL, 0, specifier),)
+            folder = folder.rpartition("/")[0]
+
+    def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        kind, _, full = name.removeprefix(OR_GLOBAL).partition(":")
+        is_documented = name.startswith(DOCUMENTED)
+        found = self._defined(evaluator, unit, CLASS + full if is_documented else f"{kind}:{full}")
+        if not found and name.startswith(OR_GLOBAL):
+            found = self._defined(evaluator, unit, f"{kind}:{written_name(full)}")
+        return found or (UNKNOWN_VALUE if is_documented else ((EXTERNAL, 0, full.replace(":", ".")),))
+
+    def _defined(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
+        found = evaluator.provided(provided_key(name))
+        if not unit.is_test:
+            found = tuple([atom for atom in found if not evaluator.world.is_test(atom[1])])
+        own = tuple([atom for atom in found if file_of(atom[1]) == unit.file])
+        return own or nearest(evaluator, unit, found)
+
+    def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
+        return ((FOREIGN_MEMBER, 0, dotted),)
+
+    def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        if receiver[0] == FOREIGN:
+            # A value of a library's type may be of a class of ours that derives from it.
+            has_heirs = evaluator.provided(provided_key(HEIR_OF + receiver[2].replace(".", ":")))
+            return ((FOREIGN_MEMBER, 0, name), UNKNOWN_ATOM) if has_heirs else ()
+        if receiver[1] < 0 or ":" in name:
+            return UNKNOWN_VALUE
+        found = members.bound(evaluator.lookup(receiver[1], ANY_CASE + name.lower()), receiver)
+        return found or undeclared_member(evaluator, unit, receiver, name)
+
+
+LANGUAGE = Php()

@@ -1,0 +1,1 @@
+"""Ruby, and the Ruby in ERB templates."""

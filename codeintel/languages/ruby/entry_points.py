@@ -1,0 +1,156 @@
+"""What runs Ruby code from outside it: a gem's users, Rails, and the language's many ways in by name."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from codeintel.languages.conventions import Conventions, Repository, nearest
+from codeintel.languages.ruby.names import squeezed
+from graphstore.model import EdgeKind, Flag, Kind
+from graphstore.records import Symbol
+
+_RUN_BY_RAILS = re.compile(r"(^|/)(app/(controllers|channels|mailboxes)|db/(post_)?migrate|lib/generators)/")
+_FOUND_BY_NAME = re.compile(r"(^|/)(app|config)/")
+_CONSTANT_LOOKUP = re.compile(r"constantize|const_get|\.constants\b|ObjectSpace")
+_CODE_AS_TEXT = re.compile(r"eval\b|ERB\b")
+_HEREDOC_OR_STRING = re.compile(r"""<<[~-]?['"]?([A-Z_]+)\b(?s:.*?)^\s*\1$|eval\b.*""", re.MULTILINE)
+_WORD = re.compile(r"\w+[?!]?")
+_OPEN_SEND = re.compile(r"""(?<!self)\.(public_|__)?(send|try|method)(__|!)?[( ]+(?!:\w|['"]\w+['"])""")
+_CORE = frozenset(
+    """Array BasicObject Class Comparable Date DateTime Dir Enumerable Exception FalseClass File Float Hash IO
+    Integer Kernel Logger Module NilClass Numeric Object Pathname Proc Range Regexp Set StandardError String
+    Struct Symbol Tempfile Thread Time TrueClass URI""".split()
+)
+
+
+class Ruby(Conventions):
+    entry_bases = "Rails.Application Rails.Engine Rails.Railtie Sinatra.Base Thor Grape.API"
+    inert_bases = "ActiveRecord.Base Struct Data Object Comparable Enumerable Singleton"
+    protocol_members = """
+        to_s to_str to_a to_ary to_h to_hash to_i to_int to_f to_sym to_proc to_io to_path to_json as_json
+        to_param to_liquid to_partial_path inspect pretty_print hash eql[?] coerce each succ call perform
+        deconstruct deconstruct_keys marshal_dump marshal_load encode_with init_with respond_to[?] message
+    """
+    duck_typed = True
+    pure_calls = "freeze Set.new Hash.new Regexp.new"
+
+    def entry_points(self, repository: Repository) -> Iterable[Symbol]:
+        return [
+            s for s in repository.symbols.values() if s.kind == Kind.CLASS and _RUN_BY_RAILS.search(s.path)
+        ]
+
+    def public_names(self, repository: Repository) -> Iterable[Symbol]:
+        gems = [path.rpartition("/")[0] for path in repository.files if path.endswith(".gemspec")]
+        is_all_library = all(
+            file.is_test or path.startswith("lib/") or not path.endswith(".rb")
+            for path, file in repository.files.items()
+        )
+        return [
+            symbol
+            for path in repository.files
+            if is_all_library or nearest(path, gems) is not None
+            for symbol in repository.top_level(path)
+            if not symbol.in_test_file
+        ]
+
+    def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
+        survey = _survey(repository)
+        if survey.extends_a_library(symbol):
+            return "it reopens a class that may be a library's"
+        return survey.doubt_class(symbol) if symbol.kind == Kind.CLASS else survey.doubt_method(symbol)
+
+    def embedded_names(self, source: str) -> Iterable[str]:
+        texts = _HEREDOC_OR_STRING.finditer(source) if _CODE_AS_TEXT.search(source) else ()
+        return [word for text in texts for word in _WORD.findall(text[0])]
+
+    def looks_only_at_itself(self, line: str) -> bool:
+        return not _OPEN_SEND.search(line)
+
+    def calls_on_strangers(self, source: str) -> bool:
+        return bool(_OPEN_SEND.search(source))
+
+    def loads_by_name(self, repository: Repository) -> bool:
+        return _survey(repository).looks_up_constants
+
+
+class _Survey:
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self.classes = [symbol for symbol in repository.symbols.values() if symbol.kind == Kind.CLASS]
+
+    def extends_a_library(self, symbol: Symbol) -> bool:
+        """A project's own namespaces have a file or folder that is named after them."""
+        outermost, *inner = symbol.qualname.split(".")
+        is_in_namespace = len(inner) > (symbol.kind != Kind.CLASS)
+        return outermost in _CORE or (is_in_namespace and squeezed(outermost) not in self._path_names)
+
+    def doubt_class(self, class_: Symbol) -> str | None:
+        graph = self.repository.graph
+        if class_.name in self._namespaces:
+            return "never named, but it is the namespace of other classes"
+        if _FOUND_BY_NAME.search(class_.path):
+            return "never named, but frameworks find the classes in this folder by their names"
+        if self.repository.outside_ancestors(class_.node) or graph.edges_from(
+            [class_.node], [EdgeKind.INHERITS]
+        ):
+            return "never named, but what it inherits from may keep a list of its heirs"
+        if self.looks_up_constants:
+            return "never named, but the project looks up constants by computed names"
+        if self._runs_code(class_):
+            return "never named, but its body runs code, which may register it"
+        return None
+
+    def doubt_method(self, method: Symbol) -> str | None:
+        owner = self.repository.symbols.get(method.parent)
+        if method.flags & Flag.DECORATED:
+            return "never called, but it is defined by a macro or in a block"
+        if method.name.endswith("="):
+            return "never called, but setters are called by mass assignment"
+        if owner is None or owner.kind != Kind.CLASS:
+            return None
+        family = self._heirs(owner.node)
+        if any(map(self.repository.outside_ancestors, family)):
+            return f"never called, but a library that {owner.name} builds on may call it"
+        if owner.flags & Flag.ABSTRACT and not method.flags & Flag.CLASS_BOUND and len(family) == 1:
+            return f"never called, but {owner.name} may be mixed in at run time"
+        return None
+
+    def _heirs(self, class_: int) -> set[int]:
+        """The class, its other definitions and all that derive from it."""
+        name = self.repository.symbols[class_].qualname
+        found = {each.node for each in self.classes if each.qualname == name}
+        latest = found
+        while latest:
+            latest = {e.source for e in self.repository.graph.edges_into(latest, [EdgeKind.INHERITS])} - found
+            found |= latest
+        return found
+
+    def _runs_code(self, class_: Symbol) -> bool:
+        members = self.repository.graph.members(class_.node)
+        defining = {at for member in members for at in range(member.start_line, member.end_line + 1)}
+        lines = self.repository.lines(class_.path)
+        return any(
+            lines[at - 1].split("#")[0].strip() not in ("", "private", "protected", "end", "class << self")
+            for at in range(class_.line + 1, min(class_.end_line, len(lines)))
+            if at not in defining
+        )
+
+    @cached_property
+    def looks_up_constants(self) -> bool:
+        files = self.repository.files
+        return any(_CONSTANT_LOOKUP.search(self.repository.text(p)) for p in files if not files[p].is_test)
+
+    @cached_property
+    def _namespaces(self) -> set[str]:
+        return {name for class_ in self.classes for name in class_.qualname.split(".")[:-1]}
+
+    @cached_property
+    def _path_names(self) -> set[str]:
+        return {
+            squeezed(part) for path in self.repository.files for part in path.removesuffix(".rb").split("/")
+        }
+
+
+_survey = lru_cache(maxsize=1)(_Survey)
+
+CONVENTIONS = Ruby()
