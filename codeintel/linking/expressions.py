@@ -43,9 +43,21 @@ def _name(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
 
 
 def _member(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
-    found = members.member(evaluator, frame.unit, evaluator.value(frame, expression[1]), expression[2])
-    if found == UNKNOWN_VALUE and frame.unit.language.common_members is not None:
-        return guesses.guess_member(evaluator, frame.unit, expression[1], expression[2]) + found
+    _, receiver, name, _ = expression
+    unit, receivers = frame.unit, evaluator.value(frame, receiver)
+    if unit.language.common_members is None:
+        return members.member(evaluator, unit, receivers, name)
+    for atom in receivers:
+        if atom[0] > OPEN:
+            break
+    else:
+        # Nothing is known of the receiver yet. If the name settles it, what callers pass can add little.
+        found = guesses.by_name_alone(evaluator, unit, name)
+        if found:
+            return found
+    found = members.member(evaluator, unit, receivers, name)
+    if found == UNKNOWN_VALUE:
+        return guesses.guess_member(evaluator, unit, receiver, name) + found
     return found
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.facts import Definition
 from codeintel.linking.questions import GUESS, NAMESAKES, PROVIDED
-from codeintel.linking.values import FUNCTION, INSTANCE, VARIABLE, Value
+from codeintel.linking.values import FUNCTION, INSTANCE, UNKNOWN_ATOM, UNKNOWN_VALUE, VARIABLE, Value
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
@@ -89,6 +89,19 @@ def list_namesakes(evaluator: Evaluator, member: Definition, _: str) -> Value:
         (tag, node, tuple([atom[1] for atom in evaluator.ancestry(holder) if atom[1] > 0]))
         for (tag, node), holder in zip(kept, holders, strict=True)
     )
+
+
+def by_name_alone(evaluator: Evaluator, unit: Unit, name: str) -> Value:
+    """The member if one class or none defines it; empty if the receiver's class would matter."""
+    language = unit.language
+    if name in (language.common_members or ()) or name.startswith(language.unlisted_prefixes):
+        return ()
+    whose = _addressee(evaluator, unit, name, evaluator.world.test_folder(unit.module))
+    if not whose:
+        return () if unit.is_test and definers(evaluator, unit, name) else UNKNOWN_VALUE
+    if len(evaluator.ask((NAMESAKES, whose, ""))) != 1:
+        return ()
+    return (*evaluator.ask((GUESS, whose, "")), UNKNOWN_ATOM)
 
 
 def guess_member(evaluator: Evaluator, unit: Unit, receiver: int, name: str) -> Value:

@@ -257,9 +257,11 @@ def _call(
 def _callee(evaluator: Evaluator, frame: Frame, atom: Atom, is_sole: bool) -> tuple[Callee, ...]:
     function = evaluator.symbols[atom[1]]
     is_checked = is_sole and frame.unit.language.checks_arity and not function.flags & Flag.DECORATED
-    infers = not evaluator.knows_flows and any(mode & Mode.INFERRED for _, mode, _ in function.parameters)
+    is_test = evaluator.world.is_test(atom[1])
+    # What tests pass says nothing certain of production code, and most calls are in tests.
+    infers = not evaluator.knows_flows and (is_test or not frame.unit.is_test)
+    infers = infers and any(mode & Mode.INFERRED for _, mode, _ in function.parameters)
     if not is_checked and not infers:
         return ()
     first = calls.takes_receiver_first(frame, function, atom[2])
-    is_test = evaluator.world.is_test(atom[1])
     return (Callee(function, first, infers, is_test, {} if is_checked else None),)

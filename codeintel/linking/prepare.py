@@ -36,11 +36,6 @@ def prepare(file_id: int, path: str, source: bytes, previous: bytes | None) -> P
     return _rows(file_id, facts, encode_facts(facts))
 
 
-def prepare_stored(file_id: int, stored: bytes) -> Prepared:
-    """The rows of a file that has not changed, without parsing it."""
-    return _rows(file_id, decode_facts(stored), stored)
-
-
 def _identities(definitions: list[Definition]) -> list[tuple[object, ...]]:
     """All that other files may read from a definition without asking a question about it.
 
