@@ -22,12 +22,12 @@ class Mentions:
     def __init__(self, web: Web, texts: Texts) -> None:
         self.web = web
         indexed = {file.path for file in web.graph.files() if file.language and file.state != "skipped"}
-        self._in_text = texts.mentions(web.named, indexed)
+        self._in_text = texts.mentions(map(_word, web.named), indexed)
 
     def used_in_text(self, reached: Container[int]) -> Iterator[Symbol]:
         """What a template reads from an object, or a settings file names together with its module."""
         for name in self._in_text:
-            for symbol in self.web.named[name]:
+            for symbol in self.web.named.get(name, ()):
                 if symbol.node in reached or symbol.in_test_file or symbol.kind == Kind.FIELD:
                     continue
                 mentions = [m for m in self._text_mentions(symbol) if not m.is_test]
@@ -38,7 +38,7 @@ class Mentions:
         for mention in self._text_mentions(symbol):
             # A project file's own keys, such as `name` and `version`, mean nothing here.
             if not is_project_file(mention.path) or mention.line_of(symbol.name, (".", ":")):
-                return f"named in {mention.path}:{mention.line_of(symbol.name)}"
+                return f"named in {mention.path}:{mention.line_of(_word(symbol.name))}"
         for module in self._embedded.get(symbol.name, ()):
             if self._may_mean(module, symbol, symbol.name):
                 return f"named in a string or example in {module.path}"
@@ -100,7 +100,7 @@ class Mentions:
         family = self.web.families[symbol.language]
         return [
             mention
-            for mention in self._in_text.get(symbol.name, ())
+            for mention in self._in_text.get(_word(symbol.name), ())
             if mention.family == family or (in_any_text and mention.family is None)
         ]
 
@@ -147,6 +147,11 @@ class Mentions:
             for name in set(rules.conventions.embedded_names(rules.repository.text(module.path))):
                 found[name].append(module)
         return found
+
+
+def _word(name: str) -> str:
+    """Text is searched word by word, and a Ruby name may end in a mark."""
+    return name.rstrip("?!=")
 
 
 def _is_qualified(symbol: Symbol, mention: Mention) -> bool:
