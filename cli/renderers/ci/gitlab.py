@@ -1,0 +1,22 @@
+"""GitLab's Code Quality report."""
+
+import json
+from typing import Final
+
+from .annotation import Annotation, fingerprints
+
+_SEVERITIES: Final = {"error": "critical", "warning": "minor", "notice": "info"}
+
+
+def render(annotations: list[Annotation]) -> str:
+    issues = [
+        {
+            "description": f"{each.title}: {' '.join(each.message)}",
+            "check_name": f"codeintel/{each.rule}",
+            "fingerprint": fingerprint,
+            "severity": _SEVERITIES[each.level],
+            "location": {"path": each.path, "lines": {"begin": each.line}},
+        }
+        for each, fingerprint in zip(annotations, fingerprints(annotations), strict=True)
+    ]
+    return json.dumps(issues, indent=1)

@@ -1,0 +1,12 @@
+from codeintel.overview.hotspots import Hotspots
+
+from .ci.markdown import document
+from .hotspots_text import evidence
+from .impact_markdown import sites
+from .rows import short
+
+
+def render(result: Hotspots) -> str:
+    rows = [(f"{h.path}:{h.line}", short(h.id), evidence(h, result.commits > 1)) for h in result.hotspots]
+    table = sites("The riskiest first", "Score and evidence", rows, len(rows) + result.omitted)
+    return document(["## Hotspots" if rows else "## No hotspots", table])
