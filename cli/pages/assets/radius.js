@@ -1,0 +1,72 @@
+"use strict";
+// The report as objects: each symbol with its way to the target, its lines of code and its lessons.
+
+const files = data.paths.map(([path, isTest]) => ({ path, isTest }));
+const quotes = new Map(data.quotes);
+const quoteAt = ({ path, line }) => quotes.get(path)?.[line];
+
+/** The targets, then their dependents, nearest first. */
+const symbols = data.symbols.map((columns) => {
+  const [file, name, line, isTest, depth = 0, via, isLikely, siteLine, relation, through] = columns;
+  const { path, isTest: inTests } = files[file];
+  const id = name ? `${path}::${name}` : path;
+  const step = { via, isLikely, siteLine, relation, through };
+  return { id, path, name: name || "(top level)", line, isTest, inTests, depth, ...step };
+});
+// A symbol's `via` is missing if --limit cut that target.
+for (const symbol of symbols) symbol.via = symbols[symbol.via];
+
+const targets = symbols.slice(0, data.targets.length);
+const affected = symbols.slice(data.targets.length);
+const tests = symbols.filter((symbol) => symbol.isTest);
+const symbolsById = new Map(symbols.map((symbol) => [symbol.id, symbol]));
+const directById = new Map(data.direct.map((user) => [user.id, user]));
+const brokenById = Map.groupBy(data.broken, (site) => site.id);
+
+/** The length of one of the report's lists before --limit cut it. */
+const totalOf = (name, shown = data[name]) => shown.length + (data.omitted[name] ?? 0);
+const siteOf = (symbol) => ({ path: symbol.path, line: symbol.siteLine });
+
+/** From a symbol to its target. */
+function chainOf(symbol) {
+  const chain = [];
+  for (let step = symbol; step; step = step.via) chain.push(step);
+  return chain;
+}
+
+/** Those whose chain passes through a symbol, nearest first. */
+function beyond(symbol) {
+  const reached = new Set([symbol]);
+  return affected.filter((each) => reached.has(each.via) && reached.add(each));
+}
+
+const lessonsByPlace = new Map();
+for (const [id, places] of data.lesson_places) {
+  const lesson = data.lessons.find((each) => each.id === id);
+  for (const place of places) lessonsByPlace.set(place, [...(lessonsByPlace.get(place) ?? []), lesson]);
+}
+
+/** A symbol's id, then those of its overloads, what encloses it, and its file. */
+function* holdersOf({ id, path }) {
+  yield id;
+  let holder = id.replace(/#\d+$/, "");
+  for (; holder.length > path.length; holder = holder.slice(0, Math.max(holder.lastIndexOf("."), 0))) yield holder;
+  yield path;
+}
+
+function* foldersOf(path) {
+  for (let folder = parentOf(path); folder; folder = parentOf(folder.slice(0, -1))) yield folder;
+  yield "./";
+}
+
+function lessonsOn(symbol) {
+  const places = [...holdersOf(symbol), ...foldersOf(symbol.path)];
+  return [...new Set(places.flatMap((place) => lessonsByPlace.get(place) ?? []))];
+}
+
+const pathsWithLessons = new Set([...lessonsByPlace.keys()].map((place) => place.replace(/::(?!.*::).*/s, "")));
+
+/** Lessons on a whole folder don't count here: they would mark everything. */
+const bearsLesson = (symbol) =>
+  (pathsWithLessons.has(symbol.path) || lessonsByPlace.has(symbol.path)) &&
+  [...holdersOf(symbol)].some((place) => lessonsByPlace.has(place));
