@@ -13,5 +13,5 @@ def check(project: Project, diff: Diff = None, staged: Staged = False, format: R
     Example: codeintel check --diff main
     """
     verdict = project.check(diff, staged=staged)
-    emit("check", verdict, format)
+    emit("check", verdict, format, project_root=project.root)
     return int(not verdict.passed)

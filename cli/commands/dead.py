@@ -2,7 +2,7 @@ from typing import Annotated
 
 from codeintel import Project
 
-from ..options import Format, Limit
+from ..options import Limit, ReportFormat
 from ..parameters import Argument, Option
 from ..renderers import emit
 
@@ -24,7 +24,7 @@ def dead(
         bool, Option("--uncertain", help="List all that seems unused but is not safe to delete.")
     ] = False,
     limit: Limit = None,
-    format: Format = "text",
+    format: ReportFormat = "text",
 ) -> int:
     """Code that no entry point reaches, and that is safe to delete.
 
@@ -33,5 +33,5 @@ def dead(
     if update_baseline:
         project.update_dead_baseline(baseline)
     result = project.dead(*paths or (), baseline=baseline, limit=limit)
-    emit("dead", result, format, screenful=not limit, uncertain=uncertain)
+    emit("dead", result, format, screenful=not limit, uncertain=uncertain, project_root=project.root)
     return int(check and bool(result.dead))

@@ -1,8 +1,8 @@
-from typing import Annotated, Final
+from typing import Annotated, Final, Literal
 
 from codeintel import Project
 
-from ..options import Format, Limit
+from ..options import FORMAT, Limit
 from ..parameters import Argument
 from ..renderers import emit
 
@@ -15,11 +15,11 @@ def hotspots(
         list[str] | None, Argument(help="Rank only what is in these files and folders.", metavar="[PATH]...")
     ] = None,
     limit: Limit = None,
-    format: Format = "text",
+    format: Annotated[Literal["text", "json", "markdown"], FORMAT] = "text",
 ) -> None:
     """The riskiest symbols, by dependents, churn, missing tests and pitfalls.
 
     Example: codeintel hotspots --limit 10
     """
-    limit = limit or (SCREENFUL if format == "text" else None)
+    limit = limit or (SCREENFUL if format != "json" else None)
     emit("hotspots", project.hotspots(*paths or (), limit=limit), format)

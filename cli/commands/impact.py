@@ -4,7 +4,7 @@ from codeintel import CodeIntelError, Project
 from codeintel.queries.report import Impact
 
 from ..diff_options import Diff, Staged
-from ..options import TARGET_HELP, AsOf, Budget, Depth, Format, Limit, Stage
+from ..options import TARGET_HELP, AsOf, Budget, Depth, Limit, ReportFormat, Stage
 from ..parameters import Argument, Option
 from ..renderers import emit, spell
 from ..terminal import warn
@@ -32,7 +32,7 @@ def impact(
     stage: Stage = None,
     budget: Budget = None,
     as_of: AsOf = None,
-    format: Format = "text",
+    format: ReportFormat = "text",
 ) -> None:
     """What a change affects, with its tests, lessons and risk.
 
@@ -45,6 +45,8 @@ def impact(
         )
     if actions and is_diff:
         raise CodeIntelError("--if is for a change that is not yet made; name its target in place of a diff")
+    if actions and format not in ("text", "json"):
+        raise CodeIntelError(f"--if has no {format} form; use --format text or json")
     options: dict[str, Any] = {"depth": depth, "limit": limit, "stage": stage, "as_of": as_of}
     report: Impact
     if is_diff:
@@ -58,5 +60,7 @@ def impact(
     kind = "diff" if is_diff else "whatif" if actions else "impact"
     screenful = not (limit or budget)
     if budget:
-        report = report.within(budget, lambda cut: spell(kind, cut, format, screenful=screenful))
-    emit(kind, report, format, screenful=screenful)
+        report = report.within(
+            budget, lambda cut: spell(kind, cut, format, screenful=screenful, project_root=project.root)
+        )
+    emit(kind, report, format, screenful=screenful, project_root=project.root)

@@ -8,7 +8,7 @@ import typer
 from codeintel import CodeIntelError, Project
 
 from ..diff_options import Diff, Staged
-from ..options import AsOf, Budget, Format, Limit, Stage
+from ..options import AsOf, Budget, Format, Limit, ReportFormat, Stage
 from ..parameters import Argument, Option
 from . import lessons_writing as writing
 from .lessons_writing import LessonId, report
@@ -39,7 +39,7 @@ def lessons_for(
     staged: Staged = False,
     stage: Stage = None,
     as_of: AsOf = None,
-    format: Format = "text",
+    format: ReportFormat = "text",
 ) -> None:
     """The lessons about some files, symbols or a change, per file.
 
@@ -48,9 +48,10 @@ def lessons_for(
     if bool(targets) == (diff is not None or staged):
         raise CodeIntelError("give either files and symbols, or --diff or --staged")
     if targets:
-        report(project.lessons_for(*targets, stage=stage, as_of=as_of), format)
+        found = project.lessons_for(*targets, stage=stage, as_of=as_of)
     else:
-        report(project.lessons_for_diff(diff, staged=staged, stage=stage, as_of=as_of), format)
+        found = project.lessons_for_diff(diff, staged=staged, stage=stage, as_of=as_of)
+    report(found, format, project_root=project.root)
 
 
 def list_lessons(

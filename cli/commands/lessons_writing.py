@@ -61,11 +61,11 @@ NeedsApproval = Annotated[
 ]
 
 
-def report(result: object, format: str) -> None:
+def report(result: object, format: str, **options: object) -> None:
     """The result on stdout and its warnings on stderr."""
     for warning in getattr(result, "warnings", ()):
         warn(warning)
-    emit("lessons", result, format)
+    emit("lessons", result, format, **options)
 
 
 def add(

@@ -24,7 +24,7 @@ def tests(
         Option("--runner", metavar="NAME", help="Keep this runner's tests, and use its arguments."),
     ] = None,
     limit: Limit = None,
-    format: Annotated[Literal["text", "json", "args"], FORMAT] = "text",
+    format: Annotated[Literal["text", "json", "markdown", "args"], FORMAT] = "text",
 ) -> None:
     """The tests to run for a change, nearest first, each with its reason.
 

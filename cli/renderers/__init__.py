@@ -1,12 +1,16 @@
 """Each output format is a function of a result: `render` in the module `<report>_<format>`.
 
 `render` gives either lines for a terminal (see `terminal.Line`) or a whole document as one
-string, which it has escaped by that format's own rules. JSON needs no renderer.
+string, which it has escaped by that format's own rules. JSON needs no renderer. The
+formats that annotate code are written once, in `ci`, from `annotate` in `<report>_annotations`;
+they need the option `project_root`.
 """
 
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from pathlib import Path
+from typing import cast
 
 from ..terminal import Line, plain, write_lines
 
@@ -36,9 +40,15 @@ def spell(report: str, result: object, format: str, **options: object) -> str:
 def _render(
     report: str, result: object, format: str, options: dict[str, object]
 ) -> bytes | str | Iterable[Line]:
+    root = cast(Path, options.pop("project_root", None))
     if format == "json":
         from codeintel.serialize import to_json_bytes
 
         return to_json_bytes(result)
+    if format in ("github", "gitlab", "sarif"):
+        from .ci.annotation import prepared
+
+        annotations = import_module(f"{__name__}.{report}_annotations").annotate(result)
+        return str(import_module(f"{__name__}.ci.{format}").render(prepared(annotations, root)))
     rendered: str | Iterable[Line] = import_module(f"{__name__}.{report}_{format}").render(result, **options)
     return rendered

@@ -19,7 +19,7 @@ _URGENCY: Final = ("deleted", "renamed", "moved", "changed", "added")
 
 def render(report: DiffImpact, *, screenful: bool = True) -> Iterator[Line]:
     report = replace(
-        report, changes=_headlines(report.changes), files=[f for f in report.files if f.unanalysed]
+        report, changes=headlines(report.changes), files=[f for f in report.files if f.unanalysed]
     )
     failing = {row.id for row in report.broken}  # these have been named already
     report.direct = sorted(report.direct, key=lambda user: user.id in failing)
@@ -38,7 +38,7 @@ def render(report: DiffImpact, *, screenful: bool = True) -> Iterator[Line]:
     yield from lines(report, screenful, changes=_changes(report), follow_ups=follow_ups)
 
 
-def _headlines(changes: list[SymbolChange]) -> list[SymbolChange]:
+def headlines(changes: list[SymbolChange]) -> list[SymbolChange]:
     """The most disruptive first, less what merely came, went or moved with its class or file."""
     fates = {change.id: change.change for change in changes}
 
@@ -59,7 +59,7 @@ def _changes(report: DiffImpact) -> Iterator[Line]:
     if report.total("changes"):
         against = f" since {report.base[:10]}" if report.base else ""
         yield from heading("Changed", f"{report.side}{against}")
-        yield from table(map(_change_row, report.changes))
+        yield from table(map(change_row, report.changes))
     if report.files:
         yield from heading("Not analysed")
         yield from table((file.path, file.status, file.unanalysed or "") for file in report.files)
@@ -83,7 +83,7 @@ def _co_changes(report: DiffImpact) -> Iterator[Line]:
         )
 
 
-def _change_row(change: SymbolChange) -> Row:
+def change_row(change: SymbolChange) -> Row:
     old_id = change.old_id or change.id
     old_name = old_id.removeprefix(f"{change.path}::")
     remarks = [

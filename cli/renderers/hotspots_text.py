@@ -19,11 +19,11 @@ def render(result: Hotspots) -> Iterator[Line]:
         f", the riskiest first, by dependents, {history}missing tests and pitfalls.{note}",
     )
     yield ""
-    yield from table((f"{h.path}:{h.line}", short(h.id), _evidence(h, has_history)) for h in result.hotspots)
+    yield from table((f"{h.path}:{h.line}", short(h.id), evidence(h, has_history)) for h in result.hotspots)
     yield from left_out({"symbol": result.omitted})
 
 
-def _evidence(hotspot: Hotspot, has_history: bool) -> str:
+def evidence(hotspot: Hotspot, has_history: bool) -> str:
     steps = hotspot.nearest_test
     facts = [
         f"{count(hotspot.dependents, 'dependent')} in {count(hotspot.files, 'file')}",

@@ -7,7 +7,7 @@ from typing import Final
 
 from codeintel.lessons import reports
 from codeintel.lessons.results import RelevantLesson
-from codeintel.wording import count
+from codeintel.wording import count, some
 
 from ..terminal import Line, Styled
 
@@ -183,7 +183,11 @@ def _anchor(anchor: reports.Anchor) -> str:
 
 
 def _event(event: reports.Happening) -> tuple[str | Styled, ...]:
-    details = "; ".join(f"{key}: {value}" for key, value in event.details.items() if key != "code")
+    details = "; ".join(
+        f"{key}: {some(list(map(str, value))) if isinstance(value, list) else value}"
+        for key, value in event.details.items()
+        if key not in ("code", "edits", "checksum")  # digests
+    )
     who = f"  by {event.actor}" if event.actor else ""
     return f"{event.date}  {event.action:<8} {event.lesson or ''}{who}", Styled(
         f"  {details}".rstrip(), "dim"

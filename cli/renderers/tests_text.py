@@ -20,7 +20,7 @@ _HEADINGS: Final = {
 
 
 def render(selection: Selection, screenful: bool = True, direct: bool = False) -> Iterator[Line]:
-    yield _verdict(selection, direct)
+    yield verdict(selection, direct)
     hidden = selection.omitted
     for evidence, title in _HEADINGS.items():
         if tests := [test for test in selection.tests if test.evidence == evidence]:
@@ -31,14 +31,14 @@ def render(selection: Selection, screenful: bool = True, direct: bool = False) -
             yield from table(map(_row, shown))
     if commands := [command for command in selection.commands if command.tests]:
         yield from heading("To run them")
-        yield from (_command_line(command, len(commands) > 1) for command in commands)
+        yield from (command_line(command, len(commands) > 1) for command in commands)
     if selection.notes:
         yield ""
         yield from (Styled(note, "yellow") for note in selection.notes)
     yield from left_out({"test": hidden}, "Use --limit N, or --format json.")
 
 
-def _verdict(selection: Selection, direct: bool) -> Line:
+def verdict(selection: Selection, direct: bool) -> Line:
     total = count(selection.total_tests, "test")
     if chosen := len(selection.tests) + selection.omitted:
         files = f"{selection.selected_files:,} of {count(selection.total_files, 'file')}"
@@ -62,7 +62,7 @@ def _row(tests: list[SelectedTest]) -> Row:
     return f"{first.path}:{first.line}", name + others, first.reason
 
 
-def _command_line(command: Command, is_one_of_several: bool) -> Line:
+def command_line(command: Command, is_one_of_several: bool) -> Line:
     from shlex import join
 
     arguments = join(command.arguments)

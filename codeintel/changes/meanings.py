@@ -1,6 +1,7 @@
 """Reading a file's facts in a form that can be compared with those of another version of it."""
 
 from collections.abc import Collection, Hashable, Iterator
+from hashlib import blake2b
 from typing import Final
 
 from codeintel.facts import UNKNOWN, Definition, FileFacts, Mode, Op, Use, written_name
@@ -40,8 +41,9 @@ def meaning(facts: FileFacts, index: int) -> Hashable:
                 parts = tuple(map(of, _operands(facts, index)))
             else:
                 parts = (first,)
-            # A digest, because shared parts would make the whole exponentially large.
-            known[index] = hash((op, parts))
+            # A digest, because shared parts would make the whole exponentially large. Approvals
+            # hold it, so it must be the same in every process.
+            known[index] = blake2b(ascii((op, parts)).encode(), digest_size=16).digest()
         return known[index]
 
     with deep_recursion():

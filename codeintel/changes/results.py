@@ -44,6 +44,19 @@ class Changes:
     renumbered: dict[str, str] = field(default_factory=dict)
 
 
+def changed_places(symbols: list[SymbolChange], files: list[ChangedFile]) -> dict[str, tuple[str, int]]:
+    """The first changed line of each id and path, under its old name too."""
+    places = {
+        name: (change.path, change.lines[0][0] if change.lines else change.line)
+        for change in symbols
+        for name in (change.id, change.old_id or change.id)
+    }
+    for file in files:
+        for path in (file.path, file.old_path):
+            places[path] = file.path, file.lines[0][0] if file.lines else 1
+    return places
+
+
 @dataclass
 class Updated:
     """A user of a changed symbol that the diff has edited too, and that is not broken."""

@@ -5,13 +5,20 @@ import json
 import time
 from datetime import date
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from codeintel.gate.results import Verdict
 from knowledge.events import make_token
 
 _FILE: Final = "verdicts.jsonl"
 _LISTED: Final = 20  # findings of one verdict
+
+
+class Logged(NamedTuple):
+    token: str  # as an event's
+    date: str
+    lessons: list[str]
+    details: dict[str, Any]
 
 
 def log_verdict(cache: Path, verdict: Verdict) -> None:
@@ -24,19 +31,14 @@ def log_verdict(cache: Path, verdict: Verdict) -> None:
         "lessons": sorted({each.lesson for each in verdict.findings + verdict.approved if each.lesson}),
         "details": details | {key: value for key, value in extras.items() if value},
     }
-    if not (cache / _FILE).is_symlink():
-        with open(cache / _FILE, "a", encoding="ascii") as file:
-            file.write(json.dumps(entry) + "\n")
+    with open(cache / _FILE, "a", encoding="ascii") as file:
+        file.write(json.dumps(entry) + "\n")
 
 
-def read_verdicts(cache: Path) -> list[tuple[str, str, list[str], dict[str, Any]]]:
-    """Each one's token, date, lessons and details."""
+def read_verdicts(cache: Path, as_of: date | None = None) -> list[Logged]:
     verdicts = []
     with contextlib.suppress(FileNotFoundError):
         for line in (cache / _FILE).read_bytes().splitlines():
-            with contextlib.suppress(ValueError, KeyError, TypeError):  # a line cut short by a crash
-                entry = json.loads(line)
-                verdicts.append(
-                    (str(entry["token"]), str(entry["date"]), [*entry["lessons"]], {**entry["details"]})
-                )
-    return verdicts
+            with contextlib.suppress(ValueError, TypeError):  # a line that a crash cut short
+                verdicts.append(Logged(**json.loads(line)))
+    return [each for each in verdicts if each.date <= (as_of or date.max).isoformat()]

@@ -97,11 +97,12 @@ class Lessons(Workspace):
     def audit_lessons(
         self, lesson_id: str | None = None, *, limit: int | None = None, as_of: Date | None = None
     ) -> reports.Audit:
-        """Every event, or those of one lesson's versions."""
+        """Every event and every verdict given in this checkout, or those of one lesson's versions."""
+        from codeintel.gate.verdicts import read_verdicts
         from codeintel.lessons.inspection import audit
 
         with self.library(as_of) as library:
-            return audit(library, lesson_id, limit)
+            return audit(library, lesson_id, limit, read_verdicts(self.cache_dir, as_of))
 
     def export_lessons(self, *, as_of: Date | None = None) -> reports.Archive:
         from codeintel.lessons.inspection import export

@@ -1,5 +1,6 @@
 """A lesson's whole story, the audit log, and everything at once."""
 
+from codeintel.gate.verdicts import Logged
 from codeintel.lessons.placements import Placements
 from codeintel.lessons.reports import (
     Anchor,
@@ -47,12 +48,20 @@ def show(placements: Placements, lesson_id: str) -> Shown:
     )
 
 
-def audit(library: Library, lesson_id: str | None, limit: int | None) -> Audit:
+def audit(library: Library, lesson_id: str | None, limit: int | None, verdicts: list[Logged]) -> Audit:
     """Oldest first; a limit keeps the latest."""
     versions = library.lineage(library.get(lesson_id).lesson.id) if lesson_id else None
-    events = library.events(None if versions is None else [version.lesson.id for version in versions])
-    kept = events[-limit:] if limit else events
-    return Audit(_happenings(library, kept), len(events) - len(kept), warnings_of(library))
+    ids = None if versions is None else [version.lesson.id for version in versions]
+    verdicts = [each for each in verdicts if ids is None or not set(ids).isdisjoint(each.lessons)]
+    entries: list[Event | Logged] = [*library.events(ids), *verdicts]
+    kept = sorted(entries, key=lambda entry: entry.token)[-(limit or 0) :]
+    happenings = [
+        _happenings(library, [entry])[0]
+        if isinstance(entry, Event)
+        else Happening(entry.date, "check", " ".join(entry.lessons) or None, None, entry.details)
+        for entry in kept
+    ]
+    return Audit(happenings, len(entries) - len(kept), warnings_of(library))
 
 
 def export(library: Library) -> Archive:

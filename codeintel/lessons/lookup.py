@@ -1,7 +1,7 @@
 """`lessons for`: what was learned about each of some files or symbols."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,19 +38,24 @@ def lessons_for(placements: Placements, targets: Iterable[str], stage: str | Non
             symbols += [*target.symbols, *target.members]
             held = {symbol.path for symbol in target.symbols}
             others += [file.path for file in target.files if file.path not in held]
-    return per_file(placements, symbols, others, stage)
+    return per_file(placements, symbols, others, stage, {symbol.id: symbol.line for symbol in symbols})
 
 
 def lessons_for_changes(placements: Placements, changes: "Changes", stage: str | None) -> LessonsFor:
     """By name, not through the graph, which lacks what was deleted and what is only staged."""
-    names = [name for change in changes.symbols for name in (change.id, change.old_id) if name]
-    names += [path for file in changes.files for path in (file.path, file.old_path)]
-    names = [name for name in dict.fromkeys(names) if not name.startswith(f"{STORE}/")]
-    return per_file(placements, [], names, stage)
+    from codeintel.changes.results import changed_places
+
+    places = changed_places(changes.symbols, changes.files)
+    lines = {name: line for name, (_, line) in places.items() if not name.startswith(f"{STORE}/")}
+    return per_file(placements, [], list(lines), stage, lines)
 
 
 def per_file(
-    placements: Placements, symbols: Sequence[Symbol], others: Sequence[str], stage: str | None
+    placements: Placements,
+    symbols: Sequence[Symbol],
+    others: Sequence[str],
+    stage: str | None,
+    lines: Mapping[str, int],
 ) -> LessonsFor:
     """`others` are ids and paths that the graph does not hold."""
     groups: dict[str, tuple[list[Symbol], list[str]]] = {}
@@ -58,10 +63,12 @@ def per_file(
         groups.setdefault(symbol.path, ([], []))[0].append(symbol)
     for name in others:
         groups.setdefault(name.partition("::")[0], ([], []))[1].append(name)
-    files = [
-        FileLessons(path, Ranking(placements, stage, *groups[path]).result().lessons)
-        for path in sorted(groups)
-    ]
+    files = []
+    for path in sorted(groups):
+        lessons = Ranking(placements, stage, *groups[path]).result().lessons
+        files.append(
+            FileLessons(path, lessons, {each.id: lines.get(each.subject or "", 1) for each in lessons})
+        )
     whole = Ranking(placements, stage, symbols, others).result()
     return LessonsFor(whole.lessons, files, whole.withheld, warnings_of(placements.library))
 

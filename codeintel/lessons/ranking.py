@@ -85,7 +85,7 @@ class Ranking:
         rows = []
         for (nearness, _, standing), placement in zip(shown, coded, strict=True):
             why, status = _why(nearness, placement), self.placements.status(placement, standing)
-            rows.append(_row(library, standing, why, placement.anchor, status, nearness.direct))
+            rows.append(_row(library, standing, why, placement.anchor, status, nearness))
 
         further = dict(_extensions(library, [row.id for row in rows]))
         if project_wide:
@@ -202,7 +202,7 @@ def _row(
     why: str,
     anchor: str | None = None,
     status: str | None = None,
-    direct: bool = False,
+    nearness: Nearness | None = None,
 ) -> RelevantLesson:
     lesson = standing.lesson
     return RelevantLesson(
@@ -214,10 +214,11 @@ def _row(
         anchor_status=status,
         why=why,
         body=lesson.summary,
-        direct=direct,
+        direct=bool(nearness and nearness.direct),
         pinned=lesson.pinned,
         path=library.where(lesson.space, lesson.path),
         line=lesson.line,
+        subject=nearness.subject if nearness else None,
     )
 
 

@@ -65,6 +65,7 @@ class Listing:
 class FileLessons:
     path: str
     lessons: list[RelevantLesson]
+    lines: dict[str, int]  # by lesson: the line of this file that it bears on
 
 
 @dataclass

@@ -17,6 +17,7 @@ class RelevantLesson:
     pinned: bool
     path: str  # where the lesson is written
     line: int
+    subject: str | None = None  # the id or path through which it is near
 
 
 class Joined:
