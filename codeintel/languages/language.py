@@ -100,6 +100,10 @@ class Language(ABC):
         """A member that the receiver's type lacks but that `unit` can call on it."""
         return ()
 
+    def can_omit_arguments(self, evaluator: Evaluator, function: Definition) -> bool:
+        """False if its parameters were taken for optional only because a prototype might make them so."""
+        return True
+
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
         """The answer to `evaluator.derived`: a question of the language's own about one symbol."""
         return ()
