@@ -1,10 +1,10 @@
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from codeintel import CodeIntelError, Project
 from codeintel.queries.report import Impact
 
 from ..diff_options import Diff, Staged
-from ..options import TARGET_HELP, AsOf, Budget, Depth, Limit, ReportFormat, Stage
+from ..options import FORMAT, TARGET_HELP, AsOf, Budget, Depth, Limit, Stage
 from ..parameters import Argument, Option
 from ..renderers import emit, spell
 from ..terminal import warn
@@ -12,6 +12,7 @@ from ..terminal import warn
 if TYPE_CHECKING:
     from codeintel.changes.reports import Action
 
+Format = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif", "html"], FORMAT]
 Targets = Annotated[list[str] | None, Argument(help=TARGET_HELP, metavar="[TARGET...]")]
 Actions = Annotated[
     list[str] | None,
@@ -32,7 +33,7 @@ def impact(
     stage: Stage = None,
     budget: Budget = None,
     as_of: AsOf = None,
-    format: ReportFormat = "text",
+    format: Format = "text",
 ) -> None:
     """What a change affects, with its tests, lessons and risk.
 
@@ -45,8 +46,10 @@ def impact(
         )
     if actions and is_diff:
         raise CodeIntelError("--if is for a change that is not yet made; name its target in place of a diff")
-    if actions and format not in ("text", "json"):
-        raise CodeIntelError(f"--if has no {format} form; use --format text or json")
+    if actions and format not in ("text", "json", "html"):
+        raise CodeIntelError(f"--if has no {format} form; use --format text, json or html")
+    if budget and format == "html":
+        raise CodeIntelError("--budget counts tokens of text; to make a page smaller, use --depth or --limit")
     options: dict[str, Any] = {"depth": depth, "limit": limit, "stage": stage, "as_of": as_of}
     report: Impact
     if is_diff:
@@ -57,6 +60,9 @@ def impact(
         report = project.impact(*targets or (), **options)
     for warning in report.warnings:
         warn(warning)
+    if format == "html":
+        emit("impact", report, format, project=project)
+        return
     kind = "diff" if is_diff else "whatif" if actions else "impact"
     screenful = not (limit or budget)
     if budget:

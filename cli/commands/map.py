@@ -15,10 +15,11 @@ def map(
         Option("--depth", min=1, metavar="N", help="Merge the folders more than N below the root."),
     ] = None,
     tests: Annotated[bool, Option("--tests", help="Count test code too.")] = False,
-    format: Annotated[Literal["text", "json", "dot", "mermaid"], FORMAT] = "text",
+    format: Annotated[Literal["text", "json", "dot", "mermaid", "html"], FORMAT] = "text",
 ) -> None:
     """Packages, their dependencies and cycles.
 
     Example: codeintel map --format mermaid
     """
-    emit("map", project.map(*paths or (), depth=depth, tests=tests), format)
+    options = {"project": project, "paths": paths or []} if format == "html" else {}
+    emit("map", project.map(*paths or (), depth=depth, tests=tests), format, **options)
