@@ -1,0 +1,133 @@
+"""Taking comments, the content of strings and preprocessor lines out of the text that is parsed.
+
+The grammars accept a directive only between statements, and read the body of a macro as one token.
+Everything is overwritten with spaces, so offsets and lines stay those of the source.
+"""
+
+import re
+from typing import NamedTuple
+
+_COMMENT = rb"/\*.*?(?:\*/|\Z)|//(?:[^\n\\]+|\\.)*"
+_STRING = rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+_CHARACTER = rb"'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
+_RAW_STRING = rb'"(?<=R")([^\s()\\"]{0,16})\(.*?\)\1"'
+_DIRECTIVE = rb"#(?:[^\n\\/\"']+|\\.|%b|%b|%b|[/\"'])*" % (_COMMENT, _STRING, _CHARACTER)
+_LEXEME = re.compile(b"|".join((_COMMENT, _RAW_STRING, _STRING, _CHARACTER, _DIRECTIVE)), re.DOTALL)
+_NOT_CODE = re.compile(b"|".join((_COMMENT, _STRING, _CHARACTER, rb"\\\n")), re.DOTALL)
+_PIECE = re.compile(rb"%b|%b|\w+|[-+&|<>=#]+|\S" % (_STRING, _CHARACTER))
+_HEAD = re.compile(rb"#[\s\\]*(\w*)[\s\\]*")
+_NEXT = re.compile(rb"\s*(.?)")
+_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_HASH, _QUOTE, _SLASH = b'#"/'
+
+Span = tuple[int, int]
+
+
+class Directive(NamedTuple):
+    word: bytes  # define, include, if...
+    start: int
+    rest: int  # where what follows the word starts
+    end: int
+
+
+class Passage(NamedTuple):
+    """Code that was blanked since it can't be parsed, and is to be read word by word."""
+
+    start: int
+    text: bytes
+
+
+def blanked(text: bytes | bytearray) -> bytes:
+    return bytes(text.translate(_SPACES))
+
+
+def code_of(text: bytes) -> bytes:
+    """Part of a directive, with its comments, strings and line joints blanked."""
+    return _NOT_CODE.sub(lambda found: blanked(found[0]), text)
+
+
+def without_comments(text: bytes) -> bytes:
+    """The body of a macro, as it is compared: less its comments and its layout."""
+    return b" ".join(_PIECE.findall(_NOT_CODE.sub(lambda f: f[0] if f[0][0] in b"\"'" else b" ", text)))
+
+
+class Stripped:
+    """A file's `code`, and what was taken out of it."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.directives: list[Directive] = []
+        self.strings: list[Span] = []
+        self.passages: list[Passage] = []
+        self.code = bytearray(_LEXEME.sub(self._strip, data))
+        self._settle_conditions()
+
+    def _strip(self, found: re.Match[bytes]) -> bytes:
+        text = found[0]
+        first = text[0]
+        if first == _HASH:
+            start, end = found.span()
+            head = _HEAD.match(text)
+            assert head is not None
+            self.directives.append(Directive(head[1], start, start + head.end(), end))
+        elif first == _QUOTE:
+            self.strings.append(found.span())
+            if found.lastindex:  # a raw string needs its parentheses
+                return b'"()"' + text.translate(_SPACES).replace(b" ", b"", 4)
+            return b'""' + text.translate(_SPACES).replace(b" ", b"", 2)
+        elif first != _SLASH:
+            return text
+        return text.translate(_SPACES)
+
+    def _settle_conditions(self) -> None:
+        """Keep every branch of each `#if`, where the branches can follow one another."""
+        open_groups: list[list[Directive]] = []
+        disabled: list[Span] = []
+        for directive in self.directives:
+            word = directive.word
+            if word.startswith(b"if"):
+                open_groups.append([directive])
+            elif open_groups and word.startswith(b"el"):
+                open_groups[-1].append(directive)
+            elif open_groups and word == b"endif":
+                group = [*open_groups.pop(), directive]
+                branches = [(one.end, other.start) for one, other in zip(group, group[1:], strict=False)]
+                if (
+                    group[0].word == b"if"
+                    and code_of(self.data[group[0].rest : group[0].end]).strip() == b"0"
+                ):
+                    disabled.append(branches.pop(0))
+                    self.blank(*disabled[-1])
+                if len(branches) > 1 and not self._can_follow(branches, directive.end):
+                    for branch in branches[1:]:
+                        self.set_aside(*branch)
+        if disabled:
+            self._drop_directives(sorted(disabled, reverse=True))
+
+    def _drop_directives(self, latest_first: list[Span]) -> None:
+        kept = []
+        for directive in self.directives:
+            while latest_first and latest_first[-1][1] <= directive.start:
+                latest_first.pop()
+            if not latest_first or directive.start < latest_first[-1][0]:
+                kept.append(directive)
+        self.directives = kept
+
+    def _can_follow(self, branches: list[Span], end: int) -> bool:
+        texts = [self.code[start:stop].rstrip() for start, stop in branches]
+        if any(t.count(b"{") != t.count(b"}") or t.count(b"(") != t.count(b")") for t in texts):
+            return False
+        last = texts[0][-1:]
+        return self.next_after(end) != b"{" if last == b")" else last in b";},:"
+
+    def next_after(self, offset: int) -> bytes:
+        """The next character of code; empty at the end."""
+        found = _NEXT.match(self.code, offset)
+        return bytes(found[1]) if found else b""
+
+    def blank(self, start: int, end: int) -> None:
+        self.code[start:end] = self.code[start:end].translate(_SPACES)
+
+    def set_aside(self, start: int, end: int) -> None:
+        self.passages.append(Passage(start, bytes(self.code[start:end])))
+        self.blank(start, end)

@@ -1,0 +1,164 @@
+"""What may use C and C++ code from outside the repository, or in ways that can't be traced."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, cached_property
+from weakref import WeakKeyDictionary
+
+from codeintel.languages.c.names import is_header
+from codeintel.languages.conventions import Conventions, Repository
+from graphstore.model import Flag, Kind, Mark
+from graphstore.records import Symbol
+
+_BUILD_FILES = (
+    "CMakeLists.txt",
+    "Makefile",
+    "Makefile.am",
+    "Makefile.in",
+    "meson.build",
+    "BUILD",
+    "BUILD.bazel",
+)
+_BUILDS_A_LIBRARY = re.compile(r"library\s*\(|LIBRARIES\s*\+?=|-shared\b|\blib[\w$(){}-]*\.(?:a|so|dylib)\b")
+_NOT_THE_PRODUCT = re.compile(r"(^|/)(examples?|samples?|demos?|bench\w*|fuzz\w*|tools|scripts)/")
+_FRAGMENT = re.compile(r"[(,]\s*(\w+_|_\w+)\s*(?=[,)])")
+_FUNCTION_LIKE = re.compile(r"define\s+\w+\(")
+_CALLABLE = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
+
+
+class _Survey:
+    """What is worked out once for a repository."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.symbols = repository.symbols
+        self.text = repository.text
+        self.paths = list(repository.files)
+        self.patterns = {
+            mark.text for mark in repository.graph.marks(Mark.DYNAMIC) if mark.node in self.symbols
+        }
+        self.builds_a_library = cache(self._builds_a_library)
+
+    def _builds_a_library(self, folder: str) -> bool:
+        prefix = f"{folder}/" if folder else ""
+        if any(_BUILDS_A_LIBRARY.search(self.text(prefix + name)) for name in _BUILD_FILES):
+            return True
+        return bool(folder) and self.builds_a_library(folder.rpartition("/")[0])
+
+    @cached_property
+    def has_a_program(self) -> bool:
+        return any(
+            symbol.name.lower().endswith("main")
+            and symbol.flags & Flag.ENTRY
+            and not symbol.in_test_file
+            and not _NOT_THE_PRODUCT.search(symbol.path)
+            for symbol in self.symbols.values()
+        )
+
+    @cached_property
+    def shared_names(self) -> Counter[str]:
+        """How many functions and macros that other files can see have each qualified name."""
+        return Counter(
+            s.qualname for s in self.symbols.values() if s.kind in _CALLABLE and not _is_file_local(s)
+        )
+
+    @cached_property
+    def classes(self) -> Counter[str]:
+        return Counter(s.name for s in self.symbols.values() if s.kind == Kind.CLASS)
+
+    @cached_property
+    def affixes(self) -> tuple[set[str], set[str]]:
+        """How the names that `##` makes begin and end."""
+        starts = {pattern.partition("*")[0] for pattern in self.patterns}
+        ends = {pattern.rpartition("*")[2] for pattern in self.patterns if pattern.startswith("*")}
+        if "*" in self.patterns:  # the pieces are then in the arguments: CONCAT(on_, event)
+            pieces = {piece for path in self.paths for piece in _FRAGMENT.findall(self.text(path))}
+            starts |= {piece for piece in pieces if piece.endswith("_")}
+            ends |= {piece for piece in pieces if piece.startswith("_")}
+        return {each for each in starts if each.strip("_")}, {each for each in ends if each.strip("_")}
+
+    def may_be_pasted(self, name: str) -> bool:
+        starts, ends = self.affixes
+        return any(name[:at] in starts or name[-at:] in ends for at in range(1, len(name) + 1))
+
+
+def _is_file_local(symbol: Symbol) -> bool:
+    return bool(symbol.flags & Flag.PRIVATE) and symbol.kind != Kind.METHOD
+
+
+class CConventions(Conventions):
+    inert_bases = "noncopyable enable_shared_from_this"
+    # What the standard library and range-based `for` ask of the types that they are given.
+    protocol_members = """
+        begin end cbegin cend rbegin rend size empty data swap get lock unlock try_lock lock_shared
+        unlock_shared push_back push_front insert allocate deallocate rebind value_type iterator
+        const_iterator iterator_category difference_type size_type pointer reference is_transparent
+        result_type min max promise_type await_* *_suspend return_v* get_return_object unhandled_exception
+    """
+
+    def __init__(self) -> None:
+        self._surveys: WeakKeyDictionary[Repository, _Survey] = WeakKeyDictionary()
+
+    def _survey(self, repository: Repository) -> _Survey:
+        if repository not in self._surveys:
+            self._surveys[repository] = _Survey(repository)
+        return self._surveys[repository]
+
+    def public_names(self, repository: Repository) -> Iterable[Symbol]:
+        """What a library's headers define and declare."""
+        survey = self._survey(repository)
+        for path, file in repository.files.items():
+            if not is_header(path) or file.is_test:
+                continue
+            if (
+                "/include/" in f"/{path}"
+                or not survey.has_a_program
+                or survey.builds_a_library(_folder(path))
+            ):
+                yield from repository.top_level(path)
+                yield from (symbol for symbol in repository.imported_by(path) if symbol.parent)
+
+    def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
+        survey = self._survey(repository)
+        if symbol.flags & (Flag.IMPLICIT | Flag.CONSTRUCTOR):
+            is_enumerator = symbol.kind == Kind.CONSTANT
+            return (
+                "gives the enumerators after it their values" if is_enumerator else "runs without being named"
+            )
+        if survey.may_be_pasted(symbol.name):
+            return "a macro may put its name together with `##`"
+        if symbol.kind == Kind.MACRO:
+            return self._doubt_macro(repository, symbol)
+        if symbol.kind in _CALLABLE and survey.shared_names[symbol.qualname] > (not _is_file_local(symbol)):
+            return "has overloads or twins, and the compiler may choose it"
+        if symbol.kind == Kind.METHOD and survey.classes[symbol.qualname.split(".")[-2]] != 1:
+            return "its class has namesakes, so what it overrides is not certain"
+        if symbol.kind == Kind.CLASS and re.match(r"\s*(typedef\s+)?enum\b", repository.source(symbol)):
+            return "its enumerators may stand for stored values"
+        if symbol.kind == Kind.FUNCTION and not symbol.flags & Flag.PRIVATE and not is_header(symbol.path):
+            if not survey.has_a_program or survey.builds_a_library(_folder(symbol.path)):
+                return "has external linkage in a library"
+        return None
+
+    def _doubt_macro(self, repository: Repository, macro: Symbol) -> str | None:
+        if is_header(macro.path) and not _FUNCTION_LIKE.search(repository.source(macro)):
+            return "may configure code outside the repository"
+        lines = repository.lines(macro.path)
+        named = re.compile(rf"\b{re.escape(macro.name)}\b")
+        others = (*lines[: macro.start_line - 1], *lines[macro.end_line :])
+        if any(macro.name in line and named.search(line) for line in others):
+            return "is named elsewhere in its file"
+        return None
+
+    def searches_its_file(self, source: str) -> bool:
+        return False  # `doubt` deals with pasted names
+
+    def loads_by_name(self, repository: Repository) -> bool:
+        return False
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+CONVENTIONS = CConventions()

@@ -1,0 +1,69 @@
+"""Finding the file that an `#include` names, with no include path to go by."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import defaultdict
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from codeintel.languages import language_of
+from codeintel.linking.values import EXTERNAL, Value
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from codeintel.linking.world import Layout
+
+# More namesakes than this, none nearer than another, are not each platform's copy of one header.
+MAX_COPIES = 32
+
+
+class Headers:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.by_name: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(layout.sources):
+            if language_of(path) == "c":
+                self.by_name[path.rpartition("/")[2]].append(path)
+
+    def find(self, folder: str, specifier: str) -> Value:
+        """`specifier` starts with its opening quote or angle bracket."""
+        is_quoted, written = specifier[0] == '"', posixpath.normpath(specifier[1:])
+        beside = posixpath.normpath(posixpath.join(folder, written))
+        if is_quoted and language_of(beside) == "c" and (found := self.layout.module(beside)):
+            return found
+        tail = "/" + written.replace("../", "")
+        paths = [path for path in self.by_name.get(tail.rpartition("/")[2], ()) if f"/{path}".endswith(tail)]
+        # The folders that would have to be on the include path.
+        roots = {path: f"/{path}".removesuffix(tail)[1:] for path in paths}
+        usual = [path for path in paths if is_above(home_of(roots[path]), folder)]
+        if not usual and not is_quoted and tail.count("/") == 1:
+            # `<string.h>` is the system's, not that of some other part of the repository.
+            paths = [path for path in paths if roots[path].endswith("include") and len(paths) == 1]
+        paths = closest(folder, usual or paths)
+        if not paths or len(paths) > MAX_COPIES:
+            return ((EXTERNAL, 0, written),)
+        return tuple([atom for path in paths for atom in self.layout.module(path)])
+
+
+@lru_cache(maxsize=1 << 14)
+def home_of(folder: str) -> str:
+    """The part of the repository that a folder's headers serve: `lib` for `lib/include/lib`."""
+    above, found, _ = f"/{folder}/".partition("/include/")
+    return above[1:] if found else folder
+
+
+def is_above(outer: str, folder: str) -> bool:
+    return not outer or outer == folder or folder.startswith(f"{outer}/")
+
+
+def closest(folder: str, paths: Iterable[str]) -> list[str]:
+    """The paths that have the most folders in common with this one."""
+    paths = list(paths)
+    while folder and len(paths) > 1:
+        prefix = f"{folder}/"
+        if inside := [path for path in paths if path.startswith(prefix)]:
+            return inside
+        folder = folder.rpartition("/")[0]
+    return paths

@@ -1,0 +1,107 @@
+"""The rules of C and C++, which share headers and so are one language here."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING, ClassVar
+
+from tree_sitter import Language as Grammar
+
+from codeintel.facts import Mode
+from codeintel.languages.c import names
+from codeintel.languages.c.declarations import FileReader
+from codeintel.languages.c.directives import Stripped, without_comments
+from codeintel.languages.c.includes import Headers
+from codeintel.languages.c.lookup import Lookup
+from codeintel.languages.c.repair import Repaired
+from codeintel.languages.c.visibility import reach
+from codeintel.languages.language import Language
+from codeintel.languages.parsing import parse
+from codeintel.linking.values import FOREIGN, UNKNOWN_VALUE, Atom, Value
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from codeintel.facts import Definition, FileFacts
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+
+_ONLY_CPP = re.compile(
+    rb"\n[ \t]*(?:namespace\s+[\w{]|template\s*<|class\s+\w+[\w\s]*[:{;]|using\s+\w|virtual\s|(?:public|private):"
+    rb"|struct\s+\w+\s*:|enum\s+class\s)|::(?<=\w::)[A-Za-z_~]|\)\s*const\s*[{;]"
+    rb"|\n[ \t]+(?!else|do\b)\w+[ *&]+\w+\([^;{}()]*\)\s*\{"  # a method, in its class
+)
+_NUMBERS = ("int_", "long_", "double_", "char_", "bool_")
+
+
+@cache
+def _grammar(is_cpp: bool) -> Grammar:
+    if is_cpp:
+        import tree_sitter_cpp
+
+        return Grammar(tree_sitter_cpp.language())
+    import tree_sitter_c
+
+    return Grammar(tree_sitter_c.language())
+
+
+def _is_cpp(path: str, source: Stripped) -> bool:
+    if path.endswith(".h"):
+        return _ONLY_CPP.search(b"\n" + source.code.rstrip()) is not None
+    return not path.endswith(".c")
+
+
+class C(Language):
+    name = "c"
+    library_stub = "library.hpp.txt"
+    typed = True
+    overloads = True
+    inherits_constructors = False
+    constructor_member = names.CONSTRUCTOR
+    call_member = "operator()"
+    tuple_type = "pair"
+    final_types = frozenset({*_NUMBERS, "text_"})
+    conversions: ClassVar[dict[str, tuple[str, ...]]] = {
+        **dict.fromkeys(_NUMBERS, _NUMBERS),
+        "text_": ("string", "string_view"),
+        "string": ("string_view",),
+    }
+
+    def parse(self, path: str, data: bytes) -> Tree:
+        """For comparing two versions, so with the directives and macros left in."""
+        return parse(_grammar(_is_cpp(path, Stripped(data))), data)
+
+    def extract(self, path: str, data: bytes) -> FileFacts:
+        source = Repaired(data)
+        is_cpp = _is_cpp(path, source)
+        grammar = _grammar(is_cpp)
+        root = parse(grammar, bytes(source.code.rstrip())).root_node
+        return FileReader(path, source, grammar, is_cpp).read_file(root)
+
+    def token(self, node: Node, data: bytes) -> bytes | None:
+        if node.type == "preproc_arg":
+            return without_comments(data[node.start_byte : node.end_byte])
+        return super().token(node, data)
+
+    def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        return layout.view(Headers).find(folder, specifier)
+
+    def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        return Lookup(evaluator, unit, scope).resolve(name)
+
+    def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        """A library's type may be a smart pointer to one of ours."""
+        return UNKNOWN_VALUE if receiver[0] == FOREIGN else ()
+
+    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
+        return reach(evaluator, unit, int(topic))
+
+    def can_omit_arguments(self, evaluator: Evaluator, function: Definition) -> bool:
+        parameters = function.parameters
+        if not any(mode & Mode.POSITIONAL_ONLY for _, mode, _ in parameters) or parameters[-1][1] & Mode.REST:
+            return True
+        return bool(evaluator.provided(names.defaults_key(function.name, len(parameters))))
+
+
+LANGUAGE = C()

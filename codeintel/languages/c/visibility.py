@@ -1,0 +1,87 @@
+"""Which of a name's definitions a file means, by what it includes and where it lies.
+
+Every file's whole include closure would be quadratic in a large repository. So includes are followed
+only a few levels, and only for a name that is ambiguous or defined somewhere unexpected.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codeintel.languages.c import names
+from codeintel.languages.c.includes import closest, home_of, is_above
+from codeintel.languages.lexical import imports_of
+from codeintel.linking.values import MODULE, NAMESPACE, UNKNOWN_VALUE, Value
+from graphstore.model import SLOT_BITS
+
+if TYPE_CHECKING:
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Unit
+
+INCLUDE_DEPTH = 4
+# Past this many files that are equally likely, a use is only a possible use of each.
+MAX_TWINS = 4
+
+
+def included(evaluator: Evaluator, unit: Unit) -> list[int]:
+    """The modules that a file includes itself."""
+    specifiers = imports_of(unit).get(names.INCLUDE, ())
+    found = [evaluator.module(unit.language, unit.folder, specifier) for specifier in specifiers]
+    return [atom[1] for value in found for atom in value if atom[0] == MODULE]
+
+
+def reach(evaluator: Evaluator, unit: Unit, depth: int) -> Value:
+    """The files within that many includes, as the detail of one atom."""
+    modules = included(evaluator, unit)
+    files = {module >> SLOT_BITS for module in modules}
+    for module in modules if depth > 1 else ():
+        files.update(evaluator.derived(module, str(depth - 1))[0][2] or ())
+    return ((NAMESPACE, 0, frozenset(files)),)
+
+
+def _seen(evaluator: Evaluator, unit: Unit) -> frozenset[int]:
+    return evaluator.derived(unit.module, str(INCLUDE_DEPTH))[0][2] or frozenset()
+
+
+def is_declared(evaluator: Evaluator, unit: Unit, key: str) -> bool:
+    """Whether the file, or a header that it includes, has a prototype for the name."""
+    files = {atom[1] >> SLOT_BITS for atom in evaluator.provided(names.DECLARED + key)}
+    return bool(files) and (unit.file in files or not files.isdisjoint(_seen(evaluator, unit)))
+
+
+def visible(evaluator: Evaluator, unit: Unit, key: str, found: Value, *, has_own: bool = False) -> Value:
+    """Of the definitions in other files, those that are meant. Where that is a guess, an unknown atom
+    is added, which makes the edges likely and the use a possible one of every namesake."""
+    world = evaluator.world
+    paths = world.layout.paths
+    files = {paths[file]: file for file in {atom[1] >> SLOT_BITS for atom in found} if file != unit.file}
+    if not files:
+        return ()
+    headers = [path for path in files if names.is_header(path)]
+    sources = [path for path in files if not names.is_header(path)]
+    if not unit.is_test:
+        sources = [path for path in sources if not world.is_test(files[path] << SLOT_BITS)] or (
+            [] if headers or has_own or not is_declared(evaluator, unit, key) else sources
+        )
+    is_guess = False
+    if headers:
+        usual = [path for path in headers if is_above(home_of(path.rpartition("/")[0]), unit.folder)]
+        if len(files) > 1 or has_own or not usual:
+            seen = _seen(evaluator, unit)
+            if reached := [path for path in headers if files[path] in seen]:
+                headers = reached
+                if len(reached) > MAX_TWINS:
+                    headers, is_guess = [path for path in reached if path in usual], True
+            elif has_own or (sources and is_declared(evaluator, unit, key)):
+                headers = []
+            else:
+                headers, is_guess = closest(unit.folder, usual), len(usual) != 1 or len(files) > 1
+    if sources and (headers or has_own) and not is_declared(evaluator, unit, key):
+        sources, is_guess = [], is_guess or not has_own
+    elif len(sources) > 1 and len(near := closest(unit.folder, sources)) < len(sources):
+        sources, is_guess = near, True
+    kept = {files[path] for group in (headers, sources) if len(group) <= MAX_TWINS for path in group}
+    is_guess = is_guess or len(kept) < len(headers) + len(sources) or not (kept or has_own)
+    return tuple([atom for atom in found if atom[1] >> SLOT_BITS in kept]) + (
+        UNKNOWN_VALUE if is_guess else ()
+    )
