@@ -166,6 +166,8 @@ def _framework(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:
             yield _gap("framework", seed, f"has no known user, but @{decorators[seed.node]} may register it")
         elif seed.flags & (Flag.OVERRIDE | Flag.FIXTURE):
             yield _gap("framework", seed, "has no known user, but is of a kind that a library calls")
+        elif seed.flags & Flag.MAY_IMPLEMENT:
+            yield _gap("framework", seed, "has no known user, but may satisfy a library's interface")
         elif seed.flags & Flag.CONSTRUCTOR and any(graph.uses_of([seed.parent])):
             yield _gap("framework", seed, "has no known user, but whatever is handed its class may call it")
         elif base := bases.get(owner):
