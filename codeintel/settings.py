@@ -11,7 +11,7 @@ from codeintel.errors import CodeIntelError
 
 SETTINGS_FILE: Final = "codeintel.toml"
 PYPROJECT_FILE: Final = "pyproject.toml"
-TABLES: Final = ("lessons", "impact", "tests", "dead", "check", "watch", "mcp")
+TABLES: Final = ("lessons", "impact", "tests", "dead", "check", "watch")
 MAX_SETTINGS_BYTES: Final = 1_000_000
 
 _TYPE_NAMES: Final = {

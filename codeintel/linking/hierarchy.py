@@ -105,10 +105,11 @@ def ancestry(evaluator: Evaluator, class_: Definition, _: str) -> Value:
         depths[atom] = depth
 
     visit((INSTANCE, class_.id, ()))
+    order.reverse()
     if not evaluator.world.unit_of(class_.id).language.bases_dispatch:
         # Of what embedded types have, the member at the least depth is promoted.
-        return tuple(sorted(reversed(order), key=depths.__getitem__))
-    return tuple(reversed(order))
+        order.sort(key=depths.__getitem__)
+    return tuple(order)
 
 
 def is_subclass(evaluator: Evaluator, class_: int, ancestor: int) -> bool:

@@ -1,0 +1,48 @@
+"""What a user installs is whole."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+FOLDERS = {
+    "cli": "codeintel_cli",
+    "codeintel": "codeintel",
+    "graphstore": "graphstore",
+    "knowledge": "knowledge",
+}
+
+
+def test_a_wheel_built_from_the_sdist_holds_every_file_and_runs(tmp_path, make_project):
+    source = tmp_path / "source"
+    for folder in FOLDERS:
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    expected = {
+        f"{package}/{file.relative_to(source / folder).as_posix()}"
+        for folder, package in FOLDERS.items()
+        for file in (source / folder).rglob("*")
+        if file.is_file()
+    }
+    built = subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", source], capture_output=True, text=True
+    )
+    assert built.returncode == 0, built.stderr
+    with zipfile.ZipFile(next((source / "dist").glob("*.whl"))) as wheel:
+        assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected
+        wheel.extractall(tmp_path / "site")
+
+    root = make_project({"shop.py": "def pay(): ...\ndef checkout(): pay()\n"}).root
+    launch = "import sys; from codeintel_cli.launch import main; code = main(); print(main.__code__); sys.exit(code)"
+    done = subprocess.run(
+        [sys.executable, "-c", launch, "-C", root, "impact", "pay"],
+        cwd=tmp_path / "site",
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "checkout" in done.stdout
+    assert str(tmp_path / "site") in done.stdout
