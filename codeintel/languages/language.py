@@ -104,6 +104,10 @@ class Language(ABC):
         """False if its parameters were taken for optional only because a prototype might make them so."""
         return True
 
+    def trusts_guess(self, evaluator: Evaluator, member: Definition, is_on_self: bool) -> bool:
+        """Whether an unknown receiver's member may be taken for this one, whose name alone fits."""
+        return True
+
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
         """The answer to `evaluator.derived`: a question of the language's own about one symbol."""
         return ()
