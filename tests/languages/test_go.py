@@ -236,6 +236,12 @@ def test_dead_code(link):
     assert {"Exported", "Public", "calledFromAssembly"} <= {each.name for each in found.uncertain}
 
 
+def test_an_exported_method_is_never_said_to_affect_nothing(link):
+    project = link(PROGRAM).project
+    assert project.impact("level.Exported").risk.level == "unknown"
+    assert project.impact("level.unused").risk.level == "none"
+
+
 def test_tests_are_flagged_and_selected_through_init(link):
     linked = link(PROGRAM)
     tests = {id_.rpartition(":")[2] for id_, flags in linked.flags.items() if flags & Flag.TEST}

@@ -18,8 +18,8 @@ from graphstore.model import Flag, Kind
 
 _TEST = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])")
 _SUITE_HOOK = re.compile(r"(Set[uU]p|TearDown)(Suite|Test|SubTest)|(Before|After)Test")
-_LINKED_FROM_OUTSIDE = re.compile(rb"\n//(?:export|go:linkname|go:wasmexport) (\w+)")
-_LINKED_TO = re.compile(rb"\n//go:linkname \w+ \S+\.(\w+)")
+# A name that the linker joins to other code, and the name that it has there.
+_LINK = re.compile(rb"//(?:export|go:linkname|go:wasmexport) (\w+)(?: \S+\.(\w+))?")
 _VERSION_OR_AFFIX = re.compile(r"[/.]v\d+$|[-.]go$")
 # The methods of the standard library's interfaces, which it calls on the values that it is given.
 _PROTOCOL = re.compile(
@@ -41,7 +41,8 @@ class GoReader(ExpressionReader):
         self.is_test = path.endswith("_test.go")
         self.package = ""
         self.key = names.package_key(self.folder)
-        self._linked = {name.decode() for name in _LINKED_FROM_OUTSIDE.findall(data)}
+        self._links = [(own.decode(), other.decode()) for own, other in _LINK.findall(data)]
+        self._linked = {own for own, _ in self._links}
         self._unaliased: list[str] = []
         self._parts: dict[tuple[str, ...], int] = {}
         self._methods: dict[int, list[int]] = {}
@@ -52,8 +53,7 @@ class GoReader(ExpressionReader):
                 self._read_globals(node)
             else:
                 self.read(node)
-        for target in _LINKED_TO.findall(self.data):
-            self.use_words(target.decode(), 1)
+        self.use_words(" ".join(other for _, other in self._links), 1)
         for holder, methods in self._methods.items():
             self.bind(holder, ALL_METHODS, self.expression(Op.UNION, tuple(methods)))
         for path in self._unaliased:
@@ -180,6 +180,8 @@ class GoReader(ExpressionReader):
             method.flags |= Flag.TEST
         elif self.is_test and _SUITE_HOOK.fullmatch(method.name):
             method.flags |= Flag.FIXTURE
+        elif not method.flags & Flag.PRIVATE:
+            method.flags |= Flag.MAY_IMPLEMENT
         opened = self.open_scope()
         type_ = self.use(self.name(type_name), Use.REFERENCE, receiver)
         value = self.instance(type_, *map(self.declare_type_parameter, parameters))

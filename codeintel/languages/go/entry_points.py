@@ -50,13 +50,8 @@ class GoConventions(Conventions):
         ]
 
     def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
-        if symbol.kind == Kind.METHOD:
-            is_private = symbol.flags & (Flag.PRIVATE | Flag.ABSTRACT)
-            return (
-                None
-                if is_private
-                else "may be called through a library's interface, a template or reflection"
-            )
+        if symbol.flags & Flag.MAY_IMPLEMENT:
+            return "may be called through a library's interface, a template or reflection"
         if symbol.path.rpartition("/")[0] in _folders_with_assembly(repository):
             return "its package has assembly, which may use it"
         if _IGNORED.search(repository.text(symbol.path), 0, _HEADER_CHARACTERS):
