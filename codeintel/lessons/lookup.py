@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from codeintel.lessons.placements import Placements
@@ -55,7 +56,7 @@ def per_file(
     symbols: Sequence[Symbol],
     others: Sequence[str],
     stage: str | None,
-    lines: Mapping[str, int],
+    lines: Mapping[str, int] = MappingProxyType({}),
 ) -> LessonsFor:
     """`others` are ids and paths that the graph does not hold."""
     groups: dict[str, tuple[list[Symbol], list[str]]] = {}
