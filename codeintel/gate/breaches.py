@@ -62,11 +62,16 @@ def outside_uses(directory: Directory, anchors: Scope, allowed: Scope, *, tests:
         if is_outside(user) and (tests or not _is_test(user)) and (user.node, use.name, use.line) not in seen
     }.values()
     breaches += [
-        Breach(gap.path, gap.line, gap.message, f"{gap.path} {gap.message}", False)
+        Breach(user.id, gap.line, gap.message, f"{user.id} {gap.message}", False)
         for gap in dynamic_lookups(graph, list(guarded.values()))
-        if not allowed.covers(gap.path) and not anchors.covers(gap.path)
+        if is_outside(user := _holder(directory, gap.path, gap.line)) and (tests or not _is_test(user))
     ]
     return Survey(sorted(breaches), names={symbol.name for symbol in guarded.values() if is_member(symbol)})
+
+
+def _holder(directory: Directory, path: str, line: int) -> Symbol:
+    module, *others = directory.in_file(path).values()
+    return next((each for each in reversed(others) if each.start_line <= line <= each.end_line), module)
 
 
 def _is_test(symbol: Symbol) -> bool:

@@ -2,7 +2,8 @@
 
 import functools
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.changes.diffs import FileChange
@@ -15,10 +16,11 @@ from codeintel.gate.scopes import Part, Scope
 from graphstore.model import Kind
 
 if TYPE_CHECKING:
-    from codeintel.languages.outline import Outlined
+    from codeintel.languages.outline import Outline, Outlined
 
 _CONTEXT: Final = 3  # the tokens or lines before a hunk that say where it is
 _DIGEST_LENGTH: Final = 32
+_DEFINED_HERE: Final = "defined here"
 
 
 class Edited(NamedTuple):
@@ -47,6 +49,7 @@ class Edits:
         self._old = {file.old_path: file for file in change.diff.files}
         self._obscure = {path for file in change.unanalysed for path in (file.path, file.old_path)}
         self._definitions = functools.cache(self._read_definitions)
+        self._origins = functools.cache(_origins)
 
     def within(self, before: Scope, after: Scope) -> Iterator[Edited]:
         """All that changes of the code that was in `before` or is in `after`."""
@@ -56,15 +59,12 @@ class Edits:
                 what = "changed" if file.status == "modified" else f"was {file.status}"
                 what += "" if is_whole else f", and guarded code may have: {file.unanalysed}"
                 yield Edited(file.path, file.old_path, file.lines[0][0] if file.lines else 1, what, is_whole)
-        changed = {change.id for change in self._changes.symbols}
-        for change in self._changes.symbols:
-            if change.path in self._obscure:
-                continue
-            if before.covers(change.old_id) or after.covers(change.id):
-                yield _edited(change)
-            elif change.rebound and after.touches(change.path):
-                rebound = self._rebound(change, after)
-                yield from (edited for edited in rebound if edited.name not in changed)
+        symbols = [change for change in self._changes.symbols if change.path not in self._obscure]
+        yield from (_edited(c) for c in symbols if before.covers(c.old_id) or after.covers(c.id))
+        changed = {change.id for change in symbols}
+        rebinding = {change.path for change in symbols if change.rebound or change.change != "changed"}
+        for path in sorted(filter(after.touches, rebinding)):
+            yield from self._rebound(path, lambda name: after.covers(name) and name not in changed)
 
     def of(self, edited: Edited, *purpose: object) -> Edit:
         """An approval for one `purpose` serves no other."""
@@ -81,11 +81,14 @@ class Edits:
         own = [edited for edited in self.within(Scope(), scope) if edited.name in (name, path_of(name))]
         return [fact(*purpose), *(self.of(edited, *purpose) for edited in own)]
 
-    def _rebound(self, top_level: SymbolChange, scope: Scope) -> Iterator[Edited]:
-        """Definitions that read as they did, but in which a name is now imported from elsewhere."""
-        for name, outlined in self._definitions(top_level.path, False).items():
-            if scope.covers(name) and self._words(name, is_old=True) != self._words(name, is_old=False):
-                yield Edited(name, name, outlined.definition.line, "uses a name whose import changed")
+    def _rebound(self, path: str, is_wanted: Callable[[str], bool]) -> Iterator[Edited]:
+        """Definitions that read as they did, but in which a name now stands for something else."""
+        for name, outlined in self._definitions(path, False).items():
+            is_kept = is_wanted(name) and name in self._definitions(path, True)
+            if is_kept and self._words(name, is_old=True) != self._words(name, is_old=False):
+                yield Edited(
+                    name, name, outlined.definition.line, "uses a name that now means something else"
+                )
 
     def _words(self, name: str, *, is_old: bool) -> list[bytes] | None:
         path = path_of(name)
@@ -95,14 +98,20 @@ class Edits:
         outlined = self._definitions(path, is_old).get(name)
         if outlined is None:
             return None
-        from codeintel.changes.meanings import imported_names
+        fields = [inner.name.encode() for inner in outlined.inner if inner.kind == Kind.FIELD]
+        return [*outlined.conditions(), *outlined.own_tokens, *fields, *self._bindings(outlined)]
 
-        tokens = outlined.own_tokens
-        used = {ANY_NAME, outlined.name, *(token.decode(errors="replace") for token in tokens)}
-        imports = imported_names(outlined.file.facts)
-        fields = [inner.name for inner in outlined.inner if inner.kind == Kind.FIELD]
-        context = fields + sorted(ascii((word, m)) for word in used & imports.keys() for m in imports[word])
-        return [*outlined.conditions(), *tokens, *(each.encode() for each in context)]
+    def _bindings(self, outlined: "Outlined") -> list[bytes]:
+        """Where the file gets each name that a definition uses."""
+        from codeintel.languages.tokens import is_shape
+
+        tokens = [token for token in outlined.own_tokens if not is_shape(token)]
+        used = {word.decode(errors="replace") for mark, word in pairwise([b"", *tokens]) if mark != b"."}
+        used -= {parameter[0] for parameter in outlined.definition.parameters}
+        origins = self._origins(outlined.file)
+        names = (used | {ANY_NAME, outlined.name}) & origins.keys()
+        own = {(outlined.name, _DEFINED_HERE)}
+        return sorted(ascii(p).encode() for p in {(n, each) for n in names for each in origins[n]} - own)
 
     def _content(self, path: str, is_old: bool) -> bytes | None:
         file: FileChange | None = (self._old if is_old else self._new).get(path)
@@ -115,6 +124,17 @@ class Edits:
             return {}
         found = outline(path, content.replace(b"\r\n", b"\n"))  # a checkout may have either
         return {f"{path}::{each.key}" if each.key else path: each for each in found}
+
+
+def _origins(file: "Outline") -> dict[str, set[Hashable]]:
+    from codeintel.changes.meanings import imported_names, is_name
+
+    origins: dict[str, set[Hashable]] = {}
+    for name, meanings in imported_names(file.facts).items():
+        origins.setdefault(name if is_name(name) else ANY_NAME, set()).update(meanings)
+    for outlined in file.definitions[0].inner:
+        origins.setdefault(outlined.qualname, set()).add(_DEFINED_HERE)
+    return origins
 
 
 def _edited(change: SymbolChange) -> Edited:

@@ -31,7 +31,7 @@ class Guard:
         meant: set[object] = set()
         for each in references:
             scope = each.followed if self.of_base or each.status == "moved" else each.after
-            meant |= scope or {each.text}
+            meant |= {part for part in scope if part.kind != "methods"} or {each.text}
         return meant
 
     def upholds(self, old: "Guard") -> bool:

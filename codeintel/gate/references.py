@@ -4,7 +4,7 @@ import functools
 import posixpath
 from typing import NamedTuple
 
-from codeintel.changes.findings import Directory, path_of
+from codeintel.changes.findings import path_of
 from codeintel.gate.case import Case
 from codeintel.gate.scopes import Part, Scope
 from codeintel.languages import language_of
@@ -47,14 +47,14 @@ class References:
             places = self._tracker.follow(text, {stamp} - {""})
         status = "missing" if self._is_deleted(places[0]) else places[0].status
         is_found = status in ("ok", "moved")
-        after = self._scope(places, self._case.after) if is_found else Scope()
+        after = _scope(places) if is_found else Scope()
         is_settled = self._is_literal(text, places[0]) and places[0].target not in self._arrived
         if is_found and (is_settled or not self._names_changed):
             before = after
         else:
             before = self._before(text, places, {stamp, places[0].code} - {""})
         followed = Scope(Part(kind, self._case.now(name)) for kind, name in before)
-        return Reference(text, status, before, followed, after or followed)
+        return Reference(text, status, *map(self._with_methods_apart, (before, followed, after or followed)))
 
     def _is_literal(self, text: str, place: Place) -> bool:
         """Whether the text spells its place in full, so that no namesake can take it over."""
@@ -72,7 +72,7 @@ class References:
             return Scope([Part("file", text)])
         places = self._past.locate(text) if case.change.diff.files else now
         if places[0].status == "ok" and not (places[0].kind == "other" and places[0].target in self._arrived):
-            return self._scope(places, case.before)
+            return _scope(places)
         part = Part("glob", text) if places[0].kind == "glob" else Part("folder", text.rstrip("/") + "/")
         if any(map(part.covers, old_paths)):
             return Scope([part])
@@ -80,7 +80,7 @@ class References:
             return Scope(tails)
         if now[0].status == "moved":
             was = {new: old for old, new in case.renames.items()}
-            return Scope(Part(kind, was.get(name, name)) for kind, name in self._scope(now, case.after))
+            return Scope(Part(kind, was.get(name, name)) for kind, name in _scope(now))
         return self._last_seen(text, codes) if now[0].status == "missing" else Scope()
 
     def _last_seen(self, text: str, codes: set[str]) -> Scope:
@@ -94,9 +94,21 @@ class References:
             if definition.code in codes or (key and name == key)
         )
 
-    def _scope(self, places: list[Place], directory: Directory) -> Scope:
-        parts = [Part("file" if place.kind == "other" else place.kind, place.target) for place in places]
-        return Scope(parts + [apart for part in parts for apart in _methods_apart(part, directory)])
+    def _with_methods_apart(self, scope: Scope) -> Scope:
+        """In Go, Rust and C++ a type's methods may be in the files beside it."""
+        directory, parts = self._case.after, set(scope)
+        old_ids = {change.old_id for change in self._case.change.changes.symbols if change.old_id}
+        for symbol in (directory.get(name) for kind, name in scope if kind == "symbol"):
+            if not symbol or symbol.kind != Kind.CLASS:
+                continue
+            folder = posixpath.dirname(symbol.path)
+            paths = (file.path for file in directory.graph.files_under(folder))
+            names = old_ids.union(*(directory.in_file(p) for p in paths if posixpath.dirname(p) == folder))
+            homes = {name.rpartition(".")[0] for name in names if posixpath.dirname(path_of(name)) == folder}
+            parts |= {
+                Part("methods", home) for home in homes - names if home.endswith(f"::{symbol.qualname}")
+            }
+        return Scope(parts)
 
     @functools.cached_property
     def _present(self) -> Locator:
@@ -111,16 +123,5 @@ class References:
         return Tracker(self._present)
 
 
-def _methods_apart(part: Part, directory: Directory) -> list[Part]:
-    """In Go, Rust and C++ a type's methods may be in the files beside it."""
-    symbol = directory.get(part.name) if part.kind == "symbol" else None
-    if not symbol or symbol.kind != Kind.CLASS:
-        return []
-    folder = posixpath.dirname(symbol.path)
-    beside = [f.path for f in directory.graph.files_under(folder) if posixpath.dirname(f.path) == folder]
-    homes = (f"{path}::{symbol.qualname}" for path in beside)
-    return [
-        Part("symbol", home)
-        for home in homes
-        if not directory.get(home) and any(n.startswith(f"{home}.") for n in directory.in_file(path_of(home)))
-    ]
+def _scope(places: list[Place]) -> Scope:
+    return Scope(Part("file" if place.kind == "other" else place.kind, place.target) for place in places)

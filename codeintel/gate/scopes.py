@@ -9,8 +9,12 @@ from knowledge.globs import covers, literal_folder
 
 
 class Part(NamedTuple):
-    kind: str  # symbol, file, folder or glob
+    kind: str  # symbol, file, folder, glob, or methods: those of a type that is defined in another file
     name: str
+
+    @property
+    def is_wide(self) -> bool:
+        return self.kind in ("folder", "glob")
 
     def covers(self, name: str) -> bool:
         """`name` is an id or a path."""
@@ -18,12 +22,12 @@ class Part(NamedTuple):
             return covers(self.name, name)
         if self.kind == "folder":
             return self.name == "./" or name.startswith(self.name)
-        insides = (f"{self.name}.", f"{self.name}#") if self.kind == "symbol" else f"{self.name}::"
+        insides = f"{self.name}::" if self.kind == "file" else (f"{self.name}.", f"{self.name}#")
         return name == self.name or name.startswith(insides)
 
     def touches(self, path: str) -> bool:
         """Whether any of it may lie in this file."""
-        return Part("file" if self.kind == "symbol" else self.kind, path_of(self.name)).covers(path)
+        return Part(self.kind if self.is_wide else "file", path_of(self.name)).covers(path)
 
 
 class Scope(frozenset[Part]):
@@ -38,12 +42,12 @@ class Scope(frozenset[Part]):
         return any(part.touches(path) for part in self)
 
     def symbols(self, directory: Directory) -> dict[int, Symbol]:
-        paths = set()
-        for kind, name in self:
-            if kind in ("symbol", "file"):
-                paths.add(path_of(name))
-            else:
-                folder = (literal_folder(name) if kind == "glob" else name).removeprefix("./")
+        paths: set[str] = set()
+        for part in self:
+            if part.is_wide:
+                folder = (literal_folder(part.name) if part.kind == "glob" else part.name).removeprefix("./")
                 paths.update(file.path for file in directory.graph.files_under(folder.rstrip("/")))
+            else:
+                paths.add(path_of(part.name))
         inside = (s for path in sorted(paths) if self.touches(path) for s in directory.in_file(path).values())
         return {symbol.node: symbol for symbol in inside if self.covers(symbol.id)}
