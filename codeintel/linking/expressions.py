@@ -56,8 +56,10 @@ def _member(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value
         if found:
             return found
     found = members.member(evaluator, unit, receivers, name)
-    if found == UNKNOWN_VALUE:
-        return guesses.guess_member(evaluator, unit, receiver, name) + found
+    if found == UNKNOWN_VALUE and (guessed := guesses.guess_member(evaluator, unit, receiver, name)):
+        is_on_self = unit.expressions[receiver][0] == Op.SELF
+        if unit.language.trusts_guess(evaluator, evaluator.symbols[guessed[0][1]], is_on_self):
+            return guessed + found
     return found
 
 
