@@ -108,6 +108,10 @@ class Language(ABC):
         """Whether an unknown receiver's member may be taken for this one, whose name alone fits."""
         return True
 
+    def converts(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
+        """Whether the repository's own code converts a value to an unrelated type, unasked."""
+        return False
+
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
         """The answer to `evaluator.derived`: a question of the language's own about one symbol."""
         return ()

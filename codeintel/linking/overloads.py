@@ -244,7 +244,10 @@ class _Matcher:
 
     def fit(self, actual: Value, declared: Value) -> int:
         if len(actual) == len(declared) == 1:
-            return self._suits(actual[0], declared[0])
+            fit = self._suits(actual[0], declared[0])
+            if not fit and self.language.converts(self.evaluator, actual[0], declared[0]):
+                return _CONVERTED // 2
+            return fit
         if not actual:
             is_refused = declared and _type(self.evaluator, declared[0]) in self.language.non_null_types
             return _NEVER if is_refused else _UNSURE
