@@ -53,7 +53,7 @@ def _member(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value
     else:
         # Nothing is known of the receiver yet. If the name settles it, what callers pass can add little.
         found = guesses.by_name_alone(evaluator, unit, name)
-        if found and unit.language.trusts_guess(evaluator, evaluator.symbols[found[0][1]], False):
+        if found:
             return found
     found = members.member(evaluator, unit, receivers, name)
     if found == UNKNOWN_VALUE and (guessed := guesses.guess_member(evaluator, unit, receiver, name)):
