@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-_TAG = re.compile(r"(?:^|\*)[ \t]*@(?:psalm-|phpstan-)?([\w\\-]+)[ \t]*([^\n]*)", re.MULTILINE)
+_TAG = re.compile(r"\*[ \t]*@(?:psalm-|phpstan-)?([\w\\-]+)[ \t]*([^\n]*)")
 _OPENERS, _CLOSERS = "<({[", ">)}]"
+_PLAIN = re.compile(r"([\w\\|?\[\]]+)\s+\$(\w+)")
 _VARIABLE = re.compile(r"[\s&.]*\$(\w+)")
 
 
@@ -16,6 +17,8 @@ class Tag(NamedTuple):
         """Of `@param array<int, Foo> $items The items`; either may be empty."""
         if first := _VARIABLE.match(self.text):
             return "".join(split_outside_brackets(self.text[first.end() :].strip(), " ")[:1]), first[1]
+        if plain := _PLAIN.match(self.text):
+            return plain[1], plain[2]
         type_ = split_outside_brackets(re.sub(r"\s*\|\s*", "|", self.text).replace("\t", " "), " ")[0]
         variable = re.search(r"\s[&.]*\$(\w+)", self.text)
         return type_, variable[1] if variable else ""

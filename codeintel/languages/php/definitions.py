@@ -59,7 +59,7 @@ class PhpReader(ExpressionReader):
         return sum({_MODIFIERS.get(word, 0) for word in words})
 
     def _annotate(self, node: Node, tags: Sequence[Tag]) -> list[Tag]:
-        """Read the attributes of what is being defined. Returns them with its tags, which came before them."""
+        """Read the attributes of what is being defined. Returns its tags, and the attributes as tags."""
         found = list(tags)
         for tag in tags:
             if tag.name in _PROMISES:

@@ -58,6 +58,8 @@ class Php(Conventions):
             return f"never called, but a framework may call the methods of {owner.name} by name"
         if _ACCESSOR.fullmatch(symbol.name):
             return "never called, but serialisers and templates find a property's accessors by name"
+        if symbol.name in survey.called.get(symbol.name.lower(), ()):
+            return "a method of its name is called, and PHP does not enforce a documented type"
         return survey.doubt_spelling(symbol)
 
     def embedded_names(self, source: str) -> Iterable[str]:
@@ -105,7 +107,7 @@ class _Survey:
         return "never called, but it is named like a hook" if function.name.startswith(f"{stem}_") else None
 
     def doubt_spelling(self, method: Symbol) -> str | None:
-        others = self._called.get(method.name.lower(), set()) - {method.name}
+        others = self.called.get(method.name.lower(), set()) - {method.name}
         return f"may be called as {min(others)}, since PHP ignores case" if others else None
 
     @cached_property
@@ -117,7 +119,7 @@ class _Survey:
         return any(map(_COMPUTED_CLASS.search, self._sources))
 
     @cached_property
-    def _called(self) -> dict[str, set[str]]:
+    def called(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
         for name in {name for source in self._sources for name in _CALLED.findall(source)}:
             found.setdefault(name.lower(), set()).add(name)

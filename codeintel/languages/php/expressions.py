@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
@@ -10,14 +11,17 @@ from codeintel.languages.dynamic import DynamicReader
 from codeintel.languages.php.comments import tags_of
 from codeintel.languages.php.names import CLASS_CONSTANT, CONSTANT, ELEMENT, FUNCTION, PROPERTY
 from codeintel.languages.php.types import TypeReader
+from codeintel.languages.scoped import kinds
 from graphstore.model import Mark
 
 _NAMES = ("name", "qualified_name", "relative_name", "relative_scope")
 _STRINGS = ("string", "encapsed_string")
 _NAME_IN_STRING = re.compile(r"[\\\w]+(?:(?:::|@)\w+)?")
+_SEPARATOR = re.compile(r"\\|::|@")
+_NOT_A_NAME = re.compile(rb"""['"][^'"]*[ </]""")
 _LONGEST_NAME = 200
-_TAKES_CALLBACK = re.compile(
-    r"call_user_func(_array)?|array_(map|filter|reduce|walk)|u[ak]?sort|preg_replace_callback|ob_start"
+_NAMES_SOMETHING = re.compile(
+    r"define|class_alias|call_user_func(_array)?|array_(map|filter|reduce|walk)|u[ak]?sort|preg_replace_callback|ob_start"
     r"|\w+_(handler|register|function)|add_(action|filter|shortcode)"
 )
 
@@ -27,6 +31,11 @@ def _operator(node: Node) -> str:
 
 
 class ExpressionReader(TypeReader):
+    def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
+        super().__init__(path, data, grammar)
+        self._unpacking = kinds(grammar, "variadic_unpacking")
+        self._literals: set[bytes] = set()  # that have been seen
+
     # Variables
 
     def on_variable_name(self, node: Node) -> int:
@@ -129,13 +138,19 @@ class ExpressionReader(TypeReader):
         values: list[int] = []
         names: list[str] = []
         for argument in listed.named_children if listed else ():
-            if argument.type == "variadic_placeholder":
-                return self.use(callee, Use.REFERENCE, site)
-            if not argument.is_extra:
-                *label, value = [each for each in argument.named_children if not each.is_extra] or [argument]
-                values.append(self.read(value))
-                if label or names or value.type == "variadic_unpacking":
-                    names.append(self.text(label[0]) if label else SPREAD)
+            parts = argument.named_children
+            if len(parts) > 1:
+                parts = [each for each in parts if not each.is_extra]
+            if not parts:
+                if argument.type == "variadic_placeholder":
+                    return self.use(callee, Use.REFERENCE, site)
+                continue
+            kind = parts[-1].kind_id
+            values.append(self.handlers[kind](self, parts[-1]))
+            if len(parts) > 1:
+                names.append(self.text(parts[0]))
+            elif names or kind in self._unpacking:
+                names.append(SPREAD)
         return self.use(self.call(callee, values, names), Use.CALL, site)
 
     def _call_method(self, receiver: int, node: Node) -> int:
@@ -173,7 +188,7 @@ class ExpressionReader(TypeReader):
             return self.read_call(self.read(function), listed, node)
         name = self.text(function)
         bare = name.lstrip("\\")
-        if bare in ("define", "class_alias") or _TAKES_CALLBACK.fullmatch(bare):
+        if _NAMES_SOMETHING.fullmatch(bare):
             arguments = [each.named_children[-1] for each in listed.named_children if each.named_children]
             self.read_special_call(bare, arguments, node)
             # A hook's first argument is its own name.
@@ -216,8 +231,11 @@ class ExpressionReader(TypeReader):
         return text if _NAME_IN_STRING.fullmatch(text) else None
 
     def on_string(self, node: Node) -> int:
-        if name := self.literal(node):
-            self.strings.add(re.sub(r"\\|::|@", ".", name))
+        text = self.data[node.start_byte : node.end_byte]
+        if b" " not in text and text not in self._literals:
+            self._literals.add(text)
+            if name := self.literal(node):
+                self.strings.add(_SEPARATOR.sub(".", name))
         return UNKNOWN
 
     def on_encapsed_string(self, node: Node) -> int:
@@ -256,7 +274,9 @@ class ExpressionReader(TypeReader):
         operands = [rest, *reversed(operands)]
         for operand in operands:
             self.read(operand)
-        if node.end_byte - node.start_byte < _LONGEST_NAME:
+        if node.end_byte - node.start_byte < _LONGEST_NAME and not _NOT_A_NAME.match(
+            self.data, node.start_byte
+        ):
             self.note_built_name([piece for each in operands for piece in self._pieces(each)], node)
         return UNKNOWN
 

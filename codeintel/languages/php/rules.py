@@ -38,12 +38,13 @@ if TYPE_CHECKING:
 # The tags that PHPUnit and annotation readers act on.
 _ACTIVE_TAG = re.compile(rb"@(?:test\b|dataProvider|depends|before|after|[A-Z][\w\\]*\()[^\n*]*")
 _COMMON_METHODS = """
-    add all append beginTransaction bindParam bindValue call clear close commit contains count create current
-    debug delete diff error exec execute fetch fetchAll filter find findAll first flush format get getCode
-    getContent getData getFile getFilename getId getIterator getLine getMessage getName getParameters getPath
-    getPathname getPrevious getSize getStatusCode getTimestamp getTrace getType getValue has info invoke isEmpty
-    item key keys load log map merge method modify next open prepare query read remove render rewind rollBack
-    run save send set setValue toArray update valid values warning where with write
+    add all append beginTransaction bindParam bindValue call clear close commit contains count create
+    current debug delete diff error exec execute fetch fetchAll filter find findAll first flush format get
+    getCode getContent getData getFile getFilename getId getIterator getLine getMessage getName
+    getParameters getPath getPathname getPrevious getSize getStatusCode getTimestamp getTrace getType
+    getValue has info invoke isEmpty item key keys load log map merge method modify next open prepare
+    query read remove render rewind rollBack run save send set setValue toArray update valid values
+    warning where with write
 """
 
 

@@ -9,13 +9,14 @@ from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.dynamic import DynamicReader
 from codeintel.languages.php.comments import split_outside_brackets
 from codeintel.languages.php.names import CLASS, CONSTANT, DOCUMENTED, FUNCTION, OR_GLOBAL
+from codeintel.languages.words import words
 
-_WITHOUT_MEMBERS = frozenset(
-    "null void never bool boolean true false int integer float double string resource".split()
-)
-_COLLECTIONS = frozenset(
-    "array list iterable non-empty-array non-empty-list Generator Iterator Traversable".split()
-)
+_WITHOUT_MEMBERS = words("""
+    null void never bool boolean true false int integer float double string resource
+""")
+_COLLECTIONS = words("""
+    array list iterable non-empty-array non-empty-list Generator Iterator Traversable
+""")
 _UNTELLING = _COLLECTIONS | {"mixed", "object", "callable"}
 _DOCUMENTED_TYPE = re.compile(r"(\$this|[\w\\-]+)(?:<(.*)>)?")
 _IMPORTED = {"function": FUNCTION, "const": CONSTANT}
@@ -26,6 +27,7 @@ class TypeReader(DynamicReader):
         super().__init__(path, data, grammar)
         self.namespace = ""  # with a colon after each part
         self.imports: dict[str, str] = {}  # by kind of name and alias, in lower case
+        self._resolved: dict[str, int] = {}  # until the namespace or the imports change
         self.parent_class = UNKNOWN
         self.templates: frozenset[str] = frozenset()
 
@@ -34,10 +36,11 @@ class TypeReader(DynamicReader):
     def on_namespace_definition(self, node: Node) -> int:
         name = node.child_by_field_name("name")
         self.namespace = self.text(name).replace("\\", ":") + ":" if name else ""
-        self.imports = {}
+        self.imports, self._resolved = {}, {}
         return self.read_field(node, "body")
 
     def on_namespace_use_declaration(self, node: Node) -> int:
+        self._resolved = {}
         group = node.child_by_field_name("body")
         prefix = "".join(
             self.text(each) + "\\" for each in node.named_children if each.type == "namespace_name"
@@ -66,6 +69,12 @@ class TypeReader(DynamicReader):
         return (imported or self.namespace + first) + separator + rest
 
     def function_or_constant(self, written: str, kind: str) -> int:
+        known = self._resolved.get(kind + written)
+        if known is None:
+            known = self._resolved[kind + written] = self._resolve(written, kind)
+        return known
+
+    def _resolve(self, written: str, kind: str) -> int:
         is_open = self.namespace and "\\" not in written and kind + written.lower() not in self.imports
         return self.name((OR_GLOBAL if is_open else "") + kind + self.full_name(written, kind))
 

@@ -8,13 +8,14 @@ from tree_sitter import Node
 from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.ruby.expressions import ExpressionReader, Self
 from codeintel.languages.ruby.names import SINGLETON
+from codeintel.languages.words import words
 from graphstore.model import Flag, Mark
 
-_ITERATORS = frozenset(
-    """each each_with_index each_with_object reverse_each find_each map map! collect collect! flat_map select
-    select! filter filter_map reject reject! detect find find_all any? all? none? sum count sort_by sort_by!
-    group_by index_by min_by max_by partition delete_if""".split()
-)
+_ITERATORS = words("""
+    each each_with_index each_with_object reverse_each find_each map map! collect collect! flat_map select
+    select! filter filter_map reject reject! detect find find_all any? all? none? sum count sort_by
+    sort_by! group_by index_by min_by max_by partition delete_if
+""")
 _SENDING = frozenset(("send", "__send__", "public_send", "try", "try!"))
 _LOOKING_UP = _SENDING | {"method", "public_method", "instance_method", "const_get"}
 _RETURNING_RECEIVER = frozenset(("freeze", "dup", "clone", "tap", "presence", "itself", "reload"))
@@ -30,6 +31,17 @@ class CallReader(ExpressionReader):
     def read_declaration(self, name: str, node: Node, arguments: Sequence[Node]) -> int | None:
         """The value of a call that defines or loads something; None for any other call."""
         return None
+
+    def names_in(self, arguments: Sequence[Node]) -> list[tuple[str, Node]]:
+        return [(name, node) for node in arguments if (name := self.literal_name(node))]
+
+    def options_in(self, arguments: Sequence[Node]) -> dict[str, Node]:
+        pairs = (node.named_children for node in arguments if node.type == "pair")
+        return {self.text(pair[0]).strip(":"): pair[-1] for pair in pairs}
+
+    def own_method(self, name: str) -> int:
+        is_constructor = name == "new" and self.class_ and self.self_is == Self.CLASS
+        return self.self_class() if is_constructor else super().own_method(name)
 
     def on_call(self, node: Node) -> int:
         field = node.child_by_field_name
@@ -49,7 +61,7 @@ class CallReader(ExpressionReader):
             self._look_up(name, receiver, arguments[0], is_own)
         if name == "super" and receiver_node is None:
             callee = self._overridden()
-        elif name == "new" and (receiver_node or self.self_is == Self.CLASS):
+        elif name == "new" and not is_own:
             callee = receiver
         else:
             callee = self.own_method(name) if is_own else self.method_of(receiver, name)
@@ -155,7 +167,7 @@ class CallReader(ExpressionReader):
                 continue
             self.read_field(node, "value")
             name = self.text(node.child_by_field_name("name") or node)
-            self.locals[name] = value if node.type == "identifier" else UNKNOWN
+            self.locals[name] = self.named_like(name, value) if node.type == "identifier" else UNKNOWN
             names.add(name)
         return names
 

@@ -73,6 +73,8 @@ class DefinitionReader(CallReader):
         is_wrapper = parent is None and bool(inside) and inside <= {"class", "module"}
         path = self.constant_path(name) or self.text(name.named_children[-1])
         index = self._define_constant(path, Hidden.PART if is_wrapper else Kind.CLASS, node, name)
+        if not self.owner and not is_wrapper:
+            self.bind_definition(index)
         if node.type == "module":
             self.definitions[index].flags |= Flag.ABSTRACT
         with self._class_body(index, parent.named_children[0] if parent else None):
@@ -233,7 +235,9 @@ class DefinitionReader(CallReader):
                 mode = Mode.OPTIONAL
             follows_optional = follows_optional or bool(mode & (Mode.OPTIONAL | Mode.REST))
             if mode & Mode.INFERRED:
-                self.locals[name] = self.expression(Op.PARAMETER, method, len(parameters))
+                self.locals[name] = self.named_like(
+                    name, self.expression(Op.PARAMETER, method, len(parameters))
+                )
             parameters.append((name, mode, UNKNOWN))
         return tuple(parameters)
 

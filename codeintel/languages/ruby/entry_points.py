@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
-from codeintel.languages.ruby.names import squeezed
+from codeintel.languages.ruby.names import CORE_CLASSES, named_in_paths, squeezed
 from graphstore.model import EdgeKind, Flag, Kind
 from graphstore.records import Symbol
 
@@ -16,11 +16,8 @@ _CODE_AS_TEXT = re.compile(r"eval\b|ERB\b")
 _HEREDOC_OR_STRING = re.compile(r"""<<[~-]?['"]?([A-Z_]+)\b(?s:.*?)^\s*\1$|eval\b.*""", re.MULTILINE)
 _WORD = re.compile(r"\w+[?!]?")
 _OPEN_SEND = re.compile(r"""(?<!self)\.(public_|__)?(send|try|method)(__|!)?[( ]+(?!:\w|['"]\w+['"])""")
-_CORE = frozenset(
-    """Array BasicObject Class Comparable Date DateTime Dir Enumerable Exception FalseClass File Float Hash IO
-    Integer Kernel Logger Module NilClass Numeric Object Pathname Proc Range Regexp Set StandardError String
-    Struct Symbol Tempfile Thread Time TrueClass URI""".split()
-)
+_OUTSIDE_INPUT = re.compile(r"\b(ARGV|ENV|params|request|gets|(public_|instance_)*methods)\b")
+_RUNS_BLOCKS = re.compile(r"instance_(eval|exec)\b")
 
 
 class Ruby(Conventions):
@@ -67,10 +64,11 @@ class Ruby(Conventions):
         return not _OPEN_SEND.search(line)
 
     def calls_on_strangers(self, source: str) -> bool:
-        return bool(_OPEN_SEND.search(source))
+        """A name that the source spells, whole or in part, is doubted anyway. One from outside is not."""
+        return bool(_OPEN_SEND.search(source) and _OUTSIDE_INPUT.search(source))
 
     def loads_by_name(self, repository: Repository) -> bool:
-        return _survey(repository).looks_up_constants
+        return False  # `doubt` judges classes, which no import has to name
 
 
 class _Survey:
@@ -79,10 +77,9 @@ class _Survey:
         self.classes = [symbol for symbol in repository.symbols.values() if symbol.kind == Kind.CLASS]
 
     def extends_a_library(self, symbol: Symbol) -> bool:
-        """A project's own namespaces have a file or folder that is named after them."""
         outermost, *inner = symbol.qualname.split(".")
         is_in_namespace = len(inner) > (symbol.kind != Kind.CLASS)
-        return outermost in _CORE or (is_in_namespace and squeezed(outermost) not in self._path_names)
+        return outermost in CORE_CLASSES or (is_in_namespace and squeezed(outermost) not in self._path_names)
 
     def doubt_class(self, class_: Symbol) -> str | None:
         graph = self.repository.graph
@@ -94,7 +91,7 @@ class _Survey:
             [class_.node], [EdgeKind.INHERITS]
         ):
             return "never named, but what it inherits from may keep a list of its heirs"
-        if self.looks_up_constants:
+        if self._looks_up_constants:
             return "never named, but the project looks up constants by computed names"
         if self._runs_code(class_):
             return "never named, but its body runs code, which may register it"
@@ -108,6 +105,8 @@ class _Survey:
             return "never called, but setters are called by mass assignment"
         if owner is None or owner.kind != Kind.CLASS:
             return None
+        if not method.flags & Flag.PRIVATE and _RUNS_BLOCKS.search(self.repository.source(owner)):
+            return f"never called, but {owner.name} runs blocks, which may be written elsewhere"
         family = self._heirs(owner.node)
         if any(map(self.repository.outside_ancestors, family)):
             return f"never called, but a library that {owner.name} builds on may call it"
@@ -136,7 +135,7 @@ class _Survey:
         )
 
     @cached_property
-    def looks_up_constants(self) -> bool:
+    def _looks_up_constants(self) -> bool:
         files = self.repository.files
         return any(_CONSTANT_LOOKUP.search(self.repository.text(p)) for p in files if not files[p].is_test)
 
@@ -146,9 +145,7 @@ class _Survey:
 
     @cached_property
     def _path_names(self) -> set[str]:
-        return {
-            squeezed(part) for path in self.repository.files for part in path.removesuffix(".rb").split("/")
-        }
+        return named_in_paths(self.repository.files)
 
 
 _survey = lru_cache(maxsize=1)(_Survey)

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op, Use
 from codeintel.languages.dynamic import DynamicReader
-from codeintel.languages.ruby.names import BARE_CALL, ELEMENT, SINGLETON
+from codeintel.languages.ruby.names import BARE_CALL, ELEMENT, HINT, SINGLETON, camel_case
 from graphstore.model import Kind
 
 _NAME = re.compile(r"(?:[\w/]+(?:::|[#.]))*\w+[?!=]?")
@@ -29,6 +29,7 @@ class ExpressionReader(DynamicReader):
         super().__init__(path, data, grammar)
         self.scope = 0  # the innermost `class` or `module`, where constants are looked up
         self.self_is = Self.INSTANCE
+        self._made: set[str] = set()  # the instance variables that are plainly given a new object
         self._attributes: dict[tuple[int, str], int] = {}
 
     # Names
@@ -90,6 +91,11 @@ class ExpressionReader(DynamicReader):
 
     # Variables
 
+    def named_like(self, name: str, value: int) -> int:
+        """`issue` and `@issue` may well hold an `Issue`, where nothing else says what they hold."""
+        hinted = self.instance(self.constant(HINT + camel_case(name.lstrip("@"))))
+        return self.union((value, hinted, UNKNOWN))
+
     def _attribute_key(self, name: str) -> str:
         return SINGLETON + name if self.self_is == Self.CLASS else name
 
@@ -99,10 +105,15 @@ class ExpressionReader(DynamicReader):
         return self.instance_method(self._attribute_key(name))
 
     def on_instance_variable(self, node: Node) -> int:
-        return self.attribute(self.text(node))
+        name = self.text(node)
+        value = self.attribute(name)
+        return self.named_like(name, value) if value == UNKNOWN or name not in self._made else value
 
     def _assign_attribute(self, node: Node, value: int) -> None:
         name = self.text(node)
+        op, callee, _, _ = self.expressions[value]
+        if op == Op.INSTANCE or (op == Op.CALL and self.expressions[callee][0] == Op.NAME):
+            self._made.add(name)
         if not self.class_:
             self.locals[name] = self.union((value, UNKNOWN))
             return

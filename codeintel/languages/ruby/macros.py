@@ -7,7 +7,7 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from codeintel.facts import UNKNOWN, Op, Use
-from codeintel.languages.ruby.definitions import DefinitionReader
+from codeintel.languages.ruby.controllers import ControllerReader
 from codeintel.languages.ruby.expressions import Self
 from codeintel.languages.ruby.names import EXTENDS, camel_case, singular
 from graphstore.model import Flag
@@ -16,14 +16,14 @@ _CALLBACK = re.compile(r"((prepend|append|skip)_)?(before|after|around)_\w+|vali
 _CALLBACK_OPTIONS = frozenset(
     ("if", "unless", "with", "before_add", "after_add", "before_remove", "after_remove")
 )
-_REQUESTS = ("get", "post", "put", "patch", "delete", "head")
 
 Arguments = Sequence[Node]
 Macro = Callable[["RubyReader", str, Node, Arguments], int | None]
 
 
-class RubyReader(DefinitionReader):
+class RubyReader(ControllerReader):
     def read_declaration(self, name: str, node: Node, arguments: Arguments) -> int | None:
+        self.read_web_call(name, node, arguments)
         macro = self._ANYWHERE.get(name) or (self._IN_TESTS.get(name) if self.is_test else None)
         if macro is None and self.class_ and self.owner == self.class_:
             macro = self._IN_CLASSES.get(name)
@@ -36,17 +36,10 @@ class RubyReader(DefinitionReader):
             self._IN_CLASSES[name](self, name, node, ())
         return super().on_identifier(node)
 
-    def _names(self, arguments: Arguments) -> list[tuple[str, Node]]:
-        return [(name, node) for node in arguments if (name := self.literal_name(node))]
-
-    def _options(self, arguments: Arguments) -> dict[str, Node]:
-        pairs = (node.named_children for node in arguments if node.type == "pair")
-        return {self.text(pair[0]).strip(":"): pair[-1] for pair in pairs}
-
     # Ruby's own
 
     def _require(self, how: str, node: Node, arguments: Arguments) -> None:
-        for path, _ in self._names(arguments)[-1:]:
+        for path, _ in self.names_in(arguments)[-1:]:
             specifier = f"./{path}" if how == "require_relative" else path
             self.use(self.expression(Op.IMPORT, specifier), Use.IMPORT, node)
 
@@ -68,7 +61,7 @@ class RubyReader(DefinitionReader):
         for node in arguments:
             if not self.literal_name(node):
                 self.read(node)
-        named = {name for name, _ in self._names(arguments)}
+        named = {name for name, _ in self.names_in(arguments)}
         for index in range(self.class_ + 1, len(self.definitions)) if arguments else ():
             method = self.definitions[index]
             if method.parent == self.class_ and (index >= first_new or method.name in named):
@@ -76,7 +69,7 @@ class RubyReader(DefinitionReader):
         return UNKNOWN
 
     def _define_accessors(self, how: str, _: Node, arguments: Arguments) -> int | None:
-        names = self._names(arguments)
+        names = self.names_in(arguments)
         for name, node in names:
             if how != "attr_writer":
                 index = self.define_method(name, node, flags=Flag.DECORATED)
@@ -87,7 +80,7 @@ class RubyReader(DefinitionReader):
         return UNKNOWN if len(names) == len(arguments) else None
 
     def _alias_method(self, _: str, node: Node, arguments: Arguments) -> int | None:
-        names = [name for name, _ in self._names(arguments)]
+        names = [name for name, _ in self.names_in(arguments)]
         if len(names) != len(("new", "old")):
             return None
         self.define_alias(names[0], names[1], node)
@@ -100,7 +93,7 @@ class RubyReader(DefinitionReader):
         return index
 
     def _define_method(self, _: str, node: Node, arguments: Arguments) -> int | None:
-        names, block = self._names(arguments), node.child_by_field_name("block")
+        names, block = self.names_in(arguments), node.child_by_field_name("block")
         if not names or block is None:
             return None
         self._define_from_block(names[0][0], node, block)
@@ -111,10 +104,10 @@ class RubyReader(DefinitionReader):
     def _read_callbacks(self, macro: str, arguments: Arguments) -> None:
         """`before_action :sign_in, if: :private?` has the class's instances call both."""
         nodes = list(arguments) if _CALLBACK.fullmatch(macro) else []
-        for option, value in self._options(arguments).items():
+        for option, value in self.options_in(arguments).items():
             if option in _CALLBACK_OPTIONS:
                 nodes += value.named_children if value.type.endswith("array") else [value]
-        for name, node in self._names([node for node in nodes if node.type != "string"]):
+        for name, node in self.names_in([node for node in nodes if node.type != "string"]):
             if macro.startswith(("skip_", "helper_")):
                 self.use(self.instance_method(name), Use.REFERENCE, node)
             else:
@@ -122,8 +115,8 @@ class RubyReader(DefinitionReader):
 
     def _associate(self, how: str, node: Node, arguments: Arguments) -> None:
         self._read_callbacks(how, arguments)
-        options, is_many = self._options(arguments), how.endswith("many")
-        for name, name_node in self._names(arguments)[:1]:
+        options, is_many = self.options_in(arguments), how.endswith("many")
+        for name, name_node in self.names_in(arguments)[:1]:
             model = camel_case(singular(name) if is_many else name)
             if "class_name" in options:
                 model = self.literal_name(options["class_name"]) or ""
@@ -145,14 +138,13 @@ class RubyReader(DefinitionReader):
         return UNKNOWN
 
     def _delegate(self, how: str, _: Node, arguments: Arguments) -> None:
-        names, options = self._names(arguments), self._options(arguments)
-        target = self.literal_name(options["to"]) if "to" in options else None
+        names, options = self.names_in(arguments), self.options_in(arguments)
+        target = (self.literal_name(options["to"]) if "to" in options else None) or ""
         if how == "def_delegators" and names:
             (target, _), *names = names
         for name, node in names if target and "prefix" not in options else ():
             index = self.define_method(name, node, flags=Flag.DECORATED)
             with self.method_body(index):
-                assert target
                 is_variable = target.startswith("@")
                 held = (
                     self.attribute(target)
@@ -175,7 +167,7 @@ class RubyReader(DefinitionReader):
     # Tests
 
     def _test(self, how: str, node: Node, arguments: Arguments) -> int | None:
-        names, block = self._names(arguments), node.child_by_field_name("block")
+        names, block = self.names_in(arguments), node.child_by_field_name("block")
         if not self.class_ or self.owner != self.class_ or block is None:
             return None
         if how == "test" and not names:
@@ -183,16 +175,6 @@ class RubyReader(DefinitionReader):
             return None
         self._define_from_block("test_" + re.sub(r"\W+", "_", names[0][0]) if names else how, node, block)
         return UNKNOWN
-
-    def _request(self, _: str, node: Node, arguments: Arguments) -> None:
-        """`get :show` in a controller's test runs that action."""
-        class_ = self.definitions[self.class_].qualname
-        controller = self.locals.get("described_class")
-        if class_.endswith("ControllerTest"):
-            controller = self.constant("::" + class_.removesuffix("Test").replace(".", "::"))
-        if controller and arguments and arguments[0].type == "simple_symbol":
-            self.use(controller, Use.MENTION, node)
-            self.use(self.member(self.instance(controller), self.text(arguments[0])[1:]), Use.MENTION, node)
 
     def _describe(self, _: str, node: Node, arguments: Arguments) -> int | None:
         block = node.child_by_field_name("block")
@@ -217,7 +199,7 @@ class RubyReader(DefinitionReader):
             return None
         # An inner group may give the name another value.
         value = self.union((self.read_block(block), UNKNOWN))
-        for name in [name for name, _ in self._names(arguments)] + ["subject"] * how.startswith("subject"):
+        for name in [name for name, _ in self.names_in(arguments)] + ["subject"] * how.startswith("subject"):
             self.locals[name] = value
         return UNKNOWN
 
@@ -226,7 +208,6 @@ class RubyReader(DefinitionReader):
     )
     _IN_TESTS: ClassVar[dict[str, Macro]] = {
         **dict.fromkeys(("test", "setup", "teardown"), _test),
-        **dict.fromkeys(_REQUESTS, _request),
         **dict.fromkeys(("describe", "context", "feature"), _describe),
         **dict.fromkeys(("let", "let!", "subject", "subject!"), _let),
     }

@@ -1,17 +1,32 @@
 """The keys that Ruby's extractor and rules agree on, and the spelling of names."""
 
 import re
+from collections.abc import Iterable
 from typing import Final
+
+from codeintel.languages.words import words
+
+CORE_CLASSES: Final = words("""
+    Array BasicObject Class Comparable Date DateTime Dir Enumerable Exception FalseClass File Float Hash
+    IO Integer Kernel Logger Module NilClass Numeric Object Pathname Proc Range Regexp Set StandardError
+    String Struct Symbol Tempfile Thread Time TrueClass URI
+""")
 
 # Members
 SINGLETON: Final = "self:"  # before a method of the class itself
 EXTENDS: Final = "<extends>"  # the modules whose methods are the class's own
 ELEMENT: Final = "<element>"  # what a collection yields
+ACTIONS: Final = "<actions>"  # all of a controller's public methods
 
 # Names. One without a prefix is a constant's path, such as `A::B` or `::A`.
 BASE: Final = "base:"  # a path that is looked up without the ancestry which it helps to decide
+HINT: Final = "hint:"  # a class that a convention suggests, if there is one
 BARE_CALL: Final = "call:"  # a method that is called outside any class
 OPENINGS: Final = "openings:"  # the other definitions of the class that is the scope
+
+# Imports
+VIEW: Final = "view:"  # before the name of a Rails template, such as `issues/show`
+NAMESPACE: Final = "namespace:"  # finds something if that outermost module is the project's own
 
 # Provided
 CONSTANT: Final = "ruby:"  # before a full name, with dots
@@ -27,6 +42,11 @@ def camel_case(name: str) -> str:
 def squeezed(name: str) -> str:
     """The same for a constant and for the file or folder that is named after it."""
     return re.sub(r"[_-]", "", name).lower()
+
+
+def named_in_paths(paths: Iterable[str]) -> set[str]:
+    """A project's own namespaces have a file or folder that is named after them."""
+    return {squeezed(part) for path in paths for part in path.removesuffix(".rb").split("/")}
 
 
 def singular(name: str) -> str:

@@ -20,11 +20,17 @@ from codeintel.languages.ruby.macros import RubyReader
 from codeintel.languages.ruby.names import (
     BARE_CALL,
     BASE,
+    CORE_CLASSES,
     EXTENDS,
     FUNCTION,
+    HINT,
+    NAMESPACE,
     OPENINGS,
     OTHER_METHOD,
     SINGLETON,
+    VIEW,
+    named_in_paths,
+    squeezed,
 )
 from codeintel.languages.ruby.templates import embedded_code
 from codeintel.linking import guesses, members
@@ -42,6 +48,7 @@ from codeintel.linking.values import (
     Value,
     join,
 )
+from graphstore.model import Flag
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
@@ -51,6 +58,7 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Layout, Unit
 
 _LOAD_PATH = re.compile(r"(?:^|/)(?:lib|test|spec|app/\w+)/")
+_VIEW = re.compile(r"(?:^|/)app/views/(.+/)_?([^/.]+)\.[^/]+$")
 _MAGIC_COMMENT = re.compile(rb"#.*\b(frozen_string_literal|coding): *[\w-]+")
 _ACTIVE_RECORD = (FOREIGN, 0, "ActiveRecord.Base")
 
@@ -63,6 +71,19 @@ def _by_feature(layout: Layout) -> dict[str, list[str]]:
             for folder in _LOAD_PATH.finditer(path):
                 found[path[folder.end() :]].append(path)
     return found
+
+
+def _by_view(layout: Layout) -> dict[str, list[str]]:
+    """The templates and partials, in all their formats, that Rails renders under each name."""
+    found = defaultdict(list)
+    for path in sorted(layout.sources):
+        if view := _VIEW.search(path):
+            found[view[1] + view[2]].append(path)
+    return found
+
+
+def _own_namespaces(layout: Layout) -> set[str]:
+    return named_in_paths(layout.sources)
 
 
 class Ruby(Language):
@@ -91,6 +112,11 @@ class Ruby(Language):
         return magic[0] if magic else b""
 
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        if specifier.startswith(NAMESPACE):
+            is_own = squeezed(specifier.removeprefix(NAMESPACE)) in layout.view(_own_namespaces)
+            return UNKNOWN_VALUE if is_own else ()
+        if specifier.startswith(VIEW):
+            return join(map(layout.module, layout.view(_by_view).get(specifier.removeprefix(VIEW), ())))
         file = specifier if specifier.endswith(".rb") else f"{specifier}.rb"
         if specifier.startswith("."):
             found = layout.module(posixpath.normpath(posixpath.join(folder, file)))
@@ -104,8 +130,22 @@ class Ruby(Language):
             return constants.other_openings(evaluator, unit, scope)
         if name.startswith(BARE_CALL):
             return self._bare_call(evaluator, unit, written_name(name))
-        path = name.removeprefix(BASE)
-        return constants.find_constant(evaluator, unit, scope, path, inherits=path == name)
+        if name.startswith(HINT):
+            found = constants.find_constant(evaluator, unit, scope, name.removeprefix(HINT), inherits=False)
+            return found if found[0][0] == CLASS else UNKNOWN_VALUE
+        if name.startswith(BASE):
+            return self._base(evaluator, unit, scope, name.removeprefix(BASE))
+        return constants.find_constant(evaluator, unit, scope, name, inherits=True)
+
+    def _base(self, evaluator: Evaluator, unit: Unit, scope: Definition, path: str) -> Value:
+        """A library's class stays the library's, however the repository reopens it."""
+        found = constants.find_constant(evaluator, unit, scope, path, inherits=False)
+        if found[0][0] != CLASS:
+            return found
+        qualname = evaluator.symbols[found[0][1]].qualname
+        outermost, is_nested, _ = qualname.partition(".")
+        is_foreign = is_nested and not evaluator.module(self, "", NAMESPACE + outermost)
+        return (*found, (EXTERNAL, 0, qualname)) if is_foreign or qualname in CORE_CLASSES else found
 
     def _bare_call(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         """Templates and blocks run on objects that the file does not show."""
@@ -124,12 +164,18 @@ class Ruby(Language):
         return "views/" in unit.path and holder.name.endswith("Helper")
 
     def _function(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
-        if own := evaluator.own_member(unit.module, name):
+        if own := tuple([atom for atom in evaluator.own_member(unit.module, name) if atom[0] != CLASS]):
             return own
         found = evaluator.provided(FUNCTION + name)
         visible = tuple([atom for atom in found if unit.is_test or not evaluator.world.is_test(atom[1])])
         # Nothing says that their files are loaded, so a library's namesake may be meant.
         return (*nearest(evaluator, unit, visible), UNKNOWN_ATOM) if visible else ()
+
+    def trusts_guess(self, evaluator: Evaluator, member: Definition, is_on_self: bool) -> bool:
+        """Only a mixin adds to `self`. Elsewhere a name of one word is too likely a library's too."""
+        if is_on_self:
+            return bool(evaluator.world.parent_of(member).flags & Flag.ABSTRACT)
+        return "_" in member.name and not member.flags & Flag.PRIVATE
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
         is_added = evaluator.provided(OTHER_METHOD + written_name(dotted))

@@ -1,0 +1,162 @@
+"""PHP: what is linked, what must not be, and what the commands make of it."""
+
+import pytest
+
+from codeintel.languages.extraction import extract
+
+
+def test_namespaces_and_every_form_of_use(link):
+    link(r"""
+        // file: lib.php
+        <?php
+        namespace Lib\Mail { class Sender {} class Queue {} function send() {} const PORT = 25; }
+        namespace App { function local() {} }
+        namespace { class Sender {} function helper() {} function local() {} }
+        // file: app.php
+        <?php
+        namespace App;
+        use Lib\Mail\{Sender, Queue as Line};
+        use Lib\Mail;
+        use function Lib\Mail\send;
+        use const Lib\Mail\PORT;
+        new Sender;           // calls: Sender
+        new \Sender;          // calls: Sender#2
+        new LINE;             // calls: Queue
+        new Mail\Queue;       // calls: Queue
+        new Queue;            // calls: nothing
+        send(PORT);           // calls: send  // references: PORT
+        helper();             // calls: helper
+        local();              // calls: local
+    """)
+
+
+def test_traits_parents_and_static_calls(link):
+    link("""
+        // file: a.php
+        <?php
+        trait Loud { function speak() { $this->name(); } }    // calls: Dog.name
+        trait Soft { function speak() {} }
+        class Animal {
+            function speak() {}
+            static function make(): static { return new static; }
+        }
+        class Dog extends Animal {
+            use Loud, Soft { Soft::speak insteadof Loud; Loud::speak as bark; }
+            function name() {
+                parent::speak();      // calls: Animal.speak
+                $this->speak();       // calls: Soft.speak
+                $this->bark();        // calls: Loud.speak
+                $this->NAME();        // calls: Dog.name
+            }
+        }
+        Dog::make()->name();          // calls: Animal.make, Dog.name
+    """)
+
+
+def test_receivers_from_declarations_comments_and_assignments(link):
+    link("""
+        // file: a.php
+        <?php
+        class Pen { function draw() {} }
+        class Gun { function draw() {} }
+        class Desk {
+            private ?Pen $typed;
+            /** @var Gun[] */
+            private $rack;
+            function __construct(private readonly Gun $promoted, private DateTime $at) {
+                $this->assigned = new Pen;
+            }
+            private $assigned;
+            /** @param array<int, Pen> $pens */
+            function tidy(array $pens, $thing) {
+                $this->typed?->draw();        // calls: Pen.draw
+                $this->promoted->draw();      // calls: Gun.draw
+                $this->assigned->draw();      // calls: Pen.draw
+                $this->rack[0]->draw();       // calls: Gun.draw
+                $this->at->draw();            // calls: nothing
+                foreach ($pens as $key => $pen) { $pen->draw(); }     // calls: Pen.draw
+                $thing->draw();               // calls: nothing
+                if ($thing instanceof Gun) $thing->draw();            // calls: Gun.draw
+                array_map(fn (Pen $p) => $p->draw(), $pens);          // calls: Pen.draw
+                usort($pens, [$this, 'order']);                       // references: Desk.order
+                $this->order(...);            // calls: nothing  // references: Desk.order
+            }
+            function order() {}
+        }
+    """)
+
+
+def test_phpunit_tests_providers_and_set_up(link):
+    project = link(r"""
+        // file: src/sums.php
+        <?php
+        function rows() {} function connect() {} function add() {}
+        // file: index.php
+        <?php add(rows(), connect());
+        // file: tests/SumTest.php
+        <?php
+        class SumTest extends \PHPUnit\Framework\TestCase {
+            protected function setUp(): void { connect(); }
+            static function cases() { return rows(); }
+            /** @dataProvider cases */
+            function testOld() {}
+            #[Test, DataProvider('cases')]
+            function modern() {}
+            /** @test */
+            function adds() { add(); }
+        }
+    """).project
+
+    def selected(target):
+        return {test.id.rpartition(".")[2] for test in project.tests(target).tests}
+
+    assert selected("add") == {"adds"}
+    assert selected("rows") == {"testOld", "modern"}
+    assert selected("connect") == {"testOld", "modern", "adds"}
+
+
+APPLICATION = """
+    // file: index.php
+    <?php
+    class Job {
+        function run($kind) { $this->{"on_$kind"}(); register('by_name'); }
+        function on_start() {}
+        function getTitle() {}
+        function unused() {}
+        private function hidden() {}
+    }
+    class HomeController {}
+    function by_name() {}
+    (new Job)->run(1);
+"""
+
+
+def test_what_may_be_reached_by_name_is_not_dead(link):
+    assert {each.name for each in link(APPLICATION).project.dead().dead} == {"unused", "hidden"}
+
+
+def test_a_package_keeps_its_public_methods(link):
+    project = link(APPLICATION + '    // file: composer.json\n    {"name": "acme/jobs"}\n').project
+    assert [each.name for each in project.dead().dead] == ["hidden"]
+
+
+def test_too_few_arguments_fail_but_too_many_do_not(link):
+    linked = link("""
+        // file: a.php
+        <?php
+        function pay($sum, $note = '') {}
+        pay(1, 2, 3);
+        pay(note: 'x', sum: 1);
+        pay(...$all);
+        pay(1 /* a comment */);
+        pay();
+    """)
+    assert linked.marks("MISFIT") == {("a.php", "pay: needs `sum`")}
+
+
+@pytest.mark.parametrize("saved", [lambda text: text.replace("\n", "\r\n"), "\ufeff".__add__, str.rstrip])
+def test_how_a_file_is_saved_changes_nothing(saved):
+    text = "<?php\nclass Café {\n  function größe() { return 'a' /* b */ . new Café; }\n}\n"
+    one, other = (extract("a.php", each.encode()) for each in (text, saved(text)))
+    assert [d.qualname for d in other.definitions] == ["", "Café", "Café.größe"]
+    assert (one.uses, one.expressions) == (other.uses, other.expressions)

@@ -1,0 +1,254 @@
+"""Ruby: what is linked, what must not be, and what the commands make of it."""
+
+import pytest
+
+from codeintel.languages.extraction import extract
+from graphstore.model import Flag
+
+
+def test_constants_are_found_in_scopes_then_ancestors_then_the_top_level(link):
+    link("""
+        # file: lib/shop.rb
+        LIMIT = 1
+        class Cart; end
+        module Shop
+          class Base
+            TAX = 2
+          end
+          class Cart < Base       # inherits: Shop.Base
+            def total
+              TAX                 # references: Shop.Base.TAX
+              LIMIT               # references: LIMIT
+              Cart.new            # calls: Shop.Cart
+              ::Cart.new          # calls: Cart
+              Other::Cart.new     # calls: nothing
+            end
+          end
+        end
+        class Shop::Till
+          def open = Cart.new     # calls: Cart
+        end
+        Shop::Cart::TAX           # references: Shop.Base.TAX
+    """)
+
+
+def test_a_reopened_class_is_one_class(link):
+    linked = link("""
+        # file: lib/cart.rb
+        class Cart
+          def total = discount    # calls: Cart.discount
+        end
+        # file: lib/a_sale.rb
+        class Cart
+          def discount = total    # calls: Cart.total
+        end
+        # file: main.rb
+        require "cart"            # imports: lib/cart.rb
+        cart = Cart.new           # calls: lib/cart.rb::Cart
+        cart.discount             # calls: Cart.discount
+    """)
+    assert linked.confidence("lib/cart.rb::Cart", "lib/a_sale.rb::Cart") == "likely"
+
+
+def test_mixins_and_singleton_methods(link):
+    link("""
+        # file: a.rb
+        module Early; def tag; end; end
+        module Late; def tag; end; end
+        module Finder; def locate; end; end
+        module Sorted
+          module ClassMethods; def sorted; end; end
+          class_methods do
+            def ranked; end
+          end
+        end
+        module Util
+          module_function
+          def slug; end
+        end
+        class Post
+          include Early
+          include Late
+          include Sorted
+          extend Finder
+          def self.title; end
+          class << self
+            def draft = new       # calls: Post
+          end
+          def title = tag         # calls: Late.tag
+          def kind = self.class.title   # calls: Post.title
+        end
+        Post.locate               # calls: Finder.locate
+        Post.sorted               # calls: Sorted.ClassMethods.sorted
+        Post.ranked               # calls: Sorted.ranked
+        Post.draft.title          # calls: Post.draft, Post.title#2
+        Util.slug                 # calls: Util.slug
+    """)
+
+
+def test_locals_hide_methods_and_follow_assignments(link):
+    link("""
+        # file: a.rb
+        class Cat; def speak; end; end
+        class Dog; def speak; end; end
+        class Zoo
+          attr_reader :keeper
+          def initialize = @keeper = Dog.new
+          def pet; end
+          def visit(rain)
+            pet                   # calls: Zoo.pet
+            pet = Cat.new
+            pet.speak             # calls: Cat.speak
+            pet = Dog.new if rain
+            pet.speak             # calls: Cat.speak, Dog.speak
+            keeper.speak          # calls: Dog.speak, Zoo.keeper
+            [Cat.new].each { |one| one.speak }    # calls: Cat, Cat.speak
+            "text".speak          # calls: nothing
+            rain.speak            # calls: nothing
+            send(:pet)            # calls: Zoo.pet
+          end
+        end
+    """)
+
+
+def test_a_lone_name_is_a_clue_only_if_it_is_distinctive(link):
+    link("""
+        # file: a.rb
+        class Rule
+          def condition; end
+          def apply_rule; end
+        end
+        module Helper
+          def show(x, y, rule)
+            x.condition           # calls: nothing
+            y.apply_rule          # calls: Rule.apply_rule
+            rule.condition        # calls: Rule.condition
+            apply_rule            # calls: nothing
+          end
+        end
+    """)
+
+
+RAILS = """
+    # file: app/models/post.rb
+    class Post < ActiveRecord::Base
+      has_many :comments
+      before_save :tidy, if: :dirty?      # calls: Post.dirty?, Post.tidy
+      validates :title, presence: true    # calls: nothing
+      def title; end
+      def dirty?; end
+      def tidy; end
+    end
+    # file: app/models/comment.rb
+    class Comment < ActiveRecord::Base
+      scope :recent, -> { order(:id) }
+      def hide; end
+    end
+    # file: app/controllers/posts_controller.rb
+    class PostsController < ActionController::Base
+      def show                            # references: app/views/posts/show.html.erb
+        Post.find(1).comments.recent.first.hide   # calls: Comment.hide, Comment.recent, Post.comments
+      end
+    end
+    # file: app/helpers/posts_helper.rb
+    module PostsHelper
+      def byline; end
+    end
+    # file: app/views/posts/show.html.erb
+    <% if @post.dirty? # why %><%= render "line" %><% end %>
+    <%# tidy %>
+    # file: app/views/posts/_line.html.erb
+    <%= byline %>   # calls: PostsHelper.byline
+    # file: test/posts_controller_test.rb
+    class PostsControllerTest < ActionController::TestCase
+      test("shows a post") { get :show }
+      test("does nothing") { assert true }
+    end
+    # file: spec/requests/posts_spec.rb
+    RSpec.describe "posts" do
+      it("shows") { get "/posts/1" }
+    end
+    # file: spec/post_spec.rb
+    RSpec.describe Post do
+      let(:draft) { described_class.new }
+      it("tidies") { draft.tidy }         # calls: Post.tidy
+    end
+"""
+
+
+def test_a_view_helper_is_tested_through_its_template_and_action(link):
+    selection = link(RAILS).project.tests("byline")
+    assert {test.id for test in selection.tests} == {
+        "test/posts_controller_test.rb::PostsControllerTest.test_shows_a_post",
+        "spec/requests/posts_spec.rb",
+    }
+    assert {command.runner for command in selection.commands} == {"rspec", "minitest"}
+
+
+def test_minitest_set_up_selects_its_class(link):
+    linked = link("""
+        # file: lib/db.rb
+        def connect; end
+        # file: test/db_test.rb
+        class DbTest < Minitest::Test
+          def setup = connect
+          def test_one; end
+        end
+    """)
+    assert linked.flags["test/db_test.rb::DbTest.setup"] & Flag.FIXTURE
+    assert [test.id for test in linked.project.tests("connect").tests] == ["test/db_test.rb::DbTest.test_one"]
+
+
+def test_what_may_be_reached_by_name_is_not_dead(link):
+    found = link("""
+        # file: main.rb
+        class Job
+          def run(kind) = [:by_symbol].each { |name| puts name, "on_#{kind}" }
+          def by_symbol; end
+          def on_start; end
+          def shown?; end
+          def label=(text); end
+          def unused; end
+        end
+        class String
+          def shout; end
+        end
+        Job.new.run(1)
+        # file: page.haml
+        - if job.shown?
+    """).project.dead()
+    assert [each.name for each in found.dead] == ["unused"]
+
+
+def test_only_a_call_that_must_fail_is_a_misfit(link):
+    linked = link("""
+        # file: a.rb
+        def one(options); end
+        def ends(first = 1, last); end
+        one(a: 1, b: 2)
+        ends(1)
+        one(1, 2)
+    """)
+    assert linked.marks("MISFIT") == {("a.rb", "one: takes 1 positional argument, not 2")}
+
+
+@pytest.mark.parametrize("saved", [lambda text: text.replace("\n", "\r\n"), "\ufeff".__add__, str.rstrip])
+def test_how_a_file_is_saved_changes_nothing(saved):
+    text = "class Café\n  def größe = Café.new\nend\n"
+    one, other = (extract("a.rb", each.encode()) for each in (text, saved(text)))
+    assert [d.qualname for d in other.definitions] == ["", "Café", "Café.größe"]
+    assert (one.uses, one.expressions) == (other.uses, other.expressions)
+
+
+def test_a_reopened_library_class_still_calls_its_hooks(link):
+    linked = link("""
+        # file: patches.rb
+        module ActiveRecord
+          class Base; def audit; end; end
+        end
+        class Post < ActiveRecord::Base
+          def hook; end
+        end
+        Post.first.audit      # calls: ActiveRecord.Base.audit
+    """)
+    assert linked.project.dead().dead == []
