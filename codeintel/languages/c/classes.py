@@ -68,7 +68,10 @@ class ClassReader(ExpressionReader):
             return self._read_nameless(node, body, user)
         parts, last, _ = self.split_path(name)
         if len(parts) == 1:
-            return self._read_class(node, body, parts[0], last)
+            found = self._read_class(node, body, parts[0], last)
+            if user is not None:
+                self.use(self.expressions[found][1], Use.REFERENCE, last)
+            return found
         with self.inside(self.part_of(parts[:-1], node)):
             return self._read_class(node, body, parts[-1], last)
 
@@ -173,6 +176,7 @@ class ClassReader(ExpressionReader):
                 self.read_field(node, "default_value")
                 written = self.read_declarator(node.child_by_field_name("declarator")).name
                 name = self.text(written) if written else ""
+                self.declare(names.TYPE + name, UNKNOWN)
                 self.declare(name, UNKNOWN)
             declared.append(name)
         return tuple(declared)
@@ -202,6 +206,8 @@ class ClassReader(ExpressionReader):
             add_import(self, names.USING, ".".join(filter(None, parts)))
         elif self.in_class:
             self.use(self.path_to(parts, "", node), Use.IMPORT, node)
+        elif self.in_function and parts[0] == "std":  # using std::swap;
+            self.declare(parts[-1], self.union((self.name("::".join(parts)), self.name(parts[-1]))))
         elif len(parts) > 1:
             for prefix in ("", names.TYPE):
                 self.alias(prefix, parts[-1], self.name(prefix + "::".join(parts)), node)

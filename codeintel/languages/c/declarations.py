@@ -1,10 +1,11 @@
 """Reading a C or C++ file: its functions, variables, prototypes and aliases."""
 
 import re
+from collections import defaultdict
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Definition, FileFacts, Hidden, Mode, Op, Use
+from codeintel.facts import SPREAD, UNKNOWN, Definition, FileFacts, Hidden, Mode, Op, Use
 from codeintel.languages import is_test_path
 from codeintel.languages.c import names
 from codeintel.languages.c.classes import TAGGED, ClassReader
@@ -25,6 +26,7 @@ _VIRTUAL = re.compile(rb"\b(?:override|final)\b")
 _TEST_MACRO = re.compile(r"(?:\w+_)?(?:TEST|SCENARIO)(?:_\w+)?|Test")
 _FIXTURE_TESTS = ("TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P", "TEST_CASE_METHOD")
 _SET_UP = ("SetUp", "TearDown", "SetUpTestSuite", "TearDownTestSuite", "SetUpTestCase", "TearDownTestCase")
+_PARAMETER = re.compile(rb"void\b|[\w:]+\s+[*&]*\w|[\w:]+[*&]+\s")
 _OPERATOR = re.compile(r"operator\b")
 _WRAPPED_BY = {
     "operator->": (names.POINTEE,),
@@ -36,10 +38,18 @@ _WRAPPED_BY = {
 class FileReader(ClassReader):
     def read_file(self, root: Node) -> FileFacts:
         self.in_tests = is_test_path(self.path)
+        # For each name and length of prototype, what the last parameters are called.
+        self.with_defaults: dict[str, set[str]] = defaultdict(set)
+        self.without_defaults: dict[str, set[str]] = defaultdict(set)
         if self.is_cpp:
             add_import(self, names.DIALECT, "")
         self.on_ERROR(root) if root.is_error else self.read_children(root)
         self.read_directives()
+        for key, lasts in self.with_defaults.items():
+            self.provides += [
+                (0, key),
+                *[(0, f"{key}/{last}") for last in sorted(self.without_defaults[key] - lasts)],
+            ]
         for start, end in self.source.strings:
             self.note_string(start + 1, end - 1)
         code = self.source.code
@@ -158,7 +168,10 @@ class FileReader(ClassReader):
                 self._read_strays(node)
             if body is not None:
                 self.read(body)
-        if self.is_cpp and not is_static and holder.kind != Kind.CLASS:
+        has_prototype = (
+            not is_static or names.defaults_key(name, len(function.parameters)) in self.with_defaults
+        )
+        if self.is_cpp and holder.kind != Kind.CLASS and has_prototype:
             # Its default arguments are written in its prototype.
             function.parameters = tuple(
                 [
@@ -249,9 +262,9 @@ class FileReader(ClassReader):
             if suite:
                 self.definitions[index].qualname = f"{suite}.{name}"
             with self.inside(index):
-                self.use(self.call(self.name(called)), Use.CALL, macro) if name != called else self.publish(
-                    index
-                )
+                self.use(
+                    self.call(self.name(called), (UNKNOWN,), (SPREAD,)), Use.CALL, macro
+                ) if name != called else self.publish(index)
                 if has_fixture:
                     self.use(self.definitions[self.class_].value, Use.REFERENCE, macro)
                     for member in _SET_UP:
@@ -292,7 +305,7 @@ class FileReader(ClassReader):
             own_uses = type_uses + self._take_uses(first_use)
             if name is None or name.is_missing:
                 owner = self.owner
-            elif declarator.function is not None and not self._takes_values(declarator.function):
+            elif declarator.function and not declarator.value and not self._takes_values(declarator.function):
                 owner = self._read_prototype(node, written, base, declarator)
             else:
                 owner = self._read_variable(node, each if len(nodes) > 1 else node, base, declarator)
@@ -320,9 +333,8 @@ class FileReader(ClassReader):
         if not self.is_cpp or listed is None or self.in_class or not listed.named_child_count:
             return False
         if self.in_function:
-            return (
-                not any(each.named_child_count > 1 for each in listed.named_children[:1]) or listed.has_error
-            )
+            first = listed.named_children[0]
+            return listed.has_error or not _PARAMETER.match(self.source.code, *first.byte_range)
         return not self.is_header and all(
             each.named_child_count == 1 and re.fullmatch(r"(?:k[A-Z]|[a-z]+[A-Z])\w*", self.text(each))
             for each in listed.named_children
@@ -344,7 +356,7 @@ class FileReader(ClassReader):
         value = value or node.child_by_field_name("value")  # in a condition
         held = self._initialise(declared, declarator._replace(value=value), written or node)
         if not _EXTERN.match(self.data, node.start_byte):
-            self.declare_variable(name, held if is_auto(written) else declared)
+            self.declare_variable(declarator, held if is_auto(written) else declared)
 
     def _initialise(self, declared: int, declarator: Declarator, at: Node) -> int:
         """Read how a C++ variable gets its value."""
@@ -382,6 +394,8 @@ class FileReader(ClassReader):
             self.read_initialiser(value, UNKNOWN) if value else None
             return self.owner
         is_member = len(parts) > 1 or self.in_class
+        if value is None and self.is_header and not is_member and not _STATIC.search(heading):
+            self._join(parts, last)  # a macro may stand for `extern`
         with self.inside(self.part_of(parts[:-1], node) if len(parts) > 1 else self.holder):
             if written is not None and written.child_by_field_name("body") is not None:
                 span = last.parent if value and last.parent else last  # beside its struct, not around it
@@ -420,7 +434,9 @@ class FileReader(ClassReader):
         if self.is_cpp:
             parameters = self.read_parameter_types(declarator.function)
             if any(mode & Mode.OPTIONAL for _, mode, _ in parameters):
-                self.provides.append((0, names.defaults_key(name, len(parameters))))
+                self.with_defaults[names.defaults_key(name, len(parameters))].add(parameters[-1][0])
+            elif parameters:
+                self.without_defaults[names.defaults_key(name, len(parameters))].add(parameters[-1][0])
         if not self.in_class:
             self._join(parts, last)
             return self.owner if self.is_cpp else None
@@ -431,9 +447,10 @@ class FileReader(ClassReader):
 
     def _join(self, parts: list[str], name: Node) -> None:
         """Tie a prototype or an `extern` to its definition."""
-        if len(parts) == 1 and self.is_header:
+        if len(parts) == 1:
             is_operator = _OPERATOR.match(parts[0]) is not None
             self.use(self.name(names.OWN + parts[0]), Use.MENTION if is_operator else Use.IMPORT, name)
+        if len(parts) == 1 and self.is_header:
             self.provides.append((0, names.DECLARED + names.within(self.namespace, parts[0])))
 
     def on_friend_declaration(self, node: Node) -> int:
@@ -460,7 +477,9 @@ class FileReader(ClassReader):
         if written is not None and written.type in TAGGED:
             plain = next((each for each in nodes if each.kind_id in self.plain_names), None)
             tag = written.child_by_field_name("name") or plain
-            base = self.on_struct_specifier(written, alias=plain)
+            base = self.on_struct_specifier(
+                written, alias=plain, user=self.read_declarator(nodes[0]).name if nodes else None
+            )
         else:
             base = self.read_type(written)
         type_uses = self._take_uses(first_use)

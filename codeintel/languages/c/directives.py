@@ -42,8 +42,8 @@ def blanked(text: bytes | bytearray) -> bytes:
 
 
 def code_of(text: bytes) -> bytes:
-    """Part of a directive, with its comments, strings and line joints blanked."""
-    return _NOT_CODE.sub(lambda found: blanked(found[0]), text)
+    """Part of a directive, with its comments and line joints blanked, and a 0 for each string."""
+    return _NOT_CODE.sub(lambda found: blanked(found[0]).replace(b" ", b"0", found[0][0] in b"\"'"), text)
 
 
 def without_comments(text: bytes) -> bytes:

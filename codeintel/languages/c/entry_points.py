@@ -1,14 +1,14 @@
 """What may use C and C++ code from outside the repository, or in ways that can't be traced."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
 from codeintel.languages.c.names import is_header
 from codeintel.languages.conventions import Conventions, Repository
-from graphstore.model import Flag, Kind, Mark
+from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of
 from graphstore.records import Symbol
 
 _BUILD_FILES = (
@@ -24,6 +24,8 @@ _BUILDS_A_LIBRARY = re.compile(r"library\s*\(|LIBRARIES\s*\+?=|-shared\b|\blib[\
 _NOT_THE_PRODUCT = re.compile(r"(^|/)(examples?|samples?|demos?|bench\w*|fuzz\w*|tools|scripts)/")
 _FRAGMENT = re.compile(r"[(,]\s*(\w+_|_\w+)\s*(?=[,)])")
 _FUNCTION_LIKE = re.compile(r"define\s+\w+\(")
+_EXPORTS = re.compile(r"EXPORT|_API\b|\bvisibility\b|\bweak\b")
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|/\*.*?\*/|//[^\n]*', re.DOTALL)
 _CALLABLE = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
 
 
@@ -63,8 +65,17 @@ class _Survey:
         )
 
     @cached_property
-    def classes(self) -> Counter[str]:
-        return Counter(s.name for s in self.symbols.values() if s.kind == Kind.CLASS)
+    def named(self) -> dict[str, list[Symbol]]:
+        found: dict[str, list[Symbol]] = defaultdict(list)
+        for symbol in self.symbols.values():
+            found[symbol.name].append(symbol)
+        return found
+
+    def has_one_class(self, method: Symbol) -> bool:
+        """False for a method that is written outside its class, if several classes have that name."""
+        if self.symbols[method.parent].kind == Kind.CLASS:
+            return True
+        return sum(each.kind == Kind.CLASS for each in self.named[method.qualname.split(".")[-2]]) == 1
 
     @cached_property
     def affixes(self) -> tuple[set[str], set[str]]:
@@ -87,6 +98,8 @@ def _is_file_local(symbol: Symbol) -> bool:
 
 
 class CConventions(Conventions):
+    # What other languages' runtimes look up in a shared library.
+    entry_symbols = "*::Java_* *::JNI_On* *::PyInit_* *::luaopen_* *::Init_*"
     inert_bases = "noncopyable enable_shared_from_this"
     # What the standard library and range-based `for` ask of the types that they are given.
     protocol_members = """
@@ -127,34 +140,51 @@ class CConventions(Conventions):
             )
         if survey.may_be_pasted(symbol.name):
             return "a macro may put its name together with `##`"
+        if reason := self._untraced_mention(repository, symbol):
+            return reason
         if symbol.kind == Kind.MACRO:
-            return self._doubt_macro(repository, symbol)
+            is_setting = is_header(symbol.path) and not _FUNCTION_LIKE.search(repository.source(symbol))
+            return "may configure code outside the repository" if is_setting else None
         if symbol.kind in _CALLABLE and survey.shared_names[symbol.qualname] > (not _is_file_local(symbol)):
             return "has overloads or twins, and the compiler may choose it"
-        if symbol.kind == Kind.METHOD and survey.classes[symbol.qualname.split(".")[-2]] != 1:
+        if symbol.kind == Kind.METHOD and not survey.has_one_class(symbol):
             return "its class has namesakes, so what it overrides is not certain"
         if symbol.kind == Kind.CLASS and re.match(r"\s*(typedef\s+)?enum\b", repository.source(symbol)):
             return "its enumerators may stand for stored values"
         if symbol.kind == Kind.FUNCTION and not symbol.flags & Flag.PRIVATE and not is_header(symbol.path):
             if not survey.has_a_program or survey.builds_a_library(_folder(symbol.path)):
                 return "has external linkage in a library"
+        if not symbol.flags & Flag.PRIVATE and _EXPORTS.search(repository.source(symbol).partition("{")[0]):
+            return "is marked for export"
         return None
 
-    def _doubt_macro(self, repository: Repository, macro: Symbol) -> str | None:
-        if is_header(macro.path) and not _FUNCTION_LIKE.search(repository.source(macro)):
-            return "may configure code outside the repository"
-        lines = repository.lines(macro.path)
-        named = re.compile(rf"\b{re.escape(macro.name)}\b")
-        others = (*lines[: macro.start_line - 1], *lines[macro.end_line :])
-        if any(macro.name in line and named.search(line) for line in others):
-            return "is named elsewhere in its file"
-        return None
+    def _untraced_mention(self, repository: Repository, symbol: Symbol) -> str | None:
+        """Macros can hide any use, so each line of its file that names it must be accounted for."""
+        named = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
+        lines = {
+            number
+            for number, line in enumerate(_lines_of_code(repository.text(symbol.path)), 1)
+            if symbol.name in line
+            and not symbol.start_line <= number <= symbol.end_line
+            and named.search(line)
+        }
+        if lines:
+            namesakes = self._survey(repository).named[symbol.name]
+            lines -= {each.line for each in namesakes if each.path == symbol.path}
+            edges = repository.graph.edges_into([each.node for each in namesakes], range(len(EdgeKind.NAMES)))
+            lines -= {edge.line for edge in edges if file_of(edge.source) == file_of(symbol.node)}
+        return f"is named on line {min(lines)}, in a way that was not traced" if lines else None
 
     def searches_its_file(self, source: str) -> bool:
         return False  # `doubt` deals with pasted names
 
     def loads_by_name(self, repository: Repository) -> bool:
         return False
+
+
+@lru_cache(maxsize=1)
+def _lines_of_code(text: str) -> list[str]:
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text).split("\n")
 
 
 def _folder(path: str) -> str:

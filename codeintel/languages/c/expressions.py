@@ -1,18 +1,21 @@
 """Reading the expressions and statements of C and C++."""
 
+import re
+
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.c import names
 from codeintel.languages.c.repair import Repaired
-from codeintel.languages.c.types import TypeReader
+from codeintel.languages.c.types import RAW, Declarator, TypeReader
 from codeintel.languages.scoped import ScopedReader, kinds
 
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _MAKERS = {"make_unique": "unique_ptr", "make_shared": "shared_ptr", "make_optional": "optional"}
 _PASS_THROUGH = (["std", "move"], ["std", "forward"], ["std", "ref"], ["std", "cref"], ["std", "as_const"])
-_STAR, _ARROW = b"*>"
+_CAST = re.compile(r"(?:^|_)cast|Cast")
+_STAR = ord("*")
 
 
 class ExpressionReader(TypeReader):
@@ -94,12 +97,17 @@ class ExpressionReader(TypeReader):
         if not self.is_cpp:
             name = self.data[field.start_byte : field.end_byte].decode()
             return self.expression(Op.MEMBER, receiver, name), field
-        if children[-2].type == "->" and receiver != self.this:
+        if children[-2].type == "->" and not self._is_plain_pointer(left):
             receiver = self.unwrap(receiver, names.POINTEE)
         if field.kind_id in self.plain_names:
             return self.member(receiver, self.text(field)), field
         parts, _, _ = self.split_path(field)
         return self.path_to(parts, "", field) if len(parts) > 1 else self.member(receiver, parts[0]), field
+
+    def _is_plain_pointer(self, node: Node) -> bool:
+        return (
+            RAW + self.text(node) in self.locals if node.kind_id in self.identifiers else node.type == "this"
+        )
 
     def unwrap(self, value: int, member: str) -> int:
         return self.expression(Op.UNWRAP, value, member) if self.is_cpp and value > NOTHING else value
@@ -114,7 +122,9 @@ class ExpressionReader(TypeReader):
     def on_pointer_expression(self, node: Node) -> int:
         found = self.on_parenthesized_expression(node)
         if self.is_cpp and self.data[node.start_byte] == _STAR:
-            return self.char if found == self.text_ else self.unwrap(found, names.POINTEE)
+            if found == self.text_:
+                return self.char
+            return found if self._is_plain_pointer(node.children[-1]) else self.unwrap(found, names.POINTEE)
         return found
 
     # Calls
@@ -177,7 +187,7 @@ class ExpressionReader(TypeReader):
             return self.library_instance(_MAKERS[parts[-1]], types[0])
         if parts in _PASS_THROUGH:
             return self.on_parenthesized_expression(listed)
-        is_cast = bool(types) and parts[-1].endswith("_cast")
+        is_cast = bool(types) and _CAST.search(parts[-1]) is not None
         is_built_in = is_cast and parts[-1] in (
             "static_cast",
             "dynamic_cast",
@@ -321,16 +331,17 @@ class ExpressionReader(TypeReader):
         item = self.unwrap(self.read_field(node, "right"), names.ITEM)
         written = node.child_by_field_name("type")
         declarator = self.read_declarator(node.child_by_field_name("declarator"))
-        self.declare_variable(declarator.name, item if is_auto(written) else self.read_type(written))
+        self.declare_variable(declarator, item if is_auto(written) else self.read_type(written))
         self.read_field(node, "body")
         self.close_scope(opened)
         return UNKNOWN
 
-    def declare_variable(self, name: Node | None, value: int) -> None:
+    def declare_variable(self, declarator: Declarator, value: int) -> None:
+        name = declarator.name
         if name is None:
             return
         if name.kind_id in self.plain_names:
-            self.declare(self.text(name), value)
+            self.declare_as(self.text(name), value, declarator)
             return
         for position, each in enumerate(name.named_children):  # auto [key, value]
             self.declare(self.text(each), self.expression(Op.COMPONENT, value, position, UNKNOWN))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import defaultdict
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 
 # More namesakes than this, none nearer than another, are not each platform's copy of one header.
 MAX_COPIES = 32
+_SYSTEM = re.compile(
+    r"(std\w+|strings?|assert|ctype|errno|fcntl|float|inttypes|limits|locale|math|memory|malloc|setjmp|signal"
+    r"|time|unistd|poll|pthread|sched|dirent|endian|getopt|syslog|termios|wchar|windows|io|sys/\w+)\.h"
+)
 
 
 class Headers:
@@ -38,9 +43,9 @@ class Headers:
         # The folders that would have to be on the include path.
         roots = {path: f"/{path}".removesuffix(tail)[1:] for path in paths}
         usual = [path for path in paths if is_above(home_of(roots[path]), folder)]
-        if not usual and not is_quoted and tail.count("/") == 1:
-            # `<string.h>` is the system's, not that of some other part of the repository.
-            paths = [path for path in paths if roots[path].endswith("include") and len(paths) == 1]
+        if not is_quoted and _SYSTEM.fullmatch(written):
+            # `<string.h>` is the system's, unless the repository brings a C library of its own.
+            paths = usual = [path for path in usual if roots[path].endswith("include")]
         paths = closest(folder, usual or paths)
         if not paths or len(paths) > MAX_COPIES:
             return ((EXTERNAL, 0, written),)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from codeintel.facts import Definition, Hidden
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Unit
 
+_IN_A_CLASS_CALLED_TYPE = re.compile(r"type::\w")
 _STD: Value = ((NAMESPACE, 0, "std"),)
 
 
@@ -37,13 +39,17 @@ class Lookup:
         self.evaluator = evaluator
         self.unit = unit
         self.scope = scope
-        self.is_cpp = names.DIALECT in imports_of(unit)
+        self.imports = imports_of(unit)
+        self.is_cpp = names.DIALECT in self.imports
 
     def resolve(self, written: str) -> Value:
         if written.startswith(names.OWN):
             return self._definition_of(written.removeprefix(names.OWN))
-        prefix = names.TYPE if written.startswith(names.TYPE) and written[5:6] != ":" else ""
-        prefix = names.TYPE if written.startswith(f"{names.TYPE}::") else prefix
+        prefix = (
+            names.TYPE
+            if written.startswith(names.TYPE) and not _IN_A_CLASS_CALLED_TYPE.match(written)
+            else ""
+        )
         name = written.removeprefix(prefix)
         # A macro can stand for a type, and a type is called to make a value.
         prefixes = (prefix, "" if prefix else names.TYPE)
@@ -72,8 +78,6 @@ class Lookup:
                 if found := self._in_namespace(namespace, prefix, name):
                     return found
             if self.is_cpp and (found := self._through_using(namespaces, prefix, name)):
-                return found
-            if found := self._in_included_sources(prefix + name):
                 return found
         if self.is_cpp and (found := self.evaluator.library(self.unit.language, names.TYPE + name)):
             return found
@@ -122,8 +126,9 @@ class Lookup:
         own = evaluator.own_member(unit.module, key) if key in (unit.definitions[0].members or ()) else ()
         if unit.file < 0 or (own and not self._has_rivals(own)):
             return own
-        found = evaluator.provided(names.DEFINED + key)
-        if found:
+        if not own and (found := self._in_included_sources(key)):
+            return found
+        if found := evaluator.provided(names.DEFINED + key):
             return distinct([*own, *visible(evaluator, unit, key, found, has_own=bool(own))])
         if not own and prefix and self.is_cpp and evaluator.provided(names.SPACE + dotted):
             return ((NAMESPACE, 0, dotted),)
@@ -132,19 +137,21 @@ class Lookup:
     def _has_rivals(self, own: Value) -> bool:
         """Whether other files may add overloads, or what a macro or a stub stands in for."""
         if own[0][0] != FUNCTION:
-            return False
+            return (
+                self._is_fragment
+                and self.evaluator.symbols[own[0][1] or self.unit.module].kind == Kind.CONSTANT
+            )
         return self.is_cpp or self._is_fragment or self.evaluator.symbols[own[0][1]].kind == Kind.MACRO
 
     def _through_using(self, namespaces: list[str] | tuple[str, ...], prefix: str, name: str) -> Value:
-        used = imports_of(self.unit).get(names.USING, ())
+        used = self.imports.get(names.USING, ())
         spaces = dict.fromkeys(names.within(outer, each) for each in used for outer in (*namespaces, *used))
         known = [each for each in spaces if each != "std" and self.evaluator.provided(names.SPACE + each)]
         return join(self._in_namespace(each, prefix, name) for each in known)
 
     def _in_included_sources(self, key: str) -> Value:
         """A test often includes the `.c` file that it tests, to reach its static functions."""
-        specifiers = imports_of(self.unit).get(names.INCLUDE, ())
-        if all(map(names.is_header, specifiers)):
+        if names.INCLUDES_SOURCE not in self.imports:
             return ()
         paths = self.evaluator.world.layout.paths
         sources = [
@@ -196,6 +203,9 @@ class Lookup:
             found = join(evaluator.own_member(part[1], name) for part in evaluator.parts(self.scope.id))
         else:
             key = names.within(self._surroundings()[1][0], name)
+            if not self._is_fragment and (own := evaluator.own_member(unit.module, key)):
+                if found := tuple([a for a in own if a[1] and evaluator.symbols[a[1]].kind != Kind.MACRO]):
+                    return found
             paths = evaluator.world.layout.paths
             defined = [
                 atom

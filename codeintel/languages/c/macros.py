@@ -40,6 +40,8 @@ class MacroReader(BaseReader):
             if word in _INCLUDING and (found := _INCLUDE.match(data, rest)):
                 specifier = (found[1] or found[2]).decode().replace("\\", "/")
                 add_import(self, names.INCLUDE, specifier)
+                if not names.is_header(specifier):
+                    add_import(self, names.INCLUDES_SOURCE, "")
                 self.uses += (0, self.expression(Op.IMPORT, specifier), Use.IMPORT, line)
             elif word.startswith((b"if", b"elif", b"include", b"pragma")):
                 self.read_words(code_of(data[rest:end]), line, Use.MENTION)
@@ -88,7 +90,7 @@ class MacroReader(BaseReader):
                 pieces = re.findall(r"\w+", pasted.decode())
                 pattern = "".join("*" if piece in self.locals else piece for piece in pieces)
                 self.marks.append((index, Mark.DYNAMIC, re.sub(r"\*+", "*", pattern), macro.line))
-            body = _PASTE.sub(lambda found: blanked(found[0]), body)
+            body = _PASTE.sub(lambda found: b"0" + blanked(found[0]), body)
         # A macro is not expanded within itself, so its own name means a function.
         if macro.name.encode() in body and re.search(rb"\b%b\b" % re.escape(macro.name.encode()), body):
             self.locals[macro.name] = UNKNOWN

@@ -11,10 +11,13 @@ DEFINED: Final = "c "
 DECLARED: Final = "c;"  # by a header that has the prototype
 BARE: Final = "c~"  # a namespace's member, by its last name alone
 SPACE: Final = "c{"  # by each file that opens the namespace
-DEFAULTS: Final = "c="  # by a file in which a prototype of that name and length has default arguments
+# By a file in which a prototype of that name and length has default arguments. If another of that name
+# and length has none, the file provides the same key followed by "/" and that one's last parameter.
+DEFAULTS: Final = "c="
 
 # The roles of `lexical.add_import`.
 INCLUDE: Final = "#"
+INCLUDES_SOURCE: Final = "#c"  # present if the file includes one that is no header
 USING: Final = "*"
 DIALECT: Final = "++"  # present if the file is C++
 

@@ -15,6 +15,8 @@ WORD = rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*"
 _TOKEN = re.compile(
     rb"(\.|->|\bstruct |\bunion |\benum )? *(?<![\w\x80-\xff])(%b(?:::%b)*)(\s*\()?" % (WORD, WORD)
 )
+_PUNCTUATION = re.compile(rb"[(){},]|\w<|\.\.\.|__VA_|\bargs\b")
+_LONGEST_ARGUMENTS = 2000  # bytes
 KEYWORDS = frozenset(
     b"if else for while do switch case default break continue return goto sizeof typeof __typeof__ defined "
     b"void int char short long float double signed unsigned bool auto const volatile static extern inline "
@@ -94,7 +96,13 @@ class BaseReader(ScopedReader):
             else:
                 found = UNKNOWN if written in self.locals else self.name(written)
             if found and parenthesis and use == Use.REFERENCE:
-                self.uses += (self.owner, self.call(found, (UNKNOWN,), (SPREAD,)), Use.CALL, line)
+                count = _count_arguments(text, token.end())
+                call = (
+                    self.call(found, (UNKNOWN,), (SPREAD,))
+                    if count is None
+                    else self.call(found, (UNKNOWN,) * count)
+                )
+                self.uses += (self.owner, call, Use.CALL, line)
             elif found:
                 self.uses += (self.owner, found, use, line)
 
@@ -104,3 +112,21 @@ class BaseReader(ScopedReader):
 
     def skip(self, node: Node) -> int:
         return UNKNOWN
+
+
+def _count_arguments(text: bytes, start: int) -> int | None:
+    """Of the call whose parenthesis opens before `start`; None if a macro or a template may add commas."""
+    depth, commas = 1, 0
+    for found in _PUNCTUATION.finditer(text, start, start + _LONGEST_ARGUMENTS):
+        mark = found[0]
+        if mark in b"({":
+            depth += 1
+        elif mark in b")}":
+            depth -= 1
+            if not depth:
+                return commas + 1 if commas or text[start : found.start()].strip() else 0
+        elif depth == 1:
+            if mark != b",":
+                return None
+            commas += 1
+    return None

@@ -11,6 +11,20 @@ from codeintel.languages.c.directives import Stripped
 # What stands for the name of a function or variable that a macro declares.
 NAMELESS: Final = "_"
 
+_QUALIFIERS: Final = frozenset(
+    b"const volatile restrict __restrict __restrict__ typename mutable register final override noexcept "
+    b"static extern inline __inline __inline__ typedef virtual explicit friend constexpr consteval "
+    b"thread_local _Thread_local __thread _Noreturn _Atomic __extension__".split()
+)
+_BUILT_IN: Final = frozenset(b"void int char short long float double signed unsigned bool auto".split())
+_TAGS: Final = frozenset((b"struct", b"union", b"enum", b"class"))
+_STATEMENTS: Final = frozenset(
+    b"return case else do goto sizeof new delete throw if for while switch and or not using namespace "
+    b"template public private protected operator co_return co_await co_yield asm __asm__ __asm try break "
+    b"default static_assert _Static_assert typeof __typeof__ decltype catch alignas".split()
+)
+_OPENS_A_LINE: Final = _STATEMENTS - {b"operator", b"and", b"or", b"asm", b"__asm__", b"__asm"}
+
 _MACRO = rb"(?:[A-Z][A-Z0-9_]{2,}|_[A-Z_]\w+)\b"
 _LOOKS_LIKE_MACRO = re.compile(_MACRO + rb"$|asmlinkage$|noinline\w*$|notrace$")
 _SURELY_ATTRIBUTE = re.compile(
@@ -29,13 +43,24 @@ _ATTRIBUTE = re.compile(
 _ATTRIBUTE_OF_CLASS = re.compile(rb"\n *(?:class|struct) (%b\(\w*\))(?= \w)" % _MACRO)
 _TRAILING = re.compile(rb"\)(?:\s*(?:const|override|noexcept|final)\b)*\s+(?=%b)" % _MACRO)
 _MACRO_AT = re.compile(rb"\s*(%b)(\s*\()?" % _MACRO)
-_INVOCATION = re.compile(rb"\n((?:static +)?(?:const +)?)([A-Za-z_]\w*) *\(")
+_INVOCATION = re.compile(
+    rb"\n((?:static +)?(?:const +)?|[ \t]+(?=(?:TYPED_)?TEST(?:_F|_P|_CASE)?\())([A-Za-z_]\w*) *\("
+)
+_CLOSING_MACRO = re.compile(rb"\n(%b)[ \t]*\n\s*\n\s*\Z" % _MACRO)  # END_TEST
+_ROOM = re.compile(rb"[^\n]{3}")
 _LOOP = re.compile(rb"(?:for_?[eE]ach|FOR_?EACH)\w*\s*\(")
 # The code parses without the first group of each.
 _IN_THE_WAY = (
     re.compile(rb",\s*(struct|union|enum) \w+(?=\s*[,)])"),  # container_of(p, struct page, lru)
-    re.compile(rb"(\*(?<=\w \*)(?<!char \*)\**),"),  # cast(Node *, p)
+    re.compile(rb"(\*(?<=\w \*)(?<!char \*)(?<!void \*)\**),"),  # cast(Node *, p)
     re.compile(rb'""((?:\s+[A-Z_]\w+)+)(?=\s*[",)])'),  # "%" PRIu64
+    re.compile(rb"va_arg *\([^,()]*,[\w ]*(\*+)\)"),
+    re.compile(rb"\((unsigned|struct) \w+ *,"),  # cast(unsigned short, n)
+    # A macro in lower case before a type: `noreturn void stop(void)`.
+    re.compile(
+        rb"\n[ \t]*(?:static )?(?!(?:%b) )([a-z]\w+) (?:int|void|long|char|unsigned|size_t|bool)\b"
+        % b"|".join(sorted(_QUALIFIERS | _BUILT_IN | _STATEMENTS))
+    ),
     re.compile(rb"case [\w']+ (\.\.\. [\w']+):"),
 )
 _RUN_CHARACTERS = bytes(byte for byte in range(256) if re.match(rb"[\w\s*&:~\x80-\xff]", bytes([byte])))
@@ -45,20 +70,6 @@ _BRACKET = re.compile(rb"[()]")
 _LAST_WORD = re.compile(rb"(\w*)(\W*)(\w*)")  # of reversed text
 _REACH = 200  # how far back a declaration's first word is looked for
 _LONGEST_ARGUMENTS = 20_000
-
-_QUALIFIERS: Final = frozenset(
-    b"const volatile restrict __restrict __restrict__ typename mutable register final override noexcept "
-    b"static extern inline __inline __inline__ typedef virtual explicit friend constexpr consteval "
-    b"thread_local _Thread_local __thread _Noreturn _Atomic __extension__".split()
-)
-_BUILT_IN: Final = frozenset(b"void int char short long float double signed unsigned bool auto".split())
-_TAGS: Final = frozenset((b"struct", b"union", b"enum", b"class"))
-_STATEMENTS: Final = frozenset(
-    b"return case else do goto sizeof new delete throw if for while switch and or not using namespace "
-    b"template public private protected operator co_return co_await co_yield asm __asm__ __asm try break "
-    b"default static_assert _Static_assert typeof __typeof__ decltype catch alignas".split()
-)
-_OPENS_A_LINE: Final = _STATEMENTS - {b"operator", b"and", b"or", b"asm", b"__asm__", b"__asm"}
 
 Word = tuple[bytes, int, int]
 
@@ -114,15 +125,20 @@ class Repaired(Stripped):
                 continue
             if following not in (b"{", b"="):
                 self.set_aside(start, end)
-            elif end - inside > 2 and b"\n" not in code[inside - 1 : inside + 2]:
+            elif room := _ROOM.search(code, inside, end):
+                at = room.start()
                 self.headings[name] = (inside, bytes(code[inside : end - 1]))
                 self.blank(inside - 1, end)
-                code[inside : inside + 3] = b"_()" if following == b"{" else b"_  "
+                code[at : at + 3] = b"_()" if following == b"{" else b"_  "
             done = end
 
     def _ends_a_declaration(self, offset: int) -> bool:
-        before = self._before(offset)
-        return before[-1:] in b";{}" or before.endswith(b"END_TEST")
+        if self._before(offset)[-1:] in b";{}":
+            return True
+        closer = _CLOSING_MACRO.search(self.code, max(0, offset - _REACH), offset)
+        if closer is not None:
+            self.set_aside(*closer.span(1))
+        return closer is not None
 
     def _trailing_macros(self) -> None:
         """`void lock(void) ACQUIRES(mutex);`"""

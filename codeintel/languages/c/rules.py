@@ -18,7 +18,8 @@ from codeintel.languages.c.repair import Repaired
 from codeintel.languages.c.visibility import reach
 from codeintel.languages.language import Language
 from codeintel.languages.parsing import parse
-from codeintel.linking.values import FOREIGN, UNKNOWN_VALUE, Atom, Value
+from codeintel.linking.calls import constructors
+from codeintel.linking.values import FOREIGN, INSTANCE, UNKNOWN_VALUE, Atom, Value
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
@@ -97,11 +98,24 @@ class C(Language):
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
         return reach(evaluator, unit, int(topic))
 
+    def converts(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
+        """By a constructor that takes the one value."""
+        if declared[0] != INSTANCE or declared[1] <= 0:
+            return False
+        for _, node, _ in constructors(evaluator, declared[1]):
+            parameters = evaluator.symbols[node].parameters
+            if parameters and all(mode for _, mode, _ in parameters[1:]):
+                for tag, class_, _ in (evaluator.parameter_types(node) or (UNKNOWN_VALUE,))[0]:
+                    if tag != INSTANCE or class_ == actual[1] or max(class_, actual[1]) < 0:
+                        return True
+        return False
+
     def can_omit_arguments(self, evaluator: Evaluator, function: Definition) -> bool:
         parameters = function.parameters
         if not any(mode & Mode.POSITIONAL_ONLY for _, mode, _ in parameters) or parameters[-1][1] & Mode.REST:
             return True
-        return bool(evaluator.provided(names.defaults_key(function.name, len(parameters))))
+        key = names.defaults_key(function.name, len(parameters))
+        return bool(evaluator.provided(key)) and not evaluator.provided(f"{key}/{parameters[-1][0]}")
 
 
 LANGUAGE = C()

@@ -12,6 +12,9 @@ from codeintel.languages.c.macros import MacroReader
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.scoped import kinds
 
+# With a local's name: it is a plain pointer, so its `->` is not that of a smart pointer that it leads to.
+RAW = "*"
+
 _NUMBERS = {"bool": "bool_", "char": "char_", "float": "double_", "double": "double_", "int": "int_"}
 _TEMPLATES = ("template_type", "template_function", "template_method")
 _SPACE_IN_OPERATOR = re.compile(r"\s+(?=\W)|(?<=\W)\s+")
@@ -22,6 +25,7 @@ class Declarator(NamedTuple):
     function: Node | None  # the function_declarator, if what is declared is a function
     value: Node | None  # the initialiser
     is_indirect: bool  # a pointer or a reference
+    is_pointer: bool
     is_callable: bool  # a pointer to a function
 
 
@@ -40,7 +44,7 @@ class TypeReader(MacroReader):
     def on_primitive_type(self, node: Node) -> int:
         if not self.is_cpp or (written := self.text(node)) == "void":
             return UNKNOWN
-        return self.library_instance(_NUMBERS.get(written, "long_"))
+        return self.library_instance(_NUMBERS.get(written.rpartition(" ")[2], "long_"))
 
     on_sized_type_specifier = on_primitive_type
 
@@ -123,7 +127,7 @@ class TypeReader(MacroReader):
 
     def read_declarator(self, node: Node | None) -> Declarator:
         function = value = None
-        is_indirect = is_callable = False
+        is_indirect = is_pointer = is_callable = False
         plain_names = self.plain_names
         while node is not None and node.kind_id not in plain_names:
             kind = node.type
@@ -139,7 +143,7 @@ class TypeReader(MacroReader):
             elif kind.endswith("array_declarator"):
                 self.read_field(node, "size")
             elif kind.endswith(("pointer_declarator", "reference_declarator")):
-                is_indirect = True
+                is_indirect, is_pointer = True, is_pointer or kind.endswith("pointer_declarator")
                 if function is not None:
                     self.read_parameter_types(function)
                     function, is_callable = None, True
@@ -149,12 +153,17 @@ class TypeReader(MacroReader):
         if node is None and function is not None:
             self.read_parameter_types(function)
             function, is_callable = None, True
-        return Declarator(node, function, value, is_indirect, is_callable)
+        return Declarator(node, function, value, is_indirect, is_pointer, is_callable)
 
     def typed(self, base: int, declarator: Declarator) -> int:
         if declarator.is_callable:
             return UNKNOWN
         return self.text_ if base == self.char and declarator.is_indirect else base
+
+    def declare_as(self, name: str, value: int, declarator: Declarator) -> None:
+        self.declare(name, value)
+        if self.is_cpp and (declarator.is_pointer or RAW + name in self.locals):
+            self.declare(RAW + name, value if declarator.is_pointer else None)
 
     def read_parameter_types(self, function: Node) -> tuple[Parameter, ...]:
         opened = self.open_scope()
@@ -185,8 +194,8 @@ class TypeReader(MacroReader):
                     self.read_parameter_types(declarator.function)
                 if declarator.name is not None:
                     name = self.text(declarator.name)
-                    self.declare(name, value)
-            elif self.text(written) == "void":
+                    self.declare_as(name, value, declarator)
+            elif listed.named_child_count == 1 and self.text(written) == "void":
                 return ()
             if self.is_cpp and node.type != "parameter_declaration":
                 self.read_field(node, "default_value")

@@ -15,10 +15,13 @@ from codeintel.linking.values import MODULE, NAMESPACE, UNKNOWN_VALUE, Value
 from graphstore.model import SLOT_BITS
 
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Unit
 
-INCLUDE_DEPTH = 4
+# The second is tried only where the first finds nothing.
+INCLUDE_DEPTHS = (4, 7)
 # Past this many files that are equally likely, a use is only a possible use of each.
 MAX_TWINS = 4
 
@@ -31,22 +34,28 @@ def included(evaluator: Evaluator, unit: Unit) -> list[int]:
 
 
 def reach(evaluator: Evaluator, unit: Unit, depth: int) -> Value:
-    """The files within that many includes, as the detail of one atom."""
-    modules = included(evaluator, unit)
-    files = {module >> SLOT_BITS for module in modules}
-    for module in modules if depth > 1 else ():
-        files.update(evaluator.derived(module, str(depth - 1))[0][2] or ())
-    return ((NAMESPACE, 0, frozenset(files)),)
+    """The files within that many includes, as the detail of one atom: a bit for each file id."""
+    files = 0
+    for module in included(evaluator, unit):
+        files |= 1 << (module >> SLOT_BITS)
+        if depth > 1:
+            files |= evaluator.derived(module, str(depth - 1))[0][2] or 0
+    return ((NAMESPACE, 0, files),)
 
 
-def _seen(evaluator: Evaluator, unit: Unit) -> frozenset[int]:
-    return evaluator.derived(unit.module, str(INCLUDE_DEPTH))[0][2] or frozenset()
+def _reached(evaluator: Evaluator, unit: Unit, files: Collection[int]) -> set[int]:
+    """Those of the files that this one includes, directly or not."""
+    for depth in INCLUDE_DEPTHS:
+        seen = evaluator.derived(unit.module, str(depth))[0][2] or 0
+        if found := {file for file in files if seen >> file & 1}:
+            return found
+    return set()
 
 
 def is_declared(evaluator: Evaluator, unit: Unit, key: str) -> bool:
     """Whether the file, or a header that it includes, has a prototype for the name."""
     files = {atom[1] >> SLOT_BITS for atom in evaluator.provided(names.DECLARED + key)}
-    return bool(files) and (unit.file in files or not files.isdisjoint(_seen(evaluator, unit)))
+    return bool(files) and (unit.file in files or bool(_reached(evaluator, unit, files)))
 
 
 def visible(evaluator: Evaluator, unit: Unit, key: str, found: Value, *, has_own: bool = False) -> Value:
@@ -67,7 +76,7 @@ def visible(evaluator: Evaluator, unit: Unit, key: str, found: Value, *, has_own
     if headers:
         usual = [path for path in headers if is_above(home_of(path.rpartition("/")[0]), unit.folder)]
         if len(files) > 1 or has_own or not usual:
-            seen = _seen(evaluator, unit)
+            seen = _reached(evaluator, unit, [files[path] for path in headers])
             if reached := [path for path in headers if files[path] in seen]:
                 headers = reached
                 if len(reached) > MAX_TWINS:
