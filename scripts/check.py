@@ -16,6 +16,7 @@ CHECKS = (
     ["ruff", "format", "--check"],
     ["mypy"],
     ["lint-imports"],
+    ["codeintel", "check"],
     ["pytest", "-q", "-rs", "-n", "auto"],
 )
 
