@@ -2,12 +2,15 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from datetime import date
 from pathlib import PurePath
 from typing import Any, Final
 
 import orjson
+
+from codeintel.deferred import Deferred
 
 SCHEMA: Final = 1
 # JSON lets the C1 control characters through, and a terminal would obey them.
@@ -19,16 +22,30 @@ def to_json(result: object) -> str:
 
     A field whose name starts with an underscore is left out.
     """
-    return to_json_bytes(result).decode()
+    return b"".join(json_pieces(result)).decode()
 
 
-def to_json_bytes(result: object) -> bytes:
-    body = {"schema": SCHEMA, **(result if isinstance(result, dict) else _plain(result))}
+def json_pieces(result: object) -> Iterator[bytes]:
+    """The same in pieces, so that a large result is never in memory whole."""
+    yield b'{"schema":%d' % SCHEMA
+    for name, value in (result if isinstance(result, dict) else _plain(result)).items():
+        yield b",%s:" % _encoded(name)
+        if isinstance(value, Deferred):
+            yield b"["
+            for number, batch in enumerate(value.batches()):
+                yield (b"," if number else b"") + _encoded(batch)[1:-1]
+            yield b"]"
+        else:
+            yield _encoded(value)
+    yield b"}"
+
+
+def _encoded(value: object) -> bytes:
     try:
-        encoded = orjson.dumps(body, default=_plain, option=orjson.OPT_NON_STR_KEYS)
+        encoded = orjson.dumps(value, default=_plain, option=orjson.OPT_NON_STR_KEYS)
     except orjson.JSONEncodeError:
         # A file name that is not valid UTF-8, which only the slower encoder can escape.
-        return json.dumps(body, default=_plain, separators=(",", ":")).encode()
+        return json.dumps(value, default=_plain, separators=(",", ":")).encode()
     if b"\xc2" in encoded:
         encoded = re.sub(_CONTROLS, lambda found: b"\\u%04x" % found[1][0], encoded)
     return encoded
@@ -36,7 +53,11 @@ def to_json_bytes(result: object) -> bytes:
 
 def _plain(value: Any) -> Any:
     if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value) if field.name[0] != "_"}
+        held = getattr(value, "__dict__", {})  # where a deferred list is still unmade
+        names = (field.name for field in fields(value) if field.name[0] != "_")
+        return {name: held[name] if name in held else getattr(value, name) for name in names}
+    if isinstance(value, Deferred):
+        return value[:]
     if isinstance(value, PurePath):
         return value.as_posix()
     if isinstance(value, set | frozenset):

@@ -1,11 +1,12 @@
 """Adding to a private copy of the graph what the code does not hold, such as what a diff deleted."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from graphstore import sheet_writer
 from graphstore.database import write_meta
 from graphstore.graph import Graph
-from graphstore.model import SLOT_MASK, module_of
+from graphstore.model import SLOT_MASK, file_of, module_of
 from graphstore.records import Edge, Symbol
 
 
@@ -35,10 +36,12 @@ def add_symbols(copy: sqlite3.Connection, symbols: Iterable[tuple[Symbol, str]])
             "INSERT OR IGNORE INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (node, symbol.name, symbol.qualname, suffix, symbol.kind, *lines, parent, symbol.flags),
         )
+    sheet_writer.write(copy, files.values())
 
 
-def add_edges(copy: sqlite3.Connection, edges: Iterable[Edge]) -> None:
+def add_edges(copy: sqlite3.Connection, edges: Collection[Edge]) -> None:
     copy.executemany("INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?)", edges)
+    sheet_writer.write(copy, {file_of(node) for edge in edges for node in edge[:2]})
 
 
 def set_version(copy: sqlite3.Connection, version: str) -> None:

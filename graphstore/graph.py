@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Final, TypeVar
 
 from graphstore.database import read_meta
-from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Flag, file_of, node_range
+from graphstore.model import SLOT_BITS, EdgeKind, Flag, file_of, node_range
 from graphstore.records import Brief, Edge, File, NodeMark, Symbol, UnresolvedUse
 
 ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
@@ -23,10 +23,11 @@ _EDGES: Final = "SELECT source, target, kind, line, confidence FROM edges"
 _UNRESOLVED: Final = "SELECT source, name, kind, line, guessed FROM unresolved"
 _MARKS: Final = "SELECT node, kind, text, line FROM marks"
 _ID: Final = "iif(n.qualname = '', f.path, f.path || '::' || n.qualname || n.suffix)"
+_IN_TESTS: Final = f"f.is_test OR n.flags & {Flag.FOR_TESTS}"
 _WITH_FILE: Final = f"CROSS JOIN files f ON f.id = n.id >> {SLOT_BITS}"
 _SYMBOLS: Final = f"""
     SELECT n.id, {_ID}, n.name, n.qualname, n.kind, f.path, n.line, n.start_line, n.end_line, n.parent,
-           n.flags, f.language, f.is_test OR n.flags & {Flag.FOR_TESTS}
+           n.flags, f.language, {_IN_TESTS}
     FROM nodes n {_WITH_FILE}"""
 
 _Record = TypeVar("_Record", bound=tuple[Any, ...])
@@ -93,7 +94,7 @@ class Graph:
 
     def briefs(self, nodes: Iterable[int]) -> list[Brief]:
         """In source order. Twice as fast as `symbols`."""
-        query = f"""SELECT f.path, n.line, {_ID}, n.id, n.kind, n.flags, f.is_test
+        query = f"""SELECT f.path, n.line, {_ID}, n.id, n.kind, n.flags, {_IN_TESTS}
                     FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value {_WITH_FILE}"""
         return sorted(self._read(Brief, query, (_packed(sorted(nodes)),)))
 
@@ -115,15 +116,6 @@ class Graph:
         """(node, parent), in the order of `nodes`."""
         query = "SELECT n.id, n.parent FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value"
         return self.connection.execute(query, (_packed(nodes),))
-
-    def parents_of_flagged(self, files: Iterable[int], flags: int) -> Iterator[tuple[int, int]]:
-        """(node, parent) for the symbols in these files that have any of these flags."""
-        return self.connection.execute(
-            f"""SELECT n.id, n.parent FROM json_each(?) f CROSS JOIN nodes n
-                WHERE n.id BETWEEN f.value << {SLOT_BITS} AND f.value << {SLOT_BITS} | {SLOT_MASK}
-                AND n.flags & ?""",
-            (_packed(files), flags),
-        )
 
     def names(self) -> list[str]:
         return [name for (name,) in self.connection.execute("SELECT DISTINCT name FROM nodes")]
@@ -192,7 +184,7 @@ class Graph:
         return int(self.connection.execute(query, (_packed(nodes),)).fetchone()[0])
 
     def marks(self, kind: int) -> list[NodeMark]:
-        return self._marks("WHERE kind = ?", kind)
+        return self._marks(f"WHERE kind = {kind:d}")  # spelled out, so that a partial index can serve
 
     def marks_on(self, nodes: Iterable[int]) -> list[NodeMark]:
         return self._marks(f"WHERE node IN {_EACH}", _packed(nodes))

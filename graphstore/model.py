@@ -88,3 +88,14 @@ class Mark:
     EXPORT: Final = 4  # on a module: a name that it declares as its API
     MISSING: Final = 5  # uses or imports a name that the repository's module or class does not have
     MISFIT: Final = 6  # makes a call that does not fit its target's parameters; "qualname: why"
+
+
+class Trait:
+    """What a traversal picks symbols by. Six bits, so that a symbol's traits are one character."""
+
+    IN_TEST_FILE: Final = 1
+    TEST: Final = 2
+    CLASS: Final = 4
+    NESTED_FUNCTION: Final = 8
+    OVERRIDER: Final = 16  # a method, other than a constructor, that overrides one in the repository
+    MEMBER: Final = 32  # `something.name` could mean it

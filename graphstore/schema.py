@@ -3,6 +3,8 @@
 import sqlite3
 from typing import Final
 
+from graphstore.model import Mark
+
 TABLES: Final = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
@@ -62,6 +64,17 @@ CREATE TABLE marks (
     PRIMARY KEY (node, kind, text, line)
 ) WITHOUT ROWID;
 
+-- Each file's symbols and their users once more, packed for wide traversals; see sheets.py.
+CREATE TABLE sheets (
+    file INTEGER PRIMARY KEY,
+    nodes TEXT NOT NULL,
+    lines TEXT NOT NULL,
+    traits TEXT NOT NULL,
+    tails TEXT NOT NULL,  -- what follows the path in each public id
+    users TEXT NOT NULL,
+    suites TEXT  -- each node that holds tests, followed by those
+);
+
 -- The rest is the linker's: what it needs to relink a file without parsing or scanning others.
 CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE provides (
@@ -77,10 +90,12 @@ CREATE TABLE consults (provider INTEGER NOT NULL, consumer INTEGER NOT NULL, que
 
 # Built after the bulk load, which is faster than keeping them up during it.
 LINKER_INDEXES: Final = "CREATE INDEX provides_by_key ON provides (key, tag, position);"
-QUERY_INDEXES: Final = """
+QUERY_INDEXES: Final = f"""
 CREATE INDEX nodes_by_name ON nodes (name);
 CREATE INDEX edges_by_target ON edges (target, kind, confidence);
-CREATE INDEX unresolved_by_name ON unresolved (name);
+CREATE INDEX unresolved_by_name ON unresolved (name, guessed);
+CREATE INDEX files_incomplete ON files (path) WHERE state != 'ok';
+CREATE INDEX marks_dynamic ON marks (kind) WHERE kind = {Mark.DYNAMIC};
 CREATE INDEX flows_by_file ON flows (file);
 CREATE INDEX consults_by_provider ON consults (provider);
 CREATE INDEX consults_by_consumer ON consults (consumer);

@@ -9,6 +9,7 @@ they need the option `project_root`.
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
@@ -17,11 +18,12 @@ from ..terminal import Line, plain, write_lines
 
 def emit(report: str, result: object, format: str, **options: object) -> None:
     """Print `result` to stdout. `options` go to the renderer."""
-    rendered = _render(report, result, format, options)
-    if isinstance(rendered, bytes):
+    if format == "json":
+        from codeintel.serialize import json_pieces
+
         sys.stdout.flush()
-        sys.stdout.buffer.writelines((rendered, b"\n"))
-    elif isinstance(rendered, str):
+        sys.stdout.buffer.writelines(chain(json_pieces(result), [b"\n"]))
+    elif isinstance(rendered := _render(report, result, format, options), str):
         sys.stdout.write(rendered)
         if rendered and not rendered.endswith("\n"):
             sys.stdout.write("\n")
@@ -32,19 +34,15 @@ def emit(report: str, result: object, format: str, **options: object) -> None:
 def spell(report: str, result: object, format: str, **options: object) -> str:
     """What `emit` would print to a file."""
     rendered = _render(report, result, format, options)
-    if isinstance(rendered, bytes):
-        return rendered.decode()
     return rendered if isinstance(rendered, str) else "".join(plain(line) + "\n" for line in rendered)
 
 
-def _render(
-    report: str, result: object, format: str, options: dict[str, object]
-) -> bytes | str | Iterable[Line]:
+def _render(report: str, result: object, format: str, options: dict[str, object]) -> str | Iterable[Line]:
     root = cast(Path, options.pop("project_root", None))
     if format == "json":
-        from codeintel.serialize import to_json_bytes
+        from codeintel.serialize import to_json
 
-        return to_json_bytes(result)
+        return to_json(result)
     if format in ("github", "gitlab", "sarif"):
         from .ci.annotation import prepared
 

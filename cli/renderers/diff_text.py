@@ -1,7 +1,7 @@
 """`impact --diff` on one screen: the usual report, with what changed and what is left to do."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from copy import copy
 from itertools import chain
 from typing import Final
 
@@ -18,15 +18,12 @@ _URGENCY: Final = ("deleted", "renamed", "moved", "changed", "added")
 
 
 def render(report: DiffImpact, *, screenful: bool = True) -> Iterator[Line]:
-    report = replace(
-        report, changes=headlines(report.changes), files=[f for f in report.files if f.unanalysed]
-    )
+    report = copy(report)
+    report.changes, report.files = headlines(report.changes), [f for f in report.files if f.unanalysed]
     failing = {row.id for row in report.broken}  # these have been named already
     report.direct = sorted(report.direct, key=lambda user: user.id in failing)
     if screenful:
-        lists = {name: getattr(report, name)[:rows] for name, rows in SCREENFUL.items()}
-        omitted = {name: report.total(name) - len(rows) for name, rows in lists.items()}
-        report = replace(report, omitted=report.omitted | omitted, **lists)
+        report = report.shortened(SCREENFUL)
     # The files that were not analysed have a section of their own.
     report.gaps = [gap for gap in report.gaps if gap.kind != "unanalysed"]
     if not report.total("targets"):

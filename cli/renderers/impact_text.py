@@ -1,7 +1,6 @@
 """`impact` on one screen: the verdict, then the nearest of everything."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Final
 
 from codeintel.queries.report import Impact, ReachingTest
@@ -62,10 +61,10 @@ def lines(
 def _screenful(report: Impact) -> Impact:
     """A lesson on the target itself is never cut to save space."""
     kept = max(LESSONS, sum(lesson.direct or lesson.pinned for lesson in report.lessons))
-    lists = {name: getattr(report, name)[:rows] for name, rows in SCREENFUL.items()}
-    lists["lessons"] = report.limited(0, kept).lessons
-    omitted = {name: report.total(name) - len(rows) for name, rows in lists.items()}
-    return replace(report, omitted=report.omitted | omitted, **lists)
+    cut = report.shortened(SCREENFUL)
+    cut.lessons = report.limited(0, kept).lessons
+    cut.omitted["lessons"] = report.total("lessons") - len(cut.lessons)
+    return cut
 
 
 def verdict(report: Impact) -> Iterator[Line]:

@@ -140,7 +140,8 @@ def _routes(graph: Graph, ends: Collection[int], guarded: Collection[int]) -> di
     while level:
         # A test's override never runs in the product.
         methods = (each for each in level if each.kind == Kind.METHOD and not each.in_test_file)
-        users = dispatch.first_run(methods) | graph.first_used([each.node for each in level])
+        users = dispatch.first_run(each.node for each in methods if not each.flags & Flag.CONSTRUCTOR)
+        users |= graph.first_used([each.node for each in level])
         fresh = {user: used for user, used in users.items() if user not in via and user not in ends}
         via |= fresh
         level = graph.briefs(node for node in fresh if node not in guarded)

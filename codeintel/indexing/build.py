@@ -14,7 +14,7 @@ from codeintel.indexing.crew import Crew
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.version import index_version
-from graphstore import database, schema, writer
+from graphstore import database, schema, sheet_writer, writer
 
 _SCRATCH_PREFIX: Final = "building-"
 
@@ -41,6 +41,7 @@ def build(live: Path, manifest: Manifest, changes: Changes, crew: Crew, *, reuse
                 store(connection, changes, crew)
                 linked = _link(scratch, connection, crew)
             connection.executescript(schema.QUERY_INDEXES)
+            sheet_writer.write_all(connection)
             manifest.save(connection)
             database.write_meta(connection, version=index_version(), updated=time.time())
             connection.commit()

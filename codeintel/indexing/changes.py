@@ -8,7 +8,7 @@ from typing import Final
 from codeintel.indexing.crew import Crew
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.sources import Source
-from graphstore import writer
+from graphstore import sheet_writer, writer
 
 _MAX_HELD_BYTES: Final = 32 << 20  # beyond this, sources are read again when their turn comes
 
@@ -73,7 +73,9 @@ def store_and_relink(
     layout_changed = bool(changes.added or changes.removed) or not all(
         _has_facts(before, file_id) and _has_facts(connection, file_id) for file_id in changed
     )
-    return len(relink(connection, before, changed, layout_changed))
+    relinked = relink(connection, before, changed, layout_changed)
+    sheet_writer.renew(connection, before, changed | relinked)
+    return len(relinked)
 
 
 def _has_facts(connection: sqlite3.Connection, file_id: int) -> bool:

@@ -8,7 +8,13 @@ from importlib.machinery import PathFinder
 from typing import Final
 
 _HOME: Final = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-_FILES: Final = ("codeintel/facts.py", "graphstore/model.py", "graphstore/schema.py", "graphstore/writer.py")
+_FILES: Final = (
+    "codeintel/facts.py",
+    "graphstore/model.py",
+    "graphstore/schema.py",
+    "graphstore/sheet_writer.py",
+    "graphstore/writer.py",
+)
 _FOLDERS: Final = ("codeintel/indexing", "codeintel/languages", "codeintel/linking")
 
 

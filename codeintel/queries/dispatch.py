@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from graphstore.graph import Graph
 from graphstore.model import Confidence, EdgeKind, Flag
-from graphstore.records import Brief, Edge, Symbol
+from graphstore.records import Edge, Symbol
 
 _OVERRIDES = (EdgeKind.OVERRIDES,)
 
@@ -18,7 +18,8 @@ class Dispatch:
 
     def uses(self, methods: Iterable[Symbol]) -> list[tuple[Edge, int]]:
         """Each use of a base method, with the first of `methods` that it may run."""
-        bases = self._bases(methods)
+        # A constructor call names its class, so it never runs a subclass's constructor.
+        bases = self._bases(method.node for method in methods if not method.flags & Flag.CONSTRUCTOR)
         super_calls = self._super_calls(bases)
         return [
             (edge._replace(confidence=Confidence.LIKELY), bases[edge.target])
@@ -26,18 +27,17 @@ class Dispatch:
             if edge[:2] not in super_calls
         ]
 
-    def first_run(self, methods: Iterable[Brief]) -> dict[int, int]:
-        """The same for a wide traversal: each user of a base method, and one of `methods` that it may run."""
+    def first_run(self, methods: Iterable[int]) -> dict[int, int]:
+        """Each user of a base method, and one of `methods` (none a constructor) that it may run."""
         bases = self._bases(methods)
         super_calls = self._super_calls(bases)
         return {
             use[0]: bases[use[1]] for use in self._graph.uses_of(reversed(bases)) if use not in super_calls
         }
 
-    def _bases(self, methods: Iterable[Symbol | Brief]) -> dict[int, int]:
+    def _bases(self, methods: Iterable[int]) -> dict[int, int]:
         """Each base that is new to this search, nearest first, with the first method that overrides it."""
-        # A constructor call names its class, so it never runs a subclass's constructor.
-        runs = {method.node: method.node for method in methods if not method.flags & Flag.CONSTRUCTOR}
+        runs = {method: method for method in methods}
         bases: dict[int, int] = {}
         while runs := self._one_up(runs):
             bases |= runs

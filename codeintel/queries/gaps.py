@@ -20,7 +20,7 @@ from graphstore.records import File, Symbol
 MAX_SEARCHED_BYTES: Final = 16 << 20
 MAX_SEARCHED_NAMES: Final = 50
 # By their last name: decorators that register nothing, and bases that call nothing by name.
-_INERT: Final = frozenset(
+INERT: Final = frozenset(
     [
         "ABC",
         "Generic",
@@ -186,7 +186,7 @@ def _foreign_base(graph: Graph, class_node: int) -> str | None:
 
 def _first_marks(graph: Graph, kind: int, nodes: Iterable[int]) -> dict[int, str]:
     marks = sorted(graph.marks_on(nodes), reverse=True)
-    return {m.node: m.text for m in marks if m.kind == kind and m.text.rpartition(".")[2] not in _INERT}
+    return {m.node: m.text for m in marks if m.kind == kind and m.text.rpartition(".")[2] not in INERT}
 
 
 def _strings(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:

@@ -1,23 +1,25 @@
 """What a change to some symbols affects, which tests reach them and what was learned there."""
 
-from collections import ChainMap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from itertools import groupby
 
 from codeintel.lessons.join import lessons_for_impact
 from codeintel.queries import neighbours
 from codeintel.queries.gaps import Gap, find_gaps
-from codeintel.queries.namesakes import PossibleUse, is_member, possible_users
+from codeintel.queries.listing import AffectedList, TestList
+from codeintel.queries.namesakes import PossibleUse, possible_users
 from codeintel.queries.public import declared_api
-from codeintel.queries.radius import Level, levels, source_order
-from codeintel.queries.report import Affected, Broken, Changed, Impact, Package, ReachingTest, Summary
+from codeintel.queries.radius import Level, Radius, source_order
+from codeintel.queries.report import Broken, Changed, Impact, Package, Summary
 from codeintel.queries.risk import NEAR_DEPTH, Evidence, assess
 from codeintel.queries.targets import Target
 from codeintel.wording import count, some
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
-from graphstore.model import EdgeKind, Flag
-from graphstore.records import Brief, Symbol
+from graphstore.model import EdgeKind, Flag, Trait
+from graphstore.records import Symbol
+from graphstore.sheets import Sheets
 
 _GAP_REASONS = {
     "unparsed": "code that could not be analysed may be involved",
@@ -53,16 +55,21 @@ def analyse(
     """
     seeds = [*target.symbols, *sorted(target.members, key=source_order)]
     seed_nodes = {seed.node for seed in seeds}
-    walked, nearest_test = _walk(graph, seeds, depth)
+    radius = Radius(graph, seeds)
+    sheets, depths = radius.sheets, radius.depths
+    walked, nearest_test = _walk(radius, depth)
     shown = walked[:depth]
-    depths = {symbol.node: level.depth for level in shown for symbol in level.symbols}
-    production = [[symbol for symbol in level.symbols if not symbol.in_test_file] for level in shown]
+    for level in walked[len(shown) :]:
+        _forget(depths, level.nodes)
+    production = [level.rows_with(0, without=Trait.IN_TEST_FILE) for level in shown]
 
     direct = neighbours.users(graph, seeds, ignoring=seed_nodes)
     importers = neighbours.importers(graph, seeds)
-    possible = possible_users(graph, seeds, ignoring=ChainMap(depths, dict.fromkeys(seed_nodes, 0)))
+    possible = possible_users(graph, seeds, ignoring=depths)
+    _forget(depths, seed_nodes)
     gaps = [*known_gaps, *find_gaps(graph, workspace.root, seeds, target.files)]
-    tests = _tests(seeds, shown)
+    tests = [[sheets.row_of[seed.node] for seed in seeds if seed.flags & Flag.TEST]]
+    tests += [level.rows_with(Trait.TEST) for level in shown]
     callees = graph.symbols(
         {edge.target for edge in graph.edges_from(seed_nodes, [EdgeKind.CALLS])} - seed_nodes
     )
@@ -79,15 +86,12 @@ def analyse(
     )
 
     users = [user for user in direct if not user.in_test_file and not _lists_exports(user.id)]
-    near = [s for level in walked[:NEAR_DEPTH] for s in level.symbols if not _lists_exports(s.id)]
     evidence = Evidence(
         direct=len(users),
         packages=len({_folder(user.path) for user in users}),
-        near=sum(not symbol.in_test_file for symbol in near),
-        near_unresolved=graph.count_unresolved(
-            s.node for level in walked[:1] for s in level.symbols if is_member(s) and not s.in_test_file
-        ),
-        used=bool(near),
+        near=_count_near(sheets, walked, without=Trait.IN_TEST_FILE),
+        near_unresolved=_count_unresolved(graph, walked[:1]),
+        used=bool(_count_near(sheets, walked)),
         importers=len(importers),
         nearest_test=nearest_test,
         only_tests=all(seed.in_test_file for seed in seeds),
@@ -102,42 +106,56 @@ def analyse(
         risk=assess(revise(evidence)),
         summary=Summary(
             subject=_subject(target),
-            by_depth=[len(symbols) for symbols in production],
+            by_depth=[len(rows) for rows in production],
             in_tests=len(depths) - sum(map(len, production)),
             direct_in_tests=sum(user.in_test_file for user in direct),
-            test_files=len({test.path for test in tests}),
+            test_files=len({sheets.paths[row] for rows in tests for row in rows}),
             goes_deeper=len(walked) > len(shown),
-            unresolved_in_radius=graph.count_unresolved(
-                s.node for row in production for s in row if is_member(s)
-            ),
+            unresolved_in_radius=_count_unresolved(graph, shown),
             lessons_withheld=learned.withheld,
             lessons_unsearched=learned.unsearched,
         ),
-        targets=_targets(target, seeds, shown),
+        targets=_targets(target, seeds, {sheets.nodes[row] for level in shown[:1] for row in level.via}),
         broken=list(broken),
         direct=direct,
-        affected=_affected(seeds, shown),
-        packages=_packages(production),
+        affected=AffectedList(sheets, shown),
+        packages=_packages(sheets, production),
         possible=possible,
         gaps=gaps,
         importers=importers,
-        tests=tests,
+        tests=TestList(sheets, tests),
         lessons=learned.lessons,
         warnings=list(learned.problems),
         omitted={},
     )
 
 
-def _walk(graph: Graph, seeds: list[Symbol], depth: int | None) -> tuple[list[Level], int | None]:
+def _walk(radius: Radius, depth: int | None) -> tuple[list[Level], int | None]:
     """The levels, and the depth of the nearest test. Goes past `depth` only as far as the risk needs."""
     walked, nearest_test = [], None
-    for level in levels(graph, seeds):
+    for level in radius.levels():
         walked.append(level)
-        if not nearest_test and any(symbol.flags & Flag.TEST for symbol in level.symbols):
+        if not nearest_test and level.rows_with(Trait.TEST):
             nearest_test = level.depth
         if depth and nearest_test and level.depth > depth and level.depth >= NEAR_DEPTH:
             break
     return walked, nearest_test
+
+
+def _forget(depths: dict[int, int], nodes: Iterable[int]) -> None:
+    for node in nodes:
+        del depths[node]
+
+
+def _count_near(sheets: Sheets, walked: list[Level], without: int = 0) -> int:
+    near = (row for level in walked[:NEAR_DEPTH] for row in level.rows_with(0, without))
+    return sum(not _lists_exports(sheets.ids[row]) for row in near)
+
+
+def _count_unresolved(graph: Graph, levels: list[Level]) -> int:
+    return graph.count_unresolved(
+        node for level in levels for node in level.nodes_with(Trait.MEMBER, without=Trait.IN_TEST_FILE)
+    )
 
 
 def _subject(target: Target) -> str:
@@ -149,10 +167,10 @@ def _subject(target: Target) -> str:
     return some(list(dict.fromkeys(names))) or "nothing that is indexed"
 
 
-def _targets(target: Target, seeds: list[Symbol], shown: list[Level]) -> list[Changed]:
+def _targets(target: Target, seeds: list[Symbol], used: set[int]) -> list[Changed]:
     """What is local to a function is listed only if something outside depends on it."""
     named = {symbol.node for symbol in target.symbols}
-    listed = named | {level.via[symbol.node] for level in shown[:1] for symbol in level.symbols}
+    listed = named | used
     return [
         Changed(seed.id, seed.path, seed.line, seed.kind, seed.node in named)
         for seed in seeds
@@ -160,36 +178,14 @@ def _targets(target: Target, seeds: list[Symbol], shown: list[Level]) -> list[Ch
     ]
 
 
-def _affected(seeds: list[Symbol], shown: list[Level]) -> list[Affected]:
-    rows = []
-    nearer = {seed.node: seed.id for seed in seeds}
-    for depth, symbols, via, exact in shown:
-        rows += [
-            Affected(id, path, line, depth, nearer[via[node]], "exact" if node in exact else "likely")
-            for path, line, id, node, _, _, _ in symbols
-        ]
-        nearer = {symbol.node: symbol.id for symbol in symbols}
-    return rows
-
-
-def _tests(seeds: list[Symbol], shown: list[Level]) -> list[ReachingTest]:
-    by_depth: list[Sequence[Symbol | Brief]] = [seeds, *(level.symbols for level in shown)]
-    return [
-        ReachingTest(symbol.id, symbol.path, symbol.line, depth)
-        for depth, symbols in enumerate(by_depth)
-        for symbol in symbols
-        if symbol.flags & Flag.TEST
-    ]
-
-
-def _packages(production: list[list[Brief]]) -> list[Package]:
+def _packages(sheets: Sheets, production: list[list[int]]) -> list[Package]:
     packages: dict[str, Package] = {}
-    for depth, symbols in enumerate(production, 1):
-        for symbol in symbols:
-            folder = _folder(symbol.path)
+    for depth, rows in enumerate(production, 1):
+        for path, group in groupby(rows, sheets.paths.__getitem__):
+            folder, in_file = _folder(path), list(group)
             if folder not in packages:
-                packages[folder] = Package(folder, 0, depth, symbol.id)
-            packages[folder].count += 1
+                packages[folder] = Package(folder, 0, depth, sheets.ids[in_file[0]])
+            packages[folder].count += len(in_file)
     return sorted(packages.values(), key=lambda package: (package.depth, -package.count, package.path))
 
 

@@ -7,7 +7,7 @@ from codeintel.languages import family_of
 from codeintel.queries.radius import source_order
 from graphstore.graph import Graph
 from graphstore.model import Flag, Kind
-from graphstore.records import Brief, Symbol, UnresolvedUse
+from graphstore.records import Symbol, UnresolvedUse
 
 
 @dataclass
@@ -23,7 +23,7 @@ def can_use(user: Symbol, used: Symbol) -> bool:
     return user.in_test_file >= used.in_test_file and family_of(user.language) == family_of(used.language)
 
 
-def is_member(symbol: Symbol | Brief) -> bool:
+def is_member(symbol: Symbol) -> bool:
     """Whether `something.name` could mean it. A module, too, can be the unknown receiver."""
     if symbol.kind in (Kind.METHOD, Kind.FIELD):
         return not symbol.flags & Flag.CONSTRUCTOR

@@ -8,7 +8,7 @@ from codeintel.queries import neighbours
 from codeintel.queries.gaps import Gap, find_gaps
 from codeintel.queries.namesakes import PossibleUse, possible_users
 from codeintel.queries.neighbours import Neighbour, Site
-from codeintel.queries.radius import levels
+from codeintel.queries.radius import Radius
 from codeintel.queries.targets import Target
 from graphstore.graph import Graph
 from graphstore.model import Kind
@@ -96,13 +96,13 @@ def _shortest_route(graph: Graph, source: Target, target: Target) -> list[Symbol
     starts = {symbol.node for symbol in _scope(source)}
     if shared := [symbol for symbol in ends if symbol.node in starts]:
         return shared[:1]
-    walked = []
-    for level in levels(graph, ends, implied=False):
+    radius, walked = Radius(graph, ends, implied=False), []
+    for level in radius.levels():
         walked.append(level)
-        if arrivals := [symbol.node for symbol in level.symbols if symbol.node in starts]:
+        if arrivals := [node for node in level.nodes if node in starts]:
             route = [next((node for node in arrivals if node in level.exact), arrivals[0])]
             for earlier in reversed(walked):
-                route.append(earlier.via[route[-1]])
+                route.append(radius.sheets.nodes[earlier.via[earlier.nodes.index(route[-1])]])
             symbols = graph.symbols(route)
             return [symbols[node] for node in route]
     return []

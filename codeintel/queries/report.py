@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sized
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Final, Self
 
+from codeintel.deferred import OnDemand
 from codeintel.queries.gaps import Gap
 from codeintel.queries.namesakes import PossibleUse
 from codeintel.queries.neighbours import Neighbour
@@ -77,7 +78,7 @@ class Summary:
     lessons_unsearched: int  # the farthest affected symbols, whose lessons were not looked up
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Impact:
     LISTS: ClassVar[tuple[str, ...]] = (
         "targets",
@@ -96,19 +97,19 @@ class Impact:
     targets: list[Changed]
     broken: list[Broken]
     direct: list[Neighbour]
-    affected: list[Affected]
+    affected: OnDemand[Affected] = OnDemand()  # noqa: RUF009
     packages: list[Package]
     possible: list[PossibleUse]
     gaps: list[Gap]
     importers: list[Neighbour]
-    tests: list[ReachingTest]
+    tests: OnDemand[ReachingTest] = OnDemand()  # noqa: RUF009
     lessons: list[RelevantLesson]
     warnings: list[str]  # such as a lesson that could not be read
     omitted: dict[str, int]  # how many rows of each list were cut
 
     def total(self, name: str) -> int:
         """The length of a list before it was cut."""
-        return len(getattr(self, name)) + self.omitted.get(name, 0)
+        return len(vars(self)[name]) + self.omitted.get(name, 0)
 
     def cut_to(self, limit: int | None, budget: int | None) -> Self:
         """`budget` is in tokens of the JSON."""
@@ -121,13 +122,19 @@ class Impact:
 
     def limited(self, rows: int, lessons: int | None = None) -> Self:
         """At most so many rows in each list. Pinned and direct lessons are the last to go."""
-        lists = {name: getattr(self, name)[:rows] for name in self.LISTS}
-        lists["targets"] = self.targets[: max(rows, 1)]
         by_need = sorted(self.lessons, key=lambda lesson: not _is_essential(lesson))
         kept = {id(lesson) for lesson in by_need[: rows if lessons is None else lessons]}
-        lists["lessons"] = [lesson for lesson in self.lessons if id(lesson) in kept]
+        cut = self.shortened(dict.fromkeys(self.LISTS, rows) | {"targets": max(rows, 1)})
+        return cut._with({"lessons": [lesson for lesson in self.lessons if id(lesson) in kept]})
+
+    def shortened(self, rows: Mapping[str, int]) -> Self:
+        """At most so many rows in each of the named lists."""
+        return self._with({name: vars(self)[name][:most] for name, most in rows.items()})
+
+    def _with(self, lists: Mapping[str, Sized]) -> Self:
         omitted = {name: cut for name, shown in lists.items() if (cut := self.total(name) - len(shown))}
-        return replace(self, omitted=omitted, **lists)
+        # Unlike `replace`, this leaves the long lists unmade.
+        return type(self)(**{**vars(self), **lists, "omitted": self.omitted | omitted})
 
     def within(self, tokens: int, spell: Callable[[Self], str]) -> Self:
         """The most that `spell` can say in that many tokens. The risk and the counts always stay."""
@@ -135,7 +142,7 @@ class Impact:
 
         essential = sum(map(_is_essential, self.lessons))
         # No row is shorter than a token.
-        longest = min(tokens, max(len(getattr(self, name)) for name in (*self.LISTS, "lessons")))
+        longest = min(tokens, max(len(vars(self)[name]) for name in (*self.LISTS, "lessons")))
 
         def sizes(step: int) -> tuple[int, int]:
             rows = max(step - essential, 0)

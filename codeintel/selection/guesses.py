@@ -14,7 +14,7 @@ from typing import Final, NamedTuple
 
 from codeintel.indexing.sources import read_source
 from codeintel.languages import family_of
-from codeintel.queries.gaps import _INERT, MAX_SEARCHED_BYTES
+from codeintel.queries.gaps import INERT, MAX_SEARCHED_BYTES
 from codeintel.selection.catalogue import Catalogue
 from graphstore.graph import Graph
 from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
@@ -262,7 +262,7 @@ class Guesses:
         return classes
 
     def _marked(self, kind: int) -> set[int]:
-        return {mark.node for mark in self._graph.marks(kind) if mark.text.rpartition(".")[2] not in _INERT}
+        return {mark.node for mark in self._graph.marks(kind) if mark.text.rpartition(".")[2] not in INERT}
 
     @cached_property
     def _lookups(self) -> list[tuple[int, str]]:

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from codeintel.queries.radius import levels
+from codeintel.queries.radius import Radius
 from codeintel.selection.catalogue import Catalogue, Run
 from codeintel.selection.guesses import IMPORTED, LAUNCHED, Guess, Guesses
 from codeintel.selection.report import Evidence
@@ -55,10 +55,13 @@ class Trace:
         self._all_the_rest: list[Run] = []
         self._near: set[int] = set()
         self._taken_whole: set[int] = set()  # files
-        for level in levels(graph, seeds):
-            for symbol in level.symbols:
-                self.steps[symbol.node] = _Step(level.depth, level.via[symbol.node])
-                self._names[symbol.node] = symbol.id
+        radius = Radius(graph, seeds)
+        nodes, ids = radius.sheets.nodes, radius.sheets.ids
+        for level in radius.levels():
+            # Many symbols are reached through one, and can share its step.
+            steps = {via: _Step(level.depth, nodes[via]) for via in set(level.via)}
+            self.steps.update(zip(level.nodes, map(steps.__getitem__, level.via), strict=True))
+            self._names.update((nodes[via], ids[via]) for via in steps)
 
     def widen(self, max_steps: int) -> None:
         """Add what might reach the change, up to `max_steps` past the end of a call chain."""

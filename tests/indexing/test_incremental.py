@@ -21,6 +21,7 @@ from support.repositories import write_files
 from codeintel import Project
 from codeintel.indexing.overlay import overlay
 from graphstore.graph import Graph
+from graphstore.sheets import Sheets
 
 SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.txt"))
 SEEDS = range(int(os.environ.get("CODEINTEL_SEEDS", 2)))
@@ -94,7 +95,22 @@ def contents(connection):
             (table, ids.get(node, node), *rest)
             for node, *rest in connection.execute(f"SELECT * FROM {table}")
         }
-    return rows
+    return rows | sheet_rows(connection, ids)
+
+
+def sheet_rows(connection, ids):
+    sheets = Sheets(connection)
+    rows = sheets.rows_of(ids)
+    users = dict(sheets.users(rows))
+    return {
+        (
+            "sheet",
+            (place, sheets.ids[row], ids[sheets.nodes[row]], sheets.lines[row], sheets.traits([row])),
+            frozenset((ids[abs(user)], user > 0) for user in users.get(row, ())),
+            frozenset(ids[test] for test in sheets.own_tests.get(sheets.nodes[row], ())),
+        )
+        for place, row in enumerate(rows)
+    }
 
 
 def indexed(root):

@@ -1,0 +1,53 @@
+"""Writing sheets (see sheets.py). They repeat `nodes` and `edges`, so whatever writes those renews them."""
+
+import sqlite3
+from collections.abc import Collection, Iterable
+from typing import Final
+
+from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Flag, Kind, Trait, file_of, node_range
+
+_TRAITS: Final = f"""char(64
+    + {Trait.IN_TEST_FILE} * (f.is_test OR flags & {Flag.FOR_TESTS})
+    + iif(flags & {Flag.TEST}, {Trait.TEST}, 0)
+    + CASE kind
+        WHEN '{Kind.CLASS}' THEN {Trait.CLASS}
+        WHEN '{Kind.FUNCTION}' THEN iif(flags & {Flag.LOCAL}, {Trait.NESTED_FUNCTION}, 0)
+        WHEN '{Kind.METHOD}' THEN {Trait.OVERRIDER} * (NOT flags & {Flag.CONSTRUCTOR} AND n.id IN overriders)
+        ELSE 0 END
+    + {Trait.MEMBER} * iif(kind IN ('{Kind.METHOD}', '{Kind.FIELD}'),
+        NOT flags & {Flag.CONSTRUCTOR}, kind != '{Kind.MODULE}' AND NOT flags & {Flag.LOCAL}))"""
+# The sources of the edges along which a change spreads; negative where the edge is only likely.
+_USERS: Final = f"""(SELECT group_concat(DISTINCT iif(confidence, -source, source)) FROM edges
+    WHERE target = n.id AND +edges.kind NOT IN ({EdgeKind.IMPORTS}, {EdgeKind.OVERRIDES}))"""
+_IN_FILE: Final = f"BETWEEN ?1 << {SLOT_BITS} AND ?1 << {SLOT_BITS} | {SLOT_MASK}"
+_WRITE: Final = f"""
+    INSERT OR IGNORE INTO sheets  -- a file without symbols gives nulls, and gets no sheet
+    WITH overriders AS (SELECT source FROM edges WHERE source {_IN_FILE} AND +kind = {EdgeKind.OVERRIDES})
+    SELECT ?1, group_concat(id), group_concat(line), group_concat(traits, ''),
+           group_concat(char(10) || json_quote(tail), ''), group_concat(ifnull(users, ''), ';'),
+           (SELECT group_concat(suite) FROM (
+               SELECT '[' || parent || ',' || group_concat(id) || ']' AS suite FROM nodes
+               WHERE id {_IN_FILE} AND flags & {Flag.TEST} GROUP BY parent))
+    FROM (SELECT n.id, line, iif(qualname = '', '', '::' || qualname || suffix) AS tail,
+                 {_TRAITS} AS traits, {_USERS} AS users
+          FROM files f CROSS JOIN nodes n WHERE f.id = ?1 AND n.id {_IN_FILE} ORDER BY line, tail)"""
+
+
+def write(connection: sqlite3.Connection, files: Iterable[int]) -> None:
+    rows = [(file,) for file in sorted(files)]
+    connection.executemany("DELETE FROM sheets WHERE file = ?", rows)
+    connection.executemany(_WRITE, rows)
+
+
+def write_all(connection: sqlite3.Connection) -> None:
+    connection.executemany(_WRITE, connection.execute("SELECT id FROM files ORDER BY id").fetchall())
+
+
+def renew(connection: sqlite3.Connection, before: sqlite3.Connection, relinked: Collection[int]) -> None:
+    """Rewrite the sheets of these files, and of those in which they gained or lost a use."""
+    query = "SELECT target, source, kind, confidence FROM edges WHERE source BETWEEN ? AND ?"
+    stale = set(relinked)
+    for bounds in map(node_range, relinked):
+        differing = set(before.execute(query, bounds)) ^ set(connection.execute(query, bounds))
+        stale.update(file_of(edge[0]) for edge in differing)
+    write(connection, stale)
