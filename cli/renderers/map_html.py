@@ -8,11 +8,16 @@ from codeintel.overview.packages import PackageMap
 from ..pages.document import document
 
 SCRIPTS: Final = ("packages.js", "web.js", "package.js", "map.js")
-HOTSPOTS: Final = 100  # more would make every package look hot
+# Every symbol with a dependent has a score. Only the top few count, or every package would look hot.
+HOT_SHARE: Final = 0.02
+MIN_HOTSPOTS: Final = 10
+MAX_HOTSPOTS: Final = 100
 
 
 def render(result: PackageMap, *, project: Project, paths: list[str]) -> str:
-    hotspots, dead = project.hotspots(*paths, limit=HOTSPOTS), project.dead(*paths)
+    hot = round(HOT_SHARE * sum(package.symbols for package in result.packages))
+    limit = min(max(hot, MIN_HOTSPOTS), MAX_HOTSPOTS)
+    hotspots, dead = project.hotspots(*paths, limit=limit), project.dead(*paths)
     data = {
         **vars(result),
         "repository": project.root.name,

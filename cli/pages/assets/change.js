@@ -14,11 +14,16 @@ const MEASURES = {
 
 function changedSymbols() {
   const urgency = (change) => (change.signature ? -1 : Object.keys(CHANGE_TONES).indexOf(change.change));
-  return listing("Changed", data.changes.toSorted((a, b) => urgency(a) - urgency(b)), changeRow, 6);
+  return listing(
+    "Changed",
+    data.changes.toSorted((a, b) => urgency(a) - urgency(b)),
+    changeRow,
+    4,
+  );
 }
 
 function changeRow(change) {
-  const symbol = symbolsById.get(change.id);
+  const symbol = symbolAt(change);
   const remarks = [
     change.old_id && change.old_id !== change.id && `was ${change.old_id.replace(`${change.path}::`, "")}`,
     change.signature !== null && change.signature === change.old_signature && "parameter types changed",
@@ -48,11 +53,21 @@ function followUps() {
 
 function whatIfView() {
   const { approaches } = data;
-  const line = (title, cell) => html("tr", html("th", { scope: "row" }, title), approaches.map((each) => html("td", cell(each))));
-  const measure = (name) => (each) => (name === "left_dead" && each.action !== "delete" ? "–" : number(each.counts[name]));
+  const line = (title, cell) =>
+    html(
+      "tr",
+      html("th", { scope: "row" }, title),
+      approaches.map((each) => html("td", cell(each))),
+    );
+  const measure = (name) => (each) =>
+    name === "left_dead" && each.action !== "delete" ? "–" : number(each.counts[name]);
   const table = html(
     "table",
-    html("tr", html("th"), approaches.map((each) => html("th", { scope: "col" }, each.action))),
+    html(
+      "tr",
+      html("th"),
+      approaches.map((each) => html("th", { scope: "col" }, each.action)),
+    ),
     line("Risk", ({ risk }) => tag(risk.level, RISK_TONES[risk.level])),
     Object.entries(MEASURES).map(([name, title]) => line(title, measure(name))),
   );
@@ -60,12 +75,15 @@ function whatIfView() {
 }
 
 function approachSection({ action, risk, edits, checks, left_dead }) {
-  const part = (title, sites, draw) => sites.length > 0 && fold(counted(title, sites.length), null, () => list(sites, draw), sites.length <= 3);
+  const part = (title, sites, draw) =>
+    sites.length > 0 && fold(counted(title, sites.length), null, () => list(sites, draw), sites.length <= 3);
   return section(
     APPROACHES[action],
     bullets(risk.reasons),
     part(MEASURES.edits, edits, (site) => siteRow(site, site.reason)),
     part(MEASURES.checks, checks, (site) => siteRow(site, site.reason)),
-    part(MEASURES.left_dead, left_dead, (site) => row({ name: nameOf(site), place: site, tags: !site.certain && tag("perhaps") })),
+    part(MEASURES.left_dead, left_dead, (site) =>
+      row({ name: nameOf(site), place: site, tags: !site.certain && tag("perhaps") }),
+    ),
   );
 }

@@ -19,7 +19,8 @@ const chart = {
     const width = Math.max(clientWidth, MIN_CANVAS.width);
     const height = Math.max(clientHeight, MIN_CANVAS.height);
     const viewBox = [-width / 2, -height / 2, width, height].join(" ");
-    for (const [name, value] of Object.entries({ width, height, viewBox })) byId("chart").setAttribute(name, value);
+    for (const [name, value] of Object.entries({ width, height, viewBox }))
+      byId("chart").setAttribute(name, value);
     byId("canvas").style.overflow = width > clientWidth || height > clientHeight ? "auto" : "hidden";
     byId("canvas").scrollLeft = (width - clientWidth) / 2;
     this.ruler.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
@@ -50,7 +51,8 @@ const chart = {
       else return;
       event.preventDefault();
     };
-    const onfocus = () => this.marks.forEach((m) => m.element.setAttribute("tabindex", m.element === element ? 0 : -1));
+    const onfocus = () =>
+      this.marks.forEach((m) => m.element.setAttribute("tabindex", m.element === element ? 0 : -1));
     const onclick = () => {
       element.focus();
       open();
@@ -71,9 +73,9 @@ const chart = {
 
   disc: (radius) => [svg("circle.aura", { r: radius + 3.5 }), svg("circle.shape", { r: radius })],
 
-  /** A diamond on a disc's shoulder. */
-  pin(radius, tone, side = 1) {
-    const transform = `translate(${xy(polar((side * Math.PI) / 4, radius + 1.5))}) rotate(45)`;
+  /** A diamond on a disc's edge, so many eighths of a turn from the top. */
+  pin(radius, tone, eighths = 1) {
+    const transform = `translate(${xy(polar((eighths * Math.PI) / 4, radius + 2.5))}) rotate(45)`;
     return svg("rect.pin", { class: tone, x: -4, y: -4, width: 8, height: 8, transform });
   },
 
@@ -86,7 +88,7 @@ const chart = {
     if (this.widthOf(text) <= width) return text;
     let tail = [...text].slice(-60);
     while (tail.length > 1 && this.widthOf("…" + tail.join("")) > width) tail.shift();
-    return "…" + tail.join("").replace(/^[^/]*(?=\/.)/, "");
+    return "…" + tail.join("").replace(/^[^/]*(?=\/.+\/.)/, "");
   },
 
   /** A name over a remark, beside the origin: to its right if `side` is 1, to its left if -1. */

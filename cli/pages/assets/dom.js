@@ -6,7 +6,8 @@ const byId = (id) => document.getElementById(id);
 
 // Control characters other than tab and newline, and the marks that reorder text.
 const INVISIBLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
-const visible = (text) => text.replace(INVISIBLE, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
+const visible = (text) =>
+  text.replace(INVISIBLE, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
 
 /** `html("button.row", {onclick, title}, ...children)`. The attributes may be left out. */
 const html = (spec, ...rest) => build("http://www.w3.org/1999/xhtml", spec, rest);
@@ -32,16 +33,27 @@ function fill(element, ...children) {
   return element;
 }
 
-const NUMBERS = new Intl.NumberFormat("en");
-const number = (value) => NUMBERS.format(value);
+const number = (value) => value.toLocaleString("en");
 const count = (value, noun, plural = noun + "s") => `${number(value)} ${value === 1 ? noun : plural}`;
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
-const nameOf = (row) => row.id.slice(row.path.length + 2) || "(top level)";
+const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
+/** The name of a file stands for its top-level code. */
+const nameOf = ({ id, path }) => id.slice(path.length + "::".length) || fileName(path);
 const shortId = (id) => id.split("::").at(-1);
 const parentOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
+
+/** The deepest that holds all of these, with its slash. */
+function sharedFolder(paths) {
+  let folder = parentOf(paths[0]);
+  while (!paths.every((path) => path.startsWith(folder))) folder = parentOf(folder.slice(0, -1));
+  return folder;
+}
 
 /** Whether a text holds every word of the query, in any order and any case. */
 function matcher(query) {
   const words = query.toLowerCase().split(/\s+/);
-  return (text) => words.every((word) => text.toLowerCase().includes(word));
+  return (text) => {
+    const lower = text.toLowerCase();
+    return words.every((word) => lower.includes(word));
+  };
 }

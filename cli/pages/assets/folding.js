@@ -4,8 +4,8 @@
 const MAX_GROUPS = 14;
 const MIN_GROUPS = 5; // with fewer, folders are split into their files
 
-/** Groups of {name, symbols, isFile}, in the order of their paths. */
-function foldByPackage(members) {
+/** Groups of {name, symbols, isFile}, in the order of their paths. `byFile` splits folders too. */
+function foldByPackage(members, byFile) {
   const leaves = [...Map.groupBy(members, (symbol) => symbol.path)].map(([path, own]) => ({
     path,
     symbols: own,
@@ -15,7 +15,8 @@ function foldByPackage(members) {
   while (groups.length < MAX_GROUPS) {
     const offers = groups.flatMap((group) => partsOf(group).map((part) => ({ group, part })));
     const folders = offers.filter(({ part }) => part.isFolder);
-    const allowed = groups.length < MIN_GROUPS || groups.every(isInOneFolder(groups[0])) ? offers : [];
+    const allowed =
+      byFile || groups.length < MIN_GROUPS || groups.every(isInOneFolder(groups[0])) ? offers : [];
     const [best] = (folders.length ? folders : allowed).sort((a, b) => b.part.weight - a.part.weight);
     if (!best) break;
     const taken = new Set(best.part.leaves);
@@ -27,16 +28,14 @@ function foldByPackage(members) {
 
 const isInOneFolder = (first) => (group) => group.folder === first.folder;
 
-/** `folder` is the deepest that holds all of them. */
-function groupOf(leaves) {
-  let folder = parentOf(leaves[0].path);
-  while (!leaves.every((leaf) => leaf.path.startsWith(folder))) folder = parentOf(folder.slice(0, -1));
-  return { folder, leaves };
-}
+const groupOf = (leaves) => ({ leaves, folder: sharedFolder(leaves.map((leaf) => leaf.path)) });
 
 /** The folders and files just below a group's folder, any of which could be split off. */
 function partsOf({ folder, leaves }) {
-  const parts = Map.groupBy(leaves, ({ path }) => path.slice(0, path.indexOf("/", folder.length) + 1) || path);
+  const parts = Map.groupBy(
+    leaves,
+    ({ path }) => path.slice(0, path.indexOf("/", folder.length) + 1) || path,
+  );
   if (parts.size < 2) return [];
   return [...parts].map(([name, own]) => ({
     leaves: own,
@@ -50,6 +49,6 @@ function describe(group, groups) {
   const symbols = leaves.flatMap((leaf) => leaf.symbols);
   if (leaves.length === 1) return { name: leaves[0].path, order: leaves[0].path, symbols, isFile: true };
   const isRest = groups.some((other) => other !== group && other.folder.startsWith(folder));
-  const name = isRest ? (folder ? `${folder} (rest)` : "(the rest)") : folder || "./";
+  const name = isRest ? `${folder} (others)`.trim() : folder || "./";
   return { name, order: folder + "\uffff", symbols, isFile: false };
 }

@@ -14,7 +14,9 @@ const scope = {
       return affected.filter((symbol) => matches(symbol.id));
     }
     const inside = new Set(this.zooms.at(-1)?.symbols);
-    return affected.filter((symbol) => (this.withTests || !symbol.inTests) && (!inside.size || inside.has(symbol)));
+    return affected.filter(
+      (symbol) => (this.withTests || !symbol.inTests) && (!inside.size || inside.has(symbol)),
+    );
   },
 
   zoomTo(zooms) {
@@ -31,12 +33,20 @@ function verdict() {
   const figures = [
     totalOf("broken") > 0 && [totalOf("broken"), "broken site"],
     [totalOf("direct"), "direct dependent"],
-    [sum(summary.by_depth, Number), "affected symbol", summary.goes_deeper ? " outside tests so far" : " outside tests"],
+    [
+      sum(summary.by_depth, Number),
+      "affected symbol",
+      summary.goes_deeper ? " outside tests so far" : " outside tests",
+    ],
     [totalOf("packages"), "package"],
     [totalOf("tests", tests), "test"],
     [totalOf("lessons"), "lesson"],
   ];
-  const figure = ([value, noun, suffix = ""], index) => [index > 0 && " · ", html("b", number(value)), ` ${noun}${value === 1 ? "" : "s"}${suffix}`];
+  const figure = ([value, noun, suffix = ""], index) => [
+    index > 0 && " · ",
+    html("b", number(value)),
+    ` ${noun}${value === 1 ? "" : "s"}${suffix}`,
+  ];
   return [
     html(
       "div.headline",
@@ -65,11 +75,24 @@ function drawRings() {
   const members = scope.members();
   const names = ["All packages", ...scope.zooms.map((zoom) => zoom.name)];
   const crumb = (name, index) =>
-    index < scope.zooms.length ? [link(name, () => scope.zoomTo(scope.zooms.slice(0, index))), html("span", "›")] : html("span", name);
-  const hint = scope.zooms.length || !members.length ? "" : "Click a symbol for its chain, or a package to zoom in.";
-  fill(breadcrumbs, shell.query ? `${count(members.length, "dependent")} matching “${shell.query}”` : hint || names.map(crumb));
-  const zoom = (group) => (shell.query ? openMany(group.name, group.symbols) : scope.zoomTo([...scope.zooms, group]));
-  rings.draw(members, { openSymbol, openMany, zoom });
+    index < scope.zooms.length
+      ? [link(name, () => scope.zoomTo(scope.zooms.slice(0, index))), html("span", "›")]
+      : html("span", name);
+  const hint =
+    scope.zooms.length || !members.length ? "" : "Click a symbol for its chain, or a package to zoom in.";
+  fill(
+    breadcrumbs,
+    shell.query
+      ? `${count(members.length, "dependent")} matching “${shell.query}”`
+      : hint || names.map(crumb),
+  );
+  const zoom = (group) =>
+    shell.query ? openMany(group.name, group.symbols) : scope.zoomTo([...scope.zooms, group]);
+  const hasAny = totalOf("affected", affected) > 0;
+  rings.draw(members, {
+    zoom,
+    ifEmpty: shell.query ? "No match" : hasAny ? "Test code is hidden" : "No dependents are known",
+  });
 }
 
 fill(byId("verdict"), verdict());
@@ -91,7 +114,11 @@ shell.start({
     { title: "Affected", total: totalOf("affected", affected), content: dependentsView },
     { title: "Tests", total: totalOf("tests", tests), content: testsView },
     { title: "Lessons", total: totalOf("lessons"), content: lessonsView },
-    { title: "Unknown", total: totalOf("gaps") + totalOf("possible") + data.summary.unresolved_in_radius, content: unknownView },
+    {
+      title: "Unknown",
+      total: totalOf("gaps") + totalOf("possible") + data.summary.unresolved_in_radius,
+      content: unknownView,
+    },
   ].filter(Boolean),
   results: resultsView,
   draw: drawRings,

@@ -7,8 +7,8 @@ function summaryView() {
   const essential = data.lessons.filter((lesson) => lesson.direct || lesson.pinned).length;
   return [
     section("Why this risk", bullets(data.risk.reasons), limitNotes()),
-    listing("Broken", data.broken, (site) => siteRow(site, site.reason, tag("broken", "red")), 10),
     data.changes && changedSymbols(),
+    listing("Broken", data.broken, (site) => siteRow(site, site.reason, tag("broken", "red")), 10),
     listing("Lessons", data.lessons, lessonCard, Math.max(essential, SUMMARY_LESSONS)),
     listing("Direct dependents", data.direct, userRow, 8),
     data.changes && followUps(),
@@ -18,9 +18,12 @@ function summaryView() {
 
 /** What the page leaves out. */
 function limitNotes() {
-  const cut = Object.entries(data.omitted).map(([name, rows]) => `${number(rows)} of ${name.replace("_", "-")}`);
+  const cut = Object.entries(data.omitted).map(
+    ([name, rows]) => `${number(rows)} of ${name.replace("_", "-")}`,
+  );
   return [
-    data.summary.goes_deeper && note("There are more dependents past this depth. Leave out --depth to see them."),
+    data.summary.goes_deeper &&
+      note("There are more dependents past this depth. Leave out --depth to see them."),
     cut.length > 0 && note(`Rows left out by --limit: ${cut.join(", ")}.`),
     data.warnings.map((warning) => note(`Warning: ${warning}`)),
   ];
@@ -53,11 +56,21 @@ function grouped(members, keyOf, noun) {
 
 function dependentsView() {
   const byPackage = (title, members) =>
-    members.length > 0 && section(counted(title, members.length), grouped(members, ({ path }) => parentOf(path) || "./", "symbol"));
+    members.length > 0 &&
+    section(
+      counted(title, members.length),
+      grouped(members, ({ path }) => parentOf(path) || "./", "symbol"),
+    );
   return [
     !affected.length && note("No dependents are known. See Unknown for what may still use it."),
-    byPackage("Outside tests", affected.filter((symbol) => !symbol.inTests)),
-    byPackage("In test files", affected.filter((symbol) => symbol.inTests)),
+    byPackage(
+      "Outside tests",
+      affected.filter((symbol) => !symbol.inTests),
+    ),
+    byPackage(
+      "In test files",
+      affected.filter((symbol) => symbol.inTests),
+    ),
   ];
 }
 
@@ -74,9 +87,13 @@ function testsView() {
 function lessonsView() {
   const { lessons_withheld: withheld, lessons_unsearched: unsearched } = data.summary;
   return [
-    listing("Lessons, the closest first", data.lessons, lessonCard) || note("No lesson bears on this change."),
+    listing("Lessons, the closest first", data.lessons, lessonCard) ||
+      note("No lesson bears on this change."),
     withheld > 0 && note(`Not shown: ${count(withheld, "lesson")}, archived or of another stage.`),
-    unsearched > 0 && note(`Lessons on the ${count(unsearched, "farthest symbol")} were not looked up; raise max_affected under [lessons].`),
+    unsearched > 0 &&
+      note(
+        `Lessons on the ${count(unsearched, "farthest symbol")} were not looked up; raise max_affected under [lessons].`,
+      ),
   ];
 }
 
@@ -84,9 +101,12 @@ function unknownView() {
   const wider = data.summary.unresolved_in_radius;
   return [
     note("Ways in which code may depend on the change that the diagram can't show."),
-    listing("Blind spots", data.gaps, (gap) => row({ name: gap.message, tags: tag(gap.kind, "amber"), place: gap })),
+    listing("Blind spots", data.gaps, (gap) =>
+      row({ name: gap.message, tags: tag(gap.kind, "amber"), place: gap }),
+    ),
     listing("Possible uses", data.possible, (use) => siteRow(use, `.${use.name} on an unknown receiver`)),
-    wider > 0 && section("Further out", `Not followed: ${count(wider, "use")} of affected names on unknown receivers.`),
+    wider > 0 &&
+      section("Further out", `Not followed: ${count(wider, "use")} of affected names on unknown receivers.`),
     !(totalOf("gaps") || totalOf("possible") || wider) && html("p", "None was found."),
   ];
 }
@@ -98,12 +118,21 @@ function resultsView() {
     const text = name.toLowerCase();
     return text === query || text.endsWith(`.${query}`) ? 0 : text.includes(query) ? 1 : 2;
   };
-  const ranked = Object.groupBy(symbols.filter((symbol) => matches(symbol.id)), rank);
+  const ranked = Object.groupBy(
+    symbols.filter((symbol) => matches(symbol.id)),
+    rank,
+  );
   const lessons = data.lessons.filter(({ id, title, body }) => matches(`${id} ${title} ${body}`));
   const sections = [
     listing("Matching symbols", Object.values(ranked).flat(), symbolRow, lessons.length ? 10 : undefined),
     listing("Matching lessons", lessons, lessonCard),
-    listing("Matching possible uses", data.possible.filter((use) => matches(use.id)), (use) => siteRow(use)),
+    listing(
+      "Matching possible uses",
+      data.possible.filter((use) => matches(use.id)),
+      (use) => siteRow(use),
+    ),
   ];
-  return sections.some(Boolean) ? sections : section("No match", note(`Nothing in this report matches “${shell.query}”.`));
+  return sections.some(Boolean)
+    ? sections
+    : section("No match", note(`Nothing in this report matches “${shell.query}”.`));
 }

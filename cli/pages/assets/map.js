@@ -8,11 +8,19 @@ function headline() {
     [sum(packages, (each) => each.lines), "line", "lines"],
     [data.dead.length, "dead symbol", "dead symbols"],
   ];
-  const figure = ([value, one, many], index) => [index > 0 && " · ", html("b", number(value)), ` ${value === 1 ? one : many}`];
+  const figure = ([value, one, many], index) => [
+    index > 0 && " · ",
+    html("b", number(value)),
+    ` ${value === 1 ? one : many}`,
+  ];
   return [
     html(
       "div.headline",
-      html("span.badge", { class: cycles.length ? "red" : "green" }, cycles.length ? count(cycles.length, "cycle") : "No cycles"),
+      html(
+        "span.badge",
+        { class: cycles.length ? "red" : "green" },
+        cycles.length ? count(cycles.length, "cycle") : "No cycles",
+      ),
       html("h1", `Map of ${data.repository}`),
       html("span.place", [...data.only, `folders to depth ${data.depth}`].join(" · ")),
     ),
@@ -23,7 +31,9 @@ function headline() {
 function hotspotsView() {
   const history = data.commits > 1 ? `churn in ${count(data.commits, "commit")}, ` : "";
   return [
-    note(`Where a change is most likely to hurt, by dependents, ${history}missing tests and pitfalls. These are the highest scores.`),
+    note(
+      `Where a change is most likely to hurt, by dependents, ${history}missing tests and pitfalls. These are the highest scores.`,
+    ),
     listing("Hotspots", data.hotspots, hotspotRow) || html("p", "Nothing here has a dependent."),
   ];
 }
@@ -40,11 +50,18 @@ function resultsView() {
   const matches = matcher(shell.query);
   const matching = (findings) => findings.filter(({ id }) => matches(id));
   const sections = [
-    listing("Packages", largestFirst.filter(({ name }) => matches(name)), packageRow, 10),
+    listing(
+      "Packages",
+      largestFirst.filter(({ name }) => matches(name)),
+      packageRow,
+      10,
+    ),
     listing("Hotspots", matching(data.hotspots), hotspotRow, 10),
     ...deadLists({ dead: matching(data.dead), uncertain: matching(data.uncertain) }, 10),
   ];
-  return sections.some(Boolean) ? sections : section("No match", note(`Nothing on this map matches “${shell.query}”.`));
+  return sections.some(Boolean)
+    ? sections
+    : section("No match", note(`Nothing on this map matches “${shell.query}”.`));
 }
 
 function drawWeb() {
@@ -54,7 +71,6 @@ function drawWeb() {
 }
 
 fill(byId("verdict"), headline());
-fill(byId("controls"), " ");
 fill(
   byId("legend"),
   key("Package, by lines", "blue", "bubble"),
@@ -68,8 +84,18 @@ fill(
 shell.start({
   placeholder: "Search packages and findings",
   tabs: [
-    { title: "Packages", total: packages.length, content: () => listing("Largest first", largestFirst, packageRow) || note("No source files were found.") },
-    { title: "Cycles", total: cycles.length, content: () => listing("Cycles", cycles, cycleRow) || note("No packages depend on each other in a cycle.") },
+    {
+      title: "Packages",
+      total: packages.length,
+      content: () =>
+        listing("Largest first", largestFirst, packageRow) || note("No source files were found."),
+    },
+    {
+      title: "Cycles",
+      total: cycles.length,
+      content: () =>
+        listing("Cycles", cycles, cycleRow) || note("No packages depend on each other in a cycle."),
+    },
     { title: "Hotspots", total: data.hotspots.length, content: hotspotsView },
     { title: "Dead code", total: data.dead.length, content: deadView },
   ],

@@ -3,10 +3,14 @@
 
 const openPackage = (each) => shell.open({ subject: each, content: () => packageView(each) });
 const openCycle = (cycle) => shell.open({ subject: cycle, content: () => cycleView(cycle) });
-const sizeOf = (each) => [count(each.files, "file"), count(each.symbols, "symbol"), count(each.lines, "line")].join(", ");
+const sizeOf = (each) =>
+  [count(each.files, "file"), count(each.symbols, "symbol"), count(each.lines, "line")].join(", ");
 
 function findingsIn({ hotspots, dead }) {
-  return [hotspots.length > 0 && count(hotspots.length, "hotspot"), dead.length > 0 && `${number(dead.length)} dead`].filter(Boolean);
+  return [
+    hotspots.length > 0 && count(hotspots.length, "hotspot"),
+    dead.length > 0 && `${number(dead.length)} dead`,
+  ].filter(Boolean);
 }
 
 function packageTags({ cycle, hotspots, dead }) {
@@ -17,12 +21,17 @@ function packageTags({ cycle, hotspots, dead }) {
   ];
 }
 
-const packageRow = (each) => row({ name: each.name, tags: packageTags(each), remark: sizeOf(each), open: () => openPackage(each) });
+const packageRow = (each) =>
+  row({ name: each.name, tags: packageTags(each), remark: sizeOf(each), open: () => openPackage(each) });
 
 function cycleRow(cycle) {
   const names = cycle.example.map((step) => step.source.name);
   const remark = `for example ${[...names, names[0]].join(" → ")}`;
-  return row({ name: `Cycle of ${count(cycle.packages.length, "package")}`, remark, open: () => openCycle(cycle) });
+  return row({
+    name: `Cycle of ${count(cycle.packages.length, "package")}`,
+    remark,
+    open: () => openCycle(cycle),
+  });
 }
 
 /** It opens the package that holds the finding, unless that is open already. */
@@ -42,7 +51,8 @@ function hotspotRow(spot) {
   return findingRow(spot, evidence.filter(Boolean).join(", "), tag(spot.score.toFixed(1), "amber"));
 }
 
-const deadRow = (finding) => findingRow(finding, finding.reason, tag(`${finding.kind}, ${count(finding.lines, "line")}`));
+const deadRow = (finding) =>
+  findingRow(finding, finding.reason, tag(`${finding.kind}, ${count(finding.lines, "line")}`));
 
 function deadLists({ dead, uncertain }, first) {
   return [
@@ -52,7 +62,12 @@ function deadLists({ dead, uncertain }, first) {
 }
 
 function dependencyRow(dependency, name, other, tone) {
-  return row({ name, tags: tag(count(dependency.uses, "use"), tone), place: dependency, open: () => openPackage(other) });
+  return row({
+    name,
+    tags: tag(count(dependency.uses, "use"), tone),
+    place: dependency,
+    open: () => openPackage(other),
+  });
 }
 
 function packageView(each) {
@@ -68,7 +83,8 @@ function packageView(each) {
 }
 
 function cycleView(cycle) {
-  const stepRow = (step) => dependencyRow(step, `${step.source.name} → ${step.target.name}`, step.source, "red");
+  const stepRow = (step) =>
+    dependencyRow(step, `${step.source.name} → ${step.target.name}`, step.source, "red");
   return [
     html("h2", `Cycle of ${count(cycle.packages.length, "package")}`),
     note("Each of these depends, directly or not, on all the others."),

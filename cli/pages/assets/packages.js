@@ -1,10 +1,21 @@
 "use strict";
 // The map as objects: each package with its dependencies, its cycle, and the findings inside it.
 
-const packages = data.packages.map((each) => ({ ...each, uses: [], usedBy: [], hotspots: [], dead: [], uncertain: [] }));
+const packages = data.packages.map((each) => ({
+  ...each,
+  uses: [],
+  usedBy: [],
+  hotspots: [],
+  dead: [],
+  uncertain: [],
+}));
 const packagesByName = new Map(packages.map((each) => [each.name, each]));
 
-const linked = (each) => ({ ...each, source: packagesByName.get(each.source), target: packagesByName.get(each.target) });
+const linked = (each) => ({
+  ...each,
+  source: packagesByName.get(each.source),
+  target: packagesByName.get(each.target),
+});
 const dependencies = data.dependencies.map(linked).sort((a, b) => b.uses - a.uses);
 for (const dependency of dependencies) {
   dependency.source.uses.push(dependency);
@@ -13,7 +24,9 @@ for (const dependency of dependencies) {
 
 const cycles = data.cycles.map((cycle) => ({
   packages: cycle.packages.map((name) => packagesByName.get(name)),
-  example: cycle.example.map(({ source, target }) => packagesByName.get(source).uses.find((use) => use.target.name === target)),
+  example: cycle.example.map(({ source, target }) =>
+    packagesByName.get(source).uses.find((use) => use.target.name === target),
+  ),
 }));
 for (const cycle of cycles) for (const member of cycle.packages) member.cycle = cycle;
 

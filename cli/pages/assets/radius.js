@@ -10,8 +10,20 @@ const symbols = data.symbols.map((columns) => {
   const [file, name, line, isTest, depth = 0, via, isLikely, siteLine, relation, through] = columns;
   const { path, isTest: inTests } = files[file];
   const id = name ? `${path}::${name}` : path;
-  const step = { via, isLikely, siteLine, relation, through };
-  return { id, path, name: name || "(top level)", line, isTest, inTests, depth, ...step };
+  return {
+    id,
+    path,
+    name: name || fileName(path),
+    line,
+    isTest,
+    inTests,
+    depth,
+    via,
+    isLikely,
+    siteLine,
+    relation,
+    through,
+  };
 });
 // A symbol's `via` is missing if --limit cut that target.
 for (const symbol of symbols) symbol.via = symbols[symbol.via];
@@ -19,7 +31,8 @@ for (const symbol of symbols) symbol.via = symbols[symbol.via];
 const targets = symbols.slice(0, data.targets.length);
 const affected = symbols.slice(data.targets.length);
 const tests = symbols.filter((symbol) => symbol.isTest);
-const symbolsById = new Map(symbols.map((symbol) => [symbol.id, symbol]));
+const symbolsByPath = Map.groupBy(symbols, (symbol) => symbol.path);
+const symbolAt = ({ id, path }) => symbolsByPath.get(path)?.find((symbol) => symbol.id === id);
 const directById = new Map(data.direct.map((user) => [user.id, user]));
 const brokenById = Map.groupBy(data.broken, (site) => site.id);
 
@@ -50,7 +63,8 @@ for (const [id, places] of data.lesson_places) {
 function* holdersOf({ id, path }) {
   yield id;
   let holder = id.replace(/#\d+$/, "");
-  for (; holder.length > path.length; holder = holder.slice(0, Math.max(holder.lastIndexOf("."), 0))) yield holder;
+  for (; holder.length > path.length; holder = holder.slice(0, Math.max(holder.lastIndexOf("."), 0)))
+    yield holder;
   yield path;
 }
 
@@ -64,7 +78,9 @@ function lessonsOn(symbol) {
   return [...new Set(places.flatMap((place) => lessonsByPlace.get(place) ?? []))];
 }
 
-const pathsWithLessons = new Set([...lessonsByPlace.keys()].map((place) => place.replace(/::(?!.*::).*/s, "")));
+const pathsWithLessons = new Set(
+  [...lessonsByPlace.keys()].map((place) => place.replace(/::(?!.*::).*/s, "")),
+);
 
 /** Lessons on a whole folder don't count here: they would mark everything. */
 const bearsLesson = (symbol) =>

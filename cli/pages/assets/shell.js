@@ -15,8 +15,8 @@ const shell = {
     this.makeSearch();
     this.makeThemeSwitch();
     document.addEventListener("keydown", (event) => this.onKey(event));
+    page.draw();
     this.showTab(page.tabs[0]);
-    this.redraw();
     chart.onResize(() => this.redraw());
     requestAnimationFrame(() => setTimeout(() => performance.mark("interactive")));
   },
@@ -79,20 +79,29 @@ const shell = {
       };
       const onkeydown = ({ key }) => {
         const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-        const next = step && tabs.at((index + step) % tabs.length).button;
-        if (next) next.click(), next.focus();
+        if (!step) return;
+        const { button } = tabs.at((index + step) % tabs.length);
+        button.click();
+        button.focus();
       };
       const attributes = { type: "button", role: "tab", "aria-controls": "panel", onclick, onkeydown };
       tab.button = html("button", attributes, counted(tab.title, tab.total));
     });
-    fill(byId("tabs"), tabs.map((tab) => tab.button));
+    fill(
+      byId("tabs"),
+      tabs.map((tab) => tab.button),
+    );
   },
 
   makeSearch() {
     const box = byId("search");
     box.placeholder = this.page.placeholder;
     box.addEventListener("input", () => this.search(box.value));
-    box.addEventListener("keydown", ({ key }) => key === "Enter" && this.query && this.stops()[0]?.click());
+    box.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || !this.query) return;
+      event.preventDefault();
+      this.stops()[0]?.click();
+    });
   },
 
   makeThemeSwitch() {
@@ -109,7 +118,8 @@ const shell = {
   },
 
   /** What the up and down keys visit in the panel. */
-  stops: () => [...byId("panel").querySelectorAll("button.row, summary, .more")].filter((e) => e.checkVisibility()),
+  stops: () =>
+    [...byId("panel").querySelectorAll("button.row, summary, .more")].filter((e) => e.checkVisibility()),
 
   onKey(event) {
     const { key, target } = event;

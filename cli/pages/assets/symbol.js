@@ -28,7 +28,7 @@ function symbolRow(symbol) {
 
 /** A row of the report that names a line, with the code there. It opens if its symbol is in the radius. */
 function siteRow(site, remark, tags) {
-  const symbol = symbolsById.get(site.id);
+  const symbol = symbolAt(site);
   const open = symbol && (() => openSymbol(symbol));
   return row({ name: nameOf(site), tags, remark, place: site, quote: quoteAt(site), open });
 }
@@ -53,17 +53,30 @@ function symbolView(symbol) {
   const further = beyond(symbol);
   const sites = directById.get(symbol.id)?.sites ?? [];
   const others = sites.filter((site) => site.line !== symbol.siteLine);
-  const otherRow = (site) => row({ name: `${site.kind} ${shortId(site.target)}`, place: site, quote: quoteAt(site) });
+  const otherRow = (site) =>
+    row({ name: `${site.kind} ${shortId(site.target)}`, place: site, quote: quoteAt(site) });
   return [
     html("h2", symbol.name),
     html("p.place.whole", placeOf(symbol)),
     html("div.tags", tagsOf(symbol)),
-    listing("Broken", brokenById.get(symbol.id) ?? [], (site) => row({ name: site.reason, place: site, quote: quoteAt(site) })),
+    listing("Broken", brokenById.get(symbol.id) ?? [], (site) =>
+      row({ name: site.reason, place: site, quote: quoteAt(site) }),
+    ),
     symbol.depth > 0 && section("Chain to the change", chainList(symbol)),
     listing("Its other uses of the change", others, otherRow, 5),
     listing("Lessons", lessonsOn(symbol), lessonCard),
-    listing("Affected through it", further.filter((each) => !each.isTest), symbolRow, 5),
-    listing("Tests that reach the change through it", further.filter((each) => each.isTest), symbolRow, 5),
+    listing(
+      "Affected through it",
+      further.filter((each) => !each.isTest),
+      symbolRow,
+      5,
+    ),
+    listing(
+      "Tests that reach the change through it",
+      further.filter((each) => each.isTest),
+      symbolRow,
+      5,
+    ),
   ];
 }
 
@@ -78,5 +91,8 @@ function chainList(symbol) {
     const tags = step.isLikely && !step.via?.isLikely && tag("likely");
     return row({ name: step.name, tags, remark, place: siteOf(step), quote: quoteAt(siteOf(step)), open });
   };
-  return html("ol.chain", chainOf(symbol).map((step) => html("li", stepRow(step))));
+  return html(
+    "ol.chain",
+    chainOf(symbol).map((step) => html("li", stepRow(step))),
+  );
 }

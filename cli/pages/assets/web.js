@@ -23,15 +23,25 @@ const web = {
         const inColumn = side < 0 ? rows : ordered.length - rows;
         const y = ((index % rows) - (inColumn - 1) / 2) * row;
         const x = side * reach.x * Math.sqrt(1 - 0.85 * (y / reach.y) ** 2);
-        const radius = 4 + (Math.min(row / 2 - 1, 30) - 4) * Math.sqrt(each.lines / (largestFirst[0].lines || 1));
+        const radius =
+          6 + (Math.min(row / 2 - 1, 30) - 6) * Math.sqrt(each.lines / (largestFirst[0].lines || 1));
         const spot = { x, y, side, radius };
-        const room = width / 2 - Math.abs(x) - radius - 20;
-        spot.element = this.drawPackage(each, spot, each.name.slice(shared.length), room, row >= TWO_LINE_ROW);
+        const room = width / 2 - Math.abs(x) - radius - 22;
+        spot.element = this.drawPackage(
+          each,
+          spot,
+          each.name.slice(shared.length).replace(/^\.$/, "(root)"),
+          room,
+          row >= TWO_LINE_ROW,
+        );
         return [each, spot];
       }),
     );
     this.edges = svg("g.inert");
-    chart.show(this.edges, [...this.spots.values()].map((spot) => spot.element));
+    chart.show(
+      this.edges,
+      [...this.spots.values()].map((spot) => spot.element),
+    );
     return drawn.size;
   },
 
@@ -42,26 +52,33 @@ const web = {
       spot,
       { label, classes: ["bubble", each.cycle ? "red" : "blue"], open: () => openPackage(each) },
       svg("circle.shape", { r: spot.radius }),
-      each.hotspots.length > 0 && chart.pin(spot.radius, "amber", -spot.side),
-      each.dead.length > 0 && chart.pin(spot.radius, "grey", -3 * spot.side),
-      chart.caption(name, hasRemark && remark, { side: spot.side, gap: spot.radius + 9, room }),
+      each.hotspots.length > 0 && chart.pin(spot.radius, "amber", spot.side * 0.6),
+      each.dead.length > 0 && chart.pin(spot.radius, "grey", spot.side * 3.4),
+      chart.caption(name, hasRemark && remark, { side: spot.side, gap: spot.radius + 12, room }),
     );
   },
 
   /** `subject` is a package, a cycle, or nothing. */
   highlight(subject) {
-    if (!this.edges) return;
     const tones = this.litEdges(subject);
     const matches = matcher(shell.query);
-    const involved = new Set(subject?.packages ?? [subject, ...[...tones.keys()].flatMap((edge) => [edge.source, edge.target])]);
+    const involved = new Set(
+      subject?.packages ?? [subject, ...[...tones.keys()].flatMap((edge) => [edge.source, edge.target])],
+    );
     for (const [each, { element }] of this.spots) {
       element.classList.toggle("chosen", each === subject);
       element.classList.toggle("dimmed", subject ? !involved.has(each) : !hasMatch(each, matches));
     }
-    const drawable = dependencies.filter(({ source, target }) => this.spots.has(source) && this.spots.has(target));
+    const drawable = dependencies.filter(
+      ({ source, target }) => this.spots.has(source) && this.spots.has(target),
+    );
     const rest = subject ? [] : drawable.filter((edge) => !tones.has(edge));
     const lit = drawable.filter((edge) => tones.has(edge));
-    fill(this.edges, rest.map((edge) => this.drawEdge(edge)), lit.map((edge) => this.drawEdge(edge, tones.get(edge))));
+    fill(
+      this.edges,
+      rest.map((edge) => this.drawEdge(edge)),
+      lit.map((edge) => this.drawEdge(edge, tones.get(edge))),
+    );
   },
 
   /** The dependencies to pick out, each with its colour. */
@@ -70,7 +87,13 @@ const web = {
     if (subject?.example) return new Map(toned(subject.example, "red"));
     if (subject) return new Map([...toned(subject.uses, "blue"), ...toned(subject.usedBy, "violet")]);
     const all = dependencies.length <= FEW_EDGES ? dependencies : [];
-    return new Map([...toned(all, "grey"), ...toned(cycles.flatMap((cycle) => cycle.example), "red")]);
+    return new Map([
+      ...toned(all, "grey"),
+      ...toned(
+        cycles.flatMap((cycle) => cycle.example),
+        "red",
+      ),
+    ]);
   },
 
   /** It bows toward the middle, and a little to its right, so that two opposite arrows stay apart. */
@@ -78,7 +101,10 @@ const web = {
     const [from, to] = [this.spots.get(source), this.spots.get(target)];
     const [dx, dy] = [to.x - from.x, to.y - from.y];
     const pull = from.side === to.side ? clamp(Math.abs(dy) / 350, 0.35, 0.9) : 0.4;
-    const bend = { x: ((from.x + to.x) / 2) * (1 - pull) - dy * 0.12, y: ((from.y + to.y) / 2) * (1 - pull / 2) + dx * 0.12 };
+    const bend = {
+      x: ((from.x + to.x) / 2) * (1 - pull) - dy * 0.12,
+      y: ((from.y + to.y) / 2) * (1 - pull / 2) + dx * 0.12,
+    };
     const toward = (spot, distance) => {
       const share = (spot.radius + distance) / Math.hypot(bend.x - spot.x, bend.y - spot.y);
       return { x: spot.x + (bend.x - spot.x) * share, y: spot.y + (bend.y - spot.y) * share };
@@ -87,15 +113,13 @@ const web = {
     const weight = 0.7 + Math.log10(uses) * 0.8;
     if (!tone) return svg("path.edge.grey", { d, class: uses < 10 && "faint", "stroke-width": weight });
     const turn = (Math.atan2(to.y - bend.y, to.x - bend.x) * 180) / Math.PI;
-    const head = svg("path.head", { d: "M0,0L-9,4.5V-4.5Z", transform: `translate(${xy(toward(to, 2))}) rotate(${turn})` });
+    const head = svg("path.head", {
+      d: "M0,0L-9,4.5V-4.5Z",
+      transform: `translate(${xy(toward(to, 2))}) rotate(${turn})`,
+    });
     return svg("g", { class: tone }, svg("path.edge.lit", { d, "stroke-width": weight + 0.4 }), head);
   },
 };
 
-function sharedFolder(names) {
-  let folder = parentOf(names[0]);
-  while (!names.every((name) => name.startsWith(folder))) folder = parentOf(folder.slice(0, -1));
-  return folder;
-}
-
-const hasMatch = (each, matches) => matches(each.name) || [...each.hotspots, ...each.dead, ...each.uncertain].some(({ id }) => matches(id));
+const hasMatch = (each, matches) =>
+  matches(each.name) || [...each.hotspots, ...each.dead, ...each.uncertain].some(({ id }) => matches(id));

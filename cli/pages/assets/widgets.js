@@ -8,7 +8,11 @@ const tag = (text, tone = "grey") => html("span.tag", { class: tone }, text);
 const note = (...text) => html("p.note", text);
 const key = (text, ...classes) => html("span.key", { class: classes }, text);
 const link = (text, onclick) => html("button.link", { type: "button", onclick }, text);
-const bullets = (lines) => html("ul.reasons", lines.map((line) => html("li", line)));
+const bullets = (lines) =>
+  html(
+    "ul.reasons",
+    lines.map((line) => html("li", line)),
+  );
 const counted = (title, total) => [title, total !== undefined && html("span.number", number(total))];
 const section = (title, ...content) => html("section", html("h3", title), content);
 const placeOf = ({ path, line }) => (line ? `${path}:${line}` : path);
@@ -30,10 +34,13 @@ function list(items, draw, first = FIRST_ROWS) {
   const rows = html("ul");
   const more = html("button.link.more", { type: "button", onclick: () => extend(MORE_ROWS).focus() });
   function extend(by) {
-    const added = items.slice(rows.children.length, rows.children.length + by).map((item) => html("li", draw(item)));
+    const added = items
+      .slice(rows.children.length, rows.children.length + by)
+      .map((item) => html("li", draw(item)));
     rows.append(...added);
     const left = items.length - rows.children.length;
-    fill(more, left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${number(left)}` : `Show ${left} more`).hidden = !left;
+    fill(more, left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${number(left)}` : `Show ${left} more`).hidden =
+      !left;
     return added[0]?.querySelector("button, summary") ?? byId("panel");
   }
   extend(first);

@@ -1,0 +1,65 @@
+from support.repositories import write_files
+
+from codeintel import Project
+from codeintel.evidence.gathering import gather
+from codeintel.evidence.quotes import MAX_QUOTE
+from codeintel.evidence.steps import Step
+
+
+def evidence_of(project, target):
+    return gather(project, project.impact(target))
+
+
+def test_each_kind_of_step_is_explained(make_project):
+    project = make_project("""
+        # file: a.py
+        class Base:
+            def get(self): ...
+        class Disk(Base):
+            def get(self): ...
+        class Cached(Disk):
+            def get(self): ...
+        def load(store: Base):
+            store.get()
+        def outer():
+            def inner():
+                handler = load
+                load(None)
+        # file: test_a.py
+        import unittest
+        from a import load
+        class Case(unittest.TestCase):
+            loader = load(None)
+            def test_it(self): ...
+    """)
+    report = project.impact("Disk.get")
+    evidence = gather(project, report)
+    paths = {row.id: row.path for row in report.affected}
+    assert evidence.steps.keys() == paths.keys()
+    explained = {
+        id.partition("::")[2]: (step.relation, step.through, evidence.quotes[paths[id]][step.line])
+        for id, step in evidence.steps.items()
+    }
+    assert explained.items() >= {
+        "Cached.get": ("overrides", None, "def get(self): ..."),
+        "load": ("calls", "a.py::Base.get", "store.get()"),
+        "outer.inner": ("calls", None, "load(None)"),
+        "outer": ("contains", None, "def inner():"),
+        "Case.test_it": ("runs in", None, "def test_it(self): ..."),
+    }.items()  # fmt: skip
+
+
+def test_a_line_is_quoted_in_its_own_encoding_and_cut_if_long(make_project):
+    source = f"# coding: latin-1\r\ndef f(x): ...\r\n\x0c\r\nf('é')\r\ndef g(): f('{'x' * 999}')\r\n"
+    quotes = evidence_of(make_project({"a.py": source.encode("latin-1")}), "f").quotes["a.py"]
+    assert quotes[4] == "f('é')"
+    assert len(quotes[5]) == MAX_QUOTE
+
+
+def test_a_file_edited_since_it_was_indexed_is_not_quoted(make_project):
+    project = make_project({"a.py": "def f(): ...\ndef g(): f()\n"})
+    project.index()
+    write_files(project.root, {"a.py": "def f(): ...\nother = 1\ndef g(): f()\n"})
+    evidence = evidence_of(Project(project.root, refresh=False), "f")
+    assert evidence.steps == {"a.py::g": Step(2, "calls")}
+    assert evidence.quotes == {}
