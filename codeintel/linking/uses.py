@@ -98,7 +98,10 @@ class FileLinker:
             return None
         shape = (len(arguments), *names)
         if shape not in callee.verdicts:
-            why = misfit(function.parameters, len(arguments), names)
+            count = len(arguments)
+            if self.unit.language.ignores_extra_arguments and not names:
+                count = min(count, len(function.parameters))
+            why = misfit(function.parameters, count, names)
             callee.verdicts[shape] = why and f"{function.qualname}: {why}"
         return callee.verdicts[shape]
 
