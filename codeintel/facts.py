@@ -34,10 +34,12 @@ class Op:
     UNWRAP: Final = 16  # e, name: that member of a library wrapper such as a promise, else e itself
     # callee, earlier arguments, (position, argument count, *names as in CALL): a lambda's parameter.
     # With a count of 0 the lambda is no argument, and the "callee" is a value of its declared type.
+    # With a position of None, a value of the type that is expected of that argument itself.
     CALLBACK: Final = 17
     # expressions: the first of them of which something is known. With a true second operand, all
     # such, in order: the overloads of nested scopes. With a true third, only definitions count.
     FIRST: Final = 18
+    SPECIALISED: Final = 19  # a CALL, and the type arguments that it spells out
 
 
 # Every table starts with these two.

@@ -60,6 +60,8 @@ def family_of(language: str) -> str:
 def is_project_file(path: str) -> bool:
     """Whether the file steers how imports are found."""
     name = path.rpartition("/")[2]
+    if name.endswith(".csproj") or name == "Directory.Build.props":
+        return True
     return name in _PROJECT_FILES or (name.endswith(".json") and name.startswith(("tsconfig", "jsconfig")))
 
 

@@ -35,6 +35,7 @@ class Language(ABC):
     drops_arguments: ClassVar[bool] = False  # a method can stand in for one with more parameters
     inherits_constructors: ClassVar[bool] = True
     bases_dispatch: ClassVar[bool] = True  # a namesake of a concrete base's method overrides it
+    declares_overrides: ClassVar[bool] = False  # but only if it says so
 
     constructor_member: ClassVar[str] = "<init>"
     call_member: ClassVar[str] = "<call>"  # what calling an instance runs
@@ -47,7 +48,9 @@ class Language(ABC):
     final_types: ClassVar[frozenset[str]] = frozenset()  # library classes that nothing derives from
     non_null_types: ClassVar[frozenset[str]] = frozenset()  # those that null can't be passed for
     conversions: ClassVar[dict[str, tuple[str, ...]]] = {}  # what else a type passes for, best first
+    infers_exactly: ClassVar[bool] = False  # `M<T>(T)` competes as if T were the argument's own type
     extensions_overload: ClassVar[bool] = False  # `extension_member` competes with real members
+    extends_unknowns: ClassVar[bool] = False  # and is asked about receivers of unknown type too
     # Member names that libraries use too, so that a lone definition proves nothing about an
     # unknown receiver. None turns such guesses off.
     common_members: ClassVar[frozenset[str] | None] = None
@@ -111,6 +114,10 @@ class Language(ABC):
 
     def converts(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
         """Whether the repository's own code converts a value to an unrelated type, unasked."""
+        return False
+
+    def may_convert(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
+        """Whether a value might pass for a type that it is not of, as by a user's own conversion."""
         return False
 
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:

@@ -38,7 +38,9 @@ if TYPE_CHECKING:
     from codeintel.linking.frame import Frame
 
 
-def call_result(evaluator: Evaluator, frame: Frame, call: Expression) -> Value:
+def call_result(
+    evaluator: Evaluator, frame: Frame, call: Expression, type_arguments: Sequence[int] = ()
+) -> Value:
     _, callee, arguments, names = call
     callees = settle(evaluator, evaluator.value(frame, callee))
     language = frame.unit.language
@@ -48,7 +50,7 @@ def call_result(evaluator: Evaluator, frame: Frame, call: Expression) -> Value:
     for atom in callees:
         tag = atom[0]
         if tag == FUNCTION:
-            atoms += _returned(evaluator, frame, atom, arguments, names)
+            atoms += _returned(evaluator, frame, atom, arguments, names, type_arguments)
         elif tag == CLASS:
             atoms.append(_constructed(evaluator, frame, atom, arguments, names))
         elif tag in (RECEIVER_CLASS, GENERIC_CLASS):
@@ -86,7 +88,12 @@ def constructors(evaluator: Evaluator, class_: int) -> Value:
 
 
 def _returned(
-    evaluator: Evaluator, frame: Frame, callee: Atom, arguments: Sequence[int], names: Sequence[str]
+    evaluator: Evaluator,
+    frame: Frame,
+    callee: Atom,
+    arguments: Sequence[int],
+    names: Sequence[str],
+    type_arguments: Sequence[int] = (),
 ) -> Value:
     _, node, receiver = callee
     function = evaluator.symbols[node]
@@ -98,6 +105,8 @@ def _returned(
         arguments = arguments[1:]
     if generics.is_generic(result):
         bindings = _bindings(evaluator, frame, function, receiver, arguments, names)
+        for name, given_type in zip(function.type_parameters, type_arguments, strict=False):
+            bindings[name] = evaluator.value(frame, given_type)
         # A nested function's `self` is that of the method around it.
         if (
             receiver is not None
@@ -162,6 +171,8 @@ def callback_parameter(evaluator: Evaluator, frame: Frame, expression: Expressio
     if count:
         arguments = [*earlier, *[UNKNOWN_EXPRESSION] * (count - len(earlier))]
         expected = _expected_at(evaluator, frame, expected, arguments, names, len(earlier))
+    if position is None:
+        return narrow(expected) or UNKNOWN_VALUE
     found = [_parameter_of(evaluator, frame, atom, position) for atom in expected if atom[0] == INSTANCE]
     return narrow(join(found)) or UNKNOWN_VALUE
 
@@ -182,8 +193,9 @@ def _expected_at(
         declared = evaluator.parameter_types(node) if tag == FUNCTION else ()
         if declared:
             function = evaluator.symbols[node]
-            bindings = _bindings(evaluator, frame, function, receiver, arguments, names)
-            for position, argument in pair_up(function.parameters, range(len(arguments)), names):
+            first = int(takes_receiver_first(frame, function, receiver))
+            bindings = _bindings(evaluator, frame, function, receiver, arguments[first:], names)
+            for position, argument in pair_up(function.parameters, range(first, len(arguments)), names):
                 if argument == at:
                     atoms += generics.substitute(declared[position], bindings, receiver)
     return distinct(atoms)

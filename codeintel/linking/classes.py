@@ -169,7 +169,10 @@ def _overridden(
             base = evaluator.symbols[node]
             if base.kind in Hidden.KINDS or (base.flags ^ member.flags) & Flag.SETTER:
                 continue
-            if not language.bases_dispatch and not evaluator.world.parent_of(base).flags & Flag.INTERFACE:
+            dispatches = (
+                member.flags & Flag.OVERRIDE if language.declares_overrides else language.bases_dispatch
+            )
+            if not dispatches and not evaluator.world.parent_of(base).flags & Flag.INTERFACE:
                 continue
             is_property = base.flags & Flag.PROPERTY or (tag == VARIABLE and member.flags & Flag.OVERRIDE)
             if not language.overloads or is_property:

@@ -135,6 +135,9 @@ RULES: dict[int, Callable[[Evaluator, Frame, Expression], Value]] = {
     Op.NAME: _name,
     Op.MEMBER: _member,
     Op.CALL: calls.call_result,
+    Op.SPECIALISED: lambda evaluator, frame, e: calls.call_result(
+        evaluator, frame, frame.expressions[e[1]], e[2]
+    ),
     Op.DEFINITION: lambda evaluator, frame, e: (atom_of(frame.unit.definitions[e[1]]),),
     Op.IMPORT: _import,
     Op.SELF: _self,

@@ -6,7 +6,7 @@ from codeintel.linking.world import Unit
 # For each operation, the operands that are an expression or a sequence of them.
 _NESTED: dict[int, tuple[int, ...]] = {
     **dict.fromkeys((Op.MEMBER, Op.TYPE_OF, Op.UNWRAP, Op.UNION, Op.FIRST), (1,)),
-    **dict.fromkeys((Op.CALL, Op.INSTANCE, Op.CALLBACK), (1, 2)),
+    **dict.fromkeys((Op.CALL, Op.SPECIALISED, Op.INSTANCE, Op.CALLBACK), (1, 2)),
     **dict.fromkeys((Op.SUPER, Op.GENERIC), (2,)),
     **dict.fromkeys((Op.UNKNOWN, Op.NOTHING, Op.NAME, Op.DEFINITION, Op.IMPORT), ()),
     **dict.fromkeys((Op.SELF, Op.PARAMETER, Op.LIBRARY), ()),

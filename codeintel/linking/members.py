@@ -66,6 +66,8 @@ def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth:
             atoms += member(evaluator, unit, settle(evaluator, (atom,)), name, depth + 1)
         elif tag == EXTERNAL:
             atoms += unit.language.foreign_member(evaluator, f"{atom[2]}.{name}")
+            if unit.language.extends_unknowns:
+                atoms += unit.language.extension_member(evaluator, unit, atom, name)
         elif tag == FOREIGN:
             found = unit.language.extension_member(evaluator, unit, atom, name)
             atoms += found or ((FOREIGN_MEMBER, 0, f"{atom[2]}.{name}"),)
@@ -82,6 +84,8 @@ def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth:
             atoms += _function_member(evaluator, unit, atom, name, depth)
         else:
             atoms.append(PENDING_ATOM if tag == PENDING else UNKNOWN_ATOM)
+            if unit.language.extends_unknowns:
+                atoms += unit.language.extension_member(evaluator, unit, atom, name)
     return distinct(atoms)
 
 

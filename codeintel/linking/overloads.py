@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from codeintel.facts import SPREAD, Mode, Parameter
+from codeintel.facts import EXTENDED, SPREAD, Mode, Parameter
 from codeintel.linking import hierarchy
 from codeintel.linking.signatures import misfit, pair_up
 from codeintel.linking.values import (
@@ -63,7 +63,15 @@ def choose(
     functions = [atom for atom in callees if atom[0] == FUNCTION]
     if not functions:
         return callees
-    fitting = [atom for atom in functions if _takes(symbols[atom[1]].parameters, len(arguments), names)]
+    # An extension that is called as a static method is given its receiver as an argument.
+    static = (
+        [atom for atom in functions if _is_static_call(evaluator, atom)] if language.explicit_receiver else []
+    )
+    fitting = [
+        atom
+        for atom in functions
+        if _takes(symbols[atom[1]].parameters, len(arguments) - (atom in static), names)
+    ]
     if len(fitting) > 1:
         fitting = [
             atom
@@ -82,7 +90,12 @@ def choose(
         exact = [atom for atom in fitting if _takes_exactly(evaluator, atom, values)]
         if exact:
             return (*_unhidden(evaluator, exact), *others)
-    candidates = [matcher.candidate(atom, values, names) for atom in fitting]
+    candidates = [
+        (matcher.static_candidate if atom in static else matcher.candidate)(atom, values, names)
+        for atom in fitting
+    ]
+    if language.infers_exactly:
+        candidates = [matcher.with_inferred_types(each, values) for each in candidates]
     viable = [each for each in candidates if _NEVER not in each.fits]
     if not viable:
         if any(atom[0] == CLASS for atom in others):
@@ -97,6 +110,11 @@ def choose(
         best = [each for each in viable if not any(matcher.beats(rival, each) for rival in viable)]
         viable = best or viable
     return (*_unhidden(evaluator, [each.function for each in viable]), *others)
+
+
+def _is_static_call(evaluator: Evaluator, function: Atom) -> bool:
+    is_on_class = function[2] is not None and function[2][0] == CLASS
+    return is_on_class and bool(evaluator.own_member(function[1], EXTENDED))
 
 
 def _takes(parameters: Sequence[Parameter], count: int, names: Sequence[str]) -> bool:
@@ -118,16 +136,32 @@ def _takes_exactly(evaluator: Evaluator, function: Atom, values: list[Value]) ->
 
 
 def _innermost(evaluator: Evaluator, viable: list[_Candidate]) -> list[_Candidate]:
-    """Of functions on several implicit receivers, an inner one that applies hides the outer ones."""
+    """Of functions on several implicit receivers, an inner one that applies hides the outer ones,
+    as a member hides the extensions."""
     kept: list[_Candidate] = []
     for each in viable:
         if not any(
-            inner.function[2] not in (None, each.function[2])
+            (
+                inner.function[2] not in (None, each.function[2])
+                or _extends(evaluator, each.function, inner.function)
+            )
             and (_UNSURE not in inner.fits or same_signature(evaluator, inner.function[1], each.function[1]))
             for inner in kept
         ):
             kept.append(each)
     return kept
+
+
+def _extends(evaluator: Evaluator, extension: Atom, member: Atom) -> bool:
+    """A stub's signatures are too loose to prove that its member applies."""
+    if (
+        member[1] < 0
+        or member[2] is None
+        or member[2][0] == CLASS
+        or evaluator.own_member(member[1], EXTENDED)
+    ):
+        return False
+    return bool(evaluator.own_member(extension[1], EXTENDED))
 
 
 def _has_unseen_rivals(evaluator: Evaluator, language: Language, function: Atom) -> bool:
@@ -174,12 +208,20 @@ def same_signature(evaluator: Evaluator, method: int, base: int) -> bool:
         return True
     language, base_language = evaluator.world.unit_of(method).language, evaluator.world.unit_of(base).language
     for own, theirs in zip(evaluator.parameter_types(method), evaluator.parameter_types(base), strict=False):
-        if own and theirs and own[0][0] in (INSTANCE, FOREIGN) and theirs[0][0] in (INSTANCE, FOREIGN):
-            mine, other = _type(evaluator, own[0]), _type(evaluator, theirs[0])
-            # Two languages may spell one type differently.
-            if mine != other and (language is base_language or (own[0][1] > 0 or theirs[0][1] > 0)):
-                return False
+        if _differ(evaluator, own, theirs, language is base_language):
+            return False
     return True
+
+
+def _differ(evaluator: Evaluator, one: Value, other: Value, in_one_language: bool) -> bool:
+    if not (one and other and one[0][0] in (INSTANCE, FOREIGN) and other[0][0] in (INSTANCE, FOREIGN)):
+        return False
+    if _type(evaluator, one[0]) != _type(evaluator, other[0]):
+        # Two languages may spell one type differently.
+        return in_one_language or one[0][1] > 0 or other[0][1] > 0
+    if not in_one_language or FOREIGN in (one[0][0], other[0][0]):
+        return False
+    return any(_differ(evaluator, *pair, True) for pair in zip(one[0][2], other[0][2], strict=False))
 
 
 def _type(evaluator: Evaluator, atom: Atom) -> int | str:
@@ -192,6 +234,11 @@ def _type(evaluator: Evaluator, atom: Atom) -> int | str:
 def closeness(evaluator: Evaluator, language: Language, declared: Value, actual: Value) -> int:
     """How well a value suits a declared type: more is better, and 0 is not at all."""
     return _Matcher(evaluator, language).fit(actual, declared)
+
+
+def is_certain(fit: int) -> bool:
+    """Whether a `closeness` rests on known types."""
+    return fit > _UNSURE
 
 
 def accepts(evaluator: Evaluator, language: Language, declared: Value, actual: Value) -> bool:
@@ -223,6 +270,31 @@ class _Matcher:
                         fits[at] = max(fits[at], fit)
         slack = _VARIADIC if is_variadic else len(parameters) - len(values)
         return _Candidate(function, declared, fits, slack)
+
+    def static_candidate(self, function: Atom, values: list[Value], names: Sequence[str]) -> _Candidate:
+        rest, extended = (
+            self.candidate(function, values[1:], names),
+            self.evaluator.own_member(function[1], EXTENDED),
+        )
+        fits = [self.fit(value, extended) for value in values[:1]] or [_NEVER]
+        return rest._replace(declared=[extended, *rest.declared], fits=fits + rest.fits)
+
+    def with_inferred_types(self, candidate: _Candidate, values: list[Value]) -> _Candidate:
+        """Take each type parameter for the widest of its arguments. A tie goes to a plain rival."""
+        fits = list(candidate.fits)
+        for name in self.evaluator.symbols[candidate.function[1]].type_parameters:
+            places = [
+                at
+                for at, d in enumerate(candidate.declared)
+                if d and d[0][0] == GENERIC and d[0][2][0] == name
+            ]
+            options = [
+                [self.fit(values[at], values[wide]) for at in places] for wide in places if values[wide]
+            ]
+            for at, fit in zip(places, max(options, key=min, default=()), strict=False):
+                if is_certain(fits[at]):
+                    fits[at] = fit - 1 if is_certain(fit) else fit
+        return candidate._replace(fits=fits)
 
     def beats(self, one: _Candidate, other: _Candidate) -> bool:
         """Whether `one` applies whenever `other` does, and is then preferred."""
@@ -256,6 +328,12 @@ class _Matcher:
         return max(min(fits), _UNSURE) if any(fits) else _NEVER
 
     def _suits(self, actual: Atom, declared: Atom) -> int:
+        fit = self._suits_as_it_is(actual, declared)
+        return (
+            _UNSURE if fit == _NEVER and self.language.may_convert(self.evaluator, actual, declared) else fit
+        )
+
+    def _suits_as_it_is(self, actual: Atom, declared: Atom) -> int:
         evaluator, language = self.evaluator, self.language
         if declared[0] == GENERIC:
             bound = declared[2][1]

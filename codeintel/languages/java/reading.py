@@ -3,12 +3,12 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Op, Use
+from codeintel.facts import Op, Use
 from codeintel.languages import is_test_path
 from codeintel.languages.java.annotations import NAMED_METHOD, NAMING_METHODS, UNRECORDED
 from codeintel.languages.java.names import CALL, FULL, TYPE, VALUE, package_key
 from codeintel.languages.lexical import PACKAGE, WILDCARD, add_import
-from codeintel.languages.scoped import ScopedReader
+from codeintel.languages.typed import TypedReader
 from graphstore.model import Flag, Kind, Mark
 
 _LOOKING_UP = frozenset({"getMethod", "getDeclaredMethod", "getField", "getDeclaredField"})
@@ -16,16 +16,13 @@ _LISTING = frozenset({"getMethods", "getDeclaredMethods", "getFields", "getDecla
 REFLECTION = _LOOKING_UP | _LISTING
 
 
-class JvmReader(ScopedReader):
+class JvmReader(TypedReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
         self.is_test = is_test_path(path)
         self.is_library = path.endswith(".txt")
         self.package = ""
         self.aliases: list[tuple[int, str, int]] = []  # to be bound after the real names
-        self._last_user: dict[int, int] = {}  # of each named type
-        self.result = UNKNOWN  # the declared result of the function being read
-        self.returns: list[int] = []
         self.string = self.instance(self.expression(Op.NAME, TYPE + "String"))
 
     def enter_package(self, dotted: str) -> None:
@@ -39,24 +36,7 @@ class JvmReader(ScopedReader):
             self.use(self.expression(Op.NAME, FULL + dotted), Use.IMPORT, node)
 
     def named_type(self, dotted: str, node: Node, use: int = Use.REFERENCE) -> int:
-        """The class, or the value of a type parameter, that a name means where it is written."""
-        key = TYPE + dotted
-        found = self.locals.get(key)
-        if found is None:
-            found = self.expression(Op.NAME, key, self.class_)
-        elif self.expressions[found][0] == Op.GENERIC:
-            return found
-        # One edge says that a definition depends on a type, however often it is spelled there.
-        if use != Use.REFERENCE or self._last_user.get(found) != self.owner:
-            self.uses += (self.owner, found, use, node.start_point[0] + 1)
-        if use == Use.REFERENCE:
-            self._last_user[found] = self.owner
-        return found
-
-    def value_of_type(self, type_: int, *arguments: int) -> int:
-        if self.expressions[type_][0] == Op.GENERIC:
-            return type_
-        return self.expression(Op.INSTANCE, type_, arguments)
+        return self.use_type(TYPE + dotted, node, use)
 
     def publish(self, index: int, *keys: str, is_local: bool = False) -> None:
         """Make a definition known by name: in its block, its class, or its package."""
