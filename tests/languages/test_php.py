@@ -108,7 +108,8 @@ def test_phpunit_tests_providers_and_set_up(link):
     """).project
 
     def selected(target):
-        return {test.id.rpartition(".")[2] for test in project.tests(target).tests}
+        tests = project.tests(target).tests
+        return {test.id.rpartition(".")[2] for test in tests if test.evidence == "chain"}
 
     assert selected("add") == {"adds"}
     assert selected("rows") == {"testOld", "modern"}

@@ -313,8 +313,6 @@ class PhpReader(ExpressionReader):
                 index = self._define_property(name, Kind.FIELD, node, value, self._modifiers(node))
                 self.definitions[index].flags &= ~Flag.LOCAL
             parameters.append((name, mode, type_))
-        if not parameters or not parameters[-1][1] & Mode.REST:
-            parameters.append(("...", Mode.REST, UNKNOWN))  # PHP lets a call pass more than is declared
         return tuple(parameters)
 
     def on_anonymous_function(self, node: Node) -> int:

@@ -52,6 +52,7 @@ class Php(Language):
     name = "php"
     library_stub = "library.php.txt"
     typed = True
+    ignores_extra_arguments = True
     constructor_member = "__construct"
     call_member = "__invoke"
     catch_all_member = "__call"
