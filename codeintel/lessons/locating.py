@@ -75,6 +75,8 @@ class Locator:
             )
         elif path in self.files or self._is_file(path):
             places = [self.file_place(path)]
+        elif path.endswith("/"):
+            places = [Place("folder", path)] if not implicit and self._is_folder(path) else []
         else:
             places = self._named(path, implicit) or self._files_called(path, implicit)
             if not implicit and self._is_folder(path) and (not places or "." not in path):
