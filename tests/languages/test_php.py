@@ -161,3 +161,17 @@ def test_how_a_file_is_saved_changes_nothing(saved):
     one, other = (extract("a.php", each.encode()) for each in (text, saved(text)))
     assert [d.qualname for d in other.definitions] == ["", "Café", "Café.größe"]
     assert (one.uses, one.expressions) == (other.uses, other.expressions)
+
+
+@pytest.mark.parametrize(("comment", "type_", "dead"), [("/** @param Pen $x */", "", 0), ("", "Pen", 1)])
+def test_only_an_enforced_type_proves_a_namesake_dead(link, comment, type_, dead):
+    project = link(f"""
+        // file: index.php
+        <?php
+        class Pen {{ function draw() {{}} }}
+        class Gun {{ function draw() {{}} }}
+        {comment}
+        function pull({type_} $x) {{ $x->draw(); }}
+        pull(rand() ? new Pen : new Gun);
+    """).project
+    assert [each.id for each in project.dead().dead] == ["index.php::Gun.draw"] * dead

@@ -242,7 +242,7 @@ def test_how_a_file_is_saved_changes_nothing(saved):
 
 def test_a_reopened_library_class_still_calls_its_hooks(link):
     linked = link("""
-        # file: patches.rb
+        # file: active_record/patches.rb
         module ActiveRecord
           class Base; def audit; end; end
         end
@@ -250,5 +250,20 @@ def test_a_reopened_library_class_still_calls_its_hooks(link):
           def hook; end
         end
         Post.first.audit      # calls: ActiveRecord.Base.audit
+    """)
+    assert linked.project.dead().dead == []
+
+
+def test_a_block_that_runs_on_another_object_calls_its_methods(link):
+    linked = link("""
+        # file: main.rb
+        class Builder
+          private def step; end
+        end
+        class Plan
+          def step; end
+          def build = Builder.new.instance_eval { step }    # calls: Builder
+        end
+        Plan.new.build
     """)
     assert linked.project.dead().dead == []

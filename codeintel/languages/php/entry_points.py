@@ -14,6 +14,7 @@ _FOUND_BY_NAME = re.compile(
 )
 _ACCESSOR = re.compile(r"(get|set|is|has|add|remove)[A-Z]\w*")
 _CALLED = re.compile(r"(?:->|::)\s*(\w+)\s*\(")
+_DOCUMENTED_TYPE = re.compile(r"@[\w-]*(?:param|return|var|property)\S*\s+([^$\n]*)")
 _COMPUTED_CLASS = re.compile(r"new\s+[$(]|ReflectionClass")
 _COMPUTED_METHOD = re.compile(r"(?<!\$this)(?<!self)(?<!static)(->|::)(\$\w+\s*\(|\{)")
 _ANNOTATION_ARGUMENTS = re.compile(r"^\s*\*.*(?:@[A-Z]|[\w\"]=).*", re.MULTILINE)
@@ -58,7 +59,10 @@ class Php(Conventions):
             return f"never called, but a framework may call the methods of {owner.name} by name"
         if _ACCESSOR.fullmatch(symbol.name):
             return "never called, but serialisers and templates find a property's accessors by name"
-        if symbol.name in survey.called.get(symbol.name.lower(), ()):
+        if (
+            symbol.name in survey.called.get(symbol.name.lower(), ())
+            and symbol.name in survey.behind_comments
+        ):
             return "a method of its name is called, and PHP does not enforce a documented type"
         return survey.doubt_spelling(symbol)
 
@@ -117,6 +121,20 @@ class _Survey:
     @cached_property
     def _makes_classes_by_name(self) -> bool:
         return any(map(_COMPUTED_CLASS.search, self._sources))
+
+    @cached_property
+    def behind_comments(self) -> set[str]:
+        """The names of the members of classes that a comment gives as something's type."""
+        types = " ".join(type_ for source in self._sources for type_ in _DOCUMENTED_TYPE.findall(source))
+        names, symbols = set(re.findall(r"\w+", types)), self.repository.symbols
+        classes = {node for node, symbol in symbols.items() if symbol.name in names}
+        latest = classes
+        while latest:
+            latest = {
+                e.target for e in self.repository.graph.edges_from(latest, [EdgeKind.INHERITS])
+            } - classes
+            classes |= latest
+        return {symbol.name for symbol in symbols.values() if symbol.parent in classes}
 
     @cached_property
     def called(self) -> dict[str, set[str]]:

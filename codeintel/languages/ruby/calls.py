@@ -19,6 +19,7 @@ _ITERATORS = words("""
 _SENDING = frozenset(("send", "__send__", "public_send", "try", "try!"))
 _LOOKING_UP = _SENDING | {"method", "public_method", "instance_method", "const_get"}
 _RETURNING_RECEIVER = frozenset(("freeze", "dup", "clone", "tap", "presence", "itself", "reload"))
+_CHANGING_SELF = words("instance_eval instance_exec class_eval class_exec module_eval module_exec")
 _SPREADING = frozenset(("pair", "splat_argument", "hash_splat_argument", "forward_argument"))
 
 
@@ -68,7 +69,11 @@ class CallReader(ExpressionReader):
         values, is_spread = self._read_arguments(arguments, yielded)
         result = self.use(self.call(callee, values, (SPREAD,) * is_spread), Use.CALL, site)
         if block := field("block"):
+            outer = self.class_
+            if name in _CHANGING_SELF and not is_own:
+                self.class_ = 0
             self.read_block(block, yielded)
+            self.class_ = outer
         if name == "class" and not arguments:
             return self.expression(Op.TYPE_OF, receiver)
         if name == "raise" and values and self.expressions[values[0]][0] == Op.NAME:

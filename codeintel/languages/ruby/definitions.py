@@ -97,6 +97,11 @@ class DefinitionReader(CallReader):
             self.class_, self.self_is = index, Self.CLASS
             self.visibility, self.defines_singletons, self.in_block, self.method = 0, False, False, 0
             yield
+        if SINGLETON + "new" in (class_.members or ()):
+            # It decides what the constructor is passed.
+            for member in self.definitions[index:]:
+                if member.parent == index and member.flags & Flag.CONSTRUCTOR:
+                    member.flags |= Flag.DECORATED
         if self.is_test:
             self.use_fixtures(index)
         self.scope, self.self_is, self.visibility, self.defines_singletons, self.in_block, self.method = outer

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
-from codeintel.languages.ruby.names import CORE_CLASSES, named_in_paths, squeezed
+from codeintel.languages.ruby.names import CORE_CLASSES, is_at_home, named_in_paths, squeezed
 from graphstore.model import EdgeKind, Flag, Kind
 from graphstore.records import Symbol
 
@@ -79,7 +79,8 @@ class _Survey:
     def extends_a_library(self, symbol: Symbol) -> bool:
         outermost, *inner = symbol.qualname.split(".")
         is_in_namespace = len(inner) > (symbol.kind != Kind.CLASS)
-        return outermost in CORE_CLASSES or (is_in_namespace and squeezed(outermost) not in self._path_names)
+        is_own = squeezed(outermost) in self._path_names or is_at_home(symbol.qualname, symbol.path)
+        return outermost in CORE_CLASSES or (is_in_namespace and not is_own)
 
     def doubt_class(self, class_: Symbol) -> str | None:
         graph = self.repository.graph

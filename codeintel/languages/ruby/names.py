@@ -26,7 +26,7 @@ OPENINGS: Final = "openings:"  # the other definitions of the class that is the 
 
 # Imports
 VIEW: Final = "view:"  # before the name of a Rails template, such as `issues/show`
-NAMESPACE: Final = "namespace:"  # finds something if that outermost module is the project's own
+NAMESPACE: Final = "namespace:"  # finds something if a file is named after that outermost module
 
 # Provided
 CONSTANT: Final = "ruby:"  # before a full name, with dots
@@ -45,8 +45,13 @@ def squeezed(name: str) -> str:
 
 
 def named_in_paths(paths: Iterable[str]) -> set[str]:
-    """A project's own namespaces have a file or folder that is named after them."""
-    return {squeezed(part) for path in paths for part in path.removesuffix(".rb").split("/")}
+    """The constants, squeezed, that the files are named after."""
+    return {squeezed(path.rpartition("/")[2].removesuffix(".rb")) for path in paths}
+
+
+def is_at_home(qualname: str, path: str) -> bool:
+    """Whether the file is named after the definition, or after something around it."""
+    return not named_in_paths([path]).isdisjoint(map(squeezed, qualname.split(".")))
 
 
 def singular(name: str) -> str:

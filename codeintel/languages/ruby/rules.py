@@ -29,6 +29,7 @@ from codeintel.languages.ruby.names import (
     OTHER_METHOD,
     SINGLETON,
     VIEW,
+    is_at_home,
     named_in_paths,
     squeezed,
 )
@@ -59,6 +60,7 @@ if TYPE_CHECKING:
 
 _LOAD_PATH = re.compile(r"(?:^|/)(?:lib|test|spec|app/\w+)/")
 _VIEW = re.compile(r"(?:^|/)app/views/(.+/)_?([^/.]+)\.[^/]+$")
+_IDIOM = re.compile(r"^(each|to)_")
 _MAGIC_COMMENT = re.compile(rb"#.*\b(frozen_string_literal|coding): *[\w-]+")
 _ACTIVE_RECORD = (FOREIGN, 0, "ActiveRecord.Base")
 
@@ -144,7 +146,11 @@ class Ruby(Language):
             return found
         qualname = evaluator.symbols[found[0][1]].qualname
         outermost, is_nested, _ = qualname.partition(".")
-        is_foreign = is_nested and not evaluator.module(self, "", NAMESPACE + outermost)
+        is_foreign = (
+            is_nested
+            and not is_at_home(qualname, evaluator.world.unit_of(found[0][1]).path)
+            and not evaluator.module(self, "", NAMESPACE + outermost)
+        )
         return (*found, (EXTERNAL, 0, qualname)) if is_foreign or qualname in CORE_CLASSES else found
 
     def _bare_call(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
@@ -175,7 +181,7 @@ class Ruby(Language):
         """Only a mixin adds to `self`. Elsewhere a name of one word is too likely a library's too."""
         if is_on_self:
             return bool(evaluator.world.parent_of(member).flags & Flag.ABSTRACT)
-        return "_" in member.name and not member.flags & Flag.PRIVATE
+        return "_" in _IDIOM.sub("", member.name) and not member.flags & Flag.PRIVATE
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
         is_added = evaluator.provided(OTHER_METHOD + written_name(dotted))
