@@ -13,7 +13,9 @@ def approve(
     reason: Annotated[str, Option("--reason", metavar="TEXT", help="Why the change is acceptable.")],
     diff: Diff = None,
     staged: Staged = False,
-    waive: Annotated[bool, Option("--waive", help="Also accept its broken callers and dead code.")] = False,
+    waive: Annotated[
+        bool, Option("--waive", help="Also accept broken callers, dead code and likely uses.")
+    ] = False,
     actor: Annotated[
         str | None, Option("--actor", metavar="human:NAME", help="Who approves, if not git's user.name.")
     ] = None,

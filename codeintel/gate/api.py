@@ -33,7 +33,7 @@ class Gate(DeadCodeSearch):
         waive: bool = False,
         actor: str | None = None,
     ) -> Approval:
-        """Sign off what a change needs approved. `waive` adds its broken callers and dead code."""
+        """Sign off what a change needs approved. `waive` adds the findings that may be false alarms."""
         from codeintel.gate.approvals import write_approvals
         from codeintel.gate.results import Approval
 

@@ -12,8 +12,8 @@ from codeintel.queries.namesakes import can_use, is_member, namesake_uses
 from codeintel.queries.neighbours import uses_of
 from codeintel.queries.radius import source_order
 from graphstore.graph import Graph
-from graphstore.model import EdgeKind, Flag, Kind
-from graphstore.records import Symbol
+from graphstore.model import Confidence, EdgeKind, Flag, Kind
+from graphstore.records import Edge, Symbol
 
 
 class Breach(NamedTuple):
@@ -21,8 +21,12 @@ class Breach(NamedTuple):
     line: int
     used: str  # an id; for a doubt, the name that it uses
     message: str
-    is_certain: bool = True
+    confidence: int = Confidence.POSSIBLE
     chain: tuple[str, ...] = ()
+
+    @property
+    def is_doubt(self) -> bool:
+        return self.confidence == Confidence.POSSIBLE
 
 
 class Survey(NamedTuple):
@@ -49,20 +53,25 @@ def outside_uses(directory: Directory, anchors: Scope, allowed: Scope, *, tests:
     }
     edges = [edge for edge in edges if is_outside(symbols[edge.source])]
     exempt = set() if tests else _only_tests_run(graph, [symbols[edge.source] for edge in edges])
-    sites = {(edge.source, edge.target, edge.line) for edge in edges if edge.source not in exempt} - held
+    sites = {
+        site: edge.confidence
+        for edge in sorted(edges, key=lambda edge: -edge.confidence)
+        if edge.source not in exempt and (site := (edge.source, edge.target, edge.line)) not in held
+    }
     breaches = [
-        Breach(symbols[user].id, line, symbols[used].id, f"{symbols[user].id} uses {symbols[used].id}")
-        for user, used, line in sites
+        Breach(symbols[user].id, line, symbols[used].id, f"{symbols[user].id} uses {symbols[used].id}", sure)
+        for (user, used, line), sure in sites.items()
+        # A construction is a use of the class and again of its constructor.
         if (user, symbols[used].parent, line) not in sites or not symbols[used].flags & Flag.CONSTRUCTOR
     ]
-    seen = {(user, symbols[used].name, line) for user, used, line in sites}
+    seen = {(edge.source, symbols[edge.target].name, edge.line) for edge in edges}
     breaches += {
         (user.id, use.line, use.name): _doubt(user, use.line, symbol)
         for use, user, symbol in namesake_uses(graph, guarded.values())
         if is_outside(user) and (tests or not _is_test(user)) and (user.node, use.name, use.line) not in seen
     }.values()
     breaches += [
-        Breach(user.id, gap.line, gap.message, f"{user.id} {gap.message}", False)
+        Breach(user.id, gap.line, gap.message, f"{user.id} {gap.message}")
         for gap in dynamic_lookups(graph, list(guarded.values()))
         if is_outside(user := _holder(directory, gap.path, gap.line)) and (tests or not _is_test(user))
     ]
@@ -100,16 +109,19 @@ def chains(directory: Directory, anchors: Scope, forbidden: Scope, *, tests: boo
     for route in routes:
         while route[-1] not in ends:
             route.append(via[route[-1]])
-    leading = graph.symbols({*via, *ends})
-    breaches = [_chain(graph, [leading[node] for node in route]) for route in routes]
+    steps = graph.symbols({node for route in routes for node in route})
+    breaches = [_chain(graph, [steps[node] for node in route]) for route in routes]
 
+    uses = graph.unresolved_from(below.keys() - via.keys() - ends.keys())
+    leading = [s for s in graph.named(*{use.name for use in uses}) if s.node in via or s.node in ends]
     named = {
-        s.name: s for s in sorted(leading.values(), key=source_order) if is_member(s) and not _is_test(s)
+        symbol.name: symbol
+        for symbol in sorted(leading, key=lambda each: (each.node in ends, source_order(each)))
+        if is_member(symbol) and not _is_test(symbol) and symbol.node not in guarded
     }
-    named = {name: symbol for name, symbol in named.items() if symbol.node not in guarded}
     breaches += [
         _doubt(below[use.source], use.line, named[use.name])
-        for use in graph.unresolved_from(below.keys() - leading.keys())
+        for use in uses
         if use.name in named
         and can_use(below[use.source], named[use.name])
         and (named[use.name].node in ends or not use.guessed)
@@ -149,21 +161,20 @@ def _routes(graph: Graph, ends: Collection[int], guarded: Collection[int]) -> di
 
 
 def _chain(graph: Graph, route: list[Symbol]) -> Breach:
-    lines = [_line_of_use(graph, user, used) for user, used in pairwise(route)] + [route[-1].line]
-    steps = tuple(
-        f"{s.path}:{line} {s.qualname or '(top level)'}" for s, line in zip(route, lines, strict=True)
-    )
-    names = " -> ".join(symbol.qualname or symbol.path for symbol in route)
-    return Breach(
-        route[0].id, lines[0], route[1].id, f"{route[0].id} reaches {route[-1].id} ({names})", True, steps
-    )
+    first, last = route[0], route[-1]
+    edges = [_use(graph, user, used) for user, used in pairwise(route)]
+    lines = [*(edge.line for edge in edges), last.line]
+    steps = [f"{s.path}:{line} {s.qualname or '(top level)'}" for s, line in zip(route, lines, strict=True)]
+    message = f"{first.id} reaches {last.id} ({' -> '.join(each.qualname or each.path for each in route)})"
+    return Breach(first.id, lines[0], route[1].id, message, max(e.confidence for e in edges), tuple(steps))
 
 
-def _line_of_use(graph: Graph, user: Symbol, used: Symbol) -> int:
+def _use(graph: Graph, user: Symbol, used: Symbol) -> Edge:
     direct = [edge for edge in graph.edges_from([user.node]) if edge.target == used.node]
-    return min(edge.line for edge in direct or uses_of(graph, [used]) if edge.source == user.node)
+    edges = direct or [edge for edge in uses_of(graph, [used]) if edge.source == user.node]
+    return min(edges, key=lambda edge: (edge.confidence, edge.line))
 
 
 def _doubt(user: Symbol, line: int, used: Symbol) -> Breach:
     message = f"{user.id} uses .{used.name} on an unknown receiver, which could be {used.id}"
-    return Breach(user.id, line, f".{used.name}", message, False)
+    return Breach(user.id, line, f".{used.name}", message)

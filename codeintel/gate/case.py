@@ -1,12 +1,17 @@
 """What the gate judges: a change, with the graphs on both sides of it."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 from codeintel.changes.findings import Directory
+from codeintel.changes.memo import Memo
 from codeintel.changes.study import Change
 from codeintel.gate.edits import Edits
 from codeintel.gate.settings import CheckSettings
+from codeintel.indexing.version import index_version
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
 
@@ -38,6 +43,21 @@ class Case:
 
         copy = overlay(self.after.graph.connection, self.change.diff.base_contents())
         return Directory(Graph(self._copies.enter_context(closing(copy))))
+
+    def of_base(self, question: object, work: Callable[[], Any]) -> Any:
+        """What `work` finds out from `before`, as JSON. It is kept, as one base sees many checks."""
+        memo, answers = self._kept
+        if (key := ascii(question)) not in answers:
+            answers[key] = work()
+            memo.keep(answers)
+        return answers[key]
+
+    @cached_property
+    def _kept(self) -> tuple[Memo, dict[str, Any]]:
+        code = max(path.stat().st_mtime_ns for path in Path(__file__).parent.glob("*.py"))
+        given = self.change.diff.base, self.workspace.settings.index, self.policy, index_version(), code
+        memo = Memo(self.workspace, "gate", given)
+        return memo, memo.recall() or {}
 
     def now(self, old: str) -> str:
         """What an id or a path of the base has become."""

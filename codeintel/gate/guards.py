@@ -119,7 +119,7 @@ def lost_references(case: Case, guard: Guard) -> Iterator[Finding]:
 
 def _is_out_of_sight(case: Case, guard: Guard, reference: Reference) -> bool:
     needs_graph = guard.rule.kind in ("only_from", "never_reaches")
-    return needs_graph and reference.status == "ok" and not reference.after.symbols(case.after)
+    return needs_graph and reference.status == "ok" and not any(reference.after.each_symbol(case.after))
 
 
 def unapproved_edits(case: Case, guard: Guard) -> Iterator[Finding]:

@@ -54,8 +54,12 @@ def _dead_code(case: Case, way: Way) -> Iterator[Finding]:
         assert isinstance(workspace, DeadCodeSearch)
         result = workspace.dead()
     if result.dead and not case.whole:
-        past = find_dead(case.before.graph, case.root, settings, contents | diff.base_contents())
-        result = without_accepted(result, {case.now(each.id) for each in past.dead})
+
+        def dead_in_base() -> list[str]:
+            past = find_dead(case.before.graph, case.root, settings, contents | diff.base_contents())
+            return [each.id for each in past.dead]
+
+        result = without_accepted(result, set(map(case.now, case.of_base(settings, dead_in_base))))
     for each in result.dead:
         message = f"{each.id} is {'' if case.whole else 'newly '}dead: {each.reason}"
         remedy, edits = "delete it, or name it in `dead.entry_points`", [fact("dead_code", each.id)]

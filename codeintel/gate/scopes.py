@@ -1,6 +1,6 @@
 """The code that an anchor or a rule's target stands for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codeintel.changes.findings import Directory, path_of
@@ -42,6 +42,9 @@ class Scope(frozenset[Part]):
         return any(part.touches(path) for part in self)
 
     def symbols(self, directory: Directory) -> dict[int, Symbol]:
+        return {symbol.node: symbol for symbol in self.each_symbol(directory)}
+
+    def each_symbol(self, directory: Directory) -> Iterator[Symbol]:
         paths: set[str] = set()
         for part in self:
             if part.is_wide:
@@ -49,5 +52,6 @@ class Scope(frozenset[Part]):
                 paths.update(file.path for file in directory.graph.files_under(folder.rstrip("/")))
             else:
                 paths.add(path_of(part.name))
-        inside = (s for path in sorted(paths) if self.touches(path) for s in directory.in_file(path).values())
-        return {symbol.node: symbol for symbol in inside if self.covers(symbol.id)}
+        for path in filter(self.touches, sorted(paths)):
+            is_whole = self.covers(path)
+            yield from (each for each in directory.in_file(path).values() if is_whole or self.covers(each.id))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Final
 
 from codeintel.changes.findings import path_of
 from codeintel.gate.breaches import Breach, Survey, chains, outside_uses
@@ -11,24 +12,32 @@ from codeintel.gate.results import Finding, Way
 from codeintel.indexing.discovery import Selection
 from codeintel.languages import is_test_path, language_of
 from codeintel.wording import count, some
+from graphstore.model import Confidence
+
+# A likely use may be our mistake, and a possible one often is.
+_WAYS: Final[dict[int, Way]] = {
+    Confidence.EXACT: "fix",
+    Confidence.LIKELY: "waive",
+    Confidence.POSSIBLE: "approve",
+}
 
 
 def broken_structure(case: Case, guard: Guard) -> Iterator[Finding]:
     survey = _survey(case, guard, before=False)
-    breaches = [breach for breach in survey.breaches if breach.is_certain or case.policy.unresolved]
+    breaches = [breach for breach in survey.breaches if case.policy.unresolved or not breach.is_doubt]
     new = _new(case, guard, breaches) if breaches and case.change.diff.files else []
     old = sorted(set(breaches).difference(new))
     for breach in [*new, *_hidden(case, guard, survey)]:
-        yield _finding(case, guard, breach, "fix" if breach.is_certain and not guard.of_base else "approve")
+        yield _finding(case, guard, breach, "approve" if guard.of_base else _WAYS[breach.confidence])
     if guard.of_base:
         return
-    certain = [breach for breach in old if breach.is_certain]
+    certain = [breach for breach in old if not breach.is_doubt]
     if guard.is_new or case.whole:
         # A new rule may start from code that breaks it, if a person agrees.
         yield from (_finding(case, guard, b, "fix" if case.whole else "approve") for b in certain)
     elif certain:
         case.notes.append(_note(guard, f"was already broken in {count(len(certain), 'place')}", certain))
-    if case.whole and (doubts := [breach for breach in old if not breach.is_certain]):
+    if case.whole and (doubts := [breach for breach in old if breach.is_doubt]):
         case.notes.append(
             _note(guard, f"can't be verified for {count(len(doubts), 'unresolved use')}", doubts)
         )
@@ -42,8 +51,13 @@ def _survey(case: Case, guard: Guard, *, before: bool) -> Survey:
 
 def _new(case: Case, guard: Guard, breaches: list[Breach]) -> list[Breach]:
     """Those that the base lacks. Of several alike, the ones on changed lines are taken to be the new."""
-    past = _survey(case, guard, before=True).breaches
-    spare = Counter((case.now(breach.user), case.now(breach.used)) for breach in past)
+    scopes = [sorted(guard.scope(part, before=True)) for part in (guard.anchors, guard.targets)]
+
+    def survey_base() -> list[tuple[str, str]]:
+        return [(breach.user, breach.used) for breach in _survey(case, guard, before=True).breaches]
+
+    past = case.of_base((guard.rule.kind, scopes), survey_base)
+    spare = Counter((case.now(user), case.now(used)) for user, used in past)
     hunks = {file.path: file.lines for file in case.change.changes.files}
 
     def is_on_changed_line(breach: Breach) -> bool:
@@ -76,12 +90,12 @@ def _hidden(case: Case, guard: Guard, survey: Survey) -> Iterator[Breach]:
             matters = path in survey.paths or guard.scope(guard.anchors).touches(path)
         if matters or guard.scope(guard.anchors).touches(path):
             line = file.lines[0][0] if file.lines else 1
-            yield Breach(path, line, "", f"{path} changed, but {problem}", False)
+            yield Breach(path, line, "", f"{path} changed, but {problem}")
 
 
 def _finding(case: Case, guard: Guard, breach: Breach, way: Way) -> Finding:
     rule = guard.rule
-    if not breach.is_certain:
+    if breach.is_doubt:
         message = f"{breach.message}, so `{rule}` can't be verified"
         remedy = "make the use plain, as with a type annotation" if breach.used else "make the file readable"
     elif rule.kind == "only_from":

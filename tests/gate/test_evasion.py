@@ -178,3 +178,16 @@ def test_an_unknown_base_is_an_error(make_shop):
     for base in ("nowhere", ""):
         with pytest.raises(CodeIntelError, match="unknown revision"):
             shop.found(base)
+
+
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_repairing_and_updating_a_lesson_retires_nothing(make_shop, is_merged):
+    shop = make_shop(ONLY)
+    for path in ("billing.py", "checkout.py", "tests/test_billing.py"):
+        shop.edit(path, "charge", "bill")
+    if is_merged:
+        shop.merge()
+    for words in (["fix"], ["update", "PIT-money", "--title", "Count in cents"]):
+        assert run(["-C", str(shop.root), "lessons", *words]) == 0
+        assert "billing.py::bill" in (shop.root / LESSON).read_text(encoding="utf-8")
+        assert shop.found() == []

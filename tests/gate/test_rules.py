@@ -77,6 +77,7 @@ def test_never_reaches_prints_the_chain_through_an_override(make_shop):
         "checkout.py:5 pay",
         "billing.py:4 charge",
     ]
+    assert finding.cleared_by == "waive"
     shop.merge()
     shop.edit("rates.py", "1", "2")
     assert (shop.found(), shop.found(None)) == ([], ["never_reaches"])

@@ -12,7 +12,7 @@ from ...terminal import neutralise
 MAX_BYTES: Final = 21_000
 _ROWS: Final = (200, 100, 50, 25, 12, 6, 3, 1, 0)  # of each table, until the whole fits
 _MAX_TEXT: Final = 400
-_MARKUP: Final = re.compile(r"[\\`*\[\]<>&|~@$]|(?<![^\W_])_|_(?![^\W_])|:(?=[:/])|(?<=www)\.|^[#+=/:-]")
+_MARKUP: Final = re.compile(r"[\\`*\[\]<>&|~@$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[#+=/:-]")
 _NAMED: Final = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # The services turn these into notifications and links after they have decoded any escape, but not in code.
 _LIVE_WORD: Final = re.compile(r"((?<!\S)\S*?(?:@\w|[#!]\d|://|www\.)\S*)")
