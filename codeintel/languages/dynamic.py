@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _NAME_PATTERN = re.compile(r"[\w*]+[?!=]?")
 # A built string with fewer letters than this is more likely a key or an id than a name.
 _MIN_LETTERS = 3
-_SHORT_PREFIX = re.compile(r"[a-z]{2}_|(on|do|is|to)\*")
+_SHORT_NAME = re.compile(r"[a-z]{2}_|(on|do|is|to)\*|\*_\*$")
 
 
 class DynamicReader(ScopedReader):
@@ -88,7 +88,7 @@ class DynamicReader(ScopedReader):
         """Mark a string that is put together, with `*` for each computed piece, if it may be a name."""
         pattern = re.sub(r"\*+", "*", re.split(r"::|\\", "".join(pieces))[-1])
         is_name = bool(_NAME_PATTERN.fullmatch(pattern)) and (
-            sum(map(str.isalpha, pattern)) >= _MIN_LETTERS or bool(_SHORT_PREFIX.match(pattern))
+            sum(map(str.isalpha, pattern)) >= _MIN_LETTERS or bool(_SHORT_NAME.match(pattern))
         )
         if is_name:
             self.mark(Mark.DYNAMIC, pattern.replace("?", "*"), node)

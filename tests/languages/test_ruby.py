@@ -267,3 +267,36 @@ def test_a_block_that_runs_on_another_object_calls_its_methods(link):
         Plan.new.build
     """)
     assert linked.project.dead().dead == []
+
+
+def test_a_name_that_is_computed_from_two_parts_is_doubted_by_its_stem(link):
+    found = link("""
+        # file: visitor.rb
+        def visit(host, verb, kind)
+          name = :"#{verb}_#{kind}"
+          host.send(name) if host.send("#{kind}?")
+        end
+        # file: main.rb
+        class Printer
+          private
+          def dump_Leaf; end
+          def leaf?; end
+          def load_Leaf; end
+        end
+        HOSTS = { 1 => Printer.new }
+        # file: run.rb
+        visit(HOSTS[1], "dump", gets)
+    """).project.dead()
+    assert [each.name for each in found.dead] == ["load_Leaf"]
+
+
+def test_an_object_that_is_only_handed_to_a_library_keeps_its_methods(link):
+    found = link("""
+        # file: main.rb
+        class Log
+          def warn; end
+          def inform; end
+        end
+        Vendor::Cleaner.new(Log.new).result.warn
+    """).project.dead()
+    assert found.dead == []

@@ -17,6 +17,7 @@ _HEREDOC_OR_STRING = re.compile(r"""<<[~-]?['"]?([A-Z_]+)\b(?s:.*?)^\s*\1$|eval\
 _WORD = re.compile(r"\w+[?!]?")
 _OPEN_SEND = re.compile(r"""(?<!self)\.(public_|__)?(send|try|method)(__|!)?[( ]+(?!:\w|['"]\w+['"])""")
 _OUTSIDE_INPUT = re.compile(r"\b(ARGV|ENV|params|request|gets|(public_|instance_)*methods)\b")
+_COMPUTED_PREDICATE = re.compile(r'"#\{[^}\n]*\}([?!])"')
 _RUNS_BLOCKS = re.compile(r"instance_(eval|exec)\b")
 
 
@@ -104,6 +105,8 @@ class _Survey:
             return "never called, but it is defined by a macro or in a block"
         if method.name.endswith("="):
             return "never called, but setters are called by mass assignment"
+        if method.name[-1] in self._computed_marks:
+            return f"never called, but the project computes names that end in {method.name[-1]}"
         if owner is None or owner.kind != Kind.CLASS:
             return None
         if not method.flags & Flag.PRIVATE and _RUNS_BLOCKS.search(self.repository.source(owner)):
@@ -113,7 +116,17 @@ class _Survey:
             return f"never called, but a library that {owner.name} builds on may call it"
         if owner.flags & Flag.ABSTRACT and not method.flags & Flag.CLASS_BOUND and len(family) == 1:
             return f"never called, but {owner.name} may be mixed in at run time"
+        if not method.flags & (Flag.PRIVATE | Flag.CLASS_BOUND) and not self._is_called_from_outside(family):
+            return (
+                f"no call is known to reach {owner.name}'s methods, so it may be made for a library to call"
+            )
         return None
+
+    def _is_called_from_outside(self, classes: set[int]) -> bool:
+        graph = self.repository.graph
+        members = {member.node: member for member in graph.members(*classes)}
+        methods = [node for node, member in members.items() if member.kind == Kind.METHOD]
+        return any(edge.source not in members for edge in graph.edges_into(methods, [EdgeKind.CALLS]))
 
     def _heirs(self, class_: int) -> set[int]:
         """The class, its other definitions and all that derive from it."""
@@ -139,6 +152,11 @@ class _Survey:
     def _looks_up_constants(self) -> bool:
         files = self.repository.files
         return any(_CONSTANT_LOOKUP.search(self.repository.text(p)) for p in files if not files[p].is_test)
+
+    @cached_property
+    def _computed_marks(self) -> set[str]:
+        texts = map(self.repository.text, self.repository.files)
+        return {mark for text in texts for mark in _COMPUTED_PREDICATE.findall(text)}
 
     @cached_property
     def _namespaces(self) -> set[str]:
