@@ -1,0 +1,30 @@
+"""What attributes say about a definition."""
+
+import re
+
+from graphstore.model import Flag
+
+_TESTS = re.compile(r"\w*(Fact|Theory|TestMethod)|Test|TestCase|TestCaseSource")
+_FIXTURES = re.compile(
+    r"(OneTime|TestFixture)?(SetUp|TearDown)|(Test|Class|Assembly|GlobalTest)(Initialize|Cleanup)"
+)
+# These name members in strings.
+NAMING_MEMBERS = frozenset(
+    {"TestCaseSource", "TestFixtureSource", "ValueSource", "MemberData", "DynamicData"}
+)
+NAMED_MEMBER = re.compile(r'"([^\W\d]\w*)"')
+# xUnit has no attributes for set-up: it makes and disposes of the class for each test.
+LIFE_CYCLE = frozenset({"Dispose", "DisposeAsync", "InitializeAsync"})
+
+
+def short_name(written: str) -> str:
+    return written.partition("<")[0].rpartition(".")[2].removesuffix("Attribute")
+
+
+def attribute_flags(written: str) -> int:
+    name = short_name(written)
+    if _TESTS.fullmatch(name):
+        return Flag.TEST
+    if _FIXTURES.fullmatch(name):
+        return Flag.FIXTURE
+    return Flag.ENTRY if name in ("ModuleInitializer", "UnmanagedCallersOnly") else 0

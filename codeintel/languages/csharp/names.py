@@ -1,0 +1,78 @@
+"""The keys under which C# binds names. In an expression a member goes by its bare name.
+
+A generic type is spelled with its number of parameters, as the runtime does: List`1.
+"""
+
+# Prefixes of a name to resolve. Outside any class the namespace follows a space: "type Shop.Api:Cart".
+TYPE = "type"
+ATTRIBUTE = "attribute"  # may leave out its suffix
+OPTIONAL = "optional"  # a value of `Name?`, which is a wrapper only if that is a value type
+USING = "using"  # what a directive opens, on which other directives have no bearing
+ALIAS = "alias"  # what an alias stands for, on which other aliases have none
+BEFORE = "before"  # a receiver, with the member that is taken from it in place of a namespace
+PARTS = "parts"  # all declarations of the partial class that is the scope
+
+# Members of a file.
+OPENED = "<opened>"  # the namespaces and static classes that it uses
+GLOBAL = "global "  # before one of its keys: declared for its whole project
+
+# Members of a class.
+CONSTRUCTOR = "<init>"
+DEFAULT_CONSTRUCTOR = "<init>()"  # the one that needs no arguments, which subclasses call unasked
+CALL = "Invoke"
+INDEXER = "index:Item"
+CAPTURED = "captured:"  # before the name of a primary constructor's parameter
+HOME = "<namespace>"
+IS_VALUE = "<value type>"
+CONVERTS = "<converts>"  # it declares an implicit conversion
+
+GLOBAL_USINGS = "cs<global>"  # provided by each file that has some
+
+_OPERATORS = """+ Addition - Subtraction * Multiply / Division % Modulus & BitwiseAnd | BitwiseOr
+    ^ ExclusiveOr << LeftShift >> RightShift >>> UnsignedRightShift == Equality != Inequality < LessThan
+    > GreaterThan <= LessThanOrEqual >= GreaterThanOrEqual ! LogicalNot ~ OnesComplement ++ Increment
+    -- Decrement true True false False"""
+_words = _OPERATORS.split()
+OPERATORS = {symbol: f"op_{name}" for symbol, name in zip(_words[::2], _words[1::2], strict=True)}
+UNARY_OPERATORS = OPERATORS | {"+": "op_UnaryPlus", "-": "op_UnaryNegation"}
+
+
+def with_arity(name: str, arity: int) -> str:
+    return f"{name}`{arity}" if arity else name
+
+
+def type_key(name: str) -> str:
+    return f"{TYPE}:{name}"
+
+
+def generic_key(method: str, arity: int) -> str:
+    """For a call that spells out its type arguments."""
+    return f"generic{arity}:{method}"
+
+
+def conversion_key(target: str) -> str:
+    return f"to {target.rpartition('.')[2].replace(' ', '')}:conversion"
+
+
+def dotted_name(namespace: str, name: str) -> str:
+    return f"{namespace}.{name}" if namespace else name
+
+
+def full_key(namespace: str, name: str) -> str:
+    """The key under which a file provides a top-level type."""
+    return f"cs:{dotted_name(namespace, name)}"
+
+
+def namespace_key(namespace: str) -> str:
+    return f"cs/{namespace}"
+
+
+def extension_key(name: str) -> str:
+    """The key under which a static class provides itself, once for each of its extensions."""
+    return f"cs+{name}"
+
+
+def outward(namespace: str) -> list[str]:
+    """The namespace and those around it, down to the global one."""
+    parts = namespace.split(".") if namespace else []
+    return [".".join(parts[:length]) for length in range(len(parts), -1, -1)]

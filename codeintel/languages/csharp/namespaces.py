@@ -1,0 +1,158 @@
+"""What a name means outside any class: namespaces, and `using` in all of its forms."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codeintel.languages.conventions import nearest as nearest_folder
+from codeintel.languages.csharp import names, projects
+from codeintel.languages.lexical import nearest
+from codeintel.linking import members
+from codeintel.linking.values import CLASS, EXTERNAL, NAMESPACE, UNKNOWN_ATOM, Atom, Value, join
+
+if TYPE_CHECKING:
+    from codeintel.facts import Definition
+    from codeintel.languages.language import Language
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+
+# Specifiers of `find_module`.
+PROJECT, IMPLICIT_USINGS = "project", "usings"
+PLATFORM = ("System", "Microsoft")
+
+
+def _project_folders(layout: Layout) -> dict[str, str]:
+    return projects.by_folder(layout.project_files.items(), ".csproj")
+
+
+def _shared_settings(layout: Layout) -> dict[str, str]:
+    return projects.by_folder(layout.project_files.items(), "Directory.Build.props")
+
+
+def from_project_files(layout: Layout, folder: str, specifier: str) -> Value:
+    own, shared = layout.view(_project_folders), layout.view(_shared_settings)
+    home = nearest_folder(f"{folder}/", own)
+    if specifier == PROJECT:
+        return () if home is None else ((EXTERNAL, 0, home),)
+    above = [text for each, text in shared.items() if nearest_folder(f"{folder}/", [each]) is not None]
+    text = "".join([*above, "" if home is None else own[home]])
+    return tuple([(NAMESPACE, 0, dotted) for dotted in projects.implicit_usings(text)])
+
+
+def _project_of(evaluator: Evaluator, node: int) -> Value:
+    unit = evaluator.world.unit_of(node)
+    return evaluator.module(unit.language, unit.folder, PROJECT)
+
+
+def namespace_of(unit: Unit, scope: Definition) -> str:
+    home = (scope.members or {}).get(names.HOME)
+    return "" if home is None else str(unit.expressions[home][1])
+
+
+def parts_of(evaluator: Evaluator, class_: Definition) -> Value:
+    home = _project_of(evaluator, class_.id)
+    return tuple([atom for atom in evaluator.parts(class_.id) if _project_of(evaluator, atom[1]) == home])
+
+
+def one_part_each(evaluator: Evaluator, found: Value) -> Value:
+    """A partial class is known by one of its parts: Form.cs rather than Form.Designer.cs."""
+    if len(found) < 2:
+        return found
+    kept: dict[object, Atom] = {}
+    for atom in sorted(found, key=lambda atom: len(evaluator.world.unit_of(atom[1]).path) if atom[1] else 0):
+        shares = atom[0] == CLASS and evaluator.symbols[atom[1]].shares
+        kept.setdefault((shares, _project_of(evaluator, atom[1])) if shares else atom, atom)
+    return tuple(kept.values())
+
+
+def declared_types(evaluator: Evaluator, unit: Unit | None, namespace: str, name: str) -> Value:
+    found = one_part_each(evaluator, evaluator.provided(names.full_key(namespace, name)))
+    return nearest(evaluator, unit, found) if unit else found
+
+
+def in_namespace(evaluator: Evaluator, unit: Unit | None, namespace: str, name: str) -> Value:
+    if found := declared_types(evaluator, unit, namespace, name):
+        return found
+    dotted = names.dotted_name(namespace, name)
+    return ((NAMESPACE, 0, dotted),) if evaluator.provided(names.namespace_key(dotted)) else ()
+
+
+def global_members(evaluator: Evaluator, unit: Unit, key: str) -> Value:
+    """What the files of the same project declare with `global using`."""
+    files = evaluator.provided(names.GLOBAL_USINGS)
+    home = _project_of(evaluator, unit.module) if files else ()
+    # A file outside any project may be linked into several.
+    own = [atom[1] for atom in files if not home or _project_of(evaluator, atom[1]) in (home, ())]
+    return join(evaluator.own_member(module, names.GLOBAL + key) for module in own)
+
+
+def opened(evaluator: Evaluator, unit: Unit) -> Value:
+    """The repository's namespaces and static classes whose members a file can name."""
+    implicit = [
+        descend(evaluator, unit, ((NAMESPACE, 0, ""),), dotted.split("."))
+        for _, _, dotted in evaluator.module(unit.language, unit.folder, IMPLICIT_USINGS)
+    ]
+    own = evaluator.own_member(unit.module, names.OPENED)
+    found = join((own, global_members(evaluator, unit, names.OPENED), *implicit))
+    return tuple([atom for atom in found if atom[0] in (NAMESPACE, CLASS) or atom == UNKNOWN_ATOM])
+
+
+def at_top_level(evaluator: Evaluator, unit: Unit, namespace: str, name: str, prefix: str) -> Value:
+    """A type or namespace, as seen from within `namespace`."""
+    if unit.file < 0:
+        return evaluator.library(unit.language, name)
+    key = names.type_key(name)
+    if prefix == names.TYPE and (
+        found := evaluator.own_member(unit.module, key) or global_members(evaluator, unit, key)
+    ):
+        return found
+    for each in names.outward(namespace):
+        if found := in_namespace(evaluator, unit, each, name):
+            return found
+    if prefix == names.USING:
+        return ()
+    found = join(
+        declared_types(evaluator, unit, atom[2], name)
+        if atom[0] == NAMESPACE
+        else nested(evaluator, atom[1], key)
+        for atom in evaluator.derived(unit.module, names.OPENED)
+        if atom != UNKNOWN_ATOM
+    )
+    return found or evaluator.library(unit.language, name)
+
+
+def nested(evaluator: Evaluator, class_: int, key: str) -> Value:
+    # A class's bases may name its own members, so those are found without its ancestry.
+    return one_part_each(
+        evaluator, members.declared_in(evaluator, class_, key) or evaluator.lookup(class_, key)
+    )
+
+
+def descend(evaluator: Evaluator, unit: Unit, found: Value, path: list[str]) -> Value:
+    for name in path:
+        found = join(_inside(evaluator, unit, holder, name) for holder in found)
+    return found
+
+
+def _inside(evaluator: Evaluator, unit: Unit, holder: Atom, name: str) -> Value:
+    tag, node, detail = holder
+    if tag == CLASS:
+        # In a pattern, what reads like a type may be a constant.
+        found = nested(evaluator, node, names.type_key(name)) or evaluator.lookup(node, name)
+        return found or external(name)
+    if tag == NAMESPACE and (found := in_namespace(evaluator, unit, detail, name)):
+        return found
+    return (
+        outside(evaluator, unit.language, names.dotted_name(detail, name))
+        if tag in (NAMESPACE, EXTERNAL)
+        else (holder,)
+    )
+
+
+def outside(evaluator: Evaluator, language: Language, dotted: str) -> Value:
+    is_platform = dotted.startswith(PLATFORM)
+    return (is_platform and evaluator.library(language, dotted.rpartition(".")[2])) or external(dotted)
+
+
+def external(dotted: str) -> Value:
+    return ((EXTERNAL, 0, dotted),)

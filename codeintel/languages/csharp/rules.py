@@ -1,0 +1,251 @@
+"""C#'s rules for names and members."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tree_sitter import Language as Grammar
+
+from codeintel.facts import written_name
+from codeintel.languages.csharp import extensions, names, namespaces
+from codeintel.languages.csharp.conditionals import commented_code, parse_branches
+from codeintel.languages.csharp.definitions import CSharpReader
+from codeintel.languages.language import Language
+from codeintel.languages.lexical import enclosing_classes
+from codeintel.linking import members, overloads
+from codeintel.linking.values import (
+    CLASS,
+    FOREIGN,
+    FOREIGN_MEMBER,
+    INSTANCE,
+    NAMESPACE,
+    RECEIVER,
+    UNKNOWN_VALUE,
+    VARIABLE,
+    Atom,
+    Value,
+    instances_of,
+    join,
+)
+from graphstore.model import Flag
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from codeintel.facts import Definition, FileFacts
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+
+_REALS = "Single Double Decimal"
+# What each number widens to, best first.
+_NUMBERS = {
+    "SByte": f"Int16 Int32 Int64 {_REALS}",
+    "Byte": f"Int16 UInt16 Int32 UInt32 Int64 UInt64 {_REALS}",
+    "Int16": f"Int32 Int64 {_REALS}",
+    "UInt16": f"Int32 UInt32 Int64 UInt64 {_REALS}",
+    "Char": f"UInt16 Int32 UInt32 Int64 UInt64 {_REALS}",
+    "Int32": f"Int64 {_REALS}",
+    "UInt32": f"Int64 UInt64 {_REALS}",
+    "Int64": _REALS,
+    "UInt64": _REALS,
+    "Single": "Double",
+    "Double": "",
+    "Decimal": "",
+}
+_VALUE_TYPES = frozenset({*_NUMBERS, "Boolean", "DateTime", "DateTimeOffset", "TimeSpan", "Guid"})
+_SPANS = ("ReadOnlySpan", "Span", "ReadOnlyMemory", "Memory")
+
+
+class CSharp(Language):
+    name = "csharp"
+    library_stub = "library.cs.txt"
+    typed = True
+    overloads = True
+    explicit_receiver = True  # an extension method can be called as the static method that it is
+    inherits_constructors = False
+    declares_overrides = True
+    constructor_member = names.CONSTRUCTOR
+    call_member = names.CALL
+    deref_member = "held_"
+    function_type = "Lambda_"
+    tuple_type = "ValueTuple"
+    root_type = "Object"
+    final_types = _VALUE_TYPES | {"String", "Array_", "StringBuilder", "Nullable"}
+    non_null_types = _VALUE_TYPES
+    conversions = {name: tuple(wider.split()) for name, wider in _NUMBERS.items()} | {
+        "String": _SPANS[:1],
+        "Array_": _SPANS,
+        "Span": _SPANS[:1],
+        "DateTime": ("DateTimeOffset",),
+    }
+    extensions_overload = True
+    extends_unknowns = True
+    infers_exactly = True
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        import tree_sitter_c_sharp
+
+        return Grammar(tree_sitter_c_sharp.language())
+
+    def parse(self, path: str, data: bytes) -> Tree:
+        return parse_branches(self.grammar, data).tree
+
+    def extract(self, path: str, data: bytes) -> FileFacts:
+        return CSharpReader(path, data, self.grammar).read_module(parse_branches(self.grammar, data))
+
+    def token(self, node: Node, data: bytes) -> bytes | None:
+        return (
+            commented_code(data[node.start_byte : node.end_byte]) if node.type.endswith("comment") else None
+        )
+
+    def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        return namespaces.from_project_files(layout, folder, specifier)
+
+    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
+        if topic == names.OPENED:
+            return namespaces.opened(evaluator, unit)
+        if topic == names.HOME:
+            return ((NAMESPACE, 0, namespaces.namespace_of(unit, symbol)),)
+        if topic.startswith(extensions.VISIBLE):
+            return extensions.visible(evaluator, unit, topic.removeprefix(extensions.VISIBLE))
+        prefix, namespace, name = topic.split(" ")
+        return namespaces.at_top_level(evaluator, unit, namespace, name, prefix)
+
+    # Names
+
+    def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        heading, _, written = name.rpartition(":")
+        prefix, _, detail = heading.partition(" ")
+        if prefix in (names.TYPE, names.USING, names.ALIAS):
+            return self._type(evaluator, unit, scope, detail, written, prefix)
+        if prefix == names.BEFORE:
+            return self._receiver(evaluator, unit, scope, written, detail)
+        if prefix == names.OPTIONAL:
+            return self._optional(evaluator, self._type(evaluator, unit, scope, detail, written))
+        if prefix == names.ATTRIBUTE:
+            stem, backtick, arity = written.partition("`")
+            stem = stem.removesuffix("Attribute")
+            spellings = (f"{stem}Attribute{backtick}{arity}", written)
+            meanings = (self._type(evaluator, unit, scope, detail, each) for each in spellings)
+            return next((m for m in meanings if m[0][0] == CLASS and m[0][1] > 0), namespaces.external(stem))
+        if prefix == names.PARTS:
+            return namespaces.parts_of(evaluator, scope) or namespaces.external(written)
+        return self._value(evaluator, unit, scope, name)
+
+    def _type(
+        self,
+        evaluator: Evaluator,
+        unit: Unit,
+        scope: Definition,
+        namespace: str,
+        dotted: str,
+        prefix: str = names.TYPE,
+    ) -> Value:
+        first, *rest = dotted.split(".")
+        found: Value = () if first else ((NAMESPACE, 0, ""),)
+        key = names.type_key(first)
+        for class_ in enclosing_classes(unit, scope) if first else ():
+            if class_.bases or class_.shares or key in (class_.members or ()):
+                found = found or namespaces.nested(evaluator, class_.id, key)
+        found = found or self._outermost(
+            evaluator, unit, namespace or namespaces.namespace_of(unit, scope), first, prefix
+        )
+        return namespaces.descend(evaluator, unit, found or namespaces.external(first), rest)
+
+    def _outermost(self, evaluator: Evaluator, unit: Unit, namespace: str, name: str, prefix: str) -> Value:
+        return evaluator.derived(unit.module, f"{prefix} {namespace} {''.join(name.split())}")
+
+    def _value(self, evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
+        classes = list(enclosing_classes(unit, scope))
+        for class_ in classes:
+            found = members.declared_in(evaluator, class_.id, names.CAPTURED + key)
+            if found and not members.declared_in(evaluator, class_.id, key):
+                return found
+            if found := evaluator.lookup(class_.id, key):
+                return self._unqualified(evaluator, found, class_.id)
+        if found := self._outermost(evaluator, unit, namespaces.namespace_of(unit, scope), key, names.TYPE):
+            return found
+        statics = [atom[1] for atom in evaluator.derived(unit.module, names.OPENED) if atom[0] == CLASS]
+        if found := join(self._unqualified(evaluator, evaluator.lookup(each, key), each) for each in statics):
+            return found
+        if found := overloads.root_member(evaluator, self, key):
+            return found
+        name = written_name(key)
+        if not classes and name not in namespaces.PLATFORM:
+            return UNKNOWN_VALUE  # top-level statements are in a class, to which other files may add
+        if name not in namespaces.PLATFORM and any(_has_unseen_members(evaluator, each) for each in classes):
+            return ((FOREIGN_MEMBER, 0, name),)
+        is_static = name[:1].isupper() and name != "ViewBag"  # which is dynamic
+        return namespaces.external(name) if is_static else UNKNOWN_VALUE
+
+    def _unqualified(self, evaluator: Evaluator, found: Value, class_: int) -> Value:
+        """Without a receiver, an extension is called as a static method."""
+        if found and found[0][0] == CLASS:
+            return namespaces.one_part_each(evaluator, found)
+        is_static = any(extensions.is_extension(evaluator, atom) for atom in found)
+        return members.bound(found, (CLASS, class_, ()) if is_static else (RECEIVER, class_, None))
+
+    def _receiver(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str, member: str) -> Value:
+        """In `Color.Red`, the type is meant although a property is called Color too."""
+        found = self._value(evaluator, unit, scope, name)
+        if found[0][0] == VARIABLE:
+            types = self._type(evaluator, unit, scope, "", name)
+            taken = evaluator.lookup(types[0][1], member) if types[0][0] == CLASS else ()
+            if taken and all(
+                a[0] == CLASS or (a[1] and evaluator.symbols[a[1]].flags & Flag.STATIC) for a in taken
+            ):
+                return types
+        return found
+
+    def _optional(self, evaluator: Evaluator, types: Value) -> Value:
+        tag, node, _ = types[0]
+        if tag == CLASS and evaluator.own_member(node, names.IS_VALUE):
+            return instances_of(evaluator.library(self, "Nullable`1"), (instances_of(types),))
+        return instances_of(types)
+
+    # Members
+
+    def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
+        name = written_name(name)
+        found = namespaces.in_namespace(evaluator, None, key, name)
+        return found or namespaces.outside(evaluator, self, names.dotted_name(key, name))
+
+    def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
+        holder, _, key = dotted.rpartition(".")
+        if ":" in key:  # it is given type arguments, and so may yield one of the repository's types
+            return ((FOREIGN_MEMBER, 0, f"{holder}.{written_name(key)}"),)
+        return namespaces.outside(evaluator, self, dotted)
+
+    def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        found = extensions.applicable(evaluator, unit, receiver, name)
+        if receiver[0] in (INSTANCE, RECEIVER, FOREIGN) and not (
+            receiver[1] and evaluator.lookup(receiver[1], name)
+        ):
+            return members.bound(overloads.root_member(evaluator, self, name), receiver) + found
+        return found
+
+    def may_convert(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
+        own, wanted = (evaluator.symbols[a[1]].name if a[1] < 0 else "" for a in (actual, declared))
+        if wanted == "Nullable":
+            held = actual[2][0] if own == wanted and actual[2] else (actual,)
+            return not declared[2] or overloads.accepts(evaluator, self, declared[2][0], held)
+        if own == "Int32" and wanted in _NUMBERS:
+            return wanted != "Char"  # as a constant does
+        if own == self.function_type:
+            return wanted == "Delegate"
+        if own == "Query_" and wanted.endswith(("Queryable", "Enumerable")):
+            return True
+        return any(atom[1] > 0 and evaluator.lookup(atom[1], names.CONVERTS) for atom in (actual, declared))
+
+
+def _has_unseen_members(evaluator: Evaluator, class_: Definition) -> bool:
+    """Any that could be of the repository's types: generated ones, or those of a generic library base."""
+    return bool(class_.shares) or any(
+        node <= 0 and (detail if tag == INSTANCE else tag != FOREIGN or "`" in detail)
+        for tag, node, detail in evaluator.ancestry(class_.id)
+    )
+
+
+LANGUAGE = CSharp()
