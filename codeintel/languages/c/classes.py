@@ -1,5 +1,6 @@
 """Reading what holds other definitions: structs, classes, enums, templates and namespaces."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -22,6 +23,8 @@ class ClassReader(ExpressionReader):
         super().__init__(path, source, grammar, is_cpp)
         self.access = 0  # Flag.PRIVATE in a private section
         self.template: tuple[str, ...] = ()  # the type parameters of the definition that comes next
+        self.classes: dict[str, list[int]] = defaultdict(list)
+        self.has_methods = False  # which shows a header that was taken for C to be C++
         self._parts: dict[tuple[int, str], int] = {}
 
     @contextmanager
@@ -93,6 +96,7 @@ class ClassReader(ExpressionReader):
     def _read_class(self, node: Node, body: Node, name: str, name_node: Node) -> int:
         index = self.add(name, Kind.CLASS, node, name_node, self.access)
         class_ = self.definitions[index]
+        self.classes[name].append(index)
         class_.type_parameters = self.take_template()
         if self.namespace != "std" or self.in_class:
             self.publish(index, names.TYPE)

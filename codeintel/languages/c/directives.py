@@ -5,6 +5,7 @@ Everything is overwritten with spaces, so offsets and lines stay those of the so
 """
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 _COMMENT = rb"/\*.*?(?:\*/|\Z)|//(?:[^\n\\]+|\\.)*"
@@ -91,7 +92,7 @@ class Stripped:
                 open_groups[-1].append(directive)
             elif open_groups and word == b"endif":
                 group = [*open_groups.pop(), directive]
-                branches = [(one.end, other.start) for one, other in zip(group, group[1:], strict=False)]
+                branches = [(one.end, other.start) for one, other in pairwise(group)]
                 if (
                     group[0].word == b"if"
                     and code_of(self.data[group[0].rest : group[0].end]).strip() == b"0"

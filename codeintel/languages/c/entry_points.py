@@ -41,6 +41,9 @@ class _Survey:
         }
         self.builds_a_library = cache(self._builds_a_library)
 
+    def is_in_a_library(self, path: str) -> bool:
+        return not self.has_a_program or self.builds_a_library(path.rpartition("/")[0])
+
     def _builds_a_library(self, folder: str) -> bool:
         prefix = f"{folder}/" if folder else ""
         if any(_BUILDS_A_LIBRARY.search(self.text(prefix + name)) for name in _BUILD_FILES):
@@ -123,11 +126,7 @@ class CConventions(Conventions):
         for path, file in repository.files.items():
             if not is_header(path) or file.is_test:
                 continue
-            if (
-                "/include/" in f"/{path}"
-                or not survey.has_a_program
-                or survey.builds_a_library(_folder(path))
-            ):
+            if "/include/" in f"/{path}" or survey.is_in_a_library(path):
                 yield from repository.top_level(path)
                 yield from (symbol for symbol in repository.imported_by(path) if symbol.parent)
 
@@ -151,9 +150,9 @@ class CConventions(Conventions):
             return "its class has namesakes, so what it overrides is not certain"
         if symbol.kind == Kind.CLASS and re.match(r"\s*(typedef\s+)?enum\b", repository.source(symbol)):
             return "its enumerators may stand for stored values"
-        if symbol.kind == Kind.FUNCTION and not symbol.flags & Flag.PRIVATE and not is_header(symbol.path):
-            if not survey.has_a_program or survey.builds_a_library(_folder(symbol.path)):
-                return "has external linkage in a library"
+        has_linkage = not symbol.flags & Flag.PRIVATE and symbol.kind in (Kind.FUNCTION, Kind.CONSTANT)
+        if has_linkage and not symbol.in_test_file and survey.is_in_a_library(symbol.path):
+            return "has external linkage in a library"
         if not symbol.flags & Flag.PRIVATE and _EXPORTS.search(repository.source(symbol).partition("{")[0]):
             return "is marked for export"
         return None
@@ -185,10 +184,6 @@ class CConventions(Conventions):
 @lru_cache(maxsize=1)
 def _lines_of_code(text: str) -> list[str]:
     return _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text).split("\n")
-
-
-def _folder(path: str) -> str:
-    return path.rpartition("/")[0]
 
 
 CONVENTIONS = CConventions()

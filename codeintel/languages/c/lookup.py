@@ -203,9 +203,9 @@ class Lookup:
             found = join(evaluator.own_member(part[1], name) for part in evaluator.parts(self.scope.id))
         else:
             key = names.within(self._surroundings()[1][0], name)
-            if not self._is_fragment and (own := evaluator.own_member(unit.module, key)):
-                if found := tuple([a for a in own if a[1] and evaluator.symbols[a[1]].kind != Kind.MACRO]):
-                    return found
+            own = () if self._is_fragment else evaluator.own_member(unit.module, key)
+            if found := tuple([a for a in own if a[1] and evaluator.symbols[a[1]].kind != Kind.MACRO]):
+                return found
             paths = evaluator.world.layout.paths
             defined = [
                 atom

@@ -55,6 +55,7 @@ STANDARD: Final = frozenset(
     sprintf snprintf vprintf vfprintf vsnprintf sscanf fscanf puts fputs putc fputc putchar getc fgetc fgets
     fopen fclose fread fwrite fflush fseek ftell feof ferror perror isalpha isdigit isalnum isspace isupper
     islower isprint isxdigit tolower toupper floor ceil sqrt pow fabs fmod va_list va_start va_arg va_end
+    __func__ void int char short long float double signed unsigned bool const struct union enum
     va_copy setjmp longjmp time_t off_t pid_t INT_MAX INT_MIN UINT_MAX LONG_MAX SIZE_MAX
     """.split()  # noqa: SIM905
 )

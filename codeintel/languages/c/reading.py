@@ -5,7 +5,7 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import SPREAD, UNKNOWN, Definition, Hidden, Op, Use
+from codeintel.facts import SPREAD, UNKNOWN, Hidden, Op, Use
 from codeintel.languages.c import names
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.scoped import ScopedReader
@@ -75,9 +75,6 @@ class BaseReader(ScopedReader):
                     self.provides.append((index, names.BARE + prefix + definition.name))
             else:
                 definition.flags |= Flag.PRIVATE
-
-    def parent_of(self, definition: Definition) -> Definition:
-        return self.definitions[definition.parent]
 
     def read_words(self, text: bytes, line: int, use: int = Use.REFERENCE) -> None:
         """Record the uses in code that has no syntax tree, such as the body of a macro."""

@@ -35,32 +35,35 @@ _SURELY_ATTRIBUTE = re.compile(
 # lets the search skip ahead.
 _CROWDED = re.compile(
     rb"[A-Z_](?<![\w.:].)(?:(?<=[\w\]][ \t].)(?<!return .)(?<!case .)(?:[A-Z0-9_]{2,}|(?<=_)\w+)\b"
-    rb"|(?:[A-Z0-9_]{2,}|(?<=_)\w+)(?=\s+[A-Za-z_~]))"
+    rb"|(?:[A-Z0-9_]{2,}+|(?<=_)\w++)(?=\s++[A-Za-z_~]))"
 )
 _ATTRIBUTE = re.compile(
     rb"__(?<!\w__)(?:attribute(?:__)?|declspec|printf|scanf|aligned|section|alloc_size)\s*\("
 )
-_ATTRIBUTE_OF_CLASS = re.compile(rb"\n *(?:class|struct) (%b\(\w*\))(?= \w)" % _MACRO)
-_TRAILING = re.compile(rb"\)(?:\s*(?:const|override|noexcept|final)\b)*\s+(?=%b)" % _MACRO)
+_ATTRIBUTE_OF_CLASS = re.compile(rb"\n *+(?:class|struct) (%b\(\w*\))(?= \w)" % _MACRO)
+_TRAILING = re.compile(rb"\)(?:\s*+(?:const|override|noexcept|final)\b)*\s++(?=%b)" % _MACRO)
 _MACRO_AT = re.compile(rb"\s*(%b)(\s*\()?" % _MACRO)
 _INVOCATION = re.compile(
-    rb"\n((?:static +)?(?:const +)?|[ \t]+(?=(?:TYPED_)?TEST(?:_F|_P|_CASE)?\())([A-Za-z_]\w*) *\("
+    rb"\n((?:static +)?(?:const +)?|[ \t]++(?=(?:TYPED_)?TEST(?:_F|_P|_CASE)?\())([A-Za-z_]\w*+) *\("
 )
 _CLOSING_MACRO = re.compile(rb"\n(%b)[ \t]*\n\s*\n\s*\Z" % _MACRO)  # END_TEST
 _ROOM = re.compile(rb"[^\n]{3}")
-_LOOP = re.compile(rb"(?:for_?[eE]ach|FOR_?EACH)\w*\s*\(")
+_NUMBERS = re.compile(rb"\{((?:\s*+\d\w*+,){8,})")  # a table, which names nothing and is slow to parse
+_LOOP = re.compile(rb"(?:for_?[eE]ach|FOR_?EACH|do_each)\w*\s*\(")
 # The code parses without the first group of each.
 _IN_THE_WAY = (
-    re.compile(rb",\s*(struct|union|enum) \w+(?=\s*[,)])"),  # container_of(p, struct page, lru)
+    re.compile(rb",\s*+(struct|union|enum) \w+(?=\s*[,)])"),  # container_of(p, struct page, lru)
     re.compile(rb"(\*(?<=\w \*)(?<!char \*)(?<!void \*)\**),"),  # cast(Node *, p)
-    re.compile(rb'""((?:\s+[A-Z_]\w+)+)(?=\s*[",)])'),  # "%" PRIu64
+    re.compile(rb'""((?:\s++[A-Z_]\w++)+)(?=\s*[",)])'),  # "%" PRIu64
     re.compile(rb"va_arg *\([^,()]*,[\w ]*(\*+)\)"),
     re.compile(rb"\((unsigned|struct) \w+ *,"),  # cast(unsigned short, n)
     # A macro in lower case before a type: `noreturn void stop(void)`.
     re.compile(
-        rb"\n[ \t]*(?:static )?(?!(?:%b) )([a-z]\w+) (?:int|void|long|char|unsigned|size_t|bool)\b"
+        rb"\n[ \t]*+(?:static )?(?=\w++ (?:int|void|long|char|unsigned|size_t|bool)\b)(?!(?:%b) )([a-z]\w+)"
         % b"|".join(sorted(_QUALIFIERS | _BUILT_IN | _STATEMENTS))
     ),
+    re.compile(rb"\} while(_\w+)\("),  # do { ... } while_each_thread(a, b);
+    re.compile(rb"(__(?<!\w__)(?:iomem|user|rcu|percpu|force))\b(?= [\w*])"),
     re.compile(rb"case [\w']+ (\.\.\. [\w']+):"),
 )
 _RUN_CHARACTERS = bytes(byte for byte in range(256) if re.match(rb"[\w\s*&:~\x80-\xff]", bytes([byte])))
@@ -79,20 +82,26 @@ class Repaired(Stripped):
         super().__init__(data)
         # By the offset of a macro that heads a function or an initialiser: its arguments.
         self.headings: dict[int, tuple[int, bytes]] = {}
+        if not self.code.isspace():  # as it is in a table of `#define`s
+            self._repair()
+
+    def _repair(self) -> None:
+        for found in list(_NUMBERS.finditer(self.code)):
+            self.blank(*found.span(1))
         for found in list(_ATTRIBUTE.finditer(self.code)):
             self.set_aside(found.start(), self._closing(found.end()) or found.start())
         for found in list(_ATTRIBUTE_OF_CLASS.finditer(self.code)):
             self.set_aside(*found.span(1))
         self._invocations()
         self._trailing_macros()
+        for pattern in _IN_THE_WAY:
+            for found in list(pattern.finditer(self.code)):
+                self.set_aside(*found.span(1))
         done = 0
         for found in list(_CROWDED.finditer(self.code)):
             if found.start() >= done:
                 done = self._thin_out(found.start())
         self._loops()
-        for pattern in _IN_THE_WAY:
-            for found in list(pattern.finditer(self.code)):
-                self.set_aside(*found.span(1))
 
     def _closing(self, inside: int) -> int:
         """The offset after the parenthesis that closes the one before `inside`; 0 if none does."""

@@ -28,10 +28,14 @@ if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
 
-_ONLY_CPP = re.compile(
-    rb"\n[ \t]*(?:namespace\s+[\w{]|template\s*<|class\s+\w+[\w\s]*[:{;]|using\s+\w|virtual\s|(?:public|private):"
-    rb"|struct\s+\w+\s*:|enum\s+class\s)|::(?<=\w::)[A-Za-z_~]|\)\s*const\s*[{;]"
-    rb"|\n[ \t]+(?!else|do\b)\w+[ *&]+\w+\([^;{}()]*\)\s*\{"  # a method, in its class
+_ONLY_CPP = (
+    re.compile(
+        rb"\n[ \t]*+(?:namespace\s+[\w{]|template\s*<|class\s+\w+[\w\s]*[:{;]|using\s+\w|virtual\s"
+        rb"|(?:public|private):|struct\s+\w+\s*:|enum\s+class\s)"
+    ),
+    re.compile(rb"\n[ \t]++(?!else|do\b)\w++[ *&]++\w++\([^;{}()]*+\)\s*\{"),  # a method, in its class
+    re.compile(rb"::(?<=\w::)[A-Za-z_~]"),
+    re.compile(rb"const(?:(?<=\) const)\s*+[{;]| \w++ ?&)"),
 )
 _NUMBERS = ("int_", "long_", "double_", "char_", "bool_")
 
@@ -49,8 +53,16 @@ def _grammar(is_cpp: bool) -> Grammar:
 
 def _is_cpp(path: str, source: Stripped) -> bool:
     if path.endswith(".h"):
-        return _ONLY_CPP.search(b"\n" + source.code.rstrip()) is not None
+        code = b"\n" + source.code.rstrip()
+        return any(pattern.search(code) for pattern in _ONLY_CPP)
     return not path.endswith(".c")
+
+
+def _read(path: str, source: Repaired, is_cpp: bool) -> FileReader:
+    grammar = _grammar(is_cpp)
+    reader = FileReader(path, source, grammar, is_cpp)
+    reader.read_file(parse(grammar, bytes(source.code.rstrip())).root_node)
+    return reader
 
 
 class C(Language):
@@ -75,10 +87,10 @@ class C(Language):
 
     def extract(self, path: str, data: bytes) -> FileFacts:
         source = Repaired(data)
-        is_cpp = _is_cpp(path, source)
-        grammar = _grammar(is_cpp)
-        root = parse(grammar, bytes(source.code.rstrip())).root_node
-        return FileReader(path, source, grammar, is_cpp).read_file(root)
+        reader = _read(path, source, _is_cpp(path, source))
+        if reader.has_methods and not reader.is_cpp and path.endswith(".h"):
+            reader = _read(path, source, is_cpp=True)
+        return reader.finish(reader.problem)
 
     def token(self, node: Node, data: bytes) -> bytes | None:
         if node.type == "preproc_arg":

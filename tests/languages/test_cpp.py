@@ -1,0 +1,175 @@
+"""C++: namespaces, classes, overloads, templates and the standard library's wrappers."""
+
+from support.graphs import split_files
+
+from graphstore.model import Flag
+
+
+def test_namespaces_and_out_of_line_definitions(link):
+    link("""
+        // file: maps.h
+        namespace road { int limit(); class Map { public: static Map load(); struct Tile; int scale(); }; }
+        namespace rail::v2 { int limit(); class EXPORT Map { public: int scale(); }; }
+        // file: road.cpp
+        #include "maps.h"
+        int road::limit() { return 1; }
+        struct road::Map::Tile { int side() { return limit(); } };    // calls: road.limit
+        road::Map road::Map::load() { return Map(); }
+        int road::Map::scale() { return Tile().side(); }              // calls: Map.Tile, Map.Tile.side
+        // file: rail.cpp
+        #include "maps.h"
+        namespace rail { namespace v2 {
+        int limit() { return 2; }
+        int Map::scale() { return limit(); }                          // calls: rail.cpp::limit
+        } }
+        namespace { int hidden() { return 0; } }
+        // file: main.cpp
+        #include "maps.h"
+        namespace r = rail::v2;
+        using namespace road;
+        int main() {
+            Map::load().scale();                   // calls: road.cpp::Map.load, road.cpp::Map.scale
+            limit();                               // calls: road.limit
+            r::Map *other = nullptr;
+            other->scale();                        // calls: rail.cpp::Map.scale
+            return hidden();                       // calls: nothing
+        }
+    """)
+
+
+def test_virtual_methods(link):
+    link("""
+        // file: shape.h
+        struct Shape {
+            virtual int area() const = 0;
+            virtual void grow(int by);
+            void draw() LOCKS_EXCLUDED(mu) { area(); }       // calls: Shape.area
+        };
+        class Box : public Shape {                           // inherits: Shape
+            int area() const override { return side; }       // overrides: Shape.area
+            void grow(int by) override;
+            int side GUARDED_BY(mu);
+        };
+        // file: shape.cpp
+        #include "shape.h"
+        void Shape::grow(int by) {}
+        void Box::grow(int by) {                             // overrides: Shape.grow
+            Shape::grow(by);                                 // calls: Shape.grow
+            side += by;                                      // references: Box.side
+        }
+    """)
+
+
+def test_overloads_defaults_and_conversions(link):
+    link("""
+        // file: db.h
+        struct Key { Key(const char *text) {} };
+        struct Row {};
+        struct Db { void put(Key key); void put(Row row); void flush(int level = 0); void flush(Row row); };
+        // file: db.cpp
+        #include "db.h"
+        void Db::put(Key key) {}
+        void Db::put(Row row) {}
+        void Db::flush(int level) {}
+        void Db::flush(Row row) {}
+        static void show(int n) {}
+        static void show(const std::string &text) {}
+        static void show(int n, int width) {}
+        #define SHOW_WIDE(n) show(n, 8)            // calls: show#3
+        void use(Db &db, Row row) {
+            db.put("k");                           // calls: Db.put
+            db.put(row);                           // calls: Db.put#2
+            db.flush();                            // calls: Db.flush
+            show(1);                               // calls: show
+            show("one");                           // calls: show#2
+            Key key(name);                         // calls: Key
+        }
+    """)
+
+
+def test_templates_containers_and_smart_pointers(link):
+    linked = link("""
+        // file: a.cpp
+        struct Job { void run(); void reset() {} };
+        void Job::run() {}
+        struct Other { void run() {} };
+        template <class T> struct Ref { T *operator->() { return p; } T *get(); T *p; };
+        template <class T> T *Ref<T>::get() { return p; }
+        template <class T> T same(T value) { value.run(); return value; }   // calls: nothing
+        using Jobs = std::vector<std::unique_ptr<Job>>;
+        void use(Jobs &jobs, std::map<int, Job> by_id, Ref<Job> ref, std::unique_ptr<Job> *out, void *p) {
+            for (auto &job : jobs) job->run();                 // calls: Job.run
+            for (auto &[id, job] : by_id) job.run();           // calls: Job.run
+            by_id.find(1)->second.run();                       // calls: Job.run
+            jobs[0].reset();                                   // calls: nothing
+            jobs[0]->reset();                                  // calls: Job.reset
+            out->reset();                                      // calls: nothing
+            ref->run();                                        // calls: Job.run
+            ref.get()->run();                                  // calls: Ref.get, Job.run
+            same(Other()).run();                               // calls: same, Other, Other.run
+            std::make_shared<Job>()->run();                    // calls: Job, Job.run
+            static_cast<Other *>(p)->run();                    // calls: Other.run
+            auto later = [](Other &o) { o.run(); };            // calls: Other.run
+        }
+    """)
+    assert ("a.cpp::same", "run") in linked.unresolved
+
+
+def test_a_header_is_read_in_the_language_that_it_is_written_in(link):
+    link("""
+        // file: plain.h
+        struct class { int new; };
+        static inline int get(struct class *this) { return this->new; }   // references: class, class.new
+        // file: methods.h
+        struct Counter {
+            int next() { return step(); }          // calls: Counter.step
+            int step() { return 1; }
+        };
+    """)
+
+
+def test_tests_are_named_by_their_macros(link):
+    linked = link("""
+        // file: cart_test.cc
+        class CartTest : public testing::Test { protected: void SetUp() override {} void fill() {} };
+        TEST_F(CartTest, Total) { fill(); }        // calls: CartTest.fill
+        namespace shop {
+          TEST(
+              Cart, Empty) {}
+        }
+        TEST_CASE("an empty cart", "[cart]") {}
+    """)
+    tests = {name.partition("::")[2] for name, flags in linked.flags.items() if flags & Flag.TEST}
+    assert tests == {"CartTest.Total", "Cart.Empty", "an_empty_cart"}
+    assert linked.flags["cart_test.cc::CartTest.SetUp"] & Flag.FIXTURE
+
+
+def test_what_runs_unnamed_is_alive_and_affects_its_users(make_project):
+    project = make_project(
+        split_files("""
+        // file: id.h
+        struct Id { Id(int n); ~Id(); bool operator<(const Id &) const; int spare(); int *begin(); };
+        bool operator==(const Id &, const Id &);
+        // file: id.cpp
+        #include "id.h"
+        static int compare() { return 0; }
+        static int equal() { return 0; }
+        static int hashed() { return 0; }
+        Id::Id(int n) {}
+        Id::~Id() {}
+        int Id::spare() { return 0; }
+        int *Id::begin() { return 0; }
+        bool Id::operator<(const Id &) const { return compare(); }
+        bool operator==(const Id &, const Id &) { return equal(); }
+        namespace std { template <> struct hash<Id> { int operator()(Id) { return hashed(); } }; }
+        struct Registrar { Registrar(int) {} };
+        static Registrar registrar(1);
+        // file: main.cpp
+        #include "id.h"
+        bool same(Id &a, Id &b) { return a == b; }
+        int main() { std::vector<Id> ids; ids.emplace_back(1); return same(ids[0], ids[0]); }
+    """)
+    )
+    assert [finding.id for finding in project.dead().dead] == ["id.cpp::Id.spare"]
+    for target, user in [("compare", "main"), ("id.cpp::Id.Id", "main"), ("equal", "same")]:
+        assert f"main.cpp::{user}" in {each.id for each in project.impact(target).affected}
