@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from codeintel import Project
 from graphstore.graph import USES
-from graphstore.model import Kind
+from graphstore.model import Flag, Kind
 
 RUNS = 7
 TARGET_SECONDS = 1.0
@@ -50,7 +50,7 @@ def most_used_function(project: Project) -> str:
             edge[:2] for edge in graph.all_edges(USES) if edge.source in symbols and edge.target in symbols
         }
     users = Counter(used for _, used in pairs)
-    functions = [symbol for symbol in symbols.values() if symbol.kind == Kind.FUNCTION]
+    functions = [s for s in symbols.values() if s.kind == Kind.FUNCTION and not s.flags & Flag.LOCAL]
     return max(functions, key=lambda function: (users[function.node], function.id)).id
 
 

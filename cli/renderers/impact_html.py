@@ -9,7 +9,16 @@ from codeintel.queries.report import Impact
 
 from ..pages.document import document
 
-SCRIPTS: Final = ("radius.js", "folding.js", "rings.js", "symbol.js", "change.js", "lists.js", "impact.js")
+SCRIPTS: Final = (
+    "radius.js",
+    "folding.js",
+    "labels.js",
+    "rings.js",
+    "symbol.js",
+    "change.js",
+    "lists.js",
+    "impact.js",
+)
 
 
 def render(report: Impact, *, project: Project) -> str:

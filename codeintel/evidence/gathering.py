@@ -33,7 +33,7 @@ def gather(project: Project, report: Impact) -> Evidence:
 
 
 def _gather(project: Project, graph: Graph, report: Impact, staged: Mapping[str, bytes | None]) -> Evidence:
-    found = steps(graph, report.affected)
+    found = steps(graph, report)
     on_chains = ((row.path, found[row.id].line) for row in report.affected if row.id in found)
     quotes = quote(project, graph, chain(on_chains, _listed_places(report)), staged)
     return Evidence(found, quotes, _lesson_places(project, report))

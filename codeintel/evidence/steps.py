@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from codeintel.queries.report import Affected
+from codeintel.queries.report import Impact
 from graphstore.graph import USES, Graph
 from graphstore.model import EdgeKind
 from graphstore.records import Edge, Symbol
@@ -15,9 +15,12 @@ class Step(NamedTuple):
     through: str | None = None  # the id of the base method that the code there names
 
 
-def steps(graph: Graph, affected: Collection[Affected]) -> dict[str, Step]:
+def steps(graph: Graph, report: Impact) -> dict[str, Step]:
     """By the id of the dependent."""
-    symbols = _symbols_in(graph, {row.path for row in affected} | {_path(row.via) for row in affected})
+    affected = report.affected
+    paths = {row.path for row in report.targets} | {row.path for row in affected}
+    paths |= {row.via.partition("::")[0] for row in affected}  # of the targets that a limit has cut
+    symbols = _symbols_in(graph, paths)
     pairs = [(symbols[row.id], symbols[row.via]) for row in affected if {row.id, row.via} <= symbols.keys()]
     used_nodes = {used.node for _, used in pairs}
     bases = _bases(graph, used_nodes)
@@ -33,10 +36,6 @@ def steps(graph: Graph, affected: Collection[Affected]) -> dict[str, Step]:
         return Step(used.line, "contains") if used.parent == user.node else Step(user.line, "runs in")
 
     return {user.id: step(user, used) for user, used in pairs}
-
-
-def _path(symbol_id: str) -> str:
-    return symbol_id.rpartition("::")[0] or symbol_id
 
 
 def _symbols_in(graph: Graph, paths: Collection[str]) -> dict[str, Symbol]:

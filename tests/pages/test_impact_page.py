@@ -65,6 +65,20 @@ def test_a_symbol_has_the_lessons_of_what_holds_it(make_project, visit, anchor):
     assert "Totals are in cents" not in panel(page)
 
 
+def test_a_symbol_whose_lessons_were_not_looked_up_says_so(make_project, visit):
+    callers = "".join(f"def user{number}(): base()\n" for number in range(300))
+    project = make_project(
+        {"a.py": f"def base(): ...\n{callers}", "codeintel.toml": "[lessons]\nmax_affected = 1\n"}
+    )
+    project.add_lesson("The first is special", type="pitfall", applies_to=["user0"])
+    page = visit(project, "impact", "base")
+    for name, is_searched in (("user0", True), ("user299", False)):
+        page.fill("#search", name)
+        press(page, "Enter")
+        assert page.inner_text("h2") == name
+        assert ("not looked up" not in panel(page)) == is_searched
+
+
 def test_tabs_list_tests_lessons_and_what_is_unknown(shop, visit):
     page = visit(shop, "impact", "charge")
     assert "tests/test_views.py:3" in open_tab(page, "Tests")

@@ -2,7 +2,7 @@
 // What both diagrams have: a canvas with its origin in the middle, marks that take the keyboard, and labels.
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const MIN_CANVAS = { width: 620, height: 440 }; // in less room it scrolls
+const MIN_CANVAS = { width: 760, height: 520 }; // in less room the drawing is scaled down
 
 /** Angles run clockwise from the top. */
 const polar = (angle, radius) => ({ x: radius * Math.sin(angle), y: -radius * Math.cos(angle) });
@@ -16,13 +16,11 @@ const chart = {
   /** Starts a drawing, and gives its size. */
   clear() {
     const { clientWidth, clientHeight } = byId("canvas");
-    const width = Math.max(clientWidth, MIN_CANVAS.width);
-    const height = Math.max(clientHeight, MIN_CANVAS.height);
-    const viewBox = [-width / 2, -height / 2, width, height].join(" ");
-    for (const [name, value] of Object.entries({ width, height, viewBox }))
-      byId("chart").setAttribute(name, value);
-    byId("canvas").style.overflow = width > clientWidth || height > clientHeight ? "auto" : "hidden";
-    byId("canvas").scrollLeft = (width - clientWidth) / 2;
+    const scale = Math.min(clientWidth / MIN_CANVAS.width, clientHeight / MIN_CANVAS.height, 1);
+    const { width, height } = scale
+      ? { width: clientWidth / scale, height: clientHeight / scale }
+      : MIN_CANVAS;
+    byId("chart").setAttribute("viewBox", [-width / 2, -height / 2, width, height].join(" "));
     this.ruler.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
     this.marks = [];
     return { width, height };

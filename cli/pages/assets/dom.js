@@ -34,7 +34,8 @@ function fill(element, ...children) {
 }
 
 const number = (value) => value.toLocaleString("en");
-const count = (value, noun, plural = noun + "s") => `${number(value)} ${value === 1 ? noun : plural}`;
+const inflected = (value, noun) => (value === 1 ? noun : noun.replace(/y$/, "ie") + "s");
+const count = (value, noun) => `${number(value)} ${inflected(value, noun)}`;
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
 /** The name of a file stands for its top-level code. */

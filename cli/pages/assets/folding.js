@@ -2,10 +2,10 @@
 // Dividing any number of symbols among a few packages, with the most detail where the nearest are.
 
 const MAX_GROUPS = 14;
-const MIN_GROUPS = 5; // with fewer, folders are split into their files
+const FILE_WEIGHT = 0.25; // a file is set apart only if it matters much more than any folder left
 
-/** Groups of {name, symbols, isFile}, in the order of their paths. `byFile` splits folders too. */
-function foldByPackage(members, byFile) {
+/** Groups of {name, symbols, isFile}, in the order of their paths. */
+function foldByPackage(members) {
   const leaves = [...Map.groupBy(members, (symbol) => symbol.path)].map(([path, own]) => ({
     path,
     symbols: own,
@@ -14,10 +14,7 @@ function foldByPackage(members, byFile) {
   const groups = leaves.length ? [groupOf(leaves)] : [];
   while (groups.length < MAX_GROUPS) {
     const offers = groups.flatMap((group) => partsOf(group).map((part) => ({ group, part })));
-    const folders = offers.filter(({ part }) => part.isFolder);
-    const allowed =
-      byFile || groups.length < MIN_GROUPS || groups.every(isInOneFolder(groups[0])) ? offers : [];
-    const [best] = (folders.length ? folders : allowed).sort((a, b) => b.part.weight - a.part.weight);
+    const [best] = offers.sort((a, b) => b.part.weight - a.part.weight);
     if (!best) break;
     const taken = new Set(best.part.leaves);
     const rest = best.group.leaves.filter((leaf) => !taken.has(leaf));
@@ -25,8 +22,6 @@ function foldByPackage(members, byFile) {
   }
   return groups.map((group) => describe(group, groups)).sort((a, b) => (a.order < b.order ? -1 : 1));
 }
-
-const isInOneFolder = (first) => (group) => group.folder === first.folder;
 
 const groupOf = (leaves) => ({ leaves, folder: sharedFolder(leaves.map((leaf) => leaf.path)) });
 
@@ -39,8 +34,7 @@ function partsOf({ folder, leaves }) {
   if (parts.size < 2) return [];
   return [...parts].map(([name, own]) => ({
     leaves: own,
-    isFolder: name.endsWith("/"),
-    weight: sum(own, (leaf) => leaf.weight),
+    weight: sum(own, (leaf) => leaf.weight) * (name.endsWith("/") ? 1 : FILE_WEIGHT),
   }));
 }
 

@@ -30,23 +30,6 @@ function verdict() {
   const { risk, summary } = data;
   const [, name, place] = summary.subject.match(/^(\S+) \((.+:\d+)\)$/s) ?? [, summary.subject];
   const against = data.side && `${data.side}${data.base ? ` since ${data.base.slice(0, 10)}` : ""}`;
-  const figures = [
-    totalOf("broken") > 0 && [totalOf("broken"), "broken site"],
-    [totalOf("direct"), "direct dependent"],
-    [
-      sum(summary.by_depth, Number),
-      "affected symbol",
-      summary.goes_deeper ? " outside tests so far" : " outside tests",
-    ],
-    [totalOf("packages"), "package"],
-    [totalOf("tests", tests), "test"],
-    [totalOf("lessons"), "lesson"],
-  ];
-  const figure = ([value, noun, suffix = ""], index) => [
-    index > 0 && " · ",
-    html("b", number(value)),
-    ` ${noun}${value === 1 ? "" : "s"}${suffix}`,
-  ];
   return [
     html(
       "div.headline",
@@ -54,7 +37,22 @@ function verdict() {
       html("h1", `Changing ${name}`),
       html("span.place", [data.repository, place, against].filter(Boolean).join(" · ")),
     ),
-    html("p.lead", figures.filter(Boolean).map(figure)),
+    figures(
+      totalOf("broken") > 0 && [totalOf("broken"), "broken site"],
+      [
+        totalOf("direct"),
+        "direct dependent",
+        summary.direct_in_tests > 0 && ` (${number(summary.direct_in_tests)} in tests)`,
+      ],
+      [
+        sum(summary.by_depth, Number),
+        "affected symbol",
+        summary.goes_deeper ? " outside tests so far" : " outside tests",
+      ],
+      [totalOf("packages"), "package"],
+      [totalOf("tests", tests), "test"],
+      [totalOf("lessons"), "lesson"],
+    ),
   ];
 }
 

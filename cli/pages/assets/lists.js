@@ -50,7 +50,7 @@ function grouped(members, keyOf, noun) {
   const isShort = members.length <= 12;
   return list(groups, ({ name, own, depth }) => {
     const tags = [tag(count(own.length, noun)), tag(`from depth ${depth}`, "blue")];
-    return fold(name, tags, () => list(own, symbolRow), isShort);
+    return fold(breakable(name), tags, () => list(own, symbolRow), isShort);
   });
 }
 
@@ -79,7 +79,10 @@ function testsView() {
   if (!totalOf("tests", tests)) return note(`No test has a known chain of calls to the change${within}.`);
   return section(
     `${count(totalOf("tests", tests), "test")} in ${count(data.summary.test_files, "file")}, nearest first`,
-    note("codeintel tests gives the command to run them, and adds those that reach it in other ways."),
+    note(
+      html("code", "codeintel tests"),
+      " gives the command to run them, and adds those that reach it in other ways.",
+    ),
     grouped(tests, (test) => test.path, "test"),
   );
 }

@@ -2,17 +2,6 @@
 // The map page: its headline, its tabs, and the start.
 
 function headline() {
-  const figures = [
-    [packages.length, "package", "packages"],
-    [dependencies.length, "dependency", "dependencies"],
-    [sum(packages, (each) => each.lines), "line", "lines"],
-    [data.dead.length, "dead symbol", "dead symbols"],
-  ];
-  const figure = ([value, one, many], index) => [
-    index > 0 && " · ",
-    html("b", number(value)),
-    ` ${value === 1 ? one : many}`,
-  ];
   return [
     html(
       "div.headline",
@@ -24,7 +13,12 @@ function headline() {
       html("h1", `Map of ${data.repository}`),
       html("span.place", [...data.only, `folders to depth ${data.depth}`].join(" · ")),
     ),
-    html("p.lead", figures.map(figure)),
+    figures(
+      [packages.length, "package"],
+      [dependencies.length, "dependency"],
+      [sum(packages, (each) => each.lines), "line"],
+      [data.dead.length, "dead symbol"],
+    ),
   ];
 }
 

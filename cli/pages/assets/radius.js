@@ -78,6 +78,9 @@ function lessonsOn(symbol) {
   return [...new Set(places.flatMap((place) => lessonsByPlace.get(place) ?? []))];
 }
 
+const isUnsearched = (symbol) =>
+  affected.indexOf(symbol) >= totalOf("affected", affected) - data.summary.lessons_unsearched;
+
 const pathsWithLessons = new Set(
   [...lessonsByPlace.keys()].map((place) => place.replace(/::(?!.*::).*/s, "")),
 );

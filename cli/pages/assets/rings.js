@@ -8,9 +8,7 @@ const DOT_RADIUS = 5;
 const DOT_SPACING = 15;
 const MAX_NAMED = 50; // past this many near symbols, their names and the lines between them would be a blur
 const MAX_FAR_DOTS = 2; // in a sector's last ring, so that the farthest don't crowd out the nearest
-const MAX_NAME_WIDTH = 190;
 const TOP_GAP = 0.3; // radians kept free for the rings' numbers
-const CAPTION_HEIGHT = 35;
 
 const ringOf = (symbol) => Math.min(symbol.depth, MAX_RINGS) - 1;
 const isNear = (symbol) => symbol.depth < MAX_RINGS;
@@ -26,7 +24,7 @@ const rings = {
     this.isSparse = members.length <= 2 * MAX_NAMED && members.filter(isNear).length <= MAX_NAMED;
     this.spots = new Map();
     this.centre = this.drawCentre();
-    const sectors = this.sectors(foldByPackage(members, this.isSparse));
+    const sectors = this.sectors(foldByPackage(members));
     const spots = sectors.flatMap((sector) => this.fillSector(sector));
     this.dots = spots.filter((spot) => spot.symbols.length === 1).sort((a, b) => a.ring - b.ring);
     this.all = [this.centre, ...spots];
@@ -223,7 +221,7 @@ const rings = {
     fill(this.chain, stops.slice(1).map(edge), stops.filter((spot) => !spot.element).map(visitor));
     names.delete(this.centre);
     const ofDots = this.isSparse ? this.dots.map((spot) => [spot, spot.symbols[0].name]) : [];
-    fill(this.names, names.size ? this.drawNames([...names], stops) : this.drawNames(ofDots, this.all));
+    fill(this.names, names.size ? this.drawNames([...names], stops, true) : this.drawNames(ofDots, this.all));
   },
 
   /** The spots that a chain passes, each with a name. A step that is not drawn visits the gap at the top. */
@@ -241,7 +239,7 @@ const rings = {
   },
 
   /** Each name goes on the first side of its spot where it covers nothing, or is left out. */
-  drawNames(names, obstacles) {
+  drawNames(names, obstacles, onPlates = false) {
     const taken = obstacles.map(({ x, y, radius }) => ({ x, y, width: 2 * radius, height: 2 * radius }));
     const title = chart.fitted(this.centre.name, this.radii[0] * 1.7);
     taken.push({ x: 0, y: TARGET_RADIUS + 13, width: chart.widthOf(title), height: 14 });
@@ -253,7 +251,13 @@ const rings = {
       const isFree = (box) => !taken.some((other) => overlap(box, other)) && isInside(box, this.outer + 4);
       for (const text of spellings(name)) {
         const box = boxesAround(spot, chart.widthOf(text) * 0.96).find(isFree);
-        if (box) return taken.push(box) && svg("text.middle.halo", { x: box.x, y: box.y }, text);
+        if (!box) continue;
+        taken.push(box);
+        const plate = { x: box.x - box.width / 2 - 4, y: box.y - 8, width: box.width + 8, height: 16, rx: 5 };
+        return [
+          onPlates && svg("rect.plate", plate),
+          svg("text.middle", { class: !onPlates && "halo", x: box.x, y: box.y }, text),
+        ];
       }
       return null;
     });
@@ -264,41 +268,4 @@ const rings = {
 function toneOf(members) {
   if (members.some((symbol) => brokenById.has(symbol.id))) return "red";
   return members.every((symbol) => symbol.inTests) ? "green" : "blue";
-}
-
-/** The fullest first. */
-function spellings(name) {
-  const parts = name.split(/\.(?=.{4})/); // a file's extension is no name
-  const longer = [name, parts.slice(-2).join(".")].filter((each) => chart.widthOf(each) <= MAX_NAME_WIDTH);
-  return [...longer, chart.fitted(parts.at(-1), MAX_NAME_WIDTH)];
-}
-
-const overlap = (a, b) =>
-  Math.abs(a.x - b.x) < (a.width + b.width) / 2 + 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2 + 1;
-const isInside = (box, radius) => Math.hypot(Math.abs(box.x) + box.width / 2, box.y) < radius;
-
-/** Outward first, then above and below, then inward. */
-function boxesAround({ x, y, radius }, width) {
-  const [across, down] = [(radius + 6 + width / 2) * (x < 0 ? -1 : 1), (radius + 11) * (y < 0 ? -1 : 1)];
-  const shift = across - Math.sign(across) * 2 * (radius + 3);
-  const offsets = [
-    [across, 0],
-    [0, down],
-    [0, -down],
-    [-across, 0],
-    [shift, down],
-    [-shift, down],
-    [-shift, -down],
-  ];
-  return offsets.map(([dx, dy]) => ({ x: x + dx, y: y + dy, width, height: 13 }));
-}
-
-/** Moves a column of captions apart, keeping them within `limit` of the middle. */
-function spread(column, limit) {
-  column.sort((a, b) => a.y - b.y);
-  column.reduce((floor, caption) => (caption.y = Math.max(caption.y, floor)) + CAPTION_HEIGHT, -limit);
-  column.reduceRight(
-    (ceiling, caption) => (caption.y = Math.min(caption.y, ceiling)) - CAPTION_HEIGHT,
-    limit,
-  );
 }

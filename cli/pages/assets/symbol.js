@@ -65,6 +65,8 @@ function symbolView(symbol) {
     symbol.depth > 0 && section("Chain to the change", chainList(symbol)),
     listing("Its other uses of the change", others, otherRow, 5),
     listing("Lessons", lessonsOn(symbol), lessonCard),
+    isUnsearched(symbol) &&
+      note("Lessons this far out were not looked up; raise max_affected under [lessons]."),
     listing(
       "Affected through it",
       further.filter((each) => !each.isTest),

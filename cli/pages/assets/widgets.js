@@ -15,6 +15,8 @@ const bullets = (lines) =>
   );
 const counted = (title, total) => [title, total !== undefined && html("span.number", number(total))];
 const section = (title, ...content) => html("section", html("h3", title), content);
+/** So that a long path wraps at a slash. */
+const breakable = (text) => text.split(/(?<=\/)/).map((part, index) => [index > 0 && html("wbr"), part]);
 const placeOf = ({ path, line }) => (line ? `${path}:${line}` : path);
 
 /** One entry of a list. With `open` it is a button. */
@@ -24,7 +26,7 @@ function row({ name, tags, remark, place, quote, open }) {
     open ? { type: "button", onclick: open } : {},
     html("span.top", html("span.name", name), tags),
     remark && html("span.remark", remark),
-    place && html("span.place", placeOf(place)),
+    place && html("span.place", breakable(placeOf(place))),
     quote && html("code.quote", quote),
   );
 }
@@ -58,4 +60,14 @@ function fold(name, tags, content, isOpen = false) {
   const ontoggle = () => body.hasChildNodes() || fill(body, content());
   const summary = html("summary.row", html("span.top", html("span.name", name), tags));
   return Object.assign(html("details", { ontoggle }, summary, body), { open: isOpen });
+}
+
+/** The line under the headline. Each figure is [number, noun] or [number, noun, remark]. */
+function figures(...all) {
+  const figure = ([value, noun, remark]) =>
+    html("span", html("b", number(value)), " ", inflected(value, noun), remark);
+  return html(
+    "p.lead",
+    all.filter(Boolean).map((each, index) => [index > 0 && " · ", figure(each)]),
+  );
 }
