@@ -175,3 +175,15 @@ def test_only_an_enforced_type_proves_a_namesake_dead(link, comment, type_, dead
         pull(rand() ? new Pen : new Gun);
     """).project
     assert [each.id for each in project.dead().dead] == ["index.php::Gun.draw"] * dead
+
+
+def test_an_unknown_value_that_is_indexed_or_looped_over_is_no_object_of_ours(link):
+    link("""
+        // file: a.php
+        <?php
+        class Bag { function current() {} function offsetGet() {} }
+        function show($rows, Bag $bag) {
+            foreach ($rows as $row) echo $rows[0];    // calls: nothing
+            foreach ($bag as $row) echo $bag[0];      // calls: Bag.current, Bag.offsetGet
+        }
+    """)

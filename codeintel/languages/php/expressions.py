@@ -9,7 +9,7 @@ from tree_sitter import Node
 from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.dynamic import DynamicReader
 from codeintel.languages.php.comments import tags_of
-from codeintel.languages.php.names import CLASS_CONSTANT, CONSTANT, ELEMENT, FUNCTION, PROPERTY
+from codeintel.languages.php.names import CLASS_CONSTANT, CONSTANT, ELEMENT, FUNCTION, ITEM, PROPERTY
 from codeintel.languages.php.types import TypeReader
 from codeintel.languages.scoped import kinds
 from graphstore.model import Mark
@@ -125,7 +125,7 @@ class ExpressionReader(TypeReader):
 
     def on_subscript_expression(self, node: Node) -> int:
         holder, *_ = [self.read(child) for child in node.named_children]
-        return self._implicitly(holder, "offsetGet", node)
+        return self._implicitly(holder, ITEM, node)
 
     def _implicitly(self, receiver: int, method: str, node: Node) -> int:
         if receiver <= NOTHING:

@@ -10,6 +10,7 @@ PROPERTY: Final = "$:"
 CLASS_CONSTANT: Final = "const:"
 ANY_CASE: Final = "lower:"  # before a method's name in lower case
 ELEMENT: Final = "current"  # the method that gives what a `foreach` yields
+ITEM: Final = "offsetGet"  # the method that gives `$items[$key]`
 
 # Names
 CLASS: Final = "class:"

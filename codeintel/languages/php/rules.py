@@ -15,7 +15,16 @@ from codeintel.languages.language import Language
 from codeintel.languages.lexical import nearest
 from codeintel.languages.parsing import parse
 from codeintel.languages.php.definitions import PhpReader
-from codeintel.languages.php.names import ANY_CASE, CLASS, DOCUMENTED, HEIR_OF, OR_GLOBAL, provided_key
+from codeintel.languages.php.names import (
+    ANY_CASE,
+    CLASS,
+    DOCUMENTED,
+    ELEMENT,
+    HEIR_OF,
+    ITEM,
+    OR_GLOBAL,
+    provided_key,
+)
 from codeintel.linking import members
 from codeintel.linking.values import (
     EXTERNAL,
@@ -97,6 +106,10 @@ class Php(Language):
             found = tuple([atom for atom in found if not evaluator.world.is_test(atom[1])])
         own = tuple([atom for atom in found if file_of(atom[1]) == unit.file])
         return own or nearest(evaluator, unit, found)
+
+    def trusts_guess(self, evaluator: Evaluator, member: Definition, is_on_self: bool) -> bool:
+        """What is looped over or indexed is far more often an array than an object."""
+        return member.name not in (ELEMENT, ITEM)
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
         return ((FOREIGN_MEMBER, 0, dotted),)
