@@ -5,13 +5,20 @@ Local variables never appear: the extractor replaces each by the expression that
 one table a file and refer to each other by index.
 """
 
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import msgspec
 
-Expression = tuple[int, Any, Any, Any]
+from graphstore.model import constants
+
+if TYPE_CHECKING:
+    Operand = Any
+else:
+    Operand = int | bool | str | tuple | None  # spelled out, so that sequences are decoded as tuples
+Expression = tuple[int, Operand, Operand, Operand]
 
 
+@constants
 class Op:
     """The operations of an expression, with their operands. `e` is an index into the table."""
 
@@ -56,6 +63,7 @@ def written_name(key: str) -> str:
     return key.rpartition(":")[2]
 
 
+@constants
 class Use:
     """How an expression is used at one site."""
 
@@ -70,6 +78,7 @@ class Use:
     BASE: Final = 8  # needs no edge beside `inherits`
 
 
+@constants
 class Hidden:
     """Kinds of definition that take part in linking but are no nodes of the graph."""
 
@@ -78,6 +87,7 @@ class Hidden:
     KINDS: Final = (ATTRIBUTE, PART)
 
 
+@constants
 class Mode:
     """Bits that say how a parameter is passed."""
 

@@ -3,7 +3,10 @@
 These are plain constants rather than enums because the linker reads them millions of times.
 """
 
-from typing import Final
+from types import ModuleType
+from typing import Final, TypeVar, cast
+
+T = TypeVar("T", bound=type)
 
 # A node's id is its file's id followed by a slot, so a file's rows are one range of any table
 # keyed by node. Slot 0 is the file's top-level code. A node keeps its id across updates.
@@ -26,6 +29,14 @@ def node_range(file_id: int) -> tuple[int, int]:
     return first, first | SLOT_MASK
 
 
+def constants(group: T) -> T:
+    """Make a class of constants a module, whose attributes Python 3.11 reads several times as fast."""
+    module = ModuleType(group.__name__)
+    vars(module).update(vars(group))
+    return cast(T, module)
+
+
+@constants
 class Kind:
     MODULE: Final = "module"
     CLASS: Final = "class"  # also structs, interfaces, traits, enums and mixins
@@ -37,6 +48,7 @@ class Kind:
     MACRO: Final = "macro"
 
 
+@constants
 class EdgeKind:
     CALLS: Final = 0
     REFERENCES: Final = 1
@@ -46,6 +58,7 @@ class EdgeKind:
     NAMES: Final = ("calls", "references", "imports", "inherits", "overrides")
 
 
+@constants
 class Confidence:
     EXACT: Final = 0
     LIKELY: Final = 1
@@ -53,6 +66,7 @@ class Confidence:
     NAMES: Final = ("exact", "likely", "possible")
 
 
+@constants
 class Flag:
     TEST: Final = 1 << 0  # a test that a runner collects
     FIXTURE: Final = 1 << 1  # set-up or tear-down that a runner calls for its tests
@@ -78,6 +92,7 @@ class Flag:
     MAY_IMPLEMENT: Final = 1 << 25  # may satisfy a library's interface without saying so
 
 
+@constants
 class Mark:
     """Kinds of row in `marks`: what is known of a node besides its edges."""
 

@@ -19,10 +19,9 @@ from codeintel.linking.values import (
     INSTANCE,
     OPEN,
     PENDING,
-    PENDING_ATOM,
+    PENDING_VALUE,
     RECEIVER,
     RECEIVER_CLASS,
-    UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     Atom,
     Value,
@@ -46,25 +45,27 @@ def call_result(
     language = frame.unit.language
     if language.overloads:
         callees = overloads.choose(evaluator, frame, callees, arguments, names)
-    atoms: list[Atom] = []
+    atoms: Value = ()
     for atom in callees:
         tag = atom[0]
         if tag == FUNCTION:
             atoms += _returned(evaluator, frame, atom, arguments, names, type_arguments)
         elif tag == CLASS:
-            atoms.append(_constructed(evaluator, frame, atom, arguments, names))
+            atoms += (_constructed(evaluator, frame, atom, arguments, names),)
         elif tag in (RECEIVER_CLASS, GENERIC_CLASS):
             atoms += instances_of((atom,))
         elif tag == EXTERNAL:
             # By convention only a class has a capital; a library's function may return anything.
             is_class = not language.typed and atom[2].rpartition(".")[2][:1].isupper()
-            atoms.append((FOREIGN, 0, atom[2]) if is_class else UNKNOWN_ATOM)
+            atoms += ((FOREIGN, 0, atom[2]),) if is_class else UNKNOWN_VALUE
         elif tag in (INSTANCE, RECEIVER):
             found = members.bound(evaluator.lookup(atom[1], language.call_member), atom)
             results = [_returned(evaluator, frame, f, arguments, names) for f in found if f[0] == FUNCTION]
             atoms += join(results) if results else UNKNOWN_VALUE
         else:
-            atoms.append(PENDING_ATOM if tag == PENDING else UNKNOWN_ATOM)
+            atoms += PENDING_VALUE if tag == PENDING else UNKNOWN_VALUE
+    if len(atoms) == 1:
+        return atoms
     return narrow(distinct(atoms)) if callees else UNKNOWN_VALUE
 
 
@@ -98,7 +99,7 @@ def _returned(
     _, node, receiver = callee
     function = evaluator.symbols[node]
     result = evaluator.result(node)
-    if takes_receiver_first(frame, function, receiver) and len(arguments) > len(names):
+    if len(arguments) > len(names) and takes_receiver_first(frame, function, receiver):
         receiver = next(
             (a for a in evaluator.value(frame, arguments[0]) if a[0] in (INSTANCE, RECEIVER)), receiver
         )
@@ -115,15 +116,25 @@ def _returned(
             or bindings
         ):
             result = generics.substitute(result, bindings, receiver)
-    if any(atom[0] == OPEN and atom[1] == node for atom in result):
-        given = dict(pair_up(function.parameters, arguments, names))
-        result = join(
-            evaluator.value(frame, given.get(a[2], UNKNOWN_EXPRESSION))
-            if a[0] == OPEN and a[1] == node
-            else (a,)
-            for a in result
-        )
-    return result
+    for atom in result:
+        if atom[0] == OPEN and atom[1] == node:
+            break
+    else:
+        return result
+    given = dict(pair_up(function.parameters, arguments, names))
+    return _with_arguments(evaluator, frame, result, node, given)
+
+
+def _with_arguments(
+    evaluator: Evaluator, frame: Frame, result: Value, function: int, given: dict[int, int]
+) -> Value:
+    """What a function gives back that returns some of its own parameters."""
+    return join(
+        evaluator.value(frame, given.get(a[2], UNKNOWN_EXPRESSION))
+        if a[0] == OPEN and a[1] == function
+        else (a,)
+        for a in result
+    )
 
 
 def _bindings(
@@ -139,7 +150,7 @@ def _bindings(
         bindings[name] = ()
     if receiver is not None and function.type_parameters and frame.unit.language.extensions_overload:
         generics.unify(evaluator, evaluator.own_member(function.id, EXTENDED), (receiver,), bindings)
-    for position, argument in pair_up(function.parameters, arguments, names):
+    for position, argument in pair_up(function.parameters, arguments, names) if arguments else ():
         if function.parameters[position][1] & Mode.INFERRED:
             continue
         declared = evaluator.parameter_types(function.id)

@@ -17,7 +17,7 @@ from codeintel.linking import questions as ask
 from codeintel.linking.frame import Frame, atom_of
 from codeintel.linking.questions import FIRST_ABSOLUTE, Question
 from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM, UNKNOWN_VALUE, VARIABLE, Value, narrow
-from codeintel.linking.world import World, library_unit
+from codeintel.linking.world import Offer, World, library_unit
 from graphstore.model import SLOT_BITS, Flag
 
 # How many definitions one evaluation may pass through: re-exports, fields and returned values.
@@ -69,12 +69,14 @@ class Evaluator:
 
     def value(self, frame: Frame, index: int) -> Value:
         """What an expression holds; variables are read."""
-        found = frame.memo.get(index)
+        found = frame.values.get(index)
         if found is None:
             found = self.denote(frame, index)
-        for atom in found:
-            if atom[0] == VARIABLE:
-                return members.read(self, found)
+            for atom in found:
+                if atom[0] == VARIABLE:
+                    found = members.read(self, found)
+                    break
+            frame.values[index] = found
         return found
 
     def shared(self, key: Hashable, work: Callable[..., T], *arguments: Any) -> T:
@@ -125,7 +127,13 @@ class Evaluator:
         return self.ask((ask.PARTS, class_, "")) if self.symbols[class_].shares else ()
 
     def provided(self, key: str) -> Value:
-        return self.ask((ask.PROVIDED, 0, key))
+        return self.offer(key).providers
+
+    def offer(self, key: str) -> Offer:
+        """The same, for those who need more than the list."""
+        offer = self.world.offers[key]
+        self.consulted.add(offer.question)
+        return offer
 
     def module(self, language: Language, folder: str, specifier: str) -> Value:
         return self.ask((ask.IMPORT, 0, f"{language.name}\0{folder}\0{specifier}"))
@@ -199,7 +207,7 @@ class Evaluator:
     def _answer_absolute(self, question: Question) -> Value:
         topic, node, text = question
         if topic == ask.PROVIDED:
-            return self.world.providers(text)
+            return self.world.offers[text].providers
         if topic == ask.IMPORT:
             language, folder, specifier = text.split("\0", 2)
             return languages.load(language).find_module(self.world.layout, folder, specifier)

@@ -80,12 +80,21 @@ def _super(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
 def _instance(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
     if not expression[2]:
         return instances_of(evaluator.value(frame, expression[1]))
-    arguments = tuple([narrow(evaluator.value(frame, argument)) for argument in expression[2]])
+    arguments: tuple[Value, ...] = ()
+    for argument in expression[2]:
+        arguments += (narrow(evaluator.value(frame, argument)),)
     return instances_of(evaluator.value(frame, expression[1]), generics.shallow(arguments))
 
 
 def _type_of(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
     return types_of(settle(evaluator, evaluator.value(frame, expression[1])))
+
+
+def _union(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
+    atoms: list[Atom] = []
+    for alternative in expression[1]:
+        atoms += evaluator.denote(frame, alternative)
+    return distinct(atoms)
 
 
 def _generic(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
@@ -146,7 +155,7 @@ RULES: dict[int, Callable[[Evaluator, Frame, Expression], Value]] = {
     Op.INSTANCE: _instance,
     Op.TYPE_OF: _type_of,
     Op.LIBRARY: lambda evaluator, frame, e: evaluator.library(frame.unit.language, e[1]),
-    Op.UNION: lambda evaluator, frame, e: join([evaluator.denote(frame, index) for index in e[1]]),
+    Op.UNION: _union,
     Op.GENERIC: _generic,
     Op.COMPONENT: _component,
     Op.UNWRAP: _unwrap,

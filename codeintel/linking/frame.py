@@ -9,12 +9,13 @@ _CALLABLE = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
 
 
 class Frame:
-    __slots__ = ("expressions", "memo", "unit")
+    __slots__ = ("expressions", "memo", "unit", "values")
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.expressions = unit.expressions
-        self.memo: dict[int, Value] = {}
+        self.memo: dict[int, Value] = {}  # what each expression denotes
+        self.values: dict[int, Value] = {}  # and what it holds
 
 
 def atom_of(definition: Definition) -> Atom:

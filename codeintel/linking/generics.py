@@ -37,7 +37,7 @@ MAX_NESTING = 3
 def shallow(arguments: tuple[Value, ...], levels: int = MAX_NESTING) -> tuple[Value, ...]:
     if not levels:
         return ()
-    if not any(INSTANCE <= atom[0] <= CLASS and atom[2] for value in arguments for atom in value):
+    if _nests_within(arguments, levels):
         return arguments
     return tuple(
         distinct([(a[0], a[1], shallow(a[2], levels - 1)) if INSTANCE <= a[0] <= CLASS else a for a in value])
@@ -45,14 +45,23 @@ def shallow(arguments: tuple[Value, ...], levels: int = MAX_NESTING) -> tuple[Va
     )
 
 
+def _nests_within(arguments: tuple[Value, ...], levels: int) -> bool:
+    for value in arguments:
+        for tag, _, inner in value:
+            if inner and INSTANCE <= tag <= CLASS and (levels == 1 or not _nests_within(inner, levels - 1)):
+                return False
+    return True
+
+
 def is_generic(value: Value) -> bool:
     """Whether `substitute` could change it."""
-    for atom in value:
-        tag = atom[0]
-        if RECEIVER <= tag <= GENERIC_CLASS:
-            return True
-        if INSTANCE <= tag <= CLASS and atom[2] and any(map(is_generic, atom[2])):
-            return True
+    for tag, _, detail in value:
+        if INSTANCE <= tag <= GENERIC_CLASS:
+            if tag >= RECEIVER:
+                return True
+            for argument in detail or ():
+                if is_generic(argument):
+                    return True
     return False
 
 

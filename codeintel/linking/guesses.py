@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codeintel.facts import Definition
-from codeintel.linking.questions import GUESS, NAMESAKES, PROVIDED
+from codeintel.linking.questions import GUESS, NAMESAKES
 from codeintel.linking.values import FUNCTION, INSTANCE, UNKNOWN_ATOM, UNKNOWN_VALUE, VARIABLE, Value
 
 if TYPE_CHECKING:
@@ -35,21 +35,19 @@ def is_replaced(evaluator: Evaluator, unit: Unit, symbol: Definition) -> bool:
     holder = unit.definitions[symbol.parent]
     if not symbol.parent or holder.members is None:
         return False
-    if len(definers(evaluator, unit, symbol.name)) < 2:
+    offer = evaluator.offer(member_key(unit.language.name, symbol.name))
+    if len(offer.providers) < 2:
         return False
-    folder = evaluator.world.test_folder(symbol.id)
+    folder = unit.test_folder
     # Tests that are out of sight may hold a subclass.
-    if not evaluator.world.first_providers(member_key(unit.language.name, symbol.name)).keys() <= {
-        None,
-        folder,
-    }:
+    if not offer.first.keys() <= {None, folder}:
         return True
     listed = namesakes(evaluator, unit, symbol.name, folder)
     return not listed or any(holder.id in ancestors[1:] for _, _, ancestors in listed)
 
 
 def definers(evaluator: Evaluator, unit: Unit, name: str) -> Value:
-    return evaluator.ask((PROVIDED, 0, f"{unit.language.name}.{name}"))
+    return evaluator.offer(member_key(unit.language.name, name)).providers
 
 
 def is_defined(evaluator: Evaluator, unit: Unit, name: str) -> bool:
@@ -65,9 +63,7 @@ def _addressee(evaluator: Evaluator, unit: Unit, name: str, folder: str | None) 
 
     A test sees the members of production code and of the tests in its own `folder`.
     """
-    if not definers(evaluator, unit, name):
-        return 0
-    first = evaluator.world.first_providers(member_key(unit.language.name, name))
+    first = evaluator.offer(member_key(unit.language.name, name)).first
     return first.get(folder) or first.get(None, 0)
 
 
@@ -96,7 +92,7 @@ def by_name_alone(evaluator: Evaluator, unit: Unit, name: str) -> Value:
     language = unit.language
     if name in (language.common_members or ()) or name.startswith(language.unlisted_prefixes):
         return ()
-    whose = _addressee(evaluator, unit, name, evaluator.world.test_folder(unit.module))
+    whose = _addressee(evaluator, unit, name, unit.test_folder)
     if not whose:
         return () if unit.is_test and definers(evaluator, unit, name) else UNKNOWN_VALUE
     if len(evaluator.ask((NAMESAKES, whose, ""))) != 1:
@@ -105,17 +101,17 @@ def by_name_alone(evaluator: Evaluator, unit: Unit, name: str) -> Value:
 
 
 def guess_member(evaluator: Evaluator, unit: Unit, receiver: int, name: str) -> Value:
-    folder = evaluator.world.test_folder(unit.module)
-    whose = _addressee(evaluator, unit, name, folder)
+    whose = _addressee(evaluator, unit, name, unit.test_folder)
     if not whose:
         return ()
     common = unit.language.common_members or frozenset()
     found = () if name in common else evaluator.ask((GUESS, whose, ""))
     if found:
         return found
-    others = [
-        other for other in unit.members_taken.get(receiver, ()) if other != name and other not in common
-    ]
+    taken = unit.members_taken.get(receiver, ())
+    if len(taken) == 1 and taken[0] == name:
+        return ()
+    others = [other for other in taken if other != name and other not in common]
     clues = [other for other in others[: 3 * MAX_CLUES] if definers(evaluator, unit, other)][:MAX_CLUES]
     return evaluator.ask((GUESS, whose, " ".join(sorted(clues)))) if clues else ()
 
@@ -143,8 +139,8 @@ def family_with(evaluator: Evaluator, member: Definition, clues: str) -> Value:
 
 def in_subclasses(evaluator: Evaluator, unit: Unit, class_: int, name: str) -> Value:
     """What the subclasses of a class declare under a name that it lacks."""
-    return tuple(
-        (tag, node, None if FUNCTION <= tag <= VARIABLE else ())
-        for tag, node, ancestors in namesakes(evaluator, unit, name, evaluator.world.test_folder(unit.module))
-        if class_ in ancestors
-    )
+    found: Value = ()
+    for tag, node, ancestors in namesakes(evaluator, unit, name, unit.test_folder):
+        if class_ in ancestors:
+            found += ((tag, node, None if FUNCTION <= tag <= VARIABLE else ()),)
+    return found

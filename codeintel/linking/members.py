@@ -20,7 +20,6 @@ from codeintel.linking.values import (
     NAMESPACE,
     OPEN,
     PENDING,
-    PENDING_ATOM,
     PENDING_VALUE,
     RECEIVER,
     RECEIVER_CLASS,
@@ -49,7 +48,7 @@ def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth:
     """What `receiver.name` denotes in `unit`; empty only if a module certainly lacks it."""
     if not receivers or depth > _MAX_INDIRECTION:
         return UNKNOWN_VALUE
-    atoms: list[Atom] = []
+    atoms: Value = ()
     for atom in receivers:
         tag = atom[0]
         if INSTANCE <= tag <= RECEIVER_CLASS:
@@ -79,14 +78,14 @@ def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth:
             bounds = atom[2][1] if tag == GENERIC else types_of(atom[2][1])
             found = member(evaluator, unit, bounds, name, depth + 1)
             # Several bounds all hold, so one that has the member is enough.
-            atoms += [each for each in found if each[1]] or found
+            atoms += tuple([each for each in found if each[1]]) or found
         elif tag == FUNCTION:
             atoms += _function_member(evaluator, unit, atom, name, depth)
         else:
-            atoms.append(PENDING_ATOM if tag == PENDING else UNKNOWN_ATOM)
+            atoms += PENDING_VALUE if tag == PENDING else UNKNOWN_VALUE
             if unit.language.extends_unknowns:
                 atoms += unit.language.extension_member(evaluator, unit, atom, name)
-    return distinct(atoms)
+    return distinct(atoms) if len(atoms) > 1 else atoms
 
 
 def _is_assigned(evaluator: Evaluator, member: Atom) -> bool:
@@ -97,27 +96,30 @@ def _declared_below(evaluator: Evaluator, unit: Unit, receiver: Atom, name: str)
     if unit.language.common_members is None:
         return ()
     found = guesses.in_subclasses(evaluator, unit, receiver[1], name)
-    methods = tuple([atom for atom in found if atom[0] == FUNCTION])
+    methods = found and tuple([atom for atom in found if atom[0] == FUNCTION])
     return (*bound(methods, receiver), UNKNOWN_ATOM) if methods else ()
 
 
 def bound(found: Value, receiver: Atom) -> Value:
-    return tuple([(a[0], a[1], receiver) if FUNCTION <= a[0] <= VARIABLE else a for a in found])
+    atoms: Value = ()
+    for atom in found:
+        atoms += ((atom[0], atom[1], receiver) if FUNCTION <= atom[0] <= VARIABLE else atom,)
+    return atoms
 
 
 def read(evaluator: Evaluator, denoted: Value) -> Value:
     """Replace variables and properties by what they hold."""
-    atoms: list[Atom] = []
+    atoms: Value = ()
     for atom in denoted:
         if atom[0] != VARIABLE:
-            atoms.append(atom)
+            atoms += (atom,)
         elif not evaluator.symbols[atom[1]].flags & Flag.SETTER:
             held = evaluator.result(atom[1])
             if atom[2] is not None and generics.is_generic(held):
                 bindings = generics.receiver_bindings(evaluator, evaluator.symbols[atom[1]], atom[2])
                 held = generics.substitute(held, bindings, atom[2])
             atoms += held
-    return distinct(atoms)
+    return distinct(atoms) if len(denoted) > 1 else atoms
 
 
 def wrapped_by(evaluator: Evaluator, wrapper: Atom, name: str) -> Value:
@@ -130,7 +132,12 @@ def lookup(evaluator: Evaluator, class_: Definition, name: str) -> Value:
     if not class_.bases and not class_.shares:
         return evaluator.own_member(class_.id, name)
     ancestors = evaluator.ancestry(class_.id)
-    if len(ancestors) > 1 and ancestors[1][1] and not declared_in(evaluator, class_.id, name):
+    may_declare = class_.shares or name in (class_.members or ())
+    if (
+        len(ancestors) > 1
+        and ancestors[1][1]
+        and not (may_declare and declared_in(evaluator, class_.id, name))
+    ):
         # Asking the one base shares its answer among all of its subclasses.
         base = ancestors[1][1]
         if len(evaluator.ancestry(base)) == len(ancestors) - 1:
@@ -141,7 +148,7 @@ def lookup(evaluator: Evaluator, class_: Definition, name: str) -> Value:
 def declared_in(evaluator: Evaluator, class_: int, name: str) -> Value:
     """A member as one class, with all of its parts, declares it."""
     found = evaluator.own_member(class_, name)
-    for part in evaluator.parts(class_):
+    for part in evaluator.parts(class_) if evaluator.symbols[class_].shares else ():
         found += evaluator.own_member(part[1], name)
     return found
 
@@ -160,6 +167,12 @@ def search(evaluator: Evaluator, classes: Value, name: str) -> Value:
         if not declared:
             atoms += found
             declared = len(assigned) < len(found)
+            if (
+                declared
+                and atoms[0][0] != VARIABLE
+                and not evaluator.world.unit_of(ancestor[1]).language.overloads
+            ):
+                break
         elif evaluator.world.unit_of(ancestor[1]).language.overloads:
             atoms += [atom for atom in found if atom[0] == FUNCTION]
         elif atoms[0][0] == VARIABLE:

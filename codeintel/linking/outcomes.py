@@ -1,6 +1,6 @@
 """What one expression, used in one way, amounts to wherever in its file it stands."""
 
-from typing import NamedTuple
+import msgspec
 
 from codeintel.facts import Definition, Expression, Hidden, Mode, Op, Use, written_name
 from codeintel.linking import calls, guesses, members, overloads
@@ -31,26 +31,27 @@ _CALLING = frozenset((Use.CALL, Use.IMPLICIT, Use.DECORATE))
 _SILENT = (Use.MENTION, Use.IMPLICIT)
 
 
-class Callee(NamedTuple):
+class Callee(msgspec.Struct, gc=False):
     """A function whose calls have arguments worth looking at."""
 
     function: Definition
     takes_receiver_first: bool
     infers: bool  # has undeclared parameters
     is_test: bool
-    verdicts: dict[tuple[object, ...], str | None] | None  # by shape of call; None if not checked
+    verdicts: dict[tuple[int, tuple[str, ...]], str] | None  # by shape of call; None if not checked
 
 
-class Outcome:
+class Outcome(msgspec.Struct, gc=False):
     edges: tuple[tuple[int, int, int], ...] = ()  # target, kind, confidence
     callees: tuple[Callee, ...] = ()
     marks: tuple[tuple[int, str], ...] = ()
     unresolved: tuple[str, int] | None = None  # name, kind
-    is_pending = False
-    is_overloaded = False  # to be worked out again for each call
+    is_pending: bool = False
+    is_overloaded: bool = False  # to be worked out again for each call
 
 
 NO_OUTCOME = Outcome()
+_OVERLOADED = Outcome(is_overloaded=True)
 
 
 def outcome_of(evaluator: Evaluator, frame: Frame, index: int, use: int, call: Expression | None) -> Outcome:
@@ -108,47 +109,22 @@ def _outcome(
         # An annotation's type is named, not run.
         is_call = not evaluator.symbols[denoted[0][1]].flags & Flag.INTERFACE
     unit = frame.unit
-    if (
-        is_call
-        and not is_unknown
-        and use == Use.CALL
-        and call is None
-        and denoted[0][1] >> SLOT_BITS != unit.file
-    ):
-        key = (denoted, confidence, unit.is_test, unit.language)
-        return evaluator.shared(key, _reach, evaluator, frame, outcome, denoted, use, confidence, None)
-    return _reach(
-        evaluator,
-        frame,
-        outcome,
-        denoted,
-        use if is_call or use != Use.DECORATE else Use.REFERENCE,
-        confidence,
-        call,
-    )
-
-
-def _reach(
-    evaluator: Evaluator,
-    frame: Frame,
-    outcome: Outcome,
-    denoted: Value,
-    use: int,
-    confidence: int,
-    call: Expression | None,
-) -> Outcome:
-    """Add the edges to what is denoted."""
-    is_call = use in _CALLING
     if not is_call:
-        _refer(evaluator, outcome, denoted, use, confidence)
-    else:
-        _call(evaluator, frame, outcome, denoted, use, confidence, call)
-    if not frame.unit.is_test and (is_call or confidence != Confidence.EXACT):
-        is_test = evaluator.world.is_test
-        outcome.edges = tuple(
-            [edge for edge in outcome.edges if edge[2] == Confidence.EXACT or not is_test(edge[0])]
-        )
-    return outcome
+        _refer(evaluator, outcome, denoted, Use.REFERENCE if use == Use.DECORATE else use, confidence)
+        if not is_exact and not unit.is_test:
+            _drop_guessed_tests(evaluator, outcome)
+        return outcome if outcome.edges or is_unknown or outcome.marks else NO_OUTCOME
+    if use == Use.CALL and call is None and denoted[0][1] >> SLOT_BITS != unit.file:
+        key = (denoted, confidence, unit.is_test, unit.language, outcome.unresolved, outcome.is_pending)
+        return evaluator.shared(key, _call, evaluator, frame, outcome, denoted, use, confidence, None)
+    return _call(evaluator, frame, outcome, denoted, use, confidence, call)
+
+
+def _drop_guessed_tests(evaluator: Evaluator, outcome: Outcome) -> None:
+    """Production code reaches a test only by naming it."""
+    for target, _, confidence in outcome.edges:
+        if confidence != Confidence.EXACT and evaluator.world.is_test(target):
+            outcome.edges = tuple([e for e in outcome.edges if e[0] != target or e[2] == Confidence.EXACT])
 
 
 def _name_of(frame: Frame, index: int) -> str | None:
@@ -201,7 +177,8 @@ def _call(
     use: int,
     confidence: int,
     call: Expression | None,
-) -> None:
+) -> Outcome:
+    """Add the edges to what is called."""
     language = frame.unit.language
     callees = denoted
     variables = tuple([atom for atom in denoted if atom[0] == VARIABLE])
@@ -213,17 +190,15 @@ def _call(
         choosing = all(a[1] and evaluator.symbols[a[1]].flags & wanted == wanted for a in callees)
     if choosing and overloads.is_a_choice(evaluator, language, callees):
         if call is None:
-            outcome.is_overloaded = True
-            return
+            return _OVERLOADED
         offered, callees = callees, overloads.choose(evaluator, frame, callees, call[2], call[3])
         if UNKNOWN_ATOM in callees and offered[0][1] and not outcome.unresolved:
             outcome.unresolved = (evaluator.symbols[offered[0][1]].name, EdgeKind.CALLS)
         confidence = confidence if len(callees) == 1 else Confidence.LIKELY
 
-    def passes_to(function: Atom, is_sole: bool) -> None:
-        if use == Use.CALL:
-            outcome.callees += _callee(evaluator, frame, function, is_sole)
-
+    run: list[
+        tuple[Atom, bool]
+    ] = []  # the functions that get the arguments, and whether each is the only one
     for atom in callees:
         tag, node, _ = atom
         if node <= 0:
@@ -234,24 +209,28 @@ def _call(
         is_sole = is_named and len(callees) == 1 and tag != RECEIVER_CLASS
         if tag == FUNCTION:
             outcome.edges += ((node, EdgeKind.CALLS, sure),)
-            passes_to(atom, is_sole)
+            run.append((atom, is_sole))
         elif tag in (CLASS, RECEIVER_CLASS) and evaluator.symbols[node].kind != Hidden.PART:
             outcome.edges += ((node, EdgeKind.CALLS, sure),)
             found = calls.constructors(evaluator, node)
             if choosing and len(found) > 1:
                 if call is None:
-                    outcome.is_overloaded = True
-                    return
+                    return _OVERLOADED
                 found = overloads.choose(evaluator, frame, found, call[2], call[3])
             for constructor in found:
                 if constructor[1] > 0:
                     outcome.edges += ((constructor[1], EdgeKind.REFERENCES, sure),)
-                    passes_to(constructor, is_sole and len(found) == 1)
+                    run.append((constructor, is_sole and len(found) == 1))
         elif tag in (INSTANCE, RECEIVER):
             for method in evaluator.lookup(node, language.call_member):
                 if method[0] == FUNCTION and method[1] > 0:
                     outcome.edges += ((method[1], EdgeKind.CALLS, Confidence.LIKELY),)
-                    passes_to(method, False)
+                    run.append((method, False))
+    for function, is_sole in run if use == Use.CALL else ():
+        outcome.callees += _callee(evaluator, frame, function, is_sole)
+    if not frame.unit.is_test:
+        _drop_guessed_tests(evaluator, outcome)
+    return outcome
 
 
 def _callee(evaluator: Evaluator, frame: Frame, atom: Atom, is_sole: bool) -> tuple[Callee, ...]:

@@ -25,7 +25,7 @@ def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
             ]
             classes.link_bases(linker)
             classes.link_overrides(linker)
-            rows.pending[file] = linker.link(range(0, len(linker.uses), 4))
+            rows.pending[file] = linker.link(facts.uses)
             linker.store_flows()
     rows.add_consults(evaluator.consults)
     return rows
@@ -34,13 +34,13 @@ def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
 def second_pass(evaluator: Evaluator, pending: dict[int, list[int]]) -> Rows:
     rows, world = Rows(), evaluator.world
     with deep_recursion():
-        for file, offsets in pending.items():
+        for file, uses in pending.items():
             # A part's siblings are recorded on its class, which may be in another file.
             is_mixed_in = world.has_flows(file, SIBLINGS) or world.has_parts(file)
-            if offsets or is_mixed_in:
+            if uses or is_mixed_in:
                 linker = FileLinker(evaluator, file, rows)
                 if is_mixed_in:
                     classes.link_overrides(linker)
-                linker.link(offsets)
+                linker.link(uses)
     rows.add_consults(evaluator.consults)
     return rows

@@ -19,7 +19,7 @@ class Rows(msgspec.Struct):
     marks: list[tuple[int, int, str, int]] = []
     flows: list[tuple[int, str, int, bytes]] = []
     consults: list[tuple[int, int, bytes]] = []
-    # By file, the offsets of the uses that the second pass must link.
+    # By file, the uses that the second pass must link.
     pending: dict[int, list[int]] = {}
 
     def add_consults(self, consults: dict[int, set[Question]]) -> None:

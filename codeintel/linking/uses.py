@@ -1,7 +1,6 @@
 """Linking the uses of one file: each becomes edges, an unresolved name, or nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 import msgspec
 
@@ -15,6 +14,7 @@ from codeintel.linking.values import Atom
 from graphstore.model import EdgeKind, Kind, Mark
 
 _VARIABLES = (Kind.CONSTANT, Kind.FIELD)
+_KINDS_OF_USE = 16
 
 
 class FileLinker:
@@ -22,40 +22,38 @@ class FileLinker:
         self.evaluator = evaluator
         self.frame = evaluator.enter(file)
         self.unit = self.frame.unit
-        self.uses = self.unit.facts.uses
         self.rows = rows
-        self.flows: dict[tuple[int, str], dict[Atom, None]] = defaultdict(dict)
+        self.flows: dict[tuple[int, int | str], dict[Atom, None]] = defaultdict(dict)
         self._passable: dict[int, list[Atom]] = {}
         self._inert = {UNKNOWN, NOTHING}  # the arguments that tell no callee anything
 
-    def link(self, offsets: Iterable[int]) -> list[int]:
-        """Link the uses at these offsets; return those that must wait for the second pass."""
-        uses, expressions, rows = self.uses, self.unit.expressions, self.rows
-        edges, evaluator, frame = rows.edges, self.evaluator, self.frame
+    def link(self, uses: list[int]) -> list[int]:
+        """Link these uses, four numbers to each; return those that must wait for the second pass."""
+        expressions, rows, evaluator, frame = self.unit.expressions, self.rows, self.evaluator, self.frame
+        edges, unresolved, numbers = rows.edges, rows.unresolved, iter(uses)
         # Most uses repeat an earlier one, and a call's arguments matter only among overloads.
         outcomes: dict[int, Outcome] = {}
-        pending = []
+        pending: list[int] = []
         last_owner, source, runner = -1, 0, 0
-        for at in offsets:
-            index, use = uses[at + 1], uses[at + 2]
+        for owner, index, use, line in zip(numbers, numbers, numbers, numbers, strict=True):
             subject = index if use else expressions[index][1]
-            outcome = outcomes.get(subject << 4 | use)
+            key = subject * _KINDS_OF_USE + use
+            outcome = outcomes.get(key)
             if outcome is None:
-                outcome = outcomes[subject << 4 | use] = outcome_of(evaluator, frame, subject, use, None)
+                outcome = outcomes[key] = outcome_of(evaluator, frame, subject, use, None)
             if outcome is NO_OUTCOME:
                 continue
             if outcome.is_overloaded:
                 outcome = outcome_of(evaluator, frame, subject, use, expressions[index])
-            if uses[at] != last_owner:
-                last_owner = uses[at]
-                source, runner = self._sources(last_owner)
-            line = uses[at + 3]
+            if owner != last_owner:
+                last_owner = owner
+                source, runner = self._sources(owner)
             for callee in outcome.callees:
                 why = self._pass(callee, index)
                 if why and not outcome.is_pending:
                     rows.marks.append((source, Mark.MISFIT, why, line))
             if outcome.is_pending:
-                pending.append(at)
+                pending += (owner, index, use, line)
                 continue
             for target, kind, confidence in outcome.edges:
                 if runner and kind == EdgeKind.CALLS:
@@ -64,7 +62,8 @@ class FileLinker:
                 if target != source or kind == EdgeKind.CALLS:
                     edges += (source, target, kind, line, confidence)
             if outcome.unresolved:
-                rows.unresolved += (source, *outcome.unresolved, line, 1 if outcome.edges else 0)
+                name, kind = outcome.unresolved
+                unresolved += (source, name, kind, line, 1 if outcome.edges else 0)
             for kind, text in outcome.marks:
                 rows.marks.append((source, kind, text, line))
         return pending
@@ -93,17 +92,18 @@ class FileLinker:
             for position, argument in pair_up(function.parameters, arguments, names):
                 if argument not in self._inert and function.parameters[position][1] & Mode.INFERRED:
                     for atom in self._worth_passing(argument, callee.is_test):
-                        self.flows[function.id, str(position)][atom] = None
+                        self.flows[function.id, position][atom] = None
         if callee.verdicts is None:
             return None
-        shape = (len(arguments), *names)
-        if shape not in callee.verdicts:
+        shape = (len(arguments), names)
+        verdict = callee.verdicts.get(shape)
+        if verdict is None:
             count = len(arguments)
             if self.unit.language.ignores_extra_arguments and not names:
                 count = min(count, len(function.parameters))
             why = misfit(function.parameters, count, names)
-            callee.verdicts[shape] = why and f"{function.qualname}: {why}"
-        return callee.verdicts[shape]
+            verdict = callee.verdicts[shape] = f"{function.qualname}: {why}" if why else ""
+        return verdict
 
     def _worth_passing(self, argument: int, to_test: bool) -> list[Atom]:
         atoms = self._passable.get(argument << 1 | to_test)
@@ -120,6 +120,6 @@ class FileLinker:
 
     def store_flows(self) -> None:
         self.rows.flows += [
-            (target, slot, self.unit.file, msgspec.msgpack.encode(list(atoms)))
+            (target, str(slot), self.unit.file, msgspec.msgpack.encode(list(atoms)))
             for (target, slot), atoms in self.flows.items()
         ]

@@ -4,7 +4,7 @@ A value is a tuple of alternatives, called atoms. An atom is (tag, node id, deta
 so that values can be compared between two versions of the repository, and stored.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Final
 
 Atom = tuple[int, int, Any]
@@ -38,12 +38,18 @@ PENDING_VALUE: Final[Value] = (PENDING_ATOM,)
 MAX_WIDTH: Final = 24
 
 
-def distinct(atoms: list[Atom]) -> Value:
-    return tuple(dict.fromkeys(atoms)) if len(atoms) > 1 else tuple(atoms)
+def distinct(atoms: Sequence[Atom]) -> Value:
+    count = len(atoms)
+    if count < 2 or (count == 2 and atoms[0] != atoms[1]):
+        return tuple(atoms)
+    return tuple(dict.fromkeys(atoms))
 
 
 def join(values: Iterable[Value]) -> Value:
-    return distinct([atom for value in values for atom in value])
+    atoms: list[Atom] = []
+    for value in values:
+        atoms += value
+    return distinct(atoms)
 
 
 def narrow(value: Value) -> Value:

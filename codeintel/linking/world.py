@@ -12,12 +12,14 @@ import msgspec
 from codeintel import languages
 from codeintel.facts import NOTHING, Definition, FileFacts, Op, decode_facts
 from codeintel.languages.language import Language
+from codeintel.linking.questions import PROVIDED, Question
 from codeintel.linking.values import CLASS, MODULE, Atom, Value, freeze
 from graphstore.model import SLOT_BITS, file_of, module_of, node_range
 
 T = TypeVar("T")
 
 _LOADS_TO_STAY = 3
+_NOBODY: dict[str | None, int] = {}
 
 
 class Unit:
@@ -32,17 +34,21 @@ class Unit:
         self.facts = facts
         self.definitions = facts.definitions
         self.expressions = facts.expressions
+        self.test_folder = self.folder + "/" if is_test else None
         self.module = module_of(file)
+        self._members_taken: dict[int, list[str]] | None = None
         for definition in self.definitions:
             definition.id += self.module
 
-    @cached_property
+    @property
     def members_taken(self) -> dict[int, list[str]]:
         """All the members that the file takes from each expression."""
-        taken: dict[int, list[str]] = defaultdict(list)
-        for _, receiver, name, _ in [e for e in self.expressions if e[0] == Op.MEMBER and e[1] > NOTHING]:
-            if name[:2] != "__":
-                taken[receiver].append(name)
+        taken = self._members_taken
+        if taken is None:
+            taken = self._members_taken = defaultdict(list)
+            for op, receiver, name, _ in self.expressions:
+                if op == Op.MEMBER and receiver > NOTHING and name[:2] != "__":
+                    taken[receiver].append(name)
         return taken
 
 
@@ -118,13 +124,42 @@ class _Symbols(dict[int, Definition]):
         return self[node]
 
 
+class Offer(msgspec.Struct, gc=False):
+    """The definitions that any file provides under one key."""
+
+    question: Question
+    providers: Value
+    first: dict[str | None, int]  # outside tests under None, and in tests the first of each folder
+
+
+class _Offers(dict[str, Offer]):
+    """Listed from their rows alone: most callers only count them."""
+
+    def __init__(self, world: "World") -> None:
+        self.world = world
+
+    def __missing__(self, key: str) -> Offer:
+        world = self.world
+        query = "SELECT tag, node, position FROM provides WHERE key = ?"
+        rows = world.connection.execute(query, (key,)).fetchall()
+        if len(rows) > 1:
+            paths = world.layout.paths
+            rows.sort(key=lambda row: (paths[row[1] >> SLOT_BITS], row[2]))
+        providers: list[Atom] = []
+        first: dict[str | None, int] = {}
+        for tag, node, _ in rows:
+            providers.append((tag, node, () if tag == CLASS else None))
+            first.setdefault(world.test_folder(node), node)
+        offer = self[key] = Offer((PROVIDED, 0, key), tuple(providers), first if rows else _NOBODY)
+        return offer
+
+
 class World:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
         self.units = _Units(connection)
         self.symbols = _Symbols(self.units)
-        self._providers: dict[str, Value] = {}
-        self._first_providers: dict[str, dict[str | None, int]] = {}
+        self.offers = _Offers(self)
 
     @cached_property
     def layout(self) -> Layout:
@@ -163,29 +198,6 @@ class World:
     def order(self, node: int) -> tuple[str, int]:
         """A sort key that does not depend on the order in which files were indexed."""
         return self.unit_of(node).path, self.symbols[node].start_byte
-
-    def providers(self, key: str) -> Value:
-        """Listed from their rows alone: most callers only count them."""
-        found = self._providers.get(key)
-        if found is None:
-            rows = self.connection.execute(
-                f"SELECT tag, node FROM provides JOIN files ON id = node >> {SLOT_BITS}"
-                " WHERE key = ? ORDER BY path, position",
-                (key,),
-            )
-            found = self._providers[key] = tuple(
-                [(tag, node, () if tag == CLASS else None) for tag, node in rows]
-            )
-        return found
-
-    def first_providers(self, key: str) -> dict[str | None, int]:
-        """Of a key's providers, the first outside tests under None, and in tests the first of each folder."""
-        found = self._first_providers.get(key)
-        if found is None:
-            found = self._first_providers[key] = {}
-            for _, node, _ in self.providers(key):
-                found.setdefault(self.test_folder(node), node)
-        return found
 
     def has_flows(self, file: int, slot: str) -> bool:
         query = "SELECT 1 FROM flows WHERE target BETWEEN ? AND ? AND slot = ?"
