@@ -101,7 +101,6 @@ def chains(directory: Directory, anchors: Scope, forbidden: Scope, *, tests: boo
     guarded = {node: symbol for node, symbol in anchors.symbols(directory).items() if node not in ends}
     if not tests:
         guarded = {node: symbol for node, symbol in guarded.items() if not _is_test(symbol)} or guarded
-    below = graph.symbols(_reached(graph, guarded))
     via = _routes(graph, ends, guarded)
     exits = {(node, via[node]) for node in guarded.keys() & via.keys()}
     exits |= {(user, used) for user, used in graph.used_by(guarded) if used in via or used in ends}
@@ -112,30 +111,34 @@ def chains(directory: Directory, anchors: Scope, forbidden: Scope, *, tests: boo
     steps = graph.symbols({node for route in routes for node in route})
     breaches = [_chain(graph, [steps[node] for node in route]) for route in routes]
 
-    uses = graph.unresolved_from(below.keys() - via.keys() - ends.keys())
-    leading = [s for s in graph.named(*{use.name for use in uses}) if s.node in via or s.node in ends]
-    named = {
-        symbol.name: symbol
-        for symbol in sorted(leading, key=lambda each: (each.node in ends, source_order(each)))
-        if is_member(symbol) and not _is_test(symbol) and symbol.node not in guarded
-    }
-    breaches += [
-        _doubt(below[use.source], use.line, named[use.name])
-        for use in uses
-        if use.name in named
-        and can_use(below[use.source], named[use.name])
-        and (named[use.name].node in ends or not use.guessed)
-    ]
+    # Past a chain that is known, a doubt adds nothing.
+    below = graph.symbols(_reached(graph, guarded, avoiding={*via, *ends} - guarded.keys()))
+    breaches += _doubtful_steps(graph, below, via.keys() - guarded.keys(), ends)
     return Survey(sorted(set(breaches)), paths={symbol.path for symbol in below.values()})
 
 
-def _reached(graph: Graph, starts: Collection[int]) -> set[int]:
+def _doubtful_steps(
+    graph: Graph, users: dict[int, Symbol], leading: Collection[int], ends: Collection[int]
+) -> Iterator[Breach]:
+    """Unresolved uses that could be of an end, and such calls that could run a method leading to one."""
+    uses = graph.unresolved_from(users)
+    namesakes = sorted(filter(is_member, graph.named(*{use.name for use in uses})), key=source_order)
+    final = {symbol.name: symbol for symbol in namesakes if symbol.node in ends}
+    onward = {s.name: s for s in namesakes if s.node in leading and s.kind == Kind.METHOD and not _is_test(s)}
+    for use in uses:
+        is_blind_call = use.kind == EdgeKind.CALLS and not use.guessed
+        used = final.get(use.name) or (onward.get(use.name) if is_blind_call else None)
+        if used and can_use(users[use.source], used):
+            yield _doubt(users[use.source], use.line, used)
+
+
+def _reached(graph: Graph, starts: Collection[int], avoiding: Collection[int]) -> set[int]:
     def step(nodes: Collection[int]) -> Iterator[int]:
         yield from (used for _, used in graph.used_by(nodes))
         overriders = graph.briefs({method for method, _ in graph.uses_of(nodes, [EdgeKind.OVERRIDES])})
         yield from (method.node for method in overriders if not method.in_test_file)
 
-    return _walk(starts, step)
+    return _walk(starts, lambda nodes: (node for node in step(nodes) if node not in avoiding))
 
 
 def _walk(starts: Collection[int], step: Callable[[Collection[int]], Iterable[int]]) -> set[int]:

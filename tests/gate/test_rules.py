@@ -89,11 +89,13 @@ def test_never_reaches_prints_the_chain_through_an_override(make_shop):
         (ONLY, "billing.py::charge", "thing.charge(1)"),
         (ONLY, "billing.py::charge", "getattr(thing, 'char' + thing.kind)(1)"),
         ("never_reaches: charge", "views.py", "thing.charge(1)"),
-        ("never_reaches: charge", "views.py", "thing.pay()"),
+        ("never_reaches: charge", "views.py", "thing.ring()"),
     ],
 )
 def test_a_new_unresolved_use_needs_approval(make_shop, rule, anchor, call):
-    shop = make_shop(rule, anchor=anchor)
+    till = "from checkout import pay\nclass Till:\n    def ring(self): pay()\n"
+    till += "class Bell:\n    def ring(self): ...\n"
+    shop = make_shop(rule, anchor=anchor, files={"till.py": till})
     shop.write({"views.py": f"def show(thing):\n    return {call}\n"})
     assert shop.found() == [rule.partition(":")[0]]
     shop.approve()
