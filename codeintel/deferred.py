@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
+
+import orjson
 
 Row = TypeVar("Row")
 
@@ -16,14 +18,15 @@ class Deferred(ABC, Generic[Row]):
         self._length = length
 
     @abstractmethod
-    def batches(self) -> Iterator[list[dict[str, Any]]]:
-        """The rows as plain data, in the order of their fields, few enough at a time to reuse memory."""
+    def batches(self) -> Iterator[str]:
+        """The rows as JSON objects with commas between them, few enough at a time to reuse memory."""
 
     def __len__(self) -> int:
         return self._length
 
     def __getitem__(self, head: slice) -> list[Row]:
-        rows = islice(chain.from_iterable(self.batches()), *head.indices(self._length))
+        parsed = (orjson.loads(f"[{batch}]") for batch in self.batches())
+        rows = islice(chain.from_iterable(parsed), *head.indices(self._length))
         return [self._row(*row.values()) for row in rows]
 
 

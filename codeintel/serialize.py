@@ -33,7 +33,7 @@ def json_pieces(result: object) -> Iterator[bytes]:
         if isinstance(value, Deferred):
             yield b"["
             for number, batch in enumerate(value.batches()):
-                yield (b"," if number else b"") + _encoded(batch)[1:-1]
+                yield (b"," if number else b"") + _harmless(batch.encode())
             yield b"]"
         else:
             yield _encoded(value)
@@ -46,6 +46,10 @@ def _encoded(value: object) -> bytes:
     except orjson.JSONEncodeError:
         # A file name that is not valid UTF-8, which only the slower encoder can escape.
         return json.dumps(value, default=_plain, separators=(",", ":")).encode()
+    return _harmless(encoded)
+
+
+def _harmless(encoded: bytes) -> bytes:
     if b"\xc2" in encoded:
         encoded = re.sub(_CONTROLS, lambda found: b"\\u%04x" % found[1][0], encoded)
     return encoded

@@ -17,6 +17,7 @@ ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
 # The edges along which a change spreads. Importing a file does not make all of the importer affected.
 USES: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.INHERITS)
 
+_LONGEST_PATTERN: Final = 1000
 _EACH: Final = "(SELECT value FROM json_each(?))"
 _FILES: Final = "SELECT id, path, language, is_test, state, problem FROM files"
 _EDGES: Final = "SELECT source, target, kind, line, confidence FROM edges"
@@ -41,6 +42,19 @@ def _packed(values: Iterable[int | str]) -> str:
 def _of_kinds(kinds: Iterable[int]) -> str:
     """A mask rather than IN, for which SQLite would seek each node once for every kind."""
     return f"(1 << kind) & {sum({1 << kind for kind in kinds})}"
+
+
+def _may_hold(column: str, texts: Sequence[str]) -> str:
+    """A sieve for `_patterns`. LIKE folds only ASCII, so all that has other characters passes."""
+    likes = f"{column} LIKE ? OR " * len(texts)
+    return f"({likes}length({column}) < length(CAST({column} AS BLOB)))"
+
+
+def _patterns(texts: Sequence[str]) -> list[str]:
+    """What can't be asked of LIKE is left open."""
+    return [
+        f"%{text[:_LONGEST_PATTERN].encode('ascii', 'replace').decode().replace('?', '_')}%" for text in texts
+    ]
 
 
 class Graph:
@@ -80,6 +94,10 @@ class Graph:
         """Those whose last path components are `tail`."""
         return self._files("WHERE substr('/' || path, -length(?1)) = ?1 ORDER BY path", "/" + tail)
 
+    def files_holding(self, text: str) -> list[File]:
+        """By path: at least those whose path holds this case-folded text."""
+        return self._files(f"WHERE {_may_hold('path', [text])} ORDER BY path", *_patterns([text]))
+
     def incomplete_files(self) -> list[File]:
         """Those that were skipped or only partly understood, by path."""
         return self._files("WHERE state != 'ok' ORDER BY path")
@@ -117,8 +135,10 @@ class Graph:
         query = "SELECT n.id, n.parent FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value"
         return self.connection.execute(query, (_packed(nodes),))
 
-    def names(self) -> list[str]:
-        return [name for (name,) in self.connection.execute("SELECT DISTINCT name FROM nodes")]
+    def names(self, holding: Sequence[str] = ("",), most: int | None = None) -> list[str]:
+        """The distinct names, in order: at least those that hold one of these case-folded texts."""
+        query = f"SELECT DISTINCT name FROM nodes WHERE {_may_hold('name', holding)} ORDER BY name LIMIT ?"
+        return [name for (name,) in self.connection.execute(query, (*_patterns(holding), most or -1))]
 
     def in_file(self, file_id: int) -> list[Symbol]:
         """The file's top-level code, then its definitions in source order."""
@@ -191,6 +211,12 @@ class Graph:
 
     def marks_saying(self, kind: int, texts: Iterable[str]) -> list[NodeMark]:
         return self._marks(f"WHERE kind = ? AND text IN {_EACH}", kind, _packed(texts))
+
+    def marks_holding(self, kind: int, texts: Iterable[str]) -> list[NodeMark]:
+        """Those whose text has one of these in it."""
+        holds = "EXISTS (SELECT 1 FROM wanted WHERE instr(text, value))"
+        query = f"WITH wanted AS MATERIALIZED {_EACH} {_MARKS} WHERE kind = ? AND {holds}"
+        return self._read(NodeMark, query, (_packed(texts), kind))
 
     def _files(self, clause: str, *values: object) -> list[File]:
         return self._read(File, f"{_FILES} {clause}", values)

@@ -95,7 +95,8 @@ CREATE INDEX nodes_by_name ON nodes (name);
 CREATE INDEX edges_by_target ON edges (target, kind, confidence);
 CREATE INDEX unresolved_by_name ON unresolved (name, guessed);
 CREATE INDEX files_incomplete ON files (path) WHERE state != 'ok';
-CREATE INDEX marks_dynamic ON marks (kind) WHERE kind = {Mark.DYNAMIC};
+CREATE INDEX rare_marks ON marks (kind)
+    WHERE kind = {Mark.DYNAMIC} OR kind = {Mark.MISSING} OR kind = {Mark.MISFIT};
 CREATE INDEX flows_by_file ON flows (file);
 CREATE INDEX consults_by_provider ON consults (provider);
 CREATE INDEX consults_by_consumer ON consults (consumer);

@@ -3,7 +3,6 @@
 Each column of a sheet has one entry for each of the file's symbols, in source order.
 """
 
-import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
@@ -14,7 +13,7 @@ import orjson
 
 from graphstore.model import SLOT_BITS
 
-_READ: Final = """SELECT f.path, nodes, lines, traits, tails, users, suites
+_READ: Final = """SELECT f.path, json_quote(f.path), nodes, lines, traits, tails, users, suites
     FROM json_each(?) given CROSS JOIN sheets ON file = given.value CROSS JOIN files f ON f.id = file"""
 
 
@@ -23,35 +22,36 @@ class Sheets:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self._files: set[int] = set()
         self.row_of: dict[int, int] = {}  # by node
+        self.own_tests: dict[int, list[int]] = {}  # the nodes of each class's tests, by its node
         self.nodes: list[int] = []
-        self.ids: list[str] = []
         self.paths: list[str] = []
         self.lines: list[int] = []
-        self.own_tests: dict[int, list[int]] = {}  # the nodes of each class's tests, by its node
+        # These two spell the public id as a JSON string: `"path` and `::Qualified.name"`.
+        self.heads: list[str] = []
+        self.tails: list[str] = []
         self._traits = bytearray()
         self._users: list[str] = []
 
     def read(self, nodes: Iterable[int]) -> None:
         """Add the files of these nodes."""
-        row_of = self.row_of
-        files = {node >> SLOT_BITS for node in nodes if node not in row_of}
-        if not files:
+        if not (files := {node >> SLOT_BITS for node in nodes} - self._files):
             return
+        self._files |= files
         start = len(self.nodes)
-        for path, own, lines, traits, tails, users, suites in self._connection.execute(
-            _READ, (json.dumps(sorted(files)),)
-        ):
+        sheets = self._connection.execute(_READ, (str(sorted(files)),))
+        for path, quoted, own, lines, traits, tails, users, suites in sheets:
             self.nodes += _parse(own)
             self.lines += _parse(lines)
             self.paths += [path] * len(traits)
+            self.heads += [quoted[:-1]] * len(traits)
+            self.tails += tails[2:].split('\n"')
             self._traits += traits.encode()
             self._users += users.split(";")
-            # Each tail is a JSON string after a line break, which no such string holds.
-            self.ids += _parse(tails.replace('\n"', "," + json.dumps(path)[:-1])[1:])
-            if suites:
-                self.own_tests.update((suite[0], suite[1:]) for suite in _parse(suites))
-        row_of.update(zip(self.nodes[start:], range(start, len(self.nodes)), strict=True))
+            for owner, *tests in _parse(suites) if suites else ():
+                self.own_tests[owner] = tests
+        self.row_of.update(zip(self.nodes[start:], range(start, len(self.nodes)), strict=True))
 
     def rows_of(self, nodes: Collection[int]) -> list[int]:
         """In source order."""
@@ -60,13 +60,17 @@ class Sheets:
         rows.sort(key=self.paths.__getitem__)
         return rows
 
-    def users(self, rows: list[int]) -> list[tuple[int, list[int]]]:
-        """Each row that is used, with its users' nodes: negative for a use that is only likely."""
-        texts = list(map(self._users.__getitem__, rows))
-        return list(zip(compress(rows, texts), _parse(f"[{'],['.join(filter(None, texts))}]"), strict=False))
+    def ids(self, rows: Iterable[int]) -> list[str]:
+        return _parse(",".join([self.heads[row] + self.tails[row] for row in rows]))
 
     def traits(self, rows: list[int]) -> bytes:
         return bytes(map(self._traits.__getitem__, rows))
+
+    def users(self, rows: list[int], *, signed: bool = False) -> Iterator[tuple[int, list[int]]]:
+        """Each row that is used, with its users' nodes. If `signed`, one that is only likely is negative."""
+        texts = list(map(self._users.__getitem__, rows))
+        text = f"[{'],['.join(filter(None, texts))}]"
+        return zip(compress(rows, texts), _parse(text if signed else text.replace("-", "")), strict=False)
 
 
 def having(items: Iterable[int], traits: bytes, wanted: int, unwanted: int = 0) -> Iterator[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Final
 
+from codeintel.queries.listing import tests_by_file
 from codeintel.queries.report import Impact, ReachingTest
 from codeintel.wording import count
 
@@ -45,7 +46,7 @@ def lines(
     """A diff's report puts its `changes` under the verdict, and its `follow_ups` under the dependents."""
     if screenful:
         report = _screenful(report)
-    test_files = _by_file(report.tests)[: TEST_FILES if screenful else None]
+    test_files = tests_by_file(report, TEST_FILES if screenful else None)
     yield from verdict(report)
     yield from changes
     yield from _broken(report)
@@ -136,25 +137,17 @@ def _wider(report: Impact) -> Iterator[Line]:
     )
 
 
-def _by_file(tests: list[ReachingTest]) -> list[list[ReachingTest]]:
-    """The nearest files first, and of those the ones with the most such tests."""
-    files: dict[str, list[ReachingTest]] = {}
-    for test in tests:
-        files.setdefault(test.path, []).append(test)
-    return sorted(files.values(), key=lambda own: (own[0].depth, -sum(t.depth == own[0].depth for t in own)))
-
-
-def _tests(report: Impact, files: list[list[ReachingTest]]) -> Iterator[Line]:
+def _tests(report: Impact, files: list[tuple[ReachingTest, int]]) -> Iterator[Line]:
     if not (total := report.total("tests")):
         within = " within this depth" if report.summary.goes_deeper else ""
         yield from heading("Tests", f"none has a known call chain to it{within}")
         return
     yield from heading("Tests", f"{total:,} in {count(report.summary.test_files, 'file')}, nearest first")
-    yield from table(_test_row(*tests) for tests in files)
+    yield from table(_test_row(*file) for file in files)
 
 
-def _test_row(nearest: ReachingTest, *others: ReachingTest) -> Row:
-    more = f"; {len(others):,} more here" if others else ""
+def _test_row(nearest: ReachingTest, total: int) -> Row:
+    more = f"; {total - 1:,} more here" if total > 1 else ""
     return f"{nearest.path}:{nearest.line}", short(nearest.id), f"depth {nearest.depth}{more}"
 
 

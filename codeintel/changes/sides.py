@@ -35,7 +35,7 @@ class Sides:
         from codeintel.indexing.overlay import overlay
 
         contents = replace(self._diff, files=list(self._files.values())).base_contents()
-        copy = overlay(self.after.graph.connection, contents)
+        copy = overlay(self.after.graph.connection, contents, final=True)
         self._closing.callback(copy.close)
         return Directory(Graph(copy))
 

@@ -109,7 +109,7 @@ def _findings(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> F
 def _amended(graph: Graph, findings: Findings, version: str, copies: ExitStack) -> Graph:
     if not findings.removed and not findings.links:
         return graph
-    copy = copies.enter_context(closing(private_copy(graph.connection)))
+    copy = copies.enter_context(closing(private_copy(graph.connection, final=True)))
     amending.add_symbols(copy, findings.removed)
     symbols = Directory(Graph(copy))
     amending.add_edges(

@@ -41,7 +41,7 @@ class Case:
             return self.after
         from codeintel.indexing.overlay import overlay
 
-        copy = overlay(self.after.graph.connection, self.change.diff.base_contents())
+        copy = overlay(self.after.graph.connection, self.change.diff.base_contents(), final=True)
         return Directory(Graph(self._copies.enter_context(closing(copy))))
 
     def of_base(self, question: object, work: Callable[[], Any]) -> Any:

@@ -191,9 +191,12 @@ def _first_marks(graph: Graph, kind: int, nodes: Iterable[int]) -> dict[int, str
 
 def _strings(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:
     members = {seed.name: seed for seed in unused if is_member(seed) and not seed.flags & Flag.IMPLICIT}
+    if not members:
+        return
+    is_few = len(members) <= MAX_SEARCHED_NAMES
     mentions = {
         (mark.node, name)
-        for mark in (graph.marks(Mark.STRING) if members else ())
+        for mark in (graph.marks_holding(Mark.STRING, members) if is_few else graph.marks(Mark.STRING))
         for name in members.keys() & mark.text.replace(".", " ").replace(":", " ").split()
     }
     modules = graph.symbols({module for module, _ in mentions})

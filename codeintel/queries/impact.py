@@ -149,7 +149,7 @@ def _forget(depths: dict[int, int], nodes: Iterable[int]) -> None:
 
 def _count_near(sheets: Sheets, walked: list[Level], without: int = 0) -> int:
     near = (row for level in walked[:NEAR_DEPTH] for row in level.rows_with(0, without))
-    return sum(not _lists_exports(sheets.ids[row]) for row in near)
+    return sum(not _lists_exports(symbol_id) for symbol_id in sheets.ids(near))
 
 
 def _count_unresolved(graph: Graph, levels: list[Level]) -> int:
@@ -184,7 +184,7 @@ def _packages(sheets: Sheets, production: list[list[int]]) -> list[Package]:
         for path, group in groupby(rows, sheets.paths.__getitem__):
             folder, in_file = _folder(path), list(group)
             if folder not in packages:
-                packages[folder] = Package(folder, 0, depth, sheets.ids[in_file[0]])
+                packages[folder] = Package(folder, 0, depth, sheets.ids(in_file[:1])[0])
             packages[folder].count += len(in_file)
     return sorted(packages.values(), key=lambda package: (package.depth, -package.count, package.path))
 

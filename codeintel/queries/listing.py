@@ -1,11 +1,12 @@
-"""The lists of an impact report that grow with the radius."""
+"""The lists of an impact report that grow with the radius, spelled straight from the sheets."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, Final
+from typing import Final
 
 from codeintel.deferred import Deferred
 from codeintel.queries.radius import Level
-from codeintel.queries.report import Affected, ReachingTest
+from codeintel.queries.report import Affected, Impact, ReachingTest
 from graphstore.sheets import Sheets
 
 _BATCH: Final = 256
@@ -14,42 +15,65 @@ _BATCH: Final = 256
 class AffectedList(Deferred[Affected]):
     def __init__(self, sheets: Sheets, levels: list[Level]) -> None:
         super().__init__(Affected, sum(len(level.rows) for level in levels))
-        self._columns = sheets.ids, sheets.paths, sheets.lines
-        self._levels = [
-            (level.rows, level.via, bytes(map(level.exact.__contains__, level.nodes))) for level in levels
-        ]
+        self._columns = sheets.heads, sheets.tails, sheets.lines
+        self._levels = levels
 
-    def batches(self) -> Iterator[list[dict[str, Any]]]:
-        ids, paths, lines = self._columns
-        for depth, (rows, vias, exact) in enumerate(self._levels, 1):
-            for part in _parts(rows):
-                yield [
-                    {
-                        "id": ids[row],
-                        "path": paths[row],
-                        "line": lines[row],
-                        "depth": depth,
-                        "via": ids[via],
-                        "confidence": "exact" if is_exact else "likely",
-                    }
-                    for row, via, is_exact in zip(rows[part], vias[part], exact[part], strict=True)
-                ]
+    def batches(self) -> Iterator[str]:
+        heads, tails, lines = self._columns
+        for level in self._levels:
+            depth, exact = str(level.depth), level.exact
+            for part in _parts(level.rows):
+                yield ",".join(
+                    [
+                        f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]},'
+                        f'"depth":{depth},"via":{heads[via]}{tails[via]},'
+                        f'"confidence":"{"exact" if row in exact else "likely"}"}}'
+                        for row, via in zip(level.rows[part], level.via[part], strict=True)
+                    ]
+                )
 
 
 class TestList(Deferred[ReachingTest]):
     def __init__(self, sheets: Sheets, rows_by_depth: list[list[int]]) -> None:
         super().__init__(ReachingTest, sum(map(len, rows_by_depth)))
-        self._columns = sheets.ids, sheets.paths, sheets.lines
+        self._columns = sheets.heads, sheets.tails, sheets.lines
+        self._paths = sheets.paths
         self._rows_by_depth = rows_by_depth
 
-    def batches(self) -> Iterator[list[dict[str, Any]]]:
-        ids, paths, lines = self._columns
+    def nearest(self, files: int | None) -> tuple[list[ReachingTest], Counter[str]]:
+        """The fewest whole depths that lie in so many files, and the number of all tests by path."""
+        needed = 0
+        totals: Counter[str] = Counter()
+        for rows in self._rows_by_depth:
+            needed += len(rows) if files is None or len(totals) < files else 0
+            totals.update(map(self._paths.__getitem__, rows))
+        return self[:needed], totals
+
+    def batches(self) -> Iterator[str]:
+        heads, tails, lines = self._columns
         for depth, rows in enumerate(self._rows_by_depth):
             for part in _parts(rows):
-                yield [
-                    {"id": ids[row], "path": paths[row], "line": lines[row], "depth": depth}
-                    for row in rows[part]
-                ]
+                yield ",".join(
+                    [
+                        f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]},'
+                        f'"depth":{depth}}}'
+                        for row in rows[part]
+                    ]
+                )
+
+
+def tests_by_file(report: Impact, most: int | None) -> list[tuple[ReachingTest, int]]:
+    """Each file's nearest test and its number of tests. The nearest files first, then the fullest there."""
+    if isinstance(unmade := vars(report)["tests"], TestList):
+        tests, totals = unmade.nearest(most)
+    else:
+        tests, totals = report.tests, Counter(test.path for test in report.tests)
+    nearest: dict[str, ReachingTest] = {}
+    for test in tests:
+        nearest.setdefault(test.path, test)
+    as_near = Counter(test.path for test in tests if test.depth == nearest[test.path].depth)
+    ranked = sorted(nearest.values(), key=lambda test: (test.depth, -as_near[test.path]))
+    return [(test, totals[test.path]) for test in ranked[:most]]
 
 
 def _parts(rows: Sequence[int]) -> Iterator[slice]:

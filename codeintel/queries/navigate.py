@@ -100,7 +100,9 @@ def _shortest_route(graph: Graph, source: Target, target: Target) -> list[Symbol
     for level in radius.levels():
         walked.append(level)
         if arrivals := [node for node in level.nodes if node in starts]:
-            route = [next((node for node in arrivals if node in level.exact), arrivals[0])]
+            route = [
+                next((node for node in arrivals if radius.sheets.row_of[node] in level.exact), arrivals[0])
+            ]
             for earlier in reversed(walked):
                 route.append(radius.sheets.nodes[earlier.via[earlier.nodes.index(route[-1])]])
             symbols = graph.symbols(route)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from difflib import get_close_matches
 from fnmatch import translate
 from typing import Final
 
@@ -12,6 +11,7 @@ from graphstore.model import Kind, module_of
 from graphstore.records import Symbol
 
 MAX_SUGGESTIONS: Final = 5
+MAX_COMPARED_NAMES: Final = 100_000
 _SEPARATORS: Final = r"[\s.:/\\]+"
 
 
@@ -46,7 +46,8 @@ def find(graph: Graph, text: str, kind: str | None, limit: int | None) -> Matche
     if not wanted:
         raise CodeIntelError("give part of a name to search for")
     pattern = re.compile(translate(wanted if "*" in wanted or "?" in wanted else f"*{wanted}*"))
-    named = graph.named(*(name for name in graph.names() if pattern.match(name.casefold())))
+    fixed_part = max(re.split(r"[*?]", wanted.partition("[")[0]), key=len)
+    named = graph.named(*(name for name in graph.names([fixed_part]) if pattern.match(name.casefold())))
     found = [s for s in named if s.kind != Kind.MODULE and all(word in s.id.casefold() for word in context)]
     found += _files_matching(graph, text)
     found = [symbol for symbol in found if kind in (None, symbol.kind)]
@@ -69,6 +70,8 @@ def find(graph: Graph, text: str, kind: str | None, limit: int | None) -> Matche
 
 def near_names(graph: Graph, text: str) -> list[str]:
     """The ids and paths that a target which matches nothing may have been meant as."""
+    from difflib import get_close_matches
+
     text = re.sub(r":\d[\d:-]*$", "", text.strip())
     paths = [file.path for file in graph.files() if file.language]
     if "::" not in text and ("/" in text or text.rpartition(".")[2] in {p.rpartition(".")[2] for p in paths}):
@@ -77,7 +80,7 @@ def near_names(graph: Graph, text: str) -> list[str]:
             return [by_tail[tail] for tail in close]
     *context, wanted = _words(text) or [""]
     spellings: dict[str, list[str]] = {}
-    for name in graph.names():
+    for name in _names_to_compare(graph, wanted):
         spellings.setdefault(name.casefold(), []).append(name)
     close = get_close_matches(wanted, spellings, MAX_SUGGESTIONS, cutoff=0.7)
     symbols = graph.named(*(name for folded in close for name in spellings[folded]))
@@ -89,12 +92,20 @@ def near_names(graph: Graph, text: str) -> list[str]:
     return [symbol.id for symbol in sorted(symbols, key=closeness)[:MAX_SUGGESTIONS]]
 
 
+def _names_to_compare(graph: Graph, wanted: str) -> list[str]:
+    """All of them, or in a huge index those with a third of the name intact, as two slips leave one."""
+    if len(names := graph.names(most=MAX_COMPARED_NAMES)) < MAX_COMPARED_NAMES:
+        return names
+    third = max(len(wanted) // 3, 3)
+    return graph.names([wanted[:third], wanted[third:-third] or wanted, wanted[-third:]])
+
+
 def _files_matching(graph: Graph, text: str) -> list[Symbol]:
     """Files in whose own name the text ends, so that a folder's name does not list all it holds."""
     wanted = text.strip().replace("\\", "/").casefold()
     files = [
         file
-        for file in graph.files()
+        for file in graph.files_holding(wanted)
         if (at := file.path.casefold().rfind(wanted)) >= 0 and "/" not in file.path[at + len(wanted) :]
     ]
     return list(graph.symbols(module_of(file.id) for file in files).values())

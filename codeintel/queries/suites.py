@@ -1,6 +1,6 @@
 """Test classes: what affects the class, such as its set-up, affects each test that runs in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from graphstore.graph import Graph
 from graphstore.model import EdgeKind
@@ -15,15 +15,14 @@ class Suites:
         self._sheets = sheets
         self._searched: set[int] = set()
 
-    def tests(self, classes: Iterable[int]) -> dict[int, int]:
-        """Each test, with one of `classes` that it runs in."""
-        found: dict[int, int] = {}
+    def tests(self, classes: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
+        """Each of `classes` with tests that run in it. A test is given once."""
         runs_in = {node: node for node in classes if node not in self._searched}
         while runs_in:
             self._searched.update(runs_in)
             self._sheets.read(runs_in)
-            own_tests = self._sheets.own_tests
-            found |= {test: heir for owner, heir in runs_in.items() for test in own_tests.get(owner, ())}
+            for owner, heir in runs_in.items():
+                if tests := self._sheets.own_tests.get(owner):
+                    yield heir, tests
             inherits = list(self._graph.used_by(runs_in, [EdgeKind.INHERITS]))
             runs_in = {base: runs_in[heir] for heir, base in reversed(inherits) if base not in self._searched}
-        return found

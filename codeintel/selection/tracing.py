@@ -56,12 +56,12 @@ class Trace:
         self._near: set[int] = set()
         self._taken_whole: set[int] = set()  # files
         radius = Radius(graph, seeds)
-        nodes, ids = radius.sheets.nodes, radius.sheets.ids
+        sheets, nodes = radius.sheets, radius.sheets.nodes
         for level in radius.levels():
             # Many symbols are reached through one, and can share its step.
             steps = {via: _Step(level.depth, nodes[via]) for via in set(level.via)}
             self.steps.update(zip(level.nodes, map(steps.__getitem__, level.via), strict=True))
-            self._names.update((nodes[via], ids[via]) for via in steps)
+            self._names.update(zip((step.via for step in steps.values()), sheets.ids(steps), strict=True))
 
     def widen(self, max_steps: int) -> None:
         """Add what might reach the change, up to `max_steps` past the end of a call chain."""

@@ -101,11 +101,11 @@ def contents(connection):
 def sheet_rows(connection, ids):
     sheets = Sheets(connection)
     rows = sheets.rows_of(ids)
-    users = dict(sheets.users(rows))
+    users = dict(sheets.users(rows, signed=True))
     return {
         (
             "sheet",
-            (place, sheets.ids[row], ids[sheets.nodes[row]], sheets.lines[row], sheets.traits([row])),
+            (place, *sheets.ids([row]), ids[sheets.nodes[row]], sheets.lines[row], sheets.traits([row])),
             frozenset((ids[abs(user)], user > 0) for user in users.get(row, ())),
             frozenset(ids[test] for test in sheets.own_tests.get(sheets.nodes[row], ())),
         )
