@@ -25,7 +25,7 @@ class Op:
     UNKNOWN: Final = 0
     NOTHING: Final = 1  # null, or no value at all
     NAME: Final = 2  # name, scope: a name that is not local, as seen from that definition
-    MEMBER: Final = 3  # e, name
+    MEMBER: Final = 3  # e, name, and true if a variable of that name hides the functions
     CALL: Final = 4  # e, arguments, names of the last arguments (SPREAD if their number is unknown)
     DEFINITION: Final = 5  # index of a definition in this file
     IMPORT: Final = 6  # specifier, for Language.find_module
