@@ -1,0 +1,1 @@
+"""The speed benchmarks, and the page that is made from every result."""
