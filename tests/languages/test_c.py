@@ -166,6 +166,41 @@ int last(void) {{ return 0; }}
     assert set(linked.flags) == {"a.c", "a.c::step", "a.c::work", "a.c::last"}
 
 
+def test_a_body_that_cannot_be_parsed_does_not_swallow_what_follows(link):
+    linked = link("""// file: a.c
+static void step(void) {}
+static void odd(void) {
+    for (int i = 0; i < 10; i++) {
+        log_begin(one)
+            step();   // calls: step
+        log_end(one)
+
+        log_begin(two)
+            count++;
+        log_end(two)
+    }
+}
+TEST_BEGIN(test_odd) {
+    odd();   // calls: odd
+}
+TEST_END
+""")
+    assert {edge[0] for edge in linked.edges if edge[1] == "a.c::odd"} == {"a.c::test_odd"}
+
+
+def test_architectures_fall_back_on_generic_headers(link):
+    link("""
+        // file: arch/arm/include/asm/io.h
+        // file: arch/x86/include/asm/io.h
+        // file: include/asm-generic/types.h
+        // file: arch/x86/boot.c
+        #include <asm/io.h>      // imports: arch/x86/include/asm/io.h
+        #include <asm/types.h>   // imports: include/asm-generic/types.h
+        // file: drivers/disk.c
+        #include <asm/io.h>      // imports: arch/arm/include/asm/io.h, arch/x86/include/asm/io.h
+    """)
+
+
 def test_a_syntax_error_costs_only_its_region():
     facts = extract("a.c", b"int a(void) {\n  if (x) {\n}\n\nint b(void) { return 1; }\n")
     assert facts.problem
@@ -196,6 +231,8 @@ def test_dead_code(make_project):
         static void registered(void) {}
         REGISTER(registered);
         __attribute__((constructor)) static void early(void) {}
+        #define renamed other_name
+        int renamed(void) { return 0; }
         static int hook(void) { return 0; }
         int (WINAPI *const hooked)(void) = hook;
         int main(void) { RUN(start); return SECOND + entries[0].key + hooked(); }

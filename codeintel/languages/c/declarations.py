@@ -15,6 +15,7 @@ from codeintel.languages.lexical import add_import
 from codeintel.languages.parsing import syntax_problem
 from graphstore.model import Flag, Kind
 
+_NO_NAMES = frozenset({"void", "int", "char", "long", "unsigned", "struct"})  # the parser slipped
 _EXTERN = re.compile(rb"\bextern\b")
 _PARAMETER = re.compile(rb"void\b|[\w:]+\s+[*&]*\w|[\w:]+[*&]+\s")
 # The children of an error that are worth reading as syntax.
@@ -78,7 +79,7 @@ class FileReader(FunctionReader):
             if name is not None and name.type == "operator_cast":
                 declarator = declarator._replace(function=name)
             own_uses = type_uses + self._take_uses(first_use)
-            if name is None or name.is_missing:
+            if name is None or name.is_missing or self.text(name) in _NO_NAMES:
                 owner: int | None = self.owner
             elif declarator.function and not declarator.value and not self._takes_values(declarator.function):
                 owner = self._read_prototype(node, written, base, declarator)

@@ -137,13 +137,15 @@ class CConventions(Conventions):
             return (
                 "gives the enumerators after it their values" if is_enumerator else "runs without being named"
             )
+        is_macro = symbol.kind == Kind.MACRO
+        if is_macro and is_header(symbol.path) and not _FUNCTION_LIKE.search(repository.source(symbol)):
+            return "may configure code outside the repository"
         if survey.may_be_pasted(symbol.name):
             return "a macro may put its name together with `##`"
         if reason := self._untraced_mention(repository, symbol):
             return reason
-        if symbol.kind == Kind.MACRO:
-            is_setting = is_header(symbol.path) and not _FUNCTION_LIKE.search(repository.source(symbol))
-            return "may configure code outside the repository" if is_setting else None
+        if is_macro:
+            return None
         if symbol.kind in _CALLABLE and survey.shared_names[symbol.qualname] > (not _is_file_local(symbol)):
             return "has overloads or twins, and the compiler may choose it"
         if symbol.kind == Kind.METHOD and not survey.has_one_class(symbol):
@@ -159,17 +161,14 @@ class CConventions(Conventions):
 
     def _untraced_mention(self, repository: Repository, symbol: Symbol) -> str | None:
         """Macros can hide any use, so each line of its file that names it must be accounted for."""
-        named = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
-        lines = {
-            number
-            for number, line in enumerate(_lines_of_code(repository.text(symbol.path)), 1)
-            if symbol.name in line
-            and not symbol.start_line <= number <= symbol.end_line
-            and named.search(line)
-        }
+        mentions = _lines_by_word(repository.text(symbol.path)).get(symbol.name, ())
+        lines = {line for line in mentions if not symbol.start_line <= line <= symbol.end_line}
         if lines:
             namesakes = self._survey(repository).named[symbol.name]
-            lines -= {each.line for each in namesakes if each.path == symbol.path}
+            is_macro = symbol.kind == Kind.MACRO  # which renames whatever else is defined under its name
+            lines -= {
+                s.line for s in namesakes if s.path == symbol.path and (s.kind == Kind.MACRO) == is_macro
+            }
             edges = repository.graph.edges_into([each.node for each in namesakes], range(len(EdgeKind.NAMES)))
             lines -= {edge.line for edge in edges if file_of(edge.source) == file_of(symbol.node)}
         return f"is named on line {min(lines)}, in a way that was not traced" if lines else None
@@ -182,8 +181,14 @@ class CConventions(Conventions):
 
 
 @lru_cache(maxsize=1)
-def _lines_of_code(text: str) -> list[str]:
-    return _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text).split("\n")
+def _lines_by_word(text: str) -> dict[str, list[int]]:
+    """Outside comments. Symbols are judged file by file, so one text is enough to keep."""
+    code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    lines: dict[str, list[int]] = defaultdict(list)
+    for number, line in enumerate(code.split("\n"), 1):
+        for word in re.findall(r"\w+", line):
+            lines[word].append(number)
+    return lines
 
 
 CONVENTIONS = CConventions()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.languages import language_of
 from codeintel.linking.values import EXTERNAL, Value
+from graphstore.model import file_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -47,6 +48,10 @@ class Headers:
             # `<string.h>` is the system's, unless the repository brings a C library of its own.
             paths = usual = [path for path in usual if roots[path].endswith("include")]
         paths = closest(folder, usual or paths)
+        if not usual and written.startswith("asm/"):
+            # Linux's build fills in the headers that an architecture lacks from a generic set.
+            generic = self.find(folder, f"<asm-generic/{written.removeprefix('asm/')}")
+            paths += [self.layout.paths[file_of(node)] for _, node, _ in generic if node]
         if not paths or len(paths) > MAX_COPIES:
             return ((EXTERNAL, 0, written),)
         return tuple([atom for path in paths for atom in self.layout.module(path)])

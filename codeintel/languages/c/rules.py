@@ -14,6 +14,7 @@ from codeintel.languages.c.declarations import FileReader
 from codeintel.languages.c.directives import Stripped, without_comments
 from codeintel.languages.c.includes import Headers
 from codeintel.languages.c.lookup import Lookup
+from codeintel.languages.c.recovery import parse_containing_errors
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.c.visibility import reach
 from codeintel.languages.language import Language
@@ -61,7 +62,7 @@ def _is_cpp(path: str, source: Stripped) -> bool:
 def _read(path: str, source: Repaired, is_cpp: bool) -> FileReader:
     grammar = _grammar(is_cpp)
     reader = FileReader(path, source, grammar, is_cpp)
-    reader.read_file(parse(grammar, bytes(source.code.rstrip())).root_node)
+    reader.read_file(parse_containing_errors(grammar, source))
     return reader
 
 
