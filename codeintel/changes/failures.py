@@ -129,4 +129,6 @@ def _reason(site: Site) -> str:
         return f"{action}, which was deleted"
     if cause.change == "renamed" and cause.path == used.path:
         return f"{action}, which was renamed to `{new_name}`"
+    if cause.id == used.id:
+        return f"{action}, which moved to another namespace"
     return f"{action}, which moved to {cause.path if new_name == used.qualname else cause.id}"

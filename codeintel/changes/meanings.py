@@ -11,7 +11,7 @@ from graphstore.model import Flag
 # For each operation, which of its three operands are expressions, or tuples of them.
 _OPERANDS: Final[dict[int, tuple[int, ...]]] = {
     **dict.fromkeys((Op.MEMBER, Op.TYPE_OF, Op.UNION, Op.UNWRAP, Op.FIRST), (1,)),
-    **dict.fromkeys((Op.CALL, Op.INSTANCE, Op.CALLBACK), (1, 2)),
+    **dict.fromkeys((Op.CALL, Op.SPECIALISED, Op.INSTANCE, Op.CALLBACK), (1, 2)),
     Op.GENERIC: (2,),
     Op.COMPONENT: (1, 3),
 }
@@ -85,11 +85,17 @@ def bases(facts: FileFacts, class_: Definition) -> str:
             return f"{spell(first)}.{second}"
         if op in (Op.INSTANCE, Op.CALL, Op.TYPE_OF):
             return spell(first)
-        return (
-            facts.definitions[first].name if op == Op.DEFINITION else first if isinstance(first, str) else "…"
-        )
+        if op == Op.DEFINITION:
+            return facts.definitions[first].name
+        return written_name(first) if isinstance(first, str) else "…"
 
     return f"({', '.join(map(spell, class_.bases))})"
+
+
+def full_names(facts: FileFacts, class_: Definition) -> set[str]:
+    """The keys under which other files find a class, which hold its package or namespace."""
+    keys = (key for index, key in facts.provides if facts.definitions[index] is class_)
+    return {key for key in keys if key.partition("`")[0].endswith(class_.name)}
 
 
 def _is_alias(facts: FileFacts, index: int) -> bool:
@@ -122,7 +128,7 @@ def mentions(facts: FileFacts, names: Collection[str], members: Collection[str])
     found: set[int] = set()
     for index, (op, first, second, _) in enumerate(facts.expressions):  # operands come before their users
         if op == Op.NAME:
-            is_mention = written_name(first) in names
+            is_mention = written_name(first) in names or written_name(first).partition(".")[0] in names
         else:
             is_mention = op == Op.MEMBER and written_name(second) in members and _is_path(facts, first)
             is_mention = is_mention or (op in _OPERANDS and not found.isdisjoint(_operands(facts, index)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from codeintel.changes import meanings
 from codeintel.changes.findings import Link
 from codeintel.changes.results import ANY_NAME
-from codeintel.facts import FileFacts, Hidden, Op, decode_facts
+from codeintel.facts import FileFacts, Hidden, Op, decode_facts, written_name
 from graphstore.graph import Graph
 from graphstore.model import Confidence, EdgeKind, file_of, module_of
 from graphstore.records import Symbol
@@ -55,7 +55,7 @@ def _facts(graph: Graph, module: Symbol, mentioning: set[str] | None = None) -> 
 
 
 def _words(facts: FileFacts, op: int) -> set[str]:
-    return {first if op == Op.NAME else second for each, first, second, _ in facts.expressions if each == op}
+    return {written_name(e[1] if op == Op.NAME else e[2]) for e in facts.expressions if e[0] == op}
 
 
 def _bound_to(facts: FileFacts, names: set[str]) -> set[str]:

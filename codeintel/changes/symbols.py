@@ -200,6 +200,8 @@ class _Comparison:
         elif (old.file.path, old.qualname) != (new.file.path, new.qualname):
             follows = new.outer in was and was[new.outer] is old.outer and old.file.path == new.file.path
             how = "renamed" if follows else "moved"
+        elif new.kind == Kind.CLASS and _changed_namespace(old, new):
+            how = "moved"
         elif not edited:
             return None
         lines = (self._own_lines(new), self._own_lines(old)) if edited or how == "renamed" else ([], [])
@@ -228,6 +230,11 @@ def _id(outlined: Outlined) -> str:
 
 def _place(outlined: Outlined) -> tuple[str, str, int, str]:
     return _id(outlined), outlined.file.path, outlined.definition.line, outlined.kind
+
+
+def _changed_namespace(old: Outlined, new: Outlined) -> bool:
+    before, after = (meanings.full_names(each.file.facts, each.definition) for each in (old, new))
+    return bool(before and after) and before.isdisjoint(after)
 
 
 def _runs(outlined: Outlined) -> bool:
