@@ -144,7 +144,10 @@ def _own_members(linker: FileLinker, holder: Definition) -> list[tuple[str, Defi
             if op == Op.DEFINITION and definitions[at].kind not in Hidden.KINDS:
                 name = definitions[at].name
                 found.setdefault(at, (key if written_name(key) == name else name, definitions[at]))
-    hides = Flag.CONSTRUCTOR | Flag.TEST | (Flag.STATIC if linker.unit.language.overloads else 0)
+    language = linker.unit.language
+    # Where overrides are declared, a static member can still implement an interface's.
+    static = Flag.STATIC if language.overloads and not language.declares_overrides else 0
+    hides = Flag.CONSTRUCTOR | Flag.TEST | static
     return [(key, member) for key, member in found.values() if not member.flags & hides]
 
 

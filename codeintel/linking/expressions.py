@@ -11,6 +11,7 @@ from codeintel.linking.arguments import settle
 from codeintel.linking.frame import Frame, atom_of
 from codeintel.linking.values import (
     FOREIGN_MEMBER,
+    FUNCTION,
     GENERIC,
     INSTANCE,
     OPEN,
@@ -20,6 +21,7 @@ from codeintel.linking.values import (
     SUPER,
     UNKNOWN,
     UNKNOWN_VALUE,
+    VARIABLE,
     Atom,
     Value,
     distinct,
@@ -43,10 +45,13 @@ def _name(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
 
 
 def _member(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
-    _, receiver, name, _ = expression
+    _, receiver, name, is_variable = expression
     unit, receivers = frame.unit, evaluator.value(frame, receiver)
     if unit.language.common_members is None:
-        return members.member(evaluator, unit, receivers, name)
+        found = members.member(evaluator, unit, receivers, name)
+        if is_variable and len(found) > 1 and any(atom[0] == VARIABLE for atom in found):
+            return tuple([atom for atom in found if atom[0] != FUNCTION])
+        return found
     for atom in receivers:
         if atom[0] > OPEN:
             break

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from codeintel.facts import EXTENDED, SPREAD, Mode, Parameter
-from codeintel.linking import hierarchy
+from codeintel.linking import generics, hierarchy
 from codeintel.linking.signatures import misfit, pair_up
 from codeintel.linking.values import (
     CLASS,
@@ -366,7 +366,11 @@ class _Matcher:
         is_open = False
         for distance, ancestor in enumerate(evaluator.ancestry(actual[1])):
             if _type(evaluator, ancestor) == wanted:
-                return _SAME - 2 * min(distance, 40)
+                fit = _SAME - 2 * min(distance, 40)
+                if language.infers_exactly and actual[0] == ancestor[0] == INSTANCE:
+                    arguments = generics.seen_as(evaluator, actual, ancestor[1])
+                    return self._with_elements(fit, (INSTANCE, ancestor[1], arguments), declared)
+                return fit
             is_open = is_open or ancestor[1] <= 0
         # A class that is passed as a value may stand for its companion.
         if wanted == language.function_type or actual[0] == CLASS:
@@ -386,6 +390,9 @@ class _Matcher:
         inner = self.fit(actual[2][0], declared[2][0])
         if name in self.language.final_types and (inner == _NEVER or _ANYTHING < inner <= _CONVERTED):
             return _NEVER
+        if inner == _NEVER and self.language.infers_exactly:
+            # What takes a base class may pass for what takes its subclass.
+            return min(self.fit(declared[2][0], actual[2][0]), _UNSURE)
         return fit - (inner < _SAME)
 
     def _function_suits(self, function: Atom, declared: Atom) -> int:
