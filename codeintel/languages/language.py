@@ -104,9 +104,9 @@ class Language(ABC):
         """A member that the receiver's type lacks but that `unit` can call on it."""
         return ()
 
-    def can_omit_arguments(self, evaluator: Evaluator, function: Definition) -> bool:
-        """False if its parameters were taken for optional only because a prototype might make them so."""
-        return True
+    def has_defaults_elsewhere(self, evaluator: Evaluator, function: Definition) -> bool:
+        """Whether a separate declaration, such as a prototype, makes some of its parameters optional."""
+        return False
 
     def trusts_guess(self, evaluator: Evaluator, member: Definition, is_on_self: bool) -> bool:
         """Whether an unknown receiver's member may be taken for this one, whose name alone fits."""

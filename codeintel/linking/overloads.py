@@ -71,15 +71,11 @@ def choose(
         atom
         for atom in functions
         if _takes(symbols[atom[1]].parameters, len(arguments) - (atom in static), names)
+        or (
+            len(arguments) < len(symbols[atom[1]].parameters)
+            and language.has_defaults_elsewhere(evaluator, symbols[atom[1]])
+        )
     ]
-    if len(fitting) > 1:
-        fitting = [
-            atom
-            for atom in fitting
-            if len(symbols[atom[1]].parameters) <= len(arguments)
-            or SPREAD in names
-            or language.can_omit_arguments(evaluator, symbols[atom[1]])
-        ]
     others = tuple([atom for atom in callees if atom[0] != FUNCTION])
     if len(fitting) == 1 and not (arguments and _has_unseen_rivals(evaluator, language, fitting[0])):
         return (fitting[0], *others)
