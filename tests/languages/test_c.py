@@ -170,6 +170,7 @@ def test_a_body_that_cannot_be_parsed_does_not_swallow_what_follows(link):
     linked = link("""// file: a.c
 static void step(void) {}
 static void odd(void) {
+    char brace = '{';
     for (int i = 0; i < 10; i++) {
         log_begin(one)
             step();   // calls: step

@@ -61,11 +61,12 @@ def test_virtual_methods(link):
 
 
 def test_overloads_defaults_and_conversions(link):
-    link("""
+    linked = link("""
         // file: db.h
         struct Key { Key(const char *text) {} };
         struct Row {};
-        struct Db { void put(Key key); void put(Row row); void flush(int level = 0); void flush(Row row); };
+        struct Db { void put(Key key); void put(Row row); void flush(int level = 0); void flush(Row row);
+            void open(int mode, int size = 0); void close(int mode); };
         // file: db.cpp
         #include "db.h"
         void Db::put(Key key) {}
@@ -83,8 +84,13 @@ def test_overloads_defaults_and_conversions(link):
             show(1);                               // calls: show
             show("one");                           // calls: show#2
             Key key(name);                         // calls: Key
+            db.open(1);                            // calls: Db.open
+            db.close();                            // calls: Db.close
         }
+        void Db::open(int mode, int size) {}
+        void Db::close(int mode) {}
     """)
+    assert linked.marks("MISFIT") == {("db.cpp::use", "Db.close: needs `mode`")}
 
 
 def test_templates_containers_and_smart_pointers(link):

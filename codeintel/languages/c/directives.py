@@ -77,7 +77,7 @@ class Stripped:
                 return b'"()"' + text.translate(_SPACES).replace(b" ", b"", 4)
             return b'""' + text.translate(_SPACES).replace(b" ", b"", 2)
         elif first != _SLASH:
-            return text
+            return b"'0'" if len(text) == len(b"'{'") else text  # so that brackets can be counted
         return text.translate(_SPACES)
 
     def _settle_conditions(self) -> None:

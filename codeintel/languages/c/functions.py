@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import SPREAD, UNKNOWN, Definition, Hidden, Mode, Op, Parameter, Use, written_name
+from codeintel.facts import SPREAD, UNKNOWN, Definition, Hidden, Op, Parameter, Use, written_name
 from codeintel.languages import is_test_path
 from codeintel.languages.c import names
 from codeintel.languages.c.classes import ClassReader
@@ -153,17 +153,6 @@ class FunctionReader(ClassReader):
                 self.read_strays(node)
             if body is not None:
                 self.read(body)
-        has_prototype = (
-            not is_static or names.defaults_key(name, len(function.parameters)) in self.with_defaults
-        )
-        if self.is_cpp and holder.kind != Kind.CLASS and has_prototype:
-            # Its default arguments are written in its prototype.
-            function.parameters = tuple(
-                [
-                    (each, mode or Mode.OPTIONAL | Mode.POSITIONAL_ONLY, e)
-                    for each, mode, e in function.parameters
-                ]
-            )
         if not function.parameters or name != "operator*":
             self.bind_wrapped(name, function.value, node)
         if function.kind == Kind.FUNCTION and OPERATOR.match(name):

@@ -47,7 +47,10 @@ class Headers:
         if not is_quoted and _SYSTEM.fullmatch(written):
             # `<string.h>` is the system's, unless the repository brings a C library of its own.
             paths = usual = [path for path in usual if roots[path].endswith("include")]
-        paths = closest(folder, usual or paths)
+        if usual:  # the innermost part's, and its `include` before its `include/uapi`
+            paths = [max(usual, key=lambda path: (len(home_of(roots[path])), -len(roots[path])))]
+        else:
+            paths = closest(folder, paths)
         if not usual and written.startswith("asm/"):
             # Linux's build fills in the headers that an architecture lacks from a generic set.
             generic = self.find(folder, f"<asm-generic/{written.removeprefix('asm/')}")

@@ -55,7 +55,7 @@ _IN_THE_WAY = (
     re.compile(rb",\s*+(struct|union|enum) \w+(?=\s*[,)])"),  # container_of(p, struct page, lru)
     re.compile(rb"(\*(?<=\w \*)(?<!char \*)(?<!void \*)\**),"),  # cast(Node *, p)
     re.compile(rb'""((?:\s++[A-Z_]\w++)+)(?=\s*[",)])'),  # "%" PRIu64
-    re.compile(rb"va_arg *\([^,()]*,[\w ]*(\*+)\)"),
+    re.compile(rb"va_arg *\([^,()]*(,[\w *]*)\)"),
     re.compile(rb"\((unsigned|struct) \w+ *,"),  # cast(unsigned short, n)
     # A macro in lower case before a type: `noreturn void stop(void)`.
     re.compile(

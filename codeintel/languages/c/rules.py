@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, ClassVar
 
 from tree_sitter import Language as Grammar
 
-from codeintel.facts import Mode
 from codeintel.languages.c import names
 from codeintel.languages.c.declarations import FileReader
 from codeintel.languages.c.directives import Stripped, without_comments
@@ -117,16 +116,17 @@ class C(Language):
             return False
         for _, node, _ in constructors(evaluator, declared[1]):
             parameters = evaluator.symbols[node].parameters
-            if parameters and all(mode for _, mode, _ in parameters[1:]):
+            needs_one = all(mode for _, mode, _ in parameters[1:])
+            if parameters and (needs_one or self.has_defaults_elsewhere(evaluator, evaluator.symbols[node])):
                 for tag, class_, _ in (evaluator.parameter_types(node) or (UNKNOWN_VALUE,))[0]:
                     if tag != INSTANCE or class_ == actual[1] or max(class_, actual[1]) < 0:
                         return True
         return False
 
-    def can_omit_arguments(self, evaluator: Evaluator, function: Definition) -> bool:
+    def has_defaults_elsewhere(self, evaluator: Evaluator, function: Definition) -> bool:
         parameters = function.parameters
-        if not any(mode & Mode.POSITIONAL_ONLY for _, mode, _ in parameters) or parameters[-1][1] & Mode.REST:
-            return True
+        if not parameters or evaluator.world.unit_of(function.id).path.endswith(".c"):
+            return False
         key = names.defaults_key(function.name, len(parameters))
         return bool(evaluator.provided(key)) and not evaluator.provided(f"{key}/{parameters[-1][0]}")
 
