@@ -1,4 +1,5 @@
 import pytest
+from support.repositories import commit, write_files
 
 from codeintel.languages.extraction import extract
 from codeintel.languages.outline import outline
@@ -94,7 +95,7 @@ def test_extension_methods(link):
         // file: Ext.cs
         using System;
         namespace Ext;
-        class Cart { public void Pay(object any) {} public void Ship() {} }
+        class Cart { public void Pay(object any) {} public void Ship() {} public int Size => 0; }
         static class Carts {
             public static void Pay(this Cart cart, string card) {}
             public static T Tap<T>(this T value, Action<T> action) => value;
@@ -115,6 +116,7 @@ def test_extension_methods(link):
                 Carts.Size(cart);        // calls: Ext.cs::Carts.Size
                 builder.Services.Wire(); // calls: Carts.Wire
                 Library.Shared.Wire();   // calls: Carts.Wire
+                _ = cart.Size;           // calls: Cart.Size // references: nothing
                 _ = cart.IsEmpty;        // calls: Carts.IsEmpty
             }
         }
@@ -177,6 +179,25 @@ def test_overloads(link):
                 _ = new Point(); // references: nothing
             }
         }
+    """)
+
+
+def test_type_arguments_tell_overloads_apart(link):
+    link("""
+        // file: A.cs
+        class A {
+            void Put(object any) {}
+            void Put(IEnumerable<int> numbers) {}
+            void Walk(IEnumerable items) {}
+            void Walk<T>(IEnumerable<T> items) {}
+            void Run(List<string> texts, int[] numbers) {
+                Put(texts);   // calls: A.cs::A.Put
+                Put(numbers); // calls: A.cs::A.Put#2
+                Walk(texts);  // calls: A.cs::A.Walk#2
+            }
+        }
+        interface IZero<T> { static abstract T Zero(); }
+        struct S : IZero<S> { public static S Zero() => default; } // overrides: IZero.Zero
     """)
 
 
@@ -297,10 +318,10 @@ def test_tests_and_their_set_up_are_selected(make_project):
             [Theory, InlineData(1)] public void Holds(int n) {}
         }
     """)
-    assert [test.id for test in project.tests("Cart.Total").tests] == [
+    assert [test.id for test in project.tests("Cart.Total", direct=True).tests] == [
         "Shop.Tests/CartTests.cs::CartTests.Adds"
     ]
-    (command,) = project.tests("Cart.Fill").commands
+    (command,) = project.tests("Cart.Fill", direct=True).commands
     assert list(command.arguments) == ["--filter", "FullyQualifiedName~FilledTests"]
 
 
@@ -339,6 +360,50 @@ def test_dead_code_spares_what_frameworks_and_users_may_reach(make_project):
     assert {each.name for each in found.uncertain} == {"Shown", "Mapping", "Api"}
 
 
+def test_members_that_reflection_lists_are_not_called_dead(make_project):
+    listing = "typeof(Orders).GetMethods(BindingFlags.NonPublic); new Used()"
+    found = make_project(APPLICATION.replace("new Used()", listing)).dead()
+    assert "Stale" in {each.name for each in found.uncertain}
+
+
 def test_a_host_of_plugins_may_have_users_elsewhere(make_project):
     found = make_project(APPLICATION.replace("new Used()", 'Assembly.LoadFrom("p.dll"); new Used()')).dead()
     assert {each.name for each in found.dead} == {"Stale", "Leftover"}
+
+
+SHOP = {
+    "Cart.cs": "namespace Shop;\nclass Cart { public void Fill() {} }\n",
+    "Use.cs": "using Shop;\nclass Use {\n    Cart cart;\n}\n",
+    "Usings.cs": "global using Tools;\n",
+}
+
+
+@pytest.fixture
+def edit_shop(make_project):
+    project = make_project(SHOP)
+    commit(project.root)
+
+    def edit(path, old, new):
+        write_files(project.root, {path: SHOP[path].replace(old, new)})
+        return project.impact_of_diff()
+
+    return edit
+
+
+def test_a_changed_using_affects_the_names_in_its_file(edit_shop):
+    assert "Use.cs::Use.cart" in {each.id for each in edit_shop("Use.cs", "Shop", "Other").affected}
+
+
+def test_a_changed_namespace_strands_its_users(edit_shop):
+    assert {each.id for each in edit_shop("Cart.cs", "Shop", "Store").broken} == {"Use.cs::Use.cart"}
+
+
+def test_a_changed_global_using_is_never_harmless(edit_shop):
+    assert edit_shop("Usings.cs", "Tools", "Other").risk.level not in ("none", "low")
+
+
+@pytest.mark.parametrize(
+    "text", ["class A { [] int ; int a, ; }", "class A { [", "#if\n#else\n#else", "class"]
+)
+def test_fragments_are_read_without_a_fault(text):
+    assert extract("A.cs", text.encode()).definitions

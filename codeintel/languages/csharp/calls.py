@@ -99,7 +99,7 @@ class CallReader(TypeReader):
         if arguments:
             key = generic_key(key, len(arguments)) if is_called else type_key(with_arity(key, len(arguments)))
         receiver = self._receiver(children[0], key) if len(children) > 2 else self.tested
-        return self.expression(Op.MEMBER, receiver, key), arguments, last
+        return self.expression(Op.MEMBER, receiver, key, not is_called), arguments, last
 
     def on_member_access_expression(self, node: Node, use: int = Use.REFERENCE) -> int:
         found, arguments, name = self._access(node, False)
@@ -167,6 +167,8 @@ class CallReader(TypeReader):
         if name in _REFLECTION:
             self._reflect(name, children[-1])
         found = self.invoke(callee, children[-1], name_node)
+        if name == "ToString":
+            return self.string
         return self.expression(Op.SPECIALISED, found, tuple(type_arguments)) if type_arguments else found
 
     def _reflect(self, method: str, listed: Node) -> None:
@@ -187,7 +189,7 @@ class CallReader(TypeReader):
                 self.read(argument)
                 continue
             nodes.append(children[-1])
-            if len(children) > 2 and children[1].type == ":":
+            if len(children) > 2 and argument.child_by_field_name("name"):
                 names.append(self.name_of(children[0]))
             else:
                 names.clear()  # those before an unnamed argument are in their own places
@@ -224,7 +226,7 @@ class CallReader(TypeReader):
         return self.array(self.union(map(self.read, self.operands(node.children[-1]))) or UNKNOWN)
 
     def on_anonymous_object_creation_expression(self, node: Node) -> int:
-        for child, following in pairwise(node.children):
+        for child, following in pairwise(c for c in node.children if c.kind_id not in self.comments):
             if following.type != "=":
                 self.read(child)
         return UNKNOWN

@@ -62,6 +62,8 @@ class CSharpReader(MemberReader):
         if node.children[0].type == "global":
             self.bind(0, names.GLOBAL + key, meaning)
             self.provides.append((0, names.GLOBAL_USINGS))
+            # A name of its own, which the file never uses, tells a diff that its effects lie elsewhere.
+            self.bind(0, " ".join(self.text(node).split()), meaning)
         return UNKNOWN
 
     # Types
@@ -104,6 +106,7 @@ class CSharpReader(MemberReader):
         if self.class_:
             self.publish(index, names.type_key(name), *([] if class_.type_parameters else [name]))
         elif self.is_library:
+            class_.name = name  # which is all that tells a library's classes apart
             self.publish(index, name)
         elif "file" in heading.modifiers:
             self.publish(index, names.type_key(name))

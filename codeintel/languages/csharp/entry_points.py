@@ -17,11 +17,17 @@ _SCANS = re.compile(r"\.(Get(Exported)?Types\(|DefinedTypes|ExportedTypes|\w*(Fr
 _FOR_THE_COMPILER = re.compile(r"\bnamespace\s+System\b|\bpartial class Program\b")
 _LOADS = re.compile(r"\bAssembly\.(Unsafe)?Load(From|File)\(|\.CreateInstanceFrom\(|\.LoadFromAssemblyPath\(")
 _TYPE_OF = re.compile(r"\btypeof\(\s*(?:[\w.]+\.)?(\w+)")
+# Those that are listed or kept in a variable: a name that is spelled out is among the strings.
+_SEARCHED = re.compile(r"\btypeof\(\s*(?:[\w.]+\.)?(\w+)\)\s*(?:;|\.Get\w+\(\s*(?![\s\"]|nameof))")
 _STRING = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
 _NAME_IN_STRING = re.compile(r"(?<=\w[.+])[A-Z]\w+(?=,|$)|(?<=\{)\w+(?=\(\)|,nq)")
 # Frameworks find these by their names: a class, and a member of a class that is in use.
 _CLASS_BY_NAME = re.compile(
     r"\w*(Controller|ViewComponent|ViewModel|Plugin|Module|Handler|Consumer)|Startup\w*"
+)
+_NEVER_SOUGHT = re.compile(
+    r"(Object|Enum|Attribute|\w*Exception|EventArgs|I(Async)?Disposable|ICloneable"
+    r"|I(Equatable|Comparable|Comparer|EqualityComparer|Enumerable|Enumerator))(`1)?"
 )
 _MEMBER_BY_NAME = re.compile(
     r"(ShouldSerialize|Reset|Application_|Session_|Page_|Configure)\w+|Handle(Async)?"
@@ -49,7 +55,7 @@ class CSharp(Conventions):
         Controller ControllerBase ApiController PageModel ViewComponent TagHelper Hub Hub`1 ComponentBase
         Migration ModelSnapshot HttpApplication MonoBehaviour ScriptableObject
     """
-    inert_bases = "Object Enum IDisposable IAsyncDisposable IEquatable IComparable ICloneable EventArgs"
+    inert_bases = "Object Enum IDisposable IAsyncDisposable IEquatable`1 IComparable* ICloneable EventArgs"
     # The compiler, ASP.NET Core and the inert bases call these by name.
     protocol_members = """
         Dispose DisposeAsync Equals CompareTo Clone GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync
@@ -91,7 +97,8 @@ class CSharp(Conventions):
             return "never named, but serialisers and data binding find properties by reflection"
         if _MEMBER_BY_NAME.fullmatch(symbol.name):
             return "never called, but frameworks look for methods of such a name"
-        if symbol.flags & Flag.EXPORTED and owner.name in _reflection(repository).classes:
+        reflection = _reflection(repository)
+        if owner.name in (reflection.classes if symbol.flags & Flag.EXPORTED else reflection.searched):
             return f"never called, but the class {owner.name} is handed to code that may use reflection"
         if "MonoBehaviour" in " ".join(repository.outside_ancestors(owner.node)):
             return "never called, but Unity sends messages to methods by name"
@@ -104,9 +111,8 @@ class CSharp(Conventions):
             return "never named, but the compiler may look for it"
         if class_.flags & Flag.EXPORTED and _CLASS_BY_NAME.fullmatch(class_.name):
             return "never named, but frameworks look for classes of such a name"
-        inert = (*self.inert_bases.split(), "Attribute", "Exception")
         for base in repository.outside_ancestors(class_.node):
-            if base.rpartition(".")[2] not in inert and not base.startswith(("IEnumer", "IComparer")):
+            if not _NEVER_SOUGHT.fullmatch(base.rpartition(".")[2]):
                 return f"never named, but a framework may look for what derives from {base}"
         scanner = _reflection(repository).scanner
         if scanner and repository.graph.edges_from([class_.node], [EdgeKind.INHERITS]):
@@ -123,6 +129,7 @@ class CSharp(Conventions):
 
 class _Reflection(NamedTuple):
     classes: set[str]  # those that stand in a `typeof`
+    searched: set[str]  # those among them whose members that are not public may be asked for
     scanner: str | None  # a file that lists an assembly's types
     hosts_plugins: bool
 
@@ -131,9 +138,13 @@ class _Reflection(NamedTuple):
 def _reflection(repository: Repository) -> _Reflection:
     texts = {path: repository.text(path) for path in sorted(repository.files)}
     classes = {name for text in texts.values() for name in _TYPE_OF.findall(text)}
+    prying = [text for text in texts.values() if "NonPublic" in text]
+    searched = {name for text in prying for name in _SEARCHED.findall(text)}
     scanner = next((path for path, text in texts.items() if _SCANS.search(text)), None)
     loaders = (path for path, text in texts.items() if _LOADS.search(text))
-    return _Reflection(classes, scanner, any(not repository.files[path].is_test for path in loaders))
+    return _Reflection(
+        classes, searched, scanner, any(not repository.files[path].is_test for path in loaders)
+    )
 
 
 CONVENTIONS = CSharp()

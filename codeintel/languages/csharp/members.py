@@ -10,6 +10,7 @@ from codeintel.facts import EXTENDED, UNKNOWN, Op, Parameter, Use
 from codeintel.languages.csharp import names
 from codeintel.languages.csharp.attributes import attribute_flags
 from codeintel.languages.csharp.statements import StatementReader
+from codeintel.languages.csharp.types import first_child
 from codeintel.languages.scoped import kinds
 from graphstore.model import Flag, Kind
 
@@ -54,7 +55,7 @@ class MemberReader(StatementReader):
             elif kind == "attribute_list":
                 attributes.append(part)
                 for attribute in part.named_children:
-                    flags |= attribute_flags(self.text(attribute.child(0) or attribute))
+                    flags |= attribute_flags(self.text(first_child(attribute)))
             elif kind == "ERROR":
                 self.read(part)
         if modifiers.isdisjoint(_ACCESS) and self.class_:
@@ -276,8 +277,8 @@ class MemberReader(StatementReader):
         ):
             flags |= Flag.PROPERTY  # so that it can be overridden
         for declarator in declarators:
-            name = declarator.child(0)
-            if name is None or declarator.is_error:
+            name = first_child(declarator)
+            if declarator.is_error:
                 self.read(declarator)
                 continue
             whole = node if len(declarators) == 1 else declarator

@@ -54,7 +54,9 @@ _NUMBERS = {
     "Decimal": "",
 }
 _VALUE_TYPES = frozenset({*_NUMBERS, "Boolean", "DateTime", "DateTimeOffset", "TimeSpan", "Guid"})
-_SPANS = ("ReadOnlySpan", "Span", "ReadOnlyMemory", "Memory")
+_SPANS = ("ReadOnlySpan`1", "Span`1", "ReadOnlyMemory`1", "Memory`1")
+# The stub does not say which of its classes implement these.
+_UNLISTED = ("IDisposable", "IComparable", "IEquatable", "IFormattable", "ValueType")
 
 
 class CSharp(Language):
@@ -68,15 +70,15 @@ class CSharp(Language):
     constructor_member = names.CONSTRUCTOR
     call_member = names.CALL
     deref_member = "held_"
-    function_type = "Lambda_"
+    function_type = "Lambda_`2"
     tuple_type = "ValueTuple"
     root_type = "Object"
-    final_types = _VALUE_TYPES | {"String", "Array_", "StringBuilder", "Nullable"}
+    final_types = _VALUE_TYPES | {"String", "Array_`1", "StringBuilder", "Nullable`1"}
     non_null_types = _VALUE_TYPES
     conversions = {name: tuple(wider.split()) for name, wider in _NUMBERS.items()} | {
         "String": _SPANS[:1],
-        "Array_": _SPANS,
-        "Span": _SPANS[:1],
+        "Array_`1": _SPANS,
+        "Span`1": _SPANS[:1],
         "DateTime": ("DateTimeOffset",),
     }
     extensions_overload = True
@@ -228,14 +230,18 @@ class CSharp(Language):
 
     def may_convert(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
         own, wanted = (evaluator.symbols[a[1]].name if a[1] < 0 else "" for a in (actual, declared))
-        if wanted == "Nullable":
+        if wanted == "Nullable`1":
             held = actual[2][0] if own == wanted and actual[2] else (actual,)
             return not declared[2] or overloads.accepts(evaluator, self, declared[2][0], held)
         if own == "Int32" and wanted in _NUMBERS:
             return wanted != "Char"  # as a constant does
+        if own == "Int32" and declared[1] > 0 and evaluator.lookup(declared[1], "HasFlag"):
+            return True  # zero passes for any enum
         if own == self.function_type:
             return wanted == "Delegate"
-        if own == "Query_" and wanted.endswith(("Queryable", "Enumerable")):
+        if own == "Query_`1" and ("Queryable" in wanted or "Enumerable" in wanted):
+            return True
+        if own and own not in self.final_types and wanted.startswith(_UNLISTED):
             return True
         return any(atom[1] > 0 and evaluator.lookup(atom[1], names.CONVERTS) for atom in (actual, declared))
 

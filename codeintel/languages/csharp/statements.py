@@ -5,6 +5,7 @@ from tree_sitter import Node
 from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.csharp.expressions import ExpressionReader
 from codeintel.languages.csharp.names import OPERATORS
+from codeintel.languages.csharp.types import first_child
 
 _GROUPS = ("parenthesized_variable_designation", "tuple_expression")
 
@@ -48,7 +49,7 @@ class StatementReader(ExpressionReader):
             if declarator.is_error:
                 self.read(declarator)
                 continue
-            name = self.name_of(declarator.child(0) or declarator)
+            name = self.name_of(first_child(declarator))
             held = self.initial_value(declarator, declared)
             # Only the branches of an `#if` declare a name twice, and then it may be either.
             self.declare(name, self.union((self.locals.get(name, NOTHING), held)))
@@ -106,7 +107,8 @@ class StatementReader(ExpressionReader):
         return value
 
     def on_assignment_expression(self, node: Node) -> int:
-        left, operator, *_, right = node.children
+        left, *_, right = node.children
+        operator = node.child_by_field_name("operator") or node
         if left.type in ("tuple_expression", "declaration_expression"):
             return self._unpack(left, self.read(right), False)
         target = self.read_for(left, Use.STORE)

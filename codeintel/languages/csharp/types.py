@@ -30,6 +30,11 @@ KEYWORDS = {
 }
 
 
+def first_child(node: Node) -> Node:
+    """Or the node itself, if a syntax error left it none."""
+    return node.children[0] if node.child_count else node
+
+
 class TypeReader(TypedReader):
     """A type is spelled like an expression, so only its place says to read it with `read_type`."""
 
