@@ -2,9 +2,14 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable
+from contextlib import closing
+from pathlib import Path
 from typing import Final
 
+from graphstore.database import open_snapshot
 from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Flag, Kind, Trait, file_of, node_range
+
+Row = tuple[int | str | None, ...]
 
 _TRAITS: Final = f"""char(64
     + {Trait.IN_TEST_FILE} * (f.is_test OR flags & {Flag.FOR_TESTS})
@@ -20,8 +25,7 @@ _TRAITS: Final = f"""char(64
 _USERS: Final = f"""(SELECT group_concat(DISTINCT iif(confidence, -source, source)) FROM edges
     WHERE target = n.id AND +edges.kind NOT IN ({EdgeKind.IMPORTS}, {EdgeKind.OVERRIDES}))"""
 _IN_FILE: Final = f"BETWEEN ?1 << {SLOT_BITS} AND ?1 << {SLOT_BITS} | {SLOT_MASK}"
-_WRITE: Final = f"""
-    INSERT OR IGNORE INTO sheets  -- a file without symbols gives nulls, and gets no sheet
+_DRAFT: Final = f"""
     WITH overriders AS (SELECT source FROM edges WHERE source {_IN_FILE} AND +kind = {EdgeKind.OVERRIDES})
     SELECT ?1, group_concat(id), group_concat(line), group_concat(traits, ''),
            group_concat(char(10) || json_quote(tail), ''), group_concat(ifnull(users, ''), ';'),
@@ -34,13 +38,24 @@ _WRITE: Final = f"""
 
 
 def write(connection: sqlite3.Connection, files: Iterable[int]) -> None:
-    rows = [(file,) for file in sorted(files)]
-    connection.executemany("DELETE FROM sheets WHERE file = ?", rows)
-    connection.executemany(_WRITE, rows)
+    ordered = sorted(files)
+    connection.executemany("DELETE FROM sheets WHERE file = ?", [(file,) for file in ordered])
+    insert(connection, _draft(connection, ordered))
 
 
-def write_all(connection: sqlite3.Connection) -> None:
-    connection.executemany(_WRITE, connection.execute("SELECT id FROM files ORDER BY id").fetchall())
+def draft(database: Path, files: Iterable[int]) -> list[Row]:
+    """The rows for these files, which any process can work out."""
+    with closing(open_snapshot(database)) as connection:
+        return _draft(connection, files)
+
+
+def _draft(connection: sqlite3.Connection, files: Iterable[int]) -> list[Row]:
+    return [connection.execute(_DRAFT, (file,)).fetchone() for file in files]
+
+
+def insert(connection: sqlite3.Connection, rows: list[Row]) -> None:
+    # A file without symbols gives nulls, and gets no sheet.
+    connection.executemany("INSERT OR IGNORE INTO sheets VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def renew(connection: sqlite3.Connection, before: sqlite3.Connection, relinked: Collection[int]) -> None:

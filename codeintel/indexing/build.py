@@ -6,17 +6,19 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import Path
 from typing import Final
 
 from codeintel.indexing.changes import Changes, store
-from codeintel.indexing.crew import Crew
+from codeintel.indexing.crew import Crew, batches
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.version import index_version
 from graphstore import database, schema, sheet_writer, writer
 
 _SCRATCH_PREFIX: Final = "building-"
+_LINK_BATCH_BYTES: Final = 500_000
 
 
 def everything(root: Path, manifest: Manifest, max_bytes: int) -> Changes:
@@ -40,8 +42,6 @@ def build(live: Path, manifest: Manifest, changes: Changes, crew: Crew, *, reuse
                     crew.hire_for(_indexed_bytes(connection))  # for linking, however little is parsed
                 store(connection, changes, crew)
                 linked = _link(scratch, connection, crew)
-            connection.executescript(schema.QUERY_INDEXES)
-            sheet_writer.write_all(connection)
             manifest.save(connection)
             database.write_meta(connection, version=index_version(), updated=time.time())
             connection.commit()
@@ -59,9 +59,14 @@ def _link(scratch: Path, connection: sqlite3.Connection, crew: Crew) -> int:
 
     connection.executescript(schema.LINKER_INDEXES)
     connection.execute("PRAGMA journal_mode = WAL")  # from here on the workers read while we write
-    file_ids = [file_id for (file_id,) in connection.execute("SELECT file FROM facts")]
-    link_all(str(scratch), connection, file_ids, crew.run)
-    return len(file_ids)
+    rows = connection.execute("SELECT id, path, size FROM facts JOIN files ON id = file ORDER BY id")
+    groups = [[job.file_id for job in batch] for batch in batches(starmap(Job, rows), _LINK_BATCH_BYTES)]
+    link_all(
+        str(scratch), connection, groups, crew.run, lambda: connection.executescript(schema.QUERY_INDEXES)
+    )
+    for sheets in crew.run(sheet_writer.draft, [(scratch, group) for group in groups]):
+        sheet_writer.insert(connection, sheets)
+    return sum(map(len, groups))
 
 
 @contextlib.contextmanager

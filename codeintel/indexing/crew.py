@@ -5,13 +5,22 @@ from __future__ import annotations
 import contextlib
 import itertools
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, Self, TypeVar
 
-from codeintel.indexing.parsing import MAX_PARSE_SECONDS, Job, parse_batch, parse_batch_or_die, skipped
+from codeintel.indexing.parsing import (
+    MAX_PARSE_SECONDS,
+    Job,
+    parse_batch,
+    parse_batch_or_die,
+    skipped,
+    warm_up,
+)
 from codeintel.indexing.progress import Progress
 from codeintel.indexing.sources import read_source
+from codeintel.languages import language_of
 from codeintel.settings import IndexSettings
 from graphstore.writer import FileContent
 
@@ -19,6 +28,8 @@ if TYPE_CHECKING:
     from codeintel.indexing.pool import Pool
 
 _BYTES_PER_WORKER: Final = 300_000  # parsing this much takes about as long as starting a worker
+_FILES_PER_WORKER: Final = 60  # the same, before their sizes are known
+_PLENTY_OF_FILES: Final = 1200
 _MAX_DEFAULT_WORKERS: Final = 16  # more would only wait for the one process that writes
 _BATCH_BYTES: Final = 200_000
 _BATCH_FILES: Final = 64
@@ -52,12 +63,21 @@ class Crew:
         if total_bytes >= _BYTES_PER_WORKER:
             self._hire(min(total_bytes // _BYTES_PER_WORKER, self._settings.workers or _cores()))
 
+    def foresee(self, paths: Iterable[str]) -> None:
+        """With this many files to come, let the workers start up while the files are still being listed."""
+        counts = Counter(filter(None, map(language_of, itertools.islice(paths, _PLENTY_OF_FILES))))
+        most = self._settings.workers or _cores()
+        if counts.total() >= most * _FILES_PER_WORKER:
+            self._hire(most)
+            if self._pool:
+                self._pool.call_idly(warm_up, counts.most_common(1)[0][0])
+
     def parse(self, jobs: Sequence[Job]) -> Iterator[list[FileContent]]:
         """The files' rows, a batch at a time and in order."""
         self.hire_for(sum(job.size for job in jobs))
         if self._cautious and jobs:
             self._hire(1)
-        tasks = [(self._root, self._settings.max_file_bytes, batch) for batch in _batches(jobs)]
+        tasks = [(self._root, self._settings.max_file_bytes, batch) for batch in batches(jobs, _BATCH_BYTES)]
         if self._pool:
             results = self._pool.map(parse_batch_or_die, tasks, if_fatal=self._parse_one_by_one)
         else:
@@ -69,7 +89,7 @@ class Crew:
             self._progress("Parsing", done, len(jobs))
 
     def run(self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
-        """The linker's `map`."""
+        """The `map` of all the work that follows parsing."""
         tasks = list(tasks)
         results = self._pool.map(function, tasks) if self._pool else itertools.starmap(function, tasks)
         for done, result in enumerate(results, 1):
@@ -99,13 +119,13 @@ class Crew:
         return files
 
 
-def _batches(jobs: Sequence[Job]) -> Iterator[list[Job]]:
+def batches(jobs: Iterable[Job], enough_bytes: int) -> Iterator[list[Job]]:
     batch: list[Job] = []
     size = 0
     for job in jobs:
         batch.append(job)
         size += job.size
-        if size >= _BATCH_BYTES or len(batch) == _BATCH_FILES:
+        if size >= enough_bytes or len(batch) == _BATCH_FILES:
             yield batch
             batch, size = [], 0
     if batch:

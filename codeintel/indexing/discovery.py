@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
@@ -15,6 +15,8 @@ from codeintel.settings import IndexSettings, SettingsError
 # A folder that holds one of these is an installed environment, and counts as ignored.
 _ENVIRONMENT_MARKERS: Final = frozenset({"pyvenv.cfg", "conda-meta"})
 _OFTEN_MADE: Final = NEVER_ENTERED - {".git"}
+
+Foresee = Callable[[Iterable[str]], None]  # is told early on roughly which files will be listed
 
 
 @dataclass
@@ -58,10 +60,12 @@ class _Patterns:
             raise SettingsError(f"`{key}` holds a bad pattern: {error}") from None
 
 
-def discover(root: Path, settings: IndexSettings) -> Listing:
+def discover(root: Path, settings: IndexSettings, foresee: Foresee | None = None) -> Listing:
     listing = Listing()
     selection = Selection(settings)
     ignoring = _ignoring_for(root, listing)
+    if foresee:
+        foresee(filter(selection.takes_file, ignoring.tracked | ignoring.unignored))
     level = ["."]
     while level:  # a level at a time, so that git is asked once about all of its folders
         below = [

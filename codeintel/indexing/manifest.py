@@ -9,10 +9,13 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from operator import attrgetter
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from codeintel.settings import IndexSettings
 from graphstore.database import read_meta, write_meta
+
+if TYPE_CHECKING:
+    from codeintel.indexing.discovery import Foresee
 
 _MISSING: Final = 1
 # Written within the current tick of the file system's clock: a second write could leave the same times.
@@ -75,11 +78,11 @@ def scope_of(root: Path, settings: IndexSettings) -> str:
     return json.dumps({"root": str(root), **asdict(replace(settings, workers=0))})
 
 
-def survey(root: Path, settings: IndexSettings, now: int) -> Manifest:
+def survey(root: Path, settings: IndexSettings, now: int, foresee: "Foresee | None" = None) -> Manifest:
     """List the tree afresh. `now` is the file system's time, taken before."""
     from codeintel.indexing.discovery import discover
 
-    listing = discover(root, settings)
+    listing = discover(root, settings, foresee)
     paths = [*listing.containers, *listing.rules, *listing.files]
     signatures = _signatures(root, paths, now)
     # A folder that changed while it was being listed may have been listed wrongly.

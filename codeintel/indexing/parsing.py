@@ -3,11 +3,12 @@
 import faulthandler
 import gc
 import os
+from importlib import import_module
 from typing import Final, NamedTuple
 
 from codeintel.errors import UnindexableError
 from codeintel.indexing.sources import Source, read_source
-from codeintel.languages import is_test_path, language_of
+from codeintel.languages import is_test_path, language_of, load
 from graphstore.writer import FileContent, FileRow
 
 MAX_PARSE_SECONDS: Final = 60
@@ -19,6 +20,13 @@ class Job(NamedTuple):
     size: int
     source: Source | None = None  # None: read it from disk
     previous: bytes | None = None  # the file's old facts, which keep its nodes' ids
+
+
+def warm_up(language: str) -> None:
+    """Import what parsing and linking will need."""
+    import_module("codeintel.linking.prepare")
+    import_module("codeintel.linking.run")
+    load(language)
 
 
 def parse_batch(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:

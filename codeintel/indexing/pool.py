@@ -18,7 +18,7 @@ from typing import Any, Final, TypeVar
 
 from codeintel.errors import CodeIntelError
 
-_TASKS_AHEAD: Final = 4  # for each worker: keeps it busy, yet bounds the results held in memory
+_TASKS_AHEAD: Final = 12  # for each worker: keeps it busy, yet bounds the results held in memory
 
 Result = TypeVar("Result")
 Task = tuple[Any, ...]
@@ -74,6 +74,11 @@ class Pool:
 
     def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
         return self._submit(function, arguments)()
+
+    def call_idly(self, function: Callable[..., object], *arguments: Any) -> None:
+        """Give the workers something to do whose outcome does not matter, about once each."""
+        for _ in self._processes:
+            self._submit(function, arguments)
 
     def _submit(self, function: Callable[..., Result], task: Task) -> Callable[[], Result]:
         """Returns a function that waits for the result."""

@@ -29,9 +29,10 @@ class Outcome(NamedTuple):
 def rebuild(index: "Index", crew: Crew) -> Outcome:
     from codeintel.indexing.build import build, everything
 
-    manifest = survey(index.root, index.settings, cache.file_system_time(index.folder))
-    changes = everything(index.root, manifest, index.settings.max_file_bytes)
-    return Outcome(changes, build(index.database, manifest, changes, crew, reuse=False), rebuilt=True)
+    with crew:
+        manifest = survey(index.root, index.settings, cache.file_system_time(index.folder), crew.foresee)
+        changes = everything(index.root, manifest, index.settings.max_file_bytes)
+        return Outcome(changes, build(index.database, manifest, changes, crew, reuse=False), rebuilt=True)
 
 
 def catch_up(index: "Index", old: Manifest, stale: list[int], crew: Crew) -> Outcome:

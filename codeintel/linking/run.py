@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable
+from itertools import chain, islice
 from typing import Any
 
 from codeintel.linking import invalidation
@@ -13,23 +14,33 @@ from codeintel.linking.world import World
 
 Run = Callable[[Callable[..., Any], list[tuple[Any, ...]]], Iterable[Any]]
 
-FILES_A_BATCH = 64
 # A worker starts afresh once it holds this many definitions, which bounds its memory.
 MAX_LOADED_SYMBOLS = 600_000
 
 _worker = threading.local()
 
 
-def link_all(database: str, connection: sqlite3.Connection, file_ids: list[int], run: Run) -> None:
-    """Link files whose facts are committed to `database`. `run` maps a function over batches."""
-    batches = [file_ids[at : at + FILES_A_BATCH] for at in range(0, len(file_ids), FILES_A_BATCH)]
+def link_all(
+    database: str,
+    connection: sqlite3.Connection,
+    batches: list[list[int]],
+    run: Run,
+    meanwhile: Callable[[], object],
+) -> None:
+    """Link files whose facts are committed to `database`. `run` maps a function over batches.
+
+    `meanwhile` is called once most rows are written, while the workers are busy with the rest.
+    """
     waiting = []
     try:
         for rows in run(_link_batch, [(database, batch) for batch in batches]):
             rows.write(connection)
             waiting.append((database, rows.pending))
         connection.commit()
-        for rows in run(_link_batch, waiting):
+        late = iter(run(_link_batch, waiting))
+        earliest = list(islice(late, 1))
+        meanwhile()
+        for rows in chain(earliest, late):
             rows.write(connection)
         connection.commit()
     finally:
