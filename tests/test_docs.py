@@ -1,0 +1,102 @@
+"""The examples in the manual and in `--help` run, and the manual's links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from support.repositories import commit, git, write_files
+
+from codeintel.settings import Settings
+from codeintel_cli.launch import run
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# These run until stopped, or need a recording; each has tests of its own.
+TESTED_ELSEWHERE = {"mcp", "watch", "--coverage"}
+# These refuse unless something is waiting for them.
+MAY_REFUSE = {"approve", "promote", "revive"}
+
+PADDING = "".join(f"\n\ndef step_{number}():\n    return {number}\n" for number in range(15))
+FILES = {
+    "shop/store.py": "class Store:\n    def get(self, key):\n        return key\n",
+    "shop/cart.py": "from shop.store import Store\n\n\ndef checkout():\n    return Store().get(1)\n"
+    + PADDING,
+    "app/locks.py": "def acquire(path):\n    return path\n" + PADDING,
+    "src/tool.py": "",
+    "tests/test_cart.py": "from shop.cart import checkout\n\n\ndef test_checkout():\n    checkout()\n",
+    ".lessons/locks.md": (
+        "- [pitfall] **Locks follow links** — Resolve them.\n  - applies_to: app/locks.py::acquire\n"
+        "  <!-- id:PIT-7f3k2m -->\n- [decision] **One lock a file** — It is simple.\n  <!-- id:DEC-2b9q4x -->\n"
+    ),
+}
+
+
+def blocks(language):
+    for page in PAGES:
+        yield from re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
+
+
+def commands():
+    lines = []
+    for page in PAGES[1:]:
+        text = page.read_text(encoding="utf-8").replace("\\\n", "")
+        lines += re.findall(r"(?m)^(?:    |\$ )codeintel (?!\[)(.*)", text)
+    lines += [
+        line for block in blocks("(?:sh|bash|console)") for line in re.findall(r"(?m)^codeintel (.*)", block)
+    ]
+    for module in (ROOT / "cli").rglob("*.py"):
+        lines += re.findall(r"Example: codeintel (.*)", module.read_text(encoding="utf-8"))
+    examples = {re.split(r" [|>#] ", line)[0].strip() for line in lines}
+    return sorted(line for line in examples if TESTED_ELSEWHERE.isdisjoint(line.split()))
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    return tmp_path_factory.mktemp("docs") / "shop"
+
+
+@pytest.fixture
+def shop(template, tmp_path, monkeypatch):
+    if not template.exists():
+        write_files(template, FILES)
+        assert run(["-C", str(template), "dead", "--baseline", "dead-code.json", "--update-baseline"]) == 0
+        commit(template)
+        git(template, "checkout", "-qb", "change")
+        write_files(template, {"shop/store.py": FILES["shop/store.py"].replace("return key", "return [key]")})
+    monkeypatch.chdir(shutil.copytree(template, tmp_path / "shop"))
+
+
+@pytest.mark.parametrize("example", commands())
+def test_a_command_runs(example, shop, capsys):
+    words = shlex.split(example)
+    code = run(words)
+    errors = capsys.readouterr().err
+    assert "Usage:" not in errors
+    assert code == ("--check" in words and "--baseline" not in words) or MAY_REFUSE.intersection(words), (
+        errors
+    )
+
+
+@pytest.mark.parametrize("example", [block for block in blocks("python") if "Project" in block])
+def test_python_runs(example, shop):
+    names = {}
+    exec(example, names)
+    assert names["project"].root == Path.cwd().resolve()
+
+
+@pytest.mark.parametrize("example", list(blocks("toml")))
+def test_settings_load(example):
+    given = (None, example.encode()) if "tool.codeintel" in example else (example.encode(), None)
+    assert Settings.from_text(*given).index.max_file_bytes > 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
