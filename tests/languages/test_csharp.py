@@ -325,6 +325,33 @@ def test_tests_and_their_set_up_are_selected(make_project):
     assert list(command.arguments) == ["--filter", "FullyQualifiedName~FilledTests"]
 
 
+def test_set_up_for_a_whole_assembly_reaches_all_of_its_tests(make_project):
+    project = make_project("""
+        // file: Db.cs
+        public class Db { public static void Start() {} }
+        // file: A.Tests/A.csproj
+        <Project />
+        // file: A.Tests/All.cs
+        [SetUpFixture] class All { [OneTimeSetUp] public void Go() { Db.Start(); } }
+        // file: A.Tests/ATests.cs
+        class ATests { [Test] public void One() {} }
+        // file: B.Tests/BTests.cs
+        class BTests { [Test] public void Two() {} }
+    """)
+    assert [test.id for test in project.tests("Db.Start", direct=True).tests] == [
+        "A.Tests/ATests.cs::ATests.One"
+    ]
+
+
+def test_registering_a_service_uses_its_constructor(link):
+    link("""
+        // file: Program.cs
+        services.AddScoped<IRepo, Repo>(); // references: IRepo, Repo, Repo.Repo
+        interface IRepo {}
+        class Repo(Db db) : IRepo {}
+    """)
+
+
 @pytest.mark.parametrize("attribute", ["Test", "TestCase(1)", "Xunit.FactAttribute", "DataTestMethod"])
 def test_test_attributes(attribute):
     facts = extract("T.cs", f"class T {{ [{attribute}] public void M() {{}} }}".encode())

@@ -8,6 +8,8 @@ _TESTS = re.compile(r"\w*(Fact|Theory|TestMethod)|Test|TestCase|TestCaseSource")
 _FIXTURES = re.compile(
     r"(OneTime|TestFixture)?(SetUp|TearDown)|(Test|Class|Assembly|GlobalTest)(Initialize|Cleanup)"
 )
+# These run around every test of an assembly, or in NUnit of a namespace.
+_WIDE = re.compile(r"SetUpFixture|(Assembly|GlobalTest)(Initialize|Cleanup)|ModuleInitializer")
 # These name members in strings.
 NAMING_MEMBERS = frozenset(
     {"TestCaseSource", "TestFixtureSource", "ValueSource", "MemberData", "DynamicData"}
@@ -23,6 +25,10 @@ def short_name(written: str) -> str:
 
 def attribute_flags(written: str) -> int:
     name = short_name(written)
+    return _role(name) | (Flag.AUTOUSE if _WIDE.fullmatch(name) else 0)
+
+
+def _role(name: str) -> int:
     if _TESTS.fullmatch(name):
         return Flag.TEST
     if _FIXTURES.fullmatch(name):

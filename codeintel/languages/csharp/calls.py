@@ -1,18 +1,32 @@
 """Reading C#'s names, members, calls and object creation."""
 
+import re
 from itertools import pairwise
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.facts import NOTHING, UNKNOWN, Op, Use
-from codeintel.languages.csharp.names import BEFORE, INDEXER, TYPE, generic_key, type_key, with_arity
+from codeintel.languages.csharp.names import (
+    BEFORE,
+    CONSTRUCTOR,
+    INDEXER,
+    TYPE,
+    generic_key,
+    type_key,
+    with_arity,
+)
 from codeintel.languages.csharp.types import TypeReader
 from codeintel.languages.scoped import Expectation, kinds
 from graphstore.model import Mark
 
 _LOOKING_UP = frozenset({"GetMethod", "GetProperty", "GetField", "GetMember", "GetEvent", "InvokeMember"})
 _REFLECTION = _LOOKING_UP | {"GetMethods", "GetMembers", "GetRuntimeMethods"}
+# These have a container, or the runtime, construct their last type argument.
+_CONSTRUCTING = re.compile(
+    r"(Try)?Add(Keyed)?(Scoped|Singleton|Transient|HostedService|DbContext|HttpClient)"
+    r"|UseMiddleware|UseStartup|RegisterType|CreateInstance"
+)
 # What takes its type from where it stands.
 _TARGET_TYPED = (
     *("lambda_expression", "implicit_object_creation_expression", "declaration_expression"),
@@ -166,6 +180,8 @@ class CallReader(TypeReader):
             return self.string
         if name in _REFLECTION:
             self._reflect(name, children[-1])
+        if type_arguments and _CONSTRUCTING.fullmatch(name):
+            self.use(self.member(type_arguments[-1], CONSTRUCTOR), Use.MENTION, name_node)
         found = self.invoke(callee, children[-1], name_node)
         if name == "ToString":
             return self.string

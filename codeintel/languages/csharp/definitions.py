@@ -168,7 +168,11 @@ class CSharpReader(MemberReader):
             if d.parent == self.class_
         ]
         has_tests = any(member.flags & Flag.TEST for _, member in own)
+        if has_tests:
+            self.use(self.expression(Op.NAME, f"{names.SET_UP}:"), Use.MENTION, node)
         for index, member in own:
+            if member.flags & Flag.AUTOUSE or (heading.flags & Flag.AUTOUSE and member.flags & Flag.FIXTURE):
+                self.provides.append((index, names.SET_UP))
             if has_tests and (member.flags & Flag.CONSTRUCTOR or member.name in LIFE_CYCLE):
                 member.flags |= Flag.FIXTURE
             if member.flags & Flag.FIXTURE:

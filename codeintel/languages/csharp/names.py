@@ -11,6 +11,7 @@ USING = "using"  # what a directive opens, on which other directives have no bea
 ALIAS = "alias"  # what an alias stands for, on which other aliases have none
 BEFORE = "before"  # a receiver, with the member that is taken from it in place of a namespace
 PARTS = "parts"  # all declarations of the partial class that is the scope
+SET_UP = "set-up"  # what runs around all the tests of the project; also the key that provides it
 
 # Members of a file.
 OPENED = "<opened>"  # the namespaces and static classes that it uses

@@ -49,9 +49,9 @@ def namespace_of(unit: Unit, scope: Definition) -> str:
     return "" if home is None else str(unit.expressions[home][1])
 
 
-def parts_of(evaluator: Evaluator, class_: Definition) -> Value:
-    home = _project_of(evaluator, class_.id)
-    return tuple([atom for atom in evaluator.parts(class_.id) if _project_of(evaluator, atom[1]) == home])
+def in_own_project(evaluator: Evaluator, unit: Unit, found: Value) -> Value:
+    home = _project_of(evaluator, unit.module)
+    return tuple([atom for atom in found if _project_of(evaluator, atom[1]) == home])
 
 
 def one_part_each(evaluator: Evaluator, found: Value) -> Value:

@@ -133,7 +133,11 @@ class CSharp(Language):
             meanings = (self._type(evaluator, unit, scope, detail, each) for each in spellings)
             return next((m for m in meanings if m[0][0] == CLASS and m[0][1] > 0), namespaces.external(stem))
         if prefix == names.PARTS:
-            return namespaces.parts_of(evaluator, scope) or namespaces.external(written)
+            return namespaces.in_own_project(
+                evaluator, unit, evaluator.parts(scope.id)
+            ) or namespaces.external(written)
+        if prefix == names.SET_UP:
+            return namespaces.in_own_project(evaluator, unit, evaluator.provided(names.SET_UP))
         return self._value(evaluator, unit, scope, name)
 
     def _type(
