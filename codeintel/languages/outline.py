@@ -179,7 +179,12 @@ class Outlined:
                 steps.append((parent, node))
             node = parent
         for parent, child in steps[:kept]:
-            if is_block(child.type) or child.type.endswith("clause") or parent.type.startswith("preproc"):
+            if parent.type.startswith("preproc"):
+                # Its heading is one line: what else comes before the child is a neighbour.
+                heading = parent.child_by_field_name("condition") or parent.child_by_field_name("name")
+                first_inside = (heading or parent.children[0]).next_sibling or child
+                yield from _text_of(self.file.tokenizer.of_heading(parent, first_inside))
+            elif is_block(child.type) or child.type.endswith("clause"):
                 yield from _text_of(self.file.tokenizer.of_heading(parent, child))
 
     def _anonymous(self, tokens: list[bytes]) -> list[bytes]:
