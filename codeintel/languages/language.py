@@ -48,6 +48,8 @@ class Language(ABC):
     final_types: ClassVar[frozenset[str]] = frozenset()  # library classes that nothing derives from
     non_null_types: ClassVar[frozenset[str]] = frozenset()  # those that null can't be passed for
     conversions: ClassVar[dict[str, tuple[str, ...]]] = {}  # what else a type passes for, best first
+    # A call that could be of more overloads than this is left unresolved: none of them is likely.
+    max_likely_overloads: ClassVar[int | None] = None
     infers_exactly: ClassVar[bool] = False  # `M<T>(T)` competes as if T were the argument's own type
     extensions_overload: ClassVar[bool] = False  # `extension_member` competes with real members
     extends_unknowns: ClassVar[bool] = False  # and is asked about receivers of unknown type too

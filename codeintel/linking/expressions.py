@@ -49,9 +49,8 @@ def _member(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value
     unit, receivers = frame.unit, evaluator.value(frame, receiver)
     if unit.language.common_members is None:
         found = members.member(evaluator, unit, receivers, name)
-        if is_variable and len(found) > 1 and any(atom[0] == VARIABLE for atom in found):
-            return tuple([atom for atom in found if atom[0] != FUNCTION])
-        return found
+        is_choice = len(found) > 1 and unit.language.extensions_overload
+        return _variable_or_function(evaluator, frame, found, is_variable) if is_choice else found
     for atom in receivers:
         if atom[0] > OPEN:
             break
@@ -66,6 +65,17 @@ def _member(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value
         if unit.language.trusts_guess(evaluator, evaluator.symbols[guessed[0][1]], is_on_self):
             return guessed + found
     return found
+
+
+def _variable_or_function(evaluator: Evaluator, frame: Frame, found: Value, is_variable: bool) -> Value:
+    """Of a property and an extension method with one name, as in `items.Count` and `items.Count()`."""
+    variables = tuple([atom for atom in found if atom[0] == VARIABLE])
+    if not variables or not any(atom[0] == FUNCTION for atom in found):
+        return found
+    held, call = members.read(evaluator, variables), frame.unit.language.call_member
+    if not is_variable and any(atom[0] != INSTANCE or evaluator.lookup(atom[1], call) for atom in held):
+        return found
+    return tuple([atom for atom in found if atom[0] != (FUNCTION if is_variable else VARIABLE)])
 
 
 def _import(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
