@@ -8,7 +8,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from harness import CODEINTEL, cost_of, scratch_copy
+from harness import CODEINTEL, commit_all, cost_of, scratch_copy
 
 from codeintel import Project
 
@@ -51,17 +51,7 @@ def main() -> None:
     with scratch_copy(parser.parse_args().repository) as root:
         (root / ".lessons").mkdir(exist_ok=True)
         (root / ".lessons/rules.md").write_text(RULES)
-        git = [
-            "git",
-            "-C",
-            str(root),
-            "-c",
-            "user.name=benchmark",
-            "-c",
-            "user.email=benchmark@example.invalid",
-        ]
-        for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Add rules"]):
-            subprocess.run([*git, *words], check=True)
+        commit_all(root, "Add rules")
         Project(root).check()
         report("the whole repository", root)
         report("--diff, just after an edit", root, "--diff", edit=True)

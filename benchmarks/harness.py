@@ -35,9 +35,13 @@ class Cost(NamedTuple):
 
 
 def cost_of(work: Callable[[], object]) -> Cost:
-    wall, cpu = time.perf_counter(), sum(os.times()[:4])
+    wall, cpu = time.perf_counter(), _cpu_so_far()
     work()
-    return Cost(time.perf_counter() - wall, sum(os.times()[:4]) - cpu)
+    return Cost(time.perf_counter() - wall, _cpu_so_far() - cpu)
+
+
+def _cpu_so_far() -> float:
+    return time.process_time() + sum(os.times()[2:4])
 
 
 def output_of(

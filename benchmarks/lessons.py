@@ -7,19 +7,17 @@ Then it runs the whole command in the two by turns.
 """
 
 import argparse
-import json
-import os
 import random
 import shutil
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
 from datetime import date, timedelta
 from pathlib import Path
 
+from harness import CODEINTEL, Cost, cost_of, output_of, scratch_copy
+
 from codeintel import Project
+from graphstore.records import Symbol
 from knowledge import events
 from knowledge.ids import derived_id
 from knowledge.model import PREFIXES, Lesson, Link
@@ -28,14 +26,11 @@ from knowledge.writing import file_name, render
 ALLOWED_RATIO = 1.5
 HISTORY_DAYS = 730
 TARGETS = ("URLResolver._reverse_with_prefix", "django.utils.text.slugify", "QuerySet.filter")
-COMMAND = (sys.executable, "-c", "import sys; from codeintel_cli.launch import main; sys.exit(main())")
 
 
-def fill(project: Project, lesson_count: int, event_count: int) -> None:
+def fill(project: Project, symbols: list[Symbol], lesson_count: int, event_count: int) -> None:
     """Anchors are 90% symbols, 9% files and 1% folders or globs. One lesson in ten also mentions a name."""
     chance = random.Random(0)
-    with project.graph() as graph:
-        symbols = sorted((symbol for symbol in graph.all_symbols() if symbol.qualname), key=lambda s: s.id)
     written = {}
     with project.placed_lessons() as placements:
         for number in range(lesson_count):
@@ -67,17 +62,13 @@ def write(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8")
 
 
-def impact(root: Path, *words: str) -> tuple[float, float, bytes]:
-    """Wall seconds, CPU seconds and the output."""
-    before, started = os.times(), time.perf_counter()
-    done = subprocess.run([*COMMAND, "-C", root, "impact", *words], capture_output=True, check=True)
-    wall, after = time.perf_counter() - started, os.times()
-    return wall, sum(after[2:4]) - sum(before[2:4]), done.stdout
+def impact(root: Path, target: str) -> Cost:
+    return cost_of(lambda: output_of(*CODEINTEL, "-C", root, "impact", target))
 
 
 def compare(plain: Path, learned: Path, target: str, runs: int) -> bool:
     impact(plain, target)
-    shown = len(json.loads(impact(learned, target, "--format", "json")[2])["lessons"])
+    shown = len(Project(learned).impact(target).lessons)
     pairs = [(impact(plain, target), impact(learned, target)) for _ in range(runs)]
     without, with_lessons = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
     cpu = sum(pair[1][1] for pair in pairs) / (sum(pair[0][1] for pair in pairs) or float("nan"))
@@ -96,13 +87,13 @@ def main() -> int:
     parser.add_argument("--events", type=int, default=50_000)
     parser.add_argument("--runs", type=int, default=15)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        plain, learned = Path(scratch, "plain"), Path(scratch, "learned")
+    with scratch_copy(options.repository) as plain, scratch_copy(options.repository) as learned:
         for copy in (plain, learned):
-            left_out = shutil.ignore_patterns(".codeintel", ".lessons")
-            shutil.copytree(options.repository, copy, symlinks=True, ignore=left_out)
+            shutil.rmtree(copy / ".lessons", ignore_errors=True)
             Project(copy).index()
-        fill(Project(learned), options.lessons, options.events)
+        with Project(learned).graph() as graph:
+            symbols = sorted((s for s in graph.all_symbols() if s.qualname), key=lambda s: s.id)
+        fill(Project(learned), symbols, options.lessons, options.events)
         print(f"first impact, which indexes the lessons: {impact(learned, options.targets[0])[0]:.1f} s")
         met = [compare(plain, learned, target, options.runs) for target in options.targets]
     print(f"at most {ALLOWED_RATIO}x: {'met' if all(met) else 'MISSED'}")

@@ -38,6 +38,7 @@ def parse_options() -> argparse.Namespace:
     add("--tasks", nargs="+", choices=[*SPEED, *ACCURACY, *GROUPS], help="`page` alone measures nothing")
     add("--queries", nargs="+", choices=queries.NAMES, default=queries.NAMES)
     add("--peers", nargs="*", choices=[*PEERS, "vulture"], help="with no names, we run alone")
+    add("--no-floor", action="store_true", help="leave out the bare parse")
     add("--runs", type=int, default=3, help="times are medians of this many (default: %(default)s)")
     add(
         "--patience",
@@ -100,9 +101,11 @@ def time_tasks(
     pace = Pace(options.runs, options.patience)
     if set(tasks) & {*INDEXING, *INTERFACES}:
         with race_on(repository, [PEERS[name] for name in peers if name in PEERS], pace) as race:
-            for task in INDEXING:
+            if "cold" in tasks:
+                yield "cold", race.cold(floor=not options.no_floor)
+            for task, update in (("refresh", race.refresh), ("edit", race.edit), ("switch", race.switch)):
                 if task in tasks:
-                    yield task, getattr(race, task)()
+                    yield task, update()
             if set(tasks) & set(INTERFACES):
                 yield from time_queries(race, tasks, options.queries)
                 chosen = race.scenario

@@ -1,31 +1,20 @@
 """Times the queries through the command line, the Python API and MCP."""
 
-import contextlib
 import functools
-import multiprocessing
-import os
-import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
-import psutil
-from anyio.from_thread import start_blocking_portal
-from harness import BenchmarkError, cost_of, git
+from harness import git
 from lessons import fill
-from mcp import Client, StdioServerParameters
 
-from codeintel import Project
+from suite.mcp_session import mcp_session
+from suite.python_session import python_session
 from suite.queries import Query, queries
 from suite.race import Race
 from suite.sampling import US, Pace, Sample, Standings, interleave
-from suite.stopwatch import sampling_memory
-from suite.tools import LEAN, OURS
+from suite.tools import LEAN
 
 LESSONS = 200
 _RULE = "- **Changed with care**\n  - applies_to: {0.typical.function.id}\n  - never_reaches: {0.leaf.path}\n"
-
-Ask = Callable[[Query], Sample]
 
 
 def time_queries(race: Race, interfaces: list[str], names: list[str]) -> Iterator[tuple[str, Standings]]:
@@ -38,7 +27,7 @@ def time_queries(race: Race, interfaces: list[str], names: list[str]) -> Iterato
     if "cli" in interfaces:
         for name, query in chosen.items():
             yield f"cli {name}", _on_the_command_line(race, query)
-    for interface, session in (("api", _python_session), ("mcp", _mcp_session)):
+    for interface, session in (("api", python_session), ("mcp", mcp_session)):
         if interface in interfaces:
             with session(race.project.root) as ask:
                 for name, query in chosen.items():
@@ -51,7 +40,8 @@ def time_queries(race: Race, interfaces: list[str], names: list[str]) -> Iterato
 
 def _add_lessons(race: Race) -> None:
     root = race.project.root
-    fill(race.project, LESSONS, event_count=0)
+    functions = [editable.function for editable in (race.scenario.typical, *race.scenario.branch)]
+    fill(race.project, functions, LESSONS, event_count=0)
     (root / ".lessons/rules.md").write_text(_RULE.format(race.scenario), "utf-8")
     git(root, "add", "-f", ".lessons")
     git(root, "commit", "-qm", "Add lessons")
@@ -79,46 +69,3 @@ def _on_the_command_line(race: Race, query: Query) -> Standings:
         if words:
             jobs[name] = functools.partial(entrant.time, *words)
     return _race_warm(jobs, race.pace)
-
-
-@functools.cache
-def _project_at(root: Path) -> Project:
-    return Project(root)
-
-
-def _call(root: Path, method: str, *arguments: str) -> tuple[float, float]:
-    return cost_of(lambda: getattr(_project_at(root), method)(*arguments))
-
-
-@contextlib.contextmanager
-def _python_session(root: Path) -> Iterator[Ask]:
-    """In a process of its own, so that the memory is that of a program which only asks."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
-        process = psutil.Process(worker.submit(os.getpid).result())
-
-        def ask(query: Query) -> Sample:
-            with sampling_memory(process) as memory:
-                wall, cpu = worker.submit(_call, root, *query.method).result()
-            return Sample(wall, cpu, max(memory))
-
-        yield ask
-
-
-@contextlib.contextmanager
-def _mcp_session(root: Path) -> Iterator[Ask]:
-    program, *words = OURS.command("-C", str(root), "mcp")
-    client = Client(StdioServerParameters(command=program, args=words))
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
-        (server,) = (child for child in psutil.Process().children() if child.cmdline()[-1:] == ["mcp"])
-
-        def ask(query: Query) -> Sample:
-            assert query.tool
-            with sampling_memory(server) as memory:
-                cpu, started = sum(server.cpu_times()[:4]), time.perf_counter()
-                answer = portal.call(client.call_tool, *query.tool)
-                wall, cpu = time.perf_counter() - started, sum(server.cpu_times()[:4]) - cpu
-            if answer.is_error:
-                raise BenchmarkError(f"{query.tool} failed: {answer.content}")
-            return Sample(wall, cpu, max(memory))
-
-        yield ask

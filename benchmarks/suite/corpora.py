@@ -161,5 +161,5 @@ def _trim(corpus: Corpus, tree: Path) -> Path:
         if path.is_dir():
             shutil.rmtree(path)
         else:
-            path.unlink()
+            path.unlink(missing_ok=True)
     return tree

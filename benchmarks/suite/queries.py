@@ -1,9 +1,11 @@
 """Each query as it is typed, as it is called from Python, and as it is sent over MCP."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from graphstore.records import Symbol
+from suite.sampling import Sample
 from suite.scenario import Scenario
 
 IMPACTS = ("impact-leaf", "impact-typical", "impact-hub")
@@ -22,6 +24,9 @@ class Query:
     subject: Symbol | None = None  # if peers are asked for its impact too
     peers: dict[str, tuple[str, ...]] = field(default_factory=dict)
     statuses: tuple[int, ...] = (0,)
+
+
+Ask = Callable[[Query], Sample]
 
 
 def queries(scenario: Scenario) -> dict[str, Query]:

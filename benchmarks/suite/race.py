@@ -44,8 +44,8 @@ class Race:
     def by_turns(self, job: Callable[[Entrant], Sample], pace: Pace | None = None) -> Standings:
         return interleave(self._jobs(job), pace or self.pace)
 
-    def cold(self) -> Standings:
-        standings = interleave(self._jobs(Entrant.build) | {FLOOR: self._parse}, self.pace)
+    def cold(self, *, floor: bool = True) -> Standings:
+        standings = interleave(self._jobs(Entrant.build) | ({FLOOR: self._parse} if floor else {}), self.pace)
         self._keep_those_that_built(standings)
         for name, entrant in self.entrants.items():
             standings[name]["index_mb"] = entrant.index_mb()

@@ -4,6 +4,7 @@ import itertools
 import random
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +12,20 @@ from typing import NamedTuple
 from harness import BenchmarkError
 
 from codeintel import Project
-from graphstore.graph import USES
+from graphstore.graph import USES, Graph
 from graphstore.model import Kind
 from graphstore.records import Symbol
 
 TYPICAL_USERS = 20
 BRANCH_FILES = 50
 BRANCH_RENAMES = 10
-_SHORTEST_NAME = 8  # some peers match any part of a name
+_HUB_CANDIDATES = 1000  # some of them are in tests
+_USERS = f"SELECT target, count(DISTINCT source) FROM edges WHERE kind IN {tuple(USES)} GROUP BY target"
+# Peers are asked by bare name, and some match any part of one, so it must not be short either.
+_FUNCTIONS_WITHOUT_NAMESAKES = f"""
+    SELECT id FROM nodes WHERE length(name) >= 8 GROUP BY name
+    HAVING count(*) = 1 AND kind IN {(Kind.FUNCTION, Kind.METHOD)}
+"""
 _STATEMENTS = {
     "python": "probe_{0} = {0}",
     "typescript": "const probe_{0} = {0};",
@@ -30,7 +37,6 @@ _STATEMENTS = {
     "php": "$probe_{0} = {0};",
 }
 _C_STATEMENT = "int probe_{0} = {0};"
-_BODY_OPENS = re.compile(rb".*(\)[^(=]*|=> )\{\s*|\{\s*")
 
 
 class Editable(NamedTuple):
@@ -65,20 +71,11 @@ class Scenario:
 
 def choose(project: Project) -> Scenario:
     with project.graph() as graph, project.reading() as connection:
-        symbols = [s for s in graph.all_symbols() if s.kind != Kind.MODULE]
-        counting = (
-            "SELECT target, count(DISTINCT source) FROM edges"
-            f" WHERE kind IN ({', '.join(map(str, USES))}) GROUP BY target"
+        users = Counter(dict(connection.execute(_USERS)))
+        functions = _outside_tests(
+            graph, (node for (node,) in connection.execute(_FUNCTIONS_WITHOUT_NAMESAKES))
         )
-        users = Counter(dict(connection.execute(counting)))
-    namesakes = Counter(symbol.name for symbol in symbols)
-    symbols = sorted((s for s in symbols if not s.in_test_file), key=lambda symbol: symbol.id)
-    # Peers are asked by bare name, so it must be the only one.
-    functions = [
-        s
-        for s in symbols
-        if s.kind in (Kind.FUNCTION, Kind.METHOD) and namesakes[s.name] == 1 and len(s.name) >= _SHORTEST_NAME
-    ]
+        most_used = _outside_tests(graph, (node for node, _ in users.most_common(_HUB_CANDIDATES)))
     nearest = sorted(functions, key=lambda s: (abs(users[s.node] - TYPICAL_USERS), s.kind))
     typical = next(filter(None, (_editable(project.root, function) for function in nearest)), None)
     if typical is None:
@@ -89,18 +86,21 @@ def choose(project: Project) -> Scenario:
     return Scenario(
         typical,
         leaf=min(functions, key=lambda s: (users[s.node], s.kind)),
-        hub=max(symbols, key=lambda s: users[s.node]),
+        hub=max(most_used, key=lambda s: users[s.node]),
         branch=list(itertools.islice(editable, BRANCH_FILES)),
     )
 
 
+def _outside_tests(graph: Graph, nodes: Iterable[int]) -> list[Symbol]:
+    symbols = (s for s in graph.symbols(nodes).values() if s.kind != Kind.MODULE and not s.in_test_file)
+    return sorted(symbols, key=lambda symbol: symbol.id)
+
+
 def _editable(root: Path, function: Symbol) -> Editable | None:
+    """A statement can safely go before a closing `return`, in any language."""
     lines = (root / function.path).read_bytes().split(b"\n")
-    for at in range(function.line, function.end_line):
-        if function.language in ("python", "ruby"):
-            last = re.match(rb"(\s+)return\b", lines[at])
-            if last and at == function.end_line - 1 - (function.language == "ruby"):
-                return Editable(function, at, last[1])
-        elif _BODY_OPENS.fullmatch(lines[at - 1]):
-            return Editable(function, at, b"    ")
-    return None
+    last = function.end_line - 1
+    if lines[last].strip() in (b"}", b"end"):
+        last -= 1
+    closing = re.match(rb"(\s+)return\b", lines[last])
+    return Editable(function, last, closing[1]) if closing and last >= function.line else None

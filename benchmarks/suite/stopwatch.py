@@ -52,12 +52,12 @@ def main() -> int:
         psutil.Popen(sys.argv[1:], stdout=subprocess.DEVNULL) as process,
         sampling_memory(process) as samples,
     ):
-        status: int = process.wait()
+        status = process.wait()
         wall = time.perf_counter() - started
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(json.dumps([wall, usage.ru_utime + usage.ru_stime, max(largest, *samples)]))
-    return status
+    return status or 0
 
 
 if __name__ == "__main__":

@@ -165,7 +165,8 @@ def hierarchy() -> Iterator[list[list[str]]]:
     todo: list[type] = [object]
     visited = set()
     while todo:
-        for cls in type.__subclasses__(todo.pop()):
+        subclasses: list[type] = type.__subclasses__(todo.pop())
+        for cls in subclasses:
             if id(cls) not in visited:
                 visited.add(id(cls))
                 classes[id(cls)] = cls

@@ -113,7 +113,7 @@ def _is_builtin(site: Fact) -> bool:
 def _functions_run(source: Source, codes: list[Code]) -> set[str]:
     """Also moves each one's line to the overload or variant that ran."""
     keys = set()
-    for code in codes:
+    for code in sorted(codes):
         if key := source.function(code):
             keys.add(key)
             source.defs[key]["line"] = source.by_code[tuple(code)][1]
