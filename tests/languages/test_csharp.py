@@ -117,6 +117,7 @@ def test_extension_methods(link):
                 builder.Services.Wire(); // calls: Carts.Wire
                 Library.Shared.Wire();   // calls: Carts.Wire
                 _ = cart.Size;           // calls: Cart.Size // references: nothing
+                _ = cart.Size();         // calls: Ext.cs::Carts.Size // references: nothing
                 _ = cart.IsEmpty;        // calls: Carts.IsEmpty
             }
         }
@@ -199,6 +200,22 @@ def test_type_arguments_tell_overloads_apart(link):
         interface IZero<T> { static abstract T Zero(); }
         struct S : IZero<S> { public static S Zero() => default; } // overrides: IZero.Zero
     """)
+
+
+def test_a_call_that_many_overloads_fit_is_unresolved_but_keeps_them_alive(link):
+    overloads = " ".join(
+        f"static void Put({each} x) {{}}" for each in ("int", "long", "bool", "char", "string")
+    )
+    linked = link(f"""
+        // file: A.cs
+        class A {{
+            {overloads}
+            static void Main() {{ Put(Library.Value); }} // calls: nothing
+        }}
+    """)
+    assert linked.unresolved == {("A.cs::A.Main", "Put")}
+    assert not linked.project.dead().dead
+    assert [each.id for each in linked.project.impact("A.cs::A.Put#2").possible] == ["A.cs::A.Main"]
 
 
 def test_records_primary_constructors_and_top_level_statements(link):

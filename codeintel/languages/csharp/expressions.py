@@ -136,7 +136,8 @@ class ExpressionReader(CallReader):
         self._operate(operand, UNARY_OPERATORS.get(symbol), node)
         if symbol == "!":
             return self.boolean
-        return operand if symbol in ("++", "--") or (symbol != "^" and operand in self.widths) else UNKNOWN
+        is_signed = operand in self.widths or operand == self.builtins["decimal"]
+        return operand if symbol in ("++", "--") or (symbol != "^" and is_signed) else UNKNOWN
 
     on_unary_expression = on_prefix_unary_expression
 

@@ -84,6 +84,7 @@ class CSharp(Language):
     extensions_overload = True
     extends_unknowns = True
     infers_exactly = True
+    max_likely_overloads = 4
 
     @cached_property
     def grammar(self) -> Grammar:

@@ -124,8 +124,8 @@ class TypeReader(TypedReader):
         """Whether its type was written with a question mark that may make it a wrapper."""
         op, first, _, _ = self.expressions[value]
         if op == Op.INSTANCE:
-            return first == self.expression(Op.LIBRARY, "Nullable`1")
-        return op == Op.NAME and first.startswith((f"{OPTIONAL}:", f"{OPTIONAL} "))
+            return bool(first == self.expression(Op.LIBRARY, "Nullable`1"))
+        return op == Op.NAME and str(first).startswith((f"{OPTIONAL}:", f"{OPTIONAL} "))
 
     def on_ref_type(self, node: Node) -> int:
         return self.read_type(node.child_by_field_name("type"))
