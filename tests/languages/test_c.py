@@ -260,11 +260,13 @@ def test_what_a_library_declares_is_never_called_dead(make_project):
         ("(x) + 1", "(x)+1 /* next */", []),
         ("(x) + 1", "(x) + 2", ["a.c::NEXT"]),
         ("return 1", "return 2", ["a.c::one"]),
+        ("SLOW", "FAST", ["a.c", "a.c::NEXT", "a.c::one", "a.c::two"]),
         ("API int", "LOCAL int", ["a.c::one"]),
     ],
 )
 def test_an_edit_is_put_down_to_its_symbol(old, new, changed):
-    before = "#define NEXT(x) (x) + 1\nAPI int one(void) { return 1; }\nint two(void) { return 0; }\n"
+    inside = "#define NEXT(x) (x) + 1\nAPI int one(void) { return 1; }\nint two(void) { return 0; }\n"
+    before = f"#ifndef SLOW\n{inside}#endif\n"
     change = FileChange("a.c", "a.c", before.encode(), before.replace(old, new).encode())
     assert [each.id for each in compare([change], Settings.from_text(None, None).index).symbols] == changed
 

@@ -198,7 +198,8 @@ class ClassReader(ExpressionReader):
             for part in self.text(name).split("::"):
                 self.namespace = names.within(self.namespace, part.strip())
                 self.provides.append((0, names.SPACE + self.namespace))
-            self.definitions[index].qualname = names.NAMESPACE_MARK + self.namespace
+            scope = self.definitions[index]
+            scope.name = scope.qualname = names.NAMESPACE_MARK + self.namespace
             with self.inside(index):
                 self.read_children(body)
         self.namespace, self.is_anonymous = outer

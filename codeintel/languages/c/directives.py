@@ -11,7 +11,7 @@ from typing import NamedTuple
 _COMMENT = rb"/\*.*?(?:\*/|\Z)|//(?:[^\n\\]+|\\.)*"
 _STRING = rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _CHARACTER = rb"'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
-_RAW_STRING = rb'"(?<=R")([^\s()\\"]{0,16})\(.*?\)\1"'
+_RAW_STRING = rb'"(?<=R")([^\s()\\"]{0,16})\(.*?(?:\)\1"|\Z)'
 _DIRECTIVE = rb"#(?:[^\n\\/\"']+|\\.|%b|%b|%b|[/\"'])*" % (_COMMENT, _STRING, _CHARACTER)
 _LEXEME = re.compile(b"|".join((_COMMENT, _RAW_STRING, _STRING, _CHARACTER, _DIRECTIVE)), re.DOTALL)
 _NOT_CODE = re.compile(b"|".join((_COMMENT, _STRING, _CHARACTER, rb"\\\n")), re.DOTALL)
@@ -19,6 +19,7 @@ _PIECE = re.compile(rb"%b|%b|\w+|[-+&|<>=#]+|\S" % (_STRING, _CHARACTER))
 _HEAD = re.compile(rb"#[\s\\]*(\w*)[\s\\]*")
 _NEXT = re.compile(rb"\s*(.?)")
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_MAX_NESTING = 64  # of conditions that are checked, since each check reads all that is inside it
 _HASH, _QUOTE, _SLASH = b'#"/'
 
 Span = tuple[int, int]
@@ -99,7 +100,11 @@ class Stripped:
                 ):
                     disabled.append(branches.pop(0))
                     self.blank(*disabled[-1])
-                if len(branches) > 1 and not self._can_follow(branches, directive.end):
+                if (
+                    len(branches) > 1
+                    and len(open_groups) < _MAX_NESTING
+                    and not self._can_follow(branches, directive.end)
+                ):
                     for branch in branches[1:]:
                         self.set_aside(*branch)
         if disabled:

@@ -17,6 +17,7 @@ _TOKEN = re.compile(
 )
 _PUNCTUATION = re.compile(rb"[(){},]|\w<|\.\.\.|__VA_|\bargs\b")
 _LONGEST_ARGUMENTS = 2000  # bytes
+_DEEPEST_ARGUMENT = 12
 KEYWORDS = frozenset(
     b"if else for while do switch case default break continue return goto sizeof typeof __typeof__ defined "
     b"void int char short long float double signed unsigned bool auto const volatile static extern inline "
@@ -118,6 +119,8 @@ def _count_arguments(text: bytes, start: int) -> int | None:
         mark = found[0]
         if mark in b"({":
             depth += 1
+            if depth > _DEEPEST_ARGUMENT:
+                return None
         elif mark in b")}":
             depth -= 1
             if not depth:

@@ -73,6 +73,7 @@ _BRACKET = re.compile(rb"[()]")
 _LAST_WORD = re.compile(rb"(\w*)(\W*)(\w*)")  # of reversed text
 _REACH = 200  # how far back a declaration's first word is looked for
 _LONGEST_ARGUMENTS = 20_000
+_MAX_UNCLOSED = 50  # a file with more is not worth repairing, and each search is a long one
 
 Word = tuple[bytes, int, int]
 
@@ -82,6 +83,7 @@ class Repaired(Stripped):
         super().__init__(data)
         # By the offset of a macro that heads a function or an initialiser: its arguments.
         self.headings: dict[int, tuple[int, bytes]] = {}
+        self._unclosed = 0
         if not self.code.isspace():  # as it is in a table of `#define`s
             self._repair()
 
@@ -105,11 +107,14 @@ class Repaired(Stripped):
 
     def _closing(self, inside: int) -> int:
         """The offset after the parenthesis that closes the one before `inside`; 0 if none does."""
+        if self._unclosed > _MAX_UNCLOSED:
+            return 0
         depth = 1
         for bracket in _BRACKET.finditer(self.code, inside, inside + _LONGEST_ARGUMENTS):
             depth += 1 if bracket[0] == b"(" else -1
             if not depth:
                 return bracket.end()
+        self._unclosed += 1
         return 0
 
     def _before(self, offset: int) -> bytearray:
