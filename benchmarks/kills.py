@@ -65,7 +65,8 @@ def main() -> int:
             right.append(graph_of(project))
         finished = threading.Event()
         reader = threads.submit(read_until, finished, root, right)
-        kills, answers = 0, []
+        kills = 0
+        answers: list[bool] = []
         try:
             while kills < arguments.kills:
                 state = len(answers) % 2

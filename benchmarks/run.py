@@ -144,18 +144,20 @@ def main() -> int:
     options = parse_options()
     results = Results(options.results)
     byte_compile()
+    status = 0
     try:
         for name in options.corpora or CORPORA:
-            measure(name, options, results)
-    except BenchmarkError as error:
-        print(f"run.py: {error}", file=sys.stderr)
-        return 2
+            try:
+                measure(name, options, results)
+            except BenchmarkError as error:
+                print(f"{name}: {error}", file=sys.stderr)
+                status = 2
     finally:
         if options.results == PUBLISHED:
             report.publish(results)
         else:
             print(report.tables_alone(results))
-    return 0
+    return status
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from suite.python_session import python_session
 from suite.queries import Query, queries
 from suite.race import Race
 from suite.sampling import US, Pace, Sample, Standings, interleave
-from suite.tools import LEAN
 
 LESSONS = 200
 _RULE = "- **Changed with care**\n  - applies_to: {0.typical.function.id}\n  - never_reaches: {0.leaf.path}\n"
@@ -63,7 +62,7 @@ def _on_the_command_line(race: Race, query: Query) -> Standings:
     }
     for name, entrant in race.entrants.items():
         words = query.peers.get(name)
-        if query.subject and entrant.tool.impact and entrant.tool != LEAN:
+        if query.subject and entrant.tool.impact:
             blanks = {"root": entrant.root, "path": query.subject.path, "name": query.subject.name}
             words = tuple(word.format(**blanks) for word in entrant.tool.impact.split())
         if words:

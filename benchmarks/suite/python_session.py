@@ -9,9 +9,10 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import psutil
-from harness import cost_of
+from harness import BenchmarkError, cost_of
 
 from codeintel import Project
+from codeintel.errors import CodeIntelError
 from suite.queries import Ask, Query
 from suite.sampling import Sample
 from suite.stopwatch import sampling_memory
@@ -23,7 +24,10 @@ def _project_at(root: Path) -> Project:
 
 
 def _call(root: Path, method: str, *arguments: str) -> tuple[float, float]:
-    return cost_of(lambda: getattr(_project_at(root), method)(*arguments))
+    try:
+        return cost_of(lambda: getattr(_project_at(root), method)(*arguments))
+    except CodeIntelError as error:
+        raise BenchmarkError(f"{method} failed: {error}") from None
 
 
 @contextlib.contextmanager

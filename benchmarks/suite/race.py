@@ -75,7 +75,7 @@ class Race:
         for entrant in self.entrants.values():
             git(entrant.root, "checkout", "-q", "-b", "benchmark")
             chosen.make_branch_edits(entrant.root)
-            git(entrant.root, "commit", "-qam", "Edit and rename functions")
+            git(entrant.root, "commit", "--allow-empty", "-qam", "Edit and rename functions")
             git(entrant.root, "checkout", "-q", "main")
         self.settle()
         with self.undoing_edits():
