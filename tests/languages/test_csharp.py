@@ -243,12 +243,15 @@ def test_operators_indexers_initialisers_and_a_property_named_like_its_type(link
             public void Add(int item) {}
             public static Bag operator +(Bag one, Bag other) => one;
             public static explicit operator int(Bag bag) => 0;
+            public static implicit operator Bag(int size) => null;
+            public static implicit operator Bag(string text) => null;
         }
         class A {
             Color Color { get; }
             void Run(Bag bag) {
                 _ = bag + bag;               // calls: Bag.op_Addition
                 _ = (int)bag;                // calls: Bag.op_Explicit
+                _ = (Bag)"text";             // calls: A.cs::Bag.op_Implicit#2
                 _ = bag[0];                  // calls: Bag.Item
                 _ = new Bag { 1 };           // calls: Bag, Bag.Add
                 _ = new Bag { Size = 1 };    // references: Bag.Size

@@ -86,8 +86,15 @@ class ExpressionReader(CallReader):
         written = node.child_by_field_name("type")
         declared = self.read_type(written)
         value = self.read_as(node.children[-1], declared)
-        for holder in (value, declared) if written else ():
-            self._operate(holder, conversion_key(self.text(written or node)), node)
+        key = conversion_key(self.text(written or node))
+        self._operate(value, key, node)
+        if (
+            value != NOTHING
+            and declared not in self.without_operators
+            and self.expressions[declared][0] != Op.GENERIC
+        ):
+            # The target's own conversions all have one key, and differ in what they take.
+            self.use(self.call(self.member(declared, key), (value,)), Use.CALL, node)
         return declared
 
     def on_as_expression(self, node: Node) -> int:

@@ -27,6 +27,8 @@ HOME = "<namespace>"
 IS_VALUE = "<value type>"
 CONVERTS = "<converts>"  # it declares an implicit conversion
 
+CONVERSION = "<conversion>"  # ends the key of each conversion operator
+
 GLOBAL_USINGS = "cs<global>"  # provided by each file that has some
 
 _OPERATORS = """+ Addition - Subtraction * Multiply / Division % Modulus & BitwiseAnd | BitwiseOr
@@ -52,7 +54,7 @@ def generic_key(method: str, arity: int) -> str:
 
 
 def conversion_key(target: str) -> str:
-    return f"to {target.rpartition('.')[2].replace(' ', '')}:conversion"
+    return f"to {target.rpartition('.')[2].replace(' ', '')}:{CONVERSION}"
 
 
 def dotted_name(namespace: str, name: str) -> str:

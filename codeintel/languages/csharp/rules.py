@@ -226,6 +226,8 @@ class CSharp(Language):
         return namespaces.outside(evaluator, self, dotted)
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        if name.endswith(names.CONVERSION):
+            return ((FOREIGN_MEMBER, 0, name),)  # most casts run no code
         found = extensions.applicable(evaluator, unit, receiver, name)
         if receiver[0] in (INSTANCE, RECEIVER, FOREIGN) and not (
             receiver[1] and evaluator.lookup(receiver[1], name)
