@@ -106,8 +106,8 @@ class Language(ABC):
         """A member that the receiver's type lacks but that `unit` can call on it."""
         return ()
 
-    def has_defaults_elsewhere(self, evaluator: Evaluator, function: Definition) -> bool:
-        """Whether a separate declaration, such as a prototype, makes some of its parameters optional."""
+    def has_defaults_elsewhere(self, evaluator: Evaluator, function: Definition, given: int) -> bool:
+        """Whether a separate declaration, such as a prototype, lets a call give only so many arguments."""
         return False
 
     def trusts_guess(self, evaluator: Evaluator, member: Definition, is_on_self: bool) -> bool:

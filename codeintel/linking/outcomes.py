@@ -240,7 +240,8 @@ def _callee(evaluator: Evaluator, frame: Frame, atom: Atom, is_sole: bool) -> tu
     function = evaluator.symbols[atom[1]]
     is_checked = is_sole and frame.unit.language.checks_arity and not function.flags & Flag.DECORATED
     if is_checked and frame.unit.language.overloads:
-        is_checked = not frame.unit.language.has_defaults_elsewhere(evaluator, function)
+        one_fewer = len(function.parameters) - 1
+        is_checked = not frame.unit.language.has_defaults_elsewhere(evaluator, function, one_fewer)
     is_test = evaluator.world.is_test(atom[1])
     # What tests pass says nothing certain of production code, and most calls are in tests.
     infers = not evaluator.knows_flows and (is_test or not frame.unit.is_test)

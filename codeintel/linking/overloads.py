@@ -73,7 +73,7 @@ def choose(
         if _takes(symbols[atom[1]].parameters, len(arguments) - (atom in static), names)
         or (
             len(arguments) < len(symbols[atom[1]].parameters)
-            and language.has_defaults_elsewhere(evaluator, symbols[atom[1]])
+            and language.has_defaults_elsewhere(evaluator, symbols[atom[1]], len(arguments))
         )
     ]
     others = tuple([atom for atom in callees if atom[0] != FUNCTION])
