@@ -66,7 +66,8 @@ def test_overloads_defaults_and_conversions(link):
         struct Key { Key(const char *text) {} };
         struct Row {};
         struct Db { void put(Key key); void put(Row row); void flush(int level = 0); void flush(Row row);
-            void open(int mode, int size = 0); void close(int mode); };
+            void open(int mode, int size = {}); void close(int mode);
+            void seek(int to = 0); void seek(Row row, int to = 0); };
         // file: db.cpp
         #include "db.h"
         void Db::put(Key key) {}
@@ -86,7 +87,10 @@ def test_overloads_defaults_and_conversions(link):
             Key key(name);                         // calls: Key
             db.open(1);                            // calls: Db.open
             db.close();                            // calls: Db.close
+            db.seek();                             // calls: Db.seek
         }
+        void Db::seek(int to) {}
+        void Db::seek(Row row, int to) {}
         void Db::open(int mode, int size) {}
         void Db::close(int mode) {}
     """)

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Mode, Op, Use
+from codeintel.facts import UNKNOWN, Mode, Op, Parameter, Use
 from codeintel.languages.c import names
 from codeintel.languages.c.classes import TAGGED, ClassReader
 from codeintel.languages.c.expressions import is_auto
@@ -29,10 +29,7 @@ class FileReader(FunctionReader):
         self.read(root)
         self.read_directives()
         for key, lasts in self.with_defaults.items():
-            self.provides += [
-                (0, key),
-                *[(0, f"{key}/{last}") for last in sorted(self.without_defaults[key] - lasts)],
-            ]
+            self.provides += [(0, f"{key}/{last}") for last in sorted(self.without_defaults[key] - lasts)]
         for start, end in self.source.strings:
             self.note_string(start + 1, end - 1)
         code = self.source.code
@@ -215,10 +212,7 @@ class FileReader(FunctionReader):
         self.take_template()
         if self.is_cpp:
             parameters = self.read_parameter_types(declarator.function)
-            if any(mode & Mode.OPTIONAL for _, mode, _ in parameters):
-                self.with_defaults[names.defaults_key(name, len(parameters))].add(parameters[-1][0])
-            elif parameters:
-                self.without_defaults[names.defaults_key(name, len(parameters))].add(parameters[-1][0])
+            self._note_defaults(name, parameters)
             if not self.in_class and OPERATOR.match(name):
                 self.tie_operator(self.name(names.OWN + name), parameters, last.start_point[0] + 1)
         if not self.in_class:
@@ -229,6 +223,13 @@ class FileReader(FunctionReader):
         if name != "operator*":
             self.bind_wrapped(name, base, node)
         return self.owner
+
+    def _note_defaults(self, name: str, parameters: tuple[Parameter, ...]) -> None:
+        listed = [each for each in parameters if not each[1] & Mode.REST]
+        key, required = names.defaults_key(name, len(listed)), sum(not mode for _, mode, _ in listed)
+        self.provides += [(0, f"{key}/{given}") for given in range(required, len(listed))]
+        if listed:
+            (self.with_defaults if required < len(listed) else self.without_defaults)[key].add(listed[-1][0])
 
     def _join(self, parts: list[str], name: Node) -> None:
         """Tie a prototype or an `extern` to its definition."""

@@ -11,8 +11,8 @@ DEFINED: Final = "c "
 DECLARED: Final = "c;"  # by a header that has the prototype
 BARE: Final = "c~"  # a namespace's member, by its last name alone
 SPACE: Final = "c{"  # by each file that opens the namespace
-# By a file in which a prototype of that name and length has default arguments. If another of that name
-# and length has none, the file provides the same key followed by "/" and that one's last parameter.
+# For a prototype with default arguments: its name and length, "/", and each smaller count that it takes.
+# If another of that name and length has none: the same, but ending in that one's last parameter.
 DEFAULTS: Final = "c="
 
 # The roles of `lexical.add_import`.

@@ -49,6 +49,7 @@ _INVOCATION = re.compile(
 _CLOSING_MACRO = re.compile(rb"\n(%b)[ \t]*\n\s*\n\s*\Z" % _MACRO)  # END_TEST
 _ROOM = re.compile(rb"[^\n]{3}")
 _NUMBERS = re.compile(rb"\{((?:\s*+\d\w*+,){8,})")  # a table, which names nothing and is slow to parse
+_EMPTY_DEFAULT = re.compile(rb"= (\{\})[,)]")  # which the grammar lacks
 _LOOP = re.compile(rb"(?:for_?[eE]ach|FOR_?EACH|do_each)\w*\s*\(")
 # The code parses without the first group of each.
 _IN_THE_WAY = (
@@ -94,6 +95,8 @@ class Repaired(Stripped):
             self.set_aside(found.start(), self._closing(found.end()) or found.start())
         for found in list(_ATTRIBUTE_OF_CLASS.finditer(self.code)):
             self.set_aside(*found.span(1))
+        for found in list(_EMPTY_DEFAULT.finditer(self.code)):
+            self.code[found.start(1) : found.end(1)] = b"0 "
         self._invocations()
         self._trailing_macros()
         for pattern in _IN_THE_WAY:

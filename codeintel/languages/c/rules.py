@@ -117,18 +117,26 @@ class C(Language):
         for _, node, _ in constructors(evaluator, declared[1]):
             parameters = evaluator.symbols[node].parameters
             needs_one = all(mode for _, mode, _ in parameters[1:])
-            if parameters and (needs_one or self.has_defaults_elsewhere(evaluator, evaluator.symbols[node])):
+            if parameters and (
+                needs_one or self.has_defaults_elsewhere(evaluator, evaluator.symbols[node], 1)
+            ):
                 for tag, class_, _ in (evaluator.parameter_types(node) or (UNKNOWN_VALUE,))[0]:
-                    if tag != INSTANCE or class_ == actual[1] or max(class_, actual[1]) < 0:
+                    if tag != INSTANCE or class_ == actual[1]:
                         return True
+                    if max(class_, actual[1]) < 0:
+                        own, wanted = (evaluator.symbols[each].name for each in (actual[1], class_))
+                        if wanted in self.conversions.get(own, ()):
+                            return True
         return False
 
-    def has_defaults_elsewhere(self, evaluator: Evaluator, function: Definition) -> bool:
+    def has_defaults_elsewhere(self, evaluator: Evaluator, function: Definition, given: int) -> bool:
         parameters = function.parameters
         if not parameters or evaluator.world.unit_of(function.id).path.endswith(".c"):
             return False
         key = names.defaults_key(function.name, len(parameters))
-        return bool(evaluator.provided(key)) and not evaluator.provided(f"{key}/{parameters[-1][0]}")
+        return bool(evaluator.provided(f"{key}/{given}")) and not evaluator.provided(
+            f"{key}/{parameters[-1][0]}"
+        )
 
 
 LANGUAGE = C()
