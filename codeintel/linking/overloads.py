@@ -290,7 +290,19 @@ class _Matcher:
             for at, fit in zip(places, max(options, key=min, default=()), strict=False):
                 if is_certain(fits[at]):
                     fits[at] = fit - 1 if is_certain(fit) else fit
+            inferred = next((values[at] for at in places if values[at] and is_certain(fits[at])), ())
+            for at in places:
+                if inferred and not values[at]:
+                    fits[at] = self._null_suits(inferred, _ANYTHING - 1, _CONVERTED)
+        for at, declared in enumerate(candidate.declared):
+            if not values[at] and declared and declared[0][0] == INSTANCE:
+                fits[at] = self._null_suits(declared, _ANYTHING, _UNSURE)
         return candidate._replace(fits=fits)
+
+    def _null_suits(self, declared: Value, as_root: int, otherwise: int) -> int:
+        if _type(self.evaluator, declared[0]) == self.language.root_type:
+            return as_root
+        return self.fit((), declared) and otherwise
 
     def beats(self, one: _Candidate, other: _Candidate) -> bool:
         """Whether `one` applies whenever `other` does, and is then preferred."""
@@ -383,7 +395,14 @@ class _Matcher:
         name = _type(self.evaluator, actual)
         if name == self.language.function_type:
             return fit
-        inner = self.fit(actual[2][0], declared[2][0])
+        elements = actual[2][0], declared[2][0]
+        if (
+            self.language.infers_exactly
+            and _differ(self.evaluator, *elements, True)
+            and all(_type(self.evaluator, each[0]) in self.language.final_types for each in elements)
+        ):
+            return _NEVER  # conversions do not reach inside a container
+        inner = self.fit(*elements)
         if name in self.language.final_types and (inner == _NEVER or _ANYTHING < inner <= _CONVERTED):
             return _NEVER
         if inner == _NEVER and self.language.infers_exactly:
