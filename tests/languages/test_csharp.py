@@ -189,11 +189,18 @@ def test_type_arguments_tell_overloads_apart(link):
         class A {
             void Put(object any) {}
             void Put(IEnumerable<int> numbers) {}
+            void Sum(IEnumerable<int> numbers) {}
+            void Sum(IEnumerable<int?> numbers) {}
+            void Same(object one, object other) {}
+            void Same<T>(T one, T other) {}
             void Walk(IEnumerable items) {}
             void Walk<T>(IEnumerable<T> items) {}
             void Run(List<string> texts, int[] numbers) {
                 Put(texts);   // calls: A.cs::A.Put
                 Put(numbers); // calls: A.cs::A.Put#2
+                Sum(numbers); // calls: A.cs::A.Sum
+                Same(null, "a"); // calls: A.cs::A.Same#2
+                Same(null, 1);   // calls: A.cs::A.Same
                 Walk(texts);  // calls: A.cs::A.Walk#2
             }
         }

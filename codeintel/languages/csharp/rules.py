@@ -73,7 +73,7 @@ class CSharp(Language):
     function_type = "Lambda_`2"
     tuple_type = "ValueTuple"
     root_type = "Object"
-    final_types = _VALUE_TYPES | {"String", "Array_`1", "StringBuilder", "Nullable`1"}
+    final_types = _VALUE_TYPES | {"String", "Array_`1", "StringBuilder", "Uri", "Nullable`1"}
     non_null_types = _VALUE_TYPES
     conversions = {name: tuple(wider.split()) for name, wider in _NUMBERS.items()} | {
         "String": _SPANS[:1],
