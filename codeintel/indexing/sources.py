@@ -27,7 +27,7 @@ class Source(NamedTuple):
 def read_source(root: str, path: str, max_bytes: int) -> Source | None:
     """None if the file has gone."""
     try:
-        with open(os.path.join(root, path), "rb", opener=_open_carefully) as file:
+        with open(os.path.join(root, path), "rb", buffering=0, opener=_open_carefully) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 return None

@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -65,6 +65,7 @@ def is_project_file(path: str) -> bool:
     return name in _PROJECT_FILES or (name.endswith(".json") and name.startswith(("tsconfig", "jsconfig")))
 
 
+@lru_cache(maxsize=16)  # asked several times in a row
 def is_test_path(path: str) -> bool:
     language = language_of(path)
     if language and family_of(language) == "jvm":

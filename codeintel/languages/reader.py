@@ -1,7 +1,6 @@
 """The base of every extractor: walks a syntax tree and builds the file's facts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -16,16 +15,18 @@ Handler = Callable[[Any, Node], int]
 
 # Beyond this many alternatives a value says little, and long chains of branches turn quadratic.
 MAX_ALTERNATIVES = 32
+_FUNCTIONS = (Kind.FUNCTION, Kind.METHOD)
 _WORD = re.compile(r"[^\W\d]\w*")
 
 
-_tables: dict[tuple[type, Grammar], dict[int, Handler]] = {}
+_KINDS = 1 << 16  # the last is that of errors
+_tables: dict[tuple[type, Grammar], list[Handler]] = {}
 
 
-def _handlers(reader: type["Reader"], grammar: Grammar) -> dict[int, Handler]:
+def _handlers(reader: type["Reader"], grammar: Grammar) -> list[Handler]:
     table = _tables.get((reader, grammar))
     if table is None:
-        table = defaultdict(lambda: reader.read_children)
+        table = [reader.read_children] * _KINDS
         for kind in range(grammar.node_kind_count):
             handler = getattr(reader, f"on_{grammar.node_kind_for_id(kind)}", None)
             if handler and grammar.node_kind_is_named(kind):
@@ -38,6 +39,12 @@ class Reader:
     """A subclass defines `on_<node type>(node)`, which records the uses in that node and returns
     the expression for its value. Nodes without a handler just have their children read.
     """
+
+    # Python 3.11 is slow to find the attributes and methods of an object with over 30 outside slots.
+    __slots__ = (
+        *("path", "data", "handlers", "expressions", "_indexes", "definitions"),
+        *("uses", "marks", "provides", "strings", "owner", "locals"),
+    )
 
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         self.path = path
@@ -77,9 +84,9 @@ class Reader:
 
     def expression(self, op: int, a: Any = 0, b: Any = 0, c: Any = 0) -> int:
         expression = (op, a, b, c)
-        index = self._indexes.get(expression)
-        if index is None:
-            index = self._indexes[expression] = len(self.expressions)
+        count = len(self.expressions)
+        index = self._indexes.setdefault(expression, count)
+        if index == count:
             self.expressions.append(expression)
         return index
 
@@ -97,17 +104,18 @@ class Reader:
 
     def union(self, alternatives: Iterable[int], limit: int = MAX_ALTERNATIVES) -> int:
         distinct: dict[int, None] = {}
+        last = NOTHING
         for index in alternatives:
-            expression = self.expressions[index]
-            if expression[0] == Op.UNION:
-                distinct.update(dict.fromkeys(expression[1]))
-            elif index != NOTHING:
-                distinct[index] = None
-        if len(distinct) > limit:
-            return UNKNOWN
-        if len(distinct) > 1:
-            return self.expression(Op.UNION, tuple(distinct))
-        return next(iter(distinct), NOTHING)
+            if index != last and index != NOTHING:
+                last, expression = index, self.expressions[index]
+                if expression[0] == Op.UNION:
+                    for last in expression[1]:
+                        distinct[last] = None
+                else:
+                    distinct[index] = None
+        if len(distinct) < 2:
+            return next(iter(distinct), NOTHING)
+        return self.expression(Op.UNION, tuple(distinct)) if len(distinct) <= limit else UNKNOWN
 
     # Definitions and uses
 
@@ -116,25 +124,25 @@ class Reader:
     ) -> int:
         """Add a definition that spans `node`. It is not yet bound to its name."""
         outer = self.definitions[parent]
-        if outer.flags & Flag.LOCAL or outer.kind in (Kind.FUNCTION, Kind.METHOD):
+        if outer.flags & Flag.LOCAL or outer.kind in _FUNCTIONS:
             flags |= Flag.LOCAL
         start_line = node.start_point[0] + 1
         end_row, end_column = node.end_point
-        self.definitions.append(
-            Definition(
-                name,
-                f"{outer.qualname}.{name}" if outer.qualname else name,
-                kind,
-                parent,
-                name_node.start_point[0] + 1 if name_node else start_line,
-                start_line,
-                end_row + 1 if end_column else max(end_row, start_line),
-                node.start_byte,
-                node.end_byte,
-                flags,
-                members={} if kind in (Kind.CLASS, Hidden.PART) else None,
-            )
+        definition = Definition(
+            name,
+            f"{outer.qualname}.{name}" if outer.qualname else name,
+            kind,
+            parent,
+            name_node.start_point[0] + 1 if name_node else start_line,
+            start_line,
+            end_row + 1 if end_column else max(end_row, start_line),
+            node.start_byte,
+            node.end_byte,
+            flags,
         )
+        if kind == Kind.CLASS or kind == Hidden.PART:
+            definition.members = {}
+        self.definitions.append(definition)
         return len(self.definitions) - 1
 
     def bind(self, holder: int, name: str, expression: int) -> None:
@@ -192,10 +200,10 @@ class Reader:
         if changed:
             uses = self.uses
             for at in range(first_use, len(uses), 4):
-                owner, index, kind, line = uses[at : at + 4]
-                whole = self.expressions[index]
+                whole = self.expressions[uses[at + 1]]
                 access = self.expressions[whole[1]] if whole[0] == Op.CALL else whole
                 if access[0] == Op.MEMBER and access[1] in changed:
+                    owner, _, kind, line = uses[at : at + 4]
                     again = self.member(changed[access[1]], access[2])
                     uses += (owner, again if access is whole else self.call(again, *whole[2:]), kind, line)
         self.merge_locals([after, before])

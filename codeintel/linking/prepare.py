@@ -1,6 +1,5 @@
 """One file's bytes to the rows that describe it, before any linking."""
 
-from collections import Counter
 from itertools import count
 from typing import NamedTuple
 
@@ -74,13 +73,26 @@ def _rows(file_id: int, facts: FileFacts, stored: bytes) -> Prepared:
         while parent.kind in Hidden.KINDS:
             parent = classes.get(parent.qualname) or definitions[parent.parent]
         parent_id = first + parent.id if d.id else 0
-        lines = (d.line, d.start_line, d.end_line)
-        nodes.append((first + d.id, d.name, d.qualname, d.suffix, d.kind, *lines, parent_id, d.flags))
+        nodes.append(
+            (
+                first + d.id,
+                d.name,
+                d.qualname,
+                d.suffix,
+                d.kind,
+                d.line,
+                d.start_line,
+                d.end_line,
+                parent_id,
+                d.flags,
+            )
+        )
     keys = {*facts.provides, *((index, d.shares) for index, d in enumerate(definitions) if d.shares)}
     # Only the order among one key's providers is kept, so that other edits leave the rows alone.
-    positions: Counter[str] = Counter()
+    positions: dict[str, int] = {}
     provides = []
     for index, key in sorted(keys):
-        provides.append((first + definitions[index].id, key, atom_of(definitions[index])[0], positions[key]))
-        positions[key] += 1
+        position = positions[key] = positions.get(key, -1) + 1
+        tag, slot, _ = atom_of(definitions[index])
+        provides.append((first + slot, key, tag, position))
     return Prepared(stored, nodes, provides, facts.problem)

@@ -133,11 +133,11 @@ class BindingReader(AnnotationReader):
         elif name not in self.locals:
             variable = self.variables.get((0, name), 0)
         held = self.definitions[variable].value if variable else self.locals.get(name, UNKNOWN)
-        op, class_, arguments, _ = self.expressions[held]
+        _, class_, arguments, _ = self.expressions[held]
         is_declared = (
             not self.definitions[variable].flags & Flag.INFERRED if variable else name in self.declared
         )
-        if op != Op.INSTANCE or self.expressions[class_][0] != Op.LIBRARY or not arguments or is_declared:
+        if not self.is_literal(held) or not arguments or is_declared:
             return
         # What is filled in one place may be filled in others.
         keys = [self.union((arguments[0], key))] if len(arguments) > 1 else []

@@ -1,13 +1,14 @@
 """Reading Python's functions and classes."""
 
 import re
-from collections import ChainMap
-from typing import NamedTuple
+from functools import reduce
+from operator import or_
 
+import msgspec
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, FileFacts, Mode, Op, Parameter, Use
+from codeintel.facts import NOTHING, UNKNOWN, Definition, FileFacts, Mode, Op, Parameter, Use
 from codeintel.languages import is_test_path
 from codeintel.languages.python.bindings import privacy
 from codeintel.languages.python.names import AUTOUSE, FIXTURE
@@ -47,7 +48,7 @@ _FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
 _PARAMETRIZED = re.compile(r"""parametrize\(\s*(?:argnames\s*=\s*)?("[^"]*"|'[^']*'|[(\[][^)\]]*)""")
 
 
-class _Body(NamedTuple):
+class _Body(msgspec.Struct, gc=False):
     """A function's body, read once the scope around it is complete."""
 
     function: int
@@ -97,7 +98,7 @@ class PythonReader(StatementReader):
     def on_decorated_definition(self, node: Node) -> int:
         *decorators, definition = self.parts(node)
         decorators = [
-            self.parts(each)[0] for each in decorators if each.type == "decorator" and self.parts(each)
+            parts[0] for each in decorators if each.type == "decorator" and (parts := self.parts(each))
         ]
         if definition.type == "class_definition":
             return self.on_class_definition(definition, node, decorators)
@@ -225,7 +226,7 @@ class PythonReader(StatementReader):
         name = self.text(name_node)
         is_method = self.scope != 0 and not self.in_function
         spelled = [self.text(each) for each in decorators] if decorators else []
-        short = [text.partition("(")[0].rpartition(".")[2] for text in spelled]
+        short = [text.partition("(")[0].rpartition(".")[2] for text in spelled] if spelled else []
         index = self._define_function(name, is_method, whole or node, name_node, short)
         function = self.definitions[index]
 
@@ -300,6 +301,8 @@ class PythonReader(StatementReader):
     def _read_parameters(self, index: int, node: Node, is_method: bool, decorators: list[str]) -> Locals:
         function = self.definitions[index]
         takes_receiver = is_method and not function.flags & Flag.STATIC
+        if takes_receiver and self.data[node.start_byte : node.end_byte] == b"(self)":
+            return {"self": self._receiver(function)}
         takes_fixtures = function.flags & (Flag.TEST | Flag.FIXTURE)
         given = (
             re.findall(r"\w+", " ".join(_PARAMETRIZED.findall(" ".join(decorators)))) if decorators else []
@@ -330,8 +333,7 @@ class PythonReader(StatementReader):
                 mode, mode_after_star = Mode.KEYWORD_REST if is_keywords else Mode.REST, Mode.KEYWORD_ONLY
                 name = name.lstrip("* ")
             elif takes_receiver:
-                is_class = function.flags & Flag.CLASS_BOUND
-                bound[name] = self.expression(Op.TYPE_OF, self.self_type) if is_class else self.self_type
+                bound[name] = self._receiver(function)
                 takes_receiver = False
                 continue
             takes_receiver = False
@@ -354,6 +356,11 @@ class PythonReader(StatementReader):
         if function.name == "__new__" and is_method and parameters:
             bound[parameters[0][0]] = self.expression(Op.TYPE_OF, self.self_type)
         return bound
+
+    def _receiver(self, method: Definition) -> int:
+        return (
+            self.expression(Op.TYPE_OF, self.self_type) if method.flags & Flag.CLASS_BOUND else self.self_type
+        )
 
     def _join_test_run(self, index: int, node: Node, decorators: list[str]) -> None:
         """Tie a test or fixture to what the runner calls around it."""
@@ -393,7 +400,7 @@ class PythonReader(StatementReader):
             self.read_children(body.node)
             self.definitions[body.function].value = self._result(body)
             if self.bodies:
-                self._read_bodies(dict(ChainMap(self.locals, *self.abandoned)))
+                self._read_bodies(reduce(or_, reversed(self.abandoned), {}) | self.locals)
 
     def _result(self, body: _Body) -> int:
         declared = body.declared_result

@@ -30,6 +30,11 @@ _Chain = tuple[str, int | None, int, list[int]]
 
 
 class ExpressionReader(Reader):
+    __slots__ = (
+        *("identifier", "attribute", "keyword_argument", "extras", "splats", "argument_list"),
+        *("chains", "plain_strings", "string", "number", "symbols", "class_", "yields", "instance_checks"),
+    )
+
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
         self.identifier = grammar.id_for_node_kind("identifier", True)
@@ -100,7 +105,8 @@ class ExpressionReader(Reader):
         for name in names:
             found = self._attribute(found, name)
             steps.append(found)
-        return root, local, found, steps[:-1]
+        steps.pop()
+        return root, local, found, steps
 
     def _attribute(self, receiver: int, name: str) -> int:
         if name == "__class__":
@@ -125,12 +131,18 @@ class ExpressionReader(Reader):
         self.uses += (self.owner, found, use, line)
         return found
 
+    def is_literal(self, index: int) -> bool:
+        """Whether it is an instance of one of the library's classes, whose members are none of ours."""
+        op, class_, _, _ = self.expressions[index]
+        return op == Op.INSTANCE and self.expressions[class_][0] == Op.LIBRARY
+
     def implicit(self, receiver: int, method: str, node: Node) -> int:
         """A call that the syntax makes; returns its result."""
         if receiver <= NOTHING:
             return UNKNOWN
         callee = self.member(receiver, method)
-        self.use(callee, Use.IMPLICIT, node)
+        if not self.is_literal(receiver):
+            self.use(callee, Use.IMPLICIT, node)
         return self.expression(Op.CALL, callee, (), ())
 
     def element(self, iterable: int, node: Node, is_async: bool = False) -> int:
@@ -337,7 +349,11 @@ class ExpressionReader(Reader):
 
     def _items(self, node: Node) -> list[int]:
         handlers, extras = self.handlers, self.extras
-        return [handlers[kind](self, c) for c in node.named_children if (kind := c.kind_id) not in extras]
+        items = []
+        for child in node.named_children:
+            if (kind := child.kind_id) not in extras:
+                items.append(handlers[kind](self, child))
+        return items
 
     def on_list(self, node: Node) -> int:
         return self.library_instance("list", self.union(self._items(node)))
@@ -388,16 +404,15 @@ class ExpressionReader(Reader):
         return self.union((self._read_narrowed(parts[0], parts[1], True), self.read(parts[2])))
 
     def on_binary_operator(self, node: Node) -> int:
-        left, right = self.read(node.children[0]), self.read(node.children[-1])
+        children = node.children
+        left, right = self.read(children[0]), self.read(children[-1])
         if left == self.string or left == self.number == right:
             return left
         return self.combined(left, right)
 
     def combined(self, left: int, right: int) -> int:
         """Operators mostly give back the kind of thing that they were given."""
-        lists = [self.expressions[side] for side in (left, right)]
-        is_literal = all(e[0] == Op.INSTANCE and self.expressions[e[1]][0] == Op.LIBRARY for e in lists)
-        return self.union((left, right)) if is_literal else self.union((left, UNKNOWN))
+        return self.union((left, right if self.is_literal(left) and self.is_literal(right) else UNKNOWN))
 
     def on_comparison_operator(self, node: Node) -> int:
         children = node.children

@@ -21,6 +21,11 @@ _KEYWORDS = "as async await const else false function if in let new null of retu
 
 
 class ScopeReader(Reader):
+    __slots__ = (
+        *("types", "shadowed", "shadowed_by_var", "symbols", "modules", "namespaces", "import_lines"),
+        *("parts", "holder", "exporting", "is_global", "this", "super", "string"),
+    )
+
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
         self.types: Scope = {}  # beside `locals`, which holds every value in scope
