@@ -84,7 +84,11 @@ def visible(evaluator: Evaluator, unit: Unit, key: str, found: Value, *, has_own
             elif has_own or (sources and is_declared(evaluator, unit, key)):
                 headers = []
             else:
-                headers, is_guess = closest(unit.folder, usual), len(usual) != 1 or len(files) > 1
+                # It counts on whatever includes it. The least specialised header is then the likeliest.
+                near = closest(unit.folder, usual)
+                depth = min((path.count("/") for path in near), default=0)
+                headers = [path for path in near if path.count("/") == depth]
+                is_guess = len(usual) != 1 or len(files) > 1
     if sources and (headers or has_own) and not is_declared(evaluator, unit, key):
         sources, is_guess = [], is_guess or not has_own
     elif len(sources) > 1 and len(near := closest(unit.folder, sources)) < len(sources):
