@@ -43,8 +43,9 @@ def read_source(root: str, path: str, max_bytes: int) -> Source | None:
 def as_source(content: bytes, max_bytes: int, mtime_ns: int = 0) -> Source:
     if len(content) > max_bytes:
         return _oversized(len(content), max_bytes)
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if not is_utf16 and b"\0" in content[:_SNIFFED_BYTES]:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return Source(size=len(content), problem="is UTF-16; save it as UTF-8")
+    if b"\0" in content[:_SNIFFED_BYTES]:
         return Source(size=len(content), problem="is binary")
     return Source(content, len(content), mtime_ns)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from io import BytesIO, TextIOWrapper
 from typing import TYPE_CHECKING, ClassVar
 
 from codeintel.linking.values import EXTERNAL, Atom, Value
@@ -66,7 +67,7 @@ class Language(ABC):
 
     def decode(self, source: bytes) -> bytes:
         """The source as UTF-8 with plain line ends."""
-        return source.decode("utf-8-sig", "replace").replace("\r\n", "\n").encode()
+        return TextIOWrapper(BytesIO(source), "utf-8-sig", "replace").read().encode()
 
     @abstractmethod
     def parse(self, path: str, data: bytes) -> Tree:

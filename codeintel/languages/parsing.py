@@ -1,5 +1,6 @@
 """Running tree-sitter within limits."""
 
+import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -36,6 +37,14 @@ def parse(grammar: Grammar, data: bytes, ranges: Sequence[Range] = ()) -> Tree:
         return parser.parse(lambda at, _: data[at : at + _CHUNK], progress_callback=is_overdue)
     except ValueError:
         raise UnindexableError(f"parsing took over {MAX_PARSE_SECONDS} s") from None
+
+
+def parse_without(grammar: Grammar, data: bytes, newer: re.Pattern[bytes]) -> Tree:
+    """If there are errors, parse again with blanks for the keywords that are `newer` than the grammar."""
+    tree = parse(grammar, data)
+    if tree.root_node.has_error and (plain := newer.sub(lambda found: b" " * len(found[0]), data)) != data:
+        return parse(grammar, plain)
+    return tree
 
 
 def broken_nodes(root: Node) -> Iterator[Node]:

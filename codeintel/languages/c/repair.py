@@ -67,6 +67,13 @@ _IN_THE_WAY = (
     re.compile(rb"(__(?<!\w__)(?:iomem|user|rcu|percpu|force))\b(?= [\w*])"),
     re.compile(rb"case [\w']+ (\.\.\. [\w']+):"),
 )
+# C++ that the grammar predates: modules, and explicit `this` parameters. The first group goes.
+_NEWER = (
+    re.compile(rb"(module(?<![^\n]module)(?: [\w.: ]+)?;)"),
+    re.compile(rb"(import(?<![^\n]import) [\w.:</>\" ]+;)"),
+    re.compile(rb"(export(?<![^\n]export) (?:(?:module|import) [\w.:</>\" ]+;)?)"),
+    re.compile(rb"\((this )(?=\w)"),
+)
 _RUN_CHARACTERS = bytes(byte for byte in range(256) if re.match(rb"[\w\s*&:~\x80-\xff]", bytes([byte])))
 _RUN = re.compile(rb"(?:[\w\s*&~\x80-\xff]|::){0,300}")
 _ITEM = re.compile(rb"(?:[\w~\x80-\xff]|::)+|[*&:]")
@@ -97,6 +104,9 @@ class Repaired(Stripped):
             self.set_aside(*found.span(1))
         for found in list(_EMPTY_DEFAULT.finditer(self.code)):
             self.code[found.start(1) : found.end(1)] = b"0 "
+        for pattern in _NEWER:
+            for found in list(pattern.finditer(self.code)):
+                self.blank(*found.span(1))
         self._invocations()
         self._trailing_macros()
         for pattern in _IN_THE_WAY:

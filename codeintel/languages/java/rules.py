@@ -13,7 +13,7 @@ from codeintel.languages.java.definitions import JavaReader
 from codeintel.languages.java.names import COMPANION, FULL, GENERATED, TYPE, VALUE
 from codeintel.languages.java.platform import Jvm, as_accessor, property_keys
 from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member, imports_of
-from codeintel.languages.parsing import parse
+from codeintel.languages.parsing import parse_without
 from codeintel.linking import hierarchy, members, overloads
 from codeintel.linking.values import (
     CLASS,
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Unit
+_NEWER_KEYWORD = re.compile(rb"(?<=import )module(?= +\w)")
 
 
 class Java(Jvm):
@@ -53,7 +54,7 @@ class Java(Jvm):
         return Grammar(tree_sitter_java.language())
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse(self.grammar, data)
+        return parse_without(self.grammar, data, _NEWER_KEYWORD)
 
     def extract(self, path: str, data: bytes) -> FileFacts:
         return JavaReader(path, data, self.grammar).read_module(self.parse(path, data).root_node)

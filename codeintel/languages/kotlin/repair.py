@@ -19,6 +19,7 @@ _ONE_LINE_BODY = re.compile(rb"\{ +(?:@?\w+ +)*(?:fun|val|var|init)\b.*")
 _CLOSING = re.compile(rb"%b|(?<=[^\s{;])(?P<space> )(?=\})" % _NOT_CODE)
 _TYPE_ARGUMENTS = re.compile(rb"<(?<=\w<)([\w.]+(?:, ?[\w.]+)*)>(?=\(| ?\{)")
 _CONSTRUCTOR_BELOW = re.compile(rb"(\bclass \w+(?:<[^\n{]*>)?)(\s*\n\s*(?:\w+ +)*constructor\()")
+_EAST_ASIAN_LETTER = re.compile(rb"(?<!')[\xe3-\xed][\x80-\xbf]{2}")
 _PARENTHESISED_CALLEE = re.compile(rb"(?m)^([ \t]*)\((\w+)\)(?=\()")
 
 
@@ -50,7 +51,9 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> Repaired:
 
 
 def _parse(grammar: Grammar, data: bytes) -> Tree:
-    """The grammar knows `dynamic` only as a type, though it is an ordinary name."""
+    """With stand-ins for the ordinary names that the grammar refuses: `dynamic`, and East Asian ones."""
+    if not data.isascii():
+        data = _EAST_ASIAN_LETTER.sub(b"xxx", data)
     return parse(grammar, data.replace(b"dynamic", b"dynamiC"))
 
 

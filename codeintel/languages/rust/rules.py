@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from tree_sitter import Language as Grammar
 
 from codeintel.facts import written_name
 from codeintel.languages.language import Language
-from codeintel.languages.parsing import parse
+from codeintel.languages.parsing import parse_without
 from codeintel.languages.rust import receivers, scopes
 from codeintel.languages.rust.crates import STANDARD, Crates
 from codeintel.languages.rust.items import RustReader
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 # Other crates' types of these names work as the standard ones do.
 _IMITATED = frozenset(("Result", "Future", "HashMap", "HashSet", "Lazy"))
+_NEWER_KEYWORD = re.compile(rb"\bsafe(?= +(?:fn|static) )|\bunsafe(?= +static )")
 _DOC_COMMENTS = (b"///", b"//!")
 
 
@@ -47,7 +49,7 @@ class Rust(Language):
         return Grammar(tree_sitter_rust.language())
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse(self.grammar, data)
+        return parse_without(self.grammar, data, _NEWER_KEYWORD)
 
     def extract(self, path: str, data: bytes) -> FileFacts:
         return RustReader(path, data, self.grammar).read_file(self.parse(path, data).root_node)
