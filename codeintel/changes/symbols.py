@@ -12,6 +12,7 @@ from codeintel.changes.renames import take_equal, take_similar
 from codeintel.changes.results import ANY_NAME, ChangedFile, Changes, How, Lines, SymbolChange
 from codeintel.errors import UnindexableError
 from codeintel.facts import FileFacts, decode_facts
+from codeintel.indexing.crew import prove_parsable
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection
 from codeintel.indexing.sources import as_source
@@ -95,7 +96,10 @@ class _Comparison:
             file.unanalysed = f"{subject} {problem}"
             return None
         try:
-            outline = Outline(path, content, self._stored_facts(path, content))
+            facts = self._stored_facts(path, content)
+            if not facts:
+                prove_parsable(path, content)
+            outline = Outline(path, content, facts)
         except UnindexableError as error:
             file.unanalysed = f"{subject} could not be read: {error}"
             return None

@@ -122,7 +122,7 @@ class Edits:
 
         if (content := self._content(path, is_old)) is None:
             return {}
-        found = outline(path, content.replace(b"\r\n", b"\n"))  # a checkout may have either
+        found = outline(path, content)
         return {f"{path}::{each.key}" if each.key else path: each for each in found}
 
 

@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, Self, TypeVar
 
+from codeintel.errors import UnindexableError
+from codeintel.indexing.hazards import is_hazardous
 from codeintel.indexing.parsing import (
     MAX_PARSE_SECONDS,
     Job,
@@ -19,7 +21,7 @@ from codeintel.indexing.parsing import (
     warm_up,
 )
 from codeintel.indexing.progress import Progress
-from codeintel.indexing.sources import read_source
+from codeintel.indexing.sources import as_source, read_source
 from codeintel.languages import language_of
 from codeintel.settings import IndexSettings
 from graphstore.writer import FileContent
@@ -75,7 +77,7 @@ class Crew:
     def parse(self, jobs: Sequence[Job]) -> Iterator[list[FileContent]]:
         """The files' rows, a batch at a time and in order."""
         self.hire_for(sum(job.size for job in jobs))
-        if self._cautious and jobs:
+        if not self._pool and any(map(self._needs_a_worker, jobs)):
             self._hire(1)
         tasks = [(self._root, self._settings.max_file_bytes, batch) for batch in batches(jobs, _BATCH_BYTES)]
         if self._pool:
@@ -96,6 +98,10 @@ class Crew:
             self._progress("Linking", done, len(tasks))
             yield result
 
+    def _needs_a_worker(self, job: Job) -> bool:
+        source = job.source or read_source(self._root, job.path, self._settings.max_file_bytes)
+        return self._cautious or (source is not None and is_hazardous(source.content))
+
     def _hire(self, workers: int) -> None:
         from codeintel.indexing.pool import Pool
 
@@ -113,7 +119,9 @@ class Crew:
                 files += self._pool.call(parse_batch_or_die, root, max_bytes, [job])
             except WorkerDiedError:
                 self._pool.call(int)  # if even this fails, the file is not to blame
-                problem = f"crashed the parser, or took it over {MAX_PARSE_SECONDS} seconds"
+                problem = (
+                    f"crashed the parser, or took it too much memory or over {MAX_PARSE_SECONDS} seconds"
+                )
                 if source := job.source or read_source(root, job.path, max_bytes):
                     files.append(skipped(job, source, problem))
         return files
@@ -130,6 +138,16 @@ def batches(jobs: Iterable[Job], enough_bytes: int) -> Iterator[list[Job]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def prove_parsable(path: str, content: bytes) -> None:
+    """Before this process parses what no worker has: raises UnindexableError if that would end it."""
+    if is_hazardous(content):
+        job = Job(1, path, len(content), as_source(content, len(content)))
+        with Crew(Path(), IndexSettings()) as crew:
+            ((file,),) = crew.parse([job])
+        if file.row.state == "skipped":
+            raise UnindexableError(file.row.problem)
 
 
 def _cores() -> int:

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Final, NamedTuple
 
 from codeintel.errors import UnindexableError
+from codeintel.indexing.hazards import capped_memory
 from codeintel.indexing.sources import Source, read_source
 from codeintel.languages import is_test_path, language_of, load
 from graphstore.writer import FileContent, FileRow
@@ -37,7 +38,7 @@ def parse_batch(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]
 
 def parse_batch_or_die(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:
     """Ends the process if it takes too long, which nothing else can do to a parser stuck in C."""
-    with open(os.devnull, "w") as nowhere:
+    with open(os.devnull, "w") as nowhere, capped_memory():
         faulthandler.dump_traceback_later(MAX_PARSE_SECONDS, exit=True, file=nowhere)
         try:
             return parse_batch(root, max_bytes, jobs)

@@ -1,0 +1,38 @@
+"""Keeping a file that could crash the parser, or fill the memory, out of the user's own process."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from typing import Final
+
+# Some grammars need memory by the square of the depth: 4,000 open `<` take 400 MB.
+MAX_WORKER_BYTES: Final = 3 << 30
+_SAFE_DEPTH: Final = 500
+_USUAL_DEPTH: Final = 16
+_PAIRS: Final = (b"()", b"[]", b"{}", b"<>")
+
+
+def is_hazardous(content: bytes) -> bool:
+    """Whether it may be nested very deeply. A false alarm costs only the start of a worker."""
+    for pair in _PAIRS:
+        if content.count(pair[:1]) > _SAFE_DEPTH:
+            brackets = content.translate(None, bytes(range(256)).translate(None, pair))
+            for _ in range(_USUAL_DEPTH):
+                brackets = brackets.replace(pair, b"")
+            if brackets.count(pair[:1]) > _SAFE_DEPTH:
+                return True
+    return False
+
+
+@contextlib.contextmanager
+def capped_memory() -> Iterator[None]:
+    """For a worker, which then dies alone. Only Linux enforces such a cap."""
+    with contextlib.ExitStack() as cleanup:
+        if sys.platform == "linux":
+            import resource
+
+            soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+            if soft == resource.RLIM_INFINITY or soft > MAX_WORKER_BYTES:
+                resource.setrlimit(resource.RLIMIT_DATA, (MAX_WORKER_BYTES, hard))
+                cleanup.callback(resource.setrlimit, resource.RLIMIT_DATA, (soft, hard))
+        yield
