@@ -59,10 +59,14 @@ class RustReader(ImportReader):
     def within(self, **state: Any) -> Iterator[None]:
         """Change some of the reader's state for a while, in a scope of its own."""
         before, opened = {name: getattr(self, name) for name in state}, self.open_scope()
-        vars(self).update(state)
+        self._adopt(state)
         yield
         self.close_scope(opened)
-        vars(self).update(before)
+        self._adopt(before)
+
+    def _adopt(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
 
     def read_items(self, nodes: Sequence[Node], *, in_block: bool = False) -> int:
         attributes: list[Node] = []
