@@ -23,10 +23,16 @@ _TELLING_CALLS = frozenset(
     {*_ATTRIBUTE_FUNCTIONS, "super", "type", "isinstance", "cast", "object", "getfixturevalue", "usefixtures"}
     | {"globals", "import_module", "__import__", "getmembers", "dir", "vars", "attrgetter", "methodcaller"}
 )
+_STAR = ord("*")
 _COLLECTING_METHODS = frozenset({"append", "add", "appendleft", "insert", "extend", "update", "setdefault"})
 
 # A dotted name: its root, the local that this was, its expression, and the receivers that it uses.
 _Chain = tuple[str, int | None, int, list[int]]
+
+
+def _under_star(splat: Node) -> Node:
+    """The grammar sometimes reads `*a.b()` as `(*a).b()`, which is not Python."""
+    return splat.children[-1]
 
 
 class ExpressionReader(Reader):
@@ -117,6 +123,9 @@ class ExpressionReader(Reader):
         receiver_node, name_node = node.child(0), node.child(node.child_count - 1)
         assert receiver_node is not None and name_node is not None
         kind = receiver_node.kind_id
+        if kind in self.splats:
+            receiver_node = _under_star(receiver_node)
+            kind = receiver_node.kind_id
         if kind == self.identifier:
             receiver = self.on_identifier(receiver_node, Use.RECEIVER)
         elif kind == self.attribute:
@@ -168,6 +177,9 @@ class ExpressionReader(Reader):
         function, argument_list = node.child(0), node.child(node.child_count - 1)
         assert function is not None and argument_list is not None
         kind = function.kind_id
+        if kind in self.splats:
+            function = _under_star(function)
+            kind = function.kind_id
         if kind == self.attribute:
             callee, line = self.access(function)
             name = self.expressions[callee][2]
@@ -209,7 +221,7 @@ class ExpressionReader(Reader):
                 arguments += (handlers[value.kind_id](self, value),)
             elif kind not in self.extras:
                 arguments += (handlers[kind](self, child),)
-                if names or kind in self.splats:
+                if names or data[child.start_byte] == _STAR:
                     names += (SPREAD,)
         return arguments, names
 
@@ -348,11 +360,12 @@ class ExpressionReader(Reader):
     on_comment = on_line_continuation = on_ellipsis = on_none
 
     def _items(self, node: Node) -> list[int]:
-        handlers, extras = self.handlers, self.extras
+        handlers, extras, data = self.handlers, self.extras, self.data
         items = []
         for child in node.named_children:
             if (kind := child.kind_id) not in extras:
-                items.append(handlers[kind](self, child))
+                item = handlers[kind](self, child)
+                items.append(UNKNOWN if data[child.start_byte] == _STAR else item)
         return items
 
     def on_list(self, node: Node) -> int:

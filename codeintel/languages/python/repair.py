@@ -5,6 +5,7 @@ is tried alone, and the lines that keep it from parsing are blanked. Offsets sta
 """
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
 from tree_sitter import Language as Grammar
@@ -15,6 +16,7 @@ from codeintel.languages.parsing import broken_nodes, parse
 # Each try is a parse of one definition; these bound the work on a file that is mostly rubble.
 MAX_LINES_TRIED = 150
 MAX_BROKEN_DEFINITIONS = 25
+MAX_BYTES_TRIED = 2_000_000
 
 _HEADER = re.compile(rb"([ \t]*)(?:(?:async[ \t]+)?def|class)[ \t]+[\w\x80-\xff]+")
 _STRINGS = re.compile(rb'"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|#.*')
@@ -25,6 +27,9 @@ _TYPE_PARAMETERS = re.compile(
     rb"(?m)^[ \t]*(?:(?:async )?def|class|type) [\w\x80-\xff]+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]"
 )
 _DEFAULT = re.compile(rb"=(?:[^,\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*")
+_MERGING = re.compile(rb"\{(\s*)\*\*(?=[^{},]*\sfor\s)")  # {**each for each in many}
+# Inside brackets a line may start anywhere, but after a dot the grammar takes that for a dedent.
+_DEDENT_AFTER_DOT = re.compile(rb"(?m)^([ \t]++)[^\n#]*[\w)\]]\.\n(?!\1)[ \t]*+[^\W\d]\w*")
 
 
 def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[tuple[int, str]]]:
@@ -33,6 +38,8 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[t
     if not tree.root_node.has_error:
         return tree, data, []
     data = _LAZY.sub(lambda m: m[1] + m[3] + b"    " + m[2], data)
+    data = _MERGING.sub(rb"{\1  ", data)
+    data = _DEDENT_AFTER_DOT.sub(lambda m: m[0].replace(b".\n", b"\n."), data)
     data = _TYPE_PARAMETERS.sub(lambda m: _DEFAULT.sub(lambda default: _blank(default[0]), m[0]), data)
     tree = parse(grammar, data)
     if not tree.root_node.has_error:
@@ -40,10 +47,17 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[t
 
     lines = data.split(b"\n")
     repaired = list(lines)
-    budget = MAX_BROKEN_DEFINITIONS
+    budget, allowance = MAX_BROKEN_DEFINITIONS, MAX_BYTES_TRIED
+
+    def try_out(lines: list[bytes]) -> bool:
+        nonlocal allowance
+        if allowance > 0:
+            allowance -= sum(map(len, lines)) + len(lines)
+        return allowance > 0 and _parses(grammar, lines)
+
     for start, end in pairwise(_boundaries(data, len(lines))):
         if budget and not _parses(grammar, lines[start:end]):
-            repaired[start:end] = _mend(grammar, lines[start:end])
+            repaired[start:end] = _mend(try_out, lines[start:end])
             budget -= 1
     mended = b"\n".join(repaired)
     second = parse(grammar, mended)
@@ -103,15 +117,15 @@ def _stand_ins(line: bytes) -> list[bytes]:
     return [option.ljust(len(line)) for option in (*options, b"") if len(option) <= len(line)]
 
 
-def _mend(grammar: Grammar, lines: list[bytes]) -> list[bytes]:
+def _mend(parses: Callable[[list[bytes]], bool], lines: list[bytes]) -> list[bytes]:
     for at, line in enumerate(lines[:MAX_LINES_TRIED]):
         for stand_in in _stand_ins(line) if line.strip() else ():
             tried = [*lines[:at], stand_in, *lines[at + 1 :]]
-            if _parses(grammar, tried):
+            if parses(tried):
                 return tried
     # No one line is to blame: keep the longest beginning that parses.
     for kept in range(min(len(lines), MAX_LINES_TRIED) - 1, 0, -1):
-        if _parses(grammar, lines[:kept]):
+        if parses(lines[:kept]):
             return [
                 *lines[:kept],
                 *(_stand_ins(line)[0 if at == 0 else -1] for at, line in enumerate(lines[kept:])),
