@@ -38,7 +38,7 @@ def link_bases(linker: FileLinker) -> None:
             if node > 0 and node != class_.id:
                 linker.rows.edges += (class_.id, node, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
         implemented = _implemented(evaluator, linker, class_)
-        if implemented or len(class_.bases) > 1 or class_.shares:
+        if implemented or (unit.language.bases_dispatch and (len(class_.bases) > 1 or class_.shares)):
             _introduce(linker, class_, implemented)
 
 

@@ -12,6 +12,7 @@ from codeintel.linking.values import (
     FOREIGN_MEMBER,
     FUNCTION,
     INSTANCE,
+    MAX_MEANINGS,
     MODULE,
     NAMESPACE,
     PENDING,
@@ -19,6 +20,7 @@ from codeintel.linking.values import (
     RECEIVER_CLASS,
     SUPER,
     UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
     VARIABLE,
     Atom,
     Value,
@@ -64,6 +66,8 @@ def outcome_of(evaluator: Evaluator, frame: Frame, index: int, use: int, call: E
         denoted = evaluator.denote(frame, index)
         if len(denoted) == 1 and (denoted[0][0] >= EXTERNAL or denoted[0][1] < 0) and use != Use.DECORATE:
             return NO_OUTCOME
+        if len(denoted) > MAX_MEANINGS:
+            denoted = UNKNOWN_VALUE
         return _outcome(evaluator, frame, index, use, denoted, call)
     except RecursionError:
         # A chain of thousands of steps, of which only this last one is lost.

@@ -36,6 +36,8 @@ PENDING_VALUE: Final[Value] = (PENDING_ATOM,)
 
 # A value with more alternatives than this is as good as unknown.
 MAX_WIDTH: Final = 24
+# A name with more meanings counts as unknown, since every use of it would need an edge to each.
+MAX_MEANINGS: Final = 512
 
 
 def distinct(atoms: Sequence[Atom]) -> Value:

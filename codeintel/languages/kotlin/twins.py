@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from codeintel.facts import EXTENDED
 from codeintel.languages.java.names import EXPECTED
 from codeintel.languages.lexical import nearest
-from codeintel.linking.values import FOREIGN
+from codeintel.linking.values import FOREIGN, MAX_MEANINGS
 from graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def may_implement(actual: Definition, expected: Definition) -> bool:
 
 def nearest_twins(evaluator: Evaluator, unit: Unit, found: Value) -> Value:
     """Of each set of twins the nearest or, if they are equally far, the one that is `expect`ed."""
-    if len(found) < 2:
+    if not 1 < len(found) <= MAX_MEANINGS:
         return found
     visible = [atom for atom in found if unit.is_test or not evaluator.world.is_test(atom[1])]
     kept = []
