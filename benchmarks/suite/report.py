@@ -25,7 +25,7 @@ _TABLES = (
 
 
 def page(results: Results) -> str:
-    parts = _tables(results) | {"conditions": _conditions(results)}
+    parts = {"losses": "None in these figures.", "conditions": _conditions(results)} | _tables(results)
     return _PART.sub(
         lambda old: f"{old[1]}{parts.get(old[2], 'No figures.')}\n{old[3]}", PAGE.read_text("utf-8")
     )
