@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
 
+# After trailing spaces, the grammar takes the next line for the macro's body.
+_BARE_DEFINE = re.compile(rb"(#[ \t]*define[ \t]+\w+)([ \t]+)\n")
 _ONLY_CPP = (
     re.compile(
         rb"\n[ \t]*+(?:namespace\s+[\w{]|template\s*<|class\s+\w+[\w\s]*[:{;]|using\s+\w|virtual\s"
@@ -83,7 +85,7 @@ class C(Language):
 
     def parse(self, path: str, data: bytes) -> Tree:
         """For comparing two versions, so with the directives and macros left in."""
-        return parse(_grammar(_is_cpp(path, Stripped(data))), data)
+        return parse(_grammar(_is_cpp(path, Stripped(data))), _BARE_DEFINE.sub(rb"\1\n\2", data))
 
     def extract(self, path: str, data: bytes) -> FileFacts:
         source = Repaired(data)
