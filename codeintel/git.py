@@ -41,6 +41,8 @@ def run(root: Path, command: str, *arguments: str, stdin: bytes = b"", ok: Seque
     """The output of a git command run in `root`. Pass a user's revision through `resolve` first."""
     import subprocess
 
+    if os.name == "nt":  # which would otherwise prefer a git.exe in the working folder
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     config = _SAFE_CONFIG | (_without_filters(root) if command in _FILTERING else {})
     environment = os.environ | _SAFE_ENVIRONMENT
     if command == "check-ignore":  # it refuses the setting
