@@ -1,7 +1,7 @@
 """What a language tells test selection: which runner takes a test file, and in what words.
 
 Each language folder has a `runner.py` with `RUNNERS`, the preferred one first. It is loaded by
-queries, so it imports no grammar and no other module of its folder.
+queries, so it imports no grammar.
 """
 
 from __future__ import annotations
@@ -54,6 +54,10 @@ class Runner(ABC):
 
         So are those whose tests are anonymous callbacks. Their helpers and set-up files are not.
         """
+        return False
+
+    def holds_more_tests(self, path: str) -> bool:
+        """Whether the project's settings find tests in the file, of any kind, that have no `Flag.TEST`."""
         return False
 
     def finds(self, path: str) -> bool:

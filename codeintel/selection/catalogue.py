@@ -53,6 +53,7 @@ class Catalogue:
             )
         self._add_named_tests()
         self._add_whole_files()
+        self._add_configured_files()
         self.by_path, self.by_node = dict(self.by_path), dict(self.by_node)
 
     @cached_property
@@ -175,3 +176,14 @@ class Catalogue:
             unread = file.state != "ok" and runner.finds(file.path)
             if unread or runner.collects(file.path):
                 self.by_path[file.path] = self.by_node[module_of(file.id)] = [Run(file.path, 1, "")]
+
+    def _add_configured_files(self) -> None:
+        """Which of such a file's symbols its tests run is not known, so each stands for the whole file."""
+        for file in self.files.values():
+            if (runner := self.runner_of(file)) and runner.holds_more_tests(file.path):
+                whole = Run(file.path, 1, "")
+                if whole not in self.by_path[file.path]:
+                    self.by_path[file.path] = [whole, *self.by_path[file.path]]
+                for symbol in self._graph.in_file(file.id):
+                    if symbol.node not in self.tests:
+                        self.by_node[symbol.node] = [whole, *self.by_node[symbol.node]]

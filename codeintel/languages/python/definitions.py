@@ -171,6 +171,9 @@ class PythonReader(StatementReader):
         class_.type_parameters = self._bind_type_parameters(node)
         self._decorate(index, decorators or [])
         self._read_bases(index, node.child_by_field_name("superclasses"))
+        if self.is_test and class_.bases and not self.scope and "Test" in self.text(node).partition(":")[0]:
+            # The tests that it inherits from another file run under this file's fixtures.
+            self.use(self.expression(Op.NAME, AUTOUSE, self.scope), Use.MENTION, name_node)
         self.closure = visible | {
             name: self.locals[name] for name in class_.type_parameters if name in self.locals
         }

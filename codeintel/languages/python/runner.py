@@ -7,6 +7,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
+from codeintel.languages.python.collecting import Naming
 from codeintel.languages.runner import Chosen, Runner
 
 if TYPE_CHECKING:
@@ -78,6 +79,19 @@ class Pytest(_Python):
     def _is_used(self) -> bool:
         has_own_file = any((self.root / name).is_file() for name in _PYTEST_FILES)
         return self._django_script is None or has_own_file or b"pytest" in self._settings
+
+    def holds_more_tests(self, path: str) -> bool:
+        naming = self._naming
+        if naming.runs_doctests and b">>> " in self._read(path):
+            return True
+        if not (naming.is_custom and naming.is_test_file(path)):
+            return False
+        names = re.findall(r"\b(?:def|class) (\w+)", self._read(path).decode(errors="replace"))
+        return any(naming.is_unusual(path, name) for name in names)
+
+    @cached_property
+    def _naming(self) -> Naming:
+        return Naming(self._settings.decode(errors="replace"))
 
     def runs_from_root(self, path: str) -> bool:
         top = path.partition("/")[0]

@@ -1,0 +1,36 @@
+"""Tests that only the runner's settings, or inheritance, bring into a run."""
+
+import pytest
+
+SHOP = {"shop.py": "def price(): ...\ndef ship(): ...\n", "tests/test_other.py": "def test_other(): ...\n"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "path", "code"),
+    [
+        ("python_files = test_*.py check_*.py", "check_shop.py", "def test_it(): price()"),
+        ("python_functions =\n  test\n  should_", "tests/test_shop.py", "def should_work(): price()"),
+        ("addopts = --doctest-modules", "cart.py", 'def total():\n    """>>> total()"""\n    price()'),
+    ],
+)
+def test_pytest_settings_add_tests(make_project, settings, path, code):
+    files = {"pytest.ini": f"[pytest]\n{settings}\n", path: f"from shop import price\n{code}\n"}
+    project = make_project(SHOP | files)
+    assert project.tests("price").commands[0].arguments == [path]
+    assert not project.tests("ship").tests
+
+
+def test_an_inherited_test_runs_under_the_fixtures_of_its_heir(make_project):
+    project = make_project("""
+# file: shop.py
+def price(): ...
+# file: tests/contract.py
+class Contract:
+    def test_it(self): ...
+# file: tests/test_shop.py
+import shop
+from contract import Contract
+def setUpModule(): shop.price()
+class TestShop(Contract): ...
+""")
+    assert [test.id for test in project.tests("price").tests] == ["tests/test_shop.py::TestShop.test_it"]
