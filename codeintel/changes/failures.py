@@ -36,7 +36,7 @@ class Failures:
             return False  # its file could not be read, so it may well be there
         if used.kind == Kind.MODULE:
             return edge.kind == EdgeKind.IMPORTS and not self._finds_another_module(site)
-        if self._no_longer_compiles(site):
+        if self._no_longer_compiles(site) or self._is_lost_from_enumeration(site):
             return True
         if edge.kind == EdgeKind.OVERRIDES or not site.dangles:
             return False
@@ -82,6 +82,16 @@ class Failures:
         )
         declared = {member.name for member in self._hierarchy.members(family)}
         return name in declared or name in assigned or self._hierarchy.is_open(class_)
+
+    def _is_lost_from_enumeration(self, site: Site) -> bool:
+        """Its base is a library's, but one that supplies no capitalised member in place of ours."""
+        if site.used.kind != Kind.FIELD or not site.used.name.isupper() or self._has_stand_in(site):
+            return False
+        class_ = self._sides.now(self._before.symbol(site.used.parent))
+        marks = self._after.marks_on([class_.node] if class_ and site.user != class_ else [])
+        return site.edge.confidence == Confidence.EXACT and any(
+            mark.kind == Mark.FOREIGN_BASE and mark.text.startswith("enum.") for mark in marks
+        )
 
     def _finds_another_module(self, site: Site) -> bool:
         """As when a module became a package. The line may import others too, as it did before."""
