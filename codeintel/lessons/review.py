@@ -49,6 +49,7 @@ def _anchor_concerns(
     placements: Placements, standing: Standing, by_anchor: dict[str, list[Placement]]
 ) -> Iterator[Concern]:
     name = standing.lesson.id
+    changed: dict[str, str] = {}  # anchors, by what they now stand for
     for anchor, (first, *others) in by_anchor.items():
         # `update --applies-to` replaces them all, so the command repeats the rest.
         rest = [
@@ -68,9 +69,12 @@ def _anchor_concerns(
         elif first.status == "moved":
             yield _concern("moved", standing, f"{anchor} is now {first.target}", [_command("fix")], anchor)
         if first.status in ("ok", "moved") and placements.is_changed(first, standing):
-            message = f"{first.target} has changed since this was written or last cited"
-            commands = [_command("cite", name), _command("update", name, "--body", "TEXT")]
-            yield _concern("changed", standing, message, commands, anchor)
+            changed[first.target] = anchor
+    if changed:  # one command settles them all
+        verb = "have" if len(changed) > 1 else "has"
+        message = f"{', '.join(changed)} {verb} changed since this was written or last cited"
+        commands = [_command("cite", name), _command("update", name, "--body", "TEXT")]
+        yield _concern("changed", standing, message, commands, next(iter(changed.values())))
 
 
 def _conflicts(library: Library, standings: dict[str, Standing]) -> Iterator[Concern]:
