@@ -52,7 +52,7 @@ def _codeintel(
 
 class _LazyCommands(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
-        return commands.available()
+        return list(commands.MODULES)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         command = commands.load(cmd_name)
@@ -70,7 +70,7 @@ class _LazyCommands(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if args[0] not in commands.MODULES:
             # Typer suggests a near name from this table.
-            self.commands = {name: self.get_command(ctx, name) for name in commands.available()}
+            self.commands = {name: self.get_command(ctx, name) for name in commands.MODULES}
         return super().resolve_command(ctx, args)
 
 

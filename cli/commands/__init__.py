@@ -6,7 +6,6 @@ is its help and ends with an example; what it returns, if anything, is the exit 
 """
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, Final
 
 MODULES: Final = {
@@ -31,12 +30,6 @@ MODULES: Final = {
 }
 
 
-def available() -> list[str]:
-    return [name for name, module in MODULES.items() if find_spec(f"{__name__}.{module}")]
-
-
 def load(name: str) -> Any:
     """The function or group behind a command, or None if there is no such command."""
-    if name not in MODULES or not find_spec(module := f"{__name__}.{MODULES[name]}"):
-        return None
-    return getattr(import_module(module), name)
+    return getattr(import_module(f"{__name__}.{MODULES[name]}"), name) if name in MODULES else None

@@ -5,20 +5,15 @@ from functools import cache, cached_property
 
 from codeintel.deadcode import patterns
 from codeintel.deadcode.settings import DeadSettings
-from codeintel.languages.conventions import Conventions, Repository, conventions_of
+from codeintel.languages.conventions import Repository, conventions_of
 from graphstore.records import Symbol
-
-
-class _Unstated(Conventions):
-    def doubt(self, repository: Repository, symbol: Symbol) -> str:
-        return f"the entry points of {repository.language} code are not known"
 
 
 class Rules:
     def __init__(self, repository: Repository, settings: DeadSettings) -> None:
         self.repository = repository
         self.settings = settings
-        stated = self.conventions = conventions_of(repository.language) or _Unstated()
+        stated = self.conventions = conventions_of(repository.language)
         self.is_entry_decorator = patterns.dotted(
             [*stated.entry_decorators.split(), *settings.entry_decorators]
         )

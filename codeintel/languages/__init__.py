@@ -1,6 +1,5 @@
 """Which language a path is in. Cheap to import: a language's code loads when it is first needed."""
 
-import os
 import re
 from functools import cache, lru_cache
 from importlib import import_module
@@ -32,10 +31,7 @@ _LANGUAGES = {
 }
 NAMES = tuple(_LANGUAGES)
 _BY_EXTENSION = {
-    extension: name
-    for name, entry in _LANGUAGES.items()
-    if os.path.exists(os.path.join(os.path.dirname(__file__), name, "rules.py"))
-    for extension in entry.extensions.split()
+    extension: name for name, entry in _LANGUAGES.items() for extension in entry.extensions.split()
 }
 
 _PROJECT_FILES = frozenset(

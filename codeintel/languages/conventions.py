@@ -7,7 +7,6 @@ way to every list of dead code, so it imports no grammar.
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from importlib import import_module
-from importlib.util import find_spec
 from typing import ClassVar
 
 from graphstore.bulk import project_texts
@@ -168,7 +167,6 @@ class Conventions:
 
 
 @cache
-def conventions_of(language: str) -> Conventions | None:
-    """None for a language that has stated none, in which nothing can be called dead."""
-    module = f"codeintel.languages.{language}.entry_points"
-    return import_module(module).CONVENTIONS if find_spec(module) else None
+def conventions_of(language: str) -> Conventions:
+    conventions: Conventions = import_module(f"{__package__}.{language}.entry_points").CONVENTIONS
+    return conventions

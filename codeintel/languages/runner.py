@@ -9,7 +9,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 if TYPE_CHECKING:
@@ -86,5 +85,5 @@ class Runner(ABC):
 
 @cache
 def runners_of(language: str) -> tuple[type[Runner], ...]:
-    module = f"{__package__}.{language}.runner"
-    return tuple(import_module(module).RUNNERS) if find_spec(module) else ()
+    """The empty name stands for files in no language, which have none."""
+    return tuple(import_module(f"{__package__}.{language}.runner").RUNNERS) if language else ()

@@ -77,7 +77,7 @@ def test_mistakes_exit_2_with_nothing_on_stdout(root, capsys):
 
 
 def test_every_help_has_an_example(capsys):
-    for name in commands.available():
+    for name in commands.MODULES:
         assert run([name, "--help"]) == 0
         assert "Example" in capsys.readouterr().out, name
 
