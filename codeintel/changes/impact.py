@@ -30,6 +30,7 @@ def report_on(
         broken=change.broken,
         known_gaps=change.gaps,
         gone=change.gone,
+        added={symbol.id for symbol in change.changes.symbols if symbol.change == "added"},
         present=change.present,
         revise=lambda evidence: _with_own_uses(change, evidence),
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Final
 
+from codeintel.changes.memo import Memo
 from codeintel.deadcode import entries, exposure
 from codeintel.deadcode.doubts import Doubts
 from codeintel.deadcode.findings import findings
@@ -12,6 +13,7 @@ from codeintel.deadcode.mentions import Mentions
 from codeintel.deadcode.reach import ALIVE, Cause, Reach
 from codeintel.deadcode.results import DeadCode, Why
 from codeintel.deadcode.settings import DeadSettings
+from codeintel.deadcode.skimming import skim
 from codeintel.deadcode.texts import Texts
 from codeintel.deadcode.web import Web, closure
 from codeintel.workspace import Workspace
@@ -42,10 +44,11 @@ def left_dead(workspace: Workspace, graph: Graph, deleted: Collection[int]) -> D
 
 
 class Analysis:
-    def __init__(self, graph: Graph, settings: DeadSettings, texts: Texts) -> None:
+    def __init__(self, graph: Graph, settings: DeadSettings, texts: Texts, memo: Memo | None = None) -> None:
         web = self.web = Web(graph, settings, texts.text)
-        self._mentions = Mentions(web, texts)
-        self._entries = entries.entry_points(web)
+        skims = skim(web, texts, memo)
+        self._mentions = Mentions(web, texts, skims)
+        self._entries = entries.entry_points(web, skims)
         self._tests = entries.tests(web)
         self._public = exposure.public_surface(web)
         self._handed_out = exposure.handed_out(web, self._public)
@@ -72,7 +75,7 @@ class Analysis:
         return findings(self.web, reach, tested, {symbol.node for symbol in self._public})
 
     def _modules(self, *, in_tests: bool) -> list[int]:
-        return [n for n, s in self.web.symbols.items() if not s.parent and s.in_test_file == in_tests]
+        return [module.node for module in self.web.modules if module.in_test_file == in_tests]
 
     def _run_the_product(self, reach: Reach) -> None:
         reach.run(self._modules(in_tests=False), ALIVE)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
     from codeintel.deadcode.results import DeadCode
     from codeintel.deadcode.settings import DeadSettings
+    from codeintel.workspace import Workspace
+    from graphstore.graph import Graph
 
 
 class DeadCodeSearch(Queries):
@@ -27,7 +29,7 @@ class DeadCodeSearch(Queries):
 
         require_positive(limit=limit)
         with self.graph() as graph:
-            only, result = files_in(graph, self.root, paths), self._all_dead_code()
+            only, result = files_in(graph, self.root, paths), dead_code_in(self, graph)
         if file := self._baseline_file(baseline):
             from codeintel.deadcode.baseline import read_baseline, without_accepted
 
@@ -44,7 +46,8 @@ class DeadCodeSearch(Queries):
             raise CodeIntelError(
                 "say where the baseline goes, with --baseline FILE or the setting `dead.baseline`"
             )
-        write_baseline(file, self._all_dead_code())
+        with self.graph() as graph:
+            write_baseline(file, dead_code_in(self, graph))
 
     def _dead_settings(self) -> DeadSettings:
         from codeintel.deadcode.settings import DeadSettings
@@ -59,21 +62,25 @@ class DeadCodeSearch(Queries):
             raise CodeIntelError(f"the setting `dead.baseline` must lie inside the repository: {configured}")
         return self.root / configured if configured else None
 
-    def _all_dead_code(self) -> DeadCode:
-        from codeintel.deadcode.results import DeadCode
-        from codeintel.remembering import Answer, remembered
 
-        settings = self._dead_settings()
+def dead_code_in(workspace: Workspace, graph: Graph) -> DeadCode:
+    """All of it, worked out only if something has changed since the last time."""
+    from codeintel.deadcode.results import DeadCode
+    from codeintel.deadcode.settings import DeadSettings
+    from codeintel.remembering import Answer, remembered
 
-        def analyse() -> Answer:
-            from codeintel.deadcode.analysis import Analysis
-            from codeintel.deadcode.texts import Texts
-            from codeintel.indexing.manifest import Manifest
+    settings = workspace.settings.section("dead", DeadSettings)
 
-            texts = Texts(self.root)
-            result = Analysis(graph, settings, texts).result()
-            # A new template changes nothing in the index, but it does change its folder.
-            return Answer(result, [*texts.consulted, *Manifest.load(graph.connection).folders])
+    def analyse() -> Answer:
+        from codeintel.changes.memo import Memo
+        from codeintel.deadcode.analysis import Analysis
+        from codeintel.deadcode.texts import Texts
+        from codeintel.indexing.manifest import Manifest
+        from codeintel.indexing.version import index_version
 
-        with self.graph() as graph:
-            return DeadCode.from_plain(remembered(self, graph, "deadcode", settings, analyse))
+        texts = Texts(workspace.root)
+        result = Analysis(graph, settings, texts, Memo(workspace, "deadcode-skims", index_version())).result()
+        # A new template changes nothing in the index, but it does change its folder.
+        return Answer(result, [*texts.consulted, *Manifest.load(graph.connection).folders])
+
+    return DeadCode.from_plain(remembered(workspace, graph, "deadcode", settings, analyse))

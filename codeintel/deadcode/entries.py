@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
+from codeintel.deadcode.skimming import Skim
 from codeintel.deadcode.web import Web, closure
 from graphstore.model import EdgeKind, Flag, Kind, module_of
 from graphstore.records import Symbol
@@ -13,14 +14,14 @@ _KEEP: Final = re.compile(r"codeintel: ?keep(-file)?\b")
 _COMMENT_OPENERS: Final = ("#", "//", "/*", "*", "<!--")
 
 
-def entry_points(web: Web) -> list[Symbol]:
+def entry_points(web: Web, skims: dict[str, Skim]) -> list[Symbol]:
     """Those in test files too, for the round of the tests."""
     found = [symbol for symbol in web.symbols.values() if symbol.flags & Flag.ENTRY]
     for rules in web.rules.values():
         found += web.surface([*rules.entry_points, *rules.declared_api])
     found += [web.symbols[m.node] for m in web.decorators if web.rules_of(m.node).is_entry_decorator(m.text)]
     found += _found_by_base(web)
-    return [*found, *_suppressed(web)]
+    return [*found, *_suppressed(web, {path for path, skim in skims.items() if skim.has_directive})]
 
 
 def _found_by_base(web: Web) -> list[Symbol]:
@@ -34,12 +35,12 @@ def _found_by_base(web: Web) -> list[Symbol]:
     return [*map(web.symbols.__getitem__, heirs), *web.surface(web.symbols[node] for node in nodes)]
 
 
-def _suppressed(web: Web) -> Iterator[Symbol]:
+def _suppressed(web: Web, marked: set[str]) -> Iterator[Symbol]:
     """What a `codeintel: keep` comment is on or just above, with all that it holds."""
     for rules in web.rules.values():
         repository = rules.repository
         for path, file in repository.files.items():
-            if "codeintel:" not in repository.text(path):
+            if path not in marked:
                 continue
             lines = repository.lines(path)
             marks = {at: found for at, line in enumerate(lines, 1) if (found := _KEEP.search(line))}
@@ -65,7 +66,8 @@ def _heading(symbol: Symbol, lines: list[str]) -> range:
 
 def tests(web: Web) -> set[int]:
     """What a runner collects, a class that only inherits its tests included, and what test files import."""
-    collected = {node for node, symbol in web.symbols.items() if symbol.flags & (Flag.TEST | Flag.FIXTURE)}
+    flags = Flag.TEST | Flag.FIXTURE
+    collected = {node for node, symbol in web.symbols.items() if symbol.flags & flags}
     suites = closure({web.owner[node] for node in collected if node in web.owner}, web.subclasses)
     files = [module_of(file.id) for file in web.graph.files() if file.is_test]
     imported = {edge.target for edge in web.graph.edges_from(files, [EdgeKind.IMPORTS])}

@@ -32,8 +32,7 @@ class Lookups:
         self.reach = reach
         marks = web.graph.marks(Mark.DYNAMIC)
         self._waiting = sorted([*marks, *self._prefixes_beside(marks)], key=self._place)
-        modules = [node for node in web.symbols if is_module(node)]
-        uses = web.graph.edges_into(modules, [EdgeKind.REFERENCES])
+        uses = web.graph.edges_into((module.node for module in web.modules), [EdgeKind.REFERENCES])
         self._modules_as_values = sorted(
             (edge for edge in uses if file_of(edge.source) != file_of(edge.target)),
             key=lambda edge: (web.symbols[edge.source].path, edge.line),
@@ -75,7 +74,8 @@ class Lookups:
         uses = [use for use in self._modules_as_values if has(use.source)]
         self._modules_as_values = [use for use in self._modules_as_values if not has(use.source)]
         for use in uses:
-            self._offer(self._names_of(use.target), use.source, use.line, "uses its whole module")
+            if self._is_new(use.target, "whole"):
+                self._offer(self._names_of(use.target), use.source, use.line, "uses its whole module")
 
     def _offer(self, symbols: Iterable[Symbol], user: int, line: int, action: str) -> None:
         reason = f"{self.web.symbols[user].path}:{line} {action}"
@@ -85,12 +85,11 @@ class Lookups:
 
     def _matching(self, mark: NodeMark, symbols: Iterable[Symbol]) -> Iterator[Symbol]:
         """A private name is taken to be meant only where the pattern spells some of it."""
-        matches = patterns.any_of([mark.text])
         spelled = is_telling(mark.text) or not mark.text.startswith("*")
         for symbol in symbols:
             if (
                 symbol.node not in self.reach.causes
-                and (mark.text == "*" or matches(symbol.name))
+                and (mark.text == "*" or patterns.one(mark.text)(symbol.name))
                 and (spelled or self.web.is_visible(symbol))
             ):
                 yield symbol
@@ -170,7 +169,7 @@ class Lookups:
 
     @cached_property
     def _imported_files(self) -> set[int]:
-        modules = [node for node in self.web.symbols if is_module(node)]
+        modules = [module.node for module in self.web.modules]
         imports = self.web.graph.uses_of(modules, [EdgeKind.IMPORTS])
         return {file_of(target) for source, target in imports if not self.web.symbols[source].in_test_file}
 

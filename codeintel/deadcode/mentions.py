@@ -8,6 +8,7 @@ from typing import Final
 
 from codeintel.deadcode import patterns
 from codeintel.deadcode.lookups import is_telling
+from codeintel.deadcode.skimming import Skim
 from codeintel.deadcode.texts import Mention, Texts
 from codeintel.deadcode.web import Web, closure, is_module
 from codeintel.languages import is_project_file
@@ -19,7 +20,8 @@ _PRIVATE_TEMPLATE: Final = re.compile(r"""_(?<=["'`]_)(?:\w|%s|\$?\{[^{}\n]*\})+
 
 
 class Mentions:
-    def __init__(self, web: Web, texts: Texts) -> None:
+    def __init__(self, web: Web, texts: Texts, skims: dict[str, Skim]) -> None:
+        self._skims = skims
         self.web = web
         indexed = {file.path for file in web.graph.files() if file.language and file.state != "skipped"}
         self._in_text = texts.mentions(map(_word, web.named), indexed)
@@ -79,7 +81,7 @@ class Mentions:
 
     @cached_property
     def _modules(self) -> list[Symbol]:
-        return self.web.in_place(each for node, each in self.web.symbols.items() if is_module(node))
+        return self.web.in_place(self.web.modules)
 
     def _stems(self, name: str) -> Iterator[str]:
         """What a lookup could be given to build the name from: `_on_`, and `_on` where it adds the joint."""
@@ -143,8 +145,7 @@ class Mentions:
     def _embedded(self) -> dict[str, list[Symbol]]:
         found: dict[str, list[Symbol]] = defaultdict(list)
         for module in self._modules:
-            rules = self.web.rules[module.language]
-            for name in set(rules.conventions.embedded_names(rules.repository.text(module.path))):
+            for name in self._skims[module.path].embedded.split():
                 found[name].append(module)
         return found
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 Matcher = Callable[[str], bool]
 
@@ -19,6 +19,11 @@ def _expression(glob: str) -> str:
 def any_of(globs: Iterable[str]) -> Matcher:
     pattern = re.compile("|".join(map(_expression, globs)) or "(?!)", re.DOTALL)
     return lambda text: pattern.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=1024)
+def one(glob: str) -> Matcher:
+    return any_of([glob])
 
 
 def dotted(globs: Iterable[str]) -> Matcher:

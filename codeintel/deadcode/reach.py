@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Final, NamedTuple
 
-from codeintel.deadcode.web import Web, is_module
+from codeintel.deadcode.web import Web
 from graphstore.model import SLOT_MASK
 from graphstore.records import Symbol
 
@@ -33,6 +33,7 @@ class Reach:
         self.causes: dict[int, Cause] = dict.fromkeys(without, ALIVE)
         self._offered: dict[int, dict[int, Cause]] = defaultdict(dict)  # by class
         self._names: dict[str, set[str]] = defaultdict(set)  # by family of languages
+        self._unreached = list(web.symbols.values())
         self._pending: list[int] = []
         self._held: dict[int, Cause] | None = {}  # what was met in test files before they were admitted
 
@@ -40,13 +41,15 @@ class Reach:
         return node in self.causes and node not in self.without
 
     def unreached(self) -> list[Symbol]:
-        return [symbol for node, symbol in self.web.symbols.items() if node not in self.causes]
+        causes = self.causes
+        self._unreached = [symbol for symbol in self._unreached if symbol.node not in causes]
+        return self._unreached
 
     def enter(self, nodes: Iterable[int], cause: Cause) -> None:
         causes = self.causes
         for node in nodes:
             # Every file's top level is an entry point of its own round.
-            if node not in causes and not is_module(node):
+            if node not in causes and node & SLOT_MASK:
                 causes[node] = cause
                 self._pending.append(node)
 

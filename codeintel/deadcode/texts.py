@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Final
 
+from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import visible_paths
 from codeintel.indexing.sources import read_source
 from codeintel.languages import family_of, is_project_file, is_test_path, language_of
@@ -26,7 +27,7 @@ _NOT_ABOUT_CODE: Final = re.compile(
     r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git|.*-lock\.)[^/]*$"
 )
 _OUR_OWN_OUTPUT: Final = re.compile(rb'\s*\{\s*"schema": ?\d+,\s*"\w+":')
-_EXAMPLE: Final = re.compile(rb"^[ \t]*(?:>>>|\.\.\.) .*", re.MULTILINE)
+_NO_EXAMPLE: Final = re.compile(rb"\n(?![ \t]*(?:>>>|\.\.\.) ).+")
 _TEMPLATE_TAG: Final = re.compile(rb"\{[{%][^}]{0,500}")
 _IN_WORDS: Final = (string.ascii_letters + string.digits + "_$").encode() + bytes(range(128, 256))
 _WORDS_ONLY: Final = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
@@ -70,17 +71,20 @@ class Texts:
         self.root = root
         self.contents = contents or {}
         self.consulted: list[str] = []  # the files, outside the index, that were looked at
+        self.digests: dict[str, bytes] = {}  # of what `text` has read
         self._texts: dict[str, str] = {}
 
     def text(self, path: str) -> str:
         if path not in self._texts:
-            text = self._read(path).decode("utf-8-sig", "replace")
+            content = self._read(path)
+            self.digests[path] = digest_of(content)
+            text = content.decode("utf-8-sig", "replace")
             self._texts[path] = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         return self._texts[path]
 
     def mentions(self, names: Iterable[str], indexed: Collection[str]) -> dict[str, list[Mention]]:
         """The files, other than the indexed sources, in which each name stands as a word."""
-        wanted = {name.encode(errors="replace") for name in names}
+        wanted = set("\n".join(names).encode(errors="replace").split(b"\n"))
         found: dict[str, list[Mention]] = {}
         self.consulted = [p for p in self._listing if p not in indexed and _extension(p) not in _NEVER_CODE]
         for path in filter(_may_name_code, self.consulted):
@@ -115,8 +119,10 @@ def _code_in(path: str, content: bytes) -> bytes:
     content = content.replace(b"\0", b"").removeprefix(b"\xff\xfe")  # UTF-16 then reads as ASCII
     if _OUR_OWN_OUTPUT.match(content):
         return b""
+    if path.endswith(".ipynb"):  # JSON, in which an escaped line break joins the next word
+        return content.replace(b"\\n", b" ").replace(b"\\t", b" ")
     if _extension(path) not in _PROSE or "template" in path or path.endswith("CMakeLists.txt"):
         return content
     if b">>> " not in content and not is_test_path(path):
         return b""
-    return b"\n".join(line if _EXAMPLE.match(line) else b"" for line in content.split(b"\n"))
+    return _NO_EXAMPLE.sub(b"\n", b"\n" + content)[1:]

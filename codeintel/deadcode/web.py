@@ -53,6 +53,7 @@ class Web:
         self.named: dict[str, list[Symbol]] = defaultdict(list)
         self.owner: dict[int, int] = {}  # of each member and local definition
         self.members: dict[int, list[Symbol]] = defaultdict(list)
+        self.modules: list[Symbol] = []
         by_language = self._load_symbols()
         self.rules = {
             language: Rules(Repository(graph, language, symbols, text), settings)
@@ -75,6 +76,7 @@ class Web:
             self.symbols[symbol.node] = symbol
             by_language[symbol.language].append(symbol)
             if not symbol.parent:
+                self.modules.append(symbol)
                 continue
             self.named[symbol.name].append(symbol)
             if symbol.parent & SLOT_MASK:
@@ -136,7 +138,7 @@ class Web:
         pending, opened = list(found), set()
         while pending:
             node = pending.pop()
-            if node not in opened:
+            if node not in opened and (node in self.members or node in self.bases):
                 opened.add(node)
                 visible = {each.node: each for each in self.members.get(node, ()) if self.is_visible(each)}
                 found |= visible
@@ -148,6 +150,8 @@ class Web:
         rules, outside = self.rules[owner.language], self.called_from_outside
         for member in self.members.get(owner.node, ()):
             flags = member.flags
+            if flags & Flag.TEST:  # a runner finds it
+                continue
             if (
                 flags & _WITH_THE_CLASS
                 or (member.node in outside and member.kind != Kind.CLASS)

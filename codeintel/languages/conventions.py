@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from graphstore.bulk import project_texts
 from graphstore.graph import Graph
-from graphstore.model import EdgeKind, Flag, Mark, file_of, module_of
+from graphstore.model import SLOT_MASK, EdgeKind, Flag, Mark, module_of
 from graphstore.records import File, Symbol
 
 
@@ -74,7 +74,7 @@ class Repository:
     def _top_level(self) -> dict[str, list[Symbol]]:
         found: dict[str, list[Symbol]] = {}
         for symbol in self.symbols.values():
-            if symbol.parent == module_of(file_of(symbol.node)):
+            if symbol.parent == symbol.node & ~SLOT_MASK:
                 found.setdefault(symbol.path, []).append(symbol)
         return found
 

@@ -53,7 +53,7 @@ class Queries(Workspace):
 
         require_positive(limit=limit)
         with self.graph() as graph:
-            return callers(graph, self.root, resolve(graph, self.root, target), limit)
+            return callers(graph, self, resolve(graph, self.root, target), limit)
 
     def callees(self, target: str, *, limit: int | None = None) -> Callees:
         """What the target calls, refers to or extends, with the sites."""

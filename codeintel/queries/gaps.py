@@ -47,7 +47,7 @@ INERT: Final = frozenset(
 
 @dataclass
 class Gap:
-    kind: str  # unparsed, dynamic, implicit, import, framework or string
+    kind: str  # unparsed, dynamic, implicit, import, framework, string or outside
     path: str
     line: int
     message: str

@@ -1,6 +1,6 @@
 """What a change to some symbols affects, which tests reach them and what was learned there."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
@@ -12,7 +12,7 @@ from codeintel.queries.namesakes import PossibleUse, possible_users
 from codeintel.queries.public import declared_api
 from codeintel.queries.radius import Level, Radius, source_order
 from codeintel.queries.report import Broken, Changed, Impact, Package, Summary
-from codeintel.queries.risk import NEAR_DEPTH, Evidence, assess
+from codeintel.queries.risk import NEAR_DEPTH, Evidence, assess, seems_unused
 from codeintel.queries.targets import Target
 from codeintel.wording import count, some
 from codeintel.workspace import Workspace
@@ -27,6 +27,7 @@ _GAP_REASONS = {
     "implicit": "the language calls it in ways that leave no call site",
     "framework": "a framework or library may call it",
     "string": "it is named in a string, and may be looked up by that",
+    "outside": "something outside the code may use it",
     "unanalysed": "a changed file could not be analysed, and code may depend on it",
     "import": "its top-level code runs in whatever imports it",
 }
@@ -43,6 +44,7 @@ def analyse(
     broken: Sequence[Broken] = (),
     known_gaps: Sequence[Gap] = (),
     gone: Sequence[str] = (),
+    added: Container[str] = (),
     present: Graph | None = None,
     revise: Callable[[Evidence], Evidence] = lambda evidence: evidence,
 ) -> Impact:
@@ -50,7 +52,8 @@ def analyse(
 
     A caller that knows the change itself adds what is `broken`, its own gaps, and in `gone` the ids
     and paths that the code does not hold but whose lessons still matter. If `graph` was amended with
-    those, `present` is the one without them. It may `revise` the evidence for the risk.
+    those, `present` is the one without them. It may `revise` the evidence for the risk, and name
+    the ids that are `added`, on which nothing can rely yet.
     `depth` shortens the lists only: the risk is always that of the whole radius.
     """
     seeds = [*target.symbols, *sorted(target.members, key=source_order)]
@@ -100,6 +103,11 @@ def analyse(
         broken=len(broken),
         doubts=list(_doubts(possible, gaps)),
     )
+    if seems_unused(revise(evidence)):
+        from codeintel.deadcode.unseen import unseen_users
+
+        gaps += unseen_users(workspace, graph, (seed for seed in seeds if seed.id not in added))
+        evidence = evidence._replace(doubts=list(_doubts(possible, gaps)))
     while production and not production[-1]:
         production.pop()
     return Impact(

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 from codeintel.queries import neighbours
 from codeintel.queries.gaps import Gap, find_gaps
@@ -10,6 +9,7 @@ from codeintel.queries.namesakes import PossibleUse, possible_users
 from codeintel.queries.neighbours import Neighbour, Site
 from codeintel.queries.radius import Radius
 from codeintel.queries.targets import Target
+from codeintel.workspace import Workspace
 from graphstore.graph import Graph
 from graphstore.model import Kind
 from graphstore.records import Symbol
@@ -55,14 +55,18 @@ class Chain:
     reverse_exists: bool  # there is none this way, but there is one the other way
 
 
-def callers(graph: Graph, root: Path, target: Target, limit: int | None) -> Callers:
+def callers(graph: Graph, workspace: Workspace, target: Target, limit: int | None) -> Callers:
     scope = _scope(target)
     # A class's uses of its own members are not what is asked for, but recursion is.
     inside = {symbol.node for symbol in scope} if len(scope) > len(target.symbols) else set()
     found = neighbours.users(graph, scope, ignoring=inside)
     known = {user.id for user in found}
     possible = [use for use in possible_users(graph, scope, ignoring=inside) if use.id not in known]
-    gaps = find_gaps(graph, root, scope, target.files)
+    gaps = find_gaps(graph, workspace.root, scope, target.files)
+    if not (found or possible or gaps):
+        from codeintel.deadcode.unseen import unseen_users
+
+        gaps += unseen_users(workspace, graph, scope)
     omitted = _omitted(limit, callers=len(found), possible=len(possible), gaps=len(gaps))
     return Callers(_places(target), found[:limit], possible[:limit], gaps[:limit], omitted)
 

@@ -60,6 +60,10 @@ def assess(facts: Evidence) -> Risk:
     return Risk(level, [reason for _, reason in findings] + doubts)
 
 
+def seems_unused(facts: Evidence) -> bool:
+    return not (facts.used or facts.importers or facts.public or facts.broken or facts.doubts)
+
+
 def _findings(facts: Evidence) -> list[tuple[int, str] | None]:
     return [
         (HIGH_POINTS, f"{count(facts.broken, 'site')} will certainly fail") if facts.broken else None,

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
+from codeintel.languages.python.collecting import SETTINGS, Naming
 from codeintel.languages.python.packaging import Distribution, distributions
 from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from graphstore.records import Symbol
@@ -97,6 +98,7 @@ class Python(Conventions):
                 r"\b(INSTALLED_APPS|SECRET_KEY|BOT_NAME|DATABASES)\b|import \*", repository.text(path)
             ):
                 yield from (each for each in repository.top_level(path) if each.name.isupper())
+        yield from _tests_by_settings(repository)
         for folder, distribution in _distributions(repository).items():
             for module, name in distribution.entry_points:
                 stem = module.replace(".", "/")
@@ -136,6 +138,8 @@ class Python(Conventions):
                     )
 
     def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
+        if not symbol.flags & Flag.PRIVATE and "Fire()" in repository.text(symbol.path):
+            return "Fire makes a command of everything in its file"
         if symbol.kind == Kind.CLASS:
             return _class_doubt(repository, symbol)
         if symbol.kind == Kind.METHOD:
@@ -177,6 +181,14 @@ class Python(Conventions):
 @lru_cache(maxsize=1)
 def _distributions(repository: Repository) -> dict[str, Distribution]:
     return distributions(repository)
+
+
+def _tests_by_settings(repository: Repository) -> Iterator[Symbol]:
+    naming = Naming("\n".join(text for name in SETTINGS for text in repository.project_files(name).values()))
+    for path in filter(naming.is_test_file, repository.files if naming.is_custom else ()):
+        yield from (each for each in repository.top_level(path) if naming.is_unusual(path, each.name))
+        if any(map(naming.is_unusual_function, re.findall(r"def (\w+)", repository.text(path)))):
+            yield from (each for each in repository.top_level(path) if each.name.startswith("Test"))
 
 
 def _named(repository: Repository, path: str, name: str) -> list[Symbol]:
@@ -304,7 +316,9 @@ def _method_doubt(repository: Repository, method: Symbol) -> str | None:
         is_hook |= "." in base and base.endswith(("Error", "Warning", "Exception")) and method.name[0] != "_"
         if (is_hook and not hasattr(builtins, base)) or not _is_familiar(base):
             return f"may override a method of {_spelled(base)}"
-    return None
+    from codeintel.languages.python.handovers import handed_to
+
+    return handed_to(repository, method)
 
 
 def _class_doubt(repository: Repository, class_: Symbol) -> str | None:

@@ -25,7 +25,8 @@ def distributions(repository: Repository) -> dict[str, Distribution]:
     for folder, text in repository.project_files("pyproject.toml").items():
         if distribution := _from_pyproject(text):
             found[folder] = distribution
-    setups = [(f, text) for f, text in repository.project_files("setup.cfg").items() if "[metadata]" in text]
+    configured = repository.project_files("setup.cfg").items()
+    setups = [(folder, text) for folder, text in configured if "[metadata]" in text or "[options" in text]
     for path, file in repository.files.items():
         folder, _, name = path.rpartition("/")
         if (

@@ -1,0 +1,49 @@
+"""A second opinion on "nothing uses it": what keeps a symbol off the list of dead code."""
+
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from codeintel.deadcode.api import dead_code_in
+from codeintel.deadcode.results import Finding, Why
+from codeintel.queries.gaps import Gap
+from codeintel.workspace import Workspace
+from graphstore.graph import Graph
+from graphstore.model import Flag, Kind
+from graphstore.records import Symbol
+
+_ENTERED: Final = "a template, a settings file, a framework or the packaging may use it"
+_REASONS: Final = {
+    Why.PUBLIC: "a library's public names may be used elsewhere",
+    Why.TESTS: "what is given its class may use it",
+}
+
+
+def unseen_users(workspace: Workspace, graph: Graph, unused: Iterable[Symbol]) -> Iterator[Gap]:
+    """For symbols that no code is known to use. This takes the whole graph, so ask it last."""
+    asked = [
+        symbol
+        for symbol in unused
+        if symbol.parent
+        and symbol.kind != Kind.FIELD
+        and not (symbol.in_test_file or symbol.flags & Flag.LOCAL)
+    ]
+    if not asked:
+        return
+    result = dead_code_in(workspace, graph)
+    listed = {finding.id: finding for finding in (*result.dead, *result.uncertain)}
+    for symbol in asked:
+        finding = _covering(symbol, listed)
+        if finding and finding.why == Why.UNREACHABLE:
+            continue
+        reason = (
+            _REASONS.get(finding.why, f"is not safe to delete: {finding.reason}") if finding else _ENTERED
+        )
+        yield Gap("outside", symbol.path, symbol.line, f"{symbol.qualname} has no known user, but {reason}")
+
+
+def _covering(symbol: Symbol, listed: dict[str, Finding]) -> Finding | None:
+    """A class is listed in place of its members."""
+    name = symbol.id
+    while name not in listed and "." in name.removeprefix(symbol.path):
+        name = name.rpartition(".")[0]
+    return listed.get(name)

@@ -1,0 +1,131 @@
+"""Uses that leave no edge: they keep a symbol off the dead list, and its risk above `none`."""
+
+import pytest
+from support.repositories import commit, write_files
+
+
+def test_a_library_may_call_the_public_methods_of_what_it_is_handed(judge):
+    judge("""
+# file: app.py
+import contextlib, logging
+class Connection:
+    def query(self): ...
+    def close(self): ...  # uncertain: hands its class to closing
+    def _spare(self): ...  # dead
+class Quiet:
+    def reset(self): ...
+    def filter(self, record): ...  # uncertain: addFilter
+class Kept:
+    def used(self): ...
+    def spare(self): ...  # dead
+def connect(): return Connection()
+QUIET = Quiet()
+with contextlib.closing(connect()) as connection:
+    connection.query()
+QUIET.reset()
+logging.getLogger().addFilter(QUIET)
+kept = [Kept()]
+kept.append(Kept())
+print(Kept(), Kept().used())
+""")
+
+
+def test_a_class_that_a_setting_names_keeps_its_public_methods(judge):
+    judge("""
+# file: settings.py
+INSTALLED_APPS = []
+AUTH_PASSWORD_VALIDATORS = [{"NAME": "rules.Strong"}]
+# file: rules.py
+class Strong:
+    def validate(self): ...
+    def get_help_text(self): ...  # uncertain: rules.Strong
+Strong().validate()
+""")
+
+
+def test_an_argument_need_not_be_of_its_declared_class(judge):
+    judge("""
+# file: app.py
+class Mail:
+    def send(self): ...
+    def retry(self): ...
+class Silent:
+    def open(self): ...
+    def send(self): ...  # uncertain: notify
+    def retry(self): ...  # dead
+def notify(channel: Mail, fallback: Mail):
+    channel.send()
+    fallback.retry()
+silent = Silent()
+silent.open()
+notify(silent, Mail())
+""")
+
+
+def test_notebooks_fire_and_a_bare_setup_cfg(judge):
+    judge("""
+# file: plots.py
+def show(): ...  # uncertain: report.ipynb
+# file: report.ipynb
+{"cells": [{"source": "from plots import *\\nshow()"}]}
+# file: tool.py
+import fire
+def greet(): ...  # uncertain: Fire
+def main(): fire.Fire()
+main()
+def unused(): ...  # uncertain: Fire
+# file: setup.cfg
+[options.entry_points]
+console_scripts =
+    ship = ship:App.start
+# file: ship.py
+class App:
+    def start(self): ...
+def spare(): ...  # dead
+""")
+
+
+def test_tests_under_the_names_that_pytest_is_given(judge):
+    judge("""
+# file: pytest.ini
+[pytest]
+python_files = check_*.py
+python_functions = should_
+# file: check_shop.py
+def should_work(): ...
+def spare(): ...  # dead
+""")
+
+
+SHOP = {
+    "shop.py": "class Cart:\n    def badge(self): return 1\n    def spare(self): return 2\nCart()\n",
+    "settings.py": "INSTALLED_APPS = []\n",
+    "templates/cart.html": "{{ cart.badge }}",
+}
+
+
+@pytest.mark.parametrize(
+    ("target", "level"), [("badge", "unknown"), ("INSTALLED_APPS", "unknown"), ("spare", "none")]
+)
+def test_the_risk_is_none_only_for_dead_code(make_project, target, level):
+    project = make_project(SHOP)
+    assert project.impact(target).risk.level == level
+    assert bool(project.callers(target).gaps) == (level == "unknown")
+
+
+@pytest.mark.parametrize(("line", "level"), [(1, "unknown"), (2, "none")])
+def test_deleting_what_a_template_reads_is_not_without_risk(make_project, line, level):
+    project = make_project(SHOP)
+    commit(project.root)
+    lines = SHOP["shop.py"].splitlines(keepends=True)
+    write_files(project.root, {"shop.py": "".join(lines[:line] + lines[line + 1 :])})
+    assert project.impact_of_diff().risk.level == level
+
+
+def test_an_edited_file_is_skimmed_again(make_project):
+    project = make_project({"a.py": "def f(): ...\n", "b.py": "def g(): ...\n"})
+    assert [each.name for each in project.dead().dead] == ["f", "g"]
+    write_files(project.root, {"a.py": "def f(): ...  # codeintel: keep\n"})
+    assert [each.name for each in project.dead().dead] == ["g"]
+    write_files(project.root, {"a.py": 'def f(): ...\n""">>> g()"""\n'})
+    assert [each.name for each in project.dead().dead] == ["f"]
