@@ -6,14 +6,16 @@ queries, so it imports no grammar.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+import os
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Final, NamedTuple
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from pathlib import Path
+
+NO_SUCH_TEST: Final = "codeintel-selected-no-tests"  # a filter that matches nothing
 
 
 class Chosen(NamedTuple):
@@ -25,7 +27,7 @@ class Chosen(NamedTuple):
     tests: tuple[str, ...] = ()
 
 
-class Runner(ABC):
+class Runner:
     name: ClassVar[str]  # as `--runner` takes it
     command: str  # what a person types before the arguments
     # Arguments that run no test and succeed, since no arguments at all would run everything.
@@ -43,6 +45,14 @@ class Runner(ABC):
 
     def __init__(self, root: Path) -> None:
         self.root = root
+
+    def read(self, path: str) -> bytes:
+        """A file of the project; empty if it can't be read."""
+        file = self.root / path
+        return file.read_bytes() if os.path.isfile(file) and os.access(file, os.R_OK) else b""
+
+    def read_text(self, path: str) -> str:
+        return self.read(path).decode("utf-8-sig", "replace")
 
     def is_used(self, path: str) -> bool:
         """Whether the project runs this test file with this runner. The first that says so is taken."""
@@ -75,12 +85,12 @@ class Runner(ABC):
         """Whether a framework loads this production file unasked, for any test: settings, routes."""
         return False
 
-    @abstractmethod
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         """The arguments, for a command run in the root, that run at least these. Keeps their order.
 
         They pass through `$(...)`, so each should be free of spaces and of `*`, `?` and `[`.
         """
+        return [each.path for each in chosen]
 
 
 @cache

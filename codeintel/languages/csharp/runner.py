@@ -26,11 +26,7 @@ class Dotnet(Runner):
     def _classes(self, chosen: Chosen) -> list[str]:
         if chosen.tests:
             return [test.rpartition(".")[0].rpartition(".")[2] or test for test in chosen.tests]
-        try:
-            found = _CLASS.findall((self.root / chosen.path).read_text("utf-8-sig", "replace"))
-        except OSError:
-            found = []
-        return found or ["."]  # every test's name has a dot
+        return _CLASS.findall(self.read_text(chosen.path)) or ["."]  # every test's name has a dot
 
 
 RUNNERS = (Dotnet,)

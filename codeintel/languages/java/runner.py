@@ -19,12 +19,6 @@ _SOURCE_SET: Final = re.compile(r"(?:^|/)src/(\w+Test)/")
 
 
 class _Jvm(Runner):
-    def _read(self, path: str) -> str:
-        try:
-            return (self.root / path).read_text("utf-8-sig", "replace")
-        except OSError:
-            return ""
-
     def _build_file(self, path: str, names: Sequence[str]) -> PurePosixPath | None:
         """The nearest above the path."""
         candidates = (folder / name for folder in PurePosixPath(path).parents for name in names)
@@ -32,7 +26,7 @@ class _Jvm(Runner):
 
     def _classes(self, chosen: Chosen) -> list[str]:
         """By their full names."""
-        text = self._read(chosen.path)
+        text = self.read_text(chosen.path)
         package = _PACKAGE.search(text)
         prefix = package[1].replace("`", "") + "." if package else ""
         names = [test.partition(".")[0] for test in chosen.tests] or _TOP_LEVEL_CLASS.findall(text)
@@ -88,7 +82,7 @@ class Gradle(_Jvm):
                 source_set[1], source_set[1]
             )
         else:
-            is_android = build is not None and re.search(r"(?m)^android\s*\{", self._read(str(build)))
+            is_android = build is not None and re.search(r"(?m)^android\s*\{", self.read_text(str(build)))
             task = "testDebugUnitTest" if is_android else "test"
         return ":".join(["", *folders, task])
 

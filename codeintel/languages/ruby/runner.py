@@ -3,14 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final
 
-from codeintel.languages.runner import Chosen, Runner
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-_NO_SUCH_TEST: Final = "codeintel-selected-no-tests"
+from codeintel.languages.runner import NO_SUCH_TEST, Runner
 
 
 class _Ruby(Runner):
@@ -22,14 +16,11 @@ class _Ruby(Runner):
     def loads(self, path: str) -> bool:
         return re.search(r"(^|/)config/.*\.rb$|(^|/)(spec|test)/(support/|factories)", path) is not None
 
-    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        return [each.path for each in chosen]
-
 
 class RSpec(_Ruby):
     name = "rspec"
     command = "rspec"
-    nothing = ("--pattern", _NO_SUCH_TEST)
+    nothing = ("--pattern", NO_SUCH_TEST)
 
     def is_used(self, path: str) -> bool:
         return path.endswith("_spec.rb") or "/spec/" in f"/{path}"
@@ -47,7 +38,7 @@ class Rails(_Ruby):
 class Minitest(_Ruby):
     name = "minitest"
     command = """ruby -Ilib -Itest -e 'ARGV.grep(/[.]rb$/) { |file| require "./#{file}" }'"""
-    nothing = (_NO_SUCH_TEST,)
+    nothing = (NO_SUCH_TEST,)
 
 
 RUNNERS = (RSpec, Rails, Minitest)

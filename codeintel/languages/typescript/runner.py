@@ -6,13 +6,12 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from codeintel.languages.runner import Chosen, Runner
+from codeintel.languages.runner import NO_SUCH_TEST, Chosen, Runner
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _TEST_NAME: Final = r"[._-](test|spec|cy)\.[cm]?[jt]sx?$"
-_NO_SUCH_TEST: Final = "codeintel-selected-no-tests"
 
 
 class _JavaScript(Runner):
@@ -24,15 +23,9 @@ class _JavaScript(Runner):
     def _manifests(self) -> dict[str, bytes]:
         return {}
 
-    def _read(self, path: str) -> bytes:
-        try:
-            return (self.root / path).read_bytes()
-        except OSError:
-            return b""
-
     def is_used(self, path: str) -> bool:
         """The runner that the file imports; else the one in the nearest package.json that names any."""
-        source = self._read(path)
+        source = self.read(path)
         for runner in RUNNERS:
             if re.search(rb"""(from|require\()\s*["']%s["']""" % runner.module.encode(), source):
                 return runner.name == self.name
@@ -40,7 +33,7 @@ class _JavaScript(Runner):
         while folder:
             folder = folder.rpartition("/")[0]
             if folder not in self._manifests:
-                self._manifests[folder] = self._read(f"{folder or '.'}/package.json")
+                self._manifests[folder] = self.read(f"{folder or '.'}/package.json")
             for runner in RUNNERS:
                 if re.search(runner.in_manifest, self._manifests[folder]):
                     return runner.name == self.name
@@ -55,14 +48,11 @@ class _JavaScript(Runner):
             re.search(r"(^|/)((jest|vitest)[.-](setup|config)|setupTests|setup-jest)\.\w+$", path) is not None
         )
 
-    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        return [each.path for each in chosen]
-
 
 class Vitest(_JavaScript):
     name = "vitest"
     command = "npx vitest run"
-    nothing = ("--passWithNoTests", _NO_SUCH_TEST)
+    nothing = ("--passWithNoTests", NO_SUCH_TEST)
     module = "vitest"
     in_manifest = rb'"vitest[" ]'
 
@@ -74,7 +64,7 @@ class Vitest(_JavaScript):
 class Jest(_JavaScript):
     name = "jest"
     command = "npx jest"
-    nothing = ("--passWithNoTests", _NO_SUCH_TEST)
+    nothing = ("--passWithNoTests", NO_SUCH_TEST)
     module = "@jest/globals"
     in_manifest = rb'"(jest|ts-jest|react-scripts)[" ]'
 
