@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from codeintel.languages.go.names import package_key
+from codeintel.languages.paths import folders_up, join_path
 from codeintel.linking.values import EXTERNAL, NAMESPACE, Value
 from codeintel.linking.world import Layout
 
@@ -15,18 +16,6 @@ _COMMENT = re.compile(r"//.*")
 
 # Starts a specifier that asks for the file that stands for the package in `imports` edges.
 FIRST_FILE = "<file>"
-
-
-def _join(folder: str, relative: str) -> str:
-    path = posixpath.normpath(posixpath.join(folder, relative))
-    return "" if path == "." else path
-
-
-def _upward(path: str) -> Iterator[str]:
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
-    yield ""
 
 
 class Packages:
@@ -46,7 +35,7 @@ class Packages:
 
     def _read(self, folder: str, text: str) -> None:
         declared = self.declared[folder]
-        declared.update({old: _join(folder, new) for old, new in _LOCAL_REPLACEMENT.findall(text)})
+        declared.update({old: join_path(folder, new) for old, new in _LOCAL_REPLACEMENT.findall(text)})
         if module := _MODULE.search(text):
             # The standard library's packages are imported without its module's name.
             declared["" if module[1] == "std" else module[1]] = folder
@@ -63,14 +52,14 @@ class Packages:
 
     def _candidates(self, folder: str, path: str) -> Iterator[str]:
         if path.startswith("."):
-            yield _join(folder, path)
+            yield join_path(folder, path)
             return
-        around = list(_upward(folder))
+        around = list(folders_up(folder))
         tables = [self.declared[each] for each in around if each in self.declared]
-        for module in _upward(path):
+        for module in folders_up(path):
             rest = path[len(module) :].lstrip("/")
-            yield from (_join(table[module], rest) for table in tables if module in table)
-            yield from (_join(home, rest) for home in self.modules.get(module, ()))
+            yield from (join_path(table[module], rest) for table in tables if module in table)
+            yield from (join_path(home, rest) for home in self.modules.get(module, ()))
         yield from (posixpath.join(each, "vendor", path) for each in around)
         if not tables:
             yield from (posixpath.join(each, path) for each in around if each.rpartition("/")[2] == "src")

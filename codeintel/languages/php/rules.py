@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,6 +13,7 @@ from codeintel.languages.dynamic import undeclared_member
 from codeintel.languages.language import Language
 from codeintel.languages.lexical import nearest
 from codeintel.languages.parsing import parse
+from codeintel.languages.paths import folders_up, join_path
 from codeintel.languages.php.definitions import PhpReader
 from codeintel.languages.php.names import (
     ANY_CASE,
@@ -86,11 +86,10 @@ class Php(Language):
 
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
         """The path may start from the file's folder, or from a constant that names one above it."""
-        while True:
-            found = layout.module(posixpath.normpath(posixpath.join(folder, specifier)))
-            if found or not folder:
-                return found or ((EXTERNAL, 0, specifier),)
-            folder = folder.rpartition("/")[0]
+        for start in folders_up(folder):
+            if found := layout.module(join_path(start, specifier)):
+                return found
+        return ((EXTERNAL, 0, specifier),)
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         kind, _, full = name.removeprefix(OR_GLOBAL).partition(":")

@@ -15,6 +15,7 @@ from codeintel.languages.dynamic import undeclared_member
 from codeintel.languages.language import Language
 from codeintel.languages.lexical import nearest
 from codeintel.languages.parsing import parse
+from codeintel.languages.paths import join_path
 from codeintel.languages.ruby import constants, vocabulary
 from codeintel.languages.ruby.macros import RubyReader
 from codeintel.languages.ruby.names import (
@@ -121,7 +122,7 @@ class Ruby(Language):
             return join(map(layout.module, layout.view(_by_view).get(specifier.removeprefix(VIEW), ())))
         file = specifier if specifier.endswith(".rb") else f"{specifier}.rb"
         if specifier.startswith("."):
-            found = layout.module(posixpath.normpath(posixpath.join(folder, file)))
+            found = layout.module(join_path(folder, file))
         else:
             paths = layout.view(_by_feature).get(file) or [file]
             found = layout.module(max(paths, key=lambda path: len(posixpath.commonprefix((path, folder)))))

@@ -2,14 +2,10 @@
 
 import posixpath
 import tomllib
-from typing import Any
+
+from codeintel.languages.manifests import table
 
 _DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
-
-
-def _table(holder: object, key: str) -> dict[str, Any]:
-    found = holder.get(key) if isinstance(holder, dict) else None
-    return found if isinstance(found, dict) else {}
 
 
 class Manifest:
@@ -18,17 +14,17 @@ class Manifest:
             data = tomllib.loads(text.lstrip("\ufeff"))
         except tomllib.TOMLDecodeError:
             data = {}  # so the package has Cargo's default layout
-        library = _table(data, "lib")
+        library = table(data, "lib")
         self.folder = folder
-        self.package = str(_table(data, "package").get("name", ""))
+        self.package = str(table(data, "package").get("name", ""))
         self.crate = str(library.get("name", self.package)).replace("-", "_")
         self.library = posixpath.normpath(posixpath.join(folder, str(library.get("path", "src/lib.rs"))))
         self.renamed: dict[str, str] = {}  # the packages that it knows by other names than their own
         self.dependencies: set[str] = set()
-        for holder in (data, _table(data, "workspace"), *_table(data, "target").values()):
+        for holder in (data, table(data, "workspace"), *table(data, "target").values()):
             for section in _DEPENDENCIES:
-                listed = _table(holder, section)
+                listed = table(holder, section)
                 self.dependencies.update(listed)
                 for name in listed:
-                    if package := _table(listed, name).get("package"):
+                    if package := table(listed, name).get("package"):
                         self.renamed[name.replace("-", "_")] = str(package)

@@ -7,8 +7,10 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository
+from codeintel.languages.manifests import strings_in
+from codeintel.languages.paths import join_path
 from codeintel.languages.typescript.names import ALL_OF_IMPORT, TYPED_EXTENSIONS
-from codeintel.languages.typescript.resolution import ENTRY_FIELDS, Resolver, join, strings_in
+from codeintel.languages.typescript.resolution import ENTRY_FIELDS, Resolver
 from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from graphstore.records import Symbol
 
@@ -43,7 +45,9 @@ class _Packages:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         manifests = repository.project_files("package.json").items()
-        self.resolver = Resolver(repository.files, {join(at, "package.json"): text for at, text in manifests})
+        self.resolver = Resolver(
+            repository.files, {join_path(at, "package.json"): text for at, text in manifests}
+        )
         self.files: dict[str, list[str]] = defaultdict(list)
         for path in repository.files:
             self.files[self.resolver.package_around(path.rpartition("/")[0])].append(path)
@@ -57,7 +61,7 @@ class _Packages:
         found = {path for target in targets for path in self._named_by(package, target)}
         if not found:  # what Node.js takes when nothing is named, or the likeliest source of what is
             roots = ("", "src", "lib") if self._names_entries(package) else ("",)
-            found = set(filter(None, (self.resolver.at(join(package, root, "index")) for root in roots)))
+            found = set(filter(None, (self.resolver.at(join_path(package, root, "index")) for root in roots)))
         return found
 
     def _names_entries(self, package: str) -> bool:
@@ -67,7 +71,7 @@ class _Packages:
         if "*" not in target:
             yield from filter(None, [self.resolver.source_of(package, target)])
             return
-        path = join(package, target)
+        path = join_path(package, target)
         globs = [path, *(f"{stem}.*" for stem in self.resolver.likely_sources(package, path))]
         for glob in globs:
             if found := [each for each in self.files[package] if fnmatchcase(each, glob)]:

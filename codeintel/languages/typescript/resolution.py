@@ -8,6 +8,9 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from codeintel.languages.manifests import strings_in, table
+from codeintel.languages.paths import folders_up, join_path
+
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte")
 _SOURCES_OF = {
     ".js": (".ts", ".tsx", ".js", ".jsx", ".d.ts"),
@@ -28,31 +31,6 @@ class _Aliases(NamedTuple):
     base: str | None = None
     paths: Json | None = None
     paths_folder: str = ""
-
-
-def join(*parts: str) -> str:
-    path = posixpath.normpath(posixpath.join(*parts))
-    return "" if path == "." else path
-
-
-def folders_up(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = posixpath.dirname(folder)
-    yield ""
-
-
-def strings_in(value: object) -> Iterator[str]:
-    """The targets of an entry in `exports`, under every condition."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(each)
-
-
-def table(value: object) -> Json:
-    return value if isinstance(value, dict) else {}
 
 
 def read_manifest(text: str) -> Json:
@@ -95,7 +73,7 @@ class Resolver:
     def find(self, folder: str, specifier: str) -> str | None:
         specifier = specifier.partition("?")[0]
         if specifier.partition("/")[0] in (".", ".."):
-            path = join(folder, specifier)
+            path = join_path(folder, specifier)
             is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
             return self.at(path, is_folder) or self._built_from(self.package_around(folder), path)
         return next(filter(None, self._candidates(folder, specifier)), None)
@@ -114,7 +92,7 @@ class Resolver:
         ):
             yield self.exported(package, "/".join([".", *words[length:]]))
         for root in _USUAL_ALIASES.get(words[0], ()):
-            yield self.at(join(own, root, *words[1:]))
+            yield self.at(join_path(own, root, *words[1:]))
 
     @cached_property
     def _named(self) -> dict[str, list[str]]:
@@ -127,13 +105,13 @@ class Resolver:
         """The files that a computed specifier could name."""
         pattern = re.sub(r"\*\*/|\{.*?\}", "*", pattern)
         if pattern.startswith("."):
-            globs = [join(folder, pattern)]
+            globs = [join_path(folder, pattern)]
         else:
             alias, _, rest = pattern.partition("/")
             roots = _USUAL_ALIASES.get(alias, ()) if alias else ("",)
             globs = [
                 *self._aliased(folder, pattern),
-                *(join(self.package_around(folder), r, rest) for r in roots),
+                *(join_path(self.package_around(folder), r, rest) for r in roots),
             ]
         stems = [_BUILT.sub("", glob) for glob in globs]
         return sorted(
@@ -149,7 +127,7 @@ class Resolver:
         found = None if is_folder else self._file(path)
         if found is None and path in self.packages:
             found = self._main(path)
-        return found or self._file(join(path, "index"))
+        return found or self._file(join_path(path, "index"))
 
     def _file(self, path: str) -> str | None:
         stem, extension = posixpath.splitext(path)
@@ -169,7 +147,7 @@ class Resolver:
         found = [self.source_of(package, target) for target in _mapped(table(exports), subpath)]
         if not any(found):
             found = [self._main(package)] if subpath == "." else []
-            found += [self.at(join(package, root, subpath)) for root in ("", "src")]
+            found += [self.at(join_path(package, root, subpath)) for root in ("", "src")]
         return min(filter(None, found), key=lambda path: ".d." in path, default=None)
 
     def _main(self, package: str) -> str | None:
@@ -178,8 +156,8 @@ class Resolver:
 
     def source_of(self, package: str, target: str) -> str | None:
         """The source of a file that a package.json names, which is often one that the build makes."""
-        path = join(package, target)
-        return self._file(path) or self._file(join(path, "index")) or self._built_from(package, path)
+        path = join_path(package, target)
+        return self._file(path) or self._file(join_path(path, "index")) or self._built_from(package, path)
 
     def _built_from(self, package: str, path: str) -> str | None:
         return next(filter(None, map(self._file, self.likely_sources(package, path))), None)
@@ -190,8 +168,8 @@ class Resolver:
         if words[0].lstrip(".") in ("dist", "build", "lib", "out", "output", "es", "esm", "cjs", "types"):
             for skipped in (1, 2)[: len(words) - 1]:
                 for root in ("src", "source", "lib", "src/lib", ""):
-                    yield join(package, root, *words[skipped:])
-                    yield join(package, root, *words[skipped:], "index")
+                    yield join_path(package, root, *words[skipped:])
+                    yield join_path(package, root, *words[skipped:], "index")
 
     def is_dependency(self, folder: str, specifier: str) -> bool:
         name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
@@ -212,9 +190,9 @@ class Resolver:
         for each in folders_up(folder):
             for base, paths, paths_folder in self._aliases_in(each):
                 for target in _mapped(paths or {}, specifier):
-                    yield join(paths_folder if base is None else base, target)
+                    yield join_path(paths_folder if base is None else base, target)
                 if base is not None:
-                    yield join(base, specifier)
+                    yield join_path(base, specifier)
 
     def _aliases_in(self, folder: str) -> list[_Aliases]:
         if folder not in self._aliases:
@@ -247,18 +225,18 @@ class Resolver:
             for each in strings_in(settings.get("extends"))
         ]
         own = _Aliases(
-            join(folder, base) if isinstance(base, str) else None, table(options.get("paths")), folder
+            join_path(folder, base) if isinstance(base, str) else None, table(options.get("paths")), folder
         )
         layers = [own, *reversed(layers)]
         mapping = next((layer for layer in layers if layer.paths), own)
         return mapping._replace(base=next((layer.base for layer in layers if layer.base is not None), None))
 
     def _extended(self, folder: str, specifier: str) -> str:
-        path = join(folder, specifier)
+        path = join_path(folder, specifier)
         for name, packages in self._named.items():
             if specifier == name or specifier.startswith(f"{name}/"):
-                path = join(packages[0], specifier[len(name) + 1 :])
+                path = join_path(packages[0], specifier[len(name) + 1 :])
         return next(
             (each for each in (path, f"{path}.json") if each in self.project_files),
-            join(path, "tsconfig.json"),
+            join_path(path, "tsconfig.json"),
         )

@@ -1,0 +1,18 @@
+"""Paths within a repository. They use `/` on every system, and the root is the empty string."""
+
+import posixpath
+from collections.abc import Iterator
+
+
+def join_path(*parts: str) -> str:
+    """With `.` and `..` worked out."""
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
+
+
+def folders_up(folder: str) -> Iterator[str]:
+    """The folder and each one above it, ending with the root."""
+    while folder:
+        yield folder
+        folder = folder.rpartition("/")[0]
+    yield ""
