@@ -17,6 +17,7 @@ MAX_PARSE_SECONDS = 10
 MAX_FRAMES = 12_000
 _ALWAYS_QUICK = 20_000  # bytes
 _CHUNK = 1 << 16
+_ALL_BUT_NEWLINES = bytes(10 if byte == 10 else 32 for byte in range(256))
 
 
 def parse(grammar: Grammar, data: bytes, ranges: Sequence[Range] = ()) -> Tree:
@@ -56,6 +57,16 @@ def broken_nodes(root: Node) -> Iterator[Node]:
             yield node
         elif node.has_error:
             stack.extend(reversed(node.children))
+
+
+def damage(root: Node) -> int:
+    """How much is broken, for choosing between two parses. A missing node counts though it is empty."""
+    return sum(1 + node.end_byte - node.start_byte for node in broken_nodes(root))
+
+
+def blank(text: bytes) -> bytes:
+    """Spaces in its place, so that what follows keeps its offset and its line."""
+    return text.translate(_ALL_BUT_NEWLINES)
 
 
 def syntax_problem(root: Node) -> str | None:

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from tree_sitter import Language as Grammar
-from tree_sitter import Node, Tree
+from tree_sitter import Tree
 
-from codeintel.languages.parsing import broken_nodes, parse
+from codeintel.languages.parsing import blank, damage, parse
 
 _STRING = rb'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"'
 _NOT_CODE = _STRING + rb"|'(?:[^'\\\n]|\\.)+'|//.*|/\*[\s\S]*?\*/"
@@ -45,7 +45,7 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> Repaired:
         text = _PARENTHESISED_CALLEE.sub(rb"\1  \2", text)
         text = _CONSTRUCTOR_BELOW.sub(_lift_constructor, text)
         tree = _parse(grammar, text)
-        if _damage(tree.root_node) <= _damage(root):
+        if damage(tree.root_node) <= damage(root):
             best = Repaired(tree, text, annotations, {})
     return _with_generic_calls(grammar, best)
 
@@ -61,16 +61,8 @@ def _lift_constructor(found: re.Match[bytes]) -> bytes:
     return found[1] + found[2].replace(b"\n", b"") + b"\n" * found[2].count(b"\n")
 
 
-def _damage(root: Node) -> int:
-    return sum(node.end_byte - node.start_byte + 1 for node in broken_nodes(root))
-
-
 def _end_members(line: re.Match[bytes]) -> bytes:
     return _CLOSING.sub(lambda found: b";" if found["space"] else found[0], line[0])
-
-
-def _blank(text: bytes) -> bytes:
-    return re.sub(rb"[^\n]", b" ", text)
 
 
 def _without_annotations(data: bytes) -> tuple[bytes, list[Annotation]]:
@@ -80,7 +72,7 @@ def _without_annotations(data: bytes) -> tuple[bytes, list[Annotation]]:
         if not found["name"]:
             return found[0]
         annotations.append(Annotation(found.start(), found.end(), found["name"].decode()))
-        return _blank(found[0])
+        return blank(found[0])
 
     return _ANNOTATION.sub(remove, data), annotations
 
@@ -94,7 +86,7 @@ def _with_generic_calls(grammar: Grammar, parsed: Repaired) -> Repaired:
         if bracket is None or bracket.parent is None or bracket.parent.type != "binary_expression":
             return found[0]
         type_arguments[found.start()] = found[1].decode().replace(",", " ").split()
-        return _blank(found[0])
+        return blank(found[0])
 
     text = _TYPE_ARGUMENTS.sub(remove, parsed.data)
     if not type_arguments:

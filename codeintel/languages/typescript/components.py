@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from codeintel.languages.parsing import blank
+
 _ATTRIBUTES = rb"""(?:"[^"]*"|'[^']*'|[^<>"'])*+"""
 _SCRIPT_OR_COMMENT = re.compile(
     rb"<!--.*?(?:-->|\Z)|<script(?=[\s>])(%s)>(.*?)(?:</script\s*>|\Z)" % _ATTRIBUTES, re.DOTALL
 )
 _LANGUAGE = re.compile(rb"""\blang\s*=\s*["']?(tsx|ts|typescript)\b""")
 _SOURCE = re.compile(rb"""\bsrc\s*=\s*["']([^"']+)""")
-_ALL_BUT_NEWLINES = bytes(10 if byte == 10 else 32 for byte in range(256))
 
 _VUE = re.compile(
     r"""<!--.*?(?:-->|\Z)
@@ -44,10 +45,6 @@ class Snippet(NamedTuple):
     offset: int
     code: str
     is_tag: bool = False
-
-
-def blank(data: bytes) -> bytes:
-    return data.translate(_ALL_BUT_NEWLINES)
 
 
 class Component:

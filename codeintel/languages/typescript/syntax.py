@@ -8,8 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Tree
 
-from codeintel.languages.parsing import broken_nodes, parse
-from codeintel.languages.typescript.components import blank
+from codeintel.languages.parsing import blank, broken_nodes, damage, parse
 from codeintel.languages.typescript.names import TYPED_EXTENSIONS
 
 _LEADING_ANGLE = re.compile(rb"\n[ \t]++<(?=[\w\s])")
@@ -100,11 +99,7 @@ def parse_tolerantly(extension: str, data: bytes) -> Parsed:
             tried.append(Parsed(grammar, parse(grammar, text), text))
             if not tried[-1].tree.root_node.has_error:
                 return tried[-1]
-    return min(tried, key=lambda parsed: _damage(parsed.tree.root_node))
-
-
-def _damage(root: Node) -> int:
-    return sum(1 + node.end_byte - node.start_byte for node in broken_nodes(root))
+    return min(tried, key=lambda parsed: damage(parsed.tree.root_node))
 
 
 def sections(parsed: Parsed) -> list[Node]:
@@ -123,7 +118,7 @@ def sections(parsed: Parsed) -> list[Node]:
         tree = parse(parsed.grammar, text[start:end])
         trees.append(tree.root_node_with_offset(start, (row, 0)) or tree.root_node)
         row += text.count(b"\n", start, end)
-    return trees if sum(map(_damage, trees)) <= _damage(root) or _spreads(root, text) else [root]
+    return trees if sum(map(damage, trees)) <= damage(root) or _spreads(root, text) else [root]
 
 
 def _spreads(root: Node, text: bytes) -> bool:
