@@ -7,7 +7,7 @@ from functools import cache
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op
+from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op
 from codeintel.languages.reader import Reader
 
 _NAME_OR_PATH = re.compile(rb"[A-Za-z_][\w$]*(?:[.#][A-Za-z_][\w$]*)*")
@@ -24,6 +24,7 @@ class ScopedReader(Reader):
     """
 
     lambda_kinds: frozenset[int] = frozenset()  # the node kinds that `expected` is set for
+    comments: frozenset[int] = frozenset()  # the node kinds that `parts` leaves out
 
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
@@ -31,6 +32,25 @@ class ScopedReader(Reader):
         self.class_ = 0  # the innermost class, which is the scope of names that are not local
         self.expected: Expectation | None = None  # for the lambda that is about to be read
         self._shadowed: list[tuple[str, int | None]] = []
+
+    def parts(self, node: Node) -> list[Node]:
+        comments = self.comments
+        return [child for child in node.named_children if child.kind_id not in comments]
+
+    def read_operands(self, node: Node) -> int:
+        """The value of the first operand that has one."""
+        handlers, found = self.handlers, NOTHING
+        for child in node.named_children:
+            value = handlers[child.kind_id](self, child)
+            if found == NOTHING:
+                found = value
+        return found
+
+    def define_attribute(self, holder: int, key: str, node: Node, value: int) -> None:
+        """A member that holds a value but is no symbol."""
+        index = self.define(key, Hidden.ATTRIBUTE, holder, node)
+        self.definitions[index].value = value
+        self.bind_definition(index)
 
     # Scopes
 

@@ -50,10 +50,6 @@ class TypeReader(TypedReader):
         self.generic_names = kinds(grammar, "generic_name")
         self.names = kinds(grammar, "identifier", "generic_name", "qualified_name", "alias_qualified_name")
 
-    def parts(self, node: Node) -> list[Node]:
-        comments = self.comments
-        return [child for child in node.named_children if child.kind_id not in comments]
-
     def name_of(self, node: Node) -> str:
         return self.data[node.start_byte : node.end_byte].decode(errors="replace").lstrip("@")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
+from codeintel.facts import SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.go.names import ELEMENT, KEY, KEY_OF_LITERAL, PRIMITIVES
 from codeintel.languages.go.types import TypeReader
 from graphstore.model import Mark
@@ -45,14 +45,8 @@ class ExpressionReader(TypeReader):
         operand = self.read_field(node, "operand")
         return self.member(operand, ELEMENT) if self.data.startswith(b"<-", node.start_byte) else operand
 
-    def on_binary_expression(self, node: Node) -> int:
-        """Arithmetic keeps the type of whichever operand has one."""
-        handlers, found = self.handlers, NOTHING
-        for child in node.named_children:
-            value = handlers[child.kind_id](self, child)
-            if found == NOTHING:
-                found = value
-        return found
+    # Arithmetic keeps the type of whichever operand has one.
+    on_binary_expression = TypeReader.read_operands
 
     def on_type_assertion_expression(self, node: Node) -> int:
         self.read_field(node, "operand")

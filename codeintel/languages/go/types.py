@@ -140,11 +140,6 @@ class TypeReader(ScopedReader):
                 self.definitions[index].value = self.read_type(type_)
                 self.owner = owner
 
-    def define_attribute(self, holder: int, name: str, node: Node, value: int) -> None:
-        index = self.define(name, Hidden.ATTRIBUTE, holder, node)
-        self.definitions[index].value = value
-        self.bind_definition(index)
-
     # Signatures
 
     def declare_type_parameters(self, node: Node) -> tuple[str, ...]:

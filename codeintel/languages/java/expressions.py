@@ -29,10 +29,6 @@ class ExpressionReader(TypeReader):
     def read_parameters(self, node: Node) -> object:
         raise NotImplementedError
 
-    def parts(self, node: Node) -> list[Node]:
-        comments = self.comments
-        return [child for child in node.named_children if child.kind_id not in comments]
-
     # Literals
 
     def on_string_literal(self, node: Node) -> int:

@@ -23,10 +23,6 @@ class TypeReader(JvmReader):
         )
         self.any = self.library_instance("Any")
 
-    def parts(self, node: Node) -> list[Node]:
-        comments = self.comments
-        return [child for child in node.named_children if child.kind_id not in comments]
-
     def child_of_type(self, node: Node, type_: str) -> Node | None:
         return next((child for child in node.named_children if child.type == type_), None)
 

@@ -57,14 +57,7 @@ class ExpressionReader(PatternReader):
     def on_range_expression(self, node: Node) -> int:
         return self.library_instance(TYPE + "Iterator", self.first(self._values(node)))
 
-    def on_parenthesized_expression(self, node: Node) -> int:
-        """The value of the first operand that has one."""
-        handlers, found = self.handlers, NOTHING
-        for child in node.named_children:
-            value = handlers[child.kind_id](self, child)
-            if found == NOTHING:
-                found = value
-        return found
+    on_parenthesized_expression = PatternReader.read_operands
 
     on_unary_expression = on_else_clause = on_parenthesized_expression
     on_unsafe_block = on_async_block = on_const_block = on_parenthesized_expression

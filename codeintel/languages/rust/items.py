@@ -283,14 +283,14 @@ class RustReader(ImportReader):
         attributes: list[Node] = []
         if body.type == "ordered_field_declaration_list":
             for position, each in enumerate(body.children_by_field_name("type")):
-                self._define_attribute(holder, f"{prefix}{position}", each, self.read(each))
+                self.define_attribute(holder, f"{prefix}{position}", each, self.read(each))
         for each in body.named_children:
             kind = each.type
             if kind == "attribute_item" and body.type != "ordered_field_declaration_list":
                 attributes.append(each)
             elif kind == "field_declaration" and prefix != FIELD:
                 name = self.word(each.child_by_field_name("name") or each)
-                self._define_attribute(holder, prefix + name, each, self.read_field(each, "type"))
+                self.define_attribute(holder, prefix + name, each, self.read_field(each, "type"))
             elif kind in ("field_declaration", "enum_variant"):
                 self._read_member(each, attributes)
                 attributes = []
@@ -312,11 +312,6 @@ class RustReader(ImportReader):
                 if body := node.child_by_field_name("body"):
                     member.value = self.function_value(member.value)
                     self._read_fields(body, f"{FIELD}{member.name}.")
-
-    def _define_attribute(self, holder: int, key: str, node: Node, value: int) -> None:
-        index = self.define(key, Hidden.ATTRIBUTE, holder, node)
-        self.definitions[index].value = value
-        self.bind_definition(index)
 
     def read_trait(self, node: Node, attributes: Attributes) -> None:
         with self._item(node, attributes, Kind.CLASS, TYPE) as trait:
@@ -379,7 +374,7 @@ class RustReader(ImportReader):
         if trait in _TRAIT_ARGUMENTS and self.expressions[base][0] == Op.INSTANCE:
             base = self.instance(self.expressions[base][1], associated(_TRAIT_ARGUMENTS[trait]))
         elif trait == "Deref":
-            self._define_attribute(holder, names.DEREF, node, associated("Target"))
+            self.define_attribute(holder, names.DEREF, node, associated("Target"))
         part.bases += (base,)
 
 
