@@ -43,7 +43,7 @@ def parse_options() -> argparse.Namespace:
     add(
         "--patience",
         type=float,
-        default=15,
+        default=10,
         metavar="S",
         help="a tool stops repeating a task after this long",
     )
