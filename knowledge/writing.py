@@ -57,6 +57,8 @@ def write_atomically(path: Path, data: bytes) -> None:
                 os.fsync(file.fileno())
                 shutil.copymode(path, temporary)
         os.replace(temporary, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error  # the draft's name means nothing
     finally:
         temporary.unlink(missing_ok=True)
 

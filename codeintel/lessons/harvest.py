@@ -13,6 +13,7 @@ from codeintel.changes.diffs import commit_diff
 from codeintel.changes.results import SymbolChange
 from codeintel.changes.symbols import compare
 from codeintel.git import GitError
+from codeintel.languages import is_test_path, language_of
 from codeintel.lessons.commits import Commit, read_commits
 from codeintel.lessons.locating import Place
 from codeintel.lessons.moves import Tracker
@@ -189,9 +190,9 @@ class Harvester:
         return self._changes[commit.id]
 
     def _fixed_by(self, commit: Commit) -> list[Link]:
-        if all(path not in self.locator.files or self._is_test(path) for path in commit.paths):
+        if all(not language_of(path) or is_test_path(path) for path in commit.paths):
             return []
-        changes = [change for change in self._changed_by(commit) if not self._is_test(change.path)]
+        changes = [change for change in self._changed_by(commit) if not is_test_path(change.path)]
         fixed = [c.id for c in changes if c.change == "changed" and c.kind in (Kind.FUNCTION, Kind.METHOD)]
         return self._present(fixed, commit) if len(fixed) <= MAX_FIXED_SYMBOLS else []
 
@@ -200,10 +201,10 @@ class Harvester:
         paths = [path for path in commit.paths if not path.startswith(".lessons/")]
         sources = [path for path in paths if path in self.locator.files]
         changes = [c for c in self._changed_by(commit) if c.kind != Kind.MODULE and c.change != "deleted"]
-        changes = [change for change in changes if not self._is_test(change.path)] or changes
+        changes = [change for change in changes if not is_test_path(change.path)] or changes
         added = tuple(f"{change.id}." for change in changes if change.change == "added")
         symbols = [change.id for change in changes if not change.id.startswith(added)]
-        files = [path for path in sources if not self._is_test(path)] or sources or paths
+        files = [path for path in sources if not is_test_path(path)] or sources or paths
         for candidates in (symbols, files):
             if len(candidates) <= MAX_ANCHORS and (present := self._present(candidates, commit)):
                 return present
@@ -225,9 +226,6 @@ class Harvester:
         if name not in self._places:
             self._places[name] = self._tracker.follow(name, {code} - {""})[0]
         return self._places[name]
-
-    def _is_test(self, path: str) -> bool:
-        return path in self.locator.files and self.locator.files[path].is_test
 
 
 def _is_proposal(standing: Standing) -> bool:

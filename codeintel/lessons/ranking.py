@@ -43,6 +43,7 @@ class Ranking:
         self._unasked: list[str] = []
         self._met: set[str] = set()
         self._shown: list[tuple[Nearness, Placement, Standing]] = []
+        self._pitfalls: list[str] = []
         self._withheld = 0
         self._unsearched = 0
 
@@ -93,7 +94,8 @@ class Ranking:
         for standing in sorted(library.standings(further.keys() - self._met).values(), key=lambda s: s.rank):
             if self._admit(standing):
                 rows.append(_row(library, standing, further[standing.lesson.id]))
-        return Joined(rows, self._withheld, list(map(str, library.problems())), self._unsearched)
+        problems = list(map(str, library.problems()))
+        return Joined(rows, self._withheld, problems, self._unsearched, tuple(sorted(self._pitfalls)))
 
     def _take(self, found: Iterable[tuple[Nearness, Placement]]) -> None:
         nearest: dict[str, tuple[Nearness, Placement]] = {}
@@ -104,7 +106,10 @@ class Ranking:
                 nearest.setdefault(placement.lesson, (nearness, placement))
         self._met.update(nearest)
         for name, standing in self.library.standings(nearest).items():
-            if self._admit(standing, direct=nearest[name][0].direct):
+            direct = nearest[name][0].direct
+            if direct and standing.live and standing.lesson.type == "pitfall":
+                self._pitfalls.append(name)
+            if self._admit(standing, direct=direct):
                 self._shown.append((*nearest[name], standing))
 
     def _admit(self, standing: Standing, *, direct: bool = False) -> bool:

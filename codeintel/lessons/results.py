@@ -22,9 +22,15 @@ class RelevantLesson:
 
 class Joined:
     def __init__(
-        self, lessons: list[RelevantLesson], withheld: int, problems: list[str], unsearched: int = 0
+        self,
+        lessons: list[RelevantLesson],
+        withheld: int,
+        problems: list[str],
+        unsearched: int = 0,
+        pitfalls: tuple[str, ...] = (),
     ) -> None:
         self.lessons = lessons  # the closest first
         self.withheld = withheld  # archived, or of another stage
         self.problems = problems  # lessons that can't be read, as `file:line: cause`
         self.unsearched = unsearched  # the farthest affected symbols, past the setting `max_affected`
+        self.pitfalls = pitfalls  # the ids of the direct ones, whether or not the stage shows them

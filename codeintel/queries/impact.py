@@ -99,7 +99,7 @@ def analyse(
         nearest_test=nearest_test,
         only_tests=all(seed.in_test_file for seed in seeds),
         public=[symbol.qualname for symbol in declared_api(graph, seeds)],
-        pitfalls=[lesson.id for lesson in learned.lessons if lesson.direct and lesson.type == "pitfall"],
+        pitfalls=list(learned.pitfalls),
         broken=len(broken),
         doubts=list(_doubts(possible, gaps)),
     )

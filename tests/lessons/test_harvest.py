@@ -102,3 +102,12 @@ def test_harvest_needs_git_and_a_real_revision(shop, make_project):
         bare.harvest_lessons()
     git(bare.root, "init", "-q")
     assert bare.harvest_lessons().commits == 0
+
+
+def test_fixes_count_though_their_file_has_since_moved(make_project):
+    project, code = make_project({}), "def lock(path):\n    return open(path.strip({!r}))\n".format
+    for message, ends in (("Start", ""), ("Fix spaces", " "), ("Fix slashes", " /")):
+        commit(project.root, message, {"old.py": code(ends)})
+    commit(project.root, "Move", {"old.py": None, "new.py": code(" /")})
+    (proposal,) = project.harvest_lessons().lessons
+    assert proposal.title == "lock has needed repeated fixes"

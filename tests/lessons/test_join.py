@@ -148,3 +148,10 @@ def test_a_diff_gets_the_lessons_of_what_it_edits_or_deletes(shop):
         "deploy/Dockerfile": {"Dockerfile"},
         "tools/report.py": {"report"},
     }
+
+
+def test_the_stage_chooses_the_lessons_but_not_the_risk(make_project):
+    project = make_project({"locks.py": "def acquire(): ...\n"})
+    project.add_lesson("Resolve first", type="pitfall", applies_to=["acquire"])
+    planning = project.impact("acquire", stage="plan")
+    assert (planning.lessons, planning.risk.level) == ([], "medium")
