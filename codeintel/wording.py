@@ -15,3 +15,8 @@ def clip(text: str, length: int) -> str:
 def some(names: Sequence[str], shown: int = 3) -> str:
     """`a, b, c and 2 more`."""
     return ", ".join(names[:shown]) + (f" and {len(names) - shown:,} more" if len(names) > shown else "")
+
+
+def short_name(symbol_id: str) -> str:
+    """An id without its path. A file keeps its own."""
+    return symbol_id.partition("::")[2] or symbol_id

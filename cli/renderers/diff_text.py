@@ -7,7 +7,7 @@ from typing import Final
 
 from codeintel.changes.reports import DiffImpact
 from codeintel.changes.results import SymbolChange
-from codeintel.wording import count, some
+from codeintel.wording import count, short_name, some
 
 from ..terminal import Line
 from .impact_text import last_lines, lessons, lines, verdict
@@ -66,7 +66,7 @@ def _updated(report: DiffImpact) -> Iterator[Line]:
     if total := report.total("updated"):
         yield from heading("Already updated", count(total, "use"))
         yield from table(
-            (f"{user.path}:{user.line}", short(user.id), f"for {_name(user.target)}")
+            (f"{user.path}:{user.line}", short(user.id), f"for {short_name(user.target)}")
             for user in report.updated
         )
 
@@ -98,7 +98,3 @@ def change_row(change: SymbolChange) -> Row:
     is_whole_file = change.kind == "module" and change.change != "changed"
     what = "(whole file)" if is_whole_file else short(change.id)
     return f"{change.path}:{line}", what, "; ".join(filter(None, remarks)) or change.change
-
-
-def _name(symbol_id: str) -> str:
-    return symbol_id.partition("::")[2] or symbol_id

@@ -5,7 +5,7 @@ from typing import Final
 
 from codeintel.queries.listing import tests_by_file
 from codeintel.queries.report import Impact, ReachingTest
-from codeintel.wording import count
+from codeintel.wording import clip, count
 
 from ..terminal import Line, Styled
 from .rows import Row, doubt_rows, heading, left_out, short, table, user_row
@@ -100,7 +100,7 @@ def lessons(report: Impact) -> Iterator[Line]:
             Styled(f"  {'; '.join(notes)}", "dim"),
         )
         if lesson.direct and (body := " ".join(lesson.body.split())):
-            yield "    " + (body if len(body) <= MAX_BODY else body[: MAX_BODY - 3] + "...")
+            yield "    " + clip(body, MAX_BODY)
 
 
 def _direct(report: Impact) -> Iterator[Line]:

@@ -7,7 +7,7 @@ from typing import Final
 
 from codeintel.lessons import reports
 from codeintel.lessons.results import RelevantLesson
-from codeintel.wording import count, some
+from codeintel.wording import clip, count, some
 
 from ..terminal import Line, Styled
 
@@ -174,7 +174,7 @@ def _relevant(lesson: RelevantLesson, *, with_body: bool) -> Iterator[Line]:
     notes += [f"its code is {lesson.anchor_status}"] if lesson.anchor_status not in ("ok", None) else []
     yield "  ", *_headline(lesson, notes)
     if with_body and (body := " ".join(lesson.body.split())):
-        yield "    " + (body if len(body) <= MAX_BODY else body[: MAX_BODY - 3] + "...")
+        yield "    " + clip(body, MAX_BODY)
 
 
 def _anchor(anchor: reports.Anchor) -> str:

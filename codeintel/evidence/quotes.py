@@ -5,6 +5,7 @@ from typing import Final
 
 from codeintel.indexing.sources import as_source, read_source
 from codeintel.languages.extraction import language_for
+from codeintel.wording import clip
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
 
@@ -33,9 +34,5 @@ def quote(
         if source and not source.problem and source.digest == digests.get(file.path):
             lines = language_for(file.path).decode(source.content).decode(errors="replace").split("\n")
             numbers = sorted(number for number in wanted[file.path] if 0 < number <= len(lines))
-            quotes[file.path] = {number: _shortened(lines[number - 1].strip()) for number in numbers}
+            quotes[file.path] = {number: clip(lines[number - 1].strip(), MAX_QUOTE) for number in numbers}
     return quotes
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) <= MAX_QUOTE else line[: MAX_QUOTE - 3] + "..."

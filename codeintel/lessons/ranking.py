@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 
 from codeintel.lessons.placements import Placement, Placements
 from codeintel.lessons.results import Joined, RelevantLesson
+from codeintel.wording import short_name
 from graphstore.records import Symbol
 from knowledge.globs import covers
 from knowledge.library import Library
@@ -188,10 +189,10 @@ def _extensions(library: Library, shown: list[str]) -> Iterator[tuple[str, str]]
 
 def _why(nearness: Nearness, placement: Placement) -> str:
     ring, depth, width, subject = nearness
-    place = placement.anchor if placement.kind == "glob" else _short(placement.target)
+    place = placement.anchor if placement.kind == "glob" else short_name(placement.target)
     why = f"{'mentions' if placement.implicit else 'on'} {place}"
     if width != ITSELF:
-        why += f", which {_HOLDS[width]} {_short(subject)}"
+        why += f", which {_HOLDS[width]} {short_name(subject)}"
     if ring == TARGET:
         why += ", inside the target" if depth else ", the target"
     elif ring == AFFECTED:
@@ -225,7 +226,3 @@ def _row(
         line=lesson.line,
         subject=nearness.subject if nearness else None,
     )
-
-
-def _short(name: str) -> str:
-    return name.partition("::")[2] or name
