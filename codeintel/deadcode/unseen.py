@@ -20,13 +20,7 @@ _REASONS: Final = {
 
 def unseen_users(workspace: Workspace, graph: Graph, unused: Iterable[Symbol]) -> Iterator[Gap]:
     """For symbols that no code is known to use. This takes the whole graph, so ask it last."""
-    asked = [
-        symbol
-        for symbol in unused
-        if symbol.parent
-        and symbol.kind != Kind.FIELD
-        and not (symbol.in_test_file or symbol.flags & Flag.LOCAL)
-    ]
+    asked = list(filter(_is_judged, unused))
     if not asked:
         return
     result = dead_code_in(workspace, graph)
@@ -39,6 +33,13 @@ def unseen_users(workspace: Workspace, graph: Graph, unused: Iterable[Symbol]) -
             _REASONS.get(finding.why, f"is not safe to delete: {finding.reason}") if finding else _ENTERED
         )
         yield Gap("outside", symbol.path, symbol.line, f"{symbol.qualname} has no known user, but {reason}")
+
+
+def _is_judged(symbol: Symbol) -> bool:
+    """Tests and their classes are run, not used. A hook beside them is used like any other function."""
+    if not symbol.parent or symbol.kind == Kind.FIELD or symbol.flags & (Flag.LOCAL | Flag.TEST):
+        return False
+    return not symbol.in_test_file or symbol.kind == Kind.FUNCTION
 
 
 def _covering(symbol: Symbol, listed: dict[str, Finding]) -> Finding | None:

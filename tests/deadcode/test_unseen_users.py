@@ -129,3 +129,38 @@ def test_an_edited_file_is_skimmed_again(make_project):
     assert [each.name for each in project.dead().dead] == ["g"]
     write_files(project.root, {"a.py": 'def f(): ...\n""">>> g()"""\n'})
     assert [each.name for each in project.dead().dead] == ["f"]
+
+
+def test_a_receiver_that_is_taken_for_a_built_in_may_be_ours(judge):
+    judge("""
+# file: app.py
+class Page:
+    def open(self): ...
+    def first(self): ...
+    def get(self): ...  # uncertain: look_up
+    def pop(self): ...  # dead
+def paged(function): return lambda: Page()
+@paged
+def rows() -> list: ...
+def look_up(table: dict): table.get()
+def show(table): look_up(table)
+Page().open()
+rows().first()
+show(Page())
+[].pop()
+""")
+
+
+def test_listing_a_module_finds_its_private_names(judge):
+    judge("""
+# file: app.py
+import inspect, steps
+for _, step in inspect.getmembers(steps, inspect.isfunction): step()
+# file: steps.py
+def _prepare(): ...  # uncertain: every name in its module
+""")
+
+
+def test_a_hook_of_the_test_runner_is_not_without_risk(make_project):
+    project = make_project({"conftest.py": "def pytest_runtest_setup(item): ...\n"})
+    assert project.impact("pytest_runtest_setup").risk.level == "unknown"

@@ -30,6 +30,7 @@ _EMBEDDED = (
     (("timeit", "cProfile"), re.compile(r"""\b(?:timeit|Timer|run|runctx)\(\s*[rf]?["'](.*)""")),
 )
 _CALLED_LOOKUP = re.compile(r"(?s)getattr\((?!self,|cls,)[^\n]*\)\(|(\w+) = getattr\((?!self,|cls,).*\b\1\(")
+_LISTS_NAMES = re.compile(r"\b(getmembers|dir|vars)\(|\.__dict__")
 _LOADERS = ("importlib", "__import__", "pkgutil", "import_string", "runpy", "pkg_resources")
 _STAND_IN = re.compile(r"(Mock|Fake|Stub)(?![a-z])")
 _STREAM_METHODS = frozenset({"read", "write"})
@@ -140,6 +141,8 @@ class Python(Conventions):
     def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
         if not symbol.flags & Flag.PRIVATE and "Fire()" in repository.text(symbol.path):
             return "Fire makes a command of everything in its file"
+        if symbol.kind != Kind.METHOD and (place := _lister_of_module(repository, symbol)):
+            return f"{place} goes through every name in its module"
         if symbol.kind == Kind.CLASS:
             return _class_doubt(repository, symbol)
         if symbol.kind == Kind.METHOD:
@@ -262,6 +265,16 @@ def _declares_api(repository: Repository, path: str) -> bool:
     return any(each.name == "__all__" for each in repository.top_level(path)) or bool(
         _re_exports(repository, path)
     )
+
+
+def _lister_of_module(repository: Repository, symbol: Symbol) -> str | None:
+    """Unlike other uses of a whole module, these come upon its private names too."""
+    places = []
+    for edge in repository.graph.edges_into([module_of(file_of(symbol.node))], [EdgeKind.REFERENCES]):
+        user = repository.symbols.get(edge.source)
+        if user and _LISTS_NAMES.search("".join(repository.lines(user.path)[edge.line - 1 : edge.line])):
+            places += [] if user.in_test_file > symbol.in_test_file else [f"{user.path}:{edge.line}"]
+    return min(places, default=None)
 
 
 def _is_imported(repository: Repository, symbol: Symbol) -> bool:

@@ -18,6 +18,7 @@ _HARMLESS = re.compile(
     r"|(deep)?copy|replace|asdict|astuple|fields?|dumps?|pprint|echo|raises|parametrize|patch|defaultdict"
     r"|debug|info|warning|error|exception|assert\w*|TypeVar|__\w+__"
 )
+_MAX_DEPTH = 2  # of functions that only pass an argument on
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -120,7 +121,7 @@ class _Reading:
         attributes = (node for node in self._nodes or () if isinstance(node, ast.Attribute))
         return frozenset(node.attr for node in attributes if self._carries(node.value))
 
-    def handovers(self) -> Iterator[_Handover]:
+    def handovers(self, depth: int = 0) -> Iterator[_Handover]:
         path = self._user.path
         if self._nodes is None:
             yield _Handover("code that could not be read", path, None)
@@ -129,32 +130,34 @@ class _Reading:
                 arguments: list[tuple[int | str, ast.expr]] = list(enumerate(node.args))
                 for key, value in arguments + [(each.arg or "", each.value) for each in node.keywords]:
                     if self._carries(value):
-                        yield from self._by_call(_last_name(node.func), key)
+                        yield from self._by_call(_last_name(node.func), key, depth)
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                 dotted = re.fullmatch(r"[\w.]+[.:](\w+)", node.value)
                 if dotted and dotted[1] in self._makers and not self._user.in_test_file:
                     yield _Handover(f'whatever reads "{node.value}"', path, None)
 
-    def _by_call(self, name: str, key: int | str) -> Iterator[_Handover]:
+    def _by_call(self, name: str, key: int | str, depth: int) -> Iterator[_Handover]:
         repository = self._repository
         inside = [self._user.node, *(each.node for each in repository.graph.members(self._user.node))]
         used = {target for _, target in repository.graph.used_by(inside)}
         callees = [each for each in repository.graph.named(name) if each.node in used]
         for callee in callees:
-            yield _Handover(name, self._user.path, _members_used(repository, callee, key))
+            if reading := _taking(repository, callee, key):
+                yield _Handover(name, self._user.path, reading.members_used())
+                yield from reading.handovers(depth + 1) if depth < _MAX_DEPTH else ()
         if not callees and not hasattr(builtins, name) and not _HARMLESS.fullmatch(name):
             yield _Handover(name or "a function", self._user.path, None)
 
 
-def _members_used(repository: Repository, callee: Symbol, key: int | str) -> frozenset[str]:
-    """Of one argument. An annotation may name another class than that of what is really passed."""
+def _taking(repository: Repository, callee: Symbol, key: int | str) -> _Reading | None:
+    """The callee as it holds one argument, whose annotation may name another class than its own."""
     functions = (node for node in _nodes(repository.source(callee)) or () if isinstance(node, _Function))
     name = "__init__" if callee.kind == Kind.CLASS else callee.name
     function = next((each for each in functions if each.name == name), None)
     if function is None:
-        return frozenset()
+        return None
     parameters = [
         p.arg for p in (*function.args.posonlyargs, *function.args.args) if p.arg not in ("self", "cls")
     ]
     given = {key} if isinstance(key, str) else set(parameters[key : key + 1])
-    return _Reading(repository, callee, given).members_used()
+    return _Reading(repository, callee, given)

@@ -30,6 +30,7 @@ from codeintel.linking.values import (
     MODULE,
     UNKNOWN_ATOM,
     UNKNOWN_VALUE,
+    Atom,
     Value,
     join,
 )
@@ -58,6 +59,7 @@ _COMMON_TYPES = (
     *(str, bytes, list, dict, set, int, float, collections.deque, io.TextIOWrapper, io.BytesIO, pathlib.Path),
     *(re.Pattern, re.Match, datetime.datetime, datetime.timedelta, BaseException, type),
 )
+_CLOSED_TYPES = frozenset({"str", "int", "list", "tuple", "set", "dict"})
 _COMMON_WORDS = (
     "acquire release wait notify cancel done result put send recv connect execute executemany fetchone "
     "fetchall fetchmany cursor commit rollback debug info warning error exception log run submit load dump "
@@ -182,6 +184,11 @@ class Python(Language):
         if len(path) > 2 and last.islower() and path[0] not in sys.stdlib_module_names:
             return ((EXTERNAL, 0, dotted), UNKNOWN_ATOM)
         return ((EXTERNAL, 0, dotted),)
+
+    def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        """A built-in that lacks the member is not the receiver after all, whatever was declared."""
+        is_stray = receiver[1] < 0 and name not in self.common_members
+        return UNKNOWN_VALUE if is_stray and evaluator.symbols[receiver[1]].name in _CLOSED_TYPES else ()
 
     # pytest
 
