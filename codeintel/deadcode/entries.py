@@ -9,7 +9,6 @@ from codeintel.deadcode.web import Web, closure
 from graphstore.model import EdgeKind, Flag, Kind, module_of
 from graphstore.records import Symbol
 
-KEEP: Final = "codeintel: keep"
 _KEEP: Final = re.compile(r"codeintel: ?keep(-file)?\b")
 _COMMENT_OPENERS: Final = ("#", "//", "/*", "*", "<!--")
 

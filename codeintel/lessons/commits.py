@@ -11,7 +11,7 @@ from knowledge.events import make_token
 from knowledge.model import PREFIXES
 from knowledge.prose import one_line
 
-_FORMAT: Final = "--format=%x00%H%x00%P%x00%as%x00%at%x00%an%x00%B"
+_FORMAT: Final = "--format=%x00%H%x00%as%x00%at%x00%an%x00%B"
 _TRAILER: Final = re.compile(rf"(?i)(lessons?|{'|'.join(PREFIXES)}):\s+(\S.*)")
 _ANY_TRAILER: Final = re.compile(r"[A-Za-z][\w-]*: \S")
 _REVERTS: Final = re.compile(
@@ -28,7 +28,6 @@ _EXPLANATION_WORDS: Final = 3  # "oops" explains nothing
 
 class Commit(NamedTuple):
     id: str
-    is_merge: bool
     date: str
     time: int
     author: str
@@ -96,14 +95,12 @@ def read_commits(root: Path, limit: int, since: str | None) -> list[Commit]:
     options = ("-z", f"-{limit}", _FORMAT, "--name-only", "--no-renames", "--relative", "--encoding=UTF-8")
     fields = git.run(root, "log", *options, span, "--").decode(errors="replace").split("\0")[::-1]
     commits = []
-    while len(fields) > 6:
+    while len(fields) > 5:
         fields.pop()  # the empty field that opens a commit
-        name, parents, day, time, author, message = (fields.pop() for _ in range(6))
+        name, day, time, author, message = (fields.pop() for _ in range(5))
         paths = []
         while fields and fields[-1]:
             paths.append(fields.pop().removeprefix("\n"))
         subject, _, body = message.strip().partition("\n")
-        commits.append(
-            Commit(name, " " in parents, day, int(time or 0), author, one_line(subject), body, paths)
-        )
+        commits.append(Commit(name, day, int(time or 0), author, one_line(subject), body, paths))
     return commits[::-1]
