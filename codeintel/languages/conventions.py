@@ -53,6 +53,21 @@ class Repository:
         """The class's ancestors from outside the repository; "?" stands for an unknown one."""
         return self._outside_ancestors.get(class_, [])
 
+    def has_bases(self, class_: int) -> bool:
+        """Whether it derives from anything, in the repository or outside."""
+        return bool(self.outside_ancestors(class_) or self.graph.edges_from([class_], [EdgeKind.INHERITS]))
+
+    def with_ancestors(self, classes: set[int]) -> set[int]:
+        return _spread(classes, lambda at: {e.target for e in self.graph.edges_from(at, [EdgeKind.INHERITS])})
+
+    def with_heirs(self, classes: set[int]) -> set[int]:
+        return _spread(classes, lambda at: {e.source for e in self.graph.edges_into(at, [EdgeKind.INHERITS])})
+
+    @cached_property
+    def has_main(self) -> bool:
+        """Whether a program starts somewhere outside the tests."""
+        return any(symbol.flags & Flag.ENTRY and not symbol.in_test_file for symbol in self.symbols.values())
+
     def top_level(self, path: str) -> list[Symbol]:
         """What the file defines outside any class or function."""
         return self._top_level.get(path, [])
@@ -77,6 +92,13 @@ class Repository:
             if symbol.parent == symbol.node & ~SLOT_MASK:
                 found.setdefault(symbol.path, []).append(symbol)
         return found
+
+
+def _spread(found: set[int], step: Callable[[set[int]], set[int]]) -> set[int]:
+    latest = found
+    while latest := step(latest) - found:
+        found = found | latest
+    return found
 
 
 def nearest(path: str, folders: Iterable[str]) -> str | None:

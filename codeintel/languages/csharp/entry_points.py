@@ -34,7 +34,7 @@ _MEMBER_BY_NAME = re.compile(
 )
 
 
-class CSharp(Conventions):
+class CSharpConventions(Conventions):
     entry_decorators = """
         ApiController Controller Route Http* AcceptVerbs Function FunctionName LambdaFunction JSInvokable
         Export Benchmark GlobalSetup GlobalCleanup Binding Given When Then TestFixture TestClass SetUpFixture
@@ -66,13 +66,12 @@ class CSharp(Conventions):
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
         homes = projects.by_folder(project_texts(repository.graph).items(), ".csproj")
-        has_main = any(s.flags & Flag.ENTRY and not s.in_test_file for s in repository.symbols.values())
 
         def is_application(path: str) -> bool:
             if _reflection(repository).hosts_plugins:
                 return False  # what is public is there for them
             home = nearest(path, homes)
-            return has_main if home is None else projects.is_application(homes[home])
+            return repository.has_main if home is None else projects.is_application(homes[home])
 
         return [
             symbol
@@ -147,4 +146,4 @@ def _reflection(repository: Repository) -> _Reflection:
     )
 
 
-CONVENTIONS = CSharp()
+CONVENTIONS = CSharpConventions()

@@ -21,7 +21,7 @@ _CLASS_LITERAL = re.compile(r"\b(\w+)(?:\.|::)class\b")
 _ACCESSOR = re.compile(r"(get|set|is|with)[A-Z]\w*")
 
 
-class Java(Conventions):
+class JavaConventions(Conventions):
     entry_decorators = """
         SpringBootApplication Component Service Repository Controller RestController Configuration
         AutoConfiguration ControllerAdvice RestControllerAdvice ConfigurationProperties Bean *Mapping
@@ -50,7 +50,6 @@ class Java(Conventions):
     protocol_members = "provider"  # what a ServiceLoader calls
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
-        has_main = any(s.flags & Flag.ENTRY and not s.in_test_file for s in repository.symbols.values())
         is_module = any(path.endswith("module-info.java") for path in repository.files)
 
         @cache
@@ -58,7 +57,7 @@ class Java(Conventions):
             build = "".join(repository.text((folder / name).as_posix()) for name in _BUILD_FILES)
             if build:
                 return bool(_APPLICATION.search(build)) and not _PUBLISHED.search(build)
-            return is_application(folder.parent) if folder.parts else has_main and not is_module
+            return is_application(folder.parent) if folder.parts else repository.has_main and not is_module
 
         return [
             symbol
@@ -113,4 +112,4 @@ def _folders_with_tests(repository: Repository) -> set[str]:
     return {s.path.rpartition("/")[0] for s in repository.symbols.values() if s.flags & Flag.TEST}
 
 
-CONVENTIONS = Java()
+CONVENTIONS = JavaConventions()

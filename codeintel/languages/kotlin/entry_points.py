@@ -1,10 +1,10 @@
 """Kotlin has Java's frameworks and build tools."""
 
-from codeintel.languages.java.entry_points import Java
+from codeintel.languages.java.entry_points import JavaConventions
 
 
-class Kotlin(Java):
+class KotlinConventions(JavaConventions):
     pure_calls = "*Of *OfNotNull empty* lazy Regex toRegex trimIndent trimMargin"
 
 
-CONVENTIONS = Kotlin()
+CONVENTIONS = KotlinConventions()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
-from graphstore.model import EdgeKind, Flag, Kind
+from graphstore.model import Flag, Kind
 from graphstore.records import Symbol
 
 _FOUND_BY_NAME = re.compile(
@@ -20,7 +20,7 @@ _COMPUTED_METHOD = re.compile(r"(?<!\$this)(?<!self)(?<!static)(->|::)(\$\w+\s*\
 _ANNOTATION_ARGUMENTS = re.compile(r"^\s*\*.*(?:@[A-Z]|[\w\"]=).*", re.MULTILINE)
 
 
-class Php(Conventions):
+class PhpConventions(Conventions):
     entry_decorators = "Route As[A-Z]* Entity Embeddable Required"
     member_decorators = "Pre[A-Z]* Post[A-Z]* Callback"
     inert_decorators = "Override Deprecated ReturnTypeWillChange AllowDynamicProperties Attribute Pure"
@@ -95,12 +95,9 @@ class _Survey:
         self.repository = repository
 
     def doubt_class(self, class_: Symbol) -> str | None:
-        repository = self.repository
         if _FOUND_BY_NAME.fullmatch(class_.name):
             return "never named, but frameworks find such classes by their names"
-        if repository.outside_ancestors(class_.node) or repository.graph.edges_from(
-            [class_.node], [EdgeKind.INHERITS]
-        ):
+        if self.repository.has_bases(class_.node):
             return "never named, but a container may find it by what it derives from"
         if self._makes_classes_by_name:
             return "never named, but the project makes objects of classes whose names it computes"
@@ -127,13 +124,9 @@ class _Survey:
         """The names of the members of classes that a comment gives as something's type."""
         types = " ".join(type_ for source in self._sources for type_ in _DOCUMENTED_TYPE.findall(source))
         names, symbols = set(re.findall(r"\w+", types)), self.repository.symbols
-        classes = {node for node, symbol in symbols.items() if symbol.name in names}
-        latest = classes
-        while latest:
-            latest = {
-                e.target for e in self.repository.graph.edges_from(latest, [EdgeKind.INHERITS])
-            } - classes
-            classes |= latest
+        classes = self.repository.with_ancestors(
+            {node for node, symbol in symbols.items() if symbol.name in names}
+        )
         return {symbol.name for symbol in symbols.values() if symbol.parent in classes}
 
     @cached_property
@@ -146,4 +139,4 @@ class _Survey:
 
 _survey = lru_cache(maxsize=1)(_Survey)
 
-CONVENTIONS = Php()
+CONVENTIONS = PhpConventions()

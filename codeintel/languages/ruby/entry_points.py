@@ -21,7 +21,7 @@ _COMPUTED_PREDICATE = re.compile(r'"#\{[^}\n]*\}([?!])"')
 _RUNS_BLOCKS = re.compile(r"instance_(eval|exec)\b")
 
 
-class Ruby(Conventions):
+class RubyConventions(Conventions):
     entry_bases = "Rails.Application Rails.Engine Rails.Railtie Sinatra.Base Thor Grape.API"
     inert_bases = "ActiveRecord.Base Struct Data Object Comparable Enumerable Singleton"
     protocol_members = """
@@ -84,14 +84,11 @@ class _Survey:
         return outermost in CORE_CLASSES or (is_in_namespace and not is_own)
 
     def doubt_class(self, class_: Symbol) -> str | None:
-        graph = self.repository.graph
         if class_.name in self._namespaces:
             return "never named, but it is the namespace of other classes"
         if _FOUND_BY_NAME.search(class_.path):
             return "never named, but frameworks find the classes in this folder by their names"
-        if self.repository.outside_ancestors(class_.node) or graph.edges_from(
-            [class_.node], [EdgeKind.INHERITS]
-        ):
+        if self.repository.has_bases(class_.node):
             return "never named, but what it inherits from may keep a list of its heirs"
         if self._looks_up_constants:
             return "never named, but the project looks up constants by computed names"
@@ -131,12 +128,7 @@ class _Survey:
     def _heirs(self, class_: int) -> set[int]:
         """The class, its other definitions and all that derive from it."""
         name = self.repository.symbols[class_].qualname
-        found = {each.node for each in self.classes if each.qualname == name}
-        latest = found
-        while latest:
-            latest = {e.source for e in self.repository.graph.edges_into(latest, [EdgeKind.INHERITS])} - found
-            found |= latest
-        return found
+        return self.repository.with_heirs({each.node for each in self.classes if each.qualname == name})
 
     def _runs_code(self, class_: Symbol) -> bool:
         members = self.repository.graph.members(class_.node)
@@ -169,4 +161,4 @@ class _Survey:
 
 _survey = lru_cache(maxsize=1)(_Survey)
 
-CONVENTIONS = Ruby()
+CONVENTIONS = RubyConventions()
