@@ -13,7 +13,7 @@ from codeintel.languages.language import Language
 from codeintel.languages.parsing import parse_without
 from codeintel.languages.rust import receivers, scopes
 from codeintel.languages.rust.crates import STANDARD, Crates
-from codeintel.languages.rust.items import RustReader
+from codeintel.languages.rust.definitions import RustReader
 from codeintel.languages.rust.names import FIELD, TYPE
 from codeintel.linking.values import EXTERNAL, UNKNOWN_VALUE, Atom, Value
 from graphstore.model import Flag
