@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 from support.graphs import Linked, split_files
-from support.repositories import write_files
+from support.repositories import commit, write_files
 
 from codeintel import Project
 
@@ -27,6 +27,18 @@ def make_project(tmp_path):
         root.mkdir()
         write_files(root, split_files(files) if isinstance(files, str) else files)
         return Project(root)
+
+    return make
+
+
+@pytest.fixture
+def repository(make_project):
+    """A Project whose files are committed."""
+
+    def make(files):
+        project = make_project(files)
+        commit(project.root)
+        return project
 
     return make
 

@@ -1,18 +1,6 @@
 import pytest
 from support.graphs import split_files
-from support.repositories import commit, write_files
-
-
-@pytest.fixture
-def repository(make_project):
-    """A Project whose files are committed."""
-
-    def make(files):
-        project = make_project(files)
-        commit(project.root)
-        return project
-
-    return make
+from support.repositories import write_files
 
 
 @pytest.fixture

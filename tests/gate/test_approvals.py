@@ -1,9 +1,9 @@
 import json
 import os
 import subprocess
-import sys
 
 import pytest
+from support.commands import CODEINTEL
 from support.repositories import commit, git
 from support.shop import BILLING, LESSON, lesson
 
@@ -69,11 +69,10 @@ def test_other_edits_comments_and_line_endings_need_no_approval(approved):
 
 def test_an_approval_holds_in_another_process(approved):
     shop, _ = approved
-    launch = [sys.executable, "-Pc", "from codeintel_cli.launch import main; raise SystemExit(main())"]
     shop.edit("billing.py", "from rates import fee", "from views import show as fee")
     shop.approve()
     done = subprocess.run(
-        [*launch, "check", "--diff"], cwd=shop.root, env=os.environ | {"PYTHONHASHSEED": "7"}
+        [*CODEINTEL, "check", "--diff"], cwd=shop.root, env=os.environ | {"PYTHONHASHSEED": "7"}
     )
     assert done.returncode == 0
 

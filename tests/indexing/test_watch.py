@@ -3,10 +3,10 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import threading
 
 import pytest
+from support.commands import CODEINTEL
 from support.repositories import commit, git, write_files
 
 from codeintel.watching import alarm
@@ -125,7 +125,7 @@ def test_ignored_folders_are_not_watched_and_the_watch_limit_means_polling(make_
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_the_command_prints_a_line_an_update_and_ends_cleanly(make_project, ending):
     root = make_project(FILES).root
-    command = [sys.executable, "-Pc", "from codeintel_cli.launch import main; exit(main())", "watch"]
+    command = [*CODEINTEL, "watch"]
     with subprocess.Popen(
         command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as watcher:

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from support.repositories import commit
 
 from codeintel_cli.launch import run
 
@@ -31,11 +30,9 @@ class Pool:
 
 
 @pytest.fixture
-def shop(make_project):
+def shop(repository):
     """A small project in git."""
-    project = make_project(FILES)
-    commit(project.root)
-    return project
+    return repository(FILES)
 
 
 @pytest.fixture
