@@ -184,7 +184,8 @@ class Graph:
         self, nodes: Sequence[int], kinds: Iterable[int] = USES, *, exact_only: bool = False
     ) -> dict[int, int]:
         """For each user of any of `nodes`, the first of them that it uses."""
-        return dict(self._pairs("target", nodes[::-1], kinds, "AND confidence = 0" if exact_only else ""))
+        clause = "AND confidence = 0" if exact_only else ""
+        return dict(self._pairs("target", nodes[::-1], kinds, clause)) if nodes else {}
 
     # What the linker could not settle, and what it noted
 

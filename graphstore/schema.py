@@ -72,7 +72,8 @@ CREATE TABLE sheets (
     traits TEXT NOT NULL,
     tails TEXT NOT NULL,  -- what follows the path in each public id
     users TEXT NOT NULL,
-    suites TEXT  -- each node that holds tests, followed by those
+    suites TEXT,  -- each node that holds tests, followed by those
+    bases TEXT  -- each class that inherits, followed by its bases
 );
 
 -- The rest is the linker's: what it needs to relink a file without parsing or scanning others.

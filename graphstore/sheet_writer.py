@@ -26,12 +26,17 @@ _USERS: Final = f"""(SELECT group_concat(DISTINCT iif(confidence, -source, sourc
     WHERE target = n.id AND +edges.kind NOT IN ({EdgeKind.IMPORTS}, {EdgeKind.OVERRIDES}))"""
 _IN_FILE: Final = f"BETWEEN ?1 << {SLOT_BITS} AND ?1 << {SLOT_BITS} | {SLOT_MASK}"
 _DRAFT: Final = f"""
-    WITH overriders AS (SELECT source FROM edges WHERE source {_IN_FILE} AND +kind = {EdgeKind.OVERRIDES})
+    WITH upward AS MATERIALIZED (SELECT source, target, kind FROM edges
+             WHERE source {_IN_FILE} AND +kind IN ({EdgeKind.INHERITS}, {EdgeKind.OVERRIDES})),
+         overriders AS (SELECT source FROM upward WHERE kind = {EdgeKind.OVERRIDES})
     SELECT ?1, group_concat(id), group_concat(line), group_concat(traits, ''),
            group_concat(char(10) || json_quote(tail), ''), group_concat(ifnull(users, ''), ';'),
            (SELECT group_concat(suite) FROM (
                SELECT '[' || parent || ',' || group_concat(id) || ']' AS suite FROM nodes
-               WHERE id {_IN_FILE} AND flags & {Flag.TEST} GROUP BY parent))
+               WHERE id {_IN_FILE} AND flags & {Flag.TEST} GROUP BY parent)),
+           (SELECT group_concat(heir) FROM (
+               SELECT '[' || source || ',' || group_concat(target) || ']' AS heir FROM upward
+               WHERE kind = {EdgeKind.INHERITS} GROUP BY source))
     FROM (SELECT n.id, line, iif(qualname = '', '', '::' || qualname || suffix) AS tail,
                  {_TRAITS} AS traits, {_USERS} AS users
           FROM files f CROSS JOIN nodes n WHERE f.id = ?1 AND n.id {_IN_FILE} ORDER BY line, tail)"""
@@ -55,7 +60,7 @@ def _draft(connection: sqlite3.Connection, files: Iterable[int]) -> list[Row]:
 
 def insert(connection: sqlite3.Connection, rows: list[Row]) -> None:
     # A file without symbols gives nulls, and gets no sheet.
-    connection.executemany("INSERT OR IGNORE INTO sheets VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    connection.executemany("INSERT OR IGNORE INTO sheets VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def renew(connection: sqlite3.Connection, before: sqlite3.Connection, relinked: Collection[int]) -> None:

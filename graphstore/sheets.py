@@ -6,14 +6,14 @@ Each column of a sheet has one entry for each of the file's symbols, in source o
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
-from itertools import compress
+from itertools import compress, count, islice
 from typing import Any, Final
 
 import orjson
 
 from graphstore.model import SLOT_BITS
 
-_READ: Final = """SELECT f.path, json_quote(f.path), nodes, lines, traits, tails, users, suites
+_READ: Final = """SELECT f.path, json_quote(f.path), nodes, lines, traits, tails, users, suites, bases
     FROM json_each(?) given CROSS JOIN sheets ON file = given.value CROSS JOIN files f ON f.id = file"""
 
 
@@ -25,6 +25,7 @@ class Sheets:
         self._files: set[int] = set()
         self.row_of: dict[int, int] = {}  # by node
         self.own_tests: dict[int, list[int]] = {}  # the nodes of each class's tests, by its node
+        self.bases: dict[int, list[int]] = {}  # likewise
         self.nodes: list[int] = []
         self.paths: list[str] = []
         self.lines: list[int] = []
@@ -39,19 +40,21 @@ class Sheets:
         if not (files := {node >> SLOT_BITS for node in nodes} - self._files):
             return
         self._files |= files
-        start = len(self.nodes)
-        sheets = self._connection.execute(_READ, (str(sorted(files)),))
-        for path, quoted, own, lines, traits, tails, users, suites in sheets:
-            self.nodes += _parse(own)
-            self.lines += _parse(lines)
-            self.paths += [path] * len(traits)
-            self.heads += [quoted[:-1]] * len(traits)
-            self.tails += tails[2:].split('\n"')
-            self._traits += traits.encode()
-            self._users += users.split(";")
-            for owner, *tests in _parse(suites) if suites else ():
-                self.own_tests[owner] = tests
-        self.row_of.update(zip(self.nodes[start:], range(start, len(self.nodes)), strict=True))
+        if not (sheets := self._connection.execute(_READ, (str(sorted(files)),)).fetchall()):
+            return
+        paths, quoted, own, lines, traits, tails, users, suites, bases = zip(*sheets, strict=True)
+        for path, head, symbols in zip(paths, quoted, map(len, traits), strict=True):
+            self.paths += [path] * symbols
+            self.heads += [head[:-1]] * symbols
+        added = _parse(",".join(own))
+        self.row_of.update(zip(added, count(len(self.nodes))))
+        self.nodes += added
+        self.lines += _parse(",".join(lines))
+        self.tails += islice("".join(tails).split('\n"'), 1, None)  # no JSON string holds a line break
+        self._traits += "".join(traits).encode()
+        self._users += ";".join(users).split(";")
+        self.own_tests.update(_by_first(suites))
+        self.bases.update(_by_first(bases))
 
     def rows_of(self, nodes: Collection[int]) -> list[int]:
         """In source order."""
@@ -81,6 +84,11 @@ def having(items: Iterable[int], traits: bytes, wanted: int, unwanted: int = 0) 
 @cache
 def _sieve(wanted: int, unwanted: int) -> bytes:
     return bytes(traits & (wanted | unwanted) == wanted for traits in range(256))
+
+
+def _by_first(texts: Iterable[str | None]) -> Iterator[tuple[int, list[int]]]:
+    lists = _parse(",".join(filter(None, texts)))
+    return zip([each.pop(0) for each in lists], lists, strict=True)
 
 
 def _parse(items: str) -> list[Any]:

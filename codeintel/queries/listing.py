@@ -10,6 +10,7 @@ from codeintel.queries.report import Affected, Impact, ReachingTest
 from graphstore.sheets import Sheets
 
 _BATCH: Final = 256
+_EXACT, _LIKELY = '"exact"}', '"likely"}'
 
 
 class AffectedList(Deferred[Affected]):
@@ -21,13 +22,17 @@ class AffectedList(Deferred[Affected]):
     def batches(self) -> Iterator[str]:
         heads, tails, lines = self._columns
         for level in self._levels:
-            depth, exact = str(level.depth), level.exact
+            exact = level.exact
+            # Many rows share their way to the target.
+            ways = {
+                via: f',"depth":{level.depth},"via":{heads[via]}{tails[via]},"confidence":'
+                for via in set(level.via)
+            }
             for part in _parts(level.rows):
                 yield ",".join(
                     [
-                        f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]},'
-                        f'"depth":{depth},"via":{heads[via]}{tails[via]},'
-                        f'"confidence":"{"exact" if row in exact else "likely"}"}}'
+                        f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]}'
+                        f"{ways[via]}{_EXACT if row in exact else _LIKELY}"
                         for row, via in zip(level.rows[part], level.via[part], strict=True)
                     ]
                 )
@@ -52,11 +57,11 @@ class TestList(Deferred[ReachingTest]):
     def batches(self) -> Iterator[str]:
         heads, tails, lines = self._columns
         for depth, rows in enumerate(self._rows_by_depth):
+            end = f',"depth":{depth}}}'
             for part in _parts(rows):
                 yield ",".join(
                     [
-                        f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]},'
-                        f'"depth":{depth}}}'
+                        f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]}{end}'
                         for row in rows[part]
                     ]
                 )

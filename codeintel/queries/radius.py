@@ -97,7 +97,7 @@ class _Implications:
     def __init__(self, graph: Graph, sheets: Sheets, seeds: Iterable[int]) -> None:
         self._graph = graph
         self._sheets = sheets
-        self._suites = Suites(graph, sheets)
+        self._suites = Suites(sheets)
         # Only a changed method obliges its overriders, and theirs; a merely affected one does not.
         self._overridden = set(seeds)
 

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from graphstore.graph import Graph
-from graphstore.model import EdgeKind
 from graphstore.sheets import Sheets
 
 
 class Suites:
     """Finds the tests of classes, inherited ones included. Each class is searched once."""
 
-    def __init__(self, graph: Graph, sheets: Sheets) -> None:
-        self._graph = graph
+    def __init__(self, sheets: Sheets) -> None:
         self._sheets = sheets
         self._searched: set[int] = set()
 
@@ -24,5 +21,10 @@ class Suites:
             for owner, heir in runs_in.items():
                 if tests := self._sheets.own_tests.get(owner):
                     yield heir, tests
-            inherits = list(self._graph.used_by(runs_in, [EdgeKind.INHERITS]))
-            runs_in = {base: runs_in[heir] for heir, base in reversed(inherits) if base not in self._searched}
+            bases = self._sheets.bases
+            runs_in = {
+                base: heir
+                for owner, heir in reversed(runs_in.items())
+                for base in reversed(bases.get(owner, ()))
+                if base not in self._searched
+            }

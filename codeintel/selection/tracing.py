@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -95,10 +96,11 @@ class Trace:
         catalogue = self._catalogue
         found: dict[Run, Cause] = {}
         groups: list[tuple[int, list[Run]]] = []
+        chain = cache(self._chain)  # many tests share a step
         for node, step in self.steps.items():
             runs = catalogue.by_node.get(node)
             if runs and not step.guess:
-                cause = self._chain(node, step)
+                cause = chain(step)
                 for run in runs:
                     found.setdefault(run, cause)
             elif not chains_only and (runs := self._runs_at(node)):
@@ -213,7 +215,7 @@ class Trace:
             return self._catalogue.by_node.get(node, [])
         return self._catalogue.run_with(self._catalogue.files[file_of(node)])
 
-    def _chain(self, node: int, step: _Step) -> Cause:
+    def _chain(self, step: _Step) -> Cause:
         if not step.depth:
             return Cause(Evidence.CHANGED, 0, "is part of the change")
         if step.via not in self._names:

@@ -108,6 +108,7 @@ def sheet_rows(connection, ids):
             (place, *sheets.ids([row]), ids[sheets.nodes[row]], sheets.lines[row], sheets.traits([row])),
             frozenset((ids[abs(user)], user > 0) for user in users.get(row, ())),
             frozenset(ids[test] for test in sheets.own_tests.get(sheets.nodes[row], ())),
+            frozenset(ids[base] for base in sheets.bases.get(sheets.nodes[row], ())),
         )
         for place, row in enumerate(rows)
     }
