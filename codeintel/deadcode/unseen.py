@@ -18,9 +18,11 @@ _REASONS: Final = {
 }
 
 
-def unseen_users(workspace: Workspace, graph: Graph, unused: Iterable[Symbol]) -> Iterator[Gap]:
-    """For symbols that no code is known to use. This takes the whole graph, so ask it last."""
-    asked = list(filter(_is_judged, unused))
+def unseen_users(workspace: Workspace, graph: Graph, symbols: Iterable[Symbol]) -> Iterator[Gap]:
+    """For those that no code is known to use. This takes the whole graph, so ask it last."""
+    judged = list(filter(_is_judged, symbols))
+    used = {used for user, used in graph.uses_of(symbol.node for symbol in judged) if user != used}
+    asked = [symbol for symbol in judged if symbol.node not in used]
     if not asked:
         return
     result = dead_code_in(workspace, graph)

@@ -164,3 +164,8 @@ def _prepare(): ...  # uncertain: every name in its module
 def test_a_hook_of_the_test_runner_is_not_without_risk(make_project):
     project = make_project({"conftest.py": "def pytest_runtest_setup(item): ...\n"})
     assert project.impact("pytest_runtest_setup").risk.level == "unknown"
+
+
+def test_what_the_target_itself_uses_is_no_blind_spot(make_project):
+    project = make_project({"test_shop.py": "def helper(): ...\ndef test_it(): helper()\n"})
+    assert project.impact("test_shop.py").gaps == []
