@@ -9,6 +9,7 @@ from typing import Any, Final
 from graphstore import schema
 
 _BUSY_SECONDS: Final = 60  # in WAL mode only another process's recovery or checkpoint makes us wait
+_BULK_CACHE_KB: Final = 12_000
 _CHECKPOINT_WAIT_MS: Final = 50
 _MAX_WAL_BYTES: Final = 64 << 20  # past this, it is worth waiting for readers to leave the log
 _LONG_CHECKPOINT_WAIT_MS: Final = 10_000
@@ -36,7 +37,9 @@ def open_for_update(path: Path) -> sqlite3.Connection:
 def create_scratch(path: Path) -> sqlite3.Connection:
     """An empty database for a bulk load. It has no journal: if the load fails, it is thrown away."""
     connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, uri=True)
-    connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+    connection.executescript(
+        f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -{_BULK_CACHE_KB}"
+    )
     schema.create_tables(connection)
     return connection
 

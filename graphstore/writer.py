@@ -2,10 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphstore.model import node_range
+
+_ROWS_A_STATEMENT = 50
 
 
 class FileRow(NamedTuple):
@@ -29,10 +32,10 @@ class FileContent(NamedTuple):
 
 
 def insert_files(connection: sqlite3.Connection, files: Sequence[FileContent]) -> None:
-    _insert(connection, "files", [file.row for file in files])
-    _insert(connection, "facts", [(file.row.id, file.facts) for file in files if file.facts is not None])
-    _insert(connection, "nodes", [node for file in files for node in file.nodes])
-    _insert(connection, "provides", [key for file in files for key in file.provides])
+    insert_rows(connection, "files", [file.row for file in files])
+    insert_rows(connection, "facts", [(file.row.id, file.facts) for file in files if file.facts is not None])
+    insert_rows(connection, "nodes", [node for file in files for node in file.nodes])
+    insert_rows(connection, "provides", [key for file in files for key in file.provides])
 
 
 def delete_files(connection: sqlite3.Connection, file_ids: Iterable[int]) -> None:
@@ -58,6 +61,24 @@ def next_file_id(connection: sqlite3.Connection) -> int:
     return int(last[0]) + 1 if last else 1
 
 
-def _insert(connection: sqlite3.Connection, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
+def insert_flat(
+    connection: sqlite3.Connection, table: str, columns: int, flat: Sequence[Any], on_conflict: str = ""
+) -> None:
+    """Insert the rows whose values these are, many to a statement, which halves the cost."""
+    start, row = 0, f"({','.join('?' * columns)})"
+    for count in (_ROWS_A_STATEMENT, 1):
+        width = columns * count
+        end = len(flat) - (len(flat) - start) % width
+        if end > start:
+            connection.executemany(
+                f"INSERT INTO {table} VALUES {','.join([row] * count)} {on_conflict}",
+                [flat[at : at + width] for at in range(start, end, width)],
+            )
+        start = end
+
+
+def insert_rows(
+    connection: sqlite3.Connection, table: str, rows: Sequence[tuple[Any, ...]], on_conflict: str = ""
+) -> None:
     if rows:
-        connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+        insert_flat(connection, table, len(rows[0]), list(chain.from_iterable(rows)), on_conflict)

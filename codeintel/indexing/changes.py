@@ -1,5 +1,6 @@
 """How a set of files differs from an index, and carrying that difference into it."""
 
+import math
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -63,7 +64,11 @@ def store(connection: sqlite3.Connection, changes: Changes, crew: Crew) -> None:
 
 
 def store_and_relink(
-    connection: sqlite3.Connection, before: sqlite3.Connection, changes: Changes, crew: Crew
+    connection: sqlite3.Connection,
+    before: sqlite3.Connection,
+    changes: Changes,
+    crew: Crew,
+    limit: float = math.inf,
 ) -> int:
     """Returns the number of files relinked, and does not commit. `before` sees the old index throughout."""
     from codeintel.linking.run import relink
@@ -73,7 +78,7 @@ def store_and_relink(
     layout_changed = bool(changes.added or changes.removed) or not all(
         _has_facts(before, file_id) and _has_facts(connection, file_id) for file_id in changed
     )
-    relinked = relink(connection, before, changed, layout_changed)
+    relinked = relink(connection, before, changed, layout_changed, limit)
     sheet_writer.renew(connection, before, changed | relinked)
     return len(relinked)
 

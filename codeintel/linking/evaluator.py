@@ -6,7 +6,7 @@ spends one unit of fuel, and the answer is "unknown" where the fuel runs out.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sized
 from typing import Any, TypeVar
 
 from codeintel import languages
@@ -45,6 +45,19 @@ class Evaluator:
         second = Evaluator(self.world, knows_flows=True)
         second._answers, second.consults = self._answers, self.consults
         return second
+
+    @property
+    def remembered(self) -> int:
+        """How many things it holds on to, as a measure of its memory."""
+        stores: tuple[Sized, ...] = (
+            self.symbols,
+            self.world.offers,
+            self._answers,
+            self._of_this_pass,
+            self._starved,
+            self._shared,
+        )
+        return sum(map(len, stores))
 
     def sees_flows(self) -> bool:
         """Whether this is the second pass; to ask is to make the current answer depend on it."""

@@ -50,6 +50,10 @@ def definers(evaluator: Evaluator, unit: Unit, name: str) -> Value:
     return evaluator.offer(member_key(unit.language.name, name)).providers
 
 
+def names_a_method(evaluator: Evaluator, unit: Unit, name: str) -> bool:
+    return evaluator.offer(member_key(unit.language.name, name)).has_function
+
+
 def is_defined(evaluator: Evaluator, unit: Unit, name: str) -> bool:
     """False only if no class has such a member."""
     is_listed = unit.language.common_members is not None and not name.startswith(

@@ -17,12 +17,17 @@ from graphstore.model import file_of, module_of, node_range
 FlowRow = tuple[int, str, int, bytes]
 
 
+class TooManyStaleError(Exception):
+    """Linking everything would be quicker."""
+
+
 class Change:
-    def __init__(self, old: World, new: World, files: set[int], layout_changed: bool) -> None:
+    def __init__(self, old: World, new: World, files: set[int], layout_changed: bool, limit: float) -> None:
         self.old = old
         self.new = new
         self._old_first = Evaluator(old)
         self._edited = files
+        self._limit = limit
         # The files whose answers may have changed: an edit to a body alone leaves them as they were.
         self.shaken = {file for file in files if not self._keeps_interface(file)}
         self.reshaped = set(self.shaken)
@@ -53,6 +58,8 @@ class Change:
                     stale.add(consumer)
         waiting = list(stale)
         for provider in waiting:
+            if len(stale) > self._limit:
+                raise TooManyStaleError
             verdicts: dict[Question, bool] = {}
             for consumer, asked in self._asked_of(provider):
                 # Every question is put again, even for a consumer known to be stale, because

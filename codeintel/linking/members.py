@@ -93,7 +93,7 @@ def _is_assigned(evaluator: Evaluator, member: Atom) -> bool:
 
 
 def _declared_below(evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
-    if unit.language.common_members is None:
+    if unit.language.common_members is None or not guesses.names_a_method(evaluator, unit, name):
         return ()
     found = guesses.in_subclasses(evaluator, unit, receiver[1], name)
     methods = found and tuple([atom for atom in found if atom[0] == FUNCTION])

@@ -2,14 +2,15 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import msgspec
 
 from codeintel.linking.questions import FLOWS, Question
 from graphstore.model import SLOT_BITS, node_range
+from graphstore.writer import insert_flat, insert_rows
 
-_ROWS_A_STATEMENT = 100
+_MERGE = "ON CONFLICT DO UPDATE SET "
 
 
 class Rows(msgspec.Struct):
@@ -38,29 +39,14 @@ class Rows(msgspec.Struct):
 
     def write(self, connection: sqlite3.Connection) -> None:
         # Both passes can find one edge, and which was first must not matter.
-        _upsert(connection, "edges", self.edges, "confidence = min(confidence, excluded.confidence)")
-        _upsert(
-            connection,
-            "unresolved",
-            self.unresolved,
-            "line = min(line, excluded.line), guessed = min(guessed, excluded.guessed)",
+        insert_flat(
+            connection, "edges", 5, self.edges, _MERGE + "confidence = min(confidence, excluded.confidence)"
         )
-        connection.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", self.marks)
-        connection.executemany("INSERT INTO flows VALUES (?, ?, ?, ?)", self.flows)
-        connection.executemany("INSERT INTO consults VALUES (?, ?, ?)", self.consults)
-
-
-def _upsert(connection: sqlite3.Connection, table: str, flat: Sequence[int | str], merge: str) -> None:
-    """Insert rows of five columns, many to a statement."""
-    start = 0
-    for count in (_ROWS_A_STATEMENT, 1):
-        values, width = ",".join(["(?,?,?,?,?)"] * count), 5 * count
-        end = len(flat) - (len(flat) - start) % width
-        connection.executemany(
-            f"INSERT INTO {table} VALUES {values} ON CONFLICT DO UPDATE SET {merge}",
-            [flat[at : at + width] for at in range(start, end, width)],
-        )
-        start = end
+        merge = "line = min(line, excluded.line), guessed = min(guessed, excluded.guessed)"
+        insert_flat(connection, "unresolved", 5, self.unresolved, _MERGE + merge)
+        insert_rows(connection, "marks", self.marks, "ON CONFLICT DO NOTHING")
+        insert_rows(connection, "flows", self.flows)
+        insert_rows(connection, "consults", self.consults)
 
 
 decode_questions = msgspec.msgpack.Decoder(list[Question]).decode

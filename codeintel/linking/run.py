@@ -14,8 +14,8 @@ from codeintel.linking.world import World
 
 Run = Callable[[Callable[..., Any], list[tuple[Any, ...]]], Iterable[Any]]
 
-# A worker starts afresh once it holds this many definitions, which bounds its memory.
-MAX_LOADED_SYMBOLS = 600_000
+# A worker starts afresh once it holds this many definitions and answers: some 350 MB.
+MAX_REMEMBERED = 450_000
 
 _worker = threading.local()
 
@@ -50,7 +50,7 @@ def link_all(
 def _link_batch(database: str, batch: list[int] | dict[int, list[int]]) -> Rows:
     """A list of files for the first pass, or their pending uses for the second."""
     is_second = isinstance(batch, dict)
-    if getattr(_worker, "database", None) != database or len(_worker.world.symbols) > MAX_LOADED_SYMBOLS:
+    if getattr(_worker, "database", None) != database or _worker.evaluator.remembered > MAX_REMEMBERED:
         _release()
         _worker.database, _worker.world = database, World(sqlite3.connect(database))
         _worker.evaluator = Evaluator(_worker.world)
@@ -72,13 +72,18 @@ def _release() -> None:
 
 
 def relink(
-    connection: sqlite3.Connection, before: sqlite3.Connection, changed: set[int], layout_changed: bool
+    connection: sqlite3.Connection,
+    before: sqlite3.Connection,
+    changed: set[int],
+    layout_changed: bool,
+    limit: float,
 ) -> set[int]:
     """Bring the links up to date with the facts of `changed`; return the files relinked.
 
-    `before` must still see the index as it was. Nothing is committed.
+    `before` must still see the index as it was. Nothing is committed. Raises
+    `TooManyStaleError` rather than relink more than `limit` files.
     """
-    change = invalidation.Change(World(before), World(connection), changed, layout_changed)
+    change = invalidation.Change(World(before), World(connection), changed, layout_changed, limit)
     first = Evaluator(change.new)
     second = first.with_flows()
     connection.executemany("DELETE FROM consults WHERE consumer = ?", [(file,) for file in change.reshaped])

@@ -1,6 +1,7 @@
 """One version of the repository's facts, read from the index as they are needed."""
 
 import sqlite3
+import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -13,7 +14,7 @@ from codeintel import languages
 from codeintel.facts import NOTHING, Definition, FileFacts, Op, decode_facts
 from codeintel.languages.language import Language
 from codeintel.linking.questions import PROVIDED, Question
-from codeintel.linking.values import CLASS, MODULE, Atom, Value, freeze
+from codeintel.linking.values import CLASS, FUNCTION, MODULE, Atom, Value, freeze
 from graphstore.model import SLOT_BITS, file_of, module_of, node_range
 
 T = TypeVar("T")
@@ -130,6 +131,7 @@ class Offer(msgspec.Struct, gc=False):
     question: Question
     providers: Value
     first: dict[str | None, int]  # outside tests under None, and in tests the first of each folder
+    has_function: bool
 
 
 class _Offers(dict[str, Offer]):
@@ -147,10 +149,14 @@ class _Offers(dict[str, Offer]):
             rows.sort(key=lambda row: (paths[row[1] >> SLOT_BITS], row[2]))
         providers: list[Atom] = []
         first: dict[str | None, int] = {}
+        has_function = False
         for tag, node, _ in rows:
+            has_function |= tag == FUNCTION
             providers.append((tag, node, () if tag == CLASS else None))
             first.setdefault(world.test_folder(node), node)
-        offer = self[key] = Offer((PROVIDED, 0, key), tuple(providers), first if rows else _NOBODY)
+        offer = self[key] = Offer(
+            (PROVIDED, 0, key), tuple(providers), first if rows else _NOBODY, has_function
+        )
         return offer
 
 
@@ -159,7 +165,7 @@ class World:
         self.connection = connection
         self.units = _Units(connection)
         self.symbols = _Symbols(self.units)
-        self.offers = _Offers(self)
+        self.offers = _Offers(weakref.proxy(self))  # no cycle, since workers seldom collect garbage
 
     @cached_property
     def layout(self) -> Layout:
@@ -174,7 +180,12 @@ class World:
 
     def forget_seldom_used(self) -> None:
         """Most files are needed once or twice. Answers about them stay, being plain data."""
-        for file in [file for file in self.units if self.units.loads[file] < _LOADS_TO_STAY]:
+        for file in list(self.units):
+            self.forget(file)
+
+    def forget(self, file: int) -> None:
+        """Unless it has been needed again and again."""
+        if self.units.loads[file] < _LOADS_TO_STAY:
             for definition in self.units.pop(file).definitions:
                 self.symbols.pop(definition.id, None)
 

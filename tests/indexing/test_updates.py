@@ -96,6 +96,15 @@ def test_a_large_change_parses_only_what_changed(project, monkeypatch):
     assert calls(project) == {("app.py::main", "lib.py::f"), ("new.py", "app.py::main")}
 
 
+def test_a_small_change_with_many_dependents_links_everything(project, monkeypatch):
+    monkeypatch.setattr(update, "_MANY_DEPENDENTS", 0)
+    write_files(project.root, {"lib.py": "from other import alone as f\n"})
+    done = project.index()
+    assert (done.edited, done.parsed, done.relinked) == (["lib.py"], 1, 3)
+    assert calls(project) == {("app.py::main", "other.py::alone")}
+    assert project.index().parsed == 0
+
+
 @pytest.mark.parametrize("full", [False, True])
 def test_a_reader_keeps_its_snapshot_while_another_writes(project, full):
     with project.reading() as connection:

@@ -35,18 +35,20 @@ class Modules:
         self._known_roots: dict[tuple[str, str], list[str]] = {}
         self.folders: set[str] = set()
         self.packages: set[str] = set()
-        self.module_names: set[str] = set()
+        self.module_names: dict[str, list[str]] = defaultdict(list)  # with the folders that hold one
         for path in layout.sources:
             if path.endswith(".py"):
                 folder, _, name = path.rpartition("/")
-                self.module_names.add(name[:-3])
+                self.module_names[name[:-3]].append(folder)
                 if name == "__init__.py":
                     self.packages.add(folder)
                 while folder and folder not in self.folders:
                     self.folders.add(folder)
                     folder = _parent(folder)
         self.plain_folders = self.folders - self.packages
-        self.module_names.update(folder.rpartition("/")[2] for folder in self.folders)
+        for folder in self.folders:
+            parent, _, name = folder.rpartition("/")
+            self.module_names[name].append(parent)
         projects = {
             _parent(path) for path in layout.project_files if path.endswith(("pyproject.toml", "setup.cfg"))
         }
@@ -83,10 +85,13 @@ class Modules:
         if any(_join(root, top) in self.packages for root in roots):
             return ()
         # Ours if something changes sys.path, so its members stay possible uses of their namesakes.
-        reachable = any(self._module(_join(other, relative)) for other in self.plain_folders)
+        reachable = any(self._module(_join(other, relative)) for other in self._plain_folders_with(top))
         return (
             UNKNOWN_VALUE if reachable or self._module(_join(folder, relative)) else ((EXTERNAL, 0, dotted),)
         )
+
+    def _plain_folders_with(self, name: str) -> list[str]:
+        return [folder for folder in self.module_names[name] if folder in self.plain_folders]
 
     def _roots(self, folder: str, top: str, is_standard: bool) -> list[str]:
         """Where a top-level name may be found, likeliest first."""
