@@ -6,7 +6,7 @@ from typing import Final
 
 from codeintel.facts import UNKNOWN, Definition, FileFacts, Mode, Op, Use, written_name
 from codeintel.languages.parsing import deep_recursion
-from graphstore.model import Flag
+from graphstore.model import Flag, Kind
 
 # For each operation, which of its three operands are expressions, or tuples of them.
 _OPERANDS: Final[dict[int, tuple[int, ...]]] = {
@@ -115,7 +115,8 @@ def signature(definition: Definition) -> str:
         following = definition.parameters[position + 1 : position + 2]
         if mode & Mode.POSITIONAL_ONLY and not (following and following[0][1] & Mode.POSITIONAL_ONLY):
             parts.append("/")
-    styles = [word for flag, word in _CALLING_STYLES.items() if definition.flags & flag]
+    flags = definition.flags & ~Flag.STATIC if definition.kind == Kind.FUNCTION else definition.flags
+    styles = [word for flag, word in _CALLING_STYLES.items() if flags & flag]
     return " ".join([*styles, f"({', '.join(parts)})"])
 
 

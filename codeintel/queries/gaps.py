@@ -4,6 +4,7 @@ import stat
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import filter as matching
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Final
 
@@ -47,7 +48,7 @@ INERT: Final = frozenset(
 
 @dataclass
 class Gap:
-    kind: str  # unparsed, dynamic, implicit, import, framework, string or outside
+    kind: str  # unparsed, dynamic, implicit, chain, import, framework, string or outside
     path: str
     line: int
     message: str
@@ -65,6 +66,41 @@ def find_gaps(graph: Graph, root: Path, seeds: Collection[Symbol], files: Iterab
         *_framework(graph, unused),
         *_strings(graph, unused),
     ]
+
+
+def broken_chains(graph: Graph, dependents: Collection[Symbol]) -> Iterator[Gap]:
+    """Dependents such as `toString` or a comparator, whose own callers leave no call site."""
+    methods = [s for s in dependents if s.kind in (Kind.METHOD, Kind.FUNCTION)]
+    unused = set(_without_users(graph, methods))
+    for method in sorted(methods, key=source_order):
+        is_implicit = method.flags & (Flag.IMPLICIT | Flag.CONSTRUCTOR) == Flag.IMPLICIT
+        if is_implicit or (method in unused and _is_for_a_library(graph, method)):
+            yield _gap("chain", method, "depends on it, and is run by the language or a library")
+
+
+def _is_for_a_library(graph: Graph, method: Symbol) -> bool:
+    if method.flags & Flag.CONSTRUCTOR:
+        return any(graph.uses_of([method.parent], [EdgeKind.REFERENCES]))
+    if method.flags & (Flag.OVERRIDE | Flag.MAY_IMPLEMENT) or _is_protocol(method):
+        return True
+    # If only a framework makes its objects, nothing in the repository lies beyond it.
+    return (
+        method.kind == Kind.METHOD
+        and not method.flags & (Flag.PRIVATE | Flag.STATIC)
+        and any(graph.uses_of([method.parent], [EdgeKind.CALLS]))
+        and _foreign_base(graph, method.parent) is not None
+    )
+
+
+def _is_protocol(symbol: Symbol) -> bool:
+    """Whether libraries call a member of this name on any object, as they do `toJSON`."""
+    if symbol.kind != Kind.METHOD:
+        return False
+    from codeintel.languages.conventions import conventions_of
+
+    conventions = conventions_of(symbol.language)
+    patterns = conventions.protocol_members.split() if conventions else []
+    return any(fnmatchcase(symbol.name, pattern) for pattern in patterns)
 
 
 def _without_users(graph: Graph, seeds: list[Symbol]) -> list[Symbol]:
@@ -175,6 +211,8 @@ def _framework(graph: Graph, unused: list[Symbol]) -> Iterator[Gap]:
             yield _gap(
                 "framework", seed, f"has no known user, but {base}, from outside the repository, may use it"
             )
+        elif not seed.flags & Flag.IMPLICIT and _is_protocol(seed):
+            yield _gap("framework", seed, "has no known user, but libraries call methods of that name")
 
 
 def _foreign_base(graph: Graph, class_node: int) -> str | None:

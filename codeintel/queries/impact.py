@@ -6,13 +6,13 @@ from itertools import groupby
 
 from codeintel.lessons.join import lessons_for_impact
 from codeintel.queries import neighbours
-from codeintel.queries.gaps import Gap, find_gaps
+from codeintel.queries.gaps import Gap, broken_chains, find_gaps
 from codeintel.queries.listing import AffectedList, TestList
 from codeintel.queries.namesakes import PossibleUse, possible_users
 from codeintel.queries.public import declared_api
 from codeintel.queries.radius import Level, Radius, source_order
 from codeintel.queries.report import Broken, Changed, Impact, Package, Summary
-from codeintel.queries.risk import NEAR_DEPTH, Evidence, assess, seems_unused
+from codeintel.queries.risk import NEAR_DEPTH, WIDE, Evidence, assess, seems_unused
 from codeintel.queries.targets import Target
 from codeintel.wording import count, some
 from codeintel.workspace import Workspace
@@ -25,6 +25,7 @@ _GAP_REASONS = {
     "unparsed": "code that could not be analysed may be involved",
     "dynamic": "a lookup by a computed name may reach it",
     "implicit": "the language calls it in ways that leave no call site",
+    "chain": "what depends on it is called in ways that leave no call site, so more may be affected",
     "framework": "a framework or library may call it",
     "string": "it is named in a string, and may be looked up by that",
     "outside": "something outside the code may use it",
@@ -71,6 +72,7 @@ def analyse(
     possible = possible_users(graph, seeds, ignoring=depths)
     _forget(depths, seed_nodes)
     gaps = [*known_gaps, *find_gaps(graph, workspace.root, seeds, target.files)]
+    gaps += broken_chains(graph, _few_near(graph, walked))
     tests = [[sheets.row_of[seed.node] for seed in seeds if seed.flags & Flag.TEST]]
     tests += [level.rows_with(Trait.TEST) for level in shown]
     callees = graph.symbols(
@@ -98,7 +100,7 @@ def analyse(
         importers=len(importers),
         nearest_test=nearest_test,
         only_tests=all(seed.in_test_file for seed in seeds),
-        public=[symbol.qualname for symbol in declared_api(graph, seeds)],
+        public=list(dict.fromkeys(symbol.qualname for symbol in declared_api(graph, seeds))),
         pitfalls=list(learned.pitfalls),
         broken=len(broken),
         doubts=list(_doubts(possible, gaps)),
@@ -158,6 +160,12 @@ def _forget(depths: dict[int, int], nodes: Iterable[int]) -> None:
 def _count_near(sheets: Sheets, walked: list[Level], without: int = 0) -> int:
     near = (row for level in walked[:NEAR_DEPTH] for row in level.rows_with(0, without))
     return sum(not _lists_exports(symbol_id) for symbol_id in sheets.ids(near))
+
+
+def _few_near(graph: Graph, walked: list[Level]) -> list[Symbol]:
+    """The near dependents outside tests, if they are few enough to make the change look harmless."""
+    near = [node for level in walked[:NEAR_DEPTH] for node in level.nodes_with(0, Trait.IN_TEST_FILE)]
+    return list(graph.symbols(near).values()) if 0 < len(near) < WIDE[1] else []
 
 
 def _count_unresolved(graph: Graph, levels: list[Level]) -> int:

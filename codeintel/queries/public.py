@@ -6,6 +6,9 @@ from graphstore.graph import Graph
 from graphstore.model import EdgeKind, Flag, Kind, Mark
 from graphstore.records import Symbol
 
+# In these a member is offered only if it says so, with `public` or `pub`.
+_CLOSED_BY_DEFAULT = ("java", "kotlin", "csharp", "rust")
+
 
 def declared_api(graph: Graph, symbols: Sequence[Symbol]) -> list[Symbol]:
     """The exported ones, and the public members, own or inherited, of exported classes.
@@ -16,11 +19,17 @@ def declared_api(graph: Graph, symbols: Sequence[Symbol]) -> list[Symbol]:
         s for s in symbols if not s.in_test_file and not s.flags & Flag.LOCAL and s.kind != Kind.MODULE
     ]
     exported = _exported(graph, visible)
-    members = [s for s in visible if not s.flags & Flag.PRIVATE and s.parent not in exported]
+    members = [s for s in visible if _is_open(s) and s.parent not in exported]
     owners = {s.node for s in graph.symbols({m.parent for m in members}).values() if s.kind == Kind.CLASS}
     offering = _exported_or_inherited(graph, owners)
     offered = exported | {member.node for member in members if member.parent in offering}
     return [symbol for symbol in visible if symbol.node in offered and symbol.parent not in exported]
+
+
+def _is_open(member: Symbol) -> bool:
+    if member.language in _CLOSED_BY_DEFAULT and not member.flags & (Flag.EXPORTED | Flag.OVERRIDE):
+        return False
+    return not member.flags & Flag.PRIVATE
 
 
 def _exported(graph: Graph, symbols: Collection[Symbol]) -> set[int]:
