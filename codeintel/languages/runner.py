@@ -85,6 +85,10 @@ class Runner:
         """Whether a framework loads this production file unasked, for any test: settings, routes."""
         return False
 
+    def preloads(self, path: str) -> bool:
+        """Whether the runner's settings name this file, of tests or not, to be run before every test."""
+        return False
+
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         """The arguments, for a command run in the root, that run at least these. Keeps their order.
 

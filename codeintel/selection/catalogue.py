@@ -80,7 +80,7 @@ class Catalogue:
         """The tests that can't start without this file's top level, whether or not they import it."""
         runner = self.runner_of(file)
         folder, _, name = file.path.rpartition("/")
-        if runner and not file.is_test and runner.loads(file.path):
+        if runner and ((not file.is_test and runner.loads(file.path)) or runner.preloads(file.path)):
             return self.under("", file.language)
         if runner and file.is_test and any(fnmatchcase(name, pattern) for pattern in runner.set_up_files):
             return self.under(folder, file.language)

@@ -54,6 +54,15 @@ class JvmReader(TypedReader):
             self.provides.append((index, package_key(self.package, definition.name)))
         elif definition.flags & Flag.FIXTURE and not is_local:
             self.uses += (definition.parent, itself, Use.REFERENCE, definition.line)
+        elif definition.flags & Flag.TEST:
+            self._run_inside_outer_classes(definition.parent)
+
+    def _run_inside_outer_classes(self, index: int) -> None:
+        """The set-up of the classes round a nested class runs before each of its tests."""
+        class_ = self.definitions[index]
+        if self.definitions[class_.parent].kind == Kind.CLASS:
+            self.uses += (index, self.expression(Op.DEFINITION, class_.parent), Use.REFERENCE, class_.line)
+            self._run_inside_outer_classes(class_.parent)
 
     def note_functional_method(self, index: int) -> None:
         """Note the method that a lambda would implement."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import posixpath
 import re
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Final
@@ -12,6 +14,14 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _TEST_NAME: Final = r"[._-](test|spec|cy)\.[cm]?[jt]sx?$"
+_SETTINGS: Final = re.compile(r"package\.json|(jest|vitest|vite)\.(config|workspace)\..+|\.mocharc\..+")
+# The value of a setting or an option that names files to run first: a list, or one word.
+_PRELOADED: Final = re.compile(
+    r"""(?:\b(?:setupFiles\w*|global(?:Setup|Teardown)|testEnvironment)["']?\s*:|--(?:require|import|file)\b=?"""
+    r"""| -r )\s*(\[[^\]]*|\w[\w.]*\([^)]*|\S+)"""
+)
+_FILE_NAME: Final = re.compile(r"[\w@./-]+")
+_EXTENSION: Final = re.compile(r"(/index)?\.[cm]?[jt]sx?$")
 
 
 class _JavaScript(Runner):
@@ -22,6 +32,30 @@ class _JavaScript(Runner):
     @cached_property
     def _manifests(self) -> dict[str, bytes]:
         return {}
+
+    @cached_property
+    def _preloaded(self) -> dict[str, set[str]]:
+        return {}
+
+    def preloads(self, path: str) -> bool:
+        stem, folder = _EXTENSION.sub("", path), path
+        while folder:
+            folder = folder.rpartition("/")[0]
+            if folder not in self._preloaded:
+                self._preloaded[folder] = self._named_by_settings(folder or ".")
+            if stem in self._preloaded[folder]:
+                return True
+        return False
+
+    def _named_by_settings(self, folder: str) -> set[str]:
+        """The files, without their extensions, that the settings in a folder have run first."""
+        values = []
+        for name in filter(_SETTINGS.fullmatch, next(os.walk(self.root / folder), ("", [], []))[2]):
+            text = self.read_text(f"{folder}/{name}")
+            # Mocha's own file holds little else, and may be YAML.
+            values += [text] if name.startswith(".mocharc") else _PRELOADED.findall(text)
+        names = _FILE_NAME.findall(" ".join(values))
+        return {_EXTENSION.sub("", posixpath.normpath(f"{folder}/{name}")) for name in names}
 
     def is_used(self, path: str) -> bool:
         """The runner that the file imports; else the one in the nearest package.json that names any."""
