@@ -277,3 +277,24 @@ def test_layout_and_comments_change_no_fingerprint_but_directives_do():
     assert prints(source) == prints("\ufeff" + source.replace("why", "how").replace("\n", "\r\n").rstrip())
     assert prints(source)[0] != prints(source.replace("linux", "js"))[0]
     assert prints(source)[1] != prints(source.replace(": 1", ": 2"))[1]
+
+
+def test_explicit_type_arguments_type_the_result(link):
+    link("""
+        // file: a.go
+        package a
+        type Job struct{}
+        func (Job) Run() {}
+        type Other struct{}
+        func (Other) Run() {}
+        func Zero[T any]() T { panic(0) }
+        func Load[T any](key string) T { panic(0) }
+        func Pick[K, V any]() V { panic(0) }
+        func f(jobs []func() Job, at int) {
+            a, b, c, d := Zero[Job](), Load[*Job]("b"), Pick[Job, Other](), jobs[at]()
+            a.Run() // calls: Job.Run
+            b.Run() // calls: Job.Run
+            c.Run() // calls: Other.Run
+            d.Run() // calls: Job.Run
+        }
+    """)

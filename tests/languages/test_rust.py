@@ -271,3 +271,16 @@ def test_comments_change_no_fingerprint_but_doctests_and_attributes_do():
     assert prints(source) == prints("\ufeff" + source.replace("Why", "How").replace("\n", "\r\n").rstrip())
     assert prints(source) != prints(source.replace("(1)", "(2)"))
     assert prints(source)[1] != prints(source.replace("inline", "cold"))[1]
+
+
+def test_a_shared_cell_is_borrowed_through_its_pointer(link):
+    link("""
+        // file: src/lib.rs
+        use std::{cell::RefCell, rc::Rc};
+        struct Node;
+        impl Node { fn grow(&self) {} }
+        fn visit(shared: Rc<RefCell<Node>>, boxed: Box<RefCell<Node>>) {
+            shared.borrow_mut().grow(); // calls: Node.grow
+            boxed.borrow().grow(); // calls: Node.grow
+        }
+    """)

@@ -66,8 +66,7 @@ class ExpressionReader(TypeReader):
         if function is None or listed is None:
             return self.read_children(node)
         nodes = [each for each in listed.named_children if not each.is_extra]
-        if node.child_count > 2:
-            self.read_type_arguments(node)
+        told = self.read_type_arguments(node) if node.child_count > 2 else []
         kind, place = function.kind_id, function
         if kind in self.selectors:
             callee, place = self.on_selector_expression(function, None), listed
@@ -86,17 +85,28 @@ class ExpressionReader(TypeReader):
                 self.use(self.call(callee, [first, *map(self.read, nodes[1:])], (SPREAD,)), Use.CALL, place)
                 return first
         elif function.type == "index_expression":
-            self.read_field(function, "index")
-            return self._call_indexed(self.read_field(function, "operand"), nodes, function)
+            told = [self.read_field(function, "index")]
+            return self._as_told(
+                self._call_indexed(self.read_field(function, "operand"), nodes, function), told
+            )
         else:
             return self._call_value(self.read(function), nodes, function)
-        return self.use(self._call(callee, nodes), Use.CALL, place)
+        call = self.use(self._call(callee, nodes), Use.CALL, place)
+        return self._as_told(call, told) if told else call
+
+    def _as_told(self, call: int, type_arguments: Sequence[int]) -> int:
+        """The result of `f[T](...)`. A name among the arguments gives a type, not yet a value of it."""
+        values = [
+            self.instance(each) if self.expressions[each][0] in (Op.NAME, Op.MEMBER, Op.TYPE_OF) else each
+            for each in type_arguments
+        ]
+        return self.expression(Op.SPECIALISED, call, tuple(values))
 
     def on_type_conversion_expression(self, node: Node) -> int:
         type_, operand = node.child_by_field_name("type"), node.child_by_field_name("operand")
         if type_ and operand and type_.type == "generic_type":
-            self.read_type_arguments(type_)
-            return self._call_indexed(self.read_field(type_, "type"), [operand], node)
+            told = self.read_type_arguments(type_)
+            return self._as_told(self._call_indexed(self.read_field(type_, "type"), [operand], node), told)
         self.read_field(node, "operand")
         return self.read_type(type_)
 
