@@ -461,3 +461,30 @@ def test_a_changed_global_using_is_never_harmless(edit_shop):
 )
 def test_fragments_are_read_without_a_fault(text):
     assert extract("A.cs", text.encode()).definitions
+
+
+def test_a_dictionary_s_entries_are_deconstructed(link):
+    link("""
+        // file: A.cs
+        using System.Collections.Generic;
+        class Shop { public void Open() {} }
+        class Till { public void Open() {} }
+        class A {
+            void F(Dictionary<Shop, Till> tills) {
+                foreach (var (shop, till) in tills) {
+                    shop.Open(); // calls: Shop.Open
+                    till.Open(); // calls: Till.Open
+                }
+            }
+        }
+    """)
+
+
+def test_a_class_of_tests_is_test_code_wherever_it_stands(make_project):
+    project = make_project("""
+        // file: Db.cs
+        class Db { public static void Seed() {} }
+        // file: Specs/Cart.cs
+        public class Cart { public Cart() { Db.Seed(); } [Fact] public void Adds() {} }
+    """)
+    assert [test.id for test in project.impact("Seed").tests] == ["Specs/Cart.cs::Cart.Adds"]

@@ -223,3 +223,12 @@ def test_a_library_base_does_not_swallow_own_methods(link):
     """)
     assert ("A.kt::A.run", "show") in linked.unresolved
     assert not linked.marks("MISFIT")
+
+
+def test_members_may_share_a_line(link):
+    link("""
+        // file: a.kt
+        object Registry { init { boot() } fun clear() {} }
+        fun boot() {}
+        fun reset() = Registry.clear() // calls: Registry.clear
+    """)

@@ -170,6 +170,8 @@ class CSharpReader(MemberReader):
         has_tests = any(member.flags & Flag.TEST for _, member in own)
         if has_tests:
             self.use(self.expression(Op.NAME, f"{names.SET_UP}:"), Use.MENTION, node)
+            for definition in self.definitions[self.class_ :]:
+                definition.flags |= Flag.FOR_TESTS  # whatever its file and project are called
         for index, member in own:
             if member.flags & Flag.AUTOUSE or (heading.flags & Flag.AUTOUSE and member.flags & Flag.FIXTURE):
                 self.provides.append((index, names.SET_UP))

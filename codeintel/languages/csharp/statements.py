@@ -7,6 +7,7 @@ from codeintel.languages.csharp.expressions import ExpressionReader
 from codeintel.languages.csharp.names import OPERATORS
 from codeintel.languages.csharp.types import first_child
 
+_PAIR = ("_first", "_second")  # what the stub's KeyValuePair is deconstructed into
 _GROUPS = ("parenthesized_variable_designation", "tuple_expression")
 
 
@@ -97,7 +98,8 @@ class StatementReader(ExpressionReader):
             self.use(self.member(value, "Deconstruct"), Use.MENTION, target)
             for position, part in enumerate(self.parts(target)):
                 inner = part.children[-1] if part.type == "argument" else part
-                self._unpack(inner, self.expression(Op.COMPONENT, value, position, UNKNOWN), declares)
+                of_pair = self.member(value, _PAIR[position]) if position < len(_PAIR) else UNKNOWN
+                self._unpack(inner, self.expression(Op.COMPONENT, value, position, of_pair), declares)
         elif kind == "declaration_expression":
             self._declare_pattern(target, value)
         elif declares and kind == "identifier":

@@ -16,7 +16,7 @@ _ANNOTATION = re.compile(
 )
 # The grammar wants a line end after a class's last member.
 _ONE_LINE_BODY = re.compile(rb"\{ +(?:@?\w+ +)*(?:fun|val|var|init)\b.*")
-_CLOSING = re.compile(rb"%b|(?<=[^\s{;])(?P<space> )(?=\})" % _NOT_CODE)
+_CLOSING = re.compile(rb"%b|(?<=[^\s{;])(?P<space> )(?=\}|(?<=\} )(?:fun|val|var|init)\b)" % _NOT_CODE)
 _TYPE_ARGUMENTS = re.compile(rb"<(?<=\w<)([\w.]+(?:, ?[\w.]+)*)>(?=\(| ?\{)")
 _CONSTRUCTOR_BELOW = re.compile(rb"(\bclass \w+(?:<[^\n{]*>)?)(\s*\n\s*(?:\w+ +)*constructor\()")
 _EAST_ASIAN_LETTER = re.compile(rb"(?<!')[\xe3-\xed][\x80-\xbf]{2}")
