@@ -22,7 +22,6 @@ FORMAT = Option("--format", help="How to print the result.")
 Format = Annotated[Literal["text", "json"], FORMAT]
 ReportFormat = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif"], FORMAT]
 Target = Annotated[str, Argument(help=TARGET_HELP, metavar="TARGET")]
-Targets = Annotated[list[str], Argument(help=TARGET_HELP, metavar="TARGET...")]
 Depth = Annotated[int | None, Option("--depth", min=1, metavar="N", help="Follow at most N steps.")]
 Limit = Annotated[int | None, Option("--limit", min=1, metavar="N", help="Show at most N rows of each list.")]
 Stage = Annotated[
