@@ -1,66 +1,29 @@
 """After any series of edits, the index equals a fresh one.
 
-A language joins by adding `samples/<language>.txt`: a small repository in which
-
-    === path ¦ another path     starts a file, which may move between these paths
-    «one¦another¦»              is a place that may hold any of these texts, the first to begin with
-
-The edits choose afresh at such places, and also move, delete, restore and mangle files.
+The edits choose afresh where a sample offers a choice, and also move, delete, restore and mangle files.
 CODEINTEL_SEEDS=200 searches harder.
 """
 
 import os
 import random
-import re
 import shutil
-from pathlib import Path
 
 import pytest
 from support.repositories import write_files
+from support.samples import SAMPLES, read_sample
 
 from codeintel import Project
 from codeintel.indexing.overlay import overlay
 from graphstore.graph import Graph
 from graphstore.sheets import Sheets
 
-SAMPLES = sorted(Path(__file__).with_name("samples").glob("*.txt"))
 SEEDS = range(int(os.environ.get("CODEINTEL_SEEDS", 2)))
 EDITS = 25
 
 
-class SampleFile:
-    def __init__(self, header, body):
-        self.paths = [path.strip() for path in header.split("¦")]
-        self.parts = [part.split("¦") for part in re.split("[«»]", body)]
-        self.chosen = [options[0] for options in self.parts]
-        self.path = self.paths[0]
-        self.mangle = None
-
-    @property
-    def text(self):
-        lines = "".join(self.chosen).splitlines(keepends=True)
-        return "".join(self.mangle(lines) if self.mangle else lines)
-
-    def edit(self, rng):
-        places = [at for at, options in enumerate(self.parts) if len(options) > 1]
-        roll, line = rng.random(), rng.randrange(self.text.count("\n") + 1)
-        self.mangle = None
-        if self.path is None or roll < 0.1:
-            self.path = rng.choice(self.paths)
-        elif roll < 0.16:
-            self.path = None
-        elif roll < 0.3 or not places:
-            inserted = rng.choice(["\n", "\n\n", "((\n", "", "\0"])
-            self.mangle = lambda lines: [*lines[:line], inserted, *lines[line + (not inserted) :]]
-        else:
-            at = rng.choice(places)
-            self.chosen[at] = rng.choice([text for text in self.parts[at] if text != self.chosen[at]])
-
-
 def histories(sample, seed):
     """The repository at first, then after each round of one to three edits."""
-    pieces = re.split(r"^=== (.*)\n", sample.read_text("utf-8"), flags=re.MULTILINE)[1:]
-    files = [SampleFile(*pair) for pair in zip(pieces[::2], pieces[1::2], strict=True)]
+    files = read_sample(sample)
     rng = random.Random(seed)
     for _ in range(EDITS + 1):
         yield {file.path: file.text.encode() for file in files if file.path}
