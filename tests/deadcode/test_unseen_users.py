@@ -169,3 +169,17 @@ def test_a_hook_of_the_test_runner_is_not_without_risk(make_project):
 def test_what_the_target_itself_uses_is_no_blind_spot(make_project):
     project = make_project({"test_shop.py": "def helper(): ...\ndef test_it(): helper()\n"})
     assert project.impact("test_shop.py").gaps == []
+
+
+def test_an_object_may_change_its_class(judge):
+    judge("""
+# file: door.py
+class Shut:
+    def knock(self): ...
+    def state(self): ...  # uncertain: began as another
+class Open:
+    def shut(self): self.__class__ = Shut
+    def state(self): ...
+door = Open()
+door.shut(), door.state(), Shut().knock()
+""")

@@ -131,6 +131,9 @@ class _Reading:
                 for key, value in arguments + [(each.arg or "", each.value) for each in node.keywords]:
                     if self._carries(value):
                         yield from self._by_call(_last_name(node.func), key, depth)
+            elif isinstance(node, ast.Assign) and _last_name(node.targets[0]) == "__class__":
+                if self._carries(node.value):
+                    yield _Handover("an object that began as another", path, None)
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
                 dotted = re.fullmatch(r"[\w.]+[.:](\w+)", node.value)
                 if dotted and dotted[1] in self._makers and not self._user.in_test_file:
