@@ -8,6 +8,7 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Final
 
+from codeintel.languages.paths import folders_up
 from codeintel.languages.runner import NO_SUCH_TEST, Chosen, Runner
 
 if TYPE_CHECKING:
@@ -38,9 +39,8 @@ class _JavaScript(Runner):
         return {}
 
     def preloads(self, path: str) -> bool:
-        stem, folder = _EXTENSION.sub("", path), path
-        while folder:
-            folder = folder.rpartition("/")[0]
+        stem = _EXTENSION.sub("", path)
+        for folder in folders_up(posixpath.dirname(path)):
             if folder not in self._preloaded:
                 self._preloaded[folder] = self._named_by_settings(folder or ".")
             if stem in self._preloaded[folder]:
@@ -49,7 +49,7 @@ class _JavaScript(Runner):
 
     def _named_by_settings(self, folder: str) -> set[str]:
         """The files, without their extensions, that the settings in a folder have run first."""
-        values = []
+        values: list[str] = []
         for name in filter(_SETTINGS.fullmatch, next(os.walk(self.root / folder), ("", [], []))[2]):
             text = self.read_text(f"{folder}/{name}")
             # Mocha's own file holds little else, and may be YAML.
@@ -63,9 +63,7 @@ class _JavaScript(Runner):
         for runner in RUNNERS:
             if re.search(rb"""(from|require\()\s*["']%s["']""" % runner.module.encode(), source):
                 return runner.name == self.name
-        folder = path
-        while folder:
-            folder = folder.rpartition("/")[0]
+        for folder in folders_up(posixpath.dirname(path)):
             if folder not in self._manifests:
                 self._manifests[folder] = self.read(f"{folder or '.'}/package.json")
             for runner in RUNNERS:
