@@ -90,9 +90,7 @@ def lessons(report: Impact) -> Iterator[Line]:
     if report.lessons:
         yield from heading("Lessons")
     for lesson in report.lessons:
-        notes = [lesson.id, lesson.why]
-        notes += [lesson.state] if lesson.state != "active" else []
-        notes += [f"its code is {lesson.anchor_status}"] if lesson.anchor_status not in ("ok", None) else []
+        notes = [lesson.id, lesson.why, *lesson.caveats]
         yield (
             "  ",
             Styled(f"[{lesson.type}]", "yellow"),

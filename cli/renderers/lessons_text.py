@@ -169,10 +169,7 @@ def _notes(lesson: reports.Listed) -> list[str]:
 
 
 def _relevant(lesson: RelevantLesson, *, with_body: bool) -> Iterator[Line]:
-    notes = [lesson.why]
-    notes += [lesson.state] if lesson.state != "active" else []
-    notes += [f"its code is {lesson.anchor_status}"] if lesson.anchor_status not in ("ok", None) else []
-    yield "  ", *_headline(lesson, notes)
+    yield "  ", *_headline(lesson, [lesson.why, *lesson.caveats])
     if with_body and (body := " ".join(lesson.body.split())):
         yield "    " + clip(body, MAX_BODY)
 

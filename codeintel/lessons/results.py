@@ -19,6 +19,14 @@ class RelevantLesson:
     line: int
     subject: str | None = None  # the id or path through which it is near
 
+    @property
+    def caveats(self) -> list[str]:
+        """Why it may no longer hold."""
+        faded = [self.state] if self.state != "active" else []
+        return faded + (
+            [f"its code is {self.anchor_status}"] if self.anchor_status not in ("ok", None) else []
+        )
+
 
 class Joined:
     def __init__(
