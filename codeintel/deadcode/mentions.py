@@ -11,7 +11,7 @@ from codeintel.deadcode.lookups import is_telling
 from codeintel.deadcode.skimming import Skim
 from codeintel.deadcode.texts import Mention, Texts
 from codeintel.deadcode.web import Web, closure, is_module
-from codeintel.languages import is_project_file
+from codeintel.languages import family_of, is_project_file
 from graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark, file_of, module_of
 from graphstore.records import Symbol
 
@@ -24,6 +24,11 @@ class Mentions:
         self._skims = skims
         self.web = web
         indexed = {file.path for file in web.graph.files() if file.language and file.state != "skipped"}
+        self._unsearched = {
+            family_of(file.language): file.path
+            for file in web.graph.files()
+            if file.language and file.state == "skipped" and texts.is_too_large(file.path)
+        }
         self._in_text = texts.mentions(map(_word, web.named), indexed)
 
     def used_in_text(self, reached: Container[int]) -> Iterator[Symbol]:
@@ -37,6 +42,8 @@ class Mentions:
                     yield symbol
 
     def doubt(self, symbol: Symbol) -> str | None:
+        if path := self._unsearched.get(self.web.families[symbol.language]):
+            return f"may be named in {path}, which is too large to search"
         for mention in self._text_mentions(symbol):
             # A project file's own keys, such as `name` and `version`, mean nothing here.
             if not is_project_file(mention.path) or mention.line_of(symbol.name, (".", ":")):

@@ -10,7 +10,7 @@ from typing import Final
 
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import visible_paths
-from codeintel.indexing.sources import read_source
+from codeintel.indexing.sources import BINARY, read_source
 from codeintel.languages import family_of, is_project_file, is_test_path, language_of
 from codeintel.settings import SETTINGS_FILE
 
@@ -93,6 +93,10 @@ class Texts:
                 found.setdefault(word.decode(), []).append(mention)
         return found
 
+    def is_too_large(self, path: str) -> bool:
+        source = None if path in self.contents else read_source(os.fspath(self.root), path, 0)
+        return source is not None and source.size > MAX_TEXT_BYTES
+
     @cached_property
     def _listing(self) -> list[str]:
         return sorted({*visible_paths(self.root), *self.contents})
@@ -101,7 +105,8 @@ class Texts:
         if path in self.contents:
             return self.contents[path] or b""
         source = read_source(os.fspath(self.root), path, MAX_TEXT_BYTES)
-        return source.content if source else b""
+        # A zero byte in a string keeps a source file out of the index, but its calls are real.
+        return source.content if source and (source.problem != BINARY or language_of(path)) else b""
 
 
 def _extension(path: str) -> str:

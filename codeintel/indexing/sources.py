@@ -10,6 +10,7 @@ from codeintel.indexing.digest import digest_of
 # Should a listed file have been swapped for a link or a pipe, neither follow it nor wait on it.
 _OPEN_FLAGS: Final = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 _SNIFFED_BYTES: Final = 8000  # as git does
+BINARY: Final = "is binary"
 
 
 class Source(NamedTuple):
@@ -44,9 +45,9 @@ def as_source(content: bytes, max_bytes: int, mtime_ns: int = 0) -> Source:
     if len(content) > max_bytes:
         return _oversized(len(content), max_bytes)
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return Source(size=len(content), problem="is UTF-16; save it as UTF-8")
+        return Source(content, len(content), problem="is UTF-16; save it as UTF-8")
     if b"\0" in content[:_SNIFFED_BYTES]:
-        return Source(size=len(content), problem="is binary")
+        return Source(content, len(content), problem=BINARY)
     return Source(content, len(content), mtime_ns)
 
 

@@ -7,6 +7,7 @@ import pytest
 from support.dialects import DIALECTS, SHAPES, fill
 from support.repositories import commit, write_files
 
+from codeintel.deadcode import texts
 from codeintel.indexing import hazards
 from codeintel.linking.values import MAX_MEANINGS
 
@@ -94,3 +95,30 @@ def test_a_syntax_error_in_a_huge_definition_is_not_searched_for_ever(make_proje
     project = make_project({"table.py": table + GOOD["good.py"]})
     assert [each.id for each in project.impact("first").affected] == ["table.py::second"]
     assert sum(map(len, parsed)) < 200_000
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["leaf()".encode("utf-16"), b"'\0'; leaf()", b"leaf()".ljust(300)],
+    ids=["UTF-16", "a zero byte", "too large to search"],
+)
+def test_what_a_skipped_file_calls_is_not_dead(make_project, monkeypatch, content):
+    monkeypatch.setattr(texts, "MAX_TEXT_BYTES", 200)
+    files = {"a.js": "function leaf() {}", "b.js": content, "codeintel.toml": "max_file_bytes = 100"}
+    found = make_project(files).dead()
+    assert (found.dead, [each.name for each in found.uncertain if each.name == "leaf"]) == ([], ["leaf"])
+
+
+@pytest.mark.parametrize(
+    "text", ["[" * 5000, '{"a":' * 50_000, "a = " + "[" * 5000], ids=["list", "JSON", "TOML"]
+)
+def test_project_files_nested_too_deeply_are_passed_over(make_project, text):
+    names = "package.json tsconfig.json composer.json Cargo.toml pyproject.toml setup.cfg go.mod a.csproj"
+    files = dict.fromkeys(names.split(), text)
+    for dialect in DIALECTS.values():
+        files[f"a.{dialect.extension}"] = dialect.whole(
+            dialect.define("leaf", "1"), imports=fill(dialect.imports, other="far")
+        )
+    project = make_project({f"part/{name}": content for name, content in files.items()} | GOOD)
+    assert project.index().skipped == []
+    assert "good.py::second" in [each.id for each in project.dead().dead]

@@ -86,7 +86,7 @@ def _is_library(manifest: str) -> bool:
     try:
         package = json.loads(manifest)
         return "name" in package and package.get("type") != "project"
-    except (ValueError, TypeError, AttributeError):
+    except (ValueError, TypeError, AttributeError, RecursionError):
         return True
 
 

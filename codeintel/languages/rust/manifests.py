@@ -12,7 +12,7 @@ class Manifest:
     def __init__(self, folder: str, text: str) -> None:
         try:
             data = tomllib.loads(text.lstrip("\ufeff"))
-        except tomllib.TOMLDecodeError:
+        except (ValueError, RecursionError):
             data = {}  # so the package has Cargo's default layout
         library = table(data, "lib")
         self.folder = folder
