@@ -20,11 +20,9 @@ def render(result: LessonsFor) -> str:
 
 
 def cells(lesson: RelevantLesson) -> tuple[str, str]:
-    notes = [lesson.why, "" if lesson.state == "active" else lesson.state]
-    notes += [f"its code is {lesson.anchor_status}"] if lesson.anchor_status not in ("ok", None) else []
     body = f"<br>{text(lesson.body)}" if lesson.body else ""
     headline = f"**{text(lesson.title)}** ({lesson.type}, {code(lesson.id)})"
-    return headline + body, text("; ".join(filter(None, notes)))
+    return headline + body, text("; ".join(filter(None, [lesson.why, *lesson.caveats])))
 
 
 def withheld(number: int) -> str:
