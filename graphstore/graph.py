@@ -198,6 +198,11 @@ class Graph:
     def all_unresolved(self) -> list[UnresolvedUse]:
         return self._unresolved("")
 
+    def has_more_symbols_than(self, count: int) -> bool:
+        return (
+            self.connection.execute("SELECT 1 FROM nodes LIMIT 1 OFFSET ?", (count,)).fetchone() is not None
+        )
+
     def count_unresolved(self, nodes: Iterable[int]) -> int:
         """How many uses that have no edge at all share a name with one of these."""
         query = f"""SELECT count(*) FROM unresolved WHERE NOT guessed

@@ -11,6 +11,10 @@ from graphstore.graph import Graph
 from graphstore.model import Flag, Kind
 from graphstore.records import Symbol
 
+# Searching a larger graph would keep a query waiting for over five seconds.
+MAX_SYMBOLS: Final = 200_000
+
+_TOO_LARGE: Final = "in a repository this large, only `codeintel dead` looks for those outside the code"
 _ENTERED: Final = "a template, a settings file, a framework or the packaging may use it"
 _REASONS: Final = {
     Why.PUBLIC: "a library's public names may be used elsewhere",
@@ -24,6 +28,12 @@ def unseen_users(workspace: Workspace, graph: Graph, symbols: Iterable[Symbol]) 
     used = {used for user, used in graph.uses_of(symbol.node for symbol in judged) if user != used}
     asked = [symbol for symbol in judged if symbol.node not in used]
     if not asked:
+        return
+    if graph.has_more_symbols_than(MAX_SYMBOLS):
+        for symbol in asked:
+            yield Gap(
+                "outside", symbol.path, symbol.line, f"{symbol.qualname} has no known user; {_TOO_LARGE}"
+            )
         return
     result = dead_code_in(workspace, graph)
     listed = {finding.id: finding for finding in (*result.dead, *result.uncertain)}

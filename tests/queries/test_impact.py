@@ -236,3 +236,10 @@ def test_plain(): Job().run()
 def test_a_nested_function_affects_the_one_round_it(make_project):
     source = "def page(): ...\ndef build(app):\n    @app.route('/')\n    def home(): page()\n"
     assert depths(make_project({"m.py": source}).impact("page")) == {"build.home": 1, "build": 2}
+
+
+def test_an_unused_symbol_is_unknown_where_the_graph_is_too_large_to_be_sure(make_project, monkeypatch):
+    project = make_project({"main.py": "def _spare(): ...\ndef _other(): ...\n"})
+    assert project.impact("_spare").risk.level == "none"
+    monkeypatch.setattr("codeintel.deadcode.unseen.MAX_SYMBOLS", 1)
+    assert project.impact("_spare").risk.level == "unknown"
