@@ -187,3 +187,28 @@ def test_an_unknown_value_that_is_indexed_or_looped_over_is_no_object_of_ours(li
             foreach ($bag as $row) echo $bag[0];      // calls: Bag.current, Bag.offsetGet
         }
     """)
+
+
+def test_an_enum_gives_its_own_cases(link):
+    link("""
+        // file: a.php
+        <?php
+        enum Suit: string { case Hearts = 'h'; function label() {} }
+        class Card { function label() {} }
+        Suit::from('h')->label(); // calls: Suit.label
+        Suit::tryFrom('h')?->label(); // calls: Suit.label
+        foreach (Suit::cases() as $suit) { $suit->label(); } // calls: Suit.label
+    """)
+
+
+def test_a_class_that_is_handed_over_by_name_may_have_any_public_method_called(make_project):
+    found = make_project("""
+        // file: index.php
+        <?php
+        Route::resource('photos', Photos::class);
+        Route::get('/', [Home::class, 'show']);
+        class Photos { function store() {} private function tidy() {} }
+        class Home { function show() {} function old() {} }
+    """).dead()
+    assert {each.id for each in found.dead} == {"index.php::Photos.tidy", "index.php::Home.old"}
+    assert [each.id for each in found.uncertain] == ["index.php::Photos.store"]

@@ -300,3 +300,23 @@ def test_an_object_that_is_only_handed_to_a_library_keeps_its_methods(link):
         Vendor::Cleaner.new(Log.new).result.warn
     """).project.dead()
     assert found.dead == []
+
+
+def test_jobs_and_mailers_are_run_through_their_classes(link):
+    link("""
+        # file: app/jobs/sync_job.rb
+        class SyncJob < ActiveJob::Base
+          def perform(id); end
+        end
+        # file: app/mailers/user_mailer.rb
+        class UserMailer < ActionMailer::Base
+          def welcome; end
+        end
+        # file: app/services/signup.rb
+        def sign_up
+          SyncJob.perform_later(1) # references: SyncJob, SyncJob.perform
+          SyncJob.set(wait: 1).perform_in(5, 1) # references: SyncJob, SyncJob.perform
+          SyncJob.set(wait: 1) # references: SyncJob
+          UserMailer.with(id: 1).welcome.deliver_later # references: UserMailer, UserMailer.welcome
+        end
+    """)

@@ -104,6 +104,8 @@ class PhpReader(ExpressionReader):
             self._enter_templates(index, tags)
             self._annotate(node, tags)
             self._read_bases(index, node)
+            if node.type == "enum_declaration":
+                self.definitions[index].bases += (self.library_instance("Cases", self.instance(itself)),)
             self._read_documented_properties(tags, node)
             if body := node.child_by_field_name("body"):
                 self.read_children(body)

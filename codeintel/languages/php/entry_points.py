@@ -15,6 +15,8 @@ _FOUND_BY_NAME = re.compile(
 _ACCESSOR = re.compile(r"(get|set|is|has|add|remove)[A-Z]\w*")
 _CALLED = re.compile(r"(?:->|::)\s*(\w+)\s*\(")
 _DOCUMENTED_TYPE = re.compile(r"@[\w-]*(?:param|return|var|property)\S*\s+([^$\n]*)")
+# `[Cart::class, 'total']` says which method is meant.
+_CLASS_NAME = re.compile(r"(\w+)::class\b(?!\s*,\s*['\"]\w+['\"]\s*\])")
 _COMPUTED_CLASS = re.compile(r"new\s+[$(]|ReflectionClass")
 _COMPUTED_METHOD = re.compile(r"(?<!\$this)(?<!self)(?<!static)(->|::)(\$\w+\s*\(|\{)")
 _ANNOTATION_ARGUMENTS = re.compile(r"^\s*\*.*(?:@[A-Z]|[\w\"]=).*", re.MULTILINE)
@@ -57,6 +59,8 @@ class PhpConventions(Conventions):
             return survey.doubt_function(symbol)
         if owner and _FOUND_BY_NAME.fullmatch(owner.name):
             return f"never called, but a framework may call the methods of {owner.name} by name"
+        if owner and owner.node in survey.handed_over:
+            return f"never called, but {owner.name} is handed by name to code that may call its methods"
         if _ACCESSOR.fullmatch(symbol.name):
             return "never called, but serialisers and templates find a property's accessors by name"
         if (
@@ -123,11 +127,21 @@ class _Survey:
     def behind_comments(self) -> set[str]:
         """The names of the members of classes that a comment gives as something's type."""
         types = " ".join(type_ for source in self._sources for type_ in _DOCUMENTED_TYPE.findall(source))
-        names, symbols = set(re.findall(r"\w+", types)), self.repository.symbols
-        classes = self.repository.with_ancestors(
-            {node for node, symbol in symbols.items() if symbol.name in names}
+        classes = self._lineage_of(set(re.findall(r"\w+", types)))
+        return {symbol.name for symbol in self.repository.symbols.values() if symbol.parent in classes}
+
+    @cached_property
+    def handed_over(self) -> set[int]:
+        """The classes that the product names with `::class`, as it does to routers and dispatchers."""
+        repository = self.repository
+        sources = (repository.text(path) for path, file in repository.files.items() if not file.is_test)
+        return self._lineage_of(
+            {name for source in sources if "::class" in source for name in _CLASS_NAME.findall(source)}
         )
-        return {symbol.name for symbol in symbols.values() if symbol.parent in classes}
+
+    def _lineage_of(self, names: set[str]) -> set[int]:
+        symbols = self.repository.symbols
+        return self.repository.with_ancestors({node for node, s in symbols.items() if s.name in names})
 
     @cached_property
     def called(self) -> dict[str, set[str]]:

@@ -20,6 +20,7 @@ _SENDING = frozenset(("send", "__send__", "public_send", "try", "try!"))
 _LOOKING_UP = _SENDING | {"method", "public_method", "instance_method", "const_get"}
 _RETURNING_RECEIVER = frozenset(("freeze", "dup", "clone", "tap", "presence", "itself", "reload"))
 _CHANGING_SELF = words("instance_eval instance_exec class_eval class_exec module_eval module_exec")
+_ENQUEUING = words("perform_later perform_now perform_async perform_in perform_at perform_inline")
 _SPREADING = frozenset(("pair", "splat_argument", "hash_splat_argument", "forward_argument"))
 
 
@@ -60,6 +61,8 @@ class CallReader(ExpressionReader):
 
         if name in _LOOKING_UP and arguments:
             self._look_up(name, receiver, arguments[0], is_own)
+        if receiver_node:
+            self._note_deferred(name, receiver_node, site)
         if name == "super" and receiver_node is None:
             callee = self._overridden()
         elif name == "new" and not is_own:
@@ -79,6 +82,19 @@ class CallReader(ExpressionReader):
         if name == "raise" and values and self.expressions[values[0]][0] == Op.NAME:
             self.call_somehow(values[0], site)
         return NOTHING if name == "raise" else receiver if name in _RETURNING_RECEIVER else result
+
+    def _note_deferred(self, name: str, receiver: Node, site: Node) -> None:
+        """What is called on the class of a job or a mailer is run on an instance of it."""
+        is_job = name in _ENQUEUING
+        if not is_job and self.data.find(b"Mailer", receiver.start_byte, receiver.start_byte + 80) < 0:
+            return
+        options = receiver.child_by_field_name("method")
+        if options and self.text(options) in ("set", "with"):
+            receiver = receiver.child_by_field_name("receiver") or receiver
+        path = self.constant_path(receiver)
+        if path and (is_job or path.endswith("Mailer")):
+            method = self.member(self.instance(self.constant(path)), "perform" if is_job else name)
+            self.use(method, Use.MENTION, site)
 
     def _read_receiver(self, node: Node, method: str) -> int:
         path = self.constant_path(node) if method == "new" else None
