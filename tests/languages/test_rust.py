@@ -284,3 +284,18 @@ def test_a_shared_cell_is_borrowed_through_its_pointer(link):
             boxed.borrow().grow(); // calls: Node.grow
         }
     """)
+
+
+def test_a_collection_whose_type_later_code_decides_keeps_methods_alive(make_project):
+    found = make_project("""
+        // file: src/main.rs
+        struct Node;
+        impl Node { fn grow(&self) {} fn shrink(&self) {} }
+        fn show(nodes: &std::collections::HashMap<u8, Node>) {}
+        fn main() {
+            let nodes = [(1, Node)].into_iter().collect();
+            show(&nodes);
+            nodes[&1].grow();
+        }
+    """).dead()
+    assert [each.id for each in found.dead] == ["src/main.rs::Node.shrink"]

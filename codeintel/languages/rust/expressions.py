@@ -184,7 +184,9 @@ class ExpressionReader(PatternReader):
         value = self.read(type_) if type_ and not _PLACEHOLDER.fullmatch(self.text(type_)) else UNKNOWN
         if initialiser:
             given = self.read_as(initialiser, value)
-            value = value or given
+            # Later code decides what such a collection is, and the stub would take it for a Vec.
+            if type_ or not self.data.endswith(b".collect()", 0, initialiser.end_byte):
+                value = value or given
         self.read_field(node, "alternative")
         self.match(node.child_by_field_name("pattern"), value)
         return NOTHING
