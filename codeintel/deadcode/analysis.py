@@ -16,6 +16,7 @@ from codeintel.deadcode.settings import DeadSettings
 from codeintel.deadcode.skimming import skim
 from codeintel.deadcode.texts import Texts
 from codeintel.deadcode.web import Web, closure
+from codeintel.indexing.version import index_version
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
 
@@ -29,9 +30,15 @@ def find_dead(
     return Analysis(graph, settings, Texts(root, contents)).result()
 
 
+def analysis_of(workspace: Workspace, graph: Graph, texts: Texts) -> "Analysis":
+    """Of the working tree, skimming again only the files that have changed."""
+    settings = workspace.settings.section("dead", DeadSettings)
+    return Analysis(graph, settings, texts, Memo(workspace, "deadcode-skims", index_version()))
+
+
 def left_dead(workspace: Workspace, graph: Graph, deleted: Collection[int]) -> DeadCode:
     """What deleting these symbols, and all inside them, would newly leave dead or uncertain."""
-    analysis = Analysis(graph, workspace.settings.section("dead", DeadSettings), Texts(workspace.root))
+    analysis = analysis_of(workspace, graph, Texts(workspace.root))
     members = {owner: [each.node for each in inside] for owner, inside in analysis.web.members.items()}
     gone = closure([*deleted, *(member.node for member in graph.members(*deleted))], members)
     before, after = analysis.result(), analysis.result(without=gone)

@@ -72,14 +72,12 @@ def dead_code_in(workspace: Workspace, graph: Graph) -> DeadCode:
     settings = workspace.settings.section("dead", DeadSettings)
 
     def analyse() -> Answer:
-        from codeintel.changes.memo import Memo
-        from codeintel.deadcode.analysis import Analysis
+        from codeintel.deadcode.analysis import analysis_of
         from codeintel.deadcode.texts import Texts
         from codeintel.indexing.manifest import Manifest
-        from codeintel.indexing.version import index_version
 
         texts = Texts(workspace.root)
-        result = Analysis(graph, settings, texts, Memo(workspace, "deadcode-skims", index_version())).result()
+        result = analysis_of(workspace, graph, texts).result()
         # A new template changes nothing in the index, but it does change its folder.
         return Answer(result, [*texts.consulted, *Manifest.load(graph.connection).folders])
 
