@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from tree_sitter import Language as Grammar
@@ -33,6 +34,12 @@ def _handlers(reader: type["Reader"], grammar: Grammar) -> list[Handler]:
                 table[kind] = handler
         _tables[reader, grammar] = table
     return table
+
+
+@cache
+def kind_id(grammar: Grammar, name: str) -> int | None:
+    """The id of a named node type, which the grammar would search for each time."""
+    return grammar.id_for_node_kind(name, True)
 
 
 class Reader:

@@ -203,9 +203,7 @@ def _call(
             outcome.unresolved = (evaluator.symbols[offered[0][1]].name, EdgeKind.CALLS)
         confidence = confidence if len(callees) == 1 else Confidence.LIKELY
 
-    run: list[
-        tuple[Atom, bool]
-    ] = []  # the functions that get the arguments, and whether each is the only one
+    run: list[tuple[Atom, bool]] = []  # who gets the arguments, and whether it is the only one
     for atom in callees:
         tag, node, _ = atom
         if node <= 0:

@@ -14,7 +14,6 @@ from codeintel.linking.values import Atom
 from graphstore.model import EdgeKind, Kind, Mark
 
 _VARIABLES = (Kind.CONSTANT, Kind.FIELD)
-_KINDS_OF_USE = 16
 
 
 class FileLinker:
@@ -32,15 +31,14 @@ class FileLinker:
         expressions, rows, evaluator, frame = self.unit.expressions, self.rows, self.evaluator, self.frame
         edges, unresolved, numbers = rows.edges, rows.unresolved, iter(uses)
         # Most uses repeat an earlier one, and a call's arguments matter only among overloads.
-        outcomes: dict[int, Outcome] = {}
+        outcomes: dict[int, dict[int, Outcome]] = defaultdict(dict)
         pending: list[int] = []
         last_owner, source, runner = -1, 0, 0
         for owner, index, use, line in zip(numbers, numbers, numbers, numbers, strict=True):
             subject = index if use else expressions[index][1]
-            key = subject * _KINDS_OF_USE + use
-            outcome = outcomes.get(key)
+            outcome = outcomes[use].get(subject)
             if outcome is None:
-                outcome = outcomes[key] = outcome_of(evaluator, frame, subject, use, None)
+                outcome = outcomes[use][subject] = outcome_of(evaluator, frame, subject, use, None)
             if outcome is NO_OUTCOME:
                 continue
             if outcome.is_overloaded:
@@ -48,10 +46,11 @@ class FileLinker:
             if owner != last_owner:
                 last_owner = owner
                 source, runner = self._sources(owner)
-            for callee in outcome.callees:
-                why = self._pass(callee, index)
-                if why and not outcome.is_pending:
-                    rows.marks.append((source, Mark.MISFIT, why, line))
+            if outcome.callees:
+                for callee in outcome.callees:
+                    why = self._pass(callee, index)
+                    if why and not outcome.is_pending:
+                        rows.marks.append((source, Mark.MISFIT, why, line))
             if outcome.is_pending:
                 pending += (owner, index, use, line)
                 continue
@@ -64,8 +63,9 @@ class FileLinker:
             if outcome.unresolved:
                 name, kind = outcome.unresolved
                 unresolved += (source, name, kind, line, 1 if outcome.edges else 0)
-            for kind, text in outcome.marks:
-                rows.marks.append((source, kind, text, line))
+            if outcome.marks:
+                for kind, text in outcome.marks:
+                    rows.marks.append((source, kind, text, line))
         return pending
 
     def _sources(self, owner: int) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op, Use
 from codeintel.languages.python.annotations import AnnotationReader
 from codeintel.languages.python.names import CLOSED_ALL, EXPORT, FROM_STARS, STARS
+from codeintel.languages.reader import kind_id
 from codeintel.linking.guesses import store_key
 from graphstore.model import Flag, Kind, Mark
 
@@ -22,7 +23,7 @@ def privacy(name: str) -> int:
 class BindingReader(AnnotationReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
-        self.annotation = grammar.id_for_node_kind("type", True)
+        self.annotation = kind_id(grammar, "type")
         self.has_getattr = b"getattr" in data
         self.scope = 0  # the module, class or function whose body is being read
         self.in_function = False

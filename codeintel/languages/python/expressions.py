@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from tree_sitter import Language as Grammar
@@ -9,7 +10,7 @@ from tree_sitter import Node
 
 from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.python.names import AWAITED, FIXTURE
-from codeintel.languages.reader import Reader
+from codeintel.languages.reader import Reader, kind_id
 from graphstore.model import Mark
 
 _NAME_OR_PATH = re.compile(rb"[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)*")
@@ -26,13 +27,19 @@ _TELLING_CALLS = frozenset(
 _STAR = ord("*")
 _COLLECTING_METHODS = frozenset({"append", "add", "appendleft", "insert", "extend", "update", "setdefault"})
 
-# A dotted name: its root, the local that this was, its expression, and the receivers that it uses.
-_Chain = tuple[str, int | None, int, list[int]]
+# A dotted name: its root, the local that this was, its expression, the receivers that it uses, its last name.
+_Chain = tuple[str, int | None, int, list[int], str]
+_Access = tuple[int, int, str]  # an expression, and the line and text of its last name
 
 
 def _under_star(splat: Node) -> Node:
     """The grammar sometimes reads `*a.b()` as `(*a).b()`, which is not Python."""
     return splat.children[-1]
+
+
+@lru_cache(maxsize=4096)
+def _keyword(before_value: bytes) -> str:
+    return re.split(rb"[\s=#\\]", before_value, maxsplit=1)[0].decode()
 
 
 class ExpressionReader(Reader):
@@ -43,12 +50,12 @@ class ExpressionReader(Reader):
 
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
-        self.identifier = grammar.id_for_node_kind("identifier", True)
-        self.attribute = grammar.id_for_node_kind("attribute", True)
-        self.keyword_argument = grammar.id_for_node_kind("keyword_argument", True)
-        self.extras = {grammar.id_for_node_kind(kind, True) for kind in ("comment", "line_continuation")}
-        self.splats = {grammar.id_for_node_kind(kind, True) for kind in ("list_splat", "dictionary_splat")}
-        self.argument_list = grammar.id_for_node_kind("argument_list", True)
+        self.identifier = kind_id(grammar, "identifier")
+        self.attribute = kind_id(grammar, "attribute")
+        self.keyword_argument = kind_id(grammar, "keyword_argument")
+        self.extras = {kind_id(grammar, kind) for kind in ("comment", "line_continuation")}
+        self.splats = {kind_id(grammar, kind) for kind in ("list_splat", "dictionary_splat")}
+        self.argument_list = kind_id(grammar, "argument_list")
         self.chains: dict[bytes, _Chain] = {}  # most attributes repeat, and text is cheaper than nodes
         self.plain_strings: set[bytes] = set()
         self.string = self.library_instance("str")
@@ -90,36 +97,38 @@ class ExpressionReader(Reader):
         self.uses += (self.owner, found, use, node.start_point[0] + 1)
         return found
 
-    def access(self, node: Node) -> tuple[int, int]:
-        """An attribute's expression and the line of its name, with the receiver's uses recorded."""
-        text = self.data[node.start_byte : node.end_byte] if node.descendant_count < 14 else b""
+    def _dotted_name(self, node: Node, end: int) -> _Access | None:
+        """Read the start of a node if it is no more than a dotted name, recording its receivers' uses."""
+        start = node.start_byte
+        text = self.data[start:end] if end - start < _LONGEST_NAME else b""
         chain = self.chains.get(text)
         if chain is None or self.locals.get(chain[0]) != chain[1]:
             if not _DOTTED_NAME.fullmatch(text):
-                return self._access_by_parts(node)
+                return None
             chain = self.chains[text] = self._chain(text.decode())
         line = node.start_point[0] + 1
         for receiver in chain[3]:
             self.uses += (self.owner, receiver, Use.RECEIVER, line)
-        return chain[2], line
+        return chain[2], line, chain[4]
 
     def _chain(self, dotted: str) -> _Chain:
-        root, *names = dotted.split(".")
+        names = dotted.split(".")
+        root = name = names.pop(0)
         local = self.locals.get(root)
         found = self.expression(Op.NAME, root) if local is None else local
-        steps = [found] if local is None or local in self.symbols else []
+        receivers = []
         for name in names:
+            if found != local or local in self.symbols:
+                receivers.append(found)
             found = self._attribute(found, name)
-            steps.append(found)
-        steps.pop()
-        return root, local, found, steps
+        return root, local, found, receivers, name
 
     def _attribute(self, receiver: int, name: str) -> int:
         if name == "__class__":
             return self.expression(Op.TYPE_OF, receiver)
         return self.expression(Op.MEMBER, receiver, name)
 
-    def _access_by_parts(self, node: Node) -> tuple[int, int]:
+    def _access_by_parts(self, node: Node) -> _Access:
         receiver_node, name_node = node.child(0), node.child(node.child_count - 1)
         assert receiver_node is not None and name_node is not None
         kind = receiver_node.kind_id
@@ -133,10 +142,10 @@ class ExpressionReader(Reader):
         else:
             receiver = self.handlers[kind](self, receiver_node)
         name = self.data[name_node.start_byte : name_node.end_byte].decode()
-        return self._attribute(receiver, name), name_node.start_point[0] + 1
+        return self._attribute(receiver, name), name_node.start_point[0] + 1, name
 
     def on_attribute(self, node: Node, use: int = Use.REFERENCE) -> int:
-        found, line = self.access(node)
+        found, line, _ = self._dotted_name(node, node.end_byte) or self._access_by_parts(node)
         self.uses += (self.owner, found, use, line)
         return found
 
@@ -174,20 +183,11 @@ class ExpressionReader(Reader):
     # Calls
 
     def on_call(self, node: Node, use: int = Use.CALL) -> int:
-        function, argument_list = node.child(0), node.child(node.child_count - 1)
-        assert function is not None and argument_list is not None
-        kind = function.kind_id
-        if kind in self.splats:
-            function = _under_star(function)
-            kind = function.kind_id
-        if kind == self.attribute:
-            callee, line = self.access(function)
-            name = self.expressions[callee][2]
-        elif kind == self.identifier:
-            name = self.data[function.start_byte : function.end_byte].decode()
-            callee, line = self.name(name), function.start_point[0] + 1
-        else:
-            callee, line, name = self.handlers[kind](self, function), argument_list.start_point[0] + 1, ""
+        argument_list = node.child(node.child_count - 1)
+        assert argument_list is not None
+        callee, line, name = self._dotted_name(node, argument_list.start_byte) or self._callee(
+            node, argument_list
+        )
         arguments, names = self._arguments(argument_list)
         call = self.expression(Op.CALL, callee, arguments, names)
         if use == Use.DECORATE:
@@ -198,16 +198,29 @@ class ExpressionReader(Reader):
                 self._telling_call(name, callee, arguments[: len(arguments) - len(names)], argument_list)
                 or call
             )
-        if name in _COLLECTING_METHODS and arguments and kind == self.attribute:
+        if (
+            name in _COLLECTING_METHODS
+            and arguments
+            and (function := node.children[0]).kind_id == self.attribute
+        ):
             self.collect(function.children[0], UNKNOWN if name in ("extend", "update") else arguments[-1])
         return call
 
+    def _callee(self, call: Node, argument_list: Node) -> _Access:
+        function = call.child(0)
+        assert function is not None
+        if function.kind_id == self.attribute:
+            return self._access_by_parts(function)
+        if function.kind_id == self.identifier:
+            return self.name(self.text(function)), function.start_point[0] + 1, self.text(function)
+        return self.read(function), argument_list.start_point[0] + 1, ""
+
     def _arguments(self, node: Node) -> tuple[tuple[int, ...], tuple[str, ...]]:
-        if node.kind_id != self.argument_list:
-            return (self.read(node),), ()
         count = node.named_child_count
         if not count:
             return (), ()
+        if node.kind_id != self.argument_list:
+            return (self.read(node),), ()
         handlers, data = self.handlers, self.data
         arguments: tuple[int, ...] = ()
         names: tuple[str, ...] = ()
@@ -216,8 +229,8 @@ class ExpressionReader(Reader):
         for child in children:
             kind = child.kind_id
             if kind == self.keyword_argument:
-                key, value = child.child(0), child.child(child.child_count - 1)
-                names += (data[key.start_byte : key.end_byte].decode(),)
+                value = child.child(child.child_count - 1)
+                names += (_keyword(data[child.start_byte : value.start_byte]),)
                 arguments += (handlers[value.kind_id](self, value),)
             elif kind not in self.extras:
                 arguments += (handlers[kind](self, child),)

@@ -6,6 +6,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
+from codeintel.languages.reader import kind_id
 from codeintel.languages.typescript.annotations import TypeReader
 from codeintel.languages.typescript.names import AWAITED, INDEXED, ITEM, OPEN_ENDED
 
@@ -28,9 +29,9 @@ def bare(node: Node) -> Node:
 class ExpressionReader(TypeReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
-        self.identifier = grammar.id_for_node_kind("identifier", True)
-        self.member_expression = grammar.id_for_node_kind("member_expression", True)
-        self.comment = grammar.id_for_node_kind("comment", True)
+        self.identifier = kind_id(grammar, "identifier")
+        self.member_expression = kind_id(grammar, "member_expression")
+        self.comment = kind_id(grammar, "comment")
         self.exports = self.expression(Op.DEFINITION, 0)  # CommonJS's `exports`
         self.yields: list[int] = []
 

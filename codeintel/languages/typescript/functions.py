@@ -6,6 +6,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.facts import NOTHING, UNKNOWN, Mode, Op, Parameter, Use
+from codeintel.languages.reader import kind_id
 from codeintel.languages.typescript.expressions import ExpressionReader
 from graphstore.model import Flag, Kind
 
@@ -19,11 +20,11 @@ class FunctionReader(ExpressionReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
         self.is_typed = False
-        self.function_kinds = {grammar.id_for_node_kind(kind, True) for kind in FUNCTIONS}
-        self.arrow_function = grammar.id_for_node_kind("arrow_function", True)
-        self.statement_block = grammar.id_for_node_kind("statement_block", True)
-        self.spread_element = grammar.id_for_node_kind("spread_element", True)
-        self.template_string = grammar.id_for_node_kind("template_string", True)
+        self.function_kinds = {kind_id(grammar, kind) for kind in FUNCTIONS}
+        self.arrow_function = kind_id(grammar, "arrow_function")
+        self.statement_block = kind_id(grammar, "statement_block")
+        self.spread_element = kind_id(grammar, "spread_element")
+        self.template_string = kind_id(grammar, "template_string")
         self.returns: list[int] = []
         self.declared_result = UNKNOWN
         self.overloaded: set[int] = set()
