@@ -209,6 +209,8 @@ class ExpressionReader(Reader):
     def _callee(self, call: Node, argument_list: Node) -> _Access:
         function = call.child(0)
         assert function is not None
+        if function.kind_id in self.splats:
+            function = _under_star(function)
         if function.kind_id == self.attribute:
             return self._access_by_parts(function)
         if function.kind_id == self.identifier:
