@@ -4,13 +4,18 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import reduce
+from itertools import chain, islice
+from operator import or_
 from pathlib import Path
 from typing import Final
 
 from codeintel.errors import CodeIntelError
 
 SCHEMA_VERSION: Final = 7  # since coverage.py 5.0
-_HOW_TO_RECORD: Final = "record it with `pytest --cov --cov-context=test`"
+_FILES_SAMPLED: Final = 300
+_CHANCE_REPEATS: Final = 1.05  # a line that holds a lambda is seen twice even so
+_HOW_TO_RECORD: Final = "record it with `COVERAGE_CORE=ctrace pytest --cov --cov-context=test`"
 
 
 class Recording:
@@ -42,6 +47,20 @@ class Recording:
             ):
                 ran[context] |= 1 << line
         return ran
+
+    def has_repeats(self) -> bool:
+        """Whether tests were seen to share code. From Python 3.14, coverage.py by default sees only the
+        first test to run each line."""
+        in_tests = "file_id = ? AND context_id IN (SELECT id FROM context WHERE context != '')"
+        arcs = f"SELECT count(*), count(DISTINCT fromno << 32 | tono) FROM arc WHERE {in_tests} AND tono > 0"
+        runs = steps = 0
+        for file in islice(chain.from_iterable(self._files.values()), _FILES_SAMPLED):
+            arcs_run, distinct_arcs = self._connection.execute(arcs, (file,)).fetchone()
+            rows = self._connection.execute(f"SELECT numbits FROM line_bits WHERE {in_tests}", (file,))
+            lines = [int.from_bytes(bits, "little") for (bits,) in rows]
+            runs += arcs_run + sum(map(int.bit_count, lines))
+            steps += distinct_arcs + reduce(or_, lines, 0).bit_count()
+        return runs > steps * _CHANCE_REPEATS
 
     def measures(self, path: str) -> bool:
         return path in self._files

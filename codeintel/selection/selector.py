@@ -140,6 +140,12 @@ class Selector:
                 self._graph, self._catalogue, observations, partial(self._trace, direct=direct)
             )
             self._add(weighing.tests(seeds, direct=direct))
+            if not recording.has_repeats():
+                self._add(self._trace(seeds, direct).tests(chains_only=direct))
+                self._notes.append(
+                    "The recording shows no code shared by tests, so it rules none out. "
+                    "From Python 3.14, record with COVERAGE_CORE=ctrace."
+                )
         paths = sorted({seed.path for seed in weighing.unobserved if not seed.in_test_file})
         if stale := [path for path in paths if observations.has_changed(path)]:
             self._notes.append(f"The graph was used for {_some(stale)}, changed since coverage was recorded.")

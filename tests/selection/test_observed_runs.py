@@ -64,7 +64,8 @@ RECORDERS = {
 def recorded(request, tmp_path_factory):
     root = tmp_path_factory.mktemp("recorded")
     write_files(root, split_files(FILES) | {"contexts.ini": "[run]\ndynamic_context = test_function\n"})
-    subprocess.run([sys.executable, "-m", *RECORDERS[request.param].split()], cwd=root, check=True)
+    command = [sys.executable, "-m", *RECORDERS[request.param].split()]
+    subprocess.run(command, cwd=root, check=True, env=os.environ | {"COVERAGE_CORE": "ctrace"})
     return root
 
 
@@ -132,3 +133,12 @@ def test_a_recording_without_contexts_is_refused(make_project):
     subprocess.run([sys.executable, "-m", "coverage", "run", "app.py"], cwd=project.root, check=True)
     with pytest.raises(CodeIntelError, match="--cov-context=test"):
         project.tests("rare", coverage=".coverage")
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="coverage.py's default core changes there")
+@pytest.mark.parametrize("options", [[], ["--cov-branch"]])
+def test_a_recording_of_first_runs_rules_nothing_out(make_project, options):
+    project = make_project(FILES)
+    command = [sys.executable, "-m", "pytest", "--cov=.", "--cov-context=test", *options]
+    subprocess.run(command, cwd=project.root, check=True)
+    assert {"test_true", "test_false", "test_show"} <= selected(project, "pick").keys()
