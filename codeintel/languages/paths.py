@@ -2,6 +2,8 @@
 
 import posixpath
 from collections.abc import Iterator
+from itertools import takewhile
+from operator import eq
 
 
 def join_path(*parts: str) -> str:
@@ -16,3 +18,8 @@ def folders_up(folder: str) -> Iterator[str]:
         yield folder
         folder = folder.rpartition("/")[0]
     yield ""
+
+
+def shared_start(one: str, other: str) -> int:
+    """How many characters two paths have in common before they differ."""
+    return sum(takewhile(bool, map(eq, one, other)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections import defaultdict
 from functools import cached_property
@@ -15,7 +14,7 @@ from codeintel.languages.dynamic import undeclared_member
 from codeintel.languages.language import Language
 from codeintel.languages.lexical import nearest
 from codeintel.languages.parsing import parse
-from codeintel.languages.paths import join_path
+from codeintel.languages.paths import join_path, shared_start
 from codeintel.languages.ruby import constants, vocabulary
 from codeintel.languages.ruby.macros import RubyReader
 from codeintel.languages.ruby.names import (
@@ -125,7 +124,7 @@ class Ruby(Language):
             found = layout.module(join_path(folder, file))
         else:
             paths = layout.view(_by_feature).get(file) or [file]
-            found = layout.module(max(paths, key=lambda path: len(posixpath.commonprefix((path, folder)))))
+            found = layout.module(max(paths, key=lambda path: shared_start(path, folder)))
         return found or ((EXTERNAL, 0, specifier),)
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:

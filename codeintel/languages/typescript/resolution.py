@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from codeintel.languages.manifests import strings_in, table
-from codeintel.languages.paths import folders_up, join_path
+from codeintel.languages.paths import folders_up, join_path, shared_start
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte")
 _SOURCES_OF = {
@@ -87,9 +87,7 @@ class Resolver:
         words = specifier.split("/")
         length = 2 if specifier.startswith("@") else 1
         name = "/".join(words[:length])
-        for package in sorted(
-            self._named.get(name, ()), key=lambda at: -len(posixpath.commonprefix([at, folder]))
-        ):
+        for package in sorted(self._named.get(name, ()), key=lambda at: -shared_start(at, folder)):
             yield self.exported(package, "/".join([".", *words[length:]]))
         for root in _USUAL_ALIASES.get(words[0], ()):
             yield self.at(join_path(own, root, *words[1:]))
