@@ -156,6 +156,18 @@ def own_member_uses(facts: FileFacts) -> Iterator[tuple[Definition, str, int]]:
             yield facts.definitions[owner], written_name(name), line
 
 
+def predecessors(facts: FileFacts) -> dict[str, str]:
+    """The constant that each one is counted on from, as with `iota` and in an enum, by its key."""
+    found, uses = {}, facts.uses
+    for owner, index in zip(uses[::4], uses[1::4], strict=True):
+        op, used, _, _ = facts.expressions[index]
+        if op == Op.DEFINITION and used < owner:
+            own, other = facts.definitions[owner], facts.definitions[used]
+            if own.parent == other.parent and own.kind == other.kind in (Kind.CONSTANT, Kind.FIELD):
+                found[own.qualname + own.suffix] = other.name
+    return found
+
+
 def runs_code(facts: FileFacts) -> bool:
     """Whether the file's top level does more than import and define."""
     return any(

@@ -21,7 +21,7 @@ from codeintel.languages.outline import Outline, Outlined
 from codeintel.languages.tokens import is_shape
 from codeintel.settings import IndexSettings
 from graphstore.graph import Graph
-from graphstore.model import Kind
+from graphstore.model import Flag, Kind
 from graphstore.stored_facts import facts_of_content
 
 # With fewer tokens than this, equal code is weak evidence: every `return None` is alike.
@@ -54,6 +54,7 @@ class _Comparison:
         self._settings = settings
         self._selection = Selection(settings)
         self._hunks: dict[Outline, Lines] = {}
+        self._predecessors: dict[Outline, dict[str, str]] = {}
         self._gone: list[Outlined] = []
         self._come: list[Outlined] = []
         self.renumbered: dict[str, str] = {}
@@ -195,6 +196,7 @@ class _Comparison:
 
     def _compared(self, old: Outlined, new: Outlined, was: dict[Outlined, Outlined]) -> SymbolChange | None:
         edited = old.own_text != new.own_text and old.own_fingerprint != new.own_fingerprint
+        edited = edited or (old.name == new.name and self._by_place(old) != self._by_place(new))
         if new.kind == Kind.CLASS:
             # A class's fields are its layout, and often its constructor.
             edited = edited or _fields(old) != _fields(new)
@@ -221,6 +223,14 @@ class _Comparison:
                 texts = [text.replace(", /)", ")") for text in texts]
             change.old_signature, change.signature = texts
         return change
+
+    def _by_place(self, outlined: Outlined) -> Hashable:
+        """What can change by moving things, with its own tokens the same: as past a `private` line."""
+        file, definition = outlined.file, outlined.definition
+        if file not in self._predecessors:
+            self._predecessors[file] = meanings.predecessors(file.facts)
+        parameters = tuple(name for name, _, _ in definition.parameters)
+        return definition.flags & Flag.PRIVATE, parameters, self._predecessors[file].get(outlined.key)
 
     def _own_lines(self, outlined: Outlined) -> Lines:
         hunks, span = self._hunks[outlined.file], (outlined.start_line, outlined.end_line)
@@ -259,7 +269,9 @@ def _is_distinctive(outlined: Outlined) -> bool:
 
 
 def _fields(class_: Outlined) -> list[str]:
-    return [inner.name for inner in class_.inner if inner.kind == Kind.FIELD]
+    """With those that a constructor's parameters declare."""
+    members = (each for inner in class_.inner for each in (inner, *inner.inner))
+    return [m.name for m in members if m.kind == Kind.FIELD and m.qualname == f"{class_.qualname}.{m.name}"]
 
 
 def _parameters(outlined: Outlined) -> Hashable:

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.dynamic import DynamicReader
+from codeintel.languages.lexical import add_import
 from codeintel.languages.php.comments import split_outside_brackets
 from codeintel.languages.php.names import CLASS, CONSTANT, DOCUMENTED, FUNCTION, OR_GLOBAL
 from codeintel.languages.words import words
@@ -66,7 +67,10 @@ class TypeReader(DynamicReader):
         if separator and first.lower() == "namespace":
             return self.namespace + rest
         imported = self.imports.get((CLASS if separator else kind) + first.lower())
-        return (imported or self.namespace + first) + separator + rest
+        full = (imported or self.namespace + first) + separator + rest
+        if imported:  # so that a diff finds the users of a changed `use`
+            add_import(self, full.rpartition(":")[2], f"{full} as {first}")
+        return full
 
     def function_or_constant(self, written: str, kind: str) -> int:
         known = self._resolved.get(kind + written)
