@@ -1,7 +1,8 @@
-"""Keeping a file that could crash the parser, or fill the memory, out of the user's own process."""
+"""Keeping a file that could crash or stall the parser, or fill the memory, out of the user's own process."""
 
 import contextlib
 import sys
+import zlib
 from collections.abc import Iterator
 from typing import Final
 
@@ -9,11 +10,16 @@ from typing import Final
 MAX_WORKER_BYTES: Final = 3 << 30
 _SAFE_DEPTH: Final = 500
 _USUAL_DEPTH: Final = 16
+_SHORT: Final = 20_000  # bytes
+_MONOTONY: Final = 30  # code compresses to about a fifth
 _PAIRS: Final = (b"()", b"[]", b"{}", b"<>")
 
 
 def is_hazardous(content: bytes) -> bool:
-    """Whether it may be nested very deeply. A false alarm costs only the start of a worker."""
+    """Whether it may be nested very deeply, or is one thing over and over, which sends a search back
+    and forth. A false alarm costs only the start of a worker."""
+    if len(content) > _SHORT and len(content) > _MONOTONY * len(zlib.compress(content, 1)):
+        return True
     for pair in _PAIRS:
         if content.count(pair[:1]) > _SAFE_DEPTH:
             brackets = content.translate(None, bytes(range(256)).translate(None, pair))

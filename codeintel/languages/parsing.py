@@ -15,7 +15,7 @@ from codeintel.errors import UnindexableError
 MAX_PARSE_SECONDS = 10
 # Enough for code nested some thousands deep. Python-to-Python calls use no C stack.
 MAX_FRAMES = 12_000
-_ALWAYS_QUICK = 20_000  # bytes
+_ALWAYS_QUICK = 2_000  # bytes; at worst, time grows with the cube of the size
 _CHUNK = 1 << 16
 _ALL_BUT_NEWLINES = bytes(10 if byte == 10 else 32 for byte in range(256))
 
@@ -28,10 +28,10 @@ def parse(grammar: Grammar, data: bytes, ranges: Sequence[Range] = ()) -> Tree:
     deadline = time.thread_time() + MAX_PARSE_SECONDS
     steps = 0
 
-    def is_overdue(_offset: int, _has_error: bool) -> bool:
+    def is_overdue(_offset: int, has_error: bool) -> bool:
         nonlocal steps
         steps += 1
-        return steps % 256 == 0 and time.thread_time() > deadline
+        return (has_error or steps % 32 == 0) and time.thread_time() > deadline
 
     try:
         # The callback is ignored unless the source comes through a reader.

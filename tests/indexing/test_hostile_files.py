@@ -9,6 +9,7 @@ from support.repositories import commit, write_files
 
 from codeintel.deadcode import texts
 from codeintel.indexing import hazards
+from codeintel.languages import parsing
 from codeintel.linking.values import MAX_MEANINGS
 
 GOOD = {"good.py": "def first(): ...\ndef second():\n    first()\n"}
@@ -78,10 +79,15 @@ def test_a_file_that_would_fill_the_memory_costs_only_itself(make_project):
 
 @pytest.mark.parametrize(
     ("content", "is_hazardous"),
-    [(b"f(g([1]))" * 2000, False), (b"(" * 600 + b")" * 600, True), (b"a<\n" * 600, True)],
-    ids=["wide", "deep", "open"],
+    [
+        (b"f(g([1]))" * 2000, False),
+        (b"(" * 600 + b")" * 600, True),
+        (b"a<\n" * 600, True),
+        (b" " * 30_000, True),
+    ],
+    ids=["wide", "deep", "open", "monotonous"],
 )
-def test_only_deep_files_need_a_worker(content, is_hazardous):
+def test_only_odd_files_need_a_worker(content, is_hazardous):
     assert hazards.is_hazardous(content) == is_hazardous
 
 
@@ -122,3 +128,10 @@ def test_project_files_nested_too_deeply_are_passed_over(make_project, text):
     project = make_project({f"part/{name}": content for name, content in files.items()} | GOOD)
     assert project.index().skipped == []
     assert "good.py::second" in [each.id for each in project.dead().dead]
+
+
+def test_a_small_file_that_stalls_the_parser_is_given_up(make_project, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_PARSE_SECONDS", 0.1)
+    monkeypatch.setattr(hazards, "_SAFE_DEPTH", 10_000)  # a worker would not see the shorter time
+    (file,) = make_project(GOOD | {"slow.rb": "\n<a" * 1500 + "?)"}).index().skipped
+    assert "parsing took over" in file.reason

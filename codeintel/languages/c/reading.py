@@ -13,7 +13,7 @@ from graphstore.model import Flag, Kind
 
 WORD = rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*"
 _TOKEN = re.compile(
-    rb"(\.|->|\bstruct |\bunion |\benum )? *(?<![\w\x80-\xff])(%b(?:::%b)*)(\s*\()?" % (WORD, WORD)
+    rb"(?:(\.|->|\bstruct |\bunion |\benum ) *+)?(?<![\w\x80-\xff])(%b(?:::%b)*)(\s*\()?" % (WORD, WORD)
 )
 _PUNCTUATION = re.compile(rb"[(){},]|\w<|\.\.\.|__VA_|\bargs\b")
 _LONGEST_ARGUMENTS = 2000  # bytes
