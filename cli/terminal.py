@@ -38,7 +38,7 @@ def write_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     """Print to stdout, or to `stream`. Only a terminal gets colour and wrapping."""
     stream = stream or sys.stdout
     if not stream.isatty():
-        stream.write("".join(plain(line) + "\n" for line in lines))
+        stream.write(_for_a_log("".join(plain(line) + "\n" for line in lines)))
         return
     from shutil import get_terminal_size
 
@@ -54,6 +54,12 @@ def warn(message: str, label: str = "warning") -> None:
     write_lines(
         [(Styled(f"{label}:", "red" if label == "error" else "yellow"), f" {first}"), *rest], sys.stderr
     )
+
+
+def _for_a_log(text: str) -> str:
+    """A CI service obeys a line of its log that starts with `::`, or that holds `##[` or `##vso[`."""
+    text = re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", text)
+    return text.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
 
 
 def _pieces(line: Line) -> list[Styled]:

@@ -15,6 +15,8 @@ from mcp.types import ToolAnnotations
 
 from codeintel import CodeIntelError, Project
 
+from ..terminal import neutralise
+from .answers import DEFAULT_BUDGET, clip
 from .tools import READING, WRITING, Tools
 
 _INSTRUCTIONS = (
@@ -61,6 +63,7 @@ def _in_thread(tool: Callable[..., str]) -> Callable[..., Awaitable[str]]:
             # Abandoned, so that a long first index does not keep the server alive after its client.
             return await to_thread.run_sync(functools.partial(tool, **arguments), abandon_on_cancel=True)
         except (CodeIntelError, OSError) as error:
-            raise ToolError(str(error)) from None
+            message = "\n".join(map(neutralise, str(error).split("\n")))
+            raise ToolError(clip(message, DEFAULT_BUDGET)) from None
 
     return call

@@ -11,7 +11,7 @@ _SEVERITIES: Final = {"error": "critical", "warning": "minor", "notice": "info"}
 def render(annotations: list[Annotation]) -> str:
     issues = [
         {
-            "description": f"{each.title}: {' '.join(each.message)}",
+            "description": f"{each.title}: {'; '.join(line.removesuffix('.') for line in each.message)}",
             "check_name": f"codeintel/{each.rule}",
             "fingerprint": fingerprint,
             "severity": _SEVERITIES[each.level],
