@@ -6,6 +6,8 @@ from support.repositories import commit, git, write_files
 # A path, a frame, and what stands in it before and after.
 EDITS = [
     ("a.go", "package a\nconst (\nA = iota\n@\n)\nfunc user() int { return C }\n", "B\nC", "C\nB"),
+    ("a.c", "enum { @ };\nint user(void) { return A; }\n", "A, B", "B, A"),
+    ("a.c", "enum e { @ };\nint user(void) { return B; }\n", "A, B", "X, A, B"),
     ("a.kt", "class D(@)\nfun user() = D(1, 2)\n", "val b: Int, c: Int", "c: Int, val b: Int"),
     (
         "a.kt",

@@ -183,3 +183,13 @@ def test_what_runs_unnamed_is_alive_and_affects_its_users(make_project):
     assert [finding.id for finding in project.dead().dead] == ["id.cpp::Id.spare"]
     for target, user in [("compare", "main"), ("id.cpp::Id.Id", "main"), ("equal", "same")]:
         assert f"main.cpp::{user}" in {each.id for each in project.impact(target).affected}
+
+
+def test_a_range_loop_calls_begin_and_end(link):
+    link("""
+        // file: a.cpp
+        struct Row { int* begin() { return 0; } int* end() { return 0; } };
+        void sum(const Row& row) {
+            for (int cell : row) {} // calls: Row.begin, Row.end
+        }
+    """)

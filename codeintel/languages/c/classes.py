@@ -132,6 +132,7 @@ class ClassReader(ExpressionReader):
         holder, owner = self.holder, self.owner
         is_named = enum != holder
         value = self.instance(self.expression(Op.DEFINITION, enum)) if is_named else self.int
+        previous = 0
         for node in body.named_children:
             name = node.child_by_field_name("name")
             if name is None:
@@ -148,8 +149,11 @@ class ClassReader(ExpressionReader):
             if not is_scoped:
                 self.publish(index)
                 self.definitions[index].flags &= ~Flag.PRIVATE
-            self.read_field(node, "value")
-            self.owner = owner
+            if given := node.child_by_field_name("value"):
+                self.read(given)
+            elif previous:
+                self.use(self.expression(Op.DEFINITION, previous), Use.REFERENCE, name)
+            previous, self.owner = index, owner
 
     # Templates
 

@@ -328,7 +328,10 @@ class ExpressionReader(TypeReader):
     def on_for_range_loop(self, node: Node) -> int:
         opened = self.open_scope()
         self.read_field(node, "initializer")
-        item = self.unwrap(self.read_field(node, "right"), names.ITEM)
+        whole = self.read_field(node, "right")
+        for name in ("begin", "end"):
+            self.use(self.member(whole, name), Use.IMPLICIT, node)
+        item = self.unwrap(whole, names.ITEM)
         written = node.child_by_field_name("type")
         declarator = self.read_declarator(node.child_by_field_name("declarator"))
         self.declare_variable(declarator, item if is_auto(written) else self.read_type(written))
