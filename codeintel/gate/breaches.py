@@ -41,7 +41,8 @@ def outside_uses(directory: Directory, anchors: Scope, allowed: Scope, *, tests:
     tests = tests or all(map(_is_test, guarded.values()))
 
     def is_outside(user: Symbol) -> bool:
-        return user.node not in guarded and not allowed.covers(user.id)
+        # A file called `checkout.py::x.py` would pass for a part of checkout.py.
+        return user.node not in guarded and ("::" in user.path or not allowed.covers(user.id))
 
     edges = uses_of(graph, guarded.values())
     symbols = graph.symbols({node for edge in edges for node in edge[:2]})

@@ -50,6 +50,10 @@ def test_an_agent_makes_a_change(root, tmp_path):
         assert writing == {"add_lesson", "update_lesson", "cite_lessons"}
         assert "approve" not in tools
 
+        refusal = await call("callers", is_error=True, target="\x1b[2J" + "x" * 20_000)
+        assert "\x1b" not in refusal
+        assert len(refusal) < 10_000
+
         assert "store.py" in await call("find", text="sav")
         assert "save" in await call("callees", target="order_1")
         assert "order_1" in await call("path", source="test_order", target="save")

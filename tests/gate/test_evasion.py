@@ -1,5 +1,7 @@
 """Ways in which a change might get past its own rule."""
 
+import os
+
 import pytest
 from support.repositories import commit
 from support.shop import BILLING, LESSON, lesson
@@ -191,3 +193,10 @@ def test_repairing_and_updating_a_lesson_retires_nothing(make_shop, is_merged):
         assert run(["-C", str(shop.root), "lessons", *words]) == 0
         assert "billing.py::bill" in (shop.root / LESSON).read_text(encoding="utf-8")
         assert shop.found() == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a name can't hold a colon there")
+def test_a_file_cannot_pass_for_an_allowed_one_by_its_name(make_shop):
+    shop = make_shop(ONLY)
+    shop.write({"checkout.py::x.py": SNEAK})
+    assert shop.found() == ["only_from"]
