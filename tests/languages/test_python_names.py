@@ -143,6 +143,22 @@ def test_an_import_through_a_changed_path_stays_a_possible_use(link):
     assert ("main.py", "work") in linked.unresolved
 
 
+def test_a_call_is_read_however_its_callee_and_keywords_are_spelled(link):
+    link("""
+        # file: a.py
+        def parts(size): ...
+        def größe(): ...
+        class Box:
+            @staticmethod
+            def items(): ...
+        def use():
+            print(*parts(1), [*parts(2)])  # calls: parts
+            yield *Box.items(), 1  # calls: Box.items
+            parts (size = 3)  # calls: parts
+            größe()  # calls: größe
+    """)
+
+
 def test_stars_follow_all_and_settings_extend_their_base(link):
     link("""
         # file: base.py
