@@ -488,3 +488,12 @@ def test_a_class_of_tests_is_test_code_wherever_it_stands(make_project):
         public class Cart { public Cart() { Db.Seed(); } [Fact] public void Adds() {} }
     """)
     assert [test.id for test in project.impact("Seed").tests] == ["Specs/Cart.cs::Cart.Adds"]
+
+
+def test_a_query_may_call_a_type_s_own_operators(make_project):
+    found = make_project("""
+        // file: P.cs
+        class Box { Box Select(Func<int, int> f) => this; Box Twice() => this;
+            static void Main() { var more = from n in new Box() select n + 1; } }
+    """).dead()
+    assert [each.id for each in found.dead] == ["P.cs::Box.Twice"]

@@ -298,3 +298,8 @@ def test_explicit_type_arguments_type_the_result(link):
             d.Run() // calls: Job.Run
         }
     """)
+
+
+def test_a_build_tool_s_targets_are_not_dead(make_project):
+    found = make_project({"magefile.go": "//go:build mage\n\npackage main\n\nfunc Lint() {}\n"}).dead()
+    assert (found.dead, [each.name for each in found.uncertain]) == ([], ["Lint"])

@@ -212,3 +212,15 @@ def test_a_class_that_is_handed_over_by_name_may_have_any_public_method_called(m
     """).dead()
     assert {each.id for each in found.dead} == {"index.php::Photos.tidy", "index.php::Home.old"}
     assert [each.id for each in found.uncertain] == ["index.php::Photos.store"]
+
+
+def test_composer_s_scripts_and_callbacks_in_pieces_are_not_dead(make_project):
+    source = """<?php namespace App;
+        class Setup {
+            static function run() { add_action('init', __CLASS__ . '::go'); }
+            static function go() {}
+            static function old() {}
+        }"""
+    manifest = r'{"scripts": {"post-install-cmd": "App\\Setup::run"}}'
+    found = make_project({"composer.json": manifest, "src/Setup.php": source}).dead()
+    assert [each.id for each in found.dead] == ["src/Setup.php::Setup.old"]

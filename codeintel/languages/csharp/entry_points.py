@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.csharp import projects
+from codeintel.languages.csharp.names import QUERY_METHODS
 from graphstore.bulk import project_texts
 from graphstore.model import EdgeKind, Flag, Kind
 from graphstore.records import Symbol
@@ -85,6 +86,8 @@ class CSharpConventions(Conventions):
         return bool(member.flags & Flag.EXPORTED)
 
     def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
+        if symbol.kind == Kind.METHOD and symbol.name in QUERY_METHODS:
+            return "never named, but a query expression may call it"
         if symbol.path.lower().endswith(_GENERATED):
             return "its file is generated"
         if symbol.kind == Kind.CLASS:

@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from codeintel.facts import NOTHING, UNKNOWN, Mode, Op, Parameter, Use
 from codeintel.languages.csharp.calls import CallReader
-from codeintel.languages.csharp.names import OPERATORS, UNARY_OPERATORS, conversion_key
+from codeintel.languages.csharp.names import OPERATORS, QUERY_METHODS, UNARY_OPERATORS, conversion_key
 from codeintel.languages.scoped import Expectation, kinds
 
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
@@ -237,6 +237,8 @@ class ExpressionReader(CallReader):
             return
         source, *rest = parts[parts.index(name) + 1 :]
         declared, value = self.on_ref_type(clause), self.read(source)
+        for method in () if is_single else QUERY_METHODS:
+            self.use(self.member(value, method), Use.MENTION, clause)
         self.declare(self.name_of(name), declared or (value if is_single else self.element_of(value)))
         for part in rest:
             if part.type == "join_into_clause":

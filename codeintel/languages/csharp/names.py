@@ -79,3 +79,10 @@ def outward(namespace: str) -> list[str]:
     """The namespace and those around it, down to the global one."""
     parts = namespace.split(".") if namespace else []
     return [".".join(parts[:length]) for length in range(len(parts), -1, -1)]
+
+
+# What a query expression is rewritten into. Any type may have its own, as parsers and options do.
+QUERY_METHODS = (
+    *("Select", "SelectMany", "Where", "Join", "GroupJoin", "GroupBy"),
+    *("OrderBy", "OrderByDescending", "ThenBy", "ThenByDescending"),
+)

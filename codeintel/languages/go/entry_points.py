@@ -8,7 +8,7 @@ from codeintel.languages.conventions import Conventions, Repository, nearest
 from graphstore.model import Flag, Kind
 from graphstore.records import Symbol
 
-_IGNORED = re.compile(r"^//(go:| \+)build ignore\b", re.MULTILINE)
+_IGNORED = re.compile(r"^//(go:| \+)build (ignore|mage)\b", re.MULTILINE)
 _HEADER_CHARACTERS = 2000
 
 

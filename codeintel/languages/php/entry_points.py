@@ -17,6 +17,7 @@ _CALLED = re.compile(r"(?:->|::)\s*(\w+)\s*\(")
 _DOCUMENTED_TYPE = re.compile(r"@[\w-]*(?:param|return|var|property)\S*\s+([^$\n]*)")
 # `[Cart::class, 'total']` says which method is meant.
 _CLASS_NAME = re.compile(r"(\w+)::class\b(?!\s*,\s*['\"]\w+['\"]\s*\])")
+_IN_MANIFEST = re.compile(r'(\w+::\w+|(?<=\\)\w+)"')
 _COMPUTED_CLASS = re.compile(r"new\s+[$(]|ReflectionClass")
 _COMPUTED_METHOD = re.compile(r"(?<!\$this)(?<!self)(?<!static)(->|::)(\$\w+\s*\(|\{)")
 _ANNOTATION_ARGUMENTS = re.compile(r"^\s*\*.*(?:@[A-Z]|[\w\"]=).*", re.MULTILINE)
@@ -30,6 +31,12 @@ class PhpConventions(Conventions):
     inert_bases = "Exception RuntimeException LogicException InvalidArgumentException Throwable Stringable"
     protocol_members = "stream_* dir_* url_stat"  # of a stream wrapper
     pure_calls = "define array dirname"
+
+    def entry_points(self, repository: Repository) -> Iterable[Symbol]:
+        """What composer.json names: the methods that its scripts run, and plugins' classes."""
+        manifests = " ".join(repository.project_files("composer.json").values())
+        named = {name.replace("::", ".") for name in _IN_MANIFEST.findall(manifests)}
+        return [symbol for symbol in repository.symbols.values() if symbol.qualname in named]
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
         packages = {

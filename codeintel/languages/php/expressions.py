@@ -16,7 +16,7 @@ from graphstore.model import Mark
 
 _NAMES = ("name", "qualified_name", "relative_name", "relative_scope")
 _STRINGS = ("string", "encapsed_string")
-_NAME_IN_STRING = re.compile(r"[\\\w]+(?:(?:::|@)\w+)?")
+_NAME_IN_STRING = re.compile(r"[\\\w]+(?:(?:::|@)\w+)?|::\w+")
 _SEPARATOR = re.compile(r"\\|::|@")
 _NOT_A_NAME = re.compile(rb"""['"][^'"]*[ </]""")
 _LONGEST_NAME = 200
