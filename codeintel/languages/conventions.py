@@ -30,6 +30,7 @@ class Repository:
         self.text = text  # of any file, by path; empty if there is none
         self.symbols = {symbol.node: symbol for symbol in symbols}  # top-level code included
         self._lines: dict[str, list[str]] = {}
+        self._holds: dict[tuple[str, str], bool] = {}
 
     @cached_property
     def files(self) -> dict[str, File]:
@@ -44,6 +45,12 @@ class Repository:
         if path not in self._lines:
             self._lines[path] = self.text(path).split("\n")
         return self._lines[path]
+
+    def holds(self, path: str, fragment: str) -> bool:
+        """Remembered, since it is asked for each of a file's symbols."""
+        if (path, fragment) not in self._holds:
+            self._holds[path, fragment] = fragment in self.text(path)
+        return self._holds[path, fragment]
 
     def source(self, symbol: Symbol) -> str:
         """The lines that the symbol spans."""

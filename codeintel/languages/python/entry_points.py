@@ -139,7 +139,7 @@ class Python(Conventions):
                     )
 
     def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
-        if not symbol.flags & Flag.PRIVATE and "Fire()" in repository.text(symbol.path):
+        if not symbol.flags & Flag.PRIVATE and repository.holds(symbol.path, "Fire()"):
             return "Fire makes a command of everything in its file"
         if symbol.kind != Kind.METHOD and (place := _lister_of_module(repository, symbol)):
             return f"{place} goes through every name in its module"
