@@ -12,7 +12,6 @@ from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.questions import SIBLINGS
 from codeintel.linking.rows import Rows
 from codeintel.linking.uses import FileLinker
-from graphstore.model import Flag
 
 
 def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
@@ -28,10 +27,6 @@ def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
             classes.link_overrides(linker)
             rows.pending[file] = linker.link(facts.uses)
             linker.store_flows()
-            if linker.unit.is_test and any(d.flags & Flag.TEST for d in facts.definitions):
-                # Little imports a file of tests, and its memory is cheapest to reuse while it is warm.
-                rows.add_consults({file: evaluator.consults.pop(file)})
-                evaluator.world.forget(file)
     rows.add_consults(evaluator.consults)
     return rows
 

@@ -180,12 +180,7 @@ class World:
 
     def forget_seldom_used(self) -> None:
         """Most files are needed once or twice. Answers about them stay, being plain data."""
-        for file in list(self.units):
-            self.forget(file)
-
-    def forget(self, file: int) -> None:
-        """Unless it has been needed again and again."""
-        if self.units.loads[file] < _LOADS_TO_STAY:
+        for file in [file for file in self.units if self.units.loads[file] < _LOADS_TO_STAY]:
             for definition in self.units.pop(file).definitions:
                 self.symbols.pop(definition.id, None)
 
