@@ -153,3 +153,8 @@ def test_syntax_newer_than_the_grammar(make_project, extension, template, new, p
         return project.status().partial, set(linked.flags), sorted(linked.edges), linked.marks("MISFIT")
 
     assert graph(new) == graph(plain)
+
+
+def test_a_line_left_unfinished_at_a_dot_spares_the_next_definition(make_project):
+    source = "class A:\n    def one(self):\n        self.\n    def two(self):\n        self.one()\n"
+    assert [each.id for each in make_project({"a.py": source}).impact("one").affected] == ["a.py::A.two"]

@@ -39,11 +39,14 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[t
         return tree, data, []
     data = _LAZY.sub(lambda m: m[1] + m[3] + b"    " + m[2], data)
     data = _MERGING.sub(rb"{\1  ", data)
-    data = _DEDENT_AFTER_DOT.sub(lambda m: m[0].replace(b".\n", b"\n."), data)
     data = _TYPE_PARAMETERS.sub(lambda m: _DEFAULT.sub(lambda default: _blank(default[0]), m[0]), data)
     tree = parse(grammar, data)
     if not tree.root_node.has_error:
         return tree, data, []
+    # Kept only if it mends all: outside brackets, such a dot is an unfinished line.
+    joined = _DEDENT_AFTER_DOT.sub(lambda m: m[0].replace(b".\n", b"\n."), data)
+    if joined != data and not (whole := parse(grammar, joined)).root_node.has_error:
+        return whole, joined, []
 
     lines = data.split(b"\n")
     repaired = list(lines)
