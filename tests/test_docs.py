@@ -28,7 +28,8 @@ FILES = {
     "tests/test_cart.py": "from shop.cart import checkout\n\n\ndef test_checkout():\n    checkout()\n",
     ".lessons/locks.md": (
         "- [pitfall] **Locks follow links** — Resolve them.\n  - applies_to: app/locks.py::acquire\n"
-        "  <!-- id:PIT-7f3k2m -->\n- [decision] **One lock a file** — It is simple.\n  <!-- id:DEC-2b9q4x -->\n"
+        "  <!-- id:PIT-7f3k2m -->\n"
+        "- [decision] **One lock a file** — It is simple.\n  <!-- id:DEC-2b9q4x -->\n"
     ),
 }
 

@@ -36,7 +36,7 @@ def test_a_wheel_built_from_the_sdist_holds_every_file_and_runs(tmp_path, make_p
         wheel.extractall(tmp_path / "site")
 
     root = make_project({"shop.py": "def pay(): ...\ndef checkout(): pay()\n"}).root
-    launch = "import sys; from codeintel_cli.launch import main; code = main(); print(main.__code__); sys.exit(code)"
+    launch = "import sys; from codeintel_cli.launch import main; print(main.__code__); sys.exit(main())"
     done = subprocess.run(
         [sys.executable, "-c", launch, "-C", root, "impact", "pay"],
         cwd=tmp_path / "site",
