@@ -153,11 +153,14 @@ def dynamic_lookups(graph: Graph, seeds: list[Symbol]) -> Iterator[Gap]:
     if not members:
         return
     files = {file_of(seed.node) for seed in seeds}
+    spelled = " ".join(members)
     # A name with next to no fixed part could be anything, so it counts only in the target's own file.
     lookups = [
         (mark, members[names[0]])
         for mark in graph.marks(Mark.DYNAMIC)
         if (len(mark.text.strip("*_")) > 1 or file_of(mark.node) in files)
+        # Compiling a pattern is slow, and a large repository has thousands.
+        and ("[" in mark.text or all(piece in spelled for piece in mark.text.replace("?", "*").split("*")))
         and (names := matching(members, mark.text))
     ]
     users = graph.symbols(mark.node for mark, _ in lookups)
