@@ -32,7 +32,7 @@ _KEYWORDS = "any boolean extends infer is keyof never null number readonly strin
 _NO_NAMES = frozenset({"", *_KEYWORDS.split()})
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _ENDS = frozenset(")]}>") | {""}
-_CACHE_SIZE = 1 << 14
+_CACHE_SIZE = 1 << 11
 
 
 @lru_cache(_CACHE_SIZE)
