@@ -1,4 +1,4 @@
-"""Typed reading of the graph, so that no other layer writes SQL.
+"""Typed reading of the graph, for the layers that answer questions.
 
 Methods take many nodes at once: one statement a level is what keeps a large traversal quick.
 """
@@ -126,10 +126,6 @@ class Graph:
     def named(self, *names: str) -> list[Symbol]:
         return self._symbols(f"WHERE n.name IN {_EACH}", _packed(names))
 
-    def flagged(self, flags: int) -> list[Symbol]:
-        """Those with any of these flags."""
-        return self._symbols("WHERE n.flags & ?", flags)
-
     def parents(self, nodes: Iterable[int]) -> Iterator[tuple[int, int]]:
         """(node, parent), in the order of `nodes`."""
         query = "SELECT n.id, n.parent FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value"
@@ -194,9 +190,6 @@ class Graph:
 
     def unresolved_from(self, nodes: Iterable[int]) -> list[UnresolvedUse]:
         return self._unresolved(f"WHERE source IN {_EACH}", _packed(nodes))
-
-    def all_unresolved(self) -> list[UnresolvedUse]:
-        return self._unresolved("")
 
     def has_more_symbols_than(self, count: int) -> bool:
         return (

@@ -38,9 +38,7 @@ def _sources() -> Iterator[str]:
     for top in _FOLDERS:
         for folder, folders, names in os.walk(os.path.join(_HOME, top)):
             folders[:] = [name for name in folders if name != "__pycache__"]
-            yield from (
-                os.path.join(folder, name) for name in names if name.endswith((".py", ".scm", ".txt"))
-            )
+            yield from (os.path.join(folder, name) for name in names if name.endswith((".py", ".txt")))
 
 
 def _grammar_releases() -> list[str]:

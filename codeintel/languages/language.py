@@ -31,7 +31,6 @@ class Language(ABC):
     overloads: ClassVar[bool] = False  # namesakes are told apart by their arguments
     overloaded_flags: ClassVar[int] = 0  # failing that, those with all of these flags are
     explicit_receiver: ClassVar[bool] = False  # Class.method(receiver, ...) is a way to call it
-    checks_arity: ClassVar[bool] = True  # a call with too few or too many arguments fails
     ignores_extra_arguments: ClassVar[bool] = False  # only a call with too few fails
     drops_arguments: ClassVar[bool] = False  # a method can stand in for one with more parameters
     inherits_constructors: ClassVar[bool] = True

@@ -44,15 +44,8 @@ class Outline:
         for index, definition in enumerate(self.facts.definitions):
             if definition.kind not in Hidden.KINDS:
                 shown[index] = Outlined(self, definition)
-        self._shown = shown
         self.definitions = list(shown.values())
         self._nest()
-
-    def owner(self, index: int) -> Outlined:
-        """The definition of the facts with this index, or the one that shows for it."""
-        while index not in self._shown:
-            index = self.facts.definitions[index].parent
-        return self._shown[index]
 
     def _nest(self) -> None:
         """Nest by place, which is not always by name: a Go method lies outside its type."""

@@ -112,10 +112,6 @@ def ancestry(evaluator: Evaluator, class_: Definition, _: str) -> Value:
     return tuple(order)
 
 
-def is_subclass(evaluator: Evaluator, class_: int, ancestor: int) -> bool:
-    return any(atom[1] == ancestor for atom in evaluator.ancestry(class_))
-
-
 def is_open(evaluator: Evaluator, class_: int) -> bool:
     """Whether the class has ancestors whose members we can't list."""
     return any(atom[1] <= 0 for atom in evaluator.ancestry(class_))

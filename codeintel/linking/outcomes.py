@@ -240,7 +240,7 @@ def _call(
 
 def _callee(evaluator: Evaluator, frame: Frame, atom: Atom, is_sole: bool) -> tuple[Callee, ...]:
     function = evaluator.symbols[atom[1]]
-    is_checked = is_sole and frame.unit.language.checks_arity and not function.flags & Flag.DECORATED
+    is_checked = is_sole and not function.flags & Flag.DECORATED
     if is_checked and frame.unit.language.overloads:
         one_fewer = len(function.parameters) - 1
         is_checked = not frame.unit.language.has_defaults_elsewhere(evaluator, function, one_fewer)

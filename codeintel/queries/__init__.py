@@ -1,1 +1,1 @@
-"""Questions about the graph: targets, impact, callers, paths and export."""
+"""Questions about the graph: targets, impact, callers, paths and search."""
