@@ -1,6 +1,9 @@
 """Small pieces of English that messages share."""
 
 from collections.abc import Sequence
+from typing import Final
+
+CHARACTERS_PER_TOKEN: Final = 4  # the usual rule of thumb
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from codeintel.queries.report import CHARACTERS_PER_TOKEN
+from codeintel.wording import CHARACTERS_PER_TOKEN
 
 from ..renderers import spell
 

@@ -4,7 +4,6 @@ import itertools
 import json
 
 from codeintel.lessons.reports import (
-    CHARACTERS_PER_TOKEN,
     Brief,
     Briefed,
     Found,
@@ -15,6 +14,7 @@ from codeintel.lessons.reports import (
 )
 from codeintel.lessons.store import LessonError
 from codeintel.serialize import to_json
+from codeintel.wording import CHARACTERS_PER_TOKEN
 from knowledge import search
 from knowledge.library import Library
 from knowledge.model import PREFIXES

@@ -1,14 +1,12 @@
 """What the `lessons` commands return."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Final
+from typing import Any
 
 from codeintel.lessons.results import RelevantLesson
 from knowledge.library import Library
 from knowledge.model import DERIVED_FROM, LAYERS, RULES
 from knowledge.standing import Standing
-
-CHARACTERS_PER_TOKEN: Final = 4
 
 
 @dataclass

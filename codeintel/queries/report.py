@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Final, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from codeintel.deferred import OnDemand
 from codeintel.queries.gaps import Gap
 from codeintel.queries.namesakes import PossibleUse
 from codeintel.queries.neighbours import Neighbour
 from codeintel.queries.risk import Risk
+from codeintel.wording import CHARACTERS_PER_TOKEN
 
 if TYPE_CHECKING:
     from codeintel.lessons.results import RelevantLesson
-
-CHARACTERS_PER_TOKEN: Final = 4  # the usual rule of thumb
 
 
 @dataclass

@@ -13,7 +13,7 @@ from codeintel.selection.report import Evidence, SelectedTest, Selection
 from codeintel.selection.settings import SelectionSettings
 from codeintel.selection.subjects import Subject
 from codeintel.selection.tracing import Cause, Trace
-from codeintel.wording import count
+from codeintel.wording import count, some
 from graphstore.graph import Graph
 from graphstore.model import Mark, file_of
 from graphstore.records import Symbol
@@ -27,7 +27,6 @@ _RANK: Final = {
     Evidence.RULE: 5,
 }
 _FAR: Final = 1 << 30
-MAX_NAMED_FILES: Final = 3
 
 
 class Selector:
@@ -56,7 +55,7 @@ class Selector:
         if direct:
             if opaque:
                 self._notes.append(
-                    f"No call chain can lead to {_some(opaque)}; leave out --direct to cover that."
+                    f"No call chain can lead to {some(opaque)}; leave out --direct to cover that."
                 )
             return
         self._add_readers(prose)
@@ -80,7 +79,7 @@ class Selector:
         paths = {run.path for run in found}
         if apart := run_elsewhere(catalogue, paths):
             self._notes.append(
-                f"Not in the command, as they can't be run from the root: {_some(sorted(apart))}."
+                f"Not in the command, as they can't be run from the root: {some(sorted(apart))}."
             )
         total = sum(map(len, catalogue.by_path.values()))
         if self._was_cut_short and len(self._found) < total:
@@ -148,9 +147,9 @@ class Selector:
                 )
         paths = sorted({seed.path for seed in weighing.unobserved if not seed.in_test_file})
         if stale := [path for path in paths if observations.has_changed(path)]:
-            self._notes.append(f"The graph was used for {_some(stale)}, changed since coverage was recorded.")
+            self._notes.append(f"The graph was used for {some(stale)}, changed since coverage was recorded.")
         if unmeasured := [path for path in paths if not recording.measures(path) and path not in stale]:
-            self._notes.append(f"The graph was used for {_some(unmeasured)}, which coverage did not measure.")
+            self._notes.append(f"The graph was used for {some(unmeasured)}, which coverage did not measure.")
 
     # What the graph can't follow
 
@@ -183,7 +182,7 @@ class Selector:
                     )
             if paths:
                 self._notes.append(
-                    f"{_some(paths)}: this {cause}, so every test that it could touch is selected."
+                    f"{some(paths)}: this {cause}, so every test that it could touch is selected."
                 )
 
     def _add_rules(self, changed: Sequence[str]) -> None:
@@ -195,8 +194,3 @@ class Selector:
             if not (runs := untraced.matching(self._catalogue, pattern)):
                 self._notes.append(f"`{pattern}`, under [tests] in the settings, matches no test.")
             self._add_all(runs, Evidence.RULE, reason)
-
-
-def _some(paths: Sequence[str]) -> str:
-    rest = len(paths) - MAX_NAMED_FILES
-    return ", ".join(paths[:MAX_NAMED_FILES]) + (f" and {rest:,} more" if rest > 0 else "")

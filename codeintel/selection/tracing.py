@@ -11,7 +11,7 @@ from codeintel.queries.radius import Radius
 from codeintel.selection.catalogue import Catalogue, Run
 from codeintel.selection.guesses import IMPORTED, LAUNCHED, Guess, Guesses
 from codeintel.selection.report import Evidence
-from codeintel.wording import count
+from codeintel.wording import count, short_name
 from graphstore.graph import Graph
 from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Kind, file_of, module_of
 from graphstore.records import Symbol
@@ -206,7 +206,7 @@ class Trace:
         for importer, seed in self._graph.uses_of(sorted(self._seeds), [EdgeKind.IMPORTS]):
             path = self._catalogue.files[file_of(importer)].path
             if path not in paths:
-                cause = Cause(Evidence.POSSIBLE, 1, f"its file imports {_short(self._names[seed])}")
+                cause = Cause(Evidence.POSSIBLE, 1, f"its file imports {short_name(self._names[seed])}")
                 more |= dict.fromkeys(self._catalogue.by_path.get(path, ()), cause)
         return more
 
@@ -221,11 +221,11 @@ class Trace:
         if step.via not in self._names:
             self._name([step.via])
         rest = f", which is {count(step.depth - 1, 'step')} from it" if step.depth > 1 else ""
-        return Cause(Evidence.CHAIN, step.depth, f"uses {_short(self._names[step.via])}{rest}")
+        return Cause(Evidence.CHAIN, step.depth, f"uses {short_name(self._names[step.via])}{rest}")
 
     def _possibility(self, node: int, step: _Step) -> Cause:
         if step.guess:
-            reason = step.guess.wording.format(_short(self._names[step.guessed_at]))
+            reason = step.guess.wording.format(short_name(self._names[step.guessed_at]))
         else:
             reason = (
                 f"code in {self._names[node]} uses it" if step.depth else f"{self._names[node]} runs first"
@@ -234,7 +234,3 @@ class Trace:
 
     def _name(self, nodes: Iterable[int]) -> None:
         self._names |= {brief.node: brief.id for brief in self._graph.briefs(set(nodes) - self._names.keys())}
-
-
-def _short(symbol_id: str) -> str:
-    return symbol_id.partition("::")[2] or symbol_id

@@ -38,7 +38,7 @@ _STREAM_METHODS = frozenset({"read", "write"})
 _SELF_REGISTERING = re.compile(r"(django\..*(Model|User|Config|Command|Migration)|celery\..*)\w*")
 
 
-class Python(Conventions):
+class PythonConventions(Conventions):
     duck_typed = True
     entry_decorators = """
         route get post put ?.patch *API*.patch Flask.patch Blueprint.patch delete head options trace
@@ -345,9 +345,7 @@ def _class_doubt(repository: Repository, class_: Symbol) -> str | None:
 
 
 def _ancestors(repository: Repository, class_: Symbol) -> list[Symbol]:
-    lineage = frontier = {class_.node}
-    while frontier := {base for _, base in repository.graph.used_by(frontier, [EdgeKind.INHERITS])} - lineage:
-        lineage = lineage | frontier
+    lineage = repository.with_ancestors({class_.node})
     return sorted((repository.symbols[node] for node in lineage - {class_.node}), key=lambda each: each.id)
 
 
@@ -402,4 +400,4 @@ def _constant_doubt(repository: Repository, constant: Symbol) -> str | None:
     return None
 
 
-CONVENTIONS = Python()
+CONVENTIONS = PythonConventions()

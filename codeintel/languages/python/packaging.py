@@ -2,11 +2,10 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from codeintel.languages.conventions import Repository
+from codeintel.languages.manifests import strings_in, table
 
 _OBJECT_REFERENCE = re.compile(r"([A-Za-z_][\w.]*)\s*:\s*([A-Za-z_][\w.]*)")
 _SCRIPTS_IN_SETUP = re.compile(r"(console|gui)_scripts")
@@ -48,26 +47,12 @@ def _from_pyproject(text: str) -> Distribution | None:
     except (ValueError, RecursionError):
         # Taking it for a library claims the least.
         return Distribution(False, _OBJECT_REFERENCE.findall(text))
-    project, poetry = _table(document, "project"), _table(document, "tool", "poetry")
-    scripts = [*_strings([project.get("scripts"), project.get("gui-scripts"), poetry.get("scripts")])]
-    plugins = [*_strings([project.get("entry-points"), poetry.get("plugins")])]
+    project, poetry = table(document, "project"), table(document, "tool", "poetry")
+    scripts = [*strings_in([project.get("scripts"), project.get("gui-scripts"), poetry.get("scripts")])]
+    plugins = [*strings_in([project.get("entry-points"), poetry.get("plugins")])]
     is_packaged = project or poetry or "build-system" in document
-    is_never_built = False in (poetry.get("package-mode"), _table(document, "tool", "uv").get("package"))
+    is_never_built = False in (poetry.get("package-mode"), table(document, "tool", "uv").get("package"))
     if not is_packaged or (is_never_built and not scripts):
         return None
     references = [each.partition("[")[0].replace(" ", "").partition(":") for each in (*scripts, *plugins)]
     return Distribution(bool(scripts), [(module, name) for module, _, name in references])
-
-
-def _table(table: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        table = table.get(key) if isinstance(table, dict) else None
-    return table if isinstance(table, dict) else {}
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)

@@ -11,7 +11,7 @@ from itertools import pairwise
 from tree_sitter import Language as Grammar
 from tree_sitter import Tree
 
-from codeintel.languages.parsing import broken_nodes, parse
+from codeintel.languages.parsing import blank, broken_nodes, parse
 
 # Each try is a parse of one definition; these bound the work on a file that is mostly rubble.
 MAX_LINES_TRIED = 150
@@ -39,7 +39,7 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[t
         return tree, data, []
     data = _LAZY.sub(lambda m: m[1] + m[3] + b"    " + m[2], data)
     data = _MERGING.sub(rb"{\1  ", data)
-    data = _TYPE_PARAMETERS.sub(lambda m: _DEFAULT.sub(lambda default: _blank(default[0]), m[0]), data)
+    data = _TYPE_PARAMETERS.sub(lambda m: _DEFAULT.sub(lambda default: blank(default[0]), m[0]), data)
     tree = parse(grammar, data)
     if not tree.root_node.has_error:
         return tree, data, []
@@ -70,10 +70,6 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[t
     return second, mended, [(line, old.decode()) for line, (old, new) in pairs if old != new]
 
 
-def _blank(text: bytes) -> bytes:
-    return re.sub(rb"[^\n]", b" ", text)
-
-
 def _broken_bytes(tree: Tree) -> int:
     return sum(node.end_byte - node.start_byte + 1 for node in broken_nodes(tree.root_node))
 
@@ -84,7 +80,7 @@ def _indent(line: bytes) -> int:
 
 def _boundaries(data: bytes, count: int) -> list[int]:
     """The lines at which a top-level statement or a method starts, and the end."""
-    code = _STRINGS.sub(lambda m: _blank(m[0]), data).split(b"\n")
+    code = _STRINGS.sub(lambda m: blank(m[0]), data).split(b"\n")
     starts = [0]
     decorated = in_class = False
     method_indent = 0

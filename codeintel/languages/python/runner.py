@@ -36,22 +36,18 @@ class _Python(Runner):
     @cached_property
     def _django_script(self) -> str | None:
         """A reusable app has no manage.py, but may have a script of its own that takes the same labels."""
-        own = (path for path in ("runtests.py", "tests/runtests.py") if b"django" in self._read(path))
+        own = (path for path in ("runtests.py", "tests/runtests.py") if b"django" in self.read(path))
         return self._manage or next(own, None)
 
     @cached_property
     def _settings(self) -> bytes:
-        return b"\n".join(map(self._read, (*_PYTEST_FILES[:3], *_SHARED_SETTINGS)))
-
-    def _read(self, path: str) -> bytes:
-        file = self.root / path
-        return file.read_bytes() if file.is_file() and os.access(file, os.R_OK) else b""
+        return b"\n".join(map(self.read, (*_PYTEST_FILES[:3], *_SHARED_SETTINGS)))
 
     def collects(self, path: str) -> bool:
         """A test module with no test in sight generates them, or imports them."""
         name = path.rpartition("/")[2]
         return (name.startswith("test_") or name == "tests.py") and re.search(
-            _HOLDS_TESTS, self._read(path)
+            _HOLDS_TESTS, self.read(path)
         ) is not None
 
     def finds(self, path: str) -> bool:
@@ -82,11 +78,11 @@ class Pytest(_Python):
 
     def holds_more_tests(self, path: str) -> bool:
         naming = self._naming
-        if naming.runs_doctests and b">>> " in self._read(path):
+        if naming.runs_doctests and b">>> " in self.read(path):
             return True
         if not (naming.is_custom and naming.is_test_file(path)):
             return False
-        names = re.findall(r"\b(?:def|class) (\w+)", self._read(path).decode(errors="replace"))
+        names = re.findall(r"\b(?:def|class) (\w+)", self.read(path).decode(errors="replace"))
         return any(naming.is_unusual(path, name) for name in names)
 
     @cached_property
@@ -124,7 +120,7 @@ class Pytest(_Python):
         return [path]
 
     def _collects_by_name(self, path: str, tests: tuple[str, ...]) -> bool:
-        source = b"\n" + self._read(path)
+        source = b"\n" + self.read(path)
         if re.search(rb"python_(classes|functions)", self._settings) or re.search(_UNSURE_COLLECTION, source):
             return False
         collected = re.findall(
