@@ -1,21 +1,19 @@
 """Answers about the whole graph, kept beside the index for as long as what they rest on is unchanged."""
 
-import contextlib
-import gc
 import os
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 import orjson
 
-from codeintel.changes.memo import Memo
+from codeintel.collector import collector_paused
+from codeintel.memo import Memo, code_stamp
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
 
-_HOME: Final = Path(__file__).parent
 _CLOCK_TICK_NS: Final = 20_000_000
 _COARSE_TICK_NS: Final = 2_000_000_000
 
@@ -29,14 +27,13 @@ def remembered(
     workspace: Workspace, graph: Graph, name: str, given: object, work: Callable[[], Answer]
 ) -> Any:
     """The answer as plain data. `name` is that of the package that works it out; `given` is all else."""
-    with os.scandir(_HOME / name.partition("-")[0]) as entries:
-        code = max(entry.stat().st_mtime_ns for entry in entries if entry.is_file())
+    code = code_stamp(name.partition("-")[0])
     memo = Memo(workspace, name, (graph.version(), given, code))
     consulted, state, value = memo.recall() or ([], None, None)
     if state == _checksum(_states(workspace.root, consulted)):
         return value
     started = time.time_ns()
-    with _collector_paused():
+    with collector_paused():
         value, consulted = work()
     value = orjson.loads(orjson.dumps(value))
     states = _states(workspace.root, consulted)
@@ -62,15 +59,3 @@ def _states(root: Path, paths: Iterable[str]) -> list[tuple[int, int, int]]:
 
 def _checksum(states: list[tuple[int, int, int]]) -> int:
     return zlib.crc32(orjson.dumps(states))
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading a graph makes many objects and no garbage, and the collector would double its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from codeintel import git
-from codeintel.changes.memo import Memo
+from codeintel.memo import Memo
 from codeintel.workspace import Workspace
 
 MAX_COMMITS: Final = 2000  # older habits say little, and reading them is slow

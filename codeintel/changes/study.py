@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
 from codeintel.changes.findings import Directory, Findings
 from codeintel.changes.inert import is_inert
-from codeintel.changes.memo import Memo
 from codeintel.changes.results import ChangedFile, Changes, Updated
 from codeintel.languages import is_project_file, language_of
+from codeintel.memo import Memo
 from codeintel.queries.gaps import Gap
 from codeintel.queries.report import Broken
 from codeintel.queries.targets import Target

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Final
 
-from codeintel.changes.memo import Memo
 from codeintel.deadcode import entries, exposure
 from codeintel.deadcode.doubts import Doubts
 from codeintel.deadcode.findings import findings
@@ -17,6 +16,7 @@ from codeintel.deadcode.skimming import skim
 from codeintel.deadcode.texts import Texts
 from codeintel.deadcode.web import Web, closure
 from codeintel.indexing.version import index_version
+from codeintel.memo import Memo
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
 

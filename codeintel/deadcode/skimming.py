@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codeintel.changes.memo import Memo
 from codeintel.deadcode.texts import Texts
 from codeintel.deadcode.web import Web
+from codeintel.memo import Memo
 
 
 class Skim(NamedTuple):

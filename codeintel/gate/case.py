@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from codeintel.changes.findings import Directory
-from codeintel.changes.memo import Memo
 from codeintel.changes.study import Change
 from codeintel.gate.edits import Edits
 from codeintel.gate.settings import CheckSettings
 from codeintel.indexing.version import index_version
+from codeintel.memo import Memo, code_stamp
 from codeintel.workspace import Workspace
 from graphstore.graph import Graph
 
@@ -54,7 +53,7 @@ class Case:
 
     @cached_property
     def _kept(self) -> tuple[Memo, dict[str, Any]]:
-        code = max(path.stat().st_mtime_ns for path in Path(__file__).parent.glob("*.py"))
+        code = code_stamp("gate")
         given = self.change.diff.base, self.workspace.settings.index, self.policy, index_version(), code
         memo = Memo(self.workspace, "gate", given)
         return memo, memo.recall() or {}

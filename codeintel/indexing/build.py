@@ -1,7 +1,6 @@
 """Building a whole index beside the live one, and putting it in place."""
 
 import contextlib
-import gc
 import os
 import sqlite3
 import time
@@ -10,6 +9,7 @@ from itertools import starmap
 from pathlib import Path
 from typing import Final
 
+from codeintel.collector import collector_paused
 from codeintel.indexing.changes import Changes, store
 from codeintel.indexing.crew import Crew, batches
 from codeintel.indexing.manifest import Manifest
@@ -34,7 +34,7 @@ def everything(root: Path, manifest: Manifest, max_bytes: int) -> Changes:
 
 def build(live: Path, manifest: Manifest, changes: Changes, crew: Crew, *, reuse: bool) -> int:
     """Link every file afresh, and return how many. With `reuse`, unchanged ones come from the live index."""
-    with _scratch_beside(live) as scratch, _collector_paused():
+    with _scratch_beside(live) as scratch, collector_paused():
         with contextlib.closing(database.create_scratch(scratch)) as connection:
             with crew:
                 if reuse:
@@ -81,15 +81,3 @@ def _scratch_beside(live: Path) -> Iterator[Path]:
         yield live.with_name(f"{_SCRATCH_PREFIX}{time.time_ns()}.db")
     finally:
         sweep()
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Millions of short-lived rows would set the collector off constantly, to find nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -15,7 +15,7 @@ class Memo:
         folder = workspace.cache_dir
         self._path = folder / f"{name}.json"
         # The seal keeps a file that came with a repository, or from a CI cache, from being believed.
-        self._key = repr((seal(folder), _code_stamp(), key))
+        self._key = repr((seal(folder), code_stamp("changes"), key))
 
     def recall(self) -> Any:
         """None unless something was kept under the same key."""
@@ -32,7 +32,7 @@ class Memo:
             os.replace(draft, self._path)
 
 
-def _code_stamp() -> int:
-    """Changes with the code that works these answers out."""
-    with os.scandir(os.path.dirname(__file__)) as entries:
-        return max(entry.stat().st_mtime_ns for entry in entries if entry.name.endswith(".py"))
+def code_stamp(package: str) -> int:
+    """Changes with the code of one of our packages, so that its old answers are not believed."""
+    with os.scandir(os.path.join(os.path.dirname(__file__), package)) as entries:
+        return max(entry.stat().st_mtime_ns for entry in entries if entry.is_file())
