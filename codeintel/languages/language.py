@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from io import BytesIO, TextIOWrapper
 from typing import TYPE_CHECKING, ClassVar
 
@@ -16,6 +17,20 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Layout, Unit
 
 
+@dataclass(frozen=True, slots=True)
+class Overloading:
+    """What it takes to weigh an argument against a parameter. Library classes go by name."""
+
+    root_type: str = ""  # the class that every value is an instance of
+    final_types: frozenset[str] = frozenset()  # library classes that nothing derives from
+    non_null_types: frozenset[str] = frozenset()  # those that null can't be passed for
+    # What else a type passes for, best first.
+    conversions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    infers_exactly: bool = False  # `M<T>(T)` competes as if T were the argument's own type
+    # A call that could be of more overloads than this is left unresolved: none of them is likely.
+    max_likely: int | None = None
+
+
 class Language(ABC):
     """The rules must reach other files only through the evaluator's questions (`own_member`,
     `module_member`, `lookup`, `provided`, `module`, `derived` and so on), which record what was
@@ -27,39 +42,43 @@ class Language(ABC):
     # of its standard library. Calls into it give types but no edges.
     library_stub: ClassVar[str]
 
+    # Calls
     typed: ClassVar[bool] = False  # types are declared, so a member found through one is exact
+    explicit_receiver: ClassVar[bool] = False  # Class.method(receiver, ...) is a way to call it
+    ignores_extra_arguments: ClassVar[bool] = False  # a call with too many does not fail
+
+    # Overloads
     overloads: ClassVar[bool] = False  # namesakes are told apart by their arguments
     overloaded_flags: ClassVar[int] = 0  # failing that, those with all of these flags are
-    explicit_receiver: ClassVar[bool] = False  # Class.method(receiver, ...) is a way to call it
-    ignores_extra_arguments: ClassVar[bool] = False  # only a call with too few fails
-    drops_arguments: ClassVar[bool] = False  # a method can stand in for one with more parameters
+    overloading: ClassVar[Overloading] = Overloading()
+
+    # Inheritance
     inherits_constructors: ClassVar[bool] = True
     bases_dispatch: ClassVar[bool] = True  # a namesake of a concrete base's method overrides it
     declares_overrides: ClassVar[bool] = False  # but only if it says so
+    drops_arguments: ClassVar[bool] = False  # a method can stand in for one with more parameters
 
+    # Members and library classes with a special meaning; empty if the language has none
     constructor_member: ClassVar[str] = "<init>"
     call_member: ClassVar[str] = "<call>"  # what calling an instance runs
     deref_member: ClassVar[str] = ""  # a wrapper's member that is searched for the ones it lacks
     catch_all_member: ClassVar[str] = ""  # answers for members that a class lacks
-    function_type: ClassVar[str] = ""  # library class; its arguments are the result, then parameters
-    tuple_type: ClassVar[str] = ""  # library class with one argument a component
-    # For choosing among overloads. Library classes go by name.
-    root_type: ClassVar[str] = ""  # the class that every value is an instance of
-    final_types: ClassVar[frozenset[str]] = frozenset()  # library classes that nothing derives from
-    non_null_types: ClassVar[frozenset[str]] = frozenset()  # those that null can't be passed for
-    conversions: ClassVar[dict[str, tuple[str, ...]]] = {}  # what else a type passes for, best first
-    # A call that could be of more overloads than this is left unresolved: none of them is likely.
-    max_likely_overloads: ClassVar[int | None] = None
-    infers_exactly: ClassVar[bool] = False  # `M<T>(T)` competes as if T were the argument's own type
+    function_type: ClassVar[str] = ""  # its arguments are the result, then the parameters
+    tuple_type: ClassVar[str] = ""  # has one argument a component
+
+    # Extension methods
     extensions_overload: ClassVar[bool] = False  # `extension_member` competes with real members
     extends_unknowns: ClassVar[bool] = False  # and is asked about receivers of unknown type too
-    # Member names that libraries use too, so that a lone definition proves nothing about an
-    # unknown receiver. None turns such guesses off.
+
+    # Guessing the member of an unknown receiver
+    # Names that libraries use too, so that a lone definition proves nothing. None turns guesses off.
     common_members: ClassVar[frozenset[str] | None] = None
     # Members that start with none of these are all provided under `guesses.member_key`, so one that
     # no file provides is certainly not the repository's.
     unlisted_prefixes: ClassVar[tuple[str, ...]] = ("",)
-    # A name that the module binds means just that in all of its scopes, with no need to ask the rules.
+
+    # Names
+    # One that the module binds means just that in all of its scopes, with no need to ask the rules.
     module_names_win: ClassVar[bool] = False
 
     # Reading a file
@@ -80,7 +99,7 @@ class Language(ABC):
         """What a node adds to a fingerprint: None to go by its children, b"" for nothing."""
         return b"" if node.type.endswith("comment") else None
 
-    # Linking
+    # Modules and names
 
     @abstractmethod
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
@@ -102,6 +121,12 @@ class Language(ABC):
         """What a dotted name from outside the repository is."""
         return ((EXTERNAL, 0, dotted),)
 
+    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
+        """The answer to `evaluator.derived`: a question of the language's own about one symbol."""
+        return ()
+
+    # Members and calls
+
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
         """A member that the receiver's type lacks but that `unit` can call on it."""
         return ()
@@ -121,7 +146,3 @@ class Language(ABC):
     def may_convert(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
         """Whether a value might pass for a type that it is not of, as by a user's own conversion."""
         return False
-
-    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
-        """The answer to `evaluator.derived`: a question of the language's own about one symbol."""
-        return ()

@@ -197,7 +197,7 @@ def _call(
             return _OVERLOADED
         offered, callees = callees, overloads.choose(evaluator, frame, callees, call[2], call[3])
         rivals = [atom for atom in callees if atom[0] == FUNCTION and atom[1] > 0]
-        if len(rivals) > (language.max_likely_overloads or len(rivals)) and not variables:
+        if len(rivals) > (language.overloading.max_likely or len(rivals)) and not variables:
             offered, callees = (rivals[0],), (UNKNOWN_ATOM,)
         if UNKNOWN_ATOM in callees and offered[0][1] and not outcome.unresolved:
             outcome.unresolved = (evaluator.symbols[offered[0][1]].name, EdgeKind.CALLS)

@@ -90,7 +90,7 @@ def choose(
         (matcher.static_candidate if atom in static else matcher.candidate)(atom, values, names)
         for atom in fitting
     ]
-    if language.infers_exactly:
+    if language.overloading.infers_exactly:
         candidates = [matcher.with_inferred_types(each, values) for each in candidates]
     viable = [each for each in candidates if _NEVER not in each.fits]
     if not viable:
@@ -174,7 +174,9 @@ def _has_unseen_rivals(evaluator: Evaluator, language: Language, function: Atom)
 
 def root_member(evaluator: Evaluator, language: Language, name: str) -> Value:
     """A member that every object has."""
-    roots = evaluator.library(language, language.root_type) if language.root_type else ()
+    roots = (
+        evaluator.library(language, language.overloading.root_type) if language.overloading.root_type else ()
+    )
     return evaluator.own_member(roots[0][1], name) if roots and roots[0][1] else ()
 
 
@@ -261,7 +263,7 @@ class _Matcher:
                 # An array may stand for all of the remaining arguments.
                 for array in values[at]:
                     if array[0] == INSTANCE and array[2] and (fit := self.fit(array[2][0], types[position])):
-                        if _type(self.evaluator, array) in self.language.final_types:
+                        if _type(self.evaluator, array) in self.language.overloading.final_types:
                             declared[at], is_variadic = values[at], False
                         fits[at] = max(fits[at], fit)
         slack = _VARIADIC if is_variadic else len(parameters) - len(values)
@@ -300,7 +302,7 @@ class _Matcher:
         return candidate._replace(fits=fits)
 
     def _null_suits(self, declared: Value, as_root: int, otherwise: int) -> int:
-        if _type(self.evaluator, declared[0]) == self.language.root_type:
+        if _type(self.evaluator, declared[0]) == self.language.overloading.root_type:
             return as_root
         return self.fit((), declared) and otherwise
 
@@ -329,7 +331,9 @@ class _Matcher:
                 return _CONVERTED // 2
             return fit
         if not actual:
-            is_refused = declared and _type(self.evaluator, declared[0]) in self.language.non_null_types
+            is_refused = (
+                declared and _type(self.evaluator, declared[0]) in self.language.overloading.non_null_types
+            )
             return _NEVER if is_refused else _UNSURE
         fits = [max((self._suits(a, d) for d in declared), default=_UNSURE) for a in actual]
         # An argument with alternatives is ruled out only if they all are.
@@ -352,7 +356,10 @@ class _Matcher:
         if declared[0] not in _TYPED:
             return _UNSURE
         wanted_name = evaluator.symbols[declared[1]].name if declared[1] else _type(evaluator, declared)
-        is_root = declared[1] != 0 and wanted_name == evaluator.world.unit_of(declared[1]).language.root_type
+        is_root = (
+            declared[1] != 0
+            and wanted_name == evaluator.world.unit_of(declared[1]).language.overloading.root_type
+        )
         if actual[0] == GENERIC:
             fit = max([self._suits(bound, declared) for bound in actual[2][1]], default=_UNSURE)
             return max(fit, _ANYTHING) if is_root else fit
@@ -366,16 +373,16 @@ class _Matcher:
         if own == language.function_type:
             return self._function_suits(actual, declared)
         name = evaluator.symbols[actual[1]].name if actual[1] else str(own)
-        converted = language.conversions.get(name, ())
+        converted = language.overloading.conversions.get(name, ())
         if wanted_name in converted:
             return _CONVERTED - converted.index(str(wanted_name))
         if actual[0] == FOREIGN:
-            return _NEVER if declared[1] > 0 or wanted in language.final_types else _UNSURE
+            return _NEVER if declared[1] > 0 or wanted in language.overloading.final_types else _UNSURE
         is_open = False
         for distance, ancestor in enumerate(evaluator.ancestry(actual[1])):
             if _type(evaluator, ancestor) == wanted:
                 fit = _SAME - 2 * min(distance, 40)
-                if language.infers_exactly and actual[0] == ancestor[0] == INSTANCE:
+                if language.overloading.infers_exactly and actual[0] == ancestor[0] == INSTANCE:
                     arguments = generics.seen_as(evaluator, actual, ancestor[1])
                     return self._with_elements(fit, (INSTANCE, ancestor[1], arguments), declared)
                 return fit
@@ -383,10 +390,14 @@ class _Matcher:
         # A class that is passed as a value may stand for its companion.
         if wanted == language.function_type or actual[0] == CLASS:
             return _UNSURE
-        if not is_open or declared[1] > 0 or wanted in language.final_types:
+        if not is_open or declared[1] > 0 or wanted in language.overloading.final_types:
             return _NEVER
         # A stub describes how its own classes are related, but not all that they implement.
-        return _NEVER if actual[1] < 0 and (declared[1] < 0 or own in language.final_types) else _UNSURE
+        return (
+            _NEVER
+            if actual[1] < 0 and (declared[1] < 0 or own in language.overloading.final_types)
+            else _UNSURE
+        )
 
     def _with_elements(self, fit: int, actual: Atom, declared: Atom) -> int:
         """Tell containers of one kind apart, such as arrays of different things."""
@@ -397,15 +408,19 @@ class _Matcher:
             return fit
         elements = actual[2][0], declared[2][0]
         if (
-            self.language.infers_exactly
+            self.language.overloading.infers_exactly
             and _differ(self.evaluator, *elements, True)
-            and all(_type(self.evaluator, each[0]) in self.language.final_types for each in elements)
+            and all(
+                _type(self.evaluator, each[0]) in self.language.overloading.final_types for each in elements
+            )
         ):
             return _NEVER  # conversions do not reach inside a container
         inner = self.fit(*elements)
-        if name in self.language.final_types and (inner == _NEVER or _ANYTHING < inner <= _CONVERTED):
+        if name in self.language.overloading.final_types and (
+            inner == _NEVER or _ANYTHING < inner <= _CONVERTED
+        ):
             return _NEVER
-        if inner == _NEVER and self.language.infers_exactly:
+        if inner == _NEVER and self.language.overloading.infers_exactly:
             # What takes a base class may pass for what takes its subclass.
             return min(self.fit(declared[2][0], actual[2][0]), _UNSURE)
         return fit - (inner < _SAME)

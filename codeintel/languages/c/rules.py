@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
@@ -16,7 +16,7 @@ from codeintel.languages.c.lookup import Lookup
 from codeintel.languages.c.recovery import parse_containing_errors
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.c.visibility import reach
-from codeintel.languages.language import Language
+from codeintel.languages.language import Language, Overloading
 from codeintel.languages.parsing import parse
 from codeintel.linking.calls import constructors
 from codeintel.linking.values import FOREIGN, INSTANCE, UNKNOWN_VALUE, Atom, Value
@@ -76,12 +76,14 @@ class C(Language):
     constructor_member = names.CONSTRUCTOR
     call_member = "operator()"
     tuple_type = "pair"
-    final_types = frozenset({*_NUMBERS, "text_"})
-    conversions: ClassVar[dict[str, tuple[str, ...]]] = {
-        **dict.fromkeys(_NUMBERS, _NUMBERS),
-        "text_": ("string", "string_view"),
-        "string": ("string_view",),
-    }
+    overloading = Overloading(
+        final_types=frozenset({*_NUMBERS, "text_"}),
+        conversions={
+            **dict.fromkeys(_NUMBERS, _NUMBERS),
+            "text_": ("string", "string_view"),
+            "string": ("string_view",),
+        },
+    )
 
     def parse(self, path: str, data: bytes) -> Tree:
         """For comparing two versions, so with the directives and macros left in."""
@@ -127,7 +129,7 @@ class C(Language):
                         return True
                     if max(class_, actual[1]) < 0:
                         own, wanted = (evaluator.symbols[each].name for each in (actual[1], class_))
-                        if wanted in self.conversions.get(own, ()):
+                        if wanted in self.overloading.conversions.get(own, ()):
                             return True
         return False
 

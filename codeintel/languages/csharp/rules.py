@@ -11,7 +11,7 @@ from codeintel.facts import written_name
 from codeintel.languages.csharp import extensions, names, namespaces
 from codeintel.languages.csharp.conditionals import commented_code, parse_branches
 from codeintel.languages.csharp.definitions import CSharpReader
-from codeintel.languages.language import Language
+from codeintel.languages.language import Language, Overloading
 from codeintel.languages.lexical import enclosing_classes
 from codeintel.linking import members, overloads
 from codeintel.linking.values import (
@@ -72,19 +72,22 @@ class CSharp(Language):
     deref_member = "held_"
     function_type = "Lambda_`2"
     tuple_type = "ValueTuple"
-    root_type = "Object"
-    final_types = _VALUE_TYPES | {"String", "Array_`1", "StringBuilder", "Uri", "Nullable`1"}
-    non_null_types = _VALUE_TYPES
-    conversions = {name: tuple(wider.split()) for name, wider in _NUMBERS.items()} | {
-        "String": _SPANS[:1],
-        "Array_`1": _SPANS,
-        "Span`1": _SPANS[:1],
-        "DateTime": ("DateTimeOffset",),
-    }
     extensions_overload = True
     extends_unknowns = True
-    infers_exactly = True
-    max_likely_overloads = 4
+    overloading = Overloading(
+        root_type="Object",
+        final_types=_VALUE_TYPES | {"String", "Array_`1", "StringBuilder", "Uri", "Nullable`1"},
+        non_null_types=_VALUE_TYPES,
+        conversions={name: tuple(wider.split()) for name, wider in _NUMBERS.items()}
+        | {
+            "String": _SPANS[:1],
+            "Array_`1": _SPANS,
+            "Span`1": _SPANS[:1],
+            "DateTime": ("DateTimeOffset",),
+        },
+        max_likely=4,
+        infers_exactly=True,
+    )
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -248,7 +251,7 @@ class CSharp(Language):
             return wanted == "Delegate"
         if own == "Query_`1" and ("Queryable" in wanted or "Enumerable" in wanted):
             return True
-        if own and own not in self.final_types and wanted.startswith(_UNLISTED):
+        if own and own not in self.overloading.final_types and wanted.startswith(_UNLISTED):
             return True
         return any(atom[1] > 0 and evaluator.lookup(atom[1], names.CONVERTS) for atom in (actual, declared))
 

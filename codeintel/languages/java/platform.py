@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from codeintel.facts import EXTENDED, written_name
 from codeintel.languages.java.names import CALL, COMPANION, CONSTRUCTOR, FULL, TYPE, VALUE, package_key
-from codeintel.languages.language import Language
+from codeintel.languages.language import Language, Overloading
 from codeintel.languages.lexical import PACKAGE, WILDCARD, enclosing_classes, imports_of, nearest
 from codeintel.linking import members
 from codeintel.linking.values import (
@@ -65,9 +65,11 @@ class Jvm(Language):
     constructor_member = CONSTRUCTOR
     call_member = CALL
     function_type = "Lambda_"
-    final_types = frozenset({*CONVERSIONS, "Array", "StringBuilder"})
-    non_null_types = frozenset(spellings[0] for spellings in _PRIMITIVES)
-    conversions = CONVERSIONS
+    overloading = Overloading(
+        final_types=frozenset({*CONVERSIONS, "Array", "StringBuilder"}),
+        non_null_types=frozenset(spellings[0] for spellings in _PRIMITIVES),
+        conversions=CONVERSIONS,
+    )
 
     calls_classes: ClassVar[bool] = False  # a constructor call looks like any other
     implicit_packages: ClassVar[tuple[str, ...]]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -41,10 +42,13 @@ _NEWER_KEYWORD = re.compile(rb"(?<=import )module(?= +\w)")
 class Java(Jvm):
     name = "java"
     library_stub = "library.java.txt"
-    root_type = "Object"
     implicit_packages = ("java.lang",)
     stubbed_packages = re.compile(
         r"java\.(io|lang(\.ref)?|util(\.(function|stream|regex|concurrent(\.atomic)?))?)"
+    )
+    overloading = replace(
+        Jvm.overloading,
+        root_type="Object",
     )
 
     @cached_property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -54,16 +55,18 @@ _JAVA_CLASSES = {"Object": "Any", "Integer": "Int", "Character": "Char", "Array_
 class Kotlin(Jvm):
     name = "kotlin"
     library_stub = "library.kt.txt"
-    root_type = "Any"
     extensions_overload = True
     calls_classes = True
-    # A literal takes the integer type that is expected of it.
-    conversions = CONVERSIONS | {
-        "Int": (*CONVERSIONS["Int"], "Long", "Short", "Byte", "UInt", "ULong", "UByte")
-    }
     implicit_packages = ("kotlin", "kotlin.collections", "kotlin.text", "kotlin.sequences", "kotlin.io")
     stubbed_packages = re.compile(
         r"kotlin(\.(collections|sequences|reflect))?|java\.(lang(\.ref)?|util(\.concurrent(\.atomic)?)?)"
+    )
+    overloading = replace(
+        Jvm.overloading,
+        root_type="Any",
+        # A literal takes the integer type that is expected of it.
+        conversions=CONVERSIONS
+        | {"Int": (*CONVERSIONS["Int"], "Long", "Short", "Byte", "UInt", "ULong", "UByte")},
     )
 
     @cached_property
