@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.facts import EXTENDED
 from codeintel.languages.csharp import names, namespaces
-from codeintel.linking import members, overloads
+from codeintel.linking import fitting, members
 from codeintel.linking.values import (
     CLASS,
     FOREIGN,
@@ -72,7 +72,7 @@ def applicable(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Va
         for atom in candidates
         if (atom[1] > 0 or receiver[0] != FOREIGN)
         and (
-            fit := overloads.closeness(
+            fit := fitting.closeness(
                 evaluator, unit.language, evaluator.own_member(atom[1], EXTENDED), (receiver,)
             )
         )
@@ -82,7 +82,7 @@ def applicable(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Va
         for fit, atom in ranked
         if not any(
             better > fit
-            and overloads.is_certain(fit)
+            and fitting.is_certain(fit)
             and rival[1] > 0
             and _are_twins(evaluator, rival[1], atom[1])
             for better, rival in ranked

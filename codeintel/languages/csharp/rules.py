@@ -13,7 +13,7 @@ from codeintel.languages.csharp.conditionals import commented_code, parse_branch
 from codeintel.languages.csharp.definitions import CSharpReader
 from codeintel.languages.language import Language, Overloading
 from codeintel.languages.lexical import enclosing_classes
-from codeintel.linking import members, overloads
+from codeintel.linking import fitting, members, overloads
 from codeintel.linking.values import (
     CLASS,
     FOREIGN,
@@ -242,7 +242,7 @@ class CSharp(Language):
         own, wanted = (evaluator.symbols[a[1]].name if a[1] < 0 else "" for a in (actual, declared))
         if wanted == "Nullable`1":
             held = actual[2][0] if own == wanted and actual[2] else (actual,)
-            return not declared[2] or overloads.accepts(evaluator, self, declared[2][0], held)
+            return not declared[2] or fitting.accepts(evaluator, self, declared[2][0], held)
         if own == "Int32" and wanted in _NUMBERS:
             return wanted != "Char"  # as a constant does
         if own == "Int32" and declared[1] > 0 and evaluator.lookup(declared[1], "HasFlag"):

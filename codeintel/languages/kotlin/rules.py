@@ -17,7 +17,7 @@ from codeintel.languages.kotlin.repair import parse_tolerantly
 from codeintel.languages.kotlin.twins import may_implement, nearest_twins
 from codeintel.languages.lexical import PACKAGE, enclosing_classes, imports_of
 from codeintel.languages.parsing import parse
-from codeintel.linking import members, overloads
+from codeintel.linking import fitting, members, overloads
 from codeintel.linking.values import (
     CLASS,
     EXTERNAL,
@@ -173,7 +173,7 @@ class Kotlin(Jvm):
         ranked = []
         for atom in candidates:
             extended = evaluator.own_member(atom[1], EXTENDED) or (receiver,)
-            if fit := overloads.closeness(evaluator, self, extended, (receiver,)):
+            if fit := fitting.closeness(evaluator, self, extended, (receiver,)):
                 ranked.append((fit, atom))
         closest = [
             atom
