@@ -1,7 +1,6 @@
 """Reading Python's names, attributes and strings."""
 
 import re
-from functools import lru_cache
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -22,11 +21,6 @@ _Access = tuple[int, int, str]  # an expression, and the line and text of its la
 def under_star(splat: Node) -> Node:
     """The grammar sometimes reads `*a.b()` as `(*a).b()`, which is not Python."""
     return splat.children[-1]
-
-
-@lru_cache(maxsize=4096)
-def _keyword(before_value: bytes) -> str:
-    return re.split(rb"[\s=#\\]", before_value, maxsplit=1)[0].decode()
 
 
 class AccessReader(Reader):

@@ -1,8 +1,5 @@
 """Reading Python's literals, operators and comprehensions."""
 
-import re
-from functools import lru_cache
-
 from tree_sitter import Node
 
 from codeintel.facts import NOTHING, UNKNOWN, Op
@@ -11,11 +8,6 @@ from codeintel.languages.python.names import AWAITED
 
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
 _STAR = ord("*")
-
-
-@lru_cache(maxsize=4096)
-def _keyword(before_value: bytes) -> str:
-    return re.split(rb"[\s=#\\]", before_value, maxsplit=1)[0].decode()
 
 
 class ExpressionReader(CallReader):
