@@ -15,7 +15,7 @@ _LONGEST_NAME = 200
 
 # A dotted name: its root, the local that this was, its expression, the receivers that it uses, its last name.
 _Chain = tuple[str, int | None, int, list[int], str]
-_Access = tuple[int, int, str]  # an expression, and the line and text of its last name
+Access = tuple[int, int, str]  # an expression, and the line and text of its last name
 
 
 def under_star(splat: Node) -> Node:
@@ -78,7 +78,7 @@ class AccessReader(Reader):
         self.uses += (self.owner, found, use, node.start_point[0] + 1)
         return found
 
-    def _dotted_name(self, node: Node, end: int) -> _Access | None:
+    def _dotted_name(self, node: Node, end: int) -> Access | None:
         """Read the start of a node if it is no more than a dotted name, recording its receivers' uses."""
         start = node.start_byte
         text = self.data[start:end] if end - start < _LONGEST_NAME else b""
@@ -109,7 +109,7 @@ class AccessReader(Reader):
             return self.expression(Op.TYPE_OF, receiver)
         return self.expression(Op.MEMBER, receiver, name)
 
-    def _access_by_parts(self, node: Node) -> _Access:
+    def _access_by_parts(self, node: Node) -> Access:
         receiver_node, name_node = node.child(0), node.child(node.child_count - 1)
         assert receiver_node is not None and name_node is not None
         kind = receiver_node.kind_id

@@ -8,7 +8,7 @@ from typing import Any
 from tree_sitter import Node
 
 from codeintel.facts import SPREAD, UNKNOWN, Op, Use
-from codeintel.languages.python.access import AccessReader, under_star
+from codeintel.languages.python.access import Access, AccessReader, under_star
 from codeintel.languages.python.names import FIXTURE
 from graphstore.model import Mark
 
@@ -18,10 +18,8 @@ _TELLING_CALLS = frozenset(
     {*_ATTRIBUTE_FUNCTIONS, "super", "type", "isinstance", "cast", "object", "getfixturevalue", "usefixtures"}
     | {"globals", "import_module", "__import__", "getmembers", "dir", "vars", "attrgetter", "methodcaller"}
 )
-_STAR = ord("*")
+STAR = ord("*")
 _COLLECTING_METHODS = frozenset({"append", "add", "appendleft", "insert", "extend", "update", "setdefault"})
-
-_Access = tuple[int, int, str]  # an expression, and the line and text of its last name
 
 
 @lru_cache(maxsize=4096)
@@ -54,7 +52,7 @@ class CallReader(AccessReader):
             self.collect(function.children[0], UNKNOWN if name in ("extend", "update") else arguments[-1])
         return call
 
-    def _callee(self, call: Node, argument_list: Node) -> _Access:
+    def _callee(self, call: Node, argument_list: Node) -> Access:
         function = call.child(0)
         assert function is not None
         if function.kind_id in self.splats:
@@ -84,7 +82,7 @@ class CallReader(AccessReader):
                 arguments += (handlers[value.kind_id](self, value),)
             elif kind not in self.extras:
                 arguments += (handlers[kind](self, child),)
-                if names or data[child.start_byte] == _STAR:
+                if names or data[child.start_byte] == STAR:
                     names += (SPREAD,)
         return arguments, names
 

@@ -3,11 +3,10 @@
 from tree_sitter import Node
 
 from codeintel.facts import NOTHING, UNKNOWN, Op
-from codeintel.languages.python.calls import CallReader
+from codeintel.languages.python.calls import STAR, CallReader
 from codeintel.languages.python.names import AWAITED
 
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
-_STAR = ord("*")
 
 
 class ExpressionReader(CallReader):
@@ -29,7 +28,7 @@ class ExpressionReader(CallReader):
         for child in node.named_children:
             if (kind := child.kind_id) not in extras:
                 item = handlers[kind](self, child)
-                items.append(UNKNOWN if data[child.start_byte] == _STAR else item)
+                items.append(UNKNOWN if data[child.start_byte] == STAR else item)
         return items
 
     def on_list(self, node: Node) -> int:
