@@ -2,7 +2,7 @@
 
 python benchmarks/run.py
 python benchmarks/run.py --corpora django --tasks cold edit --peers optave-lean --runs 5
-python benchmarks/run.py --corpora path/to/repository --results /tmp/mine.json
+python benchmarks/run.py --corpora path/to/repository --results mine.json
 """
 
 import argparse
