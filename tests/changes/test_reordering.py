@@ -21,6 +21,8 @@ EDITS = [
         "public b: T, c: T",
         "c: T, public b: T",
     ),
+    ("a.ts", "const o = { @ };\nfunction user() { o.f(); }\n", "f() {}, ...base", "...base, f() {}"),
+    ("a.kt", "fun f(a: Int): Int {\nval b = a@- 1\nreturn b\n}\nfun user() = f(1)\n", " ", "\n"),
     ("a.rb", "class C\n@\nend\ndef user = C.new.f\n", "def f; end\nprivate", "private\ndef f; end"),
     ("a.php", "<?php\nuse @\\Log;\nfunction user() { new Log; }\n", "A", "B"),
     ("a.php", "<?php\nuse @\\Models;\nfunction user() { new Models\\Log; }\n", "A", "B"),

@@ -38,7 +38,7 @@ from graphstore.model import Flag, Kind
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from tree_sitter import Tree
+    from tree_sitter import Node, Tree
 
     from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
@@ -83,6 +83,15 @@ class Kotlin(Jvm):
         return KotlinReader(path, data, parsed, self.grammar).read_module(parsed.tree.root_node)
 
     # Names
+
+    def token(self, node: Node, data: bytes) -> bytes | None:
+        # At the start of a line a sign begins a new statement, though the grammar may join the two.
+        if (
+            node.type in ("-", "+")
+            and not data[data.rfind(b"\n", 0, node.start_byte) + 1 : node.start_byte].strip()
+        ):
+            return b"\n" + node.type.encode()
+        return super().token(node, data)
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         written = written_name(name)

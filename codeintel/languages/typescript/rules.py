@@ -82,6 +82,13 @@ class TypeScript(Language):
         if kind == "string":
             text = data[node.start_byte + 1 : node.end_byte - 1]
             return b'"' + text.replace(b"\\'", b"'").replace(b'\\"', b'"')
+        if kind == "..." and (spread := node.parent) and spread.parent and spread.parent.type == "object":
+            # A spread overrides the members before it, so it matters which those are.
+            earlier = [each for each in spread.parent.named_children if each.end_byte <= spread.start_byte]
+            names = [each.child_by_field_name("name") or each.child_by_field_name("key") for each in earlier]
+            return b"..." + b",".join(
+                sorted(data[n.start_byte : n.end_byte].strip(b"'\"") for n in names if n)
+            )
         return b"" if kind in ("comment", "html_comment", "empty_statement") else None
 
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
