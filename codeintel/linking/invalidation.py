@@ -31,9 +31,7 @@ class Change:
         # The files whose answers may have changed: an edit to a body alone leaves them as they were.
         self.shaken = {file for file in files if not self._keeps_interface(file)}
         self.reshaped = set(self.shaken)
-        self.shaken |= self._stale_by_keys(self.reshaped)
-        if layout_changed:
-            self.shaken |= self._stale_by_layout()
+        self.shaken |= self._stale_by_repository(layout_changed)
 
     def _keeps_interface(self, file: int) -> bool:
         is_in_both = self.old.has(module_of(file)) and self.new.has(module_of(file))
@@ -86,26 +84,28 @@ class Change:
         with deep_recursion():
             return old.every_answer(question) != new.every_answer(question)
 
-    def _stale_by_layout(self) -> set[int]:
-        old, new = Evaluator(self.old, knows_flows=False), Evaluator(self.new, knows_flows=False)
+    def _stale_by_repository(self, layout_changed: bool) -> set[int]:
+        """The askers of changed answers that belong to no file: who provides a key, or what an import is."""
+        provided = {(ask.PROVIDED, 0, key) for key in self._changed_keys()}
+        if not provided and not layout_changed:
+            return set()
+        old, new = self._old_first, Evaluator(self.new)
         return {
             consumer
             for consumer, asked in self._asked_of(0)
-            if any(question[0] == ask.IMPORT and old.ask(question) != new.ask(question) for question in asked)
+            if not provided.isdisjoint(asked)
+            or (layout_changed and any(q[0] == ask.IMPORT and old.ask(q) != new.ask(q) for q in asked))
         }
 
-    def _stale_by_keys(self, files: set[int]) -> set[int]:
+    def _changed_keys(self) -> set[str]:
         query = "SELECT * FROM provides WHERE node BETWEEN ? AND ?"
-        keys = set()
-        for file in files:
+        keys: set[str] = set()
+        for file in self.reshaped:
             old, new = (
                 set(world.connection.execute(query, node_range(file))) for world in (self.old, self.new)
             )
             keys |= {row[1] for row in old ^ new}
-        if not keys:
-            return set()
-        questions = {(ask.PROVIDED, 0, key) for key in keys}
-        return {consumer for consumer, asked in self._asked_of(0) if not questions.isdisjoint(asked)}
+        return keys
 
 
 def replace_flows(
