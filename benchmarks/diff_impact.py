@@ -12,8 +12,8 @@ from pathlib import Path
 from harness import CODEINTEL, Cost, cost_of, scratch_copy
 
 from codeintel import Project
-from graphstore.model import Kind
-from graphstore.records import Symbol
+from codeintel_graphstore.model import Kind
+from codeintel_graphstore.records import Symbol
 
 FILES = 10
 RUNS = 7

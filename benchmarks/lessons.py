@@ -17,11 +17,11 @@ from pathlib import Path
 from harness import CODEINTEL, Cost, cost_of, output_of, scratch_copy
 
 from codeintel import Project
-from graphstore.records import Symbol
-from knowledge import events
-from knowledge.ids import derived_id
-from knowledge.model import PREFIXES, Lesson, Link
-from knowledge.writing import file_name, render
+from codeintel_graphstore.records import Symbol
+from codeintel_knowledge import events
+from codeintel_knowledge.ids import derived_id
+from codeintel_knowledge.model import PREFIXES, Lesson, Link
+from codeintel_knowledge.writing import file_name, render
 
 ALLOWED_RATIO = 1.5
 HISTORY_DAYS = 730

@@ -14,7 +14,7 @@ from harness import CODEINTEL, scratch_copy
 from mcp import Client, StdioServerParameters
 
 from codeintel import Project
-from graphstore.model import Flag, Kind
+from codeintel_graphstore.model import Flag, Kind
 
 
 def choose_functions(project: Project, count: int, seed: int) -> list[str]:

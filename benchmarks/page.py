@@ -14,8 +14,8 @@ from harness import CODEINTEL, cost_of, scratch_copy
 from playwright.sync_api import Browser, sync_playwright
 
 from codeintel import Project
-from graphstore.graph import USES
-from graphstore.model import Flag, Kind
+from codeintel_graphstore.graph import USES
+from codeintel_graphstore.model import Flag, Kind
 
 RUNS = 7
 TARGET_SECONDS = 1.0

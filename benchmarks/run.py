@@ -26,7 +26,7 @@ INTERFACES = ("cli", "api", "mcp")
 SPEED = (*INDEXING, *INTERFACES, "scaling")
 ACCURACY = ("graph", "selection", "dead")
 GROUPS = {"indexing": INDEXING, "queries": INTERFACES, "speed": SPEED, "accuracy": ACCURACY, "page": ()}
-_PACKAGES = ("codeintel", "codeintel_cli", "graphstore", "knowledge")
+_PACKAGES = ("codeintel", "codeintel_cli", "codeintel_graphstore", "codeintel_knowledge")
 
 
 def parse_options() -> argparse.Namespace:

@@ -7,10 +7,10 @@ from typing import Annotated, Any, get_args, get_origin
 import typer
 from typer.core import TyperGroup
 
-from . import commands
-from .options import Directory, NoRefresh
-from .parameters import Option, Parameter
-from .session import open_project
+from codeintel_cli import commands
+from codeintel_cli.options import Directory, NoRefresh
+from codeintel_cli.parameters import Option, Parameter
+from codeintel_cli.session import open_project
 
 _SETTINGS: dict[str, Any] = {
     "rich_markup_mode": None,

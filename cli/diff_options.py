@@ -2,7 +2,7 @@
 
 from typing import Annotated, Final
 
-from .parameters import Option
+from codeintel_cli.parameters import Option
 
 FLAG: Final = "--diff"
 

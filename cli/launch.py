@@ -11,7 +11,7 @@ CLOSED_PIPE = 141
 
 
 def main() -> int:
-    # The project being indexed may have its own `knowledge` or `graphstore` on PYTHONPATH.
+    # The project being indexed may be on PYTHONPATH, with a package named like one that we import.
     sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -37,17 +37,16 @@ def main() -> int:
 
 def run(words: list[str]) -> int:
     """Run one command line in this process."""
-    from codeintel.errors import CodeIntelError
-
-    from .diff_options import with_default_revision
-    from .shortcut import attempt
-    from .terminal import warn
+    from codeintel.model.errors import CodeIntelError
+    from codeintel_cli.diff_options import with_default_revision
+    from codeintel_cli.shortcut import attempt
+    from codeintel_cli.terminal import warn
 
     words = with_default_revision(words)
     try:
         if (code := attempt(words)) is not None:
             return code
-        from .app import dispatch
+        from codeintel_cli.app import dispatch
 
         return dispatch(words)
     except BrokenPipeError:

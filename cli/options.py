@@ -3,9 +3,8 @@
 from datetime import date
 from typing import Annotated, Literal
 
-from codeintel.errors import CodeIntelError
-
-from .parameters import Argument, Option
+from codeintel.model.errors import CodeIntelError
+from codeintel_cli.parameters import Argument, Option
 
 
 def parse_date(text: str) -> date:

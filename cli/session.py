@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from codeintel import Project
-
-from .progress import terminal_progress
+from codeintel_cli.progress import terminal_progress
 
 
 def open_project(directory: str | None, no_refresh: bool) -> Project:

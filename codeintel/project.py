@@ -1,17 +1,547 @@
-"""The Python API. Each feature is a mixin over `Workspace` that imports its machinery late."""
+"""The Python API. Each method imports its feature late, since a query's time is mostly imports."""
 
-from codeintel.changes.api import Changing
-from codeintel.deadcode.api import DeadCodeSearch
-from codeintel.gate.api import Gate
-from codeintel.indexing.api import Indexing
-from codeintel.lessons.api import Lessons
-from codeintel.overview.api import Overview
-from codeintel.queries.api import Queries
-from codeintel.selection.api import Selecting
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+import time
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from codeintel.indexing.workspace import Workspace
+from codeintel.model.errors import CodeIntelError
+
+if TYPE_CHECKING:
+    from datetime import date as Date
+
+    from codeintel.analysis.liveness.results import DeadCode
+    from codeintel.analysis.liveness.results import Finding as DeadSymbol
+    from codeintel.analysis.search import Matches
+    from codeintel.changes.study import Change
+    from codeintel.features.gate.results import Approval, Verdict
+    from codeintel.features.impact.change_reports import Action, DiffImpact, WhatIf
+    from codeintel.features.impact.navigate import Callees, Callers, Chain
+    from codeintel.features.impact.report import Impact
+    from codeintel.features.overview.export import Export
+    from codeintel.features.overview.hotspots import Hotspots
+    from codeintel.features.overview.packages import PackageMap
+    from codeintel.features.tests.report import Selection
+    from codeintel.features.watch.watcher import WatchEvent
+    from codeintel.indexing.results import IndexStatus, IndexUpdate
+    from codeintel.lessons import reports
+    from codeintel.lessons.authoring import Author
+    from codeintel.lessons.placements import Placements
+    from codeintel_graphstore.graph import Graph
+    from codeintel_knowledge.curator import Curator
+    from codeintel_knowledge.library import Library
 
 
-class Project(Gate, Overview, Changing, DeadCodeSearch, Indexing, Lessons, Queries, Selecting):
+class Project(Workspace):
     """A repository to ask questions of: `Project(root).impact("Store.get")`.
 
-    Every question first brings the index up to date, unless `refresh=False`.
+    Every question first brings the index up to date, unless `refresh=False`. A target is anything that
+    the command line takes as one. An `actor` is `KIND:NAME`, where the kind is human, agent or system;
+    it defaults to $CODEINTEL_ACTOR, then to git's user.
     """
+
+    # The index
+
+    def index(self, full: bool = False) -> IndexUpdate:
+        """Bring the index up to date; with `full`, parse every file again."""
+        from codeintel.indexing.summary import describe_update
+
+        started = time.perf_counter()
+        index = self.open_index()
+        with index.snapshot(full=full) as connection:
+            return describe_update(index, connection, time.perf_counter() - started)
+
+    def status(self) -> IndexStatus:
+        """What is indexed, what was skipped and why, and how much is unresolved."""
+        from codeintel.indexing.status import describe_index
+
+        index = self.open_index()
+        with self.reading() as connection:
+            return describe_index(index, connection, self.refresh or index.is_current(connection))
+
+    def watch(
+        self, *, impact: bool = False, stop: threading.Event | None = None
+    ) -> Generator[WatchEvent[DiffImpact], None, None]:
+        """Keep the index current until `stop` is set: one event at the start, then one for each change.
+
+        With `impact`, an event holds the blast radius of the definitions that the save changed.
+        """
+        from codeintel.features.watch.watcher import Watcher
+
+        with contextlib.ExitStack() as cleanup:
+            saves = None
+            if impact:
+                from codeintel.features.watch.saves import Saves
+
+                saves = cleanup.enter_context(contextlib.closing(Saves(self, self._impact_of)))
+            yield from Watcher(self, stop or threading.Event(), saves).events()
+
+    # Symbols and changes
+
+    def impact(
+        self,
+        *targets: str,
+        depth: int | None = None,
+        limit: int | None = None,
+        stage: str | None = None,
+        budget: int | None = None,
+        as_of: Date | None = None,
+    ) -> Impact:
+        """What a change to the targets affects. `budget` is in tokens of the result's JSON."""
+        from codeintel.analysis.targets import resolve_all
+        from codeintel.features.impact.analysis import analyse
+
+        _require_positive(depth=depth, limit=limit, budget=budget)
+        with self.graph() as graph:
+            target = resolve_all(graph, self.root, targets)
+            report = analyse(self, graph, target, depth=depth, stage=stage, as_of=as_of)
+        return report.cut_to(limit, budget)
+
+    def callers(self, target: str, *, limit: int | None = None) -> Callers:
+        """What calls, refers to, extends or overrides the target, with the sites."""
+        from codeintel.analysis.targets import resolve
+        from codeintel.features.impact.navigate import callers
+
+        _require_positive(limit=limit)
+        with self.graph() as graph:
+            return callers(graph, self, resolve(graph, self.root, target), limit)
+
+    def callees(self, target: str, *, limit: int | None = None) -> Callees:
+        """What the target calls, refers to or extends, with the sites."""
+        from codeintel.analysis.targets import resolve
+        from codeintel.features.impact.navigate import callees
+
+        _require_positive(limit=limit)
+        with self.graph() as graph:
+            return callees(graph, resolve(graph, self.root, target), limit)
+
+    def path(self, source: str, target: str) -> Chain:
+        """The shortest chain of uses by which `source` reaches `target`."""
+        from codeintel.analysis.targets import resolve
+        from codeintel.features.impact.navigate import chain
+
+        with self.graph() as graph:
+            ends = resolve(graph, self.root, source), resolve(graph, self.root, target)
+            return chain(graph, *ends, (source, target))
+
+    def find(self, text: str, *, kind: str | None = None, limit: int | None = None) -> Matches:
+        """Symbols and files with `text` in their name, the best match first."""
+        from codeintel.analysis.search import find
+
+        _require_positive(limit=limit)
+        with self.graph() as graph:
+            return find(graph, text, kind, limit)
+
+    def impact_of_diff(
+        self,
+        revision: str | None = None,
+        *,
+        staged: bool = False,
+        depth: int | None = None,
+        limit: int | None = None,
+        stage: str | None = None,
+        budget: int | None = None,
+        as_of: Date | None = None,
+    ) -> DiffImpact:
+        """What the working tree, or what is staged, changes since HEAD or its merge base with `revision`."""
+        from codeintel.changes.study import study
+        from codeintel.features.impact.diff import report_on
+
+        _require_positive(depth=depth, limit=limit, budget=budget)
+        with study(self, revision, staged) as change:
+            return report_on(self, change, depth=depth, stage=stage, as_of=as_of).cut_to(limit, budget)
+
+    def what_if(
+        self,
+        *targets: str,
+        actions: Sequence[Action] = ("delete", "rename", "signature"),
+        depth: int | None = None,
+        limit: int | None = None,
+        stage: str | None = None,
+        budget: int | None = None,
+        as_of: Date | None = None,
+    ) -> WhatIf:
+        """What each way of changing the targets would take, side by side."""
+        from codeintel.analysis.targets import resolve_all
+        from codeintel.features.impact.whatif import what_if
+
+        _require_positive(depth=depth, limit=limit, budget=budget)
+        with self.graph() as graph:
+            target = resolve_all(graph, self.root, targets)
+            report = what_if(self, graph, target, actions, depth=depth, stage=stage, as_of=as_of)
+        return report.cut_to(limit, budget)
+
+    def tests(
+        self,
+        *targets: str,
+        diff: str | None = None,
+        staged: bool = False,
+        direct: bool = False,
+        coverage: str | os.PathLike[str] | None = None,
+        runner: str | None = None,
+        limit: int | None = None,
+    ) -> Selection:
+        """The tests to run for some targets, for the changes since `diff` ("HEAD", say) or for those staged.
+
+        `direct` keeps those with a call chain. `coverage` is a coverage.py data file with per-test
+        contexts, relative to the root. `runner` keeps the tests that this runner can run.
+        """
+        from codeintel.features.tests import subjects
+        from codeintel.features.tests.selector import Selector
+        from codeintel.features.tests.settings import SelectionSettings
+
+        if bool(targets) == (diff is not None or staged):
+            raise CodeIntelError("name some targets, or else use --diff or --staged")
+        _require_positive(limit=limit)
+        settings = self.settings.section("tests", SelectionSettings)
+        recording = Path(self.root, coverage) if coverage is not None else None
+        with subjects.named(self, targets) if targets else subjects.changed(self, diff, staged) as subject:
+            selector = Selector(subject.graph, self.root, settings, runner)
+            selector.select(subject, direct=direct, coverage=recording)
+            return selector.result(limit)
+
+    # The whole repository
+
+    def dead(
+        self, *paths: str, baseline: str | os.PathLike[str] | None = None, limit: int | None = None
+    ) -> DeadCode:
+        """What no entry point reaches, in these files and folders or everywhere, less the baseline's.
+
+        Paths are relative to the root. `baseline` takes the place of the one in the settings.
+        """
+        from codeintel.features.dead.search import dead_code
+
+        _require_positive(limit=limit)
+        return dead_code(self, paths, baseline).limited(limit)
+
+    def update_dead_baseline(self, baseline: str | os.PathLike[str] | None = None) -> None:
+        """Accept all of today's dead code, so that only what is added later is reported."""
+        from codeintel.features.dead.search import update_baseline
+
+        update_baseline(self, baseline)
+
+    def hotspots(self, *paths: str, limit: int | None = None) -> Hotspots:
+        """The riskiest symbols in these files and folders, or anywhere."""
+        from codeintel.analysis.places import files_in
+        from codeintel.features.overview.hotspots import hotspots
+
+        _require_positive(limit=limit)
+        with self.graph() as graph:
+            return hotspots(self, graph, files_in(graph, self.root, paths), limit)
+
+    def map(self, *paths: str, depth: int | None = None, tests: bool = False) -> PackageMap:
+        """Packages, their dependencies and cycles. A package is a folder at most `depth` below the root."""
+        from codeintel.analysis.places import files_in
+        from codeintel.features.overview.packages import PackageMap, package_map
+        from codeintel.indexing.answers import CachedAnswer
+
+        _require_positive(depth=depth)
+        with self.graph() as graph:
+            only = files_in(graph, self.root, paths)
+            cached = CachedAnswer(self, "map", (graph.version(), only and sorted(only), depth, tests))
+            return PackageMap.from_plain(cached.get(lambda: package_map(graph, only, depth, tests)))
+
+    def export(self, *targets: str, depth: int = 1, possible: bool = False, lessons: bool = False) -> Export:
+        """Every symbol and edge, or those within `depth` steps of the targets.
+
+        `possible` links each unresolved use to each of its namesakes. `lessons` adds them as nodes.
+        """
+        from codeintel.analysis.targets import resolve_all
+        from codeintel.features.overview.export import export, surroundings
+
+        _require_positive(depth=depth)
+        with self.graph() as graph:
+            only = None
+            if targets:
+                target = resolve_all(graph, self.root, targets)
+                only = surroundings(graph, {each.node for each in (*target.symbols, *target.members)}, depth)
+            code = export(graph, possible=possible, only=only)
+            if not lessons:
+                return code
+            from codeintel.features.overview.joined import with_lessons
+
+            with self.placed_lessons() as placements:
+                return with_lessons(code, placements, whole=not targets)
+
+    # The gate
+
+    def check(self, diff: str | None = None, *, staged: bool = False) -> Verdict:
+        """Enforce the lessons' rules and the settings' policy.
+
+        With a revision as `diff`, or `staged`, only on what that change brings. With neither, on the
+        whole repository and on what is not yet committed.
+        """
+        from codeintel.features.gate.judge import record
+
+        verdict = self._judge(diff, staged)
+        record(self, verdict)
+        return verdict
+
+    def approve(
+        self,
+        reason: str,
+        diff: str | None = None,
+        *,
+        staged: bool = False,
+        waive: bool = False,
+        actor: str | None = None,
+    ) -> Approval:
+        """Sign off what a change needs approved. `waive` adds the findings that may be false alarms."""
+        from codeintel.features.gate.approvals import write_approvals
+        from codeintel.features.gate.results import Approval
+
+        reason = " ".join(reason.encode(errors="replace").decode().split())
+        if not reason:
+            raise CodeIntelError("an approval needs a reason")
+        findings = self._judge(diff or "HEAD", staged).findings
+        ways = ("approve", "waive") if waive else ("approve",)
+        covered = [finding for finding in findings if finding.cleared_by in ways]
+        records = write_approvals(self, covered, reason, actor) if covered else []
+        return Approval(covered, records, [finding for finding in findings if finding.cleared_by not in ways])
+
+    def _judge(self, diff: str | None, staged: bool) -> Verdict:
+        from codeintel.features.gate.judge import judge
+
+        # A stale index could let anything through.
+        fresh = self if self.refresh else Project(self.root, progress=self.progress)
+        return judge(fresh, diff, staged, fresh._impact_of, fresh._dead_in)
+
+    # What the gate and the watcher ask of other features
+
+    def _impact_of(self, change: Change) -> DiffImpact:
+        from codeintel.features.impact.diff import report_on
+
+        return report_on(self, change)
+
+    def _dead_in(self, graph: Graph, contents: Mapping[str, bytes | None]) -> list[DeadSymbol]:
+        from codeintel.features.dead.search import dead_in
+
+        return dead_in(self, graph, contents)
+
+    # Reading lessons: live ones only, unless `history` is set
+
+    def lessons_for(
+        self, *targets: str, stage: str | None = None, as_of: Date | None = None
+    ) -> reports.LessonsFor:
+        """The lessons about these files, folders or symbols, closest first and per file."""
+        from codeintel.lessons.lookup import lessons_for
+
+        with self.placed_lessons(as_of) as placements:
+            return lessons_for(placements, targets, stage)
+
+    def lessons_for_diff(
+        self,
+        revision: str | None = None,
+        *,
+        staged: bool = False,
+        stage: str | None = None,
+        as_of: Date | None = None,
+    ) -> reports.LessonsFor:
+        """The lessons on what has changed since HEAD, or since the merge base of `revision`, per file."""
+        from codeintel.changes.diffs import read_diff
+        from codeintel.changes.symbols import compare
+        from codeintel.lessons.lookup import lessons_for_changes
+
+        changes = compare(read_diff(self.root, revision, staged=staged).files, self.settings.index)
+        with self.placed_lessons(as_of) as placements:
+            return lessons_for_changes(placements, changes, stage)
+
+    def list_lessons(
+        self,
+        *,
+        history: bool = False,
+        type: str | None = None,
+        state: str | None = None,
+        stage: str | None = None,
+        limit: int | None = None,
+        as_of: Date | None = None,
+    ) -> reports.Listing:
+        from codeintel.lessons.browsing import list_lessons
+
+        with self.library(as_of) as library:
+            return list_lessons(
+                library, history=history, lesson_type=type, state=state, stage=stage, limit=limit
+            )
+
+    def search_lessons(
+        self, text: str, *, history: bool = False, limit: int | None = None, as_of: Date | None = None
+    ) -> reports.Listing:
+        """Everything stored that holds these words, reference material and archives included."""
+        from codeintel.lessons.browsing import search_lessons
+
+        with self.library(as_of) as library:
+            return search_lessons(library, text, history=history, limit=limit)
+
+    def brief(
+        self, *, stage: str | None = None, budget: int | None = None, as_of: Date | None = None
+    ) -> reports.Brief:
+        """What to know at a stage of work. `budget` is in tokens of the result's JSON."""
+        from codeintel.lessons.browsing import brief
+
+        with self.library(as_of) as library:
+            return brief(library, stage, budget)
+
+    # Inspecting lessons
+
+    def show_lesson(self, lesson_id: str, *, as_of: Date | None = None) -> reports.Shown:
+        from codeintel.lessons.inspection import show
+
+        with self.placed_lessons(as_of) as placements:
+            return show(placements, lesson_id)
+
+    def audit_lessons(
+        self, lesson_id: str | None = None, *, limit: int | None = None, as_of: Date | None = None
+    ) -> reports.Audit:
+        """Every event and every verdict given in this checkout, or those of one lesson's versions."""
+        from codeintel.lessons.inspection import audit
+        from codeintel.lessons.verdicts import read_verdicts
+
+        with self.library(as_of) as library:
+            return audit(library, lesson_id, limit, read_verdicts(self.cache_dir, as_of))
+
+    def export_lessons(self, *, as_of: Date | None = None) -> reports.Archive:
+        from codeintel.lessons.inspection import export
+
+        with self.library(as_of) as library:
+            return export(library)
+
+    def review_lessons(self, *, limit: int | None = None, as_of: Date | None = None) -> reports.Review:
+        """The lessons that are stale, lost, conflicting, proposed or about to fade."""
+        from codeintel.lessons.review import review
+
+        with self.placed_lessons(as_of, thorough=True) as placements:
+            return review(placements, limit)
+
+    # Writing lessons
+
+    def add_lesson(
+        self,
+        title: str,
+        *,
+        actor: str | None = None,
+        date: Date | None = None,
+        space: str = "",
+        **fields: Any,
+    ) -> reports.Written:
+        """`fields` are those of `authoring.Draft`: `type`, `body`, `applies_to`, `only_from` and so on."""
+        from codeintel.lessons.authoring import Draft
+
+        with self._author(actor, date) as author:
+            return author.add(Draft(title, **fields), space)
+
+    def update_lesson(
+        self,
+        lesson_id: str,
+        *,
+        reason: str = "",
+        actor: str | None = None,
+        date: Date | None = None,
+        **fields: Any,
+    ) -> reports.Written:
+        """Write a new version, which has a new id. `fields` are as for `add_lesson`."""
+        from codeintel.lessons.authoring import Draft
+
+        with self._author(actor, date) as author:
+            return author.update(lesson_id, Draft(**fields), reason)
+
+    def cite_lessons(
+        self, *lesson_ids: str, note: str = "", actor: str | None = None, date: Date | None = None
+    ) -> reports.Listing:
+        """Record that these were used, and hold for their code as it is now."""
+        with self._author(actor, date) as author:
+            return _afterwards(author.curator, author.cite(lesson_ids, note))
+
+    def link_lesson(
+        self, lesson_id: str, predicate: str, target: str, *, actor: str | None = None
+    ) -> reports.Listing:
+        with self._author(actor, None) as author:
+            author.link(lesson_id, predicate, target)
+            return _afterwards(author.curator, [lesson_id])
+
+    def forget_lesson(
+        self, lesson_id: str, *, reason: str, actor: str | None = None, date: Date | None = None
+    ) -> reports.Listing:
+        """Retire a lesson. The result's warnings name those derived from it."""
+        with self.curator(actor, date) as curator:
+            derived = curator.forget(lesson_id, reason)
+            report = _afterwards(curator, [lesson_id])
+        report.warnings += [f"{name} was derived from it; see `codeintel lessons review`" for name in derived]
+        return report
+
+    def revive_lesson(
+        self, lesson_id: str, *, reason: str = "", actor: str | None = None, date: Date | None = None
+    ) -> reports.Listing:
+        with self.curator(actor, date) as curator:
+            curator.revive(lesson_id, reason)
+            return _afterwards(curator, [lesson_id])
+
+    def promote_lesson(
+        self, lesson_id: str, *, actor: str | None = None, date: Date | None = None
+    ) -> reports.Listing:
+        with self.curator(actor, date) as curator:
+            curator.promote(lesson_id)
+            return _afterwards(curator, [lesson_id])
+
+    def fix_lessons(self, *, dry_run: bool = False) -> reports.Repairs:
+        """Rewrite anchors that have moved, and give hand-typed lessons their ids and fingerprints."""
+        from codeintel.lessons.placements import Placements
+        from codeintel.lessons.repair import fix
+
+        with self._author("system:fix", None) as author, author.curator.exclusive():
+            placements = Placements(self.root, author.graph, author.library, thorough=True)
+            return fix(placements, author.curator, dry_run=dry_run)
+
+    def harvest_lessons(self, *, since: str | None = None, commits: int = 1000) -> reports.Harvest:
+        """Learn from the latest `commits` of HEAD that come after the revision `since`."""
+        from codeintel.lessons.harvest import HARVESTER, Harvester
+
+        with self._author(HARVESTER, None) as author:
+            return Harvester(self, author.graph, author.curator).harvest(commits, since)
+
+    # The parts, for features that build on lessons
+
+    def library(self, as_of: Date | None = None) -> AbstractContextManager[Library]:
+        from codeintel.lessons.store import Store
+
+        return Store(self).reading(as_of)
+
+    def curator(self, actor: str | None = None, date: Date | None = None) -> AbstractContextManager[Curator]:
+        from codeintel.lessons.store import Store
+
+        return Store(self).writing(actor, date)
+
+    def placed_lessons(
+        self, as_of: Date | None = None, *, thorough: bool = False
+    ) -> AbstractContextManager[Placements]:
+        """The lessons, and where their anchors lie in the graph."""
+        from codeintel.lessons.placements import placed_lessons
+
+        return placed_lessons(self, as_of, thorough=thorough)
+
+    @contextmanager
+    def _author(self, actor: str | None, date: Date | None) -> Iterator[Author]:
+        from codeintel.lessons.authoring import Author
+
+        with self.graph() as graph, self.curator(actor, date) as curator:
+            yield Author(self.root, graph, curator)
+
+
+def _afterwards(curator: Curator, lesson_ids: Sequence[str]) -> reports.Listing:
+    from codeintel.lessons.reports import Listing, listed, warnings_of
+
+    library = curator.library
+    library.index.refresh()
+    return Listing([listed(library, library.get(name)) for name in lesson_ids], 0, warnings_of(library))
+
+
+def _require_positive(**numbers: int | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and number < 1:
+            raise CodeIntelError(f"{name} must be at least 1, not {number}")

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 import orjson
 
-from codeintel.deferred import Deferred
+from codeintel.model.deferred import Deferred
 
 SCHEMA: Final = 1
 # JSON lets the C1 control characters through, and a terminal would obey them.

@@ -3,11 +3,11 @@
 import sqlite3
 from collections.abc import Collection, Iterable
 
-from graphstore import sheet_writer
-from graphstore.database import write_meta
-from graphstore.graph import Graph
-from graphstore.model import SLOT_MASK, file_of, module_of
-from graphstore.records import Edge, Symbol
+from codeintel_graphstore import sheet_writer
+from codeintel_graphstore.database import write_meta
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import SLOT_MASK, file_of, module_of
+from codeintel_graphstore.records import Edge, Symbol
 
 
 def add_symbols(copy: sqlite3.Connection, symbols: Iterable[tuple[Symbol, str]]) -> None:

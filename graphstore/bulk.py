@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from graphstore.graph import Graph
-from graphstore.model import SLOT_BITS, EdgeKind
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import SLOT_BITS, EdgeKind
 
 
 def _listed(kinds: Iterable[int]) -> str:

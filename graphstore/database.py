@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any, Final
 
-from graphstore import schema
+from codeintel_graphstore import schema
 
 _BUSY_SECONDS: Final = 60  # in WAL mode only another process's recovery or checkpoint makes us wait
 _BULK_CACHE_KB: Final = 12_000

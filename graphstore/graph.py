@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, Final, TypeVar
 
-from graphstore.database import read_meta
-from graphstore.model import SLOT_BITS, EdgeKind, Flag, file_of, node_range
-from graphstore.records import Brief, Edge, File, NodeMark, Symbol, UnresolvedUse
+from codeintel_graphstore.database import read_meta
+from codeintel_graphstore.model import SLOT_BITS, EdgeKind, Flag, file_of, node_range
+from codeintel_graphstore.records import Brief, Edge, File, NodeMark, Symbol, UnresolvedUse
 
 ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
 # The edges along which a change spreads. Importing a file does not make all of the importer affected.

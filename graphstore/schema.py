@@ -3,7 +3,7 @@
 import sqlite3
 from typing import Final
 
-from graphstore.model import Mark
+from codeintel_graphstore.model import Mark
 
 TABLES: Final = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;

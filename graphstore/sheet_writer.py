@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Final
 
-from graphstore.database import open_snapshot
-from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Flag, Kind, Trait, file_of, node_range
+from codeintel_graphstore.database import open_snapshot
+from codeintel_graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Flag, Kind, Trait, file_of, node_range
 
 Row = tuple[int | str | None, ...]
 

@@ -11,7 +11,7 @@ from typing import Any, Final
 
 import orjson
 
-from graphstore.model import SLOT_BITS
+from codeintel_graphstore.model import SLOT_BITS
 
 _READ: Final = """SELECT f.path, json_quote(f.path), nodes, lines, traits, tails, users, suites, bases
     FROM json_each(?) given CROSS JOIN sheets ON file = given.value CROSS JOIN files f ON f.id = file"""

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from graphstore.graph import Graph
-from graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind
 
 MANY: Final = 6
 

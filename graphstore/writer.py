@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphstore.model import node_range
+from codeintel_graphstore.model import node_range
 
 _ROWS_A_STATEMENT = 50
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from knowledge.model import KnowledgeError
+from codeintel_knowledge.model import KnowledgeError
 
 
 def clean_anchor(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Final
 
-from knowledge.model import DERIVED_FROM, PREDICATES, PREFIXES, RULES, Problem
+from codeintel_knowledge.model import DERIVED_FROM, PREDICATES, PREFIXES, RULES, Problem
 
 FIELDS: Final = (*PREDICATES, DERIVED_FROM, *RULES, "rationale", "superseded_by", "valid_until")
 BULLET: Final = r"(?:[-*+•]|\d{1,3}[.)])"

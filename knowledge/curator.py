@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from knowledge import fields, prose
-from knowledge.ids import random_id
-from knowledge.model import (
+from codeintel_knowledge import fields, prose
+from codeintel_knowledge.ids import random_id
+from codeintel_knowledge.model import (
     DERIVED_FROM,
     PREDICATES,
     PREFIXES,
@@ -14,11 +14,11 @@ from knowledge.model import (
     Link,
     Origin,
 )
-from knowledge.policy import Policy
-from knowledge.scribe import Scribe, at_home, checked
-from knowledge.sources import STORE
-from knowledge.standing import Standing
-from knowledge.writing import file_name, tidy_body
+from codeintel_knowledge.policy import Policy
+from codeintel_knowledge.scribe import Scribe, at_home, checked
+from codeintel_knowledge.sources import STORE
+from codeintel_knowledge.standing import Standing
+from codeintel_knowledge.writing import file_name, tidy_body
 
 _BETWEEN_LESSONS = ("supersedes", "extends", "conflicts_with")
 

@@ -6,13 +6,13 @@ import posixpath
 import re
 from typing import Any, Final
 
-from knowledge import fields, prose
-from knowledge.blocks import FIELD, Block, Line, fence_after, split_blocks, split_lines
-from knowledge.classify import DEFAULT_TYPE, classify
-from knowledge.dates import DATE, read_date
-from knowledge.ids import derived_id
-from knowledge.model import NUMBERED_ID, PREFIXES, Contents, Lesson, Link, Origin, Problem
-from knowledge.sources import Role
+from codeintel_knowledge import fields, prose
+from codeintel_knowledge.blocks import FIELD, Block, Line, fence_after, split_blocks, split_lines
+from codeintel_knowledge.classify import DEFAULT_TYPE, classify
+from codeintel_knowledge.dates import DATE, read_date
+from codeintel_knowledge.ids import derived_id
+from codeintel_knowledge.model import NUMBERED_ID, PREFIXES, Contents, Lesson, Link, Origin, Problem
+from codeintel_knowledge.sources import Role
 
 MAX_ENTRY_CHARACTERS: Final = 50_000
 _MAX_PLAIN_TITLE: Final = 160

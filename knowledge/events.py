@@ -6,7 +6,7 @@ and a folder that has not changed holds no news. The contents say who and why.
 
 from typing import Final, NamedTuple
 
-from knowledge.sources import EVENTS
+from codeintel_knowledge.sources import EVENTS
 
 NO_LESSON: Final = "-"
 NAME_PATTERN: Final = r"([0-9]{4}-[0-9]{2}-[0-9]{2})_([0-9a-f]{1,40})_([a-z]+)_([A-Za-z0-9._-]+)\.json"

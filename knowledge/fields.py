@@ -4,11 +4,20 @@ import difflib
 import re
 from typing import Any, Final
 
-from knowledge.anchors import clean_anchor
-from knowledge.blocks import BULLET
-from knowledge.dates import read_date
-from knowledge.model import ACTORS, FORMAT_VERSION, ID_PATTERN, KINDS, RULES, KnowledgeError, Link, actor_kind
-from knowledge.prose import one_line, unescape_line
+from codeintel_knowledge.anchors import clean_anchor
+from codeintel_knowledge.blocks import BULLET
+from codeintel_knowledge.dates import read_date
+from codeintel_knowledge.model import (
+    ACTORS,
+    FORMAT_VERSION,
+    ID_PATTERN,
+    KINDS,
+    RULES,
+    KnowledgeError,
+    Link,
+    actor_kind,
+)
+from codeintel_knowledge.prose import one_line, unescape_line
 
 COMMENT: Final = re.compile(r"(?<!\\)<!--((?:(?!<!--).)*?)-->")
 _TAKES_ANCHORS: Final = ("applies_to", "only_from", "never_reaches", "changes_with")

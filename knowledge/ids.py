@@ -5,7 +5,7 @@ import secrets
 import unicodedata
 from typing import Final
 
-from knowledge.model import PREFIXES
+from codeintel_knowledge.model import PREFIXES
 
 _ALPHABET: Final = "0123456789abcdefghjkmnpqrstvwxyz"
 _LENGTH: Final = 6

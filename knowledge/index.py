@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
-from knowledge.sources import Source, signature
+from codeintel_knowledge.sources import Source, signature
 
 VERSION: Final = 3  # raise it when the tables or the parser's results change
 _LOCK_SECONDS: Final = 120
@@ -60,7 +60,7 @@ class Index:
 
     def _refresh(self, wanted: str) -> None:
         if (self.recall("signature"), self.recall("identity")) != (wanted, self.identity):
-            from knowledge.updating import update
+            from codeintel_knowledge.updating import update
 
             with self.locked():
                 update(self)

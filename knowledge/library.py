@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, Final, NamedTuple
 
-from knowledge.events import Event
-from knowledge.index import Index
-from knowledge.model import MENTIONS, RULES, KnowledgeError, Lesson, Link, Problem
-from knowledge.policy import Policy
-from knowledge.sources import Folders, Snapshot
-from knowledge.standing import Standing, assess, is_proposed
+from codeintel_knowledge.events import Event
+from codeintel_knowledge.index import Index
+from codeintel_knowledge.model import MENTIONS, RULES, KnowledgeError, Lesson, Link, Problem
+from codeintel_knowledge.policy import Policy
+from codeintel_knowledge.sources import Folders, Snapshot
+from codeintel_knowledge.standing import Standing, assess, is_proposed
 
 EACH: Final = "(SELECT value FROM json_each(?))"
 _LINKS: Final = Lesson._fields.index("links")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Final
 
-from knowledge.model import ACTORS, KINDS, LAYERS, PREFIXES, KnowledgeError, actor_kind
+from codeintel_knowledge.model import ACTORS, KINDS, LAYERS, PREFIXES, KnowledgeError, actor_kind
 
 _DORMANT_DAYS: Final = {"cognitive": 90, "operational": 60}
 _STAGES: Final = {

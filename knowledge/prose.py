@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Final
 
-from knowledge.blocks import BULLET, TYPE_TAG, fence_after
-from knowledge.dates import DATE
+from codeintel_knowledge.blocks import BULLET, TYPE_TAG, fence_after
+from codeintel_knowledge.dates import DATE
 
 # A date in brackets at the end of a line, perhaps with a remark: (2026-05-02, after the outage)
 TRAILING_DATE: Final = rf"\( ?({DATE})(?:[,;] ([^()]{{1,100}}))? ?\)\.?$"

@@ -1,9 +1,9 @@
 """The one parser: a file's bytes in, its lessons, relations and problems out."""
 
-from knowledge.entries import read_entries
-from knowledge.model import Contents, Origin, Problem
-from knowledge.records import read_record, read_reference
-from knowledge.sources import Role
+from codeintel_knowledge.entries import read_entries
+from codeintel_knowledge.model import Contents, Origin, Problem
+from codeintel_knowledge.records import read_record, read_reference
+from codeintel_knowledge.sources import Role
 
 
 def read_file(path: str, data: bytes, role: str) -> Contents:
@@ -15,7 +15,7 @@ def read_file(path: str, data: bytes, role: str) -> Contents:
     if "\0" in text:
         return _unreadable(path, text.count("\n", 0, text.index("\0")) + 1)
     if role == Role.RELATIONS:
-        from knowledge.relations import read_relations
+        from codeintel_knowledge.relations import read_relations
 
         return read_relations(path, text)
     if role == Origin.RECORD:

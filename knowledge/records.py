@@ -4,11 +4,11 @@ import posixpath
 import re
 from typing import Any, Final
 
-from knowledge import fields, prose
-from knowledge.blocks import FIELD, conflict_problems, fence_after, split_lines
-from knowledge.dates import DATE, read_date
-from knowledge.ids import derived_id
-from knowledge.model import PREDICATES, RULES, Contents, Lesson, Link, Origin, Problem
+from codeintel_knowledge import fields, prose
+from codeintel_knowledge.blocks import FIELD, conflict_problems, fence_after, split_lines
+from codeintel_knowledge.dates import DATE, read_date
+from codeintel_knowledge.ids import derived_id
+from codeintel_knowledge.model import PREDICATES, RULES, Contents, Lesson, Link, Origin, Problem
 
 _LABEL: Final = r"(?i)^[-*+| ]*\**{}\**\s?[:|]\**\s*[\"']?"
 _STATUSES: Final = {

@@ -4,11 +4,11 @@ from typing import Final
 
 import yaml
 
-from knowledge.anchors import clean_anchor
-from knowledge.dates import read_date
-from knowledge.fields import field_name
-from knowledge.model import PREDICATES, Contents, KnowledgeError, Problem, Relation
-from knowledge.prose import one_line
+from codeintel_knowledge.anchors import clean_anchor
+from codeintel_knowledge.dates import read_date
+from codeintel_knowledge.fields import field_name
+from codeintel_knowledge.model import PREDICATES, Contents, KnowledgeError, Problem, Relation
+from codeintel_knowledge.prose import one_line
 
 _MAX_DEPTH: Final = 20  # the format needs three
 

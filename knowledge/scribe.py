@@ -10,20 +10,20 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from knowledge import events, fields
-from knowledge.events import Event
-from knowledge.library import Library
-from knowledge.model import (
+from codeintel_knowledge import events, fields
+from codeintel_knowledge.events import Event
+from codeintel_knowledge.library import Library
+from codeintel_knowledge.model import (
     ID_PATTERN,
     NUMBERED_ID,
     KnowledgeError,
     Lesson,
     Origin,
 )
-from knowledge.reading import read_file
-from knowledge.sources import EVENTS, Folders
-from knowledge.standing import Standing
-from knowledge.writing import Editor, render, write_atomically
+from codeintel_knowledge.reading import read_file
+from codeintel_knowledge.sources import EVENTS, Folders
+from codeintel_knowledge.standing import Standing
+from codeintel_knowledge.writing import Editor, render, write_atomically
 
 
 class Scribe:

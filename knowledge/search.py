@@ -5,7 +5,7 @@ import sqlite3
 import unicodedata
 from typing import Final
 
-from knowledge.model import Lesson
+from codeintel_knowledge.model import Lesson
 
 _UNSPACED: Final = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f]"
 _GAP: Final = "\u200b"  # parts words for the tokenizer, and is easy to take out of a snippet

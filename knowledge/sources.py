@@ -14,8 +14,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Final, NamedTuple, Protocol
 
-from knowledge.model import KnowledgeError, Origin
-from knowledge.policy import Policy
+from codeintel_knowledge.model import KnowledgeError, Origin
+from codeintel_knowledge.policy import Policy
 
 STORE: Final = ".lessons"
 EVENTS: Final = ".lessons/events"

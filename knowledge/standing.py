@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Final, NamedTuple
 
-from knowledge.events import Event
-from knowledge.model import LAYERS, Lesson, Origin
-from knowledge.policy import Policy
+from codeintel_knowledge.events import Event
+from codeintel_knowledge.model import LAYERS, Lesson, Origin
+from codeintel_knowledge.policy import Policy
 
 STATES: Final = ("active", "dormant", "archived")
 _LAYER_ORDER: Final = {"meta": 0, "cognitive": 1, "operational": 2}

@@ -10,12 +10,21 @@ import time
 from datetime import date
 from typing import Final
 
-from knowledge import events, search
-from knowledge.anchors import mentions
-from knowledge.ids import derived_id, fold
-from knowledge.index import Index
-from knowledge.model import MENTIONS, NUMBERED_ID, RULES, KnowledgeError, Lesson, Link, Origin, Problem
-from knowledge.sources import Role, Stamp, signature
+from codeintel_knowledge import events, search
+from codeintel_knowledge.anchors import mentions
+from codeintel_knowledge.ids import derived_id, fold
+from codeintel_knowledge.index import Index
+from codeintel_knowledge.model import (
+    MENTIONS,
+    NUMBERED_ID,
+    RULES,
+    KnowledgeError,
+    Lesson,
+    Link,
+    Origin,
+    Problem,
+)
+from codeintel_knowledge.sources import Role, Stamp, signature
 
 _SCHEMA: Final = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
@@ -173,7 +182,7 @@ class _File:
         return problems
 
     def _load_text(self, role: str, data: bytes) -> list[Problem]:
-        from knowledge.reading import read_file
+        from codeintel_knowledge.reading import read_file
 
         contents = read_file(_printable(self.path), data, role)
         for lesson in contents.lessons:

@@ -6,9 +6,9 @@ import shutil
 from pathlib import Path
 from typing import Final
 
-from knowledge import fields, prose
-from knowledge.blocks import FIELD, split_lines
-from knowledge.model import Lesson, Link, Origin
+from codeintel_knowledge import fields, prose
+from codeintel_knowledge.blocks import FIELD, split_lines
+from codeintel_knowledge.model import Lesson, Link, Origin
 
 _OPTIONAL_KEYS: Final = (
     "kind",

@@ -15,6 +15,7 @@ CHECKS = (
     ["ruff", "check"],
     ["ruff", "format", "--check"],
     ["mypy"],
+    ["mypy", "benchmarks"],
     ["lint-imports"],
     ["codeintel", "check"],
     ["pytest", "-q", "-rs", "-n", "auto"],
@@ -42,6 +43,15 @@ def install_outside_tools() -> None:
         )
 
 
+def link_packages() -> None:
+    """Put the renamed folders where mypy finds them under their installed names."""
+    links = ENVIRONMENT / "packages"
+    links.mkdir(exist_ok=True)
+    for folder in ("cli", "graphstore", "knowledge"):
+        if not (link := links / f"codeintel_{folder}").is_symlink():
+            link.symlink_to(Path("..", "..", folder), target_is_directory=True)
+
+
 def main() -> int:
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True)
@@ -50,6 +60,7 @@ def main() -> int:
     )
     if not run("python", "-m", "pip", "install", "-q", "-e", ".[dev]"):
         return 1
+    link_packages()
     install_outside_tools()
     failed = [" ".join(check) for check in CHECKS if not run(*check)]
     if failed:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support.repositories import commit, git, write_files
 
-from codeintel.settings import Settings
+from codeintel.model.settings import Settings
 from codeintel_cli.launch import run
 
 ROOT = Path(__file__).parents[1]

@@ -10,8 +10,8 @@ ROOT = Path(__file__).parents[1]
 FOLDERS = {
     "cli": "codeintel_cli",
     "codeintel": "codeintel",
-    "graphstore": "graphstore",
-    "knowledge": "knowledge",
+    "graphstore": "codeintel_graphstore",
+    "knowledge": "codeintel_knowledge",
 }
 
 

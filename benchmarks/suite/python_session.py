@@ -12,7 +12,7 @@ import psutil
 from harness import BenchmarkError, cost_of
 
 from codeintel import Project
-from codeintel.errors import CodeIntelError
+from codeintel.model.errors import CodeIntelError
 from suite.queries import Ask, Query
 from suite.sampling import Sample
 from suite.stopwatch import sampling_memory

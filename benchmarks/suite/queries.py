@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from graphstore.records import Symbol
+from codeintel_graphstore.records import Symbol
 from suite.sampling import Sample
 from suite.scenario import Scenario
 

@@ -10,7 +10,7 @@ from harness import BenchmarkError, cost_of, git, source_files
 from tree_sitter import Parser
 
 from codeintel import Project
-from codeintel.languages.extraction import language_for
+from codeintel.indexing.extraction import language_for
 from suite import scenario
 from suite.corpora import checkout
 from suite.sampling import FLOOR, US, Figures, Pace, Sample, Standings, interleave

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from harness import BenchmarkError
 
 from codeintel import Project
-from graphstore.graph import USES, Graph
-from graphstore.model import Kind
-from graphstore.records import Symbol
+from codeintel_graphstore.graph import USES, Graph
+from codeintel_graphstore.model import Kind
+from codeintel_graphstore.records import Symbol
 
 TYPICAL_USERS = 20
 BRANCH_FILES = 50

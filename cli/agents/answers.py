@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from codeintel.wording import CHARACTERS_PER_TOKEN
-
-from ..renderers import spell
+from codeintel.model.wording import CHARACTERS_PER_TOKEN
+from codeintel_cli.renderers import spell
 
 DEFAULT_BUDGET = 2000
 SMALLEST_BUDGET = 100

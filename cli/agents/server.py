@@ -14,10 +14,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from codeintel import CodeIntelError, Project
-
-from ..terminal import neutralise
-from .answers import DEFAULT_BUDGET, clip
-from .tools import READING, WRITING, Tools
+from codeintel_cli.agents.answers import DEFAULT_BUDGET, clip
+from codeintel_cli.agents.tools import READING, WRITING, Tools
+from codeintel_cli.terminal import neutralise
 
 _INSTRUCTIONS = (
     "The call graph of this repository, joined to what its team has learned. Answers are always current. "

@@ -5,9 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from codeintel import CodeIntelError, Project
-from codeintel.queries.report import Impact
-
-from .answers import DEFAULT_BUDGET, SMALLEST_BUDGET, clip, fit, say
+from codeintel.features.impact.report import Impact
+from codeintel_cli.agents.answers import DEFAULT_BUDGET, SMALLEST_BUDGET, clip, fit, say
 
 _TARGET = "A name, a dotted tail (Store.get), an id (app/store.py::Store.get), a file, a folder or path:LINE."
 Target = Annotated[str, Field(description=_TARGET)]

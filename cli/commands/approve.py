@@ -1,11 +1,10 @@
 from typing import Annotated
 
 from codeintel import Project
-
-from ..diff_options import Diff, Staged
-from ..options import Format
-from ..parameters import Option
-from ..renderers import emit
+from codeintel_cli.diff_options import Diff, Staged
+from codeintel_cli.options import Format
+from codeintel_cli.parameters import Option
+from codeintel_cli.renderers import emit
 
 
 def approve(

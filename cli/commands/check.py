@@ -1,8 +1,7 @@
 from codeintel import Project
-
-from ..diff_options import Diff, Staged
-from ..options import ReportFormat
-from ..renderers import emit
+from codeintel_cli.diff_options import Diff, Staged
+from codeintel_cli.options import ReportFormat
+from codeintel_cli.renderers import emit
 
 
 def check(project: Project, diff: Diff = None, staged: Staged = False, format: ReportFormat = "text") -> int:

@@ -1,10 +1,9 @@
 from typing import Annotated
 
 from codeintel import Project
-
-from ..options import Limit, ReportFormat
-from ..parameters import Argument, Option
-from ..renderers import emit
+from codeintel_cli.options import Limit, ReportFormat
+from codeintel_cli.parameters import Argument, Option
+from codeintel_cli.renderers import emit
 
 
 def dead(

@@ -1,10 +1,9 @@
 from typing import Annotated, Literal
 
 from codeintel import Project
-
-from ..options import FORMAT
-from ..parameters import Argument, Option
-from ..renderers import emit
+from codeintel_cli.options import FORMAT
+from codeintel_cli.parameters import Argument, Option
+from codeintel_cli.renderers import emit
 
 
 def export(

@@ -3,12 +3,11 @@ import sys
 from pathlib import Path
 
 from codeintel import CodeIntelError, Project
+from codeintel.analysis.targets import UnknownTargetError
 from codeintel.lessons.lookup import per_file
-from codeintel.queries.targets import UnknownTargetError
-
-from ..agents.answers import DEFAULT_BUDGET, clip
-from ..renderers import spell
-from ..terminal import warn
+from codeintel_cli.agents.answers import DEFAULT_BUDGET, clip
+from codeintel_cli.renderers import spell
+from codeintel_cli.terminal import warn
 
 
 def hook(project: Project) -> int:

@@ -1,10 +1,9 @@
 from typing import Annotated, Final, Literal
 
 from codeintel import Project
-
-from ..options import FORMAT, Limit
-from ..parameters import Argument
-from ..renderers import emit
+from codeintel_cli.options import FORMAT, Limit
+from codeintel_cli.parameters import Argument
+from codeintel_cli.renderers import emit
 
 SCREENFUL: Final = 20
 

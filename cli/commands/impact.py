@@ -1,16 +1,15 @@
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from codeintel import CodeIntelError, Project
-from codeintel.queries.report import Impact
-
-from ..diff_options import Diff, Staged
-from ..options import FORMAT, TARGET_HELP, AsOf, Budget, Depth, Limit, Stage
-from ..parameters import Argument, Option
-from ..renderers import emit, spell
-from ..terminal import warn
+from codeintel.features.impact.report import Impact
+from codeintel_cli.diff_options import Diff, Staged
+from codeintel_cli.options import FORMAT, TARGET_HELP, AsOf, Budget, Depth, Limit, Stage
+from codeintel_cli.parameters import Argument, Option
+from codeintel_cli.renderers import emit, spell
+from codeintel_cli.terminal import warn
 
 if TYPE_CHECKING:
-    from codeintel.changes.reports import Action
+    from codeintel.features.impact.change_reports import Action
 
 Format = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif", "html"], FORMAT]
 Targets = Annotated[list[str] | None, Argument(help=TARGET_HELP, metavar="[TARGET...]")]

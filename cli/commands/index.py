@@ -3,10 +3,9 @@
 from typing import Annotated
 
 from codeintel import Project
-
-from ..options import Format
-from ..parameters import Option
-from ..renderers import emit
+from codeintel_cli.options import Format
+from codeintel_cli.parameters import Option
+from codeintel_cli.renderers import emit
 
 
 def index(

@@ -6,12 +6,11 @@ from typing import Annotated
 import typer
 
 from codeintel import CodeIntelError, Project
-
-from ..diff_options import Diff, Staged
-from ..options import AsOf, Budget, Format, Limit, ReportFormat, Stage
-from ..parameters import Argument, Option
-from . import lessons_writing as writing
-from .lessons_writing import LessonId, report
+from codeintel_cli.commands import lessons_writing as writing
+from codeintel_cli.commands.lessons_writing import LessonId, report
+from codeintel_cli.diff_options import Diff, Staged
+from codeintel_cli.options import AsOf, Budget, Format, Limit, ReportFormat, Stage
+from codeintel_cli.parameters import Argument, Option
 
 SCREENFUL = 30
 

@@ -4,12 +4,11 @@ from datetime import date as Date
 from typing import Annotated
 
 from codeintel import Project
-from knowledge.model import PREDICATES, PREFIXES
-
-from ..options import Format, parse_date
-from ..parameters import Argument, Option
-from ..renderers import emit
-from ..terminal import warn
+from codeintel_cli.options import Format, parse_date
+from codeintel_cli.parameters import Argument, Option
+from codeintel_cli.renderers import emit
+from codeintel_cli.terminal import warn
+from codeintel_knowledge.model import PREDICATES, PREFIXES
 
 
 def _text(flag: str, metavar: str, help: str) -> Option:

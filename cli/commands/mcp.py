@@ -9,7 +9,7 @@ def mcp(project: Project) -> None:
 
     Example: codeintel -C ~/src/shop mcp
     """
-    from ..agents.server import serve
+    from codeintel_cli.agents.server import serve
 
     serve(Project(project.root, refresh=project.refresh))
     # Python would wait for abandoned calls. Every write is atomic, so ending at once loses nothing.

@@ -1,10 +1,9 @@
 from typing import Annotated, Literal
 
 from codeintel import Project
-
-from ..options import TARGET_HELP, Format, Limit, Target
-from ..parameters import Argument, Option
-from ..renderers import emit
+from codeintel_cli.options import TARGET_HELP, Format, Limit, Target
+from codeintel_cli.parameters import Argument, Option
+from codeintel_cli.renderers import emit
 
 SCREENFUL = 30  # rows of text, unless --limit says otherwise
 

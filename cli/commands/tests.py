@@ -2,11 +2,10 @@ import os
 from typing import Annotated, Literal
 
 from codeintel import Project
-
-from ..diff_options import Diff, Staged
-from ..options import FORMAT, TARGET_HELP, Limit
-from ..parameters import Argument, Option
-from ..renderers import emit
+from codeintel_cli.diff_options import Diff, Staged
+from codeintel_cli.options import FORMAT, TARGET_HELP, Limit
+from codeintel_cli.parameters import Argument, Option
+from codeintel_cli.renderers import emit
 
 
 def tests(

@@ -4,11 +4,10 @@ import sys
 from typing import Annotated
 
 from codeintel import Project
-
-from ..options import Format
-from ..parameters import Option
-from ..renderers import emit
-from ..terminal import warn
+from codeintel_cli.options import Format
+from codeintel_cli.parameters import Option
+from codeintel_cli.renderers import emit
+from codeintel_cli.terminal import warn
 
 
 def watch(

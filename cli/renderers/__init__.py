@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 from typing import cast
 
-from ..terminal import Line, plain, write_lines
+from codeintel_cli.terminal import Line, plain, write_lines
 
 
 def emit(report: str, result: object, format: str, **options: object) -> None:
@@ -44,7 +44,7 @@ def _render(report: str, result: object, format: str, options: dict[str, object]
 
         return to_json(result)
     if format in ("github", "gitlab", "sarif"):
-        from .ci.annotation import prepared
+        from codeintel_cli.renderers.ci.annotation import prepared
 
         annotations = import_module(f"{__name__}.{report}_annotations").annotate(result)
         return str(import_module(f"{__name__}.ci.{format}").render(prepared(annotations, root)))

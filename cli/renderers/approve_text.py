@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from codeintel.gate.results import Approval
-from codeintel.wording import count
-
-from ..terminal import Line, Styled
-from .check_text import findings
-from .rows import heading, table
+from codeintel.features.gate.results import Approval
+from codeintel.model.wording import count
+from codeintel_cli.renderers.check_text import findings
+from codeintel_cli.renderers.rows import heading, table
+from codeintel_cli.terminal import Line, Styled
 
 
 def render(approval: Approval) -> Iterator[Line]:

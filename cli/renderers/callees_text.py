@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
-from codeintel.queries.navigate import Callees
-from codeintel.wording import count, some
-
-from ..terminal import Line, Styled
-from .rows import heading, left_out, short, site_row, table
+from codeintel.features.impact.navigate import Callees
+from codeintel.model.wording import count, some
+from codeintel_cli.renderers.rows import heading, left_out, short, site_row, table
+from codeintel_cli.terminal import Line, Styled
 
 
 def render(result: Callees) -> Iterator[Line]:

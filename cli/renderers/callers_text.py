@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
-from codeintel.queries.navigate import Callers
-from codeintel.wording import count, some
-
-from ..terminal import Line, Styled
-from .rows import doubt_rows, heading, left_out, table, user_row
+from codeintel.features.impact.navigate import Callers
+from codeintel.model.wording import count, some
+from codeintel_cli.renderers.rows import doubt_rows, heading, left_out, table, user_row
+from codeintel_cli.terminal import Line, Styled
 
 
 def render(result: Callers) -> Iterator[Line]:

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
-from codeintel.gate.results import Verdict
-
-from .check_text import remedy
-from .ci.annotation import Annotation
+from codeintel.features.gate.results import Verdict
+from codeintel_cli.renderers.check_text import remedy
+from codeintel_cli.renderers.ci.annotation import Annotation
 
 
 def annotate(verdict: Verdict) -> Iterator[Annotation]:

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
-from codeintel.gate.results import Finding, Verdict
-
-from .check_text import how_to_approve, remedy, summary
-from .ci.markdown import Block, Table, bullets, code, document, place, text
+from codeintel.features.gate.results import Finding, Verdict
+from codeintel_cli.renderers.check_text import how_to_approve, remedy, summary
+from codeintel_cli.renderers.ci.markdown import Block, Table, bullets, code, document, place, text
 
 
 def render(verdict: Verdict) -> str:

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Final
 
-from codeintel.gate.results import Finding, Verdict
-from codeintel.wording import count
-
-from ..terminal import Line, Styled
-from .rows import heading, left_out
+from codeintel.features.gate.results import Finding, Verdict
+from codeintel.model.wording import count
+from codeintel_cli.renderers.rows import heading, left_out
+from codeintel_cli.terminal import Line, Styled
 
 _ROWS_A_RULE: Final = 15
 _QUOTED_LINES: Final = 6

@@ -1,9 +1,8 @@
 from collections.abc import Iterator
 
-from codeintel.deadcode.results import DeadCode
-from codeintel.wording import count
-
-from .ci.annotation import Annotation
+from codeintel.analysis.liveness.results import DeadCode
+from codeintel.model.wording import count
+from codeintel_cli.renderers.ci.annotation import Annotation
 
 
 def annotate(result: DeadCode) -> Iterator[Annotation]:

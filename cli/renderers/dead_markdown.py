@@ -1,8 +1,7 @@
-from codeintel.deadcode.results import DeadCode, Finding
-from codeintel.wording import count
-
-from .ci.markdown import Table, code, document, place, text
-from .rows import short
+from codeintel.analysis.liveness.results import DeadCode, Finding
+from codeintel.model.wording import count
+from codeintel_cli.renderers.ci.markdown import Table, code, document, place, text
+from codeintel_cli.renderers.rows import short
 
 _HEADER = ("Where", "Symbol", "Lines", "Why")
 

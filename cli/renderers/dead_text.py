@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel.deadcode.results import DeadCode, Finding, Why
-from codeintel.wording import count, some
-
-from ..terminal import Line, Styled
-from .rows import Row, heading, left_out, short, table
+from codeintel.analysis.liveness.results import DeadCode, Finding, Why
+from codeintel.model.wording import count, some
+from codeintel_cli.renderers.rows import Row, heading, left_out, short, table
+from codeintel_cli.terminal import Line, Styled
 
 DEAD_ROWS: Final = 25
 UNCERTAIN_ROWS: Final = 3

@@ -3,10 +3,9 @@
 import re
 from typing import Final, NamedTuple
 
-from codeintel.overview.export import Export
-from codeintel.overview.packages import PackageMap
-
-from ..terminal import neutralise, warn
+from codeintel.features.overview.export import Export
+from codeintel.features.overview.packages import PackageMap
+from codeintel_cli.terminal import neutralise, warn
 
 MERMAID_MAX_EDGES: Final = 500  # its default `maxEdges`
 

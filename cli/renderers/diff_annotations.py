@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
-from codeintel.changes.reports import DiffImpact
 from codeintel.changes.results import changed_places
-
-from . import impact_annotations
-from .ci.annotation import Annotation
+from codeintel.features.impact.change_reports import DiffImpact
+from codeintel_cli.renderers import impact_annotations
+from codeintel_cli.renderers.ci.annotation import Annotation
 
 
 def annotate(report: DiffImpact) -> Iterator[Annotation]:

@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
-from codeintel.changes.reports import DiffImpact
-
-from .ci.markdown import Block, Table, code, document, text
-from .diff_text import change_row, headlines
-from .impact_markdown import blocks, sites
+from codeintel.features.impact.change_reports import DiffImpact
+from codeintel_cli.renderers.ci.markdown import Block, Table, code, document, text
+from codeintel_cli.renderers.diff_text import change_row, headlines
+from codeintel_cli.renderers.impact_markdown import blocks, sites
 
 
 def render(report: DiffImpact, *, screenful: bool = True) -> str:

@@ -5,13 +5,13 @@ from copy import copy
 from itertools import chain
 from typing import Final
 
-from codeintel.changes.reports import DiffImpact
 from codeintel.changes.results import SymbolChange
-from codeintel.wording import count, short_name, some
-
-from ..terminal import Line
-from .impact_text import last_lines, lessons, lines, verdict
-from .rows import Row, heading, short, table
+from codeintel.features.impact.change_reports import DiffImpact
+from codeintel.model import ids
+from codeintel.model.wording import count, some
+from codeintel_cli.renderers.impact_text import last_lines, lessons, lines, verdict
+from codeintel_cli.renderers.rows import Row, heading, short, table
+from codeintel_cli.terminal import Line
 
 SCREENFUL: Final = {"changes": 10, "files": 5, "updated": 4, "co_changes": 4}
 _URGENCY: Final = ("deleted", "renamed", "moved", "changed", "added")
@@ -66,7 +66,7 @@ def _updated(report: DiffImpact) -> Iterator[Line]:
     if total := report.total("updated"):
         yield from heading("Already updated", count(total, "use"))
         yield from table(
-            (f"{user.path}:{user.line}", short(user.id), f"for {short_name(user.target)}")
+            (f"{user.path}:{user.line}", short(user.id), f"for {ids.short(user.target)}")
             for user in report.updated
         )
 

@@ -4,9 +4,8 @@ from functools import cache
 from typing import Final
 from xml.sax.saxutils import escape
 
-from codeintel.overview.export import Export
-
-from ..terminal import neutralise
+from codeintel.features.overview.export import Export
+from codeintel_cli.terminal import neutralise
 
 _KEYS: Final = {
     "node": ("kind", "name", "qualname", "path", "line", "end_line", "type", "title", "state", "status"),

@@ -1,6 +1,5 @@
-from codeintel.overview.export import Export
-
-from .diagrams import as_mermaid, of_graph
+from codeintel.features.overview.export import Export
+from codeintel_cli.renderers.diagrams import as_mermaid, of_graph
 
 
 def render(graph: Export) -> str:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from codeintel.overview.export import Export
-
-from ..terminal import Line
+from codeintel.features.overview.export import Export
+from codeintel_cli.terminal import Line
 
 
 def render(graph: Export) -> Iterator[Line]:

@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
-from codeintel.queries.search import Matches
-from codeintel.wording import count
-
-from ..terminal import Line, Styled
-from .rows import left_out, short, table
+from codeintel.analysis.search import Matches
+from codeintel.model.wording import count
+from codeintel_cli.renderers.rows import left_out, short, table
+from codeintel_cli.terminal import Line, Styled
 
 
 def render(result: Matches) -> Iterator[Line]:

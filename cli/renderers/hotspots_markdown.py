@@ -1,9 +1,8 @@
-from codeintel.overview.hotspots import Hotspots
-
-from .ci.markdown import document
-from .hotspots_text import evidence
-from .impact_markdown import sites
-from .rows import short
+from codeintel.features.overview.hotspots import Hotspots
+from codeintel_cli.renderers.ci.markdown import document
+from codeintel_cli.renderers.hotspots_text import evidence
+from codeintel_cli.renderers.impact_markdown import sites
+from codeintel_cli.renderers.rows import short
 
 
 def render(result: Hotspots) -> str:

@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
-from codeintel.overview.hotspots import Hotspot, Hotspots
-from codeintel.wording import count, some
-
-from ..terminal import Line, Styled
-from .rows import left_out, short, table
+from codeintel.features.overview.hotspots import Hotspot, Hotspots
+from codeintel.model.wording import count, some
+from codeintel_cli.renderers.rows import left_out, short, table
+from codeintel_cli.terminal import Line, Styled
 
 
 def render(result: Hotspots) -> Iterator[Line]:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from codeintel.queries.report import Impact
-from codeintel.wording import count, some
-
-from .ci.annotation import Annotation, Level
-from .lessons_annotations import annotation_of
-from .rows import short
+from codeintel.features.impact.report import Impact
+from codeintel.model.wording import count, some
+from codeintel_cli.renderers.ci.annotation import Annotation, Level
+from codeintel_cli.renderers.lessons_annotations import annotation_of
+from codeintel_cli.renderers.rows import short
 
 Places = Mapping[str, tuple[str, int]]  # by id or path
 

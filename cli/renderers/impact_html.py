@@ -3,11 +3,10 @@
 from typing import Final
 
 from codeintel import Project
-from codeintel.evidence.gathering import Evidence, gather
-from codeintel.evidence.steps import Step
-from codeintel.queries.report import Impact
-
-from ..pages.document import document
+from codeintel.features.impact.evidence import Evidence, gather
+from codeintel.features.impact.report import Impact
+from codeintel.features.impact.steps import Step
+from codeintel_cli.pages.document import document
 
 SCRIPTS: Final = (
     "radius.js",

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from codeintel.queries.report import Impact
-from codeintel.wording import clip, count
-
-from .ci.markdown import Block, Table, bullets, code, document, text
-from .diagrams import Arrow, Box, Diagram, as_mermaid
-from .lessons_markdown import cells, withheld
-from .rows import Row, doubt_rows, short, user_row
+from codeintel.features.impact.report import Impact
+from codeintel.model.wording import clip, count
+from codeintel_cli.renderers.ci.markdown import Block, Table, bullets, code, document, text
+from codeintel_cli.renderers.diagrams import Arrow, Box, Diagram, as_mermaid
+from codeintel_cli.renderers.lessons_markdown import cells, withheld
+from codeintel_cli.renderers.rows import Row, doubt_rows, short, user_row
 
 _ROWS: Final = 25
 _DRAWN: Final = 12  # dependents; a larger graph is too small to read in a comment

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from codeintel.queries.listing import tests_by_file
-from codeintel.queries.report import Impact, ReachingTest
-from codeintel.wording import clip, count
-
-from ..terminal import Line, Styled
-from .rows import Row, doubt_rows, heading, left_out, short, table, user_row
+from codeintel.features.impact.listing import tests_by_file
+from codeintel.features.impact.report import Impact, ReachingTest
+from codeintel.model.wording import clip, count
+from codeintel_cli.renderers.rows import Row, doubt_rows, heading, left_out, short, table, user_row
+from codeintel_cli.terminal import Line, Styled
 
 SCREENFUL: Final = {"broken": 10, "direct": 8, "packages": 5, "possible": 3, "gaps": 3}
 TEST_FILES: Final = 4

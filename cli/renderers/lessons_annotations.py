@@ -2,8 +2,7 @@ from collections.abc import Iterator
 
 from codeintel.lessons.reports import LessonsFor
 from codeintel.lessons.results import RelevantLesson
-
-from .ci.annotation import Annotation, Level
+from codeintel_cli.renderers.ci.annotation import Annotation, Level
 
 
 def annotate(result: LessonsFor) -> Iterator[Annotation]:

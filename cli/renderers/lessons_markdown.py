@@ -1,8 +1,7 @@
 from codeintel.lessons.reports import LessonsFor
 from codeintel.lessons.results import RelevantLesson
-from codeintel.wording import count
-
-from .ci.markdown import Table, code, document, text
+from codeintel.model.wording import count
+from codeintel_cli.renderers.ci.markdown import Table, code, document, text
 
 
 def render(result: LessonsFor) -> str:

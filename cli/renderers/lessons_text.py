@@ -7,9 +7,8 @@ from typing import Final
 
 from codeintel.lessons import reports
 from codeintel.lessons.results import RelevantLesson
-from codeintel.wording import clip, count, some
-
-from ..terminal import Line, Styled
+from codeintel.model.wording import clip, count, some
+from codeintel_cli.terminal import Line, Styled
 
 MAX_BODY: Final = 400
 

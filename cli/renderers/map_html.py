@@ -3,9 +3,8 @@
 from typing import Final
 
 from codeintel import Project
-from codeintel.overview.packages import PackageMap
-
-from ..pages.document import document
+from codeintel.features.overview.packages import PackageMap
+from codeintel_cli.pages.document import document
 
 SCRIPTS: Final = ("packages.js", "web.js", "package.js", "map.js")
 # Every symbol with a dependent has a score. Only the top few count, or every package would look hot.

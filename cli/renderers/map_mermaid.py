@@ -1,6 +1,5 @@
-from codeintel.overview.packages import PackageMap
-
-from .diagrams import as_mermaid, of_packages
+from codeintel.features.overview.packages import PackageMap
+from codeintel_cli.renderers.diagrams import as_mermaid, of_packages
 
 
 def render(result: PackageMap) -> str:

@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel.overview.packages import Cycle, PackageMap
-from codeintel.wording import count, some
-
-from ..terminal import Line, Styled
-from .rows import heading, left_out, table
+from codeintel.features.overview.packages import Cycle, PackageMap
+from codeintel.model.wording import count, some
+from codeintel_cli.renderers.rows import heading, left_out, table
+from codeintel_cli.terminal import Line, Styled
 
 PACKAGES_SHOWN: Final = 40
 CYCLES_SHOWN: Final = 5

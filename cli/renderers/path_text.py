@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from codeintel.queries.navigate import Chain, Step
-from codeintel.wording import count
-
-from ..terminal import Line, Styled
-from .rows import Row, short, table
+from codeintel.features.impact.navigate import Chain, Step
+from codeintel.model.wording import count
+from codeintel_cli.renderers.rows import Row, short, table
+from codeintel_cli.terminal import Line, Styled
 
 
 def render(chain: Chain) -> Iterator[Line]:

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
-from codeintel.queries.gaps import Gap
-from codeintel.queries.namesakes import PossibleUse
-from codeintel.queries.neighbours import Neighbour
-from codeintel.wording import count, some
-
-from ..terminal import Line, Styled
+from codeintel.analysis.gaps import Gap
+from codeintel.analysis.namesakes import PossibleUse
+from codeintel.analysis.neighbours import Neighbour
+from codeintel.model.wording import count, some
+from codeintel_cli.terminal import Line, Styled
 
 MAX_COLUMN: Final = 56  # one long path should not push every row off the screen
 MAX_EXTRA_SITES: Final = 4

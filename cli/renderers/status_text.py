@@ -2,9 +2,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from codeintel.indexing.results import FileProblem, IndexStatus
-from codeintel.wording import count
-
-from ..terminal import Line, Styled
+from codeintel.model.wording import count
+from codeintel_cli.terminal import Line, Styled
 
 _ROWS: Final = 10
 

@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
-from codeintel.errors import CodeIntelError
-from codeintel.selection.report import Selection
-
-from ..terminal import neutralise, warn
+from codeintel.features.tests.report import Selection
+from codeintel.model.errors import CodeIntelError
+from codeintel_cli.terminal import neutralise, warn
 
 
 def render(selection: Selection, root: Path) -> str:

@@ -1,10 +1,9 @@
-from codeintel.selection.report import Selection
-
-from ..terminal import plain
-from .ci.markdown import bullets, code, document, text
-from .impact_markdown import sites
-from .rows import short
-from .tests_text import command_line, verdict
+from codeintel.features.tests.report import Selection
+from codeintel_cli.renderers.ci.markdown import bullets, code, document, text
+from codeintel_cli.renderers.impact_markdown import sites
+from codeintel_cli.renderers.rows import short
+from codeintel_cli.renderers.tests_text import command_line, verdict
+from codeintel_cli.terminal import plain
 
 
 def render(selection: Selection, screenful: bool = True, direct: bool = False) -> str:

@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel.selection.report import Command, Evidence, SelectedTest, Selection
-from codeintel.wording import count
-
-from ..terminal import Line, Styled
-from .rows import Row, heading, left_out, table
+from codeintel.features.tests.report import Command, Evidence, SelectedTest, Selection
+from codeintel.model.wording import count
+from codeintel_cli.renderers.rows import Row, heading, left_out, table
+from codeintel_cli.terminal import Line, Styled
 
 SCREENFUL: Final = 8  # rows for each kind of evidence
 MAX_COMMAND_LENGTH: Final = 200

@@ -1,14 +1,14 @@
 import time
 from collections.abc import Iterator
 
-from codeintel.watching.watcher import WatchEvent
-from codeintel.wording import count
+from codeintel.features.impact.change_reports import DiffImpact
+from codeintel.features.watch.watcher import WatchEvent
+from codeintel.model.wording import count
+from codeintel_cli.renderers import index_text
+from codeintel_cli.terminal import Line, Styled
 
-from ..terminal import Line, Styled
-from . import index_text
 
-
-def render(event: WatchEvent, *, is_first: bool = False) -> Iterator[Line]:
+def render(event: WatchEvent[DiffImpact], *, is_first: bool = False) -> Iterator[Line]:
     clock = Styled(time.strftime("%H:%M:%S "), "dim")
     if update := event.update:
         yield clock, index_text.summary(update), " Watching; Ctrl-C ends." if is_first else ""
@@ -17,7 +17,7 @@ def render(event: WatchEvent, *, is_first: bool = False) -> Iterator[Line]:
     if event.lessons is not None:
         yield clock, f"Lessons changed: {count(event.lessons, 'lesson')} now."
     if event.impact:
-        from . import diff_text
+        from codeintel_cli.renderers import diff_text
 
         yield from diff_text.render(event.impact)
         yield ""

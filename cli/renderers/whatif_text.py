@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel.changes.reports import Approach, WhatIf
-from codeintel.wording import count
-
-from ..terminal import Line, Styled
-from .impact_text import RISK_COLOURS, lessons
-from .rows import Row, heading, left_out, short, table
+from codeintel.features.impact.change_reports import Approach, WhatIf
+from codeintel.model.wording import count
+from codeintel_cli.renderers.impact_text import RISK_COLOURS, lessons
+from codeintel_cli.renderers.rows import Row, heading, left_out, short, table
+from codeintel_cli.terminal import Line, Styled
 
 ROWS: Final = 5
 _COUNTED: Final = {

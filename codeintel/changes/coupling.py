@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from codeintel.changes.history import read_history
 from codeintel.changes.results import CoChange
-from codeintel.workspace import Workspace
+from codeintel.indexing.workspace import Workspace
 
 
 @dataclass(frozen=True)

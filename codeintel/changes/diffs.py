@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
-from codeintel import git
 from codeintel.changes.renames import pair_by_content
-from codeintel.git import GitError
+from codeintel.indexing import git
+from codeintel.indexing.git import GitError
 
 MAX_FILE_BYTES: Final = 16 << 20  # a larger file is known to have changed, but is not held in memory
 

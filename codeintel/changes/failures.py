@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from typing import Final
 
 from codeintel.changes.hierarchy import Hierarchy
-from codeintel.changes.results import ANY_NAME
+from codeintel.changes.results import ANY_NAME, Broken
 from codeintel.changes.stranded import Site, Stranded
-from codeintel.facts import written_name
 from codeintel.languages import load
-from codeintel.queries.report import Broken
-from graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
-from graphstore.records import Symbol
+from codeintel.model.facts import written_name
+from codeintel_graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
+from codeintel_graphstore.records import Symbol
 
 VERBS: Final = ("calls", "uses", "imports", "extends", "overrides")  # by EdgeKind
 

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from codeintel.changes.results import ChangedFile, Changes, SymbolChange, Updated
-from codeintel.queries.report import Broken
-from graphstore.graph import Graph
-from graphstore.records import Symbol
+from codeintel.changes.results import Broken, ChangedFile, Changes, SymbolChange, Updated
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.records import Symbol
 
 
 class Link(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Final
 
-from graphstore.graph import Graph
-from graphstore.model import EdgeKind, Flag, Kind, Mark
-from graphstore.records import Symbol
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark
+from codeintel_graphstore.records import Symbol
 
 _INHERITS: Final = (EdgeKind.INHERITS,)
 _ABSTRACT: Final = Flag.ABSTRACT | Flag.INTERFACE

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from codeintel import git
-from codeintel.memo import Memo
-from codeintel.workspace import Workspace
+from codeintel.indexing import git
+from codeintel.indexing.answers import CachedAnswer
+from codeintel.indexing.workspace import Workspace
 
 MAX_COMMITS: Final = 2000  # older habits say little, and reading them is slow
 # A larger commit is a reformatting, an import or a release: it couples nothing.
@@ -49,14 +49,14 @@ def _commits(workspace: Workspace) -> list[_Commit]:
         return []
     # Deepening a shallow clone adds history without moving HEAD.
     boundary = root / shallow_file
-    memo = Memo(workspace, "history", boundary.read_bytes() if boundary.exists() else None)
-    known_head, commits = memo.recall() or ("", [])
+    cached = CachedAnswer(workspace, "history", boundary.read_bytes() if boundary.exists() else None)
+    known_head, commits = cached.read() or ("", [])
     if known_head != head:
         if known_head and _descends(root, head, known_head):
             commits = [*_log(root, f"{known_head}..{head}"), *commits][:MAX_COMMITS]
         else:
             commits = list(_log(root, head))
-        memo.keep((head, commits))
+        cached.write((head, commits))
     return list(commits)
 
 

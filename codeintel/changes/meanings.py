@@ -4,9 +4,9 @@ from collections.abc import Collection, Hashable, Iterator
 from hashlib import blake2b
 from typing import Final
 
-from codeintel.facts import UNKNOWN, Definition, FileFacts, Mode, Op, Use, written_name
-from codeintel.languages.parsing import deep_recursion
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import UNKNOWN, Definition, FileFacts, Mode, Op, Use, written_name
+from codeintel.model.interpreter import deep_recursion
+from codeintel_graphstore.model import Flag, Kind
 
 # For each operation, which of its three operands are expressions, or tuples of them.
 _OPERANDS: Final[dict[int, tuple[int, ...]]] = {

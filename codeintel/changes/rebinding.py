@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from codeintel.changes import meanings
 from codeintel.changes.findings import Link
 from codeintel.changes.results import ANY_NAME
-from codeintel.facts import FileFacts, Hidden, Op, decode_facts, written_name
-from graphstore.graph import Graph
-from graphstore.model import Confidence, EdgeKind, file_of, module_of
-from graphstore.records import Symbol
-from graphstore.stored_facts import facts_of_file
+from codeintel.model.facts import FileFacts, Hidden, Op, decode_facts, written_name
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Confidence, EdgeKind, file_of, module_of
+from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.stored_facts import facts_of_file
 
 
 def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[Link]:

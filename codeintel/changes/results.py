@@ -73,3 +73,13 @@ class CoChange:
     changes_with: str  # in the diff
     together: int  # the commits that changed both
     commits: int  # the commits that changed `changes_with`
+
+
+@dataclass
+class Broken:
+    """A site that will fail."""
+
+    id: str
+    path: str
+    line: int
+    reason: str

@@ -10,9 +10,9 @@ from codeintel.changes.findings import Directory, path_of
 from codeintel.changes.lines import kept_lines
 from codeintel.changes.results import Changes, SymbolChange
 from codeintel.languages import language_of
-from graphstore.graph import Graph
-from graphstore.model import Mark
-from graphstore.records import NodeMark, Symbol
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Mark
+from codeintel_graphstore.records import NodeMark, Symbol
 
 
 def faults_of(graph: Graph) -> list[NodeMark]:

@@ -4,21 +4,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 
+from codeintel.analysis.gaps import Gap
+from codeintel.analysis.targets import Target
 from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
 from codeintel.changes.findings import Directory, Findings
 from codeintel.changes.inert import is_inert
-from codeintel.changes.results import ChangedFile, Changes, Updated
+from codeintel.changes.results import Broken, ChangedFile, Changes, Updated
+from codeintel.indexing.answers import CachedAnswer
+from codeintel.indexing.workspace import Workspace
 from codeintel.languages import is_project_file, language_of
-from codeintel.memo import Memo
-from codeintel.queries.gaps import Gap
-from codeintel.queries.report import Broken
-from codeintel.queries.targets import Target
-from codeintel.workspace import Workspace
-from graphstore import amending
-from graphstore.database import private_copy
-from graphstore.graph import ALL_KINDS, Graph
-from graphstore.model import Kind
-from graphstore.records import Edge
+from codeintel_graphstore import amending
+from codeintel_graphstore.database import private_copy
+from codeintel_graphstore.graph import ALL_KINDS, Graph
+from codeintel_graphstore.model import Kind
+from codeintel_graphstore.records import Edge
 
 
 @dataclass
@@ -94,15 +93,15 @@ def _findings(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> F
     if not diff.files:
         return Findings(Changes([], []))
     settings = workspace.settings.index
-    memo = Memo(workspace, "change", (version, settings))
-    if kept := memo.recall():
+    cached = CachedAnswer(workspace, "change", (version, settings))
+    if kept := cached.read():
         return Findings.from_json(kept)
 
     from codeintel.changes.symbols import compare
     from codeintel.changes.tracing import trace
 
     findings = trace(diff, compare(diff.files, settings, graph), graph)
-    memo.keep(findings)
+    cached.write(findings)
     return findings
 
 

@@ -10,19 +10,19 @@ from codeintel.changes.diffs import FileChange
 from codeintel.changes.lines import changed_lines, within
 from codeintel.changes.renames import take_equal, take_similar
 from codeintel.changes.results import ANY_NAME, ChangedFile, Changes, How, Lines, SymbolChange
-from codeintel.errors import UnindexableError
-from codeintel.facts import FileFacts, decode_facts
 from codeintel.indexing.crew import prove_parsable
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection
+from codeintel.indexing.outline import Outline, Outlined
 from codeintel.indexing.sources import as_source
 from codeintel.languages import language_of
-from codeintel.languages.outline import Outline, Outlined
 from codeintel.languages.tokens import is_shape
-from codeintel.settings import IndexSettings
-from graphstore.graph import Graph
-from graphstore.model import Flag, Kind
-from graphstore.stored_facts import facts_of_content
+from codeintel.model.errors import UnindexableError
+from codeintel.model.facts import FileFacts, decode_facts
+from codeintel.model.settings import IndexSettings
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.stored_facts import facts_of_content
 
 # With fewer tokens than this, equal code is weak evidence: every `return None` is alike.
 _DISTINCTIVE_TOKENS: Final = 12

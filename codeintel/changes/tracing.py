@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 
+from codeintel.analysis.neighbours import uses_of
 from codeintel.changes.diffs import Diff
 from codeintel.changes.findings import Findings, Link
 from codeintel.changes.hierarchy import Hierarchy
-from codeintel.changes.results import Changes, Updated
+from codeintel.changes.results import Broken, Changes, Updated
 from codeintel.changes.sides import Sides, faults_of
 from codeintel.languages import is_project_file, language_of
-from codeintel.queries.neighbours import uses_of
-from codeintel.queries.report import Broken
-from graphstore.graph import ALL_KINDS, Graph
-from graphstore.model import Confidence, EdgeKind, Kind, Mark
-from graphstore.records import NodeMark, Symbol
+from codeintel_graphstore.graph import ALL_KINDS, Graph
+from codeintel_graphstore.model import Confidence, EdgeKind, Kind, Mark
+from codeintel_graphstore.records import NodeMark, Symbol
 
 
 def trace(diff: Diff, changes: Changes, graph: Graph) -> Findings:

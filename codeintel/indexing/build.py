@@ -9,13 +9,13 @@ from itertools import starmap
 from pathlib import Path
 from typing import Final
 
-from codeintel.collector import collector_paused
 from codeintel.indexing.changes import Changes, store
 from codeintel.indexing.crew import Crew, batches
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.version import index_version
-from graphstore import database, schema, sheet_writer, writer
+from codeintel.model.interpreter import collector_paused
+from codeintel_graphstore import database, schema, sheet_writer, writer
 
 _SCRATCH_PREFIX: Final = "building-"
 _LINK_BATCH_BYTES: Final = 500_000
@@ -55,6 +55,8 @@ def _indexed_bytes(connection: sqlite3.Connection) -> int:
 
 
 def _link(scratch: Path, connection: sqlite3.Connection, crew: Crew) -> int:
+    from codeintel.languages import NAMES, load
+    from codeintel.linking.language import Languages
     from codeintel.linking.run import link_all
 
     connection.executescript(schema.LINKER_INDEXES)
@@ -62,7 +64,12 @@ def _link(scratch: Path, connection: sqlite3.Connection, crew: Crew) -> int:
     rows = connection.execute("SELECT id, path, size FROM facts JOIN files ON id = file ORDER BY id")
     groups = [[job.file_id for job in batch] for batch in batches(starmap(Job, rows), _LINK_BATCH_BYTES)]
     link_all(
-        str(scratch), connection, groups, crew.run, lambda: connection.executescript(schema.QUERY_INDEXES)
+        Languages(NAMES, load),
+        str(scratch),
+        connection,
+        groups,
+        crew.run,
+        lambda: connection.executescript(schema.QUERY_INDEXES),
     )
     for sheets in crew.run(sheet_writer.draft, [(scratch, group) for group in groups]):
         sheet_writer.insert(connection, sheets)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
-from codeintel.errors import CodeIntelError
 from codeintel.indexing.progress import Progress
+from codeintel.model.errors import CodeIntelError
 
 CACHE_FOLDER: Final = ".codeintel"
 DATABASE_FILE: Final = "code_intel.db"

@@ -9,7 +9,7 @@ from typing import Final
 from codeintel.indexing.crew import Crew
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.sources import Source
-from graphstore import sheet_writer, writer
+from codeintel_graphstore import sheet_writer, writer
 
 _MAX_HELD_BYTES: Final = 32 << 20  # beyond this, sources are read again when their turn comes
 
@@ -71,6 +71,8 @@ def store_and_relink(
     limit: float = math.inf,
 ) -> int:
     """Returns the number of files relinked, and does not commit. `before` sees the old index throughout."""
+    from codeintel.languages import NAMES, load
+    from codeintel.linking.language import Languages
     from codeintel.linking.run import relink
 
     store(connection, changes, crew)
@@ -78,7 +80,7 @@ def store_and_relink(
     layout_changed = bool(changes.added or changes.removed) or not all(
         _has_facts(before, file_id) and _has_facts(connection, file_id) for file_id in changed
     )
-    relinked = relink(connection, before, changed, layout_changed, limit)
+    relinked = relink(Languages(NAMES, load), connection, before, changed, layout_changed, limit)
     sheet_writer.renew(connection, before, changed | relinked)
     return len(relinked)
 

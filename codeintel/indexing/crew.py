@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, Self, TypeVar
 
-from codeintel.errors import UnindexableError
 from codeintel.indexing.hazards import is_hazardous
 from codeintel.indexing.parsing import (
     MAX_PARSE_SECONDS,
@@ -23,8 +22,9 @@ from codeintel.indexing.parsing import (
 from codeintel.indexing.progress import Progress
 from codeintel.indexing.sources import as_source, read_source
 from codeintel.languages import language_of
-from codeintel.settings import IndexSettings
-from graphstore.writer import FileContent
+from codeintel.model.errors import UnindexableError
+from codeintel.model.settings import IndexSettings
+from codeintel_graphstore.writer import FileContent
 
 if TYPE_CHECKING:
     from codeintel.indexing.pool import Pool

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
-from codeintel import git
+from codeintel.indexing import git
 from codeintel.indexing.ignoring import IGNORE_FILE, NEVER_ENTERED, Unversioned, Versioned, tracked_files
 from codeintel.languages import is_project_file, language_of
-from codeintel.settings import IndexSettings, SettingsError
+from codeintel.model.settings import IndexSettings, SettingsError
 
 # A folder that holds one of these is an installed environment, and counts as ignored.
 _ENVIRONMENT_MARKERS: Final = frozenset({"pyvenv.cfg", "conda-meta"})

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import Final
 
-from codeintel import git
-from codeintel.errors import CodeIntelError
+from codeintel.indexing import git
 from codeintel.indexing.cache import CACHE_FOLDER
+from codeintel.model.errors import CodeIntelError
 
 IGNORE_FILE: Final = ".gitignore"
 NEVER_ENTERED: Final = frozenset({".git", ".hg", ".svn", CACHE_FOLDER, "__pycache__"})

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from codeintel.errors import CodeIntelError
 from codeintel.indexing import cache
 from codeintel.indexing.manifest import Manifest, scope_of
 from codeintel.indexing.progress import Progress
 from codeintel.indexing.version import index_version
-from codeintel.settings import IndexSettings
-from graphstore import database
+from codeintel.model.errors import CodeIntelError
+from codeintel.model.settings import IndexSettings
+from codeintel_graphstore import database
 
 if TYPE_CHECKING:
     from codeintel.indexing.update import Outcome

@@ -11,8 +11,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
-from codeintel.settings import IndexSettings
-from graphstore.database import read_meta, write_meta
+from codeintel.model.settings import IndexSettings
+from codeintel_graphstore.database import read_meta, write_meta
 
 if TYPE_CHECKING:
     from codeintel.indexing.discovery import Foresee

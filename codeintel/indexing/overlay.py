@@ -11,8 +11,8 @@ from codeintel.indexing.changes import compare, store_and_relink
 from codeintel.indexing.crew import Crew
 from codeintel.indexing.discovery import Selection
 from codeintel.indexing.sources import as_source
-from codeintel.settings import IndexSettings
-from graphstore import database
+from codeintel.model.settings import IndexSettings
+from codeintel_graphstore import database
 
 
 def overlay(

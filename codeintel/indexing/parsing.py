@@ -6,11 +6,11 @@ import os
 from importlib import import_module
 from typing import Final, NamedTuple
 
-from codeintel.errors import UnindexableError
 from codeintel.indexing.hazards import capped_memory
 from codeintel.indexing.sources import Source, read_source
 from codeintel.languages import is_test_path, language_of, load
-from graphstore.writer import FileContent, FileRow
+from codeintel.model.errors import UnindexableError
+from codeintel_graphstore.writer import FileContent, FileRow
 
 MAX_PARSE_SECONDS: Final = 60
 
@@ -25,7 +25,7 @@ class Job(NamedTuple):
 
 def warm_up(language: str) -> None:
     """Import what parsing and linking will need."""
-    import_module("codeintel.linking.prepare")
+    import_module("codeintel.indexing.prepare")
     import_module("codeintel.linking.run")
     load(language)
 
@@ -56,7 +56,7 @@ def _parse(job: Job, source: Source) -> FileContent:
         return skipped(job, source, source.problem)
     if language_of(job.path) is None:
         return FileContent(_row(job, source, "ok", text=source.content.decode("utf-8-sig", "replace")))
-    from codeintel.linking.prepare import prepare
+    from codeintel.indexing.prepare import prepare
 
     try:
         prepared = prepare(job.file_id, job.path, source.content, job.previous)

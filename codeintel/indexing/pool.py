@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
-from codeintel.errors import CodeIntelError
+from codeintel.model.errors import CodeIntelError
 
 _TASKS_AHEAD: Final = 12  # for each worker: keeps it busy, yet bounds the results held in memory
 

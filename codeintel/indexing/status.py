@@ -11,8 +11,8 @@ from codeintel.indexing.index import Index
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.results import FileProblem, IndexStatus, LanguageStatus
 from codeintel.indexing.summary import IS_INDEXED, problems
-from graphstore.database import read_meta
-from graphstore.model import SLOT_BITS, SLOT_MASK, Confidence, EdgeKind
+from codeintel_graphstore.database import read_meta
+from codeintel_graphstore.model import SLOT_BITS, SLOT_MASK, Confidence, EdgeKind
 
 
 def describe_index(index: Index, connection: sqlite3.Connection, current: bool) -> IndexStatus:

@@ -4,10 +4,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from codeintel import git
-from codeintel.indexing import cache
+from codeintel.indexing import cache, git
 from codeintel.indexing.version import index_version
-from graphstore import database
+from codeintel_graphstore import database
 
 
 def objection_to(root: Path, folder: Path) -> str | None:

@@ -10,7 +10,7 @@ from codeintel.indexing.changes import Changes, compare, store_and_relink
 from codeintel.indexing.crew import Crew
 from codeintel.indexing.manifest import Manifest, resurvey, survey
 from codeintel.indexing.sources import read_source
-from graphstore import database
+from codeintel_graphstore import database
 
 if TYPE_CHECKING:
     from codeintel.indexing.index import Index

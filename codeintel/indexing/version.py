@@ -7,15 +7,13 @@ from collections.abc import Iterator
 from importlib.machinery import PathFinder
 from typing import Final
 
-_HOME: Final = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-_FILES: Final = (
-    "codeintel/facts.py",
-    "graphstore/model.py",
-    "graphstore/schema.py",
-    "graphstore/sheet_writer.py",
-    "graphstore/writer.py",
+import codeintel_graphstore
+
+_PACKAGE: Final = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_FOLDERS: Final = (
+    *(os.path.join(_PACKAGE, name) for name in ("frameworks", "indexing", "languages", "linking", "model")),
+    *codeintel_graphstore.__path__,
 )
-_FOLDERS: Final = ("codeintel/indexing", "codeintel/languages", "codeintel/linking")
 
 
 @functools.cache
@@ -34,9 +32,8 @@ def is_outdated() -> bool:
 
 
 def _sources() -> Iterator[str]:
-    yield from (os.path.join(_HOME, path) for path in _FILES)
     for top in _FOLDERS:
-        for folder, folders, names in os.walk(os.path.join(_HOME, top)):
+        for folder, folders, names in os.walk(top):
             folders[:] = [name for name in folders if name != "__pycache__"]
             yield from (os.path.join(folder, name) for name in names if name.endswith((".py", ".txt")))
 

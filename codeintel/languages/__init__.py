@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from codeintel.languages.language import Language
+    from codeintel.linking.language import Language
 
 
 class _Entry(NamedTuple):

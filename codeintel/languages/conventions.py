@@ -9,10 +9,10 @@ from functools import cache, cached_property
 from importlib import import_module
 from typing import ClassVar
 
-from graphstore.bulk import project_texts
-from graphstore.graph import Graph
-from graphstore.model import SLOT_MASK, EdgeKind, Flag, Mark, module_of
-from graphstore.records import File, Symbol
+from codeintel_graphstore.bulk import project_texts
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import SLOT_MASK, EdgeKind, Flag, Mark, module_of
+from codeintel_graphstore.records import File, Symbol
 
 
 class Repository:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, FileFacts, Op, Use
 from codeintel.languages.parsing import syntax_problem
 from codeintel.languages.scoped import ScopedReader
 from codeintel.linking import guesses, members
 from codeintel.linking.values import FOREIGN_MEMBER, RECEIVER, UNKNOWN_ATOM, Atom, Value, narrow
-from graphstore.model import Flag, Mark
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, FileFacts, Op, Use
+from codeintel_graphstore.model import Flag, Mark
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

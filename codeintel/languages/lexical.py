@@ -9,10 +9,10 @@ from operator import eq
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from codeintel.facts import Definition, Hidden, Op
 from codeintel.linking import members
 from codeintel.linking.values import RECEIVER, Value
-from graphstore.model import Kind
+from codeintel.model.facts import Definition, Hidden, Op
+from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
     from codeintel.languages.reader import Reader

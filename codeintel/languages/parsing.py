@@ -1,20 +1,16 @@
 """Running tree-sitter within limits."""
 
 import re
-import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser, Range, Tree
 
-from codeintel.errors import UnindexableError
+from codeintel.model.errors import UnindexableError
 
 # Error recovery is quadratic on some inputs; real files of several megabytes take under a second.
 MAX_PARSE_SECONDS = 10
-# Enough for code nested some thousands deep. Python-to-Python calls use no C stack.
-MAX_FRAMES = 12_000
 _ALWAYS_QUICK = 2_000  # bytes; at worst, time grows with the cube of the size
 _CHUNK = 1 << 16
 _ALL_BUT_NEWLINES = bytes(10 if byte == 10 else 32 for byte in range(256))
@@ -73,13 +69,3 @@ def syntax_problem(root: Node) -> str | None:
     if not root.has_error:
         return None
     return f"syntax error at line {next(broken_nodes(root), root).start_point[0] + 1}"
-
-
-@contextmanager
-def deep_recursion() -> Iterator[None]:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, MAX_FRAMES))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)

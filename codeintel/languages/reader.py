@@ -8,8 +8,18 @@ from typing import Any
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Definition, Expression, FileFacts, Hidden, Op, Use, pack_uses
-from graphstore.model import Flag, Kind, Mark
+from codeintel.model.facts import (
+    NOTHING,
+    UNKNOWN,
+    Definition,
+    Expression,
+    FileFacts,
+    Hidden,
+    Op,
+    Use,
+    pack_uses,
+)
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 Locals = dict[str, int]
 Handler = Callable[[Any, Node], int]

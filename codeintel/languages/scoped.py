@@ -7,8 +7,8 @@ from functools import cache
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op
 from codeintel.languages.reader import Reader
+from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op
 
 _NAME_OR_PATH = re.compile(rb"[A-Za-z_][\w$]*(?:[.#][A-Za-z_][\w$]*)*")
 _LONGEST_NAME = 200

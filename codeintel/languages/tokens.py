@@ -7,7 +7,7 @@ from typing import Final
 
 from tree_sitter import Node
 
-from codeintel.languages.language import Language
+from codeintel.linking.language import Language
 
 Span = tuple[int, int]  # of bytes
 Token = bytes | Span  # a span stands where a definition was cut out

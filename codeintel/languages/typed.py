@@ -3,8 +3,8 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Op, Use
 from codeintel.languages.scoped import ScopedReader
+from codeintel.model.facts import UNKNOWN, Op, Use
 
 
 class TypedReader(ScopedReader):

@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
+from codeintel.analysis.targets import UnknownTargetError, resolve
 from codeintel.lessons.locating import Locator
 from codeintel.lessons.lookup import path_inside
 from codeintel.lessons.placements import Placements
 from codeintel.lessons.reports import Written, warnings_of
 from codeintel.lessons.store import LessonError
-from codeintel.queries.targets import UnknownTargetError, resolve
-from graphstore.graph import Graph
-from knowledge import search
-from knowledge.anchors import clean_anchor
-from knowledge.classify import DEFAULT_TYPE, classify
-from knowledge.curator import Curator
-from knowledge.globs import is_glob
-from knowledge.model import DERIVED_FROM, Lesson, Link, actor_kind
+from codeintel.model.globs import is_glob
+from codeintel_graphstore.graph import Graph
+from codeintel_knowledge import search
+from codeintel_knowledge.anchors import clean_anchor
+from codeintel_knowledge.classify import DEFAULT_TYPE, classify
+from codeintel_knowledge.curator import Curator
+from codeintel_knowledge.model import DERIVED_FROM, Lesson, Link, actor_kind
 
 _NEAR_DUPLICATE = 0.6  # the share of words in common
 _RIVALS = 25

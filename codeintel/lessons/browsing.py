@@ -13,12 +13,12 @@ from codeintel.lessons.reports import (
     warnings_of,
 )
 from codeintel.lessons.store import LessonError
+from codeintel.model.wording import CHARACTERS_PER_TOKEN
 from codeintel.serialize import to_json
-from codeintel.wording import CHARACTERS_PER_TOKEN
-from knowledge import search
-from knowledge.library import Library
-from knowledge.model import PREFIXES
-from knowledge.standing import STATES, Standing
+from codeintel_knowledge import search
+from codeintel_knowledge.library import Library
+from codeintel_knowledge.model import PREFIXES
+from codeintel_knowledge.standing import STATES, Standing
 
 _STATE_WEIGHTS = {"active": 1.0, "dormant": 0.8, "archived": 0.6}
 

@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from codeintel import git
-from knowledge.blocks import split_lines
-from knowledge.events import make_token
-from knowledge.model import PREFIXES
-from knowledge.prose import one_line
+from codeintel.indexing import git
+from codeintel_knowledge.blocks import split_lines
+from codeintel_knowledge.events import make_token
+from codeintel_knowledge.model import PREFIXES
+from codeintel_knowledge.prose import one_line
 
 _FORMAT: Final = "--format=%x00%H%x00%as%x00%at%x00%an%x00%B"
 _TRAILER: Final = re.compile(rf"(?i)(lessons?|{'|'.join(PREFIXES)}):\s+(\S.*)")

@@ -12,7 +12,8 @@ from typing import Final
 from codeintel.changes.diffs import commit_diff
 from codeintel.changes.results import SymbolChange
 from codeintel.changes.symbols import compare
-from codeintel.git import GitError
+from codeintel.indexing.git import GitError
+from codeintel.indexing.workspace import Workspace
 from codeintel.languages import is_test_path, language_of
 from codeintel.lessons.commits import Commit, read_commits
 from codeintel.lessons.locating import Place
@@ -21,15 +22,14 @@ from codeintel.lessons.outlines import code_of
 from codeintel.lessons.placements import Placements
 from codeintel.lessons.reports import Harvest, Harvested, warnings_of
 from codeintel.lessons.store import person
-from codeintel.wording import count
-from codeintel.workspace import Workspace
-from graphstore.graph import Graph
-from graphstore.model import Kind
-from knowledge.classify import DEFAULT_TYPE, classify
-from knowledge.curator import Curator
-from knowledge.ids import derived_id
-from knowledge.model import ID_PATTERN, PREFIXES, KnowledgeError, Lesson, Link
-from knowledge.standing import Standing
+from codeintel.model.wording import count
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Kind
+from codeintel_knowledge.classify import DEFAULT_TYPE, classify
+from codeintel_knowledge.curator import Curator
+from codeintel_knowledge.ids import derived_id
+from codeintel_knowledge.model import ID_PATTERN, PREFIXES, KnowledgeError, Lesson, Link
+from codeintel_knowledge.standing import Standing
 
 HARVESTER: Final = "system:harvest"
 MAX_ANCHORS: Final = 5  # a commit that changes more symbols is anchored to its files, or to their folder

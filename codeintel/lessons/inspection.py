@@ -1,6 +1,5 @@
 """A lesson's whole story, the audit log, and everything at once."""
 
-from codeintel.gate.verdicts import Logged
 from codeintel.lessons.placements import Placements
 from codeintel.lessons.reports import (
     Anchor,
@@ -13,10 +12,11 @@ from codeintel.lessons.reports import (
     listed,
     warnings_of,
 )
-from knowledge.events import NO_LESSON, Event
-from knowledge.library import Library
-from knowledge.model import DERIVED_FROM, FORMAT_VERSION, PREDICATES
-from knowledge.standing import Standing
+from codeintel.lessons.verdicts import Logged
+from codeintel_knowledge.events import NO_LESSON, Event
+from codeintel_knowledge.library import Library
+from codeintel_knowledge.model import DERIVED_FROM, FORMAT_VERSION, PREDICATES
+from codeintel_knowledge.standing import Standing
 
 _RELATIONS = (*PREDICATES, DERIVED_FROM)
 

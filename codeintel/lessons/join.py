@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
+from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.results import Joined
 from codeintel.lessons.store import Store, plain_errors
-from codeintel.workspace import Workspace
-from graphstore.graph import Graph
-from graphstore.records import Symbol
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.records import Symbol
 
 
 def lessons_for_impact(

@@ -7,13 +7,13 @@ import posixpath
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from codeintel.analysis.targets import module_name
 from codeintel.lessons.outlines import CODE_LENGTH, Outlines, code_of
-from codeintel.queries.targets import module_name
-from graphstore.graph import Graph
-from graphstore.model import Flag, Kind
-from graphstore.records import Symbol
-from knowledge.globs import covers, is_glob, literal_folder
-from knowledge.index import Index
+from codeintel.model.globs import covers, is_glob, literal_folder
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.records import Symbol
+from codeintel_knowledge.index import Index
 
 _MAX_HASHED_BYTES: Final = 4_000_000  # a larger file is not source, and its start will do
 _MAX_CANDIDATES: Final = 50

@@ -6,12 +6,12 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from codeintel.analysis.targets import UnknownTargetError, resolve
 from codeintel.lessons.placements import Placements
 from codeintel.lessons.ranking import Ranking
 from codeintel.lessons.reports import FileLessons, LessonsFor, warnings_of
-from codeintel.queries.targets import UnknownTargetError, resolve
-from graphstore.records import Symbol
-from knowledge.sources import STORE
+from codeintel_graphstore.records import Symbol
+from codeintel_knowledge.sources import STORE
 
 if TYPE_CHECKING:
     from codeintel.changes.results import Changes

@@ -8,7 +8,7 @@ import functools
 import posixpath
 from typing import Final, NamedTuple
 
-from codeintel import git
+from codeintel.indexing import git
 from codeintel.languages import language_of
 from codeintel.lessons.locating import Locator, Place
 from codeintel.lessons.outlines import Definition, Outline, code_of, outline_of

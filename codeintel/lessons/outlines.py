@@ -5,10 +5,10 @@ from collections.abc import Container
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from codeintel.errors import CodeIntelError
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.version import index_version
-from knowledge.index import Index
+from codeintel.model.errors import CodeIntelError
+from codeintel_knowledge.index import Index
 
 CODE_LENGTH: Final = 8
 
@@ -25,7 +25,7 @@ Outline = dict[str, Definition]  # by the part of an id after `::`; the file its
 
 def outline_of(path: str, source: bytes) -> Outline:
     """Empty for a file that can't be parsed."""
-    from codeintel.languages.outline import outline
+    from codeintel.indexing.outline import outline
 
     try:
         found = outline(path, source.replace(b"\r\n", b"\n"))  # a checkout may have either

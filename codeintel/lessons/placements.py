@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import functools
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from graphstore.graph import Graph
-from graphstore.model import file_of
-from graphstore.records import Symbol
-from knowledge.library import EACH, Library
-from knowledge.standing import Standing
+from codeintel.indexing.workspace import Workspace
+from codeintel.lessons.store import Store
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import file_of
+from codeintel_graphstore.records import Symbol
+from codeintel_knowledge.library import EACH, Library
+from codeintel_knowledge.standing import Standing
 
 if TYPE_CHECKING:
     from codeintel.lessons.locating import Locator
@@ -127,3 +131,11 @@ def _lacks_code(placement: Placement) -> bool:
     if placement.kind == "other":
         return True
     return placement.code is None and bool(placement.stamp) and placement.status in ("ok", "moved")
+
+
+@contextmanager
+def placed_lessons(
+    workspace: Workspace, as_of: date | None = None, *, thorough: bool = False
+) -> Iterator[Placements]:
+    with workspace.graph() as graph, Store(workspace).reading(as_of) as library:
+        yield Placements(workspace.root, graph, library, thorough=thorough)

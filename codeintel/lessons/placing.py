@@ -8,8 +8,8 @@ from typing import Final
 from codeintel.indexing.version import index_version
 from codeintel.lessons.locating import Locator, Place
 from codeintel.lessons.moves import Tracker
-from knowledge.globs import literal_folder
-from knowledge.library import EACH, Library
+from codeintel.model.globs import literal_folder
+from codeintel_knowledge.library import EACH, Library
 
 _TABLES: Final = (
     """CREATE TABLE IF NOT EXISTS placements (

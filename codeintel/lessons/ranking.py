@@ -5,11 +5,11 @@ from typing import Final, NamedTuple
 
 from codeintel.lessons.placements import Placement, Placements
 from codeintel.lessons.results import Joined, RelevantLesson
-from codeintel.wording import short_name
-from graphstore.records import Symbol
-from knowledge.globs import covers
-from knowledge.library import Library
-from knowledge.standing import Standing
+from codeintel.model import ids
+from codeintel.model.globs import covers
+from codeintel_graphstore.records import Symbol
+from codeintel_knowledge.library import Library
+from codeintel_knowledge.standing import Standing
 
 # How near a place is: its ring, then its depth in that ring, then how widely the anchor is drawn.
 TARGET, AROUND, AFFECTED, CALLED = range(4)
@@ -189,10 +189,10 @@ def _extensions(library: Library, shown: list[str]) -> Iterator[tuple[str, str]]
 
 def _why(nearness: Nearness, placement: Placement) -> str:
     ring, depth, width, subject = nearness
-    place = placement.anchor if placement.kind == "glob" else short_name(placement.target)
+    place = placement.anchor if placement.kind == "glob" else ids.short(placement.target)
     why = f"{'mentions' if placement.implicit else 'on'} {place}"
     if width != ITSELF:
-        why += f", which {_HOLDS[width]} {short_name(subject)}"
+        why += f", which {_HOLDS[width]} {ids.short(subject)}"
     if ring == TARGET:
         why += ", inside the target" if depth else ", the target"
     elif ring == AFFECTED:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from codeintel.lessons.placements import Placements
 from codeintel.lessons.reports import Repair, Repairs, warnings_of
-from knowledge.curator import Curator
-from knowledge.model import KnowledgeError, Lesson, Link, Origin
-from knowledge.writing import Editor
+from codeintel_knowledge.curator import Curator
+from codeintel_knowledge.model import KnowledgeError, Lesson, Link, Origin
+from codeintel_knowledge.writing import Editor
 
 
 class Plan(NamedTuple):

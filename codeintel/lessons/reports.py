@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from codeintel.lessons.results import RelevantLesson
-from knowledge.library import Library
-from knowledge.model import DERIVED_FROM, LAYERS, RULES
-from knowledge.standing import Standing
+from codeintel_knowledge.library import Library
+from codeintel_knowledge.model import DERIVED_FROM, LAYERS, RULES
+from codeintel_knowledge.standing import Standing
 
 
 @dataclass

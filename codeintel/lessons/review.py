@@ -8,9 +8,9 @@ from codeintel.lessons.inspection import lost_sources
 from codeintel.lessons.placements import Placement, Placements
 from codeintel.lessons.repair import plan_repairs
 from codeintel.lessons.reports import Concern, Review
-from codeintel.wording import count
-from knowledge.library import Library
-from knowledge.standing import Standing
+from codeintel.model.wording import count
+from codeintel_knowledge.library import Library
+from codeintel_knowledge.standing import Standing
 
 ISSUES: Final = (
     "unreadable",

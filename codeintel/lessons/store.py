@@ -7,17 +7,17 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Final
 
-from codeintel.errors import CodeIntelError
-from codeintel.workspace import Workspace
-from knowledge.model import KnowledgeError
-from knowledge.policy import Policy
-from knowledge.sources import NOTHING, Folders, signature
+from codeintel.indexing.workspace import Workspace
+from codeintel.model.errors import CodeIntelError
+from codeintel_knowledge.model import KnowledgeError
+from codeintel_knowledge.policy import Policy
+from codeintel_knowledge.sources import NOTHING, Folders, signature
 
 if TYPE_CHECKING:
     from datetime import date
 
-    from knowledge.curator import Curator
-    from knowledge.library import Library
+    from codeintel_knowledge.curator import Curator
+    from codeintel_knowledge.library import Library
 
 INDEX_FILE: Final = "lessons.db"
 ACTOR_VARIABLE: Final = "CODEINTEL_ACTOR"
@@ -43,8 +43,8 @@ class Store:
     @contextlib.contextmanager
     def reading(self, as_of: date | None = None) -> Iterator[Library]:
         from codeintel.indexing.cache import seal
-        from knowledge.index import Index
-        from knowledge.library import Library
+        from codeintel_knowledge.index import Index
+        from codeintel_knowledge.library import Library
 
         cache = self.workspace.cache_dir
         with plain_errors():
@@ -55,7 +55,7 @@ class Store:
 
     @contextlib.contextmanager
     def writing(self, actor: str | None = None, day: date | None = None) -> Iterator[Curator]:
-        from knowledge.curator import Curator
+        from codeintel_knowledge.curator import Curator
 
         with self.reading() as library:
             yield Curator(library, self.folders, actor or self._default_actor(), day)
@@ -63,7 +63,7 @@ class Store:
     def _default_actor(self) -> str:
         import os
 
-        from codeintel import git
+        from codeintel.indexing import git
 
         if actor := os.environ.get(ACTOR_VARIABLE):
             return actor
@@ -80,7 +80,7 @@ def person(name: str) -> str:
 
 def library_of(files: Mapping[str, bytes], policy: Policy, as_of: date | None = None) -> Library:
     """The lessons of another revision. `knowledge.sources.role_of` says which paths are worth passing."""
-    from knowledge.library import Library
+    from codeintel_knowledge.library import Library
 
     with plain_errors():
         return Library.from_files(files, policy, as_of)

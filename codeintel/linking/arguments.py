@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from codeintel.facts import Definition
 from codeintel.linking.questions import ARGUMENTS
 from codeintel.linking.values import (
     CLASS,
@@ -24,7 +23,8 @@ from codeintel.linking.values import (
     distinct,
     narrow,
 )
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import Definition
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

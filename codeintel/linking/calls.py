@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codeintel.facts import EXTENDED, Definition, Expression, Mode
-from codeintel.facts import UNKNOWN as UNKNOWN_EXPRESSION
 from codeintel.linking import generics, members, overloads
 from codeintel.linking.arguments import settle
 from codeintel.linking.signatures import pair_up
@@ -30,7 +28,9 @@ from codeintel.linking.values import (
     join,
     narrow,
 )
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import EXTENDED, Definition, Expression, Mode
+from codeintel.model.facts import UNKNOWN as UNKNOWN_EXPRESSION
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

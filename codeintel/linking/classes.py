@@ -1,12 +1,12 @@
 """Linking the classes of one file: what they inherit, and what their methods override."""
 
-from codeintel.facts import Definition, Hidden, Mode, Op, written_name
 from codeintel.linking import hierarchy, members, overloads
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.questions import BASES, SIBLINGS
 from codeintel.linking.uses import FileLinker
 from codeintel.linking.values import CLASS, FOREIGN, FUNCTION, INSTANCE, VARIABLE, Atom, Value, join
-from graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark
+from codeintel.model.facts import Definition, Hidden, Mode, Op, written_name
+from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark
 
 # The member under which an interface binds all of its methods, so that other files can list them.
 ALL_METHODS = "<methods>"

@@ -9,16 +9,15 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sized
 from typing import Any, TypeVar
 
-from codeintel import languages
-from codeintel.facts import Definition, Hidden, Op
-from codeintel.languages.language import Language
 from codeintel.linking import arguments, expressions, guesses, hierarchy, members
 from codeintel.linking import questions as ask
 from codeintel.linking.frame import Frame, atom_of
+from codeintel.linking.language import Language
 from codeintel.linking.questions import FIRST_ABSOLUTE, Question
 from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM, UNKNOWN_VALUE, VARIABLE, Value, narrow
 from codeintel.linking.world import Offer, World, library_unit
-from graphstore.model import SLOT_BITS, Flag
+from codeintel.model.facts import Definition, Hidden, Op
+from codeintel_graphstore.model import SLOT_BITS, Flag
 
 # How many definitions one evaluation may pass through: re-exports, fields and returned values.
 FUEL = 12
@@ -158,7 +157,7 @@ class Evaluator:
         return self.ask((ask.FLOWS, node, slot))
 
     def library(self, language: Language, name: str) -> Value:
-        return self.own_member(library_unit(language.name).module, name)
+        return self.own_member(library_unit(self.world.languages, language.name).module, name)
 
     def ask(self, question: Question) -> Value:
         self.consulted.add(question)
@@ -223,7 +222,7 @@ class Evaluator:
             return self.world.offers[text].providers
         if topic == ask.IMPORT:
             language, folder, specifier = text.split("\0", 2)
-            return languages.load(language).find_module(self.world.layout, folder, specifier)
+            return self.world.languages.load(language).find_module(self.world.layout, folder, specifier)
         if topic == ask.FLOWS:
             return arguments.in_order(self, self.world.flows(node, text)) if self.sees_flows() else ()
         self.consulted = self.consults[node >> SLOT_BITS]

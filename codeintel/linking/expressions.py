@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from codeintel.facts import Expression, Op
 from codeintel.linking import calls, generics, guesses, hierarchy, members
 from codeintel.linking.arguments import settle
 from codeintel.linking.frame import Frame, atom_of
@@ -30,6 +29,7 @@ from codeintel.linking.values import (
     narrow,
     types_of,
 )
+from codeintel.model.facts import Expression, Op
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from codeintel.facts import EXTENDED, Mode
 from codeintel.linking import generics
 from codeintel.linking.signatures import pair_up
 from codeintel.linking.values import (
@@ -18,11 +17,12 @@ from codeintel.linking.values import (
     Atom,
     Value,
 )
-from graphstore.model import Flag
+from codeintel.model.facts import EXTENDED, Mode
+from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
-    from codeintel.languages.language import Language
     from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.language import Language
 
 # How well an argument suits a parameter. Above UNSURE it certainly does; an ancestor or a
 # conversion scores less the further away it is.

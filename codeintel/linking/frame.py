@@ -1,9 +1,9 @@
 """The state of one evaluation within one file."""
 
-from codeintel.facts import Definition, Hidden
 from codeintel.linking.values import CLASS, FUNCTION, MODULE, VARIABLE, Atom, Value
 from codeintel.linking.world import Unit
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import Definition, Hidden
+from codeintel_graphstore.model import Flag, Kind
 
 _CALLABLE = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from codeintel.facts import Definition, Hidden
 from codeintel.linking.values import (
     CLASS,
     FUNCTION,
@@ -24,6 +23,7 @@ from codeintel.linking.values import (
     narrow,
     types_of,
 )
+from codeintel.model.facts import Definition, Hidden
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from codeintel.facts import Definition
 from codeintel.linking.questions import GUESS, NAMESAKES
 from codeintel.linking.values import FUNCTION, INSTANCE, UNKNOWN_ATOM, UNKNOWN_VALUE, VARIABLE, Value
+from codeintel.model.facts import Definition
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from codeintel.facts import Definition, Hidden
 from codeintel.linking import generics
 from codeintel.linking.questions import BASES
 from codeintel.linking.values import (
@@ -19,6 +18,7 @@ from codeintel.linking.values import (
     distinct,
     instances_of,
 )
+from codeintel.model.facts import Definition, Hidden
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

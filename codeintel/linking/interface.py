@@ -1,7 +1,7 @@
 """Whether an edit left alone everything that other files can ask about."""
 
-from codeintel.facts import Definition, Op
 from codeintel.linking.world import Unit
+from codeintel.model.facts import Definition, Op
 
 # For each operation, the operands that are an expression or a sequence of them.
 _NESTED: dict[int, tuple[int, ...]] = {

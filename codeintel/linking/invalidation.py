@@ -5,14 +5,14 @@ from collections import defaultdict
 
 import msgspec
 
-from codeintel.languages.parsing import deep_recursion
 from codeintel.linking import questions as ask
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.interface import same_interface
 from codeintel.linking.questions import Question
 from codeintel.linking.rows import Rows, decode_questions
 from codeintel.linking.world import World
-from graphstore.model import file_of, module_of, node_range
+from codeintel.model.interpreter import deep_recursion
+from codeintel_graphstore.model import file_of, module_of, node_range
 
 FlowRow = tuple[int, str, int, bytes]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from codeintel.facts import Definition, Hidden
 from codeintel.linking import generics, guesses
 from codeintel.linking.arguments import settle
 from codeintel.linking.questions import MIXED_IN, SIBLINGS, WRAPPED
@@ -34,7 +33,8 @@ from codeintel.linking.values import (
     narrow,
     types_of,
 )
-from graphstore.model import Flag
+from codeintel.model.facts import Definition, Hidden
+from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

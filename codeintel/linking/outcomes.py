@@ -2,7 +2,6 @@
 
 import msgspec
 
-from codeintel.facts import Definition, Expression, Hidden, Mode, Op, Use, written_name
 from codeintel.linking import calls, guesses, members, overloads
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.frame import Frame
@@ -25,7 +24,8 @@ from codeintel.linking.values import (
     Atom,
     Value,
 )
-from graphstore.model import SLOT_BITS, Confidence, EdgeKind, Flag, Mark
+from codeintel.model.facts import Definition, Expression, Hidden, Mode, Op, Use, written_name
+from codeintel_graphstore.model import SLOT_BITS, Confidence, EdgeKind, Flag, Mark
 
 _CERTAIN_RECEIVERS = (MODULE, NAMESPACE, RECEIVER, RECEIVER_CLASS, SUPER, CLASS)
 _NAMING = frozenset((Op.NAME, Op.MEMBER, Op.DEFINITION, Op.IMPORT, Op.SELF, Op.TYPE_OF, Op.FIRST))

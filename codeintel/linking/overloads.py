@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from codeintel.facts import EXTENDED, SPREAD, Mode, Parameter
 from codeintel.linking import hierarchy
 from codeintel.linking.fitting import (
     NEVER,
@@ -29,11 +28,12 @@ from codeintel.linking.values import (
     Atom,
     Value,
 )
+from codeintel.model.facts import EXTENDED, SPREAD, Mode, Parameter
 
 if TYPE_CHECKING:
-    from codeintel.languages.language import Language
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.frame import Frame
+    from codeintel.linking.language import Language
 
 
 def is_a_choice(evaluator: Evaluator, language: Language, callees: Value) -> bool:

@@ -6,12 +6,12 @@ The second, which sees the flows of every file, links what was waiting for them.
 
 from collections.abc import Iterable
 
-from codeintel.languages.parsing import deep_recursion
 from codeintel.linking import classes
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.questions import SIBLINGS
 from codeintel.linking.rows import Rows
 from codeintel.linking.uses import FileLinker
+from codeintel.model.interpreter import deep_recursion
 
 
 def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import msgspec
 
 from codeintel.linking.questions import FLOWS, Question
-from graphstore.model import SLOT_BITS, node_range
-from graphstore.writer import insert_flat, insert_rows
+from codeintel_graphstore.model import SLOT_BITS, node_range
+from codeintel_graphstore.writer import insert_flat, insert_rows
 
 _MERGE = "ON CONFLICT DO UPDATE SET "
 

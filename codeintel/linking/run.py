@@ -8,6 +8,7 @@ from typing import Any
 
 from codeintel.linking import invalidation
 from codeintel.linking.evaluator import Evaluator
+from codeintel.linking.language import Languages
 from codeintel.linking.passes import first_pass, second_pass
 from codeintel.linking.rows import Rows, delete_links
 from codeintel.linking.world import World
@@ -21,6 +22,7 @@ _worker = threading.local()
 
 
 def link_all(
+    languages: Languages,
     database: str,
     connection: sqlite3.Connection,
     batches: list[list[int]],
@@ -33,9 +35,9 @@ def link_all(
     """
     waiting = []
     try:
-        for rows in run(_link_batch, [(database, batch) for batch in batches]):
+        for rows in run(_link_batch, [(languages, database, batch) for batch in batches]):
             rows.write(connection)
-            waiting.append((database, rows.pending))
+            waiting.append((languages, database, rows.pending))
         connection.commit()
         late = iter(run(_link_batch, waiting))
         earliest = list(islice(late, 1))
@@ -47,12 +49,12 @@ def link_all(
         _release()
 
 
-def _link_batch(database: str, batch: list[int] | dict[int, list[int]]) -> Rows:
+def _link_batch(languages: Languages, database: str, batch: list[int] | dict[int, list[int]]) -> Rows:
     """A list of files for the first pass, or their pending uses for the second."""
     is_second = isinstance(batch, dict)
     if getattr(_worker, "database", None) != database or _worker.evaluator.remembered > MAX_REMEMBERED:
         _release()
-        _worker.database, _worker.world = database, World(sqlite3.connect(database))
+        _worker.database, _worker.world = database, World(sqlite3.connect(database), languages)
         _worker.evaluator = Evaluator(_worker.world)
     if is_second and not _worker.evaluator.knows_flows:
         _worker.evaluator = _worker.evaluator.with_flows()
@@ -72,6 +74,7 @@ def _release() -> None:
 
 
 def relink(
+    languages: Languages,
     connection: sqlite3.Connection,
     before: sqlite3.Connection,
     changed: set[int],
@@ -83,7 +86,9 @@ def relink(
     `before` must still see the index as it was. Nothing is committed. Raises
     `TooManyStaleError` rather than relink more than `limit` files.
     """
-    change = invalidation.Change(World(before), World(connection), changed, layout_changed, limit)
+    change = invalidation.Change(
+        World(before, languages), World(connection, languages), changed, layout_changed, limit
+    )
     first = Evaluator(change.new)
     second = first.with_flows()
     connection.executemany("DELETE FROM consults WHERE consumer = ?", [(file,) for file in change.reshaped])

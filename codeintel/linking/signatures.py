@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from codeintel.facts import SPREAD, TRAILING, Mode, Parameter
+from codeintel.model.facts import SPREAD, TRAILING, Mode, Parameter
 
 _NOT_POSITIONAL = Mode.KEYWORD_ONLY | Mode.KEYWORD_REST
 _NOT_NAMED = Mode.POSITIONAL_ONLY | Mode.REST | Mode.KEYWORD_REST

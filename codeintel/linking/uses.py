@@ -4,14 +4,14 @@ from collections import defaultdict
 
 import msgspec
 
-from codeintel.facts import NOTHING, UNKNOWN, Definition, Hidden, Mode
 from codeintel.linking.arguments import worth_passing
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.outcomes import NO_OUTCOME, Callee, Outcome, outcome_of
 from codeintel.linking.rows import Rows
 from codeintel.linking.signatures import misfit, pair_up
 from codeintel.linking.values import Atom
-from graphstore.model import EdgeKind, Kind, Mark
+from codeintel.model.facts import NOTHING, UNKNOWN, Definition, Hidden, Mode
+from codeintel_graphstore.model import EdgeKind, Kind, Mark
 
 _VARIABLES = (Kind.CONSTANT, Kind.FIELD)
 

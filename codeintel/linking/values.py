@@ -10,6 +10,11 @@ from typing import Any, Final
 Atom = tuple[int, int, Any]
 Value = tuple[Atom, ...]
 
+# The parts of an atom, for where one is read without unpacking it.
+TAG: Final = 0
+NODE: Final = 1
+DETAIL: Final = 2
+
 UNKNOWN: Final = 0
 PENDING: Final = 1  # depends on what other files pass or mix in, which the second pass knows
 OPEN: Final = 2  # whatever callers pass to that function; detail: the parameter's position

@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from codeintel import languages
-from codeintel.facts import NOTHING, Definition, FileFacts, Op, decode_facts
-from codeintel.languages.language import Language
+from codeintel.linking.language import Language, Languages
 from codeintel.linking.questions import PROVIDED, Question
 from codeintel.linking.values import CLASS, FUNCTION, MODULE, Atom, Value, freeze
-from graphstore.model import SLOT_BITS, file_of, module_of, node_range
+from codeintel.model.facts import NOTHING, Definition, FileFacts, Op, decode_facts
+from codeintel_graphstore.model import SLOT_BITS, file_of, module_of, node_range
 
 T = TypeVar("T")
 
@@ -83,25 +82,26 @@ class Layout:
 
 
 @cache
-def library_unit(name: str) -> Unit:
+def library_unit(languages: Languages, name: str) -> Unit:
     """A language's library stub. Its file id is negative, and so are its nodes' ids."""
     language = languages.load(name)
-    source = files(f"{languages.__name__}.{name}").joinpath(language.library_stub).read_bytes()
+    source = files(type(language).__module__.rpartition(".")[0]).joinpath(language.library_stub).read_bytes()
     facts = language.extract(language.library_stub, language.decode(source))
     for slot, definition in enumerate(facts.definitions):
         definition.id = slot
-    return Unit(-1 - languages.NAMES.index(name), language.library_stub, language, False, facts)
+    return Unit(-1 - languages.names.index(name), language.library_stub, language, False, facts)
 
 
 class _Units(dict[int, Unit]):
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, languages: Languages) -> None:
         self.connection = connection
+        self.languages = languages
         self.loads: Counter[int] = Counter()
 
     def __missing__(self, file: int) -> Unit:
         self.loads[file] += 1
         if file < 0:
-            unit = library_unit(languages.NAMES[-1 - file])
+            unit = library_unit(self.languages, self.languages.names[-1 - file])
         else:
             row = self.connection.execute(
                 "SELECT path, language, is_test, data FROM files JOIN facts ON file = id WHERE id = ?",
@@ -109,7 +109,7 @@ class _Units(dict[int, Unit]):
             ).fetchone()
             if row is None:
                 raise KeyError(file)
-            unit = Unit(file, row[0], languages.load(row[1]), bool(row[2]), decode_facts(row[3]))
+            unit = Unit(file, row[0], self.languages.load(row[1]), bool(row[2]), decode_facts(row[3]))
         self[file] = unit
         return unit
 
@@ -161,9 +161,10 @@ class _Offers(dict[str, Offer]):
 
 
 class World:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, languages: Languages) -> None:
         self.connection = connection
-        self.units = _Units(connection)
+        self.languages = languages
+        self.units = _Units(connection, languages)
         self.symbols = _Symbols(self.units)
         self.offers = _Offers(weakref.proxy(self))  # no cycle, since workers seldom collect garbage
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from codeintel.languages.outline import outline
+from codeintel.indexing.outline import outline
 
 # A path, a frame, definitions to put in it, and the first of them as another formatter would leave it.
 SAMPLES = [

@@ -129,5 +129,4 @@ def test_a_namesake_package_is_never_run(root, tmp_path):
     (tmp_path / "theirs/graphstore/__init__.py").write_text("raise SystemExit('ran theirs')\n")
     options = {"env": os.environ | {"PYTHONPATH": str(tmp_path / "theirs")}, "cwd": root}
     assert python(LAUNCH, "find", "get", stdout=subprocess.DEVNULL, **options).returncode == 0
-    refusal = python("from codeintel import Project", **options).stderr
-    assert "needs its own `graphstore`" in refusal and "ran theirs" not in refusal
+    assert python("import codeintel; codeintel.Project().find('get')", **options).returncode == 0

@@ -2,10 +2,10 @@ import random
 import subprocess
 import sys
 
-from codeintel.deadcode.analysis import find_dead, left_dead
-from codeintel.deadcode.settings import DeadSettings
+from codeintel.analysis.liveness.analysis import find_dead, left_dead
+from codeintel.analysis.liveness.settings import DeadSettings
 from codeintel.indexing.overlay import overlay
-from graphstore.graph import Graph
+from codeintel_graphstore.graph import Graph
 
 
 def test_cycles_helpers_and_namesakes_are_dead(judge):

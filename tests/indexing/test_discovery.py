@@ -5,7 +5,7 @@ import pytest
 from support.repositories import commit, git, write_files
 
 from codeintel import Project
-from codeintel.errors import CodeIntelError
+from codeintel.model.errors import CodeIntelError
 
 CODE = "def f(): ...\n"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes or permission bits")

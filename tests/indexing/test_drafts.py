@@ -8,8 +8,8 @@ from support.repositories import commit, write_files
 
 from codeintel.indexing.overlay import overlay
 from codeintel.serialize import to_json
-from graphstore import database
-from graphstore.graph import Graph
+from codeintel_graphstore import database
+from codeintel_graphstore.graph import Graph
 
 FILES = {
     "store.py": "def save(): ...\ndef load(): ...\n",

@@ -2,7 +2,7 @@ import pytest
 from support import repositories
 from support.repositories import commit, write_files
 
-from codeintel import git
+from codeintel.indexing import git
 
 
 def test_paths_and_contents_arrive_intact(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from support.dialects import DIALECTS, SHAPES, fill
 from support.repositories import commit, write_files
 
-from codeintel.deadcode import texts
+from codeintel.analysis.liveness import texts
 from codeintel.indexing import hazards
 from codeintel.languages import parsing
 from codeintel.linking.values import MAX_MEANINGS

@@ -14,8 +14,8 @@ from support.samples import SAMPLES, read_sample
 
 from codeintel import Project
 from codeintel.indexing.overlay import overlay
-from graphstore.graph import Graph
-from graphstore.sheets import Sheets
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.sheets import Sheets
 
 SEEDS = range(int(os.environ.get("CODEINTEL_SEEDS", 2)))
 EDITS = 25

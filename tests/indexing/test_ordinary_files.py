@@ -8,8 +8,8 @@ from support.dialects import DIALECTS
 from support.graphs import Linked
 from support.samples import SAMPLES, read_sample
 
+from codeintel.indexing.outline import outline
 from codeintel.languages import language_of
-from codeintel.languages.outline import outline
 
 _NO_FORM_FEEDS = (".go", ".php")  # they are syntax errors there
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 import pytest
 
-from codeintel.settings import Settings, SettingsError
+from codeintel.model.settings import Settings, SettingsError
 
 
 @dataclass(frozen=True)

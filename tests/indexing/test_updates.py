@@ -10,8 +10,8 @@ import pytest
 from support.repositories import commit, git, write_files
 
 from codeintel import Project
-from codeintel.errors import CodeIntelError
 from codeintel.indexing import cache, manifest, update
+from codeintel.model.errors import CodeIntelError
 from codeintel_cli.launch import run
 
 FILES = {

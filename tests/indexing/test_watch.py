@@ -9,7 +9,7 @@ import pytest
 from support.commands import CODEINTEL
 from support.repositories import commit, git, write_files
 
-from codeintel.watching import alarm
+from codeintel.features.watch import alarm
 
 FILES = {
     "lib.py": "def f():\n    return 1\ndef g(): ...\n",

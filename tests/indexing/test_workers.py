@@ -63,7 +63,7 @@ def test_after_a_crash_the_next_run_parses_in_a_worker(make_project):
     script = (
         "import os\n"
         "from codeintel import Project\n"
-        "from codeintel.linking import prepare\n"
+        "from codeintel.indexing import prepare\n"
         "prepare.prepare = lambda *_: os._exit(9)\n"
         "Project().index()\n"
     )
@@ -96,10 +96,10 @@ def test_a_script_with_no_main_guard_in_a_thread_among_namesakes(make_project):
         "os.environ['PYTHONPATH'] = os.getcwd()\n"
         "threading.Thread(target=lambda: print(Project().index().files)).start()\n"
     )
-    namesakes = dict.fromkeys(["graphstore.py", "knowledge.py", "pickle.py", "sitecustomize.py"], trap)
+    namesakes = dict.fromkeys(["codeintel_graphstore.py", "pickle.py", "sitecustomize.py"], trap)
     root = make_project(namesakes | {"script.py": script}).root
     done = subprocess.run([sys.executable, "-P", "script.py"], cwd=root, capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("5\n", "")
+    assert (done.stdout, done.stderr) == ("4\n", "")
     assert not (root / "imported").exists()
 
 

@@ -5,11 +5,11 @@ from support.graphs import Linked, split_files
 
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.symbols import compare
+from codeintel.indexing.extraction import extract
 from codeintel.languages.c.runner import CTest, Make
-from codeintel.languages.extraction import extract
 from codeintel.languages.runner import Chosen
-from codeintel.settings import Settings
-from graphstore.model import Flag
+from codeintel.model.settings import Settings
+from codeintel_graphstore.model import Flag
 
 
 def test_prototypes_lead_to_definitions_and_static_stays_in_its_file(link):

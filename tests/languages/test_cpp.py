@@ -2,7 +2,7 @@
 
 from support.graphs import split_files
 
-from graphstore.model import Flag
+from codeintel_graphstore.model import Flag
 
 
 def test_namespaces_and_out_of_line_definitions(link):

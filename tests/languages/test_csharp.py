@@ -1,9 +1,9 @@
 import pytest
 from support.repositories import commit, write_files
 
-from codeintel.languages.extraction import extract
-from codeintel.languages.outline import outline
-from graphstore.model import Flag
+from codeintel.indexing.extraction import extract
+from codeintel.indexing.outline import outline
+from codeintel_graphstore.model import Flag
 
 
 def test_namespaces_and_every_form_of_using(link):

@@ -1,10 +1,10 @@
 import pytest
 
+from codeintel.indexing.outline import outline
 from codeintel.languages.go.platforms import constraint_of, targets_of
 from codeintel.languages.go.runner import GoTest
-from codeintel.languages.outline import outline
 from codeintel.languages.runner import Chosen
-from graphstore.model import Flag
+from codeintel_graphstore.model import Flag
 
 
 def test_imports_follow_modules_workspaces_and_replace(link):

@@ -3,7 +3,7 @@
 import pytest
 
 from codeintel.languages import is_test_path
-from graphstore.model import Flag
+from codeintel_graphstore.model import Flag
 
 
 def test_packages_imports_and_source_roots(link):

@@ -1,6 +1,6 @@
 """What Kotlin's names resolve to, and its calls to and from Java."""
 
-from graphstore.model import Flag
+from codeintel_graphstore.model import Flag
 
 
 def test_extensions_go_by_their_receiver(link):

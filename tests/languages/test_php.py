@@ -2,7 +2,7 @@
 
 import pytest
 
-from codeintel.languages.extraction import extract
+from codeintel.indexing.extraction import extract
 
 
 def test_namespaces_and_every_form_of_use(link):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from codeintel.languages.extraction import extract
-from graphstore.model import Flag
+from codeintel.indexing.extraction import extract
+from codeintel_graphstore.model import Flag
 
 
 def test_constants_are_found_in_scopes_then_ancestors_then_the_top_level(link):

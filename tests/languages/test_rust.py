@@ -1,7 +1,7 @@
-from codeintel.languages.outline import outline
+from codeintel.indexing.outline import outline
 from codeintel.languages.runner import Chosen
 from codeintel.languages.rust.runner import Cargo
-from graphstore.model import Flag
+from codeintel_graphstore.model import Flag
 
 
 def test_paths_follow_crates_modules_and_use_trees(link):

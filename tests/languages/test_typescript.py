@@ -1,6 +1,6 @@
 """Names, types and members in TypeScript and JavaScript."""
 
-from graphstore.model import Flag
+from codeintel_graphstore.model import Flag
 
 SHAPES = """
         // file: shapes.ts

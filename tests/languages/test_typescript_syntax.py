@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from codeintel.errors import UnindexableError
-from codeintel.languages.extraction import extract
-from codeintel.languages.outline import outline
+from codeintel.indexing.extraction import extract
+from codeintel.indexing.outline import outline
+from codeintel.model.errors import UnindexableError
 
 SAMPLE = """
 import main, * as all from "./a"

@@ -4,8 +4,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from knowledge.library import Library
-from knowledge.policy import Policy
+from codeintel_knowledge.library import Library
+from codeintel_knowledge.policy import Policy
 
 BORN = date(2026, 1, 1)
 

@@ -9,7 +9,7 @@ from support.repositories import write_files
 
 from codeintel import CodeIntelError
 from codeintel.lessons.store import library_of
-from knowledge.policy import Policy
+from codeintel_knowledge.policy import Policy
 
 
 def titles(report):

@@ -1,9 +1,9 @@
 from support.repositories import write_files
 
 from codeintel import Project
-from codeintel.evidence.gathering import gather
-from codeintel.evidence.quotes import MAX_QUOTE
-from codeintel.evidence.steps import Step
+from codeintel.features.impact.evidence import gather
+from codeintel.features.impact.quotes import MAX_QUOTE
+from codeintel.features.impact.steps import Step
 
 
 def evidence_of(project, target):

@@ -4,8 +4,8 @@ import json
 import pickle
 from dataclasses import asdict
 
-from codeintel.queries import search
-from codeintel.queries.listing import tests_by_file as by_file
+from codeintel.analysis import search
+from codeintel.features.impact.listing import tests_by_file as by_file
 from codeintel.serialize import to_json
 
 ODD = "it's é\u0085, [a].py"

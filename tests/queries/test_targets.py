@@ -1,6 +1,6 @@
 import pytest
 
-from codeintel.queries.targets import AmbiguousTargetError, UnknownTargetError, resolve
+from codeintel.analysis.targets import AmbiguousTargetError, UnknownTargetError, resolve
 
 FILES = {
     "src/shop/__init__.py": "",

@@ -8,7 +8,7 @@ from support.graphs import split_files
 from support.repositories import write_files
 
 from codeintel import Project
-from codeintel.errors import CodeIntelError
+from codeintel.model.errors import CodeIntelError
 
 FILES = """
 # file: app.py

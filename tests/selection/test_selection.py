@@ -5,7 +5,7 @@ import sys
 import pytest
 from support.repositories import commit, git, write_files
 
-from codeintel.errors import CodeIntelError
+from codeintel.model.errors import CodeIntelError
 from codeintel_cli.launch import run
 
 SHOP = """

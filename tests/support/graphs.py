@@ -13,7 +13,7 @@ import re
 import textwrap
 from collections import defaultdict
 
-from graphstore.model import Confidence, EdgeKind, Mark
+from codeintel_graphstore.model import Confidence, EdgeKind, Mark
 
 HEADER = re.compile(r"^(?:#|//) file: (.+)\n", re.MULTILINE)
 EXPECTATION = re.compile(

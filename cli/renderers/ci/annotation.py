@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
-from codeintel import git
-from codeintel.wording import clip
-
-from ...terminal import neutralise
+from codeintel.indexing import git
+from codeintel.model.wording import clip
+from codeintel_cli.terminal import neutralise
 
 Level = Literal["error", "warning", "notice"]
 LEVELS: Final = ("error", "warning", "notice")

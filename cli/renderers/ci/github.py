@@ -2,10 +2,9 @@
 
 from typing import Final
 
-from codeintel.wording import count
-
-from ...terminal import neutralise
-from .annotation import LEVELS, Annotation
+from codeintel.model.wording import count
+from codeintel_cli.renderers.ci.annotation import LEVELS, Annotation
+from codeintel_cli.terminal import neutralise
 
 MAX_OF_A_LEVEL: Final = 10  # GitHub drops the rest of a step's
 _IN_MESSAGE: Final = {ord(each): f"%{ord(each):02X}" for each in "%\r\n"}

@@ -3,7 +3,7 @@
 import json
 from typing import Final
 
-from .annotation import Annotation, fingerprints
+from codeintel_cli.renderers.ci.annotation import Annotation, fingerprints
 
 _SEVERITIES: Final = {"error": "critical", "warning": "minor", "notice": "info"}
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
-from codeintel.wording import clip
-
-from ...terminal import neutralise
+from codeintel.model.wording import clip
+from codeintel_cli.terminal import neutralise
 
 # A comment holds 65,536 characters, and the verdict, the impact and the lessons go into one.
 MAX_BYTES: Final = 21_000

@@ -6,9 +6,8 @@ from importlib.metadata import version
 from typing import Any, Final
 from urllib.parse import quote
 
-from codeintel.wording import count
-
-from .annotation import Annotation, fingerprints
+from codeintel.model.wording import count
+from codeintel_cli.renderers.ci.annotation import Annotation, fingerprints
 
 MAX_RESULTS: Final = 5000  # as many as GitHub shows
 _LEVELS: Final = {"error": "error", "warning": "warning", "notice": "note"}

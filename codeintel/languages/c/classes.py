@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Hidden, Op, Use
 from codeintel.languages.c import names
 from codeintel.languages.c.expressions import ExpressionReader
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.lexical import add_import
 from codeintel.linking.hierarchy import BY_NAME
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import UNKNOWN, Hidden, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 TAGGED = ("struct_specifier", "union_specifier", "class_specifier", "enum_specifier")
 

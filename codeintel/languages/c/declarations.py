@@ -4,7 +4,6 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Mode, Op, Parameter, Use
 from codeintel.languages.c import names
 from codeintel.languages.c.classes import TAGGED, ClassReader
 from codeintel.languages.c.expressions import is_auto
@@ -13,7 +12,8 @@ from codeintel.languages.c.repair import NAMELESS
 from codeintel.languages.c.types import Declarator
 from codeintel.languages.lexical import add_import
 from codeintel.languages.parsing import syntax_problem
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import UNKNOWN, Mode, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _NO_NAMES = frozenset({"void", "int", "char", "long", "unsigned", "struct"})  # the parser slipped
 _EXTERN = re.compile(rb"\bextern\b")

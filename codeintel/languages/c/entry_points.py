@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 
 from codeintel.languages.c.names import is_header
 from codeintel.languages.conventions import Conventions, Repository
-from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of
-from graphstore.records import Symbol
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of
+from codeintel_graphstore.records import Symbol
 
 _BUILD_FILES = (
     "CMakeLists.txt",

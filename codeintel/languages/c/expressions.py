@@ -5,11 +5,11 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.c import names
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.c.types import RAW, Declarator, TypeReader
 from codeintel.languages.scoped import ScopedReader, kinds
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _MAKERS = {"make_unique": "unique_ptr", "make_shared": "shared_ptr", "make_optional": "optional"}

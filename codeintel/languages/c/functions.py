@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import SPREAD, UNKNOWN, Definition, Hidden, Op, Parameter, Use, written_name
 from codeintel.languages import is_test_path
 from codeintel.languages.c import names
 from codeintel.languages.c.classes import ClassReader
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.c.types import Declarator
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import SPREAD, UNKNOWN, Definition, Hidden, Op, Parameter, Use, written_name
+from codeintel_graphstore.model import Flag, Kind
 
 _ENTRIES = frozenset("main wmain _tmain WinMain wWinMain DllMain _start LLVMFuzzerTestOneInput".split())  # noqa: SIM905
 _KEPT_BY_ATTRIBUTE = re.compile(

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.languages import language_of
 from codeintel.linking.values import EXTERNAL, Value
-from graphstore.model import file_of
+from codeintel_graphstore.model import file_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

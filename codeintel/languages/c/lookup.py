@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from codeintel.facts import Definition, Hidden
 from codeintel.languages.c import names
 from codeintel.languages.c.visibility import included, visible
 from codeintel.languages.lexical import imports_of
@@ -24,7 +23,8 @@ from codeintel.linking.values import (
     distinct,
     join,
 )
-from graphstore.model import SLOT_BITS, Kind
+from codeintel.model.facts import Definition, Hidden
+from codeintel_graphstore.model import SLOT_BITS, Kind
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

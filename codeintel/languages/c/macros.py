@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_right
 
-from codeintel.facts import UNKNOWN, Definition, Hidden, Mode, Op, Parameter, Use
 from codeintel.languages.c import names
 from codeintel.languages.c.directives import Directive, blanked, code_of
 from codeintel.languages.c.reading import WORD, BaseReader
 from codeintel.languages.lexical import add_import
-from graphstore.model import Flag, Kind, Mark
+from codeintel.model.facts import UNKNOWN, Definition, Hidden, Mode, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 _DEFINE = re.compile(rb"(%b)(?:\(([^)]*)\))?(\s*(?:\(?-?\d\w*\)?\s*)?$)?" % WORD)
 _INCLUDE = re.compile(rb'("[^"\n]+)"|(<[^>\n]+)>')

@@ -5,11 +5,11 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import SPREAD, UNKNOWN, Hidden, Op, Use
 from codeintel.languages.c import names
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.scoped import ScopedReader
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import SPREAD, UNKNOWN, Hidden, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 WORD = rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*"
 _TOKEN = re.compile(

@@ -16,17 +16,17 @@ from codeintel.languages.c.lookup import Lookup
 from codeintel.languages.c.recovery import parse_containing_errors
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.c.visibility import reach
-from codeintel.languages.language import Language, Overloading
 from codeintel.languages.parsing import parse
 from codeintel.linking.calls import constructors
+from codeintel.linking.language import Language, Overloading
 from codeintel.linking.values import FOREIGN, INSTANCE, UNKNOWN_VALUE, Atom, Value
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition, FileFacts
 
 # After trailing spaces, the grammar takes the next line for the macro's body.
 _BARE_DEFINE = re.compile(rb"(#[ \t]*define[ \t]+\w+)([ \t]+)\n")

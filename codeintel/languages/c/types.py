@@ -6,11 +6,11 @@ from typing import NamedTuple
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Mode, Op, Parameter, Use
 from codeintel.languages.c import names
 from codeintel.languages.c.macros import MacroReader
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.scoped import kinds
+from codeintel.model.facts import UNKNOWN, Mode, Op, Parameter, Use
 
 # With a local's name: it is a plain pointer, so its `->` is not that of a smart pointer that it leads to.
 RAW = "*"

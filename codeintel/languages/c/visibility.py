@@ -12,7 +12,7 @@ from codeintel.languages.c import names
 from codeintel.languages.c.includes import closest, home_of, is_above
 from codeintel.languages.lexical import imports_of
 from codeintel.linking.values import MODULE, NAMESPACE, UNKNOWN_VALUE, Value
-from graphstore.model import SLOT_BITS
+from codeintel_graphstore.model import SLOT_BITS
 
 if TYPE_CHECKING:
     from collections.abc import Collection

@@ -2,7 +2,7 @@
 
 import re
 
-from graphstore.model import Flag
+from codeintel_graphstore.model import Flag
 
 _TESTS = re.compile(r"\w*(Fact|Theory|TestMethod)|Test|TestCase|TestCaseSource")
 _FIXTURES = re.compile(

@@ -6,7 +6,6 @@ from itertools import pairwise
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.csharp.names import (
     BEFORE,
     CONSTRUCTOR,
@@ -18,7 +17,8 @@ from codeintel.languages.csharp.names import (
 )
 from codeintel.languages.csharp.types import TypeReader
 from codeintel.languages.scoped import Expectation, kinds
-from graphstore.model import Mark
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
+from codeintel_graphstore.model import Mark
 
 _LOOKING_UP = frozenset({"GetMethod", "GetProperty", "GetField", "GetMember", "GetEvent", "InvokeMember"})
 _REFLECTION = _LOOKING_UP | {"GetMethods", "GetMembers", "GetRuntimeMethods"}

@@ -2,13 +2,13 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, FileFacts, Op, Use
 from codeintel.languages.csharp import names
 from codeintel.languages.csharp.attributes import LIFE_CYCLE
 from codeintel.languages.csharp.conditionals import Parsed, without_comments
 from codeintel.languages.csharp.members import Heading, MemberReader
 from codeintel.languages.parsing import syntax_problem
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import UNKNOWN, FileFacts, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 
 class CSharpReader(MemberReader):

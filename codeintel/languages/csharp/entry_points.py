@@ -8,9 +8,9 @@ from typing import NamedTuple
 from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.csharp import projects
 from codeintel.languages.csharp.names import QUERY_METHODS
-from graphstore.bulk import project_texts
-from graphstore.model import EdgeKind, Flag, Kind
-from graphstore.records import Symbol
+from codeintel_graphstore.bulk import project_texts
+from codeintel_graphstore.model import EdgeKind, Flag, Kind
+from codeintel_graphstore.records import Symbol
 
 _GENERATED = (".designer.cs", ".g.cs", ".g.i.cs", ".generated.cs")
 _SCANS = re.compile(r"\.(Get(Exported)?Types\(|DefinedTypes|ExportedTypes|\w*(From|Register)Assembl|Scan\()")

@@ -3,10 +3,10 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Mode, Op, Parameter, Use
 from codeintel.languages.csharp.calls import CallReader
 from codeintel.languages.csharp.names import OPERATORS, QUERY_METHODS, UNARY_OPERATORS, conversion_key
 from codeintel.languages.scoped import Expectation, kinds
+from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Op, Parameter, Use
 
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _SUFFIXES = {"u": "uint", "l": "long", "ul": "ulong", "lu": "ulong", "f": "float", "m": "decimal"}

@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import cache
 from typing import TYPE_CHECKING
 
-from codeintel.facts import EXTENDED
+from codeintel.languages import NAMES, load
 from codeintel.languages.csharp import names, namespaces
 from codeintel.linking import fitting, members
+from codeintel.linking.language import Languages
 from codeintel.linking.values import (
     CLASS,
     FOREIGN,
@@ -20,6 +21,7 @@ from codeintel.linking.values import (
     join,
 )
 from codeintel.linking.world import library_unit
+from codeintel.model.facts import EXTENDED
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
@@ -97,4 +99,8 @@ def _are_twins(evaluator: Evaluator, one: int, other: int) -> bool:
 
 @cache
 def _library_members(language: str) -> frozenset[str]:
-    return frozenset(key for each in library_unit(language).definitions for key in each.members or ())
+    return frozenset(
+        key
+        for each in library_unit(Languages(NAMES, load), language).definitions
+        for key in each.members or ()
+    )

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import EXTENDED, UNKNOWN, Op, Parameter, Use
 from codeintel.languages.csharp import names
 from codeintel.languages.csharp.attributes import attribute_flags
 from codeintel.languages.csharp.statements import StatementReader
 from codeintel.languages.csharp.types import first_child
 from codeintel.languages.scoped import kinds
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import EXTENDED, UNKNOWN, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {
     **dict.fromkeys(("public", "protected"), Flag.EXPORTED),

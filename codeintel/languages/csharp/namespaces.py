@@ -11,10 +11,10 @@ from codeintel.linking import members
 from codeintel.linking.values import CLASS, EXTERNAL, NAMESPACE, UNKNOWN_ATOM, Atom, Value, join
 
 if TYPE_CHECKING:
-    from codeintel.facts import Definition
-    from codeintel.languages.language import Language
     from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.language import Language
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition
 
 # Specifiers of `find_module`.
 PROJECT, IMPLICIT_USINGS = "project", "usings"

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.facts import written_name
 from codeintel.languages.csharp import extensions, names, namespaces
 from codeintel.languages.csharp.conditionals import commented_code, parse_branches
 from codeintel.languages.csharp.definitions import CSharpReader
-from codeintel.languages.language import Language, Overloading
 from codeintel.languages.lexical import enclosing_classes
 from codeintel.linking import fitting, members, overloads
+from codeintel.linking.language import Language, Overloading
 from codeintel.linking.values import (
     CLASS,
     FOREIGN,
@@ -28,14 +27,15 @@ from codeintel.linking.values import (
     instances_of,
     join,
 )
-from graphstore.model import Flag
+from codeintel.model.facts import written_name
+from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition, FileFacts
 
 _REALS = "Single Double Decimal"
 # What each number widens to, best first.

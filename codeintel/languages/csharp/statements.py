@@ -2,10 +2,10 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.csharp.expressions import ExpressionReader
 from codeintel.languages.csharp.names import OPERATORS
 from codeintel.languages.csharp.types import first_child
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 _PAIR = ("_first", "_second")  # what the stub's KeyValuePair is deconstructed into
 _GROUPS = ("parenthesized_variable_designation", "tuple_expression")

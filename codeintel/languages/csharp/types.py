@@ -3,11 +3,11 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.csharp.attributes import NAMED_MEMBER, NAMING_MEMBERS, short_name
 from codeintel.languages.csharp.names import ATTRIBUTE, OPTIONAL, TYPE, type_key, with_arity
 from codeintel.languages.scoped import kinds
 from codeintel.languages.typed import TypedReader
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 KEYWORDS = {
     "bool": "Boolean",

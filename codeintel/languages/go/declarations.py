@@ -5,7 +5,6 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, FileFacts, Hidden, Op, Use
 from codeintel.languages.go import names
 from codeintel.languages.go.expressions import ExpressionReader
 from codeintel.languages.go.modules import FIRST_FILE
@@ -14,7 +13,8 @@ from codeintel.languages.go.types import visibility
 from codeintel.languages.lexical import PACKAGE, WILDCARD, add_import
 from codeintel.languages.parsing import broken_nodes
 from codeintel.linking.classes import ALL_METHODS, structural_key
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import UNKNOWN, FileFacts, Hidden, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _TEST = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])")
 _SUITE_HOOK = re.compile(r"(Set[uU]p|TearDown)(Suite|Test|SubTest)|(Before|After)Test")

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
-from graphstore.model import Flag, Kind
-from graphstore.records import Symbol
+from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.records import Symbol
 
 _IGNORED = re.compile(r"^//(go:| \+)build (ignore|mage)\b", re.MULTILINE)
 _HEADER_CHARACTERS = 2000

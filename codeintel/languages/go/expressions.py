@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from codeintel.facts import SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.go.names import ELEMENT, KEY, KEY_OF_LITERAL, PRIMITIVES
 from codeintel.languages.go.types import TypeReader
-from graphstore.model import Mark
+from codeintel.model.facts import SPREAD, UNKNOWN, Op, Use
+from codeintel_graphstore.model import Mark
 
 # Generated tables run to megabytes. Matches up to the first name in one, or to its end.
 _NAMELESS = re.compile(

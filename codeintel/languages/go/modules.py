@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from codeintel.languages.go.names import package_key
-from codeintel.languages.paths import folders_up, join_path
 from codeintel.linking.values import EXTERNAL, NAMESPACE, Value
 from codeintel.linking.world import Layout
+from codeintel.model.paths import folders_up, join_path
 
 _MODULE = re.compile(r'^\W*module[\s(]+"?([^\s"]+)', re.MULTILINE)
 _LOCAL_REPLACEMENT = re.compile(r'([^\s"]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)')

@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.facts import Hidden
 from codeintel.languages.go import names
 from codeintel.languages.go.declarations import GoReader
 from codeintel.languages.go.modules import Packages
 from codeintel.languages.go.platforms import targets_of
-from codeintel.languages.language import Language
 from codeintel.languages.lexical import PACKAGE, WILDCARD, imports_of
 from codeintel.languages.parsing import parse
+from codeintel.linking.language import Language
 from codeintel.linking.values import CLASS, EXTERNAL, NAMESPACE, UNKNOWN_VALUE, VARIABLE, Value
-from graphstore.model import file_of, module_of
+from codeintel.model.facts import Hidden
+from codeintel_graphstore.model import file_of, module_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition, FileFacts
 
 _FUNCTIONS = (
     "append cap clear close complex copy delete imag len make max min new panic print println real recover"

@@ -5,10 +5,10 @@ from functools import cache
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Hidden, Mode, Op, Parameter, Use
 from codeintel.languages.go.names import PRIMITIVES
 from codeintel.languages.scoped import ScopedReader, kinds
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Mode, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 
-from graphstore.model import Flag
+from codeintel_graphstore.model import Flag
 
 _FIXTURES = (
     "Before After BeforeEach AfterEach BeforeAll AfterAll BeforeClass AfterClass BeforeMethod AfterMethod "

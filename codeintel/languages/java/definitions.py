@@ -2,7 +2,6 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, FileFacts, Mode, Op, Use
 from codeintel.languages.java.members import MemberReader
 from codeintel.languages.java.names import (
     CONSTRUCTOR,
@@ -14,7 +13,8 @@ from codeintel.languages.java.names import (
 )
 from codeintel.languages.lexical import WILDCARD
 from codeintel.languages.parsing import syntax_problem
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import UNKNOWN, FileFacts, Mode, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _BASE_LISTS = ("super_interfaces", "extends_interfaces")
 

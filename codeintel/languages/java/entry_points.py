@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from codeintel.languages.conventions import Conventions, Repository
-from graphstore.model import Flag, Kind
-from graphstore.records import Symbol
+from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.records import Symbol
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "BUILD", "BUILD.bazel")
 _APPLICATION = re.compile(

@@ -3,11 +3,11 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.java.names import CONSTRUCTOR, DEFAULT_CONSTRUCTOR, VALUE
 from codeintel.languages.java.reading import REFLECTION
 from codeintel.languages.java.types import NUMBERS, TypeReader
 from codeintel.languages.scoped import kinds
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _SHIFTS = frozenset({"<<", ">>", ">>>"})

@@ -2,7 +2,6 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Mode, Op, Parameter
 from codeintel.languages.java.annotations import annotation_flags, conventional_flags
 from codeintel.languages.java.names import (
     CONSTRUCTOR,
@@ -11,7 +10,8 @@ from codeintel.languages.java.names import (
     VALUE,
 )
 from codeintel.languages.java.statements import StatementReader
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Op, Parameter
+from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {
     "public": Flag.EXPORTED,

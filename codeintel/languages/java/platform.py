@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
-from codeintel.facts import EXTENDED, written_name
 from codeintel.languages.java.names import CALL, COMPANION, CONSTRUCTOR, FULL, TYPE, VALUE, package_key
-from codeintel.languages.language import Language, Overloading
 from codeintel.languages.lexical import PACKAGE, WILDCARD, enclosing_classes, imports_of, nearest
 from codeintel.linking import members
+from codeintel.linking.language import Language, Overloading
 from codeintel.linking.values import (
     CLASS,
     EXTERNAL,
@@ -24,12 +23,13 @@ from codeintel.linking.values import (
     Value,
     join,
 )
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import EXTENDED, written_name
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
-    from codeintel.facts import Definition
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition
 
 # Each primitive as Java, its box and Kotlin spell it, and the primitives that it widens to.
 _PRIMITIVES = {

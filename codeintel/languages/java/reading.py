@@ -3,13 +3,13 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import Op, Use
 from codeintel.languages import is_test_path
 from codeintel.languages.java.annotations import NAMED_METHOD, NAMING_METHODS, UNRECORDED
 from codeintel.languages.java.names import CALL, FULL, TYPE, VALUE, package_key
 from codeintel.languages.lexical import PACKAGE, WILDCARD, add_import
 from codeintel.languages.typed import TypedReader
-from graphstore.model import Flag, Kind, Mark
+from codeintel.model.facts import Op, Use
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 _LOOKING_UP = frozenset({"getMethod", "getDeclaredMethod", "getField", "getDeclaredField"})
 _LISTING = frozenset({"getMethods", "getDeclaredMethods", "getFields", "getDeclaredFields"})

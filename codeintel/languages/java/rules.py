@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.facts import written_name
 from codeintel.languages.java.definitions import JavaReader
 from codeintel.languages.java.names import COMPANION, FULL, GENERATED, TYPE, VALUE
 from codeintel.languages.java.platform import Jvm, as_accessor, property_keys
@@ -29,13 +28,14 @@ from codeintel.linking.values import (
     Value,
     join,
 )
+from codeintel.model.facts import written_name
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Unit
+    from codeintel.model.facts import Definition, FileFacts
 _NEWER_KEYWORD = re.compile(rb"(?<=import )module(?= +\w)")
 
 

@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Op, Use
 from codeintel.languages.java.expressions import ExpressionReader
 from codeintel.languages.java.names import VALUE
+from codeintel.model.facts import UNKNOWN, Op, Use
 
 
 class StatementReader(ExpressionReader):

@@ -3,10 +3,10 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Use
 from codeintel.languages.java.names import TYPE
 from codeintel.languages.java.reading import JvmReader
 from codeintel.languages.scoped import kinds
+from codeintel.model.facts import NOTHING, UNKNOWN, Use
 
 # Narrowest first.
 NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")

@@ -5,12 +5,12 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, TRAILING, UNKNOWN, Op, Use
 from codeintel.languages.java.names import TYPE, VALUE
 from codeintel.languages.java.reading import REFLECTION
 from codeintel.languages.kotlin.names import NameReader
 from codeintel.languages.kotlin.types import RECEIVER_POSITION
 from codeintel.languages.scoped import kinds
+from codeintel.model.facts import NOTHING, SPREAD, TRAILING, UNKNOWN, Op, Use
 
 # Library functions whose explicit type arguments are those of the collection that they return.
 _COLLECTION_MAKER = re.compile(

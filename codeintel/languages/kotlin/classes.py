@@ -4,7 +4,6 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, FileFacts, Mode, Op, Parameter, Use
 from codeintel.languages.java.names import (
     COMPANION,
     CONSTRUCTOR,
@@ -16,7 +15,8 @@ from codeintel.languages.java.names import (
 from codeintel.languages.kotlin.members import MemberReader, Modifiers
 from codeintel.languages.lexical import WILDCARD
 from codeintel.languages.parsing import syntax_problem
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, FileFacts, Mode, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _JVM_NAME = re.compile(r'@file:\s*JvmName\("(\w+)"\)')
 # Kotest and Spek declare their tests in a class's body.

@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.java.names import VALUE
 from codeintel.languages.kotlin.calls import CallReader
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 _ARITHMETIC = {"+": "plus", "-": "minus", "*": "times", "/": "div", "%": "rem"}
 _UNARY = {"+": "unaryPlus", "-": "unaryMinus", "++": "inc", "--": "dec"}

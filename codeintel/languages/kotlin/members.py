@@ -7,12 +7,12 @@ from typing import NamedTuple
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import EXTENDED, NOTHING, UNKNOWN, Mode, Op, Parameter, Use
 from codeintel.languages.java.annotations import annotation_flags, conventional_flags
 from codeintel.languages.java.names import ACTUAL, CALL, EXPECTED, TYPE, VALUE, extension_key
 from codeintel.languages.kotlin.expressions import ExpressionReader
 from codeintel.languages.kotlin.repair import Annotation, Repaired
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import EXTENDED, NOTHING, UNKNOWN, Mode, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {
     "private": Flag.PRIVATE,

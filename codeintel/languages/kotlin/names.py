@@ -3,10 +3,10 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.java.names import TYPE, VALUE
 from codeintel.languages.kotlin.types import TypeReader
 from codeintel.languages.scoped import kinds
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 
 # Lambdas nest deeply in builders, and each may bring a receiver.
 _MAX_RECEIVERS = 8

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.facts import EXTENDED, written_name
 from codeintel.languages.java.names import ACTUAL, COMPANION, FULL, TYPE, VALUE, extension_key, package_key
 from codeintel.languages.java.platform import CONVERSIONS, Jvm, as_accessor
 from codeintel.languages.kotlin.classes import KotlinReader
@@ -33,16 +32,17 @@ from codeintel.linking.values import (
     Value,
     join,
 )
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import EXTENDED, written_name
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from tree_sitter import Node, Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Unit
+    from codeintel.model.facts import Definition, FileFacts
 
 # Topics of `derive`, each followed by a key.
 _EXTENSIONS = "extensions "  # those that a file can see

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from codeintel.facts import EXTENDED
 from codeintel.languages.java.names import EXPECTED
 from codeintel.languages.lexical import nearest
 from codeintel.linking.values import FOREIGN, MAX_MEANINGS
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import EXTENDED
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
-    from codeintel.facts import Definition
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.values import Value
     from codeintel.linking.world import Unit
+    from codeintel.model.facts import Definition
 
 
 def _shape(evaluator: Evaluator, node: int) -> tuple[object, ...]:

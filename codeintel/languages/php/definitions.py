@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Hidden, Mode, Op, Parameter, Use
 from codeintel.languages import is_test_path
 from codeintel.languages.php.comments import Tag, tags_of
 from codeintel.languages.php.expressions import ExpressionReader
@@ -21,7 +20,8 @@ from codeintel.languages.php.names import (
     provided_key,
 )
 from codeintel.linking.guesses import member_key
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Mode, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {"private": Flag.PRIVATE, "static": Flag.STATIC, "abstract": Flag.ABSTRACT}
 _CLASS_FLAGS = {"interface_declaration": Flag.INTERFACE, "trait_declaration": Flag.ABSTRACT}

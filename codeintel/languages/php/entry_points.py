@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
-from graphstore.model import Flag, Kind
-from graphstore.records import Symbol
+from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.records import Symbol
 
 _FOUND_BY_NAME = re.compile(
     r"\w*(Controller|Command|Policy|Listener|Subscriber|Observer|Handler|Middleware|Provider|Seeder|Cest)"

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.dynamic import DynamicReader
 from codeintel.languages.php.comments import tags_of
 from codeintel.languages.php.names import CLASS_CONSTANT, CONSTANT, ELEMENT, FUNCTION, ITEM, PROPERTY
 from codeintel.languages.php.types import TypeReader
 from codeintel.languages.scoped import kinds
-from graphstore.model import Mark
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
+from codeintel_graphstore.model import Mark
 
 _NAMES = ("name", "qualified_name", "relative_name", "relative_scope")
 _STRINGS = ("string", "encapsed_string")

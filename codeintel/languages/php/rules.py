@@ -8,12 +8,9 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.facts import written_name
 from codeintel.languages.dynamic import undeclared_member
-from codeintel.languages.language import Language
 from codeintel.languages.lexical import nearest
 from codeintel.languages.parsing import parse
-from codeintel.languages.paths import folders_up, join_path
 from codeintel.languages.php.definitions import PhpReader
 from codeintel.languages.php.names import (
     ANY_CASE,
@@ -26,6 +23,7 @@ from codeintel.languages.php.names import (
     provided_key,
 )
 from codeintel.linking import members
+from codeintel.linking.language import Language
 from codeintel.linking.values import (
     EXTERNAL,
     FOREIGN,
@@ -35,14 +33,16 @@ from codeintel.linking.values import (
     Atom,
     Value,
 )
-from graphstore.model import file_of
+from codeintel.model.facts import written_name
+from codeintel.model.paths import folders_up, join_path
+from codeintel_graphstore.model import file_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition, FileFacts
 
 # The tags that PHPUnit and annotation readers act on.
 _ACTIVE_TAG = re.compile(rb"@(?:test\b|dataProvider|depends|before|after|[A-Z][\w\\]*\()[^\n*]*")

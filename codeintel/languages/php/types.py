@@ -5,12 +5,12 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.dynamic import DynamicReader
 from codeintel.languages.lexical import add_import
 from codeintel.languages.php.comments import split_outside_brackets
 from codeintel.languages.php.names import CLASS, CONSTANT, DOCUMENTED, FUNCTION, OR_GLOBAL
 from codeintel.languages.words import words
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 _WITHOUT_MEMBERS = words("""
     null void never bool boolean true false int integer float double string resource

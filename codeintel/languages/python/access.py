@@ -5,8 +5,8 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.reader import Reader, kind_id
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 _NAME_OR_PATH = re.compile(rb"[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)*")
 _DOTTED_NAME = re.compile(rb"[A-Za-z_][\w.]*")

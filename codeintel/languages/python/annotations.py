@@ -5,9 +5,9 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.parsing import parse
 from codeintel.languages.python.expressions import ExpressionReader
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 _TRANSPARENT = frozenset(
     {"ClassVar", "Final", "Annotated", "Required", "NotRequired", "ReadOnly", "InitVar", "Mapped"}

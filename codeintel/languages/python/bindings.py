@@ -5,12 +5,12 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op, Use
 from codeintel.languages.python.annotations import AnnotationReader
 from codeintel.languages.python.names import CLOSED_ALL, EXPORT, FROM_STARS, STARS
 from codeintel.languages.reader import kind_id
 from codeintel.linking.guesses import store_key
-from graphstore.model import Flag, Kind, Mark
+from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op, Use
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 _TYPE_NAME = re.compile(r"_*[A-Z]\w*[a-z]\w*")
 _COMPUTED_STRINGS = ("string", "binary_operator", "call")

@@ -7,10 +7,10 @@ from typing import Any
 
 from tree_sitter import Node
 
-from codeintel.facts import SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.python.access import Access, AccessReader, under_star
 from codeintel.languages.python.names import FIXTURE
-from graphstore.model import Mark
+from codeintel.model.facts import SPREAD, UNKNOWN, Op, Use
+from codeintel_graphstore.model import Mark
 
 _ATTRIBUTE_FUNCTIONS = ("getattr", "hasattr", "setattr", "delattr")
 # Calls whose arguments say more than their types do.

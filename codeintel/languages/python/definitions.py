@@ -4,13 +4,13 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, FileFacts, Op, Use
 from codeintel.languages.python.bindings import privacy
 from codeintel.languages.python.functions import FunctionReader
 from codeintel.languages.python.names import AUTOUSE
 from codeintel.linking.classes import ALL_METHODS
 from codeintel.linking.guesses import member_key
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import UNKNOWN, FileFacts, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _BASES_WITHOUT_MEMBERS = frozenset({"object", "Generic", "Protocol", "ABC"})
 _NONLOCAL = re.compile(rb"\bnonlocal (.*)")

@@ -7,8 +7,8 @@ import sys
 from functools import cache, lru_cache
 
 from codeintel.languages.conventions import Repository
-from graphstore.model import EdgeKind, Flag, Kind, file_of, module_of
-from graphstore.records import Symbol
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, module_of
+from codeintel_graphstore.records import Symbol
 
 _LISTS_NAMES = re.compile(r"\b(getmembers|dir|vars)\(|\.__dict__")
 _STAND_IN = re.compile(r"(Mock|Fake|Stub)(?![a-z])")

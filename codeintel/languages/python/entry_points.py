@@ -8,8 +8,8 @@ from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.python import doubts
 from codeintel.languages.python.collecting import SETTINGS, Naming
 from codeintel.languages.python.packaging import Distribution, distributions
-from graphstore.model import EdgeKind, Flag, Mark, file_of, module_of
-from graphstore.records import Symbol
+from codeintel_graphstore.model import EdgeKind, Flag, Mark, file_of, module_of
+from codeintel_graphstore.records import Symbol
 
 _NOT_INSTALLED = re.compile(r"(docs?|examples?|scripts|tools|benchmarks?)/|(setup|noxfile|conftest)\.py")
 _SETTINGS_FILE = re.compile(r"settings\w*(/\w+)?\.py$")

@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op
 from codeintel.languages.python.calls import STAR, CallReader
 from codeintel.languages.python.names import AWAITED
+from codeintel.model.facts import NOTHING, UNKNOWN, Op
 
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list")
 

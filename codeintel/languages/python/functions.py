@@ -8,14 +8,14 @@ import msgspec
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Definition, Mode, Op, Parameter, Use
 from codeintel.languages import is_test_path
 from codeintel.languages.python.bindings import privacy
 from codeintel.languages.python.names import AUTOUSE, FIXTURE
 from codeintel.languages.python.statements import StatementReader
 from codeintel.languages.reader import Locals
 from codeintel.linking.classes import structural_key
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Definition, Mode, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _DECORATOR_FLAGS = {
     "staticmethod": Flag.STATIC,

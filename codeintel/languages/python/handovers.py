@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codeintel.languages.conventions import Repository
-from graphstore.model import EdgeKind, Flag, Kind
-from graphstore.records import Symbol
+from codeintel_graphstore.model import EdgeKind, Flag, Kind
+from codeintel_graphstore.records import Symbol
 
 # Besides the built-ins, these only keep, copy, compare or print what they are given.
 _HARMLESS = re.compile(

@@ -15,15 +15,13 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.errors import UnindexableError
-from codeintel.facts import Op
-from codeintel.languages.language import Language
 from codeintel.languages.parsing import syntax_problem
 from codeintel.languages.python.definitions import PythonReader
 from codeintel.languages.python.modules import Modules
 from codeintel.languages.python.names import AUTOUSE, CLOSED_ALL, EXPORT, FIXTURE, FROM_STARS, STARS
 from codeintel.languages.python.repair import parse_tolerantly
 from codeintel.languages.python.tokens import token
+from codeintel.linking.language import Language
 from codeintel.linking.values import (
     EXTERNAL,
     FUNCTION,
@@ -34,14 +32,16 @@ from codeintel.linking.values import (
     Value,
     join,
 )
-from graphstore.model import Flag, Kind
+from codeintel.model.errors import UnindexableError
+from codeintel.model.facts import Op
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition, FileFacts
 
 # The grammar crashes at 512 levels of indentation, each of which takes at least one column more.
 _DEEP_INDENT = re.compile(rb"\n[ \t\f]{400,}")

@@ -3,9 +3,9 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.python.bindings import BindingReader
 from codeintel.languages.reader import Locals
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 
 class StatementReader(BindingReader):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.ruby.expressions import ExpressionReader, Self
 from codeintel.languages.ruby.names import SINGLETON
 from codeintel.languages.words import words
-from graphstore.model import Flag, Mark
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
+from codeintel_graphstore.model import Flag, Mark
 
 _ITERATORS = words("""
     each each_with_index each_with_object reverse_each find_each map map! collect collect! flat_map select

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from codeintel.languages.lexical import enclosing_classes
 from codeintel.languages.ruby.names import CONSTANT, LAST_NAME, squeezed
 from codeintel.linking.values import CLASS, EXTERNAL, UNKNOWN_VALUE, Atom, Value
-from graphstore.model import file_of
+from codeintel_graphstore.model import file_of
 
 if TYPE_CHECKING:
-    from codeintel.facts import Definition
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Unit
+    from codeintel.model.facts import Definition
 
 
 def find_constant(evaluator: Evaluator, unit: Unit, scope: Definition, path: str, *, inherits: bool) -> Value:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from codeintel.facts import Op, Use
 from codeintel.languages.ruby.definitions import DefinitionReader
 from codeintel.languages.ruby.names import ACTIONS, HINT, VIEW, camel_case
-from graphstore.model import Flag
+from codeintel.model.facts import Op, Use
+from codeintel_graphstore.model import Flag
 
 _REQUESTS = frozenset(("get", "post", "put", "patch", "delete", "head", "visit"))
 _RENDERING = frozenset(("render", "render_to_string", "layout"))

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Hidden, Mode, Op, Parameter, Use
 from codeintel.languages import is_test_path
 from codeintel.languages.ruby.calls import CallReader
 from codeintel.languages.ruby.expressions import Self
@@ -21,7 +20,8 @@ from codeintel.languages.ruby.names import (
     SINGLETON,
 )
 from codeintel.linking.guesses import member_key
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import UNKNOWN, Hidden, Mode, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _MODES = {
     "identifier": Mode.INFERRED | Mode.POSITIONAL_ONLY,

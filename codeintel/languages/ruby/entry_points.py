@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.ruby.names import CORE_CLASSES, is_at_home, named_in_paths, squeezed
-from graphstore.model import EdgeKind, Flag, Kind
-from graphstore.records import Symbol
+from codeintel_graphstore.model import EdgeKind, Flag, Kind
+from codeintel_graphstore.records import Symbol
 
 _RUN_BY_RAILS = re.compile(r"(^|/)(app/(controllers|channels|mailboxes)|db/(post_)?migrate|lib/generators)/")
 _FOUND_BY_NAME = re.compile(r"(^|/)(app|config)/")

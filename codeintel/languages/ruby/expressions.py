@@ -5,10 +5,10 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op, Use
 from codeintel.languages.dynamic import DynamicReader
 from codeintel.languages.ruby.names import BARE_CALL, ELEMENT, HINT, SINGLETON, camel_case
-from graphstore.model import Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op, Use
+from codeintel_graphstore.model import Kind
 
 _NAME = re.compile(r"(?:[\w/]+(?:::|[#.]))*\w+[?!=]?")
 _LONGEST_NAME = 120

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Op, Use
 from codeintel.languages.ruby.controllers import ControllerReader
 from codeintel.languages.ruby.expressions import Self
 from codeintel.languages.ruby.names import EXTENDS, camel_case, singular
-from graphstore.model import Flag
+from codeintel.model.facts import UNKNOWN, Op, Use
+from codeintel_graphstore.model import Flag
 
 _CALLBACK = re.compile(r"((prepend|append|skip)_)?(before|after|around)_\w+|validate|helper_method")
 _CALLBACK_OPTIONS = frozenset(

@@ -9,12 +9,9 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.facts import written_name
 from codeintel.languages.dynamic import undeclared_member
-from codeintel.languages.language import Language
 from codeintel.languages.lexical import nearest
 from codeintel.languages.parsing import parse
-from codeintel.languages.paths import join_path, shared_start
 from codeintel.languages.ruby import constants, vocabulary
 from codeintel.languages.ruby.macros import RubyReader
 from codeintel.languages.ruby.names import (
@@ -35,6 +32,7 @@ from codeintel.languages.ruby.names import (
 )
 from codeintel.languages.ruby.templates import embedded_code
 from codeintel.linking import guesses, members
+from codeintel.linking.language import Language
 from codeintel.linking.values import (
     CLASS,
     EXTERNAL,
@@ -49,14 +47,16 @@ from codeintel.linking.values import (
     Value,
     join,
 )
-from graphstore.model import Flag
+from codeintel.model.facts import written_name
+from codeintel.model.paths import join_path, shared_start
+from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition, FileFacts
 
 _LOAD_PATH = re.compile(r"(?:^|/)(?:lib|test|spec|app/\w+)/")
 _VIEW = re.compile(r"(?:^|/)app/views/(.+/)_?([^/.]+)\.[^/]+$")

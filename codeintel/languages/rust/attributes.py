@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, Use
 from codeintel.languages.rust.macros import MacroReader
 from codeintel.languages.rust.names import MACRO, macro_key
-from graphstore.model import Flag, Mark
+from codeintel.model.facts import NOTHING, Use
+from codeintel_graphstore.model import Flag, Mark
 
 _ATTRIBUTE = re.compile(r"#!?\s*\[\s*(?:unsafe\s*\(\s*)?([\w:]*)(.*)\]", re.DOTALL)
 _INERT = re.compile(

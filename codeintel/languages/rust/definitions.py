@@ -8,13 +8,13 @@ from functools import cache
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Definition, Hidden, Mode, Op, Use
 from codeintel.languages.rust import names
 from codeintel.languages.rust.items import Attributes, ItemReader, ReadItem
 from codeintel.languages.rust.names import FIELD, MACRO, OF_TRAIT, TYPE, VALUE
 from codeintel.languages.rust.types import types_in
 from codeintel.languages.scoped import kinds
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Definition, Hidden, Mode, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 # The standard traits whose methods run without being named: by an operator, a macro or a conversion.
 _IMPLICIT_TRAITS = re.compile(

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.rust.manifests import Manifest
-from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
-from graphstore.records import Symbol
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from codeintel_graphstore.records import Symbol
 
 
 def _libraries(repository: Repository) -> dict[str, str]:

@@ -7,10 +7,10 @@ from functools import cache
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.rust.names import ELEMENT, FIELD, ITEM, OUTPUT, SUCCESS, TYPE, VALUE
 from codeintel.languages.rust.patterns import PatternReader
 from codeintel.languages.scoped import kinds
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 
 # Generated tables run to megabytes. Matches up to the first name in one, or to its end.
 _NAMELESS = re.compile(rb"""(?:[\s,&()\[\]-]++|\d\w*+|b?"(?:[^"\\]++|\\.)*+"|b?'(?:[^'\\\n]++|\\.)++')*+""")

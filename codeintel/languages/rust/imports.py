@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Op, Use
 from codeintel.languages.rust import names
 from codeintel.languages.rust.attributes import AttributeReader
 from codeintel.languages.rust.crates import FILES
 from codeintel.languages.rust.names import TYPE, VALUE
-from graphstore.model import Flag, Mark
+from codeintel.model.facts import UNKNOWN, Op, Use
+from codeintel_graphstore.model import Flag, Mark
 
 _PATH_ATTRIBUTE = re.compile(r'\bpath\s*=\s*"([^"]+)"')
 _OWN_FOLDER = ("lib.rs", "main.rs", "mod.rs")

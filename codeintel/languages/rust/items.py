@@ -9,12 +9,12 @@ from typing import Any
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, FileFacts, Hidden
 from codeintel.languages.parsing import broken_nodes, syntax_problem
 from codeintel.languages.rust import names
 from codeintel.languages.rust.imports import ImportReader
 from codeintel.languages.rust.names import TYPE
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, FileFacts, Hidden
+from codeintel_graphstore.model import Flag, Kind
 
 Attributes = Sequence[Node]
 ReadItem = Callable[[Any, Node, Attributes], None]

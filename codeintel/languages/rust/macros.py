@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Range
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.parsing import parse
 from codeintel.languages.rust.expressions import ExpressionReader
 from codeintel.languages.rust.names import ELEMENT, MACRO, TYPE, VALUE
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 # Each level is parsed again, so deeper ones are read as words.
 _MAX_MACRO_DEPTH = 12

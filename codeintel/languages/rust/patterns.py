@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Op, Use
 from codeintel.languages.rust.names import ELEMENT, FIELD, TYPE, VALUE
 from codeintel.languages.rust.types import TypeReader
+from codeintel.model.facts import UNKNOWN, Op, Use
 
 _TRANSPARENT = frozenset(
     ("ref_pattern", "mut_pattern", "reference_pattern", "captured_pattern", "or_pattern")

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.facts import written_name
-from codeintel.languages.language import Language
 from codeintel.languages.parsing import parse_without
 from codeintel.languages.rust import receivers, scopes
 from codeintel.languages.rust.crates import STANDARD, Crates
 from codeintel.languages.rust.definitions import RustReader
 from codeintel.languages.rust.names import FIELD, TYPE
+from codeintel.linking.language import Language
 from codeintel.linking.values import EXTERNAL, UNKNOWN_VALUE, Atom, Value
-from graphstore.model import Flag
+from codeintel.model.facts import written_name
+from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition, FileFacts
 
 # Other crates' types of these names work as the standard ones do.
 _IMITATED = frozenset(("Result", "Future", "HashMap", "HashSet", "Lazy"))

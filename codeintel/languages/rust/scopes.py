@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from codeintel.facts import Definition, Hidden, written_name
 from codeintel.languages.lexical import nearest
 from codeintel.languages.rust import crates, names
 from codeintel.languages.rust.names import MACRO, TYPE
@@ -22,7 +21,8 @@ from codeintel.linking.values import (
     distinct,
     join,
 )
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import Definition, Hidden, written_name
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.rust.names import OF_TRAIT, TYPE, VALUE
 from codeintel.languages.scoped import ScopedReader
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 _SEGMENTS = frozenset(("identifier", "type_identifier", "self", "super", "crate", "primitive_type"))
 _PATHS = frozenset(("scoped_identifier", "scoped_type_identifier"))

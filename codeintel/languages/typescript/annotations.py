@@ -3,11 +3,11 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.typescript import type_syntax
 from codeintel.languages.typescript.names import AWAITED, BUILT_IN, TYPE
 from codeintel.languages.typescript.scopes import ScopeReader
 from codeintel.languages.typescript.type_syntax import Shape
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 _PRIMITIVES = frozenset({"string", "number", "boolean", "bigint", "symbol", "true", "false"})
 _EMPTY = frozenset({"void", "null", "undefined", "never"})

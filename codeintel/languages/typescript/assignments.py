@@ -5,7 +5,6 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Hidden, Op, Use
 from codeintel.languages.typescript.expressions import bare
 from codeintel.languages.typescript.functions import FUNCTIONS
 from codeintel.languages.typescript.names import (
@@ -16,7 +15,8 @@ from codeintel.languages.typescript.names import (
     WHOLE,
 )
 from codeintel.languages.typescript.objects import ObjectReader
-from graphstore.model import Flag, Kind, Mark
+from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op, Use
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 _EXPORT = re.compile(rb"(?:module\.)?exports(?:\.([\w$]+))?")
 _MEMBER = re.compile(rb"([\w$]+)(\.prototype)?(?:\.([\w$]+))?")

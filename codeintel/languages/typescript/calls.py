@@ -4,12 +4,12 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.typescript.expressions import bare
 from codeintel.languages.typescript.functions import FunctionReader
 from codeintel.languages.typescript.names import GLOB, WHOLE
 from codeintel.linking.classes import ALL_METHODS
-from graphstore.model import Kind, Mark
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
+from codeintel_graphstore.model import Kind, Mark
 
 _LOADERS = frozenset({b"require", b"import", b"jest.requireActual", b"vi.importActual"})
 _PATH_TAKERS = frozenset({b"require.resolve", b"jest.mock", b"jest.doMock", b"vi.mock", b"vi.doMock", b"URL"})

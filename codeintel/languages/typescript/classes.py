@@ -3,11 +3,11 @@
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.typescript.calls import CallReader
 from codeintel.languages.typescript.expressions import bare
 from codeintel.languages.typescript.functions import FUNCTIONS
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature", "call_signature")
 _FIELDS = ("public_field_definition", "field_definition", "property_signature")

@@ -2,10 +2,10 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Op, Use
 from codeintel.languages.typescript.statements import Steps
 from codeintel.languages.typescript.variables import VariableReader
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import UNKNOWN, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 
 class DeclarationReader(VariableReader):

@@ -8,11 +8,11 @@ from functools import lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository
 from codeintel.languages.manifests import strings_in
-from codeintel.languages.paths import join_path
 from codeintel.languages.typescript.names import ALL_OF_IMPORT, TYPED_EXTENSIONS
 from codeintel.languages.typescript.resolution import ENTRY_FIELDS, Resolver
-from graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
-from graphstore.records import Symbol
+from codeintel.model.paths import join_path
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from codeintel_graphstore.records import Symbol
 
 # Paths within a package whose exports a tool finds by itself, and the dependencies that bring the tool.
 _FOUND_BY_PATH = {

@@ -5,10 +5,10 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 from codeintel.languages.reader import kind_id
 from codeintel.languages.typescript.annotations import TypeReader
 from codeintel.languages.typescript.names import AWAITED, INDEXED, ITEM, OPEN_ENDED
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 
 _NAME_LIKE = re.compile(rb"[A-Za-z_$][\w$]{2,60}")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")

@@ -6,8 +6,6 @@ from collections import defaultdict
 
 from tree_sitter import Node
 
-from codeintel.errors import UnindexableError
-from codeintel.facts import UNKNOWN, FileFacts, Hidden, Op, Use
 from codeintel.languages import is_test_path
 from codeintel.languages.parsing import broken_nodes, syntax_problem
 from codeintel.languages.typescript import components, syntax
@@ -23,7 +21,9 @@ from codeintel.languages.typescript.names import (
 )
 from codeintel.linking.classes import ALL_METHODS, structural_key
 from codeintel.linking.guesses import member_key
-from graphstore.model import Flag, Kind
+from codeintel.model.errors import UnindexableError
+from codeintel.model.facts import UNKNOWN, FileFacts, Hidden, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 _HEADER = re.compile(
     rb"\s*(export\s+)?(default\s+)?(?:declare\s+|abstract\s+|async\s+)*"

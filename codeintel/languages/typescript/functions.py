@@ -5,10 +5,10 @@ from collections.abc import Callable
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Mode, Op, Parameter, Use
 from codeintel.languages.reader import kind_id
 from codeintel.languages.typescript.expressions import ExpressionReader
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Op, Parameter, Use
+from codeintel_graphstore.model import Flag, Kind
 
 FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 # Where a function is written: what it is passed to, the arguments before it, and how many there are.

@@ -2,10 +2,10 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import Op, Use
 from codeintel.languages.typescript.declarations import DeclarationReader
 from codeintel.languages.typescript.names import TYPE
 from codeintel.languages.typescript.statements import Steps
+from codeintel.model.facts import Op, Use
 
 
 class ImportReader(DeclarationReader):

@@ -2,11 +2,11 @@
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op
 from codeintel.languages.typescript.classes import ClassReader
 from codeintel.languages.typescript.expressions import bare
 from codeintel.languages.typescript.functions import FUNCTIONS
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Op
+from codeintel_graphstore.model import Flag, Kind
 
 _VUE_OPTIONS = ("methods", "computed", "watch")
 

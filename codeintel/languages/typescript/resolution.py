@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from codeintel.languages.manifests import strings_in, table
-from codeintel.languages.paths import folders_up, join_path, shared_start
+from codeintel.model.paths import folders_up, join_path, shared_start
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte")
 _SOURCES_OF = {

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from codeintel.languages.language import Language
 from codeintel.languages.typescript import names
 from codeintel.languages.typescript.components import Component
 from codeintel.languages.typescript.extractor import extension_of, extract
@@ -22,6 +21,7 @@ from codeintel.languages.typescript.names import (
 from codeintel.languages.typescript.resolution import Resolver
 from codeintel.languages.typescript.syntax import parse_tolerantly
 from codeintel.linking import members
+from codeintel.linking.language import Language
 from codeintel.linking.values import (
     EXTERNAL,
     MODULE,
@@ -35,9 +35,9 @@ from codeintel.linking.values import (
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
-    from codeintel.facts import Definition, FileFacts
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition, FileFacts
 
 _NODE_MODULES = re.compile(
     r"\w+:.*|(assert|buffer|child_process|cluster|crypto|dns|events|fs|http|http2|https|module|net|os|path|process"

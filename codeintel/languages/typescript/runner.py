@@ -8,8 +8,8 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from codeintel.languages.paths import folders_up
 from codeintel.languages.runner import NO_SUCH_TEST, Chosen, Runner
+from codeintel.model.paths import folders_up
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

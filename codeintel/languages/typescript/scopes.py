@@ -6,10 +6,10 @@ import re
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, SPREAD, UNKNOWN, Definition, Hidden, Op, Use
 from codeintel.languages.reader import Reader
 from codeintel.languages.typescript.names import BUILT_IN, EVERYTHING, GLOBAL, GLOBAL_OBJECTS, IMPORTED, TYPE
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Definition, Hidden, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 Scope = dict[str, int]
 _Shadowed = list[tuple[Scope, str, int | None]]

@@ -12,9 +12,9 @@ from typing import Any
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.facts import UNKNOWN, Op
 from codeintel.languages.typescript.assignments import AssignmentReader
 from codeintel.languages.typescript.names import GUARDED
+from codeintel.model.facts import UNKNOWN, Op
 
 Steps = Iterator[None]
 

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from codeintel.facts import NOTHING, UNKNOWN, Op, Use
 from codeintel.languages.typescript.expressions import bare
 from codeintel.languages.typescript.functions import FUNCTIONS
 from codeintel.languages.typescript.statements import StatementReader, Steps
-from graphstore.model import Flag, Kind
+from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
+from codeintel_graphstore.model import Flag, Kind
 
 # Calls that only wrap the function or object that they are given, and so do not run it.
 _WRAPPER = re.compile(

@@ -1,0 +1,56 @@
+"""Overriding: a call that names a base method may run any method that overrides it."""
+
+from collections.abc import Iterable
+
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Confidence, EdgeKind, Flag
+from codeintel_graphstore.records import Edge, Symbol
+
+_OVERRIDES = (EdgeKind.OVERRIDES,)
+
+
+class Dispatch:
+    """Finds who may reach methods through their bases. Each base is searched once."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._searched: set[int] = set()
+
+    def uses(self, methods: Iterable[Symbol]) -> list[tuple[Edge, int]]:
+        """Each use of a base method, with the first of `methods` that it may run."""
+        # A constructor call names its class, so it never runs a subclass's constructor.
+        bases = self._bases(method.node for method in methods if not method.flags & Flag.CONSTRUCTOR)
+        super_calls = self._super_calls(bases)
+        return [
+            (edge._replace(confidence=Confidence.LIKELY), bases[edge.target])
+            for edge in self._graph.edges_into(bases)
+            if edge[:2] not in super_calls
+        ]
+
+    def first_run(self, methods: Iterable[int]) -> dict[int, int]:
+        """Each user of a base method, and one of `methods` (none a constructor) that it may run."""
+        bases = self._bases(methods)
+        super_calls = self._super_calls(bases)
+        return {
+            use[0]: bases[use[1]] for use in self._graph.uses_of(reversed(bases)) if use not in super_calls
+        }
+
+    def _bases(self, methods: Iterable[int]) -> dict[int, int]:
+        """Each base that is new to this search, nearest first, with the first method that overrides it."""
+        runs = {method: method for method in methods}
+        bases: dict[int, int] = {}
+        while runs := self._one_up(runs):
+            bases |= runs
+        return bases
+
+    def _one_up(self, runs: dict[int, int]) -> dict[int, int]:
+        above: dict[int, int] = {}
+        for method, base in self._graph.used_by(runs, _OVERRIDES):
+            if base not in self._searched:
+                self._searched.add(base)
+                above[base] = runs[method]
+        return above
+
+    def _super_calls(self, bases: Iterable[int]) -> set[tuple[int, int]]:
+        """An override that uses its own base is calling `super`, which does not run its siblings."""
+        return set(self._graph.uses_of(bases, _OVERRIDES))

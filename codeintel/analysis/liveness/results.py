@@ -1,0 +1,54 @@
+"""What `dead` answers."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Any, Final
+
+
+class Why:
+    """What stands between a symbol and deletion, from nothing to the most."""
+
+    UNREACHABLE: Final = "unreachable"
+    TESTS: Final = "tests"  # only tests use it
+    PUBLIC: Final = "public"  # code outside the repository could use it
+    UNSEEN: Final = "unseen"  # a lookup by name, a framework or a text file might use it
+
+
+@dataclass
+class Finding:
+    id: str
+    path: str
+    line: int
+    name: str
+    kind: str
+    start_line: int
+    end_line: int
+    lines: int
+    why: str
+    reason: str
+    secondary: bool  # other listed code uses it, and is the place to start
+    # What must go with it, each as `path:FROM-TO`: imports of it, and members written outside it.
+    also_remove: list[str]
+
+
+@dataclass
+class DeadCode:
+    dead: list[Finding]  # safe to delete, all together
+    uncertain: list[Finding]
+    baselined: int = 0  # dead, but left out because the baseline has them
+    stale_baseline: list[str] = field(default_factory=list)  # in the baseline, but no longer dead
+    omitted: dict[str, int] = field(default_factory=dict)  # by list
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> "DeadCode":
+        return cls([Finding(**row) for row in plain["dead"]], [Finding(**row) for row in plain["uncertain"]])
+
+    def within(self, paths: Collection[str]) -> "DeadCode":
+        dead, uncertain = ([f for f in each if f.path in paths] for each in (self.dead, self.uncertain))
+        return replace(self, dead=dead, uncertain=uncertain)
+
+    def limited(self, limit: int | None) -> "DeadCode":
+        if limit is None:
+            return self
+        omitted = {"dead": len(self.dead[limit:]), "uncertain": len(self.uncertain[limit:])}
+        return replace(self, dead=self.dead[:limit], uncertain=self.uncertain[:limit], omitted=omitted)

@@ -1,0 +1,58 @@
+"""Possible uses: the receiver is unknown, and only the member's name matches."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from codeintel.analysis.radius import source_order
+from codeintel.languages import family_of
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.records import Symbol, UnresolvedUse
+
+
+@dataclass
+class PossibleUse:
+    id: str
+    path: str
+    line: int  # of the use
+    name: str
+
+
+def can_use(user: Symbol, used: Symbol) -> bool:
+    """Production code never uses test code, nor one family of languages another."""
+    return user.in_test_file >= used.in_test_file and family_of(user.language) == family_of(used.language)
+
+
+def is_member(symbol: Symbol) -> bool:
+    """Whether `something.name` could mean it. A module, too, can be the unknown receiver."""
+    if symbol.kind in (Kind.METHOD, Kind.FIELD):
+        return not symbol.flags & Flag.CONSTRUCTOR
+    return symbol.kind != Kind.MODULE and not symbol.flags & Flag.LOCAL
+
+
+def namesake_uses(graph: Graph, symbols: Iterable[Symbol]) -> Iterator[tuple[UnresolvedUse, Symbol, Symbol]]:
+    """(use, user, symbol) for each unresolved use that could mean one of the symbols."""
+    by_name: dict[str, list[Symbol]] = {}
+    for symbol in filter(is_member, symbols):
+        by_name.setdefault(symbol.name, []).append(symbol)
+    uses = graph.unresolved_named(by_name)
+    users = graph.symbols({use.source for use in uses})
+    for use in uses:
+        user = users[use.source]
+        for symbol in by_name[use.name]:
+            if can_use(user, symbol):
+                yield use, user, symbol
+
+
+def possible_users(
+    graph: Graph, symbols: Iterable[Symbol], *, ignoring: Collection[int]
+) -> list[PossibleUse]:
+    """One row for each user whose node is not in `ignoring`: production code first, in source order."""
+    first: dict[Symbol, tuple[int, str]] = {}
+    # One of each sort will do, where hundreds of namesakes would each be paired with every use.
+    sorts = {(each.name, each.language, each.in_test_file): each for each in filter(is_member, symbols)}
+    for use, user, _ in namesake_uses(graph, sorts.values()):
+        if user.node not in ignoring:
+            first[user] = min((use.line, use.name), first.get(user, (use.line, use.name)))
+    ordered = sorted(first, key=lambda user: (user.in_test_file, source_order(user)))
+    return [PossibleUse(user.id, user.path, *first[user]) for user in ordered]

@@ -1,0 +1,107 @@
+"""One step through the graph, with the sites that make it, as a person would describe them."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from codeintel.analysis.dispatch import Dispatch
+from codeintel.analysis.radius import is_nested_function, source_order
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
+from codeintel_graphstore.records import Edge, Symbol
+
+
+@dataclass
+class Site:
+    path: str
+    line: int
+    kind: str
+    target: str  # the id that the code there names: for a call through a base method, that method
+    confidence: str
+
+
+@dataclass
+class Neighbour:
+    id: str
+    path: str
+    line: int
+    in_test_file: bool
+    sites: list[Site]
+
+
+def uses_of(graph: Graph, used: Collection[Symbol]) -> list[Edge]:
+    """The sites that use these, directly or through a base method."""
+    dispatched = Dispatch(graph).uses(symbol for symbol in used if symbol.kind == Kind.METHOD)
+    return graph.edges_into(symbol.node for symbol in used) + [edge for edge, _ in dispatched]
+
+
+def users(graph: Graph, used: Collection[Symbol], *, ignoring: Collection[int] = ()) -> list[Neighbour]:
+    """Who uses, overrides or encloses these. `ignoring` holds users' nodes."""
+    edges = uses_of(graph, used) + graph.edges_into((symbol.node for symbol in used), [EdgeKind.OVERRIDES])
+    linked = {edge[:2] for edge in edges}
+    edges += [
+        Edge(symbol.parent, symbol.node, EdgeKind.REFERENCES, symbol.line, Confidence.LIKELY)
+        for symbol in used
+        if is_nested_function(symbol) and (symbol.parent, symbol.node) not in linked
+    ]
+    return neighbours(graph, [edge for edge in edges if edge.source not in ignoring], by="source")
+
+
+def used_by(graph: Graph, using: Collection[Symbol], *, ignoring: Collection[int] = ()) -> list[Neighbour]:
+    edges = graph.edges_from(symbol.node for symbol in using)
+    return neighbours(graph, [edge for edge in edges if edge.target not in ignoring], by="target")
+
+
+def importers(graph: Graph, imported: Collection[Symbol]) -> list[Neighbour]:
+    nodes = {symbol.node for symbol in imported}
+    edges = [edge for edge in graph.edges_into(nodes, [EdgeKind.IMPORTS]) if edge.source not in nodes]
+    return neighbours(graph, edges, by="source")
+
+
+def neighbours(graph: Graph, edges: list[Edge], *, by: str) -> list[Neighbour]:
+    """One row for each symbol at the `by` end of the edges: production code first, in source order."""
+    symbols = graph.symbols({node for edge in edges for node in edge[:2]})
+    sites: dict[Symbol, dict[tuple[int, str], Site]] = {}
+    # Of several edges at one site, the one that says most: a call, to the class before its constructor.
+    for edge in sorted(_folded(edges, symbols), key=lambda e: (e.kind, e.confidence, symbols[e.target].id)):
+        source, target = symbols[edge.source], symbols[edge.target]
+        site = Site(
+            source.path, edge.line, _relation(edge, target), target.id, Confidence.NAMES[edge.confidence]
+        )
+        sites.setdefault(symbols[getattr(edge, by)], {}).setdefault((edge.line, source.path), site)
+    return [
+        Neighbour(
+            symbol.id,
+            symbol.path,
+            symbol.line,
+            bool(symbol.in_test_file),
+            sorted(sites[symbol].values(), key=lambda site: (site.path, site.line)),
+        )
+        for symbol in sorted(sites, key=lambda symbol: (symbol.in_test_file, source_order(symbol)))
+    ]
+
+
+def _folded(edges: list[Edge], symbols: dict[int, Symbol]) -> Iterable[Edge]:
+    """A call in `X = f()` is stored for the enclosing module or class and again for X. Show it as X's."""
+    holder_of = {
+        (symbols[edge.source].parent, edge.target, edge.line): edge
+        for edge in edges
+        if symbols[edge.source].kind in (Kind.CONSTANT, Kind.FIELD)
+    }
+    calls = set()
+    for edge in edges:
+        if (key := (edge.source, edge.target, edge.line)) in holder_of and edge.kind == EdgeKind.CALLS:
+            calls.add(key)
+    for edge in edges:
+        if (symbols[edge.source].parent, edge.target, edge.line) in calls:
+            yield edge._replace(kind=EdgeKind.CALLS)
+        elif (edge.source, edge.target, edge.line) not in holder_of:
+            yield edge
+
+
+def _relation(edge: Edge, target: Symbol) -> str:
+    if edge.kind == EdgeKind.REFERENCES:
+        if target.flags & Flag.CONSTRUCTOR:
+            return "calls"
+        if (edge.source, edge.line) == (target.parent, target.line):
+            return "declares"
+    return EdgeKind.NAMES[edge.kind]

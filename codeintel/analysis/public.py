@@ -1,0 +1,67 @@
+"""Declared API: what a repository offers to code that we can't see."""
+
+from collections.abc import Collection, Sequence
+
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark
+from codeintel_graphstore.records import Symbol
+
+# In these a member is offered only if it says so, with `public` or `pub`.
+_CLOSED_BY_DEFAULT = ("java", "kotlin", "csharp", "rust")
+
+
+def declared_api(graph: Graph, symbols: Sequence[Symbol]) -> list[Symbol]:
+    """The exported ones, and the public members, own or inherited, of exported classes.
+
+    A member is left out if its class is in the answer.
+    """
+    visible = [
+        s for s in symbols if not s.in_test_file and not s.flags & Flag.LOCAL and s.kind != Kind.MODULE
+    ]
+    exported = _exported(graph, visible)
+    members = [s for s in visible if _is_open(s) and s.parent not in exported]
+    owners = {s.node for s in graph.symbols({m.parent for m in members}).values() if s.kind == Kind.CLASS}
+    offering = _exported_or_inherited(graph, owners)
+    offered = exported | {member.node for member in members if member.parent in offering}
+    return [symbol for symbol in visible if symbol.node in offered and symbol.parent not in exported]
+
+
+def _is_open(member: Symbol) -> bool:
+    if member.language in _CLOSED_BY_DEFAULT and not member.flags & (Flag.EXPORTED | Flag.OVERRIDE):
+        return False
+    return not member.flags & Flag.PRIVATE
+
+
+def _exported(graph: Graph, symbols: Collection[Symbol]) -> set[int]:
+    """Those that their own file exports, or that another file imports in order to export."""
+    by_node = {symbol.node: symbol for symbol in symbols}
+    imports = set(graph.uses_of(by_node, [EdgeKind.IMPORTS]))
+    importers = graph.symbols({importer for importer, _ in imports}).values()
+    modules = {
+        module.node: module for module in importers if module.kind == Kind.MODULE and not module.in_test_file
+    }
+    listed = {(mark.node, mark.text) for mark in graph.marks_on(modules) if mark.kind == Mark.EXPORT}
+    packages = {node for node, module in modules.items() if module.path.endswith("__init__.py")}
+    return {symbol.node for symbol in symbols if symbol.flags & Flag.EXPORTED} | {
+        node
+        for importer, node in imports
+        if (importer, by_node[node].name) in listed
+        or (importer in packages and not by_node[node].flags & Flag.PRIVATE)
+    }
+
+
+def _exported_or_inherited(graph: Graph, classes: set[int]) -> set[int]:
+    """The classes that are exported, or that an exported one derives from."""
+    bases: dict[int, list[int]] = {}
+    family, frontier = graph.symbols(classes), classes
+    while frontier:
+        inherits = list(graph.uses_of(frontier, [EdgeKind.INHERITS]))
+        for heir, base in inherits:
+            bases.setdefault(heir, []).append(base)
+        heirs = graph.symbols({heir for heir, _ in inherits} - family.keys())
+        frontier = {node for node, heir in heirs.items() if not heir.in_test_file}
+        family |= {node: heirs[node] for node in frontier}
+    found = frontier = _exported(graph, family.values())
+    while frontier := {base for heir in frontier for base in bases.get(heir, ())} - found:
+        found = found | frontier
+    return found

@@ -1,0 +1,1 @@
+"""The list of dead code, and the baseline that a team accepts."""

@@ -1,0 +1,57 @@
+"""Listing dead code, less what the baseline accepts."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from codeintel.analysis.liveness.cached import dead_code_in
+from codeintel.analysis.liveness.results import DeadCode, Finding
+from codeintel.analysis.liveness.settings import DeadSettings
+from codeintel.analysis.places import files_in
+from codeintel.features.dead.baseline import read_baseline, without_accepted, write_baseline
+from codeintel.indexing.workspace import Workspace
+from codeintel.model.errors import CodeIntelError
+from codeintel_graphstore.graph import Graph
+
+_Given = str | os.PathLike[str] | None
+
+
+def dead_code(workspace: Workspace, paths: Sequence[str], baseline: _Given) -> DeadCode:
+    with workspace.graph() as graph:
+        only, result = files_in(graph, workspace.root, paths), dead_code_in(workspace, graph)
+    result = _less_baseline(workspace, result, baseline)
+    return result if only is None else result.within(only)
+
+
+def dead_in(workspace: Workspace, graph: Graph, contents: Mapping[str, bytes | None]) -> list[Finding]:
+    """In the graph of the working tree with `contents` laid over it."""
+    if not contents:
+        return _less_baseline(workspace, dead_code_in(workspace, graph), None).dead
+    from codeintel.analysis.liveness.analysis import find_dead
+
+    result = find_dead(graph, workspace.root, workspace.settings.section("dead", DeadSettings), contents)
+    return _less_baseline(workspace, result, None).dead
+
+
+def update_baseline(workspace: Workspace, baseline: _Given) -> None:
+    if not (file := _baseline_file(workspace, baseline)):
+        raise CodeIntelError(
+            "say where the baseline goes, with --baseline FILE or the setting `dead.baseline`"
+        )
+    with workspace.graph() as graph:
+        write_baseline(file, dead_code_in(workspace, graph))
+
+
+def _less_baseline(workspace: Workspace, result: DeadCode, given: _Given) -> DeadCode:
+    file = _baseline_file(workspace, given)
+    return without_accepted(result, read_baseline(file)) if file else result
+
+
+def _baseline_file(workspace: Workspace, given: _Given) -> Path | None:
+    root = workspace.root
+    if given is not None:
+        return root / given
+    configured = workspace.settings.section("dead", DeadSettings).baseline
+    if configured and not (root / configured).resolve().is_relative_to(root):
+        raise CodeIntelError(f"the setting `dead.baseline` must lie inside the repository: {configured}")
+    return root / configured if configured else None

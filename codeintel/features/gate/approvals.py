@@ -1,0 +1,130 @@
+"""Approvals: events in the lessons' audit log, each bound to the edits that it covers.
+
+Nothing here can tell who really wrote one. That is for review of `.lessons/` to establish.
+"""
+
+import json
+import os
+import posixpath
+import re
+import time
+from collections.abc import Iterator
+from typing import Any, Final, NamedTuple
+
+from codeintel.changes.diffs import Diff
+from codeintel.features.gate.edits import digest, fact
+from codeintel.features.gate.results import Edit, Finding
+from codeintel.indexing import git
+from codeintel.indexing.workspace import Workspace
+from codeintel.lessons.store import Store
+from codeintel.model.errors import CodeIntelError
+from codeintel_knowledge import events
+from codeintel_knowledge.model import actor_kind
+from codeintel_knowledge.sources import EVENTS
+
+ACTION: Final = "approve"
+
+
+class Record(NamedTuple):
+    actor: str
+    reason: str
+    edits: list[Edit]
+
+
+def write_approvals(
+    workspace: Workspace, findings: list[Finding], reason: str, actor: str | None
+) -> list[str]:
+    """One record for each lesson, so that its audit shows it. Returns their paths."""
+    by_lesson: dict[str, list[Finding]] = {}
+    for finding in findings:
+        by_lesson.setdefault(finding.lesson or events.NO_LESSON, []).append(finding)
+    paths = []
+    with Store(workspace).writing(actor) as curator:
+        if actor_kind(curator.actor) != "human":
+            raise CodeIntelError(f"only a person approves, and this is {curator.actor}")
+        if not curator.actor.partition(":")[2]:
+            raise CodeIntelError("say who approves: set git's user.name, or pass --actor human:NAME")
+        if git.ignored(workspace.root, [events.path_for(events.Event("0", curator.day, ACTION, "-"))]):
+            raise CodeIntelError(f"git ignores {EVENTS}/, so an approval could not be committed")
+        for lesson, covered in by_lesson.items():
+            token = events.make_token(time.time_ns(), os.urandom(3).hex())
+            details: dict[str, Any] = {
+                "reason": reason,
+                "approved": [f"{finding.rule}: {finding.message}" for finding in covered],
+                "edits": sorted({" ".join(edit) for finding in covered for edit in finding._edits}),
+            }
+            details["checksum"] = _checksum(f"{curator.day}_{token}", {"actor": curator.actor, **details})
+            paths.append(curator.record(ACTION, lesson, details, token=token).path)
+            for finding in covered:
+                finding.approved_by, finding.reason = curator.actor, reason
+    return paths
+
+
+class Approvals:
+    """Those that a change adds. One that the base has was spent on an earlier change."""
+
+    def __init__(self, diff: Diff) -> None:
+        self._diff = diff
+        self.notes: list[str] = []
+        self._records = []
+        for file in diff.files:
+            if file.status == "added" and _is_approval(file.path):
+                if record := _read(file.path, file.after or b""):
+                    self._records.append(record)
+                else:
+                    self.notes.append(f"{file.path} is ignored: it is not as `approve` wrote it")
+        self._patches = {edit.patch: record for record in self._records for edit in record.edits}
+        self._steps: dict[str, dict[str, Record]] = {}
+        for record in self._records:
+            for edit in record.edits:
+                self._steps.setdefault(edit.before, {})[edit.after] = record
+
+    def tampering(self) -> Iterator[Finding]:
+        """Without this, a spent approval could be deleted in one change and added again in the next."""
+        for file in self._diff.files:
+            before, after = ((side or b"").split() for side in (file.before, file.after))
+            if before and _is_approval(file.old_path) and (before != after or file.path != file.old_path):
+                message = f"the record of an earlier approval was {file.status}"
+                edits = [fact(file.old_path, file.path, after)]
+                yield Finding("audit_log", None, file.path, 1, message, "restore it", "approve", _edits=edits)
+
+    def apply_to(self, finding: Finding) -> None:
+        records = [self._covering(edit) for edit in finding._edits]
+        if finding.cleared_by != "fix" and records and all(records) and (record := records[-1]):
+            finding.approved_by, finding.reason = record.actor, record.reason
+
+    def _covering(self, edit: Edit) -> Record | None:
+        """The approval of this very edit, or the last of several that lead to it one commit at a time."""
+        if record := self._patches.get(edit.patch):
+            return record
+        seen, pending = {edit.before}, [edit.before]
+        while pending:
+            steps = self._steps.get(pending.pop(), {})
+            if edit.after in steps:
+                return steps[edit.after]
+            pending += steps.keys() - seen
+            seen |= steps.keys()
+        return None
+
+
+def _is_approval(path: str) -> bool:
+    """As the audit log would list it: an approval can't be hidden from that, or from its owners."""
+    folder, name = posixpath.split(path)
+    found = re.fullmatch(events.NAME_PATTERN, name)
+    return posixpath.dirname(folder) == EVENTS and found is not None and found[3] == ACTION
+
+
+def _read(path: str, content: bytes) -> Record | None:
+    try:
+        details = json.loads(content)
+        stamp = "_".join(posixpath.basename(path).split("_")[:2])
+        if details.pop("checksum") != _checksum(stamp, details) or actor_kind(details["actor"]) != "human":
+            return None
+        return Record(details["actor"], str(details["reason"]), [Edit(*e.split()) for e in details["edits"]])
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None
+
+
+def _checksum(stamp: str, details: dict[str, Any]) -> str:
+    """Shows that a record was edited or copied. It is no signature."""
+    return digest(stamp, sorted(details.items()))

@@ -1,0 +1,184 @@
+"""Where one graph breaks `only_from` or `never_reaches`, or may."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from codeintel.analysis.dispatch import Dispatch
+from codeintel.analysis.gaps import dynamic_lookups
+from codeintel.analysis.namesakes import can_use, is_member, namesake_uses
+from codeintel.analysis.neighbours import uses_of
+from codeintel.analysis.radius import source_order
+from codeintel.changes.findings import Directory
+from codeintel.features.gate.scopes import Scope
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
+from codeintel_graphstore.records import Edge, Symbol
+
+
+class Breach(NamedTuple):
+    user: str  # an id
+    line: int
+    used: str  # an id; for a doubt, the name that it uses
+    message: str
+    confidence: int = Confidence.POSSIBLE
+    chain: tuple[str, ...] = ()
+
+    @property
+    def is_doubt(self) -> bool:
+        return self.confidence == Confidence.POSSIBLE
+
+
+class Survey(NamedTuple):
+    breaches: list[Breach]
+    # If a file that could not be analysed lies in `paths` or holds one of `names`, it may hide another.
+    paths: Collection[str] = ()
+    names: Collection[str] = ()
+
+
+def outside_uses(directory: Directory, anchors: Scope, allowed: Scope, *, tests: bool) -> Survey:
+    graph, guarded = directory.graph, anchors.symbols(directory)
+    tests = tests or all(map(_is_test, guarded.values()))
+
+    def is_outside(user: Symbol) -> bool:
+        # A file called `checkout.py::x.py` would pass for a part of checkout.py.
+        return user.node not in guarded and ("::" in user.path or not allowed.covers(user.id))
+
+    edges = uses_of(graph, guarded.values())
+    symbols = graph.symbols({node for edge in edges for node in edge[:2]})
+    # `X = f()` is a use by X and again by the code around X.
+    held = {
+        (symbols[edge.source].parent, edge.target, edge.line)
+        for edge in edges
+        if symbols[edge.source].kind in (Kind.CONSTANT, Kind.FIELD)
+    }
+    edges = [edge for edge in edges if is_outside(symbols[edge.source])]
+    exempt = set() if tests else _only_tests_run(graph, [symbols[edge.source] for edge in edges])
+    sites = {
+        site: edge.confidence
+        for edge in sorted(edges, key=lambda edge: -edge.confidence)
+        if edge.source not in exempt and (site := (edge.source, edge.target, edge.line)) not in held
+    }
+    breaches = [
+        Breach(symbols[user].id, line, symbols[used].id, f"{symbols[user].id} uses {symbols[used].id}", sure)
+        for (user, used, line), sure in sites.items()
+        # A construction is a use of the class and again of its constructor.
+        if (user, symbols[used].parent, line) not in sites or not symbols[used].flags & Flag.CONSTRUCTOR
+    ]
+    seen = {(edge.source, symbols[edge.target].name, edge.line) for edge in edges}
+    breaches += {
+        (user.id, use.line, use.name): _doubt(user, use.line, symbol)
+        for use, user, symbol in namesake_uses(graph, guarded.values())
+        if is_outside(user) and (tests or not _is_test(user)) and (user.node, use.name, use.line) not in seen
+    }.values()
+    breaches += [
+        Breach(user.id, gap.line, gap.message, f"{user.id} {gap.message}")
+        for gap in dynamic_lookups(graph, list(guarded.values()))
+        if is_outside(user := _holder(directory, gap.path, gap.line)) and (tests or not _is_test(user))
+    ]
+    return Survey(sorted(breaches), names={symbol.name for symbol in guarded.values() if is_member(symbol)})
+
+
+def _holder(directory: Directory, path: str, line: int) -> Symbol:
+    module, *others = directory.in_file(path).values()
+    return next((each for each in reversed(others) if each.start_line <= line <= each.end_line), module)
+
+
+def _is_test(symbol: Symbol) -> bool:
+    return bool(symbol.in_test_file or symbol.flags & Flag.TEST)
+
+
+def _only_tests_run(graph: Graph, users: Iterable[Symbol]) -> set[int]:
+    """A helper among the tests is no way round a rule: it counts if other code uses it."""
+    tests = {user.node for user in users if _is_test(user)}
+    above = _walk(tests, lambda nodes: (user for user, _ in graph.uses_of(nodes)))
+    product = [node for node, symbol in graph.symbols(above).items() if not _is_test(symbol)]
+    return tests - _walk(product, lambda nodes: (used for _, used in graph.used_by(nodes) if used in above))
+
+
+def chains(directory: Directory, anchors: Scope, forbidden: Scope, *, tests: bool) -> Survey:
+    """One breach for each use by which a chain leaves the anchored code."""
+    graph, ends = directory.graph, forbidden.symbols(directory)
+    guarded = {node: symbol for node, symbol in anchors.symbols(directory).items() if node not in ends}
+    if not tests:
+        guarded = {node: symbol for node, symbol in guarded.items() if not _is_test(symbol)} or guarded
+    via = _routes(graph, ends, guarded)
+    exits = {(node, via[node]) for node in guarded.keys() & via.keys()}
+    exits |= {(user, used) for user, used in graph.used_by(guarded) if used in via or used in ends}
+    routes = [[user, used] for user, used in exits if used not in guarded]
+    for route in routes:
+        while route[-1] not in ends:
+            route.append(via[route[-1]])
+    steps = graph.symbols({node for route in routes for node in route})
+    breaches = [_chain(graph, [steps[node] for node in route]) for route in routes]
+
+    # Past a chain that is known, a doubt adds nothing.
+    below = graph.symbols(_reached(graph, guarded, avoiding={*via, *ends} - guarded.keys()))
+    breaches += _doubtful_steps(graph, below, via.keys() - guarded.keys(), ends)
+    return Survey(sorted(set(breaches)), paths={symbol.path for symbol in below.values()})
+
+
+def _doubtful_steps(
+    graph: Graph, users: dict[int, Symbol], leading: Collection[int], ends: Collection[int]
+) -> Iterator[Breach]:
+    """Unresolved uses that could be of an end, and such calls that could run a method leading to one."""
+    uses = graph.unresolved_from(users)
+    namesakes = sorted(filter(is_member, graph.named(*{use.name for use in uses})), key=source_order)
+    final = {symbol.name: symbol for symbol in namesakes if symbol.node in ends}
+    onward = {s.name: s for s in namesakes if s.node in leading and s.kind == Kind.METHOD and not _is_test(s)}
+    for use in uses:
+        is_blind_call = use.kind == EdgeKind.CALLS and not use.guessed
+        used = final.get(use.name) or (onward.get(use.name) if is_blind_call else None)
+        if used and can_use(users[use.source], used):
+            yield _doubt(users[use.source], use.line, used)
+
+
+def _reached(graph: Graph, starts: Collection[int], avoiding: Collection[int]) -> set[int]:
+    def step(nodes: Collection[int]) -> Iterator[int]:
+        yield from (used for _, used in graph.used_by(nodes))
+        overriders = graph.briefs({method for method, _ in graph.uses_of(nodes, [EdgeKind.OVERRIDES])})
+        yield from (method.node for method in overriders if not method.in_test_file)
+
+    return _walk(starts, lambda nodes: (node for node in step(nodes) if node not in avoiding))
+
+
+def _walk(starts: Collection[int], step: Callable[[Collection[int]], Iterable[int]]) -> set[int]:
+    seen, frontier = set(starts), set(starts)
+    while frontier := set(step(frontier)) - seen:
+        seen |= frontier
+    return seen
+
+
+def _routes(graph: Graph, ends: Collection[int], guarded: Collection[int]) -> dict[int, int]:
+    """For all that reaches `ends` without passing through `guarded`, the next step of its shortest chain."""
+    via: dict[int, int] = {}
+    dispatch, level = Dispatch(graph), graph.briefs(ends)
+    while level:
+        # A test's override never runs in the product.
+        methods = (each for each in level if each.kind == Kind.METHOD and not each.in_test_file)
+        users = dispatch.first_run(each.node for each in methods if not each.flags & Flag.CONSTRUCTOR)
+        users |= graph.first_used([each.node for each in level])
+        fresh = {user: used for user, used in users.items() if user not in via and user not in ends}
+        via |= fresh
+        level = graph.briefs(node for node in fresh if node not in guarded)
+    return via
+
+
+def _chain(graph: Graph, route: list[Symbol]) -> Breach:
+    first, last = route[0], route[-1]
+    edges = [_use(graph, user, used) for user, used in pairwise(route)]
+    lines = [*(edge.line for edge in edges), last.line]
+    steps = [f"{s.path}:{line} {s.qualname or '(top level)'}" for s, line in zip(route, lines, strict=True)]
+    message = f"{first.id} reaches {last.id} ({' -> '.join(each.qualname or each.path for each in route)})"
+    return Breach(first.id, lines[0], route[1].id, message, max(e.confidence for e in edges), tuple(steps))
+
+
+def _use(graph: Graph, user: Symbol, used: Symbol) -> Edge:
+    direct = [edge for edge in graph.edges_from([user.node]) if edge.target == used.node]
+    edges = direct or [edge for edge in uses_of(graph, [used]) if edge.source == user.node]
+    return min(edges, key=lambda edge: (edge.confidence, edge.line))
+
+
+def _doubt(user: Symbol, line: int, used: Symbol) -> Breach:
+    message = f"{user.id} uses .{used.name} on an unknown receiver, which could be {used.id}"
+    return Breach(user.id, line, f".{used.name}", message)

@@ -1,0 +1,72 @@
+"""What the gate judges: a change, with the graphs on both sides of it."""
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from functools import cached_property
+from typing import Any, Protocol
+
+from codeintel.analysis.liveness.results import Finding as DeadSymbol
+from codeintel.analysis.risk import Risk
+from codeintel.changes.findings import Directory
+from codeintel.changes.study import Change
+from codeintel.features.gate.edits import Edits
+from codeintel.features.gate.settings import CheckSettings
+from codeintel.indexing.answers import CachedAnswer
+from codeintel.indexing.workspace import Workspace
+from codeintel_graphstore.graph import Graph
+
+
+class Assessed(Protocol):
+    risk: Risk
+
+
+ImpactOf = Callable[[Change], Assessed]
+# From a graph, and what was laid over the working tree to make it, to its dead code outside the baseline.
+DeadIn = Callable[[Graph, Mapping[str, bytes | None]], list[DeadSymbol]]
+
+
+class Case:
+    def __init__(
+        self, workspace: Workspace, change: Change, policy: CheckSettings, whole: bool, copies: ExitStack
+    ) -> None:
+        """With `whole`, what was already wrong before the change counts too."""
+        self.workspace = workspace
+        self.root = workspace.root
+        self.change = change
+        self.policy = policy
+        self.whole = whole
+        self.notes: list[str] = []
+        self.after = Directory(change.present)
+        self.edits = Edits(change)
+        self._copies = copies
+        changes = change.changes
+        self.renames = {file.old_path: file.path for file in changes.files} | changes.renumbered
+        self.renames |= {c.old_id: c.id for c in changes.symbols if c.old_id and c.change != "deleted"}
+
+    @cached_property
+    def before(self) -> Directory:
+        """Slow, so it is made only to see whether something wrong is new."""
+        if not self.change.diff.files:
+            return self.after
+        from codeintel.indexing.overlay import overlay
+
+        copy = overlay(self.after.graph.connection, self.change.diff.base_contents(), final=True)
+        return Directory(Graph(self._copies.enter_context(closing(copy))))
+
+    def of_base(self, question: object, work: Callable[[], Any]) -> Any:
+        """What `work` finds out from `before`, as JSON. It is kept, as one base sees many checks."""
+        cached, answers = self._kept
+        if (key := ascii(question)) not in answers:
+            answers[key] = work()
+            cached.write(answers)
+        return answers[key]
+
+    @cached_property
+    def _kept(self) -> tuple[CachedAnswer, dict[str, Any]]:
+        given = self.change.diff.base, self.workspace.settings.index, self.policy
+        cached = CachedAnswer(self.workspace, "gate", given)
+        return cached, cached.read() or {}
+
+    def now(self, old: str) -> str:
+        """What an id or a path of the base has become."""
+        return self.renames.get(old, old)

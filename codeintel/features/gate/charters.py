@@ -1,0 +1,115 @@
+"""The rules and settings of one side of a change. Both sides' bind it."""
+
+import os
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from codeintel.changes.diffs import Diff
+from codeintel.features.gate.rules import RULE_WORDS, Rule, anchored_in, rules_in
+from codeintel.features.gate.settings import CheckSettings
+from codeintel.indexing import git
+from codeintel.indexing.workspace import Workspace
+from codeintel.lessons.store import Store, library_of
+from codeintel.model.errors import CodeIntelError
+from codeintel.model.settings import PYPROJECT_FILE, SETTINGS_FILE, Settings, SettingsError
+from codeintel_knowledge.library import Library
+from codeintel_knowledge.model import KnowledgeError
+from codeintel_knowledge.policy import Policy
+from codeintel_knowledge.sources import STORE, Role, role_of
+
+SETTINGS_FILES: Final = (SETTINGS_FILE, PYPROJECT_FILE)
+
+
+class Charters(NamedTuple):
+    base_settings: Settings | None  # None if they can't be read, which the change must be able to mend
+    settings: Settings
+    policy: CheckSettings  # the stricter of the two
+    base_rules: list[Rule]
+    rules: list[Rule]
+    warnings: list[str]
+
+
+def read_charters(workspace: Workspace, diff: Diff) -> Charters:
+    root = workspace.root
+    is_staged = diff.side == "staged"
+    settings = _stored_settings(root, "") if is_staged else workspace.settings
+    base_settings = _base_settings(root, diff, settings)
+    policy = settings.section("check", CheckSettings)
+    policy = policy.strictest((base_settings or Settings()).section("check", CheckSettings))
+    old, new = ((each or Settings()).section("lessons", Policy) for each in (base_settings, settings))
+
+    def read(library: Library) -> tuple[list[Rule], list[str]]:
+        return rules_in(library) + (anchored_in(library) if policy.missing_anchors else []), _warnings(
+            library
+        )
+
+    if is_staged:
+        contents = _lesson_files(root, diff.base, new) | diff.contents()
+        rules, warnings = read(library_of({p: c for p, c in contents.items() if c is not None}, new))
+    else:
+        with Store(workspace).reading() as library:
+            rules, warnings = read(library)
+    _refuse_unsound(root, rules)
+    base_rules = rules
+    if old != new or any(path == STORE or role_of(path, old) for path in diff.paths):
+        base_rules = rules_in(library_of(_lesson_files(root, diff.base, old), old))
+    return Charters(base_settings, settings, policy, base_rules, rules, warnings)
+
+
+def _base_settings(root: Path, diff: Diff, present: Settings) -> Settings | None:
+    if diff.paths.isdisjoint(SETTINGS_FILES):
+        return present
+    try:
+        settings = _stored_settings(root, diff.base) if diff.base else Settings()
+        settings.section("check", CheckSettings)
+        settings.section("lessons", Policy)
+    except SettingsError:
+        return None
+    return settings
+
+
+def _stored_settings(root: Path, commit: str) -> Settings:
+    """With no commit, those that are staged."""
+    return Settings.from_text(*git.read_blobs(root, [f"{commit}:./{name}" for name in SETTINGS_FILES]))
+
+
+def _lesson_files(root: Path, commit: str | None, policy: Policy) -> dict[str, bytes]:
+    files, blobs = {}, {}
+    for entry in git.fields(root, "ls-tree", "-r", commit) if commit else ():
+        header, _, path = entry.partition("\t")
+        if (role := role_of(path, policy)) == Role.EVENTS:
+            files[path] = b""  # its name says all that bears on a rule
+        elif role:
+            blobs[path] = header.split()[2]
+    contents = git.read_blobs(root, list(blobs.values())) if blobs else []
+    for path, content in zip(blobs, contents, strict=True):
+        if content is None:
+            raise git.GitError(f"can't read {path} at {commit}, so its rules are unknown; fetch that commit")
+        files[path] = content
+    return files
+
+
+def _warnings(library: Library) -> list[str]:
+    """A lesson that can't be read is an error if it could hold a rule."""
+    problems = [problem for problem in library.problems() if not os.path.isabs(problem.path)]
+    if fatal := [str(problem) for problem in problems if _may_hold_rule(library, problem.path)]:
+        raise CodeIntelError("\n".join(["a lesson can't be read, so a rule may be missing:", *fatal]))
+    return [str(problem) for problem in problems]
+
+
+def _may_hold_rule(library: Library, path: str) -> bool:
+    try:
+        content = library.index.source.read("", path)
+    except KnowledgeError:
+        return True
+    return path.startswith(STORE) or RULE_WORDS.search(content.replace(b"\0", b"")) is not None
+
+
+def _refuse_unsound(root: Path, rules: list[Rule]) -> None:
+    for lesson in (rule.lesson for rule in rules if rule.lesson.rules):
+        if not lesson.anchors:
+            raise CodeIntelError(f"{lesson.path}:{lesson.line}: this rule guards nothing; add `applies_to`")
+    # Through a link, these could change while the diff shows nothing at their paths.
+    for path in (*SETTINGS_FILES[:1], *(rule.lesson.path for rule in rules if rule.lesson.rules)):
+        if os.path.islink(root / path):
+            raise CodeIntelError(f"{path} is a symbolic link; the gate reads only plain files")

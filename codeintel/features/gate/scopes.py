@@ -1,0 +1,57 @@
+"""The code that an anchor or a rule's target stands for."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from codeintel.changes.findings import Directory, path_of
+from codeintel.model.globs import covers, literal_folder
+from codeintel_graphstore.records import Symbol
+
+
+class Part(NamedTuple):
+    kind: str  # symbol, file, folder, glob, or methods: those of a type that is defined in another file
+    name: str
+
+    @property
+    def is_wide(self) -> bool:
+        return self.kind in ("folder", "glob")
+
+    def covers(self, name: str) -> bool:
+        """`name` is an id or a path."""
+        if self.kind == "glob":
+            return covers(self.name, name)
+        if self.kind == "folder":
+            return self.name == "./" or name.startswith(self.name)
+        insides = f"{self.name}::" if self.kind == "file" else (f"{self.name}.", f"{self.name}#")
+        return name == self.name or name.startswith(insides)
+
+    def touches(self, path: str) -> bool:
+        """Whether any of it may lie in this file."""
+        return Part(self.kind if self.is_wide else "file", path_of(self.name)).covers(path)
+
+
+class Scope(frozenset[Part]):
+    @classmethod
+    def of(cls, scopes: Iterable["Scope"]) -> "Scope":
+        return cls(part for scope in scopes for part in scope)
+
+    def covers(self, name: str | None) -> bool:
+        return name is not None and any(part.covers(name) for part in self)
+
+    def touches(self, path: str) -> bool:
+        return any(part.touches(path) for part in self)
+
+    def symbols(self, directory: Directory) -> dict[int, Symbol]:
+        return {symbol.node: symbol for symbol in self.each_symbol(directory)}
+
+    def each_symbol(self, directory: Directory) -> Iterator[Symbol]:
+        paths: set[str] = set()
+        for part in self:
+            if part.is_wide:
+                folder = (literal_folder(part.name) if part.kind == "glob" else part.name).removeprefix("./")
+                paths.update(file.path for file in directory.graph.files_under(folder.rstrip("/")))
+            else:
+                paths.add(path_of(part.name))
+        for path in filter(self.touches, sorted(paths)):
+            is_whole = self.covers(path)
+            yield from (each for each in directory.in_file(path).values() if is_whole or self.covers(each.id))

@@ -1,0 +1,221 @@
+"""What a change to some symbols affects, which tests reach them and what was learned there."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from datetime import date
+from itertools import groupby
+
+from codeintel.analysis import neighbours
+from codeintel.analysis.gaps import Gap, broken_chains, find_gaps
+from codeintel.analysis.namesakes import PossibleUse, possible_users
+from codeintel.analysis.public import declared_api
+from codeintel.analysis.radius import Level, Radius, source_order
+from codeintel.analysis.risk import NEAR_DEPTH, WIDE, Evidence, assess, seems_unused
+from codeintel.analysis.targets import Target
+from codeintel.changes.results import Broken
+from codeintel.features.impact.listing import AffectedList, TestList
+from codeintel.features.impact.report import Changed, Impact, Package, Summary
+from codeintel.indexing.workspace import Workspace
+from codeintel.lessons.join import lessons_for_impact
+from codeintel.model.wording import count, some
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import EdgeKind, Flag, Trait
+from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.sheets import Sheets
+
+_GAP_REASONS = {
+    "unparsed": "code that could not be analysed may be involved",
+    "dynamic": "a lookup by a computed name may reach it",
+    "implicit": "the language calls it in ways that leave no call site",
+    "chain": "what depends on it is called in ways that leave no call site, so more may be affected",
+    "framework": "a framework or library may call it",
+    "string": "it is named in a string, and may be looked up by that",
+    "outside": "something outside the code may use it",
+    "unanalysed": "a changed file could not be analysed, and code may depend on it",
+    "import": "its top-level code runs in whatever imports it",
+}
+
+
+def analyse(
+    workspace: Workspace,
+    graph: Graph,
+    target: Target,
+    *,
+    depth: int | None = None,
+    stage: str | None = None,
+    as_of: date | None = None,
+    broken: Sequence[Broken] = (),
+    known_gaps: Sequence[Gap] = (),
+    gone: Sequence[str] = (),
+    added: Container[str] = (),
+    present: Graph | None = None,
+    revise: Callable[[Evidence], Evidence] = lambda evidence: evidence,
+) -> Impact:
+    """The whole report.
+
+    A caller that knows the change itself adds what is `broken`, its own gaps, and in `gone` the ids
+    and paths that the code does not hold but whose lessons still matter. If `graph` was amended with
+    those, `present` is the one without them. It may `revise` the evidence for the risk, and name
+    the ids that are `added`, on which nothing can rely yet.
+    `depth` shortens the lists only: the risk is always that of the whole radius.
+    """
+    seeds = [*target.symbols, *sorted(target.members, key=source_order)]
+    seed_nodes = {seed.node for seed in seeds}
+    radius = Radius(graph, seeds)
+    sheets, depths = radius.sheets, radius.depths
+    walked, nearest_test = _walk(radius, depth)
+    shown = walked[:depth]
+    for level in walked[len(shown) :]:
+        _forget(depths, level.nodes)
+    production = [level.rows_with(0, without=Trait.IN_TEST_FILE) for level in shown]
+
+    direct = neighbours.users(graph, seeds, ignoring=seed_nodes)
+    importers = neighbours.importers(graph, seeds)
+    possible = possible_users(graph, seeds, ignoring=depths)
+    _forget(depths, seed_nodes)
+    gaps = [*known_gaps, *find_gaps(graph, workspace.root, seeds, target.files)]
+    gaps += broken_chains(graph, _few_near(graph, walked))
+    tests = [[sheets.row_of[seed.node] for seed in seeds if seed.flags & Flag.TEST]]
+    tests += [level.rows_with(Trait.TEST) for level in shown]
+    callees = graph.symbols(
+        {edge.target for edge in graph.edges_from(seed_nodes, [EdgeKind.CALLS])} - seed_nodes
+    )
+    absent = set(gone)
+    learned = lessons_for_impact(
+        workspace,
+        present or graph,
+        [seed for seed in seeds if seed.id not in absent],
+        depths,
+        sorted(callees.values(), key=source_order),
+        stage=stage,
+        as_of=as_of,
+        gone=gone,
+    )
+
+    users = [user for user in direct if not user.in_test_file and not _lists_exports(user.id)]
+    evidence = Evidence(
+        direct=len(users),
+        packages=len({_folder(user.path) for user in users}),
+        near=_count_near(sheets, walked, without=Trait.IN_TEST_FILE),
+        near_unresolved=_count_unresolved(graph, walked[:1]),
+        used=bool(_count_near(sheets, walked)),
+        importers=len(importers),
+        nearest_test=nearest_test,
+        only_tests=all(seed.in_test_file for seed in seeds),
+        public=list(dict.fromkeys(symbol.qualname for symbol in declared_api(graph, seeds))),
+        pitfalls=list(learned.pitfalls),
+        broken=len(broken),
+        doubts=list(_doubts(possible, gaps)),
+    )
+    if seems_unused(revise(evidence)):
+        from codeintel.analysis.liveness.unseen import unseen_users
+
+        gaps += unseen_users(workspace, graph, (seed for seed in seeds if seed.id not in added))
+        evidence = evidence._replace(doubts=list(_doubts(possible, gaps)))
+    while production and not production[-1]:
+        production.pop()
+    return Impact(
+        risk=assess(revise(evidence)),
+        summary=Summary(
+            subject=_subject(target),
+            by_depth=[len(rows) for rows in production],
+            in_tests=len(depths) - sum(map(len, production)),
+            direct_in_tests=sum(user.in_test_file for user in direct),
+            test_files=len({sheets.paths[row] for rows in tests for row in rows}),
+            goes_deeper=len(walked) > len(shown),
+            unresolved_in_radius=_count_unresolved(graph, shown),
+            lessons_withheld=learned.withheld,
+            lessons_unsearched=learned.unsearched,
+        ),
+        targets=_targets(target, seeds, {sheets.nodes[row] for level in shown[:1] for row in level.via}),
+        broken=list(broken),
+        direct=direct,
+        affected=AffectedList(sheets, shown),
+        packages=_packages(sheets, production),
+        possible=possible,
+        gaps=gaps,
+        importers=importers,
+        tests=TestList(sheets, tests),
+        lessons=learned.lessons,
+        warnings=list(learned.problems),
+        omitted={},
+    )
+
+
+def _walk(radius: Radius, depth: int | None) -> tuple[list[Level], int | None]:
+    """The levels, and the depth of the nearest test. Goes past `depth` only as far as the risk needs."""
+    walked, nearest_test = [], None
+    for level in radius.levels():
+        walked.append(level)
+        if not nearest_test and level.rows_with(Trait.TEST):
+            nearest_test = level.depth
+        if depth and nearest_test and level.depth > depth and level.depth >= NEAR_DEPTH:
+            break
+    return walked, nearest_test
+
+
+def _forget(depths: dict[int, int], nodes: Iterable[int]) -> None:
+    for node in nodes:
+        del depths[node]
+
+
+def _count_near(sheets: Sheets, walked: list[Level], without: int = 0) -> int:
+    near = (row for level in walked[:NEAR_DEPTH] for row in level.rows_with(0, without))
+    return sum(not _lists_exports(symbol_id) for symbol_id in sheets.ids(near))
+
+
+def _few_near(graph: Graph, walked: list[Level]) -> list[Symbol]:
+    """The near dependents outside tests, if they are few enough to make the change look harmless."""
+    near = [node for level in walked[:NEAR_DEPTH] for node in level.nodes_with(0, Trait.IN_TEST_FILE)]
+    return list(graph.symbols(near).values()) if 0 < len(near) < WIDE[1] else []
+
+
+def _count_unresolved(graph: Graph, levels: list[Level]) -> int:
+    return graph.count_unresolved(
+        node for level in levels for node in level.nodes_with(Trait.MEMBER, without=Trait.IN_TEST_FILE)
+    )
+
+
+def _subject(target: Target) -> str:
+    if target.folder is not None:
+        return f"{target.folder or '.'}/"
+    if len({(s.path, s.qualname) for s in target.symbols}) == 1 and (symbol := target.symbols[0]).qualname:
+        return f"{symbol.qualname} ({symbol.path}:{symbol.line})"
+    names = [*(symbol.id for symbol in target.symbols), *(file.path for file in target.files)]
+    return some(list(dict.fromkeys(names))) or "nothing that is indexed"
+
+
+def _targets(target: Target, seeds: list[Symbol], used: set[int]) -> list[Changed]:
+    """What is local to a function is listed only if something outside depends on it."""
+    named = {symbol.node for symbol in target.symbols}
+    listed = named | used
+    return [
+        Changed(seed.id, seed.path, seed.line, seed.kind, seed.node in named)
+        for seed in seeds
+        if seed.node in listed or not seed.flags & Flag.LOCAL
+    ]
+
+
+def _packages(sheets: Sheets, production: list[list[int]]) -> list[Package]:
+    packages: dict[str, Package] = {}
+    for depth, rows in enumerate(production, 1):
+        for path, group in groupby(rows, sheets.paths.__getitem__):
+            folder, in_file = _folder(path), list(group)
+            if folder not in packages:
+                packages[folder] = Package(folder, 0, depth, sheets.ids(in_file[:1])[0])
+            packages[folder].count += len(in_file)
+    return sorted(packages.values(), key=lambda package: (package.depth, -package.count, package.path))
+
+
+def _lists_exports(symbol_id: str) -> bool:
+    """Such a list names a symbol without using it, so it adds no risk of its own."""
+    return symbol_id.endswith("::__all__")
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0] or "."
+
+
+def _doubts(possible: list[PossibleUse], gaps: list[Gap]) -> Iterator[str]:
+    if possible:
+        yield f"{count(len(possible), 'other symbol')} may use it, on a receiver of unknown type"
+    yield from dict.fromkeys(_GAP_REASONS.get(gap.kind, gap.message) for gap in gaps)

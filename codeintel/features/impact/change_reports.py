@@ -1,0 +1,63 @@
+"""The results of `impact --diff` and `impact --if`."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, Self
+
+from codeintel.analysis.risk import Risk
+from codeintel.changes.results import Broken, ChangedFile, CoChange, SymbolChange, Updated
+from codeintel.features.impact.report import Impact, ReachingTest
+
+Action = Literal["delete", "rename", "signature"]
+
+
+@dataclass
+class DiffImpact(Impact):
+    LISTS: ClassVar[tuple[str, ...]] = (*Impact.LISTS, "changes", "files", "updated", "co_changes")
+
+    base: str | None  # the commit compared against; None before the first
+    side: str  # "working tree" or "staged"
+    changes: list[SymbolChange]
+    files: list[ChangedFile]
+    updated: list[Updated]
+    co_changes: list[CoChange]
+
+
+@dataclass
+class Edit:
+    id: str
+    path: str
+    line: int
+    reason: str
+
+
+@dataclass
+class LeftDead:
+    id: str
+    path: str
+    line: int
+    certain: bool  # False if something that we can't see may still use it
+
+
+@dataclass
+class Approach:
+    action: Action
+    risk: Risk
+    edits: list[Edit]  # the sites to edit, besides the target itself
+    checks: list[Edit]  # those that may need it: only a person can tell
+    broken: list[Broken]  # what fails if the target alone is edited
+    tests: list[ReachingTest]
+    lessons: list[str]  # ids; the lessons themselves are in the report
+    left_dead: list[LeftDead]
+    counts: dict[str, int]  # the length of each list before any was cut
+
+
+@dataclass
+class WhatIf(Impact):
+    approaches: list[Approach]
+
+    def limited(self, rows: int, lessons: int | None = None) -> Self:
+        cut = [
+            replace(each, **{name: getattr(each, name)[:rows] for name in each.counts})
+            for each in self.approaches
+        ]
+        return replace(super().limited(rows, lessons), approaches=cut)

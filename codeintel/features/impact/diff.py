@@ -1,0 +1,85 @@
+"""The impact report of a diff."""
+
+from datetime import date
+
+from codeintel.analysis.risk import Evidence, Risk
+from codeintel.changes.coupling import missing_partners
+from codeintel.changes.study import Change
+from codeintel.features.impact.analysis import analyse
+from codeintel.features.impact.change_reports import DiffImpact
+from codeintel.indexing.workspace import Workspace
+from codeintel.model.wording import count, some
+from codeintel_graphstore.model import Flag
+
+
+def report_on(
+    workspace: Workspace,
+    change: Change,
+    *,
+    depth: int | None = None,
+    stage: str | None = None,
+    as_of: date | None = None,
+) -> DiffImpact:
+    impact = analyse(
+        workspace,
+        change.graph,
+        change.target,
+        depth=depth,
+        stage=stage,
+        as_of=as_of,
+        broken=change.broken,
+        known_gaps=change.gaps,
+        gone=change.gone,
+        added={symbol.id for symbol in change.changes.symbols if symbol.change == "added"},
+        present=change.present,
+        revise=lambda evidence: _with_own_uses(change, evidence),
+    )
+    files, symbols = change.changes.files, change.changes.symbols
+    impact.summary.subject = _subject(change)
+    failing = {(row.path, row.line) for row in change.broken}
+    impact.possible = [use for use in impact.possible if (use.path, use.line) not in failing]
+    if not symbols:
+        impact.risk = _risk_without_symbols(change, impact.risk)
+    substantial = {file.old_path: file.path for file in files if not file.cosmetic and file.status != "added"}
+    # A rename that is already committed has its history under the new name.
+    substantial |= {path: path for path in substantial.values()}
+    return DiffImpact(
+        **vars(impact),
+        base=change.diff.base,
+        side=change.diff.side,
+        changes=symbols,
+        files=files,
+        updated=change.updated,
+        co_changes=missing_partners(workspace, substantial, change.diff.paths),
+    )
+
+
+def _with_own_uses(change: Change, evidence: Evidence) -> Evidence:
+    """The radius leaves out the users and tests that are part of the diff, but they count."""
+    seeds = {symbol.node: symbol for symbol in change.target.symbols}
+    users = [
+        seeds[user]
+        for user, used in change.graph.uses_of(seeds)
+        if user in seeds and user not in (used, seeds[used].parent) and not seeds[used].in_test_file
+    ]
+    is_tested = any(user.flags & Flag.TEST for user in users)
+    return evidence._replace(
+        used=evidence.used or bool(users or change.updated),
+        nearest_test=1 if is_tested else evidence.nearest_test,
+    )
+
+
+def _subject(change: Change) -> str:
+    files, symbols = change.changes.files, change.changes.symbols
+    if not files:
+        return "nothing"
+    return f"{count(len(symbols), 'symbol') + ' in ' if symbols else ''}{count(len(files), 'file')}"
+
+
+def _risk_without_symbols(change: Change, assessed: Risk) -> Risk:
+    if not change.changes.files:
+        return Risk("none", ["nothing is staged" if change.diff.side == "staged" else "no file has changed"])
+    reasons = [reason for reason in assessed.reasons if not reason.startswith("no use of it")]
+    if unanalysed := [file.path for file in change.unanalysed]:
+        return Risk(assessed.level, [f"no definition changed, only {some(unanalysed)}", *reasons])
+    return Risk(assessed.level, ["only comments, docstrings or formatting changed", *reasons])

@@ -1,0 +1,134 @@
+"""Callers, callees and the shortest chain between two targets."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from codeintel.analysis import neighbours
+from codeintel.analysis.gaps import Gap, find_gaps
+from codeintel.analysis.namesakes import PossibleUse, possible_users
+from codeintel.analysis.neighbours import Neighbour, Site
+from codeintel.analysis.radius import Radius
+from codeintel.analysis.targets import Target
+from codeintel.indexing.workspace import Workspace
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Kind
+from codeintel_graphstore.records import Symbol
+
+
+@dataclass
+class Place:
+    id: str
+    path: str
+    line: int
+
+
+@dataclass
+class Callers:
+    targets: list[Place]
+    callers: list[Neighbour]
+    possible: list[PossibleUse]
+    gaps: list[Gap]
+    omitted: dict[str, int]
+
+
+@dataclass
+class Callees:
+    targets: list[Place]
+    callees: list[Neighbour]
+    unresolved: list[PossibleUse]  # members used on receivers of unknown type
+    omitted: dict[str, int]
+
+
+@dataclass
+class Step:
+    id: str
+    path: str
+    line: int
+    site: Site | None  # where it uses the next step
+
+
+@dataclass
+class Chain:
+    source: str
+    target: str
+    steps: list[Step]  # empty if no chain is known
+    reverse_exists: bool  # there is none this way, but there is one the other way
+
+
+def callers(graph: Graph, workspace: Workspace, target: Target, limit: int | None) -> Callers:
+    scope = _scope(target)
+    # A class's uses of its own members are not what is asked for, but recursion is.
+    inside = {symbol.node for symbol in scope} if len(scope) > len(target.symbols) else set()
+    found = neighbours.users(graph, scope, ignoring=inside)
+    known = {user.id for user in found}
+    possible = [use for use in possible_users(graph, scope, ignoring=inside) if use.id not in known]
+    gaps = find_gaps(graph, workspace.root, scope, target.files)
+    if not (found or possible or gaps):
+        from codeintel.analysis.liveness.unseen import unseen_users
+
+        gaps += unseen_users(workspace, graph, scope)
+    omitted = _omitted(limit, callers=len(found), possible=len(possible), gaps=len(gaps))
+    return Callers(_places(target), found[:limit], possible[:limit], gaps[:limit], omitted)
+
+
+def callees(graph: Graph, target: Target, limit: int | None) -> Callees:
+    scope = {symbol.node: symbol for symbol in _scope(target)}
+    found = neighbours.used_by(
+        graph, scope.values(), ignoring=scope if len(scope) > len(target.symbols) else ()
+    )
+    found.sort(key=lambda callee: (callee.sites[0].path, callee.sites[0].line))
+    uses = {
+        (scope[u.source].path, u.line, u.name, u.source)
+        for u in graph.unresolved_from(scope)
+        if not u.guessed
+    }
+    unresolved = [PossibleUse(scope[node].id, path, line, name) for path, line, name, node in sorted(uses)]
+    omitted = _omitted(limit, callees=len(found), unresolved=len(unresolved))
+    return Callees(_places(target), found[:limit], unresolved[:limit], omitted)
+
+
+def chain(graph: Graph, source: Target, target: Target, texts: tuple[str, str]) -> Chain:
+    route = _shortest_route(graph, source, target)
+    if not route:
+        return Chain(*texts, [], reverse_exists=bool(_shortest_route(graph, target, source)))
+    steps = [Step(user.id, user.path, user.line, _site(graph, user, used)) for user, used in pairwise(route)]
+    return Chain(*texts, [*steps, Step(route[-1].id, route[-1].path, route[-1].line, None)], False)
+
+
+def _shortest_route(graph: Graph, source: Target, target: Target) -> list[Symbol]:
+    ends = _scope(target)
+    starts = {symbol.node for symbol in _scope(source)}
+    if shared := [symbol for symbol in ends if symbol.node in starts]:
+        return shared[:1]
+    radius, walked = Radius(graph, ends, implied=False), []
+    for level in radius.levels():
+        walked.append(level)
+        if arrivals := [node for node in level.nodes if node in starts]:
+            route = [
+                next((node for node in arrivals if radius.sheets.row_of[node] in level.exact), arrivals[0])
+            ]
+            for earlier in reversed(walked):
+                route.append(radius.sheets.nodes[earlier.via[earlier.nodes.index(route[-1])]])
+            symbols = graph.symbols(route)
+            return [symbols[node] for node in route]
+    return []
+
+
+def _site(graph: Graph, user: Symbol, used: Symbol) -> Site:
+    edges = [edge for edge in neighbours.uses_of(graph, [used]) if edge.source == user.node]
+    return min(neighbours.neighbours(graph, edges, by="source")[0].sites, key=lambda site: site.confidence)
+
+
+def _scope(target: Target) -> list[Symbol]:
+    """A function stands for itself alone: what is nested in it are its callees."""
+    if all(symbol.kind in (Kind.FUNCTION, Kind.METHOD) for symbol in target.symbols):
+        return target.symbols
+    return [*target.symbols, *target.members]
+
+
+def _places(target: Target) -> list[Place]:
+    return [Place(symbol.id, symbol.path, symbol.line) for symbol in target.symbols]
+
+
+def _omitted(limit: int | None, **totals: int) -> dict[str, int]:
+    return {name: total - limit for name, total in totals.items() if limit is not None and total > limit}

@@ -1,0 +1,151 @@
+"""The result of `impact`, and how it is cut down to a limit or a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sized
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from codeintel.analysis.gaps import Gap
+from codeintel.analysis.namesakes import PossibleUse
+from codeintel.analysis.neighbours import Neighbour
+from codeintel.analysis.risk import Risk
+from codeintel.changes.results import Broken
+from codeintel.model.deferred import OnDemand
+from codeintel.model.wording import CHARACTERS_PER_TOKEN
+
+if TYPE_CHECKING:
+    from codeintel.lessons.results import RelevantLesson
+
+
+@dataclass
+class Changed:
+    id: str
+    path: str
+    line: int
+    kind: str
+    named: bool  # False for a member that a named class, file or folder covers
+
+
+@dataclass
+class Affected:
+    id: str
+    path: str
+    line: int
+    depth: int
+    via: str  # the next id toward a target
+    confidence: str
+
+
+@dataclass
+class ReachingTest:
+    id: str
+    path: str
+    line: int
+    depth: int
+
+
+@dataclass
+class Package:
+    """The affected code, outside tests, in one folder."""
+
+    path: str
+    count: int
+    depth: int  # of the nearest
+    nearest: str
+
+
+@dataclass
+class Summary:
+    """What stays whole when the lists are cut."""
+
+    subject: str  # what is being changed, in words
+    by_depth: list[int]  # dependents outside tests, from depth 1
+    in_tests: int  # dependents in test files
+    direct_in_tests: int
+    test_files: int
+    goes_deeper: bool  # there are dependents past the depth asked for
+    unresolved_in_radius: int  # uses on unknown receivers that share a name with an affected symbol
+    lessons_withheld: int
+    lessons_unsearched: int  # the farthest affected symbols, whose lessons were not looked up
+
+
+@dataclass(kw_only=True)
+class Impact:
+    LISTS: ClassVar[tuple[str, ...]] = (
+        "targets",
+        "broken",
+        "direct",
+        "affected",
+        "packages",
+        "possible",
+        "gaps",
+        "importers",
+        "tests",
+    )
+
+    risk: Risk
+    summary: Summary
+    targets: list[Changed]
+    broken: list[Broken]
+    direct: list[Neighbour]
+    affected: OnDemand[Affected] = OnDemand()  # noqa: RUF009
+    packages: list[Package]
+    possible: list[PossibleUse]
+    gaps: list[Gap]
+    importers: list[Neighbour]
+    tests: OnDemand[ReachingTest] = OnDemand()  # noqa: RUF009
+    lessons: list[RelevantLesson]
+    warnings: list[str]  # such as a lesson that could not be read
+    omitted: dict[str, int]  # how many rows of each list were cut
+
+    def total(self, name: str) -> int:
+        """The length of a list before it was cut."""
+        return len(vars(self)[name]) + self.omitted.get(name, 0)
+
+    def cut_to(self, limit: int | None, budget: int | None) -> Self:
+        """`budget` is in tokens of the JSON."""
+        report = self.limited(limit) if limit else self
+        if not budget:
+            return report
+        from codeintel.serialize import to_json
+
+        return report.within(budget, to_json)
+
+    def limited(self, rows: int, lessons: int | None = None) -> Self:
+        """At most so many rows in each list. Pinned and direct lessons are the last to go."""
+        by_need = sorted(self.lessons, key=lambda lesson: not _is_essential(lesson))
+        kept = {id(lesson) for lesson in by_need[: rows if lessons is None else lessons]}
+        cut = self.shortened(dict.fromkeys(self.LISTS, rows) | {"targets": max(rows, 1)})
+        return cut._with({"lessons": [lesson for lesson in self.lessons if id(lesson) in kept]})
+
+    def shortened(self, rows: Mapping[str, int]) -> Self:
+        """At most so many rows in each of the named lists."""
+        return self._with({name: vars(self)[name][:most] for name, most in rows.items()})
+
+    def _with(self, lists: Mapping[str, Sized]) -> Self:
+        omitted = {name: cut for name, shown in lists.items() if (cut := self.total(name) - len(shown))}
+        # Unlike `replace`, this leaves the long lists unmade.
+        return type(self)(**{**vars(self), **lists, "omitted": self.omitted | omitted})
+
+    def within(self, tokens: int, spell: Callable[[Self], str]) -> Self:
+        """The most that `spell` can say in that many tokens. The risk and the counts always stay."""
+        from bisect import bisect_left
+
+        essential = sum(map(_is_essential, self.lessons))
+        # No row is shorter than a token.
+        longest = min(tokens, max(len(vars(self)[name]) for name in (*self.LISTS, "lessons")))
+
+        def sizes(step: int) -> tuple[int, int]:
+            rows = max(step - essential, 0)
+            return rows, max(rows, min(step, essential))
+
+        def too_long(step: int) -> bool:
+            return len(spell(self.limited(*sizes(step)))) > tokens * CHARACTERS_PER_TOKEN
+
+        fitting = bisect_left(range(essential + longest + 1), True, key=too_long)
+        return self.limited(*sizes(max(fitting - 1, 0)))
+
+
+def _is_essential(lesson: RelevantLesson) -> bool:
+    return lesson.pinned or lesson.direct

@@ -1,0 +1,68 @@
+"""How each affected symbol depends on the next one toward the target."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from codeintel.features.impact.report import Impact
+from codeintel_graphstore.graph import USES, Graph
+from codeintel_graphstore.model import EdgeKind
+from codeintel_graphstore.records import Edge, Symbol
+
+
+class Step(NamedTuple):
+    line: int  # in the dependent's file
+    relation: str  # an edge's kind, or "contains", or "runs in" for a test and its class
+    through: str | None = None  # the id of the base method that the code there names
+
+
+def steps(graph: Graph, report: Impact) -> dict[str, Step]:
+    """By the id of the dependent."""
+    affected = report.affected
+    paths = {row.path for row in report.targets} | {row.path for row in affected}
+    paths |= {row.via.partition("::")[0] for row in affected}  # of the targets that a limit has cut
+    symbols = _symbols_in(graph, paths)
+    pairs = [(symbols[row.id], symbols[row.via]) for row in affected if {row.id, row.via} <= symbols.keys()]
+    used_nodes = {used.node for _, used in pairs}
+    bases = _bases(graph, used_nodes)
+    base_symbols = graph.symbols(base for own in bases.values() for base in own)
+    sites = _best_sites(graph.edges_into(used_nodes | base_symbols.keys(), [*USES, EdgeKind.OVERRIDES]))
+
+    def step(user: Symbol, used: Symbol) -> Step:
+        if edge := sites.get((user.node, used.node)):
+            return Step(edge.line, EdgeKind.NAMES[edge.kind])
+        for base in _ancestors(used.node, bases):
+            if (edge := sites.get((user.node, base))) and edge.kind in USES:
+                return Step(edge.line, EdgeKind.NAMES[edge.kind], base_symbols[base].id)
+        return Step(used.line, "contains") if used.parent == user.node else Step(user.line, "runs in")
+
+    return {user.id: step(user, used) for user, used in pairs}
+
+
+def _symbols_in(graph: Graph, paths: Collection[str]) -> dict[str, Symbol]:
+    return {s.id: s for file in graph.files() if file.path in paths for s in graph.in_file(file.id)}
+
+
+def _best_sites(edges: Iterable[Edge]) -> dict[tuple[int, int], Edge]:
+    """For each pair of nodes: the surest, then a call before a mention, then the first in its file."""
+    worst_first = sorted(edges, key=lambda edge: (edge.confidence, edge.kind, edge.line), reverse=True)
+    return {(edge.source, edge.target): edge for edge in worst_first}
+
+
+def _bases(graph: Graph, methods: set[int]) -> dict[int, list[int]]:
+    """What each of these overrides, and what those override."""
+    bases: dict[int, list[int]] = {}
+    while methods:
+        overrides = list(graph.used_by(methods, [EdgeKind.OVERRIDES]))
+        for method, base in overrides:
+            bases.setdefault(method, []).append(base)
+        methods = {base for _, base in overrides} - bases.keys()
+    return bases
+
+
+def _ancestors(method: int, bases: dict[int, list[int]]) -> Iterator[int]:
+    """The nearest first."""
+    met = [method]
+    for each in met:
+        fresh = [base for base in bases.get(each, ()) if base not in met]
+        met += fresh
+        yield from fresh

@@ -1,0 +1,282 @@
+"""What deleting, renaming or re-signing a target would take, before anything is edited."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import date
+from functools import cache
+from typing import Final, NamedTuple, TypeVar, get_args
+
+from codeintel.analysis.namesakes import namesake_uses
+from codeintel.analysis.risk import Evidence
+from codeintel.analysis.targets import Target
+from codeintel.changes.failures import VERBS
+from codeintel.changes.hierarchy import Hierarchy
+from codeintel.changes.results import Broken
+from codeintel.features.impact.analysis import analyse
+from codeintel.features.impact.change_reports import Action, Approach, Edit, LeftDead, WhatIf
+from codeintel.features.impact.report import Impact
+from codeintel.indexing.workspace import Workspace
+from codeintel.model.errors import CodeIntelError
+from codeintel_graphstore.graph import ALL_KINDS, Graph
+from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
+from codeintel_graphstore.records import Edge, Symbol
+
+_LEVELS: Final = ("none", "low", "unknown", "medium", "high")
+_CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
+
+_Row = TypeVar("_Row", Edit, Broken)
+
+
+class _Site(NamedTuple):
+    user: Symbol
+    used: Symbol
+    edge: Edge
+
+
+class _Plan(NamedTuple):
+    target: Target  # what the approach really touches
+    edits: list[Edit]
+    checks: list[Edit]
+    broken: list[Broken]
+
+
+def what_if(
+    workspace: Workspace,
+    graph: Graph,
+    target: Target,
+    actions: Sequence[Action],
+    *,
+    depth: int | None = None,
+    stage: str | None = None,
+    as_of: date | None = None,
+) -> WhatIf:
+    """The target's own report, with an approach for each action. Its risk is that of the riskiest."""
+    if not actions or not set(actions) <= set(get_args(Action)):
+        raise CodeIntelError(f"name one or more approaches of: {', '.join(get_args(Action))}")
+    planner = _Planner(workspace, graph, target)
+    report = analyse(workspace, graph, target, depth=depth, stage=stage, as_of=as_of)
+    lessons = {lesson.id: lesson for lesson in report.lessons}
+    approaches = []
+    for action in dict.fromkeys(actions):
+        plan: _Plan = getattr(planner, action)()
+        own = analyse(
+            workspace,
+            graph,
+            plan.target,
+            depth=depth,
+            stage=stage,
+            as_of=as_of,
+            revise=_weighing(action, plan),
+        )
+        lessons |= {lesson.id: lesson for lesson in own.lessons if lesson.id not in lessons}
+        left_dead = _left_dead(workspace, graph, target) if action == "delete" else []
+        approaches.append(_approach(action, plan, own, left_dead))
+    report.lessons = list(lessons.values())
+    report.broken = _one_a_site(row for approach in approaches for row in approach.broken)
+    report.risk = max((approach.risk for approach in approaches), key=lambda risk: _LEVELS.index(risk.level))
+    return WhatIf(**vars(report), approaches=approaches)
+
+
+def _weighing(action: str, plan: _Plan) -> Callable[[Evidence], Evidence]:
+    """A rename's and a signature's sites have a mechanical fix; a deletion's have none."""
+
+    def revise(evidence: Evidence) -> Evidence:
+        if action == "delete":
+            return evidence._replace(broken=len(plan.broken))
+        if action == "rename":  # once its sites are edited, no behaviour has changed
+            return evidence._replace(near=evidence.direct, near_unresolved=0)
+        return evidence
+
+    return revise
+
+
+def _approach(action: Action, plan: _Plan, impact: Impact, left_dead: list[LeftDead]) -> Approach:
+    edits = _one_a_site(plan.edits)
+    edited = {(edit.path, edit.line) for edit in edits}
+    doubts = [Edit(gap.path, gap.path, gap.line, gap.message) for gap in impact.gaps]
+    checks = [row for row in _one_a_site([*plan.checks, *doubts]) if (row.path, row.line) not in edited]
+    lessons = [lesson.id for lesson in impact.lessons]
+    approach = Approach(
+        action, impact.risk, edits, checks, _one_a_site(plan.broken), impact.tests, lessons, left_dead, {}
+    )
+    approach.counts = {name: len(rows) for name, rows in vars(approach).items() if isinstance(rows, list)}
+    return approach
+
+
+def _left_dead(workspace: Workspace, graph: Graph, target: Target) -> list[LeftDead]:
+    from codeintel.analysis.liveness.analysis import left_dead
+
+    left = left_dead(workspace, graph, [symbol.node for symbol in target.symbols])
+    return [
+        LeftDead(finding.id, finding.path, finding.line, certain)
+        for findings, certain in ((left.dead, True), (left.uncertain, False))
+        for finding in findings
+    ]
+
+
+def _one_a_site(rows: Iterable[_Row]) -> list[_Row]:
+    sites: dict[tuple[str, int], _Row] = {}
+    for row in rows:
+        sites.setdefault((row.path, row.line), row)
+    return [sites[key] for key in sorted(sites)]
+
+
+class _Planner:
+    """A method for each action."""
+
+    def __init__(self, workspace: Workspace, graph: Graph, target: Target) -> None:
+        self._graph = graph
+        self._target = target
+        self._hierarchy = Hierarchy(graph)
+        self._lines = cache(lambda path: _read_lines(workspace, path))
+
+    def delete(self) -> _Plan:
+        doomed = [*self._target.symbols, *self._target.members]
+        nodes = {symbol.node for symbol in doomed}
+        plan = _Plan(self._target, [], self._namesakes(doomed, nodes), [])
+        for site in self._sites(doomed, ignoring=nodes):
+            if site.edge.kind == EdgeKind.OVERRIDES:
+                plan.checks.append(_edit(site))
+            elif self._has_stand_in(site.used, nodes):
+                plan.checks.append(_edit(site, ", and would get an inherited one, if any"))
+            elif self._is_guess(site):
+                plan.checks.append(_edit(site, ", probably"))
+            else:
+                plan.edits.append(_edit(site))
+                plan.broken.append(_broken(site, "would be deleted"))
+        owners = {s.parent for s in doomed if s.kind == Kind.METHOD} - nodes
+        already = self._hierarchy.unimplemented(owners)
+        for class_, methods in self._hierarchy.unimplemented(owners, without=nodes).items():
+            if class_ not in already:
+                reason = f"would not implement the abstract method `{methods[0].qualname}`"
+                plan.edits.append(Edit(class_.id, class_.path, class_.line, reason))
+                plan.broken.append(Broken(class_.id, class_.path, class_.line, reason))
+        return plan
+
+    def rename(self) -> _Plan:
+        named = self._target.symbols
+        family = self._family(named)
+        plan = _Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [])
+        for site in self._sites(family, ignoring=()):
+            if site.edge.kind == EdgeKind.OVERRIDES or not self._spells_name(site):
+                continue
+            if self._is_guess(site):
+                plan.checks.append(_edit(site, ", probably"))
+                continue
+            plan.edits.append(_edit(site))
+            if site.used in named and not self._has_stand_in(site.used, ()):
+                plan.broken.append(_broken(site, "would be renamed"))
+        return plan
+
+    def signature(self) -> _Plan:
+        named = self._callables()
+        family = self._family(named)
+        plan = _Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [])
+        for site in self._sites(family, ignoring=()):
+            if site.edge.kind in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES) or site.user.name == "__all__":
+                continue
+            if self._is_guess(site):
+                plan.checks.append(_edit(site, ", probably"))
+            elif site.edge.kind == EdgeKind.CALLS or site.used.flags & Flag.CONSTRUCTOR:
+                plan.edits.append(_edit(site))
+                if site.used in named:
+                    plan.broken.append(_broken(site, "would need other arguments"))
+            else:
+                plan.checks.append(_edit(site, " as a value, to be called elsewhere"))
+        return plan
+
+    def _callables(self) -> list[Symbol]:
+        """A class's signature is its constructor's; without one, as for a record, it is the class's own."""
+        found = []
+        for symbol in self._target.symbols:
+            if symbol.kind == Kind.CLASS:
+                members = self._hierarchy.members([symbol.node])
+                found += [member for member in members if member.flags & Flag.CONSTRUCTOR] or [symbol]
+            elif symbol.kind in _CALLABLE or self._graph.edges_into([symbol.node], [EdgeKind.CALLS]):
+                found.append(symbol)
+            else:
+                raise CodeIntelError(f"{symbol.id} is a {symbol.kind}, which has no signature to change")
+        return found
+
+    def _family(self, symbols: list[Symbol]) -> list[Symbol]:
+        """With the methods that they override and that override them, which must keep in step."""
+        nodes = frontier = {symbol.node for symbol in symbols}
+        while frontier:
+            edges = self._graph.edges_into(frontier, [EdgeKind.OVERRIDES])
+            edges += self._graph.edges_from(frontier, [EdgeKind.OVERRIDES])
+            frontier = {node for edge in edges for node in edge[:2]} - nodes
+            nodes = nodes | frontier
+        relatives = sorted(set(self._graph.symbols(nodes).values()) - set(symbols), key=lambda s: s.id)
+        return [*symbols, *relatives]
+
+    def _relatives(self, family: list[Symbol], named: list[Symbol]) -> list[Edit]:
+        reason = "overrides it or is overridden with it, and must keep in step"
+        return [Edit(s.id, s.path, s.line, reason) for s in family if s not in named]
+
+    def _sites(self, used: list[Symbol], ignoring: Collection[int]) -> Iterator[_Site]:
+        """Calls first, as they say the most of a line that has several uses."""
+        by_node = {symbol.node: symbol for symbol in used}
+        edges = [e for e in self._graph.edges_into(by_node, ALL_KINDS) if e.source not in ignoring]
+        users = self._graph.symbols({edge.source for edge in edges})
+        for edge in sorted(
+            edges, key=lambda edge: (edge.kind, by_node[edge.target].id, users[edge.source].id)
+        ):
+            symbol = by_node[edge.target]
+            if (edge.source, edge.line) != (symbol.parent, symbol.line):  # a class "uses" its own fields
+                yield _Site(users[edge.source], symbol, edge)
+
+    def _namesakes(self, symbols: list[Symbol], ignoring: Collection[int]) -> list[Edit]:
+        return [
+            Edit(user.id, user.path, use.line, f"uses .{use.name} on a receiver of unknown type")
+            for use, user, _ in namesake_uses(self._graph, symbols)
+            if user.node not in ignoring
+        ]
+
+    def _is_guess(self, site: _Site) -> bool:
+        uses = (
+            self._graph.unresolved_from([site.user.node]) if site.edge.confidence != Confidence.EXACT else ()
+        )
+        return any(use.name == site.used.name and use.guessed for use in uses)
+
+    def _has_stand_in(self, member: Symbol, without: Collection[int]) -> bool:
+        """Whether its users would get an inherited namesake instead."""
+        if member.kind not in (Kind.METHOD, Kind.FIELD) or member.parent in without:
+            return False
+        owner = self._graph.symbol(member.parent)
+        inherited = self._hierarchy.members(self._hierarchy.lineage(owner.node) - {owner.node})
+        return (
+            bool(member.flags & Flag.CONSTRUCTOR)
+            or self._hierarchy.is_open(owner)
+            or any(other.name == member.name and other.node not in without for other in inherited)
+        )
+
+    def _spells_name(self, site: _Site) -> bool:
+        """A use through an alias or a variable does not, and survives a rename."""
+        if site.used.kind == Kind.MODULE or site.used.flags & Flag.IMPLICIT:
+            return True
+        line = self._lines(site.user.path)[site.edge.line - 1 : site.edge.line]
+        if site.edge.kind == EdgeKind.INHERITS:  # the edge is on the class's name, and its bases may follow
+            line = self._lines(site.user.path)[site.edge.line - 1 : site.user.end_line]
+        return not line or re.search(rf"(?<!\w){re.escape(site.used.name)}(?!\w)", " ".join(line)) is not None
+
+
+def _read_lines(workspace: Workspace, path: str) -> list[str]:
+    from codeintel.indexing.extraction import language_for
+
+    try:
+        return language_for(path).decode((workspace.root / path).read_bytes()).decode().split("\n")
+    except (OSError, CodeIntelError):
+        return []
+
+
+def _action(site: _Site) -> str:
+    verb = "calls" if site.used.flags & Flag.CONSTRUCTOR else VERBS[site.edge.kind]
+    return f"{verb} `{site.used.qualname or site.used.path}`"
+
+
+def _edit(site: _Site, remark: str = "") -> Edit:
+    return Edit(site.user.id, site.user.path, site.edge.line, _action(site) + remark)
+
+
+def _broken(site: _Site, fate: str) -> Broken:
+    return Broken(site.user.id, site.user.path, site.edge.line, f"{_action(site)}, which {fate}")

@@ -1,0 +1,65 @@
+"""The graph, whole or around some symbols, for other tools."""
+
+from dataclasses import dataclass
+
+from codeintel.analysis.namesakes import namesake_uses
+from codeintel.analysis.radius import source_order
+from codeintel.analysis.search import Match
+from codeintel_graphstore.graph import ALL_KINDS, USES, Graph
+from codeintel_graphstore.model import Confidence, EdgeKind
+from codeintel_graphstore.records import Edge
+
+
+@dataclass
+class ExportedEdge:
+    source: str
+    target: str
+    kind: str
+    line: int
+    confidence: str
+
+
+@dataclass
+class Export:
+    nodes: list[Match]
+    edges: list[ExportedEdge]
+
+
+def surroundings(graph: Graph, centre: set[int], depth: int) -> set[int]:
+    """What uses the centre, and what it uses, within so many steps. A user's other uses are left out."""
+    kinds, found = (*USES, EdgeKind.OVERRIDES), set(centre)
+    for step, end in ((graph.uses_of, 0), (graph.used_by, 1)):
+        seen = frontier = centre
+        for _ in range(depth):
+            if not (frontier := {pair[end] for pair in step(frontier, kinds)} - seen):
+                break
+            seen = seen | frontier
+        found |= seen
+    return found
+
+
+def export(graph: Graph, *, possible: bool, only: set[int] | None = None) -> Export:
+    symbols = sorted(graph.all_symbols() if only is None else graph.symbols(only).values(), key=source_order)
+    edges = graph.all_edges() if only is None else graph.edges_from(only, ALL_KINDS)
+    if possible:
+        linked = {edge[:4] for edge in edges}
+        guesses = (
+            Edge(use.source, symbol.node, use.kind, use.line, Confidence.POSSIBLE)
+            for use, _, symbol in namesake_uses(graph, symbols)
+        )
+        edges += [edge for edge in guesses if edge[:4] not in linked]
+    if only is not None:
+        edges = [edge for edge in edges if edge.source in only and edge.target in only]
+    # Ordered by place in the source, since nodes' numbers depend on how the index was built.
+    rank = {symbol.node: position for position, symbol in enumerate(symbols)}
+    rows = sorted(
+        (rank[source], line, rank[target], kind, sure) for source, target, kind, line, sure in edges
+    )
+    ids = [symbol.id for symbol in symbols]
+    return Export(
+        [Match.of(symbol) for symbol in symbols],
+        [
+            ExportedEdge(ids[source], ids[target], EdgeKind.NAMES[kind], line, Confidence.NAMES[confidence])
+            for source, line, target, kind, confidence in rows
+        ],
+    )

@@ -1,0 +1,158 @@
+"""The symbols where a change is most likely to hurt."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from math import log2, sqrt
+from typing import Final, NamedTuple
+
+from codeintel.analysis.places import is_vendored
+from codeintel.analysis.risk import NEAR_DEPTH
+from codeintel.changes.history import read_history
+from codeintel.indexing.answers import CachedAnswer
+from codeintel.indexing.workspace import Workspace
+from codeintel.lessons.store import Store
+from codeintel_graphstore import bulk
+from codeintel_graphstore.graph import USES, Graph
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
+
+# The weights are conventions. Each factor multiplies, so that it takes several to reach the top.
+CHURN_WEIGHT: Final = 0.5
+UNTESTED_WEIGHT: Final = 2.0
+DISTANTLY_TESTED_WEIGHT: Final = 1.5
+
+
+@dataclass
+class Hotspot:
+    id: str
+    path: str
+    line: int
+    kind: str
+    score: float
+    dependents: int  # the symbols outside tests that use it directly
+    files: int  # that hold those
+    churn: int  # the recent commits that changed its file
+    nearest_test: int | None  # in steps; None if no test is known to reach it
+    pitfalls: list[str]  # the ids of the live ones on it, its class or its file
+
+
+@dataclass
+class Hotspots:
+    hotspots: list[Hotspot]  # the highest score first
+    commits: int  # how many were read
+    omitted: int
+
+
+class _Measure(NamedTuple):
+    id: str
+    path: str
+    line: int
+    kind: str
+    dependents: int
+    files: int
+    nearest_test: int | None
+
+
+def hotspots(
+    workspace: Workspace, graph: Graph, paths: Collection[str] | None, limit: int | None
+) -> Hotspots:
+    rows = CachedAnswer(workspace, "hotspots", graph.version()).get(lambda: list(_measures(graph)))
+    history = read_history(workspace)
+    churn, pitfalls = history.churn(), _pitfalls(workspace, graph)
+    scored = []
+    for measure in map(_Measure._make, rows):
+        if paths is None or measure.path in paths:
+            known = (
+                sorted({p for each in _holders(measure) for p in pitfalls.get(each, ())}) if pitfalls else []
+            )
+            if measure.dependents or known:
+                scored.append((-_score(measure, churn.get(measure.path, 0), len(known)), measure, known))
+    best = [
+        Hotspot(
+            m.id,
+            m.path,
+            m.line,
+            m.kind,
+            -score,
+            m.dependents,
+            m.files,
+            churn.get(m.path, 0),
+            m.nearest_test,
+            known,
+        )
+        for score, m, known in heapq.nsmallest(limit or len(scored), scored)
+    ]
+    return Hotspots(best, history.commits, len(scored) - len(best))
+
+
+def _score(measure: _Measure, churn: int, pitfalls: int) -> float:
+    steps = measure.nearest_test
+    testing = UNTESTED_WEIGHT if steps is None else DISTANTLY_TESTED_WEIGHT if steps > NEAR_DEPTH else 1
+    changing = 1 + CHURN_WEIGHT * log2(max(churn, 1))
+    return round(sqrt(1 + measure.dependents) * changing * testing * (1 + pitfalls), 2)
+
+
+def _holders(measure: _Measure) -> Iterator[str]:
+    holder = measure.id
+    while len(holder) > len(measure.path):
+        yield holder
+        holder = holder.rpartition(".")[0]
+    yield measure.path
+
+
+def _pitfalls(workspace: Workspace, graph: Graph) -> dict[str, list[str]]:
+    """By the id or path that they are anchored to."""
+    store, found = Store(workspace), defaultdict(list)
+    if not store.is_empty:
+        from codeintel.lessons.placements import Placements
+
+        with store.reading(None) as library:
+            live = [each for each in library.everything() if each.live and each.state != "archived"]
+            ids = [each.lesson.id for each in live if each.lesson.type == "pitfall"]
+            for placement in Placements(workspace.root, graph, library).of(ids):
+                if placement.kind in ("symbol", "file") and placement.status != "missing":
+                    found[placement.target].append(placement.lesson)
+    return found
+
+
+def _measures(graph: Graph) -> Iterator[tuple[object, ...]]:
+    """All that the graph says of each symbol outside tests, as the fields of a `_Measure`."""
+    symbols = graph.all_symbols()
+    targets = {node: set(bulk.nodes_in(text)) for node, text in bulk.targets_by_source(graph, USES).items()}
+    tests = {each.node for each in symbols if each.in_test_file or each.flags & (Flag.TEST | Flag.FIXTURE)}
+    users: dict[int, list[int]] = defaultdict(list)
+    for source in targets.keys() - tests:
+        for target in targets[source] - {source}:
+            users[target].append(source)
+    # What runs a method may run its overrides, and what makes an object may run its dunders.
+    for override, base, kind in bulk.hierarchy(graph):
+        if kind == EdgeKind.OVERRIDES:
+            targets.setdefault(base, set()).add(override)
+    for each in symbols:
+        if each.flags & (Flag.IMPLICIT | Flag.LOCAL):
+            targets.setdefault(each.parent, set()).add(each.node)
+    steps = _steps_from(tests, targets)
+    copies = {file.path for file in graph.files() if is_vendored(file.path)}
+    for each in symbols:
+        is_own = each.node not in tests and each.path not in copies
+        if is_own and each.kind not in (Kind.MODULE, Kind.FIELD) and not each.flags & Flag.LOCAL:
+            own = users.get(each.node, [])
+            yield (
+                each.id,
+                each.path,
+                each.line,
+                each.kind,
+                len(own),
+                len(set(map(file_of, own))),
+                steps.get(each.node),
+            )
+
+
+def _steps_from(start: set[int], targets: dict[int, set[int]]) -> dict[int, int]:
+    steps, frontier, depth = dict.fromkeys(start, 0), start, 0
+    while frontier:
+        depth += 1
+        frontier = {target for node in frontier for target in targets.get(node, ()) if target not in steps}
+        steps.update(dict.fromkeys(frontier, depth))
+    return steps

@@ -1,0 +1,189 @@
+"""Every test that a runner would run, and which of them a symbol stands for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from codeintel.languages import family_of
+from codeintel.languages.runner import Runner, runners_of
+from codeintel.model.errors import CodeIntelError
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from codeintel_graphstore.records import File, Symbol
+from codeintel_graphstore.usage import flagged_nodes, importers_of, used_from_outside
+
+
+class Run(NamedTuple):
+    """One test as its runner sees it. Runs sort into source order."""
+
+    path: str
+    line: int
+    name: str  # empty if the whole file is the test
+
+    @property
+    def id(self) -> str:
+        return f"{self.path}::{self.name}" if self.name else self.path
+
+
+class Catalogue:
+    def __init__(self, graph: Graph, root: Path, preferred_runner: str | None) -> None:
+        self.files = {file.id: file for file in graph.files() if file.language}
+        self.by_path: dict[str, list[Run]] = defaultdict(list)
+        self.by_node: dict[int, list[Run]] = defaultdict(
+            list
+        )  # under each test and each class that it runs in
+        self.test_code = {file.id for file in self.files.values() if file.is_test}
+        self.tests: set[int] = set()  # the nodes
+        self._graph = graph
+        self._ids = {file.path: file.id for file in self.files.values()}
+        self._preferred = preferred_runner
+        self._runner_of: dict[int, Runner | None] = {}
+        self._runners = {
+            language: [runner(root) for runner in runners_of(language)]
+            for language in sorted({file.language or "" for file in self.files.values()})
+        }
+        known = sorted({runner.name for runner in self.runners()})
+        if preferred_runner and preferred_runner not in known:
+            raise CodeIntelError(
+                f"`{preferred_runner}` is not a runner for this repository; choose from: {', '.join(known)}"
+            )
+        self._add_named_tests()
+        self._add_whole_files()
+        self._add_configured_files()
+        self.by_path, self.by_node = dict(self.by_path), dict(self.by_node)
+
+    @cached_property
+    def leaves(self) -> set[int]:
+        """The files of tests that hold nothing for any other file."""
+        files = {self._ids[path] for path in self.by_path} & self.test_code
+        return files - used_from_outside(self._graph, files)
+
+    def runners(self) -> list[Runner]:
+        return [runner for runners in self._runners.values() for runner in runners]
+
+    def file(self, path: str) -> File | None:
+        return self.files.get(self._ids.get(path, 0))
+
+    def runner_of(self, file: File) -> Runner | None:
+        if file.id not in self._runner_of:
+            runners = self._runners[file.language or ""]
+            preferred = (runner for runner in runners if runner.name == self._preferred)
+            used = (runner for runner in runners if runner.is_used(file.path))
+            self._runner_of[file.id] = next(chain(preferred, used, runners), None)
+        return self._runner_of[file.id]
+
+    def run_with(self, file: File) -> list[Run]:
+        """The tests that can't start without this file's top level, whether or not they import it."""
+        runner = self.runner_of(file)
+        folder, _, name = file.path.rpartition("/")
+        if runner and ((not file.is_test and runner.loads(file.path)) or runner.preloads(file.path)):
+            return self.under("", file.language)
+        if runner and file.is_test and any(fnmatchcase(name, pattern) for pattern in runner.set_up_files):
+            return self.under(folder, file.language)
+        if runner and runner.runs_whole_folders:
+            return [run for run in self.under(folder, file.language) if run.path.rpartition("/")[0] == folder]
+        return self.by_path.get(file.path, [])
+
+    def under(self, folder: str, language: str | None = None) -> list[Run]:
+        """The tests in a folder and below; with a language, those that could run code in it."""
+        prefix = f"{folder}/" if folder else ""
+        return [
+            run
+            for path, runs in self.by_path.items()
+            if path.startswith(prefix) and (not language or self._family(path) == family_of(language))
+            for run in runs
+        ]
+
+    def nearest_to(self, path: str, language: str | None = None) -> list[Run]:
+        """The tests of the innermost folder around `path` that has any."""
+        while path:
+            path = path.rpartition("/")[0]
+            if runs := self.under(path, language):
+                return runs
+        return []
+
+    def _family(self, path: str) -> str:
+        return family_of(self.files[self._ids[path]].language or "")
+
+    def _add_named_tests(self) -> None:
+        own: dict[int, list[tuple[int, str, int]]] = defaultdict(list)  # by what holds them
+        for node, parent, qualname, line in flagged_nodes(self._graph, Flag.TEST):
+            own[parent or node].append((node, qualname, line))
+            if parent:
+                self.tests.add(node)
+        heirs = self._heirs(own)
+        holders = self._graph.symbols({*own, *heirs})
+        idle = self._idle(holders, heirs)
+        for holder in holders.values():
+            if holder.node in idle:
+                continue
+            runs = {
+                node: Run(holder.path, line, qualname) for node, qualname, line in own.get(holder.node, ())
+            }
+            if bases := heirs.get(holder.node):
+                defined = {run.name for run in runs.values()}
+                for node, qualname, _ in (test for base in bases for test in own[base]):
+                    name = f"{holder.qualname}.{qualname.rpartition('.')[2]}"
+                    if name not in defined:
+                        runs[node] = Run(holder.path, holder.line, name)
+            for node, run in runs.items():
+                self.by_node[node].append(run)
+            distinct = list(dict.fromkeys(runs.values()))
+            self.by_path[holder.path] += distinct
+            if holder.kind != Kind.MODULE:
+                self.by_node[holder.node] += distinct
+
+    def _heirs(self, holders: Iterable[int]) -> dict[int, list[int]]:
+        """Each class that inherits tests, with the ancestors that define them."""
+        ancestors: dict[int, list[int]] = defaultdict(list)
+        news = {holder: [holder] for holder in holders}
+        while news:
+            passed_on, news = news, defaultdict(list)
+            for heir, base in self._graph.uses_of(list(passed_on), [EdgeKind.INHERITS]):
+                if fresh := [
+                    each for each in passed_on[base] if each != heir and each not in ancestors[heir]
+                ]:
+                    ancestors[heir] += fresh
+                    news[heir] += fresh
+        return dict(ancestors)
+
+    def _idle(self, holders: dict[int, Symbol], heirs: dict[int, list[int]]) -> set[int]:
+        """What holds tests but runs none: mixins, and helpers in files that the runner never searches."""
+        files = [self.files[file] for file in {file_of(node) for node in holders}]
+        unsearched = [f.id for f in files if (runner := self.runner_of(f)) and not runner.finds(f.path)]
+        helpers = {file for _, file in importers_of(self._graph, unsearched)}
+        idle = {node for node in holders if file_of(node) in helpers}
+        bases = {base for ancestors in heirs.values() for base in ancestors}
+        derived = {source for source, _ in self._graph.used_by(bases, [EdgeKind.INHERITS])}
+        derived |= {mark.node for mark in self._graph.marks_on(bases) if mark.kind == Mark.FOREIGN_BASE}
+        for base in map(holders.__getitem__, bases):
+            runner = self.runner_of(self.files[file_of(base.node)])
+            if base.flags & (Flag.ABSTRACT | Flag.INTERFACE) or (
+                runner and runner.is_mixin(base.name, base.node in derived)
+            ):
+                idle.add(base.node)
+        return idle
+
+    def _add_whole_files(self) -> None:
+        """Files of anonymous tests, and test files that could not be read in full."""
+        for file in self.files.values():
+            if not file.is_test or file.path in self.by_path or not (runner := self.runner_of(file)):
+                continue
+            unread = file.state != "ok" and runner.finds(file.path)
+            if unread or runner.collects(file.path):
+                self.by_path[file.path] = self.by_node[module_of(file.id)] = [Run(file.path, 1, "")]
+
+    def _add_configured_files(self) -> None:
+        """Which of such a file's symbols its tests run is not known, so each stands for the whole file."""
+        for file in self.files.values():
+            if (runner := self.runner_of(file)) and runner.holds_more_tests(file.path):
+                whole = Run(file.path, 1, "")
+                if whole not in self.by_path[file.path]:
+                    self.by_path[file.path] = [whole, *self.by_path[file.path]]
+                for symbol in self._graph.in_file(file.id):
+                    if symbol.node not in self.tests:
+                        self.by_node[symbol.node] = [whole, *self.by_node[symbol.node]]

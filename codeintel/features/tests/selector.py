@@ -1,0 +1,196 @@
+"""Weighs the kinds of evidence into one list of tests."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Final
+
+from codeintel.changes.inert import is_inert
+from codeintel.features.tests import untraced
+from codeintel.features.tests.catalogue import Catalogue, Run
+from codeintel.features.tests.commands import commands_for, run_elsewhere
+from codeintel.features.tests.report import Evidence, SelectedTest, Selection
+from codeintel.features.tests.settings import SelectionSettings
+from codeintel.features.tests.subjects import Subject
+from codeintel.features.tests.tracing import Cause, Trace
+from codeintel.model.wording import count, some
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Mark, file_of
+from codeintel_graphstore.records import Symbol
+
+_RANK: Final = {
+    Evidence.CHANGED: 0,
+    Evidence.OBSERVED: 1,
+    Evidence.CHAIN: 2,
+    Evidence.POSSIBLE: 3,
+    Evidence.UNTRACED: 4,
+    Evidence.RULE: 5,
+}
+_FAR: Final = 1 << 30
+
+
+class Selector:
+    """Collects tests, each with the first cause found for it; so add the best evidence first."""
+
+    def __init__(self, graph: Graph, root: Path, settings: SelectionSettings, runner: str | None) -> None:
+        self._graph = graph
+        self._root = root
+        self._settings = settings
+        self._only = runner
+        self._catalogue = Catalogue(graph, root, runner or settings.runner)
+        self._found: dict[Run, Cause] = {}
+        self._notes: list[str] = []
+        self._was_cut_short = False
+
+    def select(self, subject: Subject, *, direct: bool, coverage: Path | None) -> None:
+        seeds = subject.seeds
+        coverage = coverage or (None if direct else self._usual_recording())
+        opaque = [path for path in subject.opaque if not untraced.any_covers(self._settings.ignore, path)]
+        prose = [path for path in opaque if is_inert(path)]
+        opaque = [path for path in opaque if path not in prose]
+        if coverage:
+            self._add_observed(seeds, coverage, direct)
+        else:
+            self._add(self._trace(seeds, direct).tests(chains_only=direct))
+        if direct:
+            if opaque:
+                self._notes.append(
+                    f"No call chain can lead to {some(opaque)}; leave out --direct to cover that."
+                )
+            return
+        self._add_readers(prose)
+        self._add_untraced(seeds, opaque)
+        self._add_rules([*subject.paths, *(seed.id for seed in seeds)])
+
+    def result(self, limit: int | None) -> Selection:
+        catalogue, found = self._catalogue, self._found
+        if self._only:
+            paths = {path for path in {run.path for run in found} if self._runner_name(path) == self._only}
+            if others := sum(run.path not in paths for run in found):
+                self._notes.append(f"Left to other runners: {count(others, 'test')}.")
+            found = {run: cause for run, cause in found.items() if run.path in paths}
+        ranked = sorted(
+            (_RANK[cause.evidence], _FAR if cause.depth is None else cause.depth, run, cause)
+            for run, cause in found.items()
+        )
+        tests = [SelectedTest(run.id, run.path, run.line, *cause) for _, _, run, cause in ranked[:limit]]
+        if not catalogue.by_path:
+            self._notes.append("No test was found in this repository.")
+        paths = {run.path for run in found}
+        if apart := run_elsewhere(catalogue, paths):
+            self._notes.append(
+                f"Not in the command, as they can't be run from the root: {some(sorted(apart))}."
+            )
+        total = sum(map(len, catalogue.by_path.values()))
+        if self._was_cut_short and len(self._found) < total:
+            self._notes.append(
+                "Long chains of guesses were not followed; see `max_guessed_steps` under [tests]."
+            )
+        return Selection(
+            tests=tests,
+            commands=commands_for(
+                catalogue, (run for _, _, run, _ in ranked if run.path not in apart), self._only
+            ),
+            selected_files=len(paths),
+            total_tests=total,
+            total_files=len(catalogue.by_path),
+            notes=list(dict.fromkeys(self._notes)),
+            omitted=len(ranked) - len(tests),
+        )
+
+    def _runner_name(self, path: str) -> str | None:
+        file = self._catalogue.file(path)
+        runner = self._catalogue.runner_of(file) if file else None
+        return runner.name if runner else None
+
+    def _add(self, tests: dict[Run, Cause]) -> None:
+        for run in tests.keys() - self._found.keys() if self._found else tests:
+            self._found[run] = tests[run]
+
+    def _add_all(self, runs: Iterable[Run], evidence: str, reason: str) -> None:
+        self._add(dict.fromkeys(runs, Cause(evidence, None, reason)))
+
+    def _trace(self, seeds: Collection[Symbol], direct: bool) -> Trace:
+        trace = Trace(self._graph, self._root, self._catalogue, seeds)
+        if seeds and not direct:
+            trace.widen(self._settings.max_guessed_steps)
+        self._was_cut_short |= trace.was_cut_short
+        return trace
+
+    # Observed runs
+
+    def _usual_recording(self) -> Path | None:
+        """Settings are shared by checkouts that have recorded nothing yet."""
+        if not (name := self._settings.coverage):
+            return None
+        if not (self._root / name).exists():
+            self._notes.append(f"The graph alone was used, since there is no coverage file at {name}.")
+            return None
+        return self._root / name
+
+    def _add_observed(self, seeds: Sequence[Symbol], file: Path, direct: bool) -> None:
+        from codeintel.features.tests.observed import Observations
+        from codeintel.features.tests.recording import open_recording
+        from codeintel.features.tests.weighing import Weighing
+
+        with open_recording(file, (file.path for file in self._catalogue.files.values())) as recording:
+            observations = Observations(recording, self._root, self._catalogue)
+            weighing = Weighing(
+                self._graph, self._catalogue, observations, partial(self._trace, direct=direct)
+            )
+            self._add(weighing.tests(seeds, direct=direct))
+            if not recording.has_repeats():
+                self._add(self._trace(seeds, direct).tests(chains_only=direct))
+                self._notes.append(
+                    "The recording shows no code shared by tests, so it rules none out. "
+                    "From Python 3.14, record with COVERAGE_CORE=ctrace."
+                )
+        paths = sorted({seed.path for seed in weighing.unobserved if not seed.in_test_file})
+        if stale := [path for path in paths if observations.has_changed(path)]:
+            self._notes.append(f"The graph was used for {some(stale)}, changed since coverage was recorded.")
+        if unmeasured := [path for path in paths if not recording.measures(path) and path not in stale]:
+            self._notes.append(f"The graph was used for {some(unmeasured)}, which coverage did not measure.")
+
+    # What the graph can't follow
+
+    def _add_readers(self, prose: Sequence[str]) -> None:
+        """Documents matter to the code that names them, such as a test of a README's examples."""
+        strings = self._graph.marks(Mark.STRING) if prose else []
+        for path in prose:
+            words = set(path.rpartition("/")[2].split(".")) - {""}
+            readers = [mark.node for mark in strings if words.issubset(mark.text.split())]
+            for node in readers:
+                runs = self._catalogue.run_with(self._catalogue.files[file_of(node)])
+                self._add_all(runs, Evidence.POSSIBLE, f"its code names {path}")
+
+    def _add_untraced(self, seeds: Sequence[Symbol], opaque: Sequence[str]) -> None:
+        by_cause = {
+            "is not code that can be traced": opaque,
+            "could not be read, and may use the change": untraced.unread_users(
+                self._graph, self._root, self._catalogue, seeds
+            ),
+            "is test code that nothing is seen to load": untraced.unloaded(
+                self._graph, self._catalogue, seeds
+            ),
+        }
+        total = sum(map(len, self._catalogue.by_path.values()))
+        for cause, paths in by_cause.items():
+            for path in paths:
+                if len(self._found) < total:
+                    self._add_all(
+                        untraced.could_touch(self._catalogue, path), Evidence.UNTRACED, f"{path} {cause}"
+                    )
+            if paths:
+                self._notes.append(
+                    f"{some(paths)}: this {cause}, so every test that it could touch is selected."
+                )
+
+    def _add_rules(self, changed: Sequence[str]) -> None:
+        rules = [(pattern, "the settings always run it") for pattern in self._settings.always]
+        for rule in self._settings.rules:
+            if trigger := next((name for name in changed if untraced.any_covers(rule.when, name)), None):
+                rules += [(pattern, f"the settings run it when {trigger} changes") for pattern in rule.run]
+        for pattern, reason in rules:
+            if not (runs := untraced.matching(self._catalogue, pattern)):
+                self._notes.append(f"`{pattern}`, under [tests] in the settings, matches no test.")
+            self._add_all(runs, Evidence.RULE, reason)

@@ -1,0 +1,64 @@
+"""What tests are wanted for: named targets or a diff, in one shape."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from codeintel.analysis.targets import UnknownTargetError, resolve
+from codeintel.indexing.workspace import Workspace
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.records import Symbol
+
+
+class Subject(NamedTuple):
+    graph: Graph
+    seeds: list[Symbol]
+    opaque: list[str]  # files that hold no symbols of ours
+    paths: list[str]  # every file concerned
+
+
+@contextmanager
+def named(workspace: Workspace, texts: Sequence[str]) -> Iterator[Subject]:
+    with workspace.reading() as connection:
+        graph = Graph(connection)
+        seeds: list[Symbol] = []
+        opaque: list[str] = []
+        for text in texts:
+            try:
+                target = resolve(graph, workspace.root, text)
+            except UnknownTargetError:
+                if not (path := _file_at(workspace.root, text)):
+                    raise
+                opaque.append(path)
+            else:
+                seeds += [*target.symbols, *target.members]
+                opaque += [file.path for file in target.files if not file.language or file.state == "skipped"]
+        paths = sorted({*opaque, *(seed.path for seed in seeds)})
+        yield Subject(graph, list(dict.fromkeys(seeds)), opaque, paths)
+
+
+@contextmanager
+def changed(workspace: Workspace, revision: str | None, staged: bool) -> Iterator[Subject]:
+    from codeintel.changes.study import study
+
+    with study(workspace, revision=revision, staged=staged) as change:
+        graph, target = change.graph, change.target
+        # An import of something that is gone stops its whole file, and each file that imports that.
+        broken = [
+            module for site in change.broken if site.id == site.path and (module := graph.by_id(site.id))
+        ]
+        seeds = list(dict.fromkeys([*target.symbols, *target.members, *broken]))
+        files = [file for file in change.changes.files if not file.cosmetic]
+        paths = sorted({path for file in files for path in (file.path, file.old_path) if path})
+        opaque = [path for file in change.unanalysed for path in (file.path, file.old_path) if path]
+        yield Subject(graph, seeds, list(dict.fromkeys(opaque)), paths)
+
+
+def _file_at(root: Path, text: str) -> str | None:
+    """The path from the root of a file that is not indexed, such as a template."""
+    for place in (root / text, Path(text)):
+        if os.path.isfile(place) and (whole := Path(os.path.abspath(place))).is_relative_to(root):
+            return whole.relative_to(root).as_posix()
+    return None

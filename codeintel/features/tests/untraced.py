@@ -1,0 +1,61 @@
+"""Changes that the graph can't follow, and the tests that they could touch."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from codeintel.analysis.gaps import find_gaps
+from codeintel.features.tests.catalogue import Catalogue, Run
+from codeintel.languages import family_of, is_test_path
+from codeintel.model.globs import covers
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import file_of
+from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.usage import used_from_outside
+
+
+def unread_users(graph: Graph, root: Path, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
+    """Skipped source files that mention the change. A minified bundle is built from other sources."""
+    families = {family_of(seed.language) for seed in seeds}
+    skipped = {
+        file.path
+        for file in catalogue.files.values()
+        if file.state == "skipped"
+        and family_of(file.language or "") in families
+        and "minified" not in (file.problem or "")
+    }
+    gaps = find_gaps(graph, root, seeds) if skipped else ()
+    return sorted({gap.path for gap in gaps if gap.kind == "unparsed"} & skipped)
+
+
+def unloaded(graph: Graph, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
+    """Files among the tests that hold none and that nothing imports: settings, sample projects."""
+    files = [catalogue.files[file] for file in {file_of(seed.node) for seed in seeds if seed.in_test_file}]
+    idle = {file.id: file.path for file in files if not catalogue.run_with(file)}
+    return sorted(idle[file] for file in idle.keys() - used_from_outside(graph, idle))
+
+
+def could_touch(catalogue: Catalogue, path: str) -> list[Run]:
+    """Data among tests belongs to that tree of tests; anything else may matter to every test."""
+    file = catalogue.file(path)
+    if file and path in catalogue.by_path:
+        return catalogue.by_path[path]
+    language = file.language if file else None
+    if is_test_path(path):
+        return catalogue.nearest_to(_tree_of_tests(path), language)
+    return catalogue.under("", language)
+
+
+def _tree_of_tests(path: str) -> str:
+    """The path cut to one step inside its outermost folder of tests."""
+    while (folder := path.rpartition("/")[0]) and is_test_path(folder):
+        path = folder
+    return path
+
+
+def matching(catalogue: Catalogue, pattern: str) -> list[Run]:
+    in_files = [runs for path, runs in catalogue.by_path.items() if covers(pattern.partition("::")[0], path)]
+    return [run for runs in in_files for run in runs if "::" not in pattern or covers(pattern, run.id)]
+
+
+def any_covers(patterns: Iterable[str], name: str) -> bool:
+    return any(covers(pattern, name) for pattern in patterns)

@@ -1,0 +1,91 @@
+"""The cache of slow answers: the latest of each kind is kept beside the index."""
+
+import contextlib
+import functools
+import json
+import os
+import threading
+import time
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Final
+
+import orjson
+
+from codeintel.indexing.cache import seal
+from codeintel.indexing.version import index_version
+from codeintel.indexing.workspace import Workspace
+from codeintel.model.interpreter import collector_paused
+
+_CLOCK_TICK_NS: Final = 20_000_000
+_COARSE_TICK_NS: Final = 2_000_000_000
+_UPPER_LAYERS: Final = ("analysis", "changes", "features", "lessons")
+
+
+class CachedAnswer:
+    """It holds for as long as `key`, our own code and the files that it rests on are unchanged."""
+
+    def __init__(self, workspace: Workspace, name: str, key: object) -> None:
+        self._root = os.path.join(workspace.root, "")
+        self._path = workspace.cache_dir / f"{name}.json"
+        # The seal keeps a file that came with a repository, or from a CI cache, from being believed.
+        self._key = repr((seal(workspace.cache_dir), _code_stamp(), key))
+        self._started = time.time_ns()
+
+    def read(self) -> Any:
+        """None if there is none that holds."""
+        with contextlib.suppress(OSError, ValueError), self._path.open(encoding="ascii") as file:
+            if json.loads(file.readline()) == self._key:
+                rests_on, checksum, value = json.load(file)
+                return value if checksum == _checksum(self._states(rests_on)) else None
+        return None
+
+    def write(self, value: object, rests_on: Sequence[str] = ()) -> None:
+        """`value` is JSON, but for dataclasses, which become objects. `rests_on` is relative to the root."""
+        states = self._states(rests_on)
+        # What was written during the work, or just before it, could be written again without a trace.
+        if any(
+            at >= self._started - (_CLOCK_TICK_NS if at % 10**9 else _COARSE_TICK_NS) for at, *_ in states
+        ):
+            return
+        draft = self._path.with_suffix(f".{os.getpid()}.{threading.get_ident()}")
+        content = json.dumps((rests_on, _checksum(states), value), default=vars)
+        with contextlib.suppress(OSError):
+            draft.write_text(f"{json.dumps(self._key)}\n{content}", encoding="ascii")
+            os.replace(draft, self._path)
+
+    def get(self, work: Callable[[], object], rests_on: Callable[[], Sequence[str]] = tuple) -> Any:
+        """The answer as plain data, from `work` if need be. `rests_on` is asked after that."""
+        if (value := self.read()) is None:
+            with collector_paused():
+                value = orjson.loads(orjson.dumps(work()))
+            self.write(value, rests_on())
+        return value
+
+    def _states(self, paths: Iterable[str]) -> list[tuple[int, int, int]]:
+        states = []
+        for path in paths:
+            try:
+                status = os.lstat(self._root + path)
+                states.append((status.st_ctime_ns, status.st_mtime_ns, status.st_size))
+            except OSError:
+                states.append((1, 0, 0))
+        return states
+
+
+def _checksum(states: list[tuple[int, int, int]]) -> int:
+    return zlib.crc32(orjson.dumps(states))
+
+
+@functools.cache
+def _code_stamp() -> tuple[int, int]:
+    """Changes with our code, so that an older version's answers are not believed."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    sources = (
+        os.path.join(folder, name)
+        for layer in _UPPER_LAYERS
+        for folder, _, names in os.walk(os.path.join(package, layer))
+        for name in names
+        if name.endswith(".py")
+    )
+    return index_version(), max(os.stat(source).st_mtime_ns for source in sources)

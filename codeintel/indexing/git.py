@@ -1,0 +1,117 @@
+"""The one way we run git: it reads no input of ours, uses no network and starts no configured program."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final
+
+from codeintel.model.errors import CodeIntelError
+
+_SAFE_CONFIG: Final = {
+    "color.ui": "false",
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "core.quotePath": "false",
+    "log.showSignature": "false",
+    "protocol.allow": "never",
+}
+_SAFE_ENVIRONMENT: Final = {
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+_NO_DIFF_PROGRAMS: Final = ("--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+_SAFE_OPTIONS: Final = {
+    **dict.fromkeys(("diff", "diff-files", "diff-index", "diff-tree", "log", "show"), _NO_DIFF_PROGRAMS),
+    "blame": ("--no-textconv",),
+    "status": ("--ignore-submodules=dirty",),
+}
+# These pass working files through the "clean" filters that the repository configures.
+_FILTERING: Final = frozenset({"blame", "diff", "diff-files", "diff-index", "hash-object", "status"})
+
+
+class GitError(CodeIntelError):
+    """git is missing, or it failed."""
+
+
+def run(root: Path, command: str, *arguments: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
+    """The output of a git command run in `root`. Pass a user's revision through `resolve` first."""
+    import subprocess
+
+    if os.name == "nt":  # which would otherwise prefer a git.exe in the working folder
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+    config = _SAFE_CONFIG | (_without_filters(root) if command in _FILTERING else {})
+    environment = os.environ | _SAFE_ENVIRONMENT
+    if command == "check-ignore":  # it refuses the setting
+        del environment["GIT_LITERAL_PATHSPECS"]
+    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    environment["GIT_CONFIG_COUNT"] = str(first + len(config))
+    for number, (key, value) in enumerate(config.items(), first):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    line = ["git", "--no-pager", "-C", str(root), command, *_SAFE_OPTIONS.get(command, ()), *arguments]
+    try:
+        done = subprocess.run(line, input=stdin, capture_output=True, env=environment, check=False)
+    except OSError as error:
+        raise GitError(f"can't run git ({error.strerror}); is it installed and on PATH?") from None
+    if done.returncode not in ok:
+        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
+        raise GitError(f"git {command} failed: {cause or f'exit status {done.returncode}'}")
+    return done.stdout
+
+
+def text(root: Path, command: str, *arguments: str, ok: Sequence[int] = (0,)) -> str:
+    return run(root, command, *arguments, ok=ok).decode(errors="replace").strip()
+
+
+def fields(root: Path, command: str, *arguments: str, ok: Sequence[int] = (0,)) -> list[str]:
+    """Run with -z and split the output, so that any path arrives as the file system spells it."""
+    output = os.fsdecode(run(root, command, "-z", *arguments, ok=ok))
+    return output.removesuffix("\0").split("\0") if output else []
+
+
+def resolve(root: Path, revision: str) -> str:
+    """The id of the commit that `revision` names, which is safe to pass to any other command."""
+    commit = ""
+    if not revision.startswith("-") and "\0" not in revision:
+        commit = text(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", ok=(0, 1))
+    if not commit.isalnum():
+        raise GitError(f"unknown revision `{revision}`")
+    return commit
+
+
+def read_blobs(root: Path, names: Sequence[str]) -> list[bytes | None]:
+    """Contents by blob id, `COMMIT:./path` or `:./path` (staged), in one run; None where there is no file."""
+    if any("\n" in name for name in names):
+        raise GitError("can't read a file from git whose name holds a line break")
+    output = run(root, "cat-file", "--batch", stdin=os.fsencode("".join(f"{name}\n" for name in names)))
+    blobs: list[bytes | None] = []
+    position = 0
+    for _ in names:
+        start = output.index(b"\n", position) + 1
+        *_, kind, size = output[position:start].split()
+        found = size.isdigit()
+        position = start + int(size) + 1 if found else start
+        blobs.append(output[start : position - 1] if found and kind == b"blob" else None)
+    return blobs
+
+
+def ignored(root: Path, paths: Sequence[str]) -> set[str]:
+    """Those of the paths that an ignore pattern matches, tracked or not."""
+    if not paths:
+        return set()
+    names = os.fsencode("".join(f"./{path}\0" for path in paths))
+    output = run(root, "check-ignore", "-z", "--stdin", "--no-index", stdin=names, ok=(0, 1))
+    return {path.removeprefix("./") for path in os.fsdecode(output).split("\0") if path}
+
+
+def work_tree(root: Path) -> Path | None:
+    """The folder at or above `root` that holds .git, found without running git."""
+    return next((folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")), None)
+
+
+def _without_filters(root: Path) -> dict[str, str]:
+    keys = fields(root, "config", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
+    return {key: "false" if key.endswith(".required") else "" for key in keys}

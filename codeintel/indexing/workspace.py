@@ -1,0 +1,73 @@
+"""A repository, its settings and its index: what every feature of `Project` builds on."""
+
+import contextlib
+import functools
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from codeintel.indexing.cache import locate_cache
+from codeintel.indexing.index import Index
+from codeintel.indexing.progress import Progress
+from codeintel.model.errors import CodeIntelError
+from codeintel.model.settings import SETTINGS_FILE, Settings
+from codeintel_graphstore.graph import Graph
+
+
+def find_root(start: str | os.PathLike[str]) -> Path:
+    """The nearest folder from `start` upward that holds .git or codeintel.toml, else `start` itself."""
+    folder = Path(os.path.realpath(start))
+    if not os.path.isdir(folder):
+        raise CodeIntelError(f"{os.fspath(start)} is not a folder")
+    for candidate in (folder, *folder.parents):
+        if os.path.exists(candidate / ".git") or os.path.exists(candidate / SETTINGS_FILE):
+            return candidate
+    return folder
+
+
+class Workspace:
+    """Holds no open file between calls, so one instance may serve many threads for a long time."""
+
+    def __init__(
+        self, root: str | os.PathLike[str] = ".", *, refresh: bool = True, progress: Progress | None = None
+    ) -> None:
+        self.root = find_root(root)
+        self.refresh = refresh
+        self.progress = progress
+        self._snapshots: dict[int, sqlite3.Connection] = {}  # by thread
+
+    @property
+    def settings(self) -> Settings:
+        """The settings as they are on disk now."""
+        return Settings.load(self.root)
+
+    @functools.cached_property
+    def cache_dir(self) -> Path:
+        """A writable folder that git ignores: .codeintel/, unless the checkout is read-only."""
+        return locate_cache(self.root)
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One snapshot of the index, brought up to date first. Nested uses share the outer snapshot."""
+        thread = threading.get_ident()
+        if thread in self._snapshots:
+            yield self._snapshots[thread]
+            return
+        with self.open_index().snapshot(refresh=self.refresh) as connection:
+            self._snapshots[thread] = connection
+            try:
+                yield connection
+            finally:
+                del self._snapshots[thread]
+
+    @contextlib.contextmanager
+    def graph(self) -> Iterator[Graph]:
+        """The graph, up to date and unchanging while it is open."""
+        with self.reading() as connection:
+            yield Graph(connection)
+
+    def open_index(self) -> Index:
+        """The index under the present settings. Queries use `reading`."""
+        return Index(self.root, self.cache_dir, self.settings.index, self.progress)

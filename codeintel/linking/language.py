@@ -1,0 +1,156 @@
+"""What a language gives the one evaluator: an extractor, and its rules for modules and members."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from io import BytesIO, TextIOWrapper
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from codeintel.linking.values import EXTERNAL, Atom, Value
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.world import Layout, Unit
+    from codeintel.model.facts import Definition, FileFacts
+
+
+@dataclass(frozen=True, slots=True)
+class Overloading:
+    """What it takes to weigh an argument against a parameter. Library classes go by name."""
+
+    root_type: str = ""  # the class that every value is an instance of
+    final_types: frozenset[str] = frozenset()  # library classes that nothing derives from
+    non_null_types: frozenset[str] = frozenset()  # those that null can't be passed for
+    # What else a type passes for, best first.
+    conversions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    infers_exactly: bool = False  # `M<T>(T)` competes as if T were the argument's own type
+    # A call that could be of more overloads than this is left unresolved: none of them is likely.
+    max_likely: int | None = None
+
+
+class Languages(NamedTuple):
+    """All the languages that there are. A worker process is sent this."""
+
+    names: tuple[str, ...]
+    load: Callable[[str], Language]
+
+
+class Language(ABC):
+    """The rules must reach other files only through the evaluator's questions (`own_member`,
+    `module_member`, `lookup`, `provided`, `module`, `derived` and so on), which record what was
+    consulted. Reading another file's expressions or members directly breaks incremental updates.
+    """
+
+    name: ClassVar[str]
+    # A file beside the rules, in the language itself, that describes the containers and wrappers
+    # of its standard library. Calls into it give types but no edges.
+    library_stub: ClassVar[str]
+
+    # Calls
+    typed: ClassVar[bool] = False  # types are declared, so a member found through one is exact
+    explicit_receiver: ClassVar[bool] = False  # Class.method(receiver, ...) is a way to call it
+    ignores_extra_arguments: ClassVar[bool] = False  # a call with too many does not fail
+
+    # Overloads
+    overloads: ClassVar[bool] = False  # namesakes are told apart by their arguments
+    overloaded_flags: ClassVar[int] = 0  # failing that, those with all of these flags are
+    overloading: ClassVar[Overloading] = Overloading()
+
+    # Inheritance
+    inherits_constructors: ClassVar[bool] = True
+    bases_dispatch: ClassVar[bool] = True  # a namesake of a concrete base's method overrides it
+    declares_overrides: ClassVar[bool] = False  # but only if it says so
+    drops_arguments: ClassVar[bool] = False  # a method can stand in for one with more parameters
+
+    # Members and library classes with a special meaning; empty if the language has none
+    constructor_member: ClassVar[str] = "<init>"
+    call_member: ClassVar[str] = "<call>"  # what calling an instance runs
+    deref_member: ClassVar[str] = ""  # a wrapper's member that is searched for the ones it lacks
+    catch_all_member: ClassVar[str] = ""  # answers for members that a class lacks
+    function_type: ClassVar[str] = ""  # its arguments are the result, then the parameters
+    tuple_type: ClassVar[str] = ""  # has one argument a component
+
+    # Extension methods
+    extensions_overload: ClassVar[bool] = False  # `extension_member` competes with real members
+    extends_unknowns: ClassVar[bool] = False  # and is asked about receivers of unknown type too
+
+    # Guessing the member of an unknown receiver
+    # Names that libraries use too, so that a lone definition proves nothing. None turns guesses off.
+    common_members: ClassVar[frozenset[str] | None] = None
+    # Members that start with none of these are all provided under `guesses.member_key`, so one that
+    # no file provides is certainly not the repository's.
+    unlisted_prefixes: ClassVar[tuple[str, ...]] = ("",)
+
+    # Names
+    # One that the module binds means just that in all of its scopes, with no need to ask the rules.
+    module_names_win: ClassVar[bool] = False
+
+    # Reading a file
+
+    def decode(self, source: bytes) -> bytes:
+        """The source as UTF-8 with plain line ends."""
+        return TextIOWrapper(BytesIO(source), "utf-8-sig", "replace").read().encode()
+
+    @abstractmethod
+    def parse(self, path: str, data: bytes) -> Tree:
+        """The syntax tree, with `data`'s offsets."""
+
+    @abstractmethod
+    def extract(self, path: str, data: bytes) -> FileFacts:
+        """Describe one file without looking at any other."""
+
+    def token(self, node: Node, data: bytes) -> bytes | None:
+        """What a node adds to a fingerprint: None to go by its children, b"" for nothing."""
+        return b"" if node.type.endswith("comment") else None
+
+    # Modules and names
+
+    @abstractmethod
+    def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
+        """What an import in `folder` names. Depends on nothing but the layout."""
+
+    def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
+        """What a name that is not local means in `scope`; empty if it is not defined."""
+        return evaluator.own_member(unit.module, name) or evaluator.library(self, name)
+
+    def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
+        """What other files get by taking `name` from this one."""
+        return evaluator.own_member(unit.module, name)
+
+    def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
+        """A member of a namespace that spans files."""
+        return evaluator.provided(f"{key}.{name}")
+
+    def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
+        """What a dotted name from outside the repository is."""
+        return ((EXTERNAL, 0, dotted),)
+
+    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
+        """The answer to `evaluator.derived`: a question of the language's own about one symbol."""
+        return ()
+
+    # Members and calls
+
+    def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        """A member that the receiver's type lacks but that `unit` can call on it."""
+        return ()
+
+    def has_defaults_elsewhere(self, evaluator: Evaluator, function: Definition, given: int) -> bool:
+        """Whether a separate declaration, such as a prototype, lets a call give only so many arguments."""
+        return False
+
+    def trusts_guess(self, evaluator: Evaluator, member: Definition, is_on_self: bool) -> bool:
+        """Whether an unknown receiver's member may be taken for this one, whose name alone fits."""
+        return True
+
+    def converts(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
+        """Whether the repository's own code converts a value to an unrelated type, unasked."""
+        return False
+
+    def may_convert(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
+        """Whether a value might pass for a type that it is not of, as by a user's own conversion."""
+        return False

@@ -1,0 +1,1 @@
+"""The words that every layer shares: facts, ids, globs and settings."""

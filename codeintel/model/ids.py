@@ -1,0 +1,48 @@
+"""Symbol ids: `path::Qualified.name`, or the bare path for a file's top-level code.
+
+What follows the path is the *key*: the qualified name, then a suffix such as `#2` if the file
+defines that name more than once.
+"""
+
+from typing import Final
+
+SEPARATOR: Final = "::"
+
+
+def join(path: str, key: str) -> str:
+    return f"{path}{SEPARATOR}{key}" if key else path
+
+
+def split(symbol_id: str) -> tuple[str, str]:
+    """The path and the key, which is empty for a file."""
+    path, _, key = symbol_id.partition(SEPARATOR)
+    return path, key
+
+
+def path_of(symbol_id: str) -> str:
+    return symbol_id.partition(SEPARATOR)[0]
+
+
+def key_of(symbol_id: str) -> str:
+    return symbol_id.partition(SEPARATOR)[2]
+
+
+def name_of(symbol_id: str) -> str:
+    """The symbol's own name, without its class or suffix."""
+    return key_of(symbol_id).partition("#")[0].rpartition(".")[2]
+
+
+def short(symbol_id: str) -> str:
+    """For messages: without its path, unless it is a file's."""
+    return key_of(symbol_id) or symbol_id
+
+
+def holder_of(symbol_id: str) -> str:
+    """The class or function around a symbol, else its file."""
+    path, key = split(symbol_id)
+    return join(path, key.rpartition(".")[0])
+
+
+def with_holders(symbol_id: str) -> list[str]:
+    """The symbol and each definition around it, innermost first."""
+    return [symbol_id, *with_holders(holder_of(symbol_id))] if key_of(symbol_id) else []

@@ -1,1 +1,0 @@
-"""Questions about the graph: targets, impact, callers, paths and search."""
