@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Iterable
 
-from codeintel_graphstore import sheet_writer
+from codeintel_graphstore import _adjacency_writer
 from codeintel_graphstore.database import write_meta
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import SLOT_MASK, file_of, module_of
@@ -36,12 +36,12 @@ def add_symbols(copy: sqlite3.Connection, symbols: Iterable[tuple[Symbol, str]])
             "INSERT OR IGNORE INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (node, symbol.name, symbol.qualname, suffix, symbol.kind, *lines, parent, symbol.flags),
         )
-    sheet_writer.write(copy, files.values())
+    _adjacency_writer.write(copy, files.values())
 
 
 def add_edges(copy: sqlite3.Connection, edges: Collection[Edge]) -> None:
     copy.executemany("INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?)", edges)
-    sheet_writer.write(copy, {file_of(node) for edge in edges for node in edge[:2]})
+    _adjacency_writer.write(copy, {file_of(node) for edge in edges for node in edge[:2]})
 
 
 def set_version(copy: sqlite3.Connection, version: str) -> None:

@@ -1,6 +1,9 @@
 """The rows that the graph reader returns."""
 
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Final, NamedTuple
+
+source_order: Final = attrgetter("path", "line", "id")  # a sort key for symbols
 
 
 class File(NamedTuple):

@@ -64,8 +64,8 @@ CREATE TABLE marks (
     PRIMARY KEY (node, kind, text, line)
 ) WITHOUT ROWID;
 
--- Each file's symbols and their users once more, packed for wide traversals; see sheets.py.
-CREATE TABLE sheets (
+-- Each file's symbols and their users once more, packed for wide traversals; see _adjacency.py.
+CREATE TABLE adjacency (
     file INTEGER PRIMARY KEY,
     nodes TEXT NOT NULL,
     lines TEXT NOT NULL,

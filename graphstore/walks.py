@@ -24,4 +24,4 @@ def with_ancestors(graph: Graph, nodes: Iterable[int], kind: int = EdgeKind.INHE
 
 
 def with_descendants(graph: Graph, nodes: Iterable[int], kind: int = EdgeKind.INHERITS) -> set[int]:
-    return closure(nodes, lambda level: (heir for heir, _ in graph.uses_of(level, [kind])))
+    return closure(nodes, lambda level: (subclass for subclass, _ in graph.uses_of(level, [kind])))

@@ -8,14 +8,13 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Final
 
-from codeintel.analysis.dispatch import Dispatch
 from codeintel.analysis.namesakes import can_use, is_member
-from codeintel.analysis.radius import source_order
 from codeintel.languages import family_of
 from codeintel.model.wording import count
+from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of
-from codeintel_graphstore.records import File, Symbol
+from codeintel_graphstore.records import File, Symbol, source_order
 
 # Past these, a file that was not understood is assumed to mention the target rather than searched.
 MAX_SEARCHED_BYTES: Final = 16 << 20

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from codeintel.analysis.radius import source_order
 from codeintel.languages import family_of
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind
-from codeintel_graphstore.records import Symbol, UnresolvedUse
+from codeintel_graphstore.records import Symbol, UnresolvedUse, source_order
 
 
 @dataclass

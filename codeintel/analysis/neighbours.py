@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from codeintel.analysis.dispatch import Dispatch
-from codeintel.analysis.radius import is_nested_function, source_order
+from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
-from codeintel_graphstore.records import Edge, Symbol
+from codeintel_graphstore.records import Edge, Symbol, source_order
 
 
 @dataclass
@@ -41,7 +40,9 @@ def users(graph: Graph, used: Collection[Symbol], *, ignoring: Collection[int] =
     edges += [
         Edge(symbol.parent, symbol.node, EdgeKind.REFERENCES, symbol.line, Confidence.LIKELY)
         for symbol in used
-        if is_nested_function(symbol) and (symbol.parent, symbol.node) not in linked
+        if symbol.flags & Flag.LOCAL
+        and symbol.kind == Kind.FUNCTION
+        and (symbol.parent, symbol.node) not in linked
     ]
     return neighbours(graph, [edge for edge in edges if edge.source not in ignoring], by="source")
 

@@ -3,13 +3,13 @@
 from functools import cache
 from typing import NamedTuple
 
-from codeintel.analysis.dispatch import Dispatch
 from codeintel.changes import meanings
 from codeintel.changes.findings import Link
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import SymbolChange, Updated
 from codeintel.changes.sides import Sides
 from codeintel.model.facts import FileFacts, decode_facts
+from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Edge, Symbol

@@ -15,7 +15,7 @@ from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.version import index_version
 from codeintel.model.interpreter import collector_paused
-from codeintel_graphstore import database, schema, sheet_writer, writer
+from codeintel_graphstore import _adjacency_writer, database, schema, writer
 
 _SCRATCH_PREFIX: Final = "building-"
 _LINK_BATCH_BYTES: Final = 500_000
@@ -71,8 +71,8 @@ def _link(scratch: Path, connection: sqlite3.Connection, crew: Crew) -> int:
         crew.run,
         lambda: connection.executescript(schema.QUERY_INDEXES),
     )
-    for sheets in crew.run(sheet_writer.draft, [(scratch, group) for group in groups]):
-        sheet_writer.insert(connection, sheets)
+    for sheets in crew.run(_adjacency_writer.draft, [(scratch, group) for group in groups]):
+        _adjacency_writer.insert(connection, sheets)
     return sum(map(len, groups))
 
 

@@ -9,7 +9,7 @@ from typing import Final
 from codeintel.indexing.crew import Crew
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.sources import Source
-from codeintel_graphstore import sheet_writer, writer
+from codeintel_graphstore import _adjacency_writer, writer
 
 _MAX_HELD_BYTES: Final = 32 << 20  # beyond this, sources are read again when their turn comes
 
@@ -81,7 +81,7 @@ def store_and_relink(
         _has_facts(before, file_id) and _has_facts(connection, file_id) for file_id in changed
     )
     relinked = relink(Languages(NAMES, load), connection, before, changed, layout_changed, limit)
-    sheet_writer.renew(connection, before, changed | relinked)
+    _adjacency_writer.renew(connection, before, changed | relinked)
     return len(relinked)
 
 

@@ -14,8 +14,8 @@ from support.samples import SAMPLES, read_sample
 
 from codeintel import Project
 from codeintel.indexing.overlay import overlay
+from codeintel_graphstore._adjacency import Adjacency
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.sheets import Sheets
 
 SEEDS = range(int(os.environ.get("CODEINTEL_SEEDS", 2)))
 EDITS = 25
@@ -58,20 +58,26 @@ def contents(connection):
             (table, ids.get(node, node), *rest)
             for node, *rest in connection.execute(f"SELECT * FROM {table}")
         }
-    return rows | sheet_rows(connection, ids)
+    return rows | adjacency_rows(connection, ids)
 
 
-def sheet_rows(connection, ids):
-    sheets = Sheets(connection)
-    rows = sheets.rows_of(ids)
-    users = dict(sheets.users(rows, signed=True))
+def adjacency_rows(connection, ids):
+    adjacency = Adjacency(connection)
+    rows = adjacency.rows_of(ids)
+    users = dict(adjacency.users(rows, signed=True))
     return {
         (
-            "sheet",
-            (place, *sheets.ids([row]), ids[sheets.nodes[row]], sheets.lines[row], sheets.traits([row])),
+            "adjacency",
+            (
+                place,
+                *adjacency.ids([row]),
+                ids[adjacency.nodes[row]],
+                adjacency.lines[row],
+                adjacency.traits([row]),
+            ),
             frozenset((ids[abs(user)], user > 0) for user in users.get(row, ())),
-            frozenset(ids[test] for test in sheets.own_tests.get(sheets.nodes[row], ())),
-            frozenset(ids[base] for base in sheets.bases.get(sheets.nodes[row], ())),
+            frozenset(ids[test] for test in adjacency.own_tests.get(adjacency.nodes[row], ())),
+            frozenset(ids[base] for base in adjacency.bases.get(adjacency.nodes[row], ())),
         )
         for place, row in enumerate(rows)
     }

@@ -4,16 +4,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from codeintel.analysis.dispatch import Dispatch
 from codeintel.analysis.gaps import dynamic_lookups
 from codeintel.analysis.namesakes import can_use, is_member, namesake_uses
 from codeintel.analysis.neighbours import uses_of
-from codeintel.analysis.radius import source_order
 from codeintel.changes.findings import Directory
 from codeintel.features.gate.scopes import Scope
+from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
-from codeintel_graphstore.records import Edge, Symbol
+from codeintel_graphstore.records import Edge, Symbol, source_order
 
 
 class Breach(NamedTuple):

@@ -1,26 +1,25 @@
 """What a change to some symbols affects, which tests reach them and what was learned there."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from datetime import date
-from itertools import groupby
 
 from codeintel.analysis import neighbours
 from codeintel.analysis.gaps import Gap, broken_chains, find_gaps
 from codeintel.analysis.namesakes import PossibleUse, possible_users
 from codeintel.analysis.public import declared_api
-from codeintel.analysis.radius import Level, Radius, source_order
 from codeintel.analysis.risk import NEAR_DEPTH, WIDE, Evidence, assess, seems_unused
 from codeintel.analysis.targets import Target
 from codeintel.changes.results import Broken
-from codeintel.features.impact.listing import AffectedList, TestList
-from codeintel.features.impact.report import Changed, Impact, Package, Summary
+from codeintel.features.impact.listing import Listing
+from codeintel.features.impact.report import Affected, Changed, Impact, Package, ReachingTest, Summary
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.join import lessons_for_impact
 from codeintel.model.wording import count, some
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Trait
-from codeintel_graphstore.records import Symbol
-from codeintel_graphstore.sheets import Sheets
+from codeintel_graphstore.radius import Group, Level, Radius
+from codeintel_graphstore.records import Symbol, source_order
 
 _GAP_REASONS = {
     "unparsed": "code that could not be analysed may be involved",
@@ -61,12 +60,12 @@ def analyse(
     seeds = [*target.symbols, *sorted(target.members, key=source_order)]
     seed_nodes = {seed.node for seed in seeds}
     radius = Radius(graph, seeds)
-    sheets, depths = radius.sheets, radius.depths
+    depths = radius.depths
     walked, nearest_test = _walk(radius, depth)
     shown = walked[:depth]
     for level in walked[len(shown) :]:
         _forget(depths, level.nodes)
-    production = [level.rows_with(0, without=Trait.IN_TEST_FILE) for level in shown]
+    production = [level.group_with(without=Trait.IN_TEST_FILE) for level in shown]
 
     direct = neighbours.users(graph, seeds, ignoring=seed_nodes)
     importers = neighbours.importers(graph, seeds)
@@ -74,8 +73,8 @@ def analyse(
     _forget(depths, seed_nodes)
     gaps = [*known_gaps, *find_gaps(graph, workspace.root, seeds, target.files)]
     gaps += broken_chains(graph, _few_near(graph, walked))
-    tests = [[sheets.row_of[seed.node] for seed in seeds if seed.flags & Flag.TEST]]
-    tests += [level.rows_with(Trait.TEST) for level in shown]
+    tests = [radius.seed_group([seed.node for seed in seeds if seed.flags & Flag.TEST])]
+    tests += [level.group_with(Trait.TEST) for level in shown]
     callees = graph.symbols(
         {edge.target for edge in graph.edges_from(seed_nodes, [EdgeKind.CALLS])} - seed_nodes
     )
@@ -95,9 +94,9 @@ def analyse(
     evidence = Evidence(
         direct=len(users),
         packages=len({_folder(user.path) for user in users}),
-        near=_count_near(sheets, walked, without=Trait.IN_TEST_FILE),
+        near=_count_near(walked, without=Trait.IN_TEST_FILE),
         near_unresolved=_count_unresolved(graph, walked[:1]),
-        used=bool(_count_near(sheets, walked)),
+        used=bool(_count_near(walked)),
         importers=len(importers),
         nearest_test=nearest_test,
         only_tests=all(seed.in_test_file for seed in seeds),
@@ -117,24 +116,24 @@ def analyse(
         risk=assess(revise(evidence)),
         summary=Summary(
             subject=_subject(target),
-            by_depth=[len(rows) for rows in production],
+            by_depth=[len(group) for group in production],
             in_tests=len(depths) - sum(map(len, production)),
             direct_in_tests=sum(user.in_test_file for user in direct),
-            test_files=len({sheets.paths[row] for rows in tests for row in rows}),
+            test_files=len({path for group in tests for path in group.paths()}),
             goes_deeper=len(walked) > len(shown),
             unresolved_in_radius=_count_unresolved(graph, shown),
             lessons_withheld=learned.withheld,
             lessons_unsearched=learned.unsearched,
         ),
-        targets=_targets(target, seeds, {sheets.nodes[row] for level in shown[:1] for row in level.via}),
+        targets=_targets(target, seeds, {node for level in shown[:1] for node in level.via()}),
         broken=list(broken),
         direct=direct,
-        affected=AffectedList(sheets, shown),
-        packages=_packages(sheets, production),
+        affected=Listing(Affected, shown),
+        packages=_packages(production),
         possible=possible,
         gaps=gaps,
         importers=importers,
-        tests=TestList(sheets, tests),
+        tests=Listing(ReachingTest, tests),
         lessons=learned.lessons,
         warnings=list(learned.problems),
         omitted={},
@@ -146,7 +145,7 @@ def _walk(radius: Radius, depth: int | None) -> tuple[list[Level], int | None]:
     walked, nearest_test = [], None
     for level in radius.levels():
         walked.append(level)
-        if not nearest_test and level.rows_with(Trait.TEST):
+        if not nearest_test and level.nodes_with(Trait.TEST):
             nearest_test = level.depth
         if depth and nearest_test and level.depth > depth and level.depth >= NEAR_DEPTH:
             break
@@ -158,9 +157,9 @@ def _forget(depths: dict[int, int], nodes: Iterable[int]) -> None:
         del depths[node]
 
 
-def _count_near(sheets: Sheets, walked: list[Level], without: int = 0) -> int:
-    near = (row for level in walked[:NEAR_DEPTH] for row in level.rows_with(0, without))
-    return sum(not _lists_exports(symbol_id) for symbol_id in sheets.ids(near))
+def _count_near(walked: list[Level], without: int = 0) -> int:
+    near = (level.group_with(without=without) for level in walked[:NEAR_DEPTH])
+    return sum(not _lists_exports(symbol_id) for group in near for symbol_id in group.ids())
 
 
 def _few_near(graph: Graph, walked: list[Level]) -> list[Symbol]:
@@ -195,14 +194,15 @@ def _targets(target: Target, seeds: list[Symbol], used: set[int]) -> list[Change
     ]
 
 
-def _packages(sheets: Sheets, production: list[list[int]]) -> list[Package]:
+def _packages(production: list[Group]) -> list[Package]:
     packages: dict[str, Package] = {}
-    for depth, rows in enumerate(production, 1):
-        for path, group in groupby(rows, sheets.paths.__getitem__):
-            folder, in_file = _folder(path), list(group)
-            if folder not in packages:
-                packages[folder] = Package(folder, 0, depth, sheets.ids(in_file[:1])[0])
-            packages[folder].count += len(in_file)
+    for group in production:
+        first = 0
+        for path, symbols in Counter(group.paths()).items():
+            if (folder := _folder(path)) not in packages:
+                packages[folder] = Package(folder, 0, group.depth, group.ids(first, first + 1)[0])
+            packages[folder].count += symbols
+            first += symbols
     return sorted(packages.values(), key=lambda package: (package.depth, -package.count, package.path))
 
 

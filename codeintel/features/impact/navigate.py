@@ -7,11 +7,11 @@ from codeintel.analysis import neighbours
 from codeintel.analysis.gaps import Gap, find_gaps
 from codeintel.analysis.namesakes import PossibleUse, possible_users
 from codeintel.analysis.neighbours import Neighbour, Site
-from codeintel.analysis.radius import Radius
 from codeintel.analysis.targets import Target
 from codeintel.indexing.workspace import Workspace
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Kind
+from codeintel_graphstore.radius import Radius
 from codeintel_graphstore.records import Symbol
 
 
@@ -104,11 +104,9 @@ def _shortest_route(graph: Graph, source: Target, target: Target) -> list[Symbol
     for level in radius.levels():
         walked.append(level)
         if arrivals := [node for node in level.nodes if node in starts]:
-            route = [
-                next((node for node in arrivals if radius.sheets.row_of[node] in level.exact), arrivals[0])
-            ]
+            route = [next(filter(level.is_exact, arrivals), arrivals[0])]
             for earlier in reversed(walked):
-                route.append(radius.sheets.nodes[earlier.via[earlier.nodes.index(route[-1])]])
+                route.append(earlier.via()[earlier.nodes.index(route[-1])])
             symbols = graph.symbols(route)
             return [symbols[node] for node in route]
     return []

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from codeintel.analysis.namesakes import namesake_uses
-from codeintel.analysis.radius import source_order
 from codeintel.analysis.search import Match
 from codeintel_graphstore.graph import ALL_KINDS, USES, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind
-from codeintel_graphstore.records import Edge
+from codeintel_graphstore.records import Edge, source_order
 
 
 @dataclass

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
-from codeintel.analysis.radius import Radius
 from codeintel.features.tests.catalogue import Catalogue, Run
 from codeintel.features.tests.guesses import IMPORTED, LAUNCHED, Guess, Guesses
 from codeintel.features.tests.report import Evidence
@@ -15,6 +14,7 @@ from codeintel.model import ids
 from codeintel.model.wording import count
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Kind, file_of, module_of
+from codeintel_graphstore.radius import Radius
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.usage import importers_of, usage_of
 
@@ -58,12 +58,12 @@ class Trace:
         self._near: set[int] = set()
         self._taken_whole: set[int] = set()  # files
         radius = Radius(graph, seeds)
-        sheets, nodes = radius.sheets, radius.sheets.nodes
         for level in radius.levels():
             # Many symbols are reached through one, and can share its step.
-            steps = {via: _Step(level.depth, nodes[via]) for via in set(level.via)}
-            self.steps.update(zip(level.nodes, map(steps.__getitem__, level.via), strict=True))
-            self._names.update(zip((step.via for step in steps.values()), sheets.ids(steps), strict=True))
+            vias = level.via()
+            steps = {via: _Step(level.depth, via) for via in set(vias)}
+            self.steps.update(zip(level.nodes, map(steps.__getitem__, vias), strict=True))
+            self._names.update(zip(steps, radius.ids(steps), strict=True))
 
     def widen(self, max_steps: int) -> None:
         """Add what might reach the change, up to `max_steps` past the end of a call chain."""

@@ -1,6 +1,6 @@
-"""Sheets: what a wide traversal needs of each file, stored as a few texts that parse at C speed.
+"""Adjacency rows: what a wide traversal needs of each file, stored as a few texts that parse at C speed.
 
-Each column of a sheet has one entry for each of the file's symbols, in source order.
+A file has one record, each column of which has one entry for each of the file's symbols, in source order.
 """
 
 import sqlite3
@@ -14,11 +14,11 @@ import orjson
 from codeintel_graphstore.model import SLOT_BITS
 
 _READ: Final = """SELECT f.path, json_quote(f.path), nodes, lines, traits, tails, users, suites, bases
-    FROM json_each(?) given CROSS JOIN sheets ON file = given.value CROSS JOIN files f ON f.id = file"""
+    FROM json_each(?) given CROSS JOIN adjacency ON file = given.value CROSS JOIN files f ON f.id = file"""
 
 
-class Sheets:
-    """The sheets read so far, joined into one table. A symbol's `row` is its place in every column."""
+class Adjacency:
+    """The files read so far, joined into one table. A symbol's `row` is its place in every column."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
@@ -29,20 +29,24 @@ class Sheets:
         self.nodes: list[int] = []
         self.paths: list[str] = []
         self.lines: list[int] = []
-        # These two spell the public id as a JSON string: `"path` and `::Qualified.name"`.
+        # These two together are the public id as a JSON string: `"path` and `::Qualified.name"`.
         self.heads: list[str] = []
         self.tails: list[str] = []
         self._traits = bytearray()
         self._users: list[str] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A report can be pickled with what was read for it, though not with the means to read more."""
+        return vars(self) | {"_connection": None}
 
     def read(self, nodes: Iterable[int]) -> None:
         """Add the files of these nodes."""
         if not (files := {node >> SLOT_BITS for node in nodes} - self._files):
             return
         self._files |= files
-        if not (sheets := self._connection.execute(_READ, (str(sorted(files)),)).fetchall()):
+        if not (records := self._connection.execute(_READ, (str(sorted(files)),)).fetchall()):
             return
-        paths, quoted, own, lines, traits, tails, users, suites, bases = zip(*sheets, strict=True)
+        paths, quoted, own, lines, traits, tails, users, suites, bases = zip(*records, strict=True)
         for path, head, symbols in zip(paths, quoted, map(len, traits), strict=True):
             self.paths += [path] * symbols
             self.heads += [head[:-1]] * symbols

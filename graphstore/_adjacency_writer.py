@@ -1,4 +1,4 @@
-"""Writing sheets (see sheets.py). They repeat `nodes` and `edges`, so whatever writes those renews them."""
+"""Writing the adjacency table. It repeats `nodes` and `edges`, so whatever writes those renews it."""
 
 import sqlite3
 from collections.abc import Collection, Iterable
@@ -34,8 +34,8 @@ _DRAFT: Final = f"""
            (SELECT group_concat(suite) FROM (
                SELECT '[' || parent || ',' || group_concat(id) || ']' AS suite FROM nodes
                WHERE id {_IN_FILE} AND flags & {Flag.TEST} GROUP BY parent)),
-           (SELECT group_concat(heir) FROM (
-               SELECT '[' || source || ',' || group_concat(target) || ']' AS heir FROM upward
+           (SELECT group_concat(subclass) FROM (
+               SELECT '[' || source || ',' || group_concat(target) || ']' AS subclass FROM upward
                WHERE kind = {EdgeKind.INHERITS} GROUP BY source))
     FROM (SELECT n.id, line, iif(qualname = '', '', '::' || qualname || suffix) AS tail,
                  {_TRAITS} AS traits, {_USERS} AS users
@@ -44,7 +44,7 @@ _DRAFT: Final = f"""
 
 def write(connection: sqlite3.Connection, files: Iterable[int]) -> None:
     ordered = sorted(files)
-    connection.executemany("DELETE FROM sheets WHERE file = ?", [(file,) for file in ordered])
+    connection.executemany("DELETE FROM adjacency WHERE file = ?", [(file,) for file in ordered])
     insert(connection, _draft(connection, ordered))
 
 
@@ -59,12 +59,12 @@ def _draft(connection: sqlite3.Connection, files: Iterable[int]) -> list[Row]:
 
 
 def insert(connection: sqlite3.Connection, rows: list[Row]) -> None:
-    # A file without symbols gives nulls, and gets no sheet.
-    connection.executemany("INSERT OR IGNORE INTO sheets VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    # A file without symbols gives nulls, and gets no record.
+    connection.executemany("INSERT OR IGNORE INTO adjacency VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def renew(connection: sqlite3.Connection, before: sqlite3.Connection, relinked: Collection[int]) -> None:
-    """Rewrite the sheets of these files, and of those in which they gained or lost a use."""
+    """Rewrite the records of these files, and of those in which they gained or lost a use."""
     query = "SELECT target, source, kind, confidence FROM edges WHERE source BETWEEN ? AND ?"
     stale = set(relinked)
     for bounds in map(node_range, relinked):
