@@ -17,11 +17,12 @@ from pathlib import Path
 from harness import CODEINTEL, Cost, cost_of, output_of, scratch_copy
 
 from codeintel import Project
+from codeintel.lessons.anchor_index import open_anchor_index
 from codeintel_graphstore.records import Symbol
 from codeintel_knowledge import events
 from codeintel_knowledge.ids import derived_id
+from codeintel_knowledge.markdown import file_name, render
 from codeintel_knowledge.model import PREFIXES, Lesson, Link
-from codeintel_knowledge.writing import file_name, render
 
 ALLOWED_RATIO = 1.5
 HISTORY_DAYS = 730
@@ -32,7 +33,7 @@ def fill(project: Project, symbols: list[Symbol], lesson_count: int, event_count
     """Anchors are 90% symbols, 9% files and 1% folders or globs. One lesson in ten also mentions a name."""
     chance = random.Random(0)
     written = {}
-    with project.placed_lessons() as placements:
+    with open_anchor_index(project) as placements:
         for number in range(lesson_count):
             symbol, lesson_type = chance.choice(symbols), chance.choice(list(PREFIXES))
             folder = symbol.path.rpartition("/")[0] or "."

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from codeintel.analysis.liveness.results import DeadCode
     from codeintel.analysis.liveness.results import Finding as DeadSymbol
     from codeintel.analysis.search import Matches
-    from codeintel.changes.study import Change
+    from codeintel.changes.analysed_diff import AnalysedDiff
     from codeintel.features.gate.results import Approval, Verdict
     from codeintel.features.impact.change_reports import Action, DiffImpact, WhatIf
     from codeintel.features.impact.navigate import Callees, Callers, Chain
@@ -32,11 +32,11 @@ if TYPE_CHECKING:
     from codeintel.features.watch.watcher import WatchEvent
     from codeintel.indexing.results import IndexStatus, IndexUpdate
     from codeintel.lessons import reports
+    from codeintel.lessons.anchor_index import AnchorIndex
     from codeintel.lessons.authoring import Author
-    from codeintel.lessons.placements import Placements
     from codeintel_graphstore.graph import Graph
-    from codeintel_knowledge.curator import Curator
     from codeintel_knowledge.library import Library
+    from codeintel_knowledge.writer import LessonWriter
 
 
 class Project(Workspace):
@@ -151,11 +151,11 @@ class Project(Workspace):
         as_of: Date | None = None,
     ) -> DiffImpact:
         """What the working tree, or what is staged, changes since HEAD or its merge base with `revision`."""
-        from codeintel.changes.study import study
+        from codeintel.changes.analysed_diff import analyse_diff
         from codeintel.features.impact.diff import report_on
 
         _require_positive(depth=depth, limit=limit, budget=budget)
-        with study(self, revision, staged) as change:
+        with analyse_diff(self, revision, staged) as change:
             return report_on(self, change, depth=depth, stage=stage, as_of=as_of).cut_to(limit, budget)
 
     def what_if(
@@ -265,10 +265,10 @@ class Project(Workspace):
             code = export(graph, possible=possible, only=only)
             if not lessons:
                 return code
-            from codeintel.features.overview.joined import with_lessons
+            from codeintel.features.overview.lesson_graph import with_lessons
 
-            with self.placed_lessons() as placements:
-                return with_lessons(code, placements, whole=not targets)
+            with self.placed_lessons() as anchor_index:
+                return with_lessons(code, anchor_index, whole=not targets)
 
     # The gate
 
@@ -315,7 +315,7 @@ class Project(Workspace):
 
     # What the gate and the watcher ask of other features
 
-    def _impact_of(self, change: Change) -> DiffImpact:
+    def _impact_of(self, change: AnalysedDiff) -> DiffImpact:
         from codeintel.features.impact.diff import report_on
 
         return report_on(self, change)
@@ -333,8 +333,8 @@ class Project(Workspace):
         """The lessons about these files, folders or symbols, closest first and per file."""
         from codeintel.lessons.lookup import lessons_for
 
-        with self.placed_lessons(as_of) as placements:
-            return lessons_for(placements, targets, stage)
+        with self.placed_lessons(as_of) as anchor_index:
+            return lessons_for(anchor_index, targets, stage)
 
     def lessons_for_diff(
         self,
@@ -350,8 +350,8 @@ class Project(Workspace):
         from codeintel.lessons.lookup import lessons_for_changes
 
         changes = compare(read_diff(self.root, revision, staged=staged).files, self.settings.index)
-        with self.placed_lessons(as_of) as placements:
-            return lessons_for_changes(placements, changes, stage)
+        with self.placed_lessons(as_of) as anchor_index:
+            return lessons_for_changes(anchor_index, changes, stage)
 
     def list_lessons(
         self,
@@ -393,8 +393,8 @@ class Project(Workspace):
     def show_lesson(self, lesson_id: str, *, as_of: Date | None = None) -> reports.Shown:
         from codeintel.lessons.inspection import show
 
-        with self.placed_lessons(as_of) as placements:
-            return show(placements, lesson_id)
+        with self.placed_lessons(as_of) as anchor_index:
+            return show(anchor_index, lesson_id)
 
     def audit_lessons(
         self, lesson_id: str | None = None, *, limit: int | None = None, as_of: Date | None = None
@@ -416,8 +416,8 @@ class Project(Workspace):
         """The lessons that are stale, lost, conflicting, proposed or about to fade."""
         from codeintel.lessons.review import review
 
-        with self.placed_lessons(as_of, thorough=True) as placements:
-            return review(placements, limit)
+        with self.placed_lessons(as_of, thorough=True) as anchor_index:
+            return review(anchor_index, limit)
 
     # Writing lessons
 
@@ -456,54 +456,54 @@ class Project(Workspace):
     ) -> reports.Listing:
         """Record that these were used, and hold for their code as it is now."""
         with self._author(actor, date) as author:
-            return _afterwards(author.curator, author.cite(lesson_ids, note))
+            return _afterwards(author.writer, author.cite(lesson_ids, note))
 
     def link_lesson(
         self, lesson_id: str, predicate: str, target: str, *, actor: str | None = None
     ) -> reports.Listing:
         with self._author(actor, None) as author:
             author.link(lesson_id, predicate, target)
-            return _afterwards(author.curator, [lesson_id])
+            return _afterwards(author.writer, [lesson_id])
 
     def forget_lesson(
         self, lesson_id: str, *, reason: str, actor: str | None = None, date: Date | None = None
     ) -> reports.Listing:
         """Retire a lesson. The result's warnings name those derived from it."""
-        with self.curator(actor, date) as curator:
-            derived = curator.forget(lesson_id, reason)
-            report = _afterwards(curator, [lesson_id])
+        with self.writer(actor, date) as writer:
+            derived = writer.forget(lesson_id, reason)
+            report = _afterwards(writer, [lesson_id])
         report.warnings += [f"{name} was derived from it; see `codeintel lessons review`" for name in derived]
         return report
 
     def revive_lesson(
         self, lesson_id: str, *, reason: str = "", actor: str | None = None, date: Date | None = None
     ) -> reports.Listing:
-        with self.curator(actor, date) as curator:
-            curator.revive(lesson_id, reason)
-            return _afterwards(curator, [lesson_id])
+        with self.writer(actor, date) as writer:
+            writer.revive(lesson_id, reason)
+            return _afterwards(writer, [lesson_id])
 
     def promote_lesson(
         self, lesson_id: str, *, actor: str | None = None, date: Date | None = None
     ) -> reports.Listing:
-        with self.curator(actor, date) as curator:
-            curator.promote(lesson_id)
-            return _afterwards(curator, [lesson_id])
+        with self.writer(actor, date) as writer:
+            writer.promote(lesson_id)
+            return _afterwards(writer, [lesson_id])
 
     def fix_lessons(self, *, dry_run: bool = False) -> reports.Repairs:
         """Rewrite anchors that have moved, and give hand-typed lessons their ids and fingerprints."""
-        from codeintel.lessons.placements import Placements
+        from codeintel.lessons.anchor_index import AnchorIndex
         from codeintel.lessons.repair import fix
 
-        with self._author("system:fix", None) as author, author.curator.exclusive():
-            placements = Placements(self.root, author.graph, author.library, thorough=True)
-            return fix(placements, author.curator, dry_run=dry_run)
+        with self._author("system:fix", None) as author, author.writer.exclusive():
+            anchor_index = AnchorIndex(self.root, author.graph, author.library, thorough=True)
+            return fix(anchor_index, author.writer, dry_run=dry_run)
 
     def harvest_lessons(self, *, since: str | None = None, commits: int = 1000) -> reports.Harvest:
         """Learn from the latest `commits` of HEAD that come after the revision `since`."""
         from codeintel.lessons.harvest import HARVESTER, Harvester
 
         with self._author(HARVESTER, None) as author:
-            return Harvester(self, author.graph, author.curator).harvest(commits, since)
+            return Harvester(self, author.graph, author.writer).harvest(commits, since)
 
     # The parts, for features that build on lessons
 
@@ -512,31 +512,33 @@ class Project(Workspace):
 
         return Store(self).reading(as_of)
 
-    def curator(self, actor: str | None = None, date: Date | None = None) -> AbstractContextManager[Curator]:
+    def writer(
+        self, actor: str | None = None, date: Date | None = None
+    ) -> AbstractContextManager[LessonWriter]:
         from codeintel.lessons.store import Store
 
         return Store(self).writing(actor, date)
 
     def placed_lessons(
         self, as_of: Date | None = None, *, thorough: bool = False
-    ) -> AbstractContextManager[Placements]:
+    ) -> AbstractContextManager[AnchorIndex]:
         """The lessons, and where their anchors lie in the graph."""
-        from codeintel.lessons.placements import placed_lessons
+        from codeintel.lessons.anchor_index import open_anchor_index
 
-        return placed_lessons(self, as_of, thorough=thorough)
+        return open_anchor_index(self, as_of, thorough=thorough)
 
     @contextmanager
     def _author(self, actor: str | None, date: Date | None) -> Iterator[Author]:
         from codeintel.lessons.authoring import Author
 
-        with self.graph() as graph, self.curator(actor, date) as curator:
-            yield Author(self.root, graph, curator)
+        with self.graph() as graph, self.writer(actor, date) as writer:
+            yield Author(self.root, graph, writer)
 
 
-def _afterwards(curator: Curator, lesson_ids: Sequence[str]) -> reports.Listing:
+def _afterwards(writer: LessonWriter, lesson_ids: Sequence[str]) -> reports.Listing:
     from codeintel.lessons.reports import Listing, listed, warnings_of
 
-    library = curator.library
+    library = writer.library
     library.index.refresh()
     return Listing([listed(library, library.get(name)) for name in lesson_ids], 0, warnings_of(library))
 

@@ -6,15 +6,15 @@ from typing import Final
 
 _MONTHS: Final = "january february march april may june july august september october november december"
 _MONTH_NUMBERS: Final = {
-    spelling: number
+    written: number
     for number, name in enumerate(_MONTHS.split(), 1)
-    for spelling in (name, name[:3], name[:4] if number == 9 else name)
+    for written in (name, name[:3], name[:4] if number == 9 else name)
 }
 _MONTH: Final = rf"(?:{'|'.join(_MONTH_NUMBERS)})\.?"
 _DAY: Final = r"\d{1,2}(?:st|nd|rd|th)?"
 _WEEKDAY: Final = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
 _TIME: Final = r"(?:[T ]\d{1,2}:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?)?"
-_SPELLINGS: Final = (
+_FORMS: Final = (
     r"(?:19|2\d)\d\d[-/.]\d{1,2}[-/.]\d{1,2}",
     r"\d{4}年\d{1,2}月\d{1,2}日",
     r"20\d\d[01]\d[0-3]\d",
@@ -24,7 +24,7 @@ _SPELLINGS: Final = (
     rf"{_MONTH} {_DAY},? \d{{4}}",
 )
 # Whatever is meant as a date, whether or not that day exists.
-DATE: Final = rf"(?ai:{_WEEKDAY}(?:{'|'.join(_SPELLINGS)}){_TIME})"
+DATE: Final = rf"(?ai:{_WEEKDAY}(?:{'|'.join(_FORMS)}){_TIME})"
 
 
 def read_date(text: str) -> str:

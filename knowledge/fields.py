@@ -27,8 +27,8 @@ _YES_OR_NO: Final = {"true": "true", "yes": "true", "false": "false", "no": "fal
 _VALUE: Final = re.compile(r"(?:`[^`]*`|\{[^{}]*\}|\([^()]*\)|[^,])+")
 
 
-def field_name(spelling: str) -> str:
-    return re.sub(r"[- ]", "_", spelling.strip().casefold())
+def field_name(written: str) -> str:
+    return re.sub(r"[- ]", "_", written.strip().casefold())
 
 
 def read_links(predicate: str, text: str, line: int) -> list[Link]:

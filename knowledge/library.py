@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, Final, NamedTuple
 
+from codeintel_knowledge.assessment import AssessedLesson, assess, is_proposed
 from codeintel_knowledge.events import Event
 from codeintel_knowledge.index import Index
 from codeintel_knowledge.model import MENTIONS, RULES, KnowledgeError, Lesson, Link, Problem
 from codeintel_knowledge.policy import Policy
 from codeintel_knowledge.sources import Folders, Snapshot
-from codeintel_knowledge.standing import Standing, assess, is_proposed
 
 EACH: Final = "(SELECT value FROM json_each(?))"
 _LINKS: Final = Lesson._fields.index("links")
@@ -49,7 +49,7 @@ class Library:
 
     # Lessons
 
-    def standings(self, ids: Iterable[str]) -> dict[str, Standing]:
+    def by_id(self, ids: Iterable[str]) -> dict[str, AssessedLesson]:
         lessons = self._lessons(f"id IN {EACH}", json.dumps(list(ids)))
         if not lessons:
             return {}
@@ -70,15 +70,15 @@ class Library:
             for name, lesson in lessons.items()
         }
 
-    def everything(self, *, notes: bool = False) -> list[Standing]:
+    def everything(self, *, notes: bool = False) -> list[AssessedLesson]:
         """Live or not, the most important first. `notes` adds what is only searchable."""
         rows = self._rows("SELECT id FROM lessons WHERE id IS NOT NULL AND (is_lesson OR ?)", notes)
-        return sorted(self.standings(name for (name,) in rows).values(), key=lambda found: found.rank)
+        return sorted(self.by_id(name for (name,) in rows).values(), key=lambda found: found.rank)
 
-    def with_rules(self) -> list[Standing]:
+    def with_rules(self) -> list[AssessedLesson]:
         """Those that carry a rule, live or not, by id."""
         rows = self._rows(f"SELECT subject FROM links WHERE predicate IN {EACH}", json.dumps(RULES))
-        found = self.standings(name for (name,) in rows)
+        found = self.by_id(name for (name,) in rows)
         return [found[name] for name in sorted(found) if found[name].lesson.rules]
 
     def unanchored_pinned(self) -> list[str]:
@@ -90,13 +90,13 @@ class Library:
     def has(self, lesson_id: str) -> bool:
         return bool(self._rows("SELECT 1 FROM lessons WHERE id = ?", lesson_id))
 
-    def get(self, lesson_id: str) -> Standing:
+    def get(self, lesson_id: str) -> AssessedLesson:
         """By id, in any letter case."""
         name = lesson_id.strip().strip("[]").encode(errors="replace").decode()
         if not self.has(name):
             matches = self._rows("SELECT id FROM lessons WHERE id = ? COLLATE NOCASE", name)
             name = matches[0][0] if len(matches) == 1 else name
-        if found := self.standings([name]).get(name):
+        if found := self.by_id([name]).get(name):
             return found
         if self.has(name):
             raise KnowledgeError(f"{name} was written after {self.today}")
@@ -107,7 +107,7 @@ class Library:
         advice = f"did you mean {' or '.join(near)}?" if near else "`codeintel lessons list --all` shows them"
         raise KnowledgeError(f"no lesson has the id `{name}`; {advice}")
 
-    def lineage(self, lesson_id: str) -> list[Standing]:
+    def lineage(self, lesson_id: str) -> list[AssessedLesson]:
         """Every version, earlier ones first."""
         parents: dict[str, set[str]] = {}
         frontier = {lesson_id}
@@ -125,14 +125,14 @@ class Library:
             ready = sorted(name for name, earlier in parents.items() if not earlier & parents.keys())
             ordered += ready or sorted(parents)  # hand edits can make a cycle
             parents = {name: earlier for name, earlier in parents.items() if ready and name not in ready}
-        found = self.standings(ordered)
+        found = self.by_id(ordered)
         return [found[name] for name in ordered if name in found]
 
-    def heads(self, standing: Standing) -> list[Standing]:
+    def heads(self, assessed: AssessedLesson) -> list[AssessedLesson]:
         """The live versions that this one has become: itself, if it is live."""
-        if not standing.successors:
-            return [standing] if standing.live else []
-        return [version for version in self.lineage(standing.lesson.id) if version.live]
+        if not assessed.successors:
+            return [assessed] if assessed.live else []
+        return [version for version in self.lineage(assessed.lesson.id) if version.live]
 
     # Relations
 
@@ -168,9 +168,9 @@ class Library:
             return {"unreadable": f"{event.path}: {error}"}
         return details if isinstance(details, dict) else {"unreadable": f"{event.path}: not a JSON object"}
 
-    def cited_code(self, standing: Standing) -> dict[str, str]:
+    def cited_code(self, assessed: AssessedLesson) -> dict[str, str]:
         """Each anchor's fingerprint when the lesson was last cited."""
-        cited = next((event for event in reversed(standing.events) if event.action == "cite"), None)
+        cited = next((event for event in reversed(assessed.events) if event.action == "cite"), None)
         code = self.details(cited).get("code") if cited else None
         return code if isinstance(code, dict) else {}
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from codeintel import CodeIntelError, Project
 from codeintel.analysis.targets import UnknownTargetError
+from codeintel.lessons.anchor_index import open_anchor_index
 from codeintel.lessons.lookup import per_file
 from codeintel_cli.agents.answers import DEFAULT_BUDGET, clip
 from codeintel_cli.renderers import spell
@@ -43,6 +44,6 @@ def _lessons_on(project: Project, file: Path) -> str:
         found = project.lessons_for(path)
     except UnknownTargetError:
         # A file that is about to be made has the lessons of its folders and of the globs that match it.
-        with project.placed_lessons() as placements:
+        with open_anchor_index(project) as placements:
             found = per_file(placements, [], [path], None)
     return clip(spell("lessons", found, "text"), DEFAULT_BUDGET) if found.lessons else ""

@@ -178,7 +178,7 @@ def _anchor(anchor: reports.Anchor) -> str:
     return f"{anchor.anchor}{elsewhere} ({anchor.status})"
 
 
-def _event(event: reports.Happening) -> tuple[str | Styled, ...]:
+def _event(event: reports.AuditEntry) -> tuple[str | Styled, ...]:
     details = "; ".join(
         f"{key}: {some(list(map(str, value))) if isinstance(value, list) else value}"
         for key, value in event.details.items()

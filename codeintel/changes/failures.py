@@ -5,7 +5,7 @@ from typing import Final
 
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import ANY_NAME, Broken
-from codeintel.changes.stranded import Site, Stranded
+from codeintel.changes.stale_uses import StaleUse, StaleUses
 from codeintel.languages import load
 from codeintel.model.facts import written_name
 from codeintel_graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
@@ -15,8 +15,8 @@ VERBS: Final = ("calls", "uses", "imports", "extends", "overrides")  # by EdgeKi
 
 
 class Failures:
-    def __init__(self, stranded: Stranded) -> None:
-        self._sites, self._sides, self._facts = stranded.sites, stranded.sides, stranded.facts
+    def __init__(self, stale: StaleUses) -> None:
+        self._sites, self._sides, self._facts = stale.sites, stale.sides, stale.facts
         self._before, self._after = self._sides.before.graph, self._sides.after.graph
         self._hierarchy = Hierarchy(self._after)
         self._rebound = {change.id: change.rebound for change in self._sides.changes.symbols}
@@ -28,7 +28,7 @@ class Failures:
             if fails and not self._is_still_a_package(site.used):
                 yield Broken(site.user.id, site.user.path, site.line, _reason(site))
 
-    def _fails_here(self, site: Site) -> bool:
+    def _fails_here(self, site: StaleUse) -> bool:
         """Whether the site itself shows that the name now leads nowhere."""
         user, used, edge, cause = site.user, site.used, site.edge, site.cause
         if cause.change == "changed" and cause.old_id == used.id:
@@ -50,7 +50,7 @@ class Failures:
         # Where any name may be a global, none is ever marked as missing. But this one was the file's own.
         return holder.id == user.path and edge.confidence == Confidence.EXACT and not self._has_stand_in(site)
 
-    def _no_longer_compiles(self, site: Site) -> bool:
+    def _no_longer_compiles(self, site: StaleUse) -> bool:
         """Where declared types bind names, one that had a target and now has none is an error, though
         it looks just like a library's."""
         language = load(site.user.language)
@@ -64,7 +64,7 @@ class Failures:
         class_ = self._sides.now(holder)
         return class_ is not None and not self._hierarchy.is_open(class_)
 
-    def _has_stand_in(self, site: Site) -> bool:
+    def _has_stand_in(self, site: StaleUse) -> bool:
         """Whether the name now means something else there, or a changed import may supply it."""
         names = {*self._rebound.get(site.user.path, ()), *(now.name for now in site.reaches)}
         return not names.isdisjoint((site.used.name, ANY_NAME))
@@ -82,7 +82,7 @@ class Failures:
         declared = {member.name for member in self._hierarchy.members(family)}
         return name in declared or name in assigned or self._hierarchy.is_open(class_)
 
-    def _is_lost_from_enumeration(self, site: Site) -> bool:
+    def _is_lost_from_enumeration(self, site: StaleUse) -> bool:
         """Its base is a library's, but one that supplies no capitalised member in place of ours."""
         if site.used.kind != Kind.FIELD or not site.used.name.isupper() or self._has_stand_in(site):
             return False
@@ -92,7 +92,7 @@ class Failures:
             mark.kind == Mark.FOREIGN_BASE and mark.text.startswith("enum.") for mark in marks
         )
 
-    def _finds_another_module(self, site: Site) -> bool:
+    def _finds_another_module(self, site: StaleUse) -> bool:
         """As when a module became a package. The line may import others too, as it did before."""
         edges = self._before.edges_from([site.edge.source], [EdgeKind.IMPORTS])
         known = self._before.symbols(edge.target for edge in edges if edge.line == site.edge.line)
@@ -128,7 +128,7 @@ class Failures:
         return importers
 
 
-def _reason(site: Site) -> str:
+def _reason(site: StaleUse) -> str:
     used, cause = site.used, site.cause
     action = f"{VERBS[site.edge.kind]} `{used.qualname or used.path}`"
     new_name = cause.id.partition("::")[2]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from codeintel.changes import meanings
-from codeintel.changes.findings import Link
+from codeintel.changes import comparable
+from codeintel.changes.effects import ExtraEdge
 from codeintel.changes.results import ANY_NAME
 from codeintel.model.facts import FileFacts, Hidden, Op, decode_facts, written_name
 from codeintel_graphstore.graph import Graph
@@ -12,7 +12,7 @@ from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.stored_facts import facts_of_file
 
 
-def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[Link]:
+def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[ExtraEdge]:
     """Links to `module` from what uses these names of it, also through imports and re-exports."""
     facts = _facts(graph, module)
     if facts is None:
@@ -20,7 +20,7 @@ def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[L
     own = set(names)
     if ANY_NAME in own:
         own |= _words(facts, Op.NAME) - (facts.definitions[0].members or {}).keys()
-    yield from _links(module, module, facts, meanings.mentions(facts, own, ()))
+    yield from _extra_edges(module, module, facts, comparable.mentions(facts, own, ()))
 
     defined = set(facts.definitions[0].members or ())
     followed = {module.node: own}
@@ -33,7 +33,7 @@ def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[L
                 continue
             taken = offered | (_words(facts, Op.MEMBER) - defined if ANY_NAME in offered else set())
             bound = _bound_to(facts, taken)
-            yield from _links(importer, module, facts, meanings.mentions(facts, bound, taken))
+            yield from _extra_edges(importer, module, facts, comparable.mentions(facts, bound, taken))
             if fresh := bound - followed.setdefault(importer.node, set()):
                 followed[importer.node] |= fresh
                 pending.append((importer.node, fresh))
@@ -61,19 +61,21 @@ def _words(facts: FileFacts, op: int) -> set[str]:
 def _bound_to(facts: FileFacts, names: set[str]) -> set[str]:
     """The file's own names for these names of another."""
     members = facts.definitions[0].members or {}
-    imports = meanings.mentions(facts, (), names)
+    imports = comparable.mentions(facts, (), names)
     bound = {name for name, index in members.items() if index in imports}
-    if meanings.has_wildcard(facts):
+    if comparable.has_wildcard(facts):
         bound |= names - members.keys()
     return bound
 
 
-def _links(user: Symbol, changed: Symbol, facts: FileFacts, expressions: set[int]) -> Iterator[Link]:
+def _extra_edges(
+    user: Symbol, changed: Symbol, facts: FileFacts, expressions: set[int]
+) -> Iterator[ExtraEdge]:
     confidence = Confidence.EXACT if user == changed else Confidence.LIKELY
-    for index, line in meanings.uses_of(facts, expressions):
+    for index, line in comparable.uses_of(facts, expressions):
         owner = facts.definitions[index]
         while owner.kind in Hidden.KINDS:
             owner = facts.definitions[owner.parent]
         source = f"{user.path}::{owner.qualname}{owner.suffix}" if owner.qualname else user.path
         if source != changed.id:
-            yield Link(source, changed.id, EdgeKind.REFERENCES, line, confidence)
+            yield ExtraEdge(source, changed.id, EdgeKind.REFERENCES, line, confidence)

@@ -37,7 +37,7 @@ class ChangedFile:
 
 
 @dataclass
-class Changes:
+class CodeChanges:
     files: list[ChangedFile]
     symbols: list[SymbolChange]
     # The new id of each unchanged overload whose number changed because another came or went.

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from codeintel.changes.diffs import Diff, FileChange
-from codeintel.changes.findings import Directory, path_of
+from codeintel.changes.effects import SymbolTable, path_of
 from codeintel.changes.lines import kept_lines
-from codeintel.changes.results import Changes, SymbolChange
+from codeintel.changes.results import CodeChanges, SymbolChange
 from codeintel.languages import language_of
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Mark
@@ -21,23 +21,23 @@ def faults_of(graph: Graph) -> list[NodeMark]:
 
 
 class Sides:
-    def __init__(self, diff: Diff, changes: Changes, after: Graph, closing: ExitStack) -> None:
+    def __init__(self, diff: Diff, changes: CodeChanges, after: Graph, closing: ExitStack) -> None:
         self.changes = changes
-        self.after = Directory(after)
+        self.after = SymbolTable(after)
         self._diff = diff
         self._closing = closing
         self._kept_lines: dict[str, dict[int, int]] = {}
         self._fates = {change.old_id: change for change in changes.symbols if change.old_id}
 
     @cached_property
-    def before(self) -> Directory:
+    def before(self) -> SymbolTable:
         """Made only if it is needed: it takes longer than all the rest."""
         from codeintel.indexing.overlay import overlay
 
         contents = replace(self._diff, files=list(self._files.values())).base_contents()
         copy = overlay(self.after.graph.connection, contents, final=True)
         self._closing.callback(copy.close)
-        return Directory(Graph(copy))
+        return SymbolTable(Graph(copy))
 
     @cached_property
     def faults(self) -> list[NodeMark]:

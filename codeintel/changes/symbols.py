@@ -5,11 +5,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import Final
 
-from codeintel.changes import meanings
+from codeintel.changes import comparable
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.lines import changed_lines, within
 from codeintel.changes.renames import take_equal, take_similar
-from codeintel.changes.results import ANY_NAME, ChangedFile, Changes, How, Lines, SymbolChange
+from codeintel.changes.results import ANY_NAME, ChangedFile, CodeChanges, How, Lines, SymbolChange
 from codeintel.indexing.crew import prove_parsable
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection
@@ -33,7 +33,7 @@ _IMPORT: Final = re.compile(rb"import|using_directive|use_declaration|preproc_in
 
 def compare(
     files: Iterable[FileChange], settings: IndexSettings | None = None, graph: Graph | None = None
-) -> Changes:
+) -> CodeChanges:
     """What these changes do to definitions. Comments, docstrings and formatting are no change.
 
     The `graph` of the changed side only saves time.
@@ -45,7 +45,7 @@ def compare(
     touched |= {symbol.old_id.partition("::")[0] for symbol in symbols if symbol.old_id}
     for file in changed_files:
         file.cosmetic = file.status == "modified" and not file.unanalysed and file.path not in touched
-    return Changes(changed_files, symbols, comparison.renumbered)
+    return CodeChanges(changed_files, symbols, comparison.renumbered)
 
 
 class _Comparison:
@@ -215,10 +215,10 @@ class _Comparison:
         if new.outer is None:
             _describe_top_level(old, new, change)
         elif old.kind == new.kind == Kind.CLASS:
-            bases = [meanings.bases(each.file.facts, each.definition) for each in (old, new)]
+            bases = [comparable.bases(each.file.facts, each.definition) for each in (old, new)]
             change.old_signature, change.signature = bases if bases[0] != bases[1] else (None, None)
         elif (old.kind in _CALLABLE or new.kind in _CALLABLE) and _parameters(old) != _parameters(new):
-            texts = [meanings.signature(each.definition) for each in (old, new)]
+            texts = [comparable.signature(each.definition) for each in (old, new)]
             if all(text.endswith(("/)", "()")) for text in texts):  # as in every language without keywords
                 texts = [text.replace(", /)", ")") for text in texts]
             change.old_signature, change.signature = texts
@@ -228,7 +228,7 @@ class _Comparison:
         """What can change by moving things, with its own tokens the same: as past a `private` line."""
         file, definition = outlined.file, outlined.definition
         if file not in self._predecessors:
-            self._predecessors[file] = meanings.predecessors(file.facts)
+            self._predecessors[file] = comparable.predecessors(file.facts)
         parameters = tuple(name for name, _, _ in definition.parameters)
         return definition.flags & Flag.PRIVATE, parameters, self._predecessors[file].get(outlined.key)
 
@@ -247,12 +247,12 @@ def _place(outlined: Outlined) -> tuple[str, str, int, str]:
 
 
 def _changed_namespace(old: Outlined, new: Outlined) -> bool:
-    before, after = (meanings.full_names(each.file.facts, each.definition) for each in (old, new))
+    before, after = (comparable.full_names(each.file.facts, each.definition) for each in (old, new))
     return bool(before and after) and before.isdisjoint(after)
 
 
 def _runs(outlined: Outlined) -> bool:
-    return outlined.outer is None and meanings.runs_code(outlined.file.facts)
+    return outlined.outer is None and comparable.runs_code(outlined.file.facts)
 
 
 def _local_name(outlined: Outlined) -> str:
@@ -275,14 +275,14 @@ def _fields(class_: Outlined) -> list[str]:
 
 
 def _parameters(outlined: Outlined) -> Hashable:
-    types = meanings.parameter_types(outlined.file.facts, outlined.definition)
-    return meanings.signature(outlined.definition), tuple(types)
+    types = comparable.parameter_types(outlined.file.facts, outlined.definition)
+    return comparable.signature(outlined.definition), tuple(types)
 
 
 def _describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> None:
-    before, after = (meanings.imported_names(module.file.facts) for module in (old, new))
+    before, after = (comparable.imported_names(module.file.facts) for module in (old, new))
     differing = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
-    names = {name if meanings.is_name(name) else ANY_NAME for name in differing}
+    names = {name if comparable.is_name(name) else ANY_NAME for name in differing}
     ours, theirs = ([s for s in _statements(m.own_tokens) if not _IMPORT.search(s[0])] for m in (old, new))
     # A second assignment or a `.append` is top-level code, not part of the variable's definition.
     variables = {
@@ -295,8 +295,8 @@ def _describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> N
     change.rebound = sorted(names | (variables & words))
     # An import that binds nothing, or a name that the file does not use, may be there for its effects.
     imports = [set(_statements(module.own_tokens)).difference(ours, theirs) for module in (old, new)]
-    idle = meanings.unused(old.file.facts, before.keys() - after.keys())
-    idle |= meanings.unused(new.file.facts, after.keys() - before.keys())
+    idle = comparable.unused(old.file.facts, before.keys() - after.keys())
+    idle |= comparable.unused(new.file.facts, after.keys() - before.keys())
     is_for_effect = bool(idle) or (not differing and imports[0] != imports[1])
     change.runs_on_import = ours != theirs or is_for_effect
 

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 from codeintel.analysis.neighbours import uses_of
 from codeintel.changes.diffs import Diff
-from codeintel.changes.findings import Findings, Link
+from codeintel.changes.effects import Effects, ExtraEdge
 from codeintel.changes.hierarchy import Hierarchy
-from codeintel.changes.results import Broken, Changes, Updated
+from codeintel.changes.results import Broken, CodeChanges, Updated
 from codeintel.changes.sides import Sides, faults_of
 from codeintel.languages import is_project_file, language_of
 from codeintel_graphstore.graph import ALL_KINDS, Graph
@@ -16,34 +16,34 @@ from codeintel_graphstore.model import Confidence, EdgeKind, Kind, Mark
 from codeintel_graphstore.records import NodeMark, Symbol
 
 
-def trace(diff: Diff, changes: Changes, graph: Graph) -> Findings:
+def trace(diff: Diff, changes: CodeChanges, graph: Graph) -> Effects:
     """`graph` is that of the changed side."""
-    findings = Findings(changes)
+    effects = Effects(changes)
     with ExitStack() as closing:
         sides = Sides(diff, changes, graph, closing)
-        findings.links += _rebound(sides)
+        effects.extra_edges += _rebound(sides)
         if _loses_something(sides):
             from codeintel.changes.failures import Failures
-            from codeintel.changes.stranded import Stranded
+            from codeintel.changes.stale_uses import StaleUses
 
-            stranded = Stranded(sides)
-            findings.removed += _removed(sides)
-            findings.links += (site.link for site in stranded.sites)
-            findings.broken += Failures(stranded)
-            findings.broken += _imports_left_behind(sides)
-            findings.updated += stranded.updated
-        findings.broken += _new_faults(sides, diff, findings.links)
+            stale = StaleUses(sides)
+            effects.removed += _removed(sides)
+            effects.extra_edges += (site.extra_edge for site in stale.sites)
+            effects.broken += Failures(stale)
+            effects.broken += _imports_left_behind(sides)
+            effects.updated += stale.updated
+        effects.broken += _new_faults(sides, diff, effects.extra_edges)
         for class_, method in _newly_unimplemented(sides):
             reason = f"does not implement the abstract method `{method.qualname}`"
-            findings.broken.append(Broken(class_.id, class_.path, class_.line, reason))
-            findings.links.append(
-                Link(class_.id, method.id, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
+            effects.broken.append(Broken(class_.id, class_.path, class_.line, reason))
+            effects.extra_edges.append(
+                ExtraEdge(class_.id, method.id, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
             )
-        findings.updated += _updated(sides)
-    return _tidy(findings)
+        effects.updated += _updated(sides)
+    return _tidy(effects)
 
 
-def _rebound(sides: Sides) -> Iterator[Link]:
+def _rebound(sides: Sides) -> Iterator[ExtraEdge]:
     for change, module in sides.changed():
         if change.rebound:
             from codeintel.changes.rebinding import users_of_names
@@ -90,11 +90,11 @@ def _imports_left_behind(sides: Sides) -> Iterator[Broken]:
                 yield Broken(user.id, user.path, line, f"imports `{used.path}`, which is not found from here")
 
 
-def _new_faults(sides: Sides, diff: Diff, links: list[Link]) -> Iterator[Broken]:
+def _new_faults(sides: Sides, diff: Diff, extra_edges: list[ExtraEdge]) -> Iterator[Broken]:
     """The faults that the base does not have too."""
     after = sides.after.graph
     faults = sides.faults
-    if not faults or not _may_be_new(sides, diff, links, faults):
+    if not faults or not _may_be_new(sides, diff, extra_edges, faults):
         return
     before = sides.before.graph
     old_faults = faults_of(before)
@@ -114,11 +114,11 @@ def _new_faults(sides: Sides, diff: Diff, links: list[Link]) -> Iterator[Broken]
             yield Broken(users[mark.node].id, users[mark.node].path, mark.line, _describe(mark))
 
 
-def _may_be_new(sides: Sides, diff: Diff, links: list[Link], faults: list[NodeMark]) -> bool:
+def _may_be_new(sides: Sides, diff: Diff, extra_edges: list[ExtraEdge], faults: list[NodeMark]) -> bool:
     """Whether any fault is near enough to the change to be worth building the base's graph for."""
     changed = [symbol for _, symbol in sides.changed()]
     near = {symbol.node for symbol in changed} | {edge.source for edge in uses_of(sides.after.graph, changed)}
-    near |= {user.node for link in links if (user := sides.after.get(link.source))}
+    near |= {user.node for extra_edge in extra_edges if (user := sides.after.get(extra_edge.source))}
     if any(mark.node in near for mark in faults) or any(map(is_project_file, diff.paths)):
         return True
     lost_words: set[bytes] = set()
@@ -174,18 +174,18 @@ def _updated(sides: Sides) -> Iterator[Updated]:
                 yield Updated(user.id, user.path, edge.line, used.id)
 
 
-def _tidy(findings: Findings) -> Findings:
+def _tidy(effects: Effects) -> Effects:
     """One row a site, in source order. The first reason found for a site is the most specific."""
     broken: dict[tuple[str, int, str], Broken] = {}
-    for row in findings.broken:
+    for row in effects.broken:
         broken.setdefault((row.path, row.line, row.reason if "abstract method" in row.reason else ""), row)
-    failing = {row.id for row in findings.broken}
-    stranded = {link[:2] for link in findings.links}
+    failing = {row.id for row in effects.broken}
+    stale = {extra_edge[:2] for extra_edge in effects.extra_edges}
     updated: dict[tuple[str, str], Updated] = {}
-    for user in sorted(findings.updated, key=lambda user: (user.path, user.line, user.target)):
-        if user.id not in failing and (user.id, user.target) not in stranded:
+    for user in sorted(effects.updated, key=lambda user: (user.path, user.line, user.target)):
+        if user.id not in failing and (user.id, user.target) not in stale:
             updated.setdefault((user.id, user.target), user)
-    findings.broken = [broken[key] for key in sorted(broken)]
-    findings.updated = list(updated.values())
-    findings.links = sorted(set(findings.links))
-    return findings
+    effects.broken = [broken[key] for key in sorted(broken)]
+    effects.updated = list(updated.values())
+    effects.extra_edges = sorted(set(effects.extra_edges))
+    return effects

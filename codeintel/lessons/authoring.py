@@ -7,9 +7,9 @@ from datetime import date
 from pathlib import Path
 
 from codeintel.analysis.targets import UnknownTargetError, resolve
+from codeintel.lessons.anchor_index import AnchorIndex
 from codeintel.lessons.locating import Locator
 from codeintel.lessons.lookup import path_inside
-from codeintel.lessons.placements import Placements
 from codeintel.lessons.reports import Written, warnings_of
 from codeintel.lessons.store import LessonError
 from codeintel.model.globs import is_glob
@@ -17,8 +17,8 @@ from codeintel_graphstore.graph import Graph
 from codeintel_knowledge import search
 from codeintel_knowledge.anchors import clean_anchor
 from codeintel_knowledge.classify import DEFAULT_TYPE, classify
-from codeintel_knowledge.curator import Curator
 from codeintel_knowledge.model import DERIVED_FROM, Lesson, Link, actor_kind
+from codeintel_knowledge.writer import LessonWriter
 
 _NEAR_DUPLICATE = 0.6  # the share of words in common
 _RIVALS = 25
@@ -45,18 +45,18 @@ class Draft:
 
 
 class Author:
-    def __init__(self, root: Path, graph: Graph, curator: Curator) -> None:
+    def __init__(self, root: Path, graph: Graph, writer: LessonWriter) -> None:
         self.root = root
         self.graph = graph
-        self.curator = curator
-        self.library = curator.library
+        self.writer = writer
+        self.library = writer.library
 
     @functools.cached_property
     def locator(self) -> Locator:
         return Locator(self.root, self.graph, self.library.index)
 
     def add(self, draft: Draft, space: str = "") -> Written:
-        usual = "episodic" if actor_kind(self.curator.actor) == "agent" else "static"
+        usual = "episodic" if actor_kind(self.writer.actor) == "agent" else "static"
         blank = Lesson(
             id="",
             type=classify(f"{draft.title} {draft.body or ''}") or DEFAULT_TYPE,
@@ -64,7 +64,7 @@ class Author:
             kind="derived" if draft.sources else usual,
             space=space,
         )
-        lesson = self.curator.add(self._revised(blank, draft))
+        lesson = self.writer.add(self._revised(blank, draft))
         return self._written(lesson, self._near_duplicates(lesson))
 
     def update(self, lesson_id: str, draft: Draft, reason: str) -> Written:
@@ -73,10 +73,10 @@ class Author:
             raise LessonError(
                 "say what changes, such as --body; if it still holds, use `codeintel lessons cite`"
             )
-        placements = Placements(self.root, self.graph, self.library)
+        anchor_index = AnchorIndex(self.root, self.graph, self.library)
 
         def revise(current: Lesson) -> Lesson:
-            found = placements.of([self.library.get(lesson_id).lesson.id])
+            found = anchor_index.of([self.library.get(lesson_id).lesson.id])
             moved = {place.anchor: place.target for place in found if place.status == "moved"}
             links = [
                 self._stamped(moved.get(link.object, link.object), link.code)
@@ -86,26 +86,26 @@ class Author:
             ]
             return self._revised(current._replace(links=tuple(links)), draft)
 
-        return self._written(self.curator.update(lesson_id, revise, reason), [])
+        return self._written(self.writer.update(lesson_id, revise, reason), [])
 
     def cite(self, ids: Sequence[str], note: str = "") -> list[str]:
         """Citing also vouches that the lesson holds for its code as it is now."""
-        names = list(dict.fromkeys(self.curator.citable(lesson_id).lesson.id for lesson_id in ids))
-        placements = Placements(self.root, self.graph, self.library)
+        names = list(dict.fromkeys(self.writer.citable(lesson_id).lesson.id for lesson_id in ids))
+        anchor_index = AnchorIndex(self.root, self.graph, self.library)
         for name in names:
-            found = placements.with_code(placements.of([name]))
+            found = anchor_index.with_code(anchor_index.of([name]))
             code = {
                 place.anchor: place.code
                 for place in found
                 if place.stamp and place.code and place.status != "missing"
             }
-            self.curator.cite(name, {"code": code or "", "note": note})
+            self.writer.cite(name, {"code": code or "", "note": note})
         return names
 
     def link(self, lesson_id: str, predicate: str, target: str) -> None:
         predicate = predicate.lower().replace("-", "_")
         for link in self._anchors([target]) if predicate == "applies_to" else [Link(predicate, target)]:
-            self.curator.link(lesson_id, link)
+            self.writer.link(lesson_id, link)
 
     def _revised(self, lesson: Lesson, draft: Draft) -> Lesson:
         given: dict[str, list[Link]] = {}
@@ -116,7 +116,7 @@ class Author:
                 given[predicate] = [Link(predicate, name) for name in _each(names)]
         for rule in ("only_from", "never_reaches", "changes_with"):
             if (targets := getattr(draft, rule)) is not None:
-                given[rule] = [Link(rule, name) for text in _each(targets) for name in self._spell(text)]
+                given[rule] = [Link(rule, name) for text in _each(targets) for name in self._in_full(text)]
         if draft.needs_approval is not None:
             given["needs_approval"] = [Link("needs_approval", "true")] * draft.needs_approval
         kept = [link for link in lesson.links if link.predicate not in given]
@@ -132,14 +132,14 @@ class Author:
         )
 
     def _anchors(self, texts: Sequence[str]) -> list[Link]:
-        return [self._stamped(anchor) for text in _each(texts) for anchor in self._spell(text)]
+        return [self._stamped(anchor) for text in _each(texts) for anchor in self._in_full(text)]
 
     def _stamped(self, anchor: str, otherwise: str = "") -> Link:
         place = self.locator.locate(anchor)[0]
         code = self.locator.fingerprint(place.target) if place.status == "ok" else ""
         return Link("applies_to", anchor, code or otherwise)
 
-    def _spell(self, text: str) -> list[str]:
+    def _in_full(self, text: str) -> list[str]:
         """Any target in full, so that a namesake added later can't make it ambiguous."""
         path, separator, name = text.partition("::")
         inside = path_inside(self.root, path)
@@ -172,9 +172,7 @@ class Author:
     def _near_duplicates(self, lesson: Lesson) -> list[str]:
         hits = search.match(self.library.index.connection, lesson.title, any_word=True)[:_RIVALS]
         rivals = [
-            found.lesson
-            for found in self.library.standings(name for name, _, _ in hits).values()
-            if found.live
+            found.lesson for found in self.library.by_id(name for name, _, _ in hits).values() if found.live
         ]
         return [
             f"{lesson.id} is a near-duplicate of {rival.id} ({rival.title}). To revise that one instead: "

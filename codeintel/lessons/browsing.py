@@ -16,9 +16,9 @@ from codeintel.lessons.store import LessonError
 from codeintel.model.wording import CHARACTERS_PER_TOKEN
 from codeintel.serialize import to_json
 from codeintel_knowledge import search
+from codeintel_knowledge.assessment import STATES, AssessedLesson
 from codeintel_knowledge.library import Library
 from codeintel_knowledge.model import PREFIXES
-from codeintel_knowledge.standing import STATES, Standing
 
 _STATE_WEIGHTS = {"active": 1.0, "dormant": 0.8, "archived": 0.6}
 
@@ -37,12 +37,12 @@ def list_lessons(
         if value is not None and value.lower() not in known:
             raise LessonError(f"unknown {name} `{value}`; use one of: {', '.join(known)}")
     found = [
-        listed(library, standing)
-        for standing in library.everything()
-        if (history or standing.live)
-        and standing.lesson.type in types
-        and (lesson_type or standing.lesson.type).lower() == standing.lesson.type
-        and (state or standing.state).lower() == standing.state
+        listed(library, assessed)
+        for assessed in library.everything()
+        if (history or assessed.live)
+        and assessed.lesson.type in types
+        and (lesson_type or assessed.lesson.type).lower() == assessed.lesson.type
+        and (state or assessed.state).lower() == assessed.state
     ]
     return _listing(library, found, limit)
 
@@ -52,14 +52,14 @@ def search_lessons(library: Library, text: str, *, history: bool, limit: int | N
     found: list[Listed] = []
     for any_word in (False, True):
         hits = search.match(library.index.connection, text, any_word=any_word)
-        standings = library.standings(name for name, _, _ in hits)
+        by_id = library.by_id(name for name, _, _ in hits)
         weighed = [
-            (-relevance * _weight(standing), name, snippet)
+            (-relevance * _weight(assessed), name, snippet)
             for name, relevance, snippet in hits
-            if (standing := standings.get(name)) and (history or standing.live)
+            if (assessed := by_id.get(name)) and (history or assessed.live)
         ]
         found = [
-            Found(**vars(listed(library, standings[name])), snippet=snippet)
+            Found(**vars(listed(library, by_id[name])), snippet=snippet)
             for _, name, snippet in sorted(weighed)
         ]
         # An exact match that is no longer live is an answer too: a looser one would only mislead.
@@ -99,9 +99,9 @@ def brief(library: Library, stage: str | None, budget: int | None) -> Brief:
     return report
 
 
-def _weight(standing: Standing) -> float:
+def _weight(assessed: AssessedLesson) -> float:
     # The floor keeps an old episode findable by words that match nothing else as well.
-    return _STATE_WEIGHTS[standing.state] * (0.1 + standing.score) * (1 if standing.lesson.is_lesson else 0.7)
+    return _STATE_WEIGHTS[assessed.state] * (0.1 + assessed.score) * (1 if assessed.lesson.is_lesson else 0.7)
 
 
 def _listing(library: Library, found: list[Listed], limit: int | None) -> Listing:

@@ -15,21 +15,21 @@ from codeintel.changes.symbols import compare
 from codeintel.indexing.git import GitError
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import is_test_path, language_of
+from codeintel.lessons.anchor_index import AnchorIndex
 from codeintel.lessons.commits import Commit, read_commits
+from codeintel.lessons.fingerprints import code_of
 from codeintel.lessons.locating import Place
-from codeintel.lessons.moves import Tracker
-from codeintel.lessons.outlines import code_of
-from codeintel.lessons.placements import Placements
+from codeintel.lessons.moves import MoveTracker
 from codeintel.lessons.reports import Harvest, Harvested, warnings_of
 from codeintel.lessons.store import person
 from codeintel.model.wording import count
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Kind
+from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.classify import DEFAULT_TYPE, classify
-from codeintel_knowledge.curator import Curator
 from codeintel_knowledge.ids import derived_id
 from codeintel_knowledge.model import ID_PATTERN, PREFIXES, KnowledgeError, Lesson, Link
-from codeintel_knowledge.standing import Standing
+from codeintel_knowledge.writer import LessonWriter
 
 HARVESTER: Final = "system:harvest"
 MAX_ANCHORS: Final = 5  # a commit that changes more symbols is anchored to its files, or to their folder
@@ -42,14 +42,14 @@ _LOOKS_LIKE_ID: Final = r"(?i)[A-Z]{3}-[0-9a-z]{6}|[A-Z]{3}-?[0-9]{1,5}"
 
 
 class Harvester:
-    def __init__(self, workspace: Workspace, graph: Graph, curator: Curator) -> None:
+    def __init__(self, workspace: Workspace, graph: Graph, writer: LessonWriter) -> None:
         self.workspace = workspace
-        self.curator = curator
-        self.library = curator.library
-        self.placements = Placements(workspace.root, graph, self.library)
-        self.locator = self.placements.locator
+        self.writer = writer
+        self.library = writer.library
+        self.anchor_index = AnchorIndex(workspace.root, graph, self.library)
+        self.locator = self.anchor_index.locator
         self.report = Harvest(warnings=warnings_of(self.library))
-        self._tracker = Tracker(self.locator)
+        self._tracker = MoveTracker(self.locator)
         self._recorded = {(event.token, event.action, event.lesson) for event in self.library.events()}
         self._changes: dict[str, list[SymbolChange]] = {}
         self._places: dict[str, Place] = {}
@@ -112,8 +112,8 @@ class Harvester:
             derived_id("pitfall", target), "pitfall", title, body, fixes[-1].date, status="proposed"
         )
         # The symbol may have been renamed since it was first proposed.
-        there = self.library.standings(found.lesson for found in self.placements.at([target])).values()
-        if self._is_new(draft) and not any(_is_proposal(standing) for standing in there):
+        there = self.library.by_id(found.lesson for found in self.anchor_index.at([target])).values()
+        if self._is_new(draft) and not any(_is_proposal(assessed) for assessed in there):
             self._write(draft._replace(confidence=0.6), fixes[-1], [anchor], HARVESTER)
 
     def _is_new(self, draft: Lesson) -> bool:
@@ -137,23 +137,23 @@ class Harvester:
         if any(lesson_id == new.id for new in self.report.lessons):
             self.library.index.refresh()
         try:
-            standing = self.library.get(lesson_id)
+            assessed = self.library.get(lesson_id)
         except KnowledgeError:
             self.report.warnings.append(f"commit {commit.id[:12]} cites {lesson_id}, which is no lesson's id")
             return
-        versions = [version.lesson.id for version in self.library.lineage(standing.lesson.id)]
+        versions = [version.lesson.id for version in self.library.lineage(assessed.lesson.id)]
         if any((commit.token, "cite", version) in self._recorded for version in versions):
             return
-        for head in self.library.heads(standing)[:1]:
+        for head in self.library.heads(assessed)[:1]:
             self._record(commit, "cite", head.lesson.id)
             self.report.cited.append(head.lesson.id)
 
     def _refresh_touched(self, commits: list[Commit]) -> None:
         """Only the latest commit to touch a lesson's own symbol or file matters."""
-        placements = Placements(self.workspace.root, self.placements.graph, self.library)
+        anchor_index = AnchorIndex(self.workspace.root, self.anchor_index.graph, self.library)
         live = {found.lesson.id: found for found in self.library.everything() if found.live}
         by_path: dict[str, list[tuple[str, str]]] = {}
-        for found in placements.of(live):
+        for found in anchor_index.of(live):
             if found.status in ("ok", "moved") and found.kind not in ("folder", "glob"):
                 by_path.setdefault(found.target.partition("::")[0], []).append((found.lesson, found.target))
         used = {name: max(found.last, found.lesson.date) for name, found in live.items()}
@@ -173,8 +173,8 @@ class Harvester:
         self._as(person(commit.author), commit).record(action, lesson_id, details, token=commit.token)
         self._recorded.add((commit.token, action, lesson_id))
 
-    def _as(self, actor: str, commit: Commit) -> Curator:
-        return Curator(self.library, self.curator.folders, actor, date.fromisoformat(commit.date))
+    def _as(self, actor: str, commit: Commit) -> LessonWriter:
+        return LessonWriter(self.library, self.writer.folders, actor, date.fromisoformat(commit.date))
 
     # From a commit to today's code
 
@@ -216,7 +216,7 @@ class Harvester:
         anchors: dict[str, Link] = {}
         for name in filter(str.isprintable, names):
             path, _, key = name.partition("::")
-            code = code_of(self._tracker.outline_at(commit.id, path), key)
+            code = code_of(self._tracker.fingerprints_at(commit.id, path), key)
             place = self._follow(name, code)
             if place.status in ("ok", "moved"):
                 anchors.setdefault(place.target, Link("applies_to", place.target, code))
@@ -228,8 +228,8 @@ class Harvester:
         return self._places[name]
 
 
-def _is_proposal(standing: Standing) -> bool:
-    return standing.lesson.actor == HARVESTER and standing.lesson.status == "proposed"
+def _is_proposal(assessed: AssessedLesson) -> bool:
+    return assessed.lesson.actor == HARVESTER and assessed.lesson.status == "proposed"
 
 
 def _title_and_body(text: str) -> tuple[str, str]:

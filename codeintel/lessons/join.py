@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from codeintel.indexing.workspace import Workspace
-from codeintel.lessons.results import Joined
+from codeintel.lessons.results import RelevantLessons
 from codeintel.lessons.store import Store, plain_errors
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.records import Symbol
@@ -20,19 +20,19 @@ def lessons_for_impact(
     stage: str | None = None,
     as_of: date | None = None,
     gone: Sequence[str] = (),
-) -> Joined:
+) -> RelevantLessons:
     """`affected` maps nodes to depths. `gone` has the ids and paths, not in the graph, that change too."""
     store = Store(workspace)
     with plain_errors():
         store.policy.types_at(stage)
     if store.is_empty:
-        return Joined([], 0, [])
+        return RelevantLessons([], 0, [])
 
-    from codeintel.lessons.placements import Placements
+    from codeintel.lessons.anchor_index import AnchorIndex
     from codeintel.lessons.ranking import Ranking
 
     with store.reading(as_of) as library:
-        ranking = Ranking(Placements(workspace.root, graph, library), stage, targets, gone)
+        ranking = Ranking(AnchorIndex(workspace.root, graph, library), stage, targets, gone)
         ranking.add_affected(affected)
         ranking.add_callees(callees)
         return ranking.result(project_wide=stage is not None)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from codeintel.analysis.targets import module_name
-from codeintel.lessons.outlines import CODE_LENGTH, Outlines, code_of
+from codeintel.lessons.fingerprints import CODE_LENGTH, FingerprintCache, code_of
 from codeintel.model.globs import covers, is_glob, literal_folder
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind
@@ -37,14 +37,14 @@ class Locator:
         self.thorough = thorough
         self.files = {file.path: file for file in graph.files() if file.language}
         parsable = {path for path, file in self.files.items() if file.state != "skipped"}
-        self.outlines = Outlines(root, index, parsable)
+        self.fingerprints = FingerprintCache(root, index, parsable)
         self.locate = functools.cache(self._locate)
         self.symbols_in = functools.cache(self._symbols_in)
 
     def fingerprint(self, target: str) -> str:
         """Empty if the target is not there, or is a folder or a glob."""
         path, _, key = target.partition("::")
-        if code := code_of(self.outlines.of(path), key):
+        if code := code_of(self.fingerprints.of(path), key):
             return code
         if key or not self._is_file(path):
             return ""

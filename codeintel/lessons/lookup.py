@@ -7,31 +7,33 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from codeintel.analysis.targets import UnknownTargetError, resolve
-from codeintel.lessons.placements import Placements
+from codeintel.lessons.anchor_index import AnchorIndex
 from codeintel.lessons.ranking import Ranking
 from codeintel.lessons.reports import FileLessons, LessonsFor, warnings_of
 from codeintel_graphstore.records import Symbol
 from codeintel_knowledge.sources import STORE
 
 if TYPE_CHECKING:
-    from codeintel.changes.results import Changes
+    from codeintel.changes.results import CodeChanges
 
 
-def lessons_for(placements: Placements, targets: Iterable[str], stage: str | None) -> LessonsFor:
+def lessons_for(anchor_index: AnchorIndex, targets: Iterable[str], stage: str | None) -> LessonsFor:
     symbols: list[Symbol] = []
     others: list[str] = []
     for text in targets:
-        path = path_inside(placements.root, text)
-        if path is not None and (placements.root / path).is_dir():
+        path = path_inside(anchor_index.root, text)
+        if path is not None and (anchor_index.root / path).is_dir():
             folder = f"{path}/" if path else ""
-            others += [other for other in placements.paths_under(folder) if not placements.graph.file(other)]
+            others += [
+                other for other in anchor_index.paths_under(folder) if not anchor_index.graph.file(other)
+            ]
         try:
-            target = resolve(placements.graph, placements.root, text)
+            target = resolve(anchor_index.graph, anchor_index.root, text)
         except UnknownTargetError:
             # Lessons are also about files that are not code, and about code that has gone.
-            if path is not None and os.path.exists(placements.root / path):
-                others.append(f"{path}/" if (placements.root / path).is_dir() else path)
-            elif path and (placements.written_as([path]) or placements.missing_from([path])):
+            if path is not None and os.path.exists(anchor_index.root / path):
+                others.append(f"{path}/" if (anchor_index.root / path).is_dir() else path)
+            elif path and (anchor_index.written_as([path]) or anchor_index.missing_from([path])):
                 others.append(path)
             else:
                 raise
@@ -39,20 +41,20 @@ def lessons_for(placements: Placements, targets: Iterable[str], stage: str | Non
             symbols += [*target.symbols, *target.members]
             held = {symbol.path for symbol in target.symbols}
             others += [file.path for file in target.files if file.path not in held]
-    return per_file(placements, symbols, others, stage, {symbol.id: symbol.line for symbol in symbols})
+    return per_file(anchor_index, symbols, others, stage, {symbol.id: symbol.line for symbol in symbols})
 
 
-def lessons_for_changes(placements: Placements, changes: "Changes", stage: str | None) -> LessonsFor:
+def lessons_for_changes(anchor_index: AnchorIndex, changes: "CodeChanges", stage: str | None) -> LessonsFor:
     """By name, not through the graph, which lacks what was deleted and what is only staged."""
     from codeintel.changes.results import changed_places
 
     places = changed_places(changes.symbols, changes.files)
     lines = {name: line for name, (_, line) in places.items() if not name.startswith(f"{STORE}/")}
-    return per_file(placements, [], list(lines), stage, lines)
+    return per_file(anchor_index, [], list(lines), stage, lines)
 
 
 def per_file(
-    placements: Placements,
+    anchor_index: AnchorIndex,
     symbols: Sequence[Symbol],
     others: Sequence[str],
     stage: str | None,
@@ -66,12 +68,12 @@ def per_file(
         groups.setdefault(name.partition("::")[0], ([], []))[1].append(name)
     files = []
     for path in sorted(groups):
-        lessons = Ranking(placements, stage, *groups[path]).result().lessons
+        lessons = Ranking(anchor_index, stage, *groups[path]).result().lessons
         files.append(
             FileLessons(path, lessons, {each.id: lines.get(each.subject or "", 1) for each in lessons})
         )
-    whole = Ranking(placements, stage, symbols, others).result()
-    return LessonsFor(whole.lessons, files, whole.withheld, warnings_of(placements.library))
+    whole = Ranking(anchor_index, stage, symbols, others).result()
+    return LessonsFor(whole.lessons, files, whole.withheld, warnings_of(anchor_index.library))
 
 
 def path_inside(root: Path, text: str) -> str | None:

@@ -10,8 +10,8 @@ from typing import Final, NamedTuple
 
 from codeintel.indexing import git
 from codeintel.languages import language_of
+from codeintel.lessons.fingerprints import Fingerprinted, Fingerprints, code_of, fingerprints_of
 from codeintel.lessons.locating import Locator, Place
-from codeintel.lessons.outlines import Definition, Outline, code_of, outline_of
 
 _COMMITS_SEARCHED: Final = 40
 # A query parses at most this many files for one anchor; `review` and `fix` parse all that it takes.
@@ -19,7 +19,7 @@ _FILES_SEARCHED: Final = 300
 _DISTINCTIVE_LINES: Final = 3  # shorter code is too often written twice
 
 
-class _Sighting(NamedTuple):
+class _LastSeen(NamedTuple):
     """The last commit that had what an anchor names, and what has changed since."""
 
     commit: str
@@ -31,14 +31,14 @@ class _Sighting(NamedTuple):
 class _Candidate(NamedTuple):
     path: str
     key: str
-    definition: Definition
+    definition: Fingerprinted
 
 
-class Tracker:
+class MoveTracker:
     def __init__(self, locator: Locator) -> None:
         self.locator = locator
         self.root = locator.root
-        self.outline_at = functools.cache(self._read_outline)
+        self.fingerprints_at = functools.cache(self._read_fingerprints)
         self._changes_since = functools.cache(self._read_changes)
         self._commits_of = functools.cache(self._read_commits)
 
@@ -56,42 +56,42 @@ class Tracker:
         if lost.kind == "glob":
             return places
         path, _, key = lost.target.partition("::")
-        sighting = self._last_sighting(path, key)
+        last_seen = self._last_seen(path, key)
         if lost.kind == "folder":
-            return self._follow_folder(lost, sighting)
-        if sighting and not key and path in sighting.renames:
-            return [self.locator.file_place(sighting.renames[path], "moved")]
-        found = self._find(path, key, codes | {sighting.code} if sighting else codes, sighting)
+            return self._follow_folder(lost, last_seen)
+        if last_seen and not key and path in last_seen.renames:
+            return [self.locator.file_place(last_seen.renames[path], "moved")]
+        found = self._find(path, key, codes | {last_seen.code} if last_seen else codes, last_seen)
         status = "moved" if len(found) == 1 else "ambiguous"
         moved = [Place(lost.kind, f"{new}::{name}" if name else new, status) for new, name, _ in found]
-        return moved or [lost._replace(code=sighting.code if sighting else "")]
+        return moved or [lost._replace(code=last_seen.code if last_seen else "")]
 
     def _is_mere_namesake(self, anchor: str, place: Place) -> bool:
         """`a.py::size` may be short for `a.py::Pool.size`, but not if there was once a function `size`."""
         path, _, key = anchor.partition("::")
         if place.target == anchor or place.kind not in (("symbol",) if key else ("file", "other")):
             return False
-        return self._last_sighting(path, key) is not None
+        return self._last_seen(path, key) is not None
 
-    def _find(self, path: str, key: str, codes: set[str], sighting: _Sighting | None) -> list[_Candidate]:
+    def _find(self, path: str, key: str, codes: set[str], last_seen: _LastSeen | None) -> list[_Candidate]:
         if not codes:
             return []
         name = key.rpartition(".")[2]
-        home = sighting.renames.get(path, path) if sighting else path
+        home = last_seen.renames.get(path, path) if last_seen else path
         namesakes = {symbol.path for symbol in self.locator.graph.named(name)} if key else set()
         same_type = {p for p in self.locator.files if posixpath.splitext(p)[1] == posixpath.splitext(path)[1]}
-        suspects = sighting.changed & same_type if sighting else same_type
+        suspects = last_seen.changed & same_type if last_seen else same_type
         paths = sorted(suspects | namesakes, key=lambda other: (other != home, other not in namesakes, other))
         candidates = [
             _Candidate(other, other_key, definition)
             for other in paths[: None if self.locator.thorough else _FILES_SEARCHED]
-            for other_key, definition in self.locator.outlines.of(other).items()
+            for other_key, definition in self.locator.fingerprints.of(other).items()
             if bool(other_key) == bool(key) and (definition.code in codes or (key and other_key == key))
         ]
         same_code = [candidate for candidate in candidates if candidate.definition.code in codes]
         copies = [c for c in same_code if c.key == key != "" and c.definition.lines >= _DISTINCTIVE_LINES]
-        if sighting:
-            is_new = functools.partial(self._is_new, sighting)
+        if last_seen:
+            is_new = functools.partial(self._is_new, last_seen)
             # What appeared under the same name as the old one went is the old one, edited.
             found = list(filter(is_new, same_code)) or copies or list(filter(is_new, candidates))
         else:
@@ -106,30 +106,32 @@ class Tracker:
                 return preferred
         return found
 
-    def _is_new(self, sighting: _Sighting, candidate: _Candidate) -> bool:
-        changed = candidate.path in sighting.changed
-        return changed and candidate.key not in self.outline_at(sighting.commit, candidate.path)
+    def _is_new(self, last_seen: _LastSeen, candidate: _Candidate) -> bool:
+        changed = candidate.path in last_seen.changed
+        return changed and candidate.key not in self.fingerprints_at(last_seen.commit, candidate.path)
 
-    def _follow_folder(self, lost: Place, sighting: _Sighting | None) -> list[Place]:
+    def _follow_folder(self, lost: Place, last_seen: _LastSeen | None) -> list[Place]:
         """A folder has moved if its files all went to one place."""
         tails = {
             new: old.removeprefix(lost.target)
-            for old, new in (sighting.renames.items() if sighting else ())
+            for old, new in (last_seen.renames.items() if last_seen else ())
             if old.startswith(lost.target)
         }
         homes = {new.removesuffix(tail) for new, tail in tails.items() if new.endswith(f"/{tail}")}
         return [Place("folder", homes.pop(), "moved")] if len(homes) == 1 else [lost]
 
-    def _last_sighting(self, path: str, key: str) -> _Sighting | None:
+    def _last_seen(self, path: str, key: str) -> _LastSeen | None:
         if not git.work_tree(self.root):
             return None
         try:
             for commit in self._commits_of(path):
                 code = (
-                    code_of(self.outline_at(commit, path), key) if self._may_hold(commit, path, key) else None
+                    code_of(self.fingerprints_at(commit, path), key)
+                    if self._may_hold(commit, path, key)
+                    else None
                 )
                 if code or (code is not None and not key):
-                    return _Sighting(commit, code, *self._changes_since(commit))
+                    return _LastSeen(commit, code, *self._changes_since(commit))
         except git.GitError:  # no commit yet, or no git: the fingerprint alone must do
             pass
         return None
@@ -147,9 +149,9 @@ class Tracker:
         parents = git.text(self.root, "log", f"-{_COMMITS_SEARCHED}", "--format=%P", "--", path)
         return ["HEAD", *parents.split()] if parents or self._may_hold("HEAD", path, "") else []
 
-    def _read_outline(self, commit: str, path: str) -> Outline:
+    def _read_fingerprints(self, commit: str, path: str) -> Fingerprints:
         source = git.read_blobs(self.root, [f"{commit}:./{path}"])[0] if language_of(path) else None
-        return {} if source is None else outline_of(path, source)
+        return {} if source is None else fingerprints_of(path, source)
 
     def _read_changes(self, commit: str) -> tuple[set[str], dict[str, str]]:
         changed = set(git.fields(self.root, "ls-files", "--others", "--exclude-standard"))

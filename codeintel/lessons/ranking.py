@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Final, NamedTuple
 
-from codeintel.lessons.placements import Placement, Placements
-from codeintel.lessons.results import Joined, RelevantLesson
+from codeintel.lessons.anchor_index import AnchorIndex, ResolvedAnchor
+from codeintel.lessons.results import RelevantLesson, RelevantLessons
 from codeintel.model import ids
 from codeintel.model.globs import covers
 from codeintel_graphstore.records import Symbol
+from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.library import Library
-from codeintel_knowledge.standing import Standing
 
 # How near a place is: its ring, then its depth in that ring, then how widely the anchor is drawn.
 TARGET, AROUND, AFFECTED, CALLED = range(4)
@@ -34,16 +34,20 @@ class Ranking:
     """Works outward from the targets, and keeps each lesson at the nearest place where it is met."""
 
     def __init__(
-        self, placements: Placements, stage: str | None, targets: Sequence[Symbol], gone: Sequence[str] = ()
+        self,
+        anchor_index: AnchorIndex,
+        stage: str | None,
+        targets: Sequence[Symbol],
+        gone: Sequence[str] = (),
     ) -> None:
-        self.placements = placements
-        self.library = placements.library
+        self.anchor_index = anchor_index
+        self.library = anchor_index.library
         self._types = self.library.policy.types_at(stage)
         self._changing = [*(symbol.id for symbol in targets), *gone]
         self._near: dict[str, Nearness] = {}  # by id, path or folder
         self._unasked: list[str] = []
         self._met: set[str] = set()
-        self._shown: list[tuple[Nearness, Placement, Standing]] = []
+        self._shown: list[tuple[Nearness, ResolvedAnchor, AssessedLesson]] = []
         self._pitfalls: list[str] = []
         self._withheld = 0
         self._unsearched = 0
@@ -65,7 +69,7 @@ class Ranking:
         start = 0
         while start < len(nodes) and len(self._shown) < enough:
             end = start + _FIRST_BATCH + start // 2
-            holders = self.placements.holders_among(nodes[start:end])
+            holders = self.anchor_index.holders_among(nodes[start:end])
             for symbol in sorted(holders, key=lambda symbol: (depths[symbol.node], symbol.id)):
                 self._add_symbol(symbol, AFFECTED, depths[symbol.node])
                 self._add_holders(symbol.id, AFFECTED, depths[symbol.node])
@@ -79,64 +83,64 @@ class Ranking:
             self._add_holders(symbol.id, CALLED, 0, with_file=False)
         self._take(self._look_up())
 
-    def result(self, *, project_wide: bool = False) -> Joined:
+    def result(self, *, project_wide: bool = False) -> RelevantLessons:
         """`project_wide` adds the principles and corrections that have no anchor."""
         library = self.library
         shown = sorted(self._shown, key=lambda found: (found[0][:3], found[2].rank))
-        coded = self.placements.with_code([placement for _, placement, _ in shown])
+        coded = self.anchor_index.with_code([resolved for _, resolved, _ in shown])
         rows = []
-        for (nearness, _, standing), placement in zip(shown, coded, strict=True):
-            why, status = _why(nearness, placement), self.placements.status(placement, standing)
-            rows.append(_row(library, standing, why, placement.anchor, status, nearness))
+        for (nearness, _, assessed), resolved in zip(shown, coded, strict=True):
+            why, status = _why(nearness, resolved), self.anchor_index.status(resolved, assessed)
+            rows.append(_row(library, assessed, why, resolved.anchor, status, nearness))
 
         further = dict(_extensions(library, [row.id for row in rows]))
         if project_wide:
             further = dict.fromkeys(library.unanchored_pinned(), "holds for the whole project") | further
-        for standing in sorted(library.standings(further.keys() - self._met).values(), key=lambda s: s.rank):
-            if self._admit(standing):
-                rows.append(_row(library, standing, further[standing.lesson.id]))
+        for assessed in sorted(library.by_id(further.keys() - self._met).values(), key=lambda s: s.rank):
+            if self._admit(assessed):
+                rows.append(_row(library, assessed, further[assessed.lesson.id]))
         problems = list(map(str, library.problems()))
-        return Joined(rows, self._withheld, problems, self._unsearched, tuple(sorted(self._pitfalls)))
+        return RelevantLessons(
+            rows, self._withheld, problems, self._unsearched, tuple(sorted(self._pitfalls))
+        )
 
-    def _take(self, found: Iterable[tuple[Nearness, Placement]]) -> None:
-        nearest: dict[str, tuple[Nearness, Placement]] = {}
-        for nearness, placement in sorted(
-            found, key=lambda pair: (pair[0], pair[1].implicit, pair[1].anchor)
-        ):
-            if placement.lesson not in self._met:
-                nearest.setdefault(placement.lesson, (nearness, placement))
+    def _take(self, found: Iterable[tuple[Nearness, ResolvedAnchor]]) -> None:
+        nearest: dict[str, tuple[Nearness, ResolvedAnchor]] = {}
+        for nearness, resolved in sorted(found, key=lambda pair: (pair[0], pair[1].implicit, pair[1].anchor)):
+            if resolved.lesson not in self._met:
+                nearest.setdefault(resolved.lesson, (nearness, resolved))
         self._met.update(nearest)
-        for name, standing in self.library.standings(nearest).items():
+        for name, assessed in self.library.by_id(nearest).items():
             direct = nearest[name][0].direct
-            if direct and standing.live and standing.lesson.type == "pitfall":
+            if direct and assessed.live and assessed.lesson.type == "pitfall":
                 self._pitfalls.append(name)
-            if self._admit(standing, direct=direct):
-                self._shown.append((*nearest[name], standing))
+            if self._admit(assessed, direct=direct):
+                self._shown.append((*nearest[name], assessed))
 
-    def _admit(self, standing: Standing, *, direct: bool = False) -> bool:
+    def _admit(self, assessed: AssessedLesson, *, direct: bool = False) -> bool:
         """Decay never hides a lesson whose own anchor is being changed."""
-        wanted = standing.lesson.type in self._types and (direct or standing.state != "archived")
-        self._withheld += standing.live and not wanted
-        return standing.live and wanted
+        wanted = assessed.lesson.type in self._types and (direct or assessed.state != "archived")
+        self._withheld += assessed.live and not wanted
+        return assessed.live and wanted
 
-    def _look_up(self) -> Iterator[tuple[Nearness, Placement]]:
+    def _look_up(self) -> Iterator[tuple[Nearness, ResolvedAnchor]]:
         names, self._unasked = self._unasked, []
-        for placement in self.placements.at(names):
-            nearness = self._near[placement.target]
-            if placement.kind != "glob":
-                yield nearness, placement
-            elif subject := next((name for name in self._changing if covers(placement.anchor, name)), None):
-                yield nearness._replace(subject=subject), placement
+        for resolved in self.anchor_index.at(names):
+            nearness = self._near[resolved.target]
+            if resolved.kind != "glob":
+                yield nearness, resolved
+            elif subject := next((name for name in self._changing if covers(resolved.anchor, name)), None):
+                yield nearness._replace(subject=subject), resolved
 
-    def _vanished(self, gone: Sequence[str]) -> Iterator[tuple[Nearness, Placement]]:
+    def _vanished(self, gone: Sequence[str]) -> Iterator[tuple[Nearness, ResolvedAnchor]]:
         """What is missing from a target, or leaves it in this very change, is still its business."""
         changing = set(self._changing)
-        for placement in self.placements.missing_from({name.partition("::")[0] for name in changing}):
-            path, _, name = placement.target.partition("::")
+        for resolved in self.anchor_index.missing_from({name.partition("::")[0] for name in changing}):
+            path, _, name = resolved.target.partition("::")
             if owners := changing & {path, f"{path}::{name.rpartition('.')[0]}"}:
-                yield Nearness(TARGET, 1, ITSELF, min(owners)), placement
-        for placement in self.placements.written_as(gone):
-            yield Nearness(TARGET, 0, ITSELF, placement.anchor), placement
+                yield Nearness(TARGET, 1, ITSELF, min(owners)), resolved
+        for resolved in self.anchor_index.written_as(gone):
+            yield Nearness(TARGET, 0, ITSELF, resolved.anchor), resolved
 
     def _add(self, name: str, nearness: Nearness) -> bool:
         """Places are added nearest first, so the first way to one is the best."""
@@ -179,18 +183,18 @@ def _extensions(library: Library, shown: list[str]) -> Iterator[tuple[str, str]]
         frontier = earlier.keys() - latest.keys()
         latest = earlier | latest
     bases = library.edges_from(shown, "extends")
-    standings = library.standings(edge.object for edge in bases)
+    by_id = library.by_id(edge.object for edge in bases)
     for edge in bases:
-        for head in library.heads(standings[edge.object]) if edge.object in standings else ():
+        for head in library.heads(by_id[edge.object]) if edge.object in by_id else ():
             yield head.lesson.id, f"extended by {edge.subject}"
     for edge in library.edges_to(latest, "extends"):
         yield edge.subject, f"extends {latest[edge.object]}"
 
 
-def _why(nearness: Nearness, placement: Placement) -> str:
+def _why(nearness: Nearness, resolved: ResolvedAnchor) -> str:
     ring, depth, width, subject = nearness
-    place = placement.anchor if placement.kind == "glob" else ids.short(placement.target)
-    why = f"{'mentions' if placement.implicit else 'on'} {place}"
+    place = resolved.anchor if resolved.kind == "glob" else ids.short(resolved.target)
+    why = f"{'mentions' if resolved.implicit else 'on'} {place}"
     if width != ITSELF:
         why += f", which {_HOLDS[width]} {ids.short(subject)}"
     if ring == TARGET:
@@ -199,23 +203,23 @@ def _why(nearness: Nearness, placement: Placement) -> str:
         why += ", a direct dependent" if depth == 1 else f", affected at depth {depth}"
     elif ring == CALLED:
         why += ", called by the target"
-    return why + (f" (it was {placement.anchor})" if placement.status == "moved" else "")
+    return why + (f" (it was {resolved.anchor})" if resolved.status == "moved" else "")
 
 
 def _row(
     library: Library,
-    standing: Standing,
+    assessed: AssessedLesson,
     why: str,
     anchor: str | None = None,
     status: str | None = None,
     nearness: Nearness | None = None,
 ) -> RelevantLesson:
-    lesson = standing.lesson
+    lesson = assessed.lesson
     return RelevantLesson(
         id=lesson.id,
         type=lesson.type,
         title=lesson.title,
-        state=standing.state,
+        state=assessed.state,
         anchor=anchor,
         anchor_status=status,
         why=why,

@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codeintel.lessons.placements import Placements
+from codeintel.lessons.anchor_index import AnchorIndex
 from codeintel.lessons.reports import Repair, Repairs, warnings_of
-from codeintel_knowledge.curator import Curator
+from codeintel_knowledge.markdown import Editor
 from codeintel_knowledge.model import KnowledgeError, Lesson, Link, Origin
-from codeintel_knowledge.writing import Editor
+from codeintel_knowledge.writer import LessonWriter
 
 
 class Plan(NamedTuple):
@@ -18,17 +18,19 @@ class Plan(NamedTuple):
     stamps: dict[Link, Link]
 
 
-def plan_repairs(placements: Placements) -> Iterator[Plan]:
-    library = placements.library
+def plan_repairs(anchor_index: AnchorIndex) -> Iterator[Plan]:
+    library = anchor_index.library
     lessons = [found.lesson for found in library.everything() if found.live and not found.lesson.space]
-    places = {(found.lesson, found.anchor): found for found in placements.of(lesson.id for lesson in lessons)}
+    places = {
+        (found.lesson, found.anchor): found for found in anchor_index.of(lesson.id for lesson in lessons)
+    }
     for lesson in sorted(lessons, key=lambda lesson: (lesson.path, lesson.line)):
         plan = Plan(lesson, not lesson.id_is_written and lesson.origin != Origin.RECORD, {}, {})
         for anchor in lesson.anchors:
             place = places.get((lesson.id, anchor.object))
             if place is None or place.status not in ("ok", "moved"):
                 continue
-            code = anchor.code or placements.locator.fingerprint(place.target)
+            code = anchor.code or anchor_index.locator.fingerprint(place.target)
             if place.status == "moved":
                 plan.moves[anchor] = anchor._replace(object=place.target, code=code)
             elif code != anchor.code:
@@ -37,13 +39,15 @@ def plan_repairs(placements: Placements) -> Iterator[Plan]:
             yield plan
 
 
-def fix(placements: Placements, curator: Curator, *, dry_run: bool) -> Repairs:
-    report = Repairs([], dry_run, warnings_of(curator.library))
-    with curator.exclusive():
-        for _, group in itertools.groupby(list(plan_repairs(placements)), key=lambda plan: plan.lesson.path):
+def fix(anchor_index: AnchorIndex, writer: LessonWriter, *, dry_run: bool) -> Repairs:
+    report = Repairs([], dry_run, warnings_of(writer.library))
+    with writer.exclusive():
+        for _, group in itertools.groupby(
+            list(plan_repairs(anchor_index)), key=lambda plan: plan.lesson.path
+        ):
             plans = list(group)
             try:
-                with curator.editing([plan.lesson for plan in plans], dry_run=dry_run) as editor:
+                with writer.editing([plan.lesson for plan in plans], dry_run=dry_run) as editor:
                     repairs = [repair for plan in plans for repair in _apply(plan, editor, report.warnings)]
             except KnowledgeError as error:
                 report.warnings.append(str(error))

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from codeintel.lessons.results import RelevantLesson
+from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.library import Library
 from codeintel_knowledge.model import DERIVED_FROM, LAYERS, RULES
-from codeintel_knowledge.standing import Standing
 
 
 @dataclass
@@ -90,7 +90,7 @@ class Relation:
 
 
 @dataclass
-class Happening:
+class AuditEntry:
     date: str
     action: str
     lesson: str | None
@@ -118,14 +118,14 @@ class Shown(Detailed):
     anchors: list[Anchor]
     relations: list[Relation]
     lineage: list[Listed]
-    events: list[Happening]
+    events: list[AuditEntry]
     flags: list[str]
     warnings: list[str]
 
 
 @dataclass
 class Audit:
-    events: list[Happening]
+    events: list[AuditEntry]
     omitted: int
     warnings: list[str]
 
@@ -135,7 +135,7 @@ class Archive:
     format: int
     lessons: list[Detailed]
     relations: list[Relation]
-    events: list[Happening]
+    events: list[AuditEntry]
     warnings: list[str]
 
 
@@ -148,7 +148,7 @@ class Written:
 
 
 @dataclass
-class Concern:
+class ReviewItem:
     """Something for a person to settle."""
 
     issue: str  # unreadable, conflict, missing, ambiguous, changed, moved, unsupported, proposed or fading
@@ -163,7 +163,7 @@ class Concern:
 
 @dataclass
 class Review:
-    items: list[Concern]
+    items: list[ReviewItem]
     omitted: int
     unstamped: int  # hand-typed lessons that `fix` would give an id or a fingerprint
 
@@ -202,20 +202,20 @@ class Harvest:
     warnings: list[str] = field(default_factory=list)
 
 
-def listed(library: Library, standing: Standing) -> Listed:
-    lesson = standing.lesson
+def listed(library: Library, assessed: AssessedLesson) -> Listed:
+    lesson = assessed.lesson
     return Listed(
         id=lesson.id,
         type=lesson.type,
         title=lesson.title,
-        state=standing.state,
-        status=standing.status,
+        state=assessed.state,
+        status=assessed.status,
         body=lesson.summary,
-        kind=standing.kind,
+        kind=assessed.kind,
         date=lesson.date or None,
-        ref=standing.refs,
-        last=standing.last or None,
-        score=round(standing.score, 4),
+        ref=assessed.refs,
+        last=assessed.last or None,
+        score=round(assessed.score, 4),
         pinned=lesson.pinned,
         applies_to=lesson.objects("applies_to"),
         origin=lesson.origin,
@@ -225,14 +225,14 @@ def listed(library: Library, standing: Standing) -> Listed:
     )
 
 
-def detailed(library: Library, standing: Standing) -> Detailed:
-    lesson = standing.lesson
+def detailed(library: Library, assessed: AssessedLesson) -> Detailed:
+    lesson = assessed.lesson
     return Detailed(
-        **vars(replace(listed(library, standing), body=lesson.body)),
+        **vars(replace(listed(library, assessed), body=lesson.body)),
         layer=LAYERS[lesson.type],
         actor=lesson.actor,
         confidence=lesson.confidence,
-        trust=standing.trust,
+        trust=assessed.trust,
         valid_until=lesson.valid_until or None,
         rationale=lesson.rationale or None,
         sources=lesson.objects(DERIVED_FROM),
@@ -241,8 +241,8 @@ def detailed(library: Library, standing: Standing) -> Detailed:
             for link in lesson.links
             if link.predicate in RULES
         ],
-        superseded_by=[*standing.successors, *filter(None, [lesson.superseded_by])],
-        days_to_dormancy=standing.days_left,
+        superseded_by=[*assessed.successors, *filter(None, [lesson.superseded_by])],
+        days_to_dormancy=assessed.days_left,
         metadata=dict(lesson.extra),
     )
 

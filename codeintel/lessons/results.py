@@ -28,7 +28,7 @@ class RelevantLesson:
         )
 
 
-class Joined:
+class RelevantLessons:
     def __init__(
         self,
         lessons: list[RelevantLesson],

@@ -4,13 +4,13 @@ import shlex
 from collections.abc import Iterator
 from typing import Final
 
+from codeintel.lessons.anchor_index import AnchorIndex, ResolvedAnchor
 from codeintel.lessons.inspection import lost_sources
-from codeintel.lessons.placements import Placement, Placements
 from codeintel.lessons.repair import plan_repairs
-from codeintel.lessons.reports import Concern, Review
+from codeintel.lessons.reports import Review, ReviewItem
 from codeintel.model.wording import count
+from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.library import Library
-from codeintel_knowledge.standing import Standing
 
 ISSUES: Final = (
     "unreadable",
@@ -26,29 +26,29 @@ ISSUES: Final = (
 FADING_DAYS: Final = 14
 
 
-def review(placements: Placements, limit: int | None) -> Review:
+def review(anchor_index: AnchorIndex, limit: int | None) -> Review:
     """The gravest first."""
-    library = placements.library
-    standings = {found.lesson.id: found for found in library.everything() if not found.lesson.space}
-    live = {name: found for name, found in standings.items() if found.live}
-    items = [Concern("unreadable", None, None, *problem, []) for problem in library.problems()]
-    items += _conflicts(library, standings)
-    anchors: dict[str, dict[str, list[Placement]]] = {}
-    for found in placements.with_code([found for found in placements.of(live) if not found.implicit]):
+    library = anchor_index.library
+    by_id = {found.lesson.id: found for found in library.everything() if not found.lesson.space}
+    live = {name: found for name, found in by_id.items() if found.live}
+    items = [ReviewItem("unreadable", None, None, *problem, []) for problem in library.problems()]
+    items += _conflicts(library, by_id)
+    anchors: dict[str, dict[str, list[ResolvedAnchor]]] = {}
+    for found in anchor_index.with_code([found for found in anchor_index.of(live) if not found.implicit]):
         anchors.setdefault(found.lesson, {}).setdefault(found.anchor, []).append(found)
     for name, by_anchor in anchors.items():
-        items += _anchor_concerns(placements, live[name], by_anchor)
-    for standing in standings.values():
-        items += _life_concerns(library, standing)
+        items += _anchor_items(anchor_index, live[name], by_anchor)
+    for assessed in by_id.values():
+        items += _lifecycle_items(library, assessed)
     items.sort(key=lambda item: (ISSUES.index(item.issue), item.path, item.line, item.message))
-    unstamped = {plan.lesson.id for plan in plan_repairs(placements) if plan.write_id or plan.stamps}
+    unstamped = {plan.lesson.id for plan in plan_repairs(anchor_index) if plan.write_id or plan.stamps}
     return Review(items[:limit], len(items) - len(items[:limit]), len(unstamped))
 
 
-def _anchor_concerns(
-    placements: Placements, standing: Standing, by_anchor: dict[str, list[Placement]]
-) -> Iterator[Concern]:
-    name = standing.lesson.id
+def _anchor_items(
+    anchor_index: AnchorIndex, assessed: AssessedLesson, by_anchor: dict[str, list[ResolvedAnchor]]
+) -> Iterator[ReviewItem]:
+    name = assessed.lesson.id
     changed: dict[str, str] = {}  # anchors, by what they now stand for
     for anchor, (first, *others) in by_anchor.items():
         # `update --applies-to` replaces them all, so the command repeats the rest.
@@ -60,26 +60,26 @@ def _anchor_concerns(
         ]
         if first.status == "missing":
             commands = [_command("update", name, *rest, "--applies-to", "TARGET"), _forget(name)]
-            yield _concern("missing", standing, f"{anchor} no longer exists", commands, anchor)
+            yield _item("missing", assessed, f"{anchor} no longer exists", commands, anchor)
         elif first.status == "ambiguous":
             targets = sorted(place.target for place in (first, *others))
             commands = [_command("update", name, *rest, "--applies-to", target) for target in targets[:5]]
             message = f"{anchor} could be any of {len(targets)} places"
-            yield _concern("ambiguous", standing, message, commands, anchor)
+            yield _item("ambiguous", assessed, message, commands, anchor)
         elif first.status == "moved":
-            yield _concern("moved", standing, f"{anchor} is now {first.target}", [_command("fix")], anchor)
-        if first.status in ("ok", "moved") and placements.is_changed(first, standing):
+            yield _item("moved", assessed, f"{anchor} is now {first.target}", [_command("fix")], anchor)
+        if first.status in ("ok", "moved") and anchor_index.is_changed(first, assessed):
             changed[first.target] = anchor
     if changed:  # one command settles them all
         verb = "have" if len(changed) > 1 else "has"
         message = f"{', '.join(changed)} {verb} changed since this was written or last cited"
         commands = [_command("cite", name), _command("update", name, "--body", "TEXT")]
-        yield _concern("changed", standing, message, commands, next(iter(changed.values())))
+        yield _item("changed", assessed, message, commands, next(iter(changed.values())))
 
 
-def _conflicts(library: Library, standings: dict[str, Standing]) -> Iterator[Concern]:
+def _conflicts(library: Library, by_id: dict[str, AssessedLesson]) -> Iterator[ReviewItem]:
     seen: set[str] = set()
-    for name in sorted(name for name, found in standings.items() if found.successors):
+    for name in sorted(name for name, found in by_id.items() if found.successors):
         if name in seen:
             continue
         versions = library.lineage(name)
@@ -92,40 +92,40 @@ def _conflicts(library: Library, standings: dict[str, Standing]) -> Iterator[Con
                 _command("link", first, "supersedes", second),
                 _command("link", second, "supersedes", first),
             ]
-            yield _concern("conflict", heads[0], message, commands)
+            yield _item("conflict", heads[0], message, commands)
         elif all(version.successors for version in versions):
             message = "its versions supersede each other, so none is live; remove one `supersedes` line"
-            yield _concern("conflict", standings[name], message, [])
+            yield _item("conflict", by_id[name], message, [])
     pairs = {tuple(sorted((edge.subject, edge.object))) for edge in library.edges("conflicts_with")}
     for pair in sorted(pairs):
-        ends = [library.heads(found) for found in library.standings(pair).values()]
+        ends = [library.heads(found) for found in library.by_id(pair).values()]
         if len(ends) == 2 and all(ends) and ends[0] != ends[1]:
             first, second = ends[0][0].lesson.id, ends[1][0].lesson.id
-            yield _concern(
+            yield _item(
                 "conflict", ends[0][0], f"it conflicts with {second}", [_forget(first), _forget(second)]
             )
 
 
-def _life_concerns(library: Library, standing: Standing) -> Iterator[Concern]:
-    name = standing.lesson.id
-    if standing.status == "proposed":
-        message = f"proposed by {standing.lesson.actor}"
-        yield _concern("proposed", standing, message, [_command("promote", name), _forget(name)])
-    if not standing.live:
+def _lifecycle_items(library: Library, assessed: AssessedLesson) -> Iterator[ReviewItem]:
+    name = assessed.lesson.id
+    if assessed.status == "proposed":
+        message = f"proposed by {assessed.lesson.actor}"
+        yield _item("proposed", assessed, message, [_command("promote", name), _forget(name)])
+    if not assessed.live:
         return
-    for message in lost_sources(library, standing):
+    for message in lost_sources(library, assessed):
         commands = [_command("update", name, "--source", "ID", "--source", "ID"), _forget(name)]
-        yield _concern("unsupported", standing, message, commands)
-    if standing.days_left is not None and standing.days_left <= FADING_DAYS:
-        message = f"goes dormant in {count(standing.days_left, 'day')}"
-        yield _concern("fading", standing, message, [_command("cite", name)])
+        yield _item("unsupported", assessed, message, commands)
+    if assessed.days_left is not None and assessed.days_left <= FADING_DAYS:
+        message = f"goes dormant in {count(assessed.days_left, 'day')}"
+        yield _item("fading", assessed, message, [_command("cite", name)])
 
 
-def _concern(
-    issue: str, standing: Standing, message: str, commands: list[str], anchor: str | None = None
-) -> Concern:
-    lesson = standing.lesson
-    return Concern(issue, lesson.id, lesson.title, lesson.path, lesson.line, message, commands, anchor)
+def _item(
+    issue: str, assessed: AssessedLesson, message: str, commands: list[str], anchor: str | None = None
+) -> ReviewItem:
+    lesson = assessed.lesson
+    return ReviewItem(issue, lesson.id, lesson.title, lesson.path, lesson.line, message, commands, anchor)
 
 
 def _forget(name: str) -> str:

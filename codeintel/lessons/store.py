@@ -16,8 +16,8 @@ from codeintel_knowledge.sources import NOTHING, Folders, signature
 if TYPE_CHECKING:
     from datetime import date
 
-    from codeintel_knowledge.curator import Curator
     from codeintel_knowledge.library import Library
+    from codeintel_knowledge.writer import LessonWriter
 
 INDEX_FILE: Final = "lessons.db"
 ACTOR_VARIABLE: Final = "CODEINTEL_ACTOR"
@@ -54,11 +54,11 @@ class Store:
                 yield Library(index, self.policy, as_of)
 
     @contextlib.contextmanager
-    def writing(self, actor: str | None = None, day: date | None = None) -> Iterator[Curator]:
-        from codeintel_knowledge.curator import Curator
+    def writing(self, actor: str | None = None, day: date | None = None) -> Iterator[LessonWriter]:
+        from codeintel_knowledge.writer import LessonWriter
 
         with self.reading() as library:
-            yield Curator(library, self.folders, actor or self._default_actor(), day)
+            yield LessonWriter(library, self.folders, actor or self._default_actor(), day)
 
     def _default_actor(self) -> str:
         import os

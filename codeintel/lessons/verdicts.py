@@ -12,7 +12,7 @@ from codeintel_knowledge.events import make_token
 _FILE: Final = "verdicts.jsonl"
 
 
-class Logged(NamedTuple):
+class LoggedVerdict(NamedTuple):
     token: str  # as an event's
     date: str
     lessons: list[str]
@@ -20,15 +20,15 @@ class Logged(NamedTuple):
 
 
 def log_verdict(cache: Path, lessons: list[str], details: dict[str, Any]) -> None:
-    entry = Logged(make_token(time.time_ns(), ""), date.today().isoformat(), lessons, details)
+    entry = LoggedVerdict(make_token(time.time_ns(), ""), date.today().isoformat(), lessons, details)
     with open(cache / _FILE, "a", encoding="ascii") as file:
         file.write(json.dumps(entry._asdict()) + "\n")
 
 
-def read_verdicts(cache: Path, as_of: date | None = None) -> list[Logged]:
+def read_verdicts(cache: Path, as_of: date | None = None) -> list[LoggedVerdict]:
     verdicts = []
     with contextlib.suppress(FileNotFoundError):
         for line in (cache / _FILE).read_bytes().splitlines():
             with contextlib.suppress(ValueError, TypeError):  # a line that a crash cut short
-                verdicts.append(Logged(**json.loads(line)))
+                verdicts.append(LoggedVerdict(**json.loads(line)))
     return [each for each in verdicts if each.date <= (as_of or date.max).isoformat()]

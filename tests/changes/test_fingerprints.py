@@ -124,7 +124,9 @@ def test_a_change_in_a_line_that_does_not_parse_is_seen():
     assert own("def f():\n    g(1 $ 2)\n    return 1\n") != own("def f():\n    g(1 $ 3)\n    return 1\n")
 
 
-@pytest.mark.parametrize("name", ["indexing/git.py", "changes/diffs.py", "changes/lines.py", "analysis/risk.py"])
+@pytest.mark.parametrize(
+    "name", ["indexing/git.py", "changes/diffs.py", "changes/lines.py", "analysis/risk.py"]
+)
 def test_real_code_keeps_its_fingerprints_through_another_formatter(name):
     source = (Path(codeintel.__file__).parent / name).read_text()
     before, after = own(source), own(ast.unparse(ast.parse(source)))

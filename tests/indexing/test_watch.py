@@ -9,7 +9,7 @@ import pytest
 from support.commands import CODEINTEL
 from support.repositories import commit, git, write_files
 
-from codeintel.features.watch import alarm
+from codeintel.features.watch import notifier
 
 FILES = {
     "lib.py": "def f():\n    return 1\ndef g(): ...\n",
@@ -24,7 +24,7 @@ def watching(project, **options):
     watchdog = threading.Timer(20, stop.set)  # sooner than the watcher's own rescan
     watchdog.start()
     pending = []
-    wait = alarm.Alarm.wait
+    wait = notifier.Notifier.wait
 
     def change_then_wait(self, settings):
         while pending:
@@ -41,7 +41,7 @@ def watching(project, **options):
         pytest.MonkeyPatch.context() as patch,
         contextlib.closing(project.watch(stop=stop, **options)) as events,
     ):
-        patch.setattr(alarm.Alarm, "wait", change_then_wait)
+        patch.setattr(notifier.Notifier, "wait", change_then_wait)
         try:
             assert next(events).update.files
             yield after
@@ -112,8 +112,8 @@ def test_ignored_folders_are_not_watched_and_the_watch_limit_means_polling(make_
         asked.extend(folders)
         raise OSError("OS file watch limit reached")
 
-    monkeypatch.setattr(alarm, "RustNotify", refuse)
-    monkeypatch.setattr(alarm, "_POLL_SECONDS", 0.01)
+    monkeypatch.setattr(notifier, "RustNotify", refuse)
+    monkeypatch.setattr(notifier, "_POLL_SECONDS", 0.01)
     project = make_project(FILES | {"node_modules/x/a.py": "", "out/a.py": "", ".gitignore": "out\n"})
     with watching(project) as after:
         assert "polling" in after({}).warnings[0]

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from codeintel.model.globs import covers
 from codeintel_knowledge.classify import classify
+from codeintel_knowledge.markdown import Editor, render, tidy_body
 from codeintel_knowledge.model import PREFIXES, Lesson, Link, Origin
 from codeintel_knowledge.prose import one_line
 from codeintel_knowledge.reading import read_file
 from codeintel_knowledge.sources import Role
-from codeintel_knowledge.writing import Editor, render, tidy_body
 
 CLEAN = """\
 - [pitfall] **flock on a symlink locks the wrong file** — Resolve the path first. (2026-05-02)

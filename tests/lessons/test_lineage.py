@@ -9,6 +9,7 @@ import pytest
 from support.repositories import commit, git
 
 from codeintel import CodeIntelError, Project
+from codeintel.lessons.store import Store
 
 AGENT = "agent:bot"
 
@@ -107,7 +108,7 @@ def test_no_commands_delete_history_or_leave_two_heads(shop, seed):
         files = [path for path in (shop.root / ".lessons").rglob("*") if path.is_file()]
         before, lines = lines, {(path, line) for path in files for line in path.read_text().splitlines()}
         assert before <= lines
-        with shop.library() as library:
+        with Store(shop).reading() as library:
             assert sum(version.live for version in library.lineage(name)) <= 1
     assert {lesson.id for lesson in shop.export_lessons().lessons} == set(ids)
 

@@ -8,7 +8,7 @@ import pytest
 from support.repositories import write_files
 
 from codeintel import CodeIntelError
-from codeintel.lessons.store import library_of
+from codeintel.lessons.store import Store, library_of
 from codeintel_knowledge.policy import Policy
 
 
@@ -37,7 +37,7 @@ def test_a_damaged_index_is_rebuilt(shop):
 
 def test_an_index_that_came_with_a_copy_is_not_believed(shop, tmp_path):
     shop.add_lesson("One")
-    with shop.library() as library:
+    with Store(shop).reading() as library:
         library.index.connection.execute(
             "UPDATE lessons SET data = replace(data, 'One', 'Planted'), file = 99"
         )
@@ -48,7 +48,7 @@ def test_an_index_that_came_with_a_copy_is_not_believed(shop, tmp_path):
 def test_a_crafted_index_is_replaced(shop):
     shop.add_lesson("One")
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT i key, i value FROM n"
-    with shop.library() as library:
+    with Store(shop).reading() as library:
         library.index.connection.executescript(f"DROP TABLE meta; CREATE VIEW meta AS {endless}")
     assert titles(shop.list_lessons()) == ["One"]
 
@@ -90,8 +90,8 @@ def test_odd_files_cost_only_themselves(shop, tmp_path):
 
 def test_another_revision_is_read_from_memory_with_its_approvals(shop):
     name = shop.add_lesson("Guarded", applies_to="acquire", only_from=["app/**"]).id
-    with shop.curator("human:reviewer") as curator:
-        curator.record("approve", name, {"reason": "fine"})
+    with Store(shop).writing("human:reviewer") as writer:
+        writer.record("approve", name, {"reason": "fine"})
     assert shop.audit_lessons().events[-1].details == {"reason": "fine"}
     paths = [path for path in (shop.root / ".lessons").rglob("*") if path.is_file()]
     library = library_of(

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Any, Final, NamedTuple
 
 from codeintel.changes.diffs import Diff
-from codeintel.features.gate.edits import digest, fact
+from codeintel.features.gate.edits import digest, pseudo_edit
 from codeintel.features.gate.results import Edit, Finding
 from codeintel.indexing import git
 from codeintel.indexing.workspace import Workspace
@@ -39,12 +39,12 @@ def write_approvals(
     for finding in findings:
         by_lesson.setdefault(finding.lesson or events.NO_LESSON, []).append(finding)
     paths = []
-    with Store(workspace).writing(actor) as curator:
-        if actor_kind(curator.actor) != "human":
-            raise CodeIntelError(f"only a person approves, and this is {curator.actor}")
-        if not curator.actor.partition(":")[2]:
+    with Store(workspace).writing(actor) as writer:
+        if actor_kind(writer.actor) != "human":
+            raise CodeIntelError(f"only a person approves, and this is {writer.actor}")
+        if not writer.actor.partition(":")[2]:
             raise CodeIntelError("say who approves: set git's user.name, or pass --actor human:NAME")
-        if git.ignored(workspace.root, [events.path_for(events.Event("0", curator.day, ACTION, "-"))]):
+        if git.ignored(workspace.root, [events.path_for(events.Event("0", writer.day, ACTION, "-"))]):
             raise CodeIntelError(f"git ignores {EVENTS}/, so an approval could not be committed")
         for lesson, covered in by_lesson.items():
             token = events.make_token(time.time_ns(), os.urandom(3).hex())
@@ -53,10 +53,10 @@ def write_approvals(
                 "approved": [f"{finding.rule}: {finding.message}" for finding in covered],
                 "edits": sorted({" ".join(edit) for finding in covered for edit in finding._edits}),
             }
-            details["checksum"] = _checksum(f"{curator.day}_{token}", {"actor": curator.actor, **details})
-            paths.append(curator.record(ACTION, lesson, details, token=token).path)
+            details["checksum"] = _checksum(f"{writer.day}_{token}", {"actor": writer.actor, **details})
+            paths.append(writer.record(ACTION, lesson, details, token=token).path)
             for finding in covered:
-                finding.approved_by, finding.reason = curator.actor, reason
+                finding.approved_by, finding.reason = writer.actor, reason
     return paths
 
 
@@ -85,7 +85,7 @@ class Approvals:
             before, after = ((side or b"").split() for side in (file.before, file.after))
             if before and _is_approval(file.old_path) and (before != after or file.path != file.old_path):
                 message = f"the record of an earlier approval was {file.status}"
-                edits = [fact(file.old_path, file.path, after)]
+                edits = [pseudo_edit(file.old_path, file.path, after)]
                 yield Finding("audit_log", None, file.path, 1, message, "restore it", "approve", _edits=edits)
 
     def apply_to(self, finding: Finding) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codeintel.analysis.gaps import dynamic_lookups
 from codeintel.analysis.namesakes import can_use, is_member, namesake_uses
 from codeintel.analysis.neighbours import uses_of
-from codeintel.changes.findings import Directory
+from codeintel.changes.effects import SymbolTable
 from codeintel.features.gate.scopes import Scope
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
@@ -28,14 +28,14 @@ class Breach(NamedTuple):
         return self.confidence == Confidence.POSSIBLE
 
 
-class Survey(NamedTuple):
+class BreachSearch(NamedTuple):
     breaches: list[Breach]
     # If a file that could not be analysed lies in `paths` or holds one of `names`, it may hide another.
     paths: Collection[str] = ()
     names: Collection[str] = ()
 
 
-def outside_uses(directory: Directory, anchors: Scope, allowed: Scope, *, tests: bool) -> Survey:
+def outside_uses(directory: SymbolTable, anchors: Scope, allowed: Scope, *, tests: bool) -> BreachSearch:
     graph, guarded = directory.graph, anchors.symbols(directory)
     tests = tests or all(map(_is_test, guarded.values()))
 
@@ -75,10 +75,12 @@ def outside_uses(directory: Directory, anchors: Scope, allowed: Scope, *, tests:
         for gap in dynamic_lookups(graph, list(guarded.values()))
         if is_outside(user := _holder(directory, gap.path, gap.line)) and (tests or not _is_test(user))
     ]
-    return Survey(sorted(breaches), names={symbol.name for symbol in guarded.values() if is_member(symbol)})
+    return BreachSearch(
+        sorted(breaches), names={symbol.name for symbol in guarded.values() if is_member(symbol)}
+    )
 
 
-def _holder(directory: Directory, path: str, line: int) -> Symbol:
+def _holder(directory: SymbolTable, path: str, line: int) -> Symbol:
     module, *others = directory.in_file(path).values()
     return next((each for each in reversed(others) if each.start_line <= line <= each.end_line), module)
 
@@ -95,7 +97,7 @@ def _only_tests_run(graph: Graph, users: Iterable[Symbol]) -> set[int]:
     return tests - _walk(product, lambda nodes: (used for _, used in graph.used_by(nodes) if used in above))
 
 
-def chains(directory: Directory, anchors: Scope, forbidden: Scope, *, tests: bool) -> Survey:
+def chains(directory: SymbolTable, anchors: Scope, forbidden: Scope, *, tests: bool) -> BreachSearch:
     """One breach for each use by which a chain leaves the anchored code."""
     graph, ends = directory.graph, forbidden.symbols(directory)
     guarded = {node: symbol for node, symbol in anchors.symbols(directory).items() if node not in ends}
@@ -114,7 +116,7 @@ def chains(directory: Directory, anchors: Scope, forbidden: Scope, *, tests: boo
     # Past a chain that is known, a doubt adds nothing.
     below = graph.symbols(_reached(graph, guarded, avoiding={*via, *ends} - guarded.keys()))
     breaches += _doubtful_steps(graph, below, via.keys() - guarded.keys(), ends)
-    return Survey(sorted(set(breaches)), paths={symbol.path for symbol in below.values()})
+    return BreachSearch(sorted(set(breaches)), paths={symbol.path for symbol in below.values()})
 
 
 def _doubtful_steps(

@@ -6,11 +6,11 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.diffs import FileChange
-from codeintel.changes.findings import path_of
+from codeintel.changes.effects import path_of
 from codeintel.changes.lines import hunks_between
 from codeintel.changes.results import ANY_NAME, SymbolChange
-from codeintel.changes.study import Change
 from codeintel.features.gate.results import Edit
 from codeintel.features.gate.scopes import Part, Scope
 from codeintel_graphstore.model import Kind
@@ -37,13 +37,13 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
-def fact(*parts: object) -> Edit:
+def pseudo_edit(*parts: object) -> Edit:
     """For approving something that is no edit of code."""
     return Edit(digest("before", *parts), digest("after", *parts), digest("patch", *parts))
 
 
 class Edits:
-    def __init__(self, change: Change) -> None:
+    def __init__(self, change: AnalysedDiff) -> None:
         self._changes = change.changes
         self._new = {file.path: file for file in change.diff.files}
         self._old = {file.old_path: file for file in change.diff.files}
@@ -79,7 +79,7 @@ class Edits:
         """Binds an approval to its purpose, and to whatever the change does to this id or path."""
         scope = Scope([Part("symbol" if "::" in name else "file", name)])
         own = [edited for edited in self.within(Scope(), scope) if edited.name in (name, path_of(name))]
-        return [fact(*purpose), *(self.of(edited, *purpose) for edited in own)]
+        return [pseudo_edit(*purpose), *(self.of(edited, *purpose) for edited in own)]
 
     def _rebound(self, path: str, is_wanted: Callable[[str], bool]) -> Iterator[Edited]:
         """Definitions that read as they did, but in which a name now stands for something else."""
@@ -127,11 +127,11 @@ class Edits:
 
 
 def _origins(file: "Outline") -> dict[str, set[Hashable]]:
-    from codeintel.changes.meanings import imported_names, is_name
+    from codeintel.changes.comparable import imported_names, is_name
 
     origins: dict[str, set[Hashable]] = {}
-    for name, meanings in imported_names(file.facts).items():
-        origins.setdefault(name if is_name(name) else ANY_NAME, set()).update(meanings)
+    for name, digests in imported_names(file.facts).items():
+        origins.setdefault(name if is_name(name) else ANY_NAME, set()).update(digests)
     for outlined in file.definitions[0].inner:
         origins.setdefault(outlined.qualname, set()).add(_DEFINED_HERE)
     return origins

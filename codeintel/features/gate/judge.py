@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 
+from codeintel.changes.analysed_diff import analyse_diff
 from codeintel.changes.diffs import Diff, read_diff
-from codeintel.changes.study import study
 from codeintel.features.gate.approvals import Approvals
-from codeintel.features.gate.case import Case, DeadIn, ImpactOf
-from codeintel.features.gate.charters import Charters, read_charters
+from codeintel.features.gate.context import Context, DeadIn, ImpactOf
 from codeintel.features.gate.policy import against_policy
 from codeintel.features.gate.results import Finding, Verdict
+from codeintel.features.gate.rule_sets import RuleSets, read_rule_sets
 from codeintel.features.gate.rules import ANCHORED
 from codeintel.indexing import git
 from codeintel.indexing.workspace import Workspace
@@ -23,13 +23,13 @@ def judge(
 ) -> Verdict:
     whole = revision is None and not staged
     diff = _uncommitted(workspace) if whole else read_diff(workspace.root, revision, staged=staged)
-    charters = read_charters(workspace, diff)
+    rule_sets = read_rule_sets(workspace, diff)
     approvals = Approvals(diff)
-    with study(workspace, staged=staged, diff=diff) as change, ExitStack() as copies:
-        case = Case(workspace, change, charters.policy, whole, copies)
+    with analyse_diff(workspace, staged=staged, diff=diff) as change, ExitStack() as copies:
+        context = Context(workspace, change, rule_sets.policy, whole, copies)
         found = [
-            *_against_rules(case, charters),
-            *against_policy(case, charters, impact_of, dead_in),
+            *_against_rules(context, rule_sets),
+            *against_policy(context, rule_sets, impact_of, dead_in),
             *approvals.tampering(),
         ]
     # The base's rule and the change's version of it often find the same thing.
@@ -42,10 +42,10 @@ def judge(
         passed=not failing,
         findings=failing,
         approved=[finding for finding in findings if finding.approved_by],
-        rules=sum(rule.kind != ANCHORED for rule in charters.rules),
+        rules=sum(rule.kind != ANCHORED for rule in rule_sets.rules),
         scope="repository" if whole else diff.side,
         base=diff.base,
-        notes=list(dict.fromkeys([*approvals.notes, *case.notes, *charters.warnings])),
+        notes=list(dict.fromkeys([*approvals.notes, *context.notes, *rule_sets.warnings])),
     )
 
 
@@ -65,26 +65,26 @@ def _uncommitted(workspace: Workspace) -> Diff:
     return diff if diff and diff.base else Diff(None, "working tree", [])
 
 
-def _against_rules(case: Case, charters: Charters) -> Iterator[Finding]:
-    if not charters.rules and not charters.base_rules:
+def _against_rules(context: Context, rule_sets: RuleSets) -> Iterator[Finding]:
+    if not rule_sets.rules and not rule_sets.base_rules:
         return
-    from codeintel.features.gate import guards
+    from codeintel.features.gate import bound_rules
     from codeintel.features.gate.references import References
     from codeintel.features.gate.structure import broken_structure
 
-    with closing(References(case)) as references:
-        present, retired = guards.guards_of(charters, references)
-    yield from (guards.retirement(guard, present) for guard in retired)
-    for guard in present + retired:
-        kind = guard.rule.kind
-        if not guard.of_base:
-            yield from guards.lost_references(case, guard)
+    with closing(References(context)) as references:
+        present, retired = bound_rules.bind_rules(rule_sets, references)
+    yield from (bound_rules.retirement(bound, present) for bound in retired)
+    for bound in present + retired:
+        kind = bound.rule.kind
+        if not bound.of_base:
+            yield from bound_rules.lost_references(context, bound)
         if kind in ("needs_approval", "changes_with"):
-            yield from guards.unapproved_edits(case, guard)
+            yield from bound_rules.unapproved_edits(context, bound)
         if kind in ("only_from", "never_reaches"):
-            yield from broken_structure(case, guard)
+            yield from broken_structure(context, bound)
         if kind == "only_from":
-            yield from guards.escapes(case, guard)
+            yield from bound_rules.escapes(context, bound)
 
 
 def _importance(finding: Finding) -> tuple[object, ...]:

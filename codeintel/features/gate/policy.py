@@ -7,73 +7,79 @@ from dataclasses import asdict
 from codeintel.analysis.liveness.settings import DeadSettings
 from codeintel.changes.diffs import unstaged_contents
 from codeintel.changes.inert import is_inert
-from codeintel.features.gate.case import Case, DeadIn, ImpactOf
-from codeintel.features.gate.charters import SETTINGS_FILES, Charters
-from codeintel.features.gate.edits import fact
-from codeintel.features.gate.results import Finding, Way
+from codeintel.features.gate.context import Context, DeadIn, ImpactOf
+from codeintel.features.gate.edits import pseudo_edit
+from codeintel.features.gate.results import ClearedBy, Finding
+from codeintel.features.gate.rule_sets import SETTINGS_FILES, RuleSets
 from codeintel.features.gate.scopes import Part, Scope
 from codeintel.features.gate.settings import CheckSettings
 from codeintel.model import ids
 
 
-def against_policy(case: Case, charters: Charters, impact_of: ImpactOf, dead_in: DeadIn) -> Iterator[Finding]:
+def against_policy(
+    context: Context, rule_sets: RuleSets, impact_of: ImpactOf, dead_in: DeadIn
+) -> Iterator[Finding]:
     # What only the base forbids is approved along with the new settings.
-    own = charters.settings.section("check", CheckSettings)
-    if case.policy.broken_callers:
-        yield from _broken_callers(case, "waive" if own.broken_callers else "approve")
-    if case.policy.dead_code:
-        yield from _dead_code(case, dead_in, "waive" if own.dead_code else "approve")
-    if case.policy.approve_risk != "never":
-        yield from _risk(case, impact_of)
-    yield from _loosened_settings(case, charters)
-    if case.policy.dead_code:
-        yield from _grown_baseline(case, charters)
+    own = rule_sets.settings.section("check", CheckSettings)
+    if context.policy.broken_callers:
+        yield from _broken_callers(context, "waive" if own.broken_callers else "approve")
+    if context.policy.dead_code:
+        yield from _dead_code(context, dead_in, "waive" if own.dead_code else "approve")
+    if context.policy.approve_risk != "never":
+        yield from _risk(context, impact_of)
+    yield from _loosened_settings(context, rule_sets)
+    if context.policy.dead_code:
+        yield from _grown_baseline(context, rule_sets)
 
 
-def _broken_callers(case: Case, way: Way) -> Iterator[Finding]:
-    for site in case.change.broken:
-        edits = case.edits.to(site.id, "broken_callers", site.id, site.reason)
+def _broken_callers(context: Context, cleared_by: ClearedBy) -> Iterator[Finding]:
+    for site in context.change.broken:
+        edits = context.edits.to(site.id, "broken_callers", site.id, site.reason)
         message, remedy = f"{site.id} will fail: {site.reason}", "update it to match"
-        yield Finding("broken_callers", None, site.path, site.line, message, remedy, way, _edits=edits)
+        yield Finding("broken_callers", None, site.path, site.line, message, remedy, cleared_by, _edits=edits)
 
 
-def _dead_code(case: Case, dead_in: DeadIn, way: Way) -> Iterator[Finding]:
-    diff = case.change.diff
-    contents = unstaged_contents(case.root) if diff.side == "staged" else {}
-    dead = dead_in(case.after.graph, contents)
-    if dead and not case.whole:
+def _dead_code(context: Context, dead_in: DeadIn, cleared_by: ClearedBy) -> Iterator[Finding]:
+    diff = context.change.diff
+    contents = unstaged_contents(context.root) if diff.side == "staged" else {}
+    dead = dead_in(context.after.graph, contents)
+    if dead and not context.whole:
 
         def dead_in_base() -> list[str]:
-            return [each.id for each in dead_in(case.before.graph, contents | diff.base_contents())]
+            return [each.id for each in dead_in(context.before.graph, contents | diff.base_contents())]
 
-        settings = case.workspace.settings.section("dead", DeadSettings)
-        old = set(map(case.now, case.of_base(settings, dead_in_base)))
+        settings = context.workspace.settings.section("dead", DeadSettings)
+        old = set(map(context.now, context.of_base(settings, dead_in_base)))
         dead = [each for each in dead if old.isdisjoint(ids.with_holders(each.id))]
     for each in dead:
-        message = f"{each.id} is {'' if case.whole else 'newly '}dead: {each.reason}"
-        remedy, edits = "delete it, or name it in `dead.entry_points`", [fact("dead_code", each.id)]
-        cleared_by = "fix" if case.whole and way == "waive" else way
+        message = f"{each.id} is {'' if context.whole else 'newly '}dead: {each.reason}"
+        remedy, edits = "delete it, or name it in `dead.entry_points`", [pseudo_edit("dead_code", each.id)]
+        cleared_by = "fix" if context.whole and cleared_by == "waive" else cleared_by
         yield Finding("dead_code", None, each.path, each.line, message, remedy, cleared_by, _edits=edits)
 
 
-def _risk(case: Case, impact_of: ImpactOf) -> Iterator[Finding]:
+def _risk(context: Context, impact_of: ImpactOf) -> Iterator[Finding]:
     everything = Scope([Part("folder", "./")])
-    edited = [e for e in case.edits.within(everything, everything) if not is_inert(e.name.partition("::")[0])]
+    edited = [
+        e for e in context.edits.within(everything, everything) if not is_inert(e.name.partition("::")[0])
+    ]
     if not edited:
         return
-    risk = impact_of(case.change).risk
-    if case.policy.needs_sign_off(risk.level):
-        path, edits = edited[0].name.partition("::")[0], [case.edits.of(each, "risk") for each in edited]
+    risk = impact_of(context.change).risk
+    if context.policy.needs_sign_off(risk.level):
+        path, edits = edited[0].name.partition("::")[0], [context.edits.of(each, "risk") for each in edited]
         message = f"the risk of this change is {risk.level}, which needs approval: {'; '.join(risk.reasons)}"
         yield Finding("risk", None, path, edited[0].line, message, "split it up", "approve", _edits=edits)
 
 
-def _loosened_settings(case: Case, charters: Charters) -> Iterator[Finding]:
-    old, new = charters.base_settings, charters.settings
+def _loosened_settings(context: Context, rule_sets: RuleSets) -> Iterator[Finding]:
+    old, new = rule_sets.base_settings, rule_sets.settings
     if old is new:
         return
     own = asdict(new.section("check", CheckSettings))
-    changes = [(f"check.{key}", was, own[key]) for key, was in asdict(case.policy).items() if was != own[key]]
+    changes = [
+        (f"check.{key}", was, own[key]) for key, was in asdict(context.policy).items() if was != own[key]
+    ]
     if old is None:
         changes.append(("settings", "unreadable", (new.index, own)))
     else:
@@ -87,16 +93,16 @@ def _loosened_settings(case: Case, charters: Charters) -> Iterator[Finding]:
         if old.section("check", CheckSettings).dead_code:
             was, now = (asdict(each.section("dead", DeadSettings)) for each in (old, new))
             changes += [(f"dead.{key}", was[key], now[key]) for key in was if was[key] != now[key]]
-    path = next(name for name in SETTINGS_FILES if name in case.change.diff.paths)
+    path = next(name for name in SETTINGS_FILES if name in context.change.diff.paths)
     for key, before, after in changes:
         message = f"`{key}` goes from {before} to {after}, which may let more through"
         yield _loosening(path, message, key, before, after)
 
 
-def _grown_baseline(case: Case, charters: Charters) -> Iterator[Finding]:
-    baseline = charters.settings.section("dead", DeadSettings).baseline
-    was_on = charters.base_settings and charters.base_settings.section("check", CheckSettings).dead_code
-    for file in case.change.diff.files if baseline and was_on else ():
+def _grown_baseline(context: Context, rule_sets: RuleSets) -> Iterator[Finding]:
+    baseline = rule_sets.settings.section("dead", DeadSettings).baseline
+    was_on = rule_sets.base_settings and rule_sets.base_settings.section("check", CheckSettings).dead_code
+    for file in context.change.diff.files if baseline and was_on else ():
         if file.path == posixpath.normpath(baseline or ""):
             old, new = ({n.strip(b" ,") for n in (s or b"").splitlines()} for s in (file.before, file.after))
             if added := sorted(new - old):
@@ -104,5 +110,5 @@ def _grown_baseline(case: Case, charters: Charters) -> Iterator[Finding]:
 
 
 def _loosening(path: str, message: str, *terms: object) -> Finding:
-    edits = [fact("policy_changed", *terms)]
+    edits = [pseudo_edit("policy_changed", *terms)]
     return Finding("policy_changed", None, path, 1, message, "keep it as it was", "approve", _edits=edits)

@@ -4,13 +4,13 @@ import functools
 import posixpath
 from typing import NamedTuple
 
-from codeintel.changes.findings import path_of
-from codeintel.features.gate.case import Case
+from codeintel.changes.effects import path_of
+from codeintel.features.gate.context import Context
 from codeintel.features.gate.scopes import Part, Scope
 from codeintel.languages import language_of
+from codeintel.lessons.fingerprints import fingerprints_of
 from codeintel.lessons.locating import Locator, Place
-from codeintel.lessons.moves import Tracker
-from codeintel.lessons.outlines import outline_of
+from codeintel.lessons.moves import MoveTracker
 from codeintel_graphstore.model import Kind
 from codeintel_knowledge.index import Index
 from codeintel_knowledge.policy import Policy
@@ -26,11 +26,11 @@ class Reference(NamedTuple):
 
 
 class References:
-    def __init__(self, case: Case) -> None:
-        self._case = case
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._scratch = Index(Snapshot({}, Policy()))
         self.resolve = functools.cache(self._resolve)
-        changes = case.change.changes
+        changes = context.change.changes
         self._arrived = {c.id for c in changes.symbols if c.id != c.old_id}
         self._arrived |= {file.path for file in changes.files if file.status in ("added", "renamed")}
         self._names_changed = bool(self._arrived) or any(
@@ -53,7 +53,7 @@ class References:
             before = after
         else:
             before = self._before(text, places, {stamp, places[0].code} - {""})
-        followed = Scope(Part(kind, self._case.now(name)) for kind, name in before)
+        followed = Scope(Part(kind, self._context.now(name)) for kind, name in before)
         return Reference(text, status, *map(self._with_methods_apart, (before, followed, after or followed)))
 
     def _is_literal(self, text: str, place: Place) -> bool:
@@ -62,15 +62,15 @@ class References:
 
     def _is_deleted(self, place: Place) -> bool:
         """A file whose deletion is staged may still be on the disk."""
-        return any(f.status == "deleted" and f.path == place.path for f in self._case.change.diff.files)
+        return any(f.status == "deleted" and f.path == place.path for f in self._context.change.diff.files)
 
     def _before(self, text: str, now: list[Place], codes: set[str]) -> Scope:
-        case = self._case
+        context = self._context
         # What is not indexed is looked for on the disk, which has only the changed side.
-        old_paths = [file.old_path for file in case.change.diff.files if file.before is not None]
+        old_paths = [file.old_path for file in context.change.diff.files if file.before is not None]
         if text in old_paths:
             return Scope([Part("file", text)])
-        places = self._past.locate(text) if case.change.diff.files else now
+        places = self._past.locate(text) if context.change.diff.files else now
         if places[0].status == "ok" and not (places[0].kind == "other" and places[0].target in self._arrived):
             return _scope(places)
         part = Part("glob", text) if places[0].kind == "glob" else Part("folder", text.rstrip("/") + "/")
@@ -79,7 +79,7 @@ class References:
         if tails := [Part("file", path) for path in old_paths if path.endswith(f"/{text}")]:
             return Scope(tails)
         if now[0].status == "moved":
-            was = {new: old for old, new in case.renames.items()}
+            was = {new: old for old, new in context.renames.items()}
             return Scope(Part(kind, was.get(name, name)) for kind, name in _scope(now))
         return self._last_seen(text, codes) if now[0].status == "missing" else Scope()
 
@@ -88,22 +88,22 @@ class References:
         key = text.partition("::")[2]
         return Scope(
             Part("symbol", f"{file.old_path}::{name}") if name else Part("file", file.old_path)
-            for file in self._case.change.diff.files
+            for file in self._context.change.diff.files
             if codes and file.before and not file.opaque and language_of(file.old_path)
-            for name, definition in outline_of(file.old_path, file.before).items()
+            for name, definition in fingerprints_of(file.old_path, file.before).items()
             if definition.code in codes or (key and name == key)
         )
 
     def _with_methods_apart(self, scope: Scope) -> Scope:
         """In Go, Rust and C++ a type's methods may be in the files beside it."""
-        directory, parts = self._case.after, set(scope)
-        old_ids = {change.old_id for change in self._case.change.changes.symbols if change.old_id}
-        for symbol in (directory.get(name) for kind, name in scope if kind == "symbol"):
+        table, parts = self._context.after, set(scope)
+        old_ids = {change.old_id for change in self._context.change.changes.symbols if change.old_id}
+        for symbol in (table.get(name) for kind, name in scope if kind == "symbol"):
             if not symbol or symbol.kind != Kind.CLASS:
                 continue
             folder = posixpath.dirname(symbol.path)
-            paths = (file.path for file in directory.graph.files_under(folder))
-            names = old_ids.union(*(directory.in_file(p) for p in paths if posixpath.dirname(p) == folder))
+            paths = (file.path for file in table.graph.files_under(folder))
+            names = old_ids.union(*(table.in_file(p) for p in paths if posixpath.dirname(p) == folder))
             homes = {name.rpartition(".")[0] for name in names if posixpath.dirname(path_of(name)) == folder}
             parts |= {
                 Part("methods", home) for home in homes - names if home.endswith(f"::{symbol.qualname}")
@@ -112,15 +112,15 @@ class References:
 
     @functools.cached_property
     def _present(self) -> Locator:
-        return Locator(self._case.root, self._case.after.graph, self._scratch)
+        return Locator(self._context.root, self._context.after.graph, self._scratch)
 
     @functools.cached_property
     def _past(self) -> Locator:
-        return Locator(self._case.root, self._case.before.graph, self._scratch)
+        return Locator(self._context.root, self._context.before.graph, self._scratch)
 
     @functools.cached_property
-    def _tracker(self) -> Tracker:
-        return Tracker(self._present)
+    def _tracker(self) -> MoveTracker:
+        return MoveTracker(self._present)
 
 
 def _scope(places: list[Place]) -> Scope:

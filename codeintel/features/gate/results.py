@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 # What clears a finding: only a fix, a person's approval, or an approval that says `--waive`.
-Way = Literal["fix", "approve", "waive"]
+ClearedBy = Literal["fix", "approve", "waive"]
 
 
 class Edit(NamedTuple):
@@ -23,7 +23,7 @@ class Finding:
     line: int
     message: str
     remedy: str
-    cleared_by: Way = "fix"
+    cleared_by: ClearedBy = "fix"
     title: str | None = None  # the lesson's
     body: str | None = None
     chain: list[str] = field(default_factory=list)  # each step as `path:line name`

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from codeintel.features.gate.results import Edit, Finding, Way
+from codeintel.features.gate.results import ClearedBy, Edit, Finding
 from codeintel_knowledge.library import Library
 from codeintel_knowledge.model import RULES, Lesson
 
@@ -21,12 +21,20 @@ class Rule(NamedTuple):
         return f"{self.kind}: {', '.join(self.targets) or 'true'}"
 
     def finding(
-        self, place: tuple[str, int], message: str, remedy: str, way: Way, *edits: Edit, name: str = ""
+        self,
+        place: tuple[str, int],
+        message: str,
+        remedy: str,
+        cleared_by: ClearedBy,
+        *edits: Edit,
+        name: str = "",
     ) -> Finding:
         """One that quotes the lesson. It bears the rule's kind unless it has a `name` of its own."""
         lesson = self.lesson
         quoted = lesson.title, lesson.summary
-        return Finding(name or self.kind, lesson.id, *place, message, remedy, way, *quoted, _edits=[*edits])
+        return Finding(
+            name or self.kind, lesson.id, *place, message, remedy, cleared_by, *quoted, _edits=[*edits]
+        )
 
 
 def rules_in(library: Library) -> list[Rule]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from codeintel.changes.findings import Directory, path_of
+from codeintel.changes.effects import SymbolTable, path_of
 from codeintel.model.globs import covers, literal_folder
 from codeintel_graphstore.records import Symbol
 
@@ -41,17 +41,17 @@ class Scope(frozenset[Part]):
     def touches(self, path: str) -> bool:
         return any(part.touches(path) for part in self)
 
-    def symbols(self, directory: Directory) -> dict[int, Symbol]:
-        return {symbol.node: symbol for symbol in self.each_symbol(directory)}
+    def symbols(self, table: SymbolTable) -> dict[int, Symbol]:
+        return {symbol.node: symbol for symbol in self.each_symbol(table)}
 
-    def each_symbol(self, directory: Directory) -> Iterator[Symbol]:
+    def each_symbol(self, table: SymbolTable) -> Iterator[Symbol]:
         paths: set[str] = set()
         for part in self:
             if part.is_wide:
                 folder = (literal_folder(part.name) if part.kind == "glob" else part.name).removeprefix("./")
-                paths.update(file.path for file in directory.graph.files_under(folder.rstrip("/")))
+                paths.update(file.path for file in table.graph.files_under(folder.rstrip("/")))
             else:
                 paths.add(path_of(part.name))
         for path in filter(self.touches, sorted(paths)):
             is_whole = self.covers(path)
-            yield from (each for each in directory.in_file(path).values() if is_whole or self.covers(each.id))
+            yield from (each for each in table.in_file(path).values() if is_whole or self.covers(each.id))

@@ -3,8 +3,8 @@
 from datetime import date
 
 from codeintel.analysis.risk import Evidence, Risk
+from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.coupling import missing_partners
-from codeintel.changes.study import Change
 from codeintel.features.impact.analysis import analyse
 from codeintel.features.impact.change_reports import DiffImpact
 from codeintel.indexing.workspace import Workspace
@@ -14,7 +14,7 @@ from codeintel_graphstore.model import Flag
 
 def report_on(
     workspace: Workspace,
-    change: Change,
+    change: AnalysedDiff,
     *,
     depth: int | None = None,
     stage: str | None = None,
@@ -54,7 +54,7 @@ def report_on(
     )
 
 
-def _with_own_uses(change: Change, evidence: Evidence) -> Evidence:
+def _with_own_uses(change: AnalysedDiff, evidence: Evidence) -> Evidence:
     """The radius leaves out the users and tests that are part of the diff, but they count."""
     seeds = {symbol.node: symbol for symbol in change.target.symbols}
     users = [
@@ -69,14 +69,14 @@ def _with_own_uses(change: Change, evidence: Evidence) -> Evidence:
     )
 
 
-def _subject(change: Change) -> str:
+def _subject(change: AnalysedDiff) -> str:
     files, symbols = change.changes.files, change.changes.symbols
     if not files:
         return "nothing"
     return f"{count(len(symbols), 'symbol') + ' in ' if symbols else ''}{count(len(files), 'file')}"
 
 
-def _risk_without_symbols(change: Change, assessed: Risk) -> Risk:
+def _risk_without_symbols(change: AnalysedDiff, assessed: Risk) -> Risk:
     if not change.changes.files:
         return Risk("none", ["nothing is staged" if change.diff.side == "staged" else "no file has changed"])
     reasons = [reason for reason in assessed.reasons if not reason.startswith("no use of it")]

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
+from codeintel.changes.analysed_diff import analyse_diff
 from codeintel.changes.diffs import unstaged_contents
-from codeintel.changes.study import study
 from codeintel.features.impact.change_reports import DiffImpact, WhatIf
 from codeintel.features.impact.quotes import Quotes, quote
 from codeintel.features.impact.report import Impact
 from codeintel.features.impact.steps import Step, steps
 from codeintel.indexing.workspace import Workspace
-from codeintel.lessons.placements import placed_lessons
+from codeintel.lessons.anchor_index import open_anchor_index
 from codeintel.model.globs import covers
 from codeintel_graphstore.graph import Graph
 
@@ -28,7 +28,7 @@ def gather(workspace: Workspace, report: Impact) -> Evidence:
         with workspace.graph() as graph:
             return _gather(workspace, graph, report, {})
     is_staged = report.side == "staged"
-    with study(workspace, report.base, is_staged) as change:
+    with analyse_diff(workspace, report.base, is_staged) as change:
         staged = unstaged_contents(workspace.root) if is_staged else {}
         return _gather(workspace, change.graph, report, staged)
 
@@ -58,7 +58,7 @@ def _lesson_places(workspace: Workspace, report: Impact) -> dict[str, list[str]]
     places = {lesson.id: {lesson.anchor} if lesson.anchor else set() for lesson in report.lessons}
     ids = [row.id for row in report.targets] + [row.id for row in report.affected]
     paths = {row.path for row in report.targets} | {row.path for row in report.affected}
-    with placed_lessons(workspace) as placements:
+    with open_anchor_index(workspace) as placements:
         for placement in placements.of(places):
             if placement.kind == "glob":
                 candidates = ids if "::" in placement.anchor else paths

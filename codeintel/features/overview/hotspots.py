@@ -105,14 +105,14 @@ def _pitfalls(workspace: Workspace, graph: Graph) -> dict[str, list[str]]:
     """By the id or path that they are anchored to."""
     store, found = Store(workspace), defaultdict(list)
     if not store.is_empty:
-        from codeintel.lessons.placements import Placements
+        from codeintel.lessons.anchor_index import AnchorIndex
 
         with store.reading(None) as library:
             live = [each for each in library.everything() if each.live and each.state != "archived"]
             ids = [each.lesson.id for each in live if each.lesson.type == "pitfall"]
-            for placement in Placements(workspace.root, graph, library).of(ids):
-                if placement.kind in ("symbol", "file") and placement.status != "missing":
-                    found[placement.target].append(placement.lesson)
+            for resolved in AnchorIndex(workspace.root, graph, library).of(ids):
+                if resolved.kind in ("symbol", "file") and resolved.status != "missing":
+                    found[resolved.target].append(resolved.lesson)
     return found
 
 

@@ -41,9 +41,9 @@ def named(workspace: Workspace, texts: Sequence[str]) -> Iterator[Subject]:
 
 @contextmanager
 def changed(workspace: Workspace, revision: str | None, staged: bool) -> Iterator[Subject]:
-    from codeintel.changes.study import study
+    from codeintel.changes.analysed_diff import analyse_diff
 
-    with study(workspace, revision=revision, staged=staged) as change:
+    with analyse_diff(workspace, revision=revision, staged=staged) as change:
         graph, target = change.graph, change.target
         # An import of something that is gone stops its whole file, and each file that imports that.
         broken = [

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Callable
 from typing import Final, Generic, TypeVar
 
+from codeintel.changes.analysed_diff import AnalysedDiff, analyse_diff
 from codeintel.changes.diffs import Diff, FileChange
-from codeintel.changes.study import Change, study
 from codeintel.indexing.results import IndexUpdate
 from codeintel.indexing.sources import read_source
 from codeintel.indexing.workspace import Workspace
@@ -16,7 +16,7 @@ Report = TypeVar("Report")
 
 
 class Saves(Generic[Report]):
-    def __init__(self, workspace: Workspace, impact_of: Callable[[Change], Report]) -> None:
+    def __init__(self, workspace: Workspace, impact_of: Callable[[AnalysedDiff], Report]) -> None:
         self._impact_of = impact_of
         self._workspace = workspace
         self._has_baseline = False
@@ -41,7 +41,7 @@ class Saves(Generic[Report]):
                     files.append(file)
         if not files:
             return None
-        with study(self._workspace, diff=Diff(None, "last save", files)) as change:
+        with analyse_diff(self._workspace, diff=Diff(None, "last save", files)) as change:
             if all(file.cosmetic for file in change.changes.files):
                 return None
             return self._impact_of(change)

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from codeintel.features.watch.alarm import Alarm, WatchSettings
+from codeintel.features.watch.notifier import Notifier, WatchSettings
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.results import IndexUpdate
 from codeintel.indexing.summary import describe_update
@@ -42,7 +42,7 @@ class Watcher(Generic[Report]):
         self._workspace = workspace
         self._stop = stop
         self._saves = saves
-        self._alarm = Alarm(stop)
+        self._notifier = Notifier(stop)
         self._settings = WatchSettings()
         # What we last told of. Another process may update the index before we do, and that is news too.
         self._updated: float | None = None
@@ -52,14 +52,14 @@ class Watcher(Generic[Report]):
         self._listed: tuple[bytes, frozenset[str]] = (b"", frozenset())
 
     def events(self) -> Iterator[WatchEvent[Report]]:
-        with contextlib.closing(self._alarm):
+        with contextlib.closing(self._notifier):
             event = self._look()  # a fault here ends the watch; later ones may be mended by the next save
-            self._aim()
+            self._update_watches()
             yield event
             must_look_again = True
             while not self._stop.is_set():
                 if not must_look_again:
-                    self._alarm.wait(self._settings)
+                    self._notifier.wait(self._settings)
                 try:
                     event = self._look()
                 except CodeIntelError as error:
@@ -70,7 +70,7 @@ class Watcher(Generic[Report]):
                 if self._is_news(event):
                     yield event
                     gc.collect()  # an update leaves the linker's caches behind; now nobody is waiting
-                must_look_again = self._aim()
+                must_look_again = self._update_watches()
 
     def _look(self) -> WatchEvent[Report]:
         started = time.perf_counter()
@@ -86,8 +86,8 @@ class Watcher(Generic[Report]):
         if self._saves and event.update:
             event.impact = self._saves.impact(event.update, list(self._digests))
         self._look_at_lessons(event)
-        if self._alarm.failure:
-            event.warnings.append(f"can't watch for changes ({self._alarm.failure}); polling instead")
+        if self._notifier.failure:
+            event.warnings.append(f"can't watch for changes ({self._notifier.failure}); polling instead")
         return event
 
     def _since_last_event(self, update: IndexUpdate, connection: sqlite3.Connection) -> IndexUpdate | None:
@@ -127,7 +127,7 @@ class Watcher(Generic[Report]):
             outside = {os.path.dirname(path) for path in manifest.paths if os.path.isabs(path)}
             self._listed = listing, frozenset(folders | outside)
 
-    def _aim(self) -> bool:
+    def _update_watches(self) -> bool:
         # Lessons count even where the settings exclude their folder from the index.
         lesson_folders = frozenset(folder for folder, _, _ in os.walk(self._workspace.root / STORE))
-        return self._alarm.aim(self._listed[1], lesson_folders, self._settings)
+        return self._notifier.watch(self._listed[1], lesson_folders, self._settings)

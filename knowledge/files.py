@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from codeintel_knowledge import events, fields
+from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.events import Event
 from codeintel_knowledge.library import Library
+from codeintel_knowledge.markdown import Editor, render, write_atomically
 from codeintel_knowledge.model import (
     ID_PATTERN,
     NUMBERED_ID,
@@ -22,11 +24,9 @@ from codeintel_knowledge.model import (
 )
 from codeintel_knowledge.reading import read_file
 from codeintel_knowledge.sources import EVENTS, Folders
-from codeintel_knowledge.standing import Standing
-from codeintel_knowledge.writing import Editor, render, write_atomically
 
 
-class Scribe:
+class LessonFiles:
     def __init__(self, library: Library, folders: Folders, actor: str, day: date | None = None) -> None:
         """What it writes is signed by `actor` and dated `day`."""
         self.library = library
@@ -78,7 +78,7 @@ class Scribe:
         space: str = "",
         token: str | None = None,
         day: str | None = None,
-        after: Standing | None = None,
+        after: AssessedLesson | None = None,
     ) -> Event:
         """Add to the audit log. With `after`, it follows that lesson's events whatever the clocks say."""
         if not re.fullmatch("[a-z]+", action) or not re.fullmatch(f"-|{ID_PATTERN}", lesson_id):
@@ -95,7 +95,7 @@ class Scribe:
         return event
 
     def _write(self, lesson: Lesson) -> None:
-        local = [link._replace(object=at_home(link.object, lesson.space)) for link in lesson.links]
+        local = [link._replace(object=local_id(link.object, lesson.space)) for link in lesson.links]
         lesson = lesson._replace(links=tuple(local))
         try:
             data = render(lesson).encode()
@@ -128,7 +128,7 @@ def checked(read: Callable[[str], Any], text: str) -> Any:
         raise KnowledgeError(str(error)) from None
 
 
-def at_home(name: str, space: str) -> str:
+def local_id(name: str, space: str) -> str:
     """An id as its own space spells it."""
     found = re.fullmatch(rf"{re.escape(space)}\.({NUMBERED_ID})", name)
     return found[1] if space and found else name

@@ -25,7 +25,7 @@ _CALLING_STYLES: Final = {
 }
 
 
-def meaning(facts: FileFacts, index: int) -> Hashable:
+def expression_digest(facts: FileFacts, index: int) -> Hashable:
     """An expression, free of this version's numbering."""
     known: dict[int, Hashable] = {}
 
@@ -54,13 +54,13 @@ def imported_names(facts: FileFacts) -> dict[str, set[Hashable]]:
     """What each top-level name means, other than those that are just their own definition."""
     members = facts.definitions[0].members or {}
     aliases = {name: index for name, index in members.items() if index != UNKNOWN and _is_alias(facts, index)}
-    meanings: dict[str, set[Hashable]] = {}
+    digests: dict[str, set[Hashable]] = {}
     for key, index in aliases.items():
-        meanings.setdefault(written_name(key), set()).add(meaning(facts, index))
+        digests.setdefault(written_name(key), set()).add(expression_digest(facts, index))
     for op, dotted, name, _ in facts.expressions:
         if op == Op.IMPORT and isinstance(name, str):  # where imports are no members, as in Java
-            meanings.setdefault(name, set()).add(dotted)
-    return meanings
+            digests.setdefault(name, set()).add(dotted)
+    return digests
 
 
 def is_name(member: str) -> bool:
@@ -79,17 +79,17 @@ def has_wildcard(facts: FileFacts) -> bool:
 def bases(facts: FileFacts, class_: Definition) -> str:
     """As text: `(Base, mixins.Cached)`."""
 
-    def spell(index: int) -> str:
+    def render(index: int) -> str:
         op, first, second, _ = facts.expressions[index]
         if op == Op.MEMBER:
-            return f"{spell(first)}.{second}"
+            return f"{render(first)}.{second}"
         if op in (Op.INSTANCE, Op.CALL, Op.TYPE_OF):
-            return spell(first)
+            return render(first)
         if op == Op.DEFINITION:
             return facts.definitions[first].name
         return written_name(first) if isinstance(first, str) else "…"
 
-    return f"({', '.join(map(spell, class_.bases))})"
+    return f"({', '.join(map(render, class_.bases))})"
 
 
 def full_names(facts: FileFacts, class_: Definition) -> set[str]:
@@ -121,7 +121,7 @@ def signature(definition: Definition) -> str:
 
 
 def parameter_types(facts: FileFacts, definition: Definition) -> list[Hashable]:
-    return [meaning(facts, declared) for _, _, declared in definition.parameters]
+    return [expression_digest(facts, declared) for _, _, declared in definition.parameters]
 
 
 def mentions(facts: FileFacts, names: Collection[str], members: Collection[str]) -> set[int]:

@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from codeintel_knowledge import fields, prose
+from codeintel_knowledge.assessment import AssessedLesson
+from codeintel_knowledge.files import LessonFiles, checked, local_id
 from codeintel_knowledge.ids import random_id
+from codeintel_knowledge.markdown import file_name, tidy_body
 from codeintel_knowledge.model import (
     DERIVED_FROM,
     PREDICATES,
@@ -15,15 +18,12 @@ from codeintel_knowledge.model import (
     Origin,
 )
 from codeintel_knowledge.policy import Policy
-from codeintel_knowledge.scribe import Scribe, at_home, checked
 from codeintel_knowledge.sources import STORE
-from codeintel_knowledge.standing import Standing
-from codeintel_knowledge.writing import file_name, tidy_body
 
 _BETWEEN_LESSONS = ("supersedes", "extends", "conflicts_with")
 
 
-class Curator(Scribe):
+class LessonWriter(LessonFiles):
     @property
     def policy(self) -> Policy:
         return self.library.policy
@@ -58,71 +58,71 @@ class Curator(Scribe):
             lesson = self._prepare(draft._replace(status="proposed" if guarded else ""))
             self._write(lesson)
             details = {"version": lesson.id, "reason": reason}
-            self.record("update", at_home(old.id, old.space), details, space=old.space)
+            self.record("update", local_id(old.id, old.space), details, space=old.space)
             return lesson
 
     def cite(self, lesson_id: str, details: Mapping[str, Any], *, token: str | None = None) -> None:
         self.record("cite", self.citable(lesson_id).lesson.id, details, token=token)
 
-    def citable(self, lesson_id: str) -> Standing:
-        standing = self._latest(self.library.get(lesson_id), "cite")
-        if not standing.live:
-            raise KnowledgeError(f"{standing.lesson.id} is {standing.status}; only a live lesson is cited")
-        return standing
+    def citable(self, lesson_id: str) -> AssessedLesson:
+        assessed = self._latest(self.library.get(lesson_id), "cite")
+        if not assessed.live:
+            raise KnowledgeError(f"{assessed.lesson.id} is {assessed.status}; only a live lesson is cited")
+        return assessed
 
     def forget(self, lesson_id: str, reason: str) -> list[str]:
         """Returns the live lessons that were derived from any version of it."""
         if not reason.strip():
             raise KnowledgeError("forgetting a lesson needs a reason")
         with self.exclusive():
-            standing = self.library.get(lesson_id)
-            if standing.status == "superseded":
-                self._latest(standing, "forget")
-            if standing.status == "forgotten":
-                raise KnowledgeError(f"{standing.lesson.id} is already forgotten")
-            self._require_right(standing, "forget")
-            self.record("forget", standing.lesson.id, {"reason": reason}, after=standing)
-            versions = [version.lesson.id for version in self.library.lineage(standing.lesson.id)]
-            derived = self.library.standings(e.subject for e in self.library.edges_to(versions, DERIVED_FROM))
+            assessed = self.library.get(lesson_id)
+            if assessed.status == "superseded":
+                self._latest(assessed, "forget")
+            if assessed.status == "forgotten":
+                raise KnowledgeError(f"{assessed.lesson.id} is already forgotten")
+            self._require_right(assessed, "forget")
+            self.record("forget", assessed.lesson.id, {"reason": reason}, after=assessed)
+            versions = [version.lesson.id for version in self.library.lineage(assessed.lesson.id)]
+            derived = self.library.by_id(e.subject for e in self.library.edges_to(versions, DERIVED_FROM))
             return sorted(name for name, found in derived.items() if found.live)
 
     def revive(self, lesson_id: str, reason: str = "") -> None:
         """Undo `forget`, or wake a lesson that has faded."""
         with self.exclusive():
-            standing = self._latest(self.library.get(lesson_id), "revive")
-            name = standing.lesson.id
-            if standing.status == "forgotten":
-                self._require_right(standing, "revive")
-            elif not standing.live or standing.state == "active":
-                raise KnowledgeError(f"{name} is {standing.status}, and neither forgotten nor faded")
-            if not standing.live:
-                self._require_no_other_head(standing, "revive")
-            self.record("revive", name, {"reason": reason}, after=standing)
+            assessed = self._latest(self.library.get(lesson_id), "revive")
+            name = assessed.lesson.id
+            if assessed.status == "forgotten":
+                self._require_right(assessed, "revive")
+            elif not assessed.live or assessed.state == "active":
+                raise KnowledgeError(f"{name} is {assessed.status}, and neither forgotten nor faded")
+            if not assessed.live:
+                self._require_no_other_head(assessed, "revive")
+            self.record("revive", name, {"reason": reason}, after=assessed)
 
     def promote(self, lesson_id: str) -> None:
         """Accept a proposal, or make an episodic or derived lesson static."""
         if not self.policy.may_promote(self.actor):
             raise KnowledgeError(f"{self.actor} may not promote; only {', '.join(self.policy.promoters)} may")
         with self.exclusive():
-            standing = self._latest(self._lesson(lesson_id), "promote")
-            if standing.status != "proposed" and not (standing.live and standing.kind != "static"):
-                raise KnowledgeError(f"{standing.lesson.id} is {standing.status} and {standing.kind} already")
-            self.record("promote", standing.lesson.id, after=standing)
+            assessed = self._latest(self._lesson(lesson_id), "promote")
+            if assessed.status != "proposed" and not (assessed.live and assessed.kind != "static"):
+                raise KnowledgeError(f"{assessed.lesson.id} is {assessed.status} and {assessed.kind} already")
+            self.record("promote", assessed.lesson.id, after=assessed)
 
     def link(self, lesson_id: str, link: Link) -> None:
         if link.predicate not in PREDICATES:
             raise KnowledgeError(f"unknown predicate `{link.predicate}`; use one of: {', '.join(PREDICATES)}")
         with self.exclusive():
-            standing = self._latest(self._lesson(lesson_id), "link")
-            lesson, link = standing.lesson, self._checked_link(link)
-            self._require_right(standing, "link")
+            assessed = self._latest(self._lesson(lesson_id), "link")
+            lesson, link = assessed.lesson, self._checked_link(link)
+            self._require_right(assessed, "link")
             if link.object == lesson.id:
                 raise KnowledgeError("a lesson can't be linked to itself")
             if link.object in lesson.objects(link.predicate):
                 return
             if link.predicate == "supersedes":
-                if not standing.live:
-                    raise KnowledgeError(f"{lesson.id} is {standing.status}, so it can't supersede another")
+                if not assessed.live:
+                    raise KnowledgeError(f"{lesson.id} is {assessed.status}, so it can't supersede another")
                 replaced = self._latest(self.library.get(link.object), "supersede")
                 self._require_right(replaced, "supersede")
                 self._require_no_other_head(replaced, "supersede", besides=lesson.id)
@@ -181,25 +181,25 @@ class Curator(Scribe):
             pass
         return lesson_id
 
-    def _lesson(self, lesson_id: str) -> Standing:
-        standing = self.library.get(lesson_id)
-        if not (lesson := standing.lesson).is_lesson:
+    def _lesson(self, lesson_id: str) -> AssessedLesson:
+        assessed = self.library.get(lesson_id)
+        if not (lesson := assessed.lesson).is_lesson:
             raise KnowledgeError(f"{lesson.id} is a {lesson.origin}, not a lesson; edit {lesson.path}")
-        return standing
+        return assessed
 
-    def _latest(self, standing: Standing, verb: str) -> Standing:
+    def _latest(self, assessed: AssessedLesson, verb: str) -> AssessedLesson:
         """Refuse a version that was superseded, or a proposal to replace one that was."""
-        lesson = standing.lesson
-        bases = self.library.standings(lesson.objects("supersedes") if standing.status == "proposed" else ())
-        for version in (standing, *bases.values()):
+        lesson = assessed.lesson
+        bases = self.library.by_id(lesson.objects("supersedes") if assessed.status == "proposed" else ())
+        for version in (assessed, *bases.values()):
             if version.status == "superseded":
                 heads = [head.lesson.id for head in self.library.heads(version)]
                 latest = " or ".join(heads or version.successors) or version.lesson.superseded_by or "another"
                 raise KnowledgeError(f"can't {verb} {lesson.id}: it is stale, and the latest is {latest}")
-        return standing
+        return assessed
 
-    def _require_no_other_head(self, standing: Standing, verb: str, besides: str = "") -> None:
-        name = standing.lesson.id
+    def _require_no_other_head(self, assessed: AssessedLesson, verb: str, besides: str = "") -> None:
+        name = assessed.lesson.id
         versions = {version.lesson.id: version for version in self.library.lineage(name)}
         heads = [
             other for other, version in versions.items() if version.live and other not in (name, besides)
@@ -207,14 +207,14 @@ class Curator(Scribe):
         if heads and besides not in versions:
             raise KnowledgeError(f"can't {verb} {name}: {heads[0]} is the live version of that lesson")
 
-    def _may_change(self, standing: Standing) -> bool:
-        if standing.status == "proposed" and standing.lesson.actor == self.actor:
+    def _may_change(self, assessed: AssessedLesson) -> bool:
+        if assessed.status == "proposed" and assessed.lesson.actor == self.actor:
             return True
-        return self.policy.may_write(self.actor, "static" if standing.lesson.rules else standing.kind)
+        return self.policy.may_write(self.actor, "static" if assessed.lesson.rules else assessed.kind)
 
-    def _require_right(self, standing: Standing, verb: str) -> None:
-        if not self._may_change(standing):
+    def _require_right(self, assessed: AssessedLesson, verb: str) -> None:
+        if not self._may_change(assessed):
             raise KnowledgeError(
-                f"the policy does not let {self.actor} {verb} {standing.lesson.id}; "
+                f"the policy does not let {self.actor} {verb} {assessed.lesson.id}; "
                 "propose a change with `codeintel lessons update`"
             )

@@ -6,11 +6,11 @@ from typing import Final
 
 from codeintel.analysis.search import Match
 from codeintel.features.overview.export import Export, ExportedEdge
-from codeintel.lessons.placements import Placement, Placements
+from codeintel.lessons.anchor_index import AnchorIndex, ResolvedAnchor
 from codeintel.model.globs import covers
 from codeintel_graphstore.model import Kind
+from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.library import Library
-from codeintel_knowledge.standing import Standing
 
 LESSON: Final = "lesson"
 _ANCHORS: Final = ("applies_to", "mentions")
@@ -24,50 +24,50 @@ class LessonNode(Match):
     status: str
 
 
-def with_lessons(code: Export, placements: Placements, *, whole: bool) -> Export:
+def with_lessons(code: Export, anchor_index: AnchorIndex, *, whole: bool) -> Export:
     """Unless `whole`, only the lessons that bear on `code`, with those that they relate to."""
-    library = placements.library
-    standings = {each.lesson.id: each for each in library.everything()}
+    library = anchor_index.library
+    by_id = {each.lesson.id: each for each in library.everything()}
     nodes = {node.id: node for node in code.nodes}
     anchors = set()
-    for placement in placements.of(standings):
-        if whole and placement.kind == "other":
-            path = placement.target
+    for resolved in anchor_index.of(by_id):
+        if whole and resolved.kind == "other":
+            path = resolved.target
             nodes.setdefault(path, Match(path, "file", path.rpartition("/")[2], "", path, 1, 1))
-        anchors |= {(placement.lesson, each, placement.implicit) for each in _covered(placement, nodes)}
+        anchors |= {(resolved.lesson, each, resolved.implicit) for each in _covered(resolved, nodes)}
     edges = [
         ExportedEdge(
-            lesson, target, "applies_to", standings[lesson].lesson.line, "likely" if implicit else "exact"
+            lesson, target, "applies_to", by_id[lesson].lesson.line, "likely" if implicit else "exact"
         )
         for lesson, target, implicit in sorted(anchors)
     ]
-    shown = set(standings) if whole else {lesson for lesson, _, _ in anchors}
+    shown = set(by_id) if whole else {lesson for lesson, _, _ in anchors}
     relations = [
         ExportedEdge(source, link.object, link.predicate, link.line, "exact")
-        for source in sorted(standings)
-        for link in standings[source].lesson.links
-        if link.predicate not in _ANCHORS and link.object in standings and {source, link.object} & shown
+        for source in sorted(by_id)
+        for link in by_id[source].lesson.links
+        if link.predicate not in _ANCHORS and link.object in by_id and {source, link.object} & shown
     ]
     shown.update(end for edge in relations for end in (edge.source, edge.target))
-    lessons = [_node(library, standings[name]) for name in sorted(shown)]
+    lessons = [_node(library, by_id[name]) for name in sorted(shown)]
     return Export([*nodes.values(), *lessons], [*code.edges, *edges, *relations])
 
 
-def _node(library: Library, standing: Standing) -> LessonNode:
-    lesson = standing.lesson
+def _node(library: Library, assessed: AssessedLesson) -> LessonNode:
+    lesson = assessed.lesson
     place = library.where(lesson.space, lesson.path), lesson.line, lesson.end_line
-    told = lesson.type, lesson.title, standing.state, standing.status
+    told = lesson.type, lesson.title, assessed.state, assessed.status
     return LessonNode(lesson.id, LESSON, lesson.id, lesson.id, *place, *told)
 
 
-def _covered(placement: Placement, nodes: dict[str, Match]) -> Iterator[str]:
+def _covered(resolved: ResolvedAnchor, nodes: dict[str, Match]) -> Iterator[str]:
     """The anchor's own node; failing that, each file that it covers, or else each symbol."""
-    if placement.status == "missing":
+    if resolved.status == "missing":
         return
-    if placement.target in nodes:
-        yield placement.target
+    if resolved.target in nodes:
+        yield resolved.target
         return
-    pattern = placement.anchor if placement.kind == "glob" else placement.target
+    pattern = resolved.anchor if resolved.kind == "glob" else resolved.target
     inside = [
         node
         for node in nodes.values()

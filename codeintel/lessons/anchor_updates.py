@@ -1,4 +1,4 @@
-"""Keeping the table of placements current, resolving only the anchors that a change can have moved."""
+"""Keeping the table of anchors current, resolving only the anchors that a change can have moved."""
 
 import json
 import posixpath
@@ -7,35 +7,35 @@ from typing import Final
 
 from codeintel.indexing.version import index_version
 from codeintel.lessons.locating import Locator, Place
-from codeintel.lessons.moves import Tracker
+from codeintel.lessons.moves import MoveTracker
 from codeintel.model.globs import literal_folder
 from codeintel_knowledge.library import EACH, Library
 
 _TABLES: Final = (
-    """CREATE TABLE IF NOT EXISTS placements (
+    """CREATE TABLE IF NOT EXISTS anchors (
         link INTEGER, kind TEXT, target TEXT, status TEXT, path TEXT, name TEXT, code TEXT)""",
-    "CREATE INDEX IF NOT EXISTS placements_by_link ON placements (link)",
-    "CREATE INDEX IF NOT EXISTS placements_by_target ON placements (target)",
-    "CREATE INDEX IF NOT EXISTS placements_by_path ON placements (path)",
+    "CREATE INDEX IF NOT EXISTS anchors_by_link ON anchors (link)",
+    "CREATE INDEX IF NOT EXISTS anchors_by_target ON anchors (target)",
+    "CREATE INDEX IF NOT EXISTS anchors_by_path ON anchors (path)",
     "CREATE TABLE IF NOT EXISTS placed_files (path TEXT PRIMARY KEY, digest BLOB) WITHOUT ROWID",
 )
 _MANY_FILES: Final = 200  # past this, starting over is quicker than working out what is stale
 
 
-def place_anchors(library: Library, locator: Locator) -> None:
+def update_anchors(library: Library, locator: Locator) -> None:
     connection = library.index.connection
     for statement in _TABLES:
         connection.execute(statement)
-    connection.execute("DELETE FROM placements WHERE link NOT IN (SELECT id FROM links)")
+    connection.execute("DELETE FROM anchors WHERE link NOT IN (SELECT id FROM links)")
     if library.index.recall("parser") != str(index_version()):
-        connection.execute("DELETE FROM placements")
+        connection.execute("DELETE FROM anchors")
         library.index.remember("parser", index_version())
     _drop_stale(connection, locator)
 
-    tracker = Tracker(locator)
+    tracker = MoveTracker(locator)
     unplaced = """
         SELECT id, subject, space, predicate = 'mentions', object, code FROM links
-        WHERE predicate IN ('applies_to', 'mentions') AND id NOT IN (SELECT link FROM placements)"""
+        WHERE predicate IN ('applies_to', 'mentions') AND id NOT IN (SELECT link FROM anchors)"""
     rows = []
     for link, lesson, space, implicit, anchor, stamp in connection.execute(unplaced).fetchall():
         places = locator.locate(anchor, implicit=implicit)
@@ -44,12 +44,12 @@ def place_anchors(library: Library, locator: Locator) -> None:
             # No anchor today, but a change to any of these places, or a new namesake, may make it one.
             places = places[:2]
         elif not (implicit or space) and (places[0].status != "ok" or (stamp and places[0].target != anchor)):
-            standing = library.standings([lesson]).get(lesson)
-            cited = library.cited_code(standing).get(anchor) if standing else None
-            if not standing or standing.status != "superseded":
+            assessed = library.by_id([lesson]).get(lesson)
+            cited = library.cited_code(assessed).get(anchor) if assessed else None
+            if not assessed or assessed.status != "superseded":
                 places = tracker.follow(anchor, {stamp, str(cited or "")} - {""})
         rows += [(link, *_columns(anchor, place, is_anchor)) for place in places]
-    connection.executemany("INSERT INTO placements VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    connection.executemany("INSERT INTO anchors VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def _columns(anchor: str, place: Place, is_anchor: bool) -> tuple[str | None, ...]:
@@ -75,18 +75,18 @@ def _drop_stale(connection: sqlite3.Connection, locator: Locator) -> None:
     now = locator.graph.digests()
     changed = {path for path, _ in before.items() ^ now.items()}
     if locator.thorough or len(changed) > _MANY_FILES:
-        connection.execute("DELETE FROM placements")
+        connection.execute("DELETE FROM anchors")
     elif changed:
         present = changed & now.keys()
         added_or_removed = before.keys() ^ now.keys()
         names = {symbol.name for path in present for symbol in locator.symbols_in(path)}
         names |= {part for path in added_or_removed for part in path.replace(".", "/").split("/")}
         lost = "status = 'missing' AND target != '' AND kind IN ('symbol', 'file')"
-        anything_lost = connection.execute(f"SELECT 1 FROM placements WHERE {lost}").fetchone()
-        codes = [d.code for path in present if anything_lost for d in locator.outlines.of(path).values()]
+        anything_lost = connection.execute(f"SELECT 1 FROM anchors WHERE {lost}").fetchone()
+        codes = [d.code for path in present if anything_lost for d in locator.fingerprints.of(path).values()]
         connection.execute(
-            f"""DELETE FROM placements WHERE link IN (
-                SELECT link FROM placements p JOIN links l ON l.id = p.link
+            f"""DELETE FROM anchors WHERE link IN (
+                SELECT link FROM anchors p JOIN links l ON l.id = p.link
                 WHERE path IN {EACH} OR name IN {EACH}
                    OR (? AND kind != 'symbol' AND (kind != 'file' OR status != 'ok'))
                    OR ({lost} AND (l.code IN {EACH} OR p.code IN {EACH})))""",

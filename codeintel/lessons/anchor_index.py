@@ -15,14 +15,14 @@ from codeintel.lessons.store import Store
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import file_of
 from codeintel_graphstore.records import Symbol
+from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.library import EACH, Library
-from codeintel_knowledge.standing import Standing
 
 if TYPE_CHECKING:
     from codeintel.lessons.locating import Locator
 
 
-class Placement(NamedTuple):
+class ResolvedAnchor(NamedTuple):
     """An anchor at one place. An ambiguous anchor has one for each candidate."""
 
     link: int
@@ -36,7 +36,7 @@ class Placement(NamedTuple):
     code: str | None  # the fingerprint now, once somebody has asked
 
 
-class Placements:
+class AnchorIndex:
     def __init__(self, root: Path, graph: Graph, library: Library, *, thorough: bool = False) -> None:
         """`thorough` resolves everything afresh, and looks for lost code however long that takes."""
         self.root = root
@@ -45,10 +45,10 @@ class Placements:
         self.thorough = thorough
         self._connection = library.index.connection
         if thorough or library.index.recall("placed") != self._version():
-            from codeintel.lessons.placing import place_anchors
+            from codeintel.lessons.anchor_updates import update_anchors
 
             with library.index.locked():
-                place_anchors(library, self.locator)
+                update_anchors(library, self.locator)
                 library.index.remember("placed", self._version())
 
     @functools.cached_property
@@ -57,85 +57,83 @@ class Placements:
 
         return Locator(self.root, self.graph, self.library.index, thorough=self.thorough)
 
-    def at(self, targets: Iterable[str]) -> list[Placement]:
+    def at(self, targets: Iterable[str]) -> list[ResolvedAnchor]:
         return self._select(f"target IN {EACH}", json.dumps(list(targets)))
 
-    def written_as(self, anchors: Iterable[str]) -> list[Placement]:
+    def written_as(self, anchors: Iterable[str]) -> list[ResolvedAnchor]:
         return self._select(f"predicate = 'applies_to' AND object IN {EACH}", json.dumps(list(anchors)))
 
-    def missing_from(self, paths: Iterable[str]) -> list[Placement]:
+    def missing_from(self, paths: Iterable[str]) -> list[ResolvedAnchor]:
         return self._select(
             f"path IN {EACH} AND status = 'missing' AND target != ''", json.dumps(list(paths))
         )
 
     def paths_under(self, folder: str) -> list[str]:
-        query = "SELECT DISTINCT path FROM placements WHERE substr(path, 1, length(?1)) = ?1 AND target != ''"
+        query = "SELECT DISTINCT path FROM anchors WHERE substr(path, 1, length(?1)) = ?1 AND target != ''"
         return [path for (path,) in self._connection.execute(query, (folder,)) if path]
 
-    def of(self, lessons: Iterable[str]) -> list[Placement]:
+    def of(self, lessons: Iterable[str]) -> list[ResolvedAnchor]:
         return self._select(f"subject IN {EACH} AND target != ''", json.dumps(list(lessons)))
 
     def holders_among(self, nodes: Collection[int]) -> list[Symbol]:
         """Those that may bear a lesson. Few lessons should cost little, however wide the radius."""
         paths = {file.path: file.id for file in self.graph.files_by_id({file_of(node) for node in nodes})}
-        query = f"SELECT DISTINCT path FROM placements WHERE path IN {EACH} AND target != ''"
+        query = f"SELECT DISTINCT path FROM anchors WHERE path IN {EACH} AND target != ''"
         anchored = {paths[path] for (path,) in self._connection.execute(query, (json.dumps(list(paths)),))}
         return list(self.graph.symbols(node for node in nodes if file_of(node) in anchored).values())
 
-    def with_code(self, placements: list[Placement]) -> list[Placement]:
+    def with_code(self, anchor_index: list[ResolvedAnchor]) -> list[ResolvedAnchor]:
         """The same, each with its present fingerprint if it has a stamp to compare that with."""
-        if not any(map(_lacks_code, placements)):
-            return placements
+        if not any(map(_lacks_code, anchor_index)):
+            return anchor_index
         with self.library.index.locked():
-            return [self._with_code(found) if _lacks_code(found) else found for found in placements]
+            return [self._with_code(found) if _lacks_code(found) else found for found in anchor_index]
 
-    def status(self, placement: Placement, standing: Standing) -> str:
+    def status(self, resolved: ResolvedAnchor, assessed: AssessedLesson) -> str:
         """Of a placement from `with_code`."""
         return (
-            "changed"
-            if placement.status == "ok" and self.is_changed(placement, standing)
-            else placement.status
+            "changed" if resolved.status == "ok" and self.is_changed(resolved, assessed) else resolved.status
         )
 
-    def is_changed(self, placement: Placement, standing: Standing) -> bool:
+    def is_changed(self, resolved: ResolvedAnchor, assessed: AssessedLesson) -> bool:
         """Since the lesson was written or last cited."""
-        if not placement.stamp or not placement.code or placement.code == placement.stamp:
+        if not resolved.stamp or not resolved.code or resolved.code == resolved.stamp:
             return False
-        return placement.code not in self.library.cited_code(standing).values()
+        return resolved.code not in self.library.cited_code(assessed).values()
 
-    def _with_code(self, placement: Placement) -> Placement:
-        if placement.kind == "other":  # the graph does not watch this file, so nothing is remembered
-            code = self.locator.fingerprint(placement.target)
-            status = "missing" if not code else "ok" if placement.status == "missing" else placement.status
-            return placement._replace(code=code, status=status)
-        code = self.locator.fingerprint(placement.target)
+    def _with_code(self, resolved: ResolvedAnchor) -> ResolvedAnchor:
+        if resolved.kind == "other":  # the graph does not watch this file, so nothing is remembered
+            code = self.locator.fingerprint(resolved.target)
+            status = "missing" if not code else "ok" if resolved.status == "missing" else resolved.status
+            return resolved._replace(code=code, status=status)
+        code = self.locator.fingerprint(resolved.target)
         self._connection.execute(
-            "UPDATE placements SET code = ? WHERE link = ? AND target = ?",
-            (code, placement.link, placement.target),
+            "UPDATE anchors SET code = ? WHERE link = ? AND target = ?",
+            (code, resolved.link, resolved.target),
         )
-        return placement._replace(code=code)
+        return resolved._replace(code=code)
 
-    def _select(self, clause: str, value: str) -> list[Placement]:
+    def _select(self, clause: str, value: str) -> list[ResolvedAnchor]:
         query = f"""
             SELECT link, subject, object, predicate = 'mentions', l.code, kind, target, status, p.code
-            FROM placements p JOIN links l ON l.id = p.link
+            FROM anchors p JOIN links l ON l.id = p.link
             WHERE {clause} AND subject IS NOT NULL AND (expires = '' OR expires > ?)"""
         rows = self._connection.execute(query, (value, self.library.today.isoformat()))
-        return list(map(Placement._make, rows))
+        return list(map(ResolvedAnchor._make, rows))
 
     def _version(self) -> str:
         return f"{self.library.index.recall('generation')} {self.graph.version()}"
 
 
-def _lacks_code(placement: Placement) -> bool:
-    if placement.kind == "other":
+def _lacks_code(resolved: ResolvedAnchor) -> bool:
+    if resolved.kind == "other":
         return True
-    return placement.code is None and bool(placement.stamp) and placement.status in ("ok", "moved")
+    return resolved.code is None and bool(resolved.stamp) and resolved.status in ("ok", "moved")
 
 
 @contextmanager
-def placed_lessons(
+def open_anchor_index(
     workspace: Workspace, as_of: date | None = None, *, thorough: bool = False
-) -> Iterator[Placements]:
+) -> Iterator[AnchorIndex]:
     with workspace.graph() as graph, Store(workspace).reading(as_of) as library:
-        yield Placements(workspace.root, graph, library, thorough=thorough)
+        yield AnchorIndex(workspace.root, graph, library, thorough=thorough)

@@ -20,7 +20,7 @@ from codeintel_knowledge.sources import STORE, Role, role_of
 SETTINGS_FILES: Final = (SETTINGS_FILE, PYPROJECT_FILE)
 
 
-class Charters(NamedTuple):
+class RuleSets(NamedTuple):
     base_settings: Settings | None  # None if they can't be read, which the change must be able to mend
     settings: Settings
     policy: CheckSettings  # the stricter of the two
@@ -29,7 +29,7 @@ class Charters(NamedTuple):
     warnings: list[str]
 
 
-def read_charters(workspace: Workspace, diff: Diff) -> Charters:
+def read_rule_sets(workspace: Workspace, diff: Diff) -> RuleSets:
     root = workspace.root
     is_staged = diff.side == "staged"
     settings = _stored_settings(root, "") if is_staged else workspace.settings
@@ -53,7 +53,7 @@ def read_charters(workspace: Workspace, diff: Diff) -> Charters:
     base_rules = rules
     if old != new or any(path == STORE or role_of(path, old) for path in diff.paths):
         base_rules = rules_in(library_of(_lesson_files(root, diff.base, old), old))
-    return Charters(base_settings, settings, policy, base_rules, rules, warnings)
+    return RuleSets(base_settings, settings, policy, base_rules, rules, warnings)
 
 
 def _base_settings(root: Path, diff: Diff, present: Settings) -> Settings | None:

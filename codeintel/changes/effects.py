@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from codeintel.changes.results import Broken, ChangedFile, Changes, SymbolChange, Updated
+from codeintel.changes.results import Broken, ChangedFile, CodeChanges, SymbolChange, Updated
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.records import Symbol
 
 
-class Link(NamedTuple):
+class ExtraEdge(NamedTuple):
     """A dependency on the change that is no edge of the changed code's graph."""
 
     source: str
@@ -19,32 +19,32 @@ class Link(NamedTuple):
 
 
 @dataclass
-class Findings:
-    changes: Changes
+class Effects:
+    changes: CodeChanges
     removed: list[tuple[Symbol, str]] = field(default_factory=list)  # each with its parent's id
-    links: list[Link] = field(default_factory=list)
+    extra_edges: list[ExtraEdge] = field(default_factory=list)
     broken: list[Broken] = field(default_factory=list)
     updated: list[Updated] = field(default_factory=list)
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Findings":
+    def from_json(cls, data: dict[str, Any]) -> "Effects":
         def with_spans(row: dict[str, Any]) -> dict[str, Any]:
             return row | {key: list(map(tuple, row[key])) for key in ("lines", "old_lines") if key in row}
 
         return cls(
-            Changes(
+            CodeChanges(
                 [ChangedFile(**with_spans(row)) for row in data["changes"]["files"]],
                 [SymbolChange(**with_spans(row)) for row in data["changes"]["symbols"]],
                 data["changes"]["renumbered"],
             ),
             [(Symbol(*symbol), parent) for symbol, parent in data["removed"]],
-            [Link(*row) for row in data["links"]],
+            [ExtraEdge(*row) for row in data["extra_edges"]],
             [Broken(**row) for row in data["broken"]],
             [Updated(**row) for row in data["updated"]],
         )
 
 
-class Directory:
+class SymbolTable:
     """A graph's symbols by id, read a file at a time."""
 
     def __init__(self, graph: Graph) -> None:

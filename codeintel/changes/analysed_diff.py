@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from codeintel.analysis.gaps import Gap
 from codeintel.analysis.targets import Target
 from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
-from codeintel.changes.findings import Directory, Findings
+from codeintel.changes.effects import Effects, SymbolTable
 from codeintel.changes.inert import is_inert
-from codeintel.changes.results import Broken, ChangedFile, Changes, Updated
+from codeintel.changes.results import Broken, ChangedFile, CodeChanges, Updated
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import is_project_file, language_of
@@ -21,9 +21,9 @@ from codeintel_graphstore.records import Edge
 
 
 @dataclass
-class Change:
+class AnalysedDiff:
     diff: Diff
-    changes: Changes
+    changes: CodeChanges
     present: Graph  # of the changed side, exactly as that is
     # The same, with the same node ids, plus what was deleted and the dependencies on the change that
     # its code no longer shows. Traverse this one from the target.
@@ -40,9 +40,9 @@ class Change:
 
 
 @contextmanager
-def study(
+def analyse_diff(
     workspace: Workspace, revision: str | None = None, staged: bool = False, *, diff: Diff | None = None
-) -> Iterator[Change]:
+) -> Iterator[AnalysedDiff]:
     """The working tree, or what is staged, against HEAD or the merge base of `revision` and HEAD.
 
     A caller that has its own `diff` up to the working tree passes that instead.
@@ -54,18 +54,18 @@ def study(
         if staged or not workspace.refresh:
             contents = (unstaged_contents(workspace.root) if staged else {}) | diff.contents()
             present = _holding(present, contents, version, copies)
-        findings = _findings(workspace, diff, present, version)
-        graph = _amended(present, findings, f"{version} amended", copies)
-        yield Change(
+        effects = _effects(workspace, diff, present, version)
+        graph = _amended(present, effects, f"{version} amended", copies)
+        yield AnalysedDiff(
             diff,
-            findings.changes,
+            effects.changes,
             present,
             graph,
-            _target(graph, findings),
-            _gone(findings),
-            findings.broken,
-            findings.updated,
-            list(_gaps(findings.changes)),
+            _target(graph, effects),
+            _gone(effects),
+            effects.broken,
+            effects.updated,
+            list(_gaps(effects.changes)),
         )
 
 
@@ -88,50 +88,50 @@ def _holding(graph: Graph, contents: Mapping[str, bytes | None], version: str, c
     return Graph(copy)
 
 
-def _findings(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> Findings:
+def _effects(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> Effects:
     """Kept, as `impact`, `tests` and `check` tend to be asked about the same diff in turn."""
     if not diff.files:
-        return Findings(Changes([], []))
+        return Effects(CodeChanges([], []))
     settings = workspace.settings.index
     cached = CachedAnswer(workspace, "change", (version, settings))
     if kept := cached.read():
-        return Findings.from_json(kept)
+        return Effects.from_json(kept)
 
     from codeintel.changes.symbols import compare
     from codeintel.changes.tracing import trace
 
-    findings = trace(diff, compare(diff.files, settings, graph), graph)
-    cached.write(findings)
-    return findings
+    effects = trace(diff, compare(diff.files, settings, graph), graph)
+    cached.write(effects)
+    return effects
 
 
-def _amended(graph: Graph, findings: Findings, version: str, copies: ExitStack) -> Graph:
-    if not findings.removed and not findings.links:
+def _amended(graph: Graph, effects: Effects, version: str, copies: ExitStack) -> Graph:
+    if not effects.removed and not effects.extra_edges:
         return graph
     copy = copies.enter_context(closing(private_copy(graph.connection, final=True)))
-    amending.add_symbols(copy, findings.removed)
-    symbols = Directory(Graph(copy))
+    amending.add_symbols(copy, effects.removed)
+    symbols = SymbolTable(Graph(copy))
     amending.add_edges(
         copy,
         [
-            Edge(source.node, target.node, link.kind, link.line, link.confidence)
-            for link in findings.links
-            if (source := symbols.get(link.source)) and (target := symbols.get(link.target))
+            Edge(source.node, target.node, extra_edge.kind, extra_edge.line, extra_edge.confidence)
+            for extra_edge in effects.extra_edges
+            if (source := symbols.get(extra_edge.source)) and (target := symbols.get(extra_edge.target))
         ],
     )
     amending.set_version(copy, version)
     return symbols.graph
 
 
-def _target(graph: Graph, findings: Findings) -> Target:
-    directory = Directory(graph)
-    changed = {symbol: c for c in findings.changes.symbols if (symbol := directory.get(c.id))}
+def _target(graph: Graph, effects: Effects) -> Target:
+    table = SymbolTable(graph)
+    changed = {symbol: c for c in effects.changes.symbols if (symbol := table.get(c.id))}
     rebased = [
         s.node for s, change in changed.items() if s.kind == Kind.CLASS and change.signature is not None
     ]
     # A broken site is part of what changes, even if no edge says why.
     nodes = {symbol.node for symbol in changed}
-    failing = [symbol for row in findings.broken if (symbol := directory.get(row.id))]
+    failing = [symbol for row in effects.broken if (symbol := table.get(row.id))]
     explained = {
         edge.source for edge in graph.edges_from({s.node for s in failing}, ALL_KINDS) if edge.target in nodes
     }
@@ -139,15 +139,15 @@ def _target(graph: Graph, findings: Findings) -> Target:
     return Target(list(changed), [symbol for symbol in dict.fromkeys(covered) if symbol not in changed])
 
 
-def _gone(findings: Findings) -> list[str]:
-    changes = findings.changes
+def _gone(effects: Effects) -> list[str]:
+    changes = effects.changes
     ids = [c.old_id for c in changes.symbols if c.old_id and (c.change == "deleted" or c.old_id != c.id)]
-    ids += [symbol.id for symbol, _ in findings.removed]
+    ids += [symbol.id for symbol, _ in effects.removed]
     ids += [path for file in changes.files if file.unanalysed for path in (file.path, file.old_path)]
     return list(dict.fromkeys(ids))
 
 
-def _gaps(changes: Changes) -> Iterator[Gap]:
+def _gaps(changes: CodeChanges) -> Iterator[Gap]:
     for file in changes.files:
         if file.unanalysed and not is_inert(file.path):
             yield Gap("unanalysed", file.path, 1, f"changed, but {file.unanalysed}")

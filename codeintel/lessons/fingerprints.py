@@ -13,17 +13,17 @@ from codeintel_knowledge.index import Index
 CODE_LENGTH: Final = 8
 
 
-class Definition(NamedTuple):
+class Fingerprinted(NamedTuple):
     qualname: str
     name: str
     code: str
     lines: int
 
 
-Outline = dict[str, Definition]  # by the part of an id after `::`; the file itself is ""
+Fingerprints = dict[str, Fingerprinted]  # by the part of an id after `::`; the file itself is ""
 
 
-def outline_of(path: str, source: bytes) -> Outline:
+def fingerprints_of(path: str, source: bytes) -> Fingerprints:
     """Empty for a file that can't be parsed."""
     from codeintel.indexing.outline import outline
 
@@ -32,12 +32,12 @@ def outline_of(path: str, source: bytes) -> Outline:
     except CodeIntelError:
         return {}
     return {
-        d.key: Definition(d.qualname, d.name, d.fingerprint[:CODE_LENGTH], d.end_line - d.start_line + 1)
+        d.key: Fingerprinted(d.qualname, d.name, d.fingerprint[:CODE_LENGTH], d.end_line - d.start_line + 1)
         for d in found
     }
 
 
-def code_of(outline: Outline, key: str) -> str:
+def code_of(outline: Fingerprints, key: str) -> str:
     """A name without a suffix stands for all its overloads, and changes if any does."""
     qualname = outline[key].qualname if key in outline else key
     codes = [definition.code for definition in outline.values() if definition.qualname == key == qualname]
@@ -46,22 +46,22 @@ def code_of(outline: Outline, key: str) -> str:
     return codes[0] if codes else outline[key].code if key in outline else ""
 
 
-class Outlines:
+class FingerprintCache:
     def __init__(self, root: Path, index: Index, parsable: Container[str]) -> None:
         self._root = root
         self._connection = index.connection
         self._parsable = parsable
-        self._known: dict[str, Outline] = {}
+        self._known: dict[str, Fingerprints] = {}
         self._connection.execute(
             "CREATE TABLE IF NOT EXISTS outlines (path TEXT PRIMARY KEY, digest BLOB, data TEXT)"
         )
 
-    def of(self, path: str) -> Outline:
+    def of(self, path: str) -> Fingerprints:
         if path not in self._known:
             self._known[path] = self._load(path) if path in self._parsable else {}
         return self._known[path]
 
-    def _load(self, path: str) -> Outline:
+    def _load(self, path: str) -> Fingerprints:
         try:
             source = (self._root / path).read_bytes()
         except OSError:
@@ -69,8 +69,8 @@ class Outlines:
         digest = digest_of(source) + index_version().to_bytes(4)
         query = "SELECT data FROM outlines WHERE path = ? AND digest = ?"
         if row := self._connection.execute(query, (path, digest)).fetchone():
-            return {key: Definition(*fields) for key, fields in json.loads(row[0]).items()}
-        outline = outline_of(path, source)
+            return {key: Fingerprinted(*fields) for key, fields in json.loads(row[0]).items()}
+        outline = fingerprints_of(path, source)
         self._connection.execute(
             "REPLACE INTO outlines VALUES (?, ?, ?)", (path, digest, json.dumps(outline))
         )

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 from codeintel.analysis.liveness.results import Finding as DeadSymbol
 from codeintel.analysis.risk import Risk
-from codeintel.changes.findings import Directory
-from codeintel.changes.study import Change
+from codeintel.changes.analysed_diff import AnalysedDiff
+from codeintel.changes.effects import SymbolTable
 from codeintel.features.gate.edits import Edits
 from codeintel.features.gate.settings import CheckSettings
 from codeintel.indexing.answers import CachedAnswer
@@ -16,18 +16,23 @@ from codeintel.indexing.workspace import Workspace
 from codeintel_graphstore.graph import Graph
 
 
-class Assessed(Protocol):
+class HasRisk(Protocol):
     risk: Risk
 
 
-ImpactOf = Callable[[Change], Assessed]
+ImpactOf = Callable[[AnalysedDiff], HasRisk]
 # From a graph, and what was laid over the working tree to make it, to its dead code outside the baseline.
 DeadIn = Callable[[Graph, Mapping[str, bytes | None]], list[DeadSymbol]]
 
 
-class Case:
+class Context:
     def __init__(
-        self, workspace: Workspace, change: Change, policy: CheckSettings, whole: bool, copies: ExitStack
+        self,
+        workspace: Workspace,
+        change: AnalysedDiff,
+        policy: CheckSettings,
+        whole: bool,
+        copies: ExitStack,
     ) -> None:
         """With `whole`, what was already wrong before the change counts too."""
         self.workspace = workspace
@@ -36,7 +41,7 @@ class Case:
         self.policy = policy
         self.whole = whole
         self.notes: list[str] = []
-        self.after = Directory(change.present)
+        self.after = SymbolTable(change.present)
         self.edits = Edits(change)
         self._copies = copies
         changes = change.changes
@@ -44,14 +49,14 @@ class Case:
         self.renames |= {c.old_id: c.id for c in changes.symbols if c.old_id and c.change != "deleted"}
 
     @cached_property
-    def before(self) -> Directory:
+    def before(self) -> SymbolTable:
         """Slow, so it is made only to see whether something wrong is new."""
         if not self.change.diff.files:
             return self.after
         from codeintel.indexing.overlay import overlay
 
         copy = overlay(self.after.graph.connection, self.change.diff.base_contents(), final=True)
-        return Directory(Graph(self._copies.enter_context(closing(copy))))
+        return SymbolTable(Graph(self._copies.enter_context(closing(copy))))
 
     def of_base(self, question: object, work: Callable[[], Any]) -> Any:
         """What `work` finds out from `before`, as JSON. It is kept, as one base sees many checks."""

@@ -13,7 +13,7 @@ _LAYER_ORDER: Final = {"meta": 0, "cognitive": 1, "operational": 2}
 _REFRESHING: Final = frozenset({"cite", "touch", "revive", "promote"})
 
 
-class Standing(NamedTuple):
+class AssessedLesson(NamedTuple):
     lesson: Lesson
     status: str  # live, proposed, forgotten, superseded, rejected or expired
     state: str
@@ -43,7 +43,7 @@ def is_proposed(lesson: Lesson, events: Sequence[Event], policy: Policy) -> bool
 
 def assess(
     lesson: Lesson, events: Sequence[Event], successors: Sequence[str], policy: Policy, today: date
-) -> Standing:
+) -> AssessedLesson:
     """`events` are in order, and hold none that had not yet happened."""
     refs, used, forgotten, kind = lesson.ref, "", False, lesson.kind
     for event in events:
@@ -77,7 +77,9 @@ def assess(
     score = lesson.confidence * trust * policy.weight_of(lesson.space)
     if kind == "episodic" and lesson.date:
         score *= 0.5 ** (max(_days_since(lesson.date, today), 0) / policy.half_life_days)
-    return Standing(lesson, status, state, kind, refs, last, days_left, trust, score, events, successors)
+    return AssessedLesson(
+        lesson, status, state, kind, refs, last, days_left, trust, score, events, successors
+    )
 
 
 def _decay(lesson: Lesson, refs: int, last: str, policy: Policy, today: date) -> tuple[str, int | None]:

@@ -3,8 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from codeintel.changes import meanings
-from codeintel.changes.findings import Link
+from codeintel.changes import comparable
+from codeintel.changes.effects import ExtraEdge
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import SymbolChange, Updated
 from codeintel.changes.sides import Sides
@@ -16,7 +16,7 @@ from codeintel_graphstore.records import Edge, Symbol
 from codeintel_graphstore.stored_facts import facts_of_file
 
 
-class Site(NamedTuple):
+class StaleUse(NamedTuple):
     user: Symbol  # after the change
     line: int
     used: Symbol  # before it
@@ -26,14 +26,14 @@ class Site(NamedTuple):
     dangles: bool  # the user still spells the name, and it leads nowhere certain
 
     @property
-    def link(self) -> Link:
-        return Link(self.user.id, self.cause.id, self.edge.kind, self.line, self.edge.confidence)
+    def extra_edge(self) -> ExtraEdge:
+        return ExtraEdge(self.user.id, self.cause.id, self.edge.kind, self.line, self.edge.confidence)
 
 
-class Stranded:
+class StaleUses:
     def __init__(self, sides: Sides) -> None:
         self.sides = sides
-        self.sites: list[Site] = []
+        self.sites: list[StaleUse] = []
         self.updated: list[Updated] = []  # the users that have stopped using something deleted
         self.facts = cache(self._read_facts)
         self._find(_lost(sides))
@@ -52,7 +52,7 @@ class Stranded:
             if line := sides.line_now(old_users[edge.source], edge.line) or dangles_at:
                 reaches = reached.get((user.node, line), [])
                 if sides.now(used) not in reaches:
-                    self.sites.append(Site(user, line, used, edge, lost[used], reaches, bool(dangles_at)))
+                    self.sites.append(StaleUse(user, line, used, edge, lost[used], reaches, bool(dangles_at)))
             elif lost[used].change == "deleted" and edge.source != used.parent:
                 self.updated.append(Updated(user.id, user.path, user.line, lost[used].id))
 
@@ -65,7 +65,7 @@ class Stranded:
         own = {
             (module_of(file) + user.id, name): line
             for file in set(map(file_of, users))
-            for user, name, line in meanings.own_member_uses(self.facts(file))
+            for user, name, line in comparable.own_member_uses(self.facts(file))
         }
         return own | unresolved | missing
 

@@ -28,17 +28,17 @@ class WatchSettings:
             raise ValueError("debounce_ms must be from 1 to 60000, and rescan_seconds from 0.01 to 86400")
 
 
-class Alarm:
+class Notifier:
     """Watches each folder by itself, since a recursive watch would enter the ignored ones."""
 
     def __init__(self, stop: threading.Event) -> None:
         self._stop = stop
-        self._notifier: RustNotify | None = None
+        self._watches: RustNotify | None = None
         self._folders: frozenset[str] = frozenset()
         self._lesson_folders: frozenset[str] = frozenset()
         self.failure: str | None = None  # why we are reduced to polling
 
-    def aim(self, folders: frozenset[str], lesson_folders: frozenset[str], settings: WatchSettings) -> bool:
+    def watch(self, folders: frozenset[str], lesson_folders: frozenset[str], settings: WatchSettings) -> bool:
         """True if the watches are new, so that what happened until now must be looked for."""
         wanted = frozenset() if settings.poll else folders | lesson_folders
         self._lesson_folders = lesson_folders
@@ -49,7 +49,7 @@ class Alarm:
         try:
             if wanted:
                 existing = [folder for folder in wanted if _can_be_watched(folder)]
-                self._notifier = RustNotify(existing, False, False, 0, False, True)
+                self._watches = RustNotify(existing, False, False, 0, False, True)
             self.failure = None
         except FileNotFoundError:  # gone in the last instant; the next look will tell
             self.close()
@@ -58,23 +58,23 @@ class Alarm:
         return True
 
     def wait(self, settings: WatchSettings) -> None:
-        if self._notifier is None:
+        if self._watches is None:
             self._stop.wait(_POLL_SECONDS)
             return
         try:
-            while not self._rings(self._notifier, settings):
+            while not self._has_news(self._watches, settings):
                 pass
         except (OSError, WatchfilesRustInternalError):
             self.close()
 
     def close(self) -> None:
-        if self._notifier:
-            self._notifier.close()
-        self._notifier, self._folders = None, frozenset()
+        if self._watches:
+            self._watches.close()
+        self._watches, self._folders = None, frozenset()
 
-    def _rings(self, notifier: RustNotify, settings: WatchSettings) -> bool:
+    def _has_news(self, watches: RustNotify, settings: WatchSettings) -> bool:
         burst = max(_MAX_BURST_MS, settings.debounce_ms)
-        events = notifier.watch(burst, settings.debounce_ms, int(settings.rescan_seconds * 1000), self._stop)
+        events = watches.watch(burst, settings.debounce_ms, int(settings.rescan_seconds * 1000), self._stop)
         if events == "signal":
             raise KeyboardInterrupt
         if isinstance(events, str):
