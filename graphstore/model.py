@@ -112,6 +112,22 @@ class Mark:
     EXPORT: Final = 4  # on a module: a name that it declares as its API
     MISSING: Final = 5  # uses or imports a name that the repository's module or class does not have
     MISFIT: Final = 6  # makes a call that does not fit its target's parameters; "qualname: why"
+    LOOKUP_PLACE: Final = 7  # where the DYNAMIC lookup on the same line looks, if that is known: a `Place`
+    EMBEDDED: Final = (
+        8  # on a module: the names in code that it holds as text, such as doctests, joined by spaces
+    )
+    SIGN: Final = 9  # something that the code does which its language's conventions ask about, in their words
+    KEEP: Final = 10  # a `codeintel: keep` comment is on it, or `keep-file` in its file
+    GENERATED: Final = 11  # on a module: its header says that a program wrote it
+
+
+@constants
+class Place:
+    """Where a lookup by a computed name looks. With none given, it is on a receiver that the code holds."""
+
+    SELF: Final = "self"  # on the object whose method makes it, and nowhere else
+    FILE: Final = "file"  # also among its own file's top-level names
+    ANY: Final = "any"  # it calls what it finds, on an object that may be of any class
 
 
 class Trait:

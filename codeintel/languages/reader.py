@@ -1,7 +1,7 @@
 """The base of every extractor: walks a syntax tree and builds the file's facts."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -28,22 +28,39 @@ Handler = Callable[[Any, Node], int]
 MAX_ALTERNATIVES = 32
 _FUNCTIONS = (Kind.FUNCTION, Kind.METHOD)
 _WORD = re.compile(r"[^\W\d]\w*")
+_KINDS = 1 << 16
+_ERROR_KIND = _KINDS - 1  # the same in every grammar, and in none's list of kinds
 
 
-_KINDS = 1 << 16  # the last is that of errors
-_tables: dict[tuple[type, Grammar], list[Handler]] = {}
+class Handlers:
+    """The function that reads each type of node. A key of a table is node types, separated by spaces."""
+
+    def __init__(self, *tables: Mapping[str, Handler]) -> None:
+        """A later table takes a type over from an earlier one."""
+        self.by_type = {
+            type_: handler for table in tables for types, handler in table.items() for type_ in types.split()
+        }
+        self._by_grammar: dict[Grammar, list[Handler]] = {}
+
+    def by_kind(self, grammar: Grammar) -> list[Handler]:
+        """Indexed by `Node.kind_id`."""
+        table = self._by_grammar.get(grammar)
+        if table is None:
+            default: Handler = Reader.read_children
+            table = [default] * _KINDS
+            for kind in range(grammar.node_kind_count):
+                if grammar.node_kind_is_named(kind):
+                    table[kind] = self.by_type.get(grammar.node_kind_for_id(kind) or "", default)
+            table[_ERROR_KIND] = self.by_type.get("ERROR", default)
+            self._by_grammar[grammar] = table
+        return table
 
 
-def _handlers(reader: type["Reader"], grammar: Grammar) -> list[Handler]:
-    table = _tables.get((reader, grammar))
-    if table is None:
-        table = [reader.read_children] * _KINDS
-        for kind in range(grammar.node_kind_count):
-            handler = getattr(reader, f"on_{grammar.node_kind_for_id(kind)}", None)
-            if handler and grammar.node_kind_is_named(kind):
-                table[kind] = handler
-        _tables[reader, grammar] = table
-    return table
+@cache
+def _by_method_names(reader: Any) -> Handlers:  # until every reader has its tables
+    names = [name for name in dir(reader) if name.startswith("on_")]
+    has_errors = hasattr(reader, "read_scope") and hasattr(reader, "lambda_kinds")
+    return Handlers({n[3:]: getattr(reader, n) for n in names if n != "on_ERROR" or has_errors})
 
 
 @cache
@@ -53,8 +70,10 @@ def kind_id(grammar: Grammar, name: str) -> int | None:
 
 
 class Reader:
-    """A subclass defines `on_<node type>(node)`, which records the uses in that node and returns
-    the expression for its value. Nodes without a handler just have their children read.
+    """The state of reading one file. A language's subclass adds its own state, and no handlers.
+
+    A handler is a function of the reader and a node, which records the uses in that node and returns the
+    expression for its value. Nodes without one just have their children read.
     """
 
     # Python 3.11 is slow to find the attributes and methods of an object with over 30 outside slots.
@@ -63,10 +82,10 @@ class Reader:
         *("uses", "marks", "provides", "strings", "owner", "locals"),
     )
 
-    def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers | None = None) -> None:
         self.path = path
         self.data = data
-        self.handlers = _handlers(type(self), grammar)
+        self.handlers = (handlers or _by_method_names(type(self))).by_kind(grammar)  # type: ignore[arg-type]
         self.expressions: list[Expression] = [(Op.UNKNOWN, 0, 0, 0), (Op.NOTHING, 0, 0, 0)]
         self._indexes = {expression: index for index, expression in enumerate(self.expressions)}
         last_line = data.count(b"\n") + (not data.endswith(b"\n"))
@@ -124,9 +143,10 @@ class Reader:
         last = NOTHING
         for index in alternatives:
             if index != last and index != NOTHING:
-                last, expression = index, self.expressions[index]
-                if expression[0] == Op.UNION:
-                    for last in expression[1]:
+                last = index
+                op, members, _, _ = self.expressions[index]
+                if op == Op.UNION:
+                    for last in members:
                         distinct[last] = None
                 else:
                     distinct[index] = None
@@ -217,12 +237,17 @@ class Reader:
         if changed:
             uses = self.uses
             for at in range(first_use, len(uses), 4):
-                whole = self.expressions[uses[at + 1]]
-                access = self.expressions[whole[1]] if whole[0] == Op.CALL else whole
-                if access[0] == Op.MEMBER and access[1] in changed:
-                    owner, _, kind, line = uses[at : at + 4]
-                    again = self.member(changed[access[1]], access[2])
-                    uses += (owner, again if access is whole else self.call(again, *whole[2:]), kind, line)
+                owner, used, kind, line = uses[at : at + 4]
+                op, callee, arguments, names = self.expressions[used]
+                access, receiver, name, _ = self.expressions[callee if op == Op.CALL else used]
+                if access == Op.MEMBER and receiver in changed:
+                    again = self.member(changed[receiver], name)
+                    uses += (
+                        owner,
+                        self.call(again, arguments, names) if op == Op.CALL else again,
+                        kind,
+                        line,
+                    )
         self.merge_locals([after, before])
 
     def finish(self, problem: str | None) -> FileFacts:

@@ -7,12 +7,11 @@ from functools import cache
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.languages.reader import Reader
-from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op
+from codeintel.languages.reader import Handlers, Reader
+from codeintel.model.facts import NOTHING, OP, UNKNOWN, Hidden, Op, Use
 
 _NAME_OR_PATH = re.compile(rb"[A-Za-z_][\w$]*(?:[.#][A-Za-z_][\w$]*)*")
 _LONGEST_NAME = 200
-_ERROR_KIND = 0xFFFF  # the same in every grammar, and in none's list of kinds
 
 # What decides the types of a lambda's parameters: the operands of Op.CALLBACK, less the position.
 Expectation = tuple[int, tuple[int, ...], tuple[int | str, ...]]
@@ -26,12 +25,14 @@ class ScopedReader(Reader):
     lambda_kinds: frozenset[int] = frozenset()  # the node kinds that `expected` is set for
     comments: frozenset[int] = frozenset()  # the node kinds that `parts` leaves out
 
-    def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
-        super().__init__(path, data, grammar)
-        self.handlers[_ERROR_KIND] = type(self).on_ERROR
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers | None = None) -> None:
+        super().__init__(path, data, grammar, handlers)
         self.class_ = 0  # the innermost class, which is the scope of names that are not local
         self.expected: Expectation | None = None  # for the lambda that is about to be read
         self._shadowed: list[tuple[str, int | None]] = []
+        self._last_user: dict[int, int] = {}  # of each named type
+        self.result = UNKNOWN  # the declared result of the function being read
+        self.returns: list[int] = []  # what that function was seen to return
 
     def parts(self, node: Node) -> list[Node]:
         comments = self.comments
@@ -83,6 +84,27 @@ class ScopedReader(Reader):
             self.close_scope(opened)
         return UNKNOWN
 
+    # Types
+
+    def use_type(self, key: str, node: Node, use: int = Use.REFERENCE) -> int:
+        """The class, or the value of a type parameter, that a key means where it is written."""
+        found = self.locals.get(key)
+        if found is None:
+            found = self.expression(Op.NAME, key, self.class_)
+        elif self.expressions[found][OP] == Op.GENERIC:
+            return found
+        # One edge says that a definition depends on a type, however often it is spelled there.
+        if use != Use.REFERENCE or self._last_user.get(found) != self.owner:
+            self.uses += (self.owner, found, use, node.start_point[0] + 1)
+        if use == Use.REFERENCE:
+            self._last_user[found] = self.owner
+        return found
+
+    def value_of_type(self, type_: int, *arguments: int) -> int:
+        if self.expressions[type_][OP] == Op.GENERIC:
+            return type_
+        return self.expression(Op.INSTANCE, type_, arguments)
+
     def generic(self, name: str, bounds: Iterable[int] = ()) -> int:
         """A value of a type parameter's type."""
         return self.expression(Op.GENERIC, name, self.union(bounds))
@@ -115,7 +137,8 @@ class ScopedReader(Reader):
     def lambda_parameter(self, expected: Expectation | None, position: int) -> int:
         if expected is None:
             return UNKNOWN
-        return self.expression(Op.CALLBACK, expected[0], expected[1], (position, *expected[2]))
+        callee, earlier, shape = expected
+        return self.expression(Op.CALLBACK, callee, earlier, (position, *shape))
 
     # Text
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from io import BytesIO, TextIOWrapper
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -30,6 +30,17 @@ class Overloading:
     infers_exactly: bool = False  # `M<T>(T)` competes as if T were the argument's own type
     # A call that could be of more overloads than this is left unresolved: none of them is likely.
     max_likely: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Idioms:
+    """What frameworks teach a language's reader."""
+
+    # By the name of a call, decorator or base, what to take it for. Each reader has its own meanings.
+    meanings: Mapping[str, str] = field(default_factory=dict)
+
+
+NO_IDIOMS = Idioms()
 
 
 class Languages(NamedTuple):
@@ -100,7 +111,7 @@ class Language(ABC):
         """The syntax tree, with `data`'s offsets."""
 
     @abstractmethod
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         """Describe one file without looking at any other."""
 
     def token(self, node: Node, data: bytes) -> bytes | None:

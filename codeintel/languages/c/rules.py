@@ -18,7 +18,7 @@ from codeintel.languages.c.repair import Repaired
 from codeintel.languages.c.visibility import reach
 from codeintel.languages.parsing import parse
 from codeintel.linking.calls import constructors
-from codeintel.linking.language import Language, Overloading
+from codeintel.linking.language import NO_IDIOMS, Idioms, Language, Overloading
 from codeintel.linking.values import FOREIGN, INSTANCE, UNKNOWN_VALUE, Atom, Value
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ class C(Language):
         """For comparing two versions, so with the directives and macros left in."""
         return parse(_grammar(_is_cpp(path, Stripped(data))), _BARE_DEFINE.sub(rb"\1\n\2", data))
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         source = Repaired(data)
         reader = _read(path, source, _is_cpp(path, source))
         if reader.has_methods and not reader.is_cpp and path.endswith(".h"):

@@ -12,7 +12,7 @@ from codeintel.languages.csharp.conditionals import commented_code, parse_branch
 from codeintel.languages.csharp.definitions import CSharpReader
 from codeintel.languages.lexical import enclosing_classes
 from codeintel.linking import fitting, members, overloads
-from codeintel.linking.language import Language, Overloading
+from codeintel.linking.language import NO_IDIOMS, Idioms, Language, Overloading
 from codeintel.linking.values import (
     CLASS,
     FOREIGN,
@@ -98,7 +98,7 @@ class CSharp(Language):
     def parse(self, path: str, data: bytes) -> Tree:
         return parse_branches(self.grammar, data).tree
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         return CSharpReader(path, data, self.grammar).read_module(parse_branches(self.grammar, data))
 
     def token(self, node: Node, data: bytes) -> bytes | None:

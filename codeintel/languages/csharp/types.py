@@ -5,8 +5,7 @@ from tree_sitter import Node
 
 from codeintel.languages.csharp.attributes import NAMED_MEMBER, NAMING_MEMBERS, short_name
 from codeintel.languages.csharp.names import ATTRIBUTE, OPTIONAL, TYPE, type_key, with_arity
-from codeintel.languages.scoped import kinds
-from codeintel.languages.typed import TypedReader
+from codeintel.languages.scoped import ScopedReader, kinds
 from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 KEYWORDS = {
@@ -35,7 +34,7 @@ def first_child(node: Node) -> Node:
     return node.children[0] if node.child_count else node
 
 
-class TypeReader(TypedReader):
+class TypeReader(ScopedReader):
     """A type is spelled like an expression, so only its place says to read it with `read_type`."""
 
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:

@@ -14,7 +14,7 @@ from codeintel.languages.go.modules import Packages
 from codeintel.languages.go.platforms import targets_of
 from codeintel.languages.lexical import PACKAGE, WILDCARD, imports_of
 from codeintel.languages.parsing import parse
-from codeintel.linking.language import Language
+from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import CLASS, EXTERNAL, NAMESPACE, UNKNOWN_VALUE, VARIABLE, Value
 from codeintel.model.facts import Hidden
 from codeintel_graphstore.model import file_of, module_of
@@ -65,7 +65,7 @@ class Go(Language):
     def parse(self, path: str, data: bytes) -> Tree:
         return parse(self.grammar, data)
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         return GoReader(path, data, self.grammar).read_file(self.parse(path, data).root_node)
 
     def token(self, node: Node, data: bytes) -> bytes | None:

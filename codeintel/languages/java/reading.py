@@ -7,7 +7,7 @@ from codeintel.languages import is_test_path
 from codeintel.languages.java.annotations import NAMED_METHOD, NAMING_METHODS, UNRECORDED
 from codeintel.languages.java.names import CALL, FULL, TYPE, VALUE, package_key
 from codeintel.languages.lexical import PACKAGE, WILDCARD, add_import
-from codeintel.languages.typed import TypedReader
+from codeintel.languages.scoped import ScopedReader
 from codeintel.model.facts import Op, Use
 from codeintel_graphstore.model import Flag, Kind, Mark
 
@@ -16,7 +16,7 @@ _LISTING = frozenset({"getMethods", "getDeclaredMethods", "getFields", "getDecla
 REFLECTION = _LOOKING_UP | _LISTING
 
 
-class JvmReader(TypedReader):
+class JvmReader(ScopedReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
         super().__init__(path, data, grammar)
         self.is_test = is_test_path(path)

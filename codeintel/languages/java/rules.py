@@ -15,6 +15,7 @@ from codeintel.languages.java.platform import Jvm, as_accessor, property_keys
 from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member, imports_of
 from codeintel.languages.parsing import parse_without
 from codeintel.linking import hierarchy, members, overloads
+from codeintel.linking.language import NO_IDIOMS, Idioms
 from codeintel.linking.values import (
     CLASS,
     EXTERNAL,
@@ -60,7 +61,7 @@ class Java(Jvm):
     def parse(self, path: str, data: bytes) -> Tree:
         return parse_without(self.grammar, data, _NEWER_KEYWORD)
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         return JavaReader(path, data, self.grammar).read_module(self.parse(path, data).root_node)
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:

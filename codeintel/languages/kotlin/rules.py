@@ -17,6 +17,7 @@ from codeintel.languages.kotlin.twins import may_implement, nearest_twins
 from codeintel.languages.lexical import PACKAGE, enclosing_classes, imports_of
 from codeintel.languages.parsing import parse
 from codeintel.linking import fitting, members, overloads
+from codeintel.linking.language import NO_IDIOMS, Idioms
 from codeintel.linking.values import (
     CLASS,
     EXTERNAL,
@@ -78,7 +79,7 @@ class Kotlin(Jvm):
     def parse(self, path: str, data: bytes) -> Tree:
         return parse(self.grammar, data)  # unrepaired, so that no token is missing
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         parsed = parse_tolerantly(self.grammar, data)
         return KotlinReader(path, data, parsed, self.grammar).read_module(parsed.tree.root_node)
 

@@ -23,7 +23,7 @@ from codeintel.languages.php.names import (
     provided_key,
 )
 from codeintel.linking import members
-from codeintel.linking.language import Language
+from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
     EXTERNAL,
     FOREIGN,
@@ -76,7 +76,7 @@ class Php(Language):
     def parse(self, path: str, data: bytes) -> Tree:
         return parse(self.grammar, data)
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         return PhpReader(path, data, self.grammar).read_module(self.parse(path, data).root_node)
 
     def token(self, node: Node, data: bytes) -> bytes | None:

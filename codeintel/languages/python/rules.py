@@ -21,7 +21,7 @@ from codeintel.languages.python.modules import Modules
 from codeintel.languages.python.names import AUTOUSE, CLOSED_ALL, EXPORT, FIXTURE, FROM_STARS, STARS
 from codeintel.languages.python.repair import parse_tolerantly
 from codeintel.languages.python.tokens import token
-from codeintel.linking.language import Language
+from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
     EXTERNAL,
     FUNCTION,
@@ -107,7 +107,7 @@ class Python(Language):
     def parse(self, path: str, data: bytes) -> Tree:
         return parse_tolerantly(self.grammar, data)[0]
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         tree, parsed, unread = parse_tolerantly(self.grammar, data)
         problem = f"syntax error at line {unread[0][0]}" if unread else syntax_problem(tree.root_node)
         return PythonReader(path, parsed, self.grammar).read_module(tree.root_node, unread, problem)

@@ -32,7 +32,7 @@ from codeintel.languages.ruby.names import (
 )
 from codeintel.languages.ruby.templates import embedded_code
 from codeintel.linking import guesses, members
-from codeintel.linking.language import Language
+from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
     CLASS,
     EXTERNAL,
@@ -104,7 +104,7 @@ class Ruby(Language):
     def parse(self, path: str, data: bytes) -> Tree:
         return parse(self.grammar, embedded_code(data) if path.endswith(".erb") else data)
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         return RubyReader(path, data, self.grammar).read_module(self.parse(path, data).root_node)
 
     def token(self, node: Node, data: bytes) -> bytes | None:

@@ -13,7 +13,7 @@ from codeintel.languages.rust import receivers, scopes
 from codeintel.languages.rust.crates import STANDARD, Crates
 from codeintel.languages.rust.definitions import RustReader
 from codeintel.languages.rust.names import FIELD, TYPE
-from codeintel.linking.language import Language
+from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import EXTERNAL, UNKNOWN_VALUE, Atom, Value
 from codeintel.model.facts import written_name
 from codeintel_graphstore.model import Flag
@@ -51,7 +51,7 @@ class Rust(Language):
     def parse(self, path: str, data: bytes) -> Tree:
         return parse_without(self.grammar, data, _NEWER_KEYWORD)
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         return RustReader(path, data, self.grammar).read_file(self.parse(path, data).root_node)
 
     def token(self, node: Node, data: bytes) -> bytes | None:

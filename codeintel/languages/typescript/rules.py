@@ -21,7 +21,7 @@ from codeintel.languages.typescript.names import (
 from codeintel.languages.typescript.resolution import Resolver
 from codeintel.languages.typescript.syntax import parse_tolerantly
 from codeintel.linking import members
-from codeintel.linking.language import Language
+from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
     EXTERNAL,
     MODULE,
@@ -72,7 +72,7 @@ class TypeScript(Language):
             return parse_tolerantly(component.extension, component.code(keep_markup=True)).tree
         return parse_tolerantly(extension_of(path), data).tree
 
-    def extract(self, path: str, data: bytes) -> FileFacts:
+    def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         return extract(path, data)
 
     def token(self, node: Node, data: bytes) -> bytes | None:
