@@ -5,8 +5,10 @@ from collections import defaultdict
 from functools import lru_cache
 
 from codeintel.languages import is_test_path
+from codeintel.languages.python.package_dirs import package_dirs
 from codeintel.linking.values import EXTERNAL, NAMESPACE, UNKNOWN_VALUE, Value
 from codeintel.linking.world import Layout
+from codeintel.model.paths import join_path
 
 
 def _join(folder: str, name: str) -> str:
@@ -49,16 +51,39 @@ class Modules:
         for folder in self.folders:
             parent, _, name = folder.rpartition("/")
             self.module_names[name].append(parent)
-        projects = {
-            _parent(path) for path in layout.project_files if path.endswith(("pyproject.toml", "setup.cfg"))
-        }
+        manifests = [path for path in layout.project_files if path.endswith(("pyproject.toml", "setup.cfg"))]
+        projects = {_parent(path) for path in manifests}
         projects |= {_parent(path) for path in layout.sources if path.rpartition("/")[2] == "setup.py"}
         roots = {_join(project, sub) for project in {"", *projects} for sub in ("", "src", "lib")}
-        self.roots = sorted(root for root in roots if not root or root in self.plain_folders)
+        roots = {root for root in roots if not root or root in self.plain_folders}
+        self.moved: dict[str, str] = {}  # from where a package's name would put it, to where it is
+        for path in manifests:
+            for package, home in sorted(package_dirs(path, layout.project_files[path]).items()):
+                home = join_path(_parent(path), home)
+                roots.add(_parent(path) if package else home)
+                if package:
+                    self._move(_parent(path), package, home)
+        self.roots = sorted(roots)
         self.top_packages: dict[str, list[str]] = defaultdict(list)
         for package in sorted(self.packages):
             if _parent(package) not in self.packages:
                 self.top_packages[package.rpartition("/")[2]].append(_parent(package))
+
+    def _move(self, project: str, package: str, home: str) -> None:
+        """Make `home` the folder of a dotted package. Those above it are namespaces, if nothing more."""
+        self.module_names[package.partition(".")[0]].append(project)
+        path = project
+        for name in package.split(".")[:-1]:
+            path = _join(path, name)
+            self.folders.add(path)
+        path = _join(project, package.replace(".", "/"))
+        # Its parent may have moved too, and looks for it in its own folder.
+        self.moved |= {path: home, self._actual(path): home}
+
+    def _actual(self, path: str) -> str:
+        """Where `package-dir` puts what its name would put at this path."""
+        named = max((each for each in self.moved if f"{path}/".startswith(f"{each}/")), key=len, default="")
+        return _join(self.moved[named], path[len(named) + 1 :]) if named else path
 
     def find(self, folder: str, specifier: str) -> Value:
         dotted = specifier.lstrip(".")
@@ -79,10 +104,10 @@ class Modules:
                 return found
         if is_standard:
             return ((EXTERNAL, 0, dotted),)
-        portions = [path for root in dict.fromkeys(roots) if (path := _join(root, relative)) in self.folders]
+        portions = [path for root in dict.fromkeys(roots) if self._has_folder(path := _join(root, relative))]
         if portions:
             return ((NAMESPACE, 0, "\n".join(portions)),)
-        if any(_join(root, top) in self.packages for root in roots):
+        if any(self._actual(_join(root, top)) in self.packages for root in roots):
             return ()
         # Ours if something changes sys.path, so its members stay possible uses of their namesakes.
         reachable = any(self._module(_join(other, relative)) for other in self._plain_folders_with(top))
@@ -114,8 +139,14 @@ class Modules:
         loose += [each for each in above[: outermost + 1] if each == "test" or each.endswith("tests")]
         return [*own, *elsewhere, *loose]
 
+    def _has_folder(self, path: str) -> bool:
+        return path in self.folders or path in self.moved or self._actual(path) in self.folders
+
     def _module(self, path: str) -> Value:
+        return self._file(path) or (self._file(self._actual(path)) if self.moved else ())
+
+    def _file(self, path: str) -> Value:
         return self.layout.module(_join(path, "__init__.py")) or self.layout.module(path + ".py")
 
     def at(self, path: str) -> Value:
-        return self._module(path) or (((NAMESPACE, 0, path),) if not path or path in self.folders else ())
+        return self._module(path) or (((NAMESPACE, 0, path),) if not path or self._has_folder(path) else ())

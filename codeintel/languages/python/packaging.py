@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from codeintel.languages.conventions import Repository
 from codeintel.languages.manifests import strings_in, table
+from codeintel.languages.python.package_dirs import package_dirs
+from codeintel.model.paths import join_path
 
 _OBJECT_REFERENCE = re.compile(r"([A-Za-z_][\w.]*)\s*:\s*([A-Za-z_][\w.]*)")
 _SCRIPTS_IN_SETUP = re.compile(r"(console|gui)_scripts")
@@ -38,7 +40,24 @@ def distributions(repository: Repository) -> dict[str, Distribution]:
         distribution = found.setdefault(folder, Distribution())
         distribution.has_scripts |= _SCRIPTS_IN_SETUP.search(text) is not None
         distribution.entry_points += _OBJECT_REFERENCE.findall(text)
+    for manifest in ("pyproject.toml", "setup.cfg"):
+        for folder, text in repository.project_files(manifest).items():
+            if folder in found:
+                _add_moved_entry_points(found[folder], package_dirs(manifest, text))
     return found
+
+
+def _add_moved_entry_points(distribution: Distribution, homes: dict[str, str]) -> None:
+    """Entry points are looked up by path, so name each by its package's real folder too."""
+    distribution.entry_points += [
+        (
+            (join_path("", home).replace("/", ".") + module.removeprefix(package)).strip(".") or "__init__",
+            name,
+        )
+        for module, name in distribution.entry_points
+        for package, home in homes.items()
+        if f"{module}.".startswith(f"{package}.")
+    ]
 
 
 def _from_pyproject(text: str) -> Distribution | None:
