@@ -55,16 +55,16 @@ class Project(Workspace):
 
         started = time.perf_counter()
         index = self.open_index()
-        with index.snapshot(full=full) as connection:
-            return describe_update(index, connection, time.perf_counter() - started)
+        with index.snapshot(full=full) as graph:
+            return describe_update(index, graph, time.perf_counter() - started)
 
     def status(self) -> IndexStatus:
         """What is indexed, what was skipped and why, and how much is unresolved."""
         from codeintel.indexing.status import describe_index
 
         index = self.open_index()
-        with self.reading() as connection:
-            return describe_index(index, connection, self.refresh or index.is_current(connection))
+        with self.graph() as graph:
+            return describe_index(index, graph, self.refresh or index.is_current(graph))
 
     def watch(
         self, *, impact: bool = False, stop: threading.Event | None = None

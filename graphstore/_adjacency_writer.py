@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Final
 
-from codeintel_graphstore.database import open_snapshot
+from codeintel_graphstore._connections import open_snapshot
 from codeintel_graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Flag, Kind, Trait, file_of, node_range
 
 Row = tuple[int | str | None, ...]
@@ -25,7 +25,7 @@ _TRAITS: Final = f"""char(64
 _USERS: Final = f"""(SELECT group_concat(DISTINCT iif(confidence, -source, source)) FROM edges
     WHERE target = n.id AND +edges.kind NOT IN ({EdgeKind.IMPORTS}, {EdgeKind.OVERRIDES}))"""
 _IN_FILE: Final = f"BETWEEN ?1 << {SLOT_BITS} AND ?1 << {SLOT_BITS} | {SLOT_MASK}"
-_DRAFT: Final = f"""
+_COMPUTE: Final = f"""
     WITH upward AS MATERIALIZED (SELECT source, target, kind FROM edges
              WHERE source {_IN_FILE} AND +kind IN ({EdgeKind.INHERITS}, {EdgeKind.OVERRIDES})),
          overriders AS (SELECT source FROM upward WHERE kind = {EdgeKind.OVERRIDES})
@@ -45,17 +45,17 @@ _DRAFT: Final = f"""
 def write(connection: sqlite3.Connection, files: Iterable[int]) -> None:
     ordered = sorted(files)
     connection.executemany("DELETE FROM adjacency WHERE file = ?", [(file,) for file in ordered])
-    insert(connection, _draft(connection, ordered))
+    insert(connection, _compute(connection, ordered))
 
 
-def draft(database: Path, files: Iterable[int]) -> list[Row]:
+def compute_adjacency(database: Path, files: Iterable[int]) -> list[Row]:
     """The rows for these files, which any process can work out."""
     with closing(open_snapshot(database)) as connection:
-        return _draft(connection, files)
+        return _compute(connection, files)
 
 
-def _draft(connection: sqlite3.Connection, files: Iterable[int]) -> list[Row]:
-    return [connection.execute(_DRAFT, (file,)).fetchone() for file in files]
+def _compute(connection: sqlite3.Connection, files: Iterable[int]) -> list[Row]:
+    return [connection.execute(_COMPUTE, (file,)).fetchone() for file in files]
 
 
 def insert(connection: sqlite3.Connection, rows: list[Row]) -> None:

@@ -15,7 +15,7 @@ def targets_by_source(graph: Graph, kinds: Iterable[int]) -> dict[int, str]:
     query = (
         f"SELECT source, group_concat(target) FROM edges WHERE +kind IN ({_listed(kinds)}) GROUP BY source"
     )
-    return dict(graph.connection.execute(query))
+    return dict(graph._connection.execute(query))
 
 
 def nodes_in(text: str | None) -> Iterable[int]:
@@ -25,18 +25,18 @@ def nodes_in(text: str | None) -> Iterable[int]:
 def names_by_source(graph: Graph) -> dict[int, str]:
     """The names of each node's unresolved uses, joined by line breaks."""
     query = "SELECT source, group_concat(name, char(10)) FROM unresolved GROUP BY source"
-    return dict(graph.connection.execute(query))
+    return dict(graph._connection.execute(query))
 
 
 def hierarchy(graph: Graph) -> Iterator[tuple[int, int, int]]:
     """(source, target, kind) for each `inherits` and `overrides` edge, in one pass."""
     kinds = _listed((EdgeKind.INHERITS, EdgeKind.OVERRIDES))
-    return graph.connection.execute(f"SELECT source, target, kind FROM edges WHERE +kind IN ({kinds})")
+    return graph._connection.execute(f"SELECT source, target, kind FROM edges WHERE +kind IN ({kinds})")
 
 
 def file_links(graph: Graph) -> Iterator[tuple[int, int, int, int]]:
     """(file, file that it depends on, sites, first line), for what the language's own rules establish."""
-    return graph.connection.execute(
+    return graph._connection.execute(
         f"""SELECT source >> {SLOT_BITS} AS user, target >> {SLOT_BITS} AS used, count(*), min(line)
             FROM edges WHERE confidence = 0 AND kind != {EdgeKind.OVERRIDES} AND user != used
             GROUP BY user, used"""
@@ -45,11 +45,13 @@ def file_links(graph: Graph) -> Iterator[tuple[int, int, int, int]]:
 
 def file_sizes(graph: Graph) -> Iterator[tuple[int, int, int]]:
     """(file, symbols, lines)."""
-    return graph.connection.execute(
+    return graph._connection.execute(
         f"SELECT id >> {SLOT_BITS} AS file, count(*) - 1, max(end_line) FROM nodes GROUP BY file"
     )
 
 
 def project_texts(graph: Graph) -> dict[str, str]:
     """The text of each project file, by path."""
-    return dict(graph.connection.execute("SELECT path, text FROM files WHERE text IS NOT NULL"))
+    return dict(
+        graph._connection.execute("SELECT path, text FROM files WHERE text IS NOT NULL ORDER BY path")
+    )

@@ -7,9 +7,11 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, Final, TypeVar
+from pathlib import Path
+from typing import Any, Final, Self, TypeVar
 
-from codeintel_graphstore.database import read_meta
+from codeintel_graphstore._connections import open_snapshot, read_meta
+from codeintel_graphstore._schema import IS_SOURCE
 from codeintel_graphstore.model import SLOT_BITS, EdgeKind, Flag, file_of, node_range
 from codeintel_graphstore.records import Brief, Edge, File, NodeMark, Symbol, UnresolvedUse
 
@@ -18,6 +20,7 @@ ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
 USES: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.INHERITS)
 
 _LONGEST_PATTERN: Final = 1000
+_LONGEST_PATH: Final = 4096
 _EACH: Final = "(SELECT value FROM json_each(?))"
 _FILES: Final = "SELECT id, path, language, is_test, state, problem FROM files"
 _EDGES: Final = "SELECT source, target, kind, line, confidence FROM edges"
@@ -61,17 +64,29 @@ class Graph:
     """A view of one index. Rows come in no particular order unless a method says so."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self.connection = connection
+        self._connection = connection
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """The database as it is now, until this is closed."""
+        return cls(open_snapshot(path))
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def meta(self, key: str) -> Any:
+        """What `Writer.set_meta` stored, or None."""
+        return read_meta(self._connection, key)
 
     def version(self) -> str:
         """Differs after every change to the graph."""
-        return repr(read_meta(self.connection, "updated"))
+        return repr(self.meta("updated"))
 
     # Files
 
     def digests(self) -> dict[str, bytes]:
         """The digest of each file's content as it was indexed, by path."""
-        return dict(self.connection.execute("SELECT path, digest FROM files WHERE digest IS NOT NULL"))
+        return dict(self._connection.execute("SELECT path, digest FROM files WHERE digest IS NOT NULL"))
 
     def files(self) -> list[File]:
         """Every known file, by path."""
@@ -102,6 +117,31 @@ class Graph:
         """Those that were skipped or only partly understood, by path."""
         return self._files("WHERE state != 'ok' ORDER BY path")
 
+    def id_and_digest(self, path: str) -> tuple[int, bytes] | None:
+        query = "SELECT id, digest FROM files WHERE path = ?"
+        return next(self._connection.execute(query, (path,)), None)
+
+    def facts(self, file_id: int) -> bytes | None:
+        """As the linker stores them. None for a project file, a skipped file and one that has gone."""
+        row = self._connection.execute("SELECT data FROM facts WHERE file = ?", (file_id,)).fetchone()
+        return row[0] if row else None
+
+    def facts_of_content(self, path: str, digest: bytes) -> bytes | None:
+        """None unless the file was indexed with just this content."""
+        file_id, stored = self.id_and_digest(path) or (0, None)
+        return self.facts(file_id) if stored == digest else None
+
+    def next_file_id(self) -> int:
+        """Above every id ever used, so that nothing recorded about a removed file can mean a new one."""
+        last = self._connection.execute("SELECT seq FROM sqlite_sequence WHERE name = 'files'").fetchone()
+        return int(last[0]) + 1 if last else 1
+
+    def size(self) -> tuple[int, int]:
+        """The number of source files, and of the symbols in them."""
+        query = f"SELECT count(*), (SELECT count(*) FROM nodes) FROM files WHERE {IS_SOURCE}"
+        files, nodes = self._connection.execute(query).fetchone()
+        return files, nodes - files
+
     # Symbols
 
     def symbol(self, node: int) -> Symbol:
@@ -120,8 +160,10 @@ class Graph:
         return self._symbols("")
 
     def by_id(self, public_id: str) -> Symbol | None:
-        file = self.file(public_id) or self.file(public_id.partition("::")[0])
-        return next((s for s in self.in_file(file.id) if s.id == public_id), None) if file else None
+        # Its path is one of its beginnings, whatever characters a path may hold.
+        starts = _packed(public_id[:end] for end in range(min(len(public_id), _LONGEST_PATH), 0, -1))
+        files = self._files(f"WHERE path IN {_EACH}", starts)
+        return next((s for file in files for s in self.in_file(file.id) if s.id == public_id), None)
 
     def named(self, *names: str) -> list[Symbol]:
         return self._symbols(f"WHERE n.name IN {_EACH}", _packed(names))
@@ -129,12 +171,12 @@ class Graph:
     def parents(self, nodes: Iterable[int]) -> Iterator[tuple[int, int]]:
         """(node, parent), in the order of `nodes`."""
         query = "SELECT n.id, n.parent FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value"
-        return self.connection.execute(query, (_packed(nodes),))
+        return self._connection.execute(query, (_packed(nodes),))
 
     def names(self, holding: Sequence[str] = ("",), most: int | None = None) -> list[str]:
         """The distinct names, in order: at least those that hold one of these case-folded texts."""
         query = f"SELECT DISTINCT name FROM nodes WHERE {_may_hold('name', holding)} ORDER BY name LIMIT ?"
-        return [name for (name,) in self.connection.execute(query, (*_patterns(holding), most or -1))]
+        return [name for (name,) in self._connection.execute(query, (*_patterns(holding), most or -1))]
 
     def in_file(self, file_id: int) -> list[Symbol]:
         """The file's top-level code, then its definitions in source order."""
@@ -193,17 +235,17 @@ class Graph:
 
     def has_more_symbols_than(self, count: int) -> bool:
         return (
-            self.connection.execute("SELECT 1 FROM nodes LIMIT 1 OFFSET ?", (count,)).fetchone() is not None
+            self._connection.execute("SELECT 1 FROM nodes LIMIT 1 OFFSET ?", (count,)).fetchone() is not None
         )
 
     def count_unresolved(self, nodes: Iterable[int]) -> int:
         """How many uses that have no edge at all share a name with one of these."""
         query = f"""SELECT count(*) FROM unresolved WHERE NOT guessed
                     AND name IN (SELECT name FROM nodes WHERE id IN {_EACH})"""
-        return int(self.connection.execute(query, (_packed(nodes),)).fetchone()[0])
+        return int(self._connection.execute(query, (_packed(nodes),)).fetchone()[0])
 
     def marks(self, kind: int) -> list[NodeMark]:
-        return self._marks(f"WHERE kind = {kind:d}")  # spelled out, so that a partial index can serve
+        return self._marks(f"WHERE kind = {kind:d}")  # written out, so that a partial index can serve
 
     def marks_on(self, nodes: Iterable[int]) -> list[NodeMark]:
         return self._marks(f"WHERE node IN {_EACH}", _packed(nodes))
@@ -238,8 +280,8 @@ class Graph:
         # CROSS JOIN makes SQLite keep the order of the loops, and so that of the nodes.
         query = f"""SELECT source, target FROM json_each(?) given CROSS JOIN edges ON {end} = given.value
                     WHERE {_of_kinds(kinds)} {clause}"""
-        return self.connection.execute(query, (_packed(nodes),))
+        return self._connection.execute(query, (_packed(nodes),))
 
     def _read(self, record: type[_Record], query: str, values: Sequence[object]) -> list[_Record]:
         # This skips the named tuple's constructor, which is Python code.
-        return list(map(partial(tuple.__new__, record), self.connection.execute(query, values)))
+        return list(map(partial(tuple.__new__, record), self._connection.execute(query, values)))

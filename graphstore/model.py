@@ -12,6 +12,8 @@ T = TypeVar("T", bound=type)
 # keyed by node. Slot 0 is the file's top-level code. A node keeps its id across updates.
 SLOT_BITS: Final = 20
 SLOT_MASK: Final = (1 << SLOT_BITS) - 1
+# Half of the slots, so that an update can always give new ones to everything.
+MAX_DEFINITIONS: Final = SLOT_MASK // 2
 
 
 def module_of(file_id: int) -> int:

@@ -104,7 +104,7 @@ class Radius:
     """
 
     def __init__(self, graph: Graph, seeds: Collection[Symbol], *, implied: bool = True) -> None:
-        self._adjacency = Adjacency(graph.connection)
+        self._adjacency = Adjacency(graph._connection)
         self.depths = {seed.node: 0 for seed in seeds}  # of all that was reached so far, nearest first
         self._implications = _Implications(graph, self._adjacency, self.depths) if implied else None
         self._dispatch = Dispatch(graph)

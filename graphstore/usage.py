@@ -39,7 +39,7 @@ _WITHIN_FILE: Final = f"BETWEEN given.value << {SLOT_BITS} AND given.value << {S
 
 def usage_of(graph: Graph, nodes: Iterable[int]) -> list[Usage]:
     """In the order of `nodes`."""
-    return list(map(Usage._make, graph.connection.execute(_USAGE, (json.dumps(list(nodes)),))))
+    return list(map(Usage._make, graph._connection.execute(_USAGE, (json.dumps(list(nodes)),))))
 
 
 def importers_of(graph: Graph, files: Iterable[int]) -> list[tuple[int, int]]:
@@ -47,29 +47,24 @@ def importers_of(graph: Graph, files: Iterable[int]) -> list[tuple[int, int]]:
     query = f"""SELECT DISTINCT source, given.value FROM json_each(?) given CROSS JOIN edges
                 WHERE target {_WITHIN_FILE} AND kind = {EdgeKind.IMPORTS}
                 AND source >> {SLOT_BITS} != given.value"""
-    return graph.connection.execute(query, (json.dumps(list(files)),)).fetchall()
+    return graph._connection.execute(query, (json.dumps(list(files)),)).fetchall()
 
 
 def used_from_outside(graph: Graph, files: Iterable[int]) -> set[int]:
     """Those of the files that have an edge from another."""
     query = f"""SELECT given.value FROM json_each(?) given WHERE EXISTS
                 (SELECT 1 FROM edges WHERE target {_WITHIN_FILE} AND source >> {SLOT_BITS} != given.value)"""
-    return {file for (file,) in graph.connection.execute(query, (json.dumps(list(files)),))}
+    return {file for (file,) in graph._connection.execute(query, (json.dumps(list(files)),))}
 
 
 def top_level_of(graph: Graph, files: Iterable[int]) -> list[int]:
     """The nodes that the files define outside any class or function."""
     query = f"""SELECT n.id FROM json_each(?) given CROSS JOIN nodes n
                 WHERE n.id {_WITHIN_FILE} AND n.parent = given.value << {SLOT_BITS}"""
-    return [node for (node,) in graph.connection.execute(query, (json.dumps(list(files)),))]
+    return [node for (node,) in graph._connection.execute(query, (json.dumps(list(files)),))]
 
 
 def flagged_nodes(graph: Graph, flags: int) -> list[tuple[int, int, str, int]]:
     """(node, parent, qualname, line) for each symbol with any of these flags."""
     query = "SELECT id, parent, qualname, line FROM nodes WHERE flags & ?"
-    return graph.connection.execute(query, (flags,)).fetchall()
-
-
-def project_texts(graph: Graph) -> list[str]:
-    """The contents of the project files, such as pyproject.toml."""
-    return [text for (text,) in graph.connection.execute("SELECT text FROM files WHERE text IS NOT NULL")]
+    return graph._connection.execute(query, (flags,)).fetchall()

@@ -1,14 +1,14 @@
-"""Writing what is known of each file by itself. The linker writes the rest."""
+"""Writing what is known of each file by itself. The linker writes the rest, through links.py."""
 
-import sqlite3
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+from codeintel_graphstore import _adjacency_writer, _connections, _schema
+from codeintel_graphstore._adjacency_writer import compute_adjacency as compute_adjacency
+from codeintel_graphstore._connections import insert_rows
+from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import node_range
-
-_ROWS_A_STATEMENT = 50
 
 
 class FileRow(NamedTuple):
@@ -31,54 +31,84 @@ class FileContent(NamedTuple):
     provides: Sequence[tuple[Any, ...]] = ()
 
 
-def insert_files(connection: sqlite3.Connection, files: Sequence[FileContent]) -> None:
-    insert_rows(connection, "files", [file.row for file in files])
-    insert_rows(connection, "facts", [(file.row.id, file.facts) for file in files if file.facts is not None])
-    insert_rows(connection, "nodes", [node for file in files for node in file.nodes])
-    insert_rows(connection, "provides", [key for file in files for key in file.provides])
+class Writer(Graph):
+    """A graph that can be changed. Closing it drops what was not committed."""
 
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        return cls(_connections.open_for_update(path))
 
-def delete_files(connection: sqlite3.Connection, file_ids: Iterable[int]) -> None:
-    for file_id in file_ids:
-        connection.execute("DELETE FROM files WHERE id = ?", (file_id,))
-        connection.execute("DELETE FROM facts WHERE file = ?", (file_id,))
-        connection.execute("DELETE FROM nodes WHERE id BETWEEN ? AND ?", node_range(file_id))
-        connection.execute("DELETE FROM provides WHERE node BETWEEN ? AND ?", node_range(file_id))
+    @classmethod
+    def create(cls, path: Path) -> Self:
+        """An empty database for a bulk load. It has no journal: if the load fails, it is thrown away."""
+        return cls(_connections.create_scratch(path))
 
+    @classmethod
+    def copy_of(cls, graph: Graph, *, final: bool = False) -> Self:
+        """A private copy, gone once it is closed. A `final` one, never copied in turn, can be far cheaper."""
+        return cls(_connections.private_copy(graph._connection, final=final))
 
-def copy_files(connection: sqlite3.Connection, source: Path) -> None:
-    """Take over another database's files, unlinked, so that they need no parsing."""
-    connection.execute("ATTACH ? AS old", (f"{source.as_uri()}?mode=ro",))
-    for table in ("files", "facts", "nodes", "provides"):
-        connection.execute(f"INSERT INTO {table} SELECT * FROM old.{table}")
-    connection.commit()
-    connection.execute("DETACH old")
+    def begin(self) -> None:
+        self._connection.execute("BEGIN IMMEDIATE")
 
+    def commit(self) -> None:
+        self._connection.commit()
 
-def next_file_id(connection: sqlite3.Connection) -> int:
-    """Above every id ever used, so that nothing recorded about a removed file can mean a new one."""
-    last = connection.execute("SELECT seq FROM sqlite_sequence WHERE name = 'files'").fetchone()
-    return int(last[0]) + 1 if last else 1
+    def rollback(self) -> None:
+        self._connection.rollback()
 
+    def empty_log(self) -> None:
+        _connections.empty_log(self._connection)
 
-def insert_flat(
-    connection: sqlite3.Connection, table: str, columns: int, flat: Sequence[Any], on_conflict: str = ""
-) -> None:
-    """Insert the rows whose values these are, many to a statement, which halves the cost."""
-    start, row = 0, f"({','.join('?' * columns)})"
-    for count in (_ROWS_A_STATEMENT, 1):
-        width = columns * count
-        end = len(flat) - (len(flat) - start) % width
-        if end > start:
-            connection.executemany(
-                f"INSERT INTO {table} VALUES {','.join([row] * count)} {on_conflict}",
-                [flat[at : at + width] for at in range(start, end, width)],
-            )
-        start = end
+    def set_meta(self, **values: str | bytes | float) -> None:
+        self._connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
 
+    def set_version(self, version: str | float) -> None:
+        """Call it after any change, so that no answer cached for another graph is taken for this one's."""
+        self.set_meta(updated=version)
 
-def insert_rows(
-    connection: sqlite3.Connection, table: str, rows: Sequence[tuple[Any, ...]], on_conflict: str = ""
-) -> None:
-    if rows:
-        insert_flat(connection, table, len(rows[0]), list(chain.from_iterable(rows)), on_conflict)
+    # Files
+
+    def insert_files(self, files: Sequence[FileContent]) -> None:
+        connection = self._connection
+        insert_rows(connection, "files", [file.row for file in files])
+        insert_rows(connection, "facts", [(f.row.id, f.facts) for f in files if f.facts is not None])
+        insert_rows(connection, "nodes", [node for file in files for node in file.nodes])
+        insert_rows(connection, "provides", [key for file in files for key in file.provides])
+
+    def delete_files(self, file_ids: Iterable[int]) -> None:
+        for file_id in file_ids:
+            self._connection.execute("DELETE FROM files WHERE id = ?", (file_id,))
+            self._connection.execute("DELETE FROM facts WHERE file = ?", (file_id,))
+            self._connection.execute("DELETE FROM nodes WHERE id BETWEEN ? AND ?", node_range(file_id))
+            self._connection.execute("DELETE FROM provides WHERE node BETWEEN ? AND ?", node_range(file_id))
+
+    def copy_files(self, source: Path) -> None:
+        """Take over another database's files, unlinked, so that they need no parsing."""
+        self._connection.execute("ATTACH ? AS old", (f"{source.as_uri()}?mode=ro",))
+        for table in ("files", "facts", "nodes", "provides"):
+            self._connection.execute(f"INSERT INTO {table} SELECT * FROM old.{table}")
+        self._connection.commit()
+        self._connection.execute("DETACH old")
+
+    def source_sizes(self) -> list[tuple[int, str, int]]:
+        """(id, path, bytes) for each file that has facts, by id."""
+        query = "SELECT id, path, size FROM facts JOIN files ON id = file ORDER BY id"
+        return self._connection.execute(query).fetchall()
+
+    # The steps of a bulk load, once the files are in
+
+    def prepare_for_linking(self) -> None:
+        self._connection.executescript(_schema.LINKER_INDEXES)
+        self._connection.execute("PRAGMA journal_mode = WAL")  # from here on the workers read while we write
+
+    def prepare_for_queries(self) -> None:
+        self._connection.executescript(_schema.QUERY_INDEXES)
+
+    def insert_adjacency(self, computed: list[_adjacency_writer.Row]) -> None:
+        """Store a result of `compute_adjacency`."""
+        _adjacency_writer.insert(self._connection, computed)
+
+    def renew_adjacency(self, before: Graph, relinked: Collection[int]) -> None:
+        """In an update, this takes the place of those steps."""
+        _adjacency_writer.renew(self._connection, before._connection, relinked)

@@ -70,7 +70,8 @@ class Scenario:
 
 
 def choose(project: Project) -> Scenario:
-    with project.graph() as graph, project.reading() as connection:
+    with project.graph() as graph:
+        connection = graph._connection  # these rankings are of no use to the product
         users = Counter(dict(connection.execute(_USERS)))
         functions = _outside_tests(
             graph, (node for (node,) in connection.execute(_FUNCTIONS_WITHOUT_NAMESAKES))

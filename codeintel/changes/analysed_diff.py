@@ -14,10 +14,10 @@ from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import is_project_file, language_of
 from codeintel_graphstore import amending
-from codeintel_graphstore.database import private_copy
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Kind
 from codeintel_graphstore.records import Edge
+from codeintel_graphstore.writer import Writer
 
 
 @dataclass
@@ -48,8 +48,7 @@ def analyse_diff(
     A caller that has its own `diff` up to the working tree passes that instead.
     """
     diff = diff or read_diff(workspace.root, revision, staged=staged)
-    with workspace.reading() as connection, ExitStack() as copies:
-        present = Graph(connection)
+    with workspace.graph() as present, ExitStack() as copies:
         version = f"{present.version()} {diff.side} {diff.base} {diff.digest()}"
         if staged or not workspace.refresh:
             contents = (unstaged_contents(workspace.root) if staged else {}) | diff.contents()
@@ -83,9 +82,10 @@ def _holding(graph: Graph, contents: Mapping[str, bytes | None], version: str, c
     }
     if not differing:
         return graph
-    copy = copies.enter_context(closing(overlay(graph.connection, differing)))
-    amending.set_version(copy, version)
-    return Graph(copy)
+    copy = copies.enter_context(closing(overlay(graph, differing)))
+    copy.set_version(version)
+    copy.commit()
+    return copy
 
 
 def _effects(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> Effects:
@@ -108,9 +108,9 @@ def _effects(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> Ef
 def _amended(graph: Graph, effects: Effects, version: str, copies: ExitStack) -> Graph:
     if not effects.removed and not effects.extra_edges:
         return graph
-    copy = copies.enter_context(closing(private_copy(graph.connection, final=True)))
+    copy = copies.enter_context(closing(Writer.copy_of(graph, final=True)))
     amending.add_symbols(copy, effects.removed)
-    symbols = SymbolTable(Graph(copy))
+    symbols = SymbolTable(copy)
     amending.add_edges(
         copy,
         [
@@ -119,7 +119,8 @@ def _amended(graph: Graph, effects: Effects, version: str, copies: ExitStack) ->
             if (source := symbols.get(extra_edge.source)) and (target := symbols.get(extra_edge.target))
         ],
     )
-    amending.set_version(copy, version)
+    copy.set_version(version)
+    copy.commit()
     return symbols.graph
 
 

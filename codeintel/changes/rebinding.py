@@ -9,7 +9,6 @@ from codeintel.model.facts import FileFacts, Hidden, Op, decode_facts, written_n
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, file_of, module_of
 from codeintel_graphstore.records import Symbol
-from codeintel_graphstore.stored_facts import facts_of_file
 
 
 def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[ExtraEdge]:
@@ -45,7 +44,7 @@ def _importers(graph: Graph, module: int) -> list[Symbol]:
 
 
 def _facts(graph: Graph, module: Symbol, mentioning: set[str] | None = None) -> FileFacts | None:
-    stored = facts_of_file(graph.connection, file_of(module.node))
+    stored = graph.facts(file_of(module.node))
     if stored is None:
         return None
     # Names stand in the stored form as they are, so most importers need no decoding.

@@ -35,9 +35,9 @@ class Sides:
         from codeintel.indexing.overlay import overlay
 
         contents = replace(self._diff, files=list(self._files.values())).base_contents()
-        copy = overlay(self.after.graph.connection, contents, final=True)
+        copy = overlay(self.after.graph, contents, final=True)
         self._closing.callback(copy.close)
-        return SymbolTable(Graph(copy))
+        return SymbolTable(copy)
 
     @cached_property
     def faults(self) -> list[NodeMark]:

@@ -13,7 +13,6 @@ from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Edge, Symbol
-from codeintel_graphstore.stored_facts import facts_of_file
 
 
 class StaleUse(NamedTuple):
@@ -70,7 +69,7 @@ class StaleUses:
         return own | unresolved | missing
 
     def _read_facts(self, file: int) -> FileFacts:
-        stored = facts_of_file(self.sides.after.graph.connection, file)
+        stored = self.sides.after.graph.facts(file)
         assert stored, "a file that has symbols has facts"
         return decode_facts(stored)
 

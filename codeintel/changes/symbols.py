@@ -10,11 +10,11 @@ from codeintel.changes.diffs import FileChange
 from codeintel.changes.lines import changed_lines, within
 from codeintel.changes.renames import take_equal, take_similar
 from codeintel.changes.results import ANY_NAME, ChangedFile, CodeChanges, How, Lines, SymbolChange
-from codeintel.indexing.crew import prove_parsable
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection
 from codeintel.indexing.outline import Outline, Outlined
 from codeintel.indexing.sources import as_source
+from codeintel.indexing.workers import prove_parsable
 from codeintel.languages import language_of
 from codeintel.languages.tokens import is_shape
 from codeintel.model.errors import UnindexableError
@@ -22,7 +22,6 @@ from codeintel.model.facts import FileFacts, decode_facts
 from codeintel.model.settings import IndexSettings
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind
-from codeintel_graphstore.stored_facts import facts_of_content
 
 # With fewer tokens than this, equal code is weak evidence: every `return None` is alike.
 _DISTINCTIVE_TOKENS: Final = 12
@@ -109,7 +108,7 @@ class _Comparison:
         return outline
 
     def _stored_facts(self, path: str, content: bytes) -> FileFacts | None:
-        stored = self._graph and facts_of_content(self._graph.connection, path, digest_of(content))
+        stored = self._graph and self._graph.facts_of_content(path, digest_of(content))
         return decode_facts(stored) if stored else None
 
     def changes(self) -> Iterator[SymbolChange]:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sqlite3
 import time
 from collections.abc import Iterator
 from itertools import starmap
@@ -10,12 +9,14 @@ from pathlib import Path
 from typing import Final
 
 from codeintel.indexing.changes import Changes, store
-from codeintel.indexing.crew import Crew, batches
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.version import index_version
+from codeintel.indexing.workers import Workers, batches
 from codeintel.model.interpreter import collector_paused
-from codeintel_graphstore import _adjacency_writer, database, schema, writer
+from codeintel_graphstore import database
+from codeintel_graphstore.links import LinkStore
+from codeintel_graphstore.writer import Writer, compute_adjacency
 
 _SCRATCH_PREFIX: Final = "building-"
 _LINK_BATCH_BYTES: Final = 500_000
@@ -32,47 +33,38 @@ def everything(root: Path, manifest: Manifest, max_bytes: int) -> Changes:
     return Changes(added=jobs)
 
 
-def build(live: Path, manifest: Manifest, changes: Changes, crew: Crew, *, reuse: bool) -> int:
+def build(live: Path, manifest: Manifest, changes: Changes, workers: Workers, *, reuse: bool) -> int:
     """Link every file afresh, and return how many. With `reuse`, unchanged ones come from the live index."""
     with _scratch_beside(live) as scratch, collector_paused():
-        with contextlib.closing(database.create_scratch(scratch)) as connection:
-            with crew:
+        with contextlib.closing(Writer.create(scratch)) as writer:
+            with workers:
                 if reuse:
-                    writer.copy_files(connection, live)
-                    crew.hire_for(_indexed_bytes(connection))  # for linking, however little is parsed
-                store(connection, changes, crew)
-                linked = _link(scratch, connection, crew)
-            manifest.save(connection)
-            database.write_meta(connection, version=index_version(), updated=time.time())
-            connection.commit()
-            database.empty_log(connection)
+                    writer.copy_files(live)
+                    # For linking, however little is parsed.
+                    workers.start_for(sum(size for _, _, size in writer.source_sizes()))
+                store(writer, changes, workers)
+                linked = _link(scratch, writer, workers)
+            manifest.save(writer)
+            writer.set_meta(version=index_version())
+            writer.set_version(time.time())
+            writer.commit()
+            writer.empty_log()
         database.publish(scratch, live)
     return linked
 
 
-def _indexed_bytes(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("SELECT total(size) FROM files WHERE state != 'skipped'").fetchone()[0])
-
-
-def _link(scratch: Path, connection: sqlite3.Connection, crew: Crew) -> int:
+def _link(scratch: Path, writer: Writer, workers: Workers) -> int:
     from codeintel.languages import NAMES, load
     from codeintel.linking.language import Languages
     from codeintel.linking.run import link_all
 
-    connection.executescript(schema.LINKER_INDEXES)
-    connection.execute("PRAGMA journal_mode = WAL")  # from here on the workers read while we write
-    rows = connection.execute("SELECT id, path, size FROM facts JOIN files ON id = file ORDER BY id")
-    groups = [[job.file_id for job in batch] for batch in batches(starmap(Job, rows), _LINK_BATCH_BYTES)]
-    link_all(
-        Languages(NAMES, load),
-        str(scratch),
-        connection,
-        groups,
-        crew.run,
-        lambda: connection.executescript(schema.QUERY_INDEXES),
-    )
-    for sheets in crew.run(_adjacency_writer.draft, [(scratch, group) for group in groups]):
-        _adjacency_writer.insert(connection, sheets)
+    writer.prepare_for_linking()
+    jobs = starmap(Job, writer.source_sizes())
+    groups = [[job.file_id for job in batch] for batch in batches(jobs, _LINK_BATCH_BYTES)]
+    languages = Languages(NAMES, load)
+    link_all(languages, str(scratch), LinkStore(writer), groups, workers.run, writer.prepare_for_queries)
+    for computed in workers.run(compute_adjacency, [(scratch, group) for group in groups]):
+        writer.insert_adjacency(computed)
     return sum(map(len, groups))
 
 

@@ -10,13 +10,14 @@ from typing import Final
 from codeintel.indexing import git
 from codeintel.indexing.ignoring import IGNORE_FILE, NEVER_ENTERED, Unversioned, Versioned, tracked_files
 from codeintel.languages import is_project_file, language_of
+from codeintel.model import globs
 from codeintel.model.settings import IndexSettings, SettingsError
 
 # A folder that holds one of these is an installed environment, and counts as ignored.
 _ENVIRONMENT_MARKERS: Final = frozenset({"pyvenv.cfg", "conda-meta"})
 _OFTEN_MADE: Final = NEVER_ENTERED - {".git"}
 
-Foresee = Callable[[Iterable[str]], None]  # is told early on roughly which files will be listed
+Preview = Callable[[Iterable[str]], None]  # is told early on roughly which files will be listed
 
 
 @dataclass
@@ -34,38 +35,34 @@ class Selection:
     """The user's `include` and `exclude`, and the kinds of file that we read."""
 
     def __init__(self, settings: IndexSettings) -> None:
-        self._include = _Patterns(settings.include, "include") if settings.include else None
-        self._exclude = _Patterns(settings.exclude, "exclude") if settings.exclude else None
+        self._include = _matcher(settings.include, "include") if settings.include else None
+        self._exclude = _matcher(settings.exclude, "exclude")
+        self._has_exceptions = any(pattern.startswith("!") for pattern in settings.exclude)
 
     def takes_file(self, path: str) -> bool:
-        if self._exclude and self._exclude.matches(path):
+        if self._exclude(path):
             return False
         if is_project_file(path):  # it steers the imports of the included sources
             return True
-        return language_of(path) is not None and (not self._include or self._include.matches(path))
+        return language_of(path) is not None and (not self._include or self._include(path))
 
     def takes_folder(self, path: str) -> bool:
-        return not self._exclude or self._exclude.has_exceptions or not self._exclude.matches(f"{path}/")
+        return self._has_exceptions or not self._exclude(f"{path}/")
 
 
-class _Patterns:
-    def __init__(self, patterns: tuple[str, ...], key: str) -> None:
-        from pathspec import GitIgnoreSpec
-
-        self.has_exceptions = any(pattern.startswith("!") for pattern in patterns)
-        anchored = [pattern[1:] if pattern.startswith("./") else pattern for pattern in patterns]
-        try:
-            self.matches = GitIgnoreSpec.from_lines(anchored).match_file
-        except ValueError as error:
-            raise SettingsError(f"`{key}` holds a bad pattern: {error}") from None
+def _matcher(patterns: tuple[str, ...], key: str) -> globs.Matcher:
+    try:
+        return globs.paths(*patterns)
+    except ValueError as error:
+        raise SettingsError(f"`{key}` holds a bad pattern: {error}") from None
 
 
-def discover(root: Path, settings: IndexSettings, foresee: Foresee | None = None) -> Listing:
+def discover(root: Path, settings: IndexSettings, preview: Preview | None = None) -> Listing:
     listing = Listing()
     selection = Selection(settings)
     ignoring = _ignoring_for(root, listing)
-    if foresee:
-        foresee(filter(selection.takes_file, ignoring.tracked | ignoring.unignored))
+    if preview:
+        preview(filter(selection.takes_file, ignoring.tracked | ignoring.unignored))
     level = ["."]
     while level:  # a level at a time, so that git is asked once about all of its folders
         below = [

@@ -65,11 +65,11 @@ class Versioned:
 
     def enterable(self, folders: list[str]) -> list[str]:
         """Also the folders that hold nothing yet, since a file may appear in one."""
-        barren = {
+        empty = {
             path for path in folders if f"{path}/" not in self.tracked and f"{path}/" not in self.unignored
         }
-        installed = {path for path in barren if path.rpartition("/")[2] in _PRUNED}
-        ignored = installed | git.ignored(self._root, sorted(barren - installed))
+        installed = {path for path in empty if path.rpartition("/")[2] in _PRUNED}
+        ignored = installed | git.ignored(self._root, sorted(empty - installed))
         return [folder for folder in folders if folder not in ignored]
 
 

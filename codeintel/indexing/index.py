@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,6 +14,7 @@ from codeintel.indexing.version import index_version
 from codeintel.model.errors import CodeIntelError
 from codeintel.model.settings import IndexSettings
 from codeintel_graphstore import database
+from codeintel_graphstore.graph import Graph
 
 if TYPE_CHECKING:
     from codeintel.indexing.update import Outcome
@@ -36,54 +36,54 @@ class Index:
         self.outcome: Outcome | None = None  # of the update that the last snapshot needed
 
     @contextlib.contextmanager
-    def snapshot(self, *, refresh: bool = True, full: bool = False) -> Iterator[sqlite3.Connection]:
+    def snapshot(self, *, refresh: bool = True, full: bool = False) -> Iterator[Graph]:
         """Without `refresh`, the index is written only if there is no usable one."""
         try:
-            connection = self._open(refresh, full)
-        except (sqlite3.OperationalError, OSError) as error:
+            graph = self._open(refresh, full)
+        except (database.OperationalError, OSError) as error:
             raise CodeIntelError(f"can't write the index in {self.folder}: {error}") from error
         try:
-            with contextlib.closing(connection):
-                yield connection
-        except sqlite3.DatabaseError as error:
+            with contextlib.closing(graph):
+                yield graph
+        except database.DatabaseError as error:
             if not database.is_damage(error):
                 raise
             with cache.write_lock(self.folder):
                 database.remove(self.database)
             raise CodeIntelError("the index was damaged and has been discarded; try again") from error
 
-    def is_current(self, connection: sqlite3.Connection) -> bool:
-        return self._check(connection).is_current
+    def is_current(self, graph: Graph) -> bool:
+        return self._check(graph).is_current
 
-    def _open(self, refresh: bool, full: bool) -> sqlite3.Connection:
+    def _open(self, refresh: bool, full: bool) -> Graph:
         self.outcome = check = None
-        if not full and (connection := self._open_stamped()):
+        if not full and (graph := self._open_stamped()):
             with contextlib.ExitStack() as cleanup:
-                cleanup.callback(connection.close)
-                if not refresh or (check := self._check(connection)).is_current:
+                cleanup.callback(graph.close)
+                if not refresh or (check := self._check(graph)).is_current:
                     cleanup.pop_all()
-                    return connection
+                    return graph
         cache.prepare_cache(self.folder)
         with cache.write_lock(self.folder, self.progress), cache.attempt(self.folder) as last_one_died:
             self.outcome = self._update(check, refresh, full, cautious=last_one_died)
             cache.stamp(self.folder)
-            return database.open_snapshot(self.database)
+            return Graph.open(self.database)
 
-    def _open_stamped(self) -> sqlite3.Connection | None:
+    def _open_stamped(self) -> Graph | None:
         """A snapshot, if the database is as this version of the program left it."""
         if not cache.is_stamped(self.folder):
             return None
-        with contextlib.suppress(sqlite3.DatabaseError), contextlib.ExitStack() as cleanup:
-            connection = database.open_snapshot(self.database)
-            cleanup.callback(connection.close)
+        with contextlib.suppress(database.DatabaseError), contextlib.ExitStack() as cleanup:
+            graph = Graph.open(self.database)
+            cleanup.callback(graph.close)
             # Asked again, because a writer may have replaced the file while we opened it.
-            if database.read_meta(connection, "version") == index_version() and cache.is_stamped(self.folder):
+            if graph.meta("version") == index_version() and cache.is_stamped(self.folder):
                 cleanup.pop_all()
-                return connection
+                return graph
         return None
 
-    def _check(self, connection: sqlite3.Connection, earlier: _Check | None = None) -> _Check:
-        manifest = Manifest.load(connection)
+    def _check(self, graph: Graph, earlier: _Check | None = None) -> _Check:
+        manifest = Manifest.load(graph)
         if manifest.scope != scope_of(self.root, self.settings):
             return _Check(manifest, [], is_current=False)
         if earlier and earlier.manifest == manifest:
@@ -93,25 +93,27 @@ class Index:
 
     def _update(self, earlier: _Check | None, refresh: bool, full: bool, *, cautious: bool) -> Outcome | None:
         from codeintel.indexing import update
-        from codeintel.indexing.crew import Crew
-        from codeintel.indexing.trust import objection_to
+        from codeintel.indexing.trust import reason_to_rebuild
+        from codeintel.indexing.workers import Workers
 
-        crew = Crew(self.root, self.settings, self.progress, cautious=cautious)
-        objection = objection_to(self.root, self.folder) if self.database.exists() else None
-        if not objection and not full and self.database.exists():
+        workers = Workers(self.root, self.settings, self.progress, cautious=cautious)
+        reason = reason_to_rebuild(self.root, self.folder) if self.database.exists() else None
+        if not reason and not full and self.database.exists():
             if not refresh:
                 return None
             try:
-                with contextlib.closing(database.open_snapshot(self.database)) as connection:
-                    check = self._check(connection, earlier)
-                return None if check.is_current else update.catch_up(self, check.manifest, check.stale, crew)
-            except (CodeIntelError, OSError, sqlite3.OperationalError):
+                with contextlib.closing(Graph.open(self.database)) as graph:
+                    check = self._check(graph, earlier)
+                return (
+                    None if check.is_current else update.catch_up(self, check.manifest, check.stale, workers)
+                )
+            except (CodeIntelError, OSError, database.OperationalError):
                 raise
             except Exception as error:  # whatever the stored facts hold, the sources can replace them
-                objection = f"could not be updated ({error!r:.200})"
-        if objection:
+                reason = f"could not be updated ({error!r:.200})"
+        if reason:
             import logging
 
-            logging.getLogger("codeintel").warning("The index %s; rebuilding it.", objection)
+            logging.getLogger("codeintel").warning("The index %s; rebuilding it.", reason)
             database.remove(self.database)
-        return update.rebuild(self, crew)
+        return update.rebuild(self, workers)

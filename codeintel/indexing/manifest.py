@@ -2,7 +2,6 @@
 
 import json
 import os
-import sqlite3
 import zlib
 from array import array
 from collections.abc import Iterable
@@ -12,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 from codeintel.model.settings import IndexSettings
-from codeintel_graphstore.database import read_meta, write_meta
+from codeintel_graphstore.graph import Graph
 
 if TYPE_CHECKING:
-    from codeintel.indexing.discovery import Foresee
+    from codeintel.indexing.discovery import Preview
+    from codeintel_graphstore.writer import Writer
 
 _MISSING: Final = 1
 # Written within the current tick of the file system's clock: a second write could leave the same times.
@@ -41,17 +41,16 @@ class Manifest:
     left_out: dict[str, str]
 
     @classmethod
-    def load(cls, connection: sqlite3.Connection) -> "Manifest":
-        scope, first_file, left_out = json.loads(read_meta(connection, "listing"))
-        paths = os.fsdecode(zlib.decompress(read_meta(connection, "paths"))).split("\0")
-        signatures, names = (array("q", read_meta(connection, key)) for key in ("signatures", "names"))
+    def load(cls, graph: Graph) -> "Manifest":
+        scope, first_file, left_out = json.loads(graph.meta("listing"))
+        paths = os.fsdecode(zlib.decompress(graph.meta("paths"))).split("\0")
+        signatures, names = (array("q", graph.meta(key)) for key in ("signatures", "names"))
         return cls(scope, paths, signatures, names, first_file, left_out)
 
-    def save(self, connection: sqlite3.Connection, stored: "Manifest | None" = None) -> None:
-        write_meta(connection, signatures=self.signatures.tobytes())
+    def save(self, writer: "Writer", stored: "Manifest | None" = None) -> None:
+        writer.set_meta(signatures=self.signatures.tobytes())
         if stored is None or self.paths is not stored.paths:
-            write_meta(
-                connection,
+            writer.set_meta(
                 listing=json.dumps([self.scope, self.first_file, self.left_out]),
                 paths=zlib.compress(os.fsencode("\0".join(self.paths)), 1),
                 names=self.names.tobytes(),
@@ -78,11 +77,18 @@ def scope_of(root: Path, settings: IndexSettings) -> str:
     return json.dumps({"root": str(root), **asdict(replace(settings, workers=0))})
 
 
-def survey(root: Path, settings: IndexSettings, now: int, foresee: "Foresee | None" = None) -> Manifest:
+def stored_scope(graph: Graph) -> tuple[Path, IndexSettings]:
+    """The root and settings that an index was made for."""
+    scope, _, _ = json.loads(graph.meta("listing"))
+    settings = json.loads(scope)
+    return Path(settings.pop("root")), IndexSettings(**settings)
+
+
+def scan(root: Path, settings: IndexSettings, now: int, preview: "Preview | None" = None) -> Manifest:
     """List the tree afresh. `now` is the file system's time, taken before."""
     from codeintel.indexing.discovery import discover
 
-    listing = discover(root, settings, foresee)
+    listing = discover(root, settings, preview)
     paths = [*listing.containers, *listing.rules, *listing.files]
     signatures = _signatures(root, paths, now)
     # A folder that changed while it was being listed may have been listed wrongly.
@@ -92,19 +98,19 @@ def survey(root: Path, settings: IndexSettings, now: int, foresee: "Foresee | No
     return Manifest(scope_of(root, settings), paths, signatures, names, first_file, listing.left_out)
 
 
-def resurvey(
+def rescan(
     root: Path, settings: IndexSettings, now: int, old: Manifest, stale: list[int]
 ) -> tuple[Manifest, list[str]]:
     """The manifest as it is now, and the files whose content may differ. Lists the tree only if it must."""
     if old.scope != scope_of(root, settings):
-        new = survey(root, settings, now)
+        new = scan(root, settings, now)
         return new, list(new.files)
     signatures = array("q", old.signatures)
     for at, signature in zip(stale, _signatures(root, [old.paths[at] for at in stale], now), strict=True):
         signatures[at] = signature
     if all(at >= old.first_file or _holds_the_same_names(root, old, at) for at in stale):
         return replace(old, signatures=signatures), [old.paths[at] for at in stale if at >= old.first_file]
-    new, known = survey(root, settings, now), old.files
+    new, known = scan(root, settings, now), old.files
     return new, [path for path, mark in new.files.items() if mark == _UNSETTLED or mark != known.get(path)]
 
 

@@ -6,7 +6,7 @@ import os
 from importlib import import_module
 from typing import Final, NamedTuple
 
-from codeintel.indexing.hazards import capped_memory
+from codeintel.indexing.parser_limits import capped_memory
 from codeintel.indexing.sources import Source, read_source
 from codeintel.languages import is_test_path, language_of, load
 from codeintel.model.errors import UnindexableError

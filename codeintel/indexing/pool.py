@@ -35,19 +35,19 @@ class Pool:
 
     def __init__(self, size: int) -> None:
         self._closed = False
-        self._errands: queue.SimpleQueue[tuple[bytes, _Reply] | None] = queue.SimpleQueue()
+        self._calls: queue.SimpleQueue[tuple[bytes, _Reply] | None] = queue.SimpleQueue()
         self._processes = [_start_worker() for _ in range(size)]
-        self._couriers = [threading.Thread(target=self._carry, args=(n,), daemon=True) for n in range(size)]
-        for courier in self._couriers:
-            courier.start()
+        self._threads = [threading.Thread(target=self._carry, args=(n,), daemon=True) for n in range(size)]
+        for thread in self._threads:
+            thread.start()
 
     def close(self) -> None:
         self._closed = True
         for process in self._processes:
             process.kill()
-            self._errands.put(None)
-        for courier in self._couriers:
-            courier.join()
+            self._calls.put(None)
+        for thread in self._threads:
+            thread.join()
 
     def map(
         self,
@@ -75,7 +75,7 @@ class Pool:
     def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
         return self._submit(function, arguments)()
 
-    def call_idly(self, function: Callable[..., object], *arguments: Any) -> None:
+    def call_on_each(self, function: Callable[..., object], *arguments: Any) -> None:
         """Give the workers something to do whose outcome does not matter, about once each."""
         for _ in self._processes:
             self._submit(function, arguments)
@@ -83,12 +83,12 @@ class Pool:
     def _submit(self, function: Callable[..., Result], task: Task) -> Callable[[], Result]:
         """Returns a function that waits for the result."""
         reply: _Reply = queue.SimpleQueue()
-        self._errands.put((pickle.dumps((function, task), pickle.HIGHEST_PROTOCOL), reply))
+        self._calls.put((pickle.dumps((function, task), pickle.HIGHEST_PROTOCOL), reply))
         return lambda: _unpack(reply.get())
 
     def _carry(self, number: int) -> None:
-        while (errand := self._errands.get()) and not self._closed:
-            call, reply = errand
+        while (queued := self._calls.get()) and not self._closed:
+            call, reply = queued
             outcome = None
             try:
                 if self._processes[number].returncode is not None:
@@ -119,7 +119,7 @@ def _unpack(outcome: bytes | None) -> Any:
 
 
 def _start_worker() -> "subprocess.Popen[bytes]":
-    script = Path(__file__).with_name("worker.py")
+    script = Path(__file__).with_name("pool_worker.py")
     libraries = [folder for folder in sys.path if folder.endswith(("site-packages", "dist-packages"))]
     return subprocess.Popen(
         [sys.executable, "-P", script, script.parents[2], *libraries],

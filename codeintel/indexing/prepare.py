@@ -7,10 +7,7 @@ from codeintel.indexing.extraction import extract
 from codeintel.linking.frame import atom_of
 from codeintel.model.errors import UnindexableError
 from codeintel.model.facts import Definition, FileFacts, Hidden, decode_facts, encode_facts
-from codeintel_graphstore.model import SLOT_MASK, Kind, module_of
-
-# Half of the slots, so that an update can always give new ones to everything.
-MAX_DEFINITIONS = SLOT_MASK // 2
+from codeintel_graphstore.model import MAX_DEFINITIONS, Kind, module_of
 
 NodeRow = tuple[int, str, str, str, str, int, int, int, int, int]
 
@@ -46,7 +43,7 @@ def _identities(definitions: list[Definition]) -> list[tuple[object, ...]]:
         shape = (
             identities[d.parent] if d.parent < len(identities) else None,
             *(d.qualname, d.kind, d.flags, d.shares, d.type_parameters),
-            tuple(parameter[:2] for parameter in d.parameters),
+            tuple((name, mode) for name, mode, _ in d.parameters),
         )
         seen[shape] = seen.get(shape, 0) + 1
         identities.append((shape, seen[shape]))

@@ -1,7 +1,5 @@
 """Whether to use a database that we find. It may come from a CI cache, a killed run or a stranger."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from codeintel.indexing import cache, git
@@ -9,23 +7,12 @@ from codeintel.indexing.version import index_version
 from codeintel_graphstore import database
 
 
-def objection_to(root: Path, folder: Path) -> str | None:
+def reason_to_rebuild(root: Path, folder: Path) -> str | None:
     """Why the index must be thrown away, to follow the words "The index"."""
     stamped = cache.is_stamped(folder)
     if not stamped and _may_be_tracked(root, folder):
         return f"may have come with the repository (keep {cache.CACHE_FOLDER}/ out of git)"
-    try:
-        with closing(database.open_snapshot(folder / cache.DATABASE_FILE)) as connection:
-            # A crafted `meta` could be a view that never ends.
-            if not connection.execute(
-                "SELECT 1 FROM sqlite_master WHERE name = 'meta' AND rootpage"
-            ).fetchall():
-                return "is damaged"
-            if database.read_meta(connection, "version") != index_version():
-                return "was made by another version of codeintel"
-            return None if stamped or database.is_sound(connection) else "is damaged"
-    except (sqlite3.DatabaseError, UnicodeDecodeError):
-        return "is damaged"
+    return database.problem_with(folder / cache.DATABASE_FILE, index_version(), thorough=not stamped)
 
 
 def _may_be_tracked(root: Path, folder: Path) -> bool:

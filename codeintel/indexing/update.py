@@ -1,16 +1,16 @@
 """Bringing the index up to date. Everything here runs under the write lock."""
 
-import sqlite3
 import time
 from contextlib import closing
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.indexing import cache
 from codeintel.indexing.changes import Changes, compare, store_and_relink
-from codeintel.indexing.crew import Crew
-from codeintel.indexing.manifest import Manifest, resurvey, survey
+from codeintel.indexing.manifest import Manifest, rescan, scan
 from codeintel.indexing.sources import read_source
-from codeintel_graphstore import database
+from codeintel.indexing.workers import Workers
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.writer import Writer
 
 if TYPE_CHECKING:
     from codeintel.indexing.index import Index
@@ -29,65 +29,64 @@ class Outcome(NamedTuple):
     rebuilt: bool = False
 
 
-def rebuild(index: "Index", crew: Crew) -> Outcome:
+def rebuild(index: "Index", workers: Workers) -> Outcome:
     from codeintel.indexing.build import build, everything
 
-    with crew:
-        manifest = survey(index.root, index.settings, cache.file_system_time(index.folder), crew.foresee)
+    with workers:
+        manifest = scan(index.root, index.settings, cache.file_system_time(index.folder), workers.start_early)
         changes = everything(index.root, manifest, index.settings.max_file_bytes)
-        return Outcome(changes, build(index.database, manifest, changes, crew, reuse=False), rebuilt=True)
+        return Outcome(changes, build(index.database, manifest, changes, workers, reuse=False), rebuilt=True)
 
 
-def catch_up(index: "Index", old: Manifest, stale: list[int], crew: Crew) -> Outcome:
+def catch_up(index: "Index", old: Manifest, stale: list[int], workers: Workers) -> Outcome:
     now = cache.file_system_time(index.folder)
-    manifest, suspects = resurvey(index.root, index.settings, now, old, stale)
-    with closing(database.open_for_update(index.database)) as connection:
-        gone = {} if manifest.paths is old.paths else _no_longer_listed(connection, manifest)
+    manifest, suspects = rescan(index.root, index.settings, now, old, stale)
+    with closing(Writer.open(index.database)) as writer:
+        gone = {} if manifest.paths is old.paths else _no_longer_listed(writer, manifest)
         root, max_bytes = str(index.root), index.settings.max_file_bytes
         changes = compare(
-            connection, ((path, read_source(root, path, max_bytes)) for path in suspects), on_disk=True
+            writer, ((path, read_source(root, path, max_bytes)) for path in suspects), on_disk=True
         )
         changes.removed |= gone
         total = len(manifest.paths) - manifest.first_file
         if len(changes) <= max(_MANY_FILES, _LARGE_SHARE * total):
             limit = len(changes) + max(_MANY_DEPENDENTS, _LARGE_SHARE_OF_DEPENDENTS * total)
-            relinked = _update_in_place(index, connection, changes, crew, limit, manifest, old)
+            relinked = _update_in_place(index, writer, changes, workers, limit, manifest, old)
             if relinked is not None:
                 return Outcome(changes, relinked)
         from codeintel.indexing.build import build
 
-        return Outcome(changes, build(index.database, manifest, changes, crew, reuse=True))
+        return Outcome(changes, build(index.database, manifest, changes, workers, reuse=True))
 
 
 def _update_in_place(
     index: "Index",
-    connection: sqlite3.Connection,
+    writer: Writer,
     changes: Changes,
-    crew: Crew,
+    workers: Workers,
     limit: float,
     manifest: Manifest,
     old: Manifest,
 ) -> int | None:
     """Returns how many files were relinked, or does nothing if that would be over `limit`."""
     relinked = 0
-    with connection:
-        connection.execute("BEGIN IMMEDIATE")
-        if changes:
-            from codeintel.linking.invalidation import TooManyStaleError
+    writer.begin()
+    if changes:
+        from codeintel.linking.invalidation import TooManyStaleError
 
-            try:
-                with crew, closing(database.open_snapshot(index.database)) as before:
-                    relinked = store_and_relink(connection, before, changes, crew, limit)
-            except TooManyStaleError:
-                connection.rollback()
-                return None
-            database.write_meta(connection, updated=time.time())
-        manifest.save(connection, stored=old)
-    database.empty_log(connection)
+        try:
+            with workers, closing(Graph.open(index.database)) as before:
+                relinked = store_and_relink(writer, before, changes, workers, limit)
+        except TooManyStaleError:
+            writer.rollback()
+            return None
+        writer.set_version(time.time())
+    manifest.save(writer, stored=old)
+    writer.commit()
+    writer.empty_log()
     return relinked
 
 
-def _no_longer_listed(connection: sqlite3.Connection, manifest: Manifest) -> dict[str, int]:
+def _no_longer_listed(graph: Graph, manifest: Manifest) -> dict[str, int]:
     listed = manifest.files
-    stored = connection.execute("SELECT path, id FROM files ORDER BY path")
-    return {path: file_id for path, file_id in stored if path not in listed}
+    return {file.path: file.id for file in graph.files() if file.path not in listed}

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import sqlite3
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,7 +35,7 @@ class Workspace:
         self.root = find_root(root)
         self.refresh = refresh
         self.progress = progress
-        self._snapshots: dict[int, sqlite3.Connection] = {}  # by thread
+        self._snapshots: dict[int, Graph] = {}  # by thread
 
     @property
     def settings(self) -> Settings:
@@ -49,25 +48,23 @@ class Workspace:
         return locate_cache(self.root)
 
     @contextlib.contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def graph(self) -> Iterator[Graph]:
         """One snapshot of the index, brought up to date first. Nested uses share the outer snapshot."""
         thread = threading.get_ident()
         if thread in self._snapshots:
             yield self._snapshots[thread]
             return
-        with self.open_index().snapshot(refresh=self.refresh) as connection:
-            self._snapshots[thread] = connection
+        with self.open_index().snapshot(refresh=self.refresh) as graph:
+            self._snapshots[thread] = graph
             try:
-                yield connection
+                yield graph
             finally:
                 del self._snapshots[thread]
 
-    @contextlib.contextmanager
-    def graph(self) -> Iterator[Graph]:
-        """The graph, up to date and unchanging while it is open."""
-        with self.reading() as connection:
-            yield Graph(connection)
+    def reading(self) -> contextlib.AbstractContextManager[object]:
+        """Makes all the queries inside it see one version of the code."""
+        return self.graph()
 
     def open_index(self) -> Index:
-        """The index under the present settings. Queries use `reading`."""
+        """The index under the present settings. Queries use `graph`."""
         return Index(self.root, self.cache_dir, self.settings.index, self.progress)

@@ -30,8 +30,8 @@ class Evaluator:
         self.world = world
         self.symbols = world.symbols
         self.knows_flows = knows_flows
-        self.consults: dict[int, set[Question]] = defaultdict(set)
-        self.consulted: set[Question] = set()
+        self.asked_by_file: dict[int, set[Question]] = defaultdict(set)
+        self.asked: set[Question] = set()
         self._answers: dict[Question, tuple[Value, int]] = {}  # with the fuel that each needs
         self._of_this_pass: dict[Question, tuple[Value, int]] = {}  # those that rest on flows
         self._starved: dict[tuple[Question, int], Value] = {}  # by the fuel that each had
@@ -42,7 +42,7 @@ class Evaluator:
     def with_flows(self) -> "Evaluator":
         """An evaluator for the second pass, sharing the answers that flows can't change."""
         second = Evaluator(self.world, knows_flows=True)
-        second._answers, second.consults = self._answers, self.consults
+        second._answers, second.asked_by_file = self._answers, self.asked_by_file
         return second
 
     @property
@@ -67,7 +67,7 @@ class Evaluator:
 
     def enter(self, file: int) -> Frame:
         """Start evaluating on behalf of a file."""
-        self.consulted = self.consults[file]
+        self.asked = self.asked_by_file[file]
         self._fuel = self._lowest = FUEL
         return Frame(self.world.units[file])
 
@@ -96,10 +96,10 @@ class Evaluator:
         outside any question, where the fuel is always the same."""
         known = self._shared.get(key)
         if known is None:
-            consulted, self.consulted = self.consulted, set()
-            known = self._shared[key] = work(*arguments), self.consulted
-            self.consulted = consulted
-        self.consulted |= known[1]
+            asked, self.asked = self.asked, set()
+            known = self._shared[key] = work(*arguments), self.asked
+            self.asked = asked
+        self.asked |= known[1]
         result: T = known[0]
         return result
 
@@ -109,13 +109,13 @@ class Evaluator:
         question = (ask.OWN_MEMBER, holder, name)
         own = self.symbols[holder].members
         if own is None or name not in own:
-            self.consulted.add(question)
+            self.asked.add(question)
             return ()
         unit = self.world.units[holder >> SLOT_BITS]
         expression = unit.expressions[own[name]]
         if expression[0] != Op.DEFINITION:
             return self.ask(question)
-        self.consulted.add(question)
+        self.asked.add(question)
         return (atom_of(unit.definitions[expression[1]]),)
 
     def module_member(self, module: int, name: str) -> Value:
@@ -144,7 +144,7 @@ class Evaluator:
     def offer(self, key: str) -> Offer:
         """The same, for those who need more than the list."""
         offer = self.world.offers[key]
-        self.consulted.add(offer.question)
+        self.asked.add(offer.question)
         return offer
 
     def module(self, language: Language, folder: str, specifier: str) -> Value:
@@ -160,7 +160,7 @@ class Evaluator:
         return self.own_member(library_unit(self.world.languages, language.name).module, name)
 
     def ask(self, question: Question) -> Value:
-        self.consulted.add(question)
+        self.asked.add(question)
         known = self._answers.get(question)
         if known is not None:
             left = self._fuel - known[1]
@@ -172,7 +172,7 @@ class Evaluator:
 
     def every_answer(self, question: Question) -> list[Value]:
         """The answer at each amount of fuel that makes a difference, to compare two worlds by."""
-        self.consulted = set()
+        self.asked = set()
         answers = []
         for fuel in range(FUEL + 1):
             self._fuel = self._lowest = fuel
@@ -190,7 +190,7 @@ class Evaluator:
             self._flow_reads += 1
             self._lowest = min(lowest, fuel - known[1])
             return known[0]
-        consulted = self.consulted
+        asked = self.asked
         if topic >= FIRST_ABSOLUTE:
             self._fuel = FUEL
             answer, needed = self._answer_absolute(question), 0
@@ -202,7 +202,7 @@ class Evaluator:
                 self._flow_reads += 1
                 self._lowest = -1
                 return starved
-            self.consulted = self.consults[node >> SLOT_BITS]
+            self.asked = self.asked_by_file[node >> SLOT_BITS]
             self._fuel = self._lowest = left
             answer = _TOPICS[topic](self, self.symbols[node], text)
             needed = fuel - self._lowest
@@ -212,7 +212,7 @@ class Evaluator:
             self._answers[question] = (answer, needed)
         else:
             self._of_this_pass[question] = (answer, needed)
-        self.consulted, self._fuel = consulted, fuel
+        self.asked, self._fuel = asked, fuel
         self._lowest = lowest if lowest < fuel - needed else fuel - needed
         return answer
 
@@ -225,7 +225,7 @@ class Evaluator:
             return self.world.languages.load(language).find_module(self.world.layout, folder, specifier)
         if topic == ask.FLOWS:
             return arguments.in_order(self, self.world.flows(node, text)) if self.sees_flows() else ()
-        self.consulted = self.consults[node >> SLOT_BITS]
+        self.asked = self.asked_by_file[node >> SLOT_BITS]
         # Only a class that names its bases through itself comes back for this stand-in.
         self._answers[question] = (((INSTANCE, node, ()),) if topic == ask.ANCESTRY else (), 0)
         try:

@@ -1,6 +1,5 @@
 """Which files a change makes stale: those that asked a question whose answer is now different."""
 
-import sqlite3
 from collections import defaultdict
 
 import msgspec
@@ -12,9 +11,8 @@ from codeintel.linking.questions import Question
 from codeintel.linking.rows import Rows, decode_questions
 from codeintel.linking.world import World
 from codeintel.model.interpreter import deep_recursion
-from codeintel_graphstore.model import file_of, module_of, node_range
-
-FlowRow = tuple[int, str, int, bytes]
+from codeintel_graphstore.links import LinkStore
+from codeintel_graphstore.model import file_of, module_of
 
 
 class TooManyStaleError(Exception):
@@ -29,9 +27,9 @@ class Change:
         self._edited = files
         self._limit = limit
         # The files whose answers may have changed: an edit to a body alone leaves them as they were.
-        self.shaken = {file for file in files if not self._keeps_interface(file)}
-        self.reshaped = set(self.shaken)
-        self.shaken |= self._stale_by_repository(layout_changed)
+        self._suspects = {file for file in files if not self._keeps_interface(file)}
+        self.reshaped = set(self._suspects)
+        self._suspects |= self._stale_by_repository(layout_changed)
 
     def _keeps_interface(self, file: int) -> bool:
         is_in_both = self.old.has(module_of(file)) and self.new.has(module_of(file))
@@ -43,7 +41,7 @@ class Change:
     def stale_files(self, new: Evaluator, flows_changed: set[tuple[int, str]]) -> set[int]:
         """The edited files, and every file that they make stale, directly or through other files' answers."""
         old = self._old_first.with_flows() if new.knows_flows else self._old_first
-        stale = self.shaken
+        stale = self._suspects
         flows: dict[int, set[Question]] = defaultdict(set)
         for target, slot in flows_changed:
             flows[file_of(target)].add((ask.FLOWS, target, slot))
@@ -61,7 +59,7 @@ class Change:
             verdicts: dict[Question, bool] = {}
             for consumer, asked in self._asked_of(provider):
                 # Every question is put again, even for a consumer known to be stale, because
-                # answering it is what records the provider's own consults afresh.
+                # answering it is what records the provider's own questions afresh.
                 for question in asked if consumer != provider else ():
                     if question not in verdicts:
                         verdicts[question] = self._differs(old, new, question)
@@ -71,15 +69,14 @@ class Change:
         return stale | self._edited
 
     def _asked_of(self, provider: int) -> list[tuple[int, list[Question]]]:
-        rows = self.old.connection.execute(
-            "SELECT consumer, questions FROM consults WHERE provider = ?", (provider,)
-        )
+        rows = self.old.store.questions_to(provider)
         return [(consumer, decode_questions(asked)) for consumer, asked in rows]
 
     def _differs(self, old: Evaluator, new: Evaluator, question: Question) -> bool:
-        if not self.old.has(question[1]):
+        _, node, _ = question
+        if not self.old.has(node):
             return False  # left over from an earlier version; whoever asked it was relinked then
-        if not self.new.has(question[1]):
+        if not self.new.has(node):
             return True
         with deep_recursion():
             return old.every_answer(question) != new.every_answer(question)
@@ -93,45 +90,29 @@ class Change:
         return {
             consumer
             for consumer, asked in self._asked_of(0)
-            if not provided.isdisjoint(asked)
-            or (layout_changed and any(q[0] == ask.IMPORT and old.ask(q) != new.ask(q) for q in asked))
+            if not provided.isdisjoint(asked) or (layout_changed and _an_import_differs(old, new, asked))
         }
 
     def _changed_keys(self) -> set[str]:
-        query = "SELECT * FROM provides WHERE node BETWEEN ? AND ?"
-        keys: set[str] = set()
-        for file in self.reshaped:
-            old, new = (
-                set(world.connection.execute(query, node_range(file))) for world in (self.old, self.new)
-            )
-            keys |= {row[1] for row in old ^ new}
-        return keys
+        old, new = self.old.store.provided_by, self.new.store.provided_by
+        return {key for file in self.reshaped for _, key, _, _ in old(file) ^ new(file)}
 
 
-def replace_flows(
-    connection: sqlite3.Connection, files: set[int], rows: list[FlowRow]
-) -> set[tuple[int, str]]:
-    """Store the new flows out of these files; return the slots whose rows changed."""
-    old: set[FlowRow] = set()
-    for file in files:
-        old.update(connection.execute("SELECT * FROM flows WHERE file = ?", (file,)))
-    new = set(rows)
-    connection.executemany(
-        "DELETE FROM flows WHERE target = ? AND slot = ? AND file = ?", [r[:3] for r in old - new]
-    )
-    connection.executemany("INSERT INTO flows VALUES (?, ?, ?, ?)", new - old)
-    return {row[:2] for row in old ^ new}
+def _an_import_differs(old: Evaluator, new: Evaluator, asked: list[Question]) -> bool:
+    for question in asked:
+        topic, _, _ = question
+        if topic == ask.IMPORT and old.ask(question) != new.ask(question):
+            return True
+    return False
 
 
-def merge_consults(connection: sqlite3.Connection, rows: Rows) -> None:
-    """Fold the stored consults of each pair of files into the new row, so that the table stays small."""
+def merge_questions(store: LinkStore, rows: Rows) -> None:
+    """Fold the stored questions of each pair of files into the new row, so that the table stays small."""
     merged = []
-    for provider, consumer, encoded in rows.consults:
-        stored = connection.execute(
-            "SELECT rowid, questions FROM consults WHERE +provider = ? AND consumer = ?", (provider, consumer)
-        ).fetchall()
-        known = {question for _, asked in stored for question in decode_questions(asked)}
+    for provider, consumer, encoded in rows.questions:
+        stored = store.questions_between(provider, consumer)
+        known = {question for asked in stored for question in decode_questions(asked)}
         if not known.issuperset(asked := decode_questions(encoded)):
-            connection.executemany("DELETE FROM consults WHERE rowid = ?", [row[:1] for row in stored])
+            store.delete_questions_between(provider, consumer)
             merged.append((provider, consumer, msgspec.msgpack.encode(list(known.union(asked)))))
-    rows.consults = merged
+    rows.questions = merged

@@ -27,7 +27,7 @@ def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
             classes.link_overrides(linker)
             rows.pending[file] = linker.link(facts.uses)
             linker.store_flows()
-    rows.add_consults(evaluator.consults)
+    rows.add_questions(evaluator.asked_by_file)
     return rows
 
 
@@ -36,11 +36,11 @@ def second_pass(evaluator: Evaluator, pending: dict[int, list[int]]) -> Rows:
     with deep_recursion():
         for file, uses in pending.items():
             # A part's siblings are recorded on its class, which may be in another file.
-            is_mixed_in = world.has_flows(file, SIBLINGS) or world.has_parts(file)
+            is_mixed_in = world.store.has_flows_into(file, SIBLINGS) or world.has_parts(file)
             if uses or is_mixed_in:
                 linker = FileLinker(evaluator, file, rows)
                 if is_mixed_in:
                     classes.link_overrides(linker)
                 linker.link(uses)
-    rows.add_consults(evaluator.consults)
+    rows.add_questions(evaluator.asked_by_file)
     return rows

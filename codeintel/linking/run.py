@@ -1,6 +1,5 @@
 """Linking a whole repository, or only what a change touched."""
 
-import sqlite3
 import threading
 from collections.abc import Callable, Iterable
 from itertools import chain, islice
@@ -10,8 +9,11 @@ from codeintel.linking import invalidation
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.language import Languages
 from codeintel.linking.passes import first_pass, second_pass
-from codeintel.linking.rows import Rows, delete_links
+from codeintel.linking.rows import Rows
 from codeintel.linking.world import World
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.links import LinkStore
+from codeintel_graphstore.writer import Writer
 
 Run = Callable[[Callable[..., Any], list[tuple[Any, ...]]], Iterable[Any]]
 
@@ -24,7 +26,7 @@ _worker = threading.local()
 def link_all(
     languages: Languages,
     database: str,
-    connection: sqlite3.Connection,
+    store: LinkStore,
     batches: list[list[int]],
     run: Run,
     meanwhile: Callable[[], object],
@@ -36,15 +38,15 @@ def link_all(
     waiting = []
     try:
         for rows in run(_link_batch, [(languages, database, batch) for batch in batches]):
-            rows.write(connection)
+            rows.write(store)
             waiting.append((languages, database, rows.pending))
-        connection.commit()
+        store.commit()
         late = iter(run(_link_batch, waiting))
         earliest = list(islice(late, 1))
         meanwhile()
         for rows in chain(earliest, late):
-            rows.write(connection)
-        connection.commit()
+            rows.write(store)
+        store.commit()
     finally:
         _release()
 
@@ -54,14 +56,12 @@ def _link_batch(languages: Languages, database: str, batch: list[int] | dict[int
     is_second = isinstance(batch, dict)
     if getattr(_worker, "database", None) != database or _worker.evaluator.remembered > MAX_REMEMBERED:
         _release()
-        _worker.database, _worker.world = database, World(sqlite3.connect(database), languages)
+        _worker.database, _worker.world = database, World(LinkStore.open(database), languages)
         _worker.evaluator = Evaluator(_worker.world)
     if is_second and not _worker.evaluator.knows_flows:
         _worker.evaluator = _worker.evaluator.with_flows()
     _worker.world.forget_seldom_used()
-    # One snapshot a batch spares each lookup the cost of taking its own.
-    with _worker.world.connection as connection:
-        connection.execute("BEGIN")
+    with _worker.world.store.snapshot():
         if isinstance(batch, dict):
             return second_pass(_worker.evaluator, batch)
         return first_pass(_worker.evaluator, batch)
@@ -69,14 +69,14 @@ def _link_batch(languages: Languages, database: str, batch: list[int] | dict[int
 
 def _release() -> None:
     if hasattr(_worker, "world"):
-        _worker.world.connection.close()
+        _worker.world.store.graph.close()
     vars(_worker).clear()
 
 
 def relink(
     languages: Languages,
-    connection: sqlite3.Connection,
-    before: sqlite3.Connection,
+    writer: Writer,
+    before: Graph,
     changed: set[int],
     layout_changed: bool,
     limit: float,
@@ -86,16 +86,17 @@ def relink(
     `before` must still see the index as it was. Nothing is committed. Raises
     `TooManyStaleError` rather than relink more than `limit` files.
     """
+    store = LinkStore(writer)
     change = invalidation.Change(
-        World(before, languages), World(connection, languages), changed, layout_changed, limit
+        World(LinkStore(before), languages), World(store, languages), changed, layout_changed, limit
     )
     first = Evaluator(change.new)
     second = first.with_flows()
-    connection.executemany("DELETE FROM consults WHERE consumer = ?", [(file,) for file in change.reshaped])
+    store.delete_questions_from(change.reshaped)
 
     stale = change.stale_files(first, set())
     rows = first_pass(first, change.present(stale))
-    flows_changed = invalidation.replace_flows(connection, stale, rows.flows)
+    flows_changed = store.replace_flows(stale, rows.flows)
 
     # Stale flows can only come from the first pass, so these files' own stay as they are.
     more = change.stale_files(second, flows_changed) - stale
@@ -103,8 +104,8 @@ def relink(
     rows.flows = extra.flows = []
     last = second_pass(second, rows.pending | extra.pending)
 
-    delete_links(connection, stale | more)
+    store.delete_links(stale | more)
     for each in (rows, extra, last):
-        invalidation.merge_consults(connection, each)
-        each.write(connection)
+        invalidation.merge_questions(store, each)
+        each.write(store)
     return stale | more

@@ -1,6 +1,5 @@
 """One version of the repository's facts, read from the index as they are needed."""
 
-import sqlite3
 import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -14,7 +13,8 @@ from codeintel.linking.language import Language, Languages
 from codeintel.linking.questions import PROVIDED, Question
 from codeintel.linking.values import CLASS, FUNCTION, MODULE, Atom, Value, freeze
 from codeintel.model.facts import NOTHING, Definition, FileFacts, Op, decode_facts
-from codeintel_graphstore.model import SLOT_BITS, file_of, module_of, node_range
+from codeintel_graphstore.links import LinkStore
+from codeintel_graphstore.model import SLOT_BITS, file_of, module_of
 
 T = TypeVar("T")
 
@@ -55,13 +55,9 @@ class Unit:
 class Layout:
     """The repository's paths and project files: all that finding a module may depend on."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self.sources: dict[str, int] = dict(
-            connection.execute("SELECT path, id FROM files WHERE language NOT NULL AND state != 'skipped'")
-        )
-        self.project_files: dict[str, str] = dict(
-            connection.execute("SELECT path, text FROM files WHERE text NOT NULL ORDER BY path")
-        )
+    def __init__(self, store: LinkStore) -> None:
+        self.sources = store.source_ids()
+        self.project_files = store.project_texts()
         self._views: dict[Callable[[Layout], Any], Any] = {}
 
     def module(self, path: str) -> Value:
@@ -93,8 +89,8 @@ def library_unit(languages: Languages, name: str) -> Unit:
 
 
 class _Units(dict[int, Unit]):
-    def __init__(self, connection: sqlite3.Connection, languages: Languages) -> None:
-        self.connection = connection
+    def __init__(self, store: LinkStore, languages: Languages) -> None:
+        self.store = store
         self.languages = languages
         self.loads: Counter[int] = Counter()
 
@@ -103,13 +99,8 @@ class _Units(dict[int, Unit]):
         if file < 0:
             unit = library_unit(self.languages, self.languages.names[-1 - file])
         else:
-            row = self.connection.execute(
-                "SELECT path, language, is_test, data FROM files JOIN facts ON file = id WHERE id = ?",
-                (file,),
-            ).fetchone()
-            if row is None:
-                raise KeyError(file)
-            unit = Unit(file, row[0], self.languages.load(row[1]), bool(row[2]), decode_facts(row[3]))
+            path, language, is_test, facts = self.store.source(file)
+            unit = Unit(file, path, self.languages.load(language), bool(is_test), decode_facts(facts))
         self[file] = unit
         return unit
 
@@ -142,8 +133,7 @@ class _Offers(dict[str, Offer]):
 
     def __missing__(self, key: str) -> Offer:
         world = self.world
-        query = "SELECT tag, node, position FROM provides WHERE key = ?"
-        rows = world.connection.execute(query, (key,)).fetchall()
+        rows = world.store.providers(key)
         if len(rows) > 1:
             paths = world.layout.paths
             rows.sort(key=lambda row: (paths[row[1] >> SLOT_BITS], row[2]))
@@ -161,16 +151,16 @@ class _Offers(dict[str, Offer]):
 
 
 class World:
-    def __init__(self, connection: sqlite3.Connection, languages: Languages) -> None:
-        self.connection = connection
+    def __init__(self, store: LinkStore, languages: Languages) -> None:
+        self.store = store
         self.languages = languages
-        self.units = _Units(connection, languages)
+        self.units = _Units(store, languages)
         self.symbols = _Symbols(self.units)
         self.offers = _Offers(weakref.proxy(self))  # no cycle, since workers seldom collect garbage
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.connection)
+        return Layout(self.store)
 
     def has(self, node: int) -> bool:
         try:
@@ -196,8 +186,7 @@ class World:
 
     @cached_property
     def _test_folders(self) -> dict[int, str]:
-        rows = self.connection.execute("SELECT id, path FROM files WHERE is_test")
-        return {file: path.rpartition("/")[0] + "/" for file, path in rows}
+        return {file: path.rpartition("/")[0] + "/" for file, path in self.store.test_paths()}
 
     def parent_of(self, symbol: Definition) -> Definition:
         return self.units[symbol.id >> SLOT_BITS].definitions[symbol.parent]
@@ -206,17 +195,9 @@ class World:
         """A sort key that does not depend on the order in which files were indexed."""
         return self.unit_of(node).path, self.symbols[node].start_byte
 
-    def has_flows(self, file: int, slot: str) -> bool:
-        query = "SELECT 1 FROM flows WHERE target BETWEEN ? AND ? AND slot = ?"
-        return self.connection.execute(query, (*node_range(file), slot)).fetchone() is not None
-
     def has_parts(self, file: int) -> bool:
-        query = """SELECT 1 FROM provides WHERE node BETWEEN ? AND ? AND tag = ?
-                   AND node NOT IN (SELECT id FROM nodes)"""
-        return self.connection.execute(query, (*node_range(file), CLASS)).fetchone() is not None
+        return self.store.provides_hidden(file, CLASS)
 
     def flows(self, target: int, slot: str) -> list[Atom]:
-        rows = self.connection.execute(
-            "SELECT DISTINCT value FROM flows WHERE target = ? AND slot = ?", (target, slot)
-        )
-        return [atom for (value,) in rows for atom in freeze(msgspec.msgpack.decode(value))]
+        stored = self.store.flows_into(target, slot)
+        return [atom for value in stored for atom in freeze(msgspec.msgpack.decode(value))]

@@ -5,7 +5,6 @@ import sys
 from codeintel.analysis.liveness.analysis import find_dead, left_dead
 from codeintel.analysis.liveness.settings import DeadSettings
 from codeintel.indexing.overlay import overlay
-from codeintel_graphstore.graph import Graph
 
 
 def test_cycles_helpers_and_namesakes_are_dead(judge):
@@ -138,9 +137,9 @@ def test_what_a_deletion_would_leave_dead(make_project):
 def test_an_overlay_is_judged_by_its_own_contents(make_project):
     project = make_project({"main.py": "def f(): ...\ndef g(): ...  # codeintel: keep\nf()\n"})
     contents = {"main.py": b"def f(): ...\ndef g(): ...\n"}
-    with project.reading() as connection:
-        other = overlay(connection, contents)
-        found = find_dead(Graph(other), project.root, DeadSettings(), contents)
+    with project.graph() as graph:
+        other = overlay(graph, contents)
+        found = find_dead(other, project.root, DeadSettings(), contents)
         other.close()
     assert [each.name for each in found.dead] == ["f", "g"]
     assert project.dead().dead == []

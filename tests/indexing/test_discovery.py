@@ -12,8 +12,10 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes o
 
 
 def paths(project):
-    with project.reading() as connection:
-        return {path for (path,) in connection.execute("SELECT path FROM files WHERE language NOT NULL")}
+    with project.graph() as graph:
+        return {
+            path for (path,) in graph._connection.execute("SELECT path FROM files WHERE language NOT NULL")
+        }
 
 
 def reasons(problems):

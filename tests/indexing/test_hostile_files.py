@@ -8,7 +8,7 @@ from support.dialects import DIALECTS, SHAPES, fill
 from support.repositories import commit, write_files
 
 from codeintel.analysis.liveness import texts
-from codeintel.indexing import hazards
+from codeintel.indexing import parser_limits
 from codeintel.languages import parsing
 from codeintel.linking.values import MAX_MEANINGS
 
@@ -78,7 +78,7 @@ def test_a_file_that_would_fill_the_memory_costs_only_itself(make_project):
 
 
 @pytest.mark.parametrize(
-    ("content", "is_hazardous"),
+    ("content", "may_crash_parser"),
     [
         (b"f(g([1]))" * 2000, False),
         (b"(" * 600 + b")" * 600, True),
@@ -87,8 +87,8 @@ def test_a_file_that_would_fill_the_memory_costs_only_itself(make_project):
     ],
     ids=["wide", "deep", "open", "monotonous"],
 )
-def test_only_odd_files_need_a_worker(content, is_hazardous):
-    assert hazards.is_hazardous(content) == is_hazardous
+def test_only_odd_files_need_a_worker(content, may_crash_parser):
+    assert parser_limits.may_crash_parser(content) == may_crash_parser
 
 
 def test_a_syntax_error_in_a_huge_definition_is_not_searched_for_ever(make_project, monkeypatch):
@@ -132,6 +132,6 @@ def test_project_files_nested_too_deeply_are_passed_over(make_project, text):
 
 def test_a_small_file_that_stalls_the_parser_is_given_up(make_project, monkeypatch):
     monkeypatch.setattr(parsing, "MAX_PARSE_SECONDS", 0.1)
-    monkeypatch.setattr(hazards, "_SAFE_DEPTH", 10_000)  # a worker would not see the shorter time
+    monkeypatch.setattr(parser_limits, "_SAFE_DEPTH", 10_000)  # a worker would not see the shorter time
     (file,) = make_project(GOOD | {"slow.rb": "\n<a" * 1500 + "?)"}).index().skipped
     assert "parsing took over" in file.reason

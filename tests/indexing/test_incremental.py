@@ -15,7 +15,6 @@ from support.samples import SAMPLES, read_sample
 from codeintel import Project
 from codeintel.indexing.overlay import overlay
 from codeintel_graphstore._adjacency import Adjacency
-from codeintel_graphstore.graph import Graph
 
 SEEDS = range(int(os.environ.get("CODEINTEL_SEEDS", 2)))
 EDITS = 25
@@ -45,24 +44,24 @@ def write_keeping_times(root, files):
         os.utime(root / path, ns=(time, time))
 
 
-def contents(connection):
+def contents(graph):
     """All that a query can read, with public ids in place of the nodes' numbers."""
-    symbols = Graph(connection).all_symbols()
+    symbols = graph.all_symbols()
     ids = {symbol.node: symbol.id for symbol in symbols}
     rows = {("symbol", *symbol._replace(node=None, parent=ids.get(symbol.parent))) for symbol in symbols}
-    rows |= {("file", *row) for row in connection.execute("SELECT path, state, problem FROM files")}
-    for source, target, *rest in connection.execute("SELECT * FROM edges"):
+    rows |= {("file", *row) for row in graph._connection.execute("SELECT path, state, problem FROM files")}
+    for source, target, *rest in graph._connection.execute("SELECT * FROM edges"):
         rows.add(("edge", ids.get(source, source), ids.get(target, target), *rest))
     for table in ("unresolved", "marks"):
         rows |= {
             (table, ids.get(node, node), *rest)
-            for node, *rest in connection.execute(f"SELECT * FROM {table}")
+            for node, *rest in graph._connection.execute(f"SELECT * FROM {table}")
         }
-    return rows | adjacency_rows(connection, ids)
+    return rows | adjacency_rows(graph, ids)
 
 
-def adjacency_rows(connection, ids):
-    adjacency = Adjacency(connection)
+def adjacency_rows(graph, ids):
+    adjacency = Adjacency(graph._connection)
     rows = adjacency.rows_of(ids)
     users = dict(adjacency.users(rows, signed=True))
     return {
@@ -84,8 +83,8 @@ def adjacency_rows(connection, ids):
 
 
 def indexed(root):
-    with Project(root).reading() as connection:
-        return contents(connection)
+    with Project(root).graph() as graph:
+        return contents(graph)
 
 
 def freshly_indexed(root, files):
@@ -107,11 +106,11 @@ def test_an_updated_index_equals_a_fresh_one(sample, seed, tmp_path, caplog):
         previous, expected = expected, freshly_indexed(tmp_path / "fresh", files)
         edits = difference(before, files)
         write_keeping_times(live, edits)
-        with Project(live).reading() as connection:
+        with Project(live).graph() as graph:
             assert not caplog.messages, "the update failed, and a rebuild covered for it"
-            actual = contents(connection)
+            actual = contents(graph)
             assert (actual - expected, expected - actual) == (set(), set()), f"step {step}: {list(edits)}"
-            undone = overlay(connection, difference(files, before))
+            undone = overlay(graph, difference(files, before))
             actual = contents(undone)
             undone.close()
             assert (actual - previous, previous - actual) == (set(), set()), f"undoing {step}: {list(edits)}"

@@ -33,8 +33,8 @@ WAYS_TO_SAVE = {
 def _meaning(make_project, files):
     project = make_project(files)
     linked = Linked(project)
-    with project.reading() as connection:
-        states = sorted(connection.execute("SELECT path, state FROM files"))
+    with project.graph() as graph:
+        states = sorted(graph._connection.execute("SELECT path, state FROM files"))
     fingerprints = {
         (path, each.key): each.fingerprint
         for path, text in files.items()

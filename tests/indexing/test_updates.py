@@ -107,10 +107,10 @@ def test_a_small_change_with_many_dependents_links_everything(project, monkeypat
 
 @pytest.mark.parametrize("full", [False, True])
 def test_a_reader_keeps_its_snapshot_while_another_writes(project, full):
-    with project.reading() as connection:
+    with project.graph() as graph:
         write_files(project.root, {"other.py": None})
         assert Project(project.root).index(full=full).files == 2
-        assert connection.execute("SELECT count(*) FROM files").fetchone() == (3,)
+        assert graph._connection.execute("SELECT count(*) FROM files").fetchone() == (3,)
     write_files(project.root, {"lib.py": FILES["lib.py"] + "\n"})
     assert is_right(project)
     assert os.path.getsize(f"{database(project)}-wal") == 0

@@ -8,7 +8,7 @@ import pytest
 from support.repositories import write_files
 
 from codeintel import Project
-from codeintel.indexing import crew
+from codeintel.indexing import workers
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.pool import Pool, WorkerDiedError
 
@@ -17,8 +17,8 @@ FILES = {"lib.py": "def f(): ...\n", "app.py": "from lib import f\ndef main():\n
 
 @pytest.fixture
 def eager_pool(monkeypatch):
-    monkeypatch.setattr(crew, "_BYTES_PER_WORKER", 1)
-    monkeypatch.setattr(crew, "_cores", lambda: 2)
+    monkeypatch.setattr(workers, "_BYTES_PER_WORKER", 1)
+    monkeypatch.setattr(workers, "_cores", lambda: 2)
 
 
 def test_workers_give_the_same_graph(make_project, request):
@@ -52,8 +52,8 @@ class Fatal:
 def test_a_file_that_kills_its_worker_costs_only_itself(make_project):
     project = make_project(FILES | {"bad.py": ""})
     jobs = [Job(1, "app.py", 1), Job(2, "bad.py", 1, previous=Fatal()), Job(3, "lib.py", 1)]
-    with crew.Crew(project.root, project.settings.index, cautious=True) as workers:
-        rows = [file.row for files in workers.parse(jobs) for file in files]
+    with workers.Workers(project.root, project.settings.index, cautious=True) as pool:
+        rows = [file.row for files in pool.parse(jobs) for file in files]
     assert [row.state for row in rows] == ["ok", "skipped", "ok"]
     assert "crashed" in rows[1].problem
 
@@ -91,8 +91,8 @@ def test_a_script_with_no_main_guard_in_a_thread_among_namesakes(make_project):
     script = (
         "import os, threading\n"
         "from codeintel import Project\n"
-        "from codeintel.indexing import crew\n"
-        "crew._BYTES_PER_WORKER, crew._cores = 1, lambda: 1\n"
+        "from codeintel.indexing import workers\n"
+        "workers._BYTES_PER_WORKER, workers._cores = 1, lambda: 1\n"
         "os.environ['PYTHONPATH'] = os.getcwd()\n"
         "threading.Thread(target=lambda: print(Project().index().files)).start()\n"
     )
@@ -110,7 +110,7 @@ def test_a_killed_run_leaves_no_worker_no_lock_and_a_usable_index(make_project):
     script = (
         "import time\n"
         "from codeintel import Project\n"
-        "from codeintel.indexing import crew\n"
+        "from codeintel.indexing import workers\n"
         "from codeintel.linking import run\n"
         "def stall(*_):\n"
         "    from codeintel.indexing.pool import Pool\n"

@@ -37,7 +37,8 @@ class Linked:
     def __init__(self, project):
         self.project = project
         source, target = ID.format("s"), ID.format("t")
-        with project.reading() as connection:
+        with project.graph() as graph:
+            connection = graph._connection
             self.flags = dict(connection.execute(f"SELECT {source}, flags FROM nodes s"))
             self.edges = [
                 (a, b, EdgeKind.NAMES[kind], line, Confidence.NAMES[confidence])

@@ -28,7 +28,7 @@ def dead_code_in(workspace: Workspace, graph: Graph) -> DeadCode:
         texts = Texts(workspace.root)
         result = analysis_of(workspace, graph, texts).result()
         # A new template changes nothing in the index, but it does change its folder.
-        consulted.extend([*texts.consulted, *Manifest.load(graph.connection).folders])
+        consulted.extend([*texts.consulted, *Manifest.load(graph).folders])
         return result
 
     cached = CachedAnswer(workspace, "dead", (graph.version(), settings))

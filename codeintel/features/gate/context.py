@@ -55,8 +55,8 @@ class Context:
             return self.after
         from codeintel.indexing.overlay import overlay
 
-        copy = overlay(self.after.graph.connection, self.change.diff.base_contents(), final=True)
-        return SymbolTable(Graph(self._copies.enter_context(closing(copy))))
+        copy = overlay(self.after.graph, self.change.diff.base_contents(), final=True)
+        return SymbolTable(self._copies.enter_context(closing(copy)))
 
     def of_base(self, question: object, work: Callable[[], Any]) -> Any:
         """What `work` finds out from `before`, as JSON. It is kept, as one base sees many checks."""

@@ -16,9 +16,10 @@ from codeintel.analysis.gaps import INERT, MAX_SEARCHED_BYTES
 from codeintel.features.tests.catalogue import Catalogue
 from codeintel.indexing.sources import read_source
 from codeintel.languages import family_of
+from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
-from codeintel_graphstore.usage import MANY, Usage, importers_of, project_texts, top_level_of
+from codeintel_graphstore.usage import MANY, Usage, importers_of, top_level_of
 
 
 class Guess(NamedTuple):
@@ -282,7 +283,7 @@ class Guesses:
     @cached_property
     def _declared_scripts(self) -> set[str]:
         """The last names of entries such as `tool = "package.cli:main"`."""
-        return set(re.findall(r"""=\s*["']?[\w.]+:(\w+)""", "\n".join(project_texts(self._graph))))
+        return set(re.findall(r"""=\s*["']?[\w.]+:(\w+)""", "\n".join(project_texts(self._graph).values())))
 
     @cached_property
     def _launchers(self) -> list[int]:

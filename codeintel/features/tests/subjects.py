@@ -21,8 +21,7 @@ class Subject(NamedTuple):
 
 @contextmanager
 def named(workspace: Workspace, texts: Sequence[str]) -> Iterator[Subject]:
-    with workspace.reading() as connection:
-        graph = Graph(connection)
+    with workspace.graph() as graph:
         seeds: list[Symbol] = []
         opaque: list[str] = []
         for text in texts:

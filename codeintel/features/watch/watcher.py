@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import gc
 import os
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator
@@ -20,7 +19,7 @@ from codeintel.indexing.version import is_outdated
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store
 from codeintel.model.errors import CodeIntelError
-from codeintel_graphstore.database import read_meta
+from codeintel_graphstore.graph import Graph
 from codeintel_knowledge.sources import STORE, signature
 
 if TYPE_CHECKING:
@@ -77,11 +76,11 @@ class Watcher(Generic[Report]):
         self._settings = self._workspace.settings.section("watch", WatchSettings)
         event = WatchEvent[Report]()
         index = self._workspace.open_index()
-        with index.snapshot() as connection:
-            self._note_folders(connection)
-            if (updated := read_meta(connection, "updated")) != self._updated:
-                update = describe_update(index, connection, time.perf_counter() - started)
-                event.update = self._since_last_event(update, connection)
+        with index.snapshot() as graph:
+            self._note_folders(graph)
+            if (updated := graph.meta("updated")) != self._updated:
+                update = describe_update(index, graph, time.perf_counter() - started)
+                event.update = self._since_last_event(update, graph)
                 self._updated = updated
         if self._saves and event.update:
             event.impact = self._saves.impact(event.update, list(self._digests))
@@ -90,8 +89,8 @@ class Watcher(Generic[Report]):
             event.warnings.append(f"can't watch for changes ({self._notifier.failure}); polling instead")
         return event
 
-    def _since_last_event(self, update: IndexUpdate, connection: sqlite3.Connection) -> IndexUpdate | None:
-        before, self._digests = self._digests, dict(connection.execute("SELECT path, digest FROM files"))
+    def _since_last_event(self, update: IndexUpdate, graph: Graph) -> IndexUpdate | None:
+        before, self._digests = self._digests, graph.digests()
         if self._updated is None:
             return update
         if before == self._digests:
@@ -119,10 +118,10 @@ class Watcher(Generic[Report]):
         event.warnings = [warning for warning in event.warnings if warning not in given]
         return event != WatchEvent()
 
-    def _note_folders(self, connection: sqlite3.Connection) -> None:
-        listing = read_meta(connection, "paths")
+    def _note_folders(self, graph: Graph) -> None:
+        listing = graph.meta("paths")
         if listing != self._listed[0]:
-            manifest, root = Manifest.load(connection), self._workspace.root
+            manifest, root = Manifest.load(graph), self._workspace.root
             folders = {os.path.normpath(os.path.join(root, folder)) for folder in manifest.folders}
             outside = {os.path.dirname(path) for path in manifest.paths if os.path.isabs(path)}
             self._listed = listing, frozenset(folders | outside)

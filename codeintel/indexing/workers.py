@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, Self, TypeVar
 
-from codeintel.indexing.hazards import is_hazardous
+from codeintel.indexing.parser_limits import may_crash_parser
 from codeintel.indexing.parsing import (
     MAX_PARSE_SECONDS,
     Job,
@@ -39,13 +39,13 @@ _BATCH_FILES: Final = 64
 Result = TypeVar("Result")
 
 
-class Crew:
-    """A context manager: its workers, if it needs any, end with it."""
+class Workers:
+    """A context manager: its processes, if it needs any, end with it."""
 
     def __init__(
         self, root: Path, settings: IndexSettings, progress: Progress | None = None, *, cautious: bool = False
     ) -> None:
-        """A `cautious` crew parses nothing in this process, where a crash would end the run."""
+        """If `cautious`, nothing is parsed in this process, where a crash would end the run."""
         self._cautious = cautious
         self._root = str(root)
         self._settings = settings
@@ -60,25 +60,25 @@ class Crew:
             self._pool.close()
         self._pool = None
 
-    def hire_for(self, total_bytes: int) -> None:
+    def start_for(self, total_bytes: int) -> None:
         """Start workers if this much source is worth it."""
         if total_bytes >= _BYTES_PER_WORKER:
-            self._hire(min(total_bytes // _BYTES_PER_WORKER, self._settings.workers or _cores()))
+            self._start(min(total_bytes // _BYTES_PER_WORKER, self._settings.workers or _cores()))
 
-    def foresee(self, paths: Iterable[str]) -> None:
+    def start_early(self, paths: Iterable[str]) -> None:
         """With this many files to come, let the workers start up while the files are still being listed."""
         counts = Counter(filter(None, map(language_of, itertools.islice(paths, _PLENTY_OF_FILES))))
         most = self._settings.workers or _cores()
         if counts.total() >= most * _FILES_PER_WORKER:
-            self._hire(most)
+            self._start(most)
             if self._pool:
-                self._pool.call_idly(warm_up, counts.most_common(1)[0][0])
+                self._pool.call_on_each(warm_up, counts.most_common(1)[0][0])
 
     def parse(self, jobs: Sequence[Job]) -> Iterator[list[FileContent]]:
         """The files' rows, a batch at a time and in order."""
-        self.hire_for(sum(job.size for job in jobs))
+        self.start_for(sum(job.size for job in jobs))
         if not self._pool and any(map(self._needs_a_worker, jobs)):
-            self._hire(1)
+            self._start(1)
         tasks = [(self._root, self._settings.max_file_bytes, batch) for batch in batches(jobs, _BATCH_BYTES)]
         if self._pool:
             results = self._pool.map(parse_batch_or_die, tasks, if_fatal=self._parse_one_by_one)
@@ -100,9 +100,9 @@ class Crew:
 
     def _needs_a_worker(self, job: Job) -> bool:
         source = job.source or read_source(self._root, job.path, self._settings.max_file_bytes)
-        return self._cautious or (source is not None and is_hazardous(source.content))
+        return self._cautious or (source is not None and may_crash_parser(source.content))
 
-    def _hire(self, workers: int) -> None:
+    def _start(self, workers: int) -> None:
         from codeintel.indexing.pool import Pool
 
         with contextlib.suppress(OSError):  # where no process may be started, this one does the work
@@ -142,10 +142,10 @@ def batches(jobs: Iterable[Job], enough_bytes: int) -> Iterator[list[Job]]:
 
 def prove_parsable(path: str, content: bytes) -> None:
     """Before this process parses what no worker has: raises UnindexableError if that would end it."""
-    if is_hazardous(content):
+    if may_crash_parser(content):
         job = Job(1, path, len(content), as_source(content, len(content)))
-        with Crew(Path(), IndexSettings()) as crew:
-            ((file,),) = crew.parse([job])
+        with Workers(Path(), IndexSettings()) as workers:
+            ((file,),) = workers.parse([job])
         if file.row.state == "skipped":
             raise UnindexableError(file.row.problem)
 

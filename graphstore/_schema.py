@@ -1,9 +1,10 @@
 """The tables of code_intel.db."""
 
-import sqlite3
 from typing import Final
 
 from codeintel_graphstore.model import Mark
+
+IS_SOURCE: Final = "language IS NOT NULL AND state != 'skipped'"  # of a row in `files`
 
 TABLES: Final = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -86,7 +87,7 @@ CREATE TABLE flows (
     target INTEGER NOT NULL, slot TEXT NOT NULL, file INTEGER NOT NULL, value BLOB NOT NULL,
     PRIMARY KEY (target, slot, file)
 ) WITHOUT ROWID;
-CREATE TABLE consults (provider INTEGER NOT NULL, consumer INTEGER NOT NULL, questions BLOB NOT NULL);
+CREATE TABLE questions (provider INTEGER NOT NULL, consumer INTEGER NOT NULL, asked BLOB NOT NULL);
 """
 
 # Built after the bulk load, which is faster than keeping them up during it.
@@ -99,10 +100,6 @@ CREATE INDEX files_incomplete ON files (path) WHERE state != 'ok';
 CREATE INDEX rare_marks ON marks (kind)
     WHERE kind = {Mark.DYNAMIC} OR kind = {Mark.MISSING} OR kind = {Mark.MISFIT};
 CREATE INDEX flows_by_file ON flows (file);
-CREATE INDEX consults_by_provider ON consults (provider);
-CREATE INDEX consults_by_consumer ON consults (consumer);
+CREATE INDEX questions_by_provider ON questions (provider);
+CREATE INDEX questions_by_consumer ON questions (consumer);
 """
-
-
-def create_tables(connection: sqlite3.Connection) -> None:
-    connection.executescript(TABLES)

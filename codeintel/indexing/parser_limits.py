@@ -11,14 +11,14 @@ MAX_WORKER_BYTES: Final = 3 << 30
 _SAFE_DEPTH: Final = 500
 _USUAL_DEPTH: Final = 16
 _SHORT: Final = 20_000  # bytes
-_MONOTONY: Final = 30  # code compresses to about a fifth
+_MAX_COMPRESSION: Final = 30  # code compresses to about a fifth
 _PAIRS: Final = (b"()", b"[]", b"{}", b"<>")
 
 
-def is_hazardous(content: bytes) -> bool:
+def may_crash_parser(content: bytes) -> bool:
     """Whether it may be nested very deeply, or is one thing over and over, which sends a search back
     and forth. A false alarm costs only the start of a worker."""
-    if len(content) > _SHORT and len(content) > _MONOTONY * len(zlib.compress(content, 1)):
+    if len(content) > _SHORT and len(content) > _MAX_COMPRESSION * len(zlib.compress(content, 1)):
         return True
     for pair in _PAIRS:
         if content.count(pair[:1]) > _SAFE_DEPTH:
