@@ -78,9 +78,14 @@ def _for_typer(command: Callable[..., Any]) -> Callable[..., None]:
     """Give typer its own kind of annotation, and `-C` and `--no-refresh` in place of `project`."""
     command = getattr(command, "original", command)
     declared = inspect.signature(command, eval_str=True).parameters
-    parameters = [parameter for name, parameter in declared.items() if name != "project"]
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    parameters = [parameter for name, parameter in declared.items() if name not in ("project", "fields")]
+    if "fields" in declared:
+        options = get_args(declared["fields"].annotation)[0].__annotations__.items()
+        shared = [inspect.Parameter(name, keyword, annotation=kind, default=None) for name, kind in options]
+        # The help lists them before the command's other options.
+        parameters = [parameters[0], *shared, *(each.replace(kind=keyword) for each in parameters[1:])]
     if "project" in declared:
-        keyword = inspect.Parameter.KEYWORD_ONLY
         parameters += [
             inspect.Parameter("context", keyword, annotation=typer.Context),
             inspect.Parameter("directory", keyword, annotation=Directory, default=None),

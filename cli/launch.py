@@ -38,7 +38,7 @@ def main() -> int:
 def run(words: list[str]) -> int:
     """Run one command line in this process."""
     from codeintel.model.errors import CodeIntelError
-    from codeintel_cli.diff_options import with_default_revision
+    from codeintel_cli.options import with_default_revision
     from codeintel_cli.shortcut import attempt
     from codeintel_cli.terminal import warn
 

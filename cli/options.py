@@ -18,8 +18,9 @@ TARGET_HELP = "An id, a name or dotted tail (Store.get), a file, a folder, path:
 # For a command with more formats: Annotated[Literal["text", "json", "sarif"], FORMAT].
 FORMAT = Option("--format", help="How to print the result.")
 
-Format = Annotated[Literal["text", "json"], FORMAT]
+Format = Annotated[Literal["text", "json", "markdown"], FORMAT]
 ReportFormat = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif"], FORMAT]
+Targets = Annotated[list[str] | None, Argument(help=TARGET_HELP, metavar="[TARGET]...")]
 Target = Annotated[str, Argument(help=TARGET_HELP, metavar="TARGET")]
 Depth = Annotated[int | None, Option("--depth", min=1, metavar="N", help="Follow at most N steps.")]
 Limit = Annotated[int | None, Option("--limit", min=1, metavar="N", help="Show at most N rows of each list.")]
@@ -39,3 +40,29 @@ Directory = Annotated[str | None, Option("-C", metavar="DIR", help="Start in DIR
 NoRefresh = Annotated[
     bool, Option("--no-refresh", help="Answer from the index as it is, without updating it.")
 ]
+
+Diff = Annotated[
+    str | None,
+    Option(
+        "--diff",
+        metavar="[REV]",
+        help="The working tree, untracked files included, against HEAD or the merge base of REV and HEAD.",
+    ),
+]
+Staged = Annotated[bool, Option("--staged", help="What is staged for the next commit.")]
+
+
+def rows(limit: int | None, format: str, screenful: int = 30) -> int | None:
+    """How many rows to ask for: JSON has them all, unless --limit says otherwise."""
+    return limit or (None if format == "json" else screenful)
+
+
+def with_default_revision(words: list[str]) -> list[str]:
+    """Give a bare `--diff` its value, as typer has no options whose value is optional."""
+    end = words.index("--") if "--" in words else len(words)
+    filled = []
+    for at, word in enumerate(words):
+        filled.append(word)
+        if word == "--diff" and at < end and (at + 1 == end or words[at + 1].startswith("-")):
+            filled.append("HEAD")
+    return filled

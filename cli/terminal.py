@@ -13,9 +13,9 @@ _HANGING_INDENT: Final = 4
 
 
 class Styled:
-    """A piece of a line in one of: bold, dim, red, green, yellow, cyan."""
+    """A piece of a line in one of: bold, dim, red, green, yellow, cyan (for a place or a command)."""
 
-    def __init__(self, text: str, style: str) -> None:
+    def __init__(self, text: str, style: str = "") -> None:
         self.text = text
         self.style = style
 
@@ -24,14 +24,19 @@ Line = str | Styled | Sequence[str | Styled]
 
 
 def neutralise(text: str) -> str:
-    """Spell out the characters that a terminal would obey, line breaks included."""
+    """Escape the characters that a terminal would obey, line breaks included."""
     if text.isprintable():
         return text
     return re.sub(_UNSAFE, lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def pieces(line: Line) -> list[Styled]:
+    parts = [line] if isinstance(line, str | Styled) else line
+    return [Styled(part) if isinstance(part, str) else part for part in parts]
+
+
 def plain(line: Line) -> str:
-    return "".join(piece.text for piece in _pieces(line))
+    return "".join(piece.text for piece in _harmless(line))
 
 
 def write_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
@@ -45,8 +50,8 @@ def write_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     width = get_terminal_size().columns
     colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     for line in lines:
-        pieces = _wrapped(_pieces(line), width)
-        stream.write("".join(_painted(piece) if colour else piece.text for piece in pieces) + "\n")
+        wrapped = _wrapped(_harmless(line), width)
+        stream.write("".join(_painted(piece) if colour else piece.text for piece in wrapped) + "\n")
 
 
 def warn(message: str, label: str = "warning") -> None:
@@ -62,12 +67,8 @@ def _for_a_log(text: str) -> str:
     return text.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
 
 
-def _pieces(line: Line) -> list[Styled]:
-    parts = [line] if isinstance(line, str | Styled) else line
-    return [
-        Styled(neutralise(part), "") if isinstance(part, str) else Styled(neutralise(part.text), part.style)
-        for part in parts
-    ]
+def _harmless(line: Line) -> list[Styled]:
+    return [Styled(neutralise(piece.text), piece.style) for piece in pieces(line)]
 
 
 def _painted(piece: Styled) -> str:
@@ -88,7 +89,7 @@ def _wrapped(pieces: list[Styled], width: int) -> list[Styled]:
                 continue
             if gap and column > indent and column + len(gap) + len(word) > width:
                 gap, column = "\n" + " " * indent, -1
-            wrapped += [Styled(gap, ""), Styled(word, piece.style)]
+            wrapped += [Styled(gap), Styled(word, piece.style)]
             column += len(gap) + len(word)
             gap = ""
     return wrapped

@@ -1,26 +1,49 @@
 """Fitting a result into an agent's budget of tokens, and saying what that left out."""
 
-from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
+from codeintel.features.impact.trimming import largest_within, shortened
 from codeintel.model.wording import CHARACTERS_PER_TOKEN
-from codeintel_cli.renderers import spell
+from codeintel_cli.formats import Result, View, render
+
+if TYPE_CHECKING:  # the hook has no need of it
+    from codeintel.features.impact.report import Impact
 
 DEFAULT_BUDGET = 2000
 SMALLEST_BUDGET = 100
-_TOKENS_A_ROW = 25  # a first guess, which each try corrects
 _ROOM_FOR_NOTE = 120  # characters
 
 
-def fit(report: str, ask: Callable[[int], object], budget: int, format: str, **options: object) -> str:
-    """`ask` gives the result with at most so many rows a list; the results themselves say what is cut."""
-    room, rows = budget * CHARACTERS_PER_TOKEN, max(budget // _TOKENS_A_ROW, 1)
-    while len(text := say(report, ask(rows), format, **options)) > room and rows > 1:
-        rows = max(min(rows - 1, rows * room // len(text) * 9 // 10), 1)
+def fit(view: View[Result], result: Result, budget: int, format: str, *lists: str) -> str:
+    """The result with as many rows of the named lists as fit, and at least one."""
+
+    def cut(rows: int) -> Result:
+        return shortened(result, dict.fromkeys(lists, rows))
+
+    write = partial(say, view, format=format, brief=False)
+    longest = max(len(getattr(result, name)) for name in lists)
+    text = write(largest_within(budget, cut, range(1, longest + 2), write))
     return text if format == "json" else clip(text, budget)
 
 
-def say(report: str, result: object, format: str, **options: object) -> str:
-    text = spell(report, result, format, **options)
+def fit_impact(view: "View[Impact]", report: "Impact", budget: int, format: str) -> str:
+    """By default the usual screenful, which need not fill the budget."""
+    if format == "text" and budget == DEFAULT_BUDGET and _fits(text := say(view, report), budget):
+        return text
+    write = partial(say, view, format=format, brief=False)
+    text = write(report.within(budget, write))
+    return text if format == "json" else clip(text, budget)
+
+
+def whole(view: View[Result], result: Result, budget: int, format: str) -> str:
+    """For a result with no rows to drop. JSON can't be clipped, so text stands in for what is too long."""
+    text = say(view, result, format)
+    return text if _fits(text, budget) else clip(say(view, result), budget)
+
+
+def say(view: View[Result], result: Result, format: str = "text", brief: bool = True) -> str:
+    text = render(view, result, format, brief)
     if format == "json":
         return text
     # An agent never sees stderr, and has arguments where a person has flags.
@@ -30,11 +53,14 @@ def say(report: str, result: object, format: str, **options: object) -> str:
 
 def clip(text: str, budget: int) -> str:
     """Whole lines from the start, where a report has its verdict."""
-    room = budget * CHARACTERS_PER_TOKEN
-    if len(text) <= room:
+    if _fits(text, budget):
         return text
-    kept = text[: room - _ROOM_FOR_NOTE]
+    kept = text[: budget * CHARACTERS_PER_TOKEN - _ROOM_FOR_NOTE]
     kept = kept.rpartition("\n")[0] or kept
     needed = len(text) // CHARACTERS_PER_TOKEN + 1
     left_out = text.count("\n", len(kept) + 1) or 1
     return f"{kept}\nNot shown: the last {left_out} of its lines. All of it takes a budget of {needed}.\n"
+
+
+def _fits(text: str, budget: int) -> bool:
+    return len(text) <= budget * CHARACTERS_PER_TOKEN

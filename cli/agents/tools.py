@@ -1,12 +1,14 @@
 """The MCP tools. Each docstring is what the agent reads to choose one."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from codeintel import CodeIntelError, Project
-from codeintel.features.impact.report import Impact
-from codeintel_cli.agents.answers import DEFAULT_BUDGET, SMALLEST_BUDGET, clip, fit, say
+from codeintel_cli.agents.answers import DEFAULT_BUDGET, SMALLEST_BUDGET, fit, fit_impact, say, whole
+from codeintel_cli.commands.impact import ask
+from codeintel_cli.views import check, dead, lessons, navigate, tests
 
 _TARGET = "A name, a dotted tail (Store.get), an id (app/store.py::Store.get), a file, a folder or path:LINE."
 Target = Annotated[str, Field(description=_TARGET)]
@@ -29,12 +31,14 @@ WRITING = ("add_lesson", "update_lesson", "cite_lessons")
 
 
 class Tools:
+    """A query is run once, with the budget as its limit since no row is shorter than a token."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
 
     def find(self, text: str, budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
         """Find symbols and files by part of a name, in any case; * and ? are wildcards. Gives their ids."""
-        return fit("find", lambda rows: self._project.find(text, limit=rows), budget, format)
+        return fit(navigate.find, self._project.find(text, limit=budget), budget, format, "symbols")
 
     def impact(
         self,
@@ -51,34 +55,23 @@ class Tools:
         """Call this before changing code: the risk, the callers, the tests that reach it, what could not
         be resolved, and the team's lessons there. With `diff`, what your edits affect and have broken."""
         _require_one(targets, diff)
-        report: Impact
-        if not targets:
-            kind, report = "diff", self._project.impact_of_diff(diff, depth=depth)
-        elif what_if:
-            kind, report = "whatif", self._project.what_if(*targets, actions=what_if, depth=depth)
-        else:
-            kind, report = "impact", self._project.impact(*targets, depth=depth)
-        if format == "text" and budget == DEFAULT_BUDGET:
-            screenful = say(kind, report, format, screenful=True)
-            if clip(screenful, budget) == screenful:
-                return screenful
-        fitting = report.within(budget, lambda cut: say(kind, cut, format, screenful=False))
-        answer = say(kind, fitting, format, screenful=False)
-        return answer if format == "json" else clip(answer, budget)
+        return fit_impact(*ask(self._project, targets, diff, False, what_if, depth=depth), budget, format)
 
     def callers(self, target: Target, budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
         """What calls, refers to, extends or overrides a symbol, with each site."""
-        return fit("callers", lambda rows: self._project.callers(target, limit=rows), budget, format)
+        found = self._project.callers(target, limit=budget)
+        return fit(navigate.callers, found, budget, format, "callers", "possible", "gaps")
 
     def callees(self, target: Target, budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
         """What a symbol calls, refers to or extends, with each site."""
-        return fit("callees", lambda rows: self._project.callees(target, limit=rows), budget, format)
+        found = self._project.callees(target, limit=budget)
+        return fit(navigate.callees, found, budget, format, "callees", "unresolved")
 
     def path(
         self, source: Target, target: Target, budget: Budget = DEFAULT_BUDGET, format: Format = "text"
     ) -> str:
         """The shortest chain of calls by which `source` reaches `target`."""
-        return _whole("path", self._project.path(source, target), budget, format)
+        return whole(navigate.path, self._project.path(source, target), budget, format)
 
     def tests(
         self,
@@ -92,11 +85,8 @@ class Tools:
     ) -> str:
         """The tests to run for some code or for your edits, nearest first, each with its reason."""
         _require_one(targets, diff)
-
-        def select(rows: int) -> object:
-            return self._project.tests(*targets or (), diff=diff, direct=direct, limit=rows)
-
-        return fit("tests", select, budget, format, screenful=False, direct=direct)
+        found = self._project.tests(*targets or (), diff=diff, direct=direct, limit=budget)
+        return fit(partial(tests.tests, direct=direct), found, budget, format, "tests")
 
     def dead(
         self,
@@ -105,14 +95,13 @@ class Tools:
         format: Format = "text",
     ) -> str:
         """Code that no entry point reaches. Only the first list is safe to delete; the uncertain is not."""
-        return fit(
-            "dead", lambda rows: self._project.dead(*paths or (), limit=rows), budget, format, screenful=False
-        )
+        found = self._project.dead(*paths or (), limit=budget)
+        return fit(dead.dead, found, budget, format, "dead", "uncertain")
 
     def check(self, diff: Diff = "HEAD", budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
         """Whether your edits pass the team's rules, as CI will judge them; with `diff` null, whether the
         whole repository does. A change that needs approval can only get it from a person."""
-        return _whole("check", self._project.check(diff), budget, format)
+        return whole(check.check, self._project.check(diff), budget, format)
 
     def lessons(
         self,
@@ -132,11 +121,14 @@ class Tools:
         if sum(map(bool, (targets, search, id))) > 1:
             raise CodeIntelError("give only one of `targets`, `search` and `id`")
         if search:
-            return fit("lessons", lambda rows: project.search_lessons(search, limit=rows), budget, format)
+            return fit(
+                lessons.listing, project.search_lessons(search, limit=budget), budget, format, "lessons"
+            )
         if targets:
-            return _whole("lessons", project.lessons_for(*targets, stage=stage), budget, format)
-        found = project.show_lesson(id) if id else project.brief(stage=stage, budget=budget)
-        return _whole("lessons", found, budget, format)
+            return whole(lessons.lessons_for, project.lessons_for(*targets, stage=stage), budget, format)
+        if id:
+            return whole(lessons.shown, project.show_lesson(id), budget, format)
+        return whole(lessons.brief, project.brief(stage=stage, budget=budget), budget, format)
 
     def add_lesson(
         self,
@@ -164,7 +156,7 @@ class Tools:
         written = self._project.add_lesson(
             title, actor=ACTOR, type=type, body=body, applies_to=applies_to, **fields
         )
-        return say("lessons", written, "text")
+        return say(lessons.written, written)
 
     def update_lesson(
         self,
@@ -178,19 +170,13 @@ class Tools:
         written = self._project.update_lesson(
             id, reason=reason, actor=ACTOR, title=title, body=body, applies_to=applies_to
         )
-        return say("lessons", written, "text")
+        return say(lessons.written, written)
 
     def cite_lessons(self, ids: list[str], note: str = "") -> str:
         """Say that these lessons changed what you did, which keeps them alive. Not for merely reading."""
-        return say("lessons", self._project.cite_lessons(*ids, note=note, actor=ACTOR), "text")
+        return say(lessons.listing, self._project.cite_lessons(*ids, note=note, actor=ACTOR))
 
 
 def _require_one(targets: list[str] | None, diff: str | None) -> None:
     if bool(targets) == (diff is not None):
         raise CodeIntelError('give either `targets` or `diff` ("HEAD" for the uncommitted changes)')
-
-
-def _whole(report: str, result: object, budget: int, format: str) -> str:
-    """For a result with no rows to drop. JSON can't be clipped, so text stands in for what is too long."""
-    answer = say(report, result, format)
-    return answer if clip(answer, budget) == answer else clip(say(report, result, "text"), budget)

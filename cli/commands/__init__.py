@@ -3,6 +3,7 @@
 A command is a function with the command's name, or a `typer.Typer` of that name if it has
 subcommands. If its first parameter is `project`, it is given the open `Project`. Its docstring
 is its help and ends with an example; what it returns, if anything, is the exit code.
+A subcommand may take the options of a `TypedDict` as `**fields: Unpack[...]`.
 """
 
 from importlib import import_module
@@ -21,7 +22,7 @@ MODULES: Final = {
     "export": "export",
     "lessons": "lessons",
     "check": "check",
-    "approve": "approve",
+    "approve": "check",
     "index": "index",
     "status": "index",
     "watch": "watch",

@@ -1,7 +1,12 @@
+"""The gate, and signing off what it stops."""
+
+from typing import Annotated
+
 from codeintel import Project
-from codeintel_cli.diff_options import Diff, Staged
-from codeintel_cli.options import ReportFormat
-from codeintel_cli.renderers import emit
+from codeintel_cli.formats import emit
+from codeintel_cli.options import Diff, Format, ReportFormat, Staged
+from codeintel_cli.parameters import Option
+from codeintel_cli.views import check as views
 
 
 def check(project: Project, diff: Diff = None, staged: Staged = False, format: ReportFormat = "text") -> int:
@@ -12,5 +17,25 @@ def check(project: Project, diff: Diff = None, staged: Staged = False, format: R
     Example: codeintel check --diff main
     """
     verdict = project.check(diff, staged=staged)
-    emit("check", verdict, format, project_root=project.root)
+    emit(views.check, verdict, format, root=project.root)
     return int(not verdict.passed)
+
+
+def approve(
+    project: Project,
+    reason: Annotated[str, Option("--reason", metavar="TEXT", help="Why the change is acceptable.")],
+    diff: Diff = None,
+    staged: Staged = False,
+    waive: Annotated[
+        bool, Option("--waive", help="Also accept broken callers, dead code and likely uses.")
+    ] = False,
+    actor: Annotated[
+        str | None, Option("--actor", metavar="human:NAME", help="Who approves, if not git's user.name.")
+    ] = None,
+    format: Format = "text",
+) -> None:
+    """Sign off a guarded change, in a record to commit with it. A further edit voids it.
+
+    Example: codeintel approve --diff main --reason "Reviewed the new rounding"
+    """
+    emit(views.approve, project.approve(reason, diff, staged=staged, waive=waive, actor=actor), format)

@@ -1,9 +1,11 @@
+from functools import partial
 from typing import Annotated
 
 from codeintel import Project
+from codeintel_cli.formats import emit
 from codeintel_cli.options import Limit, ReportFormat
 from codeintel_cli.parameters import Argument, Option
-from codeintel_cli.renderers import emit
+from codeintel_cli.views import dead as views
 
 
 def dead(
@@ -32,5 +34,5 @@ def dead(
     if update_baseline:
         project.update_dead_baseline(baseline)
     result = project.dead(*paths or (), baseline=baseline, limit=limit)
-    emit("dead", result, format, screenful=not limit, uncertain=uncertain, project_root=project.root)
+    emit(partial(views.dead, uncertain=uncertain), result, format, brief=not limit, root=project.root)
     return int(check and bool(result.dead))

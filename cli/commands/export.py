@@ -1,9 +1,10 @@
 from typing import Annotated, Literal
 
 from codeintel import Project
+from codeintel_cli.formats import emit, write
 from codeintel_cli.options import FORMAT
 from codeintel_cli.parameters import Argument, Option
-from codeintel_cli.renderers import emit
+from codeintel_cli.views import export as views
 
 
 def export(
@@ -22,4 +23,10 @@ def export(
 
     Example: codeintel export --lessons --format graphml > graph.graphml
     """
-    emit("export", project.export(*targets or (), depth=depth, possible=possible, lessons=lessons), format)
+    graph = project.export(*targets or (), depth=depth, possible=possible, lessons=lessons)
+    if format == "graphml":
+        from codeintel_cli.formats import graphml
+
+        write(graphml.render(graph))
+    else:
+        emit(views.export, graph, format)

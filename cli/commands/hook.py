@@ -7,8 +7,9 @@ from codeintel.analysis.targets import UnknownTargetError
 from codeintel.lessons.anchor_index import open_anchor_index
 from codeintel.lessons.lookup import per_file
 from codeintel_cli.agents.answers import DEFAULT_BUDGET, clip
-from codeintel_cli.renderers import spell
+from codeintel_cli.formats import render
 from codeintel_cli.terminal import warn
+from codeintel_cli.views.lessons import lessons_for
 
 
 def hook(project: Project) -> int:
@@ -46,4 +47,4 @@ def _lessons_on(project: Project, file: Path) -> str:
         # A file that is about to be made has the lessons of its folders and of the globs that match it.
         with open_anchor_index(project) as placements:
             found = per_file(placements, [], [path], None)
-    return clip(spell("lessons", found, "text"), DEFAULT_BUDGET) if found.lessons else ""
+    return clip(render(lessons_for, found, "text"), DEFAULT_BUDGET) if found.lessons else ""

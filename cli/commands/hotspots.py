@@ -1,9 +1,10 @@
-from typing import Annotated, Final, Literal
+from typing import Annotated, Final
 
 from codeintel import Project
-from codeintel_cli.options import FORMAT, Limit
+from codeintel_cli.formats import emit
+from codeintel_cli.options import Format, Limit, rows
 from codeintel_cli.parameters import Argument
-from codeintel_cli.renderers import emit
+from codeintel_cli.views import hotspots as views
 
 SCREENFUL: Final = 20
 
@@ -14,11 +15,10 @@ def hotspots(
         list[str] | None, Argument(help="Rank only what is in these files and folders.", metavar="[PATH]...")
     ] = None,
     limit: Limit = None,
-    format: Annotated[Literal["text", "json", "markdown"], FORMAT] = "text",
+    format: Format = "text",
 ) -> None:
     """The riskiest symbols, by dependents, churn, missing tests and pitfalls.
 
     Example: codeintel hotspots --limit 10
     """
-    limit = limit or (SCREENFUL if format != "json" else None)
-    emit("hotspots", project.hotspots(*paths or (), limit=limit), format)
+    emit(views.hotspots, project.hotspots(*paths or (), limit=rows(limit, format, SCREENFUL)), format)

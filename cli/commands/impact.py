@@ -1,18 +1,28 @@
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from codeintel import CodeIntelError, Project
 from codeintel.features.impact.report import Impact
-from codeintel_cli.diff_options import Diff, Staged
-from codeintel_cli.options import FORMAT, TARGET_HELP, AsOf, Budget, Depth, Limit, Stage
-from codeintel_cli.parameters import Argument, Option
-from codeintel_cli.renderers import emit, spell
+from codeintel_cli.formats import View, emit, render, write
+from codeintel_cli.options import (
+    FORMAT,
+    AsOf,
+    Budget,
+    Depth,
+    Diff,
+    Limit,
+    Stage,
+    Staged,
+    Targets,
+)
+from codeintel_cli.parameters import Option
 from codeintel_cli.terminal import warn
+from codeintel_cli.views import impact as views
 
 if TYPE_CHECKING:
     from codeintel.features.impact.change_reports import Action
 
 Format = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif", "html"], FORMAT]
-Targets = Annotated[list[str] | None, Argument(help=TARGET_HELP, metavar="[TARGET...]")]
 Actions = Annotated[
     list[str] | None,
     Option(
@@ -45,27 +55,39 @@ def impact(
         )
     if actions and is_diff:
         raise CodeIntelError("--if is for a change that is not yet made; name its target in place of a diff")
-    if actions and format not in ("text", "json", "html"):
-        raise CodeIntelError(f"--if has no {format} form; use --format text, json or html")
+    if actions and format not in ("text", "json", "markdown", "html"):
+        raise CodeIntelError(f"--if has no {format} form; use --format text, json, markdown or html")
     if budget and format == "html":
         raise CodeIntelError("--budget counts tokens of text; to make a page smaller, use --depth or --limit")
-    options: dict[str, Any] = {"depth": depth, "limit": limit, "stage": stage, "as_of": as_of}
-    report: Impact
-    if is_diff:
-        report = project.impact_of_diff(diff, staged=staged, **options)
-    elif actions:
-        report = project.what_if(*targets or (), **options, actions=cast("list[Action]", actions))
-    else:
-        report = project.impact(*targets or (), **options)
-    for warning in report.warnings:
-        warn(warning)
+    options = {"depth": depth, "limit": limit, "stage": stage, "as_of": as_of}
+    view, report = ask(project, targets, diff, staged, actions, **options)
     if format == "html":
-        emit("impact", report, format, project=project)
+        from codeintel_cli.pages import impact as page
+
+        for warning in report.warnings:
+            warn(warning)
+        write(page.render(report, project=project))
         return
-    kind = "diff" if is_diff else "whatif" if actions else "impact"
-    screenful = not (limit or budget)
     if budget:
-        report = report.within(
-            budget, lambda cut: spell(kind, cut, format, screenful=screenful, project_root=project.root)
-        )
-    emit(kind, report, format, screenful=screenful, project_root=project.root)
+        report = report.within(budget, lambda cut: render(view, cut, format, False, project.root))
+    emit(view, report, format, brief=not (limit or budget), root=project.root)
+
+
+def ask(
+    project: Project,
+    targets: list[str] | None,
+    diff: str | None,
+    staged: bool,
+    actions: Sequence[str] | None,
+    **options: Any,
+) -> tuple[View[Any], Impact]:
+    """The report on the targets, or with none on the diff, and its view."""
+    if not targets:
+        from codeintel_cli.views.diff import diff as view
+
+        return view, project.impact_of_diff(diff, staged=staged, **options)
+    if actions:
+        from codeintel_cli.views.whatif import what_if
+
+        return what_if, project.what_if(*targets, actions=cast("list[Action]", actions), **options)
+    return views.impact, project.impact(*targets, **options)

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from codeintel import Project
+from codeintel_cli.formats import emit
 from codeintel_cli.options import Format
 from codeintel_cli.parameters import Option
-from codeintel_cli.renderers import emit
+from codeintel_cli.views import index as views
 
 
 def index(
@@ -17,7 +18,7 @@ def index(
 
     Example: codeintel index
     """
-    emit("index", project.index(full=full), format)
+    emit(views.index, project.index(full=full), format)
 
 
 def status(project: Project, format: Format = "text") -> None:
@@ -25,4 +26,4 @@ def status(project: Project, format: Format = "text") -> None:
 
     Example: codeintel status
     """
-    emit("status", project.status(), format)
+    emit(views.status, project.status(), format)

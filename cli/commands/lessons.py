@@ -7,12 +7,11 @@ import typer
 
 from codeintel import CodeIntelError, Project
 from codeintel_cli.commands import lessons_writing as writing
-from codeintel_cli.commands.lessons_writing import LessonId, report
-from codeintel_cli.diff_options import Diff, Staged
-from codeintel_cli.options import AsOf, Budget, Format, Limit, ReportFormat, Stage
+from codeintel_cli.commands.lessons_writing import LessonId
+from codeintel_cli.formats import emit
+from codeintel_cli.options import AsOf, Budget, Diff, Format, Limit, ReportFormat, Stage, Staged, rows
 from codeintel_cli.parameters import Argument, Option
-
-SCREENFUL = 30
+from codeintel_cli.views import lessons as views
 
 lessons = typer.Typer(
     no_args_is_help=True,
@@ -23,10 +22,6 @@ lessons = typer.Typer(
 )
 
 History = Annotated[bool, Option("--all", help="Include the forgotten, superseded, expired and proposed.")]
-
-
-def _limit(limit: int | None, format: str) -> int | None:
-    return limit or (SCREENFUL if format == "text" else None)
 
 
 def lessons_for(
@@ -50,7 +45,7 @@ def lessons_for(
         found = project.lessons_for(*targets, stage=stage, as_of=as_of)
     else:
         found = project.lessons_for_diff(diff, staged=staged, stage=stage, as_of=as_of)
-    report(found, format, project_root=project.root)
+    emit(views.lessons_for, found, format, root=project.root)
 
 
 def list_lessons(
@@ -70,9 +65,9 @@ def list_lessons(
     Example: codeintel lessons list --type pitfall
     """
     found = project.list_lessons(
-        history=history, type=type, state=state, stage=stage, limit=_limit(limit, format), as_of=as_of
+        history=history, type=type, state=state, stage=stage, limit=rows(limit, format), as_of=as_of
     )
-    report(found, format)
+    emit(views.listing, found, format)
 
 
 def search(
@@ -87,10 +82,8 @@ def search(
 
     Example: codeintel lessons search "symlink lock"
     """
-    report(
-        project.search_lessons(" ".join(text), history=history, limit=_limit(limit, format), as_of=as_of),
-        format,
-    )
+    found = project.search_lessons(" ".join(text), history=history, limit=rows(limit, format), as_of=as_of)
+    emit(views.listing, found, format)
 
 
 def brief(
@@ -100,7 +93,7 @@ def brief(
 
     Example: codeintel lessons brief --stage build --budget 800
     """
-    report(project.brief(stage=stage, budget=budget, as_of=as_of), format)
+    emit(views.brief, project.brief(stage=stage, budget=budget, as_of=as_of), format)
 
 
 def show(project: Project, lesson_id: LessonId, as_of: AsOf = None, format: Format = "text") -> None:
@@ -108,7 +101,7 @@ def show(project: Project, lesson_id: LessonId, as_of: AsOf = None, format: Form
 
     Example: codeintel lessons show PIT-7f3k2m
     """
-    report(project.show_lesson(lesson_id, as_of=as_of), format)
+    emit(views.shown, project.show_lesson(lesson_id, as_of=as_of), format)
 
 
 def audit(
@@ -122,7 +115,7 @@ def audit(
 
     Example: codeintel lessons audit --limit 20
     """
-    report(project.audit_lessons(lesson_id, limit=_limit(limit, format), as_of=as_of), format)
+    emit(views.audit, project.audit_lessons(lesson_id, limit=rows(limit, format), as_of=as_of), format)
 
 
 def export(project: Project, as_of: AsOf = None, format: Format = "json") -> None:
@@ -130,7 +123,7 @@ def export(project: Project, as_of: AsOf = None, format: Format = "json") -> Non
 
     Example: codeintel lessons export > lessons.json
     """
-    report(project.export_lessons(as_of=as_of), format)
+    emit(views.archive, project.export_lessons(as_of=as_of), format)
 
 
 def review(project: Project, limit: Limit = None, as_of: AsOf = None, format: Format = "text") -> None:
@@ -138,7 +131,7 @@ def review(project: Project, limit: Limit = None, as_of: AsOf = None, format: Fo
 
     Example: codeintel lessons review
     """
-    report(project.review_lessons(limit=_limit(limit, format), as_of=as_of), format)
+    emit(views.review, project.review_lessons(limit=rows(limit, format), as_of=as_of), format)
 
 
 _COMMANDS: dict[str, Callable[..., None]] = {

@@ -1,13 +1,13 @@
 """The `lessons` commands that write."""
 
 from datetime import date as Date
-from typing import Annotated
+from typing import Annotated, TypedDict, Unpack
 
 from codeintel import Project
+from codeintel_cli.formats import emit
 from codeintel_cli.options import Format, parse_date
 from codeintel_cli.parameters import Argument, Option
-from codeintel_cli.renderers import emit
-from codeintel_cli.terminal import warn
+from codeintel_cli.views import lessons as views
 from codeintel_knowledge.model import PREDICATES, PREFIXES
 
 
@@ -28,139 +28,76 @@ Day = Annotated[
     Date | None, Option("--date", parser=parse_date, metavar="DATE", help="The day, if not today.")
 ]
 Reason = Annotated[str, _text("--reason", "TEXT", "Why, for the audit log.")]
-Type = Annotated[str | None, _text("--type", "TYPE", f"One of: {', '.join(PREFIXES)}.")]
-Body = Annotated[str | None, _text("--body", "TEXT", "What to do, and why.")]
-Anchors = Annotated[
-    list[str] | None, _text("--applies-to", "ANCHOR", "A symbol, file, folder or glob. Repeatable.")
-]
-Kind = Annotated[str | None, _text("--kind", "KIND", "static, episodic or derived.")]
-Confidence = Annotated[float | None, _text("--confidence", "X", "How sure the writer is, from 0 to 1.")]
-Sources = Annotated[
-    list[str] | None, _text("--source", "ID", "A lesson that this is derived from. Repeatable.")
-]
-Rationale = Annotated[str | None, _text("--rationale", "TEXT", "How it follows from its sources.")]
-Extends = Annotated[
-    list[str] | None, _text("--extends", "ID", "A lesson that this adds context to. Repeatable.")
-]
-ValidUntil = Annotated[
-    Date | None,
-    Option("--valid-until", parser=parse_date, metavar="DATE", help="The last day that it holds."),
-]
-OnlyFrom = Annotated[
-    list[str] | None, _text("--only-from", "TARGET", "Rule: the code is used only from here.")
-]
-NeverReaches = Annotated[
-    list[str] | None, _text("--never-reaches", "TARGET", "Rule: it has no call chain to this.")
-]
-ChangesWith = Annotated[
-    list[str] | None, _text("--changes-with", "TARGET", "Rule: it changes only if this does.")
-]
-NeedsApproval = Annotated[
-    bool | None, Option("--needs-approval/--no-needs-approval", help="Rule: it changes only with `approve`.")
-]
 
 
-def report(result: object, format: str, **options: object) -> None:
-    """The result on stdout and its warnings on stderr."""
-    for warning in getattr(result, "warnings", ()):
-        warn(warning)
-    emit("lessons", result, format, **options)
+class Fields(TypedDict):
+    """The options of both `add` and `update`."""
+
+    type: Annotated[str | None, _text("--type", "TYPE", f"One of: {', '.join(PREFIXES)}.")]
+    body: Annotated[str | None, _text("--body", "TEXT", "What to do, and why.")]
+    applies_to: Annotated[
+        list[str] | None, _text("--applies-to", "ANCHOR", "A symbol, file, folder or glob. Repeatable.")
+    ]
+    kind: Annotated[str | None, _text("--kind", "KIND", "static, episodic or derived.")]
+    confidence: Annotated[float | None, _text("--confidence", "X", "How sure the writer is, from 0 to 1.")]
+    sources: Annotated[
+        list[str] | None, _text("--source", "ID", "A lesson that this is derived from. Repeatable.")
+    ]
+    rationale: Annotated[str | None, _text("--rationale", "TEXT", "How it follows from its sources.")]
+    extends: Annotated[
+        list[str] | None, _text("--extends", "ID", "A lesson that this adds context to. Repeatable.")
+    ]
+    valid_until: Annotated[
+        Date | None,
+        Option("--valid-until", parser=parse_date, metavar="DATE", help="The last day that it holds."),
+    ]
+    only_from: Annotated[
+        list[str] | None, _text("--only-from", "TARGET", "Rule: the code is used only from here.")
+    ]
+    never_reaches: Annotated[
+        list[str] | None, _text("--never-reaches", "TARGET", "Rule: it has no call chain to this.")
+    ]
+    changes_with: Annotated[
+        list[str] | None, _text("--changes-with", "TARGET", "Rule: it changes only if this does.")
+    ]
+    needs_approval: Annotated[
+        bool | None,
+        Option("--needs-approval/--no-needs-approval", help="Rule: it changes only with `approve`."),
+    ]
 
 
 def add(
     project: Project,
     title: Annotated[str, Argument(metavar="TITLE", help="The lesson in one line.")],
-    type: Type = None,
-    body: Body = None,
-    applies_to: Anchors = None,
-    kind: Kind = None,
-    confidence: Confidence = None,
-    sources: Sources = None,
-    rationale: Rationale = None,
-    extends: Extends = None,
-    valid_until: ValidUntil = None,
-    only_from: OnlyFrom = None,
-    never_reaches: NeverReaches = None,
-    changes_with: ChangesWith = None,
-    needs_approval: NeedsApproval = None,
     space: Annotated[str, _text("--space", "NAME", "Write it to this space, not the repository.")] = "",
     actor: Actor = None,
     date: Day = None,
     format: Format = "text",
+    **fields: Unpack[Fields],
 ) -> None:
     """Write a lesson down, and print its id.
 
     Example: codeintel lessons add "Resolve the path first" --type pitfall --applies-to locks.acquire
     """
-    written = project.add_lesson(
-        title,
-        type=type,
-        body=body,
-        applies_to=applies_to,
-        kind=kind,
-        confidence=confidence,
-        sources=sources,
-        rationale=rationale,
-        extends=extends,
-        valid_until=valid_until,
-        only_from=only_from,
-        never_reaches=never_reaches,
-        changes_with=changes_with,
-        needs_approval=needs_approval,
-        space=space,
-        actor=actor,
-        date=date,
-    )
-    report(written, format)
+    emit(views.written, project.add_lesson(title, space=space, actor=actor, date=date, **fields), format)
 
 
 def update(
     project: Project,
     lesson_id: LessonId,
     title: Annotated[str | None, _text("--title", "TEXT", "The lesson in one line.")] = None,
-    type: Type = None,
-    body: Body = None,
-    applies_to: Anchors = None,
-    kind: Kind = None,
-    confidence: Confidence = None,
-    sources: Sources = None,
-    rationale: Rationale = None,
-    extends: Extends = None,
-    valid_until: ValidUntil = None,
-    only_from: OnlyFrom = None,
-    never_reaches: NeverReaches = None,
-    changes_with: ChangesWith = None,
-    needs_approval: NeedsApproval = None,
     reason: Reason = "",
     actor: Actor = None,
     date: Day = None,
     format: Format = "text",
+    **fields: Unpack[Fields],
 ) -> None:
     """Write the next version of a lesson, and print its id. Each option replaces what the lesson had.
 
     Example: codeintel lessons update PIT-7f3k2m --body "Use os.path.realpath."
     """
-    written = project.update_lesson(
-        lesson_id,
-        title=title,
-        type=type,
-        body=body,
-        applies_to=applies_to,
-        kind=kind,
-        confidence=confidence,
-        sources=sources,
-        rationale=rationale,
-        extends=extends,
-        valid_until=valid_until,
-        only_from=only_from,
-        never_reaches=never_reaches,
-        changes_with=changes_with,
-        needs_approval=needs_approval,
-        reason=reason,
-        actor=actor,
-        date=date,
-    )
-    report(written, format)
+    written = project.update_lesson(lesson_id, title=title, reason=reason, actor=actor, date=date, **fields)
+    emit(views.written, written, format)
 
 
 def cite(
@@ -175,7 +112,7 @@ def cite(
 
     Example: codeintel lessons cite PIT-7f3k2m
     """
-    report(project.cite_lessons(*lesson_ids, note=note, actor=actor, date=date), format)
+    emit(views.listing, project.cite_lessons(*lesson_ids, note=note, actor=actor, date=date), format)
 
 
 def forget(
@@ -190,7 +127,7 @@ def forget(
 
     Example: codeintel lessons forget PIT-7f3k2m --reason "We no longer use flock."
     """
-    report(project.forget_lesson(lesson_id, reason=reason, actor=actor, date=date), format)
+    emit(views.listing, project.forget_lesson(lesson_id, reason=reason, actor=actor, date=date), format)
 
 
 def revive(
@@ -205,7 +142,7 @@ def revive(
 
     Example: codeintel lessons revive PIT-7f3k2m
     """
-    report(project.revive_lesson(lesson_id, reason=reason, actor=actor, date=date), format)
+    emit(views.listing, project.revive_lesson(lesson_id, reason=reason, actor=actor, date=date), format)
 
 
 def promote(
@@ -215,7 +152,7 @@ def promote(
 
     Example: codeintel lessons promote PIT-7f3k2m
     """
-    report(project.promote_lesson(lesson_id, actor=actor, date=date), format)
+    emit(views.listing, project.promote_lesson(lesson_id, actor=actor, date=date), format)
 
 
 def link(
@@ -230,7 +167,7 @@ def link(
 
     Example: codeintel lessons link PIT-7f3k2m extends DEC-2b9q4x
     """
-    report(project.link_lesson(lesson_id, predicate, target, actor=actor), format)
+    emit(views.listing, project.link_lesson(lesson_id, predicate, target, actor=actor), format)
 
 
 def fix(
@@ -242,7 +179,7 @@ def fix(
 
     Example: codeintel lessons fix
     """
-    report(project.fix_lessons(dry_run=dry_run), format)
+    emit(views.repairs, project.fix_lessons(dry_run=dry_run), format)
 
 
 def harvest(
@@ -257,4 +194,4 @@ def harvest(
 
     Example: codeintel lessons harvest
     """
-    report(project.harvest_lessons(since=since, commits=commits), format)
+    emit(views.harvest, project.harvest_lessons(since=since, commits=commits), format)

@@ -1,9 +1,10 @@
 from typing import Annotated, Literal
 
 from codeintel import Project
+from codeintel_cli.formats import emit, write
 from codeintel_cli.options import FORMAT
 from codeintel_cli.parameters import Argument, Option
-from codeintel_cli.renderers import emit
+from codeintel_cli.views import map as views
 
 
 def map(
@@ -14,11 +15,16 @@ def map(
         Option("--depth", min=1, metavar="N", help="Merge the folders more than N below the root."),
     ] = None,
     tests: Annotated[bool, Option("--tests", help="Count test code too.")] = False,
-    format: Annotated[Literal["text", "json", "dot", "mermaid", "html"], FORMAT] = "text",
+    format: Annotated[Literal["text", "json", "markdown", "dot", "mermaid", "html"], FORMAT] = "text",
 ) -> None:
     """Packages, their dependencies and cycles.
 
     Example: codeintel map --format mermaid
     """
-    options = {"project": project, "paths": paths or []} if format == "html" else {}
-    emit("map", project.map(*paths or (), depth=depth, tests=tests), format, **options)
+    result = project.map(*paths or (), depth=depth, tests=tests)
+    if format == "html":
+        from codeintel_cli.pages.map import render
+
+        write(render(result, project=project, paths=paths or []))
+    else:
+        emit(views.package_map, result, format)

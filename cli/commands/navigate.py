@@ -1,11 +1,10 @@
 from typing import Annotated, Literal
 
 from codeintel import Project
-from codeintel_cli.options import TARGET_HELP, Format, Limit, Target
+from codeintel_cli.formats import emit
+from codeintel_cli.options import TARGET_HELP, Format, Limit, Target, rows
 from codeintel_cli.parameters import Argument, Option
-from codeintel_cli.renderers import emit
-
-SCREENFUL = 30  # rows of text, unless --limit says otherwise
+from codeintel_cli.views import navigate as views
 
 SymbolKind = Literal["module", "class", "function", "method", "constant", "field", "type", "macro"]
 
@@ -15,7 +14,7 @@ def callers(project: Project, target: Target, limit: Limit = None, format: Forma
 
     Example: codeintel callers Store.get
     """
-    emit("callers", project.callers(target, limit=_rows(limit, format)), format)
+    emit(views.callers, project.callers(target, limit=rows(limit, format)), format)
 
 
 def callees(project: Project, target: Target, limit: Limit = None, format: Format = "text") -> None:
@@ -23,7 +22,7 @@ def callees(project: Project, target: Target, limit: Limit = None, format: Forma
 
     Example: codeintel callees Store.get
     """
-    emit("callees", project.callees(target, limit=_rows(limit, format)), format)
+    emit(views.callees, project.callees(target, limit=rows(limit, format)), format)
 
 
 def path(
@@ -36,7 +35,7 @@ def path(
 
     Example: codeintel path checkout Store.get
     """
-    emit("path", project.path(source, target), format)
+    emit(views.path, project.path(source, target), format)
 
 
 def find(
@@ -52,8 +51,4 @@ def find(
 
     Example: codeintel find store.get
     """
-    emit("find", project.find(text, kind=kind, limit=_rows(limit, format)), format)
-
-
-def _rows(limit: int | None, format: str) -> int | None:
-    return limit or (SCREENFUL if format == "text" else None)
+    emit(views.find, project.find(text, kind=kind, limit=rows(limit, format)), format)

@@ -1,16 +1,17 @@
 import os
+from functools import partial
 from typing import Annotated, Literal
 
 from codeintel import Project
-from codeintel_cli.diff_options import Diff, Staged
-from codeintel_cli.options import FORMAT, TARGET_HELP, Limit
-from codeintel_cli.parameters import Argument, Option
-from codeintel_cli.renderers import emit
+from codeintel_cli.formats import emit, write
+from codeintel_cli.options import FORMAT, Diff, Limit, Staged, Targets
+from codeintel_cli.parameters import Option
+from codeintel_cli.views import tests as views
 
 
 def tests(
     project: Project,
-    targets: Annotated[list[str] | None, Argument(help=TARGET_HELP, metavar="[TARGET]...")] = None,
+    targets: Targets = None,
     diff: Diff = None,
     staged: Staged = False,
     direct: Annotated[bool, Option("--direct", help="Keep only the tests with a call chain.")] = False,
@@ -37,6 +38,8 @@ def tests(
         *targets or (), diff=diff, staged=staged, direct=direct, coverage=coverage, runner=runner, limit=limit
     )
     if format == "args":
-        emit("tests", selection, format, root=project.root)
+        from codeintel_cli.formats import arguments
+
+        write(arguments.render(selection, project.root))
     else:
-        emit("tests", selection, format, screenful=not limit, direct=direct)
+        emit(partial(views.tests, direct=direct), selection, format, brief=not limit)

@@ -1,13 +1,14 @@
 import contextlib
 import signal
 import sys
+from functools import partial
 from typing import Annotated
 
 from codeintel import Project
+from codeintel_cli.formats import emit
 from codeintel_cli.options import Format
 from codeintel_cli.parameters import Option
-from codeintel_cli.renderers import emit
-from codeintel_cli.terminal import warn
+from codeintel_cli.views import watch as views
 
 
 def watch(
@@ -23,7 +24,5 @@ def watch(
         signal.signal(ending, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), contextlib.closing(project.watch(impact=impact)) as events:
         for number, event in enumerate(events):
-            for warning in event.warnings:
-                warn(warning)
-            emit("watch", event, format, is_first=not number)
+            emit(partial(views.watch, is_first=not number), event, format)
             sys.stdout.flush()

@@ -23,9 +23,22 @@ REPORTS = {
     "dead": ["dead"],
     "lessons": ["lessons", "for", "--diff"],
 }
-MARKDOWN_ONLY = {"tests": ["tests", "--diff"], "hotspots": ["hotspots"]}
+MARKDOWN_ONLY = {
+    "tests": ["tests", "--diff"],
+    "hotspots": ["hotspots"],
+    "what if": ["impact", "charge", "--if", "delete", "--if", "rename"],
+    "callers": ["callers", "charge"],
+    "callees": ["callees", "_odd"],
+    "path": ["path", "_odd", "charge"],
+    "find": ["find", "_odd"],
+    "map": ["map"],
+    "list": ["lessons", "list"],
+    "search": ["lessons", "search", "script"],
+    "brief": ["lessons", "brief"],
+    "export": ["lessons", "export"],
+}
 OUR_TAGS = {"h2", "h3", "p", "ul", "li", "em", "strong", "code", "pre", "br", "details", "summary"}
-OUR_TAGS |= {"table", "thead", "tbody", "tr", "th", "td"}
+OUR_TAGS |= {"table", "thead", "tbody", "tr", "th", "td", "blockquote"}
 
 
 class Page(HTMLParser):
@@ -74,7 +87,7 @@ def test_hostile_text_stays_text_in_markdown(root, codeintel):
         markdown = codeintel(root, words, "markdown")
         page = Page(markdown)
         assert page.tags <= OUR_TAGS, name
-        assert "table" in page.tags
+        assert {"td", "li"} & page.tags
         assert not re.search(r"@name|#12|://", page.prose)
         assert not re.search(r"\x1b|^\s*(::|/)", markdown, re.MULTILINE)
         if name in ("target", "diff", "check", "lessons"):

@@ -5,7 +5,7 @@ const MAX_NAME_WIDTH = 190;
 const CAPTION_HEIGHT = 35;
 
 /** The fullest first. */
-function spellings(name) {
+function shorterForms(name) {
   const parts = name.split(/\.(?=.{4})/); // a file's extension is no name
   const longer = [name, parts.slice(-2).join(".")].filter((each) => chart.widthOf(each) <= MAX_NAME_WIDTH);
   return [...longer, chart.fitted(parts.at(-1), MAX_NAME_WIDTH)];

@@ -59,7 +59,7 @@ function resultsView() {
 }
 
 function drawWeb() {
-  const drawn = web.draw();
+  const drawn = dependencyChart.draw();
   const cut = drawn < packages.length && `The ${drawn} largest are drawn; the list has them all. `;
   fill(byId("controls"), html("span", cut, "Click a package for what it uses and what uses it."));
 }
@@ -95,5 +95,5 @@ shell.start({
   ],
   results: resultsView,
   draw: drawWeb,
-  highlight: (subject) => web.highlight(subject),
+  highlight: (subject) => dependencyChart.highlight(subject),
 });

@@ -249,7 +249,7 @@ const rings = {
     const heading = svg("text.strong.middle.halo", { y: TARGET_RADIUS + 13 }, title);
     const labels = names.map(([spot, name]) => {
       const isFree = (box) => !taken.some((other) => overlap(box, other)) && isInside(box, this.outer + 4);
-      for (const text of spellings(name)) {
+      for (const text of shorterForms(name)) {
         const box = boxesAround(spot, chart.widthOf(text) * 0.96).find(isFree);
         if (!box) continue;
         taken.push(box);

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -11,8 +11,8 @@ from codeintel.analysis.namesakes import PossibleUse
 from codeintel.analysis.neighbours import Neighbour
 from codeintel.analysis.risk import Risk
 from codeintel.changes.results import Broken
+from codeintel.features.impact.trimming import largest_within, shortened, with_lists
 from codeintel.model.deferred import OnDemand
-from codeintel.model.wording import CHARACTERS_PER_TOKEN
 
 if TYPE_CHECKING:
     from codeintel.lessons.results import RelevantLesson
@@ -113,26 +113,21 @@ class Impact:
         return report.within(budget, to_json)
 
     def limited(self, rows: int, lessons: int | None = None) -> Self:
-        """At most so many rows in each list. Pinned and direct lessons are the last to go."""
-        by_need = sorted(self.lessons, key=lambda lesson: not _is_essential(lesson))
-        kept = {id(lesson) for lesson in by_need[: rows if lessons is None else lessons]}
-        cut = self.shortened(dict.fromkeys(self.LISTS, rows) | {"targets": max(rows, 1)})
-        return cut._with({"lessons": [lesson for lesson in self.lessons if id(lesson) in kept]})
+        """At most so many rows in each list."""
+        cut = shortened(self, dict.fromkeys(self.LISTS, rows) | {"targets": max(rows, 1)})
+        return cut.with_lessons(rows if lessons is None else lessons)
 
-    def shortened(self, rows: Mapping[str, int]) -> Self:
-        """At most so many rows in each of the named lists."""
-        return self._with({name: vars(self)[name][:most] for name, most in rows.items()})
+    def with_lessons(self, most: int) -> Self:
+        """Pinned and direct lessons are the last to go."""
+        kept = set(map(id, sorted(self.lessons, key=lambda lesson: not _is_essential(lesson))[:most]))
+        return with_lists(self, {"lessons": [lesson for lesson in self.lessons if id(lesson) in kept]})
 
-    def _with(self, lists: Mapping[str, Sized]) -> Self:
-        omitted = {name: cut for name, shown in lists.items() if (cut := self.total(name) - len(shown))}
-        # Unlike `replace`, this leaves the long lists unmade.
-        return type(self)(**{**vars(self), **lists, "omitted": self.omitted | omitted})
+    def essential_lessons(self) -> int:
+        return sum(map(_is_essential, self.lessons))
 
-    def within(self, tokens: int, spell: Callable[[Self], str]) -> Self:
-        """The most that `spell` can say in that many tokens. The risk and the counts always stay."""
-        from bisect import bisect_left
-
-        essential = sum(map(_is_essential, self.lessons))
+    def within(self, tokens: int, render: Callable[[Self], str]) -> Self:
+        """The most that `render` can write in that many tokens. The risk and the counts always stay."""
+        essential = self.essential_lessons()
         # No row is shorter than a token.
         longest = min(tokens, max(len(vars(self)[name]) for name in (*self.LISTS, "lessons")))
 
@@ -140,11 +135,8 @@ class Impact:
             rows = max(step - essential, 0)
             return rows, max(rows, min(step, essential))
 
-        def too_long(step: int) -> bool:
-            return len(spell(self.limited(*sizes(step)))) > tokens * CHARACTERS_PER_TOKEN
-
-        fitting = bisect_left(range(essential + longest + 1), True, key=too_long)
-        return self.limited(*sizes(max(fitting - 1, 0)))
+        steps = range(essential + longest + 1)
+        return largest_within(tokens, lambda step: self.limited(*sizes(step)), steps, render)
 
 
 def _is_essential(lesson: RelevantLesson) -> bool:

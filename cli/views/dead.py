@@ -1,0 +1,78 @@
+from collections.abc import Iterator
+from typing import Final
+
+from codeintel.analysis.liveness.results import DeadCode, Finding, Why
+from codeintel.model.wording import count, some
+from codeintel_cli.views.document import Annotation, Annotations, Document, Layout, Row, Section, Verdict
+from codeintel_cli.views.rows import not_shown, row
+
+DEAD_ROWS: Final = 25
+UNCERTAIN_ROWS: Final = 3
+_GROUPS: Final = {
+    Why.TESTS: "Only tests use",
+    Why.PUBLIC: "Unused public API",
+    Why.UNSEEN: "Perhaps used in a way that can't be traced",
+}
+
+
+def dead(result: DeadCode, layout: Layout, uncertain: bool = False) -> Document:
+    yield _verdict(result)
+    yield Annotations(_annotations(result))
+    if shown := _rows(result.dead, DEAD_ROWS, layout):
+        yield from ("", Section(entries=shown))
+    hidden = 0
+    for why, title in _GROUPS.items():
+        if group := [finding for finding in result.uncertain if finding.why == why]:
+            rows = _rows(group, None if uncertain else UNCERTAIN_ROWS, layout)
+            hidden += len(group) - len(rows)
+            yield Section(
+                title, f"{count(len(group), 'symbol')}, {_lines(group)}", rows, is_folded=not uncertain
+            )
+    if result.stale_baseline:
+        yield Section("No longer dead", f"{some(result.stale_baseline)}. Run with --update-baseline.")
+    omitted = {
+        "dead symbol": len(result.dead) - len(shown) + result.omitted.get("dead", 0),
+        "uncertain symbol": hidden + result.omitted.get("uncertain", 0),
+    }
+    yield from not_shown(omitted, "Use --uncertain, --limit N or --format json.")
+
+
+def _verdict(result: DeadCode) -> Verdict:
+    new = "new " if result.baselined else ""
+    rest = f" The baseline accepts {result.baselined:,}." if result.baselined else ""
+    if uncertain := len(result.uncertain) + result.omitted.get("uncertain", 0):
+        rest += f" Uncertain, and not safe to delete: {uncertain:,}."
+    omitted = result.omitted.get("dead", 0)
+    if not (total := len(result.dead) + omitted):
+        return Verdict(f"No {new}dead code.", rest, "green")
+    size = "" if omitted else f" ({_lines(result.dead)})"
+    return Verdict(count(total, f"{new}dead symbol"), f"{size}, safe to delete together.{rest}", "red")
+
+
+def _lines(findings: list[Finding]) -> str:
+    return count(sum(each.lines for each in findings), "line")
+
+
+def _rows(findings: list[Finding], most: int | None, layout: Layout) -> list[Row]:
+    """A screen has the largest of what nothing listed uses, in source order. A page has the largest first."""
+    if layout.is_page:
+        findings = sorted(findings, key=lambda each: -each.lines)
+    elif layout.is_brief:
+        ranked = sorted(enumerate(findings), key=lambda pair: (pair[1].secondary, -pair[1].lines))
+        findings = [each for _, each in sorted(ranked[:most])]
+    return list(map(_row, findings))
+
+
+def _row(finding: Finding) -> Row:
+    also = f"; also remove it at {some(finding.also_remove)}" if finding.also_remove else ""
+    return row(finding, f"{finding.kind}, {_lines([finding])}: {finding.reason}{also}")
+
+
+def _annotations(result: DeadCode) -> Iterator[Annotation]:
+    """Only what is safe to delete, the largest first."""
+    for each in sorted(result.dead, key=lambda each: -each.lines):
+        also = f"Remove with it: {', '.join(each.also_remove)}" if each.also_remove else ""
+        message = f"{each.id} ({each.kind}, {_lines([each])}): {each.reason}", also
+        yield Annotation(
+            "warning", "dead_code", each.path, each.line, f"{each.name} is dead", message, each.id
+        )

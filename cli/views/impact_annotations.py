@@ -1,0 +1,45 @@
+"""The impact of targets or of a diff, as remarks on the lines that change."""
+
+from collections.abc import Iterator, Mapping
+
+from codeintel.features.impact.report import Impact
+from codeintel.model.wording import count, some
+from codeintel_cli.views.document import Annotation, Level
+from codeintel_cli.views.lessons import annotation_of
+from codeintel_cli.views.rows import place, short
+
+Places = Mapping[str, tuple[str, int]]  # by id or path
+
+
+def annotate(report: Impact, changed: Places | None = None) -> Iterator[Annotation]:
+    places = {target.id: (target.path, target.line) for target in report.targets} | dict(changed or {})
+    for row in report.broken:
+        title = f"{short(row.id)} will fail"
+        yield Annotation("error", "broken_callers", row.path, row.line, title, (row.reason,), row.id)
+    if not places:
+        return
+    first = next(iter(places.values()))
+    if (risk := report.risk).level not in ("none", "low"):
+        level: Level = "notice" if risk.level == "medium" else "warning"
+        yield Annotation(level, "risk", *first, f"Risk {risk.level}", tuple(risk.reasons), "")
+    lessons = [
+        (each.direct, annotation_of(each, *places.get(each.subject or "", first))) for each in report.lessons
+    ]
+    yield from (annotation for is_direct, annotation in lessons if is_direct)
+    yield from _dependents(report, places, first)
+    yield from (annotation for is_direct, annotation in lessons if not is_direct)
+    for gap in report.gaps:
+        yield Annotation(
+            "notice", "blind_spot", gap.path, gap.line, "Not traced", (gap.message,), gap.message
+        )
+
+
+def _dependents(report: Impact, places: Places, otherwise: tuple[str, int]) -> Iterator[Annotation]:
+    users: dict[str, dict[str, str]] = {}
+    for user in report.direct:
+        for site in user.sites:
+            users.setdefault(site.target, {}).setdefault(user.id, f"{short(user.id)} ({place(site)})")
+    for used, sites in sorted(users.items(), key=lambda pair: -len(pair[1])):
+        title = f"{short(used)} has {count(len(sites), 'direct dependent')}"
+        message = (some(list(sites.values()), 8),)
+        yield Annotation("notice", "impact", *places.get(used, otherwise), title, message, used)

@@ -1,0 +1,73 @@
+"""The rows and notes that several views share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Final, Protocol
+
+from codeintel.model import ids
+from codeintel.model.wording import count, some
+from codeintel_cli.terminal import Styled
+from codeintel_cli.views.document import Document, Row
+
+if TYPE_CHECKING:
+    from codeintel.analysis.gaps import Gap
+    from codeintel.analysis.namesakes import PossibleUse
+    from codeintel.analysis.neighbours import Neighbour
+
+MAX_EXTRA_SITES: Final = 4
+
+
+class Placed(Protocol):
+    @property
+    def path(self) -> str: ...
+    @property
+    def line(self) -> int: ...
+
+
+class PlacedSymbol(Placed, Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+def place(found: Placed) -> str:
+    return f"{found.path}:{found.line}"
+
+
+def short(symbol_id: str) -> str:
+    """An id without its path, for a row that shows the path already."""
+    return ids.key_of(symbol_id) or "(top level)"
+
+
+def row(symbol: PlacedSymbol, remark: str = "") -> Row:
+    return Row(place(symbol), short(symbol.id), remark)
+
+
+def user_row(user: Neighbour, target: str | None) -> Row:
+    """`target` is the id that goes without saying, if there is just one."""
+    first = user.sites[0]
+    obvious = first.target == target
+    action = "" if obvious and first.kind == "calls" else first.kind
+    return site_row(user, short(user.id), action if obvious else f"{action} {short(first.target)}")
+
+
+def site_row(neighbour: Neighbour, label: str, action: str) -> Row:
+    first, *others = neighbour.sites
+    remarks = [action, "likely" if all(site.confidence == "likely" for site in neighbour.sites) else ""]
+    if places := [str(site.line) if site.path == first.path else place(site) for site in others]:
+        remarks.append(f"also at {some(places, MAX_EXTRA_SITES)}")
+    return Row(place(first), label, "; ".join(filter(None, remarks)))
+
+
+def implicit_use_rows(possible: Iterable[PossibleUse], others: Iterable[Gap]) -> list[Row]:
+    rows = [row(use, f".{use.name} on an unknown receiver") for use in possible]
+    return rows + [Row(place(use), Styled(use.message)) for use in others]
+
+
+def not_shown(
+    omitted: Mapping[str, int], remedy: str = "Raise --limit, or use --format json.", *, gap: bool = True
+) -> Document:
+    """`omitted` has a count for each noun."""
+    if parts := [count(number, noun) for noun, number in omitted.items() if number]:
+        yield from [""] * gap
+        yield Styled(f"Not shown: {', '.join(parts)}. {remedy}", "dim")
