@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from codeintel.languages.go.names import ELEMENT, KEY, KEY_OF_LITERAL, PRIMITIVES
-from codeintel.languages.go.types import TypeReader
-from codeintel.model.facts import SPREAD, UNKNOWN, Op, Use
+from codeintel.languages.go.reader import GoReader
+from codeintel.languages.go.types import read_type, read_type_arguments, read_type_field
+from codeintel.languages.reader import Handler
+from codeintel.languages.scoped import ScopedReader
+from codeintel.model.facts import OP, SPREAD, UNKNOWN, Op, Use
 from codeintel_graphstore.model import Mark
 
 # Generated tables run to megabytes. Matches up to the first name in one, or to its end.
@@ -17,238 +20,265 @@ _NAMELESS = re.compile(
 _REFLECTIVE = frozenset(("MethodByName", "FieldByName"))
 
 
-class ExpressionReader(TypeReader):
-    def on_selector_expression(self, node: Node, use: int | None = Use.REFERENCE) -> int:
-        operand, field = node.child_by_field_name("operand"), node.child_by_field_name("field")
-        if operand is None or field is None:
-            return self.read_children(node)
-        receiver = self.handlers[operand.kind_id](self, operand)
-        found = self.expression(Op.MEMBER, receiver, self.data[field.start_byte : field.end_byte].decode())
-        if use is not None:
-            self.uses += (self.owner, found, use, field.start_point[0] + 1)
-        return found
+def _read_selector(reader: GoReader, node: Node, use: int | None = Use.REFERENCE) -> int:
+    operand, field = node.child_by_field_name("operand"), node.child_by_field_name("field")
+    if operand is None or field is None:
+        return reader.read_children(node)
+    receiver = reader.handlers[operand.kind_id](reader, operand)
+    found = reader.expression(Op.MEMBER, receiver, reader.data[field.start_byte : field.end_byte].decode())
+    if use is not None:
+        reader.uses += (reader.owner, found, use, field.start_point[0] + 1)
+    return found
 
-    def on_index_expression(self, node: Node) -> int:
-        operand = self.read_field(node, "operand")
-        self.read_field(node, "index")
-        return self.member(operand, ELEMENT)
 
-    def on_slice_expression(self, node: Node) -> int:
-        return next(iter([self.read(child) for child in node.named_children]), UNKNOWN)
+def _read_index(reader: GoReader, node: Node) -> int:
+    operand = reader.read_field(node, "operand")
+    reader.read_field(node, "index")
+    return reader.member(operand, ELEMENT)
 
-    def on_parenthesized_expression(self, node: Node) -> int:
-        return self.union([self.read(child) for child in node.named_children])
 
-    on_literal_element = on_parenthesized_expression
+def _read_slice(reader: GoReader, node: Node) -> int:
+    return next(iter([reader.read(child) for child in node.named_children]), UNKNOWN)
 
-    def on_unary_expression(self, node: Node) -> int:
-        operand = self.read_field(node, "operand")
-        return self.member(operand, ELEMENT) if self.data.startswith(b"<-", node.start_byte) else operand
 
-    # Arithmetic keeps the type of whichever operand has one.
-    on_binary_expression = TypeReader.read_operands
+def _read_parenthesized(reader: GoReader, node: Node) -> int:
+    return reader.union([reader.read(child) for child in node.named_children])
 
-    def on_type_assertion_expression(self, node: Node) -> int:
-        self.read_field(node, "operand")
-        return self.read_type_field(node)
 
-    def on_func_literal(self, node: Node) -> int:
-        opened = self.open_scope()
-        result = self.read_signature(node)[1]
-        self.read_field(node, "body")
-        self.close_scope(opened)
-        return self.library_instance("function", result)
+def _read_unary(reader: GoReader, node: Node) -> int:
+    operand = reader.read_field(node, "operand")
+    return reader.member(operand, ELEMENT) if reader.data.startswith(b"<-", node.start_byte) else operand
 
-    # Calls
 
-    def on_call_expression(self, node: Node) -> int:
-        function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
-        if function is None or listed is None:
-            return self.read_children(node)
-        nodes = [each for each in listed.named_children if not each.is_extra]
-        told = self.read_type_arguments(node) if node.child_count > 2 else []
-        kind, place = function.kind_id, function
-        if kind in self.selectors:
-            callee, place = self.on_selector_expression(function, None), listed
-            if self.expressions[callee][2] in _REFLECTIVE:
-                self.mark(Mark.DYNAMIC, "[A-Z]*", node)
-        elif kind in self.identifiers:
-            name = self.data[function.start_byte : function.end_byte].decode()
-            if name in self.locals:
-                return self._call_value(self.locals[name], nodes, function)
-            if name in PRIMITIVES:
-                self.read_children(listed)
-                return self.instance(self.name(name))
-            callee = self.name(name)
-            if nodes and name in ("make", "new", "append"):
-                first = self.read(nodes[0]) if name == "append" else self.read_type(nodes[0])
-                self.use(self.call(callee, [first, *map(self.read, nodes[1:])], (SPREAD,)), Use.CALL, place)
-                return first
-        elif function.type == "index_expression":
-            told = [self.read_field(function, "index")]
-            return self._as_told(
-                self._call_indexed(self.read_field(function, "operand"), nodes, function), told
-            )
+def _read_type_assertion(reader: GoReader, node: Node) -> int:
+    reader.read_field(node, "operand")
+    return read_type_field(reader, node)
+
+
+# Calls
+
+
+def _read_call(reader: GoReader, node: Node) -> int:
+    function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    if function is None or listed is None:
+        return reader.read_children(node)
+    nodes = [each for each in listed.named_children if not each.is_extra]
+    types = read_type_arguments(reader, node) if node.child_count > 2 else []
+    kind, place = function.kind_id, function
+    if kind in reader.selectors:
+        callee, place = _read_selector(reader, function, None), listed
+        _, _, member, _ = reader.expressions[callee]
+        if member in _REFLECTIVE:
+            reader.mark(Mark.DYNAMIC, "[A-Z]*", node)
+    elif kind in reader.identifiers:
+        name = reader.data[function.start_byte : function.end_byte].decode()
+        if name in reader.locals:
+            return _call_value(reader, reader.locals[name], nodes, function)
+        if name in PRIMITIVES:
+            reader.read_children(listed)
+            return reader.instance(reader.name(name))
+        callee = reader.name(name)
+        if nodes and name in ("make", "new", "append"):
+            first = reader.read(nodes[0]) if name == "append" else read_type(reader, nodes[0])
+            reader.use(reader.call(callee, [first, *map(reader.read, nodes[1:])], (SPREAD,)), Use.CALL, place)
+            return first
+    elif function.type == "index_expression":
+        types = [reader.read_field(function, "index")]
+        return _call_indexed(reader, reader.read_field(function, "operand"), types, nodes, function)
+    else:
+        return _call_value(reader, reader.read(function), nodes, function)
+    call = reader.use(_call(reader, callee, nodes), Use.CALL, place)
+    return _specialised(reader, call, types) if types else call
+
+
+def _specialised(reader: GoReader, call: int, type_arguments: Sequence[int]) -> int:
+    """The result of `f[T](...)`. A name among the arguments gives a type, not yet a value of it."""
+    values = [
+        reader.instance(each) if reader.expressions[each][OP] in (Op.NAME, Op.MEMBER, Op.TYPE_OF) else each
+        for each in type_arguments
+    ]
+    return reader.expression(Op.SPECIALISED, call, tuple(values))
+
+
+def _read_type_conversion(reader: GoReader, node: Node) -> int:
+    type_, operand = node.child_by_field_name("type"), node.child_by_field_name("operand")
+    if type_ and operand and type_.type == "generic_type":
+        types = read_type_arguments(reader, type_)
+        return _call_indexed(reader, reader.read_field(type_, "type"), types, [operand], node)
+    reader.read_field(node, "operand")
+    return read_type(reader, type_)
+
+
+def _call_indexed(reader: GoReader, operand: int, types: list[int], nodes: list[Node], place: Node) -> int:
+    """`f[x](...)` calls an element of `f`, or `f` itself if that is generic."""
+    callee = reader.expression(Op.FIRST, (reader.member(operand, ELEMENT), operand))
+    return _specialised(reader, reader.use(_call(reader, callee, nodes), Use.CALL, place), types)
+
+
+def _call_value(reader: GoReader, callee: int, nodes: Sequence[Node], place: Node) -> int:
+    call = _call(reader, callee, nodes)
+    op, _, member, _ = reader.expressions[callee]
+    if op == Op.NAME or (op == Op.MEMBER and member not in (ELEMENT, KEY)):
+        reader.use(call, Use.CALL, place)
+    return call
+
+
+def _call(reader: GoReader, callee: int, nodes: Sequence[Node]) -> int:
+    handlers = reader.handlers
+    arguments = tuple([handlers[node.kind_id](reader, node) for node in nodes])
+    names: tuple[str, ...] = ()
+    if nodes:
+        last = reader.data[nodes[-1].end_byte - 1 : nodes[-1].end_byte]
+        # Either `rest...`, or a lone call, which may give several values.
+        if last == b"." or (last == b")" and len(nodes) == 1):
+            names = (SPREAD,)
+    return reader.expression(Op.CALL, callee, arguments, names)
+
+
+# Composite literals
+
+
+def _read_composite_literal(reader: GoReader, node: Node) -> int:
+    value = read_type_field(reader, node)
+    body = node.child_by_field_name("body")
+    if body:
+        _read_elements(reader, body, value)
+    return value
+
+
+def _read_elements(reader: GoReader, body: Node, whole: int) -> None:
+    nameless = _NAMELESS.match(reader.data, body.start_byte, body.end_byte)
+    if nameless and nameless.end() == body.end_byte:
+        return
+    for element in body.named_children:
+        key = element.child_by_field_name("key")
+        if key is None:
+            _read_element(reader, element, whole, ELEMENT)
         else:
-            return self._call_value(self.read(function), nodes, function)
-        call = self.use(self._call(callee, nodes), Use.CALL, place)
-        return self._as_told(call, told) if told else call
+            _read_key(reader, key, whole)
+            _read_element(reader, element.child_by_field_name("value") or key, whole, ELEMENT)
 
-    def _as_told(self, call: int, type_arguments: Sequence[int]) -> int:
-        """The result of `f[T](...)`. A name among the arguments gives a type, not yet a value of it."""
-        values = [
-            self.instance(each) if self.expressions[each][0] in (Op.NAME, Op.MEMBER, Op.TYPE_OF) else each
-            for each in type_arguments
-        ]
-        return self.expression(Op.SPECIALISED, call, tuple(values))
 
-    def on_type_conversion_expression(self, node: Node) -> int:
-        type_, operand = node.child_by_field_name("type"), node.child_by_field_name("operand")
-        if type_ and operand and type_.type == "generic_type":
-            told = self.read_type_arguments(type_)
-            return self._as_told(self._call_indexed(self.read_field(type_, "type"), [operand], node), told)
-        self.read_field(node, "operand")
-        return self.read_type(type_)
+def _read_element(reader: GoReader, element: Node, whole: int, role: str) -> None:
+    if reader.data[element.start_byte : element.start_byte + 1] == b"{" and element.named_child_count:
+        _read_elements(reader, element.named_children[0], _part_of(reader, whole, role))
+    elif element.is_error:
+        reader.read(element)
+    else:
+        reader.read_children(element)
 
-    def _call_indexed(self, operand: int, nodes: Sequence[Node], place: Node) -> int:
-        """`f[x](...)` calls an element of `f`, or `f` itself if that is generic."""
-        callee = self.expression(Op.FIRST, (self.member(operand, ELEMENT), operand))
-        return self.use(self._call(callee, nodes), Use.CALL, place)
 
-    def _call_value(self, callee: int, nodes: Sequence[Node], place: Node) -> int:
-        call = self._call(callee, nodes)
-        op, _, member, _ = self.expressions[callee]
-        if op == Op.NAME or (op == Op.MEMBER and member not in (ELEMENT, KEY)):
-            self.use(call, Use.CALL, place)
-        return call
+def _part_of(reader: GoReader, whole: int, role: str) -> int:
+    op, type_, arguments, _ = reader.expressions[whole]
+    if op == Op.INSTANCE and reader.expressions[type_][OP] == Op.LIBRARY and arguments:
+        return int(arguments[0 if role == KEY else -1])
+    return reader.member(whole, role)
 
-    def _call(self, callee: int, nodes: Sequence[Node]) -> int:
-        handlers = self.handlers
-        arguments = tuple([handlers[node.kind_id](self, node) for node in nodes])
-        names: tuple[str, ...] = ()
-        if nodes:
-            last = self.data[nodes[-1].end_byte - 1]
-            # Either `rest...`, or a lone call, which may give several values.
-            if last == 46 or (last == 41 and len(nodes) == 1):
-                names = (SPREAD,)
-        return self.expression(Op.CALL, callee, arguments, names)
 
-    # Composite literals
+def _read_key(reader: GoReader, key: Node, whole: int) -> None:
+    name = reader.text(key)
+    op, type_, _, _ = reader.expressions[whole]
+    if not name.isidentifier() or (op == Op.INSTANCE and reader.expressions[type_][OP] == Op.LIBRARY):
+        _read_element(reader, key, whole, KEY)
+    elif op != Op.INSTANCE or reader.expressions[type_][OP] != Op.DEFINITION:
+        # A field, unless the type turns out to be a map or an array.
+        meanings = (reader.member(whole, name), reader.name(KEY_OF_LITERAL + name))
+        reader.use(reader.expression(Op.FIRST, meanings), Use.REFERENCE, key)
 
-    def on_composite_literal(self, node: Node) -> int:
-        value = self.read_type_field(node)
-        body = node.child_by_field_name("body")
-        if body:
-            self._read_elements(body, value)
-        return value
 
-    def _read_elements(self, body: Node, whole: int) -> None:
-        nameless = _NAMELESS.match(self.data, body.start_byte, body.end_byte)
-        if nameless and nameless.end() == body.end_byte:
-            return
-        for element in body.named_children:
-            key = element.child_by_field_name("key")
-            if key is None:
-                self._read_element(element, whole, ELEMENT)
-            else:
-                self._read_key(key, whole)
-                self._read_element(element.child_by_field_name("value") or key, whole, ELEMENT)
+# Statements
 
-    def _read_element(self, element: Node, whole: int, role: str) -> None:
-        if self.data[element.start_byte : element.start_byte + 1] == b"{" and element.named_child_count:
-            self._read_elements(element.named_children[0], self._part_of(whole, role))
-        elif element.is_error:
-            self.read(element)
-        else:
-            self.read_children(element)
 
-    def _part_of(self, whole: int, role: str) -> int:
-        op, type_, arguments, _ = self.expressions[whole]
-        if op == Op.INSTANCE and self.expressions[type_][0] == Op.LIBRARY and arguments:
-            return int(arguments[0 if role == KEY else -1])
-        return self.member(whole, role)
+def read_values(reader: GoReader, listed: Node | None, count: int) -> list[int]:
+    """The values that an expression list gives to `count` variables."""
+    if listed is None:
+        return [UNKNOWN] * count
+    nodes = listed.named_children if listed.type == "expression_list" else [listed]
+    values = [reader.read(node) for node in nodes if not node.is_extra or node.is_error]
+    if len(values) == 1 < count and reader.expressions[values[0]][0] == Op.CALL:
+        return [reader.expression(Op.COMPONENT, values[0], at, UNKNOWN) for at in range(count)]
+    return values + [UNKNOWN] * (count - len(values))
 
-    def _read_key(self, key: Node, whole: int) -> None:
-        name = self.text(key)
-        op, type_, _, _ = self.expressions[whole]
-        if not name.isidentifier() or (op == Op.INSTANCE and self.expressions[type_][0] == Op.LIBRARY):
-            self._read_element(key, whole, KEY)
-        elif op != Op.INSTANCE or self.expressions[type_][0] != Op.DEFINITION:
-            # A field, unless the type turns out to be a map or an array.
-            meanings = (self.member(whole, name), self.name(KEY_OF_LITERAL + name))
-            self.use(self.expression(Op.FIRST, meanings), Use.REFERENCE, key)
 
-    # Statements
+def _names(reader: GoReader, listed: Node | None) -> list[str]:
+    return [reader.text(name) for name in listed.named_children if not name.is_extra] if listed else []
 
-    on_block = on_if_statement = on_for_statement = on_expression_switch_statement = TypeReader.read_scope
-    on_expression_case = on_default_case = on_communication_case = TypeReader.read_scope
 
-    def read_values(self, listed: Node | None, count: int) -> list[int]:
-        """The values that an expression list gives to `count` variables."""
-        if listed is None:
-            return [UNKNOWN] * count
-        nodes = listed.named_children if listed.type == "expression_list" else [listed]
-        values = [self.read(node) for node in nodes if not node.is_extra or node.is_error]
-        if len(values) == 1 < count and self.expressions[values[0]][0] == Op.CALL:
-            return [self.expression(Op.COMPONENT, values[0], at, UNKNOWN) for at in range(count)]
-        return values + [UNKNOWN] * (count - len(values))
+def _read_short_var(reader: GoReader, node: Node) -> int:
+    names = _names(reader, node.child_by_field_name("left"))
+    values = read_values(reader, node.child_by_field_name("right"), len(names))
+    for name, value in zip(names, values, strict=False):
+        reader.declare(name, value)
+    return UNKNOWN
 
-    def _names(self, listed: Node | None) -> list[str]:
-        return [self.text(name) for name in listed.named_children if not name.is_extra] if listed else []
 
-    def on_short_var_declaration(self, node: Node) -> int:
-        names = self._names(node.child_by_field_name("left"))
-        values = self.read_values(node.child_by_field_name("right"), len(names))
-        for name, value in zip(names, values, strict=False):
-            self.declare(name, value)
-        return UNKNOWN
+def _read_receive(reader: GoReader, node: Node) -> int:
+    return _read_short_var(reader, node) if _declares(node) else reader.read_children(node)
 
-    def on_receive_statement(self, node: Node) -> int:
-        return self.on_short_var_declaration(node) if _declares(node) else self.read_children(node)
 
-    def on_range_clause(self, node: Node) -> int:
-        if not _declares(node):
-            return self.read_children(node)
-        whole = self.read_field(node, "right")
-        for name, role in zip(self._names(node.child_by_field_name("left")), (KEY, ELEMENT), strict=False):
-            self.declare(name, self.member(whole, role))
-        return UNKNOWN
+def _read_range_clause(reader: GoReader, node: Node) -> int:
+    if not _declares(node):
+        return reader.read_children(node)
+    whole = reader.read_field(node, "right")
+    for name, role in zip(_names(reader, node.child_by_field_name("left")), (KEY, ELEMENT), strict=False):
+        reader.declare(name, reader.member(whole, role))
+    return UNKNOWN
 
-    def on_var_spec(self, node: Node) -> int:
-        names = node.children_by_field_name("name")
-        names = [name for name in names if name.is_named]
-        for name, value in zip(names, self.read_spec(node, len(names)), strict=False):
-            self.declare(self.text(name), value)
-        return UNKNOWN
 
-    on_const_spec = on_var_spec
+def _read_var_spec(reader: GoReader, node: Node) -> int:
+    names = node.children_by_field_name("name")
+    names = [name for name in names if name.is_named]
+    for name, value in zip(names, _read_spec(reader, node, len(names)), strict=False):
+        reader.declare(reader.text(name), value)
+    return UNKNOWN
 
-    def read_spec(self, spec: Node, count: int) -> list[int]:
-        values = self.read_values(spec.child_by_field_name("value"), count)
-        type_ = spec.child_by_field_name("type")
-        return [self.read_type(type_)] * count if type_ else values
 
-    def on_type_switch_statement(self, node: Node) -> int:
-        opened = self.open_scope()
-        self.read_field(node, "initializer")
-        subject = self.read_field(node, "value")
-        aliases = self._names(node.child_by_field_name("alias"))
-        for case in node.named_children:
-            if case.is_error:
-                self.read(case)
-            elif case.type in ("type_case", "default_case"):
-                inner = self.open_scope()
-                types = [
-                    self.read_type(each) for each in case.children_by_field_name("type") if each.is_named
-                ]
-                for alias in aliases:
-                    self.declare(alias, types[0] if len(types) == 1 else subject)
-                for child in case.named_children[len(types) :]:
-                    self.read(child)
-                self.close_scope(inner)
-        self.close_scope(opened)
-        return UNKNOWN
+def _read_spec(reader: GoReader, spec: Node, count: int) -> list[int]:
+    values = read_values(reader, spec.child_by_field_name("value"), count)
+    type_ = spec.child_by_field_name("type")
+    return [read_type(reader, type_)] * count if type_ else values
+
+
+def _read_type_switch(reader: GoReader, node: Node) -> int:
+    opened = reader.open_scope()
+    reader.read_field(node, "initializer")
+    subject = reader.read_field(node, "value")
+    aliases = _names(reader, node.child_by_field_name("alias"))
+    for case in node.named_children:
+        if case.is_error:
+            reader.read(case)
+        elif case.type in ("type_case", "default_case"):
+            inner = reader.open_scope()
+            types = [read_type(reader, each) for each in case.children_by_field_name("type") if each.is_named]
+            for alias in aliases:
+                reader.declare(alias, types[0] if len(types) == 1 else subject)
+            for child in case.named_children[len(types) :]:
+                reader.read(child)
+            reader.close_scope(inner)
+    reader.close_scope(opened)
+    return UNKNOWN
 
 
 def _declares(clause: Node) -> bool:
     return any(child.type == ":=" for child in clause.children)
+
+
+HANDLERS: dict[str, Handler] = {
+    "selector_expression": _read_selector,
+    "index_expression": _read_index,
+    "slice_expression": _read_slice,
+    "parenthesized_expression literal_element": _read_parenthesized,
+    "unary_expression": _read_unary,
+    "binary_expression": ScopedReader.read_operands,  # has the type of whichever operand has one
+    "type_assertion_expression": _read_type_assertion,
+    "call_expression": _read_call,
+    "type_conversion_expression": _read_type_conversion,
+    "composite_literal": _read_composite_literal,
+    "block if_statement for_statement expression_switch_statement "
+    "expression_case default_case communication_case": ScopedReader.read_scope,
+    "short_var_declaration": _read_short_var,
+    "receive_statement": _read_receive,
+    "range_clause": _read_range_clause,
+    "var_spec const_spec": _read_var_spec,
+    "type_switch_statement": _read_type_switch,
+}

@@ -15,9 +15,7 @@ _TARGETS = [
     for system, processor in product(_SYSTEMS, _PROCESSORS.split())
 ]
 _ALL = (1 << len(_TARGETS)) - 1
-_SUFFIX = re.compile(
-    rf"(?:_({'|'.join(_SYSTEMS)}))?(?:_({_PROCESSORS.replace(' ', '|')}))?(?:_test)?\.go$",
-)
+_SUFFIX = re.compile(rf"(?:_({'|'.join(_SYSTEMS)}))?(?:_({_PROCESSORS.replace(' ', '|')}))?(?:_test)?\.go$")
 _DIRECTIVE = re.compile(rb"^//go:build (.{1,1000})$", re.MULTILINE)
 
 # The targets, as bits, on which an expression may be true and may be false. A custom tag may be either.

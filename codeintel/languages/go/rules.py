@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.languages.go import names
-from codeintel.languages.go.declarations import GoReader
+from codeintel.languages.go import declarations, expressions, names, types
 from codeintel.languages.go.modules import Packages
 from codeintel.languages.go.platforms import targets_of
+from codeintel.languages.go.reader import GoReader
 from codeintel.languages.lexical import PACKAGE, WILDCARD, imports_of
 from codeintel.languages.parsing import parse
+from codeintel.languages.reader import Handlers
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
-from codeintel.linking.values import CLASS, EXTERNAL, NAMESPACE, UNKNOWN_VALUE, VARIABLE, Value
+from codeintel.linking.values import (
+    CLASS,
+    DETAIL,
+    EXTERNAL,
+    NAMESPACE,
+    NODE,
+    TAG,
+    UNKNOWN_VALUE,
+    VARIABLE,
+    Value,
+)
 from codeintel.model.facts import Hidden
 from codeintel_graphstore.model import file_of, module_of
 
@@ -26,6 +37,9 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Layout, Unit
     from codeintel.model.facts import Definition, FileFacts
 
+_HANDLERS = Handlers(
+    {"ERROR": GoReader.on_ERROR}, types.HANDLERS, expressions.HANDLERS, declarations.HANDLERS
+)
 _FUNCTIONS = (
     "append cap clear close complex copy delete imag len make max min new panic print println real recover"
 )
@@ -40,6 +54,13 @@ _DIRECTIVE = re.compile(rb"//(go:|export |line | ?\+build )")
 _EXAMPLE_OUTPUT = re.compile(rb"//\s*(unordered )?output:", re.IGNORECASE)
 
 
+@cache
+def _grammar() -> Grammar:
+    import tree_sitter_go
+
+    return Grammar(tree_sitter_go.language())
+
+
 class Go(Language):
     name = "go"
     library_stub = "library.go.txt"
@@ -52,21 +73,16 @@ class Go(Language):
     function_type = "function"
     tuple_type = "tuple"
 
-    @cached_property
-    def grammar(self) -> Grammar:
-        import tree_sitter_go
-
-        return Grammar(tree_sitter_go.language())
-
     def decode(self, source: bytes) -> bytes:
         data = super().decode(source)
         return data if data.endswith(b"\n") else data + b"\n"  # which the grammar needs
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse(self.grammar, data)
+        return parse(_grammar(), data)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        return GoReader(path, data, self.grammar).read_file(self.parse(path, data).root_node)
+        reader = GoReader(path, data, _grammar(), _HANDLERS)
+        return declarations.read_file(reader, self.parse(path, data).root_node)
 
     def token(self, node: Node, data: bytes) -> bytes | None:
         """Directives count, and so do the comments that are an example's output or cgo's C code."""
@@ -86,7 +102,7 @@ class Go(Language):
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         if name.startswith(names.KEY_OF_LITERAL):
             found = self.resolve_name(evaluator, unit, scope, name.removeprefix(names.KEY_OF_LITERAL))
-            return tuple([atom for atom in found if atom[0] == VARIABLE]) or ((EXTERNAL, 0, name),)
+            return tuple([atom for atom in found if atom[TAG] == VARIABLE]) or ((EXTERNAL, 0, name),)
         # What a file defines itself rules out the twins that other platforms have.
         if name in (unit.definitions[0].members or ()):
             return evaluator.own_member(unit.module, name)
@@ -107,12 +123,12 @@ class Go(Language):
         for role in (WILDCARD, names.MISNAMED):
             for path in imports.get(role, ()):
                 (package,) = evaluator.module(self, unit.folder, path)
-                if package[0] != NAMESPACE:
+                if package[TAG] != NAMESPACE:
                     otherwise = ((EXTERNAL, 0, f"{path}.{name}" if role == WILDCARD else path),)
                 elif role == names.MISNAMED:
-                    if evaluator.provided(f"{package[2]}.{names.DECLARES}{name}"):
+                    if evaluator.provided(f"{package[DETAIL]}.{names.DECLARES}{name}"):
                         return (package,)
-                elif found := self.namespace_member(evaluator, package[2], name):
+                elif found := self.namespace_member(evaluator, package[DETAIL], name):
                     return self.visible(evaluator, unit, found)
         return otherwise
 
@@ -121,21 +137,21 @@ class Go(Language):
         if not found:
             return ((EXTERNAL, 0, name),) if name == names.INITIALISERS else ()
         # A type's methods are provided under its key too.
-        return tuple([a for a in found if a[0] != CLASS or evaluator.symbols[a[1]].kind != Hidden.PART])
+        return tuple([a for a in found if a[TAG] != CLASS or evaluator.symbols[a[NODE]].kind != Hidden.PART])
 
     def visible(self, evaluator: Evaluator, unit: Unit, found: Value) -> Value:
         """Of a name's definitions, those that can be compiled together with this file."""
         if len(found) < 2:
             return found
-        targets = evaluator.derived(unit.module, names.BUILD)[0][2]
+        targets = evaluator.derived(unit.module, names.BUILD)[0][DETAIL]
         is_test = unit.path.endswith("_test.go")
         kept = [
             atom
             for atom in found
-            if atom[1] <= 0
+            if atom[NODE] <= 0
             or (
-                targets & evaluator.derived(module_of(file_of(atom[1])), names.BUILD)[0][2]
-                and (is_test or not evaluator.world.unit_of(atom[1]).path.endswith("_test.go"))
+                targets & evaluator.derived(module_of(file_of(atom[NODE])), names.BUILD)[0][DETAIL]
+                and (is_test or not evaluator.world.unit_of(atom[NODE]).path.endswith("_test.go"))
             )
         ]
         return tuple(kept) or found

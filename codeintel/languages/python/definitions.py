@@ -4,9 +4,11 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.languages.python.bindings import privacy
-from codeintel.languages.python.functions import FunctionReader
+from codeintel.languages.python import functions, imports
+from codeintel.languages.python.annotations import read_type
 from codeintel.languages.python.names import AUTOUSE
+from codeintel.languages.python.reader import PythonReader, parts_of, privacy
+from codeintel.languages.reader import Handler
 from codeintel.linking.classes import ALL_METHODS
 from codeintel.linking.guesses import member_key
 from codeintel.model.facts import UNKNOWN, FileFacts, Op, Use
@@ -16,126 +18,123 @@ _BASES_WITHOUT_MEMBERS = frozenset({"object", "Generic", "Protocol", "ABC"})
 _NONLOCAL = re.compile(rb"\bnonlocal (.*)")
 
 
-class PythonReader(FunctionReader):
-    def read_module(self, root: Node, unread: list[tuple[int, str]], problem: str | None) -> FileFacts:
-        """`unread` holds the lines that had to be blanked for the rest to parse."""
-        if b"nonlocal " in self.data:
-            self.nonlocals = set(re.findall(r"\w+", b" ".join(_NONLOCAL.findall(self.data)).decode()))
-        self.read_children(root)
-        self.read_bodies({})
-        self.close_module()
-        for class_, methods in self.methods.items():
-            self.bind(class_, ALL_METHODS, self.expression(Op.UNION, tuple(methods)))
-        for line, text in unread:
-            spans = [
-                (d.start_line, at)
-                for at, d in enumerate(self.definitions)
-                if d.start_line <= line <= d.end_line
-            ]
-            self.owner = max(spans, default=(0, 0))[1]
-            self.use_words(text, line)
-        for index, d in enumerate(self.definitions):
-            if (
-                self.definitions[d.parent].kind == Kind.CLASS
-                and d.name[:2] != "__"
-                and not d.flags & Flag.TEST
-            ):
-                self.provides.append((index, member_key("python", d.name)))
-        return self.finish(problem)
+def read_module(
+    reader: PythonReader, root: Node, unread: list[tuple[int, str]], problem: str | None
+) -> FileFacts:
+    """`unread` holds the lines that had to be blanked for the rest to parse."""
+    if b"nonlocal " in reader.data:
+        reader.nonlocals = set(re.findall(r"\w+", b" ".join(_NONLOCAL.findall(reader.data)).decode()))
+    reader.read_children(root)
+    functions.read_bodies(reader, {})
+    imports.close_module(reader)
+    for class_, methods in reader.methods.items():
+        reader.bind(class_, ALL_METHODS, reader.expression(Op.UNION, tuple(methods)))
+    definitions = reader.definitions
+    for line, text in unread:
+        spans = [(d.start_line, at) for at, d in enumerate(definitions) if d.start_line <= line <= d.end_line]
+        reader.owner = max(spans, default=(0, 0))[1]
+        reader.use_words(text, line)
+    for index, d in enumerate(definitions):
+        if definitions[d.parent].kind == Kind.CLASS and d.name[:2] != "__" and not d.flags & Flag.TEST:
+            reader.provides.append((index, member_key("python", d.name)))
+    return reader.finish(problem)
 
-    def on_decorated_definition(self, node: Node) -> int:
-        *decorators, definition = self.parts(node)
-        decorators = [
-            parts[0] for each in decorators if each.type == "decorator" and (parts := self.parts(each))
-        ]
-        if definition.type == "class_definition":
-            return self.on_class_definition(definition, node, decorators)
-        return self.on_function_definition(definition, node, decorators)
 
-    def on_type_alias_statement(self, node: Node) -> int:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        if left is None or right is None:
-            return UNKNOWN
-        name, *parameters = re.findall(r"\w+", self.text(left)) or [""]
-        outer = self.owner, self.locals
-        self.locals = self.locals | dict.fromkeys(parameters, UNKNOWN)
-        if not self.in_function:
-            self.owner = self.variable(self.scope, name, Kind.TYPE, node, left)
-        value, alias = self.expression(Op.TYPE_OF, self.read_type(right)), self.owner
-        self.owner, self.locals = outer
-        if self.in_function:
-            self.locals[name] = value
+def _read_decorated(reader: PythonReader, node: Node) -> int:
+    *decorators, definition = parts_of(node)
+    decorators = [parts[0] for each in decorators if each.type == "decorator" and (parts := parts_of(each))]
+    if definition.type == "class_definition":
+        return _read_class(reader, definition, node, decorators)
+    return functions.read_function(reader, definition, node, decorators)
+
+
+def _read_type_alias(reader: PythonReader, node: Node) -> int:
+    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    if left is None or right is None:
+        return UNKNOWN
+    name, *parameters = re.findall(r"\w+", reader.text(left)) or [""]
+    outer = reader.owner, reader.locals
+    reader.locals = reader.locals | dict.fromkeys(parameters, UNKNOWN)
+    if not reader.in_function:
+        reader.owner = reader.variable(reader.scope, name, Kind.TYPE, node, left)
+    value, alias = reader.expression(Op.TYPE_OF, read_type(reader, right)), reader.owner
+    reader.owner, reader.locals = outer
+    if reader.in_function:
+        reader.locals[name] = value
+    else:
+        reader.hold(alias, value)
+    return UNKNOWN
+
+
+# Classes
+
+
+def _read_class(
+    reader: PythonReader, node: Node, whole: Node | None = None, decorators: list[Node] | None = None
+) -> int:
+    name_node = node.child_by_field_name("name")
+    if name_node is None:
+        return reader.read_children(node)
+    name = reader.text(name_node)
+    index = reader.define(name, Kind.CLASS, reader.scope, whole or node, name_node, privacy(name))
+    class_ = reader.definitions[index]
+    outer_scope = reader.owner, reader.scope, reader.in_function, reader.self_type
+    outer_names = reader.locals, reader.closure, reader.globals
+    visible = reader.locals if reader.in_function else reader.closure
+    reader.owner, reader.locals = index, dict(reader.locals)
+    class_.type_parameters = functions.bind_type_parameters(reader, node)
+    functions.decorate(reader, index, decorators or [])
+    _read_bases(reader, index, node.child_by_field_name("superclasses"))
+    if reader.is_test and class_.bases and not reader.scope and "Test" in reader.text(node).partition(":")[0]:
+        # The tests that it inherits from another file run under this file's fixtures.
+        reader.use(reader.expression(Op.NAME, AUTOUSE, reader.scope), Use.MENTION, name_node)
+    reader.closure = visible | {
+        name: reader.locals[name] for name in class_.type_parameters if name in reader.locals
+    }
+    reader.scope, reader.in_function = index, False
+    reader.locals, reader.globals = dict(reader.closure), set()
+    reader.self_type = reader.expression(Op.SELF, index)
+    reader.read_field(node, "body")
+    reader.owner, reader.scope, reader.in_function, reader.self_type = outer_scope
+    reader.locals, reader.closure, reader.globals = outer_names
+    reader.has_left = False
+    reader.bind_name(name, reader.expression(Op.DEFINITION, index))
+    return UNKNOWN
+
+
+def _read_bases(reader: PythonReader, index: int, arguments: Node | None) -> None:
+    class_ = reader.definitions[index]
+    bases: list[int] = []
+    variables: dict[str, None] = {}
+    for node in parts_of(arguments) if arguments else ():
+        if node.kind_id == reader.keyword_argument:
+            reader.read(node.children[-1])
+            continue
+        text = reader.text(node)
+        head, _, subscript = text.partition("[")
+        last = head.rpartition(".")[2]
+        if subscript:
+            words = re.findall(r"\w+", subscript)
+            is_declaration = last in ("Generic", "Protocol")
+            found = dict.fromkeys(w for w in words if is_declaration or w in reader.type_variables)
+            variables = found if is_declaration else variables | found
+        if last == "Protocol":
+            class_.flags |= Flag.INTERFACE | Flag.STRUCTURAL
+        if node.type in ("identifier", "attribute", "subscript"):
+            first_use = len(reader.uses)
+            base = read_type(reader, node)
+            if not subscript and reader.uses[first_use:]:
+                reader.uses[-2] = Use.BASE
         else:
-            self.hold(alias, value)
-        return UNKNOWN
+            base = reader.instance(max(reader.read(node), UNKNOWN))
+        if last not in _BASES_WITHOUT_MEMBERS:
+            bases.append(base)
+    class_.bases = tuple(bases)
+    class_.type_parameters = class_.type_parameters or tuple(variables)
 
-    # Classes
 
-    def on_class_definition(
-        self, node: Node, whole: Node | None = None, decorators: list[Node] | None = None
-    ) -> int:
-        name_node = node.child_by_field_name("name")
-        if name_node is None:
-            return self.read_children(node)
-        name = self.text(name_node)
-        index = self.define(name, Kind.CLASS, self.scope, whole or node, name_node, privacy(name))
-        class_ = self.definitions[index]
-        outer = (
-            self.owner,
-            self.scope,
-            self.in_function,
-            self.locals,
-            self.closure,
-            self.self_type,
-            self.globals,
-        )
-        visible = self.locals if self.in_function else self.closure
-        self.owner, self.locals = index, dict(self.locals)
-        class_.type_parameters = self.bind_type_parameters(node)
-        self.decorate(index, decorators or [])
-        self._read_bases(index, node.child_by_field_name("superclasses"))
-        if self.is_test and class_.bases and not self.scope and "Test" in self.text(node).partition(":")[0]:
-            # The tests that it inherits from another file run under this file's fixtures.
-            self.use(self.expression(Op.NAME, AUTOUSE, self.scope), Use.MENTION, name_node)
-        self.closure = visible | {
-            name: self.locals[name] for name in class_.type_parameters if name in self.locals
-        }
-        self.scope, self.in_function, self.locals, self.globals = index, False, dict(self.closure), set()
-        self.self_type = self.expression(Op.SELF, index)
-        self.read_field(node, "body")
-        self.owner, self.scope, self.in_function, self.locals, self.closure, self.self_type, self.globals = (
-            outer
-        )
-        self.has_left = False
-        self.bind_name(name, self.expression(Op.DEFINITION, index))
-        return UNKNOWN
-
-    def _read_bases(self, index: int, arguments: Node | None) -> None:
-        class_ = self.definitions[index]
-        bases: list[int] = []
-        variables: dict[str, None] = {}
-        for node in self.parts(arguments) if arguments else ():
-            if node.kind_id == self.keyword_argument:
-                self.read(node.children[-1])
-                continue
-            text = self.text(node)
-            head, _, subscript = text.partition("[")
-            last = head.rpartition(".")[2]
-            if subscript:
-                words = re.findall(r"\w+", subscript)
-                is_declaration = last in ("Generic", "Protocol")
-                found = dict.fromkeys(w for w in words if is_declaration or w in self.type_variables)
-                variables = found if is_declaration else variables | found
-            if last == "Protocol":
-                class_.flags |= Flag.INTERFACE | Flag.STRUCTURAL
-            if node.type in ("identifier", "attribute", "subscript"):
-                first_use = len(self.uses)
-                base = self.read_type(node)
-                if not subscript and self.uses[first_use:]:
-                    self.uses[-2] = Use.BASE
-            else:
-                base = self.instance(max(self.read(node), UNKNOWN))
-            if last not in _BASES_WITHOUT_MEMBERS:
-                bases.append(base)
-        class_.bases = tuple(bases)
-        class_.type_parameters = class_.type_parameters or tuple(variables)
+HANDLERS: dict[str, Handler] = {
+    "decorated_definition": _read_decorated,
+    "type_alias_statement": _read_type_alias,
+    "class_definition": _read_class,
+}

@@ -9,23 +9,36 @@ import io
 import pathlib
 import re
 import sys
-from functools import cached_property
+from functools import cache
 from importlib.util import decode_source
 from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
 from codeintel.languages.parsing import syntax_problem
-from codeintel.languages.python.definitions import PythonReader
+from codeintel.languages.python import (
+    access,
+    bindings,
+    calls,
+    definitions,
+    expressions,
+    functions,
+    imports,
+    statements,
+)
 from codeintel.languages.python.modules import Modules
 from codeintel.languages.python.names import AUTOUSE, CLOSED_ALL, EXPORT, FIXTURE, FROM_STARS, STARS
+from codeintel.languages.python.reader import PythonReader
 from codeintel.languages.python.repair import parse_tolerantly
 from codeintel.languages.python.tokens import token
+from codeintel.languages.reader import Handlers
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
     EXTERNAL,
     FUNCTION,
     MODULE,
+    NODE,
+    TAG,
     UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     Atom,
@@ -42,6 +55,9 @@ if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
     from codeintel.model.facts import Definition, FileFacts
+
+_READERS = (access, calls, expressions, bindings, imports, statements, functions, definitions)
+_HANDLERS = Handlers(*[module.HANDLERS for module in _READERS])
 
 # The grammar crashes at 512 levels of indentation, each of which takes at least one column more.
 _DEEP_INDENT = re.compile(rb"\n[ \t\f]{400,}")
@@ -72,6 +88,13 @@ def _may_be_deep(data: bytes) -> bool:
     return b" " * 100 in data or b"\t" in data or b"\f" in data
 
 
+@cache
+def _grammar() -> Grammar:
+    import tree_sitter_python
+
+    return Grammar(tree_sitter_python.language())
+
+
 class Python(Language):
     name = "python"
     library_stub = "library.pyi.txt"
@@ -87,12 +110,6 @@ class Python(Language):
         {name for type_ in _COMMON_TYPES for name in dir(type_)} | {*_COMMON_WORDS.split()}
     )
 
-    @cached_property
-    def grammar(self) -> Grammar:
-        import tree_sitter_python
-
-        return Grammar(tree_sitter_python.language())
-
     def decode(self, source: bytes) -> bytes:
         try:
             data = decode_source(source).encode()
@@ -105,12 +122,13 @@ class Python(Language):
         return data
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse_tolerantly(self.grammar, data)[0]
+        return parse_tolerantly(_grammar(), data)[0]
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        tree, parsed, unread = parse_tolerantly(self.grammar, data)
+        tree, parsed, unread = parse_tolerantly(_grammar(), data)
         problem = f"syntax error at line {unread[0][0]}" if unread else syntax_problem(tree.root_node)
-        return PythonReader(path, parsed, self.grammar).read_module(tree.root_node, unread, problem)
+        reader = PythonReader(path, parsed, _grammar(), _HANDLERS)
+        return definitions.read_module(reader, tree.root_node, unread, problem)
 
     def token(self, node: Node, data: bytes) -> bytes | None:
         return token(node, data)
@@ -148,11 +166,11 @@ class Python(Language):
     def _imports_own_submodule(self, evaluator: Evaluator, unit: Unit, name: str) -> bool:
         """`from . import name` in a package's own __init__.py."""
         op, module, member, _ = unit.expressions[(unit.definitions[0].members or {})[name]]
-        if op != Op.MEMBER or member != name or unit.expressions[module][0] != Op.IMPORT:
+        if op != Op.MEMBER or member != name:
             return False
-        return evaluator.module(self, unit.folder, unit.expressions[module][1]) == (
-            (MODULE, unit.module, None),
-        )
+        op, specifier, _, _ = unit.expressions[module]
+        itself = ((MODULE, unit.module, None),)
+        return op == Op.IMPORT and evaluator.module(self, unit.folder, specifier) == itself
 
     def _from_stars(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         is_open = False
@@ -187,8 +205,8 @@ class Python(Language):
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
         """A built-in that lacks the member is not the receiver after all, whatever was declared."""
-        is_stray = receiver[1] < 0 and name not in self.common_members
-        return UNKNOWN_VALUE if is_stray and evaluator.symbols[receiver[1]].name in _CLOSED_TYPES else ()
+        is_stray = receiver[NODE] < 0 and name not in self.common_members
+        return UNKNOWN_VALUE if is_stray and evaluator.symbols[receiver[NODE]].name in _CLOSED_TYPES else ()
 
     # pytest
 
@@ -200,14 +218,14 @@ class Python(Language):
             return in_class + evaluator.derived(unit.module, key)
         # A fixture that asks for its own name means the one that it overrides.
         for found in (in_class, evaluator.derived(unit.module, key)):
-            if others := tuple(atom for atom in found if atom[1] != scope.id):
+            if others := tuple(atom for atom in found if atom[NODE] != scope.id):
                 return others[:1] if len(others) > 1 and others[0] != UNKNOWN_ATOM else others
         plugins = evaluator.provided(key)
         return tuple(
             atom
             for atom in plugins
-            if not evaluator.world.unit_of(atom[1]).path.rpartition("/")[2].startswith("test_")
-            and atom[1] != scope.id
+            if not evaluator.world.unit_of(atom[NODE]).path.rpartition("/")[2].startswith("test_")
+            and atom[NODE] != scope.id
         )
 
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
@@ -216,7 +234,7 @@ class Python(Language):
         if topic != AUTOUSE:
             named = evaluator.module_member(unit.module, topic.removeprefix(FIXTURE))
             found += tuple(
-                a for a in named if a[0] == FUNCTION and evaluator.symbols[a[1]].flags & Flag.FIXTURE
+                a for a in named if a[TAG] == FUNCTION and evaluator.symbols[a[NODE]].flags & Flag.FIXTURE
             )
         levels = unit.folder.count("/") + 2 if unit.folder else 1
         for dots in range(1 + unit.path.endswith("conftest.py"), levels + 1):

@@ -1,0 +1,172 @@
+"""The state of reading one Python file."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node
+
+from codeintel.languages import is_test_path
+from codeintel.languages.reader import Handlers, Locals, Reader, kind_id
+from codeintel.model.facts import NOTHING, OP, UNKNOWN, Op, Use
+from codeintel_graphstore.model import Flag
+
+STAR: Final = ord("*")
+
+# A dotted name: its root, the local that this was, its expression, the receivers that it uses, its last name.
+Chain = tuple[str, int | None, int, list[int], str]
+
+
+@dataclass(slots=True)
+class Body:
+    """A function's body, read once the scope around it is complete."""
+
+    function: int
+    node: Node
+    closure: Locals
+    parameters: Locals
+    class_: int
+    declared_result: int
+    decorators: list[str]
+
+
+def parts_of(node: Node) -> list[Node]:
+    """The children that are neither punctuation nor comments."""
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def privacy(name: str) -> int:
+    return Flag.PRIVATE if name[:1] == "_" and not (name[:2] == name[-2:] == "__") else 0
+
+
+class PythonReader(Reader):
+    """A local holds whatever was last assigned to it, on each way through the code."""
+
+    __slots__ = (
+        *("identifier", "attribute", "keyword_argument", "extras", "splats", "argument_list"),
+        *("chains", "plain_strings", "string", "number", "symbols", "class_", "yields", "instance_checks"),
+        *("grammar", "self_type", "annotation", "has_getattr", "scope", "in_function", "globals", "declared"),
+        *("sources", "variables", "nonlocals", "stored", "type_variables", "stars", "shadowable", "exports"),
+        *("all_is_known", "returns", "abandoned", "with_prefix", "has_left", "is_test", "closure", "methods"),
+        *("bodies", "overloads"),
+    )
+
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers) -> None:
+        super().__init__(path, data, grammar, handlers)
+        self.identifier = kind_id(grammar, "identifier")
+        self.attribute = kind_id(grammar, "attribute")
+        self.keyword_argument = kind_id(grammar, "keyword_argument")
+        self.extras = {kind_id(grammar, kind) for kind in ("comment", "line_continuation")}
+        self.splats = {kind_id(grammar, kind) for kind in ("list_splat", "dictionary_splat")}
+        self.argument_list = kind_id(grammar, "argument_list")
+        self.chains: dict[bytes, Chain] = {}  # most attributes repeat, and text is cheaper than nodes
+        self.plain_strings: set[bytes] = set()
+        self.string = self.library_instance("str")
+        self.number = self.library_instance("int")
+        self.symbols: set[int] = set()  # expressions that a local name holds but that are definitions
+        self.class_ = 0  # the class whose method is being read
+        self.yields: list[int] = []
+        self.instance_checks = 0
+        self.grammar = grammar
+        self.self_type = UNKNOWN  # what `Self` means here
+        self.annotation = kind_id(grammar, "type")
+        self.has_getattr = b"getattr" in data
+        self.scope = 0  # the module, class or function whose body is being read
+        self.in_function = False
+        self.globals: set[str] = set()  # the names that this function declares `global`
+        self.declared: dict[str, int] = {}  # this function's annotated locals
+        self.sources: dict[str, Node] = {}  # what this function last assigned to each local
+        self.variables: dict[tuple[int, str], int] = {}  # definitions, by holder and name
+        self.nonlocals: set[str] = set()  # names that some nested function assigns
+        self.stored: set[str] = set()  # members assigned on objects other than `self`
+        self.type_variables: set[str] = set()
+        self.stars: list[int] = []
+        self.shadowable: set[str] = set()  # module names that a star import may also bind
+        self.exports: set[str] = set()
+        self.all_is_known: bool | None = None
+        self.returns: list[int] = []
+        self.abandoned: list[Locals] = []  # this function's locals, wherever it left early
+        self.with_prefix = "__"  # of the methods that the `with` being read calls
+        self.has_left = False  # the block being read has returned or raised
+        self.is_test = is_test_path(path)
+        self.closure: Locals = {}  # what functions in the class being read can see
+        self.methods: dict[int, list[int]] = {}  # by class
+        self.bodies: list[Body] = []
+        self.overloads: dict[tuple[int, str], int] = {}
+
+    def either(self, one: int, other: int) -> int:
+        both = self.union((one, other))
+        if both > NOTHING and (one in self.symbols or other in self.symbols):
+            self.symbols.add(both)
+        return both
+
+    def name(self, name: str) -> int:
+        local = self.locals.get(name)
+        return self.expression(Op.NAME, name) if local is None else local
+
+    def constant(self, node: Node) -> str | None:
+        """The text of a plain string."""
+        if node.type != "string" or node.child_count != 3:
+            return None
+        content = node.children[1]
+        return self.text(content) if content.type == "string_content" else None
+
+    def is_literal(self, index: int) -> bool:
+        """Whether it is an instance of one of the library's classes, whose members are none of ours."""
+        op, class_, _, _ = self.expressions[index]
+        return op == Op.INSTANCE and self.expressions[class_][OP] == Op.LIBRARY
+
+    def implicit(self, receiver: int, method: str, node: Node) -> int:
+        """A call that the syntax makes; returns its result."""
+        if receiver <= NOTHING:
+            return UNKNOWN
+        callee = self.member(receiver, method)
+        if not self.is_literal(receiver):
+            self.use(callee, Use.IMPLICIT, node)
+        return self.expression(Op.CALL, callee, (), ())
+
+    def element(self, iterable: int, node: Node, is_async: bool = False) -> int:
+        iterator = self.implicit(iterable, "__aiter__" if is_async else "__iter__", node)
+        return self.implicit(iterator, "__anext__" if is_async else "__next__", node)
+
+    def variable(self, holder: int, name: str, kind: str, node: Node, name_node: Node | None = None) -> int:
+        index = self.variables.get((holder, name))
+        if index is None:
+            index = self.define(name, kind, holder, node, name_node, privacy(name) | Flag.INFERRED)
+            self.variables[holder, name] = index
+            self.definitions[index].value = NOTHING
+            self.bind_definition(index)
+            if holder == 0 and self.stars:
+                self.shadowable.add(name)
+        return index
+
+    def hold(self, variable: int, value: int, declared: bool = False) -> None:
+        definition = self.definitions[variable]
+        if declared:
+            definition.flags &= ~Flag.INFERRED
+            definition.value = value
+        elif definition.flags & Flag.INFERRED:
+            definition.value = self.union((definition.value, value))
+
+    def bind_name(self, name: str, value: int) -> None:
+        """Bind a definition or an import."""
+        if self.scope:
+            self.symbols.add(value)
+            self.locals[name] = value
+        if name in self.globals:
+            self.bind(0, name, value)
+        elif not self.in_function:
+            self.bind(self.scope, name, value)
+
+    def type_variable(self, name: str, bound: int) -> int:
+        return self.expression(Op.TYPE_OF, self.expression(Op.GENERIC, name, bound))
+
+    def carry_round(self, entering: Locals, first_use: int) -> None:
+        """A name that a loop reads above its first assignment is the local, not the module's."""
+        for name in [name for name in self.locals if name not in entering]:
+            early = self._indexes.get((Op.NAME, name, 0, 0))
+            if early is not None:
+                entering[name] = early
+                for at in range(first_use, len(self.uses), 4):
+                    if self.uses[at + 1] == early:
+                        self.uses[at + 1] = UNKNOWN
