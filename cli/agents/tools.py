@@ -8,7 +8,7 @@ from pydantic import Field
 from codeintel import CodeIntelError, Project
 from codeintel_cli.agents.answers import DEFAULT_BUDGET, SMALLEST_BUDGET, fit, fit_impact, say, whole
 from codeintel_cli.commands.impact import ask
-from codeintel_cli.views import check, dead, lessons, navigate, tests
+from codeintel_cli.views import check, dead, lessons, navigate, selection
 
 _TARGET = "A name, a dotted tail (Store.get), an id (app/store.py::Store.get), a file, a folder or path:LINE."
 Target = Annotated[str, Field(description=_TARGET)]
@@ -86,7 +86,7 @@ class Tools:
         """The tests to run for some code or for your edits, nearest first, each with its reason."""
         _require_one(targets, diff)
         found = self._project.tests(*targets or (), diff=diff, direct=direct, limit=budget)
-        return fit(partial(tests.tests, direct=direct), found, budget, format, "tests")
+        return fit(partial(selection.tests, direct=direct), found, budget, format, "tests")
 
     def dead(
         self,

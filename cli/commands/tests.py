@@ -6,7 +6,7 @@ from codeintel import Project
 from codeintel_cli.formats import emit, write
 from codeintel_cli.options import FORMAT, Diff, Limit, Staged, Targets
 from codeintel_cli.parameters import Option
-from codeintel_cli.views import tests as views
+from codeintel_cli.views import selection as views
 
 
 def tests(

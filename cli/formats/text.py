@@ -22,7 +22,7 @@ def lines(document: Document) -> Iterator[Line]:
             width = max(map(len, part.rows)) + 2
             yield ""
             for label, cells in part.rows.items():
-                yield label.ljust(width), *(Styled(cell.text.rjust(_CELL), cell.style) for cell in cells)
+                yield [label.ljust(width), *(Styled(cell.text.rjust(_CELL), cell.style) for cell in cells)]
         elif not isinstance(part, Drawing | Annotations):
             yield part
 

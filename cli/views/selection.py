@@ -1,3 +1,5 @@
+"""`tests`: those to run, by the kind of evidence for each."""
+
 from typing import Final
 
 from codeintel.features.tests.report import Command, Evidence, SelectedTest, Selection
