@@ -8,21 +8,8 @@ from typing import TYPE_CHECKING
 from codeintel.languages.c import names
 from codeintel.languages.c.visibility import included, visible
 from codeintel.languages.lexical import imports_of
-from codeintel.linking import members
-from codeintel.linking.values import (
-    CLASS,
-    EXTERNAL,
-    FUNCTION,
-    NAMESPACE,
-    RECEIVER,
-    UNKNOWN_ATOM,
-    UNKNOWN_VALUE,
-    VARIABLE,
-    Atom,
-    Value,
-    distinct,
-    join,
-)
+from codeintel.linking import members, values
+from codeintel.linking.values import DETAIL, NODE, TAG, UNKNOWN_ATOM, UNKNOWN_VALUE, Atom, Value, join
 from codeintel.model.facts import Definition, Hidden
 from codeintel_graphstore.model import SLOT_BITS, Kind
 
@@ -31,7 +18,6 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Unit
 
 _IN_A_CLASS_CALLED_TYPE = re.compile(r"type::\w")
-_STD: Value = ((NAMESPACE, 0, "std"),)
 
 
 class Lookup:
@@ -45,11 +31,8 @@ class Lookup:
     def resolve(self, written: str) -> Value:
         if written.startswith(names.OWN):
             return self._definition_of(written.removeprefix(names.OWN))
-        prefix = (
-            names.TYPE
-            if written.startswith(names.TYPE) and not _IN_A_CLASS_CALLED_TYPE.match(written)
-            else ""
-        )
+        is_type = written.startswith(names.TYPE) and not _IN_A_CLASS_CALLED_TYPE.match(written)
+        prefix = names.TYPE if is_type else ""
         name = written.removeprefix(prefix)
         # A macro can stand for a type, and a type is called to make a value.
         prefixes = (prefix, "" if prefix else names.TYPE)
@@ -61,7 +44,7 @@ class Lookup:
         is_outside = (
             name in names.STANDARD or name.startswith("__builtin") or (prefix and not self._is_fragment)
         )
-        return ((EXTERNAL, 0, name),) if is_outside else UNKNOWN_VALUE
+        return ((values.EXTERNAL, 0, name),) if is_outside else UNKNOWN_VALUE
 
     @property
     def _is_fragment(self) -> bool:
@@ -73,7 +56,7 @@ class Lookup:
         for prefix in prefixes:
             for class_ in classes:
                 if found := self._in_class(class_, prefix, name):
-                    return members.bound(found, (RECEIVER, class_, None))
+                    return members.bound(found, (values.RECEIVER, class_, None))
             for namespace in namespaces:
                 if found := self._in_namespace(namespace, prefix, name):
                     return found
@@ -94,11 +77,11 @@ class Lookup:
                 break
             if scope.kind == Hidden.PART and scope.shares:
                 extended = evaluator.result(scope.id)
-                if found := [atom[1] for atom in extended if atom[0] == CLASS and atom[1] > 0]:
+                if found := [atom[NODE] for atom in extended if atom[TAG] == values.CLASS and atom[NODE] > 0]:
                     classes += found[1:]
                     scope = evaluator.symbols[found[0]]
-                elif extended and extended[0][0] == NAMESPACE:
-                    namespace = extended[0][2]
+                elif extended and extended[0][TAG] == values.NAMESPACE:
+                    namespace = extended[0][DETAIL]
                     break
             if scope.kind in (Kind.CLASS, Hidden.PART):
                 if scope.id in classes:  # a class that is nested in itself, which does not compile
@@ -113,9 +96,8 @@ class Lookup:
     def _in_class(self, class_: int, prefix: str, name: str) -> Value:
         evaluator = self.evaluator
         # A nested type is sought in the class alone first: its ancestors may be named through it.
-        return (prefix and evaluator.own_member(class_, prefix + name)) or evaluator.lookup(
-            class_, prefix + name
-        )
+        nested = evaluator.own_member(class_, prefix + name) if prefix else ()
+        return nested or evaluator.lookup(class_, prefix + name)
 
     def _in_namespace(self, namespace: str, prefix: str, name: str) -> Value:
         evaluator, unit = self.evaluator, self.unit
@@ -129,19 +111,17 @@ class Lookup:
         if not own and (found := self._in_included_sources(key)):
             return found
         if found := evaluator.provided(names.DEFINED + key):
-            return distinct([*own, *visible(evaluator, unit, key, found, has_own=bool(own))])
+            return values.distinct([*own, *visible(evaluator, unit, key, found, has_own=bool(own))])
         if not own and prefix and self.is_cpp and evaluator.provided(names.SPACE + dotted):
-            return ((NAMESPACE, 0, dotted),)
+            return ((values.NAMESPACE, 0, dotted),)
         return own
 
     def _has_rivals(self, own: Value) -> bool:
         """Whether other files may add overloads, or what a macro or a stub stands in for."""
-        if own[0][0] != FUNCTION:
-            return (
-                self._is_fragment
-                and self.evaluator.symbols[own[0][1] or self.unit.module].kind == Kind.CONSTANT
-            )
-        return self.is_cpp or self._is_fragment or self.evaluator.symbols[own[0][1]].kind == Kind.MACRO
+        tag, node, _ = own[0]
+        if tag != values.FUNCTION:
+            return self._is_fragment and node != 0 and self.evaluator.symbols[node].kind == Kind.CONSTANT
+        return self.is_cpp or self._is_fragment or self.evaluator.symbols[node].kind == Kind.MACRO
 
     def _through_using(self, namespaces: list[str] | tuple[str, ...], prefix: str, name: str) -> Value:
         used = self.imports.get(names.USING, ())
@@ -163,13 +143,15 @@ class Lookup:
         """In any namespace: one that a header or a macro opened, or that of an argument."""
         for prefix in prefixes:
             if found := self.evaluator.provided(names.BARE + prefix + name):
-                own = [atom for atom in found if atom[1] >> SLOT_BITS == self.unit.file]
-                return distinct([*(own or visible(self.evaluator, self.unit, name, found)), UNKNOWN_ATOM])
+                own = [atom for atom in found if atom[NODE] >> SLOT_BITS == self.unit.file]
+                return values.distinct(
+                    [*(own or visible(self.evaluator, self.unit, name, found)), UNKNOWN_ATOM]
+                )
         return ()
 
     def _qualified(self, parts: list[str], prefixes: tuple[str, ...]) -> Value:
         if parts[0] in ("std", ""):
-            holders = ((NAMESPACE, 0, parts[0]),) if parts[0] == "" else _STD
+            holders: Value = ((values.NAMESPACE, 0, parts[0]),)
         else:
             holders = self._unqualified(parts[0], (names.TYPE,))
         for part in parts[1:-1]:
@@ -177,7 +159,7 @@ class Lookup:
         if found := self._members(holders, parts[-1], prefixes):
             return found
         if parts[0] == "std" or (not parts[0] and len(parts) == 2):
-            return ((EXTERNAL, 0, ".".join(filter(None, parts))),)
+            return ((values.EXTERNAL, 0, ".".join(filter(None, parts))),)
         if not holders:  # another library's `shared_ptr` works like the standard one
             found = self.evaluator.library(self.unit.language, names.TYPE + parts[-1])
         return found or UNKNOWN_VALUE
@@ -186,31 +168,33 @@ class Lookup:
         holders = members.read(self.evaluator, holders)
         for prefix in prefixes:
             if found := join(self._member(holder, prefix, name) for holder in holders):
-                return (
-                    (*found, UNKNOWN_ATOM) if UNKNOWN_ATOM in holders and UNKNOWN_ATOM not in found else found
-                )
+                adds_unknown = UNKNOWN_ATOM in holders and UNKNOWN_ATOM not in found
+                return found + UNKNOWN_VALUE if adds_unknown else found
         return ()
 
     def _member(self, holder: Atom, prefix: str, name: str) -> Value:
-        if holder[0] == NAMESPACE:
-            return self._in_namespace(holder[2], prefix, name)
-        return members.bound(self._in_class(holder[1], prefix, name), holder) if holder[0] == CLASS else ()
+        tag, class_, namespace = holder
+        if tag == values.NAMESPACE:
+            return self._in_namespace(namespace, prefix, name)
+        return members.bound(self._in_class(class_, prefix, name), holder) if tag == values.CLASS else ()
 
     def _definition_of(self, name: str) -> Value:
         """What a prototype here declares; external if the repository does not define it."""
         evaluator, unit = self.evaluator, self.unit
         if self.scope.kind == Kind.CLASS:
-            found = join(evaluator.own_member(part[1], name) for part in evaluator.parts(self.scope.id))
+            found = join(evaluator.own_member(part[NODE], name) for part in evaluator.parts(self.scope.id))
         else:
-            key = names.within(self._surroundings()[1][0], name)
+            _, namespaces = self._surroundings()
+            key = names.within(namespaces[0], name)
             own = () if self._is_fragment else evaluator.own_member(unit.module, key)
-            if found := tuple([a for a in own if a[1] and evaluator.symbols[a[1]].kind != Kind.MACRO]):
+            if found := tuple([a for a in own if a[NODE] and evaluator.symbols[a[NODE]].kind != Kind.MACRO]):
                 return found
             paths = evaluator.world.layout.paths
             defined = [
                 atom
                 for atom in evaluator.provided(names.DEFINED + key)
-                if atom[0] in (FUNCTION, VARIABLE) and not names.is_header(paths[atom[1] >> SLOT_BITS])
+                if atom[TAG] in (values.FUNCTION, values.VARIABLE)
+                and not names.is_header(paths[atom[NODE] >> SLOT_BITS])
             ]
-            found = tuple([atom for atom in visible(evaluator, unit, key, tuple(defined)) if atom[1]])
-        return found or ((EXTERNAL, 0, name),)
+            found = tuple([atom for atom in visible(evaluator, unit, key, tuple(defined)) if atom[NODE]])
+        return found or ((values.EXTERNAL, 0, name),)

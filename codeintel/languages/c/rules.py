@@ -8,18 +8,28 @@ from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.languages.c import names
-from codeintel.languages.c.declarations import FileReader
+from codeintel.languages.c import (
+    aliases,
+    classes,
+    declarations,
+    expressions,
+    functions,
+    names,
+    statements,
+    types,
+)
 from codeintel.languages.c.directives import Stripped, without_comments
 from codeintel.languages.c.includes import Headers
 from codeintel.languages.c.lookup import Lookup
+from codeintel.languages.c.reader import CReader
 from codeintel.languages.c.recovery import parse_containing_errors
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.c.visibility import reach
 from codeintel.languages.parsing import parse
+from codeintel.languages.reader import Handlers
 from codeintel.linking.calls import constructors
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language, Overloading
-from codeintel.linking.values import FOREIGN, INSTANCE, UNKNOWN_VALUE, Atom, Value
+from codeintel.linking.values import FOREIGN, INSTANCE, NODE, TAG, UNKNOWN_VALUE, Atom, Value
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
@@ -40,6 +50,8 @@ _ONLY_CPP = (
     re.compile(rb"const(?:(?<=\) const)\s*+[{;]| \w++ ?&)"),
 )
 _NUMBERS = ("int_", "long_", "double_", "char_", "bool_")
+_PARTS = (types, expressions, statements, classes, functions, declarations, aliases)
+_HANDLERS = Handlers(*[each.HANDLERS for each in _PARTS])
 
 
 @cache
@@ -60,10 +72,10 @@ def _is_cpp(path: str, source: Stripped) -> bool:
     return not path.endswith(".c")
 
 
-def _read(path: str, source: Repaired, is_cpp: bool) -> FileReader:
+def _read(path: str, source: Repaired, is_cpp: bool) -> CReader:
     grammar = _grammar(is_cpp)
-    reader = FileReader(path, source, grammar, is_cpp)
-    reader.read_file(parse_containing_errors(grammar, source))
+    reader = CReader(path, source, grammar, _HANDLERS, is_cpp)
+    declarations.read_file(reader, parse_containing_errors(grammar, source))
     return reader
 
 
@@ -109,26 +121,26 @@ class C(Language):
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
         """A library's type may be a smart pointer to one of ours."""
-        return UNKNOWN_VALUE if receiver[0] == FOREIGN else ()
+        return UNKNOWN_VALUE if receiver[TAG] == FOREIGN else ()
 
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
         return reach(evaluator, unit, int(topic))
 
     def converts(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
         """By a constructor that takes the one value."""
-        if declared[0] != INSTANCE or declared[1] <= 0:
+        if declared[TAG] != INSTANCE or declared[NODE] <= 0:
             return False
-        for _, node, _ in constructors(evaluator, declared[1]):
+        for _, node, _ in constructors(evaluator, declared[NODE]):
             parameters = evaluator.symbols[node].parameters
             needs_one = all(mode for _, mode, _ in parameters[1:])
             if parameters and (
                 needs_one or self.has_defaults_elsewhere(evaluator, evaluator.symbols[node], 1)
             ):
                 for tag, class_, _ in (evaluator.parameter_types(node) or (UNKNOWN_VALUE,))[0]:
-                    if tag != INSTANCE or class_ == actual[1]:
+                    if tag != INSTANCE or class_ == actual[NODE]:
                         return True
-                    if max(class_, actual[1]) < 0:
-                        own, wanted = (evaluator.symbols[each].name for each in (actual[1], class_))
+                    if max(class_, actual[NODE]) < 0:
+                        own, wanted = (evaluator.symbols[each].name for each in (actual[NODE], class_))
                         if wanted in self.overloading.conversions.get(own, ()):
                             return True
         return False
@@ -138,9 +150,8 @@ class C(Language):
         if not parameters or evaluator.world.unit_of(function.id).path.endswith(".c"):
             return False
         key = names.defaults_key(function.name, len(parameters))
-        return bool(evaluator.provided(f"{key}/{given}")) and not evaluator.provided(
-            f"{key}/{parameters[-1][0]}"
-        )
+        last, _, _ = parameters[-1]
+        return bool(evaluator.provided(f"{key}/{given}")) and not evaluator.provided(f"{key}/{last}")
 
 
 LANGUAGE = C()

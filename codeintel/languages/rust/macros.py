@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from tree_sitter import Language as Grammar
 from tree_sitter import Node, Range
 
 from codeintel.languages.parsing import parse
-from codeintel.languages.rust.expressions import ExpressionReader
+from codeintel.languages.reader import Handler
 from codeintel.languages.rust.names import ELEMENT, MACRO, TYPE, VALUE
-from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
+from codeintel.languages.rust.reader import RustReader
+from codeintel.model.facts import NOTHING, UNKNOWN, Use
 
 # Each level is parsed again, so deeper ones are read as words.
 _MAX_MACRO_DEPTH = 12
@@ -24,92 +24,91 @@ _KEYWORD = re.compile(
 _DECLARED = re.compile(r"\b(?:static|const|let|struct|enum|fn|type)(?:\s+(?:mut|ref))?\s+(\w+)")
 
 
-class MacroReader(ExpressionReader):
-    def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
-        super().__init__(path, data, grammar)
-        self.grammar = grammar
-        self.macro = ""  # the innermost one whose input is being read
-        self._plain = b""
+def _read_macro_invocation(reader: RustReader, node: Node) -> int:
+    name, tree = call_macro(reader, node), node.children[-1]
+    if _NO_CODE.fullmatch(reader.data, tree.start_byte, tree.end_byte):
+        value = UNKNOWN
+    else:
+        reader.from_macros.update(_DECLARED.findall(reader.text(tree)))
+        outer, reader.macro = reader.macro, name
+        value = read_input(reader, tree)
+        reader.macro = outer
+    if name == "vec":
+        return reader.library_instance(TYPE + "Vec", reader.member(value, ELEMENT))
+    if name == "format":
+        return reader.library_instance(TYPE + "String")
+    return NOTHING if name in _DIVERGING else UNKNOWN
 
-    def on_macro_invocation(self, node: Node) -> int:
-        name, tree = self.call_macro(node), node.children[-1]
-        if _NO_CODE.fullmatch(self.data, tree.start_byte, tree.end_byte):
-            value = UNKNOWN
-        else:
-            self.from_macros.update(_DECLARED.findall(self.text(tree)))
-            outer, self.macro = self.macro, name
-            value = self.read_input(tree)
-            self.macro = outer
-        if name == "vec":
-            return self.library_instance(TYPE + "Vec", self.member(value, ELEMENT))
-        if name == "format":
-            return self.library_instance(TYPE + "String")
-        return NOTHING if name in _DIVERGING else UNKNOWN
 
-    def call_macro(self, invocation: Node) -> str:
-        path = self.text(invocation.child_by_field_name("macro") or invocation)
-        self.use(self.call(self.name(MACRO + path.replace("::", "."))), Use.CALL, invocation)
-        return path.rpartition(":")[2]
+def call_macro(reader: RustReader, invocation: Node) -> str:
+    path = reader.text(invocation.child_by_field_name("macro") or invocation)
+    reader.use(reader.call(reader.name(MACRO + path.replace("::", "."))), Use.CALL, invocation)
+    return path.rpartition(":")[2]
 
-    def read_input(self, tree: Node) -> int:
-        statements = self.parse_input(tree, is_block=False)
-        self.macro_depth += 1
-        value = self.first([self.on_parenthesized_expression(each) for each in statements])
-        self.macro_depth -= 1
-        return value
 
-    def parse_input(self, tree: Node, *, is_block: bool) -> Sequence[Node]:
-        """A macro's input, parsed as code. Where it is not code, its words are counted as uses."""
-        if self.macro_depth >= _MAX_MACRO_DEPTH or _QUOTING.fullmatch(self.macro) or tree.child_count < 2:
-            self.mention_words(tree)
-            return ()
-        if not self._plain:
-            self._plain = self.data.replace(b"static ref ", b"static     ") + b";"
-        if is_block:
-            opening, closing = tree.children[0], tree.children[-1]
-            ranges = [Range(opening.end_point, closing.start_point, opening.end_byte, closing.start_byte)]
-        else:
-            # With its brackets and a semicolon, the input is a tuple, an array or a block.
-            end = len(self._plain)
-            ranges = [tree.range, Range(tree.end_point, tree.end_point, end - 1, end)]
-        root = parse(self.grammar, self._plain, ranges).root_node
-        if root.has_error:
-            self.mention_words(tree)
-        return root.named_children
+def read_input(reader: RustReader, tree: Node) -> int:
+    statements = parse_input(reader, tree, is_block=False)
+    reader.macro_depth += 1
+    value = reader.first([reader.read_operands(each) for each in statements])
+    reader.macro_depth -= 1
+    return value
 
-    def mention_words(self, node: Node) -> None:
-        """Count each path in unread text as a use of what it names here, and of its namesakes."""
-        text, line, at = self.text(node), node.start_point[0] + 1, 0
-        seen = set()
-        for found in _COMMENT_OR_PATH.finditer(text):
-            dot, head, tail, bang = found.groups()
-            if head is None or found[0] in seen or (not tail and _KEYWORD.fullmatch(head)):
-                continue
-            seen.add(found[0])
-            line, at = line + text.count("\n", at, found.start()), found.start()
-            segments = f"{head.lstrip('$')}{tail}".split("::")
-            self.use_words(" ".join(segments), line)
-            if bang:
-                self.uses += (self.owner, self.name(MACRO + segments[-1]), Use.MENTION, line)
-            elif not dot and found[0] not in self.locals:
-                for space in (VALUE, TYPE):
-                    self.uses += (self.owner, self.path_to(segments, space), Use.MENTION, line)
 
-    def path_to(self, segments: Sequence[str], space: str, start: str = "") -> int:
-        keys = [*[TYPE + each for each in segments[:-1]], space + segments[-1]]
-        found = self.expression(Op.NAME, start + keys[0], self.scope)
-        for key in keys[1:]:
-            found = self.member(found, key)
-        return found
+def parse_input(reader: RustReader, tree: Node, *, is_block: bool) -> Sequence[Node]:
+    """A macro's input, parsed as code. Where it is not code, its words are counted as uses."""
+    if reader.macro_depth >= _MAX_MACRO_DEPTH or _QUOTING.fullmatch(reader.macro) or tree.child_count < 2:
+        mention_words(reader, tree)
+        return ()
+    if not reader.macro_source:
+        reader.macro_source = reader.data.replace(b"static ref ", b"static     ") + b";"
+    if is_block:
+        opening, closing = tree.children[0], tree.children[-1]
+        ranges = [Range(opening.end_point, closing.start_point, opening.end_byte, closing.start_byte)]
+    else:
+        # With its brackets and a semicolon, the input is a tuple, an array or a block.
+        end = len(reader.macro_source)
+        ranges = [tree.range, Range(tree.end_point, tree.end_point, end - 1, end)]
+    root = parse(reader.grammar, reader.macro_source, ranges).root_node
+    if root.has_error:
+        mention_words(reader, tree)
+    return root.named_children
 
-    def on_ERROR(self, node: Node) -> int:
-        if not self.macro_depth:
-            self.mention_words(node)
-        self.macro_depth += 1
-        self.read_children(node)
-        self.macro_depth -= 1
-        return UNKNOWN
 
-    def on_token_tree(self, node: Node) -> int:
-        self.mention_words(node)
-        return UNKNOWN
+def mention_words(reader: RustReader, node: Node) -> None:
+    """Count each path in unread text as a use of what it names here, and of its namesakes."""
+    text, line, at = reader.text(node), node.start_point[0] + 1, 0
+    seen = set()
+    for found in _COMMENT_OR_PATH.finditer(text):
+        dot, head, tail, bang = found.groups()
+        if head is None or found[0] in seen or (not tail and _KEYWORD.fullmatch(head)):
+            continue
+        seen.add(found[0])
+        line, at = line + text.count("\n", at, found.start()), found.start()
+        segments = f"{head.lstrip('$')}{tail}".split("::")
+        reader.use_words(" ".join(segments), line)
+        if bang:
+            reader.uses += (reader.owner, reader.name(MACRO + segments[-1]), Use.MENTION, line)
+        elif not dot and found[0] not in reader.locals:
+            for space in (VALUE, TYPE):
+                reader.uses += (reader.owner, reader.path_to(segments, space), Use.MENTION, line)
+
+
+def _read_error(reader: RustReader, node: Node) -> int:
+    if not reader.macro_depth:
+        mention_words(reader, node)
+    reader.macro_depth += 1
+    reader.read_children(node)
+    reader.macro_depth -= 1
+    return UNKNOWN
+
+
+def _read_token_tree(reader: RustReader, node: Node) -> int:
+    mention_words(reader, node)
+    return UNKNOWN
+
+
+HANDLERS: dict[str, Handler] = {
+    "macro_invocation": _read_macro_invocation,
+    "ERROR": _read_error,
+    "token_tree": _read_token_tree,
+}

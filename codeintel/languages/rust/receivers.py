@@ -9,7 +9,7 @@ from codeintel.languages.rust.crates import STANDARD
 from codeintel.languages.rust.names import OF_TRAIT, TYPE
 from codeintel.linking import members
 from codeintel.linking.questions import BASES
-from codeintel.linking.values import CLASS, INSTANCE, RECEIVER_CLASS, UNKNOWN_VALUE, Atom, Value, join
+from codeintel.linking.values import CLASS, INSTANCE, NODE, RECEIVER_CLASS, UNKNOWN_VALUE, Atom, Value, join
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
@@ -21,23 +21,23 @@ _UNIVERSAL = TYPE + "Universal"  # the stub's trait for what nearly every type d
 
 
 def beyond_own(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Value:
-    if receiver[1] and scopes.is_module(evaluator.symbols[receiver[1]]):
-        return scopes.in_module(evaluator, evaluator.symbols[receiver[1]], key) or UNKNOWN_VALUE
-    is_type = receiver[0] in (CLASS, RECEIVER_CLASS)
-    if is_type and (found := evaluator.lookup(receiver[1], names.STATIC + key)):
+    tag, node, _ = receiver
+    if node and scopes.is_module(evaluator.symbols[node]):
+        return scopes.in_module(evaluator, evaluator.symbols[node], key) or UNKNOWN_VALUE
+    if tag in (CLASS, RECEIVER_CLASS) and (found := evaluator.lookup(node, names.STATIC + key)):
         return members.bound(found, receiver)
     key = key.removeprefix(OF_TRAIT)
     is_field = key.startswith(names.FIELD)
     found, steps = _through_derefs(evaluator, unit, receiver, key)
-    if is_field or any(atom[1] for atom in found):
+    if is_field or any(atom[NODE] for atom in found):
         return found or (UNKNOWN_VALUE if _may_hold_ours(steps[-1]) else ())
     # An impl for a pointer mostly hands on to what it points at, so that was tried first.
     for step in steps:
-        if step[1] <= 0 and (ours := _implemented_for(evaluator, unit, _name_of(evaluator, step), key)):
+        if step[NODE] <= 0 and (ours := _implemented_for(evaluator, unit, _name_of(evaluator, step), key)):
             return members.bound(ours, step) + found
     # A blanket impl's bounds are not checked, and the stub does not list all of a type's own members.
     if ours := _implemented_for(evaluator, unit, names.ANY_TYPE, key):
-        return members.bound(ours, receiver) + (UNKNOWN_VALUE if receiver[1] <= 0 else ())
+        return members.bound(ours, receiver) + (UNKNOWN_VALUE if node <= 0 else ())
     # A macro may have given the member to one of our types, or one of our traits to any type.
     may_be_ours = any(map(_may_hold_ours, steps)) or evaluator.provided(names.trait_member_key(key))
     return found or (UNKNOWN_VALUE if may_be_ours else ())
@@ -48,42 +48,44 @@ def _through_derefs(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) 
     (universal,) = evaluator.library(unit.language, _UNIVERSAL)
     steps = [receiver]
     for step in steps:
-        found = (
-            (evaluator.lookup(step[1], key) or evaluator.lookup(step[1], OF_TRAIT + key)) if step[1] else ()
-        )
-        if found := found or evaluator.own_member(universal[1], OF_TRAIT + key):
+        _, type_, _ = step
+        found = (evaluator.lookup(type_, key) or evaluator.lookup(type_, OF_TRAIT + key)) if type_ else ()
+        if found := found or evaluator.own_member(universal[NODE], OF_TRAIT + key):
             return members.bound(found, step), steps
-        targets = members.wrapped_by(evaluator, step, names.DEREF) if step[1] else ()
+        targets = members.wrapped_by(evaluator, step, names.DEREF) if type_ else ()
         if targets and len(steps) < _MAX_DEREFS:
-            if len(targets) > 1 and not any(evaluator.lookup(a[1], names.DEREF) for a in targets if a[1]):
+            if len(targets) > 1 and not any(evaluator.lookup(n, names.DEREF) for _, n, _ in targets if n):
                 return members.member(evaluator, unit, targets, key), steps  # twins, or several bounds
-            if not INSTANCE <= targets[0][0] <= RECEIVER_CLASS:
+            tag, _, _ = targets[0]
+            if not INSTANCE <= tag <= RECEIVER_CLASS:
                 return members.member(evaluator, unit, targets[:1], key), steps
             steps += targets[:1]
     return (), steps
 
 
 def _name_of(evaluator: Evaluator, value: Atom) -> str:
-    return evaluator.symbols[value[1]].name if value[1] else str(value[2]).rpartition(".")[2]
+    _, node, dotted = value
+    return evaluator.symbols[node].name if node else str(dotted).rpartition(".")[2]
 
 
 def _may_hold_ours(receiver: Atom) -> bool:
     """Another crate's type may deref to one of ours, as `Lazy<Config>` does."""
-    if receiver[1]:
-        return receiver[1] > 0
-    path = receiver[2].split(".")
+    _, node, dotted = receiver
+    if node:
+        return node > 0
+    path = dotted.split(".")
     return path[0] not in STANDARD or path[-1] in _STANDARD_POINTERS
 
 
 def _implemented_for(evaluator: Evaluator, unit: Unit, type_name: str, key: str) -> Value:
     """What our traits give to a type that is not ours, or to all types."""
     declared = evaluator.provided(names.trait_member_key(key))
-    traits = {evaluator.world.parent_of(evaluator.symbols[atom[1]]).id: atom for atom in declared}
+    traits = {evaluator.world.parent_of(evaluator.symbols[atom[NODE]]).id: atom for atom in declared}
     traits = {trait: atom for trait, atom in traits.items() if _is_in_scope(evaluator, unit, trait)}
     found: list[Value] = []
     for _, part, _ in evaluator.provided(names.type_key(type_name)) if traits else ():
         for _, trait, _ in evaluator.ask((BASES, part, "")):
-            if trait in traits and not any(atom[1] > 0 for atom in evaluator.result(part)):
+            if trait in traits and not any(atom[NODE] > 0 for atom in evaluator.result(part)):
                 found.append(evaluator.own_member(part, OF_TRAIT + key) or (traits[trait],))
     return join(found)
 
@@ -91,7 +93,7 @@ def _implemented_for(evaluator: Evaluator, unit: Unit, type_name: str, key: str)
 def _is_in_scope(evaluator: Evaluator, unit: Unit, trait: int) -> bool:
     """In any of the file's scopes."""
     key = TYPE + evaluator.symbols[trait].name
-    return any(atom[1] == trait for atom in evaluator.derived(unit.module, key))
+    return any(atom[NODE] == trait for atom in evaluator.derived(unit.module, key))
 
 
 def in_any_scope(evaluator: Evaluator, unit: Unit, key: str) -> Value:

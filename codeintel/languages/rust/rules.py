@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
 from codeintel.languages.parsing import parse_without
-from codeintel.languages.rust import receivers, scopes
+from codeintel.languages.reader import Handlers
+from codeintel.languages.rust import (
+    attributes,
+    definitions,
+    expressions,
+    items,
+    macros,
+    receivers,
+    scopes,
+    types,
+)
 from codeintel.languages.rust.crates import STANDARD, Crates
-from codeintel.languages.rust.definitions import RustReader
 from codeintel.languages.rust.names import FIELD, TYPE
+from codeintel.languages.rust.reader import RustReader
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import EXTERNAL, UNKNOWN_VALUE, Atom, Value
 from codeintel.model.facts import written_name
@@ -29,6 +39,14 @@ if TYPE_CHECKING:
 _IMITATED = frozenset(("Result", "Future", "HashMap", "HashSet", "Lazy"))
 _NEWER_KEYWORD = re.compile(rb"\bsafe(?= +(?:fn|static) )|\bunsafe(?= +static )")
 _DOC_COMMENTS = (b"///", b"//!")
+_HANDLERS = Handlers(*[each.HANDLERS for each in (types, expressions, macros, attributes, items)])
+
+
+@cache
+def _grammar() -> Grammar:
+    import tree_sitter_rust
+
+    return Grammar(tree_sitter_rust.language())
 
 
 class Rust(Language):
@@ -42,17 +60,12 @@ class Rust(Language):
     function_type = "Fn"
     tuple_type = "tuple"
 
-    @cached_property
-    def grammar(self) -> Grammar:
-        import tree_sitter_rust
-
-        return Grammar(tree_sitter_rust.language())
-
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse_without(self.grammar, data, _NEWER_KEYWORD)
+        return parse_without(_grammar(), data, _NEWER_KEYWORD)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        return RustReader(path, data, self.grammar).read_file(self.parse(path, data).root_node)
+        reader = RustReader(path, data, _grammar(), _HANDLERS, definitions.item_readers(_grammar()))
+        return items.read_file(reader, self.parse(path, data).root_node)
 
     def token(self, node: Node, data: bytes) -> bytes | None:
         """Of the comments, only the lines of doctests count."""

@@ -8,19 +8,9 @@ from typing import TYPE_CHECKING
 from codeintel.languages.lexical import nearest
 from codeintel.languages.rust import crates, names
 from codeintel.languages.rust.names import MACRO, TYPE
-from codeintel.linking import members
+from codeintel.linking import members, values
 from codeintel.linking.frame import atom_of
-from codeintel.linking.values import (
-    CLASS,
-    EXTERNAL,
-    MODULE,
-    UNKNOWN_ATOM,
-    UNKNOWN_VALUE,
-    Atom,
-    Value,
-    distinct,
-    join,
-)
+from codeintel.linking.values import DETAIL, EXTERNAL, MODULE, NODE, TAG, UNKNOWN_VALUE, Value, join
 from codeintel.model.facts import Definition, Hidden, written_name
 from codeintel_graphstore.model import Flag, Kind
 
@@ -64,22 +54,22 @@ def resolve(evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Va
     # The root also has the new names that `extern crate` gives.
     if (start or (may_be_crate and not found)) and (in_root := _known(_in_root(evaluator, unit, key))):
         return in_root
-    includers = [evaluator.symbols[atom[1]] for atom in evaluator.provided(names.include_key(unit.path))]
+    includers = [evaluator.symbols[atom[NODE]] for atom in evaluator.provided(names.include_key(unit.path))]
     found = join(in_module(evaluator, each, key) for each in includers) or found
     return found or (UNKNOWN_VALUE if may_be_crate else ())
 
 
 def _in_scopes(evaluator: Evaluator, unit: Unit, scope: Definition, key: str, *, with_globs: bool) -> Value:
     """In the blocks around a use, which have no names, and then in its module."""
-    doubt: Value = ()
+    unknown: Value = ()
     while not scope.name:
         if written_name(key) not in ("self", "super", "crate"):
             found = in_module(evaluator, scope, key, with_globs=with_globs)
             if _known(found):
                 return found
-            doubt = doubt or found
+            unknown = unknown or found
         scope = unit.definitions[scope.parent]
-    return in_module(evaluator, scope, key, with_globs=with_globs) or doubt
+    return in_module(evaluator, scope, key, with_globs=with_globs) or unknown
 
 
 def _known(found: Value) -> Value:
@@ -97,7 +87,7 @@ def _outside(evaluator: Evaluator, unit: Unit, key: str) -> Value:
 
 
 def _in_root(evaluator: Evaluator, unit: Unit, key: str) -> Value:
-    roots = [evaluator.symbols[atom[1]] for atom in evaluator.derived(unit.module, CRATE) if atom[1]]
+    roots = [evaluator.symbols[atom[NODE]] for atom in evaluator.derived(unit.module, CRATE) if atom[NODE]]
     return join(in_module(evaluator, root, key, with_globs=False) for root in roots)
 
 
@@ -118,16 +108,15 @@ def in_module(evaluator: Evaluator, module: Definition, key: str, *, with_globs:
 
 def _best(found: Value) -> Value:
     """Of the meanings that `cfg` chooses among, those in the repository."""
-    return (
-        tuple([atom for atom in found if atom[1]]) or tuple([a for a in found if a != UNKNOWN_ATOM]) or found
-    )
+    ours = tuple([atom for atom in found if atom[NODE]])
+    return ours or tuple([atom for atom in found if atom != values.UNKNOWN_ATOM]) or found
 
 
 def _through_globs(evaluator: Evaluator, module: Definition, key: str) -> Value:
     """Globs often form cycles, so they are walked here rather than asked about in turn."""
     kinds = (names.GLOBS, names.ENUM_GLOBS) if written_name(key)[:1].isupper() else (names.GLOBS,)
     holders = [module.id]
-    atoms: list[Atom] = []
+    atoms: list[values.Atom] = []
     for holder in holders:
         if holder != module.id:
             found = evaluator.own_member(holder, key)
@@ -136,26 +125,25 @@ def _through_globs(evaluator: Evaluator, module: Definition, key: str) -> Value:
                 continue
             atoms += evaluator.own_member(holder, names.UNREAD)
         for tag, node, _ in join(_globbed(evaluator, holder, kind) for kind in kinds):
-            if tag not in (MODULE, CLASS):
-                atoms.append(UNKNOWN_ATOM)
+            if tag not in (MODULE, values.CLASS):
+                atoms.append(values.UNKNOWN_ATOM)
             elif node not in holders:
                 holders.append(node)
-    return _best(distinct(atoms))
+    return _best(values.distinct(atoms))
 
 
 def _is_visible(evaluator: Evaluator, holder: int, key: str, found: Value, asker: Definition) -> bool:
     """A module's private names are seen only from the modules inside it."""
-    if not is_module(evaluator.symbols[holder]) or evaluator.own_member(
-        holder, names.PUBLIC + written_name(key)
-    ):
+    hides_names = is_module(evaluator.symbols[holder])
+    if not hides_names or evaluator.own_member(holder, names.PUBLIC + written_name(key)):
         return True
-    for symbol in [evaluator.symbols[atom[1]] for atom in found if atom[1] and atom[0] != MODULE]:
+    for symbol in [evaluator.symbols[atom[NODE]] for atom in found if atom[NODE] and atom[TAG] != MODULE]:
         is_item = symbol.kind != Hidden.PART and evaluator.world.parent_of(symbol).id == holder
         if is_item and not symbol.flags & Flag.PRIVATE:
             return True
     around = [asker.id]
     for each in around:
-        around += [atom[1] for atom in evaluator.derived(each, PARENT) if atom[1] and atom[1] not in around]
+        around += [node for _, node, _ in evaluator.derived(each, PARENT) if node and node not in around]
     return holder in around
 
 
@@ -171,16 +159,14 @@ def parents(evaluator: Evaluator, unit: Unit, module: Definition) -> Value:
             outer = unit.definitions[outer.parent]
         return (atom_of(outer),)
     key, own = names.module_key(unit.path), atom_of(module)
-    return tuple([atom for atom in evaluator.provided(key) if own in evaluator.own_member(atom[1], key)])
+    return tuple([atom for atom in evaluator.provided(key) if own in evaluator.own_member(atom[NODE], key)])
 
 
 def roots(evaluator: Evaluator, unit: Unit) -> Value:
     """The root of each crate that the file is part of."""
     found, units = [], [unit]
     for each in units:
-        above = [
-            evaluator.world.unit_of(atom[1]) for atom in evaluator.derived(each.module, PARENT) if atom[1]
-        ]
+        above = [evaluator.world.unit_of(at) for _, at, _ in evaluator.derived(each.module, PARENT) if at]
         if not above:
             found.append(each)
         units += [other for other in dict.fromkeys(above) if other not in units]
@@ -202,8 +188,8 @@ def macros(evaluator: Evaluator, unit: Unit, name: str) -> Value:
     visible = [
         atom
         for atom in found
-        if evaluator.symbols[atom[1]].flags & Flag.EXPORTED
-        or not own.isdisjoint(evaluator.derived(evaluator.world.unit_of(atom[1]).module, CRATE))
+        if evaluator.symbols[atom[NODE]].flags & Flag.EXPORTED
+        or not own.isdisjoint(evaluator.derived(evaluator.world.unit_of(atom[NODE]).module, CRATE))
     ]
     chosen = nearest(evaluator, unit, tuple(visible))
     # Which one a use means depends on the order of the text, so the rest stay possible.
@@ -222,7 +208,6 @@ def _invoked_macro(evaluator: Evaluator, unit: Unit, scope: Definition, dotted: 
     found = macros(evaluator, unit, name)
     if found and first:
         source = resolve(evaluator, unit, scope, name if name == dotted else TYPE + first)
-        found = (
-            () if source and source[0][0] == EXTERNAL and (name != dotted or "." in source[0][2]) else found
-        )
+        if source and source[0][TAG] == EXTERNAL and (name != dotted or "." in source[0][DETAIL]):
+            found = ()
     return found or ((EXTERNAL, 0, name),)
