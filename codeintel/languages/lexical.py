@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from codeintel.linking import members
-from codeintel.linking.values import RECEIVER, Value
+from codeintel.linking.values import NODE, RECEIVER, Value
 from codeintel.model.facts import Definition, Hidden, Op
 from codeintel_graphstore.model import Kind
 
@@ -66,7 +66,7 @@ def nearest(evaluator: Evaluator, unit: Unit, found: Value) -> Value:
     if len(found) < 2:
         return found
     folders = unit.path.split("/")
-    homes = [evaluator.world.unit_of(atom[1]) for atom in found]
+    homes = [evaluator.world.unit_of(atom[NODE]) for atom in found]
     ranks = [
         (unit.is_test or not home.is_test, sum(takewhile(bool, map(eq, folders, home.path.split("/")))))
         for home in homes

@@ -1,6 +1,6 @@
 """The keys under which C# binds names. In an expression a member goes by its bare name.
 
-A generic type is spelled with its number of parameters, as the runtime does: List`1.
+A generic type is named with its number of parameters, as the runtime does: List`1.
 """
 
 # Prefixes of a name to resolve. Outside any class the namespace follows a space: "type Shop.Api:Cart".
@@ -49,7 +49,7 @@ def type_key(name: str) -> str:
 
 
 def generic_key(method: str, arity: int) -> str:
-    """For a call that spells out its type arguments."""
+    """For a call that gives its type arguments."""
     return f"generic{arity}:{method}"
 
 

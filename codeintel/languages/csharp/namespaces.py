@@ -8,11 +8,12 @@ from codeintel.languages.conventions import nearest as nearest_folder
 from codeintel.languages.csharp import names, projects
 from codeintel.languages.lexical import nearest
 from codeintel.linking import members
-from codeintel.linking.values import CLASS, EXTERNAL, NAMESPACE, UNKNOWN_ATOM, Atom, Value, join
+from codeintel.linking.values import CLASS, DETAIL, EXTERNAL, NAMESPACE, NODE, TAG, UNKNOWN_ATOM, join
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.language import Language
+    from codeintel.linking.values import Atom, Value
     from codeintel.linking.world import Layout, Unit
     from codeintel.model.facts import Definition
 
@@ -46,12 +47,15 @@ def _project_of(evaluator: Evaluator, node: int) -> Value:
 
 def namespace_of(unit: Unit, scope: Definition) -> str:
     home = (scope.members or {}).get(names.HOME)
-    return "" if home is None else str(unit.expressions[home][1])
+    if home is None:
+        return ""
+    _, namespace, _, _ = unit.expressions[home]
+    return str(namespace)
 
 
 def in_own_project(evaluator: Evaluator, unit: Unit, found: Value) -> Value:
     home = _project_of(evaluator, unit.module)
-    return tuple([atom for atom in found if _project_of(evaluator, atom[1]) == home])
+    return tuple([atom for atom in found if _project_of(evaluator, atom[NODE]) == home])
 
 
 def one_part_each(evaluator: Evaluator, found: Value) -> Value:
@@ -59,9 +63,11 @@ def one_part_each(evaluator: Evaluator, found: Value) -> Value:
     if len(found) < 2:
         return found
     kept: dict[object, Atom] = {}
-    for atom in sorted(found, key=lambda atom: len(evaluator.world.unit_of(atom[1]).path) if atom[1] else 0):
-        shares = atom[0] == CLASS and evaluator.symbols[atom[1]].shares
-        kept.setdefault((shares, _project_of(evaluator, atom[1])) if shares else atom, atom)
+    for atom in sorted(
+        found, key=lambda atom: len(evaluator.world.unit_of(atom[NODE]).path) if atom[NODE] else 0
+    ):
+        shares = atom[TAG] == CLASS and evaluator.symbols[atom[NODE]].shares
+        kept.setdefault((shares, _project_of(evaluator, atom[NODE])) if shares else atom, atom)
     return tuple(kept.values())
 
 
@@ -82,7 +88,7 @@ def global_members(evaluator: Evaluator, unit: Unit, key: str) -> Value:
     files = evaluator.provided(names.GLOBAL_USINGS)
     home = _project_of(evaluator, unit.module) if files else ()
     # A file outside any project may be linked into several.
-    own = [atom[1] for atom in files if not home or _project_of(evaluator, atom[1]) in (home, ())]
+    own = [atom[NODE] for atom in files if not home or _project_of(evaluator, atom[NODE]) in (home, ())]
     return join(evaluator.own_member(module, names.GLOBAL + key) for module in own)
 
 
@@ -94,7 +100,7 @@ def opened(evaluator: Evaluator, unit: Unit) -> Value:
     ]
     own = evaluator.own_member(unit.module, names.OPENED)
     found = join((own, global_members(evaluator, unit, names.OPENED), *implicit))
-    return tuple([atom for atom in found if atom[0] in (NAMESPACE, CLASS) or atom == UNKNOWN_ATOM])
+    return tuple([atom for atom in found if atom[TAG] in (NAMESPACE, CLASS) or atom == UNKNOWN_ATOM])
 
 
 def at_top_level(evaluator: Evaluator, unit: Unit, namespace: str, name: str, prefix: str) -> Value:
@@ -112,9 +118,9 @@ def at_top_level(evaluator: Evaluator, unit: Unit, namespace: str, name: str, pr
     if prefix == names.USING:
         return ()
     found = join(
-        declared_types(evaluator, unit, atom[2], name)
-        if atom[0] == NAMESPACE
-        else nested(evaluator, atom[1], key)
+        declared_types(evaluator, unit, atom[DETAIL], name)
+        if atom[TAG] == NAMESPACE
+        else nested(evaluator, atom[NODE], key)
         for atom in evaluator.derived(unit.module, names.OPENED)
         if atom != UNKNOWN_ATOM
     )
@@ -123,9 +129,8 @@ def at_top_level(evaluator: Evaluator, unit: Unit, namespace: str, name: str, pr
 
 def nested(evaluator: Evaluator, class_: int, key: str) -> Value:
     # A class's bases may name its own members, so those are found without its ancestry.
-    return one_part_each(
-        evaluator, members.declared_in(evaluator, class_, key) or evaluator.lookup(class_, key)
-    )
+    found = members.declared_in(evaluator, class_, key) or evaluator.lookup(class_, key)
+    return one_part_each(evaluator, found)
 
 
 def descend(evaluator: Evaluator, unit: Unit, found: Value, path: list[str]) -> Value:
@@ -142,11 +147,9 @@ def _inside(evaluator: Evaluator, unit: Unit, holder: Atom, name: str) -> Value:
         return found or external(name)
     if tag == NAMESPACE and (found := in_namespace(evaluator, unit, detail, name)):
         return found
-    return (
-        outside(evaluator, unit.language, names.dotted_name(detail, name))
-        if tag in (NAMESPACE, EXTERNAL)
-        else (holder,)
-    )
+    if tag in (NAMESPACE, EXTERNAL):
+        return outside(evaluator, unit.language, names.dotted_name(detail, name))
+    return (holder,)
 
 
 def outside(evaluator: Evaluator, language: Language, dotted: str) -> Value:

@@ -2,15 +2,15 @@
 
 from tree_sitter import Node
 
+from codeintel.languages.java import common
 from codeintel.languages.java.annotations import annotation_flags, conventional_flags
-from codeintel.languages.java.names import (
-    CONSTRUCTOR,
-    DEFAULT_CONSTRUCTOR,
-    GENERATED,
-    VALUE,
-)
-from codeintel.languages.java.statements import StatementReader
-from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Op, Parameter
+from codeintel.languages.java.expressions import construct
+from codeintel.languages.java.names import CONSTRUCTOR, DEFAULT_CONSTRUCTOR, GENERATED, VALUE
+from codeintel.languages.java.reader import JavaReader
+from codeintel.languages.java.statements import declare_variable
+from codeintel.languages.java.types import read_parameters, read_type_parameters
+from codeintel.languages.reader import Handler
+from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Op
 from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {
@@ -29,153 +29,117 @@ _CALLED_BY_RUNTIME = frozenset(
 _ENTRIES = ("main", "premain", "agentmain")
 
 
-class MemberReader(StatementReader):
-    superclass = UNKNOWN  # of the class being read
-    components: tuple[Parameter, ...] = ()  # of the record being read
-
-    def modifiers(self, node: Node) -> tuple[int, list[Node]]:
-        """A declaration's flags, and its annotations, which are still to be read."""
-        flags, annotations, first = 0, [], node.child(0)
-        for child in first.children if first is not None and first.type == "modifiers" else ():
-            kind = child.type
-            if kind.endswith("annotation"):
-                annotations.append(child)
-                name = self.text(child.child_by_field_name("name") or child).rpartition(".")[2]
-                flags |= annotation_flags(name, self.is_test)
-            else:
-                flags |= _MODIFIERS.get(kind, 0)
-        if self.definitions[self.owner].flags & Flag.INTERFACE and not flags & Flag.PRIVATE:
-            flags |= Flag.EXPORTED
-        return flags, annotations
-
-    def enter(self, index: int, annotations: list[Node]) -> tuple[int, int]:
-        """Start reading a definition; returns what `leave` needs."""
-        outer = self.owner, self.open_scope()
-        self.owner = index
-        for annotation in annotations:
-            self.on_annotation(annotation)
-        return outer
-
-    def leave(self, outer: tuple[int, int]) -> None:
-        self.owner = outer[0]
-        self.close_scope(outer[1])
-
-    def on_field_declaration(self, node: Node) -> int:
-        flags, annotations = self.modifiers(node)
-        flags &= ~Flag.TEST
-        declarators = node.children_by_field_name("declarator")
-        for declarator in declarators:
-            name_node = declarator.children[0]
-            name = self.text(name_node)
-            own_flags = flags | (Flag.IMPLICIT if name in _CALLED_BY_RUNTIME else 0)
-            whole = node if len(declarators) == 1 else declarator
-            index = self.define(name, Kind.FIELD, self.owner, whole, name_node, own_flags)
-            self.publish(index, VALUE)
-            outer = self.enter(index, annotations)
-            self.definitions[index].value = self.declare_variable(declarator, self.read_field(node, "type"))
-            self.leave(outer)
-        return UNKNOWN
-
-    on_constant_declaration = on_field_declaration
-
-    def on_method_declaration(self, node: Node) -> int:
-        name_node, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        listed = node.child_by_field_name("parameters")
-        if name_node is None:
-            return self.on_ERROR(node)
-        name = self.text(name_node)
-        flags, annotations = self.modifiers(node)
-        holder = self.definitions[self.owner]
-        if name in _CALLED_BY_RUNTIME or listed is None:  # or an annotation's element
-            flags |= Flag.IMPLICIT
-        elif name in _ENTRIES and not flags & Flag.PRIVATE and (flags & Flag.STATIC or name == "main"):
-            flags |= Flag.ENTRY
-        elif self.is_test and flags & Flag.EXPORTED and holder.bases and not listed.named_child_count:
-            flags |= 0 if flags & (Flag.TEST | Flag.FIXTURE) else conventional_flags(name)
-        if body is None and holder.flags & Flag.INTERFACE:
-            flags |= Flag.ABSTRACT
-        index = self.define(
-            name, Kind.METHOD if self.owner else Kind.FUNCTION, self.owner, node, name_node, flags
-        )
-        if self.definitions[self.owner].kind in (Kind.CLASS, Kind.MODULE):
-            self.publish(index, "")
-        self._read_function(index, node, annotations, listed, body)
-        return UNKNOWN
-
-    on_annotation_type_element_declaration = on_method_declaration
-
-    def on_constructor_declaration(self, node: Node) -> int:
-        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        if name is None or body is None or not self.class_:
-            return self.on_ERROR(node)
-        flags, annotations = self.modifiers(node)
-        flags = flags & ~(Flag.TEST | Flag.FIXTURE) | Flag.CONSTRUCTOR
-        if GENERATED in (self.definitions[0].members or ()):
-            flags |= Flag.DECORATED  # so that a call to a generated one is not taken for a misfit
-        index = self.define(self.text(name), Kind.METHOD, self.owner, node, name, flags)
-        self.bind(self.class_, CONSTRUCTOR, self.expression(Op.DEFINITION, index))
-        self._read_function(index, node, annotations, node.child_by_field_name("parameters"), body)
-        if all(mode & Mode.REST for _, mode, _ in self.definitions[index].parameters):
-            self.bind(self.class_, DEFAULT_CONSTRUCTOR, self.expression(Op.DEFINITION, index))
-        return UNKNOWN
-
-    on_compact_constructor_declaration = on_constructor_declaration
-
-    def _read_function(
-        self, index: int, node: Node, annotations: list[Node], listed: Node | None, body: Node | None
-    ) -> None:
-        function = self.definitions[index]
-        outer, enclosing = self.enter(index, annotations), (self.result, self.returns)
-        function.type_parameters = self.read_type_parameters(node)
-        function.value = self.result = self.read_field(node, "type")
-        self.returns = []
-        if listed is not None:
-            function.parameters = self.read_parameters(listed)
-            after = listed.next_named_sibling
-            if after is not None and after != body:
-                self.read(after)  # what it throws
-        elif function.flags & Flag.CONSTRUCTOR:
-            function.parameters = self.components
+def read_modifiers(reader: JavaReader, node: Node) -> tuple[int, list[Node]]:
+    """A declaration's flags, and its annotations, which are still to be read."""
+    flags, annotations, first = 0, [], node.child(0)
+    for child in first.children if first is not None and first.type == "modifiers" else ():
+        kind = child.type
+        if kind.endswith("annotation"):
+            annotations.append(child)
+            name = reader.text(child.child_by_field_name("name") or child).rpartition(".")[2]
+            flags |= annotation_flags(name, reader.is_test)
         else:
-            self.read_field(node, "value")
-        if body is not None:
-            self.read_children(body)
-            is_implicit = function.flags & Flag.CONSTRUCTOR and self.superclass
-            if is_implicit and not any(
-                c.type == "explicit_constructor_invocation" for c in body.named_children
-            ):
-                self.construct(self.superclass, None, body)
-        self.result, self.returns = enclosing
-        self.leave(outer)
+            flags |= _MODIFIERS.get(kind, 0)
+    if reader.definitions[reader.owner].flags & Flag.INTERFACE and not flags & Flag.PRIVATE:
+        flags |= Flag.EXPORTED
+    return flags, annotations
 
-    def read_parameters(self, node: Node) -> tuple[Parameter, ...]:
-        parameters: list[Parameter] = []
-        for child in node.named_children:
-            kind, mode = child.type, 0
-            if kind not in ("formal_parameter", "spread_parameter"):
-                if kind == "ERROR":
-                    self.read(child)
-                continue
-            *types, last = self.parts(child)
-            dimensions = None
-            if last.type == "dimensions":
-                dimensions, last = last, types.pop()
-            declared = UNKNOWN
-            for part in types:  # modifiers, then the type
-                declared = self.read(part) or declared
-            held = declared = self.array(declared, dimensions) if dimensions else max(declared, UNKNOWN)
-            if kind == "spread_parameter":
-                mode, held = Mode.REST, self.array(declared)
-            name = self.text(last)
-            if name != "this":
-                self.declare(VALUE + name, held)
-                parameters.append((name, mode, declared))
-        return tuple(parameters)
 
-    def on_explicit_constructor_invocation(self, node: Node) -> int:
-        which = node.child_by_field_name("constructor")
-        self.read_field(node, "object")
-        is_own = which is not None and which.type == "this"
-        class_ = self.expression(Op.DEFINITION, self.class_) if is_own else self.superclass
-        self.construct(class_, node.child_by_field_name("arguments"), node)
-        return NOTHING
+def _read_field_declaration(reader: JavaReader, node: Node) -> int:
+    flags, annotations = read_modifiers(reader, node)
+    flags &= ~Flag.TEST
+    declarators = node.children_by_field_name("declarator")
+    for declarator in declarators:
+        name_node = declarator.children[0]
+        name = reader.text(name_node)
+        own_flags = flags | (Flag.IMPLICIT if name in _CALLED_BY_RUNTIME else 0)
+        whole = node if len(declarators) == 1 else declarator
+        index = reader.define(name, Kind.FIELD, reader.owner, whole, name_node, own_flags)
+        common.publish(reader, reader.package, index, VALUE)
+        outer = reader.enter(index, annotations)
+        declared = reader.read_field(node, "type")
+        reader.definitions[index].value = declare_variable(reader, declarator, declared)
+        reader.leave(outer)
+    return UNKNOWN
+
+
+def _read_method_declaration(reader: JavaReader, node: Node) -> int:
+    name_node, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    listed = node.child_by_field_name("parameters")
+    if name_node is None:
+        return reader.on_ERROR(node)
+    name = reader.text(name_node)
+    flags, annotations = read_modifiers(reader, node)
+    holder = reader.definitions[reader.owner]
+    if name in _CALLED_BY_RUNTIME or listed is None:  # or an annotation's element
+        flags |= Flag.IMPLICIT
+    elif name in _ENTRIES and not flags & Flag.PRIVATE and (flags & Flag.STATIC or name == "main"):
+        flags |= Flag.ENTRY
+    elif reader.is_test and flags & Flag.EXPORTED and holder.bases and not listed.named_child_count:
+        flags |= 0 if flags & (Flag.TEST | Flag.FIXTURE) else conventional_flags(name)
+    if body is None and holder.flags & Flag.INTERFACE:
+        flags |= Flag.ABSTRACT
+    kind = Kind.METHOD if reader.owner else Kind.FUNCTION
+    index = reader.define(name, kind, reader.owner, node, name_node, flags)
+    if holder.kind in (Kind.CLASS, Kind.MODULE):
+        common.publish(reader, reader.package, index, "")
+    _read_function(reader, index, node, annotations)
+    return UNKNOWN
+
+
+def _read_constructor_declaration(reader: JavaReader, node: Node) -> int:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    if name is None or body is None or not reader.class_:
+        return reader.on_ERROR(node)
+    flags, annotations = read_modifiers(reader, node)
+    flags = flags & ~(Flag.TEST | Flag.FIXTURE) | Flag.CONSTRUCTOR
+    if GENERATED in (reader.definitions[0].members or ()):
+        flags |= Flag.DECORATED  # so that a call to a generated one is not taken for a misfit
+    index = reader.define(reader.text(name), Kind.METHOD, reader.owner, node, name, flags)
+    reader.bind(reader.class_, CONSTRUCTOR, reader.expression(Op.DEFINITION, index))
+    _read_function(reader, index, node, annotations)
+    if all(mode & Mode.REST for _, mode, _ in reader.definitions[index].parameters):
+        reader.bind(reader.class_, DEFAULT_CONSTRUCTOR, reader.expression(Op.DEFINITION, index))
+    return UNKNOWN
+
+
+def _read_function(reader: JavaReader, index: int, node: Node, annotations: list[Node]) -> None:
+    listed, body = node.child_by_field_name("parameters"), node.child_by_field_name("body")
+    function = reader.definitions[index]
+    outer, enclosing = reader.enter(index, annotations), (reader.result, reader.returns)
+    function.type_parameters = read_type_parameters(reader, node)
+    function.value = reader.result = reader.read_field(node, "type")
+    reader.returns = []
+    if listed is not None:
+        function.parameters = read_parameters(reader, listed)
+        after = listed.next_named_sibling
+        if after is not None and after != body:
+            reader.read(after)  # what it throws
+    elif function.flags & Flag.CONSTRUCTOR:
+        function.parameters = reader.components
+    else:
+        reader.read_field(node, "value")
+    if body is not None:
+        reader.read_children(body)
+        is_implicit = function.flags & Flag.CONSTRUCTOR and reader.superclass
+        if is_implicit and not any(c.type == "explicit_constructor_invocation" for c in body.named_children):
+            construct(reader, reader.superclass, None, body)
+    reader.result, reader.returns = enclosing
+    reader.leave(outer)
+
+
+def _read_explicit_constructor_invocation(reader: JavaReader, node: Node) -> int:
+    which = node.child_by_field_name("constructor")
+    reader.read_field(node, "object")
+    is_own = which is not None and which.type == "this"
+    class_ = reader.expression(Op.DEFINITION, reader.class_) if is_own else reader.superclass
+    construct(reader, class_, node.child_by_field_name("arguments"), node)
+    return NOTHING
+
+
+HANDLERS: dict[str, Handler] = {
+    "field_declaration constant_declaration": _read_field_declaration,
+    "method_declaration annotation_type_element_declaration": _read_method_declaration,
+    "constructor_declaration compact_constructor_declaration": _read_constructor_declaration,
+    "explicit_constructor_invocation": _read_explicit_constructor_invocation,
+}

@@ -8,21 +8,9 @@ from typing import TYPE_CHECKING, ClassVar
 
 from codeintel.languages.java.names import CALL, COMPANION, CONSTRUCTOR, FULL, TYPE, VALUE, package_key
 from codeintel.languages.lexical import PACKAGE, WILDCARD, enclosing_classes, imports_of, nearest
-from codeintel.linking import members
+from codeintel.linking import members, values
 from codeintel.linking.language import Language, Overloading
-from codeintel.linking.values import (
-    CLASS,
-    EXTERNAL,
-    FUNCTION,
-    MODULE,
-    NAMESPACE,
-    UNKNOWN_ATOM,
-    UNKNOWN_VALUE,
-    VARIABLE,
-    Atom,
-    Value,
-    join,
-)
+from codeintel.linking.values import DETAIL, NODE, TAG, Atom, Value, join
 from codeintel.model.facts import EXTENDED, written_name
 from codeintel_graphstore.model import Flag, Kind
 
@@ -31,7 +19,7 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Layout, Unit
     from codeintel.model.facts import Definition
 
-# Each primitive as Java, its box and Kotlin spell it, and the primitives that it widens to.
+# Each primitive as Java, its box and Kotlin write it, and the primitives that it widens to.
 _PRIMITIVES = {
     ("byte_", "Byte"): "short_ int_ long_ float_ double_",
     ("short_", "Short"): "int_ long_ float_ double_",
@@ -43,9 +31,9 @@ _PRIMITIVES = {
     ("boolean_", "Boolean"): "",
 }
 CONVERSIONS = {
-    name: (spellings[0], *wider.split(), *spellings[1:], "Number", "Comparable", "Serializable")
-    for spellings, wider in _PRIMITIVES.items()
-    for name in spellings
+    name: (forms[0], *wider.split(), *forms[1:], "Number", "Comparable", "Serializable")
+    for forms, wider in _PRIMITIVES.items()
+    for name in forms
 } | {
     "String": ("CharSequence", "Comparable", "Serializable"),
     "Array_": ("Array", "Serializable", "Cloneable"),
@@ -67,7 +55,7 @@ class Jvm(Language):
     function_type = "Lambda_"
     overloading = Overloading(
         final_types=frozenset({*CONVERSIONS, "Array", "StringBuilder"}),
-        non_null_types=frozenset(spellings[0] for spellings in _PRIMITIVES),
+        non_null_types=frozenset(forms[0] for forms in _PRIMITIVES),
         conversions=CONVERSIONS,
     )
 
@@ -83,8 +71,8 @@ class Jvm(Language):
         key = TYPE + first
         found = self._own_type(evaluator, unit, scope, key) or evaluator.derived(unit.module, key)
         if not found:
-            return evaluator.derived(unit.module, FULL + dotted) if rest else ((EXTERNAL, 0, dotted),)
-        return (self._descend(evaluator, found, rest, TYPE) or ((EXTERNAL, 0, dotted),)) if rest else found
+            return evaluator.derived(unit.module, FULL + dotted) if rest else ((values.EXTERNAL, 0, dotted),)
+        return self._descend(evaluator, found, rest, TYPE) or ((values.EXTERNAL, 0, dotted),)
 
     def _own_type(self, evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
         """A member type of the classes around. An inherited one is not sought for an imported name."""
@@ -105,30 +93,27 @@ class Jvm(Language):
 
     def _static_member(self, evaluator: Evaluator, holder: Atom, key: str) -> Value:
         tag, node, detail = holder
-        if tag == CLASS:
+        if tag == values.CLASS:
             # A class's bases may name its own members, so those are found without its ancestry.
             own = evaluator.own_member(node, key) if key.startswith(TYPE) else ()
             found = members.bound(own or evaluator.lookup(node, key), holder)
             companions = () if found or key.startswith(TYPE) else evaluator.own_member(node, COMPANION)
             return found or join([self._static_member(evaluator, each, key) for each in companions])
-        if tag == MODULE:
+        if tag == values.MODULE:
             return evaluator.module_member(node, key)
-        return ((EXTERNAL, 0, f"{detail}.{written_name(key)}"),) if tag == EXTERNAL else ()
+        return ((values.EXTERNAL, 0, f"{detail}.{written_name(key)}"),) if tag == values.EXTERNAL else ()
 
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
         """What a key means at the top level of a file."""
         name = written_name(topic)
         if topic.startswith(FULL):
             found = self.by_full_name(evaluator, unit, name, TYPE)
-            if found and found[0][0] == CLASS and not self.calls_classes:
+            if found and found[0][TAG] == values.CLASS and not self.calls_classes:
                 return found
             prefixes = (TYPE, VALUE, "")
             found = join(self.by_full_name(evaluator, unit, name, p) for p in prefixes)
-            return tuple([atom for atom in found if atom[1]]) or found[:1] or ((EXTERNAL, 0, name),)
-        for level in self.top_levels(evaluator, unit, topic):
-            if level:
-                return level
-        return ()
+            return tuple([atom for atom in found if atom[NODE]]) or found[:1] or ((values.EXTERNAL, 0, name),)
+        return next(filter(None, self.top_levels(evaluator, unit, topic)), ())
 
     def top_levels(self, evaluator: Evaluator, unit: Unit, key: str) -> Iterator[Value]:
         """The meanings of a key at a file's top level, those that take precedence first."""
@@ -152,7 +137,7 @@ class Jvm(Language):
     def _by_wildcard(self, evaluator: Evaluator, unit: Unit, dotted: str, key: str) -> Value:
         if not dotted.rpartition(".")[2][:1].isupper():
             return self.in_package(evaluator, unit, dotted, key)
-        holders = [atom for atom in evaluator.derived(unit.module, FULL + dotted) if atom[1]]
+        holders = [atom for atom in evaluator.derived(unit.module, FULL + dotted) if atom[NODE]]
         return join(self._static_member(evaluator, holder, key) for holder in holders)
 
     def in_package(self, evaluator: Evaluator, unit: Unit | None, package: str, key: str) -> Value:
@@ -160,28 +145,27 @@ class Jvm(Language):
         found = evaluator.provided(package_key(package, name))
         if not found:
             return ()
-        if len(found) == 1 and found[0][0] == CLASS and key != name and not self.calls_classes:
+        if len(found) == 1 and found[0][TAG] == values.CLASS and key != name and not self.calls_classes:
             return found
         if key == name:
             fitting = [
-                a for a in found if a[0] == FUNCTION or (self.calls_classes and _is_type(evaluator, a))
+                a
+                for a in found
+                if a[TAG] == values.FUNCTION or (self.calls_classes and _is_type(evaluator, a))
             ]
         elif key.startswith(TYPE):
             fitting = [a for a in found if _is_type(evaluator, a)]
         else:
-            fitting = [a for a in found if a[0] in (CLASS, VARIABLE, MODULE)]
+            fitting = [a for a in found if a[TAG] in (values.CLASS, values.VARIABLE, values.MODULE)]
         if unit is None:
             return tuple(fitting)
         # What is private at the top level is so to its file.
-        return self.among_namesakes(
-            evaluator,
-            unit,
-            tuple(
-                a
-                for a in fitting
-                if not evaluator.symbols[a[1]].flags & Flag.PRIVATE or evaluator.world.unit_of(a[1]) is unit
-            ),
-        )
+        visible = [
+            a
+            for a in fitting
+            if not evaluator.symbols[a[NODE]].flags & Flag.PRIVATE or evaluator.world.unit_of(a[NODE]) is unit
+        ]
+        return self.among_namesakes(evaluator, unit, tuple(visible))
 
     def among_namesakes(self, evaluator: Evaluator, unit: Unit, found: Value) -> Value:
         return nearest(evaluator, unit, found)
@@ -202,7 +186,7 @@ class Jvm(Language):
             found = evaluator.library(self, (TYPE if parts[likely + 1 :] else prefix) + parts[likely])
             if found := self._descend(evaluator, found, parts[likely + 1 :], prefix):
                 return found
-        return ((EXTERNAL, 0, dotted),)
+        return ((values.EXTERNAL, 0, dotted),)
 
     def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         """Java sees a Kotlin file as a class."""
@@ -210,8 +194,8 @@ class Jvm(Language):
         for key in () if found else property_keys(name):
             found = found or as_accessor(evaluator.own_member(unit.module, key), name)
         # To Java an extension's receiver is one more argument, so the call can't be checked.
-        is_extension = any(atom[1] and evaluator.own_member(atom[1], EXTENDED) for atom in found)
-        return found if found and not is_extension else (*found, UNKNOWN_ATOM)
+        is_extension = any(atom[NODE] and evaluator.own_member(atom[NODE], EXTENDED) for atom in found)
+        return found if found and not is_extension else (*found, values.UNKNOWN_ATOM)
 
     def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
         written = written_name(name)
@@ -219,29 +203,29 @@ class Jvm(Language):
             return found
         if written[:1].isupper():
             stubbed = self.stubbed_packages.fullmatch(key) and evaluator.library(self, name)
-            return stubbed or ((EXTERNAL, 0, f"{key}.{written}"),)
-        return UNKNOWN_VALUE if written == name else ((NAMESPACE, 0, f"{key}.{written}"),)
+            return stubbed or ((values.EXTERNAL, 0, f"{key}.{written}"),)
+        return values.UNKNOWN_VALUE if written == name else ((values.NAMESPACE, 0, f"{key}.{written}"),)
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
-        return ((EXTERNAL, 0, dotted.replace(VALUE, "")),)
+        return ((values.EXTERNAL, 0, dotted.replace(VALUE, "")),)
 
 
 def _is_type(evaluator: Evaluator, atom: Atom) -> bool:
-    return atom[0] == CLASS or evaluator.symbols[atom[1]].kind == Kind.TYPE
+    return atom[TAG] == values.CLASS or evaluator.symbols[atom[NODE]].kind == Kind.TYPE
 
 
 def property_keys(method: str) -> tuple[str, ...]:
     """The fields that a method which is not in the source may stand for: a Kotlin property's
-    accessor, a record's, or one that Lombok generates."""
+    accessor, a record's, or a generated one."""
     accessor = _ACCESSOR.fullmatch(method)
     if accessor is None:
         return () if ":" in method else (VALUE + method,)
     _, initial, rest = accessor.groups()
-    spellings = (initial.lower() + rest, f"is{initial}{rest}", initial + rest, method)
-    return tuple([VALUE + spelling for spelling in spellings])
+    forms = (initial.lower() + rest, f"is{initial}{rest}", initial + rest, method)
+    return tuple([VALUE + form for form in forms])
 
 
 def as_accessor(fields: Value, method: str) -> Value:
     """A getter is called like a function that returns what the field holds."""
-    tag = VARIABLE if method.startswith("set") else FUNCTION
-    return tuple([(tag, atom[1], atom[2]) for atom in fields if atom[0] == VARIABLE])
+    tag = values.VARIABLE if method.startswith("set") else values.FUNCTION
+    return tuple([(tag, atom[NODE], atom[DETAIL]) for atom in fields if atom[TAG] == values.VARIABLE])

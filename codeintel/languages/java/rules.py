@@ -4,31 +4,20 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
+import tree_sitter_java
 from tree_sitter import Language as Grammar
 
-from codeintel.languages.java.definitions import JavaReader
+from codeintel.languages.java import definitions
 from codeintel.languages.java.names import COMPANION, FULL, GENERATED, TYPE, VALUE
 from codeintel.languages.java.platform import Jvm, as_accessor, property_keys
+from codeintel.languages.java.reader import JavaReader
 from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member, imports_of
-from codeintel.languages.parsing import parse_without
-from codeintel.linking import hierarchy, members, overloads
+from codeintel.languages.parsing import parse_without, syntax_problem
+from codeintel.linking import hierarchy, members, overloads, values
 from codeintel.linking.language import NO_IDIOMS, Idioms
-from codeintel.linking.values import (
-    CLASS,
-    EXTERNAL,
-    FOREIGN,
-    FOREIGN_MEMBER,
-    NAMESPACE,
-    RECEIVER,
-    UNKNOWN_ATOM,
-    UNKNOWN_VALUE,
-    Atom,
-    Value,
-    join,
-)
+from codeintel.linking.values import NODE, TAG, Atom, Value, join
 from codeintel.model.facts import written_name
 
 if TYPE_CHECKING:
@@ -37,6 +26,8 @@ if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Unit
     from codeintel.model.facts import Definition, FileFacts
+
+_GRAMMAR = Grammar(tree_sitter_java.language())
 _NEWER_KEYWORD = re.compile(rb"(?<=import )module(?= +\w)")
 
 
@@ -47,22 +38,16 @@ class Java(Jvm):
     stubbed_packages = re.compile(
         r"java\.(io|lang(\.ref)?|util(\.(function|stream|regex|concurrent(\.atomic)?))?)"
     )
-    overloading = replace(
-        Jvm.overloading,
-        root_type="Object",
-    )
-
-    @cached_property
-    def grammar(self) -> Grammar:
-        import tree_sitter_java
-
-        return Grammar(tree_sitter_java.language())
+    overloading = replace(Jvm.overloading, root_type="Object")
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse_without(self.grammar, data, _NEWER_KEYWORD)
+        return parse_without(_GRAMMAR, data, _NEWER_KEYWORD)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        return JavaReader(path, data, self.grammar).read_module(self.parse(path, data).root_node)
+        root = self.parse(path, data).root_node
+        reader = JavaReader(path, data, _GRAMMAR, definitions.ALL_HANDLERS)
+        reader.read(root)
+        return reader.finish(syntax_problem(root))
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         if name.startswith(TYPE):
@@ -75,33 +60,33 @@ class Java(Jvm):
         if name.startswith(VALUE):
             # A package, or a library's class or inherited field.
             written = written_name(name)
-            return ((EXTERNAL if written[0].isupper() else NAMESPACE, 0, written),)
+            return ((values.EXTERNAL if written[0].isupper() else values.NAMESPACE, 0, written),)
         return self._undeclared_method(evaluator, unit, scope, name)
 
     def _undeclared_method(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         classes = [class_.id for class_ in enclosing_classes(unit, scope)]
         for class_ in classes:
-            if found := self.extension_member(evaluator, unit, (RECEIVER, class_, None), name):
+            if found := self.extension_member(evaluator, unit, (values.RECEIVER, class_, None), name):
                 return found
         # An import of that name would mean a member that is generated, or inherited from a library.
         if GENERATED in (unit.definitions[0].members or ()) or unit.facts.problem or name in imports_of(unit):
-            return UNKNOWN_VALUE
+            return values.UNKNOWN_VALUE
         holders = join(
             evaluator.derived(unit.module, FULL + dotted)
             for dotted in imports_of(unit).get(WILDCARD, ())
             if dotted.rpartition(".")[2][:1].isupper()
         )
-        if any(UNKNOWN_ATOM in evaluator.ancestry(class_) for class_ in classes):
-            return UNKNOWN_VALUE
-        classes += [atom[1] for atom in holders]
+        if any(values.UNKNOWN_ATOM in evaluator.ancestry(class_) for class_ in classes):
+            return values.UNKNOWN_VALUE
+        classes += [atom[NODE] for atom in holders]
         if any(class_ <= 0 or hierarchy.is_open(evaluator, class_) for class_ in classes):
-            return ((FOREIGN_MEMBER, 0, name),)
+            return ((values.FOREIGN_MEMBER, 0, name),)
         return ()
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
-        if receiver[0] != FOREIGN and receiver[1] > 0:
+        if receiver[TAG] != values.FOREIGN and receiver[NODE] > 0:
             for key in property_keys(name):
-                if found := evaluator.lookup(receiver[1], key):
+                if found := evaluator.lookup(receiver[NODE], key):
                     return as_accessor(members.bound(found, receiver), name)
             if found := self._from_kotlin(evaluator, unit, receiver, name):
                 return found
@@ -109,11 +94,11 @@ class Java(Jvm):
 
     def _from_kotlin(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
         """An object's instance, and a companion's members, are static members to Java."""
-        if receiver[0] != CLASS or evaluator.world.unit_of(receiver[1]).language is self:
+        if receiver[TAG] != values.CLASS or evaluator.world.unit_of(receiver[NODE]).language is self:
             return ()
         if name == VALUE + "INSTANCE":
             return (receiver,)
-        companion = evaluator.own_member(receiver[1], COMPANION)
+        companion = evaluator.own_member(receiver[NODE], COMPANION)
         return members.member(evaluator, unit, companion, name) if companion else ()
 
 

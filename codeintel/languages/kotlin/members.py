@@ -4,14 +4,18 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.languages.java.annotations import annotation_flags, conventional_flags
+from codeintel.languages.common_syntax import first_operand, read_parts
+from codeintel.languages.java import common
+from codeintel.languages.java.annotations import NAMED_METHOD, annotation_flags, conventional_flags
 from codeintel.languages.java.names import ACTUAL, CALL, EXPECTED, TYPE, VALUE, extension_key
-from codeintel.languages.kotlin.expressions import ExpressionReader
-from codeintel.languages.kotlin.repair import Annotation, Repaired
-from codeintel.model.facts import EXTENDED, NOTHING, UNKNOWN, Mode, Op, Parameter, Use
+from codeintel.languages.kotlin.calls import declare_variables
+from codeintel.languages.kotlin.reader import KotlinReader
+from codeintel.languages.kotlin.repair import Annotation
+from codeintel.languages.kotlin.types import child_of_type, read_parameters, read_type_parameters
+from codeintel.languages.reader import Handler
+from codeintel.model.facts import EXTENDED, NOTHING, UNKNOWN, Op, Use
 from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {
@@ -38,262 +42,254 @@ class Modifiers(NamedTuple):
     annotations: list[Node | Annotation]  # still to be read
 
 
-class MemberReader(ExpressionReader):
-    def __init__(self, path: str, source: bytes, parsed: Repaired, grammar: Grammar) -> None:
-        super().__init__(path, parsed.data, grammar)
-        self.source = source
-        self.in_initialiser = False  # an `init` block
-        self.blanked_type_arguments = parsed.type_arguments
-        self.blanked_annotations = list(parsed.annotations)  # those that no definition has claimed
-        # The primary constructor's plain parameters, which initialisers can see but methods cannot.
-        self.initial_locals: dict[str, int] = {}
+# Modifiers
 
-    # Modifiers
 
-    def modifiers(self, node: Node) -> Modifiers:
-        listed = self.child_of_type(node, "modifiers")
-        words, annotations = [], self._claim_annotations(node, listed)
-        for child in listed.named_children if listed else ():
-            if child.type == "annotation":
-                annotations.append(child)
-            else:
-                words.append(self.text(child))
-        flags = 0 if {"private", "internal"}.intersection(words) else Flag.EXPORTED
-        for word in words:
-            flags |= _MODIFIERS.get(word, 0)
-        for annotation in annotations:
-            flags |= annotation_flags(self._annotation_name(annotation).rpartition(".")[2], self.is_test)
-        return Modifiers(flags, words, annotations)
+def read_modifiers(reader: KotlinReader, node: Node) -> Modifiers:
+    listed = child_of_type(node, "modifiers")
+    words, annotations = [], _claim_annotations(reader, node, listed)
+    for child in listed.named_children if listed else ():
+        if child.type == "annotation":
+            annotations.append(child)
+        else:
+            words.append(reader.text(child))
+    flags = 0 if {"private", "internal"}.intersection(words) else Flag.EXPORTED
+    for word in words:
+        flags |= _MODIFIERS.get(word, 0)
+    for annotation in annotations:
+        flags |= annotation_flags(_annotation_name(reader, annotation).rpartition(".")[2], reader.is_test)
+    return Modifiers(flags, words, annotations)
 
-    def _claim_annotations(self, node: Node, modifiers: Node | None) -> list[Node | Annotation]:
-        """Take the blanked annotations that stood right before a declaration or among its modifiers."""
-        blanked, claimed = self.blanked_annotations, []
-        at = bisect_left(blanked, ((modifiers.end_byte if modifiers else node.start_byte), 0, ""))
-        start = node.start_byte
-        while at and not re.sub(rb"//.*|/\*[\s\S]*?\*/", b"", self.data[blanked[at - 1].end : start]).strip():
-            at -= 1
-            claimed.append(blanked.pop(at))
-            start = min(start, claimed[-1].start)
-        return list(reversed(claimed))
 
-    def _annotation_name(self, annotation: Node | Annotation) -> str:
-        if isinstance(annotation, Annotation):
-            return annotation.name
-        return re.sub(r"^@(\w+:)?\[?|[(<\s\]].*", "", self.text(annotation), flags=re.DOTALL)
+def _claim_annotations(reader: KotlinReader, node: Node, modifiers: Node | None) -> list[Node | Annotation]:
+    """Take the blanked annotations that stood right before a declaration or among its modifiers."""
+    blanked, claimed = reader.blanked_annotations, []
+    at = bisect_left(blanked, ((modifiers.end_byte if modifiers else node.start_byte), 0, ""))
+    start = node.start_byte
+    while at and not re.sub(rb"//.*|/\*[\s\S]*?\*/", b"", reader.data[blanked[at - 1].end : start]).strip():
+        at -= 1
+        claimed.append(blanked.pop(at))
+        start = min(start, claimed[-1].start)
+    return list(reversed(claimed))
 
-    def read_annotation(self, annotation: Node | Annotation, near: Node) -> None:
-        if isinstance(annotation, Annotation):
-            text = self.source[annotation.start : annotation.end].decode(errors="replace")
-            self.annotate(annotation.name, text, near)
-            for dotted in filter(None, _CAPITALISED.findall(text.partition("(")[2])):
-                first, *rest = dotted.split(".")
-                found = self.use(self.non_local(VALUE + first), Use.MENTION, near)
-                for name in rest:
-                    found = self.use(self.member(found, VALUE + name), Use.MENTION, near)
-            return
-        self.annotate(self._annotation_name(annotation), self.text(annotation), annotation)
-        call = self.child_of_type(annotation, "constructor_invocation")
-        for argument in self.parts(call.children[-1]) if call else ():
-            self.read(argument.children[-1] if argument.child_count else argument)
 
-    def on_annotation(self, node: Node) -> int:
-        self.read_annotation(node, node)
-        return UNKNOWN
+def _annotation_name(reader: KotlinReader, annotation: Node | Annotation) -> str:
+    if isinstance(annotation, Annotation):
+        return annotation.name
+    return re.sub(r"^@(\w+:)?\[?|[(<\s\]].*", "", reader.text(annotation), flags=re.DOTALL)
 
-    def begin(self, name: str, kind: str, node: Node, name_node: Node | None, modifiers: Modifiers) -> int:
-        """Define something and make it the owner. The caller restores the owner."""
-        flags = modifiers.flags | (Flag.IMPLICIT if name in _CALLED_BY_RUNTIME else 0)
-        index = self.owner = self.define(name, kind, self.owner, node, name_node, flags)
-        definition = self.definitions[index]
-        for annotation in modifiers.annotations:
-            self.read_annotation(annotation, name_node or node)
-            if isinstance(annotation, Annotation) and annotation.start < definition.start_byte:
-                definition.start_line -= self.data.count(b"\n", annotation.start, definition.start_byte)
-                definition.start_byte = annotation.start
-        if "expect" in modifiers.words and not definition.parent:
-            self.bind(index, EXPECTED, UNKNOWN)
-            self.use(self.expression(Op.NAME, ACTUAL + name, index), Use.MENTION, name_node or node)
-        return index
 
-    @property
-    def in_declarations(self) -> bool:
-        """Whether what is being read is directly in a class or file, not in code."""
-        return self.definitions[self.owner].kind in (Kind.CLASS, Kind.MODULE) and not self.in_initialiser
+def use_annotation(reader: KotlinReader, annotation: Node | Annotation, near: Node) -> None:
+    if isinstance(annotation, Annotation):
+        text = reader.source[annotation.start : annotation.end].decode(errors="replace")
+        _annotate(reader, annotation.name, text, near)
+        for dotted in filter(None, _CAPITALISED.findall(text.partition("(")[2])):
+            first, *rest = dotted.split(".")
+            found = reader.use(reader.non_local(VALUE + first), Use.MENTION, near)
+            for name in rest:
+                found = reader.use(reader.member(found, VALUE + name), Use.MENTION, near)
+        return
+    _annotate(reader, _annotation_name(reader, annotation), reader.text(annotation), annotation)
+    call = child_of_type(annotation, "constructor_invocation")
+    for argument in reader.parts(call.children[-1]) if call else ():
+        reader.read(argument.children[-1] if argument.child_count else argument)
 
-    def _extend(self, index: int, parts: list[Node], name_node: Node) -> None:
-        """Read the receiver's type, if one stands before the name."""
-        for part in parts:
-            if part.kind_id in self.type_kinds and part.end_byte <= name_node.start_byte:
-                receiver, name = self.read(part), self.definitions[index].name
-                self.bind(index, EXTENDED, receiver)
-                self.provides.append((index, extension_key(name)))
-                self.push_receiver(receiver, name)
 
-    # Functions
+def _annotate(reader: KotlinReader, dotted: str, text: str, node: Node) -> None:
+    common.annotate(reader, dotted, text, node)
+    if dotted.rpartition(".")[2] == "JvmName" and reader.owner and (renamed := NAMED_METHOD.search(text)):
+        # What Java calls it. A property's accessor is found by way of the field of its name.
+        prefix = VALUE if ":" in text.partition("(")[0] else ""
+        holder = reader.definitions[reader.owner].parent
+        reader.aliases.append((holder, prefix + renamed[2], reader.expression(Op.DEFINITION, reader.owner)))
 
-    def on_function_declaration(self, node: Node) -> int:
-        name_node = node.child_by_field_name("name")
-        if name_node is None:
-            return self.on_ERROR(node)
-        name, modifiers, outer = self.name(name_node), self.modifiers(node), self.owner
-        is_local, holder = not self.in_declarations, self.definitions[outer]
-        kind = Kind.METHOD if outer and not is_local else Kind.FUNCTION
-        index = self.begin(name, kind, node, name_node, modifiers)
-        function = self.definitions[index]
-        self.publish(index, "", is_local=is_local)
-        has_body = self.read_function(index, node, name_node)
-        if not has_body and holder.flags & Flag.INTERFACE:
-            function.flags |= Flag.ABSTRACT
-        if name == "invoke" and kind == Kind.METHOD and EXTENDED not in (function.members or ()):
-            self.bind(outer, CALL, self.expression(Op.DEFINITION, index))
-        if name == "main" and not is_local:
-            function.flags |= Flag.ENTRY
-        elif self.is_test and holder.bases and not function.parameters and not function.flags & Flag.PRIVATE:
-            is_junit3 = any(
-                "TestCase" in str(self.expressions[self.expressions[b][1]][1]) for b in holder.bases
-            )
-            function.flags |= conventional_flags(name) if is_junit3 else 0
-        self.owner = outer
-        return NOTHING
 
-    def read_function(self, index: int, node: Node, name_node: Node) -> bool:
-        """Returns whether it has a body."""
-        function, parts = self.definitions[index], self.parts(node)
-        by_type = {part.type: part for part in parts}
-        opened, outer = self.open_scope(), (self.receivers, self.result)
-        function.type_parameters = self.read_type_parameters(
-            by_type.get("type_parameters"), by_type.get("type_constraints")
+def _read_annotation(reader: KotlinReader, node: Node) -> int:
+    use_annotation(reader, node, node)
+    return UNKNOWN
+
+
+def begin(
+    reader: KotlinReader, name: str, kind: str, node: Node, name_node: Node | None, modifiers: Modifiers
+) -> int:
+    """Define something and make it the owner. The caller restores the owner."""
+    flags = modifiers.flags | (Flag.IMPLICIT if name in _CALLED_BY_RUNTIME else 0)
+    index = reader.owner = reader.define(name, kind, reader.owner, node, name_node, flags)
+    definition = reader.definitions[index]
+    for annotation in modifiers.annotations:
+        use_annotation(reader, annotation, name_node or node)
+        if isinstance(annotation, Annotation) and annotation.start < definition.start_byte:
+            definition.start_line -= reader.data.count(b"\n", annotation.start, definition.start_byte)
+            definition.start_byte = annotation.start
+    if "expect" in modifiers.words and not definition.parent:
+        reader.bind(index, EXPECTED, UNKNOWN)
+        reader.use(reader.expression(Op.NAME, ACTUAL + name, index), Use.MENTION, name_node or node)
+    return index
+
+
+def _extend(reader: KotlinReader, index: int, parts: list[Node], name_node: Node) -> None:
+    """Read the receiver's type, if one stands before the name."""
+    for part in parts:
+        if part.kind_id in reader.type_kinds and part.end_byte <= name_node.start_byte:
+            receiver, name = reader.read(part), reader.definitions[index].name
+            reader.bind(index, EXTENDED, receiver)
+            reader.provides.append((index, extension_key(name)))
+            reader.push_receiver(receiver, name)
+
+
+# Functions
+
+
+def _read_function_declaration(reader: KotlinReader, node: Node) -> int:
+    name_node = node.child_by_field_name("name")
+    if name_node is None:
+        return reader.on_ERROR(node)
+    name, modifiers, outer = reader.name(name_node), read_modifiers(reader, node), reader.owner
+    is_local, holder = not reader.in_declarations, reader.definitions[outer]
+    kind = Kind.METHOD if outer and not is_local else Kind.FUNCTION
+    index = begin(reader, name, kind, node, name_node, modifiers)
+    function = reader.definitions[index]
+    common.publish(reader, reader.package, index, "", is_local=is_local)
+    has_body = read_function(reader, index, node, name_node)
+    if not has_body and holder.flags & Flag.INTERFACE:
+        function.flags |= Flag.ABSTRACT
+    if name == "invoke" and kind == Kind.METHOD and EXTENDED not in (function.members or ()):
+        reader.bind(outer, CALL, reader.expression(Op.DEFINITION, index))
+    if name == "main" and not is_local:
+        function.flags |= Flag.ENTRY
+    elif reader.is_test and holder.bases and not function.parameters and not function.flags & Flag.PRIVATE:
+        is_junit3 = any(
+            "TestCase" in str(first_operand(reader, first_operand(reader, b))) for b in holder.bases
         )
-        self._extend(index, parts, name_node)
-        self.result = UNKNOWN
-        for part in parts:
-            if part.start_byte < name_node.end_byte and not part.is_error:
-                continue
-            if part.type == "function_value_parameters":
-                function.parameters = self.read_parameters(part)
-            elif part.kind_id in self.type_kinds:
-                function.value = self.result = self.read(part)
-            elif part.type == "function_body":
-                value = self._read_body(part)
-                function.value = self.result or value
-            elif part.type != "type_constraints":
-                self.read(part)
-        self.receivers, self.result = outer
-        self.close_scope(opened)
-        return "function_body" in by_type
+        function.flags |= conventional_flags(name) if is_junit3 else 0
+    reader.owner = outer
+    return NOTHING
 
-    def _read_body(self, body: Node) -> int:
-        last = self.parts(body)[-1] if body.named_child_count else body.children[-1]
-        value = self.read_as(last, self.result)
-        return NOTHING if last.type == "block" else value
 
-    def read_parameters(self, node: Node) -> tuple[Parameter, ...]:
-        parameters: list[Parameter] = []
-        mode = after_vararg = 0
-        for child in self.parts(node):
-            if child.type == "parameter_modifiers":
-                mode = Mode.REST if re.search(r"\bvararg\b", self.text(child)) else 0
-                self.read_children(child)
-            elif child.type == "parameter":
-                parameters.append(self.declare_parameter(child, mode | after_vararg))
-                mode, after_vararg = 0, Mode.KEYWORD_ONLY if mode else after_vararg
-            elif parameters and not child.is_error:
-                name, last_mode, declared = parameters.pop()
-                parameters.append((name, last_mode | Mode.OPTIONAL, declared))
-                self.read_as(child, declared)
-            else:
-                self.read(child)
-        if self.definitions[self.owner].flags & Flag.OVERRIDE:  # it inherits any defaults
-            return tuple([(name, mode | Mode.OPTIONAL, declared) for name, mode, declared in parameters])
-        return tuple(parameters)
+def read_function(reader: KotlinReader, index: int, node: Node, name_node: Node) -> bool:
+    """Returns whether it has a body."""
+    function, parts = reader.definitions[index], reader.parts(node)
+    opened, outer = reader.open_scope(), (reader.receivers, reader.result)
+    function.type_parameters = read_type_parameters(reader, node)
+    _extend(reader, index, parts, name_node)
+    reader.result = UNKNOWN
+    for part in parts:
+        if part.start_byte < name_node.end_byte and not part.is_error:
+            continue
+        if part.type == "function_value_parameters":
+            function.parameters = read_parameters(reader, part)
+        elif part.kind_id in reader.type_kinds:
+            function.value = reader.result = reader.read(part)
+        elif part.type == "function_body":
+            value = _read_body(reader, part)
+            function.value = reader.result or value
+        elif part.type != "type_constraints":
+            reader.read(part)
+    reader.receivers, reader.result = outer
+    reader.close_scope(opened)
+    return any(part.type == "function_body" for part in parts)
 
-    def declare_parameter(self, node: Node, mode: int) -> Parameter:
-        name, declared = self.name(self.child_of_type(node, "identifier") or node), self.declared_type(node)
-        self.declare(VALUE + name, self.library_instance("Array", declared) if mode & Mode.REST else declared)
-        return name, mode, declared
 
-    def on_anonymous_function(self, node: Node) -> int:
-        opened, result = self.open_scope(), UNKNOWN
-        for part in self.parts(node):
-            if part.type == "function_value_parameters":
-                self.read_parameters(part)
-            else:
-                result = self.read(part)
-        self.close_scope(opened)
-        return self.library_instance("Lambda_", result)
+def _read_body(reader: KotlinReader, body: Node) -> int:
+    last = reader.parts(body)[-1] if body.named_child_count else body.children[-1]
+    value = reader.read_as(last, reader.result)
+    return NOTHING if last.type == "block" else value
 
-    # Properties
 
-    def on_property_declaration(self, node: Node) -> int:
-        parts = self.parts(node)
-        at = next((at for at, part in enumerate(parts) if part.type.endswith("variable_declaration")), None)
-        if at is None:
-            return self.on_ERROR(node)
-        variable, after = parts[at], parts[at + 1 :]
-        name_node = self.child_of_type(variable, "identifier")
-        if name_node is None or not self.in_declarations:
-            declared = self.declared_type(variable)
-            value = self._read_initialiser(after, declared)
-            self.declare_variables(variable, value)
-            return NOTHING
-        outer, modifiers = self.owner, self.modifiers(node)
-        accessors = [
-            p for p in after if p.type in ("getter", "setter") and self.child_of_type(p, "function_body")
-        ]
-        flags = modifiers.flags & ~Flag.TEST | (Flag.PROPERTY if accessors else 0)
-        kind = ((Kind.CONSTANT, Kind.FIELD), (Kind.FUNCTION, Kind.METHOD))[bool(accessors)][bool(outer)]
-        index = self.begin(self.name(name_node), kind, node, name_node, modifiers._replace(flags=flags))
-        self.publish(index, VALUE)
-        opened, receivers = self.open_scope(), self.receivers
-        self.read_type_parameters(self.child_of_type(node, "type_parameters"))
-        self._extend(index, parts, name_node)
-        declared, before_initialiser = self.declared_type(variable), self.open_scope()
-        for key, value in self.initial_locals.items():
-            self.declare(key, value)
-        initial = self._read_initialiser(after, declared)
-        self.close_scope(before_initialiser)
-        held = declared or initial
-        for accessor in accessors:
-            result = self._read_accessor(accessor, held)
-            held = held or (result if accessor.type == "getter" else UNKNOWN)
-        self.definitions[index].value = held
-        self.owner, self.receivers = outer, receivers
-        self.close_scope(opened)
+def _read_anonymous_function(reader: KotlinReader, node: Node) -> int:
+    opened, result = reader.open_scope(), UNKNOWN
+    for part in reader.parts(node):
+        if part.type == "function_value_parameters":
+            read_parameters(reader, part)
+        else:
+            result = reader.read(part)
+    reader.close_scope(opened)
+    return reader.library_instance("Lambda_", result)
+
+
+# Properties
+
+
+def _read_property_declaration(reader: KotlinReader, node: Node) -> int:
+    parts = reader.parts(node)
+    at = next((at for at, part in enumerate(parts) if part.type.endswith("variable_declaration")), None)
+    if at is None:
+        return reader.on_ERROR(node)
+    variable, after = parts[at], parts[at + 1 :]
+    name_node = child_of_type(variable, "identifier")
+    if name_node is None or not reader.in_declarations:
+        declared = reader.declared_type(variable)
+        value = _read_initialiser(reader, after, declared)
+        declare_variables(reader, variable, value)
         return NOTHING
+    outer, modifiers = reader.owner, read_modifiers(reader, node)
+    accessors = [p for p in after if p.type in ("getter", "setter") and child_of_type(p, "function_body")]
+    flags = modifiers.flags & ~Flag.TEST | (Flag.PROPERTY if accessors else 0)
+    kind = ((Kind.CONSTANT, Kind.FIELD), (Kind.FUNCTION, Kind.METHOD))[bool(accessors)][bool(outer)]
+    index = begin(reader, reader.name(name_node), kind, node, name_node, modifiers._replace(flags=flags))
+    common.publish(reader, reader.package, index, VALUE)
+    opened, receivers = reader.open_scope(), reader.receivers
+    read_type_parameters(reader, node, is_constrained=False)
+    _extend(reader, index, parts, name_node)
+    declared, before_initialiser = reader.declared_type(variable), reader.open_scope()
+    for key, value in reader.initial_locals.items():
+        reader.declare(key, value)
+    initial = _read_initialiser(reader, after, declared)
+    reader.close_scope(before_initialiser)
+    held = declared or initial
+    for accessor in accessors:
+        result = _read_accessor(reader, accessor, held)
+        held = held or (result if accessor.type == "getter" else UNKNOWN)
+    reader.definitions[index].value = held
+    reader.owner, reader.receivers = outer, receivers
+    reader.close_scope(opened)
+    return NOTHING
 
-    def _read_initialiser(self, parts: list[Node], declared: int) -> int:
-        value = UNKNOWN
-        for part in parts:
-            if part.type == "property_delegate":
-                delegate = self.on_parenthesized_expression(part)
-                self.operator(delegate, "setValue", part)
-                value = self.operator(delegate, "getValue", part, UNKNOWN, UNKNOWN)
-            elif part.type not in ("getter", "setter", "type_constraints"):
-                value = self.read_as(part, declared)
-        return value
 
-    def _read_accessor(self, node: Node, held: int) -> int:
-        opened, outer, result = self.open_scope(), self.result, UNKNOWN
-        self.result = held
-        self.declare(VALUE + "field", held)
-        for part in self.parts(node):
-            if part.kind_id in self.identifiers:
-                self.declare(VALUE + self.name(part), held)
-            elif part.type == "function_body":
-                result = self._read_body(part)
-        self.result = outer
-        self.close_scope(opened)
-        return result
+def _read_initialiser(reader: KotlinReader, parts: list[Node], declared: int) -> int:
+    value = UNKNOWN
+    for part in parts:
+        if part.type == "property_delegate":
+            delegate = read_parts(reader, part)
+            reader.call_operator(delegate, "setValue", part)
+            value = reader.call_operator(delegate, "getValue", part, UNKNOWN, UNKNOWN)
+        elif part.type not in ("getter", "setter", "type_constraints"):
+            value = reader.read_as(part, declared)
+    return value
 
-    def on_type_alias(self, node: Node) -> int:
-        name_node = self.child_of_type(node, "identifier")
-        if name_node is None:
-            return self.on_ERROR(node)
-        outer, opened = self.owner, self.open_scope()
-        index = self.begin(self.name(name_node), Kind.TYPE, node, name_node, self.modifiers(node))
-        self.publish(index, TYPE, VALUE)
-        self.read_type_parameters(self.child_of_type(node, "type_parameters"))
-        self.definitions[index].value = self.expression(Op.TYPE_OF, self.declared_type(node))
-        self.owner = outer
-        self.close_scope(opened)
-        return NOTHING
+
+def _read_accessor(reader: KotlinReader, node: Node, held: int) -> int:
+    opened, outer, result = reader.open_scope(), reader.result, UNKNOWN
+    reader.result = held
+    reader.declare(VALUE + "field", held)
+    for part in reader.parts(node):
+        if part.kind_id in reader.identifiers:
+            reader.declare(VALUE + reader.name(part), held)
+        elif part.type == "function_body":
+            result = _read_body(reader, part)
+    reader.result = outer
+    reader.close_scope(opened)
+    return result
+
+
+def _read_type_alias(reader: KotlinReader, node: Node) -> int:
+    name_node = child_of_type(node, "identifier")
+    if name_node is None:
+        return reader.on_ERROR(node)
+    outer, opened = reader.owner, reader.open_scope()
+    index = begin(reader, reader.name(name_node), Kind.TYPE, node, name_node, read_modifiers(reader, node))
+    common.publish(reader, reader.package, index, TYPE, VALUE)
+    read_type_parameters(reader, node, is_constrained=False)
+    reader.definitions[index].value = reader.expression(Op.TYPE_OF, reader.declared_type(node))
+    reader.owner = outer
+    reader.close_scope(opened)
+    return NOTHING
+
+
+HANDLERS: dict[str, Handler] = {
+    "annotation": _read_annotation,
+    "function_declaration": _read_function_declaration,
+    "anonymous_function": _read_anonymous_function,
+    "property_declaration": _read_property_declaration,
+    "type_alias": _read_type_alias,
+}

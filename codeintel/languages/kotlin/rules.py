@@ -4,35 +4,22 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
+import tree_sitter_kotlin
 from tree_sitter import Language as Grammar
 
 from codeintel.languages.java.names import ACTUAL, COMPANION, FULL, TYPE, VALUE, extension_key, package_key
 from codeintel.languages.java.platform import CONVERSIONS, Jvm, as_accessor
-from codeintel.languages.kotlin.classes import KotlinReader
+from codeintel.languages.kotlin import classes
+from codeintel.languages.kotlin.reader import KotlinReader
 from codeintel.languages.kotlin.repair import parse_tolerantly
 from codeintel.languages.kotlin.twins import may_implement, nearest_twins
 from codeintel.languages.lexical import PACKAGE, enclosing_classes, imports_of
 from codeintel.languages.parsing import parse
-from codeintel.linking import fitting, members, overloads
+from codeintel.linking import fitting, members, overloads, values
 from codeintel.linking.language import NO_IDIOMS, Idioms
-from codeintel.linking.values import (
-    CLASS,
-    EXTERNAL,
-    FOREIGN,
-    FUNCTION,
-    INSTANCE,
-    NAMESPACE,
-    RECEIVER,
-    UNKNOWN_ATOM,
-    UNKNOWN_VALUE,
-    VARIABLE,
-    Atom,
-    Value,
-    join,
-)
+from codeintel.linking.values import DETAIL, NODE, TAG, Atom, Value, join
 from codeintel.model.facts import EXTENDED, written_name
 from codeintel_graphstore.model import Flag, Kind
 
@@ -44,6 +31,8 @@ if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Unit
     from codeintel.model.facts import Definition, FileFacts
+
+_GRAMMAR = Grammar(tree_sitter_kotlin.language())
 
 # Topics of `derive`, each followed by a key.
 _EXTENSIONS = "extensions "  # those that a file can see
@@ -70,27 +59,20 @@ class Kotlin(Jvm):
         | {"Int": (*CONVERSIONS["Int"], "Long", "Short", "Byte", "UInt", "ULong", "UByte")},
     )
 
-    @cached_property
-    def grammar(self) -> Grammar:
-        import tree_sitter_kotlin
-
-        return Grammar(tree_sitter_kotlin.language())
-
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse(self.grammar, data)  # unrepaired, so that no token is missing
+        return parse(_GRAMMAR, data)  # unrepaired, so that no token is missing
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        parsed = parse_tolerantly(self.grammar, data)
-        return KotlinReader(path, data, parsed, self.grammar).read_module(parsed.tree.root_node)
+        parsed = parse_tolerantly(_GRAMMAR, data)
+        reader = KotlinReader(path, data, parsed, _GRAMMAR, classes.ALL_HANDLERS)
+        return classes.read_module(reader, parsed.tree.root_node)
 
     # Names
 
     def token(self, node: Node, data: bytes) -> bytes | None:
         # At the start of a line a sign begins a new statement, though the grammar may join the two.
-        if (
-            node.type in ("-", "+")
-            and not data[data.rfind(b"\n", 0, node.start_byte) + 1 : node.start_byte].strip()
-        ):
+        start = node.start_byte
+        if node.type in ("-", "+") and not data[data.rfind(b"\n", 0, start) + 1 : start].strip():
             return b"\n" + node.type.encode()
         return super().token(node, data)
 
@@ -102,34 +84,34 @@ class Kotlin(Jvm):
             return evaluator.derived(unit.module, name)
         if name.startswith(ACTUAL):
             found = evaluator.provided(package_key(imports_of(unit).get(PACKAGE, [""])[0], written))
-            return tuple([atom for atom in found if may_implement(evaluator.symbols[atom[1]], scope)])
+            return tuple([atom for atom in found if may_implement(evaluator.symbols[atom[NODE]], scope)])
         meanings = self._meanings(evaluator, unit, scope, name)
         if name == written:
             # A function, a constructor, or else a property that holds something callable.
             held = self._meanings(evaluator, unit, scope, VALUE + name)
-            return _callables(evaluator, meanings) or next(filter(None, held), UNKNOWN_VALUE)
+            return _callables(evaluator, meanings) or next(filter(None, held), values.UNKNOWN_VALUE)
         if found := next(filter(None, meanings), ()):
             return found
         if written[:1].isupper():
-            return ((EXTERNAL, 0, written),)
-        package: Atom = (NAMESPACE, 0, written)
-        return (package,) if written in _ROOT_PACKAGES else (package, UNKNOWN_ATOM)
+            return ((values.EXTERNAL, 0, written),)
+        package: Atom = (values.NAMESPACE, 0, written)
+        return (package,) if written in _ROOT_PACKAGES else (package, values.UNKNOWN_ATOM)
 
     def _meanings(self, evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Iterator[Value]:
         """What a key means in each scope, from the innermost outward."""
         for class_ in enclosing_classes(unit, scope):
-            receiver = (RECEIVER, class_.id, None)
+            receiver = (values.RECEIVER, class_.id, None)
             own = _plain(evaluator, evaluator.lookup(class_.id, key))
             yield members.bound(own, receiver) + self._added(evaluator, unit, receiver, key, own)
             for ancestor in evaluator.ancestry(class_.id):
-                yield self._of_companion(evaluator, ancestor[1], key) if ancestor[1] > 0 else ()
+                yield self._of_companion(evaluator, ancestor[NODE], key) if ancestor[NODE] > 0 else ()
         yield evaluator.derived(unit.module, key)
 
     def _of_companion(self, evaluator: Evaluator, class_: int, key: str) -> Value:
         return join(
-            members.bound(_plain(evaluator, evaluator.lookup(companion[1], key)), companion)
+            members.bound(_plain(evaluator, evaluator.lookup(companion[NODE], key)), companion)
             for companion in evaluator.own_member(class_, COMPANION)
-            if companion[1]
+            if companion[NODE]
         )
 
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
@@ -137,8 +119,12 @@ class Kotlin(Jvm):
             return self._extensions(evaluator, unit, topic.removeprefix(_EXTENSIONS))
         if topic.startswith((FULL, TYPE)):
             return super().derive(evaluator, unit, symbol, topic)
-        levels = (_plain(evaluator, level) for level in self.top_levels(evaluator, unit, topic))
+        levels = self._plain_levels(evaluator, unit, topic)
         return next(filter(None, levels), ()) if topic.startswith(VALUE) else _callables(evaluator, levels)
+
+    def _plain_levels(self, evaluator: Evaluator, unit: Unit, key: str) -> Iterator[Value]:
+        for level in self.top_levels(evaluator, unit, key):
+            yield _plain(evaluator, level)
 
     def among_namesakes(self, evaluator: Evaluator, unit: Unit, found: Value) -> Value:
         """Overloads may be spread over a package's files. Of each one's twins, the nearest is meant."""
@@ -147,85 +133,92 @@ class Kotlin(Jvm):
     # Members
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
-        own = evaluator.lookup(receiver[1], name) if receiver[0] != FOREIGN else ()
+        own = evaluator.lookup(receiver[NODE], name) if receiver[TAG] != values.FOREIGN else ()
         found = self._added(evaluator, unit, receiver, name, own)
         if found or own:
             return found
-        if receiver[0] == CLASS and (companions := evaluator.own_member(receiver[1], COMPANION)):
+        if receiver[TAG] == values.CLASS and (companions := evaluator.own_member(receiver[NODE], COMPANION)):
             return members.member(evaluator, unit, companions, name)
-        if ":" not in name and receiver[0] != FOREIGN:
+        if ":" not in name and receiver[TAG] != values.FOREIGN:
             # A property that is called, a nested Java class, or what a data class is given.
-            held = members.bound(evaluator.lookup(receiver[1], VALUE + name), receiver)
+            held = members.bound(evaluator.lookup(receiver[NODE], VALUE + name), receiver)
             if held:
                 return as_accessor(held, name) if name.startswith("component") else held
-            if name == "copy" and evaluator.lookup(receiver[1], VALUE + "component1"):
+            if name == "copy" and evaluator.lookup(receiver[NODE], VALUE + "component1"):
                 return members.bound(evaluator.library(self, "copy_"), receiver)
         # It may be a smart cast that was not followed, or an extension in a receiver that was not.
-        is_vague = receiver[1] < 0 and evaluator.symbols[receiver[1]].name in ("Any", "Throwable")
-        return UNKNOWN_VALUE if is_vague or evaluator.provided(extension_key(written_name(name))) else ()
+        is_vague = receiver[NODE] < 0 and evaluator.symbols[receiver[NODE]].name in ("Any", "Throwable")
+        may_exist = is_vague or evaluator.provided(extension_key(written_name(name)))
+        return values.UNKNOWN_VALUE if may_exist else ()
 
     def _added(self, evaluator: Evaluator, unit: Unit, receiver: Atom, key: str, own: Value) -> Value:
         """What Kotlin adds to a receiver's members: Java's getters as properties, and extensions."""
-        if UNKNOWN_ATOM in own:
+        if values.UNKNOWN_ATOM in own:
             return ()
         if key.startswith(VALUE):
-            is_foreign = bool(own) and evaluator.world.unit_of(own[0][1]).language is not self
-            if own and not (is_foreign and evaluator.symbols[own[0][1]].flags & Flag.PRIVATE):
+            is_foreign = bool(own) and evaluator.world.unit_of(own[0][NODE]).language is not self
+            if own and not (is_foreign and evaluator.symbols[own[0][NODE]].flags & Flag.PRIVATE):
                 return ()
             if found := self._java_getter(evaluator, receiver, written_name(key)):
                 return found
         candidates = evaluator.derived(unit.module, _EXTENSIONS + key)
-        if receiver[1] < 0 and evaluator.world.unit_of(receiver[1]).language is not self:
+        if receiver[NODE] < 0 and evaluator.world.unit_of(receiver[NODE]).language is not self:
             receiver = self._as_kotlin_sees(evaluator, receiver)
-            candidates = evaluator.lookup(receiver[1], key) + candidates if not own else candidates
-        if not candidates or UNKNOWN_ATOM in candidates:
-            return candidates and UNKNOWN_VALUE
+            candidates = evaluator.lookup(receiver[NODE], key) + candidates if not own else candidates
+        if not candidates or values.UNKNOWN_ATOM in candidates:
+            return candidates and values.UNKNOWN_VALUE
         ranked = []
         for atom in candidates:
-            extended = evaluator.own_member(atom[1], EXTENDED) or (receiver,)
+            extended = evaluator.own_member(atom[NODE], EXTENDED) or (receiver,)
             if fit := fitting.closeness(evaluator, self, extended, (receiver,)):
                 ranked.append((fit, atom))
         closest = [
             atom
             for fit, atom in ranked
-            if evaluator.symbols[atom[1]].parent  # a member comes first, however close others are
-            or not any(f > fit and overloads.same_signature(evaluator, a[1], atom[1]) for f, a in ranked)
+            if evaluator.symbols[atom[NODE]].parent  # a member comes first, however close others are
+            or not any(
+                f > fit and overloads.same_signature(evaluator, a[NODE], atom[NODE]) for f, a in ranked
+            )
         ]
         return members.bound(tuple(closest), receiver)
 
     def _java_getter(self, evaluator: Evaluator, receiver: Atom, name: str) -> Value:
-        if receiver[1] <= 0 or name[:1].isupper():
+        if receiver[NODE] <= 0 or name[:1].isupper():
             return ()
         getter = name if re.match("is[A-Z]", name) else f"get{name[:1].upper()}{name[1:]}"
         return tuple(
-            (VARIABLE, node, receiver)
-            for tag, node, _ in evaluator.lookup(receiver[1], getter)
-            if tag == FUNCTION and not evaluator.symbols[node].parameters
+            (values.VARIABLE, node, receiver)
+            for tag, node, _ in evaluator.lookup(receiver[NODE], getter)
+            if tag == values.FUNCTION and not evaluator.symbols[node].parameters
         )[:1]
 
     def _as_kotlin_sees(self, evaluator: Evaluator, receiver: Atom) -> Atom:
         """A class of Java's library, as its nearest ancestor in Kotlin's."""
-        for ancestor in evaluator.ancestry(receiver[1]):
-            name = evaluator.symbols[ancestor[1]].name if ancestor[1] else ""
+        for ancestor in evaluator.ancestry(receiver[NODE]):
+            name = evaluator.symbols[ancestor[NODE]].name if ancestor[NODE] else ""
             for tag, node, _ in evaluator.library(self, TYPE + _JAVA_CLASSES.get(name, name)):
-                if tag == CLASS:
-                    return (INSTANCE, node, receiver[2] or ())
+                if tag == values.CLASS:
+                    return (values.INSTANCE, node, receiver[DETAIL] or ())
         return receiver
 
     def _extensions(self, evaluator: Evaluator, unit: Unit, key: str) -> Value:
         if not evaluator.provided(extension_key(written_name(key))):
             found = evaluator.library(self, key)
         else:
-            classes = [d.id for d in unit.definitions if d.kind == Kind.CLASS]
-            ancestors = {a[1]: None for class_ in classes for a in evaluator.ancestry(class_) if a[1] > 0}
-            classes += [atom[1] for each in ancestors for atom in evaluator.own_member(each, COMPANION)]
-            inherited = [evaluator.lookup(class_, key) for class_ in classes if class_]
+            holders = [d.id for d in unit.definitions if d.kind == Kind.CLASS]
+            ancestors = {
+                a[NODE]: None for class_ in holders for a in evaluator.ancestry(class_) if a[NODE] > 0
+            }
+            holders += [atom[NODE] for each in ancestors for atom in evaluator.own_member(each, COMPANION)]
+            inherited = [evaluator.lookup(class_, key) for class_ in holders if class_]
             found = join((*inherited, *self.top_levels(evaluator, unit, key)))
-        return tuple([(*atom[:2], None) for atom in found if _is_extension(evaluator, atom)])
+        return tuple([(atom[TAG], atom[NODE], None) for atom in found if _is_extension(evaluator, atom)])
 
 
 def _is_extension(evaluator: Evaluator, atom: Atom) -> bool:
-    return atom[0] in (FUNCTION, VARIABLE) and bool(evaluator.own_member(atom[1], EXTENDED))
+    return atom[TAG] in (values.FUNCTION, values.VARIABLE) and bool(
+        evaluator.own_member(atom[NODE], EXTENDED)
+    )
 
 
 def _plain(evaluator: Evaluator, found: Value) -> Value:
@@ -236,20 +229,21 @@ def _callables(evaluator: Evaluator, levels: Iterable[Value]) -> Value:
     """The overloads of all scopes, less those that a nearer one hides."""
     kept: list[Atom] = []
     for level in levels:
-        nearer = [atom for atom in kept if atom[0] == FUNCTION]
+        nearer = [atom for atom in kept if atom[TAG] == values.FUNCTION]
         for atom in level:
-            if atom[0] == FUNCTION:
-                if not any(_hides(evaluator, each[1], atom[1]) for each in nearer):
+            if atom[TAG] == values.FUNCTION:
+                if not any(_hides(evaluator, each[NODE], atom[NODE]) for each in nearer):
                     kept.append(atom)
-            elif not nearer or atom[0] == CLASS:
+            elif not nearer or atom[TAG] == values.CLASS:
                 kept.append(atom)
-        if any(atom[0] != FUNCTION for atom in kept):
+        if any(atom[TAG] != values.FUNCTION for atom in kept):
             break
     # A function that is named after an interface makes one.
     concrete = [
         atom
         for atom in kept
-        if atom[0] != CLASS or not evaluator.symbols[atom[1]].flags & (Flag.INTERFACE | Flag.ABSTRACT)
+        if atom[TAG] != values.CLASS
+        or not evaluator.symbols[atom[NODE]].flags & (Flag.INTERFACE | Flag.ABSTRACT)
     ]
     return join((tuple(concrete or kept),))
 

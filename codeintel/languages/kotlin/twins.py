@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.languages.java.names import EXPECTED
 from codeintel.languages.lexical import nearest
-from codeintel.linking.values import FOREIGN, MAX_MEANINGS
+from codeintel.linking.values import FOREIGN, MAX_MEANINGS, NODE
 from codeintel.model.facts import EXTENDED
 from codeintel_graphstore.model import Flag, Kind
 
@@ -44,13 +44,15 @@ def nearest_twins(evaluator: Evaluator, unit: Unit, found: Value) -> Value:
     """Of each set of twins the nearest or, if they are equally far, the one that is `expect`ed."""
     if not 1 < len(found) <= MAX_MEANINGS:
         return found
-    visible = [atom for atom in found if unit.is_test or not evaluator.world.is_test(atom[1])]
+    visible = [atom for atom in found if unit.is_test or not evaluator.world.is_test(atom[NODE])]
     kept = []
     for atom in visible:
-        twins = tuple([each for each in visible if each == atom or _are_twins(evaluator, atom[1], each[1])])
+        twins = tuple(
+            [each for each in visible if each == atom or _are_twins(evaluator, atom[NODE], each[NODE])]
+        )
         closest = nearest(evaluator, unit, twins)
         if len(closest) > 1:
-            closest = tuple([each for each in twins if evaluator.own_member(each[1], EXPECTED)]) or closest
+            closest = tuple([each for each in twins if evaluator.own_member(each[NODE], EXPECTED)]) or closest
         if atom in closest:
             kept.append(atom)
     return tuple(kept)
