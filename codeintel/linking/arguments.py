@@ -16,12 +16,14 @@ from codeintel.linking.values import (
     PENDING_ATOM,
     RECEIVER,
     RECEIVER_CLASS,
+    TAG,
     UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     Atom,
     Value,
     distinct,
     narrow,
+    our_nodes,
 )
 from codeintel.model.facts import Definition
 from codeintel_graphstore.model import Flag, Kind
@@ -36,16 +38,17 @@ MAX_HANDOVERS = 40
 def settle(evaluator: Evaluator, value: Value) -> Value:
     """Replace each undeclared parameter by what callers pass for it."""
     for atom in value:
-        if atom[0] == OPEN:
+        if atom[TAG] == OPEN:
             break
     else:
         return value
     atoms: list[Atom] = []
     for atom in value:
-        if atom[0] != OPEN:
+        tag, function, position = atom
+        if tag != OPEN:
             atoms.append(atom)
         elif evaluator.sees_flows():
-            atoms += evaluator.ask((ARGUMENTS, atom[1], str(atom[2])))
+            atoms += evaluator.ask((ARGUMENTS, function, str(position)))
         else:
             atoms.append(PENDING_ATOM)
     return distinct(atoms)
@@ -59,11 +62,12 @@ def passed(evaluator: Evaluator, function: Definition, position: str) -> Value:
     for node, index in waiting:
         for source in _with_overridden(evaluator, node):
             for atom in evaluator.flows(source, str(index)):
-                if atom[0] != OPEN:
+                tag, caller, parameter = atom
+                if tag != OPEN:
                     found[atom] = None
-                elif (atom[1], atom[2]) not in seen:
-                    seen.add((atom[1], atom[2]))
-                    waiting.append((atom[1], atom[2]))
+                elif (caller, parameter) not in seen:
+                    seen.add((caller, parameter))
+                    waiting.append((caller, parameter))
         if len(seen) > MAX_HANDOVERS:
             return UNKNOWN_VALUE
     return narrow((*found, UNKNOWN_ATOM))
@@ -75,10 +79,10 @@ def _with_overridden(evaluator: Evaluator, node: int) -> list[int]:
     holder = evaluator.world.parent_of(function)
     if holder.kind != Kind.CLASS or function.flags & Flag.CONSTRUCTOR:
         return [node]
-    ancestors = [atom[1] for atom in evaluator.ancestry(holder.id)[1:] if atom[1] > 0]
+    ancestors = our_nodes(evaluator.ancestry(holder.id)[1:])
     return [
         node,
-        *(a[1] for base in ancestors for a in evaluator.own_member(base, function.name) if a[1] > 0),
+        *(each for base in ancestors for each in our_nodes(evaluator.own_member(base, function.name))),
     ]
 
 
@@ -106,7 +110,7 @@ def worth_passing(evaluator: Evaluator, value: Value, to_test: bool) -> list[Ato
 
 
 def _production_ancestor(evaluator: Evaluator, class_: int) -> int:
-    ancestors = (atom[1] for atom in evaluator.ancestry(class_) if atom[1] > 0)
+    ancestors = our_nodes(evaluator.ancestry(class_))
     return next((node for node in ancestors if not evaluator.world.is_test(node)), 0)
 
 

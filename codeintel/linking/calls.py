@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.linking import generics, members, overloads
 from codeintel.linking.arguments import settle
-from codeintel.linking.signatures import pair_up
+from codeintel.linking.signatures import MODE, pair_up
 from codeintel.linking.values import (
     CLASS,
     EXTERNAL,
@@ -15,11 +15,13 @@ from codeintel.linking.values import (
     FUNCTION,
     GENERIC_CLASS,
     INSTANCE,
+    NODE,
     OPEN,
     PENDING,
     PENDING_VALUE,
     RECEIVER,
     RECEIVER_CLASS,
+    TAG,
     UNKNOWN_VALUE,
     Atom,
     Value,
@@ -47,7 +49,7 @@ def call_result(
         callees = overloads.choose(evaluator, frame, callees, arguments, names)
     atoms: Value = ()
     for atom in callees:
-        tag = atom[0]
+        tag, node, detail = atom
         if tag == FUNCTION:
             atoms += _returned(evaluator, frame, atom, arguments, names, type_arguments)
         elif tag == CLASS:
@@ -56,11 +58,11 @@ def call_result(
             atoms += instances_of((atom,))
         elif tag == EXTERNAL:
             # By convention only a class has a capital; a library's function may return anything.
-            is_class = not language.typed and atom[2].rpartition(".")[2][:1].isupper()
-            atoms += ((FOREIGN, 0, atom[2]),) if is_class else UNKNOWN_VALUE
+            is_class = not language.typed and detail.rpartition(".")[2][:1].isupper()
+            atoms += ((FOREIGN, 0, detail),) if is_class else UNKNOWN_VALUE
         elif tag in (INSTANCE, RECEIVER):
-            found = members.bound(evaluator.lookup(atom[1], language.call_member), atom)
-            results = [_returned(evaluator, frame, f, arguments, names) for f in found if f[0] == FUNCTION]
+            found = members.bound(evaluator.lookup(node, language.call_member), atom)
+            results = [_returned(evaluator, frame, f, arguments, names) for f in found if f[TAG] == FUNCTION]
             atoms += join(results) if results else UNKNOWN_VALUE
         else:
             atoms += PENDING_VALUE if tag == PENDING else UNKNOWN_VALUE
@@ -73,7 +75,7 @@ def takes_receiver_first(frame: Frame, function: Definition, receiver: Atom | No
     """Whether this is a call like `Base.method(self, ...)`."""
     return (
         receiver is not None
-        and receiver[0] in (CLASS, RECEIVER_CLASS)
+        and receiver[TAG] in (CLASS, RECEIVER_CLASS)
         and frame.unit.language.explicit_receiver
         and not function.flags & (Flag.STATIC | Flag.CLASS_BOUND)
     )
@@ -85,7 +87,7 @@ def constructors(evaluator: Evaluator, class_: int) -> Value:
         found = evaluator.lookup(class_, language.constructor_member)
     else:
         found = members.declared_in(evaluator, class_, language.constructor_member)
-    return tuple([atom for atom in found if atom[0] == FUNCTION])
+    return tuple([atom for atom in found if atom[TAG] == FUNCTION])
 
 
 def _returned(
@@ -101,7 +103,7 @@ def _returned(
     result = evaluator.result(node)
     if len(arguments) > len(names) and takes_receiver_first(frame, function, receiver):
         receiver = next(
-            (a for a in evaluator.value(frame, arguments[0]) if a[0] in (INSTANCE, RECEIVER)), receiver
+            (a for a in evaluator.value(frame, arguments[0]) if a[TAG] in (INSTANCE, RECEIVER)), receiver
         )
         arguments = arguments[1:]
     if generics.is_generic(result):
@@ -116,8 +118,8 @@ def _returned(
             or bindings
         ):
             result = generics.substitute(result, bindings, receiver)
-    for atom in result:
-        if atom[0] == OPEN and atom[1] == node:
+    for tag, owner, _ in result:
+        if tag == OPEN and owner == node:
             break
     else:
         return result
@@ -130,10 +132,10 @@ def _with_arguments(
 ) -> Value:
     """What a function gives back that returns some of its own parameters."""
     return join(
-        evaluator.value(frame, given.get(a[2], UNKNOWN_EXPRESSION))
-        if a[0] == OPEN and a[1] == function
-        else (a,)
-        for a in result
+        evaluator.value(frame, given.get(detail, UNKNOWN_EXPRESSION))
+        if tag == OPEN and node == function
+        else ((tag, node, detail),)
+        for tag, node, detail in result
     )
 
 
@@ -151,12 +153,12 @@ def _bindings(
     if receiver is not None and function.type_parameters and frame.unit.language.extensions_overload:
         generics.unify(evaluator, evaluator.own_member(function.id, EXTENDED), (receiver,), bindings)
     for position, argument in pair_up(function.parameters, arguments, names) if arguments else ():
-        if function.parameters[position][1] & Mode.INFERRED:
+        if function.parameters[position][MODE] & Mode.INFERRED:
             continue
         declared = evaluator.parameter_types(function.id)
         if declared and generics.is_generic(declared[position]):
             actual = evaluator.value(frame, argument)
-            if declared[position][0][0] == INSTANCE:
+            if declared[position][0][TAG] == INSTANCE:
                 actual = settle(evaluator, actual)
             generics.unify(evaluator, declared[position], actual, bindings)
     return bindings
@@ -165,14 +167,15 @@ def _bindings(
 def _constructed(
     evaluator: Evaluator, frame: Frame, class_: Atom, arguments: Sequence[int], names: Sequence[str]
 ) -> Atom:
-    type_parameters = evaluator.symbols[class_[1]].type_parameters
-    if class_[2] or not type_parameters or not arguments:
-        return (INSTANCE, class_[1], class_[2])
+    _, node, type_arguments = class_
+    type_parameters = evaluator.symbols[node].type_parameters
+    if type_arguments or not type_parameters or not arguments:
+        return (INSTANCE, node, type_arguments)
     bindings: generics.Bindings = {}
-    for atom in overloads.choose(evaluator, frame, constructors(evaluator, class_[1]), arguments, names)[:1]:
-        bindings = _bindings(evaluator, frame, evaluator.symbols[atom[1]], None, arguments, names)
+    for atom in overloads.choose(evaluator, frame, constructors(evaluator, node), arguments, names)[:1]:
+        bindings = _bindings(evaluator, frame, evaluator.symbols[atom[NODE]], None, arguments, names)
     inferred = tuple([bindings.get(name) or UNKNOWN_VALUE for name in type_parameters])
-    return (INSTANCE, class_[1], generics.shallow(inferred))
+    return (INSTANCE, node, generics.shallow(inferred))
 
 
 def callback_parameter(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
@@ -184,7 +187,7 @@ def callback_parameter(evaluator: Evaluator, frame: Frame, expression: Expressio
         expected = _expected_at(evaluator, frame, expected, arguments, names, len(earlier))
     if position is None:
         return narrow(expected) or UNKNOWN_VALUE
-    found = [_parameter_of(evaluator, frame, atom, position) for atom in expected if atom[0] == INSTANCE]
+    found = [_parameter_of(evaluator, frame, atom, position) for atom in expected if atom[TAG] == INSTANCE]
     return narrow(join(found)) or UNKNOWN_VALUE
 
 
@@ -194,10 +197,10 @@ def _expected_at(
     """The declared type of the parameter that takes one of a call's arguments."""
     functions: list[Atom] = []
     for atom in callees:
-        if atom[0] == CLASS:
-            found = constructors(evaluator, atom[1])
-            functions += members.bound(found, (INSTANCE, *atom[1:]))
-        elif atom[0] == FUNCTION:
+        tag, node, detail = atom
+        if tag == CLASS:
+            functions += members.bound(constructors(evaluator, node), (INSTANCE, node, detail))
+        elif tag == FUNCTION:
             functions.append(atom)
     atoms: list[Atom] = []
     for tag, node, receiver in overloads.choose(evaluator, frame, tuple(functions), arguments, names):
@@ -214,9 +217,10 @@ def _expected_at(
 
 def _parameter_of(evaluator: Evaluator, frame: Frame, callable_: Atom, position: int) -> Value:
     language = frame.unit.language
-    if callable_[1] < 0 and evaluator.symbols[callable_[1]].name == language.function_type:
-        return callable_[2][position + 1] if position + 1 < len(callable_[2]) else ()
-    for tag, node, _ in evaluator.lookup(callable_[1], language.call_member):
+    _, class_, types = callable_
+    if class_ < 0 and evaluator.symbols[class_].name == language.function_type:
+        return types[position + 1] if position + 1 < len(types) else ()
+    for tag, node, _ in evaluator.lookup(class_, language.call_member):
         declared = evaluator.parameter_types(node) if tag == FUNCTION else ()
         if 0 <= position < len(declared):
             bindings = generics.receiver_bindings(evaluator, evaluator.symbols[node], callable_)

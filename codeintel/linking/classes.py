@@ -4,7 +4,18 @@ from codeintel.linking import hierarchy, members, overloads
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.questions import BASES, SIBLINGS
 from codeintel.linking.uses import FileLinker
-from codeintel.linking.values import CLASS, FOREIGN, FUNCTION, INSTANCE, VARIABLE, Atom, Value, join
+from codeintel.linking.values import (
+    CLASS,
+    FOREIGN,
+    FUNCTION,
+    INSTANCE,
+    NODE,
+    VARIABLE,
+    Atom,
+    Value,
+    join,
+    our_nodes,
+)
 from codeintel.model.facts import Definition, Hidden, Mode, Op, written_name
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark
 
@@ -34,29 +45,29 @@ def link_bases(linker: FileLinker) -> None:
         if class_.kind != Kind.CLASS:
             continue
         for base in hierarchy.direct_bases(evaluator, class_.id) if class_.bases or class_.shares else ():
-            node = _shown_for(evaluator, base[1])
+            node = _shown_for(evaluator, base[NODE])
             if node > 0 and node != class_.id:
                 linker.rows.edges += (class_.id, node, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
         implemented = _implemented(evaluator, linker, class_)
         if implemented or (unit.language.bases_dispatch and (len(class_.bases) > 1 or class_.shares)):
-            _introduce(linker, class_, implemented)
+            _record_siblings(linker, class_, implemented)
 
 
 def _shown_for(evaluator: Evaluator, base: int) -> int:
     """A base that is no node, as a generic alias is, stands for the class that it derives from."""
     if base <= 0 or evaluator.symbols[base].kind != Hidden.PART:
         return base
-    ancestors = (atom[1] for atom in evaluator.ancestry(base) if atom[1] > 0)
+    ancestors = our_nodes(evaluator.ancestry(base))
     return next((node for node in ancestors if evaluator.symbols[node].kind != Hidden.PART), 0)
 
 
-def _introduce(linker: FileLinker, class_: Definition, implemented: list[Atom]) -> None:
+def _record_siblings(linker: FileLinker, class_: Definition, implemented: list[Atom]) -> None:
     evaluator = linker.evaluator
     order = evaluator.ancestry(class_.id)
     for position, (_, ancestor, _) in enumerate(order):
         if ancestor <= 0:
             continue
-        own = {atom[1] or atom for atom in evaluator.ancestry(ancestor)}
+        own = {atom[NODE] or atom for atom in evaluator.ancestry(ancestor)}
         later = order[position + 1 :] if linker.unit.language.bases_dispatch else ()
         for tag, node, detail in (*later, *implemented):
             if (node or (tag, node, detail)) not in own:
@@ -68,9 +79,11 @@ def _implemented(evaluator: Evaluator, linker: FileLinker, class_: Definition) -
     language = linker.unit.language
     if class_.flags & Flag.INTERFACE and (language.drops_arguments or not language.typed):
         return []
-    names = {evaluator.symbols[method[1]].name for method in _methods(evaluator, class_.id, language.typed)}
+    names = {
+        evaluator.symbols[method].name for _, method, _ in _methods(evaluator, class_.id, language.typed)
+    }
     candidates = {
-        atom[1]: None
+        atom[NODE]: None
         for name in sorted(names)
         for atom in evaluator.provided(structural_key(language.name, name))
     }
@@ -78,26 +91,30 @@ def _implemented(evaluator: Evaluator, linker: FileLinker, class_: Definition) -
         (INSTANCE, interface, ())
         for interface in candidates
         if interface != class_.id
-        and all(_has_like(evaluator, class_.id, method) for method in _methods(evaluator, interface, True))
+        and all(
+            _has_like(evaluator, class_.id, method) for _, method, _ in _methods(evaluator, interface, True)
+        )
     ]
 
 
 def _methods(evaluator: Evaluator, class_: int, inherited: bool) -> Value:
-    holders = [atom[1] for atom in evaluator.ancestry(class_) if atom[1]] if inherited else [class_]
-    return tuple(a for holder in holders for a in members.declared_in(evaluator, holder, ALL_METHODS) if a[1])
+    holders = [node for _, node, _ in evaluator.ancestry(class_) if node] if inherited else [class_]
+    return tuple(
+        a for holder in holders for a in members.declared_in(evaluator, holder, ALL_METHODS) if a[NODE]
+    )
 
 
-def _has_like(evaluator: Evaluator, class_: int, method: Atom) -> bool:
-    found = evaluator.lookup(class_, evaluator.symbols[method[1]].name)
+def _has_like(evaluator: Evaluator, class_: int, method: int) -> bool:
+    found = evaluator.lookup(class_, evaluator.symbols[method].name)
     language = evaluator.world.unit_of(class_).language
     if not language.typed:
         return bool(found)
     if language.drops_arguments:
-        given = len(evaluator.symbols[method[1]].parameters)
-        extras = [evaluator.symbols[atom[1]].parameters[given:] for atom in found if atom[1]]
+        given = len(evaluator.symbols[method].parameters)
+        extras = [evaluator.symbols[node].parameters[given:] for _, node, _ in found if node]
         return any(all(mode & (Mode.OPTIONAL | Mode.REST) for _, mode, _ in extra) for extra in extras)
     return any(
-        atom[0] == FUNCTION and overloads.same_signature(evaluator, atom[1], method[1]) for atom in found
+        tag == FUNCTION and overloads.same_signature(evaluator, node, method) for tag, node, _ in found
     )
 
 
@@ -128,7 +145,7 @@ def _behind(evaluator: Evaluator, holder: Definition) -> Value:
     if not evaluator.knows_flows and (not holder.shares or (holder.kind == Hidden.PART and holder.bases)):
         # A part with bases of its own, such as a trait's impl, overrides only theirs.
         return evaluator.ask((BASES, holder.id, "")) if holder.bases else ()
-    classes = [atom[1] for atom in hierarchy.receiver_of(evaluator, holder) if atom[1] > 0]
+    classes = our_nodes(hierarchy.receiver_of(evaluator, holder))
     if evaluator.knows_flows:
         return join(evaluator.flows(class_, SIBLINGS) for class_ in classes)
     return join(hierarchy.direct_bases(evaluator, class_) for class_ in classes)
@@ -139,8 +156,9 @@ def _own_members(linker: FileLinker, holder: Definition) -> list[tuple[str, Defi
     expressions, definitions = linker.unit.expressions, linker.unit.definitions
     found: dict[int, tuple[str, Definition]] = {}
     for key, index in (holder.members or {}).items():
-        whole = expressions[index]
-        for op, at, _, _ in [expressions[each] for each in whole[1]] if whole[0] == Op.UNION else [whole]:
+        outer_op, alternatives, _, _ = expressions[index]
+        for each in alternatives if outer_op == Op.UNION else (index,):
+            op, at, _, _ = expressions[each]
             if op == Op.DEFINITION and definitions[at].kind not in Hidden.KINDS:
                 name = definitions[at].name
                 found.setdefault(at, (key if written_name(key) == name else name, definitions[at]))
@@ -152,7 +170,7 @@ def _own_members(linker: FileLinker, holder: Definition) -> list[tuple[str, Defi
 
 
 def _foreign_names(evaluator: Evaluator, bases: Value) -> set[str]:
-    ancestors = [a for base in bases for a in (evaluator.ancestry(base[1]) if base[1] > 0 else (base,))]
+    ancestors = [a for base in bases for a in (evaluator.ancestry(base[NODE]) if base[NODE] > 0 else (base,))]
     return {
         evaluator.symbols[node].name if node else detail if tag == FOREIGN else "?"
         for tag, node, detail in ancestors

@@ -14,9 +14,18 @@ from codeintel.linking import questions as ask
 from codeintel.linking.frame import Frame, atom_of
 from codeintel.linking.language import Language
 from codeintel.linking.questions import FIRST_ABSOLUTE, Question
-from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM, UNKNOWN_VALUE, VARIABLE, Value, narrow
+from codeintel.linking.values import (
+    DETAIL,
+    INSTANCE,
+    TAG,
+    UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
+    VARIABLE,
+    Value,
+    narrow,
+)
 from codeintel.linking.world import Offer, World, library_unit
-from codeintel.model.facts import Definition, Hidden, Op
+from codeintel.model.facts import OP, Definition, Hidden, Op
 from codeintel_graphstore.model import SLOT_BITS, Flag
 
 # How many definitions one evaluation may pass through: re-exports, fields and returned values.
@@ -76,7 +85,7 @@ class Evaluator:
         found = frame.memo.get(index)
         if found is None:
             expression = frame.expressions[index]
-            found = frame.memo[index] = expressions.RULES[expression[0]](self, frame, expression)
+            found = frame.memo[index] = expressions.RULES[expression[OP]](self, frame, expression)
         return found
 
     def value(self, frame: Frame, index: int) -> Value:
@@ -85,7 +94,7 @@ class Evaluator:
         if found is None:
             found = self.denote(frame, index)
             for atom in found:
-                if atom[0] == VARIABLE:
+                if atom[TAG] == VARIABLE:
                     found = members.read(self, found)
                     break
             frame.values[index] = found
@@ -99,8 +108,9 @@ class Evaluator:
             asked, self.asked = self.asked, set()
             known = self._shared[key] = work(*arguments), self.asked
             self.asked = asked
-        self.asked |= known[1]
-        result: T = known[0]
+        result: T
+        result, questions = known
+        self.asked |= questions
         return result
 
     # Questions
@@ -112,11 +122,11 @@ class Evaluator:
             self.asked.add(question)
             return ()
         unit = self.world.units[holder >> SLOT_BITS]
-        expression = unit.expressions[own[name]]
-        if expression[0] != Op.DEFINITION:
+        op, definition, _, _ = unit.expressions[own[name]]
+        if op != Op.DEFINITION:
             return self.ask(question)
         self.asked.add(question)
-        return (atom_of(unit.definitions[expression[1]]),)
+        return (atom_of(unit.definitions[definition]),)
 
     def module_member(self, module: int, name: str) -> Value:
         return self.ask((ask.MODULE_MEMBER, module, name))
@@ -128,7 +138,7 @@ class Evaluator:
         return self.ask((ask.RESULT, node, ""))
 
     def parameter_types(self, function: int) -> tuple[Value, ...]:
-        return self.ask((ask.PARAMETERS, function, ""))[0][2] or ()
+        return self.ask((ask.PARAMETERS, function, ""))[0][DETAIL] or ()
 
     def ancestry(self, class_: int) -> Value:
         """The class and its ancestors in lookup order, as instances with their type arguments."""
@@ -143,7 +153,7 @@ class Evaluator:
 
     def offer(self, key: str) -> Offer:
         """The same, for those who need more than the list."""
-        offer = self.world.offers[key]
+        offer = self.world.offers.get(key) or self.world.offer(key)
         self.asked.add(offer.question)
         return offer
 
@@ -163,21 +173,22 @@ class Evaluator:
         self.asked.add(question)
         known = self._answers.get(question)
         if known is not None:
-            left = self._fuel - known[1]
+            answer, needed = known
+            left = self._fuel - needed
             if left >= 0:
                 if left < self._lowest:
                     self._lowest = left
-                return known[0]
+                return answer
         return self._answer(question)
 
     def every_answer(self, question: Question) -> list[Value]:
         """The answer at each amount of fuel that makes a difference, to compare two worlds by."""
         self.asked = set()
+        topic, node, text = question
         answers = []
         for fuel in range(FUEL + 1):
             self._fuel = self._lowest = fuel
-            is_own = question[0] == ask.OWN_MEMBER
-            answers.append(self.own_member(*question[1:]) if is_own else self.ask(question))
+            answers.append(self.own_member(node, text) if topic == ask.OWN_MEMBER else self.ask(question))
             if self._lowest >= 0:
                 break
         return answers
@@ -186,10 +197,12 @@ class Evaluator:
         topic, node, text = question
         fuel, lowest, flow_reads = self._fuel, self._lowest, self._flow_reads
         known = self._of_this_pass.get(question)
-        if known is not None and known[1] <= fuel:
-            self._flow_reads += 1
-            self._lowest = min(lowest, fuel - known[1])
-            return known[0]
+        if known is not None:
+            answer, needed = known
+            if needed <= fuel:
+                self._flow_reads += 1
+                self._lowest = min(lowest, fuel - needed)
+                return answer
         asked = self.asked
         if topic >= FIRST_ABSOLUTE:
             self._fuel = FUEL
@@ -219,7 +232,7 @@ class Evaluator:
     def _answer_absolute(self, question: Question) -> Value:
         topic, node, text = question
         if topic == ask.PROVIDED:
-            return self.world.offers[text].providers
+            return self.world.offer(text).providers
         if topic == ask.IMPORT:
             language, folder, specifier = text.split("\0", 2)
             return self.world.languages.load(language).find_module(self.world.layout, folder, specifier)
@@ -265,7 +278,7 @@ def _wrapped(evaluator: Evaluator, function: Definition, _: str) -> Value:
 
 def _parameters(evaluator: Evaluator, function: Definition, _: str) -> Value:
     frame = evaluator.frame_of(function)
-    return ((INSTANCE, 0, tuple([evaluator.value(frame, p[2]) for p in function.parameters])),)
+    return ((INSTANCE, 0, tuple([evaluator.value(frame, type_) for _, _, type_ in function.parameters])),)
 
 
 def _derived(evaluator: Evaluator, symbol: Definition, topic: str) -> Value:

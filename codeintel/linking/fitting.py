@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from codeintel.linking import generics
-from codeintel.linking.signatures import pair_up
+from codeintel.linking.signatures import MODE, pair_up
 from codeintel.linking.values import (
     CLASS,
+    DETAIL,
     FOREIGN,
     GENERIC,
     INSTANCE,
+    NODE,
     RECEIVER,
+    TAG,
     UNKNOWN_VALUE,
     Atom,
     Value,
@@ -39,21 +42,32 @@ class Candidate(NamedTuple):
 
 
 def differ(evaluator: Evaluator, one: Value, other: Value, in_one_language: bool) -> bool:
-    if not (one and other and one[0][0] in (INSTANCE, FOREIGN) and other[0][0] in (INSTANCE, FOREIGN)):
+    if not one or not other:
+        return False
+    (tag, node, arguments), (other_tag, other_node, other_arguments) = one[0], other[0]
+    if tag not in (INSTANCE, FOREIGN) or other_tag not in (INSTANCE, FOREIGN):
         return False
     if _type(evaluator, one[0]) != _type(evaluator, other[0]):
-        # Two languages may spell one type differently.
-        return in_one_language or one[0][1] > 0 or other[0][1] > 0
-    if not in_one_language or FOREIGN in (one[0][0], other[0][0]):
+        # Two languages may name one type differently.
+        return in_one_language or node > 0 or other_node > 0
+    if not in_one_language or FOREIGN in (tag, other_tag):
         return False
-    return any(differ(evaluator, *pair, True) for pair in zip(one[0][2], other[0][2], strict=False))
+    return any(differ(evaluator, *pair, True) for pair in zip(arguments, other_arguments, strict=False))
 
 
 def _type(evaluator: Evaluator, atom: Atom) -> int | str:
     """Library classes go by name, so that they match between languages and with undescribed ones."""
-    if atom[1] > 0:
-        return atom[1]
-    return evaluator.symbols[atom[1]].name if atom[1] else str(atom[2]).rpartition(".")[2]
+    _, node, detail = atom
+    if node > 0:
+        return node
+    return evaluator.symbols[node].name if node else str(detail).rpartition(".")[2]
+
+
+def _is_type_parameter(declared: Value, name: str) -> bool:
+    if not declared or declared[0][TAG] != GENERIC:
+        return False
+    own_name, _ = declared[0][DETAIL]
+    return bool(own_name == name)
 
 
 def closeness(evaluator: Evaluator, language: Language, declared: Value, actual: Value) -> int:
@@ -77,8 +91,8 @@ class Matcher:
         self.language = language
 
     def candidate(self, function: Atom, values: list[Value], names: Sequence[str]) -> Candidate:
-        parameters = self.evaluator.symbols[function[1]].parameters
-        types = self.evaluator.parameter_types(function[1]) if values else ()
+        parameters = self.evaluator.symbols[function[NODE]].parameters
+        types = self.evaluator.parameter_types(function[NODE]) if values else ()
         declared, fits = [UNKNOWN_VALUE] * len(values), [UNSURE] * len(values)
         if len(types) == len(values) and not names and not any(mode for _, mode, _ in parameters):
             return Candidate(function, list(types), list(map(self.fit, values, types)), 0)
@@ -86,10 +100,14 @@ class Matcher:
         for position, at in pair_up(parameters, range(len(values)), names) if types else ():
             declared[at] = types[position]
             fits[at] = self.fit(values[at], types[position])
-            if parameters[position][1] & Mode.REST and position == at == len(values) - 1:
+            if parameters[position][MODE] & Mode.REST and position == at == len(values) - 1:
                 # An array may stand for all of the remaining arguments.
                 for array in values[at]:
-                    if array[0] == INSTANCE and array[2] and (fit := self.fit(array[2][0], types[position])):
+                    if (
+                        array[TAG] == INSTANCE
+                        and array[DETAIL]
+                        and (fit := self.fit(array[DETAIL][0], types[position]))
+                    ):
                         if _type(self.evaluator, array) in self.language.overloading.final_types:
                             declared[at], is_variadic = values[at], False
                         fits[at] = max(fits[at], fit)
@@ -99,7 +117,7 @@ class Matcher:
     def static_candidate(self, function: Atom, values: list[Value], names: Sequence[str]) -> Candidate:
         rest, extended = (
             self.candidate(function, values[1:], names),
-            self.evaluator.own_member(function[1], EXTENDED),
+            self.evaluator.own_member(function[NODE], EXTENDED),
         )
         fits = [self.fit(value, extended) for value in values[:1]] or [NEVER]
         return rest._replace(declared=[extended, *rest.declared], fits=fits + rest.fits)
@@ -107,12 +125,8 @@ class Matcher:
     def with_inferred_types(self, candidate: Candidate, values: list[Value]) -> Candidate:
         """Take each type parameter for the widest of its arguments. A tie goes to a plain rival."""
         fits = list(candidate.fits)
-        for name in self.evaluator.symbols[candidate.function[1]].type_parameters:
-            places = [
-                at
-                for at, d in enumerate(candidate.declared)
-                if d and d[0][0] == GENERIC and d[0][2][0] == name
-            ]
+        for name in self.evaluator.symbols[candidate.function[NODE]].type_parameters:
+            places = [at for at, each in enumerate(candidate.declared) if _is_type_parameter(each, name)]
             options = [
                 [self.fit(values[at], values[wide]) for at in places] for wide in places if values[wide]
             ]
@@ -124,7 +138,7 @@ class Matcher:
                 if inferred and not values[at]:
                     fits[at] = self._null_suits(inferred, ANYTHING - 1, CONVERTED)
         for at, declared in enumerate(candidate.declared):
-            if not values[at] and declared and declared[0][0] == INSTANCE:
+            if not values[at] and declared and declared[0][TAG] == INSTANCE:
                 fits[at] = self._null_suits(declared, ANYTHING, UNSURE)
         return candidate._replace(fits=fits)
 
@@ -172,23 +186,25 @@ class Matcher:
 
     def _suits_as_it_is(self, actual: Atom, declared: Atom) -> int:
         evaluator, language = self.evaluator, self.language
-        if declared[0] == GENERIC:
-            bound = declared[2][1]
+        (tag, node, detail), (wanted_tag, wanted_node, wanted_detail) = actual, declared
+        if wanted_tag == GENERIC:
+            _, bound = wanted_detail
             fit = min([self._suits(actual, each) for each in bound], default=ANYTHING)
-            if actual[0] not in TYPED and actual[0] != GENERIC:
+            if tag not in TYPED and tag != GENERIC:
                 return UNSURE
             return SAME if actual == declared else fit - (fit > ANYTHING)
-        if declared[0] not in TYPED:
+        if wanted_tag not in TYPED:
             return UNSURE
-        wanted_name = evaluator.symbols[declared[1]].name if declared[1] else _type(evaluator, declared)
+        wanted_name = evaluator.symbols[wanted_node].name if wanted_node else _type(evaluator, declared)
         is_root = (
-            declared[1] != 0
-            and wanted_name == evaluator.world.unit_of(declared[1]).language.overloading.root_type
+            wanted_node != 0
+            and wanted_name == evaluator.world.unit_of(wanted_node).language.overloading.root_type
         )
-        if actual[0] == GENERIC:
-            fit = max([self._suits(bound, declared) for bound in actual[2][1]], default=UNSURE)
+        if tag == GENERIC:
+            _, bound = detail
+            fit = max([self._suits(each, declared) for each in bound], default=UNSURE)
             return max(fit, ANYTHING) if is_root else fit
-        if actual[0] not in TYPED:
+        if tag not in TYPED:
             return UNSURE
         own, wanted = _type(evaluator, actual), _type(evaluator, declared)
         if own == wanted:
@@ -197,41 +213,37 @@ class Matcher:
             return ANYTHING
         if own == language.function_type:
             return self._function_suits(actual, declared)
-        name = evaluator.symbols[actual[1]].name if actual[1] else str(own)
+        name = evaluator.symbols[node].name if node else str(own)
         converted = language.overloading.conversions.get(name, ())
         if wanted_name in converted:
             return CONVERTED - converted.index(str(wanted_name))
-        if actual[0] == FOREIGN:
-            return NEVER if declared[1] > 0 or wanted in language.overloading.final_types else UNSURE
+        if tag == FOREIGN:
+            return NEVER if wanted_node > 0 or wanted in language.overloading.final_types else UNSURE
         is_open = False
-        for distance, ancestor in enumerate(evaluator.ancestry(actual[1])):
+        for distance, ancestor in enumerate(evaluator.ancestry(node)):
             if _type(evaluator, ancestor) == wanted:
                 fit = SAME - 2 * min(distance, 40)
-                if language.overloading.infers_exactly and actual[0] == ancestor[0] == INSTANCE:
-                    arguments = generics.seen_as(evaluator, actual, ancestor[1])
-                    return self._with_elements(fit, (INSTANCE, ancestor[1], arguments), declared)
+                if language.overloading.infers_exactly and tag == ancestor[TAG] == INSTANCE:
+                    arguments = generics.seen_as(evaluator, actual, ancestor[NODE])
+                    return self._with_elements(fit, (INSTANCE, ancestor[NODE], arguments), declared)
                 return fit
-            is_open = is_open or ancestor[1] <= 0
-        # A class that is passed as a value may stand for its companion.
-        if wanted == language.function_type or actual[0] == CLASS:
+            is_open = is_open or ancestor[NODE] <= 0
+        # A class that is passed as a value may stand for its companion object.
+        if wanted == language.function_type or tag == CLASS:
             return UNSURE
-        if not is_open or declared[1] > 0 or wanted in language.overloading.final_types:
+        if not is_open or wanted_node > 0 or wanted in language.overloading.final_types:
             return NEVER
         # A stub describes how its own classes are related, but not all that they implement.
-        return (
-            NEVER
-            if actual[1] < 0 and (declared[1] < 0 or own in language.overloading.final_types)
-            else UNSURE
-        )
+        return NEVER if node < 0 and (wanted_node < 0 or own in language.overloading.final_types) else UNSURE
 
     def _with_elements(self, fit: int, actual: Atom, declared: Atom) -> int:
         """Tell containers of one kind apart, such as arrays of different things."""
-        if actual[0] != INSTANCE or declared[0] != INSTANCE or not actual[2] or not declared[2]:
+        if actual[TAG] != INSTANCE or declared[TAG] != INSTANCE or not actual[DETAIL] or not declared[DETAIL]:
             return fit
         name = _type(self.evaluator, actual)
         if name == self.language.function_type:
             return fit
-        elements = actual[2][0], declared[2][0]
+        elements = actual[DETAIL][0], declared[DETAIL][0]
         if (
             self.language.overloading.infers_exactly
             and differ(self.evaluator, *elements, True)
@@ -247,13 +259,13 @@ class Matcher:
             return NEVER
         if inner == NEVER and self.language.overloading.infers_exactly:
             # What takes a base class may pass for what takes its subclass.
-            return min(self.fit(declared[2][0], actual[2][0]), UNSURE)
+            return min(self.fit(*reversed(elements)), UNSURE)
         return fit - (inner < SAME)
 
     def _function_suits(self, function: Atom, declared: Atom) -> int:
         """A lambda is an instance of `function_type`, and suits the interfaces that it could implement."""
-        if declared[0] == FOREIGN:
+        if declared[TAG] == FOREIGN:
             return UNSURE
-        if not self.evaluator.symbols[declared[1]].flags & Flag.INTERFACE:
+        if not self.evaluator.symbols[declared[NODE]].flags & Flag.INTERFACE:
             return NEVER
-        return UNSURE if self.evaluator.lookup(declared[1], self.language.call_member) else NEVER
+        return UNSURE if self.evaluator.lookup(declared[NODE], self.language.call_member) else NEVER

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING
 
 from codeintel.linking.values import (
     CLASS,
+    DETAIL,
     FUNCTION,
     GENERIC,
     GENERIC_CLASS,
     INSTANCE,
+    NODE,
     PENDING,
     PENDING_VALUE,
     RECEIVER,
     RECEIVER_CLASS,
+    TAG,
     UNKNOWN,
     UNKNOWN_VALUE,
     Atom,
@@ -40,7 +43,12 @@ def shallow(arguments: tuple[Value, ...], levels: int = MAX_NESTING) -> tuple[Va
     if _nests_within(arguments, levels):
         return arguments
     return tuple(
-        distinct([(a[0], a[1], shallow(a[2], levels - 1)) if INSTANCE <= a[0] <= CLASS else a for a in value])
+        distinct(
+            [
+                (tag, node, shallow(inner, levels - 1) if INSTANCE <= tag <= CLASS else inner)
+                for tag, node, inner in value
+            ]
+        )
         for value in arguments
     )
 
@@ -68,23 +76,23 @@ def is_generic(value: Value) -> bool:
 def substitute(value: Value, bindings: Bindings, receiver: Atom | None) -> Value:
     atoms: list[Atom] = []
     for atom in value:
-        tag = atom[0]
+        tag, node, detail = atom
         if tag in (GENERIC, GENERIC_CLASS):
-            name, bound = atom[2]
+            name, bound = detail
             known = bindings.get(name)
             if not known or (known == UNKNOWN_VALUE and bound):
                 # Within its own class a parameter stays itself, for the caller to fill in.
-                inside = receiver is not None and receiver[0] >= RECEIVER and name not in bindings
-                known = ((GENERIC, 0, atom[2]),) if inside else bound or UNKNOWN_VALUE
+                inside = receiver is not None and receiver[TAG] >= RECEIVER and name not in bindings
+                known = ((GENERIC, 0, detail),) if inside else bound or UNKNOWN_VALUE
             atoms += known if tag == GENERIC else types_of(known)
         elif tag in (RECEIVER, RECEIVER_CLASS):
             if receiver is None:
-                atoms.append((tag - RECEIVER + INSTANCE, atom[1], ()))
+                atoms.append((tag - RECEIVER + INSTANCE, node, ()))
             else:
-                atoms.append((receiver[0] & ~1 | tag & 1, receiver[1], receiver[2]))
-        elif INSTANCE <= tag <= CLASS and atom[2]:
-            arguments = tuple([narrow(substitute(argument, bindings, receiver)) for argument in atom[2]])
-            atoms.append((tag, atom[1], shallow(arguments)))
+                atoms.append((receiver[TAG] & ~1 | tag & 1, receiver[NODE], receiver[DETAIL]))
+        elif INSTANCE <= tag <= CLASS and detail:
+            arguments = tuple([narrow(substitute(argument, bindings, receiver)) for argument in detail])
+            atoms.append((tag, node, shallow(arguments)))
         else:
             atoms.append(atom)
     return distinct(atoms)
@@ -92,33 +100,33 @@ def substitute(value: Value, bindings: Bindings, receiver: Atom | None) -> Value
 
 def seen_as(evaluator: Evaluator, atom: Atom, ancestor: int) -> tuple[Value, ...] | None:
     """An instance's type arguments as one of its ancestors takes them; None if it is no such thing."""
-    own: tuple[Value, ...] = atom[2] or ()
-    if atom[1] == ancestor:
+    _, node, detail = atom
+    own: tuple[Value, ...] = detail or ()
+    if node == ancestor:
         return own
-    if atom[1] < 0 > ancestor and evaluator.symbols[atom[1]].name == evaluator.symbols[ancestor].name:
+    if node < 0 > ancestor and evaluator.symbols[node].name == evaluator.symbols[ancestor].name:
         return own  # one class, in the library stubs of two languages
-    for base in evaluator.ancestry(atom[1]):
-        if base[1] == ancestor:
-            names = evaluator.symbols[atom[1]].type_parameters
+    for base in evaluator.ancestry(node):
+        if base[NODE] == ancestor:
+            names = evaluator.symbols[node].type_parameters
             if len(names) == 1 and len(own) > 1:  # a tuple, as the sequence that it also is
                 own = (narrow(distinct([part for component in own for part in component])),)
-            arguments: tuple[Value, ...] = substitute((base,), dict(zip(names, own, strict=False)), atom)[0][
-                2
-            ]
+            filled_in = substitute((base,), dict(zip(names, own, strict=False)), atom)
+            arguments: tuple[Value, ...] = filled_in[0][DETAIL]
             return arguments
     return None
 
 
 def receiver_bindings(evaluator: Evaluator, symbol: Definition, receiver: Atom | None) -> Bindings:
     """The type parameters of a member's class, as that receiver fills them in."""
-    if receiver is None or not INSTANCE <= receiver[0] <= RECEIVER_CLASS:
+    if receiver is None or not INSTANCE <= receiver[TAG] <= RECEIVER_CLASS:
         return {}
     holder = evaluator.world.parent_of(symbol)
     if not holder.type_parameters:
         return {}
     owner = holder.id
     if holder.kind == Hidden.PART:
-        ancestors = (atom[1] for atom in evaluator.ancestry(receiver[1]) if atom[1])
+        ancestors = (node for _, node, _ in evaluator.ancestry(receiver[NODE]) if node)
         owner = next((a for a in ancestors if evaluator.symbols[a].shares == holder.shares), owner)
     return dict(zip(holder.type_parameters, seen_as(evaluator, receiver, owner) or (), strict=False))
 
@@ -126,33 +134,34 @@ def receiver_bindings(evaluator: Evaluator, symbol: Definition, receiver: Atom |
 def unify(evaluator: Evaluator, declared: Value, actual: Value, bindings: Bindings) -> None:
     """Learn type parameters from an argument."""
     for formal in declared:
-        tag = formal[0]
+        tag, _, detail = formal
         if tag in (GENERIC, GENERIC_CLASS):
             found = actual if tag == GENERIC else instances_of(actual)
-            earlier = bindings.get(formal[2][0])
+            name, _ = detail
+            earlier = bindings.get(name)
             if not earlier or earlier == UNKNOWN_VALUE:
-                bindings[formal[2][0]] = found
-        elif tag == INSTANCE and formal[2]:
+                bindings[name] = found
+        elif tag == INSTANCE and detail:
             _unify_arguments(evaluator, formal, actual, bindings)
 
 
 def _unify_arguments(evaluator: Evaluator, formal: Atom, actual: Value, bindings: Bindings) -> None:
-    columns: list[list[Atom]] = [[] for _ in formal[2]]
-    takes_function = (
-        evaluator.symbols[formal[1]].name == evaluator.world.unit_of(formal[1]).language.function_type
-    )
+    _, class_, parameters = formal
+    columns: list[list[Atom]] = [[] for _ in parameters]
+    takes_function = evaluator.symbols[class_].name == evaluator.world.unit_of(class_).language.function_type
     for atom in actual:
+        tag, node, receiver = atom
         arguments: tuple[Value, ...] | None = None
-        if atom[0] in (INSTANCE, RECEIVER):
-            arguments = seen_as(evaluator, atom, formal[1])
-        elif takes_function and atom[0] == FUNCTION:
-            arguments = (substitute(evaluator.result(atom[1]), {}, atom[2]),)
-        elif takes_function and atom[0] == CLASS:
+        if tag in (INSTANCE, RECEIVER):
+            arguments = seen_as(evaluator, atom, class_)
+        elif takes_function and tag == FUNCTION:
+            arguments = (substitute(evaluator.result(node), {}, receiver),)
+        elif takes_function and tag == CLASS:
             arguments = (instances_of((atom,)),)
-        elif atom[0] in (UNKNOWN, PENDING):
-            arguments = (PENDING_VALUE if atom[0] == PENDING else UNKNOWN_VALUE,) * len(columns)
+        elif tag in (UNKNOWN, PENDING):
+            arguments = (PENDING_VALUE if tag == PENDING else UNKNOWN_VALUE,) * len(columns)
         for column, argument in zip(columns, arguments or (), strict=False):
             column += argument
-    for inner, column in zip(formal[2], columns, strict=True):
+    for inner, column in zip(parameters, columns, strict=True):
         if column:
             unify(evaluator, inner, narrow(distinct(column)), bindings)

@@ -5,7 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codeintel.linking.questions import GUESS, NAMESAKES
-from codeintel.linking.values import FUNCTION, INSTANCE, UNKNOWN_ATOM, UNKNOWN_VALUE, VARIABLE, Value
+from codeintel.linking.values import (
+    DETAIL,
+    FUNCTION,
+    INSTANCE,
+    UNKNOWN_ATOM,
+    UNKNOWN_VALUE,
+    VARIABLE,
+    Value,
+    our_nodes,
+)
 from codeintel.model.facts import Definition
 
 if TYPE_CHECKING:
@@ -62,7 +71,7 @@ def is_defined(evaluator: Evaluator, unit: Unit, name: str) -> bool:
     return not is_listed or bool(definers(evaluator, unit, name))
 
 
-def _addressee(evaluator: Evaluator, unit: Unit, name: str, folder: str | None) -> int:
+def _first_definer(evaluator: Evaluator, unit: Unit, name: str, folder: str | None) -> int:
     """Questions about a name are put to its first definer, so that all files share the work.
 
     A test sees the members of production code and of the tests in its own `folder`.
@@ -73,7 +82,7 @@ def _addressee(evaluator: Evaluator, unit: Unit, name: str, folder: str | None) 
 
 def namesakes(evaluator: Evaluator, unit: Unit, name: str, folder: str | None) -> Value:
     """The members of that name, each with the ids of its class and that class's ancestors."""
-    whose = _addressee(evaluator, unit, name, folder)
+    whose = _first_definer(evaluator, unit, name, folder)
     return evaluator.ask((NAMESAKES, whose, "")) if whose else ()
 
 
@@ -81,12 +90,12 @@ def list_namesakes(evaluator: Evaluator, member: Definition, _: str) -> Value:
     world = evaluator.world
     visible = (None, world.test_folder(member.id))
     found = definers(evaluator, world.unit_of(member.id), member.name)
-    kept = [atom[:2] for atom in found if world.test_folder(atom[1]) in visible]
+    kept = [(tag, node) for tag, node, _ in found if world.test_folder(node) in visible]
     if len(kept) > MAX_NAMESAKES:
         return ()
     holders = [world.parent_of(evaluator.symbols[node]).id for _, node in kept]
     return tuple(
-        (tag, node, tuple([atom[1] for atom in evaluator.ancestry(holder) if atom[1] > 0]))
+        (tag, node, tuple(our_nodes(evaluator.ancestry(holder))))
         for (tag, node), holder in zip(kept, holders, strict=True)
     )
 
@@ -96,7 +105,7 @@ def by_name_alone(evaluator: Evaluator, unit: Unit, name: str) -> Value:
     language = unit.language
     if name in (language.common_members or ()) or name.startswith(language.unlisted_prefixes):
         return ()
-    whose = _addressee(evaluator, unit, name, unit.test_folder)
+    whose = _first_definer(evaluator, unit, name, unit.test_folder)
     if not whose:
         return () if unit.is_test and definers(evaluator, unit, name) else UNKNOWN_VALUE
     if len(evaluator.ask((NAMESAKES, whose, ""))) != 1:
@@ -105,7 +114,7 @@ def by_name_alone(evaluator: Evaluator, unit: Unit, name: str) -> Value:
 
 
 def guess_member(evaluator: Evaluator, unit: Unit, receiver: int, name: str) -> Value:
-    whose = _addressee(evaluator, unit, name, unit.test_folder)
+    whose = _first_definer(evaluator, unit, name, unit.test_folder)
     if not whose:
         return ()
     common = unit.language.common_members or frozenset()
@@ -125,14 +134,14 @@ def family_with(evaluator: Evaluator, member: Definition, clues: str) -> Value:
     unit, folder = evaluator.world.unit_of(member.id), evaluator.world.test_folder(member.id)
     candidates = list(evaluator.ask((NAMESAKES, member.id, "")))
     for clue in clues.split() if candidates else ():
-        if holders := {atom[2][0] for atom in namesakes(evaluator, unit, clue, folder)}:
-            candidates = [atom for atom in candidates if not holders.isdisjoint(atom[2])]
+        if holders := {ancestors[0] for _, _, ancestors in namesakes(evaluator, unit, clue, folder)}:
+            candidates = [atom for atom in candidates if not holders.isdisjoint(atom[DETAIL])]
     if not candidates:
         return ()
     # If they share a root at all, it is the furthest of any one's ancestors.
-    holders = {atom[2][0] for atom in candidates}
-    root = [ancestor for ancestor in candidates[0][2] if ancestor in holders][-1]
-    if not all(root in atom[2] for atom in candidates):
+    holders = {ancestors[0] for _, _, ancestors in candidates}
+    root = [ancestor for ancestor in candidates[0][DETAIL] if ancestor in holders][-1]
+    if not all(root in ancestors for _, _, ancestors in candidates):
         return ()
     return tuple(
         (tag, node, (INSTANCE, root, ()) if FUNCTION <= tag <= VARIABLE else ())

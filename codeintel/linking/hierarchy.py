@@ -8,9 +8,12 @@ from codeintel.linking import generics
 from codeintel.linking.questions import BASES
 from codeintel.linking.values import (
     CLASS,
+    DETAIL,
     FOREIGN,
     INSTANCE,
+    NODE,
     RECEIVER,
+    TAG,
     UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     Atom,
@@ -31,7 +34,7 @@ def parts(evaluator: Evaluator, class_: Definition, _: str) -> Value:
     return tuple(
         atom
         for atom in evaluator.provided(class_.shares)
-        if atom[0] == CLASS and atom[1] != class_.id and _belongs(evaluator, atom[1], class_.id)
+        if atom[TAG] == CLASS and atom[NODE] != class_.id and _belongs(evaluator, atom[NODE], class_.id)
     )
 
 
@@ -40,7 +43,7 @@ def _belongs(evaluator: Evaluator, part: int, class_: int) -> bool:
         # Parts that name their type by an expression share only a bare name with it.
         return not evaluator.symbols[class_].shares.startswith(BY_NAME)
     extended = evaluator.result(part)
-    return not extended or any(atom[1] == class_ for atom in extended)
+    return not extended or any(node == class_ for _, node, _ in extended)
 
 
 # Starts a `shares` key that unrelated classes may have in common.
@@ -52,10 +55,14 @@ def receiver_of(evaluator: Evaluator, holder: Definition) -> Value:
     if holder.kind != Hidden.PART:
         return ((RECEIVER, holder.id, None),)
     extended = evaluator.result(holder.id) or tuple(
-        atom for atom in evaluator.provided(holder.shares) if evaluator.symbols[atom[1]].kind != Hidden.PART
+        atom
+        for atom in evaluator.provided(holder.shares)
+        if evaluator.symbols[atom[NODE]].kind != Hidden.PART
     )
     return (
-        distinct([(RECEIVER, atom[1], None) if atom[1] > 0 else atom for atom in instances_of(extended)])
+        distinct(
+            [(RECEIVER, atom[NODE], None) if atom[NODE] > 0 else atom for atom in instances_of(extended)]
+        )
         or UNKNOWN_VALUE
     )
 
@@ -65,18 +72,18 @@ def bases(evaluator: Evaluator, class_: Definition, _: str) -> Value:
     atoms: list[Atom] = []
     for index in class_.bases:
         for atom in evaluator.value(frame, index):
-            if atom[0] == INSTANCE:
+            if atom[TAG] == INSTANCE:
                 # `class Form(Form)` extends the one that it imported.
-                atoms += (atom,) if atom[1] != class_.id else ()
+                atoms += (atom,) if atom[NODE] != class_.id else ()
             else:
-                atoms.append(atom if atom[0] == FOREIGN else UNKNOWN_ATOM)
+                atoms.append(atom if atom[TAG] == FOREIGN else UNKNOWN_ATOM)
     return distinct(atoms)
 
 
 def direct_bases(evaluator: Evaluator, class_: int) -> Value:
     found = evaluator.ask((BASES, class_, ""))
     for part in evaluator.parts(class_):
-        found += evaluator.ask((BASES, part[1], ""))
+        found += evaluator.ask((BASES, part[NODE], ""))
     return found
 
 
@@ -89,16 +96,17 @@ def ancestry(evaluator: Evaluator, class_: Definition, _: str) -> Value:
     depths: dict[Atom, int] = {}
 
     def visit(atom: Atom, depth: int = 0) -> None:
-        key = atom[1] or atom
+        tag, node, type_arguments = atom
+        key = node or atom
         if key in seen:
             return
         seen.add(key)
         if len(seen) > MAX_ANCESTORS:
             atom = UNKNOWN_ATOM
-        elif atom[0] == INSTANCE:
-            known = dict(zip(evaluator.symbols[atom[1]].type_parameters, atom[2], strict=False))
-            for base in reversed(direct_bases(evaluator, atom[1])):
-                if atom[1] != class_.id and base[0] == INSTANCE and base[2]:
+        elif tag == INSTANCE:
+            known = dict(zip(evaluator.symbols[node].type_parameters, type_arguments, strict=False))
+            for base in reversed(direct_bases(evaluator, node)):
+                if node != class_.id and base[TAG] == INSTANCE and base[DETAIL]:
                     base = generics.substitute((base,), known, None)[0]
                 visit(base, depth + 1)
         order.append(atom)
@@ -114,4 +122,4 @@ def ancestry(evaluator: Evaluator, class_: Definition, _: str) -> Value:
 
 def is_open(evaluator: Evaluator, class_: int) -> bool:
     """Whether the class has ancestors whose members we can't list."""
-    return any(atom[1] <= 0 for atom in evaluator.ancestry(class_))
+    return any(node <= 0 for _, node, _ in evaluator.ancestry(class_))

@@ -17,12 +17,14 @@ from codeintel.linking.values import (
     INSTANCE,
     MODULE,
     NAMESPACE,
+    NODE,
     OPEN,
     PENDING,
     PENDING_VALUE,
     RECEIVER,
     RECEIVER_CLASS,
     SUPER,
+    TAG,
     UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     VARIABLE,
@@ -31,6 +33,7 @@ from codeintel.linking.values import (
     distinct,
     join,
     narrow,
+    our_nodes,
     types_of,
 )
 from codeintel.model.facts import Definition, Hidden
@@ -50,37 +53,37 @@ def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth:
         return UNKNOWN_VALUE
     atoms: Value = ()
     for atom in receivers:
-        tag = atom[0]
+        tag, node, detail = atom
         if INSTANCE <= tag <= RECEIVER_CLASS:
-            found = evaluator.lookup(atom[1], name)
+            found = evaluator.lookup(node, name)
             atoms += bound(found, atom) if found else _missing(evaluator, unit, atom, name, depth)
-            if tag == RECEIVER and found and found[0][0] == VARIABLE and _is_assigned(evaluator, found[0]):
+            if tag == RECEIVER and found and found[0][TAG] == VARIABLE and _is_assigned(evaluator, found[0]):
                 # What `self` is only ever assigned, a subclass may declare.
                 atoms += _declared_below(evaluator, unit, atom, name)
             if found and unit.language.extensions_overload:
                 atoms += unit.language.extension_member(evaluator, unit, atom, name)
         elif tag == MODULE:
-            atoms += evaluator.module_member(atom[1], name)
+            atoms += evaluator.module_member(node, name)
         elif tag == OPEN:
             atoms += member(evaluator, unit, settle(evaluator, (atom,)), name, depth + 1)
         elif tag == EXTERNAL:
-            atoms += unit.language.foreign_member(evaluator, f"{atom[2]}.{name}")
+            atoms += unit.language.foreign_member(evaluator, f"{detail}.{name}")
             if unit.language.extends_unknowns:
                 atoms += unit.language.extension_member(evaluator, unit, atom, name)
         elif tag == FOREIGN:
             found = unit.language.extension_member(evaluator, unit, atom, name)
-            atoms += found or ((FOREIGN_MEMBER, 0, f"{atom[2]}.{name}"),)
+            atoms += found or ((FOREIGN_MEMBER, 0, f"{detail}.{name}"),)
         elif tag == SUPER:
-            atoms += _inherited(evaluator, atom[1], name)
+            atoms += _inherited(evaluator, node, name)
         elif tag == NAMESPACE:
-            atoms += unit.language.namespace_member(evaluator, atom[2], name)
+            atoms += unit.language.namespace_member(evaluator, detail, name)
         elif tag in (GENERIC, GENERIC_CLASS):
-            bounds = atom[2][1] if tag == GENERIC else types_of(atom[2][1])
-            found = member(evaluator, unit, bounds, name, depth + 1)
+            _, bounds = detail
+            found = member(evaluator, unit, bounds if tag == GENERIC else types_of(bounds), name, depth + 1)
             # Several bounds all hold, so one that has the member is enough.
-            atoms += tuple([each for each in found if each[1]]) or found
+            atoms += tuple([each for each in found if each[NODE]]) or found
         elif tag == FUNCTION:
-            atoms += _function_member(evaluator, unit, atom, name, depth)
+            atoms += _function_member(evaluator, unit, node, name, depth)
         else:
             atoms += PENDING_VALUE if tag == PENDING else UNKNOWN_VALUE
             if unit.language.extends_unknowns:
@@ -89,21 +92,22 @@ def member(evaluator: Evaluator, unit: Unit, receivers: Value, name: str, depth:
 
 
 def _is_assigned(evaluator: Evaluator, member: Atom) -> bool:
-    return evaluator.symbols[member[1]].kind == Hidden.ATTRIBUTE
+    return evaluator.symbols[member[NODE]].kind == Hidden.ATTRIBUTE
 
 
 def _declared_below(evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
     if unit.language.common_members is None or not guesses.names_a_method(evaluator, unit, name):
         return ()
-    found = guesses.in_subclasses(evaluator, unit, receiver[1], name)
-    methods = found and tuple([atom for atom in found if atom[0] == FUNCTION])
+    found = guesses.in_subclasses(evaluator, unit, receiver[NODE], name)
+    methods = found and tuple([atom for atom in found if atom[TAG] == FUNCTION])
     return (*bound(methods, receiver), UNKNOWN_ATOM) if methods else ()
 
 
 def bound(found: Value, receiver: Atom) -> Value:
     atoms: Value = ()
     for atom in found:
-        atoms += ((atom[0], atom[1], receiver) if FUNCTION <= atom[0] <= VARIABLE else atom,)
+        tag, node, _ = atom
+        atoms += ((tag, node, receiver) if FUNCTION <= tag <= VARIABLE else atom,)
     return atoms
 
 
@@ -111,20 +115,21 @@ def read(evaluator: Evaluator, denoted: Value) -> Value:
     """Replace variables and properties by what they hold."""
     atoms: Value = ()
     for atom in denoted:
-        if atom[0] != VARIABLE:
+        tag, node, receiver = atom
+        if tag != VARIABLE:
             atoms += (atom,)
-        elif not evaluator.symbols[atom[1]].flags & Flag.SETTER:
-            held = evaluator.result(atom[1])
-            if atom[2] is not None and generics.is_generic(held):
-                bindings = generics.receiver_bindings(evaluator, evaluator.symbols[atom[1]], atom[2])
-                held = generics.substitute(held, bindings, atom[2])
+        elif not evaluator.symbols[node].flags & Flag.SETTER:
+            held = evaluator.result(node)
+            if receiver is not None and generics.is_generic(held):
+                bindings = generics.receiver_bindings(evaluator, evaluator.symbols[node], receiver)
+                held = generics.substitute(held, bindings, receiver)
             atoms += held
     return distinct(atoms) if len(denoted) > 1 else atoms
 
 
 def wrapped_by(evaluator: Evaluator, wrapper: Atom, name: str) -> Value:
     """The value of one of a wrapper's members; empty if it has none of that name."""
-    found = evaluator.lookup(wrapper[1], name)
+    found = evaluator.lookup(wrapper[NODE], name)
     return read(evaluator, bound(found, wrapper)) or (UNKNOWN_VALUE if found else ())
 
 
@@ -135,11 +140,11 @@ def lookup(evaluator: Evaluator, class_: Definition, name: str) -> Value:
     may_declare = class_.shares or name in (class_.members or ())
     if (
         len(ancestors) > 1
-        and ancestors[1][1]
+        and ancestors[1][NODE]
         and not (may_declare and declared_in(evaluator, class_.id, name))
     ):
         # Asking the one base shares its answer among all of its subclasses.
-        base = ancestors[1][1]
+        base = ancestors[1][NODE]
         if len(evaluator.ancestry(base)) == len(ancestors) - 1:
             return evaluator.lookup(base, name)
     return search(evaluator, ancestors, name)
@@ -149,7 +154,7 @@ def declared_in(evaluator: Evaluator, class_: int, name: str) -> Value:
     """A member as one class, with all of its parts, declares it."""
     found = evaluator.own_member(class_, name)
     for part in evaluator.parts(class_) if evaluator.symbols[class_].shares else ():
-        found += evaluator.own_member(part[1], name)
+        found += evaluator.own_member(part[NODE], name)
     return found
 
 
@@ -157,25 +162,25 @@ def search(evaluator: Evaluator, classes: Value, name: str) -> Value:
     """The first declaration in these classes, and every assignment that could take its place."""
     atoms: list[Atom] = []
     declared = False
-    for ancestor in classes:
-        if ancestor[0] != INSTANCE:
+    for tag, ancestor, _ in classes:
+        if tag != INSTANCE:
             continue
-        found = declared_in(evaluator, ancestor[1], name)
+        found = declared_in(evaluator, ancestor, name)
         if not found:
             continue
-        assigned = [a for a in found if a[0] == VARIABLE and evaluator.symbols[a[1]].kind == Hidden.ATTRIBUTE]
+        assigned = [atom for atom in found if atom[TAG] == VARIABLE and _is_assigned(evaluator, atom)]
         if not declared:
             atoms += found
             declared = len(assigned) < len(found)
             if (
                 declared
-                and atoms[0][0] != VARIABLE
-                and not evaluator.world.unit_of(ancestor[1]).language.overloads
+                and atoms[0][TAG] != VARIABLE
+                and not evaluator.world.unit_of(ancestor).language.overloads
             ):
                 break
-        elif evaluator.world.unit_of(ancestor[1]).language.overloads:
-            atoms += [atom for atom in found if atom[0] == FUNCTION]
-        elif atoms[0][0] == VARIABLE:
+        elif evaluator.world.unit_of(ancestor).language.overloads:
+            atoms += [atom for atom in found if atom[TAG] == FUNCTION]
+        elif atoms[0][TAG] == VARIABLE:
             atoms += assigned
     return distinct(atoms)
 
@@ -183,7 +188,7 @@ def search(evaluator: Evaluator, classes: Value, name: str) -> Value:
 def _inherited(evaluator: Evaluator, class_: int, name: str) -> Value:
     ancestors = evaluator.ancestry(class_)[1:]
     found = search(evaluator, ancestors, name)
-    if not found and any(ancestor[1] <= 0 for ancestor in ancestors):
+    if not found and any(ancestor[NODE] <= 0 for ancestor in ancestors):
         return UNKNOWN_VALUE if UNKNOWN_ATOM in ancestors else ((FOREIGN_MEMBER, 0, name),)
     if not found:
         found = _from_siblings(evaluator, class_, name) or ((FOREIGN_MEMBER, 0, name),)
@@ -199,7 +204,7 @@ def _from_siblings(evaluator: Evaluator, class_: int, name: str) -> Value:
 def mixed_in(evaluator: Evaluator, class_: Definition, name: str) -> Value:
     """A member that a mixin gets from the classes that it is combined with."""
     is_test = evaluator.world.is_test
-    siblings = [node for _, node, _ in evaluator.flows(class_.id, SIBLINGS) if node > 0]
+    siblings = our_nodes(evaluator.flows(class_.id, SIBLINGS))
     return join(evaluator.lookup(node, name) for node in siblings if is_test(class_.id) or not is_test(node))
 
 
@@ -212,36 +217,35 @@ def _missing(evaluator: Evaluator, unit: Unit, receiver: Atom, name: str, depth:
     found = language.extension_member(evaluator, unit, receiver, name)
     if found:
         return found
-    if receiver[1] < 0:
-        return ((FOREIGN_MEMBER, 0, f"{evaluator.symbols[receiver[1]].name}.{name}"),)
-    class_ = receiver[1]
+    tag, class_, _ = receiver
+    if class_ < 0:
+        return ((FOREIGN_MEMBER, 0, f"{evaluator.symbols[class_].name}.{name}"),)
     ancestors = evaluator.ancestry(class_)
     if language.common_members is not None and guesses.definers(evaluator, unit, name):
         # Only `self` can be a bare mixin, and one with library ancestors is most likely none.
-        is_mixin = receiver[0] >= RECEIVER and ancestors[-1][1] > 0
+        is_mixin = tag >= RECEIVER and ancestors[-1][NODE] > 0
         found = _from_siblings(evaluator, class_, name) if is_mixin else ()
         if found == PENDING_VALUE:
             return found
         found += guesses.in_subclasses(evaluator, unit, class_, name)
         if found:
             return narrow(distinct([*bound(found, receiver), UNKNOWN_ATOM]))
-        if receiver[0] >= RECEIVER and ancestors[-1][1] <= 0:
+        if tag >= RECEIVER and ancestors[-1][NODE] <= 0:
             return ((FOREIGN_MEMBER, 0, name), UNKNOWN_ATOM)
-    foreign = next((ancestor for ancestor in ancestors if ancestor[1] <= 0), UNKNOWN_ATOM)
+    foreign = next((ancestor for ancestor in ancestors if ancestor[NODE] <= 0), UNKNOWN_ATOM)
     if foreign == UNKNOWN_ATOM or UNKNOWN_ATOM in ancestors:
         return UNKNOWN_VALUE
     if language.catch_all_member and evaluator.lookup(class_, language.catch_all_member):
         return UNKNOWN_VALUE
-    return (
-        (FOREIGN_MEMBER, 0, f"{evaluator.symbols[foreign[1]].name if foreign[1] else foreign[2]}.{name}"),
-    )
+    _, node, dotted_name = foreign
+    return ((FOREIGN_MEMBER, 0, f"{evaluator.symbols[node].name if node else dotted_name}.{name}"),)
 
 
-def _function_member(evaluator: Evaluator, unit: Unit, function: Atom, name: str, depth: int) -> Value:
-    found = evaluator.own_member(function[1], name)
+def _function_member(evaluator: Evaluator, unit: Unit, function: int, name: str, depth: int) -> Value:
+    found = evaluator.own_member(function, name)
     if found:
         return found
-    if not evaluator.symbols[function[1]].flags & Flag.DECORATED:
+    if not evaluator.symbols[function].flags & Flag.DECORATED:
         return UNKNOWN_VALUE
-    wrappers = tuple(atom for atom in evaluator.ask((WRAPPED, function[1], "")) if atom[0] != FUNCTION)
+    wrappers = tuple(atom for atom in evaluator.ask((WRAPPED, function, "")) if atom[TAG] != FUNCTION)
     return member(evaluator, unit, wrappers, name, depth + 1)

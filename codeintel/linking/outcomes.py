@@ -14,17 +14,19 @@ from codeintel.linking.values import (
     MAX_MEANINGS,
     MODULE,
     NAMESPACE,
+    NODE,
     PENDING,
     RECEIVER,
     RECEIVER_CLASS,
     SUPER,
+    TAG,
     UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     VARIABLE,
     Atom,
     Value,
 )
-from codeintel.model.facts import Definition, Expression, Hidden, Mode, Op, Use, written_name
+from codeintel.model.facts import OP, Definition, Expression, Hidden, Mode, Op, Use, written_name
 from codeintel_graphstore.model import SLOT_BITS, Confidence, EdgeKind, Flag, Mark
 
 _CERTAIN_RECEIVERS = (MODULE, NAMESPACE, RECEIVER, RECEIVER_CLASS, SUPER, CLASS)
@@ -60,11 +62,15 @@ def outcome_of(evaluator: Evaluator, frame: Frame, index: int, use: int, call: E
     """For a call, `index` is the callee, and `call` is given only to choose among overloads."""
     try:
         op, receiver, name, _ = frame.expressions[index]
-        is_own_member = op == Op.MEMBER and frame.expressions[receiver][0] == Op.SELF
+        is_own_member = op == Op.MEMBER and frame.expressions[receiver][OP] == Op.SELF
         if is_own_member and use != Use.DECORATE and not guesses.is_defined(evaluator, frame.unit, name):
             return NO_OUTCOME
         denoted = evaluator.denote(frame, index)
-        if len(denoted) == 1 and (denoted[0][0] >= EXTERNAL or denoted[0][1] < 0) and use != Use.DECORATE:
+        if (
+            len(denoted) == 1
+            and (denoted[0][TAG] >= EXTERNAL or denoted[0][NODE] < 0)
+            and use != Use.DECORATE
+        ):
             return NO_OUTCOME
         if len(denoted) > MAX_MEANINGS:
             denoted = UNKNOWN_VALUE
@@ -79,7 +85,7 @@ def _outcome(
     evaluator: Evaluator, frame: Frame, index: int, use: int, denoted: Value, call: Expression | None
 ) -> Outcome:
     outcome = Outcome()
-    op, first, second, _ = frame.expressions[index]
+    op, receiver, member, _ = frame.expressions[index]  # the operands as a MEMBER has them
     if not denoted:
         name = _name_of(frame, index)
         if not name or use in _SILENT or use == Use.STORE:
@@ -96,29 +102,32 @@ def _outcome(
             is_unknown = True
             if tag == PENDING and not evaluator.knows_flows:
                 # Waiting is pointless for a member that no class has.
-                outcome.is_pending = op != Op.MEMBER or guesses.is_defined(evaluator, frame.unit, second)
+                outcome.is_pending = op != Op.MEMBER or guesses.is_defined(evaluator, frame.unit, member)
     if is_unknown and use not in _SILENT and (name := _name_of(frame, index)):
         outcome.unresolved = (name, EdgeKind.CALLS if is_call else EdgeKind.REFERENCES)
     if use == Use.DECORATE:
         outcome.marks = tuple(
-            [(Mark.DECORATOR, text) for text in _spellings(evaluator, denoted, op, _name_of(frame, index))]
+            [
+                (Mark.DECORATOR, text)
+                for text in _decorator_names(evaluator, denoted, op, _name_of(frame, index))
+            ]
         )
     if not is_ours:
         return outcome if outcome.unresolved or outcome.marks or outcome.is_pending else NO_OUTCOME
 
     is_guess = is_unknown or use == Use.MENTION or (is_call and op not in _NAMING)
-    is_exact = not is_guess and (op != Op.MEMBER or _is_certain(evaluator, frame, first))
+    is_exact = not is_guess and (op != Op.MEMBER or _is_certain(evaluator, frame, receiver))
     confidence = Confidence.EXACT if is_exact else Confidence.LIKELY
-    if use == Use.DECORATE and denoted[0][0] == CLASS:
+    if use == Use.DECORATE and denoted[0][TAG] == CLASS:
         # An annotation's type is named, not run.
-        is_call = not evaluator.symbols[denoted[0][1]].flags & Flag.INTERFACE
+        is_call = not evaluator.symbols[denoted[0][NODE]].flags & Flag.INTERFACE
     unit = frame.unit
     if not is_call:
         _refer(evaluator, outcome, denoted, Use.REFERENCE if use == Use.DECORATE else use, confidence)
         if not is_exact and not unit.is_test:
             _drop_guessed_tests(evaluator, outcome)
         return outcome if outcome.edges or is_unknown or outcome.marks else NO_OUTCOME
-    if use == Use.CALL and call is None and denoted[0][1] >> SLOT_BITS != unit.file:
+    if use == Use.CALL and call is None and denoted[0][NODE] >> SLOT_BITS != unit.file:
         key = (denoted, confidence, unit.is_test, unit.language, outcome.unresolved, outcome.is_pending)
         return evaluator.shared(key, _call, evaluator, frame, outcome, denoted, use, confidence, None)
     return _call(evaluator, frame, outcome, denoted, use, confidence, call)
@@ -128,7 +137,13 @@ def _drop_guessed_tests(evaluator: Evaluator, outcome: Outcome) -> None:
     """Production code reaches a test only by naming it."""
     for target, _, confidence in outcome.edges:
         if confidence != Confidence.EXACT and evaluator.world.is_test(target):
-            outcome.edges = tuple([e for e in outcome.edges if e[0] != target or e[2] == Confidence.EXACT])
+            outcome.edges = tuple(
+                [
+                    (node, kind, sure)
+                    for node, kind, sure in outcome.edges
+                    if node != target or sure == Confidence.EXACT
+                ]
+            )
 
 
 def _name_of(frame: Frame, index: int) -> str | None:
@@ -148,9 +163,9 @@ def _is_certain(evaluator: Evaluator, frame: Frame, receiver: int) -> bool:
     return True
 
 
-def _spellings(evaluator: Evaluator, denoted: Value, op: int, name: str | None) -> list[str]:
-    found = [atom[2] for atom in denoted if atom[0] in (EXTERNAL, FOREIGN_MEMBER)]
-    found += [evaluator.symbols[atom[1]].qualname for atom in denoted if atom[1]]
+def _decorator_names(evaluator: Evaluator, denoted: Value, op: int, name: str | None) -> list[str]:
+    found = [dotted_name for tag, _, dotted_name in denoted if tag in (EXTERNAL, FOREIGN_MEMBER)]
+    found += [evaluator.symbols[node].qualname for _, node, _ in denoted if node]
     return found or [f"?.{name}" if op == Op.MEMBER else name or "?"]
 
 
@@ -185,22 +200,23 @@ def _call(
     """Add the edges to what is called."""
     language = frame.unit.language
     callees = denoted
-    variables = tuple([atom for atom in denoted if atom[0] == VARIABLE])
+    variables = tuple([atom for atom in denoted if atom[TAG] == VARIABLE])
     if variables:
         _refer(evaluator, outcome, variables, Use.REFERENCE, confidence)
         callees = members.read(evaluator, denoted)
     choosing = language.overloads and use == Use.CALL
     if (wanted := language.overloaded_flags) and use == Use.CALL and len(callees) > 1:
-        choosing = all(a[1] and evaluator.symbols[a[1]].flags & wanted == wanted for a in callees)
+        choosing = all(node and evaluator.symbols[node].flags & wanted == wanted for _, node, _ in callees)
     if choosing and overloads.is_a_choice(evaluator, language, callees):
         if call is None:
             return _OVERLOADED
-        offered, callees = callees, overloads.choose(evaluator, frame, callees, call[2], call[3])
-        rivals = [atom for atom in callees if atom[0] == FUNCTION and atom[1] > 0]
+        _, _, arguments, names = call
+        offered, callees = callees, overloads.choose(evaluator, frame, callees, arguments, names)
+        rivals = [atom for atom in callees if atom[TAG] == FUNCTION and atom[NODE] > 0]
         if len(rivals) > (language.overloading.max_likely or len(rivals)) and not variables:
             offered, callees = (rivals[0],), (UNKNOWN_ATOM,)
-        if UNKNOWN_ATOM in callees and offered[0][1] and not outcome.unresolved:
-            outcome.unresolved = (evaluator.symbols[offered[0][1]].name, EdgeKind.CALLS)
+        if UNKNOWN_ATOM in callees and offered[0][NODE] and not outcome.unresolved:
+            outcome.unresolved = (evaluator.symbols[offered[0][NODE]].name, EdgeKind.CALLS)
         confidence = confidence if len(callees) == 1 else Confidence.LIKELY
 
     run: list[tuple[Atom, bool]] = []  # who gets the arguments, and whether it is the only one
@@ -221,15 +237,16 @@ def _call(
             if choosing and len(found) > 1:
                 if call is None:
                     return _OVERLOADED
-                found = overloads.choose(evaluator, frame, found, call[2], call[3])
+                _, _, arguments, names = call
+                found = overloads.choose(evaluator, frame, found, arguments, names)
             for constructor in found:
-                if constructor[1] > 0:
-                    outcome.edges += ((constructor[1], EdgeKind.REFERENCES, sure),)
+                if constructor[NODE] > 0:
+                    outcome.edges += ((constructor[NODE], EdgeKind.REFERENCES, sure),)
                     run.append((constructor, is_sole and len(found) == 1))
         elif tag in (INSTANCE, RECEIVER):
             for method in evaluator.lookup(node, language.call_member):
-                if method[0] == FUNCTION and method[1] > 0:
-                    outcome.edges += ((method[1], EdgeKind.CALLS, Confidence.LIKELY),)
+                if method[TAG] == FUNCTION and method[NODE] > 0:
+                    outcome.edges += ((method[NODE], EdgeKind.CALLS, Confidence.LIKELY),)
                     run.append((method, False))
     for function, is_sole in run if use == Use.CALL else ():
         outcome.callees += _callee(evaluator, frame, function, is_sole)
@@ -239,16 +256,17 @@ def _call(
 
 
 def _callee(evaluator: Evaluator, frame: Frame, atom: Atom, is_sole: bool) -> tuple[Callee, ...]:
-    function = evaluator.symbols[atom[1]]
+    _, node, receiver = atom
+    function = evaluator.symbols[node]
     is_checked = is_sole and not function.flags & Flag.DECORATED
     if is_checked and frame.unit.language.overloads:
         one_fewer = len(function.parameters) - 1
         is_checked = not frame.unit.language.has_defaults_elsewhere(evaluator, function, one_fewer)
-    is_test = evaluator.world.is_test(atom[1])
+    is_test = evaluator.world.is_test(node)
     # What tests pass says nothing certain of production code, and most calls are in tests.
     infers = not evaluator.knows_flows and (is_test or not frame.unit.is_test)
     infers = infers and any(mode & Mode.INFERRED for _, mode, _ in function.parameters)
     if not is_checked and not infers:
         return ()
-    first = calls.takes_receiver_first(frame, function, atom[2])
+    first = calls.takes_receiver_first(frame, function, receiver)
     return (Callee(function, first, infers, is_test, {} if is_checked else None),)

@@ -18,12 +18,15 @@ from codeintel.linking.fitting import (
     Matcher,
     differ,
 )
-from codeintel.linking.signatures import misfit
+from codeintel.linking.signatures import MODE, misfit
 from codeintel.linking.values import (
     CLASS,
+    DETAIL,
     FOREIGN,
     FOREIGN_MEMBER,
     FUNCTION,
+    NODE,
+    TAG,
     UNKNOWN_ATOM,
     Atom,
     Value,
@@ -40,7 +43,7 @@ def is_a_choice(evaluator: Evaluator, language: Language, callees: Value) -> boo
     """Whether what a call of these runs can depend on its arguments."""
     if len(callees) != 1:
         return bool(callees)
-    return callees[0][0] == FUNCTION and _has_unseen_rivals(evaluator, language, callees[0])
+    return callees[0][TAG] == FUNCTION and _has_library_rivals(evaluator, language, callees[0])
 
 
 def choose(
@@ -50,7 +53,7 @@ def choose(
     symbols, language = evaluator.symbols, frame.unit.language
     if not is_a_choice(evaluator, language, callees):
         return callees
-    functions = [atom for atom in callees if atom[0] == FUNCTION]
+    functions = [atom for atom in callees if atom[TAG] == FUNCTION]
     if not functions:
         return callees
     # An extension that is called as a static method is given its receiver as an argument.
@@ -60,14 +63,14 @@ def choose(
     fitting = [
         atom
         for atom in functions
-        if _takes(symbols[atom[1]].parameters, len(arguments) - (atom in static), names)
+        if _takes(symbols[atom[NODE]].parameters, len(arguments) - (atom in static), names)
         or (
-            len(arguments) < len(symbols[atom[1]].parameters)
-            and language.has_defaults_elsewhere(evaluator, symbols[atom[1]], len(arguments))
+            len(arguments) < len(symbols[atom[NODE]].parameters)
+            and language.has_defaults_elsewhere(evaluator, symbols[atom[NODE]], len(arguments))
         )
     ]
-    others = tuple([atom for atom in callees if atom[0] != FUNCTION])
-    if len(fitting) == 1 and not (arguments and _has_unseen_rivals(evaluator, language, fitting[0])):
+    others = tuple([atom for atom in callees if atom[TAG] != FUNCTION])
+    if len(fitting) == 1 and not (arguments and _has_library_rivals(evaluator, language, fitting[0])):
         return (fitting[0], *others)
     matcher = Matcher(evaluator, language)
     values = [evaluator.value(frame, argument) for argument in arguments] if fitting else []
@@ -84,11 +87,14 @@ def choose(
         candidates = [matcher.with_inferred_types(each, values) for each in candidates]
     viable = [each for each in candidates if NEVER not in each.fits]
     if not viable:
-        if any(atom[0] == CLASS for atom in others):
+        if any(atom[TAG] == CLASS for atom in others):
             return others
-        if _has_unseen_rivals(evaluator, language, functions[0]):
+        if _has_library_rivals(evaluator, language, functions[0]):
             # The number of arguments is proof that it is the library's. Their types are less sure.
-            return (UNKNOWN_ATOM if fitting else (FOREIGN_MEMBER, 0, symbols[functions[0][1]].name), *others)
+            return (
+                UNKNOWN_ATOM if fitting else (FOREIGN_MEMBER, 0, symbols[functions[0][NODE]].name),
+                *others,
+            )
         return (*_unhidden(evaluator, fitting or functions), *others)
     if language.extensions_overload:
         viable = _innermost(evaluator, viable)
@@ -99,8 +105,8 @@ def choose(
 
 
 def _is_static_call(evaluator: Evaluator, function: Atom) -> bool:
-    is_on_class = function[2] is not None and function[2][0] == CLASS
-    return is_on_class and bool(evaluator.own_member(function[1], EXTENDED))
+    _, node, receiver = function
+    return receiver is not None and receiver[TAG] == CLASS and bool(evaluator.own_member(node, EXTENDED))
 
 
 def _takes(parameters: Sequence[Parameter], count: int, names: Sequence[str]) -> bool:
@@ -115,9 +121,9 @@ def _takes(parameters: Sequence[Parameter], count: int, names: Sequence[str]) ->
 
 def _takes_exactly(evaluator: Evaluator, function: Atom, values: list[Value]) -> bool:
     return (
-        list(evaluator.parameter_types(function[1])) == values
-        and all(len(value) == 1 and value[0][0] in TYPED for value in values)
-        and not evaluator.symbols[function[1]].parameters[-1][1] & Mode.REST
+        list(evaluator.parameter_types(function[NODE])) == values
+        and all(len(value) == 1 and value[0][TAG] in TYPED for value in values)
+        and not evaluator.symbols[function[NODE]].parameters[-1][MODE] & Mode.REST
     )
 
 
@@ -128,10 +134,13 @@ def _innermost(evaluator: Evaluator, viable: list[Candidate]) -> list[Candidate]
     for each in viable:
         if not any(
             (
-                inner.function[2] not in (None, each.function[2])
+                inner.function[DETAIL] not in (None, each.function[DETAIL])
                 or _extends(evaluator, each.function, inner.function)
             )
-            and (UNSURE not in inner.fits or same_signature(evaluator, inner.function[1], each.function[1]))
+            and (
+                UNSURE not in inner.fits
+                or same_signature(evaluator, inner.function[NODE], each.function[NODE])
+            )
             for inner in kept
         ):
             kept.append(each)
@@ -140,26 +149,23 @@ def _innermost(evaluator: Evaluator, viable: list[Candidate]) -> list[Candidate]
 
 def _extends(evaluator: Evaluator, extension: Atom, member: Atom) -> bool:
     """A stub's signatures are too loose to prove that its member applies."""
-    if (
-        member[1] < 0
-        or member[2] is None
-        or member[2][0] == CLASS
-        or evaluator.own_member(member[1], EXTENDED)
-    ):
+    _, node, receiver = member
+    if node < 0 or receiver is None or receiver[TAG] == CLASS or evaluator.own_member(node, EXTENDED):
         return False
-    return bool(evaluator.own_member(extension[1], EXTENDED))
+    return bool(evaluator.own_member(extension[NODE], EXTENDED))
 
 
-def _has_unseen_rivals(evaluator: Evaluator, language: Language, function: Atom) -> bool:
+def _has_library_rivals(evaluator: Evaluator, language: Language, function: Atom) -> bool:
     """Whether the receiver may inherit other overloads from a library."""
-    receiver: Atom | None = function[2]
-    if receiver is None or function[1] < 0:
+    _, node, receiver = function
+    if receiver is None or node < 0:
         return False
-    if receiver[1] <= 0:
-        return receiver[0] == FOREIGN  # an extension, which the class's own members come before
-    if hierarchy.is_open(evaluator, receiver[1]):
+    tag, class_, _ = receiver
+    if class_ <= 0:
+        return bool(tag == FOREIGN)  # an extension, which the class's own members come before
+    if hierarchy.is_open(evaluator, class_):
         return True
-    return bool(root_member(evaluator, language, evaluator.symbols[function[1]].name))
+    return bool(root_member(evaluator, language, evaluator.symbols[node].name))
 
 
 def root_member(evaluator: Evaluator, language: Language, name: str) -> Value:
@@ -167,20 +173,20 @@ def root_member(evaluator: Evaluator, language: Language, name: str) -> Value:
     roots = (
         evaluator.library(language, language.overloading.root_type) if language.overloading.root_type else ()
     )
-    return evaluator.own_member(roots[0][1], name) if roots and roots[0][1] else ()
+    return evaluator.own_member(roots[0][NODE], name) if roots and roots[0][NODE] else ()
 
 
 def _unhidden(evaluator: Evaluator, functions: list[Atom]) -> list[Atom]:
     """Drop those that an earlier one overrides."""
     kept = functions[:1]
     for atom in functions[1:]:
-        holder = evaluator.world.parent_of(evaluator.symbols[atom[1]])
+        holder = evaluator.world.parent_of(evaluator.symbols[atom[NODE]])
         if not any(
-            earlier[2] is not None
-            and earlier[2] == atom[2]
-            and (evaluator.symbols[earlier[1]].parent or atom[1] < 0)  # top-level extensions are equals
-            and evaluator.world.parent_of(evaluator.symbols[earlier[1]]) is not holder
-            and same_signature(evaluator, earlier[1], atom[1])
+            earlier[DETAIL] is not None
+            and earlier[DETAIL] == atom[DETAIL]
+            and (evaluator.symbols[earlier[NODE]].parent or atom[NODE] < 0)  # top-level extensions are equals
+            and evaluator.world.parent_of(evaluator.symbols[earlier[NODE]]) is not holder
+            and same_signature(evaluator, earlier[NODE], atom[NODE])
             for earlier in kept
         ):
             kept.append(atom)

@@ -1,18 +1,22 @@
 """Matching the arguments of a call to a function's parameters."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from codeintel.model.facts import SPREAD, TRAILING, Mode, Parameter
+
+MODE: Final = 1  # where a parameter holds its mode
 
 _NOT_POSITIONAL = Mode.KEYWORD_ONLY | Mode.KEYWORD_REST
 _NOT_NAMED = Mode.POSITIONAL_ONLY | Mode.REST | Mode.KEYWORD_REST
 _MAY_BE_ABSENT = Mode.OPTIONAL | Mode.REST | Mode.KEYWORD_REST
 
 
-def _spelled_out(parameters: Sequence[Parameter], names: Sequence[str]) -> Sequence[str]:
-    if not parameters or parameters[-1][1] & Mode.REST:
+def _with_trailing_named(parameters: Sequence[Parameter], names: Sequence[str]) -> Sequence[str]:
+    if not parameters or parameters[-1][MODE] & Mode.REST:
         return names[:-1]
-    return (*names[:-1], parameters[-1][0])
+    name, _, _ = parameters[-1]
+    return (*names[:-1], name)
 
 
 def pair_up(
@@ -20,7 +24,7 @@ def pair_up(
 ) -> list[tuple[int, int]]:
     """(parameter position, argument) for each argument that has a parameter of its own."""
     if names and names[-1] == TRAILING:
-        names = _spelled_out(parameters, names)
+        names = _with_trailing_named(parameters, names)
     positional = len(arguments) - len(names)
     pairs = []
     for position, (name, mode, _) in enumerate(parameters):
@@ -36,7 +40,7 @@ def pair_up(
 def misfit(parameters: Sequence[Parameter], count: int, names: Sequence[str]) -> str | None:
     """Why a call with `count` arguments, the last of them named, must fail; None if it may not."""
     if names and names[-1] == TRAILING:
-        names = _spelled_out(parameters, names)
+        names = _with_trailing_named(parameters, names)
     positional = count - len(names)
     slots = modes = 0
     for name, mode, _ in parameters:

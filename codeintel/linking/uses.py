@@ -1,6 +1,7 @@
 """Linking the uses of one file: each becomes edges, an unresolved name, or nothing."""
 
 from collections import defaultdict
+from typing import Final
 
 import msgspec
 
@@ -8,12 +9,13 @@ from codeintel.linking.arguments import worth_passing
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.outcomes import NO_OUTCOME, Callee, Outcome, outcome_of
 from codeintel.linking.rows import Rows
-from codeintel.linking.signatures import misfit, pair_up
+from codeintel.linking.signatures import MODE, misfit, pair_up
 from codeintel.linking.values import Atom
 from codeintel.model.facts import NOTHING, UNKNOWN, Definition, Hidden, Mode
 from codeintel_graphstore.model import EdgeKind, Kind, Mark
 
-_VARIABLES = (Kind.CONSTANT, Kind.FIELD)
+_CALLEE: Final = 1  # where a CALL holds it
+_VARIABLES: Final = (Kind.CONSTANT, Kind.FIELD)
 
 
 class FileLinker:
@@ -35,7 +37,7 @@ class FileLinker:
         pending: list[int] = []
         last_owner, source, runner = -1, 0, 0
         for owner, index, use, line in zip(numbers, numbers, numbers, numbers, strict=True):
-            subject = index if use else expressions[index][1]
+            subject = index if use else expressions[index][_CALLEE]
             outcome = outcomes[use].get(subject)
             if outcome is None:
                 outcome = outcomes[use][subject] = outcome_of(evaluator, frame, subject, use, None)
@@ -90,7 +92,7 @@ class FileLinker:
             arguments = arguments[1:]
         if callee.infers and not self._inert.issuperset(arguments):
             for position, argument in pair_up(function.parameters, arguments, names):
-                if argument not in self._inert and function.parameters[position][1] & Mode.INFERRED:
+                if argument not in self._inert and function.parameters[position][MODE] & Mode.INFERRED:
                     for atom in self._worth_passing(argument, callee.is_test):
                         self.flows[function.id, position][atom] = None
         if callee.verdicts is None:

@@ -59,6 +59,11 @@ def join(values: Iterable[Value]) -> Value:
     return distinct(atoms)
 
 
+def our_nodes(value: Value) -> list[int]:
+    """Those of its nodes that the repository defines. A library's are negative."""
+    return [node for _, node, _ in value if node > 0]
+
+
 def narrow(value: Value) -> Value:
     if len(value) <= MAX_WIDTH:
         return value
@@ -67,14 +72,13 @@ def narrow(value: Value) -> Value:
 
 def instances_of(types: Value, arguments: tuple[Value, ...] = ()) -> Value:
     atoms: list[Atom] = []
-    for atom in types:
-        tag = atom[0]
+    for tag, node, detail in types:
         if tag == CLASS:
-            atoms.append((INSTANCE, atom[1], arguments or atom[2]))
+            atoms.append((INSTANCE, node, arguments or detail))
         elif INSTANCE < tag < FOREIGN_MEMBER and tag & 1:
-            atoms.append((tag ^ 1, atom[1], atom[2]))
+            atoms.append((tag ^ 1, node, detail))
         elif tag == FOREIGN_MEMBER:
-            atoms.append((FOREIGN, 0, atom[2]))
+            atoms.append((FOREIGN, 0, detail))
         else:
             atoms.append(PENDING_ATOM if tag == PENDING else UNKNOWN_ATOM)
     return distinct(atoms) or UNKNOWN_VALUE
@@ -83,10 +87,10 @@ def instances_of(types: Value, arguments: tuple[Value, ...] = ()) -> Value:
 def types_of(value: Value) -> Value:
     return distinct(
         [
-            (atom[0] | 1, atom[1], atom[2])
-            if INSTANCE <= atom[0] < FOREIGN_MEMBER and not atom[0] & 1
-            else (PENDING_ATOM if atom[0] == PENDING else UNKNOWN_ATOM)
-            for atom in value
+            (tag | 1, node, detail)
+            if INSTANCE <= tag < FOREIGN_MEMBER and not tag & 1
+            else (PENDING_ATOM if tag == PENDING else UNKNOWN_ATOM)
+            for tag, node, detail in value
         ]
     )
 

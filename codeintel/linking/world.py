@@ -1,24 +1,24 @@
 """One version of the repository's facts, read from the index as they are needed."""
 
-import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 import msgspec
 
 from codeintel.linking.language import Language, Languages
 from codeintel.linking.questions import PROVIDED, Question
-from codeintel.linking.values import CLASS, FUNCTION, MODULE, Atom, Value, freeze
+from codeintel.linking.values import CLASS, FUNCTION, MODULE, NODE, Atom, Value, freeze
 from codeintel.model.facts import NOTHING, Definition, FileFacts, Op, decode_facts
 from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.model import SLOT_BITS, file_of, module_of
 
 T = TypeVar("T")
 
-_LOADS_TO_STAY = 3
+_POSITION: Final = 2  # in a row of `LinkStore.providers`, whose tag and node are where an atom's are
+_LOADS_TO_STAY: Final = 3
 _NOBODY: dict[str | None, int] = {}
 
 
@@ -58,6 +58,7 @@ class Layout:
     def __init__(self, store: LinkStore) -> None:
         self.sources = store.source_ids()
         self.project_files = store.project_texts()
+        self._paths: dict[int, str] | None = None
         self._views: dict[Callable[[Layout], Any], Any] = {}
 
     def module(self, path: str) -> Value:
@@ -72,9 +73,11 @@ class Layout:
         found: T = self._views[build]
         return found
 
-    @cached_property
+    @property
     def paths(self) -> dict[int, str]:
-        return {file: path for path, file in self.sources.items()}
+        if self._paths is None:
+            self._paths = {file: path for path, file in self.sources.items()}
+        return self._paths
 
 
 @cache
@@ -125,42 +128,21 @@ class Offer(msgspec.Struct, gc=False):
     has_function: bool
 
 
-class _Offers(dict[str, Offer]):
-    """Listed from their rows alone: most callers only count them."""
-
-    def __init__(self, world: "World") -> None:
-        self.world = world
-
-    def __missing__(self, key: str) -> Offer:
-        world = self.world
-        rows = world.store.providers(key)
-        if len(rows) > 1:
-            paths = world.layout.paths
-            rows.sort(key=lambda row: (paths[row[1] >> SLOT_BITS], row[2]))
-        providers: list[Atom] = []
-        first: dict[str | None, int] = {}
-        has_function = False
-        for tag, node, _ in rows:
-            has_function |= tag == FUNCTION
-            providers.append((tag, node, () if tag == CLASS else None))
-            first.setdefault(world.test_folder(node), node)
-        offer = self[key] = Offer(
-            (PROVIDED, 0, key), tuple(providers), first if rows else _NOBODY, has_function
-        )
-        return offer
-
-
 class World:
     def __init__(self, store: LinkStore, languages: Languages) -> None:
         self.store = store
         self.languages = languages
         self.units = _Units(store, languages)
         self.symbols = _Symbols(self.units)
-        self.offers = _Offers(weakref.proxy(self))  # no cycle, since workers seldom collect garbage
+        self.offers: dict[str, Offer] = {}
+        self._layout: Layout | None = None
+        self._test_folders: dict[int, str] | None = None
 
-    @cached_property
+    @property
     def layout(self) -> Layout:
-        return Layout(self.store)
+        if self._layout is None:
+            self._layout = Layout(self.store)
+        return self._layout
 
     def has(self, node: int) -> bool:
         try:
@@ -179,14 +161,36 @@ class World:
         return self.units[node >> SLOT_BITS]
 
     def is_test(self, node: int) -> bool:
-        return node >> SLOT_BITS in self._test_folders
+        return node >> SLOT_BITS in (self._test_folders or self._read_test_folders())
 
     def test_folder(self, node: int) -> str | None:
-        return self._test_folders.get(node >> SLOT_BITS)
+        return (self._test_folders or self._read_test_folders()).get(node >> SLOT_BITS)
 
-    @cached_property
-    def _test_folders(self) -> dict[int, str]:
-        return {file: path.rpartition("/")[0] + "/" for file, path in self.store.test_paths()}
+    def _read_test_folders(self) -> dict[int, str]:
+        if self._test_folders is None:
+            self._test_folders = {
+                file: path.rpartition("/")[0] + "/" for file, path in self.store.test_paths()
+            }
+        return self._test_folders
+
+    def offer(self, key: str) -> Offer:
+        """Listed from the rows alone, since most callers only count the providers."""
+        if (offer := self.offers.get(key)) is not None:
+            return offer
+        rows = self.store.providers(key)
+        if len(rows) > 1:
+            paths = self.layout.paths
+            rows.sort(key=lambda row: (paths[row[NODE] >> SLOT_BITS], row[_POSITION]))
+        providers: list[Atom] = []
+        first: dict[str | None, int] = {}
+        has_function = False
+        for tag, node, _ in rows:
+            has_function |= tag == FUNCTION
+            providers.append((tag, node, () if tag == CLASS else None))
+            first.setdefault(self.test_folder(node), node)
+        offer = Offer((PROVIDED, 0, key), tuple(providers), first if rows else _NOBODY, has_function)
+        self.offers[key] = offer
+        return offer
 
     def parent_of(self, symbol: Definition) -> Definition:
         return self.units[symbol.id >> SLOT_BITS].definitions[symbol.parent]
