@@ -4,11 +4,14 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.languages.typescript.expressions import bare
-from codeintel.languages.typescript.functions import FunctionReader
-from codeintel.languages.typescript.names import GLOB, WHOLE
+from codeintel.languages.reader import Handler
+from codeintel.languages.typescript import annotations, names, scopes
+from codeintel.languages.typescript.expressions import access, awaited, constant, read_member, string_pattern
+from codeintel.languages.typescript.functions import read_lambda
+from codeintel.languages.typescript.reader import TypeScriptReader
+from codeintel.languages.typescript.syntax import bare
 from codeintel.linking.classes import ALL_METHODS
-from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
+from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
 from codeintel_graphstore.model import Kind, Mark
 
 _LOADERS = frozenset({b"require", b"import", b"jest.requireActual", b"vi.importActual"})
@@ -25,202 +28,210 @@ _CALLEE = re.compile(rb"(?:new )?([\w$.]+)(?:<[^()\n]*>)?\(")
 _UNTRACEABLE = (Op.UNKNOWN, Op.NOTHING, Op.PARAMETER, Op.GENERIC)
 
 
-class CallReader(FunctionReader):
-    def on_call_expression(self, node: Node, use: int = Use.CALL) -> int:
-        children = node.children
-        function, argument_list = children[0], children[-1]
-        if len(children) > 2:
-            for child in children[1:-1]:
-                self.read(child)
-            if function.type == "await_expression":  # the grammar reads `await f<T>()` as `(await f)<T>()`
-                return self.awaited(self._call(function.children[-1], argument_list, use))
-        return self._call(function, argument_list, use)
+def _read_call(reader: TypeScriptReader, node: Node, use: int = Use.CALL) -> int:
+    children = node.children
+    function, argument_list = children[0], children[-1]
+    if len(children) > 2:
+        for child in children[1:-1]:
+            reader.read(child)
+        if function.type == "await_expression":  # the grammar reads `await f<T>()` as `(await f)<T>()`
+            return awaited(reader, _call(reader, function.children[-1], argument_list, use))
+    return _call(reader, function, argument_list, use)
 
-    def _call(self, function: Node, argument_list: Node, use: int) -> int:
-        start, end = function.start_byte, function.end_byte
-        spelled = self.data[start:end] if end - start <= _LONGEST_SPECIAL else b""
-        if spelled in _SPECIAL and (value := self._special(spelled, argument_list)) is not None:
-            return value
-        site, kind = function, function.kind_id
-        if kind == self.identifier:
-            callee = self.name(self.data[start:end].decode())
-        elif kind == self.member_expression:
-            receiver, name, site = self.access(function)
-            callee = self.expression(Op.MEMBER, receiver, name)
-            if name in ("call", "apply", "bind"):
-                return self._call_indirectly(receiver, name, argument_list, site)
-        else:
-            callee = self._read_callee(function)
-        call = self._read_arguments(callee, argument_list)
-        if call:
-            self.uses += (self.owner, callee if use else call, use, site.start_point[0] + 1)
-        return call
 
-    def _read_callee(self, node: Node) -> int:
-        if node.type == "super":
-            return self.member(self.super, "constructor") if self.super else UNKNOWN
-        first_use = len(self.uses)
-        callee = self.read(node)
-        if len(self.uses) > first_use and self.uses[-3:-1] == [callee, Use.REFERENCE]:  # as in `f!()`
-            del self.uses[-4:]
-        inner = bare(node)
-        index = inner.child_by_field_name("index")
-        if index is not None and index.type != "number" and self.constant(index) is None:
-            self._call_by_computed_name(inner.children[0], self.pattern(index))
-        return callee
+def _call(reader: TypeScriptReader, function: Node, argument_list: Node, use: int) -> int:
+    start, end = function.start_byte, function.end_byte
+    written = reader.data[start:end] if end - start <= _LONGEST_SPECIAL else b""
+    if written in _SPECIAL and (value := _special(reader, written, argument_list)) is not None:
+        return value
+    site, kind = function, function.kind_id
+    if kind == reader.identifier:
+        callee = reader.name(reader.data[start:end].decode())
+    elif kind == reader.member_expression:
+        receiver, name, site = access(reader, function)
+        callee = reader.expression(Op.MEMBER, receiver, name)
+        if name in ("call", "apply", "bind"):
+            return _call_indirectly(reader, receiver, name, argument_list, site)
+    else:
+        callee = _read_callee(reader, function)
+    call = _read_arguments(reader, callee, argument_list)
+    if call:
+        reader.uses += (reader.owner, callee if use else call, use, site.start_point[0] + 1)
+    return call
 
-    def _call_by_computed_name(self, receiver: Node, pattern: str) -> None:
-        is_own = bare(receiver).type == "this"
-        if is_own or pattern.strip("*"):
-            self.mark(Mark.DYNAMIC, pattern, receiver)
-        value = self.this if is_own else self.locals.get(self.text(bare(receiver)))
-        if value and pattern == "*":
-            self.use(self.member(value, ALL_METHODS), Use.MENTION, receiver)
 
-    def _read_arguments(self, callee: int, node: Node | None) -> int:
-        """The call, or UNKNOWN if it can lead nowhere."""
-        is_traceable = self.expressions[callee][0] not in _UNTRACEABLE
-        arguments: list[int] = []
-        spread_at = None
-        children = [] if node is None else node.named_children
-        handlers, functions = self.handlers, self.function_kinds
-        for child in children:
-            kind = child.kind_id
-            if kind in functions:
-                context = (callee, tuple(arguments), len(children)) if is_traceable else None
-                arguments.append(self.read_lambda(child, context))
-            elif kind != self.comment:
-                if spread_at is None and kind == self.spread_element:
-                    spread_at = len(arguments)
-                arguments.append(handlers[kind](self, child))
-        if not is_traceable:
-            return UNKNOWN
-        if node is not None and node.kind_id == self.template_string:
-            spread_at = 0
-        if spread_at is not None:
-            return self.call(callee, (*arguments[:spread_at], UNKNOWN), (SPREAD,))
-        return self.expression(Op.CALL, callee, tuple(arguments), ())
+def _read_callee(reader: TypeScriptReader, node: Node) -> int:
+    if node.type == "super":
+        return reader.member(reader.super, "constructor") if reader.super else UNKNOWN
+    first_use = len(reader.uses)
+    callee = reader.read(node)
+    if len(reader.uses) > first_use and reader.uses[-3:-1] == [callee, Use.REFERENCE]:  # as in `f!()`
+        del reader.uses[-4:]
+    inner = bare(node)
+    index = inner.child_by_field_name("index")
+    if index is not None and index.type != "number" and constant(reader, index) is None:
+        _call_by_computed_name(reader, inner.children[0], string_pattern(reader, index))
+    return callee
 
-    def _call_indirectly(self, function: int, name: str, argument_list: Node, site: Node) -> int:
-        """`f.call(...)` calls `f`, unless that is an object with a method of this name."""
-        as_method = self.use(self._read_arguments(self.member(function, name), argument_list), Use.CALL, site)
-        if name == "bind":
-            return self.expression(Op.FIRST, (as_method, self.opaque(function)))
-        if function <= NOTHING:
-            return as_method
-        direct = self.use(self.call(function, (UNKNOWN,), (SPREAD,)), Use.CALL, site)
-        return self.expression(Op.FIRST, (as_method, direct))
 
-    def on_new_expression(self, node: Node) -> int:
-        constructor, argument_list = (
-            node.child_by_field_name("constructor"),
-            node.child_by_field_name("arguments"),
-        )
-        if constructor is None:
-            return self.read_children(node)
-        if constructor.kind_id == self.identifier:
-            class_ = self.name(self.text(constructor))
-            if argument_list is not None and self.text(constructor) == "URL":
-                self._special(b"URL", argument_list)
-        elif constructor.kind_id == self.member_expression:
-            receiver, name, constructor = self.access(constructor)
-            class_ = self.member(receiver, name)
-            if name == "constructor":
-                class_ = self.expression(Op.TYPE_OF, receiver)
-        else:
-            class_ = self._read_callee(constructor)
-        type_arguments = self.read_type_arguments(node.child_by_field_name("type_arguments"))
-        call = self._read_arguments(class_, argument_list)
-        if not call:
-            return UNKNOWN
-        self.use(call, Use.CALL, constructor)
-        instance = self.instance(class_, *type_arguments)
-        return instance if type_arguments else self.expression(Op.FIRST, (call, instance))
+def _call_by_computed_name(reader: TypeScriptReader, receiver: Node, pattern: str) -> None:
+    is_own = bare(receiver).type == "this"
+    if is_own or pattern.strip("*"):
+        reader.mark(Mark.DYNAMIC, pattern, receiver)
+    value = reader.this if is_own else reader.locals.get(reader.text(bare(receiver)))
+    if value and pattern == "*":
+        reader.use(reader.member(value, ALL_METHODS), Use.MENTION, receiver)
 
-    def decorate(self, decorator: Node) -> None:
-        node = decorator.children[-1]
-        if node.type == "call_expression":
-            self.on_call_expression(node, Use.DECORATE)
-        elif node.kind_id == self.member_expression:
-            self.on_member_expression(node, Use.DECORATE)
-        else:
-            value = self.name(self.text(node)) if node.kind_id == self.identifier else self.read(node)
-            self.use(value, Use.DECORATE, node)
 
-    # Calls that mean more than a call
+def _read_arguments(reader: TypeScriptReader, callee: int, node: Node | None) -> int:
+    """The call, or UNKNOWN if it can lead nowhere."""
+    is_traceable = reader.expressions[callee][OP] not in _UNTRACEABLE
+    arguments: list[int] = []
+    spread_at = None
+    children = [] if node is None else node.named_children
+    handlers, functions = reader.handlers, reader.function_kinds
+    for child in children:
+        kind = child.kind_id
+        if kind in functions:
+            context = (callee, tuple(arguments), len(children)) if is_traceable else None
+            arguments.append(read_lambda(reader, child, context))
+        elif kind != reader.comment:
+            if spread_at is None and kind == reader.spread_element:
+                spread_at = len(arguments)
+            arguments.append(handlers[kind](reader, child))
+    if not is_traceable:
+        return UNKNOWN
+    if node is not None and node.kind_id == reader.template_string:
+        spread_at = 0
+    if spread_at is not None:
+        return reader.call(callee, (*arguments[:spread_at], UNKNOWN), (SPREAD,))
+    return reader.expression(Op.CALL, callee, tuple(arguments), ())
 
-    def _special(self, spelled: bytes, argument_list: Node) -> int | None:
-        """The call's value, or None if it is yet to be read as an ordinary one."""
-        nodes = [child for child in argument_list.named_children if not child.is_extra]
-        if not nodes:
-            return None
-        if spelled in _LOADERS:
-            return self._load(nodes[0], is_promised=b"import" in spelled)
-        if spelled in _GLOBBERS:
-            self._load_matching(nodes[0], "/*" if spelled == b"require.context" else "")
-        elif spelled in _PATH_TAKERS:
-            specifier = self.constant(nodes[0])
-            if specifier and (spelled != b"URL" or specifier[0] == "."):
-                self.use(self.expression(Op.IMPORT, specifier), Use.IMPORT, nodes[0])
-        elif len(nodes) > 1 and spelled in _INHERITS:
-            self.inherit(self.text(nodes[0]), self.text(nodes[1]))
-        elif len(nodes) > 1 and (name := self.constant(nodes[1])):
-            self.use(self.member(self.dotted(self.text(nodes[0])), name), Use.MENTION, nodes[1])
+
+def _call_indirectly(
+    reader: TypeScriptReader, function: int, name: str, argument_list: Node, site: Node
+) -> int:
+    """`f.call(...)` calls `f`, unless that is an object with a method of this name."""
+    as_method = _read_arguments(reader, reader.member(function, name), argument_list)
+    reader.use(as_method, Use.CALL, site)
+    if name == "bind":
+        return reader.expression(Op.FIRST, (as_method, reader.opaque(function)))
+    if function <= NOTHING:
+        return as_method
+    direct = reader.use(reader.call(function, (UNKNOWN,), (SPREAD,)), Use.CALL, site)
+    return reader.expression(Op.FIRST, (as_method, direct))
+
+
+def _read_new(reader: TypeScriptReader, node: Node) -> int:
+    field = node.child_by_field_name
+    constructor, argument_list = field("constructor"), field("arguments")
+    if constructor is None:
+        return reader.read_children(node)
+    if constructor.kind_id == reader.identifier:
+        class_ = reader.name(reader.text(constructor))
+        if argument_list is not None and reader.text(constructor) == "URL":
+            _special(reader, b"URL", argument_list)
+    elif constructor.kind_id == reader.member_expression:
+        receiver, name, constructor = access(reader, constructor)
+        class_ = reader.member(receiver, name)
+        if name == "constructor":
+            class_ = reader.expression(Op.TYPE_OF, receiver)
+    else:
+        class_ = _read_callee(reader, constructor)
+    type_arguments = annotations.read_type_arguments(reader, field("type_arguments"))
+    call = _read_arguments(reader, class_, argument_list)
+    if not call:
+        return UNKNOWN
+    reader.use(call, Use.CALL, constructor)
+    instance = reader.instance(class_, *type_arguments)
+    return instance if type_arguments else reader.expression(Op.FIRST, (call, instance))
+
+
+def decorate(reader: TypeScriptReader, decorator: Node) -> None:
+    node = decorator.children[-1]
+    if node.type == "call_expression":
+        _read_call(reader, node, Use.DECORATE)
+    elif node.kind_id == reader.member_expression:
+        read_member(reader, node, Use.DECORATE)
+    else:
+        value = reader.name(reader.text(node)) if node.kind_id == reader.identifier else reader.read(node)
+        reader.use(value, Use.DECORATE, node)
+
+
+# Calls that mean more than a call
+
+
+def _special(reader: TypeScriptReader, written: bytes, argument_list: Node) -> int | None:
+    """The call's value, or None if it is yet to be read as an ordinary one."""
+    nodes = [child for child in argument_list.named_children if not child.is_extra]
+    if not nodes:
         return None
+    if written in _LOADERS:
+        return _load(reader, nodes[0], is_promised=b"import" in written)
+    if written in _GLOBBERS:
+        _load_matching(reader, nodes[0], "/*" if written == b"require.context" else "")
+    elif written in _PATH_TAKERS:
+        specifier = constant(reader, nodes[0])
+        if specifier and (written != b"URL" or specifier[0] == "."):
+            reader.use(reader.expression(Op.IMPORT, specifier), Use.IMPORT, nodes[0])
+    elif len(nodes) > 1 and written in _INHERITS:
+        inherit(reader, reader.text(nodes[0]), reader.text(nodes[1]))
+    elif len(nodes) > 1 and (name := constant(reader, nodes[1])):
+        reader.use(reader.member(scopes.dotted(reader, reader.text(nodes[0])), name), Use.MENTION, nodes[1])
+    return None
 
-    def guess_value(self, node: Node) -> int:
-        """What a call or construction gives, for the callbacks in it that use its result."""
-        found = _CALLEE.match(self.data, node.start_byte)
-        if found is None or node.named_child_count < 2 or node.children[-1].start_byte != found.end() - 1:
-            return UNKNOWN
-        return self.call(self.dotted(found[1].decode()), (UNKNOWN,), (SPREAD,))
 
-    def dotted(self, text: str) -> int:
-        """The value of a dotted name, without using it."""
-        if not re.fullmatch(r"[\w$.]+", text):
-            return UNKNOWN
-        head, *members = text.split(".")
-        value = self.name(head)
-        for member in members:
-            value = self.instance(value) if member == "prototype" else self.member(value, member)
-        return value
+def expected_value(reader: TypeScriptReader, node: Node) -> int:
+    """What a call or construction gives, for the callbacks in it that use its result."""
+    found = _CALLEE.match(reader.data, node.start_byte)
+    if found is None or node.named_child_count < 2 or node.children[-1].start_byte != found.end() - 1:
+        return UNKNOWN
+    return reader.call(scopes.dotted(reader, found[1].decode()), (UNKNOWN,), (SPREAD,))
 
-    def inherit(self, derived: str, base: str) -> None:
-        class_ = self.definitions[self.definition_in(self.locals.get(derived.removesuffix(".prototype")))]
-        instance = self.instance(self.dotted(base.removesuffix(".prototype")))
-        if class_.kind == Kind.CLASS and instance not in class_.bases:
-            class_.bases += (instance,)
 
-    def _load(self, node: Node, is_promised: bool) -> int:
-        specifier = self.constant(node)
-        if specifier is None:
-            self.read(node)
-            self._load_matching(node, "")
-            return UNKNOWN
-        module = self.import_module(specifier, node)
-        value = module if is_promised else self.required(module)
-        self.let_escape(module, node.start_point[0] + 1)
-        return self.library_instance("Promise", value) if is_promised else value
+def inherit(reader: TypeScriptReader, derived: str, base: str) -> None:
+    class_ = reader.definitions[reader.definition_in(reader.locals.get(derived.removesuffix(".prototype")))]
+    instance = reader.instance(scopes.dotted(reader, base.removesuffix(".prototype")))
+    if class_.kind == Kind.CLASS and instance not in class_.bases:
+        class_.bases += (instance,)
 
-    def import_module(self, specifier: str, node: Node) -> int:
-        module = self.use(self.expression(Op.IMPORT, specifier), Use.IMPORT, node)
-        self.modules[module] = module
-        self.symbols.add(module)
-        self.import_lines[module] = node.start_point[0] + 1
-        return module
 
-    def required(self, module: int) -> int:
-        value = self.member(module, WHOLE)
-        self.modules[value] = module
-        self.symbols.add(value)
-        return value
+def _load(reader: TypeScriptReader, node: Node, is_promised: bool) -> int:
+    specifier = constant(reader, node)
+    if specifier is None:
+        reader.read(node)
+        _load_matching(reader, node, "")
+        return UNKNOWN
+    module = import_module(reader, specifier, node)
+    value = module if is_promised else required(reader, module)
+    reader.let_escape(module, node.start_point[0] + 1)
+    return reader.library_instance("Promise", value) if is_promised else value
 
-    def _load_matching(self, node: Node, suffix: str) -> None:
-        for each in node.named_children if node.type == "array" else [node]:
-            pattern = self.pattern(each) + suffix
-            if pattern[:1] in ("", "*"):
-                self.mark(Mark.DYNAMIC, "*", each)
-            elif pattern[0] != "!":
-                modules = self.use(self.expression(Op.IMPORT, GLOB + pattern), Use.IMPORT, each)
-                self.use(modules, Use.REFERENCE, each)  # this holds for files named like tests too
-                self.let_escape(modules, each.start_point[0] + 1)
+
+def import_module(reader: TypeScriptReader, specifier: str, node: Node) -> int:
+    module = reader.use(reader.expression(Op.IMPORT, specifier), Use.IMPORT, node)
+    reader.modules[module] = module
+    reader.symbols.add(module)
+    reader.import_lines[module] = node.start_point[0] + 1
+    return module
+
+
+def required(reader: TypeScriptReader, module: int) -> int:
+    value = reader.member(module, names.WHOLE)
+    reader.modules[value] = module
+    reader.symbols.add(value)
+    return value
+
+
+def _load_matching(reader: TypeScriptReader, node: Node, suffix: str) -> None:
+    for each in node.named_children if node.type == "array" else [node]:
+        pattern = string_pattern(reader, each) + suffix
+        if pattern[:1] in ("", "*"):
+            reader.mark(Mark.DYNAMIC, "*", each)
+        elif pattern[0] != "!":
+            modules = reader.use(reader.expression(Op.IMPORT, names.GLOB + pattern), Use.IMPORT, each)
+            reader.use(modules, Use.REFERENCE, each)  # this holds for files named like tests too
+            reader.let_escape(modules, each.start_point[0] + 1)
+
+
+HANDLERS: dict[str, Handler] = {"call_expression": _read_call, "new_expression": _read_new}

@@ -2,119 +2,133 @@
 
 from tree_sitter import Node
 
-from codeintel.languages.typescript.declarations import DeclarationReader
-from codeintel.languages.typescript.names import TYPE
-from codeintel.languages.typescript.statements import Steps
+from codeintel.languages.typescript import annotations, calls, classes, names, scopes
+from codeintel.languages.typescript.assignments import export, export_all, export_whole, read_exported
+from codeintel.languages.typescript.reader import Declarer, Steps, TypeScriptReader
+from codeintel.languages.typescript.syntax import has_keyword
 from codeintel.model.facts import Op, Use
 
 
-class ImportReader(DeclarationReader):
-    is_module = False
+def _source(reader: TypeScriptReader, node: Node) -> int | None:
+    source = node.child_by_field_name("source")
+    return None if source is None else calls.import_module(reader, reader.text(source)[1:-1], source)
 
-    def _source(self, node: Node) -> int | None:
-        source = node.child_by_field_name("source")
-        return None if source is None else self.import_module(self.text(source)[1:-1], source)
 
-    def _types_of(self, module: int) -> int:
-        return self.expression(Op.IMPORT, TYPE + self.expressions[module][1])
+def _types_of(reader: TypeScriptReader, module: int) -> int:
+    _, specifier, _, _ = reader.expressions[module]
+    return reader.expression(Op.IMPORT, names.TYPE + specifier)
 
-    def _specified(self, node: Node) -> tuple[str, str]:
-        """The two names in `name as alias`."""
-        name = node.child_by_field_name("name") or node
-        alias = node.child_by_field_name("alias") or name
-        return self.text(name).strip("\"'"), self.text(alias).strip("\"'")
 
-    def _import(self, name: str, value: int, type_: int) -> None:
-        self.introduce_import(self.locals, name, value)
-        if self.is_typed:
-            self.introduce_import(self.types, name, type_)
+def _specified(reader: TypeScriptReader, node: Node) -> tuple[str, str]:
+    """The two names in `name as alias`."""
+    name = node.child_by_field_name("name") or node
+    alias = node.child_by_field_name("alias") or name
+    return reader.text(name).strip("\"'"), reader.text(alias).strip("\"'")
 
-    def _imported(self, module: int, name: str, node: Node) -> tuple[int, int]:
-        """What a module exports under one name: as a value, and as a type."""
-        return self.use(self.member(module, name), Use.IMPORT, node), self.member(
-            self._types_of(module), name
-        )
 
-    def declare_import_statement(self, node: Node, span: Node) -> Steps:
-        self.is_module = self.is_module or self.holder == 0
-        module = self._source(node)
-        for clause in node.named_children:
-            if clause.type == "import_require_clause" and (loaded := self._source(clause)):
-                self._import(self.text(clause.children[0]), self.required(loaded), self.required(loaded))
-            for child in clause.named_children if clause.type == "import_clause" else ():
-                if module is None:
-                    break
-                if child.kind_id == self.identifier:
-                    self._import(self.text(child), *self._imported(module, "default", child))
-                elif child.type == "namespace_import":
-                    self._import(self.text(child.children[-1]), module, self._types_of(module))
-                    self.namespaces.add(self.locals[self.text(child.children[-1])])
-                for each in child.named_children if child.type == "named_imports" else ():
-                    if not each.is_extra:
-                        name, alias = self._specified(each)
-                        self._import(alias, *self._imported(module, name, each))
-        yield
+def _import(reader: TypeScriptReader, name: str, value: int, type_: int) -> None:
+    scopes.introduce_import(reader, reader.locals, name, value)
+    if reader.is_typed:
+        scopes.introduce_import(reader, reader.types, name, type_)
 
-    def declare_import_alias(self, node: Node, span: Node) -> Steps:
-        exporting = self.exporting
-        yield
-        name, *_, target = [self.text(child) for child in node.named_children if not child.is_extra] * 2
-        self._import(name, self.dotted(target), self.type_named(target))
-        if exporting is not None:
-            self.bind(self.holder or 0, name, self.locals[name])
 
-    def declare_export_statement(self, node: Node, span: Node) -> Steps:
-        self.is_module = self.is_module or self.holder == 0
-        declaration = node.child_by_field_name("declaration")
-        declarer = declaration and self.declarers.get(declaration.kind_id)
-        if declaration is None or declarer is None:
-            yield
-            self._read_export(node)
-            return
-        is_default = b"default" in self.data[node.start_byte : declaration.start_byte] and any(
-            child.type == "default" for child in node.children
-        )
-        steps = declarer(self, declaration, node)
-        self.exporting = "default" if is_default else ""
-        next(steps, None)
-        self.exporting = None
-        yield
-        next(steps, None)
+def _imported(reader: TypeScriptReader, module: int, name: str, node: Node) -> tuple[int, int]:
+    """What a module exports under one name: as a value, and as a type."""
+    value = reader.use(reader.member(module, name), Use.IMPORT, node)
+    return value, reader.member(_types_of(reader, module), name)
 
-    def _read_export(self, node: Node) -> None:
-        module = self._source(node)
-        children = [child for child in node.children if not child.is_extra and child.type != ";"]
-        kinds = [child.type for child in children]
-        if "export_clause" in kinds:
-            for each in children[kinds.index("export_clause")].named_children:
+
+def _declare_import(reader: TypeScriptReader, node: Node, span: Node) -> Steps:
+    reader.is_module = reader.is_module or reader.holder == 0
+    module = _source(reader, node)
+    for clause in node.named_children:
+        if clause.type == "import_require_clause" and (loaded := _source(reader, clause)):
+            whole = calls.required(reader, loaded)
+            _import(reader, reader.text(clause.children[0]), whole, whole)
+        for child in clause.named_children if clause.type == "import_clause" else ():
+            if module is None:
+                break
+            if child.kind_id == reader.identifier:
+                _import(reader, reader.text(child), *_imported(reader, module, "default", child))
+            elif child.type == "namespace_import":
+                _import(reader, reader.text(child.children[-1]), module, _types_of(reader, module))
+                reader.namespaces.add(reader.locals[reader.text(child.children[-1])])
+            for each in child.named_children if child.type == "named_imports" else ():
                 if not each.is_extra:
-                    self._export_specifier(each, module)
-        elif module is not None and "namespace_export" in kinds:
-            name = self.text(children[kinds.index("namespace_export")].children[-1]).strip("\"'")
-            self._export_both(name, module, self._types_of(module))
-        elif module is not None:
-            self.export_all(module)
-        elif "=" in kinds:
-            self.export_whole(self.read_exported(children[-1], "default", node, None))
-        elif "default" in kinds:
-            value = self.read_exported(children[-1], "default", node, None)
-            self.decorate_with(self.definition_in(value), node.children_by_field_name("decorator"))
-            name = self.text(children[-1])
-            is_type_only = name in self.types and name not in self.locals
-            self._export_both("default", None if is_type_only else value, self.types.get(name))
+                    name, alias = _specified(reader, each)
+                    _import(reader, alias, *_imported(reader, module, name, each))
+    yield
 
-    def _export_specifier(self, node: Node, module: int | None) -> None:
-        name, alias = self._specified(node)
-        if module is not None:
-            self._export_both(alias, *self._imported(module, name, node))
-        elif self.holder:
-            self.bind(self.holder, alias, self.name(name))
-        else:
-            is_type_only = name in self.types and name not in self.locals
-            self._export_both(alias, None if is_type_only else self.name(name), self.types.get(name))
 
-    def _export_both(self, name: str, value: int | None, type_: int | None) -> None:
-        if value is not None:
-            self.export(name, value)
-        if type_ is not None and type_ != value:
-            self.export(TYPE + name, type_)
+def _declare_import_alias(reader: TypeScriptReader, node: Node, span: Node) -> Steps:
+    exporting = reader.exporting
+    yield
+    name, *_, target = [reader.text(child) for child in node.named_children if not child.is_extra] * 2
+    _import(reader, name, scopes.dotted(reader, target), annotations.type_named(reader, target))
+    if exporting is not None:
+        reader.bind(reader.holder or 0, name, reader.locals[name])
+
+
+def _declare_export(reader: TypeScriptReader, node: Node, span: Node) -> Steps:
+    reader.is_module = reader.is_module or reader.holder == 0
+    declaration = node.child_by_field_name("declaration")
+    declarer = declaration and reader.declarers.get(declaration.kind_id)
+    if declaration is None or declarer is None:
+        yield
+        _read_export(reader, node)
+        return
+    is_default = has_keyword(reader.data, node, "default", declaration.start_byte)
+    steps = declarer(reader, declaration, node)
+    reader.exporting = "default" if is_default else ""
+    next(steps, None)
+    reader.exporting = None
+    yield
+    next(steps, None)
+
+
+def _read_export(reader: TypeScriptReader, node: Node) -> None:
+    module = _source(reader, node)
+    children = [child for child in node.children if not child.is_extra and child.type != ";"]
+    kinds = [child.type for child in children]
+    if "export_clause" in kinds:
+        for each in children[kinds.index("export_clause")].named_children:
+            if not each.is_extra:
+                _export_specifier(reader, each, module)
+    elif module is not None and "namespace_export" in kinds:
+        name = reader.text(children[kinds.index("namespace_export")].children[-1]).strip("\"'")
+        _export_both(reader, name, module, _types_of(reader, module))
+    elif module is not None:
+        export_all(reader, module)
+    elif "=" in kinds:
+        export_whole(reader, read_exported(reader, children[-1], "default", node, None))
+    elif "default" in kinds:
+        value = read_exported(reader, children[-1], "default", node, None)
+        classes.decorate_with(reader, reader.definition_in(value), node.children_by_field_name("decorator"))
+        name = reader.text(children[-1])
+        is_type_only = name in reader.types and name not in reader.locals
+        _export_both(reader, "default", None if is_type_only else value, reader.types.get(name))
+
+
+def _export_specifier(reader: TypeScriptReader, node: Node, module: int | None) -> None:
+    name, alias = _specified(reader, node)
+    if module is not None:
+        _export_both(reader, alias, *_imported(reader, module, name, node))
+    elif reader.holder:
+        reader.bind(reader.holder, alias, reader.name(name))
+    else:
+        is_type_only = name in reader.types and name not in reader.locals
+        _export_both(reader, alias, None if is_type_only else reader.name(name), reader.types.get(name))
+
+
+def _export_both(reader: TypeScriptReader, name: str, value: int | None, type_: int | None) -> None:
+    if value is not None:
+        export(reader, name, value)
+    if type_ is not None and type_ != value:
+        export(reader, names.TYPE + name, type_)
+
+
+DECLARERS: dict[str, Declarer] = {
+    "import_statement": _declare_import,
+    "import_alias": _declare_import_alias,
+    "export_statement": _declare_export,
+}

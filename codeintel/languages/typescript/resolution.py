@@ -5,7 +5,6 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from codeintel.languages.manifests import strings_in, table
@@ -57,15 +56,17 @@ class Resolver:
         self.sources = sources
         self.project_files = project_files
         self._aliases: dict[str, list[_Aliases]] = {}
-
-    @cached_property
-    def packages(self) -> dict[str, Json]:
-        """Each package.json, by its folder."""
-        return {
-            posixpath.dirname(path): read_manifest(text)
-            for path, text in sorted(self.project_files.items())
-            if posixpath.basename(path) == "package.json"
-        }
+        self.packages: dict[str, Json] = {}  # each package.json, by its folder
+        self._named: dict[str, list[str]] = {}  # the folders of the packages, by name
+        self._configurations: dict[str, list[str]] = {}  # by folder
+        self._stems: set[str] = set()
+        for path, text in sorted(project_files.items()):
+            folder, name = posixpath.split(path)
+            if name == "package.json":
+                self.packages[folder] = read_manifest(text)
+                self._named.setdefault(str(self.packages[folder].get("name")), []).append(folder)
+            elif name.startswith(("tsconfig", "jsconfig")):
+                self._configurations.setdefault(folder, []).append(path)
 
     def package_around(self, folder: str) -> str:
         return next((each for each in folders_up(folder) if each in self.packages), "")
@@ -91,13 +92,6 @@ class Resolver:
             yield self.exported(package, "/".join([".", *words[length:]]))
         for root in _USUAL_ALIASES.get(words[0], ()):
             yield self.at(join_path(own, root, *words[1:]))
-
-    @cached_property
-    def _named(self) -> dict[str, list[str]]:
-        named: dict[str, list[str]] = {}
-        for folder, manifest in self.packages.items():
-            named.setdefault(str(manifest.get("name")), []).append(folder)
-        return named
 
     def matching(self, folder: str, pattern: str) -> list[str]:
         """The files that a computed specifier could name."""
@@ -177,10 +171,11 @@ class Resolver:
             for field in ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
         )
 
-    @cached_property
-    def stems(self) -> set[str]:
-        """The names by which a specifier could end at one of our files."""
-        return {word.partition(".")[0] for path in self.sources for word in path.split("/")[-2:]}
+    def has_stem(self, specifier: str) -> bool:
+        """Whether a specifier ends in the name of one of our files, or of its folder."""
+        if not self._stems:
+            self._stems = {word.partition(".")[0] for path in self.sources for word in path.split("/")[-2:]}
+        return specifier.rpartition("/")[2].partition(".")[0] in self._stems
 
     # tsconfig.json
 
@@ -198,14 +193,6 @@ class Resolver:
             found = sorted(self._configurations.get(folder, ()), key=len)
             self._aliases[folder] = [self._read_aliases(path, ()) for path in found]
         return self._aliases[folder]
-
-    @cached_property
-    def _configurations(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in sorted(self.project_files):
-            if posixpath.basename(path).startswith(("tsconfig", "jsconfig")):
-                found.setdefault(posixpath.dirname(path), []).append(path)
-        return found
 
     def _read_aliases(self, path: str, extending: tuple[str, ...]) -> _Aliases:
         import pyjson5

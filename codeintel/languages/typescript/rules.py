@@ -8,16 +8,7 @@ from typing import TYPE_CHECKING
 from codeintel.languages.typescript import names
 from codeintel.languages.typescript.components import Component
 from codeintel.languages.typescript.extractor import extension_of, extract
-from codeintel.languages.typescript.names import (
-    EVERYTHING,
-    GLOB,
-    GLOBAL,
-    IMPORTED,
-    OPEN_ENDED,
-    STARS,
-    TYPE,
-    WHOLE,
-)
+from codeintel.languages.typescript.names import EVERYTHING, GLOB, IMPORTED, STARS, TYPE, WHOLE
 from codeintel.languages.typescript.resolution import Resolver
 from codeintel.languages.typescript.syntax import parse_tolerantly
 from codeintel.linking import members
@@ -26,6 +17,7 @@ from codeintel.linking.values import (
     EXTERNAL,
     MODULE,
     NAMESPACE,
+    NODE,
     UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     Value,
@@ -102,10 +94,10 @@ class TypeScript(Language):
         path = resolver.find(folder, plain)
         if path is not None:
             module = layout.module(path)
-            return module if plain == specifier else ((NAMESPACE, 0, str(module[0][1])),)
+            return module if plain == specifier else ((NAMESPACE, 0, str(module[0][NODE])),)
         # It may be a skipped or generated file, or an alias that only a bundler's settings define.
         may_be_ours = plain.startswith(".") or (
-            plain.rpartition("/")[2].partition(".")[0] in resolver.stems
+            resolver.has_stem(plain)
             and not _NODE_MODULES.fullmatch(plain)
             and not resolver.is_dependency(folder, plain)
         )
@@ -122,7 +114,7 @@ class TypeScript(Language):
             return ((NAMESPACE, 0, ""),)
         if plain in names.BUILT_IN:
             return evaluator.library(self, plain) or ((EXTERNAL, 0, plain),)
-        found = evaluator.provided(GLOBAL + plain)
+        found = evaluator.provided(names.GLOBAL + plain)
         if len(found) > _MAX_GLOBAL_NAMESAKES:
             return UNKNOWN_VALUE
         if plain == name:  # nothing says that the script which defines it is loaded here
@@ -156,7 +148,7 @@ class TypeScript(Language):
         if plain == "default" and not unit.path.endswith(".d.ts") and (WHOLE in own or names.COMMONJS in own):
             return evaluator.module_member(unit.module, WHOLE)
         is_open = (
-            OPEN_ENDED in own
+            names.OPEN_ENDED in own
             or plain == "hasOwnProperty"
             or (plain == "default" and unit.path.endswith(".d.ts"))
         )
@@ -176,7 +168,7 @@ class TypeScript(Language):
             for key in unit.definitions[0].members or ()
             if not key.startswith((IMPORTED, TYPE))
         )
-        inner = [atom[1] for atom in exported if atom[0] == MODULE and atom[1] != unit.module]
+        inner = [node for tag, node, _ in exported if tag == MODULE and node != unit.module]
         return join([exported, *(evaluator.module_member(module, EVERYTHING) for module in inner)])
 
 

@@ -11,6 +11,9 @@ from tree_sitter import Node, Tree
 from codeintel.languages.parsing import blank, broken_nodes, damage, parse
 from codeintel.languages.typescript.names import TYPED_EXTENSIONS
 
+FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
+_WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
+
 _LEADING_ANGLE = re.compile(rb"\n[ \t]++<(?=[\w\s])")
 _GAP = rb"(?:\s++|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)*+"
 _VARIANCE = re.compile(rb"([<,]" + _GAP + rb")((?:in out|in|out) )(?=[\w$]+\s*(?:[,>=/]|extends\b))")
@@ -20,6 +23,8 @@ _READ_AS_NAMES = (
     re.compile(rb"(\\`)(?<!\\\\`)"),  # an escape in a template type
 )
 _NEWER_KEYWORD = re.compile(rb"\n(?:export type(?= +\*)|import defer(?= +\*))")
+_PROTOTYPE = re.compile(rb"\.prototype\b")
+_LAST_WORD = re.compile(rb"[\w$]*$")
 _COMMENT_LINE = (b"//", b"/*", b"*")
 _DECLARATION_START = re.compile(
     rb"\n(?=(?:export|import|declare|abstract|async|function|class|interface|type|enum|const|let|var) )"
@@ -36,9 +41,9 @@ def grammar_named(name: str) -> Grammar:
         import tree_sitter_javascript
 
         return Grammar(tree_sitter_javascript.language())
-    import tree_sitter_typescript
+    import tree_sitter_typescript as typed
 
-    return Grammar(getattr(tree_sitter_typescript, f"language_{name}")())
+    return Grammar(typed.language_tsx() if name == "tsx" else typed.language_typescript())
 
 
 def is_minified(path: str, data: bytes) -> bool:
@@ -124,3 +129,27 @@ def sections(parsed: Parsed) -> list[Node]:
 def _spreads(root: Node, text: bytes) -> bool:
     """Whether a missing bracket made one declaration swallow the next."""
     return any(node.is_missing and not text[node.end_byte :].strip() for node in broken_nodes(root))
+
+
+def bare(node: Node) -> Node:
+    """An expression without its parentheses and casts."""
+    while node.type in _WRAPPERS:
+        inner = next((child for child in node.named_children if not child.is_extra), None)
+        if inner is None:
+            break
+        node = inner
+    return node
+
+
+def prototype_owners(data: bytes) -> set[str]:
+    """The names whose prototypes a file touches."""
+    ends = [found.start() for found in _PROTOTYPE.finditer(data)]
+    words = [_LAST_WORD.search(data[max(end - 80, 0) : end]) for end in ends]
+    return {word[0].decode() for word in words if word}
+
+
+def has_keyword(data: bytes, node: Node, keyword: str, before: int) -> bool:
+    """The text up to `before` is searched first, which is cheaper than listing the node's children."""
+    if data.find(keyword.encode(), node.start_byte, before) < 0:
+        return False
+    return any(child.type == keyword for child in node.children)
