@@ -1,11 +1,13 @@
-"""Reading the store: lessons with their standing, relations, lineage and events."""
+"""Reading the store: lessons with their status, relations, lineage and events."""
 
 import json
 import os
 from collections.abc import Iterable, Mapping
 from datetime import date
+from itertools import chain
 from typing import Any, Final, NamedTuple
 
+from codeintel_graphstore.walks import closure
 from codeintel_knowledge.assessment import AssessedLesson, assess, is_proposed
 from codeintel_knowledge.events import Event
 from codeintel_knowledge.index import Index
@@ -109,17 +111,10 @@ class Library:
 
     def lineage(self, lesson_id: str) -> list[AssessedLesson]:
         """Every version, earlier ones first."""
-        parents: dict[str, set[str]] = {}
-        frontier = {lesson_id}
-        while frontier:
-            parents |= {name: set() for name in frontier}
-            pairs = [(e.subject, e.object) for e in self.edges_from(frontier, "supersedes")]
-            pairs += [(e.subject, e.object) for e in self.edges_to(frontier, "supersedes")]
-            query = f"SELECT superseded_by, id FROM lessons WHERE id IN {EACH} OR superseded_by IN {EACH}"
-            pairs += [pair for pair in self._rows(query, *[json.dumps(list(frontier))] * 2) if all(pair)]
-            for later, earlier in pairs:
-                parents.get(later, set()).add(earlier)
-            frontier = {name for pair in pairs for name in pair} - parents.keys()
+        versions = closure([lesson_id], lambda names: chain(*self._successions(names)))
+        parents: dict[str, set[str]] = {name: set() for name in versions}
+        for later, earlier in self._successions(versions):
+            parents[later].add(earlier)
         ordered: list[str] = []
         while parents:
             ready = sorted(name for name, earlier in parents.items() if not earlier & parents.keys())
@@ -188,6 +183,13 @@ class Library:
         """A path that a person can open: relative in the repository, absolute elsewhere."""
         source = self.index.source
         return os.path.join(source.roots[space], path) if space and isinstance(source, Folders) else path
+
+    def _successions(self, ids: set[str]) -> list[tuple[str, str]]:
+        """(later, earlier) for each two versions of which one is among these."""
+        edges = self.edges_from(ids, "supersedes") + self.edges_to(ids, "supersedes")
+        query = f"SELECT superseded_by, id FROM lessons WHERE id IN {EACH} OR superseded_by IN {EACH}"
+        stated = self._rows(query, *[json.dumps(list(ids))] * 2)
+        return [*((edge.subject, edge.object) for edge in edges), *filter(all, stated)]
 
     def _lessons(self, clause: str, *values: object) -> dict[str, Lesson]:
         # One JSON document for all the rows is far quicker to decode than one each.

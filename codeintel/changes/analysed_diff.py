@@ -11,6 +11,7 @@ from codeintel.changes.effects import Effects, SymbolTable
 from codeintel.changes.inert import is_inert
 from codeintel.changes.results import Broken, ChangedFile, CodeChanges, Updated
 from codeintel.indexing.answers import CachedAnswer
+from codeintel.indexing.digest import digest_of
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import is_project_file, language_of
 from codeintel_graphstore import amending
@@ -70,7 +71,6 @@ def analyse_diff(
 
 def _holding(graph: Graph, contents: Mapping[str, bytes | None], version: str, copies: ExitStack) -> Graph:
     """The graph as it is with these contents."""
-    from codeintel.indexing.digest import digest_of
     from codeintel.indexing.overlay import overlay
 
     digests = graph.digests()

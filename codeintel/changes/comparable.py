@@ -4,17 +4,21 @@ from collections.abc import Collection, Hashable, Iterator
 from hashlib import blake2b
 from typing import Final
 
-from codeintel.model.facts import UNKNOWN, Definition, FileFacts, Mode, Op, Use, written_name
+from codeintel.model.facts import (
+    NESTED,
+    UNKNOWN,
+    Definition,
+    FileFacts,
+    Mode,
+    Op,
+    Use,
+    nested_in,
+    written_name,
+)
 from codeintel.model.interpreter import deep_recursion
 from codeintel_graphstore.model import Flag, Kind
 
-# For each operation, which of its three operands are expressions, or tuples of them.
-_OPERANDS: Final[dict[int, tuple[int, ...]]] = {
-    **dict.fromkeys((Op.MEMBER, Op.TYPE_OF, Op.UNION, Op.UNWRAP, Op.FIRST), (1,)),
-    **dict.fromkeys((Op.CALL, Op.SPECIALISED, Op.INSTANCE, Op.CALLBACK), (1, 2)),
-    Op.GENERIC: (2,),
-    Op.COMPONENT: (1, 3),
-}
+# SUPER's digest leaves out the class to start after: stored approvals were made without it.
 _OF_A_DEFINITION: Final = (Op.DEFINITION, Op.SELF, Op.SUPER, Op.PARAMETER)
 _CALLING_STYLES: Final = {
     Flag.ASYNC: "async",
@@ -37,8 +41,8 @@ def expression_digest(facts: FileFacts, index: int) -> Hashable:
                 parts: tuple[Hashable, ...] = (facts.definitions[first].qualname,)
             elif op == Op.MEMBER:
                 parts = (of(first), expression[2])
-            elif op in _OPERANDS:
-                parts = tuple(map(of, _operands(facts, index)))
+            elif NESTED[op]:
+                parts = tuple(map(of, nested_in(expression)))
             else:
                 parts = (first,)
             # A digest, because shared parts would make the whole exponentially large. Approvals
@@ -64,7 +68,7 @@ def imported_names(facts: FileFacts) -> dict[str, set[Hashable]]:
 
 
 def is_name(member: str) -> bool:
-    """A language keeps its wildcard imports among a module's members, under keys that no code could spell."""
+    """A language keeps its wildcard imports among a module's members, under keys that no code could use."""
     return member.replace("$", "_").isidentifier()
 
 
@@ -127,12 +131,13 @@ def parameter_types(facts: FileFacts, definition: Definition) -> list[Hashable]:
 def mentions(facts: FileFacts, names: Collection[str], members: Collection[str]) -> set[int]:
     """The expressions that start from one of `names`, or take one of `members` from a name or an import."""
     found: set[int] = set()
-    for index, (op, first, second, _) in enumerate(facts.expressions):  # operands come before their users
+    for index, expression in enumerate(facts.expressions):  # operands come before their users
+        op, first, second, _ = expression
         if op == Op.NAME:
             is_mention = written_name(first) in names or written_name(first).partition(".")[0] in names
         else:
             is_mention = op == Op.MEMBER and written_name(second) in members and _is_path(facts, first)
-            is_mention = is_mention or (op in _OPERANDS and not found.isdisjoint(_operands(facts, index)))
+            is_mention = is_mention or not found.isdisjoint(nested_in(expression))
         if is_mention:
             found.add(index)
     return found
@@ -183,10 +188,3 @@ def _is_path(facts: FileFacts, index: int) -> bool:
     while facts.expressions[index][0] == Op.MEMBER:
         index = facts.expressions[index][1]
     return facts.expressions[index][0] in (Op.NAME, Op.IMPORT)
-
-
-def _operands(facts: FileFacts, index: int) -> Iterator[int]:
-    expression = facts.expressions[index]
-    for position in _OPERANDS[expression[0]]:
-        operand = expression[position]
-        yield from (operand,) if isinstance(operand, int) else operand

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import posixpath
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,13 +12,12 @@ from typing import Final, Literal, NamedTuple
 from codeintel.changes.renames import pair_by_content
 from codeintel.indexing import git
 from codeintel.indexing.git import GitError
+from codeintel.languages.traits import ENVIRONMENT_FILES, INSTALLED_FOLDERS
 
 MAX_FILE_BYTES: Final = 16 << 20  # a larger file is known to have changed, but is not held in memory
 
 _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
 _RAW: Final = ("--raw", "--no-abbrev", "--no-renames", "--relative")
-# Never part of a change, even where no .gitignore says so.
-_INSTALLED: Final = ("node_modules/", "site-packages/", "__pycache__/", ".codeintel/")
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def commit_diff(root: Path, revision: str) -> Diff:
     commit = git.resolve(root, revision)
     header = git.text(root, "cat-file", "commit", commit).partition("\n\n")[0].splitlines()
     parent = next((line.split()[1] for line in header if line.startswith("parent ")), None)
-    if parent and _commit(root, parent) is None:
+    if parent and git.commit_id(root, parent) is None:
         raise GitError(f"this shallow clone lacks the parent of `{revision}`; run `git fetch --deepen=1`")
     entries = _entries(git.fields(root, "diff-tree", "-r", *_RAW, parent or _empty_tree(root), commit))
     return Diff(parent, commit, _stored_changes(root, entries))
@@ -112,7 +112,7 @@ def unstaged_contents(root: Path) -> dict[str, bytes | None]:
 def merge_base(root: Path, revision: str | None) -> str | None:
     """The commit that a diff against `revision` starts from; None if there is no commit yet."""
     _require_repository(root)
-    head = _commit(root, "HEAD")
+    head = git.commit_id(root, "HEAD")
     if revision is None or revision == "HEAD":
         return head
     try:
@@ -137,10 +137,6 @@ _SHALLOW_REMEDY: Final = (
 def _require_repository(root: Path) -> None:
     if git.work_tree(root) is None:
         raise GitError(f"{root} is not in a git repository, so there is no diff; name a target instead")
-
-
-def _commit(root: Path, name: str) -> str | None:
-    return git.text(root, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}", ok=(0, 1)) or None
 
 
 def _is_shallow(root: Path) -> bool:
@@ -174,7 +170,7 @@ def _working_changes(root: Path, against: str) -> list[FileChange]:
         mode, name = entry.new
         if mode == _SUBMODULE:
             # git leaves the id out if the submodule's checkout has moved.
-            commit = name if name.strip("0") else _commit(root / entry.path, "HEAD") or name
+            commit = name if name.strip("0") else git.commit_id(root / entry.path, "HEAD") or name
             after[entry.path] = _Side(commit.encode(), "a submodule")
         elif mode != _ABSENT:
             after[entry.path] = _on_disk(root, entry.path)
@@ -195,9 +191,12 @@ def _edited_submodules(root: Path) -> Iterator[tuple[str, str]]:
 
 
 def _untracked(root: Path) -> list[str]:
-    excluded = (f"--exclude={pattern}" for pattern in _INSTALLED)
+    """What tools installed is never part of a change, even where no .gitignore says so."""
+    excluded = (f"--exclude={folder}/" for folder in (*INSTALLED_FOLDERS, ".codeintel"))
     paths = git.fields(root, "ls-files", "--others", "--exclude-standard", *excluded)
-    environments = tuple(path.removesuffix("pyvenv.cfg") for path in paths if path.endswith("/pyvenv.cfg"))
+    environments = tuple(
+        f"{folder}/" for folder, name in map(posixpath.split, paths) if folder and name in ENVIRONMENT_FILES
+    )
     # A repository of its own is listed as a folder.
     return [path for path in paths if not path.endswith("/") and not path.startswith(environments)]
 

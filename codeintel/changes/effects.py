@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from codeintel.changes.results import Broken, ChangedFile, CodeChanges, SymbolChange, Updated
+from codeintel.model import ids
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.records import Symbol
 
@@ -59,8 +60,4 @@ class SymbolTable:
         return self._files[path]
 
     def get(self, symbol_id: str) -> Symbol | None:
-        return self.in_file(path_of(symbol_id)).get(symbol_id)
-
-
-def path_of(symbol_id: str) -> str:
-    return symbol_id.partition("::")[0]
+        return self.in_file(ids.path_of(symbol_id)).get(symbol_id)

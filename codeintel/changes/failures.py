@@ -1,4 +1,4 @@
-"""Which stranded sites must fail, because nothing stands in for what they used."""
+"""Which stale uses must fail, because nothing stands in for what they used."""
 
 from collections.abc import Iterator
 from typing import Final
@@ -7,9 +7,12 @@ from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import ANY_NAME, Broken
 from codeintel.changes.stale_uses import StaleUse, StaleUses
 from codeintel.languages import load
+from codeintel.languages.traits import traits_of
+from codeintel.model import ids
 from codeintel.model.facts import written_name
 from codeintel_graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.walks import closure, with_ancestors, with_descendants
 
 VERBS: Final = ("calls", "uses", "imports", "extends", "overrides")  # by EdgeKind
 
@@ -71,7 +74,7 @@ class Failures:
 
     def _may_have(self, class_: Symbol, name: str) -> bool:
         """As an attribute that is only assigned, from an ancestor, or because the object is of a subclass."""
-        family = self._hierarchy.lineage(class_.node) | self._hierarchy.descent([class_.node])
+        family = with_ancestors(self._after, [class_.node]) | with_descendants(self._after, [class_.node])
         assigned = (
             written_name(key)
             for node in family
@@ -87,9 +90,10 @@ class Failures:
         if site.used.kind != Kind.FIELD or not site.used.name.isupper() or self._has_stand_in(site):
             return False
         class_ = self._sides.now(self._before.symbol(site.used.parent))
+        bases = traits_of(site.used.language).enum_bases
         marks = self._after.marks_on([class_.node] if class_ and site.user != class_ else [])
         return site.edge.confidence == Confidence.EXACT and any(
-            mark.kind == Mark.FOREIGN_BASE and mark.text.startswith("enum.") for mark in marks
+            mark.kind == Mark.FOREIGN_BASE and mark.text.startswith(bases) for mark in marks
         )
 
     def _finds_another_module(self, site: StaleUse) -> bool:
@@ -99,9 +103,10 @@ class Failures:
         return bool({s.id for s in site.reaches if s.kind == Kind.MODULE} - {s.id for s in known.values()})
 
     def _is_still_a_package(self, lost: Symbol) -> bool:
-        """Python imports a folder without its `__init__.py` too."""
         folder, _, name = lost.id.rpartition("/")
-        return name == "__init__.py" and bool(self._after.files_under(folder))
+        return name == traits_of(lost.language).optional_package_file and bool(
+            self._after.files_under(folder)
+        )
 
     def _failing_imports(self) -> set[tuple[int, int]]:
         """(file, lost symbol) where the file gets the symbol by an import that fails, there or further on."""
@@ -113,25 +118,23 @@ class Failures:
             if s.edge.confidence == Confidence.EXACT and "." not in s.used.qualname
         }
         failing = {(file_of(s.user.node), s.used.node) for s in failed}
-        fresh = failing = failing | {use for use, path in importable.items() if (use[0], path) in modules}
-        while fresh:
-            importers = self._importers({file for file, _ in fresh})
-            spread = {(importer, node) for file, node in fresh for importer in importers.get(file, ())}
-            fresh = (spread & importable.keys()) - failing
-            failing = failing | fresh
-        return failing
+        failing |= {use for use, path in importable.items() if (use[0], path) in modules}
 
-    def _importers(self, files: set[int]) -> dict[int, set[int]]:
-        importers: dict[int, set[int]] = {}
-        for edge in self._after.edges_into(map(module_of, files), [EdgeKind.IMPORTS]):
-            importers.setdefault(file_of(edge.target), set()).add(file_of(edge.source))
-        return importers
+        def passed_on(uses: set[tuple[int, int]]) -> set[tuple[int, int]]:
+            importers: dict[int, set[int]] = {}
+            for edge in self._after.edges_into({module_of(file) for file, _ in uses}, [EdgeKind.IMPORTS]):
+                importers.setdefault(file_of(edge.target), set()).add(file_of(edge.source))
+            return {
+                (user, node) for file, node in uses for user in importers.get(file, ())
+            } & importable.keys()
+
+        return closure(failing, passed_on)
 
 
 def _reason(site: StaleUse) -> str:
     used, cause = site.used, site.cause
     action = f"{VERBS[site.edge.kind]} `{used.qualname or used.path}`"
-    new_name = cause.id.partition("::")[2]
+    new_name = ids.key_of(cause.id)
     if cause.old_id != used.id:
         return f"{action}, which `{new_name}` no longer inherits"
     if cause.change == "deleted":

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Final
 
+from codeintel.languages import load
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark
 from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.walks import with_ancestors, with_descendants
 
-_INHERITS: Final = (EdgeKind.INHERITS,)
 _ABSTRACT: Final = Flag.ABSTRACT | Flag.INTERFACE
 
 
@@ -18,17 +19,7 @@ class Hierarchy:
 
     def lineage(self, class_: int) -> set[int]:
         """The class and its ancestors."""
-        found = frontier = {class_}
-        while frontier := {edge.target for edge in self._graph.edges_from(frontier, _INHERITS)} - found:
-            found = found | frontier
-        return found
-
-    def descent(self, classes: Iterable[int]) -> set[int]:
-        """The classes and all that derive from them."""
-        found = frontier = set(classes)
-        while frontier := {edge.source for edge in self._graph.edges_into(frontier, _INHERITS)} - found:
-            found = found | frontier
-        return found
+        return with_ancestors(self._graph, [class_])
 
     def members(self, classes: Iterable[int]) -> list[Symbol]:
         classes = set(classes)
@@ -41,8 +32,6 @@ class Hierarchy:
 
     def is_open(self, class_: Symbol) -> bool:
         """Whether it may have members that we can't list: a library's, or ones made on demand."""
-        from codeintel.languages import load
-
         lineage = self.lineage(class_.node)
         catch_all = load(class_.language).catch_all_member
         return any(mark.kind == Mark.FOREIGN_BASE for mark in self._graph.marks_on(lineage)) or any(
@@ -57,11 +46,10 @@ class Hierarchy:
         The methods in `without` count as deleted.
         """
         graph, classes, without = self._graph, set(classes), set(without)
-        ancestors = {ancestor for class_ in classes for ancestor in self.lineage(class_)}
-        if not any(member.flags & Flag.ABSTRACT for member in self.members(ancestors)):
+        if not any(member.flags & Flag.ABSTRACT for member in self.members(with_ancestors(graph, classes))):
             return {}
         lacking = {}
-        for class_ in graph.symbols(self.descent(classes)).values():
+        for class_ in graph.symbols(with_descendants(graph, classes)).values():
             inherited = [m for m in self.members(self.lineage(class_.node)) if m.node not in without]
             abstract = [m for m in inherited if m.kind == Kind.METHOD and m.flags & Flag.ABSTRACT]
             missing = [method for method in abstract if not self._is_implemented(method, inherited)]
@@ -79,7 +67,7 @@ class Hierarchy:
         if class_.flags & _ABSTRACT or self.is_open(class_):
             return False
         is_called = bool(graph.edges_into([class_.node], [EdgeKind.CALLS]))
-        is_extended = bool(graph.edges_into([class_.node], _INHERITS))
+        is_extended = bool(graph.edges_into([class_.node], [EdgeKind.INHERITS]))
         if any(method.parent == class_.node for method in abstract):
             return is_called and not is_extended  # a call through `type[Base]` means one of the subclasses
         return is_called or not is_extended

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from codeintel.changes.log import read_log
 from codeintel.indexing import git
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.workspace import Workspace
@@ -65,20 +66,5 @@ def _descends(root: Path, commit: str, ancestor: str) -> bool:
 
 
 def _log(root: Path, revisions: str) -> Iterator[_Commit]:
-    options = (f"-{MAX_COMMITS}", "--no-merges", "--root", "--relative", "--name-status", "--format=%x01")
-    try:
-        output = git.fields(root, "log", *options, "-M", revisions, "--")
-    except git.GitError:  # a partial clone lacks the contents that show an edited file to be a renamed one
-        output = git.fields(root, "log", *options, "-M100%", revisions, "--")
-    commits: list[_Commit] = []
-    fields = iter(output)
-    for field in fields:
-        if (status := field.strip()) == "\x01":
-            commits.append(([], {}))
-        elif status:
-            paths, renamed = commits[-1]
-            path = next(fields)
-            if status.startswith("R"):
-                renamed[path] = path = next(fields)
-            paths.append(path)
-    return ((paths if len(paths) <= MAX_FILES_A_COMMIT else [], renamed) for paths, renamed in commits)
+    for commit in read_log(root, revisions, MAX_COMMITS, merges=False, renames=True):
+        yield commit.paths if len(commit.paths) <= MAX_FILES_A_COMMIT else [], commit.renames

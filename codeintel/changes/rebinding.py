@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from codeintel.changes import comparable
 from codeintel.changes.effects import ExtraEdge
 from codeintel.changes.results import ANY_NAME
+from codeintel.model import ids
 from codeintel.model.facts import FileFacts, Hidden, Op, decode_facts, written_name
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, file_of, module_of
@@ -75,6 +76,6 @@ def _extra_edges(
         owner = facts.definitions[index]
         while owner.kind in Hidden.KINDS:
             owner = facts.definitions[owner.parent]
-        source = f"{user.path}::{owner.qualname}{owner.suffix}" if owner.qualname else user.path
+        source = ids.join(user.path, owner.qualname + owner.suffix)
         if source != changed.id:
             yield ExtraEdge(source, changed.id, EdgeKind.REFERENCES, line, confidence)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from codeintel.changes.diffs import Diff, FileChange
-from codeintel.changes.effects import SymbolTable, path_of
+from codeintel.changes.effects import SymbolTable
 from codeintel.changes.lines import kept_lines
 from codeintel.changes.results import CodeChanges, SymbolChange
 from codeintel.languages import language_of
+from codeintel.model import ids
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Mark
 from codeintel_graphstore.records import NodeMark, Symbol
@@ -56,9 +57,9 @@ class Sides:
         for change in self.changes.symbols:
             is_body_edit = change.change == "changed" and change.signature is None and not change.rebound
             if not is_body_edit or not self.after.get(change.id):
-                needed |= {change.path, path_of(change.old_id or change.id)}
+                needed |= {change.path, ids.path_of(change.old_id or change.id)}
             if change.old_id and change.change != "changed":
-                lost_names.add(change.old_id.partition("::")[2].partition("#")[0].rpartition(".")[2])
+                lost_names.add(ids.name_of(change.old_id))
         faulty = {mark.node for mark in self.faults}
         suspects = faulty | {used for _, used in graph.used_by(faulty)}
         needed |= {symbol.path for symbol in graph.symbols(suspects).values()}

@@ -1,6 +1,5 @@
 """From changed files to changed symbols. This needs no index."""
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import Final
@@ -17,6 +16,8 @@ from codeintel.indexing.sources import as_source
 from codeintel.indexing.workers import prove_parsable
 from codeintel.languages import language_of
 from codeintel.languages.tokens import is_shape
+from codeintel.languages.traits import traits_of
+from codeintel.model import ids
 from codeintel.model.errors import UnindexableError
 from codeintel.model.facts import FileFacts, decode_facts
 from codeintel.model.settings import IndexSettings
@@ -27,7 +28,6 @@ from codeintel_graphstore.model import Flag, Kind
 _DISTINCTIVE_TOKENS: Final = 12
 _SIMILAR_CODE: Final = 0.7  # the share of token pairs that an edited and renamed definition keeps
 _CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
-_IMPORT: Final = re.compile(rb"import|using_directive|use_declaration|preproc_include")  # in a node's type
 
 
 def compare(
@@ -41,7 +41,7 @@ def compare(
     changed_files = [comparison.read(file) for file in files]
     symbols = sorted(comparison.changes(), key=lambda symbol: (symbol.path, symbol.line, symbol.id))
     touched = {symbol.path for symbol in symbols}
-    touched |= {symbol.old_id.partition("::")[0] for symbol in symbols if symbol.old_id}
+    touched |= {ids.path_of(symbol.old_id) for symbol in symbols if symbol.old_id}
     for file in changed_files:
         file.cosmetic = file.status == "modified" and not file.unanalysed and file.path not in touched
     return CodeChanges(changed_files, symbols, comparison.renumbered)
@@ -238,7 +238,7 @@ class _Comparison:
 
 
 def _id(outlined: Outlined) -> str:
-    return f"{outlined.file.path}::{outlined.key}" if outlined.key else outlined.file.path
+    return ids.join(outlined.file.path, outlined.key)
 
 
 def _place(outlined: Outlined) -> tuple[str, str, int, str]:
@@ -282,7 +282,7 @@ def _describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> N
     before, after = (comparable.imported_names(module.file.facts) for module in (old, new))
     differing = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
     names = {name if comparable.is_name(name) else ANY_NAME for name in differing}
-    ours, theirs = ([s for s in _statements(m.own_tokens) if not _IMPORT.search(s[0])] for m in (old, new))
+    ours, theirs = _other_than_imports(old), _other_than_imports(new)
     # A second assignment or a `.append` is top-level code, not part of the variable's definition.
     variables = {
         definition.name
@@ -298,6 +298,11 @@ def _describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> N
     idle |= comparable.unused(new.file.facts, after.keys() - before.keys())
     is_for_effect = bool(idle) or (not differing and imports[0] != imports[1])
     change.runs_on_import = ours != theirs or is_for_effect
+
+
+def _other_than_imports(module: Outlined) -> list[tuple[bytes, ...]]:
+    imports = traits_of(language_of(module.file.path)).import_nodes
+    return [each for each in _statements(module.own_tokens) if not any(word in each[0] for word in imports)]
 
 
 def _statements(tokens: list[bytes]) -> Iterator[tuple[bytes, ...]]:

@@ -7,10 +7,14 @@ from contextlib import ExitStack
 from codeintel.analysis.neighbours import uses_of
 from codeintel.changes.diffs import Diff
 from codeintel.changes.effects import Effects, ExtraEdge
+from codeintel.changes.failures import Failures
 from codeintel.changes.hierarchy import Hierarchy
+from codeintel.changes.rebinding import users_of_names
 from codeintel.changes.results import Broken, CodeChanges, Updated
 from codeintel.changes.sides import Sides, faults_of
+from codeintel.changes.stale_uses import StaleUses
 from codeintel.languages import is_project_file, language_of
+from codeintel.model import ids
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Kind, Mark
 from codeintel_graphstore.records import NodeMark, Symbol
@@ -23,9 +27,6 @@ def trace(diff: Diff, changes: CodeChanges, graph: Graph) -> Effects:
         sides = Sides(diff, changes, graph, closing)
         effects.extra_edges += _rebound(sides)
         if _loses_something(sides):
-            from codeintel.changes.failures import Failures
-            from codeintel.changes.stale_uses import StaleUses
-
             stale = StaleUses(sides)
             effects.removed += _removed(sides)
             effects.extra_edges += (site.extra_edge for site in stale.sites)
@@ -46,8 +47,6 @@ def trace(diff: Diff, changes: CodeChanges, graph: Graph) -> Effects:
 def _rebound(sides: Sides) -> Iterator[ExtraEdge]:
     for change, module in sides.changed():
         if change.rebound:
-            from codeintel.changes.rebinding import users_of_names
-
             yield from users_of_names(sides.after.graph, module, change.rebound)
 
 
@@ -145,7 +144,7 @@ def _newly_unimplemented(sides: Sides) -> Iterator[tuple[Symbol, Symbol]]:
     classes = set()
     for change in sides.changes.symbols:
         if change.change != "changed" or change.signature is not None:
-            holders = {symbol_id.rpartition(".")[0] for symbol_id in (change.id, change.old_id or change.id)}
+            holders = {ids.holder_of(change.id), ids.holder_of(change.old_id or change.id)}
             classes |= {change.id} if change.kind == Kind.CLASS else holders
     found = [symbol for symbol in map(sides.after.get, classes) if symbol and symbol.kind == Kind.CLASS]
     lacking = Hierarchy(sides.after.graph).unimplemented(symbol.node for symbol in found)

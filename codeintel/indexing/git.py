@@ -67,19 +67,24 @@ def text(root: Path, command: str, *arguments: str, ok: Sequence[int] = (0,)) ->
 
 
 def fields(root: Path, command: str, *arguments: str, ok: Sequence[int] = (0,)) -> list[str]:
-    """Run with -z and split the output, so that any path arrives as the file system spells it."""
+    """Run with -z and split the output, so that any path arrives as the file system names it."""
     output = os.fsdecode(run(root, command, "-z", *arguments, ok=ok))
     return output.removesuffix("\0").split("\0") if output else []
 
 
 def resolve(root: Path, revision: str) -> str:
     """The id of the commit that `revision` names, which is safe to pass to any other command."""
-    commit = ""
-    if not revision.startswith("-") and "\0" not in revision:
-        commit = text(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", ok=(0, 1))
-    if not commit.isalnum():
-        raise GitError(f"unknown revision `{revision}`")
-    return commit
+    if commit := commit_id(root, revision):
+        return commit
+    raise GitError(f"unknown revision `{revision}`")
+
+
+def commit_id(root: Path, revision: str) -> str | None:
+    """As `resolve`, but None if there is no such commit."""
+    if revision.startswith("-") or "\0" in revision:
+        return None
+    commit = text(root, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}", ok=(0, 1))
+    return commit if commit.isalnum() else None
 
 
 def read_blobs(root: Path, names: Sequence[str]) -> list[bytes | None]:

@@ -8,6 +8,7 @@ from typing import Final
 from codeintel.indexing.version import index_version
 from codeintel.lessons.locating import Locator, Place
 from codeintel.lessons.moves import MoveTracker
+from codeintel.model import ids
 from codeintel.model.globs import literal_folder
 from codeintel_knowledge.library import EACH, Library
 
@@ -66,7 +67,7 @@ def _columns(anchor: str, place: Place, is_anchor: bool) -> tuple[str | None, ..
 
 def _last_name(anchor: str) -> str:
     """What a symbol or a file must be called for the anchor to match it, less any extension."""
-    path, _, name = anchor.partition("::")
+    path, name = ids.split(anchor)
     return (name or posixpath.basename(path)).rpartition(".")[2]
 
 

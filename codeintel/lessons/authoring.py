@@ -12,6 +12,7 @@ from codeintel.lessons.locating import Locator
 from codeintel.lessons.lookup import path_inside
 from codeintel.lessons.reports import Written, warnings_of
 from codeintel.lessons.store import LessonError
+from codeintel.model import ids
 from codeintel.model.globs import is_glob
 from codeintel_graphstore.graph import Graph
 from codeintel_knowledge import search
@@ -88,9 +89,9 @@ class Author:
 
         return self._written(self.writer.update(lesson_id, revise, reason), [])
 
-    def cite(self, ids: Sequence[str], note: str = "") -> list[str]:
+    def cite(self, lesson_ids: Sequence[str], note: str = "") -> list[str]:
         """Citing also vouches that the lesson holds for its code as it is now."""
-        names = list(dict.fromkeys(self.writer.citable(lesson_id).lesson.id for lesson_id in ids))
+        names = list(dict.fromkeys(self.writer.citable(lesson_id).lesson.id for lesson_id in lesson_ids))
         anchor_index = AnchorIndex(self.root, self.graph, self.library)
         for name in names:
             found = anchor_index.with_code(anchor_index.of([name]))
@@ -141,7 +142,7 @@ class Author:
 
     def _in_full(self, text: str) -> list[str]:
         """Any target in full, so that a namesake added later can't make it ambiguous."""
-        path, separator, name = text.partition("::")
+        path, separator, name = text.partition(ids.SEPARATOR)
         inside = path_inside(self.root, path)
         if inside is None and path.strip() and path.isprintable():
             raise LessonError(f"the anchor `{text}` points outside the repository")
@@ -166,7 +167,7 @@ class Author:
             return [file.path for file in target.files]
         overloads = {(symbol.path, symbol.qualname) for symbol in target.symbols}
         if len(target.symbols) > len(overloads) == 1:
-            return ["::".join(overloads.pop())]
+            return [ids.join(*overloads.pop())]
         return [symbol.id for symbol in target.symbols]
 
     def _near_duplicates(self, lesson: Lesson) -> list[str]:

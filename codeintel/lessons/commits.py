@@ -3,15 +3,15 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final
 
+from codeintel.changes.log import Commit, read_log
 from codeintel.indexing import git
 from codeintel_knowledge.blocks import split_lines
 from codeintel_knowledge.events import make_token
 from codeintel_knowledge.model import PREFIXES
 from codeintel_knowledge.prose import one_line
 
-_FORMAT: Final = "--format=%x00%H%x00%as%x00%at%x00%an%x00%B"
 _TRAILER: Final = re.compile(rf"(?i)(lessons?|{'|'.join(PREFIXES)}):\s+(\S.*)")
 _ANY_TRAILER: Final = re.compile(r"[A-Za-z][\w-]*: \S")
 _REVERTS: Final = re.compile(
@@ -26,81 +26,58 @@ _COSMETIC: Final = re.compile(
 _EXPLANATION_WORDS: Final = 3  # "oops" explains nothing
 
 
-class Commit(NamedTuple):
-    id: str
-    date: str
-    time: int
-    author: str
-    subject: str
-    body: str
-    paths: list[str]
+def token_of(commit: Commit) -> str:
+    """For its events. A rebase keeps it, so the same work is not harvested twice."""
+    return make_token(commit.time * 10**9, hashlib.sha256(commit.subject.encode()).hexdigest())
 
-    @property
-    def token(self) -> str:
-        """For its events. A rebase keeps it, so the same work is not harvested twice."""
-        return make_token(self.time * 10**9, hashlib.sha256(self.subject.encode()).hexdigest())
 
-    @property
-    def trailers(self) -> list[tuple[str, str]]:
-        """(key, text) of those that are ours, from any paragraph that is made of trailers."""
-        found = []
-        for paragraph in re.split(r"\n\s*\n", self.body):
-            lines: list[str] = []
-            for line in split_lines(paragraph.strip()):
-                if lines and not _ANY_TRAILER.match(line):
-                    lines[-1] += f" {line}"
-                else:
-                    lines.append(line)
-            for line in lines:
-                # In the midst of prose, `process: ...` or `Model: ...` is only prose.
-                trailer = _TRAILER.match(one_line(line))
-                if trailer and (_ANY_TRAILER.match(lines[0]) or trailer[1].lower().startswith("lesson")):
-                    found.append((trailer[1].lower(), trailer[2]))
-        return found
+def trailers_of(commit: Commit) -> list[tuple[str, str]]:
+    """(key, text) of those that are ours, from any paragraph that is made of trailers."""
+    found = []
+    for paragraph in re.split(r"\n\s*\n", commit.body):
+        lines: list[str] = []
+        for line in split_lines(paragraph.strip()):
+            if lines and not _ANY_TRAILER.match(line):
+                lines[-1] += f" {line}"
+            else:
+                lines.append(line)
+        for line in lines:
+            # In the midst of prose, `process: ...` or `Model: ...` is only prose.
+            trailer = _TRAILER.match(one_line(line))
+            if trailer and (_ANY_TRAILER.match(lines[0]) or trailer[1].lower().startswith("lesson")):
+                found.append((trailer[1].lower(), trailer[2]))
+    return found
 
-    @property
-    def reverted(self) -> tuple[str, str] | None:
-        """What was undone and why, if this is a revert that says why."""
-        named = re.match(r'(?i)revert(?:\(.*?\))?:? "?(.+?)(?:"(.*))?$', self.subject)
-        if not (_REVERTS.search(self.body) or (named and self.subject[6:8] in (' "', ": "))):
-            return None
-        undone, remark = (named[1], named[2] or "") if named else (self.subject, "")
-        if undone.lower().startswith("revert") or self.subject.startswith("Reapply"):
-            return None
-        remark = re.sub(r"\(#\d+\)", "", remark).strip(' "-:')
-        prose = [
-            re.sub(r"(?i)^reason(?: for revert)?: *", "", line)
-            for line in split_lines(_REVERTS.sub("", self.body))
-            if line.lower().startswith("reason")
-            or not re.match(r"\w+(?:-\w+)+: |Refs?:? |Lessons?: |[>#(]", line)
-        ]
-        why = one_line(" ".join([remark, *prose]))
-        return (undone, why) if len(why.split()) >= _EXPLANATION_WORDS or len(why) > 20 else None
 
-    @property
-    def is_fix(self) -> bool:
-        subject = self.subject
-        return (
-            bool(_FIX.search(subject)) and not _COSMETIC.search(subject) and not subject.startswith("Revert")
-        )
+def explained_revert(commit: Commit) -> tuple[str, str] | None:
+    """What was undone and why, if this is a revert that says why."""
+    named = re.match(r'(?i)revert(?:\(.*?\))?:? "?(.+?)(?:"(.*))?$', commit.subject)
+    if not (_REVERTS.search(commit.body) or (named and commit.subject[6:8] in (' "', ": "))):
+        return None
+    undone, remark = (named[1], named[2] or "") if named else (commit.subject, "")
+    if undone.lower().startswith("revert") or commit.subject.startswith("Reapply"):
+        return None
+    remark = re.sub(r"\(#\d+\)", "", remark).strip(' "-:')
+    prose = [
+        re.sub(r"(?i)^reason(?: for revert)?: *", "", line)
+        for line in split_lines(_REVERTS.sub("", commit.body))
+        if line.lower().startswith("reason")
+        or not re.match(r"\w+(?:-\w+)+: |Refs?:? |Lessons?: |[>#(]", line)
+    ]
+    why = one_line(" ".join([remark, *prose]))
+    return (undone, why) if len(why.split()) >= _EXPLANATION_WORDS or len(why) > 20 else None
+
+
+def is_fix(commit: Commit) -> bool:
+    subject = commit.subject
+    return bool(_FIX.search(subject)) and not _COSMETIC.search(subject) and not subject.startswith("Revert")
 
 
 def read_commits(root: Path, limit: int, since: str | None) -> list[Commit]:
     """The latest commits of HEAD, or those after the revision `since`; oldest first."""
     if git.work_tree(root) is None:
         raise git.GitError(f"{root} is not in a git repository, so there is no history to harvest")
-    if not git.text(root, "rev-parse", "--verify", "--quiet", "HEAD", ok=(0, 1)):
+    if git.commit_id(root, "HEAD") is None:
         return []
     span = f"{git.resolve(root, since)}..HEAD" if since else "HEAD"
-    options = ("-z", f"-{limit}", _FORMAT, "--name-only", "--no-renames", "--relative", "--encoding=UTF-8")
-    fields = git.run(root, "log", *options, span, "--").decode(errors="replace").split("\0")[::-1]
-    commits = []
-    while len(fields) > 5:
-        fields.pop()  # the empty field that opens a commit
-        name, day, time, author, message = (fields.pop() for _ in range(5))
-        paths = []
-        while fields and fields[-1]:
-            paths.append(fields.pop().removeprefix("\n"))
-        subject, _, body = message.strip().partition("\n")
-        commits.append(Commit(name, day, int(time or 0), author, one_line(subject), body, paths))
-    return commits[::-1]
+    return read_log(root, span, limit)[::-1]

@@ -10,18 +10,20 @@ from datetime import date
 from typing import Final
 
 from codeintel.changes.diffs import commit_diff
+from codeintel.changes.log import Commit
 from codeintel.changes.results import SymbolChange
 from codeintel.changes.symbols import compare
 from codeintel.indexing.git import GitError
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import is_test_path, language_of
 from codeintel.lessons.anchor_index import AnchorIndex
-from codeintel.lessons.commits import Commit, read_commits
+from codeintel.lessons.commits import explained_revert, is_fix, read_commits, token_of, trailers_of
 from codeintel.lessons.fingerprints import code_of
 from codeintel.lessons.locating import Place
 from codeintel.lessons.moves import MoveTracker
 from codeintel.lessons.reports import Harvest, Harvested, warnings_of
 from codeintel.lessons.store import person
+from codeintel.model import ids
 from codeintel.model.wording import count
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Kind
@@ -60,9 +62,9 @@ class Harvester:
         fixes: dict[str, dict[str, tuple[Commit, Link]]] = {}  # by subject, as a backport is the same fix
         for done, commit in enumerate(commits, 1):
             self._take_trailers(commit)
-            if reverted := commit.reverted:
+            if reverted := explained_revert(commit):
                 self._learn(commit, "pitfall", f"Reverted: {reverted[0]}", reverted[1], HARVESTER)
-            elif commit.is_fix:
+            elif is_fix(commit):
                 for anchor in self._fixed_by(commit):
                     fixes.setdefault(anchor.object, {})[commit.subject] = (commit, anchor)
             if self.workspace.progress:
@@ -77,7 +79,7 @@ class Harvester:
     # New lessons
 
     def _take_trailers(self, commit: Commit) -> None:
-        for key, text in commit.trailers:
+        for key, text in trailers_of(commit):
             words = re.findall(r"[^\s,;]+", text.rstrip("."))
             is_generic = key not in PREFIXES
             if is_generic and all(map(self._is_id, words)):
@@ -105,7 +107,7 @@ class Harvester:
         if len(fixes) < 2:
             return
         target = anchor.object
-        title = f"{target.partition('::')[2]} has needed repeated fixes"
+        title = f"{ids.key_of(target)} has needed repeated fixes"
         quoted = "\n".join(f"- {fix.date} {fix.subject}" for fix in fixes[-_FIXES_QUOTED:])
         body = f"It was fixed {count(len(fixes), 'time')}; test its edge cases before changing it.\n{quoted}"
         draft = Lesson(
@@ -122,7 +124,7 @@ class Harvester:
     def _write(self, draft: Lesson, commit: Commit, anchors: list[Link], actor: str) -> None:
         draft = draft._replace(links=(*anchors, Link("produced_by", f"commit {commit.id[:12]}")))
         try:
-            lesson = self._as(actor, commit).add(draft, token=commit.token)
+            lesson = self._as(actor, commit).add(draft, token=token_of(commit))
         except KnowledgeError as error:
             self.report.warnings.append(f"commit {commit.id[:12]}: {error}")
             return
@@ -142,7 +144,7 @@ class Harvester:
             self.report.warnings.append(f"commit {commit.id[:12]} cites {lesson_id}, which is no lesson's id")
             return
         versions = [version.lesson.id for version in self.library.lineage(assessed.lesson.id)]
-        if any((commit.token, "cite", version) in self._recorded for version in versions):
+        if any((token_of(commit), "cite", version) in self._recorded for version in versions):
             return
         for head in self.library.heads(assessed)[:1]:
             self._record(commit, "cite", head.lesson.id)
@@ -155,7 +157,7 @@ class Harvester:
         by_path: dict[str, list[tuple[str, str]]] = {}
         for found in anchor_index.of(live):
             if found.status in ("ok", "moved") and found.kind not in ("folder", "glob"):
-                by_path.setdefault(found.target.partition("::")[0], []).append((found.lesson, found.target))
+                by_path.setdefault(ids.path_of(found.target), []).append((found.lesson, found.target))
         used = {name: max(found.last, found.lesson.date) for name, found in live.items()}
         for commit in sorted(commits, key=lambda commit: commit.date, reverse=True):
             for name, target in (pair for path in commit.paths for pair in by_path.get(path, ())):
@@ -166,12 +168,12 @@ class Harvester:
 
     def _touches(self, commit: Commit, target: str) -> bool:
         changed = (change.id for change in self._changed_by(commit) if change.edited)
-        return "::" not in target or any(re.match(rf"{re.escape(target)}(?!\w)", name) for name in changed)
+        return not ids.key_of(target) or any(ids.is_within(name, target) for name in changed)
 
     def _record(self, commit: Commit, action: str, lesson_id: str) -> None:
         details = {"commit": commit.id[:12]}
-        self._as(person(commit.author), commit).record(action, lesson_id, details, token=commit.token)
-        self._recorded.add((commit.token, action, lesson_id))
+        self._as(person(commit.author), commit).record(action, lesson_id, details, token=token_of(commit))
+        self._recorded.add((token_of(commit), action, lesson_id))
 
     def _as(self, actor: str, commit: Commit) -> LessonWriter:
         return LessonWriter(self.library, self.writer.folders, actor, date.fromisoformat(commit.date))
@@ -215,7 +217,7 @@ class Harvester:
         """Anchors for what the commit called `names`: where it is now, and its fingerprint then."""
         anchors: dict[str, Link] = {}
         for name in filter(str.isprintable, names):
-            path, _, key = name.partition("::")
+            path, key = ids.split(name)
             code = code_of(self._tracker.fingerprints_at(commit.id, path), key)
             place = self._follow(name, code)
             if place.status in ("ok", "moved"):

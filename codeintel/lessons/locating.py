@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 
 from codeintel.analysis.targets import module_name
 from codeintel.lessons.fingerprints import CODE_LENGTH, FingerprintCache, code_of
+from codeintel.model import ids
 from codeintel.model.globs import covers, is_glob, literal_folder
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind
@@ -27,7 +28,7 @@ class Place(NamedTuple):
 
     @property
     def path(self) -> str:
-        return "" if self.kind in ("folder", "glob") else self.target.partition("::")[0]
+        return "" if self.kind in ("folder", "glob") else ids.path_of(self.target)
 
 
 class Locator:
@@ -43,7 +44,7 @@ class Locator:
 
     def fingerprint(self, target: str) -> str:
         """Empty if the target is not there, or is a folder or a glob."""
-        path, _, key = target.partition("::")
+        path, key = ids.split(target)
         if code := code_of(self.fingerprints.of(path), key):
             return code
         if key or not self._is_file(path):
@@ -66,12 +67,12 @@ class Locator:
         return places or [self._missing(anchor)]
 
     def _matches(self, anchor: str, implicit: bool) -> list[Place]:
-        path, _, name = anchor.partition("::")
+        path, name = ids.split(anchor)
         if name:
             paths = [path] if path in self.files else self._ending(path, self._sources_by_name)
             places = [place for found in paths for place in self._inside(found, name)]
             places = places or (
-                [] if paths or "/" in path else self._named(anchor.replace("::", "."), implicit)
+                [] if paths or "/" in path else self._named(anchor.replace(ids.SEPARATOR, "."), implicit)
             )
         elif path in self.files or self._is_file(path):
             places = [self.file_place(path)]
@@ -86,20 +87,20 @@ class Locator:
         return places
 
     def _missing(self, anchor: str) -> Place:
-        path, _, name = anchor.partition("::")
+        path, name = ids.split(anchor)
         if "*" in anchor or "?" in anchor:
             return Place("glob", anchor, "missing")
         if name:
             paths = self._ending(path, self._sources_by_name)
-            return Place("symbol", f"{paths[0]}::{name}" if len(paths) == 1 else anchor, "missing")
+            return Place("symbol", ids.join(paths[0], name) if len(paths) == 1 else anchor, "missing")
         if path.endswith("/"):
             return Place("folder", path, "missing")
         return Place("file" if posixpath.splitext(path)[1] in self._extensions else "other", path, "missing")
 
     def _inside(self, path: str, name: str) -> list[Place]:
         symbols = self.symbols_in(path)
-        if any(name == symbol.qualname or symbol.id == f"{path}::{name}" for symbol in symbols):
-            return [Place("symbol", f"{path}::{name}")]
+        if any(name == symbol.qualname or symbol.id == ids.join(path, name) for symbol in symbols):
+            return [Place("symbol", ids.join(path, name))]
         return _places(
             [symbol for symbol in symbols if symbol.qualname.endswith(f".{name}") and _is_named(symbol)]
         )
@@ -130,7 +131,7 @@ class Locator:
 
     def _glob_matches(self, pattern: str) -> bool:
         folder = literal_folder(pattern).removeprefix("./")
-        path_pattern, _, name = pattern.partition("::")
+        path_pattern, name = ids.split(pattern)
         sources = (path for path in self.files if path.startswith(folder) and covers(path_pattern, path))
         if name:
             return any(covers(pattern, symbol.id) for path in sources for symbol in self.symbols_in(path))
@@ -197,4 +198,4 @@ def _is_named(symbol: Symbol) -> bool:
 
 def _places(symbols: list[Symbol]) -> list[Place]:
     """Overloads of one name are one place."""
-    return list(dict.fromkeys(Place("symbol", f"{symbol.path}::{symbol.qualname}") for symbol in symbols))
+    return list(dict.fromkeys(Place("symbol", ids.join(symbol.path, symbol.qualname)) for symbol in symbols))

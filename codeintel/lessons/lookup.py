@@ -4,17 +4,15 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from codeintel.analysis.targets import UnknownTargetError, resolve
+from codeintel.changes.results import CodeChanges, changed_places
 from codeintel.lessons.anchor_index import AnchorIndex
 from codeintel.lessons.ranking import Ranking
 from codeintel.lessons.reports import FileLessons, LessonsFor, warnings_of
+from codeintel.model import ids
 from codeintel_graphstore.records import Symbol
 from codeintel_knowledge.sources import STORE
-
-if TYPE_CHECKING:
-    from codeintel.changes.results import CodeChanges
 
 
 def lessons_for(anchor_index: AnchorIndex, targets: Iterable[str], stage: str | None) -> LessonsFor:
@@ -44,10 +42,8 @@ def lessons_for(anchor_index: AnchorIndex, targets: Iterable[str], stage: str | 
     return per_file(anchor_index, symbols, others, stage, {symbol.id: symbol.line for symbol in symbols})
 
 
-def lessons_for_changes(anchor_index: AnchorIndex, changes: "CodeChanges", stage: str | None) -> LessonsFor:
+def lessons_for_changes(anchor_index: AnchorIndex, changes: CodeChanges, stage: str | None) -> LessonsFor:
     """By name, not through the graph, which lacks what was deleted and what is only staged."""
-    from codeintel.changes.results import changed_places
-
     places = changed_places(changes.symbols, changes.files)
     lines = {name: line for name, (_, line) in places.items() if not name.startswith(f"{STORE}/")}
     return per_file(anchor_index, [], list(lines), stage, lines)
@@ -65,7 +61,7 @@ def per_file(
     for symbol in symbols:
         groups.setdefault(symbol.path, ([], []))[0].append(symbol)
     for name in others:
-        groups.setdefault(name.partition("::")[0], ([], []))[1].append(name)
+        groups.setdefault(ids.path_of(name), ([], []))[1].append(name)
     files = []
     for path in sorted(groups):
         lessons = Ranking(anchor_index, stage, *groups[path]).result().lessons
@@ -77,7 +73,7 @@ def per_file(
 
 
 def path_inside(root: Path, text: str) -> str | None:
-    """A typed path, from the root or from the working directory, as the repository spells it."""
+    """A typed path, from the root or from the working directory, as the repository names it."""
     if not text.strip() or not text.isprintable():
         return None
     text = text.replace("\\", "/")

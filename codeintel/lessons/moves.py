@@ -8,10 +8,12 @@ import functools
 import posixpath
 from typing import Final, NamedTuple
 
+from codeintel.changes.log import read_log, read_name_status
 from codeintel.indexing import git
 from codeintel.languages import language_of
 from codeintel.lessons.fingerprints import Fingerprinted, Fingerprints, code_of, fingerprints_of
 from codeintel.lessons.locating import Locator, Place
+from codeintel.model import ids
 
 _COMMITS_SEARCHED: Final = 40
 # A query parses at most this many files for one anchor; `review` and `fix` parse all that it takes.
@@ -55,7 +57,7 @@ class MoveTracker:
         lost = places[0]
         if lost.kind == "glob":
             return places
-        path, _, key = lost.target.partition("::")
+        path, key = ids.split(lost.target)
         last_seen = self._last_seen(path, key)
         if lost.kind == "folder":
             return self._follow_folder(lost, last_seen)
@@ -63,12 +65,12 @@ class MoveTracker:
             return [self.locator.file_place(last_seen.renames[path], "moved")]
         found = self._find(path, key, codes | {last_seen.code} if last_seen else codes, last_seen)
         status = "moved" if len(found) == 1 else "ambiguous"
-        moved = [Place(lost.kind, f"{new}::{name}" if name else new, status) for new, name, _ in found]
+        moved = [Place(lost.kind, ids.join(new, name), status) for new, name, _ in found]
         return moved or [lost._replace(code=last_seen.code if last_seen else "")]
 
     def _is_mere_namesake(self, anchor: str, place: Place) -> bool:
         """`a.py::size` may be short for `a.py::Pool.size`, but not if there was once a function `size`."""
-        path, _, key = anchor.partition("::")
+        path, key = ids.split(anchor)
         if place.target == anchor or place.kind not in (("symbol",) if key else ("file", "other")):
             return False
         return self._last_seen(path, key) is not None
@@ -146,22 +148,14 @@ class MoveTracker:
 
     def _read_commits(self, path: str) -> list[str]:
         """HEAD, then the state before each change to the path, latest first."""
-        parents = git.text(self.root, "log", f"-{_COMMITS_SEARCHED}", "--format=%P", "--", path)
-        return ["HEAD", *parents.split()] if parents or self._may_hold("HEAD", path, "") else []
+        parents = [p for c in read_log(self.root, "HEAD", _COMMITS_SEARCHED, path=path) for p in c.parents]
+        return ["HEAD", *parents] if parents or self._may_hold("HEAD", path, "") else []
 
     def _read_fingerprints(self, commit: str, path: str) -> Fingerprints:
         source = git.read_blobs(self.root, [f"{commit}:./{path}"])[0] if language_of(path) else None
         return {} if source is None else fingerprints_of(path, source)
 
     def _read_changes(self, commit: str) -> tuple[set[str], dict[str, str]]:
-        changed = set(git.fields(self.root, "ls-files", "--others", "--exclude-standard"))
-        renames = {}
-        fields = iter(
-            git.fields(self.root, "diff", "--name-status", "--find-renames", "--relative", commit, "--")
-        )
-        for status in fields:
-            path = next(fields)
-            if status.startswith("R"):
-                renames[path] = next(fields)
-            changed.add(renames.get(path, path))
-        return changed, renames
+        fields = git.fields(self.root, "diff", "--name-status", "--find-renames", "--relative", commit, "--")
+        changed, renames = read_name_status(fields)
+        return {*changed, *git.fields(self.root, "ls-files", "--others", "--exclude-standard")}, renames

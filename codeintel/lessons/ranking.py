@@ -135,9 +135,8 @@ class Ranking:
     def _vanished(self, gone: Sequence[str]) -> Iterator[tuple[Nearness, ResolvedAnchor]]:
         """What is missing from a target, or leaves it in this very change, is still its business."""
         changing = set(self._changing)
-        for resolved in self.anchor_index.missing_from({name.partition("::")[0] for name in changing}):
-            path, _, name = resolved.target.partition("::")
-            if owners := changing & {path, f"{path}::{name.rpartition('.')[0]}"}:
+        for resolved in self.anchor_index.missing_from({ids.path_of(name) for name in changing}):
+            if owners := changing & {ids.path_of(resolved.target), ids.holder_of(resolved.target)}:
                 yield Nearness(TARGET, 1, ITSELF, min(owners)), resolved
         for resolved in self.anchor_index.written_as(gone):
             yield Nearness(TARGET, 0, ITSELF, resolved.anchor), resolved
@@ -154,17 +153,16 @@ class Ranking:
         nearness = Nearness(ring, depth, ITSELF, symbol.id)
         self._add(symbol.id, nearness)
         if symbol.qualname and not symbol.id.endswith(symbol.qualname):  # one of several overloads
-            self._add(f"{symbol.path}::{symbol.qualname}", nearness)
+            self._add(ids.join(symbol.path, symbol.qualname), nearness)
 
     def _add_holders(self, name: str, ring: int, depth: int, *, with_file: bool = True) -> None:
-        path, _, qualname = name.partition("::")
-        while qualname := qualname.rpartition(".")[0]:
-            self._add(f"{path}::{qualname}", Nearness(ring, depth, ENCLOSING, name))
+        for holder in ids.with_holders(name)[1:]:
+            self._add(holder, Nearness(ring, depth, ENCLOSING, name))
         if with_file:
-            self._add(path, Nearness(ring, depth, FILE, name))
+            self._add(ids.path_of(name), Nearness(ring, depth, FILE, name))
 
     def _add_folders(self, name: str) -> None:
-        folder = name.partition("::")[0]
+        folder = ids.path_of(name)
         while folder:
             folder = folder.rpartition("/")[0]
             height = _DEEPEST - folder.count("/") - bool(folder)

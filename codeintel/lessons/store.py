@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sqlite3
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Final
 
+from codeintel.indexing.cache import seal
 from codeintel.indexing.workspace import Workspace
 from codeintel.model.errors import CodeIntelError
 from codeintel_knowledge.model import KnowledgeError
@@ -42,7 +44,6 @@ class Store:
 
     @contextlib.contextmanager
     def reading(self, as_of: date | None = None) -> Iterator[Library]:
-        from codeintel.indexing.cache import seal
         from codeintel_knowledge.index import Index
         from codeintel_knowledge.library import Library
 
@@ -61,8 +62,6 @@ class Store:
             yield LessonWriter(library, self.folders, actor or self._default_actor(), day)
 
     def _default_actor(self) -> str:
-        import os
-
         from codeintel.indexing import git
 
         if actor := os.environ.get(ACTOR_VARIABLE):

@@ -1,17 +1,7 @@
 """Whether an edit left alone everything that other files can ask about."""
 
 from codeintel.linking.world import Unit
-from codeintel.model.facts import Definition, Op
-
-# For each operation, the operands that are an expression or a sequence of them.
-_NESTED: dict[int, tuple[int, ...]] = {
-    **dict.fromkeys((Op.MEMBER, Op.TYPE_OF, Op.UNWRAP, Op.UNION, Op.FIRST), (1,)),
-    **dict.fromkeys((Op.CALL, Op.SPECIALISED, Op.INSTANCE, Op.CALLBACK), (1, 2)),
-    **dict.fromkeys((Op.SUPER, Op.GENERIC), (2,)),
-    **dict.fromkeys((Op.UNKNOWN, Op.NOTHING, Op.NAME, Op.DEFINITION, Op.IMPORT), ()),
-    **dict.fromkeys((Op.SELF, Op.PARAMETER, Op.LIBRARY), ()),
-    Op.COMPONENT: (1, 3),
-}
+from codeintel.model.facts import NESTED, OP, Definition, Op
 
 
 def same_interface(old: Unit, new: Unit) -> bool:
@@ -29,11 +19,11 @@ def same_interface(old: Unit, new: Unit) -> bool:
             continue
         compared.add(pair)
         one, other = old.expressions[pair[0]], new.expressions[pair[1]]
-        nested = _NESTED.get(one[0])
-        if nested is None or any(one[at] != other[at] for at in range(4) if at not in nested):
+        nested = NESTED[one[OP]]
+        if any(one[at] != other[at] for at in range(4) if at not in nested):
             return False
         # A guess about a receiver goes by all the members that the file takes from it.
-        if one[0] == Op.MEMBER and old.members_taken.get(one[1]) != new.members_taken.get(other[1]):
+        if one[OP] == Op.MEMBER and old.members_taken.get(one[1]) != new.members_taken.get(other[1]):
             return False
         for at in nested:
             ones, others = ([e[at]] if isinstance(e[at], int) else e[at] for e in (one, other))
@@ -47,7 +37,7 @@ def _outline(unit: Unit) -> object:
     """An id stands for a definition's name, kind, flags and parameters."""
     shapes = [(d.id, len(d.bases), list(d.members or ())) for d in unit.definitions]
     # Imports that bind no member, but that steer what every name in the file means.
-    imports = [e for e in unit.expressions if e[0] == Op.IMPORT and e[2]]
+    imports = [e for e in unit.expressions if e[OP] == Op.IMPORT and e[2]]
     return shapes, imports, unit.facts.provides, bool(unit.facts.problem)
 
 

@@ -5,6 +5,7 @@ Local variables never appear: the extractor replaces each by the expression that
 one table a file and refer to each other by index.
 """
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Final
 
 import msgspec
@@ -22,7 +23,10 @@ OP: Final = 0
 
 @constants
 class Op:
-    """The operations of an expression, with their operands. `e` is an index into the table."""
+    """The operations of an expression, with their operands. `e` is an index into the table.
+
+    Approvals hold digests of these numbers, so none may change. A new one also goes in `NESTED`.
+    """
 
     UNKNOWN: Final = 0
     NOTHING: Final = 1  # null, or no value at all
@@ -49,6 +53,24 @@ class Op:
     # such, in order: the overloads of nested scopes. With a true third, only definitions count.
     FIRST: Final = 18
     SPECIALISED: Final = 19  # a CALL, and the type arguments that it spells out
+
+
+# For each operation, the positions of the operands that are an expression or a tuple of them.
+NESTED: Final[dict[int, tuple[int, ...]]] = {
+    **dict.fromkeys((Op.UNKNOWN, Op.NOTHING, Op.NAME, Op.DEFINITION, Op.IMPORT), ()),
+    **dict.fromkeys((Op.SELF, Op.PARAMETER, Op.LIBRARY), ()),
+    **dict.fromkeys((Op.MEMBER, Op.TYPE_OF, Op.UNWRAP, Op.UNION, Op.FIRST), (1,)),
+    **dict.fromkeys((Op.CALL, Op.SPECIALISED, Op.INSTANCE, Op.CALLBACK), (1, 2)),
+    **dict.fromkeys((Op.SUPER, Op.GENERIC), (2,)),
+    Op.COMPONENT: (1, 3),
+}
+
+
+def nested_in(expression: Expression) -> Iterator[int]:
+    """The expressions that this one is made from, in order."""
+    for position in NESTED[expression[OP]]:
+        operand = expression[position]
+        yield from (operand,) if isinstance(operand, int) else operand
 
 
 # Every table starts with these two.

@@ -1,13 +1,22 @@
 """Globs. One for paths is written as in .gitignore; one for symbols adds `::` and a glob for the key."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from fnmatch import translate
 from functools import cache, lru_cache
+from typing import Final
 
 from codeintel.model import ids
+from codeintel.model.errors import CodeIntelError
 
 Matcher = Callable[[str], bool]
+
+_MAX_STARS: Final = 8  # pathspec backtracks, so each one multiplies the time that a near miss takes
+
+
+class GlobError(CodeIntelError, ValueError):
+    """A pattern can't be used."""
 
 
 def is_glob(text: str) -> bool:
@@ -25,17 +34,35 @@ def literal_folder(pattern: str) -> str:
 def paths(*patterns: str) -> Matcher:
     """Matches the files that the patterns name, or that lie in folders that they name.
 
-    Brackets also stand for themselves, as in the route `app/[id]/`. Raises ValueError for a bad pattern.
+    Brackets also stand for themselves, as in the route `app/[id]/`. Raises GlobError for a bad pattern.
     """
     if not patterns:
         return lambda _: False
     from pathspec import GitIgnoreSpec
 
-    lines: list[str] = []
-    for pattern in patterns:
-        pattern = re.sub(r"^(!?)\./", r"\1/", pattern)
-        lines += dict.fromkeys([pattern, re.sub(r"(?<!\\)\[", r"\\[", pattern)])
-    return GitIgnoreSpec.from_lines("**" if line == "/" else line for line in lines).match_file
+    lines = [line for pattern in patterns for line in _lines(pattern)]
+    try:
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):  # `re` warns of `[[`
+            return GitIgnoreSpec.from_lines(lines).match_file
+    except (ValueError, re.error) as error:
+        raise GlobError(f"`{'`, `'.join(patterns)}` is not a valid glob: {error}") from None
+
+
+def _lines(pattern: str) -> Iterable[str]:
+    """For .gitignore: one in which brackets are sets, and one in which they are plain text."""
+    if len(re.findall(r"\*+", pattern)) > _MAX_STARS:
+        raise GlobError(f"the glob `{pattern}` has stars in more than {_MAX_STARS} places; use fewer")
+    pattern = re.sub(r"^(!?)\./", r"\1/", pattern)
+    if pattern in ("/", "."):
+        return ["**"]
+
+    def as_set(found: re.Match[str]) -> str:
+        """A range that runs backward, as in `[post-id]`, shows that no set was meant."""
+        is_set = all(first <= last for first, last in re.findall(r"(.)-(.)", found[1]))
+        return found[0] if is_set else f"\\{found[0]}"
+
+    with_sets = re.sub(r"(?<!\\)\[([^][/]+)\]", as_set, pattern)
+    return dict.fromkeys([with_sets, re.sub(r"(?<!\\)\[", r"\\[", pattern)])
 
 
 @lru_cache(maxsize=4096)
@@ -51,8 +78,18 @@ def tails(patterns: Iterable[str]) -> Matcher:
 
 
 def covers(pattern: str, symbol_id: str) -> bool:
-    """Whether a path or a symbol's id matches, or lies inside something that does."""
+    """Whether a path, a `folder/` or a symbol's id matches, or lies inside something that does.
+
+    The pattern stands alone, so `!`, `#`, spaces and backslashes in it are plain text.
+    """
     (path_pattern, key_pattern), (path, key) = ids.split(pattern), ids.split(symbol_id)
     if key_pattern and not (key and names(key_pattern, f"{key_pattern}.*")(key)):
         return False
-    return paths(path_pattern)(path)
+    # A folder matches if a file in it would, whatever its name.
+    return _alone(path_pattern)(f"{path}\0" if path.endswith("/") else path)
+
+
+@lru_cache(maxsize=4096)
+def _alone(pattern: str) -> Matcher:
+    plain = re.sub(r"^[!#]|\\", r"\\\g<0>", pattern.rstrip("/"))
+    return paths(re.sub(r"\s$", r"[\g<0>]", plain))

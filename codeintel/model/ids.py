@@ -29,7 +29,8 @@ def key_of(symbol_id: str) -> str:
 
 def name_of(symbol_id: str) -> str:
     """The symbol's own name, without its class or suffix."""
-    return key_of(symbol_id).partition("#")[0].rpartition(".")[2]
+    name = key_of(symbol_id).rpartition(".")[2]
+    return name[:1] + name[1:].partition("#")[0]  # a private name in JavaScript starts with `#`
 
 
 def short(symbol_id: str) -> str:
@@ -46,3 +47,11 @@ def holder_of(symbol_id: str) -> str:
 def with_holders(symbol_id: str) -> list[str]:
     """The symbol and each definition around it, innermost first."""
     return [symbol_id, *with_holders(holder_of(symbol_id))] if key_of(symbol_id) else []
+
+
+def is_within(symbol_id: str, holder: str) -> bool:
+    """Whether it is that file or symbol, lies inside it, or is one of its overloads."""
+    separators = (SEPARATOR, ".", "#") if key_of(holder) else (SEPARATOR,)
+    return symbol_id == holder or (
+        symbol_id.startswith(holder) and symbol_id.startswith(separators, len(holder))
+    )

@@ -18,6 +18,7 @@ from codeintel.indexing import git
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store
 from codeintel.model.errors import CodeIntelError
+from codeintel_graphstore.walks import closure
 from codeintel_knowledge import events
 from codeintel_knowledge.model import actor_kind
 from codeintel_knowledge.sources import EVENTS
@@ -97,14 +98,11 @@ class Approvals:
         """The approval of this very edit, or the last of several that lead to it one commit at a time."""
         if record := self._patches.get(edit.patch):
             return record
-        seen, pending = {edit.before}, [edit.before]
-        while pending:
-            steps = self._steps.get(pending.pop(), {})
-            if edit.after in steps:
-                return steps[edit.after]
-            pending += steps.keys() - seen
-            seen |= steps.keys()
-        return None
+        steps = self._steps
+        reached = closure([edit.before], lambda states: (new for old in states for new in steps.get(old, ())))
+        return next(
+            (steps[old][edit.after] for old in sorted(reached) if edit.after in steps.get(old, ())), None
+        )
 
 
 def _is_approval(path: str) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from codeintel.changes.effects import path_of
 from codeintel.features.gate.context import Context
 from codeintel.features.gate.edits import pseudo_edit
 from codeintel.features.gate.references import Reference, References
@@ -11,6 +10,7 @@ from codeintel.features.gate.results import Finding
 from codeintel.features.gate.rule_sets import RuleSets
 from codeintel.features.gate.rules import ANCHORED, Rule
 from codeintel.features.gate.scopes import Scope
+from codeintel.model import ids
 
 
 @dataclass
@@ -142,7 +142,7 @@ def unapproved_edits(context: Context, bound: BoundRule) -> Iterator[Finding]:
             return
         suffix, remedy = f", but {rule.targets[0]} did not change", f"update {rule.targets[0]} too"
     for edited in guarded:
-        place = path_of(edited.name), edited.line
+        place = ids.path_of(edited.name), edited.line
         edit = edits.of(edited, rule.kind, *rule.targets)
         yield rule.finding(place, f"{edited.name} {edited.what}{suffix}", remedy, "approve", edit)
 
@@ -157,7 +157,7 @@ def escapes(context: Context, bound: BoundRule) -> Iterator[Finding]:
             and context.after.get(edited.name)
         ):
             yield bound.rule.finding(
-                (path_of(edited.name), edited.line),
+                (ids.path_of(edited.name), edited.line),
                 f"{edited.name} {edited.what}, out of the code that `{bound.rule}` guards",
                 "move it back",
                 "approve",

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.diffs import FileChange
-from codeintel.changes.effects import path_of
 from codeintel.changes.lines import hunks_between
 from codeintel.changes.results import ANY_NAME, SymbolChange
 from codeintel.features.gate.results import Edit
 from codeintel.features.gate.scopes import Part, Scope
+from codeintel.model import ids
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
@@ -77,8 +77,8 @@ class Edits:
 
     def to(self, name: str, *purpose: object) -> list[Edit]:
         """Binds an approval to its purpose, and to whatever the change does to this id or path."""
-        scope = Scope([Part("symbol" if "::" in name else "file", name)])
-        own = [edited for edited in self.within(Scope(), scope) if edited.name in (name, path_of(name))]
+        scope = Scope([Part("symbol" if ids.key_of(name) else "file", name)])
+        own = [edited for edited in self.within(Scope(), scope) if edited.name in (name, ids.path_of(name))]
         return [pseudo_edit(*purpose), *(self.of(edited, *purpose) for edited in own)]
 
     def _rebound(self, path: str, is_wanted: Callable[[str], bool]) -> Iterator[Edited]:
@@ -91,7 +91,7 @@ class Edits:
                 )
 
     def _words(self, name: str, *, is_old: bool) -> list[bytes] | None:
-        path = path_of(name)
+        path = ids.path_of(name)
         if path in self._obscure:
             content = self._content(path, is_old)
             return None if content is None else content.replace(b"\r\n", b"\n").split(b"\n")
@@ -123,7 +123,7 @@ class Edits:
         if (content := self._content(path, is_old)) is None:
             return {}
         found = outline(path, content)
-        return {f"{path}::{each.key}" if each.key else path: each for each in found}
+        return {ids.join(path, each.key): each for each in found}
 
 
 def _origins(file: "Outline") -> dict[str, set[Hashable]]:

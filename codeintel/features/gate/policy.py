@@ -60,14 +60,12 @@ def _dead_code(context: Context, dead_in: DeadIn, cleared_by: ClearedBy) -> Iter
 
 def _risk(context: Context, impact_of: ImpactOf) -> Iterator[Finding]:
     everything = Scope([Part("folder", "./")])
-    edited = [
-        e for e in context.edits.within(everything, everything) if not is_inert(e.name.partition("::")[0])
-    ]
+    edited = [e for e in context.edits.within(everything, everything) if not is_inert(ids.path_of(e.name))]
     if not edited:
         return
     risk = impact_of(context.change).risk
     if context.policy.needs_sign_off(risk.level):
-        path, edits = edited[0].name.partition("::")[0], [context.edits.of(each, "risk") for each in edited]
+        path, edits = ids.path_of(edited[0].name), [context.edits.of(each, "risk") for each in edited]
         message = f"the risk of this change is {risk.level}, which needs approval: {'; '.join(risk.reasons)}"
         yield Finding("risk", None, path, edited[0].line, message, "split it up", "approve", _edits=edits)
 

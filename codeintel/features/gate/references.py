@@ -4,13 +4,13 @@ import functools
 import posixpath
 from typing import NamedTuple
 
-from codeintel.changes.effects import path_of
 from codeintel.features.gate.context import Context
 from codeintel.features.gate.scopes import Part, Scope
 from codeintel.languages import language_of
 from codeintel.lessons.fingerprints import fingerprints_of
 from codeintel.lessons.locating import Locator, Place
 from codeintel.lessons.moves import MoveTracker
+from codeintel.model import ids
 from codeintel_graphstore.model import Kind
 from codeintel_knowledge.index import Index
 from codeintel_knowledge.policy import Policy
@@ -85,9 +85,9 @@ class References:
 
     def _last_seen(self, text: str, codes: set[str]) -> Scope:
         """Code that was renamed or moved earlier, and of which this change has lost the trail."""
-        key = text.partition("::")[2]
+        key = ids.key_of(text)
         return Scope(
-            Part("symbol", f"{file.old_path}::{name}") if name else Part("file", file.old_path)
+            Part("symbol" if name else "file", ids.join(file.old_path, name))
             for file in self._context.change.diff.files
             if codes and file.before and not file.opaque and language_of(file.old_path)
             for name, definition in fingerprints_of(file.old_path, file.before).items()
@@ -104,10 +104,8 @@ class References:
             folder = posixpath.dirname(symbol.path)
             paths = (file.path for file in table.graph.files_under(folder))
             names = old_ids.union(*(table.in_file(p) for p in paths if posixpath.dirname(p) == folder))
-            homes = {name.rpartition(".")[0] for name in names if posixpath.dirname(path_of(name)) == folder}
-            parts |= {
-                Part("methods", home) for home in homes - names if home.endswith(f"::{symbol.qualname}")
-            }
+            homes = {ids.holder_of(name) for name in names if posixpath.dirname(ids.path_of(name)) == folder}
+            parts |= {Part("methods", home) for home in homes - names if ids.key_of(home) == symbol.qualname}
         return Scope(parts)
 
     @functools.cached_property

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from codeintel.changes.effects import SymbolTable, path_of
+from codeintel.changes.effects import SymbolTable
+from codeintel.model import ids
 from codeintel.model.globs import covers, literal_folder
 from codeintel_graphstore.records import Symbol
 
@@ -22,12 +23,11 @@ class Part(NamedTuple):
             return covers(self.name, name)
         if self.kind == "folder":
             return self.name == "./" or name.startswith(self.name)
-        insides = f"{self.name}::" if self.kind == "file" else (f"{self.name}.", f"{self.name}#")
-        return name == self.name or name.startswith(insides)
+        return ids.is_within(name, self.name)
 
     def touches(self, path: str) -> bool:
         """Whether any of it may lie in this file."""
-        return Part(self.kind if self.is_wide else "file", path_of(self.name)).covers(path)
+        return Part(self.kind if self.is_wide else "file", ids.path_of(self.name)).covers(path)
 
 
 class Scope(frozenset[Part]):
@@ -51,7 +51,7 @@ class Scope(frozenset[Part]):
                 folder = (literal_folder(part.name) if part.kind == "glob" else part.name).removeprefix("./")
                 paths.update(file.path for file in table.graph.files_under(folder.rstrip("/")))
             else:
-                paths.add(path_of(part.name))
+                paths.add(ids.path_of(part.name))
         for path in filter(self.touches, sorted(paths)):
             is_whole = self.covers(path)
             yield from (each for each in table.in_file(path).values() if is_whole or self.covers(each.id))

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel.changes.effects import path_of
 from codeintel.features.gate.bound_rules import BoundRule
 from codeintel.features.gate.breaches import Breach, BreachSearch, chains, outside_uses
 from codeintel.features.gate.context import Context
 from codeintel.features.gate.results import ClearedBy, Finding
 from codeintel.indexing.discovery import Selection
 from codeintel.languages import is_test_path, language_of
+from codeintel.model import ids
 from codeintel.model.wording import count, some
 from codeintel_graphstore.model import Confidence
 
@@ -61,7 +61,7 @@ def _new(context: Context, bound: BoundRule, breaches: list[Breach]) -> list[Bre
     hunks = {file.path: file.lines for file in context.change.changes.files}
 
     def is_on_changed_line(breach: Breach) -> bool:
-        return any(first <= breach.line <= last for first, last in hunks.get(path_of(breach.user), ()))
+        return any(first <= breach.line <= last for first, last in hunks.get(ids.path_of(breach.user), ()))
 
     new = []
     for breach in sorted(breaches, key=is_on_changed_line):
@@ -104,11 +104,11 @@ def _finding(context: Context, bound: BoundRule, breach: Breach, cleared_by: Cle
     else:
         message, remedy = f"{breach.message}, against `{rule}`", "break the chain"
     edits = [] if cleared_by == "fix" else context.edits.to(breach.user, str(rule), breach.user, breach.used)
-    finding = rule.finding((path_of(breach.user), breach.line), message, remedy, cleared_by, *edits)
+    finding = rule.finding((ids.path_of(breach.user), breach.line), message, remedy, cleared_by, *edits)
     finding.chain = list(breach.chain)
     return finding
 
 
 def _note(bound: BoundRule, what: str, breaches: list[Breach]) -> str:
-    places = some([f"{path_of(breach.user)}:{breach.line}" for breach in breaches])
+    places = some([f"{ids.path_of(breach.user)}:{breach.line}" for breach in breaches])
     return f"{bound.rule.lesson.id}: `{bound.rule}` {what}: {places}"

@@ -13,6 +13,7 @@ from codeintel.changes.history import read_history
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store
+from codeintel.model import ids
 from codeintel_graphstore import bulk
 from codeintel_graphstore.graph import USES, Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
@@ -63,9 +64,8 @@ def hotspots(
     scored = []
     for measure in map(_Measure._make, rows):
         if paths is None or measure.path in paths:
-            known = (
-                sorted({p for each in _holders(measure) for p in pitfalls.get(each, ())}) if pitfalls else []
-            )
+            holders = (*ids.with_holders(measure.id), measure.path) if pitfalls else ()
+            known = sorted({name for holder in holders for name in pitfalls.get(holder, ())})
             if measure.dependents or known:
                 scored.append((-_score(measure, churn.get(measure.path, 0), len(known)), measure, known))
     best = [
@@ -93,14 +93,6 @@ def _score(measure: _Measure, churn: int, pitfalls: int) -> float:
     return round(sqrt(1 + measure.dependents) * changing * testing * (1 + pitfalls), 2)
 
 
-def _holders(measure: _Measure) -> Iterator[str]:
-    holder = measure.id
-    while len(holder) > len(measure.path):
-        yield holder
-        holder = holder.rpartition(".")[0]
-    yield measure.path
-
-
 def _pitfalls(workspace: Workspace, graph: Graph) -> dict[str, list[str]]:
     """By the id or path that they are anchored to."""
     store, found = Store(workspace), defaultdict(list)
@@ -109,8 +101,8 @@ def _pitfalls(workspace: Workspace, graph: Graph) -> dict[str, list[str]]:
 
         with store.reading(None) as library:
             live = [each for each in library.everything() if each.live and each.state != "archived"]
-            ids = [each.lesson.id for each in live if each.lesson.type == "pitfall"]
-            for resolved in AnchorIndex(workspace.root, graph, library).of(ids):
+            names = [each.lesson.id for each in live if each.lesson.type == "pitfall"]
+            for resolved in AnchorIndex(workspace.root, graph, library).of(names):
                 if resolved.kind in ("symbol", "file") and resolved.status != "missing":
                     found[resolved.target].append(resolved.lesson)
     return found

@@ -7,6 +7,7 @@ from typing import Final
 from codeintel.analysis.search import Match
 from codeintel.features.overview.export import Export, ExportedEdge
 from codeintel.lessons.anchor_index import AnchorIndex, ResolvedAnchor
+from codeintel.model import ids
 from codeintel.model.globs import covers
 from codeintel_graphstore.model import Kind
 from codeintel_knowledge.assessment import AssessedLesson
@@ -68,10 +69,11 @@ def _covered(resolved: ResolvedAnchor, nodes: dict[str, Match]) -> Iterator[str]
         yield resolved.target
         return
     pattern = resolved.anchor if resolved.kind == "glob" else resolved.target
+    is_wide = resolved.kind in ("folder", "glob")
     inside = [
         node
         for node in nodes.values()
-        if covers(pattern, node.id) or node.id.startswith((f"{pattern}::", f"{pattern}."))
+        if (is_wide and covers(pattern, node.id)) or ids.is_within(node.id, pattern)
     ]
     files = {node.path for node in inside if node.kind == Kind.MODULE}
     yield from (node.id for node in inside if node.kind == Kind.MODULE or node.path not in files)

@@ -1,7 +1,5 @@
 """The watch loop: wait, bring the index up to date, and tell what changed."""
 
-from __future__ import annotations
-
 import contextlib
 import gc
 import os
@@ -9,9 +7,10 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from codeintel.features.watch.notifier import Notifier, WatchSettings
+from codeintel.features.watch.saves import Saves
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.results import IndexUpdate
 from codeintel.indexing.summary import describe_update
@@ -21,9 +20,6 @@ from codeintel.lessons.store import Store
 from codeintel.model.errors import CodeIntelError
 from codeintel_graphstore.graph import Graph
 from codeintel_knowledge.sources import STORE, signature
-
-if TYPE_CHECKING:
-    from codeintel.features.watch.saves import Saves
 
 Report = TypeVar("Report")  # the impact of a diff, which is another feature's
 
