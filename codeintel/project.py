@@ -6,8 +6,8 @@ import contextlib
 import os
 import threading
 import time
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,10 +33,8 @@ if TYPE_CHECKING:
     from codeintel.indexing.results import IndexStatus, IndexUpdate
     from codeintel.lessons import reports
     from codeintel.lessons.anchor_index import AnchorIndex
-    from codeintel.lessons.authoring import Author
     from codeintel_graphstore.graph import Graph
     from codeintel_knowledge.library import Library
-    from codeintel_knowledge.writer import LessonWriter
 
 
 class Project(Workspace):
@@ -229,24 +227,19 @@ class Project(Workspace):
 
     def hotspots(self, *paths: str, limit: int | None = None) -> Hotspots:
         """The riskiest symbols in these files and folders, or anywhere."""
-        from codeintel.analysis.places import files_in
         from codeintel.features.overview.hotspots import hotspots
 
         _require_positive(limit=limit)
         with self.graph() as graph:
-            return hotspots(self, graph, files_in(graph, self.root, paths), limit)
+            return hotspots(self, graph, paths, limit)
 
     def map(self, *paths: str, depth: int | None = None, tests: bool = False) -> PackageMap:
         """Packages, their dependencies and cycles. A package is a folder at most `depth` below the root."""
-        from codeintel.analysis.places import files_in
-        from codeintel.features.overview.packages import PackageMap, package_map
-        from codeintel.indexing.answers import CachedAnswer
+        from codeintel.features.overview.packages import package_map
 
         _require_positive(depth=depth)
         with self.graph() as graph:
-            only = files_in(graph, self.root, paths)
-            cached = CachedAnswer(self, "map", (graph.version(), only and sorted(only), depth, tests))
-            return PackageMap.from_plain(cached.get(lambda: package_map(graph, only, depth, tests)))
+            return package_map(self, graph, paths, depth, tests)
 
     def export(self, *targets: str, depth: int = 1, possible: bool = False, lessons: bool = False) -> Export:
         """Every symbol and edge, or those within `depth` steps of the targets.
@@ -267,7 +260,7 @@ class Project(Workspace):
                 return code
             from codeintel.features.overview.lesson_graph import with_lessons
 
-            with self.placed_lessons() as anchor_index:
+            with self._anchor_index(None) as anchor_index:
                 return with_lessons(code, anchor_index, whole=not targets)
 
     # The gate
@@ -333,7 +326,7 @@ class Project(Workspace):
         """The lessons about these files, folders or symbols, closest first and per file."""
         from codeintel.lessons.lookup import lessons_for
 
-        with self.placed_lessons(as_of) as anchor_index:
+        with self._anchor_index(as_of) as anchor_index:
             return lessons_for(anchor_index, targets, stage)
 
     def lessons_for_diff(
@@ -345,13 +338,9 @@ class Project(Workspace):
         as_of: Date | None = None,
     ) -> reports.LessonsFor:
         """The lessons on what has changed since HEAD, or since the merge base of `revision`, per file."""
-        from codeintel.changes.diffs import read_diff
-        from codeintel.changes.symbols import compare
-        from codeintel.lessons.lookup import lessons_for_changes
+        from codeintel.lessons.lookup import lessons_for_diff
 
-        changes = compare(read_diff(self.root, revision, staged=staged).files, self.settings.index)
-        with self.placed_lessons(as_of) as anchor_index:
-            return lessons_for_changes(anchor_index, changes, stage)
+        return lessons_for_diff(self, revision, staged, stage, as_of)
 
     def list_lessons(
         self,
@@ -365,7 +354,7 @@ class Project(Workspace):
     ) -> reports.Listing:
         from codeintel.lessons.browsing import list_lessons
 
-        with self.library(as_of) as library:
+        with self._library(as_of) as library:
             return list_lessons(
                 library, history=history, lesson_type=type, state=state, stage=stage, limit=limit
             )
@@ -376,7 +365,7 @@ class Project(Workspace):
         """Everything stored that holds these words, reference material and archives included."""
         from codeintel.lessons.browsing import search_lessons
 
-        with self.library(as_of) as library:
+        with self._library(as_of) as library:
             return search_lessons(library, text, history=history, limit=limit)
 
     def brief(
@@ -385,7 +374,7 @@ class Project(Workspace):
         """What to know at a stage of work. `budget` is in tokens of the result's JSON."""
         from codeintel.lessons.browsing import brief
 
-        with self.library(as_of) as library:
+        with self._library(as_of) as library:
             return brief(library, stage, budget)
 
     # Inspecting lessons
@@ -393,7 +382,7 @@ class Project(Workspace):
     def show_lesson(self, lesson_id: str, *, as_of: Date | None = None) -> reports.Shown:
         from codeintel.lessons.inspection import show
 
-        with self.placed_lessons(as_of) as anchor_index:
+        with self._anchor_index(as_of) as anchor_index:
             return show(anchor_index, lesson_id)
 
     def audit_lessons(
@@ -401,22 +390,20 @@ class Project(Workspace):
     ) -> reports.Audit:
         """Every event and every verdict given in this checkout, or those of one lesson's versions."""
         from codeintel.lessons.inspection import audit
-        from codeintel.lessons.verdicts import read_verdicts
 
-        with self.library(as_of) as library:
-            return audit(library, lesson_id, limit, read_verdicts(self.cache_dir, as_of))
+        return audit(self, lesson_id, limit, as_of)
 
     def export_lessons(self, *, as_of: Date | None = None) -> reports.Archive:
         from codeintel.lessons.inspection import export
 
-        with self.library(as_of) as library:
+        with self._library(as_of) as library:
             return export(library)
 
     def review_lessons(self, *, limit: int | None = None, as_of: Date | None = None) -> reports.Review:
         """The lessons that are stale, lost, conflicting, proposed or about to fade."""
         from codeintel.lessons.review import review
 
-        with self.placed_lessons(as_of, thorough=True) as anchor_index:
+        with self._anchor_index(as_of, thorough=True) as anchor_index:
             return review(anchor_index, limit)
 
     # Writing lessons
@@ -431,9 +418,9 @@ class Project(Workspace):
         **fields: Any,
     ) -> reports.Written:
         """`fields` are those of `authoring.Draft`: `type`, `body`, `applies_to`, `only_from` and so on."""
-        from codeintel.lessons.authoring import Draft
+        from codeintel.lessons.authoring import Draft, open_author
 
-        with self._author(actor, date) as author:
+        with open_author(self, actor, date) as author:
             return author.add(Draft(title, **fields), space)
 
     def update_lesson(
@@ -446,101 +433,73 @@ class Project(Workspace):
         **fields: Any,
     ) -> reports.Written:
         """Write a new version, which has a new id. `fields` are as for `add_lesson`."""
-        from codeintel.lessons.authoring import Draft
+        from codeintel.lessons.authoring import Draft, open_author
 
-        with self._author(actor, date) as author:
+        with open_author(self, actor, date) as author:
             return author.update(lesson_id, Draft(**fields), reason)
 
     def cite_lessons(
         self, *lesson_ids: str, note: str = "", actor: str | None = None, date: Date | None = None
     ) -> reports.Listing:
         """Record that these were used, and hold for their code as it is now."""
-        with self._author(actor, date) as author:
-            return _afterwards(author.writer, author.cite(lesson_ids, note))
+        from codeintel.lessons.authoring import open_author
+
+        with open_author(self, actor, date) as author:
+            return author.cite(lesson_ids, note)
 
     def link_lesson(
         self, lesson_id: str, predicate: str, target: str, *, actor: str | None = None
     ) -> reports.Listing:
-        with self._author(actor, None) as author:
-            author.link(lesson_id, predicate, target)
-            return _afterwards(author.writer, [lesson_id])
+        from codeintel.lessons.authoring import open_author
+
+        with open_author(self, actor) as author:
+            return author.link(lesson_id, predicate, target)
 
     def forget_lesson(
         self, lesson_id: str, *, reason: str, actor: str | None = None, date: Date | None = None
     ) -> reports.Listing:
         """Retire a lesson. The result's warnings name those derived from it."""
-        with self.writer(actor, date) as writer:
-            derived = writer.forget(lesson_id, reason)
-            report = _afterwards(writer, [lesson_id])
-        report.warnings += [f"{name} was derived from it; see `codeintel lessons review`" for name in derived]
-        return report
+        from codeintel.lessons.lifecycle import forget
+
+        return forget(self, lesson_id, reason, actor, date)
 
     def revive_lesson(
         self, lesson_id: str, *, reason: str = "", actor: str | None = None, date: Date | None = None
     ) -> reports.Listing:
-        with self.writer(actor, date) as writer:
-            writer.revive(lesson_id, reason)
-            return _afterwards(writer, [lesson_id])
+        from codeintel.lessons.lifecycle import revive
+
+        return revive(self, lesson_id, reason, actor, date)
 
     def promote_lesson(
         self, lesson_id: str, *, actor: str | None = None, date: Date | None = None
     ) -> reports.Listing:
-        with self.writer(actor, date) as writer:
-            writer.promote(lesson_id)
-            return _afterwards(writer, [lesson_id])
+        from codeintel.lessons.lifecycle import promote
+
+        return promote(self, lesson_id, actor, date)
 
     def fix_lessons(self, *, dry_run: bool = False) -> reports.Repairs:
         """Rewrite anchors that have moved, and give hand-typed lessons their ids and fingerprints."""
-        from codeintel.lessons.anchor_index import AnchorIndex
         from codeintel.lessons.repair import fix
 
-        with self._author("system:fix", None) as author, author.writer.exclusive():
-            anchor_index = AnchorIndex(self.root, author.graph, author.library, thorough=True)
-            return fix(anchor_index, author.writer, dry_run=dry_run)
+        return fix(self, dry_run=dry_run)
 
     def harvest_lessons(self, *, since: str | None = None, commits: int = 1000) -> reports.Harvest:
         """Learn from the latest `commits` of HEAD that come after the revision `since`."""
-        from codeintel.lessons.harvest import HARVESTER, Harvester
+        from codeintel.lessons.harvest import harvest
 
-        with self._author(HARVESTER, None) as author:
-            return Harvester(self, author.graph, author.writer).harvest(commits, since)
+        return harvest(self, commits, since)
 
-    # The parts, for features that build on lessons
-
-    def library(self, as_of: Date | None = None) -> AbstractContextManager[Library]:
+    def _library(self, as_of: Date | None) -> AbstractContextManager[Library]:
         from codeintel.lessons.store import Store
 
         return Store(self).reading(as_of)
 
-    def writer(
-        self, actor: str | None = None, date: Date | None = None
-    ) -> AbstractContextManager[LessonWriter]:
-        from codeintel.lessons.store import Store
-
-        return Store(self).writing(actor, date)
-
-    def placed_lessons(
-        self, as_of: Date | None = None, *, thorough: bool = False
+    def _anchor_index(
+        self, as_of: Date | None, thorough: bool = False
     ) -> AbstractContextManager[AnchorIndex]:
-        """The lessons, and where their anchors lie in the graph."""
         from codeintel.lessons.anchor_index import open_anchor_index
 
         return open_anchor_index(self, as_of, thorough=thorough)
-
-    @contextmanager
-    def _author(self, actor: str | None, date: Date | None) -> Iterator[Author]:
-        from codeintel.lessons.authoring import Author
-
-        with self.graph() as graph, self.writer(actor, date) as writer:
-            yield Author(self.root, graph, writer)
-
-
-def _afterwards(writer: LessonWriter, lesson_ids: Sequence[str]) -> reports.Listing:
-    from codeintel.lessons.reports import Listing, listed, warnings_of
-
-    library = writer.library
-    library.index.refresh()
-    return Listing([listed(library, library.get(name)) for name in lesson_ids], 0, warnings_of(library))
 
 
 def _require_positive(**numbers: int | None) -> None:

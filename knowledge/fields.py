@@ -12,6 +12,7 @@ from codeintel_knowledge.model import (
     FORMAT_VERSION,
     ID_PATTERN,
     KINDS,
+    PLACE_RULES,
     RULES,
     KnowledgeError,
     Link,
@@ -20,7 +21,6 @@ from codeintel_knowledge.model import (
 from codeintel_knowledge.prose import one_line, unescape_line
 
 COMMENT: Final = re.compile(r"(?<!\\)<!--((?:(?!<!--).)*?)-->")
-_TAKES_ANCHORS: Final = ("applies_to", "only_from", "never_reaches", "changes_with")
 _NOTHING: Final = ("", "none", "null", "never", "n/a", "-")
 _YES_OR_NO: Final = {"true": "true", "yes": "true", "false": "false", "no": "false"}
 # One value of a list: commas inside backticks or brackets do not end it.
@@ -41,7 +41,7 @@ def read_links(predicate: str, text: str, line: int) -> list[Link]:
             raise ValueError(f"`needs_approval` is true or false, not `{text}`")
         return [Link(predicate, _YES_OR_NO[text.lower()], line=line)]
     values = [_unquoted(value) for value in _VALUE.findall(text) if value.strip()]
-    if predicate in _TAKES_ANCHORS:
+    if predicate in ("applies_to", *PLACE_RULES):
         try:
             values = [clean_anchor(value) for value in values]
         except KnowledgeError as error:

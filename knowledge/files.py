@@ -15,13 +15,7 @@ from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.events import Event
 from codeintel_knowledge.library import Library
 from codeintel_knowledge.markdown import Editor, render, write_atomically
-from codeintel_knowledge.model import (
-    ID_PATTERN,
-    NUMBERED_ID,
-    KnowledgeError,
-    Lesson,
-    Origin,
-)
+from codeintel_knowledge.model import ID_PATTERN, NUMBERED_ID, KnowledgeError, Lesson, Origin
 from codeintel_knowledge.reading import read_file
 from codeintel_knowledge.sources import EVENTS, Folders
 
@@ -129,7 +123,7 @@ def checked(read: Callable[[str], Any], text: str) -> Any:
 
 
 def local_id(name: str, space: str) -> str:
-    """An id as its own space spells it."""
+    """An id as its own space writes it."""
     found = re.fullmatch(rf"{re.escape(space)}\.({NUMBERED_ID})", name)
     return found[1] if space and found else name
 

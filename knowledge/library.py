@@ -72,10 +72,14 @@ class Library:
             for name, lesson in lessons.items()
         }
 
-    def everything(self, *, notes: bool = False) -> list[AssessedLesson]:
-        """Live or not, the most important first. `notes` adds what is only searchable."""
-        rows = self._rows("SELECT id FROM lessons WHERE id IS NOT NULL AND (is_lesson OR ?)", notes)
+    def everything(self) -> list[AssessedLesson]:
+        """Live or not, the most important first."""
+        rows = self._rows("SELECT id FROM lessons WHERE id IS NOT NULL AND is_lesson")
         return sorted(self.by_id(name for (name,) in rows).values(), key=lambda found: found.rank)
+
+    def own_live_lessons(self) -> list[Lesson]:
+        """The repository's, and no other space's."""
+        return [found.lesson for found in self.everything() if found.live and not found.lesson.space]
 
     def with_rules(self) -> list[AssessedLesson]:
         """Those that carry a rule, live or not, by id."""
@@ -122,6 +126,9 @@ class Library:
             parents = {name: earlier for name, earlier in parents.items() if ready and name not in ready}
         found = self.by_id(ordered)
         return [found[name] for name in ordered if name in found]
+
+    def versions(self, lesson_id: str) -> list[str]:
+        return [version.lesson.id for version in self.lineage(lesson_id)]
 
     def heads(self, assessed: AssessedLesson) -> list[AssessedLesson]:
         """The live versions that this one has become: itself, if it is live."""
@@ -178,6 +185,9 @@ class Library:
             gone = [(name, root) for name, root in source.roots.items() if not os.path.isdir(root)]
             problems += [Problem(root, 1, f"the space `{name}` is not a folder") for name, root in gone]
         return problems
+
+    def warnings(self) -> list[str]:
+        return [str(problem) for problem in self.problems()]
 
     def where(self, space: str, path: str) -> str:
         """A path that a person can open: relative in the repository, absolute elsewhere."""

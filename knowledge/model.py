@@ -34,7 +34,8 @@ PREDICATES: Final = (
 )
 DERIVED_FROM: Final = "derived_from"
 MENTIONS: Final = "mentions"  # a backticked name in the text, which may prove to be an anchor
-RULES: Final = ("only_from", "never_reaches", "changes_with", "needs_approval")
+PLACE_RULES: Final = ("only_from", "never_reaches", "changes_with")  # their values are written as anchors
+RULES: Final = (*PLACE_RULES, "needs_approval")
 # An id is part of file names, so it holds nothing that a file system would mind.
 ID_PATTERN: Final = r"[A-Za-z0-9][A-Za-z0-9._-]{0,79}"
 NUMBERED_ID: Final = r"[A-Z]{2,5}-?[0-9]{1,5}"  # as people number them: GUI01, ADR-0007

@@ -72,5 +72,5 @@ def _read_row(row: yaml.Node) -> Relation:
 
 
 def _text(node: yaml.Node) -> str:
-    """A YAML escape can spell half a character, which nothing can store."""
+    """A YAML escape can stand for half a character, which nothing can store."""
     return one_line(node.value).encode(errors="replace").decode()

@@ -8,15 +8,7 @@ from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.files import LessonFiles, checked, local_id
 from codeintel_knowledge.ids import random_id
 from codeintel_knowledge.markdown import file_name, tidy_body
-from codeintel_knowledge.model import (
-    DERIVED_FROM,
-    PREDICATES,
-    PREFIXES,
-    KnowledgeError,
-    Lesson,
-    Link,
-    Origin,
-)
+from codeintel_knowledge.model import DERIVED_FROM, PREDICATES, PREFIXES, KnowledgeError, Lesson, Link, Origin
 from codeintel_knowledge.policy import Policy
 from codeintel_knowledge.sources import STORE
 
@@ -61,8 +53,8 @@ class LessonWriter(LessonFiles):
             self.record("update", local_id(old.id, old.space), details, space=old.space)
             return lesson
 
-    def cite(self, lesson_id: str, details: Mapping[str, Any], *, token: str | None = None) -> None:
-        self.record("cite", self.citable(lesson_id).lesson.id, details, token=token)
+    def cite(self, lesson_id: str, details: Mapping[str, Any]) -> None:
+        self.record("cite", self.citable(lesson_id).lesson.id, details)
 
     def citable(self, lesson_id: str) -> AssessedLesson:
         assessed = self._latest(self.library.get(lesson_id), "cite")
@@ -82,7 +74,7 @@ class LessonWriter(LessonFiles):
                 raise KnowledgeError(f"{assessed.lesson.id} is already forgotten")
             self._require_right(assessed, "forget")
             self.record("forget", assessed.lesson.id, {"reason": reason}, after=assessed)
-            versions = [version.lesson.id for version in self.library.lineage(assessed.lesson.id)]
+            versions = self.library.versions(assessed.lesson.id)
             derived = self.library.by_id(e.subject for e in self.library.edges_to(versions, DERIVED_FROM))
             return sorted(name for name, found in derived.items() if found.live)
 

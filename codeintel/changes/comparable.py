@@ -30,7 +30,7 @@ _CALLING_STYLES: Final = {
 
 
 def expression_digest(facts: FileFacts, index: int) -> Hashable:
-    """An expression, free of this version's numbering."""
+    """The same for equal expressions, whatever each version's numbering."""
     known: dict[int, Hashable] = {}
 
     def of(index: int) -> Hashable:

@@ -25,6 +25,10 @@ class SymbolChange:
     rebound: list[str] = field(default_factory=list)  # of top-level code: names that now mean something else
     runs_on_import: bool = False  # of top-level code: what it does, and not only what it binds, may differ
 
+    @property
+    def first_changed_line(self) -> int:
+        return self.lines[0][0] if self.lines else self.line
+
 
 @dataclass
 class ChangedFile:
@@ -34,6 +38,10 @@ class ChangedFile:
     lines: Lines  # those that differ, comments too
     cosmetic: bool = False  # only comments, docstrings or formatting differ
     unanalysed: str | None = None  # why what it changes is not known, or not all of it
+
+    @property
+    def first_changed_line(self) -> int:
+        return self.lines[0][0] if self.lines else 1
 
 
 @dataclass
@@ -47,13 +55,13 @@ class CodeChanges:
 def changed_places(symbols: list[SymbolChange], files: list[ChangedFile]) -> dict[str, tuple[str, int]]:
     """The first changed line of each id and path, under its old name too."""
     places = {
-        name: (change.path, change.lines[0][0] if change.lines else change.line)
+        name: (change.path, change.first_changed_line)
         for change in symbols
         for name in (change.id, change.old_id or change.id)
     }
     for file in files:
         for path in (file.path, file.old_path):
-            places[path] = file.path, file.lines[0][0] if file.lines else 1
+            places[path] = file.path, file.first_changed_line
     return places
 
 

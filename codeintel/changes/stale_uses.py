@@ -22,7 +22,7 @@ class StaleUse(NamedTuple):
     edge: Edge  # before it
     cause: SymbolChange
     reaches: list[Symbol]  # what the line leads to now
-    dangles: bool  # the user still spells the name, and it leads nowhere certain
+    dangles: bool  # the user still has the name, and it leads nowhere certain
 
     @property
     def extra_edge(self) -> ExtraEdge:

@@ -90,7 +90,7 @@ class AnchorIndex:
             return [self._with_code(found) if _lacks_code(found) else found for found in anchor_index]
 
     def status(self, resolved: ResolvedAnchor, assessed: AssessedLesson) -> str:
-        """Of a placement from `with_code`."""
+        """Of an anchor from `with_code`."""
         return (
             "changed" if resolved.status == "ok" and self.is_changed(resolved, assessed) else resolved.status
         )

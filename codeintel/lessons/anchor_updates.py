@@ -1,4 +1,4 @@
-"""Keeping the table of anchors current, resolving only the anchors that a change can have moved."""
+"""Keeping the table of resolved anchors current, resolving only the anchors that a change can have moved."""
 
 import json
 import posixpath

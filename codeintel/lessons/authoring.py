@@ -1,24 +1,27 @@
-"""Writing lessons about real code: typed anchors are checked, spelt in full and stamped."""
+"""Writing lessons about real code: typed anchors are checked, written in full and stamped."""
 
 import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
 from codeintel.analysis.targets import UnknownTargetError, resolve
+from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.anchor_index import AnchorIndex
+from codeintel.lessons.lifecycle import list_afresh
 from codeintel.lessons.locating import Locator
 from codeintel.lessons.lookup import path_inside
-from codeintel.lessons.reports import Written, warnings_of
-from codeintel.lessons.store import LessonError
+from codeintel.lessons.reports import Listing, Written
+from codeintel.lessons.store import LessonError, Store
 from codeintel.model import ids
 from codeintel.model.globs import is_glob
 from codeintel_graphstore.graph import Graph
 from codeintel_knowledge import search
 from codeintel_knowledge.anchors import clean_anchor
 from codeintel_knowledge.classify import DEFAULT_TYPE, classify
-from codeintel_knowledge.model import DERIVED_FROM, Lesson, Link, actor_kind
+from codeintel_knowledge.model import DERIVED_FROM, PLACE_RULES, Lesson, Link, actor_kind
 from codeintel_knowledge.writer import LessonWriter
 
 _NEAR_DUPLICATE = 0.6  # the share of words in common
@@ -89,7 +92,7 @@ class Author:
 
         return self._written(self.writer.update(lesson_id, revise, reason), [])
 
-    def cite(self, lesson_ids: Sequence[str], note: str = "") -> list[str]:
+    def cite(self, lesson_ids: Sequence[str], note: str = "") -> Listing:
         """Citing also vouches that the lesson holds for its code as it is now."""
         names = list(dict.fromkeys(self.writer.citable(lesson_id).lesson.id for lesson_id in lesson_ids))
         anchor_index = AnchorIndex(self.root, self.graph, self.library)
@@ -101,12 +104,13 @@ class Author:
                 if place.stamp and place.code and place.status != "missing"
             }
             self.writer.cite(name, {"code": code or "", "note": note})
-        return names
+        return list_afresh(self.library, names)
 
-    def link(self, lesson_id: str, predicate: str, target: str) -> None:
+    def link(self, lesson_id: str, predicate: str, target: str) -> Listing:
         predicate = predicate.lower().replace("-", "_")
         for link in self._anchors([target]) if predicate == "applies_to" else [Link(predicate, target)]:
             self.writer.link(lesson_id, link)
+        return list_afresh(self.library, [lesson_id])
 
     def _revised(self, lesson: Lesson, draft: Draft) -> Lesson:
         given: dict[str, list[Link]] = {}
@@ -115,7 +119,7 @@ class Author:
         for predicate, names in ((DERIVED_FROM, draft.sources), ("extends", draft.extends)):
             if names is not None:
                 given[predicate] = [Link(predicate, name) for name in _each(names)]
-        for rule in ("only_from", "never_reaches", "changes_with"):
+        for rule in PLACE_RULES:
             if (targets := getattr(draft, rule)) is not None:
                 given[rule] = [Link(rule, name) for text in _each(targets) for name in self._in_full(text)]
         if draft.needs_approval is not None:
@@ -189,7 +193,13 @@ class Author:
                 f"{lesson.id} is proposed until a person runs: codeintel lessons promote {lesson.id}"
             )
         path = self.library.where(lesson.space, lesson.path)
-        return Written(lesson.id, lesson.status or "live", path, [*warnings, *warnings_of(self.library)])
+        return Written(lesson.id, lesson.status or "live", path, [*warnings, *self.library.warnings()])
+
+
+@contextmanager
+def open_author(workspace: Workspace, actor: str | None, day: date | None = None) -> Iterator[Author]:
+    with workspace.graph() as graph, Store(workspace).writing(actor, day) as writer:
+        yield Author(workspace.root, graph, writer)
 
 
 def _likeness(first: Lesson, second: Lesson) -> float:

@@ -3,15 +3,7 @@
 import itertools
 import json
 
-from codeintel.lessons.reports import (
-    Brief,
-    Briefed,
-    Found,
-    Listed,
-    Listing,
-    listed,
-    warnings_of,
-)
+from codeintel.lessons.reports import Brief, Briefed, Found, Listed, Listing, listed
 from codeintel.lessons.store import LessonError
 from codeintel.model.wording import CHARACTERS_PER_TOKEN
 from codeintel.serialize import to_json
@@ -73,7 +65,7 @@ def brief(library: Library, stage: str | None, budget: int | None) -> Brief:
     types = library.policy.types_at(stage)
     live = [found for found in library.everything() if found.live and found.lesson.type in types]
     wanted = [found for found in live if found.state != "archived"]
-    report = Brief([], len(live) - len(wanted), len(wanted), warnings_of(library))
+    report = Brief([], len(live) - len(wanted), len(wanted), library.warnings())
     room = float("inf") if budget is None else budget * CHARACTERS_PER_TOKEN - len(to_json(report))
 
     def fits(text: str) -> bool:
@@ -105,4 +97,4 @@ def _weight(assessed: AssessedLesson) -> float:
 
 
 def _listing(library: Library, found: list[Listed], limit: int | None) -> Listing:
-    return Listing(found[:limit], len(found) - len(found[:limit]), warnings_of(library))
+    return Listing(found[:limit], len(found) - len(found[:limit]), library.warnings())

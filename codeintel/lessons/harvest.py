@@ -21,8 +21,8 @@ from codeintel.lessons.commits import explained_revert, is_fix, read_commits, to
 from codeintel.lessons.fingerprints import code_of
 from codeintel.lessons.locating import Place
 from codeintel.lessons.moves import MoveTracker
-from codeintel.lessons.reports import Harvest, Harvested, warnings_of
-from codeintel.lessons.store import person
+from codeintel.lessons.reports import Harvest, Harvested
+from codeintel.lessons.store import Store, person
 from codeintel.model import ids
 from codeintel.model.wording import count
 from codeintel_graphstore.graph import Graph
@@ -43,14 +43,19 @@ _FIXES_QUOTED: Final = 6
 _LOOKS_LIKE_ID: Final = r"(?i)[A-Z]{3}-[0-9a-z]{6}|[A-Z]{3}-?[0-9]{1,5}"
 
 
-class Harvester:
+def harvest(workspace: Workspace, limit: int, since: str | None) -> Harvest:
+    with workspace.graph() as graph, Store(workspace).writing(HARVESTER) as writer:
+        return _Harvester(workspace, graph, writer).harvest(limit, since)
+
+
+class _Harvester:
     def __init__(self, workspace: Workspace, graph: Graph, writer: LessonWriter) -> None:
         self.workspace = workspace
         self.writer = writer
         self.library = writer.library
         self.anchor_index = AnchorIndex(workspace.root, graph, self.library)
         self.locator = self.anchor_index.locator
-        self.report = Harvest(warnings=warnings_of(self.library))
+        self.report = Harvest(warnings=self.library.warnings())
         self._tracker = MoveTracker(self.locator)
         self._recorded = {(event.token, event.action, event.lesson) for event in self.library.events()}
         self._changes: dict[str, list[SymbolChange]] = {}
@@ -143,7 +148,7 @@ class Harvester:
         except KnowledgeError:
             self.report.warnings.append(f"commit {commit.id[:12]} cites {lesson_id}, which is no lesson's id")
             return
-        versions = [version.lesson.id for version in self.library.lineage(assessed.lesson.id)]
+        versions = self.library.versions(assessed.lesson.id)
         if any((token_of(commit), "cite", version) in self._recorded for version in versions):
             return
         for head in self.library.heads(assessed)[:1]:

@@ -1,18 +1,12 @@
 """A lesson's whole story, the audit log, and everything at once."""
 
+from datetime import date
+
+from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.anchor_index import AnchorIndex
-from codeintel.lessons.reports import (
-    Anchor,
-    Archive,
-    Audit,
-    AuditEntry,
-    Relation,
-    Shown,
-    detailed,
-    listed,
-    warnings_of,
-)
-from codeintel.lessons.verdicts import LoggedVerdict
+from codeintel.lessons.reports import Anchor, Archive, Audit, AuditEntry, Relation, Shown, detailed, listed
+from codeintel.lessons.store import Store
+from codeintel.lessons.verdicts import LoggedVerdict, read_verdicts
 from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.events import NO_LESSON, Event
 from codeintel_knowledge.library import Library
@@ -25,7 +19,6 @@ def show(anchor_index: AnchorIndex, lesson_id: str) -> Shown:
     library = anchor_index.library
     assessed = library.get(lesson_id)
     name = assessed.lesson.id
-    lineage = library.lineage(name)
     between = [predicate for predicate in _RELATIONS if predicate != "applies_to"]
     edges = [edge for predicate in between for edge in library.edges_from([name], predicate)]
     edges += [edge for predicate in between for edge in library.edges_to([name], predicate)]
@@ -41,27 +34,27 @@ def show(anchor_index: AnchorIndex, lesson_id: str) -> Shown:
             for found in sorted(anchor_index.with_code(anchor_index.of([name])))
         ],
         relations=[Relation(*edge[:3]) for edge in edges],
-        lineage=[listed(library, version) for version in lineage],
-        events=_audit_entries(library, library.events(version.lesson.id for version in lineage)),
+        lineage=[listed(library, version) for version in library.lineage(name)],
+        events=[_entry(library, event) for event in library.events(library.versions(name))],
         flags=lost_sources(library, assessed),
-        warnings=warnings_of(library),
+        warnings=library.warnings(),
     )
 
 
-def audit(library: Library, lesson_id: str | None, limit: int | None, verdicts: list[LoggedVerdict]) -> Audit:
+def audit(workspace: Workspace, lesson_id: str | None, limit: int | None, as_of: date | None) -> Audit:
     """Oldest first; a limit keeps the latest."""
-    versions = library.lineage(library.get(lesson_id).lesson.id) if lesson_id else None
-    ids = None if versions is None else [version.lesson.id for version in versions]
+    with Store(workspace).reading(as_of) as library:
+        return _audit(library, lesson_id, limit, read_verdicts(workspace.cache_dir, as_of))
+
+
+def _audit(
+    library: Library, lesson_id: str | None, limit: int | None, verdicts: list[LoggedVerdict]
+) -> Audit:
+    ids = library.versions(library.get(lesson_id).lesson.id) if lesson_id else None
     verdicts = [each for each in verdicts if ids is None or not set(ids).isdisjoint(each.lessons)]
     entries: list[Event | LoggedVerdict] = [*library.events(ids), *verdicts]
     kept = sorted(entries, key=lambda entry: entry.token)[-(limit or 0) :]
-    audit_entries = [
-        _audit_entries(library, [entry])[0]
-        if isinstance(entry, Event)
-        else AuditEntry(entry.date, "check", " ".join(entry.lessons) or None, None, entry.details)
-        for entry in kept
-    ]
-    return Audit(audit_entries, len(entries) - len(kept), warnings_of(library))
+    return Audit([_entry(library, each) for each in kept], len(entries) - len(kept), library.warnings())
 
 
 def export(library: Library) -> Archive:
@@ -70,8 +63,8 @@ def export(library: Library) -> Archive:
         format=FORMAT_VERSION,
         lessons=[detailed(library, assessed) for assessed in by_id],
         relations=[Relation(*edge[:3]) for edge in library.edges(*_RELATIONS)],
-        events=_audit_entries(library, library.events()),
-        warnings=warnings_of(library),
+        events=[_entry(library, event) for event in library.events()],
+        warnings=library.warnings(),
     )
 
 
@@ -88,13 +81,10 @@ def lost_sources(library: Library, assessed: AssessedLesson) -> list[str]:
     ]
 
 
-def _audit_entries(library: Library, events: list[Event]) -> list[AuditEntry]:
-    audit_entries = []
-    for event in events:
-        details = library.details(event)
-        actor = details.pop("actor", None)
-        lesson = None if event.lesson == NO_LESSON else event.lesson
-        audit_entries.append(
-            AuditEntry(event.date, event.action, lesson, str(actor) if actor else None, details)
-        )
-    return audit_entries
+def _entry(library: Library, event: Event | LoggedVerdict) -> AuditEntry:
+    if isinstance(event, LoggedVerdict):
+        return AuditEntry(event.date, "check", " ".join(event.lessons) or None, None, event.details)
+    details = library.details(event)
+    actor = details.pop("actor", None)
+    lesson = None if event.lesson == NO_LESSON else event.lesson
+    return AuditEntry(event.date, event.action, lesson, str(actor) if actor else None, details)

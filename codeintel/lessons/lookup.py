@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from types import MappingProxyType
 
 from codeintel.analysis.targets import UnknownTargetError, resolve
-from codeintel.changes.results import CodeChanges, changed_places
-from codeintel.lessons.anchor_index import AnchorIndex
+from codeintel.changes.results import changed_places
+from codeintel.indexing.workspace import Workspace
+from codeintel.lessons.anchor_index import AnchorIndex, open_anchor_index
 from codeintel.lessons.ranking import Ranking
-from codeintel.lessons.reports import FileLessons, LessonsFor, warnings_of
+from codeintel.lessons.reports import FileLessons, LessonsFor
 from codeintel.model import ids
 from codeintel_graphstore.records import Symbol
 from codeintel_knowledge.sources import STORE
@@ -42,11 +44,18 @@ def lessons_for(anchor_index: AnchorIndex, targets: Iterable[str], stage: str | 
     return per_file(anchor_index, symbols, others, stage, {symbol.id: symbol.line for symbol in symbols})
 
 
-def lessons_for_changes(anchor_index: AnchorIndex, changes: CodeChanges, stage: str | None) -> LessonsFor:
+def lessons_for_diff(
+    workspace: Workspace, revision: str | None, staged: bool, stage: str | None, as_of: date | None
+) -> LessonsFor:
     """By name, not through the graph, which lacks what was deleted and what is only staged."""
+    from codeintel.changes.diffs import read_diff
+    from codeintel.changes.symbols import compare
+
+    changes = compare(read_diff(workspace.root, revision, staged=staged).files, workspace.settings.index)
     places = changed_places(changes.symbols, changes.files)
     lines = {name: line for name, (_, line) in places.items() if not name.startswith(f"{STORE}/")}
-    return per_file(anchor_index, [], list(lines), stage, lines)
+    with open_anchor_index(workspace, as_of) as anchor_index:
+        return per_file(anchor_index, [], list(lines), stage, lines)
 
 
 def per_file(
@@ -69,7 +78,7 @@ def per_file(
             FileLessons(path, lessons, {each.id: lines.get(each.subject or "", 1) for each in lessons})
         )
     whole = Ranking(anchor_index, stage, symbols, others).result()
-    return LessonsFor(whole.lessons, files, whole.withheld, warnings_of(anchor_index.library))
+    return LessonsFor(whole.lessons, files, whole.withheld, anchor_index.library.warnings())
 
 
 def path_inside(root: Path, text: str) -> str | None:

@@ -99,7 +99,7 @@ class Ranking:
         for assessed in sorted(library.by_id(further.keys() - self._met).values(), key=lambda s: s.rank):
             if self._admit(assessed):
                 rows.append(_row(library, assessed, further[assessed.lesson.id]))
-        problems = list(map(str, library.problems()))
+        problems = library.warnings()
         return RelevantLessons(
             rows, self._withheld, problems, self._unsearched, tuple(sorted(self._pitfalls))
         )

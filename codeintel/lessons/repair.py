@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.anchor_index import AnchorIndex
-from codeintel.lessons.reports import Repair, Repairs, warnings_of
+from codeintel.lessons.reports import Repair, Repairs
+from codeintel.lessons.store import Store
 from codeintel_knowledge.markdown import Editor
 from codeintel_knowledge.model import KnowledgeError, Lesson, Link, Origin
-from codeintel_knowledge.writer import LessonWriter
 
 
 class Plan(NamedTuple):
@@ -19,8 +20,7 @@ class Plan(NamedTuple):
 
 
 def plan_repairs(anchor_index: AnchorIndex) -> Iterator[Plan]:
-    library = anchor_index.library
-    lessons = [found.lesson for found in library.everything() if found.live and not found.lesson.space]
+    lessons = anchor_index.library.own_live_lessons()
     places = {
         (found.lesson, found.anchor): found for found in anchor_index.of(lesson.id for lesson in lessons)
     }
@@ -39,9 +39,10 @@ def plan_repairs(anchor_index: AnchorIndex) -> Iterator[Plan]:
             yield plan
 
 
-def fix(anchor_index: AnchorIndex, writer: LessonWriter, *, dry_run: bool) -> Repairs:
-    report = Repairs([], dry_run, warnings_of(writer.library))
-    with writer.exclusive():
+def fix(workspace: Workspace, *, dry_run: bool) -> Repairs:
+    with workspace.graph() as graph, Store(workspace).writing("system:fix") as writer, writer.exclusive():
+        anchor_index = AnchorIndex(workspace.root, graph, writer.library, thorough=True)
+        report = Repairs([], dry_run, writer.library.warnings())
         for _, group in itertools.groupby(
             list(plan_repairs(anchor_index)), key=lambda plan: plan.lesson.path
         ):

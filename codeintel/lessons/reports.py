@@ -245,7 +245,3 @@ def detailed(library: Library, assessed: AssessedLesson) -> Detailed:
         days_to_dormancy=assessed.days_left,
         metadata=dict(lesson.extra),
     )
-
-
-def warnings_of(library: Library) -> list[str]:
-    return [str(problem) for problem in library.problems()]

@@ -1,6 +1,7 @@
 """Lessons as a report of a change shows them. Every `impact` loads this, so the rest is in reports.py."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass
@@ -9,7 +10,7 @@ class RelevantLesson:
     type: str
     title: str
     state: str  # active, dormant or archived
-    anchor: str | None  # as the lesson spells it
+    anchor: str | None  # as written in the lesson
     anchor_status: str | None  # ok, changed, moved, ambiguous or missing
     why: str
     body: str
@@ -28,17 +29,9 @@ class RelevantLesson:
         )
 
 
-class RelevantLessons:
-    def __init__(
-        self,
-        lessons: list[RelevantLesson],
-        withheld: int,
-        problems: list[str],
-        unsearched: int = 0,
-        pitfalls: tuple[str, ...] = (),
-    ) -> None:
-        self.lessons = lessons  # the closest first
-        self.withheld = withheld  # archived, or of another stage
-        self.problems = problems  # lessons that can't be read, as `file:line: cause`
-        self.unsearched = unsearched  # the farthest affected symbols, past the setting `max_affected`
-        self.pitfalls = pitfalls  # the ids of the direct ones, whether or not the stage shows them
+class RelevantLessons(NamedTuple):
+    lessons: list[RelevantLesson]  # the closest first
+    withheld: int  # archived, or of another stage
+    problems: list[str]  # lessons that can't be read, as `file:line: cause`
+    unsearched: int = 0  # the farthest affected symbols, past the setting `max_affected`
+    pitfalls: tuple[str, ...] = ()  # the ids of the direct ones, whether or not the stage shows them

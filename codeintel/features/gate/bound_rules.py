@@ -27,7 +27,7 @@ class BoundRule:
         return Scope.of(each.followed if self.of_base else each.after for each in references)
 
     def canonical(self, references: list[Reference]) -> set[object]:
-        """Equal for two spellings of the same code, and for code before and after a rename."""
+        """Equal for two ways to name the same code, and for code before and after a rename."""
         parts: set[object] = set()
         for each in references:
             scope = each.followed if self.of_base or each.status == "moved" else each.after

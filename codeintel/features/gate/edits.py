@@ -58,7 +58,7 @@ class Edits:
                 is_whole = before.covers(file.old_path) or after.covers(file.path)
                 what = "changed" if file.status == "modified" else f"was {file.status}"
                 what += "" if is_whole else f", and guarded code may have: {file.unanalysed}"
-                yield Edited(file.path, file.old_path, file.lines[0][0] if file.lines else 1, what, is_whole)
+                yield Edited(file.path, file.old_path, file.first_changed_line, what, is_whole)
         symbols = [change for change in self._changes.symbols if change.path not in self._obscure]
         yield from (_edited(c) for c in symbols if before.covers(c.old_id) or after.covers(c.id))
         changed = {change.id for change in symbols}
@@ -139,11 +139,10 @@ def _origins(file: "Outline") -> dict[str, set[Hashable]]:
 
 def _edited(change: SymbolChange) -> Edited:
     old_name = change.old_id or change.id
-    line = change.lines[0][0] if change.lines else change.line
     what = "changed" if change.change == "changed" else f"was {change.change}"
     if change.change in ("renamed", "moved"):
         what += f" from {old_name}"
-    return Edited(change.id, old_name, line, what)
+    return Edited(change.id, old_name, change.first_changed_line, what)
 
 
 def _patch(old: Sequence[bytes] | None, new: Sequence[bytes] | None) -> Iterator[object]:

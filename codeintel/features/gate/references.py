@@ -1,4 +1,4 @@
-"""What the names in a rule mean before a change and after it. A change must not redefine them unseen."""
+"""What the names in a rule mean before a change and after it. A change must not redefine them unnoticed."""
 
 import functools
 import posixpath
@@ -57,7 +57,7 @@ class References:
         return Reference(text, status, *map(self._with_methods_apart, (before, followed, after or followed)))
 
     def _is_literal(self, text: str, place: Place) -> bool:
-        """Whether the text spells its place in full, so that no namesake can take it over."""
+        """Whether the text names its place in full, so that no namesake can take it over."""
         return place.status == "ok" and place.target.rstrip("/") == text.rstrip("/")
 
     def _is_deleted(self, place: Place) -> bool:

@@ -44,7 +44,7 @@ def rules_in(library: Library) -> list[Rule]:
 
 
 def anchored_in(library: Library) -> list[Rule]:
-    lessons = [each.lesson for each in library.everything() if each.live and not each.lesson.space]
+    lessons = library.own_live_lessons()
     return [Rule(ANCHORED, (), lesson) for lesson in lessons if lesson.anchors and not lesson.rules]
 
 

@@ -87,10 +87,9 @@ def _hidden(context: Context, bound: BoundRule, search: BreachSearch) -> Iterato
             matters = bool(source.opaque) or any(name.encode() in text for name in search.names)
             matters &= not insiders.covers(path) and (context.policy.tests or not is_test_path(path))
         else:
-            matters = path in search.paths or bound.scope(bound.anchors).touches(path)
+            matters = path in search.paths
         if matters or bound.scope(bound.anchors).touches(path):
-            line = file.lines[0][0] if file.lines else 1
-            yield Breach(path, line, "", f"{path} changed, but {problem}")
+            yield Breach(path, file.first_changed_line, "", f"{path} changed, but {problem}")
 
 
 def _finding(context: Context, bound: BoundRule, breach: Breach, cleared_by: ClearedBy) -> Finding:

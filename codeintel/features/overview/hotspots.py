@@ -2,12 +2,12 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log2, sqrt
 from typing import Final, NamedTuple
 
-from codeintel.analysis.places import is_vendored
+from codeintel.analysis.places import files_in, is_vendored
 from codeintel.analysis.risk import NEAR_DEPTH
 from codeintel.changes.history import read_history
 from codeintel.indexing.answers import CachedAnswer
@@ -55,32 +55,20 @@ class _Measure(NamedTuple):
     nearest_test: int | None
 
 
-def hotspots(
-    workspace: Workspace, graph: Graph, paths: Collection[str] | None, limit: int | None
-) -> Hotspots:
+def hotspots(workspace: Workspace, graph: Graph, paths: Sequence[str], limit: int | None) -> Hotspots:
+    only = files_in(graph, workspace.root, paths)
     rows = CachedAnswer(workspace, "hotspots", graph.version()).get(lambda: list(_measures(graph)))
     history = read_history(workspace)
     churn, pitfalls = history.churn(), _pitfalls(workspace, graph)
     scored = []
     for measure in map(_Measure._make, rows):
-        if paths is None or measure.path in paths:
+        if only is None or measure.path in only:
             holders = (*ids.with_holders(measure.id), measure.path) if pitfalls else ()
             known = sorted({name for holder in holders for name in pitfalls.get(holder, ())})
             if measure.dependents or known:
                 scored.append((-_score(measure, churn.get(measure.path, 0), len(known)), measure, known))
     best = [
-        Hotspot(
-            m.id,
-            m.path,
-            m.line,
-            m.kind,
-            -score,
-            m.dependents,
-            m.files,
-            churn.get(m.path, 0),
-            m.nearest_test,
-            known,
-        )
+        Hotspot(**m._asdict(), score=-score, churn=churn.get(m.path, 0), pitfalls=known)
         for score, m, known in heapq.nsmallest(limit or len(scored), scored)
     ]
     return Hotspots(best, history.commits, len(scored) - len(best))
@@ -130,15 +118,8 @@ def _measures(graph: Graph) -> Iterator[tuple[object, ...]]:
         is_own = each.node not in tests and each.path not in copies
         if is_own and each.kind not in (Kind.MODULE, Kind.FIELD) and not each.flags & Flag.LOCAL:
             own = users.get(each.node, [])
-            yield (
-                each.id,
-                each.path,
-                each.line,
-                each.kind,
-                len(own),
-                len(set(map(file_of, own))),
-                steps.get(each.node),
-            )
+            files = len(set(map(file_of, own)))
+            yield each.id, each.path, each.line, each.kind, len(own), files, steps.get(each.node)
 
 
 def _steps_from(start: set[int], targets: dict[int, set[int]]) -> dict[int, int]:

@@ -1,11 +1,14 @@
 """Packages, which depend on which, and the cycles among them. A package is a folder."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Final
 
+from codeintel.analysis.places import files_in
+from codeintel.indexing.answers import CachedAnswer
+from codeintel.indexing.workspace import Workspace
 from codeintel_graphstore import bulk
 from codeintel_graphstore.graph import Graph
 
@@ -55,7 +58,15 @@ class PackageMap:
         )
 
 
-def package_map(graph: Graph, only: Collection[str] | None, depth: int | None, tests: bool) -> PackageMap:
+def package_map(
+    workspace: Workspace, graph: Graph, paths: Sequence[str], depth: int | None, tests: bool
+) -> PackageMap:
+    only = files_in(graph, workspace.root, paths)
+    cached = CachedAnswer(workspace, "map", (graph.version(), only and sorted(only), depth, tests))
+    return PackageMap.from_plain(cached.get(lambda: _map_of(graph, only, depth, tests)))
+
+
+def _map_of(graph: Graph, only: Collection[str] | None, depth: int | None, tests: bool) -> PackageMap:
     paths = {
         file.id: file.path
         for file in graph.files()
@@ -103,10 +114,10 @@ def _cycles(dependencies: list[Dependency]) -> list[Cycle]:
     by_pair = {(each.source, each.target): each for each in dependencies}
     network: networkx.DiGraph[str] = networkx.DiGraph(list(by_pair))
     cycles = []
-    for knot in networkx.strongly_connected_components(network):
-        if len(knot) > 1:
-            inside = [each for each in dependencies if each.source in knot and each.target in knot]
+    for component in networkx.strongly_connected_components(network):
+        if len(component) > 1:
+            inside = [each for each in dependencies if each.source in component and each.target in component]
             weakest = min(inside, key=lambda each: each.uses)
             back = networkx.shortest_path(network, weakest.target, weakest.source)
-            cycles.append(Cycle(sorted(knot), [weakest, *(by_pair[pair] for pair in pairwise(back))]))
+            cycles.append(Cycle(sorted(component), [weakest, *(by_pair[pair] for pair in pairwise(back))]))
     return sorted(cycles, key=lambda cycle: (-len(cycle.packages), cycle.packages))

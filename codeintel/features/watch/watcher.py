@@ -106,7 +106,7 @@ class Watcher(Generic[Report]):
         if before not in (None, self._lessons):
             with store.reading() as library:
                 event.lessons = len(library.everything())
-                event.warnings += map(str, library.problems())
+                event.warnings += library.warnings()
 
     def _is_news(self, event: WatchEvent[Report]) -> bool:
         """A warning is given once, not at every look."""
