@@ -7,13 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Final
 
-from codeintel_graphstore import _schema
-
 _BUSY_SECONDS: Final = 60  # in WAL mode only another process's recovery or checkpoint makes us wait
-_BULK_CACHE_KB: Final = 12_000
-_CHECKPOINT_WAIT_MS: Final = 50
-_MAX_WAL_BYTES: Final = 64 << 20  # past this, it is worth waiting for readers to leave the log
-_LONG_CHECKPOINT_WAIT_MS: Final = 10_000
 _MAX_COPY_IN_MEMORY_BYTES: Final = 256 << 20
 _ROWS_A_STATEMENT: Final = 50
 
@@ -27,21 +21,6 @@ def open_snapshot(path: Path) -> sqlite3.Connection:
     except sqlite3.Error:
         connection.close()
         raise
-    return connection
-
-
-def open_for_update(path: Path) -> sqlite3.Connection:
-    connection = connect(path, "rw")
-    connection.execute("PRAGMA synchronous = NORMAL")
-    return connection
-
-
-def create_scratch(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, uri=True)
-    connection.executescript(
-        f"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -{_BULK_CACHE_KB}"
-    )
-    connection.executescript(_schema.TABLES)
     return connection
 
 
@@ -90,15 +69,6 @@ def _draft(source: sqlite3.Connection) -> _Draft | None:
 
 def _refuse_to_end(action: int, *_: str | None) -> int:
     return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_TRANSACTION else sqlite3.SQLITE_OK
-
-
-def empty_log(connection: sqlite3.Connection) -> None:
-    """Move the write-ahead log into the database, unless a reader needs it and it is still small."""
-    for wait in (_CHECKPOINT_WAIT_MS, _LONG_CHECKPOINT_WAIT_MS):
-        connection.execute(f"PRAGMA busy_timeout = {wait}")
-        busy, pages, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        if not busy or pages * connection.execute("PRAGMA page_size").fetchone()[0] < _MAX_WAL_BYTES:
-            return
 
 
 def read_meta(connection: sqlite3.Connection, key: str) -> Any:

@@ -1,6 +1,5 @@
-"""Checking, replacing and removing the file code_intel.db."""
+"""Checking and removing the file code_intel.db."""
 
-import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -8,20 +7,6 @@ from sqlite3 import DatabaseError as DatabaseError
 from sqlite3 import OperationalError as OperationalError
 
 from codeintel_graphstore import _connections, _schema
-
-
-def publish(scratch: Path, live: Path) -> None:
-    """Put a finished database in place in one step. Open snapshots keep seeing the old one."""
-    if not live.exists():
-        remove(live)  # a log that outlived its database would be replayed into the new one
-        os.replace(scratch, live)
-        return
-    with (
-        closing(_connections.connect(scratch, "ro")) as source,
-        closing(_connections.open_for_update(live)) as target,
-    ):
-        source.backup(target)
-        _connections.empty_log(target)
 
 
 def remove(path: Path) -> None:

@@ -1,6 +1,7 @@
 """Overriding: a call that names a base method may run any method that overrides it."""
 
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag
@@ -24,32 +25,27 @@ class Dispatch:
         return [
             (edge._replace(confidence=Confidence.LIKELY), bases[edge.target])
             for edge in self._graph.edges_into(bases)
-            if edge[:2] not in super_calls
+            if (edge.source, edge.target) not in super_calls
         ]
 
     def first_run(self, methods: Iterable[int]) -> dict[int, int]:
         """Each user of a base method, and one of `methods` (none a constructor) that it may run."""
         bases = self._bases(methods)
         super_calls = self._super_calls(bases)
-        return {
-            use[0]: bases[use[1]] for use in self._graph.uses_of(reversed(bases)) if use not in super_calls
-        }
+        uses = self._graph.uses_of(reversed(bases))
+        return {user: bases[base] for user, base in filterfalse(super_calls.__contains__, uses)}
 
     def _bases(self, methods: Iterable[int]) -> dict[int, int]:
         """Each base that is new to this search, nearest first, with the first method that overrides it."""
         runs = {method: method for method in methods}
         bases: dict[int, int] = {}
-        while runs := self._one_up(runs):
-            bases |= runs
+        while runs:
+            below, runs = runs, {}
+            for method, base in self._graph.used_by(below, _OVERRIDES):
+                if base not in self._searched:
+                    self._searched.add(base)
+                    bases[base] = runs[base] = below[method]
         return bases
-
-    def _one_up(self, runs: dict[int, int]) -> dict[int, int]:
-        above: dict[int, int] = {}
-        for method, base in self._graph.used_by(runs, _OVERRIDES):
-            if base not in self._searched:
-                self._searched.add(base)
-                above[base] = runs[method]
-        return above
 
     def _super_calls(self, bases: Iterable[int]) -> set[tuple[int, int]]:
         """An override that uses its own base is calling `super`, which does not run its siblings."""

@@ -7,7 +7,6 @@ from typing import Final, Self
 
 from codeintel_graphstore._connections import insert_flat, insert_rows
 from codeintel_graphstore._schema import IS_SOURCE
-from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import node_range
 
@@ -39,9 +38,6 @@ class LinkStore:
             self._connection.execute("BEGIN")
             yield
 
-    def commit(self) -> None:
-        self._connection.commit()
-
     # Files
 
     def source_ids(self) -> dict[str, int]:
@@ -49,9 +45,6 @@ class LinkStore:
 
     def test_paths(self) -> Iterator[tuple[int, str]]:
         return self._connection.execute("SELECT id, path FROM files WHERE is_test")
-
-    def project_texts(self) -> dict[str, str]:
-        return project_texts(self.graph)
 
     def source(self, file: int) -> tuple[str, str, int, bytes]:
         """Its path, language, whether it is a test, and facts. Raises KeyError if it has no facts."""

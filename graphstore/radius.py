@@ -1,7 +1,7 @@
 """The blast radius: what depends on some symbols, nearest first."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, repeat
+from itertools import chain, compress, count, islice, repeat
 from typing import Final
 
 from codeintel_graphstore._adjacency import Adjacency, having
@@ -14,7 +14,6 @@ from codeintel_graphstore.records import Symbol
 _Dependents = Iterable[tuple[int, Iterable[int]]]
 
 _JSON_BATCH: Final = 256  # objects; few enough that each batch reuses the memory of the last
-_EXACT, _LIKELY = '"exact"}', '"likely"}'
 
 
 class Group:
@@ -36,18 +35,16 @@ class Group:
 
     def json(self) -> Iterator[str]:
         """Batches of objects with commas between them, whose keys are id, path, line and depth."""
-        heads, tails, lines = self._adjacency.heads, self._adjacency.tails, self._adjacency.lines
-        end = f',"depth":{self.depth}}}'
-        for batch in self._batches():
-            yield ",".join(
-                [
-                    f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]}{end}'
-                    for row in self._rows[batch]
-                ]
-            )
+        return self._json(repeat(f',"depth":{self.depth}}}'))
 
-    def _batches(self) -> Iterator[slice]:
-        return (slice(start, start + _JSON_BATCH) for start in range(0, len(self), _JSON_BATCH))
+    def _json(self, endings: Iterable[str]) -> Iterator[str]:
+        heads, tails, lines = self._adjacency.heads, self._adjacency.tails, self._adjacency.lines
+        rows = zip(self._rows, endings, strict=False)
+        while batch := [
+            f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]}{ending}'
+            for row, ending in islice(rows, _JSON_BATCH)
+        ]:
+            yield ",".join(batch)
 
 
 class Level(Group):
@@ -77,21 +74,16 @@ class Level(Group):
 
     def json(self) -> Iterator[str]:
         """As a group's, with the further keys via and confidence."""
-        heads, tails, lines = self._adjacency.heads, self._adjacency.tails, self._adjacency.lines
-        exact = self._exact_rows
+        heads, tails = self._adjacency.heads, self._adjacency.tails
+        start = f',"depth":{self.depth},"via":'
         # Many symbols share their way to a seed.
-        ways = {
-            via: f',"depth":{self.depth},"via":{heads[via]}{tails[via]},"confidence":'
-            for via in set(self._via_rows)
+        likely = {
+            via: f'{start}{heads[via]}{tails[via]},"confidence":"likely"}}' for via in set(self._via_rows)
         }
-        for batch in self._batches():
-            yield ",".join(
-                [
-                    f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]}'
-                    f"{ways[via]}{_EXACT if row in exact else _LIKELY}"
-                    for row, via in zip(self._rows[batch], self._via_rows[batch], strict=True)
-                ]
-            )
+        endings = list(map(likely.__getitem__, self._via_rows))
+        for at in compress(count(), map(self._exact_rows.__contains__, self._rows)):
+            endings[at] = endings[at].removesuffix('"likely"}') + '"exact"}'
+        return self._json(endings)
 
 
 class Radius:
@@ -106,7 +98,11 @@ class Radius:
     def __init__(self, graph: Graph, seeds: Collection[Symbol], *, implied: bool = True) -> None:
         self._adjacency = Adjacency(graph._connection)
         self.depths = {seed.node: 0 for seed in seeds}  # of all that was reached so far, nearest first
-        self._implications = _Implications(graph, self._adjacency, self.depths) if implied else None
+        self._graph = graph
+        self._implied = implied
+        self._searched_classes: set[int] = set()
+        # Only a changed method obliges its overriders, and theirs; a merely affected one does not.
+        self._overridden = set(self.depths)
         self._dispatch = Dispatch(graph)
 
     def levels(self) -> Iterator[Level]:
@@ -130,40 +126,20 @@ class Radius:
 
     def _after(self, level: Level) -> Level:
         adjacency, seen = self._adjacency, self.depths
-        certain, likely = self._implications.of(level) if self._implications else ([], [])
-        dispatched = _by_row(adjacency, self._dispatch.first_run(self._dispatched(level)))
+        certain, likely = self._implications(level) if self._implied else ([], [])
+        # A use of a base may run any override, but an affected one in a test is left to its class.
+        left_to_class = Trait.IN_TEST_FILE if self._implied and level.depth else 0
+        dispatched = self._by_row(self._dispatch.first_run(level.nodes_with(Trait.OVERRIDER, left_to_class)))
         backward, exact_rows = level._rows[::-1], level._exact_rows
-        exact_ways = chain(
-            (way for way in certain if way[0] in exact_rows),
-            adjacency.users(
-                [row for row in backward if row in exact_rows] if exact_rows else [], signed=True
-            ),
-        )
+        exact_users = adjacency.users(list(filter(exact_rows.__contains__, backward)), signed=True)
+        exact_ways = chain(((row, users) for row, users in certain if row in exact_rows), exact_users)
         exact = {user: row for row, users in exact_ways for user in users if user > 0 and user not in seen}
         ways = chain(likely, dispatched, certain, adjacency.users(backward))
         via = {user: row for row, users in ways for user in users if user not in seen}
         via |= exact
         return Level(adjacency, level.depth + 1, via, exact)
 
-    def _dispatched(self, level: Level) -> list[int]:
-        """The methods that a use of their base may run. An affected one in a test is left to its class."""
-        left_to_class = Trait.IN_TEST_FILE if self._implications and level.depth else 0
-        return level.nodes_with(Trait.OVERRIDER, without=left_to_class)
-
-
-def _by_row(adjacency: Adjacency, causes: dict[int, int]) -> _Dependents:
-    return zip(map(adjacency.row_of.__getitem__, causes.values()), zip(causes), strict=True)
-
-
-class _Implications:
-    def __init__(self, graph: Graph, adjacency: Adjacency, seeds: Iterable[int]) -> None:
-        self._graph = graph
-        self._adjacency = adjacency
-        self._searched_classes: set[int] = set()
-        # Only a changed method obliges its overriders, and theirs; a merely affected one does not.
-        self._overridden = set(seeds)
-
-    def of(self, level: Level) -> tuple[_Dependents, _Dependents]:
+    def _implications(self, level: Level) -> tuple[_Dependents, _Dependents]:
         """The certain and the likely dependents of a level that no use shows."""
         overridden = [node for node in level.nodes if node in self._overridden] if self._overridden else []
         declared = self._graph.first_used(overridden, [EdgeKind.OVERRIDES], exact_only=True)
@@ -176,7 +152,7 @@ class _Implications:
         # An override in test code runs only where its class is used, not for every caller of its base.
         doubles = level.nodes_with(Trait.IN_TEST_FILE | Trait.OVERRIDER, Trait.TEST) if level.depth else []
         likely = enclosing | self._parents(doubles) | overriders
-        return [*tests, *_by_row(self._adjacency, declared)], _by_row(self._adjacency, likely)
+        return [*tests, *self._by_row(declared)], self._by_row(likely)
 
     def _tests(self, classes: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
         """Each class with tests that run in it, inherited ones included. A test is given once in a walk."""
@@ -194,6 +170,9 @@ class _Implications:
                 for base in reversed(adjacency.bases.get(owner, ()))
                 if base not in searched
             }
+
+    def _by_row(self, causes: dict[int, int]) -> _Dependents:
+        return zip(map(self._adjacency.row_of.__getitem__, causes.values()), zip(causes), strict=True)
 
     def _parents(self, nodes: list[int]) -> dict[int, int]:
         return {parent: node for node, parent in self._graph.parents(reversed(nodes))}

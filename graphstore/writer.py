@@ -1,14 +1,19 @@
 """Writing what is known of each file by itself. The linker writes the rest, through links.py."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Final, NamedTuple, Self
 
-from codeintel_graphstore import _adjacency_writer, _connections, _schema
+from codeintel_graphstore import _adjacency_writer, _connections, _schema, database
 from codeintel_graphstore._adjacency_writer import compute_adjacency as compute_adjacency
 from codeintel_graphstore._connections import insert_rows
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import node_range
+
+_BULK_LOAD: Final = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -12000;"
+_CHECKPOINT_WAITS_MS: Final = (50, 10_000)
+_MAX_WAL_BYTES: Final = 64 << 20  # past this, it is worth the longer wait for readers to leave the log
 
 
 class FileRow(NamedTuple):
@@ -36,12 +41,16 @@ class Writer(Graph):
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        return cls(_connections.open_for_update(path))
+        connection = _connections.connect(path, "rw")
+        connection.execute("PRAGMA synchronous = NORMAL")
+        return cls(connection)
 
     @classmethod
     def create(cls, path: Path) -> Self:
         """An empty database for a bulk load. It has no journal: if the load fails, it is thrown away."""
-        return cls(_connections.create_scratch(path))
+        connection = _connections.connect(path, "rwc")
+        connection.executescript(_BULK_LOAD + _schema.TABLES)
+        return cls(connection)
 
     @classmethod
     def copy_of(cls, graph: Graph, *, final: bool = False) -> Self:
@@ -54,11 +63,14 @@ class Writer(Graph):
     def commit(self) -> None:
         self._connection.commit()
 
-    def rollback(self) -> None:
-        self._connection.rollback()
-
     def empty_log(self) -> None:
-        _connections.empty_log(self._connection)
+        """Move the write-ahead log into the database, unless a reader needs it and it is still small."""
+        execute = self._connection.execute
+        for wait in _CHECKPOINT_WAITS_MS:
+            execute(f"PRAGMA busy_timeout = {wait}")
+            busy, pages, _ = execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not busy or pages * execute("PRAGMA page_size").fetchone()[0] < _MAX_WAL_BYTES:
+                return
 
     def set_meta(self, **values: str | bytes | float) -> None:
         self._connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
@@ -112,3 +124,14 @@ class Writer(Graph):
     def renew_adjacency(self, before: Graph, relinked: Collection[int]) -> None:
         """In an update, this takes the place of those steps."""
         _adjacency_writer.renew(self._connection, before._connection, relinked)
+
+
+def publish(scratch: Path, live: Path) -> None:
+    """Put a finished database in place in one step. Open snapshots keep seeing the old one."""
+    if not live.exists():
+        database.remove(live)  # a log that outlived its database would be replayed into the new one
+        scratch.replace(live)
+        return
+    with closing(_connections.connect(scratch, "ro")) as source, closing(Writer.open(live)) as target:
+        source.backup(target._connection)
+        target.empty_log()

@@ -36,7 +36,7 @@ def uses_of(graph: Graph, used: Collection[Symbol]) -> list[Edge]:
 def users(graph: Graph, used: Collection[Symbol], *, ignoring: Collection[int] = ()) -> list[Neighbour]:
     """Who uses, overrides or encloses these. `ignoring` holds users' nodes."""
     edges = uses_of(graph, used) + graph.edges_into((symbol.node for symbol in used), [EdgeKind.OVERRIDES])
-    linked = {edge[:2] for edge in edges}
+    linked = {(edge.source, edge.target) for edge in edges}
     edges += [
         Edge(symbol.parent, symbol.node, EdgeKind.REFERENCES, symbol.line, Confidence.LIKELY)
         for symbol in used
@@ -60,7 +60,7 @@ def importers(graph: Graph, imported: Collection[Symbol]) -> list[Neighbour]:
 
 def neighbours(graph: Graph, edges: list[Edge], *, by: str) -> list[Neighbour]:
     """One row for each symbol at the `by` end of the edges: production code first, in source order."""
-    symbols = graph.symbols({node for edge in edges for node in edge[:2]})
+    symbols = graph.symbols({node for edge in edges for node in (edge.source, edge.target)})
     sites: dict[Symbol, dict[tuple[int, str], Site]] = {}
     # Of several edges at one site, the one that says most: a call, to the class before its constructor.
     for edge in sorted(_folded(edges, symbols), key=lambda e: (e.kind, e.confidence, symbols[e.target].id)):
@@ -83,19 +83,16 @@ def neighbours(graph: Graph, edges: list[Edge], *, by: str) -> list[Neighbour]:
 
 def _folded(edges: list[Edge], symbols: dict[int, Symbol]) -> Iterable[Edge]:
     """A call in `X = f()` is stored for the enclosing module or class and again for X. Show it as X's."""
-    holder_of = {
-        (symbols[edge.source].parent, edge.target, edge.line): edge
+    held = {
+        (symbols[edge.source].parent, edge.target, edge.line)
         for edge in edges
         if symbols[edge.source].kind in (Kind.CONSTANT, Kind.FIELD)
     }
-    calls = set()
-    for edge in edges:
-        if (key := (edge.source, edge.target, edge.line)) in holder_of and edge.kind == EdgeKind.CALLS:
-            calls.add(key)
+    calls = held & {(edge.source, edge.target, edge.line) for edge in edges if edge.kind == EdgeKind.CALLS}
     for edge in edges:
         if (symbols[edge.source].parent, edge.target, edge.line) in calls:
             yield edge._replace(kind=EdgeKind.CALLS)
-        elif (edge.source, edge.target, edge.line) not in holder_of:
+        elif (edge.source, edge.target, edge.line) not in held:
             yield edge
 
 

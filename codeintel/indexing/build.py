@@ -14,9 +14,7 @@ from codeintel.indexing.parsing import Job
 from codeintel.indexing.version import index_version
 from codeintel.indexing.workers import Workers, batches
 from codeintel.model.interpreter import collector_paused
-from codeintel_graphstore import database
-from codeintel_graphstore.links import LinkStore
-from codeintel_graphstore.writer import Writer, compute_adjacency
+from codeintel_graphstore.writer import Writer, compute_adjacency, publish
 
 _SCRATCH_PREFIX: Final = "building-"
 _LINK_BATCH_BYTES: Final = 500_000
@@ -49,7 +47,7 @@ def build(live: Path, manifest: Manifest, changes: Changes, workers: Workers, *,
             writer.set_version(time.time())
             writer.commit()
             writer.empty_log()
-        database.publish(scratch, live)
+        publish(scratch, live)
     return linked
 
 
@@ -61,8 +59,7 @@ def _link(scratch: Path, writer: Writer, workers: Workers) -> int:
     writer.prepare_for_linking()
     jobs = starmap(Job, writer.source_sizes())
     groups = [[job.file_id for job in batch] for batch in batches(jobs, _LINK_BATCH_BYTES)]
-    languages = Languages(NAMES, load)
-    link_all(languages, str(scratch), LinkStore(writer), groups, workers.run, writer.prepare_for_queries)
+    link_all(Languages(NAMES, load), str(scratch), writer, groups, workers.run, writer.prepare_for_queries)
     for computed in workers.run(compute_adjacency, [(scratch, group) for group in groups]):
         writer.insert_adjacency(computed)
     return sum(map(len, groups))

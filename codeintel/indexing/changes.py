@@ -1,6 +1,7 @@
 """How a set of files differs from an index, and carrying that difference into it."""
 
 import math
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Final
@@ -75,4 +76,5 @@ def store_and_relink(
     )
     relinked = relink(Languages(NAMES, load), writer, before, changed, layout_changed, limit)
     writer.renew_adjacency(before, changed | relinked)
+    writer.set_version(time.time())
     return len(relinked)

@@ -1,6 +1,5 @@
 """The graph as it would be if some files held something else, such as their content in another revision."""
 
-import time
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
 
@@ -33,7 +32,6 @@ def overlay(graph: Graph, contents: Mapping[str, bytes | None], *, final: bool =
         if changes:
             with Workers(root, settings) as workers:
                 store_and_relink(copy, graph, changes, workers)
-            copy.set_version(time.time())
             copy.commit()
         cleanup.pop_all()
     return copy

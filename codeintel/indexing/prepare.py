@@ -29,7 +29,7 @@ def prepare(file_id: int, path: str, source: bytes, previous: bytes | None) -> P
             definition.id = slot
     else:
         _keep_slots(facts.definitions, decode_facts(previous).definitions)
-    return _rows(file_id, facts, encode_facts(facts))
+    return _rows(file_id, facts)
 
 
 def _identities(definitions: list[Definition]) -> list[tuple[object, ...]]:
@@ -58,7 +58,7 @@ def _keep_slots(new: list[Definition], old: list[Definition]) -> None:
         definition.id = slots.get(identity) or next(free)
 
 
-def _rows(file_id: int, facts: FileFacts, stored: bytes) -> Prepared:
+def _rows(file_id: int, facts: FileFacts) -> Prepared:
     first = module_of(file_id)
     definitions = facts.definitions
     classes = {d.qualname: d for d in definitions if d.kind == Kind.CLASS}
@@ -70,20 +70,8 @@ def _rows(file_id: int, facts: FileFacts, stored: bytes) -> Prepared:
         while parent.kind in Hidden.KINDS:
             parent = classes.get(parent.qualname) or definitions[parent.parent]
         parent_id = first + parent.id if d.id else 0
-        nodes.append(
-            (
-                first + d.id,
-                d.name,
-                d.qualname,
-                d.suffix,
-                d.kind,
-                d.line,
-                d.start_line,
-                d.end_line,
-                parent_id,
-                d.flags,
-            )
-        )
+        lines = d.line, d.start_line, d.end_line
+        nodes.append((first + d.id, d.name, d.qualname, d.suffix, d.kind, *lines, parent_id, d.flags))
     keys = {*facts.provides, *((index, d.shares) for index, d in enumerate(definitions) if d.shares)}
     # Only the order among one key's providers is kept, so that other edits leave the rows alone.
     positions: dict[str, int] = {}
@@ -92,4 +80,4 @@ def _rows(file_id: int, facts: FileFacts, stored: bytes) -> Prepared:
         position = positions[key] = positions.get(key, -1) + 1
         tag, slot, _ = atom_of(definitions[index])
         provides.append((first + slot, key, tag, position))
-    return Prepared(stored, nodes, provides, facts.problem)
+    return Prepared(encode_facts(facts), nodes, provides, facts.problem)

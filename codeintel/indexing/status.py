@@ -8,13 +8,12 @@ from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.results import FileProblem, IndexStatus, LanguageStatus
 from codeintel.indexing.summary import problems
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import Confidence, EdgeKind
 from codeintel_graphstore.totals import totals
 
 
 def describe_index(index: Index, graph: Graph, current: bool) -> IndexStatus:
-    counted = totals(graph)
-    languages = [LanguageStatus(**row) for row in counted.languages]
+    rows, by_kind, by_confidence, unresolved = totals(graph)
+    languages = [LanguageStatus(**row) for row in rows]
     left_out = Manifest.load(graph).left_out
     return IndexStatus(
         root=str(index.root),
@@ -25,9 +24,9 @@ def describe_index(index: Index, graph: Graph, current: bool) -> IndexStatus:
         files=sum(language.files for language in languages),
         symbols=sum(language.symbols for language in languages),
         languages=languages,
-        edges={name: counted.edges_by_kind[kind] for kind, name in enumerate(EdgeKind.NAMES)},
-        confidence={name: counted.edges_by_confidence[level] for level, name in enumerate(Confidence.NAMES)},
-        unresolved=counted.unresolved,
+        edges=by_kind,
+        confidence=by_confidence,
+        unresolved=unresolved,
         skipped=problems(graph, "skipped"),
         partial=problems(graph, "partial"),
         left_out=[FileProblem(_printable(path), reason) for path, reason in sorted(left_out.items())],

@@ -1,7 +1,6 @@
 """Bringing the index up to date. Everything here runs under the write lock."""
 
-import time
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.indexing import cache
@@ -42,51 +41,32 @@ def catch_up(index: "Index", old: Manifest, stale: list[int], workers: Workers) 
     now = cache.file_system_time(index.folder)
     manifest, suspects = rescan(index.root, index.settings, now, old, stale)
     with closing(Writer.open(index.database)) as writer:
-        gone = {} if manifest.paths is old.paths else _no_longer_listed(writer, manifest)
         root, max_bytes = str(index.root), index.settings.max_file_bytes
         changes = compare(
             writer, ((path, read_source(root, path, max_bytes)) for path in suspects), on_disk=True
         )
-        changes.removed |= gone
+        if manifest.paths is not old.paths:
+            listed = manifest.files
+            changes.removed |= {file.path: file.id for file in writer.files() if file.path not in listed}
         total = len(manifest.paths) - manifest.first_file
         if len(changes) <= max(_MANY_FILES, _LARGE_SHARE * total):
             limit = len(changes) + max(_MANY_DEPENDENTS, _LARGE_SHARE_OF_DEPENDENTS * total)
-            relinked = _update_in_place(index, writer, changes, workers, limit, manifest, old)
+            writer.begin()
+            relinked = _relink(index, writer, changes, workers, limit) if changes else 0
             if relinked is not None:
+                manifest.save(writer, stored=old)
+                writer.commit()
+                writer.empty_log()
                 return Outcome(changes, relinked)
-        from codeintel.indexing.build import build
+    from codeintel.indexing.build import build
 
-        return Outcome(changes, build(index.database, manifest, changes, workers, reuse=True))
-
-
-def _update_in_place(
-    index: "Index",
-    writer: Writer,
-    changes: Changes,
-    workers: Workers,
-    limit: float,
-    manifest: Manifest,
-    old: Manifest,
-) -> int | None:
-    """Returns how many files were relinked, or does nothing if that would be over `limit`."""
-    relinked = 0
-    writer.begin()
-    if changes:
-        from codeintel.linking.invalidation import TooManyStaleError
-
-        try:
-            with workers, closing(Graph.open(index.database)) as before:
-                relinked = store_and_relink(writer, before, changes, workers, limit)
-        except TooManyStaleError:
-            writer.rollback()
-            return None
-        writer.set_version(time.time())
-    manifest.save(writer, stored=old)
-    writer.commit()
-    writer.empty_log()
-    return relinked
+    return Outcome(changes, build(index.database, manifest, changes, workers, reuse=True))
 
 
-def _no_longer_listed(graph: Graph, manifest: Manifest) -> dict[str, int]:
-    listed = manifest.files
-    return {file.path: file.id for file in graph.files() if file.path not in listed}
+def _relink(index: "Index", writer: Writer, changes: Changes, workers: Workers, limit: float) -> int | None:
+    """How many files were relinked; None if that would be over `limit`, and nothing may be committed."""
+    from codeintel.linking.invalidation import TooManyStaleError
+
+    with suppress(TooManyStaleError), workers, closing(Graph.open(index.database)) as before:
+        return store_and_relink(writer, before, changes, workers, limit)
+    return None

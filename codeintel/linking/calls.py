@@ -111,12 +111,8 @@ def _returned(
         for name, given_type in zip(function.type_parameters, type_arguments, strict=False):
             bindings[name] = evaluator.value(frame, given_type)
         # A nested function's `self` is that of the method around it.
-        if (
-            receiver is not None
-            or function.kind == Kind.METHOD
-            or not function.flags & Flag.LOCAL
-            or bindings
-        ):
+        is_nested = function.kind != Kind.METHOD and function.flags & Flag.LOCAL
+        if receiver is not None or not is_nested or bindings:
             result = generics.substitute(result, bindings, receiver)
     for tag, owner, _ in result:
         if tag == OPEN and owner == node:

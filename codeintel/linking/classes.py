@@ -30,24 +30,18 @@ def structural_key(language: str, method: str) -> str:
 
 def link_bases(linker: FileLinker) -> None:
     """First pass: `inherits` edges, and telling each mixin what it is combined with."""
-    evaluator, unit = linker.evaluator, linker.unit
+    evaluator, unit, edges = linker.evaluator, linker.unit, linker.rows.edges
     for class_ in unit.definitions:
         if class_.kind == Kind.FIELD:
             holder = unit.definitions[class_.parent]
             if holder.kind == Kind.CLASS and not unit.language.typed:
-                linker.rows.edges += (
-                    holder.id,
-                    class_.id,
-                    EdgeKind.REFERENCES,
-                    class_.line,
-                    Confidence.EXACT,
-                )
+                edges += (holder.id, class_.id, EdgeKind.REFERENCES, class_.line, Confidence.EXACT)
         if class_.kind != Kind.CLASS:
             continue
         for base in hierarchy.direct_bases(evaluator, class_.id) if class_.bases or class_.shares else ():
             node = _shown_for(evaluator, base[NODE])
             if node > 0 and node != class_.id:
-                linker.rows.edges += (class_.id, node, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
+                edges += (class_.id, node, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
         implemented = _implemented(evaluator, linker, class_)
         if implemented or (unit.language.bases_dispatch and (len(class_.bases) > 1 or class_.shares)):
             _record_siblings(linker, class_, implemented)
@@ -132,11 +126,7 @@ def link_overrides(linker: FileLinker) -> None:
             rows.marks += [(symbol.id, Mark.FOREIGN_BASE, text, symbol.line) for symbol in marked]
         for key, member in own:
             for target in _overridden(evaluator, linker, key, member, others):
-                if (
-                    confidence == Confidence.EXACT
-                    or unit.is_test
-                    or not evaluator.world.unit_of(target).is_test
-                ):
+                if not evaluator.knows_flows or unit.is_test or not evaluator.world.unit_of(target).is_test:
                     rows.edges += (member.id, target, EdgeKind.OVERRIDES, member.line, confidence)
 
 

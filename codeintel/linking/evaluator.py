@@ -265,11 +265,9 @@ def _result(evaluator: Evaluator, symbol: Definition, _: str) -> Value:
     frame = evaluator.frame_of(symbol)
     found = narrow(evaluator.value(frame, symbol.value))
     is_settled = not symbol.flags & Flag.INFERRED or not found or UNKNOWN_ATOM in found
-    return (
-        found
-        if is_settled or not guesses.is_replaced(evaluator, frame.unit, symbol)
-        else (*found, UNKNOWN_ATOM)
-    )
+    if is_settled or not guesses.is_replaced(evaluator, frame.unit, symbol):
+        return found
+    return (*found, UNKNOWN_ATOM)
 
 
 def _wrapped(evaluator: Evaluator, function: Definition, _: str) -> Value:

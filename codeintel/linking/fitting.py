@@ -89,6 +89,7 @@ class Matcher:
     def __init__(self, evaluator: Evaluator, language: Language) -> None:
         self.evaluator = evaluator
         self.language = language
+        self.rules = language.overloading
 
     def candidate(self, function: Atom, values: list[Value], names: Sequence[str]) -> Candidate:
         parameters = self.evaluator.symbols[function[NODE]].parameters
@@ -103,12 +104,9 @@ class Matcher:
             if parameters[position][MODE] & Mode.REST and position == at == len(values) - 1:
                 # An array may stand for all of the remaining arguments.
                 for array in values[at]:
-                    if (
-                        array[TAG] == INSTANCE
-                        and array[DETAIL]
-                        and (fit := self.fit(array[DETAIL][0], types[position]))
-                    ):
-                        if _type(self.evaluator, array) in self.language.overloading.final_types:
+                    tag, _, elements = array
+                    if tag == INSTANCE and elements and (fit := self.fit(elements[0], types[position])):
+                        if _type(self.evaluator, array) in self.rules.final_types:
                             declared[at], is_variadic = values[at], False
                         fits[at] = max(fits[at], fit)
         slack = _VARIADIC if is_variadic else len(parameters) - len(values)
@@ -143,7 +141,7 @@ class Matcher:
         return candidate._replace(fits=fits)
 
     def _null_suits(self, declared: Value, as_root: int, otherwise: int) -> int:
-        if _type(self.evaluator, declared[0]) == self.language.overloading.root_type:
+        if _type(self.evaluator, declared[0]) == self.rules.root_type:
             return as_root
         return self.fit((), declared) and otherwise
 
@@ -172,9 +170,7 @@ class Matcher:
                 return CONVERTED // 2
             return fit
         if not actual:
-            is_refused = (
-                declared and _type(self.evaluator, declared[0]) in self.language.overloading.non_null_types
-            )
+            is_refused = declared and _type(self.evaluator, declared[0]) in self.rules.non_null_types
             return NEVER if is_refused else UNSURE
         fits = [max((self._suits(a, d) for d in declared), default=UNSURE) for a in actual]
         # An argument with alternatives is ruled out only if they all are.
@@ -214,16 +210,16 @@ class Matcher:
         if own == language.function_type:
             return self._function_suits(actual, declared)
         name = evaluator.symbols[node].name if node else str(own)
-        converted = language.overloading.conversions.get(name, ())
+        converted = self.rules.conversions.get(name, ())
         if wanted_name in converted:
             return CONVERTED - converted.index(str(wanted_name))
         if tag == FOREIGN:
-            return NEVER if wanted_node > 0 or wanted in language.overloading.final_types else UNSURE
+            return NEVER if wanted_node > 0 or wanted in self.rules.final_types else UNSURE
         is_open = False
         for distance, ancestor in enumerate(evaluator.ancestry(node)):
             if _type(evaluator, ancestor) == wanted:
                 fit = SAME - 2 * min(distance, 40)
-                if language.overloading.infers_exactly and tag == ancestor[TAG] == INSTANCE:
+                if self.rules.infers_exactly and tag == ancestor[TAG] == INSTANCE:
                     arguments = generics.seen_as(evaluator, actual, ancestor[NODE])
                     return self._with_elements(fit, (INSTANCE, ancestor[NODE], arguments), declared)
                 return fit
@@ -231,10 +227,10 @@ class Matcher:
         # A class that is passed as a value may stand for its companion object.
         if wanted == language.function_type or tag == CLASS:
             return UNSURE
-        if not is_open or wanted_node > 0 or wanted in language.overloading.final_types:
+        if not is_open or wanted_node > 0 or wanted in self.rules.final_types:
             return NEVER
         # A stub describes how its own classes are related, but not all that they implement.
-        return NEVER if node < 0 and (wanted_node < 0 or own in language.overloading.final_types) else UNSURE
+        return NEVER if node < 0 and (wanted_node < 0 or own in self.rules.final_types) else UNSURE
 
     def _with_elements(self, fit: int, actual: Atom, declared: Atom) -> int:
         """Tell containers of one kind apart, such as arrays of different things."""
@@ -245,19 +241,15 @@ class Matcher:
             return fit
         elements = actual[DETAIL][0], declared[DETAIL][0]
         if (
-            self.language.overloading.infers_exactly
+            self.rules.infers_exactly
             and differ(self.evaluator, *elements, True)
-            and all(
-                _type(self.evaluator, each[0]) in self.language.overloading.final_types for each in elements
-            )
+            and all(_type(self.evaluator, each[0]) in self.rules.final_types for each in elements)
         ):
             return NEVER  # conversions do not reach inside a container
         inner = self.fit(*elements)
-        if name in self.language.overloading.final_types and (
-            inner == NEVER or ANYTHING < inner <= CONVERTED
-        ):
+        if name in self.rules.final_types and (inner == NEVER or ANYTHING < inner <= CONVERTED):
             return NEVER
-        if inner == NEVER and self.language.overloading.infers_exactly:
+        if inner == NEVER and self.rules.infers_exactly:
             # What takes a base class may pass for what takes its subclass.
             return min(self.fit(*reversed(elements)), UNSURE)
         return fit - (inner < SAME)

@@ -21,11 +21,8 @@ class Frame:
 def atom_of(definition: Definition) -> Atom:
     kind = definition.kind
     if kind in _CALLABLE:
-        return (
-            VARIABLE if definition.flags & (Flag.PROPERTY | Flag.SETTER) else FUNCTION,
-            definition.id,
-            None,
-        )
+        is_accessor = definition.flags & (Flag.PROPERTY | Flag.SETTER)
+        return (VARIABLE if is_accessor else FUNCTION, definition.id, None)
     if kind == Kind.CLASS or kind == Hidden.PART:
         return (CLASS, definition.id, ())
     return (MODULE if kind == Kind.MODULE else VARIABLE, definition.id, None)

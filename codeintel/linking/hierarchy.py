@@ -59,12 +59,8 @@ def receiver_of(evaluator: Evaluator, holder: Definition) -> Value:
         for atom in evaluator.provided(holder.shares)
         if evaluator.symbols[atom[NODE]].kind != Hidden.PART
     )
-    return (
-        distinct(
-            [(RECEIVER, atom[NODE], None) if atom[NODE] > 0 else atom for atom in instances_of(extended)]
-        )
-        or UNKNOWN_VALUE
-    )
+    selves = [(RECEIVER, atom[NODE], None) if atom[NODE] > 0 else atom for atom in instances_of(extended)]
+    return distinct(selves) or UNKNOWN_VALUE
 
 
 def bases(evaluator: Evaluator, class_: Definition, _: str) -> Value:

@@ -138,15 +138,11 @@ def lookup(evaluator: Evaluator, class_: Definition, name: str) -> Value:
         return evaluator.own_member(class_.id, name)
     ancestors = evaluator.ancestry(class_.id)
     may_declare = class_.shares or name in (class_.members or ())
-    if (
-        len(ancestors) > 1
-        and ancestors[1][NODE]
-        and not (may_declare and declared_in(evaluator, class_.id, name))
-    ):
-        # Asking the one base shares its answer among all of its subclasses.
-        base = ancestors[1][NODE]
-        if len(evaluator.ancestry(base)) == len(ancestors) - 1:
-            return evaluator.lookup(base, name)
+    base = ancestors[1][NODE] if len(ancestors) > 1 else 0
+    is_inherited = base and not (may_declare and declared_in(evaluator, class_.id, name))
+    # Asking the one base shares its answer among all of its subclasses.
+    if is_inherited and len(evaluator.ancestry(base)) == len(ancestors) - 1:
+        return evaluator.lookup(base, name)
     return search(evaluator, ancestors, name)
 
 

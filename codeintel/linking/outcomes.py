@@ -66,11 +66,8 @@ def outcome_of(evaluator: Evaluator, frame: Frame, index: int, use: int, call: E
         if is_own_member and use != Use.DECORATE and not guesses.is_defined(evaluator, frame.unit, name):
             return NO_OUTCOME
         denoted = evaluator.denote(frame, index)
-        if (
-            len(denoted) == 1
-            and (denoted[0][TAG] >= EXTERNAL or denoted[0][NODE] < 0)
-            and use != Use.DECORATE
-        ):
+        is_foreign = len(denoted) == 1 and (denoted[0][TAG] >= EXTERNAL or denoted[0][NODE] < 0)
+        if is_foreign and use != Use.DECORATE:
             return NO_OUTCOME
         if len(denoted) > MAX_MEANINGS:
             denoted = UNKNOWN_VALUE

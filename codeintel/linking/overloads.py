@@ -10,14 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from codeintel.linking import hierarchy
-from codeintel.linking.fitting import (
-    NEVER,
-    TYPED,
-    UNSURE,
-    Candidate,
-    Matcher,
-    differ,
-)
+from codeintel.linking.fitting import NEVER, TYPED, UNSURE, Candidate, Matcher, differ
 from codeintel.linking.signatures import MODE, misfit
 from codeintel.linking.values import (
     CLASS,
@@ -91,10 +84,8 @@ def choose(
             return others
         if _has_library_rivals(evaluator, language, functions[0]):
             # The number of arguments is proof that it is the library's. Their types are less sure.
-            return (
-                UNKNOWN_ATOM if fitting else (FOREIGN_MEMBER, 0, symbols[functions[0][NODE]].name),
-                *others,
-            )
+            foreign: Atom = (FOREIGN_MEMBER, 0, symbols[functions[0][NODE]].name)
+            return (UNKNOWN_ATOM if fitting else foreign, *others)
         return (*_unhidden(evaluator, fitting or functions), *others)
     if language.extensions_overload:
         viable = _innermost(evaluator, viable)
@@ -132,16 +123,11 @@ def _innermost(evaluator: Evaluator, viable: list[Candidate]) -> list[Candidate]
     as a member hides the extensions."""
     kept: list[Candidate] = []
     for each in viable:
+        _, node, receiver = each.function
         if not any(
-            (
-                inner.function[DETAIL] not in (None, each.function[DETAIL])
-                or _extends(evaluator, each.function, inner.function)
-            )
-            and (
-                UNSURE not in inner.fits
-                or same_signature(evaluator, inner.function[NODE], each.function[NODE])
-            )
-            for inner in kept
+            (inner[DETAIL] not in (None, receiver) or _extends(evaluator, each.function, inner))
+            and (UNSURE not in fits or same_signature(evaluator, inner[NODE], node))
+            for inner, _, fits, _ in kept
         ):
             kept.append(each)
     return kept
@@ -170,9 +156,8 @@ def _has_library_rivals(evaluator: Evaluator, language: Language, function: Atom
 
 def root_member(evaluator: Evaluator, language: Language, name: str) -> Value:
     """A member that every object has."""
-    roots = (
-        evaluator.library(language, language.overloading.root_type) if language.overloading.root_type else ()
-    )
+    root_type = language.overloading.root_type
+    roots = evaluator.library(language, root_type) if root_type else ()
     return evaluator.own_member(roots[0][NODE], name) if roots and roots[0][NODE] else ()
 
 
@@ -180,14 +165,14 @@ def _unhidden(evaluator: Evaluator, functions: list[Atom]) -> list[Atom]:
     """Drop those that an earlier one overrides."""
     kept = functions[:1]
     for atom in functions[1:]:
-        holder = evaluator.world.parent_of(evaluator.symbols[atom[NODE]])
-        if not any(
-            earlier[DETAIL] is not None
-            and earlier[DETAIL] == atom[DETAIL]
-            and (evaluator.symbols[earlier[NODE]].parent or atom[NODE] < 0)  # top-level extensions are equals
-            and evaluator.world.parent_of(evaluator.symbols[earlier[NODE]]) is not holder
-            and same_signature(evaluator, earlier[NODE], atom[NODE])
-            for earlier in kept
+        _, node, receiver = atom
+        holder = evaluator.world.parent_of(evaluator.symbols[node])
+        if receiver is None or not any(
+            its_receiver == receiver
+            and (evaluator.symbols[earlier].parent or node < 0)  # top-level extensions are equals
+            and evaluator.world.parent_of(evaluator.symbols[earlier]) is not holder
+            and same_signature(evaluator, earlier, node)
+            for _, earlier, its_receiver in kept
         ):
             kept.append(atom)
     return kept

@@ -11,6 +11,7 @@ from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.questions import SIBLINGS
 from codeintel.linking.rows import Rows
 from codeintel.linking.uses import FileLinker
+from codeintel.linking.values import CLASS
 from codeintel.model.interpreter import deep_recursion
 
 
@@ -32,11 +33,11 @@ def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
 
 
 def second_pass(evaluator: Evaluator, pending: dict[int, list[int]]) -> Rows:
-    rows, world = Rows(), evaluator.world
+    rows, store = Rows(), evaluator.world.store
     with deep_recursion():
         for file, uses in pending.items():
             # A part's siblings are recorded on its class, which may be in another file.
-            is_mixed_in = world.store.has_flows_into(file, SIBLINGS) or world.has_parts(file)
+            is_mixed_in = store.has_flows_into(file, SIBLINGS) or store.provides_hidden(file, CLASS)
             if uses or is_mixed_in:
                 linker = FileLinker(evaluator, file, rows)
                 if is_mixed_in:

@@ -26,7 +26,7 @@ _worker = threading.local()
 def link_all(
     languages: Languages,
     database: str,
-    store: LinkStore,
+    writer: Writer,
     batches: list[list[int]],
     run: Run,
     meanwhile: Callable[[], object],
@@ -35,18 +35,18 @@ def link_all(
 
     `meanwhile` is called once most rows are written, while the workers are busy with the rest.
     """
-    waiting = []
+    waiting, store = [], LinkStore(writer)
     try:
         for rows in run(_link_batch, [(languages, database, batch) for batch in batches]):
             rows.write(store)
             waiting.append((languages, database, rows.pending))
-        store.commit()
+        writer.commit()
         late = iter(run(_link_batch, waiting))
         earliest = list(islice(late, 1))
         meanwhile()
         for rows in chain(earliest, late):
             rows.write(store)
-        store.commit()
+        writer.commit()
     finally:
         _release()
 
@@ -74,12 +74,7 @@ def _release() -> None:
 
 
 def relink(
-    languages: Languages,
-    writer: Writer,
-    before: Graph,
-    changed: set[int],
-    layout_changed: bool,
-    limit: float,
+    languages: Languages, writer: Writer, before: Graph, changed: set[int], layout_changed: bool, limit: float
 ) -> set[int]:
     """Bring the links up to date with the facts of `changed`; return the files relinked.
 

@@ -12,6 +12,7 @@ from codeintel.linking.language import Language, Languages
 from codeintel.linking.questions import PROVIDED, Question
 from codeintel.linking.values import CLASS, FUNCTION, MODULE, NODE, Atom, Value, freeze
 from codeintel.model.facts import NOTHING, Definition, FileFacts, Op, decode_facts
+from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.model import SLOT_BITS, file_of, module_of
 
@@ -57,7 +58,7 @@ class Layout:
 
     def __init__(self, store: LinkStore) -> None:
         self.sources = store.source_ids()
-        self.project_files = store.project_texts()
+        self.project_files = project_texts(store.graph)
         self._paths: dict[int, str] | None = None
         self._views: dict[Callable[[Layout], Any], Any] = {}
 
@@ -198,9 +199,6 @@ class World:
     def order(self, node: int) -> tuple[str, int]:
         """A sort key that does not depend on the order in which files were indexed."""
         return self.unit_of(node).path, self.symbols[node].start_byte
-
-    def has_parts(self, file: int) -> bool:
-        return self.store.provides_hidden(file, CLASS)
 
     def flows(self, target: int, slot: str) -> list[Atom]:
         stored = self.store.flows_into(target, slot)

@@ -158,3 +158,10 @@ def test_syntax_newer_than_the_grammar(make_project, extension, template, new, p
 def test_a_line_left_unfinished_at_a_dot_spares_the_next_definition(make_project):
     source = "class A:\n    def one(self):\n        self.\n    def two(self):\n        self.one()\n"
     assert [each.id for each in make_project({"a.py": source}).impact("one").affected] == ["a.py::A.two"]
+
+
+def test_an_id_is_found_whatever_its_path_holds(make_project):
+    with make_project({"a::b.py": "def run(): ...\n", "a.py": ""}).graph() as graph:
+        assert graph.by_id("a::b.py::run").name == "run"
+        assert graph.by_id("a::b.py").kind == "module"
+        assert graph.by_id("a.py::run") is None

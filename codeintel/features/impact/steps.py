@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from codeintel.features.impact.report import Impact
+from codeintel.model import ids
 from codeintel_graphstore.graph import USES, Graph
 from codeintel_graphstore.model import EdgeKind
 from codeintel_graphstore.records import Edge, Symbol
+from codeintel_graphstore.walks import with_ancestors
 
 
 class Step(NamedTuple):
@@ -19,7 +21,7 @@ def steps(graph: Graph, report: Impact) -> dict[str, Step]:
     """By the id of the dependent."""
     affected = report.affected
     paths = {row.path for row in report.targets} | {row.path for row in affected}
-    paths |= {row.via.partition("::")[0] for row in affected}  # of the targets that a limit has cut
+    paths |= {ids.path_of(row.via) for row in affected}  # of the targets that a limit has cut
     symbols = _symbols_in(graph, paths)
     pairs = [(symbols[row.id], symbols[row.via]) for row in affected if {row.id, row.via} <= symbols.keys()]
     used_nodes = {used.node for _, used in pairs}
@@ -51,11 +53,10 @@ def _best_sites(edges: Iterable[Edge]) -> dict[tuple[int, int], Edge]:
 def _bases(graph: Graph, methods: set[int]) -> dict[int, list[int]]:
     """What each of these overrides, and what those override."""
     bases: dict[int, list[int]] = {}
-    while methods:
-        overrides = list(graph.used_by(methods, [EdgeKind.OVERRIDES]))
-        for method, base in overrides:
-            bases.setdefault(method, []).append(base)
-        methods = {base for _, base in overrides} - bases.keys()
+    for method, base in graph.used_by(
+        with_ancestors(graph, methods, EdgeKind.OVERRIDES), [EdgeKind.OVERRIDES]
+    ):
+        bases.setdefault(method, []).append(base)
     return bases
 
 
