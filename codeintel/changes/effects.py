@@ -1,5 +1,7 @@
 """What the graph adds to a diff, in terms of ids alone so that it can be kept between runs."""
 
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -51,6 +53,12 @@ class SymbolTable:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self._files: dict[str, dict[str, Symbol]] = {}
+
+    def with_contents(self, contents: Mapping[str, bytes | None], copies: ExitStack) -> "SymbolTable":
+        """As it would be with these files, or without those that are None. It lasts until `copies` closes."""
+        from codeintel.indexing.overlay import overlay
+
+        return SymbolTable(copies.enter_context(closing(overlay(self.graph, contents, final=True))))
 
     def in_file(self, path: str) -> dict[str, Symbol]:
         if path not in self._files:

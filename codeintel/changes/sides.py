@@ -22,23 +22,19 @@ def faults_of(graph: Graph) -> list[NodeMark]:
 
 
 class Sides:
-    def __init__(self, diff: Diff, changes: CodeChanges, after: Graph, closing: ExitStack) -> None:
+    def __init__(self, diff: Diff, changes: CodeChanges, after: Graph, copies: ExitStack) -> None:
         self.changes = changes
         self.after = SymbolTable(after)
         self._diff = diff
-        self._closing = closing
+        self._copies = copies
         self._kept_lines: dict[str, dict[int, int]] = {}
         self._fates = {change.old_id: change for change in changes.symbols if change.old_id}
 
     @cached_property
     def before(self) -> SymbolTable:
         """Made only if it is needed: it takes longer than all the rest."""
-        from codeintel.indexing.overlay import overlay
-
         contents = replace(self._diff, files=list(self._files.values())).base_contents()
-        copy = overlay(self.after.graph, contents, final=True)
-        self._closing.callback(copy.close)
-        return SymbolTable(copy)
+        return self.after.with_contents(contents, self._copies)
 
     @cached_property
     def faults(self) -> list[NodeMark]:

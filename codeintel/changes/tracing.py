@@ -23,8 +23,8 @@ from codeintel_graphstore.records import NodeMark, Symbol
 def trace(diff: Diff, changes: CodeChanges, graph: Graph) -> Effects:
     """`graph` is that of the changed side."""
     effects = Effects(changes)
-    with ExitStack() as closing:
-        sides = Sides(diff, changes, graph, closing)
+    with ExitStack() as copies:
+        sides = Sides(diff, changes, graph, copies)
         effects.extra_edges += _rebound(sides)
         if _loses_something(sides):
             stale = StaleUses(sides)

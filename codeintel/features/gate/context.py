@@ -1,7 +1,7 @@
 """What the gate judges: a change, with the graphs on both sides of it."""
 
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -53,10 +53,7 @@ class Context:
         """Slow, so it is made only to see whether something wrong is new."""
         if not self.change.diff.files:
             return self.after
-        from codeintel.indexing.overlay import overlay
-
-        copy = overlay(self.after.graph, self.change.diff.base_contents(), final=True)
-        return SymbolTable(self._copies.enter_context(closing(copy)))
+        return self.after.with_contents(self.change.diff.base_contents(), self._copies)
 
     def of_base(self, question: object, work: Callable[[], Any]) -> Any:
         """What `work` finds out from `before`, as JSON. It is kept, as one base sees many checks."""
