@@ -34,6 +34,7 @@ class ResolvedAnchor(NamedTuple):
     target: str  # an id, a path or `folder/`; for a glob, the folder that holds its matches
     status: str  # ok, moved, ambiguous or missing
     code: str | None  # the fingerprint now, once somebody has asked
+    regex: str | None  # of a glob, kept so that a warm query need not import pathspec
 
 
 class AnchorIndex:
@@ -115,7 +116,7 @@ class AnchorIndex:
 
     def _select(self, clause: str, value: str) -> list[ResolvedAnchor]:
         query = f"""
-            SELECT link, subject, object, predicate = 'mentions', l.code, kind, target, status, p.code
+            SELECT link, subject, object, predicate = 'mentions', l.code, kind, target, status, p.code, regex
             FROM anchors p JOIN links l ON l.id = p.link
             WHERE {clause} AND subject IS NOT NULL AND (expires = '' OR expires > ?)"""
         rows = self._connection.execute(query, (value, self.library.today.isoformat()))

@@ -9,12 +9,12 @@ from codeintel.indexing.version import index_version
 from codeintel.lessons.locating import Locator, Place
 from codeintel.lessons.moves import MoveTracker
 from codeintel.model import ids
-from codeintel.model.globs import literal_folder
+from codeintel.model.globs import literal_folder, path_regex
 from codeintel_knowledge.library import EACH, Library
 
 _TABLES: Final = (
     """CREATE TABLE IF NOT EXISTS anchors (
-        link INTEGER, kind TEXT, target TEXT, status TEXT, path TEXT, name TEXT, code TEXT)""",
+        link INTEGER, kind TEXT, target TEXT, status TEXT, path TEXT, name TEXT, code TEXT, regex TEXT)""",
     "CREATE INDEX IF NOT EXISTS anchors_by_link ON anchors (link)",
     "CREATE INDEX IF NOT EXISTS anchors_by_target ON anchors (target)",
     "CREATE INDEX IF NOT EXISTS anchors_by_path ON anchors (path)",
@@ -50,7 +50,7 @@ def update_anchors(library: Library, locator: Locator) -> None:
             if not assessed or assessed.status != "superseded":
                 places = tracker.follow(anchor, {stamp, str(cited or "")} - {""})
         rows += [(link, *_columns(anchor, place, is_anchor)) for place in places]
-    connection.executemany("INSERT INTO anchors VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    connection.executemany("INSERT INTO anchors VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def _columns(anchor: str, place: Place, is_anchor: bool) -> tuple[str | None, ...]:
@@ -62,6 +62,7 @@ def _columns(anchor: str, place: Place, is_anchor: bool) -> tuple[str | None, ..
         place.path,
         _last_name(anchor),
         place.code or None,
+        path_regex(anchor) if place.kind == "glob" else None,
     )
 
 

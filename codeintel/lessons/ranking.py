@@ -129,7 +129,9 @@ class Ranking:
             nearness = self._near[resolved.target]
             if resolved.kind != "glob":
                 yield nearness, resolved
-            elif subject := next((name for name in self._changing if covers(resolved.anchor, name)), None):
+            elif subject := next(
+                (name for name in self._changing if covers(resolved.anchor, name, resolved.regex)), None
+            ):
                 yield nearness._replace(subject=subject), resolved
 
     def _vanished(self, gone: Sequence[str]) -> Iterator[tuple[Nearness, ResolvedAnchor]]:

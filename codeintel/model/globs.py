@@ -5,10 +5,13 @@ import warnings
 from collections.abc import Callable, Iterable
 from fnmatch import translate
 from functools import cache, lru_cache
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from codeintel.model import ids
 from codeintel.model.errors import CodeIntelError
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 Matcher = Callable[[str], bool]
 
@@ -36,14 +39,16 @@ def paths(*patterns: str) -> Matcher:
 
     Brackets also stand for themselves, as in the route `app/[id]/`. Raises GlobError for a bad pattern.
     """
-    if not patterns:
-        return lambda _: False
+    return _spec(patterns).match_file if patterns else lambda _: False
+
+
+def _spec(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
     lines = [line for pattern in patterns for line in _lines(pattern)]
     try:
         with warnings.catch_warnings(action="ignore", category=FutureWarning):  # `re` warns of `[[`
-            return GitIgnoreSpec.from_lines(lines).match_file
+            return GitIgnoreSpec.from_lines(lines)
     except (ValueError, re.error) as error:
         raise GlobError(f"`{'`, `'.join(patterns)}` is not a valid glob: {error}") from None
 
@@ -77,19 +82,25 @@ def tails(patterns: Iterable[str]) -> Matcher:
     return cache(names(*(start + pattern for pattern in patterns for start in ("", "*."))))
 
 
-def covers(pattern: str, symbol_id: str) -> bool:
+def covers(pattern: str, symbol_id: str, regex: str | None = None) -> bool:
     """Whether a path, a `folder/` or a symbol's id matches, or lies inside something that does.
 
     The pattern stands alone, so `!`, `#`, spaces and backslashes in it are plain text.
+    A caller that has kept its `path_regex` passes that too, which spares importing pathspec.
     """
-    (path_pattern, key_pattern), (path, key) = ids.split(pattern), ids.split(symbol_id)
+    key_pattern, (path, key) = ids.key_of(pattern), ids.split(symbol_id)
     if key_pattern and not (key and names(key_pattern, f"{key_pattern}.*")(key)):
         return False
     # A folder matches if a file in it would, whatever its name.
-    return _alone(path_pattern)(f"{path}\0" if path.endswith("/") else path)
+    file = f"{path}\0" if path.endswith("/") else path
+    return re.search(regex or path_regex(pattern), file) is not None
 
 
 @lru_cache(maxsize=4096)
-def _alone(pattern: str) -> Matcher:
-    plain = re.sub(r"^[!#]|\\", r"\\\g<0>", pattern.rstrip("/"))
-    return paths(re.sub(r"\s$", r"[\g<0>]", plain))
+def path_regex(pattern: str) -> str:
+    """What `covers` searches a path with."""
+    plain = re.sub(r"^[!#]|\\", r"\\\g<0>", ids.path_of(pattern).rstrip("/"))
+    spec = _spec((re.sub(r"\s$", r"[\g<0>]", plain),))
+    either = "|".join(each.regex.pattern for each in spec.patterns if each.regex)
+    # A group's name may not occur twice, and `re` warns of a `[` that opens a set unescaped.
+    return re.sub(r"(?<!\\)\[\[", r"[\\[", re.sub(r"\(\?P<\w+>", "(?:", either)) or "(?!)"

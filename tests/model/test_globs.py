@@ -107,13 +107,11 @@ def test_a_lesson_with_too_many_stars_costs_only_itself(make_project):
     assert warning.startswith(".lessons/a.md:2: the glob")
 
 
-@pytest.mark.parametrize(
-    ("anchor", "is_needed"), [("app/", False), ("app/a.py::f", False), ("app/*.py", True)]
-)
-def test_a_warm_query_imports_pathspec_only_for_a_glob(make_project, anchor, is_needed):
+@pytest.mark.parametrize("anchor", ["app/", "app/a.py::f", "app/*.py"])
+def test_a_warm_query_never_imports_pathspec(make_project, anchor):
     project = make_project({"app/a.py": "def f(): ...\n"})
     project.add_lesson("Mind this", applies_to=[anchor])
     assert project.impact("f").lessons
     code = "import sys, codeintel; codeintel.Project(sys.argv[1]).impact('f'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, project.root], text=True).split()
-    assert ("pathspec" in loaded) == is_needed
+    assert "pathspec" not in loaded
