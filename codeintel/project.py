@@ -246,22 +246,13 @@ class Project(Workspace):
 
         `possible` links each unresolved use to each of its namesakes. `lessons` adds them as nodes.
         """
-        from codeintel.analysis.targets import resolve_all
-        from codeintel.features.overview.export import export, surroundings
+        from codeintel.features.overview.export import export
+        from codeintel.features.overview.lesson_graph import with_lessons
 
         _require_positive(depth=depth)
         with self.graph() as graph:
-            only = None
-            if targets:
-                target = resolve_all(graph, self.root, targets)
-                only = surroundings(graph, {each.node for each in (*target.symbols, *target.members)}, depth)
-            code = export(graph, possible=possible, only=only)
-            if not lessons:
-                return code
-            from codeintel.features.overview.lesson_graph import with_lessons
-
-            with self._anchor_index(None) as anchor_index:
-                return with_lessons(code, anchor_index, whole=not targets)
+            code = export(graph, self.root, targets, depth, possible=possible)
+            return with_lessons(self, graph, code, whole=not targets) if lessons else code
 
     # The gate
 

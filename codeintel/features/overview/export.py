@@ -1,9 +1,12 @@
 """The graph, whole or around some symbols, for other tools."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from codeintel.analysis.namesakes import namesake_uses
 from codeintel.analysis.search import Match
+from codeintel.analysis.targets import Target, resolve_all
 from codeintel_graphstore.graph import ALL_KINDS, USES, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind
 from codeintel_graphstore.records import Edge, source_order
@@ -24,8 +27,9 @@ class Export:
     edges: list[ExportedEdge]
 
 
-def surroundings(graph: Graph, centre: set[int], depth: int) -> set[int]:
-    """What uses the centre, and what it uses, within so many steps. A user's other uses are left out."""
+def _surroundings(graph: Graph, target: Target, depth: int) -> set[int]:
+    """What uses the target, and what it uses, within so many steps. A user's other uses are left out."""
+    centre = {each.node for each in (*target.symbols, *target.members)}
     kinds, found = (*USES, EdgeKind.OVERRIDES), set(centre)
     for step, end in ((graph.uses_of, 0), (graph.used_by, 1)):
         seen = frontier = centre
@@ -37,16 +41,17 @@ def surroundings(graph: Graph, centre: set[int], depth: int) -> set[int]:
     return found
 
 
-def export(graph: Graph, *, possible: bool, only: set[int] | None = None) -> Export:
+def export(graph: Graph, root: Path, targets: Sequence[str], depth: int, *, possible: bool) -> Export:
+    only = _surroundings(graph, resolve_all(graph, root, targets), depth) if targets else None
     symbols = sorted(graph.all_symbols() if only is None else graph.symbols(only).values(), key=source_order)
     edges = graph.all_edges() if only is None else graph.edges_from(only, ALL_KINDS)
     if possible:
         linked = {edge[:4] for edge in edges}
-        guesses = (
+        by_name = (
             Edge(use.source, symbol.node, use.kind, use.line, Confidence.POSSIBLE)
             for use, _, symbol in namesake_uses(graph, symbols)
         )
-        edges += [edge for edge in guesses if edge[:4] not in linked]
+        edges += [edge for edge in by_name if edge[:4] not in linked]
     if only is not None:
         edges = [edge for edge in edges if edge.source in only and edge.target in only]
     # Ordered by place in the source, since nodes' numbers depend on how the index was built.

@@ -6,9 +6,12 @@ from typing import Final
 
 from codeintel.analysis.search import Match
 from codeintel.features.overview.export import Export, ExportedEdge
+from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.anchor_index import AnchorIndex, ResolvedAnchor
+from codeintel.lessons.store import Store
 from codeintel.model import ids
 from codeintel.model.globs import covers
+from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Kind
 from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.library import Library
@@ -25,8 +28,13 @@ class LessonNode(Match):
     status: str
 
 
-def with_lessons(code: Export, anchor_index: AnchorIndex, *, whole: bool) -> Export:
+def with_lessons(workspace: Workspace, graph: Graph, code: Export, *, whole: bool) -> Export:
     """Unless `whole`, only the lessons that bear on `code`, with those that they relate to."""
+    with Store(workspace).reading() as library:
+        return _joined(code, AnchorIndex(workspace.root, graph, library), whole)
+
+
+def _joined(code: Export, anchor_index: AnchorIndex, whole: bool) -> Export:
     library = anchor_index.library
     by_id = {each.lesson.id: each for each in library.everything()}
     nodes = {node.id: node for node in code.nodes}
