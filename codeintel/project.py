@@ -191,6 +191,7 @@ class Project(Workspace):
         `direct` keeps those with a call chain. `coverage` is a coverage.py data file with per-test
         contexts, relative to the root. `runner` keeps the tests that this runner can run.
         """
+        from codeintel.analysis.implicit.codebase import Codebase
         from codeintel.features.tests import subjects
         from codeintel.features.tests.selector import Selector
         from codeintel.features.tests.settings import SelectionSettings
@@ -201,7 +202,7 @@ class Project(Workspace):
         settings = self.settings.section("tests", SelectionSettings)
         recording = Path(self.root, coverage) if coverage is not None else None
         with subjects.named(self, targets) if targets else subjects.changed(self, diff, staged) as subject:
-            selector = Selector(subject.graph, self.root, settings, runner)
+            selector = Selector(Codebase(self, subject.graph), settings, runner)
             selector.select(subject, direct=direct, coverage=recording)
             return selector.result(limit)
 

@@ -28,12 +28,6 @@ def names_by_source(graph: Graph) -> dict[int, str]:
     return dict(graph._connection.execute(query))
 
 
-def hierarchy(graph: Graph) -> Iterator[tuple[int, int, int]]:
-    """(source, target, kind) for each `inherits` and `overrides` edge, in one pass."""
-    kinds = _listed((EdgeKind.INHERITS, EdgeKind.OVERRIDES))
-    return graph._connection.execute(f"SELECT source, target, kind FROM edges WHERE +kind IN ({kinds})")
-
-
 def file_links(graph: Graph) -> Iterator[tuple[int, int, int, int]]:
     """(file, file that it depends on, sites, first line), for what the language's own rules establish."""
     return graph._connection.execute(

@@ -121,6 +121,7 @@ class Mark:
     SIGN: Final = 9  # something that the code does which its language's conventions ask about, in their words
     KEEP: Final = 10  # a `codeintel: keep` comment is on it, or `keep-file` in its file
     GENERATED: Final = 11  # on a module: its header says that a program wrote it
+    SELF_NAMED: Final = 12  # its file has its name in a string, but nowhere outside its own definition
 
 
 @constants

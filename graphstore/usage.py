@@ -12,22 +12,12 @@ MANY: Final = 6
 
 class Usage(NamedTuple):
     node: int
-    name: str
-    qualname: str
-    kind: str
-    line: int
-    parent: int
-    flags: int
-    parent_kind: str | None
-    overrides: bool
     namesake_uses: int  # unresolved uses of its name, counted up to MANY
     is_used: bool  # by production code, unless it is test code itself
 
 
 _USAGE: Final = f"""
-    SELECT n.id, n.name, n.qualname, n.kind, n.line, n.parent, n.flags,
-        (SELECT kind FROM nodes WHERE id = n.parent),
-        EXISTS (SELECT 1 FROM edges WHERE source = n.id AND kind = {EdgeKind.OVERRIDES}),
+    SELECT n.id,
         (SELECT count(*) FROM (SELECT 1 FROM unresolved WHERE name = n.name LIMIT {MANY})),
         EXISTS (SELECT 1 FROM edges e CROSS JOIN files u ON u.id = e.source >> {SLOT_BITS}
                 WHERE e.target = n.id AND e.source != n.id AND u.is_test <= f.is_test
@@ -50,10 +40,11 @@ def importers_of(graph: Graph, files: Iterable[int]) -> list[tuple[int, int]]:
     return graph._connection.execute(query, (json.dumps(list(files)),)).fetchall()
 
 
-def used_from_outside(graph: Graph, files: Iterable[int]) -> set[int]:
-    """Those of the files that have an edge from another."""
+def used_from_outside(graph: Graph, files: Iterable[int], ignoring: int = -1) -> set[int]:
+    """Those of the files that have an edge from another, other than of the kind `ignoring`."""
     query = f"""SELECT given.value FROM json_each(?) given WHERE EXISTS
-                (SELECT 1 FROM edges WHERE target {_WITHIN_FILE} AND source >> {SLOT_BITS} != given.value)"""
+                (SELECT 1 FROM edges WHERE target {_WITHIN_FILE} AND source >> {SLOT_BITS} != given.value
+                 AND +kind != {ignoring:d})"""
     return {file for (file,) in graph._connection.execute(query, (json.dumps(list(files)),))}
 
 

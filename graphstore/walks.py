@@ -1,6 +1,6 @@
 """Following one kind of step as far as it leads."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from codeintel_graphstore.graph import Graph
@@ -25,3 +25,31 @@ def with_ancestors(graph: Graph, nodes: Iterable[int], kind: int = EdgeKind.INHE
 
 def with_descendants(graph: Graph, nodes: Iterable[int], kind: int = EdgeKind.INHERITS) -> set[int]:
     return closure(nodes, lambda level: (subclass for subclass, _ in graph.uses_of(level, [kind])))
+
+
+def relatives(graph: Graph, classes: Collection[int]) -> dict[int, set[int]]:
+    """For each class, all that its instances may be instances of: its subclasses, and their ancestors."""
+    below = _steps(classes, lambda level: ((b, s) for s, b in graph.uses_of(level, [EdgeKind.INHERITS])))
+    above = _steps(below, lambda level: graph.used_by(level, [EdgeKind.INHERITS]))
+    return {each: follow(follow([each], below), above) for each in classes}
+
+
+def follow(start: Iterable[T], steps: Mapping[T, Iterable[T]]) -> set[T]:
+    """A closure over steps that are in memory."""
+    return closure(start, lambda level: [other for each in level for other in steps.get(each, ())])
+
+
+def _steps(
+    start: Iterable[int], pairs: Callable[[set[int]], Iterable[tuple[int, int]]]
+) -> dict[int, list[int]]:
+    """Each node that the pairs lead to from the start, with where they lead from it."""
+    steps: dict[int, list[int]] = {}
+
+    def step(level: set[int]) -> Iterator[int]:
+        steps.update({node: [] for node in level})
+        for node, other in pairs(level):
+            steps[node].append(other)
+            yield other
+
+    closure(start, step)
+    return steps

@@ -11,7 +11,7 @@ from codeintel_cli.terminal import Styled
 from codeintel_cli.views.document import Document, Row
 
 if TYPE_CHECKING:
-    from codeintel.analysis.gaps import Gap
+    from codeintel.analysis.implicit.reporting import ReportedUse
     from codeintel.analysis.namesakes import PossibleUse
     from codeintel.analysis.neighbours import Neighbour
 
@@ -59,7 +59,7 @@ def site_row(neighbour: Neighbour, label: str, action: str) -> Row:
     return Row(place(first), label, "; ".join(filter(None, remarks)))
 
 
-def implicit_use_rows(possible: Iterable[PossibleUse], others: Iterable[Gap]) -> list[Row]:
+def implicit_use_rows(possible: Iterable[PossibleUse], others: Iterable[ReportedUse]) -> list[Row]:
     rows = [row(use, f".{use.name} on an unknown receiver") for use in possible]
     return rows + [Row(place(use), Styled(use.message)) for use in others]
 

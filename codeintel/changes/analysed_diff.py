@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 
-from codeintel.analysis.gaps import Gap
+from codeintel.analysis.implicit.reporting import ReportedUse
 from codeintel.analysis.targets import Target
 from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
 from codeintel.changes.effects import Effects, SymbolTable
@@ -33,7 +33,7 @@ class AnalysedDiff:
     gone: list[str]  # the ids and paths that change but are not in `present`
     broken: list[Broken]
     updated: list[Updated]
-    gaps: list[Gap]
+    gaps: list[ReportedUse]
 
     @property
     def unanalysed(self) -> list[ChangedFile]:
@@ -148,11 +148,13 @@ def _gone(effects: Effects) -> list[str]:
     return list(dict.fromkeys(ids))
 
 
-def _gaps(changes: CodeChanges) -> Iterator[Gap]:
+def _gaps(changes: CodeChanges) -> Iterator[ReportedUse]:
     for file in changes.files:
         if file.unanalysed and not is_inert(file.path):
-            yield Gap("unanalysed", file.path, 1, f"changed, but {file.unanalysed}")
+            yield ReportedUse("unanalysed", file.path, 1, f"changed, but {file.unanalysed}")
     for change in changes.symbols:
         if change.runs_on_import:
             line = change.lines[0][0] if change.lines else 1
-            yield Gap("import", change.path, line, "top-level code changed, and runs in whatever imports it")
+            yield ReportedUse(
+                "import", change.path, line, "top-level code changed, and runs in whatever imports it"
+            )

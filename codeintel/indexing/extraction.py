@@ -1,10 +1,16 @@
 """One file's bytes to its facts, in whichever language it is."""
 
+from functools import cache
+
+from codeintel.frameworks import frameworks_of
+from codeintel.indexing.comments import add_marks
 from codeintel.languages import language_of, load
-from codeintel.linking.language import Language
+from codeintel.languages.conventions import conventions_of
+from codeintel.linking.language import Idioms, Language
 from codeintel.model.errors import UnindexableError
 from codeintel.model.facts import FileFacts
 from codeintel.model.interpreter import deep_recursion
+from codeintel_graphstore.model import Mark
 
 
 def language_for(path: str) -> Language:
@@ -16,8 +22,21 @@ def language_for(path: str) -> Language:
 
 def extract(path: str, source: bytes) -> FileFacts:
     language = language_for(path)
+    data = language.decode(source)
     try:
         with deep_recursion():
-            return language.extract(path, language.decode(source))
+            facts = language.extract(path, data, _idioms_of(language.name))
     except RecursionError:
         raise UnindexableError("nested too deeply (the limit is about 2,000 levels)") from None
+    # Until every reader leaves EMBEDDED marks.
+    if names := set(conventions_of(language.name).embedded_names(data.decode(errors="replace"))):
+        facts.marks.append((0, Mark.EMBEDDED, " ".join(sorted(names)), 1))
+    add_marks(facts, data)
+    return facts
+
+
+@cache
+def _idioms_of(language: str) -> Idioms:
+    return Idioms(
+        {name: meaning for each in frameworks_of(language) for name, meaning in each.meanings.items()}
+    )

@@ -1,6 +1,6 @@
-"""What runs code from outside it, in one language: entry points, declared API and frameworks.
+"""What runs code from outside it, in one language: its manifests, its declared API and its own ways.
 
-Each language folder has an `entry_points.py` with `CONVENTIONS = <a subclass>()`. It is read on the
+Each language folder has a `conventions.py` with `CONVENTIONS = <a subclass>()`. It is read on the
 way to every list of dead code, so it imports no grammar.
 """
 
@@ -9,10 +9,11 @@ from functools import cache, cached_property
 from importlib import import_module
 from typing import ClassVar
 
+from codeintel_graphstore import walks
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import SLOT_MASK, EdgeKind, Flag, Mark, module_of
-from codeintel_graphstore.records import File, Symbol
+from codeintel_graphstore.model import EdgeKind, Flag, Mark, is_module, module_of
+from codeintel_graphstore.records import File, NodeMark, Symbol
 
 
 class Repository:
@@ -22,15 +23,32 @@ class Repository:
         self,
         graph: Graph,
         language: str,
-        symbols: Iterable[Symbol],
-        text: Callable[[str], str] = lambda _: "",
+        symbols: Callable[[], Iterable[Symbol]],
+        text: Callable[[str], str],
     ) -> None:
         self.graph = graph
         self.language = language
         self.text = text  # of any file, by path; empty if there is none
-        self.symbols = {symbol.node: symbol for symbol in symbols}  # top-level code included
+        self._all_symbols = symbols
         self._lines: dict[str, list[str]] = {}
         self._holds: dict[tuple[str, str], bool] = {}
+
+    @cached_property
+    def symbols(self) -> dict[int, Symbol]:
+        """Top-level code included. Reading them all is slow, so a quick query must not."""
+        return {symbol.node: symbol for symbol in self._all_symbols() if symbol.language == self.language}
+
+    def signs(self, text: str) -> list[NodeMark]:
+        """Where the reader left this `Mark.SIGN`."""
+        return self._signs.get(text, [])
+
+    @cached_property
+    def _signs(self) -> dict[str, list[NodeMark]]:
+        found: dict[str, list[NodeMark]] = {}
+        for mark in self.graph.marks(Mark.SIGN):
+            if mark.node in self.symbols:
+                found.setdefault(mark.text, []).append(mark)
+        return found
 
     @cached_property
     def files(self) -> dict[str, File]:
@@ -65,10 +83,10 @@ class Repository:
         return bool(self.outside_ancestors(class_) or self.graph.edges_from([class_], [EdgeKind.INHERITS]))
 
     def with_ancestors(self, classes: set[int]) -> set[int]:
-        return _spread(classes, lambda at: {e.target for e in self.graph.edges_from(at, [EdgeKind.INHERITS])})
+        return walks.with_ancestors(self.graph, classes)
 
     def with_heirs(self, classes: set[int]) -> set[int]:
-        return _spread(classes, lambda at: {e.source for e in self.graph.edges_into(at, [EdgeKind.INHERITS])})
+        return walks.with_descendants(self.graph, classes)
 
     @cached_property
     def has_main(self) -> bool:
@@ -96,16 +114,9 @@ class Repository:
     def _top_level(self) -> dict[str, list[Symbol]]:
         found: dict[str, list[Symbol]] = {}
         for symbol in self.symbols.values():
-            if symbol.parent == symbol.node & ~SLOT_MASK:
+            if symbol.parent and is_module(symbol.parent):
                 found.setdefault(symbol.path, []).append(symbol)
         return found
-
-
-def _spread(found: set[int], step: Callable[[set[int]], set[int]]) -> set[int]:
-    latest = found
-    while latest := step(latest) - found:
-        found = found | latest
-    return found
 
 
 def nearest(path: str, folders: Iterable[str]) -> str | None:
@@ -114,34 +125,30 @@ def nearest(path: str, folders: Iterable[str]) -> str | None:
 
 
 class Conventions:
-    """The patterns are globs, separated by white space.
+    """What holds for the language itself. What is known of its frameworks is in `codeintel.frameworks`."""
 
-    One for a decorator or base matches the whole dotted name or any dotted tail of it, so `route`
-    matches `flask.Flask.route` and `?.route`. Users add their own under `[dead]` in the settings.
-    """
-
-    # What one of these decorates is an entry point, and so keeps its class alive.
-    entry_decorators: ClassVar[str] = ""
-    # What one of these decorates is in use for as long as its class is: validators, life-cycle hooks.
-    member_decorators: ClassVar[str] = ""
-    # These register nothing. Any other decorator from outside the repository makes its target uncertain.
-    inert_decorators: ClassVar[str] = ""
-    # A class with one of these outside ancestors is found by its framework without being named.
-    entry_bases: ClassVar[str] = ""
-    # These outside ancestors call no member by name. With any other, the members that it can see are kept.
-    inert_bases: ClassVar[str] = ""
-    # Entry points by id. `*` crosses folders, and a leading `**/` may be no folder: `**/wsgi.py::app`.
-    entry_symbols: ClassVar[str] = ""
-    # Members that libraries call on any live object that has them, with no inheritance: `MarshalJSON`.
-    protocol_members: ClassVar[str] = ""
     # Words in templates, settings and other text files may name this language's symbols.
     named_in_text: ClassVar[bool] = True
     # A string that is just a symbol's name may be a use of it, as with reflection.
     named_in_strings: ClassVar[bool] = True
     # A library may call an object's members though its class declares nothing of the kind.
     duck_typed: ClassVar[bool] = False
-    # Calls that only make a value. A constant that is set by any other can't simply be deleted.
-    pure_calls: ClassVar[str] = ""
+
+    def project_of(self, repository: Repository, path: str) -> str:
+        """The folder of the project that holds the file, from which a framework's globs start."""
+        return ""
+
+    def depends_on(self, repository: Repository, path: str, package: str) -> bool:
+        """Whether the file's project may have this dependency."""
+        return True
+
+    def exports(self, repository: Repository, paths: Iterable[str]) -> Iterable[Symbol]:
+        """What something that loads these files can take from them."""
+        return (symbol for path in paths for symbol in repository.top_level(path))
+
+    def may_be_program(self, graph: Graph, file: File) -> bool:
+        """Whether a file that nothing imports could be started by itself."""
+        return True
 
     def entry_points(self, repository: Repository) -> Iterable[Symbol]:
         """What project files or the layout say is run: scripts, plugins, routes by file name."""
@@ -162,7 +169,7 @@ class Conventions:
         """Whether code outside the repository that holds a class can use this member of it."""
         return not member.flags & Flag.PRIVATE
 
-    def doubt(self, repository: Repository, symbol: Symbol) -> str | None:
+    def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
         """Why an unreachable symbol may yet be in use, as a phrase such as "may be called by `send`"."""
         return None
 
@@ -184,7 +191,7 @@ class Conventions:
 
     def searches_its_file(self, source: str) -> bool:
         """Whether a function with a computed lookup may make it among its own file's top-level names."""
-        return True
+        return False
 
     def loads_by_name(self, repository: Repository) -> bool:
         """Whether the product may load files that no import names, such as plugins."""
@@ -197,5 +204,5 @@ class Conventions:
 
 @cache
 def conventions_of(language: str) -> Conventions:
-    conventions: Conventions = import_module(f"{__package__}.{language}.entry_points").CONVENTIONS
+    conventions: Conventions = import_module(f"{__package__}.{language}.conventions").CONVENTIONS
     return conventions

@@ -81,8 +81,12 @@ class Runner:
         """Whether a class's tests run only in its subclasses, although it is not abstract."""
         return False
 
+    def is_assertion(self, name: str, bases: Sequence[str]) -> bool:
+        """Whether tests call this method of their base class themselves, and the runner never does."""
+        return name.startswith("assert") and any(base.endswith("TestCase") for base in bases)
+
     def loads(self, path: str) -> bool:
-        """Whether a framework loads this production file unasked, for any test: settings, routes."""
+        """Whether the runner loads this production file unasked, for any test. See also `Framework`."""
         return False
 
     def preloads(self, path: str) -> bool:

@@ -200,7 +200,7 @@ def test_a_name_that_is_joined_from_a_stem_given_elsewhere(judge):
             def apply(self, kind): dispatch(self, "_apply", kind)
             def _apply_qubit(self): ...  # uncertain: "_apply"
             def _other_qubit(self): ...  # dead
-            def _numpycode(self): ...  # uncertain: may spell its name
+            def _numpycode(self): ...  # uncertain: may make its name
         print("_{}code".format(input()))
         Gate().apply(input())
     """)

@@ -2,8 +2,8 @@ import random
 import subprocess
 import sys
 
+from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.liveness.analysis import find_dead, left_dead
-from codeintel.analysis.liveness.settings import DeadSettings
 from codeintel.indexing.overlay import overlay
 
 
@@ -129,7 +129,7 @@ def test_what_a_deletion_would_leave_dead(make_project):
         def test_it(): main.tested()
     """)
     with project.graph() as graph:
-        left = left_dead(project, graph, [graph.by_id("main.py::feature").node])
+        left = left_dead(Codebase(project, graph), [graph.by_id("main.py::feature").node])
     assert [each.name for each in left.dead] == ["own"]
     assert [each.name for each in left.uncertain] == ["tested"]
 
@@ -139,7 +139,7 @@ def test_an_overlay_is_judged_by_its_own_contents(make_project):
     contents = {"main.py": b"def f(): ...\ndef g(): ...\n"}
     with project.graph() as graph:
         other = overlay(graph, contents)
-        found = find_dead(other, project.root, DeadSettings(), contents)
+        found = find_dead(Codebase(project, other, contents))
         other.close()
     assert [each.name for each in found.dead] == ["f", "g"]
     assert project.dead().dead == []

@@ -7,7 +7,7 @@ import pytest
 from support.dialects import DIALECTS, SHAPES, fill
 from support.repositories import commit, write_files
 
-from codeintel.analysis.liveness import texts
+from codeintel.analysis.implicit import texts
 from codeintel.indexing import parser_limits
 from codeintel.languages import parsing
 from codeintel.linking.values import MAX_MEANINGS

@@ -241,5 +241,5 @@ def test_a_nested_function_affects_the_one_round_it(make_project):
 def test_an_unused_symbol_is_unknown_where_the_graph_is_too_large_to_be_sure(make_project, monkeypatch):
     project = make_project({"main.py": "def _spare(): ...\ndef _other(): ...\n"})
     assert project.impact("_spare").risk.level == "none"
-    monkeypatch.setattr("codeintel.analysis.liveness.unseen.MAX_SYMBOLS", 1)
+    monkeypatch.setattr("codeintel.analysis.implicit.reporting.MAX_SYMBOLS", 1)
     assert project.impact("_spare").risk.level == "unknown"

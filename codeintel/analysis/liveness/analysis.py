@@ -1,46 +1,55 @@
-"""Finding dead code in any graph: the index, or an overlay of another revision."""
+"""Finding dead code in any graph, in rounds from the surest entry points to the least."""
 
-from collections.abc import Callable, Collection, Mapping
-from pathlib import Path
+from collections.abc import Collection
 from typing import Final
 
-from codeintel.analysis.liveness import entries, exposure
-from codeintel.analysis.liveness.doubts import Doubts
+from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.outside import Outside
+from codeintel.analysis.implicit.rules import implicit_uses
+from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.analysis.liveness.findings import findings
-from codeintel.analysis.liveness.lookups import Lookups
-from codeintel.analysis.liveness.mentions import Mentions
+from codeintel.analysis.liveness.obstacles import obstacle_to_deleting
 from codeintel.analysis.liveness.reach import ALIVE, Cause, Reach
 from codeintel.analysis.liveness.results import DeadCode, Why
-from codeintel.analysis.liveness.settings import DeadSettings
-from codeintel.analysis.liveness.skimming import skim
-from codeintel.analysis.liveness.texts import Texts
-from codeintel.analysis.liveness.web import Web, closure
-from codeintel.indexing.answers import CachedAnswer
-from codeintel.indexing.workspace import Workspace
-from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import EdgeKind, Flag, module_of
+from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.walks import closure, with_descendants
 
 _TESTED: Final = Cause(Why.TESTS, "only tests use it")
 
 
-def find_dead(
-    graph: Graph, root: Path, settings: DeadSettings, contents: Mapping[str, bytes | None] | None = None
-) -> DeadCode:
-    """For the graph of an overlay, `contents` is what was laid over the index."""
-    return Analysis(graph, settings, Texts(root, contents)).result()
+def find_dead(code: Codebase, without: Collection[int] = ()) -> DeadCode:
+    """As it would be if the nodes in `without` were deleted."""
+    reach, judged = Reach(code, without), set[int]()
+    _run(code, reach, ALIVE, in_tests=False)
+    outside = code.view(Outside)
+    for names in (outside.public, outside.handed_out):
+        unreached = [symbol for symbol in reach.unreached() if symbol.node in names]
+        reach.expect(implicit_uses(code, unreached, Strength.POSSIBLE, ways=[Way.PUBLIC], thorough=True))
+        reach.follow_uncertain()
+        reach.spread()
+    # Before the tests, so that "only tests use it" is never said of what the product may use.
+    _follow_possible_uses(code, reach, judged, in_tests=False)
+
+    held = reach.admit_tests()
+    reach.enter(_collected(code), _TESTED)
+    reach.enter((node for node, cause in held.items() if cause.why != Why.UNSEEN), _TESTED)
+    _run(code, reach, _TESTED, in_tests=True)
+    tested = set(reach.causes)
+    for node, cause in held.items():
+        reach.enter([node], cause)
+    reach.spread()
+    _follow_possible_uses(code, reach, judged, in_tests=True)
+    return findings(code, reach, tested, outside.public)
 
 
-def analysis_of(workspace: Workspace, graph: Graph, texts: Texts) -> "Analysis":
-    """Of the working tree, skimming again only the files that have changed."""
-    settings = workspace.settings.section("dead", DeadSettings)
-    return Analysis(graph, settings, texts, CachedAnswer(workspace, "deadcode-skims", None))
-
-
-def left_dead(workspace: Workspace, graph: Graph, deleted: Collection[int]) -> DeadCode:
+def left_dead(code: Codebase, deleted: Collection[int]) -> DeadCode:
     """What deleting these symbols, and all inside them, would newly leave dead or uncertain."""
-    analysis = analysis_of(workspace, graph, Texts(workspace.root))
-    members = {owner: [each.node for each in inside] for owner, inside in analysis.web.members.items()}
-    gone = closure([*deleted, *(member.node for member in graph.members(*deleted))], members)
-    before, after = analysis.result(), analysis.result(without=gone)
+    inside = (member.node for member in code.graph.members(*deleted))
+    gone = closure(
+        [*deleted, *inside], lambda level: (m.node for each in level for m in code.members.get(each, ()))
+    )
+    before, after = find_dead(code), find_dead(code, without=gone)
     dead = {finding.id for finding in before.dead}
     listed = dead | {finding.id for finding in before.uncertain}
     return DeadCode(
@@ -49,73 +58,43 @@ def left_dead(workspace: Workspace, graph: Graph, deleted: Collection[int]) -> D
     )
 
 
-class Analysis:
-    def __init__(
-        self, graph: Graph, settings: DeadSettings, texts: Texts, cached: CachedAnswer | None = None
-    ) -> None:
-        web = self.web = Web(graph, settings, texts.text)
-        skims = skim(web, texts, cached)
-        self._mentions = Mentions(web, texts, skims)
-        self._entries = entries.entry_points(web, skims)
-        self._tests = entries.tests(web)
-        self._public = exposure.public_surface(web)
-        self._handed_out = exposure.handed_out(web, self._public)
-
-    def result(self, without: Collection[int] = ()) -> DeadCode:
-        reach = Reach(self.web, without)
-        lookups, doubts = Lookups(self.web, reach), Doubts(self.web, reach, self._mentions)
-
-        def doubt_everything(*, in_tests: bool) -> None:
-            _until_settled(reach, lookups.follow, lambda: doubts.raise_all(in_tests=in_tests))
-
-        self._run_the_product(reach)
-        _until_settled(reach, lookups.follow_certain)
-        self._open_to_outsiders(reach)
-        # Before the tests, so that "only tests use it" is never said of what the product may use.
-        doubt_everything(in_tests=False)
-        doubted_in_tests = self._run_the_tests(reach)
-        _until_settled(reach, lambda: lookups.follow_certain(_TESTED))
-        tested = set(reach.causes)
-        for node, cause in doubted_in_tests.items():
-            reach.enter([node], cause)
-        reach.spread()
-        doubt_everything(in_tests=True)
-        return findings(self.web, reach, tested, {symbol.node for symbol in self._public})
-
-    def _modules(self, *, in_tests: bool) -> list[int]:
-        return [module.node for module in self.web.modules if module.in_test_file == in_tests]
-
-    def _run_the_product(self, reach: Reach) -> None:
-        reach.run(self._modules(in_tests=False), ALIVE)
-        reach.enter((each.node for each in self._entries if not each.in_test_file), ALIVE)
-        reach.spread()
-        for symbol in self._mentions.used_in_text(reach.causes):
-            reach.offer(symbol.node, ALIVE)
-        reach.spread()
-
-    def _open_to_outsiders(self, reach: Reach) -> None:
-        for symbols, reason in (
-            (self._public, "public"),
-            (self._handed_out, "public, in a class that the API may hand out"),
-        ):
-            for symbol in self.web.in_place(each for each in symbols if each.node not in reach.causes):
-                reach.offer(symbol.node, Cause(Why.PUBLIC, reason, symbol.node))
-            reach.spread()
-
-    def _run_the_tests(self, reach: Reach) -> dict[int, Cause]:
-        """Returns the test code that the product might reach, to be entered once the tests are settled."""
-        held = reach.admit_tests()
-        reach.run(self._modules(in_tests=True), _TESTED)
-        reach.enter([*self._tests, *(each.node for each in self._entries)], _TESTED)
-        reach.enter((node for node, cause in held.items() if cause.why != Why.UNSEEN), _TESTED)
-        reach.spread()
-        return held
+def _run(code: Codebase, reach: Reach, cause: Cause, *, in_tests: bool) -> None:
+    """Enter the top-level code of the product or of the tests, and all that is certain to be used."""
+    modules = (each for each in code.symbols.values() if not each.parent and each.in_test_file == in_tests)
+    reach.enter((module.node for module in modules), cause)
+    reach.spread()
+    unreached = [symbol for symbol in reach.unreached() if symbol.in_test_file == in_tests]
+    reach.expect(implicit_uses(code, unreached, Strength.CERTAIN, thorough=True), outside=cause)
+    reach.spread()
 
 
-def _until_settled(reach: Reach, *steps: Callable[[], None]) -> None:
+def _collected(code: Codebase) -> set[int]:
+    """What a runner collects, a class that only inherits its tests included, and what test files import."""
+    collected = {node for node, symbol in code.symbols.items() if symbol.flags & (Flag.TEST | Flag.FIXTURE)}
+    suites = with_descendants(code.graph, {code.owners[node] for node in collected if node in code.owners})
+    files = (module_of(file.id) for file in code.graph.files() if file.is_test)
+    return collected | suites | {target for _, target in code.graph.used_by(files, [EdgeKind.IMPORTS])}
+
+
+def _follow_possible_uses(code: Codebase, reach: Reach, judged: set[int], *, in_tests: bool) -> None:
+    """Each symbol is judged once: a top-level one at the start, a member when its class is reached."""
+
+    def waiting() -> list[Symbol]:
+        return [s for s in reach.unreached() if s.node not in judged and (in_tests or not s.in_test_file)]
+
+    reach.expect(implicit_uses(code, waiting(), Strength.POSSIBLE, ways=[Way.DECORATOR]))
     size = -1
     while size != len(reach.causes):
         size = len(reach.causes)
-        for step in steps:
-            step()
-            reach.spread()
+        due = [
+            each
+            for each in waiting()
+            if code.owners.get(each.node) in reach.causes or each.node not in code.owners
+        ]
+        judged.update(each.node for each in due)
+        reach.expect(implicit_uses(code, due, Strength.POSSIBLE, thorough=True, settles=reach.has))
+        reach.follow_uncertain()
+        for subject in code.subjects(each for each in due if each.node not in reach.causes):
+            if reason := obstacle_to_deleting(code, subject):
+                reach.enter([subject.symbol.node], Cause(Why.UNSEEN, reason, subject.symbol.node))
+        reach.spread()

@@ -1,11 +1,16 @@
-"""Spreading liveness through the graph, in rounds from the surest entry points to the least."""
+"""Spreading liveness through the graph, along its edges and the implicit uses that it is told of."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Final, NamedTuple
 
-from codeintel.analysis.liveness.web import Web
-from codeintel_graphstore.model import SLOT_MASK
+from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.uses import OUTSIDE, ImplicitUse, Strength, Way
+from codeintel.analysis.liveness.results import Why
+from codeintel.languages import family_of
+from codeintel_graphstore import bulk
+from codeintel_graphstore.graph import USES
+from codeintel_graphstore.model import EdgeKind, Flag, Mark, is_module
 from codeintel_graphstore.records import Symbol
 
 
@@ -20,6 +25,34 @@ class Cause(NamedTuple):
 ALIVE: Final = Cause("", "")
 
 
+class Links:
+    """The whole graph in memory, arranged by what keeps what alive."""
+
+    def __init__(self, code: Codebase) -> None:
+        self.targets = bulk.targets_by_source(code.graph, USES)
+        self.unresolved = bulk.names_by_source(code.graph)
+        # What a module seems to lack may be defined in a way that was not understood.
+        for mark in code.graph.marks(Mark.MISSING):
+            self.unresolved[mark.node] = f"{self.unresolved.get(mark.node, '')}\n{mark.text}"
+        self.named: dict[str, list[Symbol]] = defaultdict(list)
+        for symbol in code.symbols.values():
+            self.named[symbol.name].append(symbol)
+        self.overriders: dict[int, list[int]] = defaultdict(list)
+        # What can't be deleted while a symbol stays: its class, what it overrides, and its twins.
+        self.needs: dict[int, list[int]] = defaultdict(
+            list, {node: [owner] for node, owner in code.owners.items()}
+        )
+        for method, base, *_ in code.graph.all_edges([EdgeKind.OVERRIDES]):
+            self.overriders[base].append(method)
+            self.needs[method].append(base)
+        for later in [each for each in code.symbols.values() if "#" in each.id]:
+            # Accessors stand or fall together, and so do the bindings of a name that is bound again.
+            if later.flags & (Flag.PROPERTY | Flag.SETTER) or code.conventions(later.language).duck_typed:
+                twins = [each.node for each in self.named[later.name] if each.parent == later.parent]
+                self.needs[later.node].append(twins[0])
+                self.needs[twins[0]] += twins
+
+
 class Reach:
     """A symbol keeps the cause with which it was first reached.
 
@@ -27,13 +60,16 @@ class Reach:
     is reached if and when its class is: a class that nothing mentions has no instances.
     """
 
-    def __init__(self, web: Web, without: Collection[int] = ()) -> None:
-        self.web = web
+    def __init__(self, code: Codebase, without: Collection[int] = ()) -> None:
         self.without = without
         self.causes: dict[int, Cause] = dict.fromkeys(without, ALIVE)
+        self._code = code
+        self._links = code.view(Links)
         self._offered: dict[int, dict[int, Cause]] = defaultdict(dict)  # by class
+        self._expected: dict[int, list[ImplicitUse]] = defaultdict(list)  # by a user not yet reached
+        self._uncertain: list[ImplicitUse] = []  # whose users are reached
         self._names: dict[str, set[str]] = defaultdict(set)  # by family of languages
-        self._unreached = list(web.symbols.values())
+        self._unreached = [symbol for symbol in code.symbols.values() if symbol.parent]
         self._pending: list[int] = []
         self._held: dict[int, Cause] | None = {}  # what was met in test files before they were admitted
 
@@ -46,38 +82,36 @@ class Reach:
         return self._unreached
 
     def enter(self, nodes: Iterable[int], cause: Cause) -> None:
-        causes = self.causes
         for node in nodes:
-            # Every file's top level is an entry point of its own round.
-            if node not in causes and node & SLOT_MASK:
-                causes[node] = cause
-                self._pending.append(node)
-
-    def run(self, modules: Iterable[int], cause: Cause) -> None:
-        """Enter the top-level code of files."""
-        for node in modules:
             if node not in self.causes:
                 self.causes[node] = cause
                 self._pending.append(node)
 
     def offer(self, node: int, cause: Cause) -> None:
-        owner = self.web.owner.get(node)
+        owner = self._code.owners.get(node)
         if owner is None or owner in self.causes:
             self.enter((node,), cause)
         else:
             self._offered[owner].setdefault(node, cause)
 
-    def use_names(self, names: Iterable[str], language: str, cause: Cause) -> None:
-        """Offer everything that a member of one of these names, on an unknown receiver, could be."""
-        web = self.web
-        family = web.families[language]
-        seen = self._names[family]
-        for name in names:
-            if name not in seen:
-                seen.add(name)
-                for symbol in web.named.get(name, ()):
-                    if symbol.node not in self.causes and web.answers_to_name(symbol, family):
-                        self.offer(symbol.node, cause)
+    def expect(self, uses: Iterable[ImplicitUse], outside: Cause = ALIVE) -> None:
+        """Each counts once its user is reached. One that is not certain then waits for `follow_uncertain`."""
+        for use in uses:
+            if use.user != OUTSIDE and not self.has(use.user):
+                self._expected[use.user].append(use)
+            elif use.strength < Strength.CERTAIN:
+                self._uncertain.append(use)
+            elif use.user == OUTSIDE:
+                self.enter([use.symbol.node], outside)
+            else:
+                self.offer(use.symbol.node, self.causes[use.user])
+
+    def follow_uncertain(self) -> None:
+        uses, self._uncertain = self._uncertain, []
+        for use in sorted(uses, key=lambda use: use.symbol.id):
+            node = use.symbol.node
+            cause = Cause(Why.PUBLIC if use.way == Way.PUBLIC else Why.UNSEEN, use.explanation, node)
+            self.enter([node], cause) if use.way == Way.DECORATOR else self.offer(node, cause)
 
     def admit_tests(self) -> dict[int, Cause]:
         """Let liveness into test files. Returns what in them the product's own code could reach."""
@@ -85,28 +119,40 @@ class Reach:
         return held
 
     def spread(self) -> None:
-        web, enter, pending, causes = self.web, self.enter, self._pending, self.causes
+        links, symbols, pending, causes = self._links, self._code.symbols, self._pending, self.causes
         while pending:
             node = pending.pop()
-            symbol, cause = web.symbols[node], causes[node]
+            symbol, cause = symbols[node], causes[node]
             if symbol.in_test_file and self._held is not None:
-                self._held.setdefault(node, self.causes.pop(node))
+                self._held.setdefault(node, causes.pop(node))
                 continue
-            for target in web.used_by(node):  # `enter`, spelled out where most of the time goes
-                if target not in causes and target & SLOT_MASK:
+            for target in bulk.nodes_in(links.targets.get(node)):
+                # Every file's top level is an entry point of its own round.
+                if target not in causes and not is_module(target):
                     causes[target] = cause
                     pending.append(target)
-            if node in web.unresolved:
-                self.use_names(web.unresolved[node].split("\n"), symbol.language, cause)
-            if node in web.owner and web.owner[node] not in causes:
-                enter((web.owner[node],), cause)
-            if node in web.overridden:
-                enter(web.overridden[node], cause)
-            if node in web.twins:
-                enter(web.twins[node], cause)
-            for override in web.overriders.get(node, ()):
+            if node in links.unresolved:
+                self._use_names(links.unresolved[node].split("\n"), symbol.language, cause)
+            if node in links.needs:
+                self.enter(links.needs[node], cause)
+            for override in links.overriders.get(node, ()):
                 self.offer(override, cause)
-            if node in web.members:
-                enter(web.kept_with(symbol), cause)
-                for member, offered_for in self._offered.pop(node, {}).items():
-                    enter((member,), offered_for if offered_for.why and not cause.why else cause)
+            if node in self._expected:
+                self.expect(self._expected.pop(node))
+            if node in self._offered:
+                for member, offered_for in self._offered.pop(node).items():
+                    self.enter((member,), offered_for if offered_for.why and not cause.why else cause)
+
+    def _use_names(self, names: Iterable[str], language: str, cause: Cause) -> None:
+        """Offer everything that a member of one of these names, on an unknown receiver, could be."""
+        family = family_of(language)
+        seen = self._names[family]
+        for name in names:
+            if name not in seen:
+                seen.add(name)
+                for each in self._links.named.get(name, ()):
+                    is_open = (
+                        each.parent and each.node not in self.causes and family_of(each.language) == family
+                    )
+                    if is_open and self._code.conventions(each.language).answers_to_name(each):
+                        self.offer(each.node, cause)

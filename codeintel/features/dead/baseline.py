@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from codeintel.analysis.liveness.results import DeadCode
+from codeintel.model import ids
 from codeintel.model.errors import CodeIntelError
 from codeintel.serialize import SCHEMA
 
@@ -12,18 +13,18 @@ from codeintel.serialize import SCHEMA
 def read_baseline(path: Path) -> set[str]:
     """The file is what `write_baseline` or `dead --format json` wrote."""
     try:
-        ids = {row["id"] for row in json.loads(path.read_bytes())["dead"]}
+        accepted = {row["id"] for row in json.loads(path.read_bytes())["dead"]}
     except FileNotFoundError:
         raise CodeIntelError(f"there is no baseline at {path}; make it with --update-baseline") from None
     except OSError as error:
         raise CodeIntelError(f"can't read the baseline {path}: {error.strerror}") from None
     except (ValueError, KeyError, TypeError, RecursionError):
-        ids = None
-    if ids is None or not all(isinstance(each, str) for each in ids):
+        accepted = None
+    if accepted is None or not all(isinstance(each, str) for each in accepted):
         raise CodeIntelError(
             f'{path} is not a baseline, which is JSON such as {{"dead": [{{"id": "a.py::f"}}]}}'
         )
-    return ids
+    return accepted
 
 
 def write_baseline(path: Path, result: DeadCode) -> None:
@@ -39,13 +40,7 @@ def write_baseline(path: Path, result: DeadCode) -> None:
 
 def without_accepted(result: DeadCode, accepted: set[str]) -> DeadCode:
     """An accepted class covers its members, should the class itself come into use."""
-    matched = {finding.id: accepted.intersection(_holders(finding.id)) for finding in result.dead}
+    matched = {finding.id: accepted.intersection(ids.with_holders(finding.id)) for finding in result.dead}
     new = [finding for finding in result.dead if not matched[finding.id]]
     stale = accepted.difference(*matched.values())
     return replace(result, dead=new, baselined=len(result.dead) - len(new), stale_baseline=sorted(stale))
-
-
-def _holders(symbol_id: str) -> list[str]:
-    path, _, qualname = symbol_id.rpartition("::")
-    parts = qualname.split(".")
-    return [f"{path}::{'.'.join(parts[:length])}" for length in range(1, len(parts) + 1)]

@@ -4,11 +4,12 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from codeintel.analysis.liveness.cached import dead_code_in
+from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.settings import DeadSettings
 from codeintel.analysis.liveness.results import DeadCode, Finding
-from codeintel.analysis.liveness.settings import DeadSettings
 from codeintel.analysis.places import files_in
 from codeintel.features.dead.baseline import read_baseline, without_accepted, write_baseline
+from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.workspace import Workspace
 from codeintel.model.errors import CodeIntelError
 from codeintel_graphstore.graph import Graph
@@ -18,18 +19,14 @@ _Given = str | os.PathLike[str] | None
 
 def dead_code(workspace: Workspace, paths: Sequence[str], baseline: _Given) -> DeadCode:
     with workspace.graph() as graph:
-        only, result = files_in(graph, workspace.root, paths), dead_code_in(workspace, graph)
+        only, result = files_in(graph, workspace.root, paths), _all_dead_code(workspace, graph)
     result = _less_baseline(workspace, result, baseline)
     return result if only is None else result.within(only)
 
 
 def dead_in(workspace: Workspace, graph: Graph, contents: Mapping[str, bytes | None]) -> list[Finding]:
     """In the graph of the working tree with `contents` laid over it."""
-    if not contents:
-        return _less_baseline(workspace, dead_code_in(workspace, graph), None).dead
-    from codeintel.analysis.liveness.analysis import find_dead
-
-    result = find_dead(graph, workspace.root, workspace.settings.section("dead", DeadSettings), contents)
+    result = _search(Codebase(workspace, graph, contents)) if contents else _all_dead_code(workspace, graph)
     return _less_baseline(workspace, result, None).dead
 
 
@@ -39,7 +36,20 @@ def update_baseline(workspace: Workspace, baseline: _Given) -> None:
             "say where the baseline goes, with --baseline FILE or the setting `dead.baseline`"
         )
     with workspace.graph() as graph:
-        write_baseline(file, dead_code_in(workspace, graph))
+        write_baseline(file, _all_dead_code(workspace, graph))
+
+
+def _all_dead_code(workspace: Workspace, graph: Graph) -> DeadCode:
+    """All of it, worked out only if something has changed since the last time."""
+    code = Codebase(workspace, graph)
+    cached = CachedAnswer(workspace, "dead", (graph.version(), code.settings))
+    return DeadCode.from_plain(cached.get(lambda: _search(code), code.files_consulted))
+
+
+def _search(code: Codebase) -> DeadCode:
+    from codeintel.analysis.liveness.analysis import find_dead
+
+    return find_dead(code)
 
 
 def _less_baseline(workspace: Workspace, result: DeadCode, given: _Given) -> DeadCode:

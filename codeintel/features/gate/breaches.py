@@ -1,10 +1,12 @@
 """Where one graph breaks `only_from` or `never_reaches`, or may."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from codeintel.analysis.gaps import dynamic_lookups
+from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.rules import implicit_uses
+from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.analysis.namesakes import can_use, is_member, namesake_uses
 from codeintel.analysis.neighbours import uses_of
 from codeintel.changes.effects import SymbolTable
@@ -13,6 +15,7 @@ from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
 from codeintel_graphstore.records import Edge, Symbol, source_order
+from codeintel_graphstore.walks import closure
 
 
 class Breach(NamedTuple):
@@ -35,7 +38,9 @@ class BreachSearch(NamedTuple):
     names: Collection[str] = ()
 
 
-def outside_uses(directory: SymbolTable, anchors: Scope, allowed: Scope, *, tests: bool) -> BreachSearch:
+def outside_uses(
+    code: Codebase, directory: SymbolTable, anchors: Scope, allowed: Scope, *, tests: bool
+) -> BreachSearch:
     graph, guarded = directory.graph, anchors.symbols(directory)
     tests = tests or all(map(_is_test, guarded.values()))
 
@@ -70,19 +75,18 @@ def outside_uses(directory: SymbolTable, anchors: Scope, allowed: Scope, *, test
         for use, user, symbol in namesake_uses(graph, guarded.values())
         if is_outside(user) and (tests or not _is_test(user)) and (user.node, use.name, use.line) not in seen
     }.values()
-    breaches += [
-        Breach(user.id, gap.line, gap.message, f"{user.id} {gap.message}")
-        for gap in dynamic_lookups(graph, list(guarded.values()))
-        if is_outside(user := _holder(directory, gap.path, gap.line)) and (tests or not _is_test(user))
-    ]
+    lookups = [*implicit_uses(code, guarded.values(), Strength.LIKELY, ways=[Way.LOOKUP])]
+    lookers = graph.symbols({lookup.user for lookup in lookups})
+    breaches += {
+        (user, lookup.line, lookup.reason): Breach(user.id, lookup.line, message, f"{user.id} {message}")
+        for lookup in reversed(lookups)
+        if is_outside(user := lookers[lookup.user]) and (tests or not _is_test(user))
+        if can_use(user, lookup.symbol)
+        and (message := f"{lookup.reason}, which could be {lookup.symbol.name}")
+    }.values()
     return BreachSearch(
         sorted(breaches), names={symbol.name for symbol in guarded.values() if is_member(symbol)}
     )
-
-
-def _holder(directory: SymbolTable, path: str, line: int) -> Symbol:
-    module, *others = directory.in_file(path).values()
-    return next((each for each in reversed(others) if each.start_line <= line <= each.end_line), module)
 
 
 def _is_test(symbol: Symbol) -> bool:
@@ -92,9 +96,10 @@ def _is_test(symbol: Symbol) -> bool:
 def _only_tests_run(graph: Graph, users: Iterable[Symbol]) -> set[int]:
     """A helper among the tests is no way round a rule: it counts if other code uses it."""
     tests = {user.node for user in users if _is_test(user)}
-    above = _walk(tests, lambda nodes: (user for user, _ in graph.uses_of(nodes)))
+    above = closure(tests, lambda nodes: (user for user, _ in graph.uses_of(nodes)))
     product = [node for node, symbol in graph.symbols(above).items() if not _is_test(symbol)]
-    return tests - _walk(product, lambda nodes: (used for _, used in graph.used_by(nodes) if used in above))
+    run = closure(product, lambda nodes: (used for _, used in graph.used_by(nodes) if used in above))
+    return tests - run
 
 
 def chains(directory: SymbolTable, anchors: Scope, forbidden: Scope, *, tests: bool) -> BreachSearch:
@@ -140,14 +145,7 @@ def _reached(graph: Graph, starts: Collection[int], avoiding: Collection[int]) -
         overriders = graph.briefs({method for method, _ in graph.uses_of(nodes, [EdgeKind.OVERRIDES])})
         yield from (method.node for method in overriders if not method.in_test_file)
 
-    return _walk(starts, lambda nodes: (node for node in step(nodes) if node not in avoiding))
-
-
-def _walk(starts: Collection[int], step: Callable[[Collection[int]], Iterable[int]]) -> set[int]:
-    seen, frontier = set(starts), set(starts)
-    while frontier := set(step(frontier)) - seen:
-        seen |= frontier
-    return seen
+    return closure(starts, lambda nodes: (node for node in step(nodes) if node not in avoiding))
 
 
 def _routes(graph: Graph, ends: Collection[int], guarded: Collection[int]) -> dict[int, int]:

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from codeintel.analysis.liveness.settings import DeadSettings
+from codeintel.analysis.implicit.settings import DeadSettings
 from codeintel.changes.diffs import unstaged_contents
 from codeintel.changes.inert import is_inert
 from codeintel.features.gate.context import Context, DeadIn, ImpactOf

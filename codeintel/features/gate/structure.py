@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
+from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.features.gate.bound_rules import BoundRule
 from codeintel.features.gate.breaches import Breach, BreachSearch, chains, outside_uses
 from codeintel.features.gate.context import Context
@@ -44,9 +45,11 @@ def broken_structure(context: Context, bound: BoundRule) -> Iterator[Finding]:
 
 
 def _search(context: Context, bound: BoundRule, *, before: bool) -> BreachSearch:
-    find = outside_uses if bound.rule.kind == "only_from" else chains
     scopes = bound.scope(bound.anchors, before=before), bound.scope(bound.targets, before=before)
-    return find(context.before if before else context.after, *scopes, tests=context.policy.tests)
+    side, tests = context.before if before else context.after, context.policy.tests
+    if bound.rule.kind == "only_from":
+        return outside_uses(Codebase(context.workspace, side.graph), side, *scopes, tests=tests)
+    return chains(side, *scopes, tests=tests)
 
 
 def _new(context: Context, bound: BoundRule, breaches: list[Breach]) -> list[Breach]:

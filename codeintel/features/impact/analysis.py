@@ -5,7 +5,8 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from datetime import date
 
 from codeintel.analysis import neighbours
-from codeintel.analysis.gaps import Gap, broken_chains, find_gaps
+from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.reporting import ReportedUse, broken_chains, quick_uses, thorough_uses
 from codeintel.analysis.namesakes import PossibleUse, possible_users
 from codeintel.analysis.public import declared_api
 from codeintel.analysis.risk import NEAR_DEPTH, WIDE, Evidence, assess, seems_unused
@@ -43,7 +44,7 @@ def analyse(
     stage: str | None = None,
     as_of: date | None = None,
     broken: Sequence[Broken] = (),
-    known_gaps: Sequence[Gap] = (),
+    known_gaps: Sequence[ReportedUse] = (),
     gone: Sequence[str] = (),
     added: Container[str] = (),
     present: Graph | None = None,
@@ -71,8 +72,9 @@ def analyse(
     importers = neighbours.importers(graph, seeds)
     possible = possible_users(graph, seeds, ignoring=depths)
     _forget(depths, seed_nodes)
-    gaps = [*known_gaps, *find_gaps(graph, workspace.root, seeds, target.files)]
-    gaps += broken_chains(graph, _few_near(graph, walked))
+    code = Codebase(workspace, graph)
+    gaps = [*known_gaps, *quick_uses(code, seeds, target.files)]
+    gaps += broken_chains(code, _few_near(graph, walked))
     tests = [radius.seed_group([seed.node for seed in seeds if seed.flags & Flag.TEST])]
     tests += [level.group_with(Trait.TEST) for level in shown]
     callees = graph.symbols(
@@ -106,9 +108,7 @@ def analyse(
         doubts=list(_doubts(possible, gaps)),
     )
     if seems_unused(revise(evidence)):
-        from codeintel.analysis.liveness.unseen import unseen_users
-
-        gaps += unseen_users(workspace, graph, (seed for seed in seeds if seed.id not in added))
+        gaps += thorough_uses(code, (seed for seed in seeds if seed.id not in added))
         evidence = evidence._replace(doubts=list(_doubts(possible, gaps)))
     while production and not production[-1]:
         production.pop()
@@ -215,7 +215,7 @@ def _folder(path: str) -> str:
     return path.rpartition("/")[0] or "."
 
 
-def _doubts(possible: list[PossibleUse], gaps: list[Gap]) -> Iterator[str]:
+def _doubts(possible: list[PossibleUse], gaps: list[ReportedUse]) -> Iterator[str]:
     if possible:
         yield f"{count(len(possible), 'other symbol')} may use it, on a receiver of unknown type"
     yield from dict.fromkeys(_GAP_REASONS.get(gap.kind, gap.message) for gap in gaps)

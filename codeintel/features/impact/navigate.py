@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from codeintel.analysis import neighbours
-from codeintel.analysis.gaps import Gap, find_gaps
+from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.reporting import ReportedUse, quick_uses, thorough_uses
 from codeintel.analysis.namesakes import PossibleUse, possible_users
 from codeintel.analysis.neighbours import Neighbour, Site
 from codeintel.analysis.targets import Target
@@ -27,7 +28,7 @@ class Callers:
     targets: list[Place]
     callers: list[Neighbour]
     possible: list[PossibleUse]
-    gaps: list[Gap]
+    gaps: list[ReportedUse]
     omitted: dict[str, int]
 
 
@@ -62,11 +63,10 @@ def callers(graph: Graph, workspace: Workspace, target: Target, limit: int | Non
     found = neighbours.users(graph, scope, ignoring=inside)
     known = {user.id for user in found}
     possible = [use for use in possible_users(graph, scope, ignoring=inside) if use.id not in known]
-    gaps = find_gaps(graph, workspace.root, scope, target.files)
+    code = Codebase(workspace, graph)
+    gaps = quick_uses(code, scope, target.files)
     if not (found or possible or gaps):
-        from codeintel.analysis.liveness.unseen import unseen_users
-
-        gaps += unseen_users(workspace, graph, scope)
+        gaps += thorough_uses(code, scope)
     omitted = _omitted(limit, callers=len(found), possible=len(possible), gaps=len(gaps))
     return Callers(_places(target), found[:limit], possible[:limit], gaps[:limit], omitted)
 

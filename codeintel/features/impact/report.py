@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Self
 
-from codeintel.analysis.gaps import Gap
+from codeintel.analysis.implicit.reporting import ReportedUse
 from codeintel.analysis.namesakes import PossibleUse
 from codeintel.analysis.neighbours import Neighbour
 from codeintel.analysis.risk import Risk
@@ -92,7 +92,7 @@ class Impact:
     affected: OnDemand[Affected] = OnDemand()  # noqa: RUF009
     packages: list[Package]
     possible: list[PossibleUse]
-    gaps: list[Gap]
+    gaps: list[ReportedUse]
     importers: list[Neighbour]
     tests: OnDemand[ReachingTest] = OnDemand()  # noqa: RUF009
     lessons: list[RelevantLesson]

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cache
 from typing import Final, NamedTuple, TypeVar, get_args
 
+from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.namesakes import namesake_uses
 from codeintel.analysis.risk import Evidence
 from codeintel.analysis.targets import Target
@@ -106,7 +107,7 @@ def _approach(action: Action, plan: _Plan, impact: Impact, left_dead: list[LeftD
 def _left_dead(workspace: Workspace, graph: Graph, target: Target) -> list[LeftDead]:
     from codeintel.analysis.liveness.analysis import left_dead
 
-    left = left_dead(workspace, graph, [symbol.node for symbol in target.symbols])
+    left = left_dead(Codebase(workspace, graph), [symbol.node for symbol in target.symbols])
     return [
         LeftDead(finding.id, finding.path, finding.line, certain)
         for findings, certain in ((left.dead, True), (left.uncertain, False))

@@ -106,9 +106,8 @@ def _measures(graph: Graph) -> Iterator[tuple[object, ...]]:
         for target in targets[source] - {source}:
             users[target].append(source)
     # What runs a method may run its overrides, and what makes an object may run its dunders.
-    for override, base, kind in bulk.hierarchy(graph):
-        if kind == EdgeKind.OVERRIDES:
-            targets.setdefault(base, set()).add(override)
+    for override, base, *_ in graph.all_edges([EdgeKind.OVERRIDES]):
+        targets.setdefault(base, set()).add(override)
     for each in symbols:
         if each.flags & (Flag.IMPLICIT | Flag.LOCAL):
             targets.setdefault(each.parent, set()).add(each.node)

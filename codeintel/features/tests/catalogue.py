@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
+from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.languages import family_of
 from codeintel.languages.runner import Runner, runners_of
+from codeintel.model import globs, ids
 from codeintel.model.errors import CodeIntelError
-from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import File, Symbol
 from codeintel_graphstore.usage import flagged_nodes, importers_of, used_from_outside
@@ -26,11 +25,13 @@ class Run(NamedTuple):
 
     @property
     def id(self) -> str:
-        return f"{self.path}::{self.name}" if self.name else self.path
+        return ids.join(self.path, self.name)
 
 
 class Catalogue:
-    def __init__(self, graph: Graph, root: Path, preferred_runner: str | None) -> None:
+    def __init__(self, code: Codebase, preferred_runner: str | None) -> None:
+        graph, root = code.graph, code.workspace.root
+        self._code = code
         self.files = {file.id: file for file in graph.files() if file.language}
         self.by_path: dict[str, list[Run]] = defaultdict(list)
         self.by_node: dict[int, list[Run]] = defaultdict(
@@ -76,13 +77,20 @@ class Catalogue:
             self._runner_of[file.id] = next(chain(preferred, used, runners), None)
         return self._runner_of[file.id]
 
+    def is_loaded(self, file: File) -> bool:
+        """Whether a framework or a runner loads the file unasked, for any test: settings, routes."""
+        runner = self.runner_of(file)
+        return bool(
+            (runner and runner.loads(file.path)) or self._code.known(file.language or "").loader_of(file.path)
+        )
+
     def run_with(self, file: File) -> list[Run]:
         """The tests that can't start without this file's top level, whether or not they import it."""
         runner = self.runner_of(file)
         folder, _, name = file.path.rpartition("/")
-        if runner and ((not file.is_test and runner.loads(file.path)) or runner.preloads(file.path)):
+        if (not file.is_test and self.is_loaded(file)) or (runner and runner.preloads(file.path)):
             return self.under("", file.language)
-        if runner and file.is_test and any(fnmatchcase(name, pattern) for pattern in runner.set_up_files):
+        if runner and file.is_test and globs.names(*runner.set_up_files)(name):
             return self.under(folder, file.language)
         if runner and runner.runs_whole_folders:
             return [run for run in self.under(folder, file.language) if run.path.rpartition("/")[0] == folder]
@@ -115,16 +123,16 @@ class Catalogue:
             own[parent or node].append((node, qualname, line))
             if parent:
                 self.tests.add(node)
-        heirs = self._heirs(own)
-        holders = self._graph.symbols({*own, *heirs})
-        idle = self._idle(holders, heirs)
+        subclasses = self._subclasses(own)
+        holders = self._graph.symbols({*own, *subclasses})
+        idle = self._idle(holders, subclasses)
         for holder in holders.values():
             if holder.node in idle:
                 continue
             runs = {
                 node: Run(holder.path, line, qualname) for node, qualname, line in own.get(holder.node, ())
             }
-            if bases := heirs.get(holder.node):
+            if bases := subclasses.get(holder.node):
                 defined = {run.name for run in runs.values()}
                 for node, qualname, _ in (test for base in bases for test in own[base]):
                     name = f"{holder.qualname}.{qualname.rpartition('.')[2]}"
@@ -137,27 +145,27 @@ class Catalogue:
             if holder.kind != Kind.MODULE:
                 self.by_node[holder.node] += distinct
 
-    def _heirs(self, holders: Iterable[int]) -> dict[int, list[int]]:
+    def _subclasses(self, holders: Iterable[int]) -> dict[int, list[int]]:
         """Each class that inherits tests, with the ancestors that define them."""
         ancestors: dict[int, list[int]] = defaultdict(list)
         news = {holder: [holder] for holder in holders}
         while news:
             passed_on, news = news, defaultdict(list)
-            for heir, base in self._graph.uses_of(list(passed_on), [EdgeKind.INHERITS]):
+            for subclass, base in self._graph.uses_of(list(passed_on), [EdgeKind.INHERITS]):
                 if fresh := [
-                    each for each in passed_on[base] if each != heir and each not in ancestors[heir]
+                    each for each in passed_on[base] if each != subclass and each not in ancestors[subclass]
                 ]:
-                    ancestors[heir] += fresh
-                    news[heir] += fresh
+                    ancestors[subclass] += fresh
+                    news[subclass] += fresh
         return dict(ancestors)
 
-    def _idle(self, holders: dict[int, Symbol], heirs: dict[int, list[int]]) -> set[int]:
+    def _idle(self, holders: dict[int, Symbol], subclasses: dict[int, list[int]]) -> set[int]:
         """What holds tests but runs none: mixins, and helpers in files that the runner never searches."""
         files = [self.files[file] for file in {file_of(node) for node in holders}]
         unsearched = [f.id for f in files if (runner := self.runner_of(f)) and not runner.finds(f.path)]
         helpers = {file for _, file in importers_of(self._graph, unsearched)}
         idle = {node for node in holders if file_of(node) in helpers}
-        bases = {base for ancestors in heirs.values() for base in ancestors}
+        bases = {base for ancestors in subclasses.values() for base in ancestors}
         derived = {source for source, _ in self._graph.used_by(bases, [EdgeKind.INHERITS])}
         derived |= {mark.node for mark in self._graph.marks_on(bases) if mark.kind == Mark.FOREIGN_BASE}
         for base in map(holders.__getitem__, bases):

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
+from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.changes.inert import is_inert
 from codeintel.features.tests import untraced
 from codeintel.features.tests.catalogue import Catalogue, Run
@@ -14,7 +15,6 @@ from codeintel.features.tests.settings import SelectionSettings
 from codeintel.features.tests.subjects import Subject
 from codeintel.features.tests.tracing import Cause, Trace
 from codeintel.model.wording import count, some
-from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Mark, file_of
 from codeintel_graphstore.records import Symbol
 
@@ -32,12 +32,13 @@ _FAR: Final = 1 << 30
 class Selector:
     """Collects tests, each with the first cause found for it; so add the best evidence first."""
 
-    def __init__(self, graph: Graph, root: Path, settings: SelectionSettings, runner: str | None) -> None:
-        self._graph = graph
-        self._root = root
+    def __init__(self, code: Codebase, settings: SelectionSettings, runner: str | None) -> None:
+        self._code = code
+        self._graph = code.graph
+        self._root = code.workspace.root
         self._settings = settings
         self._only = runner
-        self._catalogue = Catalogue(graph, root, runner or settings.runner)
+        self._catalogue = Catalogue(code, runner or settings.runner)
         self._found: dict[Run, Cause] = {}
         self._notes: list[str] = []
         self._was_cut_short = False
@@ -84,7 +85,7 @@ class Selector:
         total = sum(map(len, catalogue.by_path.values()))
         if self._was_cut_short and len(self._found) < total:
             self._notes.append(
-                "Long chains of guesses were not followed; see `max_guessed_steps` under [tests]."
+                "Long chains of implicit uses were not followed; see `max_guessed_steps` under [tests]."
             )
         return Selection(
             tests=tests,
@@ -111,7 +112,7 @@ class Selector:
         self._add(dict.fromkeys(runs, Cause(evidence, None, reason)))
 
     def _trace(self, seeds: Collection[Symbol], direct: bool) -> Trace:
-        trace = Trace(self._graph, self._root, self._catalogue, seeds)
+        trace = Trace(self._code, self._catalogue, seeds)
         if seeds and not direct:
             trace.widen(self._settings.max_guessed_steps)
         self._was_cut_short |= trace.was_cut_short
@@ -167,7 +168,7 @@ class Selector:
         by_cause = {
             "is not code that can be traced": opaque,
             "could not be read, and may use the change": untraced.unread_users(
-                self._graph, self._root, self._catalogue, seeds
+                self._code, self._catalogue, seeds
             ),
             "is test code that nothing is seen to load": untraced.unloaded(
                 self._graph, self._catalogue, seeds

@@ -1,31 +1,29 @@
-"""Walking back from a change to the tests: along call chains to any length, then along guesses."""
+"""Walking back from a change to the tests: along call chains to any length, then along implicit uses."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from fnmatch import fnmatchcase
 from functools import cache
-from pathlib import Path
 from typing import Final, NamedTuple
 
+from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.features.tests.catalogue import Catalogue, Run
-from codeintel.features.tests.guesses import IMPORTED, LAUNCHED, Guess, Guesses
+from codeintel.features.tests.links import IMPORTED, LAUNCHED, Links, Step
 from codeintel.features.tests.report import Evidence
-from codeintel.model import ids
+from codeintel.model import globs, ids
 from codeintel.model.wording import count
-from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Kind, file_of, module_of
+from codeintel_graphstore.model import EdgeKind, Kind, file_of, is_module, module_of
 from codeintel_graphstore.radius import Radius
 from codeintel_graphstore.records import Symbol
-from codeintel_graphstore.usage import importers_of, usage_of
+from codeintel_graphstore.usage import importers_of
 
 # Code whose nearest tests are far away is reached only by long ways, so the search goes this much further.
 PAST_NEAREST_TESTS: Final = 3
 FEW_FILES: Final = 0.005  # of test files; in a large suite one stray test is not yet "the nearest"
-# A walk that has guessed at fewer symbols than this has met no hub, and goes on however long it is.
+# A walk whose implicit uses added fewer symbols than this has met no hub, and goes on however long it is.
 NARROW_WALK: Final = 60
 # Past this many symbols, telling a file's tests apart takes longer than it is worth.
 WIDE_WALK: Final = 3000
-CENTRAL_SHARE: Final = 0.7  # of test files; past it, guesses add nearly all the others anyway
+CENTRAL_SHARE: Final = 0.7  # of test files; past it, implicit uses add nearly all the others anyway
 
 
 class Cause(NamedTuple):
@@ -34,34 +32,34 @@ class Cause(NamedTuple):
     reason: str
 
 
-class _Step(NamedTuple):
+class _Arrival(NamedTuple):
     depth: int
     via: int  # the next node toward the change
-    guess: Guess | None = None  # the first one on the way from the change
-    guessed_at: int = 0  # the node that this guess led from
+    implied: Step | None = None  # the first implicit step on the way from the change
+    implied_at: int = 0  # the node that this step led from
     launches: bool = False  # it gets to `via` by starting a program
 
 
 class Trace:
     """All that depends on some symbols, or might."""
 
-    def __init__(self, graph: Graph, root: Path, catalogue: Catalogue, seeds: Collection[Symbol]) -> None:
-        self._graph = graph
-        self._root = root
+    def __init__(self, code: Codebase, catalogue: Catalogue, seeds: Collection[Symbol]) -> None:
+        self._code = code
+        self._graph = code.graph
         self._catalogue = catalogue
         self._seeds = {seed.node for seed in seeds}
-        self.steps = {seed.node: _Step(0, seed.node) for seed in sorted(seeds, key=lambda seed: seed.id)}
+        self.steps = {seed.node: _Arrival(0, seed.node) for seed in sorted(seeds, key=lambda seed: seed.id)}
         self.was_cut_short = False
         self._names: dict[int, str] = {seed.node: seed.id for seed in seeds}
         self._languages = {seed.language for seed in seeds}
         self._all_the_rest: list[Run] = []
         self._near: set[int] = set()
         self._taken_whole: set[int] = set()  # files
-        radius = Radius(graph, seeds)
+        radius = Radius(code.graph, seeds)
         for level in radius.levels():
             # Many symbols are reached through one, and can share its step.
             vias = level.via()
-            steps = {via: _Step(level.depth, via) for via in set(vias)}
+            steps = {via: _Arrival(level.depth, via) for via in set(vias)}
             self.steps.update(zip(level.nodes, map(steps.__getitem__, vias), strict=True))
             self._names.update(zip(steps, radius.ids(steps), strict=True))
 
@@ -69,20 +67,20 @@ class Trace:
         """Add what might reach the change, up to `max_steps` past the end of a call chain."""
         if self._is_central():
             return
-        guesses = Guesses(self._graph, self._root, self._catalogue)
+        implicit = Links(self._code, self._catalogue)
         self._follow_imports()
         known = len(self.steps)
         self._near = set(self.steps) if known <= NARROW_WALK else self._seeds
         horizon = None
         tested: set[str] = set()
-        waiting: dict[int, dict[int, _Step]] = defaultdict(dict)  # by guessed steps
+        waiting: dict[int, dict[int, _Arrival]] = defaultdict(dict)  # by their cost
         distance, fresh = 0, dict(self.steps)
         while True:
             if horizon is None:
                 tested.update(run.path for node in fresh for run in self._runs_at(node))
                 if len(tested) > FEW_FILES * len(self._catalogue.by_path):
                     horizon = max(max_steps, distance + PAST_NEAREST_TESTS)
-            self._spread(list(fresh), distance, guesses, waiting)
+            self._spread(list(fresh), distance, implicit, waiting)
             if not waiting:
                 return
             distance = min(waiting)
@@ -100,14 +98,14 @@ class Trace:
         chain = cache(self._chain)  # many tests share a step
         for node, step in self.steps.items():
             runs = catalogue.by_node.get(node)
-            if runs and not step.guess:
+            if runs and not step.implied:
                 cause = chain(step)
                 for run in runs:
                     found.setdefault(run, cause)
             elif not chains_only and (runs := self._runs_at(node)):
                 groups.append((node, runs))
         groups = [(node, runs) for node, runs in groups if not all(run in found for run in runs)]
-        self._name({self.steps[node].guessed_at or node for node, _ in groups})
+        self._name({self.steps[node].implied_at or node for node, _ in groups})
         for node, runs in sorted(groups, key=lambda group: self.steps[group[0]].depth):
             cause = self._possibility(node, self.steps[node])
             for run in runs:
@@ -123,36 +121,38 @@ class Trace:
             return False
         runs = [run for language in sorted(self._languages) for run in self._catalogue.under("", language)]
         paths = {run.path for run in runs}
-        reached = {self._catalogue.files[file].path for file in {node >> SLOT_BITS for node in self.steps}}
+        reached = {self._catalogue.files[file].path for file in {file_of(node) for node in self.steps}}
         if len(paths & reached) > CENTRAL_SHARE * len(paths):
             self._all_the_rest = runs
         return bool(self._all_the_rest)
 
     def _spread(
-        self, nodes: list[int], distance: int, guesses: Guesses, waiting: dict[int, dict[int, _Step]]
+        self, nodes: list[int], distance: int, implicit: Links, waiting: dict[int, dict[int, _Arrival]]
     ) -> None:
         steps, in_tests = self.steps, self._catalogue.test_code
         nodes = self._coarsen([node for node in nodes if node not in self._catalogue.tests])
-        usages = usage_of(self._graph, nodes)
+        symbols = self._graph.symbols(nodes)
         # A variable only passes a value on, so reading one is no further step.
-        variables = {usage.node for usage in usages if usage.kind in (Kind.CONSTANT, Kind.FIELD)}
-        links: list[tuple[int, int, Guess | None]] = list(guesses.into(usages, self._near))
+        variables = {node for node, symbol in symbols.items() if symbol.kind in (Kind.CONSTANT, Kind.FIELD)}
+        links: list[tuple[int, int, Step | None]] = list(
+            implicit.into(self._code.subjects(map(symbols.__getitem__, nodes)), self._near)
+        )
         # The users of what a call chain reached are known already.
-        uses = self._graph.uses_of([node for node in nodes if steps[node].guess])
+        uses = self._graph.uses_of([node for node in nodes if steps[node].implied])
         links += [(user, used, None) for user, used in uses if user not in steps]
-        for user, used, guess in links:
-            if user in steps or user >> SLOT_BITS in self._taken_whole:
+        for user, used, implied in links:
+            if user in steps or file_of(user) in self._taken_whole:
                 continue
-            if used >> SLOT_BITS not in in_tests:
-                cost = guess.steps if guess else int(used not in variables)
-            elif user >> SLOT_BITS in in_tests:
+            if file_of(used) not in in_tests:
+                cost = implied.cost if implied else int(used not in variables)
+            elif file_of(user) in in_tests:
                 cost = 0  # within test code a chain is near its end, and is always followed there
             else:
                 continue
             arrivals, before = waiting[distance + cost], steps[used]
             if user not in arrivals or before.depth + 1 < arrivals[user].depth:
-                first = (before.guess, before.guessed_at) if before.guess else (guess, used)
-                arrivals[user] = _Step(before.depth + 1, used, *first, guess is LAUNCHED)
+                first = (before.implied, before.implied_at) if before.implied else (implied, used)
+                arrivals[user] = _Arrival(before.depth + 1, used, *first, implied is LAUNCHED)
 
     def _coarsen(self, nodes: list[int]) -> list[int]:
         """Once a walk is wide, take whole each test file that it enters and that no other file uses."""
@@ -170,18 +170,18 @@ class Trace:
 
     def _follow_imports(self) -> None:
         """Top-level code that changed, or that calls the change, can stop any import of its file."""
-        modules = [node for node in self._seeds if not node & SLOT_MASK]
+        modules = [node for node in self._seeds if is_module(node)]
         callers = self._graph.uses_of(self._seeds, [EdgeKind.CALLS])
-        modules += {caller for caller, _ in callers if not caller & SLOT_MASK}
+        modules += {caller for caller, _ in callers if is_module(caller)}
         followed = set(modules)
         while modules:
             importers = [*importers_of(self._graph, map(file_of, modules)), *self._inside_packages(modules)]
             modules = []
             for importer, file in importers:
                 before = self.steps[module_of(file)]
-                origin = before.guessed_at or module_of(file)
-                self.steps.setdefault(importer, _Step(before.depth + 1, module_of(file), IMPORTED, origin))
-                if not importer & SLOT_MASK and importer not in followed:
+                origin = before.implied_at or module_of(file)
+                self.steps.setdefault(importer, _Arrival(before.depth + 1, module_of(file), IMPORTED, origin))
+                if is_module(importer) and importer not in followed:
                     followed.add(importer)
                     modules.append(importer)
 
@@ -190,7 +190,7 @@ class Trace:
         for file in (self._catalogue.files[file_of(module)] for module in modules):
             folder, _, name = file.path.rpartition("/")
             runner = self._catalogue.runner_of(file)
-            if runner and any(fnmatchcase(name, pattern) for pattern in runner.set_up_files):
+            if runner and globs.names(*runner.set_up_files)(name):
                 inside = self._graph.files_under(folder)
                 yield from (
                     (module_of(other.id), file.id)
@@ -212,11 +212,11 @@ class Trace:
         return more
 
     def _runs_at(self, node: int) -> list[Run]:
-        if node & SLOT_MASK:
+        if not is_module(node):
             return self._catalogue.by_node.get(node, [])
         return self._catalogue.run_with(self._catalogue.files[file_of(node)])
 
-    def _chain(self, step: _Step) -> Cause:
+    def _chain(self, step: _Arrival) -> Cause:
         if not step.depth:
             return Cause(Evidence.CHANGED, 0, "is part of the change")
         if step.via not in self._names:
@@ -224,9 +224,9 @@ class Trace:
         rest = f", which is {count(step.depth - 1, 'step')} from it" if step.depth > 1 else ""
         return Cause(Evidence.CHAIN, step.depth, f"uses {ids.short(self._names[step.via])}{rest}")
 
-    def _possibility(self, node: int, step: _Step) -> Cause:
-        if step.guess:
-            reason = step.guess.wording.format(ids.short(self._names[step.guessed_at]))
+    def _possibility(self, node: int, step: _Arrival) -> Cause:
+        if step.implied:
+            reason = step.implied.wording.format(ids.short(self._names[step.implied_at]))
         else:
             reason = (
                 f"code in {self._names[node]} uses it" if step.depth else f"{self._names[node]} runs first"

@@ -1,11 +1,13 @@
 """Changes that the graph can't follow, and the tests that they could touch."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
-from codeintel.analysis.gaps import find_gaps
+from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.rules import implicit_uses
+from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.features.tests.catalogue import Catalogue, Run
-from codeintel.languages import family_of, is_test_path
+from codeintel.languages import is_test_path
+from codeintel.model import ids
 from codeintel.model.globs import covers
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import file_of
@@ -13,18 +15,14 @@ from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.usage import used_from_outside
 
 
-def unread_users(graph: Graph, root: Path, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
+def unread_users(code: Codebase, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
     """Skipped source files that mention the change. A minified bundle is built from other sources."""
-    families = {family_of(seed.language) for seed in seeds}
+    files = catalogue.files.values()
     skipped = {
-        file.path
-        for file in catalogue.files.values()
-        if file.state == "skipped"
-        and family_of(file.language or "") in families
-        and "minified" not in (file.problem or "")
+        each.path for each in files if each.state == "skipped" and "minified" not in (each.problem or "")
     }
-    gaps = find_gaps(graph, root, seeds) if skipped else ()
-    return sorted({gap.path for gap in gaps if gap.kind == "unparsed"} & skipped)
+    uses = implicit_uses(code, seeds, Strength.POSSIBLE, ways=[Way.UNREAD]) if skipped else ()
+    return sorted({use.path for use in uses} & skipped)
 
 
 def unloaded(graph: Graph, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
@@ -53,8 +51,8 @@ def _tree_of_tests(path: str) -> str:
 
 
 def matching(catalogue: Catalogue, pattern: str) -> list[Run]:
-    in_files = [runs for path, runs in catalogue.by_path.items() if covers(pattern.partition("::")[0], path)]
-    return [run for runs in in_files for run in runs if "::" not in pattern or covers(pattern, run.id)]
+    in_files = [runs for path, runs in catalogue.by_path.items() if covers(ids.path_of(pattern), path)]
+    return [run for runs in in_files for run in runs if not ids.key_of(pattern) or covers(pattern, run.id)]
 
 
 def any_covers(patterns: Iterable[str], name: str) -> bool:

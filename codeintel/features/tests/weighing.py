@@ -52,16 +52,16 @@ class Weighing:
         self, offered: dict[Run, Cause], trace: Trace, observed: dict[Run, Cause]
     ) -> dict[Run, Cause]:
         observations = self._observations
-        blind_spots = set(self._changed_since())
+        unrecorded = set(self._changed_since())
         for node, symbol in self._graph.symbols(trace.steps).items():
             step = trace.steps[node]
             if (
                 step.launches  # coverage does not follow a test into a program that it starts
                 or (symbol.language == "python" and observations.has_changed(symbol.path))
-                or (not step.guess and observations.hides_runs(symbol, observed.keys()))
+                or (not step.implied and observations.hides_runs(symbol, observed.keys()))
             ):
-                blind_spots.add(symbol)
-        unsure = self._trace(blind_spots).tests()
+                unrecorded.add(symbol)
+        unsure = self._trace(unrecorded).tests()
         return {
             run: cause
             for run, cause in offered.items()

@@ -1,0 +1,130 @@
+"""What is known of one language's frameworks, with the user's additions, ready to match."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from codeintel.analysis.implicit.settings import DeadSettings
+from codeintel.frameworks import frameworks_of
+from codeintel.frameworks.description import EntryPoint, Framework, Globs, listed
+from codeintel.languages.conventions import Repository, conventions_of
+from codeintel.model import globs, ids
+from codeintel.model.globs import Matcher
+from codeintel_graphstore.model import Kind
+from codeintel_graphstore.records import Symbol
+
+Described = tuple[Framework, EntryPoint]
+
+
+def _users_own(settings: DeadSettings) -> Framework:
+    points = [EntryPoint(decorators=settings.entry_decorators), EntryPoint(bases=settings.entry_bases)]
+    for glob in settings.entry_points:
+        path, key = ids.split(glob)
+        points.append(EntryPoint(files=(path,), names=(key or "*",)))
+        if "/" not in glob and not key:
+            points.append(EntryPoint(names=(glob, f"*.{glob}")))
+    return Framework(
+        "the settings",
+        entry_points=tuple(filter(any, points)),
+        inert_decorators=settings.inert_decorators,
+        inert_bases=settings.inert_bases,
+    )
+
+
+def _joined(lists: Iterable[Globs]) -> tuple[str, ...]:
+    return tuple(glob for each in lists for glob in listed(each))
+
+
+class Known:
+    """Each matcher is built when it is first needed: a query on one symbol needs few."""
+
+    def __init__(self, repository: Repository, settings: DeadSettings) -> None:
+        self.repository = repository
+        self._frameworks = (*frameworks_of(repository.language), _users_own(settings))
+        self._by_place: list[Described] = []
+        self._by_looks: list[Described] = []
+        for framework in self._frameworks:
+            for point in framework.entry_points:
+                is_by_looks = point.decorators or point.bases or point.members or point.perhaps
+                (self._by_looks if is_by_looks else self._by_place).append((framework, point))
+        self._candidates: dict[tuple[object, ...], list[Described]] = {}
+
+    @cached_property
+    def is_inert_decorator(self) -> Matcher:
+        return globs.tails(_joined(each.inert_decorators for each in self._frameworks))
+
+    @cached_property
+    def is_inert_base(self) -> Matcher:
+        return globs.tails(_joined(each.inert_bases for each in self._frameworks))
+
+    @cached_property
+    def is_pure_call(self) -> Matcher:
+        return globs.tails(_joined(each.pure_calls for each in self._frameworks))
+
+    def loader_of(self, path: str) -> Framework | None:
+        """The framework that runs this file as it starts."""
+        return next((each for each in self._frameworks if self._holds(each, each.loaded_files, path)), None)
+
+    def by_looks(
+        self, symbol: Symbol, owner: Symbol | None, decorators: tuple[str, ...], bases: tuple[str, ...]
+    ) -> Iterator[Described]:
+        """The entry points that a symbol is. `bases` are its class's, if it is a member."""
+        for framework, point in self._fitting(symbol.kind, owner is not None, decorators, bases):
+            described = owner if point.members and owner else symbol
+            if (
+                (not point.members or globs.names(*listed(point.members))(symbol.name))
+                and (not point.names or globs.names(*listed(point.names))(described.qualname))
+                and (not point.files or self._holds(framework, point.files, described.path))
+            ):
+                yield framework, point
+
+    def by_place(self) -> Iterator[Symbol]:
+        """The entry points that are told by their files and names alone."""
+        repository = self.repository
+        anywhere = [point for _, point in self._by_place if not point.files]
+        is_named = globs.names(*_joined(point.names for point in anywhere))
+        named = [each for each in repository.symbols.values() if each.parent and is_named(each.qualname)]
+        for point in anywhere:
+            yield from _matching(point, named)
+        is_placed = globs.paths(*_joined(point.files for _, point in self._by_place))
+        paths = [path for path in repository.files if any(map(is_placed, self._places(path)))]
+        for framework, point in self._by_place:
+            if held := [path for path in paths if self._holds(framework, point.files, path)]:
+                own = (each for path in held for each in repository.graph.in_file(repository.files[path].id))
+                found = own if point.names else conventions_of(repository.language).exports(repository, held)
+                yield from _matching(point, (each for each in found if each.parent))
+
+    def _fitting(
+        self, kind: str, is_member: bool, decorators: tuple[str, ...], bases: tuple[str, ...]
+    ) -> list[Described]:
+        """Many symbols look alike in all but their names."""
+        key = kind, is_member, decorators, bases
+        if key not in self._candidates:
+            self._candidates[key] = [
+                (framework, point)
+                for framework, point in self._by_looks
+                if (is_member if point.members else kind == Kind.CLASS or not point.bases)
+                and (not point.kinds or kind in listed(point.kinds))
+                and _any_fits(point.decorators, decorators)
+                and _any_fits(point.bases, bases)
+            ]
+        return self._candidates[key]
+
+    def _holds(self, framework: Framework, files: Globs, path: str) -> bool:
+        if not files or not any(map(globs.paths(*listed(files)), self._places(path))):
+            return False
+        conventions, packages = conventions_of(self.repository.language), listed(framework.packages)
+        return not packages or any(conventions.depends_on(self.repository, path, each) for each in packages)
+
+    def _places(self, path: str) -> set[str]:
+        """From the root, where the user's globs start, and from its project's folder."""
+        folder = conventions_of(self.repository.language).project_of(self.repository, path)
+        return {path, path.removeprefix(f"{folder}/")}
+
+
+def _any_fits(wanted: Globs, names: tuple[str, ...]) -> bool:
+    return not wanted or (bool(names) and any(map(globs.tails(listed(wanted)), names)))
+
+
+def _matching(point: EntryPoint, symbols: Iterable[Symbol]) -> Iterator[Symbol]:
+    is_named, kinds = globs.names(*listed(point.names or "*")), listed(point.kinds)
+    return (each for each in symbols if is_named(each.qualname) and (not kinds or each.kind in kinds))

@@ -1,0 +1,221 @@
+"""Symbols whose names stand in strings, templates, settings, scripts and code that could not be read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Final
+
+from codeintel.analysis.implicit.codebase import Codebase, Subject
+from codeintel.analysis.implicit.lookups import Lookups, is_telling
+from codeintel.analysis.implicit.texts import Mention
+from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
+from codeintel.analysis.namesakes import is_member
+from codeintel.analysis.targets import module_name
+from codeintel.languages import family_of, is_project_file
+from codeintel.model import globs
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, is_module, module_of
+from codeintel_graphstore.records import File, NodeMark, Symbol
+from codeintel_graphstore.walks import with_descendants
+
+_FEW_NAMES: Final = 50  # SQLite finds so many among the strings faster than we can split them all
+
+
+def problem_of(file: File) -> str:
+    state = "was skipped" if file.state == "skipped" else "was only partly understood"
+    return state + (f" ({file.problem})" if file.problem else "")
+
+
+def _word(symbol: Symbol) -> str:
+    """A constructor is called by its class's name, and a Ruby name may end in a mark."""
+    is_constructor = symbol.flags & Flag.CONSTRUCTOR and "." in symbol.qualname
+    return symbol.qualname.split(".")[-2] if is_constructor else symbol.name.rstrip("?!=")
+
+
+def in_unread_code(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
+    families = {family_of(language) for language in {each.symbol.language for each in subjects}}
+    incomplete = code.graph.incomplete_files()
+    files = {each.path: each for each in incomplete if each.language and family_of(each.language) in families}
+    if not files:
+        return
+    naming = code.texts.naming({_word(each.symbol) for each in subjects}, files)
+    unsearched = [path for path in files if not code.texts.is_searchable(path)]
+    for subject in subjects:
+        symbol = subject.symbol
+        if own := files.get(symbol.path):
+            yield from subject.used(Way.UNREAD, Strength.LIKELY, f"its file {problem_of(own)}", own.path, 1)
+        for path in dict.fromkeys([*(each.path for each in naming.get(_word(symbol), ())), *unsearched]):
+            if path != symbol.path and family_of(files[path].language or "") == family_of(symbol.language):
+                reason = f"may be used in {path}, which {problem_of(files[path])}"
+                yield from subject.used(Way.UNREAD, Strength.LIKELY, reason, path, 1)
+
+
+def in_text(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
+    """A template that reads it from an object, or settings that name it with its module, do use it."""
+    naming = code.view(_named_in_text)
+    for subject in subjects:
+        symbol, found = subject.symbol, []
+        for mention in naming.get(_word(symbol), ()) if symbol.parent else ():
+            if mention.family:  # source that the index leaves out can name only its own languages' symbols
+                if mention.family != family_of(symbol.language):
+                    continue
+            elif not code.conventions(symbol.language).named_in_text:
+                continue
+            # A project file's own keys, such as `name` and `version`, mean nothing here.
+            if is_project_file(mention.path) and not mention.line_of(symbol.name, (".", ":")):
+                continue
+            found.append(mention)
+        if found:
+            is_plain = not (symbol.in_test_file or symbol.kind == Kind.FIELD)
+            sure = next((m for m in found if is_plain and not m.is_test and _is_qualified(symbol, m)), None)
+            path, line = (sure or found[0]).path, (sure or found[0]).line_of(_word(symbol))
+            strength = Strength.CERTAIN if sure else Strength.LIKELY
+            yield from subject.used(Way.TEXT, strength, f"named in {path}:{line}", path, line)
+
+
+def _named_in_text(code: Codebase) -> dict[str, list[Mention]]:
+    indexed = {file.path for file in code.graph.files() if file.language}
+    return code.texts.naming(set(map(_word, code.symbols.values())), code.texts.beside_code(indexed))
+
+
+def _is_qualified(symbol: Symbol, mention: Mention) -> bool:
+    if not is_module(symbol.parent):
+        return symbol.name.encode(errors="replace") in mention.members_in_tags
+    module = module_name(symbol.path).rpartition(".")[2]
+    return bool(mention.line_of(symbol.name, (f"{module}.", f"{module}:")))
+
+
+class _Strings:
+    """The strings of the code that could be names, and the names in code that it holds as text."""
+
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+        self._all: dict[int, dict[str, list[tuple[Symbol, bool]]]] = {}
+
+    def holding(self, kind: int, words: Collection[str]) -> dict[str, list[tuple[Symbol, bool]]]:
+        """By word, the modules that hold it, and whether they do so only as part of a dotted name."""
+        if kind not in self._all:
+            if len(words) <= _FEW_NAMES:
+                return self._by_word(self._code.graph.marks_holding(kind, words) if words else [], words)
+            self._all[kind] = self._by_word(self._code.graph.marks(kind), None)
+        return self._all[kind]
+
+    def _by_word(
+        self, marks: list[NodeMark], only: Collection[str] | None
+    ) -> dict[str, list[tuple[Symbol, bool]]]:
+        modules = self._code.graph.symbols({module_of(file_of(mark.node)) for mark in marks})
+        found: dict[str, list[tuple[Symbol, bool]]] = defaultdict(list)
+        for module, text in sorted(
+            ((modules[module_of(file_of(m.node))], m.text) for m in marks), key=_by_path
+        ):
+            whole, words = set(text.split()), set(text.replace(".", " ").replace(":", " ").split())
+            for word in words if only is None else words.intersection(only):
+                found[word].append((module, word not in whole))
+        return found
+
+
+def _by_path(pair: tuple[Symbol, str]) -> str:
+    return pair[0].path
+
+
+def _may_mean(module: Symbol, subject: Subject) -> bool:
+    """What a definition says of itself goes with it."""
+    symbol = subject.symbol
+    if module.path == symbol.path and subject.has(Mark.SELF_NAMED):
+        return False
+    return family_of(module.language) == family_of(symbol.language)
+
+
+def in_strings(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
+    strings = code.view(_Strings)
+    subjects = [each for each in subjects if is_member(each.symbol) or each.symbol.kind == Kind.MODULE]
+    words = {each.symbol.node: _stem(each.symbol) for each in subjects}
+    embedded, plain = (strings.holding(kind, set(words.values())) for kind in (Mark.EMBEDDED, Mark.STRING))
+    for subject in subjects:
+        symbol, word = subject.symbol, words[subject.symbol.node]
+        for module, _ in embedded.get(word, ()) if symbol.parent else ():
+            if _may_mean(module, subject):
+                reason = f"named in a string or example in {module.path}"
+                yield ImplicitUse(symbol, module.node, Way.STRING, Strength.LIKELY, reason, module.path, 1)
+        for module, is_dotted in plain.get(word, ()):
+            if _may_mean(module, subject):
+                is_telling = (
+                    symbol.parent
+                    and code.conventions(symbol.language).named_in_strings
+                    and not (is_dotted and _was_traced(code, module, symbol))
+                )
+                strength, reason = (
+                    Strength.LIKELY if is_telling else Strength.REMOTE,
+                    "its name is a string in",
+                )
+                yield ImplicitUse(
+                    symbol, module.node, Way.STRING, strength, f"{reason} {module.path}", module.path, 1
+                )
+
+
+def _stem(symbol: Symbol) -> str:
+    return symbol.name if symbol.parent else symbol.name.rpartition(".")[0]
+
+
+def _was_traced(code: Codebase, module: Symbol, symbol: Symbol) -> bool:
+    """Whether the file's dotted string was followed to another definition, as that of `mock.patch` is."""
+    namesakes = (each.node for each in code.graph.named(symbol.name) if each != symbol)
+    return any(
+        file_of(user) == file_of(module.node)
+        for user, _ in code.graph.uses_of(namesakes, [EdgeKind.REFERENCES])
+    )
+
+
+def in_built_strings(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
+    """Where some lookup could be of any name, that name may have been put together elsewhere."""
+    patterns = {each.pattern for each in code.view(Lookups).open if not each.pattern.strip("*_")}
+    subjects = [each for each in subjects if is_member(each.symbol)] if patterns else []
+    starts = {each.symbol.node: list(_starts(each.symbol.name, "*_*" in patterns)) for each in subjects}
+    holding = code.view(_Strings).holding(Mark.STRING, {start for own in starts.values() for start in own})
+    for subject in subjects:
+        symbol = subject.symbol
+        if not code.conventions(symbol.language).named_in_strings:
+            continue
+        found = [
+            (module, f'a computed name may begin with "{start}", a string in {module.path}')
+            for start in starts[symbol.node]
+            for module, _ in holding.get(start, ())
+        ]
+        found += [
+            (module, f'"{template}" in {module.path} may make its name')
+            for template, module in code.view(_templates)
+            if globs.names(template)(symbol.name)
+        ]
+        for module, reason in found:
+            if family_of(module.language) == family_of(symbol.language):
+                yield ImplicitUse(symbol, module.node, Way.STRING, Strength.POSSIBLE, reason, module.path, 1)
+
+
+def _starts(name: str, is_joint_added: bool) -> Iterator[str]:
+    """What a lookup could be given to build the name from: `_on_`, and `_on` where it adds the joint."""
+    for joint in re.finditer(r"(?<=[^_]{2})_", name):
+        stem = name[: joint.start()]
+        yield f"{stem}_"
+        if is_joint_added or (stem.startswith("_") and "_" in stem.lstrip("_")):
+            yield stem
+
+
+def _templates(code: Codebase) -> list[tuple[str, Symbol]]:
+    """Format strings near an open lookup. One that makes a private name is not for people to read."""
+    lookups = [each for each in code.view(Lookups).open if not each.pattern.strip("*_")]
+    makers = {each.user.node for each in lookups}
+    near = with_descendants(code.graph, {each.own_class for each in lookups} - {0})
+    near |= {caller for caller, _ in code.graph.uses_of(makers)}
+    beside, near = set(map(file_of, makers)), set(map(file_of, near))
+    found = [
+        (template, code.symbols[module_of(file)])
+        for file in beside | near
+        for template in _format_strings(code.texts.text(code.symbols[module_of(file)].path))
+        if is_telling(template) and (template[0] == "_" or (file in beside and template.endswith("_*")))
+    ]
+    return sorted(found, key=lambda pair: (pair[1].path, pair[0]))
+
+
+def _format_strings(text: str) -> set[str]:
+    holes = r"%s|\$?\{[^{}\n]*\}"
+    strings = re.findall(rf"""["'`](\w+(?:{holes})(?:\w|{holes})*)["'`]""", text)
+    return {re.sub(holes, "*", each) for each in strings}

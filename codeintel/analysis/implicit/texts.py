@@ -1,0 +1,136 @@
+"""The repository's files as text: sources, and the templates, settings and scripts beside them."""
+
+import os
+import re
+import string
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from io import BytesIO, TextIOWrapper
+from pathlib import Path
+from typing import Final
+
+from codeintel.indexing.sources import BINARY, read_source
+from codeintel.languages import family_of, is_project_file, is_test_path, language_of
+from codeintel.model.settings import SETTINGS_FILE
+
+MAX_TEXT_BYTES: Final = 32 << 20  # a larger file is data, which names no code
+_FEW_NAMES: Final = 10  # looking for each is faster than splitting a file into words
+_PROSE: Final = frozenset({"md", "mdx", "rst", "txt", "adoc", "markdown"})
+_NEVER_CODE: Final = frozenset(
+    {"po", "pot", "mo", "lock", "sum", "map", "svg", "css", "csv", "tsv", "log", "diff", "patch", "sarif"}
+    | {"png", "jpg", "jpeg", "gif", "ico", "webp", "pdf", "woff", "woff2", "ttf", "gz", "zip", "jar", "pyc"}
+    | {"tif", "tiff", "bmp", "mp3", "mp4", "wav", "eot", "otf", "so", "dll", "class", "db", "sqlite3", "mmdb"}
+    | {"dot", "graphml", "mmd", "pyi", "snap", "ambr"}
+)
+_NOT_ABOUT_CODE: Final = re.compile(
+    r"(^|/)(locales?|translations|\.lessons|[^/]*\.egg-info)/"
+    r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git|.*-lock\.)[^/]*$"
+)
+_OUR_OWN_OUTPUT: Final = re.compile(rb'\s*\{\s*"schema": ?\d+,\s*"\w+":')
+_NO_EXAMPLE: Final = re.compile(rb"\n(?![ \t]*(?:>>>|\.\.\.) ).+")
+_TEMPLATE_TAG: Final = re.compile(rb"\{[{%][^}]{0,500}")
+_IN_WORDS: Final = (string.ascii_letters + string.digits + "_$").encode() + bytes(range(128, 256))
+_WORDS_ONLY: Final = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
+
+
+class Mention:
+    """A file in which some symbol's name stands."""
+
+    def __init__(self, path: str, content: bytes) -> None:
+        self.path = path.encode(errors="replace").decode()  # for showing
+        self.content = content
+        self.is_test = is_test_path(path)
+
+    @cached_property
+    def members_in_tags(self) -> set[bytes]:
+        """Each `name` of a template's `{{ thing.name }}`."""
+        return set(re.findall(rb"\.(\w+)", b" ".join(_TEMPLATE_TAG.findall(self.content))))
+
+    @cached_property
+    def family(self) -> str | None:
+        """A source file that the index lacks can name only its own languages' symbols."""
+        language = language_of(self.path)
+        return family_of(language) if language else None
+
+    def line_of(self, name: str, after: tuple[str, ...] = ("",)) -> int:
+        """The first line on which the name is a word that follows one of these; 0 if there is none."""
+        content, word = self.content, name.encode(errors="replace")
+        leads = tuple(each.encode(errors="replace") for each in after)
+        at = -1
+        while (at := content.find(word, at + 1)) >= 0:
+            around = content[max(at - 1, 0) : at] + content[at + len(word) : at + len(word) + 1]
+            if not around.translate(_WORDS_ONLY).strip() and content.endswith(leads, 0, at):
+                return content.count(b"\n", 0, at) + 1
+        return 0
+
+
+class Texts:
+    """`contents` is laid over the disk, as in an overlay of the index: None is a file that is absent."""
+
+    def __init__(self, root: Path, contents: Mapping[str, bytes | None] | None = None) -> None:
+        self.root = root
+        self.contents = contents or {}
+        self.consulted: list[str] = []  # the files, outside the index, that were looked at
+        self._contents: dict[str, bytes] = {}
+
+    def text(self, path: str) -> str:
+        return TextIOWrapper(BytesIO(self.read(path)), "utf-8-sig", "replace").read()
+
+    def read(self, path: str) -> bytes:
+        """Empty if it is absent, binary or too large."""
+        if path in self.contents:
+            return self.contents[path] or b""
+        if path not in self._contents:
+            source = read_source(os.fspath(self.root), path, MAX_TEXT_BYTES)
+            # A zero byte in a string keeps a source file out of the index, but its calls are real.
+            is_text = source and (source.problem != BINARY or language_of(path))
+            self._contents[path] = source.content if source and is_text else b""
+        return self._contents[path]
+
+    def is_searchable(self, path: str) -> bool:
+        source = None if self.read(path) else read_source(os.fspath(self.root), path, 0)
+        return source is None or source.size <= MAX_TEXT_BYTES
+
+    def beside_code(self, indexed: Collection[str]) -> list[str]:
+        """The files, other than these, that a program may read names from."""
+        from codeintel.indexing.discovery import visible_paths
+
+        listing = sorted({*visible_paths(self.root), *self.contents})
+        self.consulted = [p for p in listing if p not in indexed and _extension(p) not in _NEVER_CODE]
+        return list(filter(_may_name_code, self.consulted))
+
+    def naming(self, names: Iterable[str], paths: Iterable[str]) -> dict[str, list[Mention]]:
+        """Those of the files in which each name stands as a word."""
+        wanted = set("\n".join(names).encode(errors="replace").split(b"\n"))
+        found: dict[str, list[Mention]] = {}
+        for path in paths:
+            content = _code_in(path, self.read(path))
+            if len(wanted) > _FEW_NAMES or any(word in content for word in wanted):
+                mention = Mention(path, content)
+                for word in wanted.intersection(content.translate(_WORDS_ONLY).split()):
+                    found.setdefault(word.decode(), []).append(mention)
+        return found
+
+
+def _extension(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[2].lower()
+
+
+def _may_name_code(path: str) -> bool:
+    if language_of(path) or is_project_file(path):
+        return True
+    return path != SETTINGS_FILE and not _NOT_ABOUT_CODE.search(path)
+
+
+def _code_in(path: str, content: bytes) -> bytes:
+    """The part of a file that a program reads. Writing about a function is no use of it."""
+    content = content.replace(b"\0", b"").removeprefix(b"\xff\xfe")  # UTF-16 then reads as ASCII
+    if _OUR_OWN_OUTPUT.match(content):
+        return b""
+    if path.endswith(".ipynb"):  # JSON, in which an escaped line break joins the next word
+        return content.replace(b"\\n", b" ").replace(b"\\t", b" ")
+    if _extension(path) not in _PROSE or "template" in path or path.endswith("CMakeLists.txt"):
+        return content
+    if b">>> " not in content and not is_test_path(path):
+        return b""
+    return _NO_EXAMPLE.sub(b"\n", b"\n" + content)[1:]

@@ -1,0 +1,227 @@
+"""The steps back from a symbol that no edge shows, and what each counts for on the way to a test.
+
+The central idea is that a method which is used implicitly can still only run where its class is in use.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from functools import cached_property
+from typing import Final, NamedTuple
+
+from codeintel.analysis.implicit.codebase import Codebase, Subject
+from codeintel.analysis.implicit.rules import implicit_uses
+from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
+from codeintel.features.tests.catalogue import Catalogue
+from codeintel.languages import family_of
+from codeintel_graphstore.bulk import project_texts
+from codeintel_graphstore.model import Flag, Kind, file_of, module_of
+from codeintel_graphstore.usage import MANY, Usage, importers_of, top_level_of, usage_of
+
+
+class Step(NamedTuple):
+    cost: int  # the less often it proves right, the more
+    wording: str  # {} is the symbol that may be reached
+
+
+NESTED: Final = Step(0, "{} is defined inside code that it runs")
+BY_LANGUAGE: Final = Step(1, "the language calls {} on instances of its class")
+BY_BASE: Final = Step(1, "{} may be called through a base class")
+BY_FRAMEWORK: Final = Step(2, "a framework may use {}")
+BY_NAME: Final = Step(1, "{} may be used on a receiver of unknown type")
+BY_NAME_ALONE: Final = Step(4, BY_NAME.wording)
+BY_LOOKUP: Final = Step(1, "{} may be looked up by a computed name")
+BY_MODULE: Final = Step(1, "the module of {} is used as a value or named in a string")
+REGISTERED: Final = Step(1, "{} is registered by its decorator")
+UNCALLED: Final = Step(2, "{} has no known user, so a framework may use it")
+IN_STRING: Final = Step(2, "{} is named in a string")
+LAUNCHED: Final = Step(1, "{} may be started as a program")
+TOP_LEVEL: Final = Step(3, "the top-level code of {} runs first")
+IMPORTED: Final = Step(4, "{} runs when it is imported")
+
+Link = tuple[int, int, Step]  # a node, the one that it may reach, and how
+
+_THROUGH_CLASS: Final = {
+    Way.PART: BY_LANGUAGE,
+    Way.LANGUAGE: BY_LANGUAGE,
+    Way.BASE: BY_BASE,
+    Way.LOOKUP: BY_LOOKUP,
+    Way.FRAMEWORK: BY_FRAMEWORK,
+}
+
+
+class Links:
+    def __init__(self, code: Codebase, catalogue: Catalogue) -> None:
+        self._code = code
+        self._graph = code.graph
+        self._files = catalogue.files
+        self._catalogue = catalogue
+        self._importers: dict[int, list[int]] = {}  # by file
+
+    def into(self, subjects: list[Subject], near: Set[int]) -> Iterator[Link]:
+        """What may reach these symbols. Those `near` the change are followed in more ways."""
+        self._load_imports({file_of(each.module) for each in subjects} - self._importers.keys())
+        usages = {
+            usage.node: usage for usage in usage_of(self._graph, (each.symbol.node for each in subjects))
+        }
+        uses = self._implicit_uses(subjects, usages, near)
+        by_name: dict[str, list[tuple[int, Step]]] = defaultdict(list)
+        for subject in subjects:
+            symbol, node, owner = subject.symbol, subject.symbol.node, subject.owner
+            own, usage = uses.get(node, []), usages[node]
+            if symbol.kind == Kind.MODULE:
+                yield from self._module(subject, own)
+                continue
+            if owner and owner.kind in (Kind.FUNCTION, Kind.METHOD):
+                yield owner.node, node, NESTED
+                continue
+            is_member = bool(owner and owner.kind == Kind.CLASS) or symbol.kind == Kind.METHOD
+            if is_member:
+                yield from self._member(subject, usage, own)
+            else:
+                yield from self._top_level(subject, usage, own, node in near)
+            yield from (
+                (u.user, node, REGISTERED) for u in own if u.way == Way.DECORATOR and u.user != subject.module
+            )
+            can_be_receiver = is_member or any(use.way == Way.MODULE for use in own)
+            if usage.namesake_uses and (step := self._by_name(subject, usage, can_be_receiver, node in near)):
+                by_name[symbol.name].append((node, step))
+        yield from self._namesakes(by_name)
+        modules = [file_of(each.module) for each in subjects if each.symbol.kind == Kind.MODULE]
+        yield from (
+            (node, module_of(file_of(node)), TOP_LEVEL) for node in top_level_of(self._graph, modules)
+        )
+
+    def _implicit_uses(
+        self, subjects: list[Subject], usages: dict[int, Usage], near: Set[int]
+    ) -> dict[int, list[ImplicitUse]]:
+        ways = (*_THROUGH_CLASS, Way.MODULE, Way.DECORATOR, Way.IMPORT)
+        symbols = [each.symbol for each in subjects]
+        # A string is followed only to what nothing else explains.
+        named = [
+            each
+            for each in symbols
+            if each.flags & Flag.FIXTURE
+            or (
+                self._is_unimported(file_of(each.node))
+                if not each.parent
+                else each.node in near and not usages[each.node].is_used
+            )
+        ]
+        found: dict[int, list[ImplicitUse]] = defaultdict(list)
+        for asked, wanted in ((symbols, ways), (named, (Way.STRING,))):
+            for use in implicit_uses(self._code, asked, Strength.REMOTE, ways=wanted):
+                found[use.symbol.node].append(use)
+        return found
+
+    def _by_name(self, subject: Subject, usage: Usage, can_be_receiver: bool, is_near: bool) -> Step | None:
+        """Where a name is common, what uses the symbol's class or module is the better guide."""
+        symbol = subject.symbol
+        if symbol.flags & Flag.CONSTRUCTOR:
+            return None
+        if symbol.kind == Kind.CLASS and not usage.is_used:
+            return BY_NAME  # a plug-in, taken from a module that is loaded by its name
+        if (can_be_receiver or not self._importers[file_of(symbol.node)]) and usage.namesake_uses < MANY:
+            return BY_NAME
+        return BY_NAME_ALONE if is_near else None
+
+    def _member(self, subject: Subject, usage: Usage, uses: list[ImplicitUse]) -> Iterator[Link]:
+        symbol = subject.symbol
+        runner = self._catalogue.runner_of(self._files[file_of(symbol.node)])
+        if runner and runner.is_assertion(symbol.name, subject.bases):
+            uses = [use for use in uses if use.way == Way.BASE and use.strength == Strength.REMOTE]
+        steps = [_THROUGH_CLASS[use.way] for use in uses if use.way in _THROUGH_CLASS]
+        if usage.namesake_uses == MANY:
+            steps.append(BY_NAME)
+        # Frameworks are handed instances.
+        is_free = symbol.flags & Flag.STATIC and not any(use.way == Way.DECORATOR for use in uses)
+        if (
+            not usage.is_used
+            and not is_free
+            and not (runner and runner.is_assertion(symbol.name, subject.bases))
+        ):
+            steps.append(UNCALLED)
+        if step := min(steps, key=lambda step: step.cost, default=None):
+            # A field is set as its class is made, so it is no further step.
+            step = step._replace(cost=0) if symbol.kind == Kind.FIELD else step
+            yield from (
+                (user, symbol.node, step) for user in [o.node for o in subject.owners] or [symbol.parent]
+            )
+
+    def _top_level(
+        self, subject: Subject, usage: Usage, uses: list[ImplicitUse], is_near: bool
+    ) -> Iterator[Link]:
+        symbol, module = subject.symbol, subject.module
+        node, file = symbol.node, self._files[file_of(module)]
+        ways = {use.way for use in uses}
+        yield from ((use.user, node, BY_MODULE) for use in uses if use.way == Way.MODULE)
+        if symbol.flags & Flag.FIXTURE or not symbol.flags & Flag.DECORATED:
+            naming = (use.user for use in uses if use.way == Way.STRING and self._is_test(use.user))
+            yield from ((user, node, IN_STRING) for user in naming)
+        if usage.is_used and not is_near:
+            return
+        if symbol.flags & Flag.ENTRY or (not file.is_test and symbol.name in self._declared_scripts):
+            yield from ((launcher, node, LAUNCHED) for launcher in self._launchers)
+        if usage.is_used or node in self._catalogue.by_node:
+            return
+        if file.is_test or symbol.flags & Flag.ENTRY or not self._importers[file.id]:
+            yield module, node, UNCALLED._replace(cost=1)
+        elif Way.LOOKUP in ways or Way.DECORATOR in ways:
+            yield module, node, BY_LOOKUP if Way.LOOKUP in ways else REGISTERED
+        elif Way.FRAMEWORK in ways or self._catalogue.is_loaded(file):
+            yield module, node, UNCALLED
+
+    def _module(self, subject: Subject, uses: list[ImplicitUse]) -> Iterator[Link]:
+        module, file = subject.module, self._files[file_of(subject.module)]
+        yield from ((use.user, module, IMPORTED) for use in uses if use.way == Way.IMPORT)
+        if self._is_unimported(file.id):
+            if not file.is_test and self._code.conventions(subject.symbol.language).may_be_program(
+                self._graph, file
+            ):
+                yield from ((launcher, module, LAUNCHED) for launcher in self._launchers)
+            naming = (use.user for use in uses if use.way == Way.STRING and self._can_use(use.user, module))
+            yield from ((user, module, IN_STRING) for user in naming)
+
+    def _is_unimported(self, file_id: int) -> bool:
+        """That its own tests import a file does not explain how production comes to run it."""
+        file = self._files[file_id]
+        importers = (each for each in self._importers[file_id] if file.is_test or not self._is_test(each))
+        return file.path not in self._catalogue.by_path and not any(importers)
+
+    def _namesakes(self, by_name: dict[str, list[tuple[int, Step]]]) -> Iterator[Link]:
+        for namesakes in by_name.values():
+            namesakes.sort(key=lambda found: found[1].cost)
+        for use in self._graph.unresolved_named(by_name):
+            for node, step in by_name[use.name]:
+                if self._can_use(use.source, node):
+                    yield use.source, node, step
+                    break
+
+    def _load_imports(self, files: set[int]) -> None:
+        self._importers |= {file: [] for file in files}
+        for importer, file in importers_of(self._graph, files):
+            self._importers[file].append(importer)
+
+    def _is_test(self, node: int) -> bool:
+        return self._files[file_of(node)].is_test
+
+    def _can_use(self, user: int, used: int) -> bool:
+        one, other = self._files[file_of(user)], self._files[file_of(used)]
+        return one.is_test >= other.is_test and (
+            one.language == other.language or family_of(one.language or "") == family_of(other.language or "")
+        )
+
+    @cached_property
+    def _declared_scripts(self) -> set[str]:
+        """The last names of entries such as `tool = "package.cli:main"`."""
+        return set(re.findall(r"""=\s*["']?[\w.]+:(\w+)""", "\n".join(project_texts(self._graph).values())))
+
+    @cached_property
+    def _launchers(self) -> list[int]:
+        """The modules of test code that start programs."""
+        return [
+            module_of(file.id)
+            for file in self._files.values()
+            if file.is_test and file.state != "skipped" and (runner := self._catalogue.runner_of(file))
+            if any(map(self._code.texts.read(file.path).__contains__, runner.launchers))
+        ]

@@ -1,0 +1,14 @@
+"""The language's own library."""
+
+from codeintel.frameworks.description import Framework
+
+FRAMEWORK = Framework(
+    "a library",
+    entry_points=(),
+    # Embedding a library's type lets it call nothing: only interfaces do.
+    inert_bases="*",
+    pure_calls="""
+            func make new len cap append string byte rune int* uint* float* Sizeof errors.New Errorf
+            MustCompile
+        """,
+)

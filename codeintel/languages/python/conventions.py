@@ -1,0 +1,207 @@
+"""What runs Python code from outside it: packaging, and the conventions of common frameworks."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from codeintel.languages.conventions import Conventions, Repository, nearest
+from codeintel.languages.python import doubts
+from codeintel.languages.python.collecting import SETTINGS, Naming
+from codeintel.languages.python.packaging import Distribution, distributions
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import EdgeKind, Flag, Mark, file_of, module_of
+from codeintel_graphstore.records import File, Symbol
+
+_NOT_INSTALLED = re.compile(r"(docs?|examples?|scripts|tools|benchmarks?)/|(setup|noxfile|conftest)\.py")
+_SETTINGS_FILE = re.compile(r"settings\w*(/\w+)?\.py$")
+_PRIVATE_MODULE = re.compile(r"(^|/)_(?!_init__\.py)")
+_STAR_IMPORT = re.compile(r"\s*from\s+\S+\s+import\s+\*")
+# Code that is held as text, each kind with the signs without which a file need not be searched for it.
+# A pattern that starts with a literal is several times faster than one that starts with a choice.
+_EMBEDDED = (
+    ((), re.compile(r">>> .*(?:\n[ \t]*\.\.\. .*)*")),
+    ((), re.compile(r"# type: (?!ignore).*")),
+    ((), re.compile(r"\{[{%] .*?[%}]\}")),
+    ((".format(",), re.compile(r"\{\w*((?:\.\w+)+)[!:}]")),
+    (("__name__", "__module__", "__package__"), re.compile(r"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")),
+    ((), re.compile(r"""exec\(\s*[rf]?["'](.*)""")),
+    ((), re.compile(r"""eval\(\s*[rf]?["'](.*)""")),
+    (("timeit", "cProfile"), re.compile(r"""\b(?:timeit|Timer|run|runctx)\(\s*[rf]?["'](.*)""")),
+)
+_CALLED_LOOKUP = re.compile(r"(?s)getattr\((?!self,|cls,)[^\n]*\)\(|(\w+) = getattr\((?!self,|cls,).*\b\1\(")
+_LOADERS = ("importlib", "__import__", "pkgutil", "import_string", "runpy", "pkg_resources")
+
+
+class PythonConventions(Conventions):
+    duck_typed = True
+
+    def entry_points(self, repository: Repository) -> Iterator[Symbol]:
+        for path in filter(_SETTINGS_FILE.search, repository.files):
+            if re.search(
+                r"\b(INSTALLED_APPS|SECRET_KEY|BOT_NAME|DATABASES)\b|import \*", repository.text(path)
+            ):
+                yield from (each for each in repository.top_level(path) if each.name.isupper())
+        yield from _tests_by_settings(repository)
+        for folder, distribution in _distributions(repository).items():
+            for module, name in distribution.entry_points:
+                stem = module.replace(".", "/")
+                for path in repository.files:
+                    if path.startswith(folder) and f"/{path}".endswith(
+                        (f"/{stem}.py", f"/{stem}/__init__.py")
+                    ):
+                        yield from _named(repository, path, name.partition(".")[0])
+
+    def declared_api(self, repository: Repository) -> Iterator[Symbol]:
+        listed = _lists_of_exports(repository)
+        for edge in repository.graph.edges_from(
+            listed.keys() | _all_variables(repository), [EdgeKind.REFERENCES]
+        ):
+            symbol = repository.symbols.get(edge.target)
+            if symbol and symbol.parent and edge.line in listed.get(module_of(file_of(edge.source)), ()):
+                yield symbol
+        for path, file in repository.files.items():
+            if path.endswith("__init__.py") and not file.is_test:
+                yield from _re_exports(repository, path, is_listed=module_of(file.id) in listed)
+
+    def public_names(self, repository: Repository) -> Iterator[Symbol]:
+        known = _distributions(repository)
+        shipped: dict[str, list[str]] = {}
+        for path, file in repository.files.items():
+            folder = None if file.is_test else nearest(path, known)
+            if folder is not None and not _NOT_INSTALLED.match(path.removeprefix(folder).lstrip("/")):
+                shipped.setdefault(folder, []).append(path)
+        for folder, paths in shipped.items():
+            if known[folder].has_scripts and not any(_declares_api(repository, path) for path in paths):
+                continue
+            for path in paths:
+                if not _PRIVATE_MODULE.search(path.removeprefix(folder)):
+                    yield from filter(self.is_visible, repository.top_level(path))
+                    yield from (
+                        each for each in _imported(repository, path) if _PRIVATE_MODULE.search(each.path)
+                    )
+
+    def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
+        return doubts.doubt(repository, symbol)
+
+    def may_be_program(self, graph: Graph, file: File) -> bool:
+        """A module of a package is one only if it says so."""
+        if file.path.endswith("__main__.py") or not graph.file(file.path.rpartition("/")[0] + "/__init__.py"):
+            return True
+        marks = graph.marks_on([module_of(file.id)])
+        return any(mark.kind == Mark.STRING and "__main__" in mark.text.split() for mark in marks)
+
+    def may_register(self, repository: Repository, decorator: Symbol) -> bool:
+        from codeintel.languages.python.wrappers import only_wraps
+
+        return not only_wraps(repository.source(decorator))
+
+    def embedded_names(self, source: str) -> Iterable[str]:
+        pieces = [
+            piece
+            for signs, pattern in _EMBEDDED
+            if not signs or any(sign in source for sign in signs)
+            for piece in pattern.findall(source)
+        ]
+        return re.findall(r"\w+", " ".join(pieces))
+
+    def looks_only_at_itself(self, line: str) -> bool:
+        return line.count("getattr(") == line.count("getattr(self,") > 0
+
+    def searches_its_file(self, source: str) -> bool:
+        return re.search(r"\b(globals|locals|vars|dir)\(\)|sys\.modules|__name__\)", source) is not None
+
+    def loads_by_name(self, repository: Repository) -> bool:
+        shipped = (repository.text(path) for path, file in repository.files.items() if not file.is_test)
+        return any(loader in text for text in shipped for loader in _LOADERS)
+
+    def calls_on_strangers(self, source: str) -> bool:
+        return _CALLED_LOOKUP.search(source) is not None
+
+
+@lru_cache(maxsize=1)
+def _distributions(repository: Repository) -> dict[str, Distribution]:
+    return distributions(repository)
+
+
+def _tests_by_settings(repository: Repository) -> Iterator[Symbol]:
+    naming = Naming("\n".join(text for name in SETTINGS for text in repository.project_files(name).values()))
+    for path in filter(naming.is_test_file, repository.files if naming.is_custom else ()):
+        yield from (each for each in repository.top_level(path) if naming.is_unusual(path, each.name))
+        if any(map(naming.is_unusual_function, re.findall(r"def (\w+)", repository.text(path)))):
+            yield from (each for each in repository.top_level(path) if each.name.startswith("Test"))
+
+
+def _named(repository: Repository, path: str, name: str) -> list[Symbol]:
+    """What a module has under a name, or under any. If it is imported under another, all that is imported."""
+    own, imported = repository.top_level(path), _imported(repository, path)
+    return [each for each in (*own, *imported) if each.name == name or not name] or imported
+
+
+def _lists_of_exports(repository: Repository) -> dict[int, set[int]]:
+    """By module, the lines on which `__all__` is given a name."""
+    lines: dict[int, set[int]] = {}
+    for mark in repository.graph.marks(Mark.EXPORT):
+        if mark.node in repository.symbols:
+            lines.setdefault(mark.node, set()).add(mark.line)
+    return lines
+
+
+def _all_variables(repository: Repository) -> set[int]:
+    return {symbol.node for symbol in repository.graph.named("__all__")}
+
+
+def _imported(repository: Repository, path: str) -> list[Symbol]:
+    """The definitions that a file imports, by name or by star."""
+    found: dict[int, Symbol] = {}
+    pending, seen = [path], {path}
+    while pending:
+        importer = pending.pop()
+        found |= {each.node: each for each in repository.imported_by(importer) if each.parent}
+        for starred in _starred(repository, importer):
+            if starred not in seen:
+                seen.add(starred)
+                pending.append(starred)
+                own = repository.top_level(starred)
+                is_closed = any(each.flags & Flag.EXPORTED for each in own)
+                hidden = [
+                    each
+                    for each in own
+                    if (not each.flags & Flag.EXPORTED if is_closed else each.flags & Flag.PRIVATE)
+                ]
+                found |= {each.node: each for each in own if each not in hidden}
+    return list(found.values())
+
+
+def _starred(repository: Repository, path: str) -> list[str]:
+    if "import *" not in repository.text(path):
+        return []
+    stars = {at for at, line in enumerate(repository.lines(path), 1) if _STAR_IMPORT.match(line)}
+    edges = repository.graph.edges_from([module_of(repository.files[path].id)], [EdgeKind.IMPORTS])
+    return [
+        repository.symbols[e.target].path for e in edges if e.line in stars and e.target in repository.symbols
+    ]
+
+
+def _re_exports(repository: Repository, path: str, *, is_listed: bool = False) -> list[Symbol]:
+    """What a package's `__init__` takes from its own modules. Given `__all__`, that says which."""
+    if is_listed and not re.search(
+        r"__all__\b(?! = [\[(][^\])]*[\])]\s*$)", repository.text(path), re.MULTILINE
+    ):
+        return []
+    package = path.removesuffix("__init__.py")
+    return [
+        each
+        for each in _imported(repository, path)
+        if each.path.startswith(package) and not each.flags & Flag.PRIVATE
+    ]
+
+
+def _declares_api(repository: Repository, path: str) -> bool:
+    if not path.endswith("__init__.py"):
+        return False
+    return any(each.name == "__all__" for each in repository.top_level(path)) or bool(
+        _re_exports(repository, path)
+    )
+
+
+CONVENTIONS = PythonConventions()

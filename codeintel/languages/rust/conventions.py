@@ -1,0 +1,72 @@
+"""What may use Rust code from outside the repository."""
+
+from collections.abc import Iterable, Iterator
+
+from codeintel.languages.conventions import Conventions, Repository, nearest
+from codeintel.languages.rust.manifests import Manifest
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from codeintel_graphstore.records import Symbol
+
+
+def _libraries(repository: Repository) -> dict[str, str]:
+    """The root file of each package's library, which it may not have, by the package's folder."""
+    manifests = repository.project_files("Cargo.toml") or {"": ""}
+    return {folder: Manifest(folder, text).library for folder, text in manifests.items()}
+
+
+def _public(repository: Repository, path: str) -> list[Symbol]:
+    return [symbol for symbol in repository.top_level(path) if symbol.flags & Flag.EXPORTED]
+
+
+class RustConventions(Conventions):
+    named_in_text = False
+    named_in_strings = False
+
+    def entry_points(self, repository: Repository) -> Iterable[Symbol]:
+        """Impls of a library's traits that are not beside their type, which may be a library's too."""
+        strays = {
+            node: symbol
+            for node, symbol in repository.symbols.items()
+            if symbol.flags & Flag.OVERRIDE and symbol.parent == module_of(file_of(node))
+        }
+        ours = {edge.source for edge in repository.graph.edges_from(strays, [EdgeKind.OVERRIDES])}
+        return [symbol for node, symbol in strays.items() if node not in ours]
+
+    def declared_api(self, repository: Repository) -> Iterator[Symbol]:
+        """What a chain of `pub mod` and `pub use` leads to from a library's root, and exported macros."""
+        graph = repository.graph
+        exports = {(mark.node, mark.line) for mark in graph.marks(Mark.EXPORT)}
+        paths = [path for path in _libraries(repository).values() if path in repository.files]
+        yield from (
+            s for s in repository.symbols.values() if s.kind == Kind.MACRO and s.flags & Flag.EXPORTED
+        )
+        for path in paths:
+            yield from _public(repository, path)
+            for edge in graph.edges_from([module_of(repository.files[path].id)], [EdgeKind.IMPORTS]):
+                target = repository.symbols.get(edge.target)
+                if target is None or (edge.source, edge.line) not in exports:
+                    continue
+                if target.kind != Kind.MODULE:
+                    yield target
+                elif target.path not in paths:
+                    paths.append(target.path)
+
+    def public_names(self, repository: Repository) -> Iterable[Symbol]:
+        libraries = _libraries(repository)
+        return [
+            symbol
+            for path in repository.files
+            if libraries.get(nearest(path, libraries) or "") in repository.files
+            for symbol in _public(repository, path)
+        ]
+
+    def is_visible(self, member: Symbol) -> bool:
+        return bool(member.flags & (Flag.EXPORTED | Flag.OVERRIDE))
+
+    def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
+        if symbol.name.startswith("_"):
+            return "named as unused on purpose, perhaps to be checked by the compiler"
+        return "its impl block needs it" if symbol.flags & Flag.OVERRIDE else None
+
+
+CONVENTIONS = RustConventions()

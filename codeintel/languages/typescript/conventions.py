@@ -1,0 +1,218 @@
+"""What runs TypeScript and JavaScript from outside: package.json's entries, frameworks and tools."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from codeintel.languages.conventions import Conventions, Repository
+from codeintel.languages.manifests import strings_in
+from codeintel.languages.typescript.names import ALL_OF_IMPORT, TYPED_EXTENSIONS
+from codeintel.languages.typescript.resolution import ENTRY_FIELDS, Resolver
+from codeintel.model.paths import join_path
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from codeintel_graphstore.records import Symbol
+
+# Paths within a package whose exports a tool finds by itself, and the dependencies that bring the tool.
+_FOUND_BY_PATH = {
+    "": r"(.*/)?([^/]*\.(config|conf|stories|story|setup|preset)|\.\w+rc|[gG](ulp|runt)file|knexfile)\.\w+"
+    r"|(.*/)?(\.storybook|\.vitepress|__mocks__|migrations|seeds|seeders)/.*|(api|(netlify/)?functions)/.*",
+    "next": r"(src/)?(pages/.*|(middleware|proxy|instrumentation[\w-]*|mdx-components)\.\w+"
+    r"|app/(.*/)?(page|layout|route|loading|error|global-error|not-found|template|default|forbidden"
+    r"|unauthorized|sitemap|robots|manifest|icon|apple-icon|opengraph-image|twitter-image)\.\w+)",
+    "nuxt": r"(app/|src/)?((pages|layouts|middleware|plugins|server|modules)/.*|(app|error)\.vue)",
+    "@sveltejs/kit": r"src/(routes/(.*/)?\+[^/]*|params/.*|(hooks|service-worker)\b.*)",
+    "@remix-run/react @react-router/dev": r"app/(routes/.*|(root|routes|entry\.\w+)\.\w+)",
+    "@tanstack/react-router @solidjs/start @builder.io/qwik-city": r"(src|app)/routes/.*",
+    "astro": r"src/(pages/.*|middleware\b.*|actions/.*|content/config\.\w+)",
+    "gatsby": r"src/(pages|templates|api)/.*|gatsby-\w+\.\w+",
+    "expo-router": r"(src/)?app/.*",
+    "ember-source": r"(app|addon)/.*",
+    "@docusaurus/core": r"src/(pages|theme)/.*|sidebars\.\w+",
+    "@hotwired/stimulus": r".*_controller\.\w+",
+    "@oclif/core": r"src/(commands|hooks)/.*",
+}
+_SCRIPT_PATH = re.compile(r"[\w./@-]+\.[cm]?[jt]sx?\b")
+_INLINE_TEMPLATE = re.compile(r"""\btemplate\s*:\s*(`[^`]*`|'[^'\n]*'|"[^"\n]*")""")
+_JSDOC_TYPE = re.compile(r"@(?:type|param|returns?|extends|implements|typedef|property)\s*\{([^\n]*)\}")
+_HANDLER = re.compile(r"(lambda_?)?[hH]andler")
+
+
+class _Packages:
+    """Which files each package.json offers to the world, and which of its files tools run."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        manifests = repository.project_files("package.json").items()
+        self.resolver = Resolver(
+            repository.files, {join_path(at, "package.json"): text for at, text in manifests}
+        )
+        self.files: dict[str, list[str]] = defaultdict(list)
+        for path in repository.files:
+            self.files[self.resolver.package_around(path.rpartition("/")[0])].append(path)
+        self.starred: dict[int, set[int]] = defaultdict(set)
+        for mark in repository.graph.marks_saying(Mark.EXPORT, [ALL_OF_IMPORT]):
+            self.starred[mark.node].add(mark.line)
+
+    def entries(self, package: str) -> set[str]:
+        manifest = self.resolver.packages[package]
+        targets = strings_in([manifest.get(field) for field in (*ENTRY_FIELDS, "exports")])
+        found = {path for target in targets for path in self._named_by(package, target)}
+        if not found:  # what Node.js takes when nothing is named, or the likeliest source of what is
+            roots = ("", "src", "lib") if self._names_entries(package) else ("",)
+            found = set(filter(None, (self.resolver.at(join_path(package, root, "index")) for root in roots)))
+        return found
+
+    def _names_entries(self, package: str) -> bool:
+        return any(field in self.resolver.packages[package] for field in (*ENTRY_FIELDS, "exports"))
+
+    def _named_by(self, package: str, target: str) -> Iterator[str]:
+        if "*" not in target:
+            yield from filter(None, [self.resolver.source_of(package, target)])
+            return
+        path = join_path(package, target)
+        globs = [path, *(f"{stem}.*" for stem in self.resolver.likely_sources(package, path))]
+        for glob in globs:
+            if found := [each for each in self.files[package] if fnmatchcase(each, glob)]:
+                yield from found
+                return
+
+    def is_open_library(self, package: str) -> bool:
+        """Whether outsiders can install it and import any of its files."""
+        manifest = self.resolver.packages[package]
+        if manifest.get("private") or not self._names_entries(package):
+            return False
+        # With no source found for its entries, we can't tell what it promises.
+        return "exports" not in manifest or not self.entries(package)
+
+    def run_by_tools(self, package: str) -> Iterator[str]:
+        manifest = self.resolver.packages.get(package, {})
+        commands = " ".join(
+            strings_in([manifest.get(field) for field in ("bin", "scripts", "jest", "mocha")])
+        )
+        yield from filter(
+            None, (self.resolver.source_of(package, each) for each in _SCRIPT_PATH.findall(commands))
+        )
+        patterns = [
+            pattern
+            for tools, pattern in _FOUND_BY_PATH.items()
+            if not tools or any(self.resolver.is_dependency(package, tool) for tool in tools.split())
+        ]
+        matches = re.compile("|".join(patterns)).fullmatch
+        yield from (path for path in self.files[package] if matches(path.removeprefix(package).lstrip("/")))
+
+    def exports_of(self, paths: Iterable[str]) -> Iterator[Symbol]:
+        """What the files export, with all that they import by name, which they may export again."""
+        repository, waiting = self.repository, sorted(paths)
+        seen = set(waiting)
+        for path in waiting:
+            yield from (symbol for symbol in repository.top_level(path) if not symbol.flags & Flag.PRIVATE)
+            module = module_of(repository.files[path].id)
+            for edge in repository.graph.edges_from([module], [EdgeKind.IMPORTS]):
+                target = repository.symbols.get(edge.target)
+                if target is None:
+                    continue
+                if target.kind != Kind.MODULE:
+                    yield target
+                elif edge.line in self.starred[module] and target.path not in seen:
+                    seen.add(target.path)
+                    waiting.append(target.path)
+
+
+_packages = lru_cache(maxsize=1)(_Packages)
+
+
+class TypeScriptConventions(Conventions):
+    named_in_strings = False  # only members can be reached so: see `possible_use`
+    duck_typed = True
+
+    def project_of(self, repository: Repository, path: str) -> str:
+        return _packages(repository).resolver.package_around(path.rpartition("/")[0])
+
+    def depends_on(self, repository: Repository, path: str, package: str) -> bool:
+        return _packages(repository).resolver.is_dependency(self.project_of(repository, path), package)
+
+    def exports(self, repository: Repository, paths: Iterable[str]) -> Iterable[Symbol]:
+        return _packages(repository).exports_of(paths)
+
+    def entry_points(self, repository: Repository) -> Iterable[Symbol]:
+        packages = _packages(repository)
+        return packages.exports_of(
+            {path for each in list(packages.files) for path in packages.run_by_tools(each)}
+        )
+
+    def declared_api(self, repository: Repository) -> Iterable[Symbol]:
+        packages = _packages(repository)
+        return packages.exports_of(
+            {path for each in packages.resolver.packages for path in packages.entries(each)}
+        )
+
+    def public_names(self, repository: Repository) -> Iterable[Symbol]:
+        packages = _packages(repository)
+        for package in filter(packages.is_open_library, packages.resolver.packages):
+            for path in packages.files[package]:
+                if not repository.files[path].is_test:
+                    yield from (each for each in repository.top_level(path) if each.flags & Flag.EXPORTED)
+
+    def answers_to_name(self, symbol: Symbol) -> bool:
+        """A file's own names are no members of anything. For those of scripts, see `possible_use`."""
+        return bool(symbol.flags & Flag.EXPORTED) or symbol.parent != module_of(file_of(symbol.node))
+
+    def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
+        if re.search(r"\.d\.[cm]?ts$", symbol.path):
+            return "only declared here: it describes code that is elsewhere"
+        if symbol.kind == Kind.METHOD and (path := _strings(repository).get(symbol.name)):
+            return f"its name is a string in {path}"
+        if (
+            symbol.kind == Kind.METHOD
+            and self.is_visible(symbol)
+            and (path := _handed_over(repository, symbol))
+        ):
+            return f"an instance is handed over in {path}, perhaps for a library to call"
+        if not symbol.flags & Flag.PRIVATE and not self.answers_to_name(symbol):
+            uses = repository.graph.unresolved_named([symbol.name])
+            if any(file_of(use.source) != file_of(symbol.node) for use in uses):
+                return "global, and another file uses its name"
+            if path := _strings(repository).get(symbol.name):
+                return f"global, and its name is a string in {path}"
+        if symbol.flags & Flag.EXPORTED and _HANDLER.fullmatch(symbol.name):
+            return "named as the handlers that hosting platforms call are"
+        if symbol.flags & Flag.EXPORTED and _has_pages_we_cannot_read(repository, symbol):
+            return "may be imported by Astro or MDX pages, which are not indexed"
+        return None
+
+    def embedded_names(self, source: str) -> Iterable[str]:
+        pieces = [*_INLINE_TEMPLATE.findall(source), *_JSDOC_TYPE.findall(source)]
+        return re.findall(r"[\w$]+", " ".join(pieces))
+
+    def calls_on_strangers(self, source: str) -> bool:
+        return re.search(r"(?<!this)\[[^\]\n]+\]\(", source) is not None
+
+
+def _handed_over(repository: Repository, method: Symbol) -> str | None:
+    """Where an object of the method's class is made right into a list, an option or an untyped call."""
+    class_ = repository.symbols[method.parent]
+    for edge in sorted(repository.graph.edges_into([class_.node], [EdgeKind.CALLS])):
+        path = repository.symbols[edge.source].path
+        before = r"[:\[]" if path.endswith(TYPED_EXTENSIONS) else r"[:\[(,]"
+        lines = " ".join(repository.lines(path)[max(edge.line - 2, 0) : edge.line])
+        if re.search(rf"{before}\s*new [\w$.]*{re.escape(class_.name)}\b(?!\([^()]*\)\.)", lines):
+            return path
+    return None
+
+
+def _has_pages_we_cannot_read(repository: Repository, symbol: Symbol) -> bool:
+    resolver = _packages(repository).resolver
+    return any(resolver.is_dependency(symbol.path, name) for name in ("astro", "@mdx-js/react", "@next/mdx"))
+
+
+@lru_cache(maxsize=1)
+def _strings(repository: Repository) -> dict[str, str]:
+    """Each string that could be a name, with a file that holds it."""
+    marks = [mark for mark in repository.graph.marks(Mark.STRING) if mark.node in repository.symbols]
+    found = sorted(((repository.symbols[mark.node].path, mark.text) for mark in marks), reverse=True)
+    return {word: path for path, text in found for word in text.split()}
+
+
+CONVENTIONS = TypeScriptConventions()
