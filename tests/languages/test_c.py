@@ -242,6 +242,49 @@ def test_dead_code(make_project):
     assert {finding.name for finding in project.dead().dead} == {"UNUSED", "unused"}
 
 
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("static void spare(void) {}\n#if 0\nspare();\n#endif", "is named on line 3"),
+        ('static void spare(void) {}\nconst char *s = "call spare now";', "is named on line 2"),
+        ("#define CAT(a, b) a##b\nstatic void on_spare(void) {}\nCAT(on_, x);", "`##`"),
+        ("typedef enum { ONE } spare;", "its enumerators may stand for stored values"),
+        ("DLL_EXPORT void spare(void) {}", "is marked for export"),
+    ],
+)
+def test_what_a_macro_or_a_build_may_use_is_uncertain(make_project, code, reason):
+    found = make_project({"main.c": f"{code}\nint main(void) {{ return 0; }}\n"}).dead()
+    (finding,) = [each for each in found.uncertain if each.name.endswith("spare")]
+    assert reason in finding.reason
+
+
+def test_a_name_in_a_comment_is_no_use(make_project):
+    project = make_project("""
+        // file: limits.h
+        #define LIMIT 3
+        #define TWICE(x) (2 * (x))
+        // file: main.c
+        #include "limits.h" // spare
+        /* spare, which has no
+           EXPORT */ static void spare(void) {}
+        int main(void) { return 0; } // spare
+    """)
+    assert {each.name for each in project.dead().dead} == {"spare", "TWICE"}
+
+
+def test_platforms_and_other_languages_have_entry_points(make_project):
+    project = make_project("""
+        // file: main.c
+        static void draw(void) {}
+        static void load(void) {}
+        void spare(void) {}
+        int WinMain(void) { draw(); return 0; }
+        void PyInit_app(void) { load(); }
+    """)
+    found = project.dead()
+    assert [each.name for each in (*found.dead, *found.uncertain)] == ["spare"]
+
+
 def test_what_a_library_declares_is_never_called_dead(make_project):
     project = make_project(
         {

@@ -299,3 +299,32 @@ def test_a_collection_whose_type_later_code_decides_keeps_methods_alive(make_pro
         }
     """).dead()
     assert [each.id for each in found.dead] == ["src/main.rs::Node.shrink"]
+
+
+def test_what_common_crates_call_is_not_dead(make_project):
+    found = make_project("""
+        // file: src/main.rs
+        mod dates { pub fn serialize() {} pub fn spare() {} }
+        struct Event { #[serde(with = "dates")] day: u8 }
+        #[get("/")]
+        fn index(event: Event) {}
+        #[pyfunction]
+        fn exported() {}
+        fn main() {}
+    """).dead()
+    assert [each.name for each in found.dead] == ["spare"]
+    assert not {"index", "exported"} & {each.name for each in found.uncertain}
+
+
+def test_the_macros_of_common_crates_are_known(link):
+    link("""
+        // file: src/main.rs
+        struct Node;
+        impl Node { fn grow(&self) {} }
+        struct Other;
+        impl Other { fn grow(&self) {} }
+        fn run(node: Node) {
+            quote_spanned!(node.grow()); // calls: nothing
+            dbg!(node.grow()); // calls: Node.grow
+        }
+    """)

@@ -3,7 +3,7 @@
 from codeintel.frameworks.description import EntryPoint, Framework
 
 FRAMEWORK = Framework(
-    "a library",
+    "the standard library",
     entry_points=(
         # What the standard library and range-based `for` ask of the types that they are given.
         EntryPoint(
@@ -15,7 +15,6 @@ FRAMEWORK = Framework(
             unhandled_exception
         """
         ),
-        EntryPoint(names="Java_* JNI_On* PyInit_* luaopen_* Init_*"),
     ),
-    inert_bases="noncopyable enable_shared_from_this",
+    inert_bases="enable_shared_from_this",
 )

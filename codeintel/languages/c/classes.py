@@ -8,7 +8,7 @@ from codeintel.languages.c.types import read_declarator, read_type, split_path
 from codeintel.languages.reader import Handler
 from codeintel.linking.hierarchy import BY_NAME
 from codeintel.model.facts import UNKNOWN, Hidden, Op, Use
-from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 TAGGED = ("struct_specifier", "union_specifier", "class_specifier", "enum_specifier")
 
@@ -73,6 +73,7 @@ def _read_class(reader: CReader, node: Node, body: Node, name: str, name_node: N
     if reader.namespace != "std" or reader.in_class:
         reader.publish(index, names.TYPE)
     if body.type == "enumerator_list":
+        reader.marks.append((index, Mark.SIGN, names.ENUM, class_.line))
         read_type(reader, node.child_by_field_name("base"))
         _read_enumerators(reader, body, index, is_scoped=node.children[1].type in ("class", "struct"))
         return reader.instance(reader.expression(Op.DEFINITION, index))

@@ -6,26 +6,14 @@ from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
-from codeintel.languages.c.names import is_header
+from codeintel.languages.c import names
 from codeintel.languages.conventions import Conventions, Repository
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
 
-_BUILD_FILES = (
-    "CMakeLists.txt",
-    "Makefile",
-    "Makefile.am",
-    "Makefile.in",
-    "meson.build",
-    "BUILD",
-    "BUILD.bazel",
-)
+_BUILD_FILES = "CMakeLists.txt Makefile Makefile.am Makefile.in meson.build BUILD BUILD.bazel"
 _BUILDS_A_LIBRARY = re.compile(r"library\s*\(|LIBRARIES\s*\+?=|-shared\b|\blib[\w$(){}-]*\.(?:a|so|dylib)\b")
 _NOT_THE_PRODUCT = re.compile(r"(^|/)(examples?|samples?|demos?|bench\w*|fuzz\w*|tools|scripts)/")
-_FRAGMENT = re.compile(r"[(,]\s*(\w+_|_\w+)\s*(?=[,)])")
-_FUNCTION_LIKE = re.compile(r"define\s+\w+\(")
-_EXPORTS = re.compile(r"EXPORT|_API\b|\bvisibility\b|\bweak\b")
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|/\*.*?\*/|//[^\n]*', re.DOTALL)
 _CALLABLE = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
 
 
@@ -35,18 +23,39 @@ class _Survey:
     def __init__(self, repository: Repository) -> None:
         self.symbols = repository.symbols
         self.text = repository.text
-        self.paths = list(repository.files)
-        self.patterns = {
-            mark.text for mark in repository.graph.marks(Mark.DYNAMIC) if mark.node in self.symbols
-        }
+        self.graph = repository.graph
+        self.patterns = {mark.text for mark in self.graph.marks(Mark.DYNAMIC) if mark.node in self.symbols}
         self.builds_a_library = cache(self._builds_a_library)
+        self.mentions = lru_cache(maxsize=1)(self._mentions)  # symbols are judged file by file
+
+    def listed(self, files: Iterable[int], sign: str) -> list[str]:
+        """The words that follow this one in the files' signs."""
+        marks = [mark for mark in self.graph.marks_on(map(module_of, files)) if mark.kind == Mark.SIGN]
+        return [word for mark in marks if mark.text.startswith(sign) for word in mark.text.split()[1:]]
+
+    def _mentions(self, file: int) -> dict[str, list[int]]:
+        entries = [each.split(":") for each in self.listed([file], names.MENTIONS)]
+        return {name: list(map(int, lines)) for name, *lines in entries}
+
+    def untraced_lines(self, symbol: Symbol) -> set[int]:
+        """Macros can hide any use, so each line of its file that names it must be accounted for."""
+        file = file_of(symbol.node)
+        mentions = self.mentions(file).get(symbol.name, ())
+        lines = {line for line in mentions if not symbol.start_line <= line <= symbol.end_line}
+        if not lines:
+            return lines
+        namesakes = self.named[symbol.name]
+        is_macro = symbol.kind == Kind.MACRO  # which renames whatever else is defined under its name
+        lines -= {s.line for s in namesakes if s.path == symbol.path and (s.kind == Kind.MACRO) == is_macro}
+        edges = self.graph.edges_into([each.node for each in namesakes], range(len(EdgeKind.NAMES)))
+        return lines - {edge.line for edge in edges if file_of(edge.source) == file}
 
     def is_in_a_library(self, path: str) -> bool:
         return not self.has_a_program or self.builds_a_library(path.rpartition("/")[0])
 
     def _builds_a_library(self, folder: str) -> bool:
         prefix = f"{folder}/" if folder else ""
-        if any(_BUILDS_A_LIBRARY.search(self.text(prefix + name)) for name in _BUILD_FILES):
+        if any(_BUILDS_A_LIBRARY.search(self.text(prefix + name)) for name in _BUILD_FILES.split()):
             return True
         return bool(folder) and self.builds_a_library(folder.rpartition("/")[0])
 
@@ -86,7 +95,7 @@ class _Survey:
         starts = {pattern.partition("*")[0] for pattern in self.patterns}
         ends = {pattern.rpartition("*")[2] for pattern in self.patterns if pattern.startswith("*")}
         if "*" in self.patterns:  # the pieces are then in the arguments: CONCAT(on_, event)
-            pieces = {piece for path in self.paths for piece in _FRAGMENT.findall(self.text(path))}
+            pieces = self.listed(set(map(file_of, self.symbols)), names.PIECES)
             starts |= {piece for piece in pieces if piece.endswith("_")}
             ends |= {piece for piece in pieces if piece.startswith("_")}
         return {each for each in starts if each.strip("_")}, {each for each in ends if each.strip("_")}
@@ -113,7 +122,7 @@ class CConventions(Conventions):
         """What a library's headers define and declare."""
         survey = self._survey(repository)
         for path, file in repository.files.items():
-            if not is_header(path) or file.is_test:
+            if not names.is_header(path) or file.is_test:
                 continue
             if "/include/" in f"/{path}" or survey.is_in_a_library(path):
                 yield from repository.top_level(path)
@@ -126,58 +135,29 @@ class CConventions(Conventions):
             return (
                 "gives the enumerators after it their values" if is_enumerator else "runs without being named"
             )
+        signs = [mark.text for mark in repository.graph.marks_on([symbol.node]) if mark.kind == Mark.SIGN]
         is_macro = symbol.kind == Kind.MACRO
-        if is_macro and is_header(symbol.path) and not _FUNCTION_LIKE.search(repository.source(symbol)):
+        if is_macro and names.is_header(symbol.path) and names.TAKES_ARGUMENTS not in signs:
             return "may configure code outside the repository"
         if survey.may_be_pasted(symbol.name):
             return "a macro may put its name together with `##`"
-        if reason := self._untraced_mention(repository, symbol):
-            return reason
+        if lines := survey.untraced_lines(symbol):
+            return f"is named on line {min(lines)}, in a way that was not traced"
         if is_macro:
             return None
         if symbol.kind in _CALLABLE and survey.shared_names[symbol.qualname] > (not _is_file_local(symbol)):
             return "has overloads or twins, and the compiler may choose it"
         if symbol.kind == Kind.METHOD and not survey.has_one_class(symbol):
             return "its class has namesakes, so what it overrides is not certain"
-        if symbol.kind == Kind.CLASS and re.match(r"\s*(typedef\s+)?enum\b", repository.source(symbol)):
+        if names.ENUM in signs:
             return "its enumerators may stand for stored values"
         has_linkage = not symbol.flags & Flag.PRIVATE and symbol.kind in (Kind.FUNCTION, Kind.CONSTANT)
         if has_linkage and not symbol.in_test_file and survey.is_in_a_library(symbol.path):
             return "has external linkage in a library"
-        if not symbol.flags & Flag.PRIVATE and _EXPORTS.search(repository.source(symbol).partition("{")[0]):
-            return "is marked for export"
-        return None
-
-    def _untraced_mention(self, repository: Repository, symbol: Symbol) -> str | None:
-        """Macros can hide any use, so each line of its file that names it must be accounted for."""
-        mentions = _lines_by_word(repository.text(symbol.path)).get(symbol.name, ())
-        lines = {line for line in mentions if not symbol.start_line <= line <= symbol.end_line}
-        if lines:
-            namesakes = self._survey(repository).named[symbol.name]
-            is_macro = symbol.kind == Kind.MACRO  # which renames whatever else is defined under its name
-            lines -= {
-                s.line for s in namesakes if s.path == symbol.path and (s.kind == Kind.MACRO) == is_macro
-            }
-            edges = repository.graph.edges_into([each.node for each in namesakes], range(len(EdgeKind.NAMES)))
-            lines -= {edge.line for edge in edges if file_of(edge.source) == file_of(symbol.node)}
-        return f"is named on line {min(lines)}, in a way that was not traced" if lines else None
-
-    def searches_its_file(self, source: str) -> bool:
-        return False  # `possible_use` deals with pasted names
+        return "is marked for export" if names.MARKED_FOR_EXPORT in signs else None
 
     def loads_by_name(self, repository: Repository) -> bool:
         return False
-
-
-@lru_cache(maxsize=1)
-def _lines_by_word(text: str) -> dict[str, list[int]]:
-    """Outside comments. Symbols are judged file by file, so one text is enough to keep."""
-    code = _STRING_OR_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
-    lines: dict[str, list[int]] = defaultdict(list)
-    for number, line in enumerate(code.split("\n"), 1):
-        for word in re.findall(r"\w+", line):
-            lines[word].append(number)
-    return lines
 
 
 CONVENTIONS = CConventions()

@@ -58,6 +58,7 @@ class Stripped:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
+        self.uncommented = bytearray(data)  # lacks nothing but the comments
         self.directives: list[Directive] = []
         self.strings: list[Span] = []
         self.passages: list[Passage] = []
@@ -72,6 +73,9 @@ class Stripped:
             head = _HEAD.match(text)
             assert head is not None
             self.directives.append(Directive(head[1], start, start + head.end(), end))
+            for inner in _NOT_CODE.finditer(self.data, start, end) if _SLASH in text else ():
+                if inner[0][0] == _SLASH:
+                    self.uncommented[inner.start() : inner.end()] = inner[0].translate(_SPACES)
         elif first == _QUOTE:
             self.strings.append(found.span())
             if found.lastindex:  # a raw string needs its parentheses
@@ -79,6 +83,8 @@ class Stripped:
             return b'""' + text.translate(_SPACES).replace(b" ", b"", 2)
         elif first != _SLASH:
             return b"'0'" if len(text) == len(b"'{'") else text  # so that brackets can be counted
+        else:
+            self.uncommented[found.start() : found.end()] = text.translate(_SPACES)
         return text.translate(_SPACES)
 
     def _settle_conditions(self) -> None:

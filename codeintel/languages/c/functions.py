@@ -15,7 +15,7 @@ from codeintel.languages.reader import Handler
 from codeintel.model.facts import SPREAD, UNKNOWN, Definition, Hidden, Op, Parameter, Use, written_name
 from codeintel_graphstore.model import Flag, Kind
 
-_ENTRIES = frozenset("main wmain _tmain WinMain wWinMain DllMain _start LLVMFuzzerTestOneInput".split())  # noqa: SIM905
+_ENTRIES = ("main", "_start")
 _KEPT_BY_ATTRIBUTE = re.compile(
     rb"(?:\b|__)(?:constructor|destructor|used|section|interrupt|dllexport)(?:\b|__)"
 )
@@ -152,7 +152,7 @@ def tie_operator(reader: CReader, operator: int, parameters: Sequence[Parameter]
 
 
 def _role(reader: CReader, name: str) -> int:
-    if name in _ENTRIES and not reader.namespace:
+    if (name in _ENTRIES or reader.meanings.get(name) == "entry") and not reader.namespace:
         return Flag.ENTRY | (Flag.TEST if reader.in_tests else 0)
     if reader.in_tests and not reader.is_header:
         if name in ("setUp", "tearDown"):

@@ -80,6 +80,8 @@ def _define(reader: CReader, directive: Directive, line: int, flags: int) -> Non
     reader.bind(0, name, reader.expression(Op.DEFINITION, index))
     if reader.is_header:
         reader.provides.append((index, names.DEFINED + name))
+        if found[2] is not None:
+            reader.marks.append((index, Mark.SIGN, names.TAKES_ARGUMENTS, line))
     if found[3] is None:  # it is more than a number
         _read_body(reader, index, blanked(found[0]) + code_of(text[found.end() :]))
 

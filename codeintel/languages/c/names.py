@@ -27,6 +27,13 @@ POINTEE: Final = "pointee_"
 ELEMENT: Final = "element_"
 ITEM: Final = "item_"  # of a range-based `for`
 
+# The first words of `Mark.SIGN`.
+ENUM: Final = "enum"
+TAKES_ARGUMENTS: Final = "function-like"  # on a header's macro
+MARKED_FOR_EXPORT: Final = "export"
+MENTIONS: Final = "mentions"  # on a module, then the lines that name each of its symbols: `run:3:17`
+PIECES: Final = "pieces"  # on a module, then the arguments that `##` may join to another: `on_`, `_t`
+
 # A namespace is a hidden definition whose qualname is this and its dotted name.
 NAMESPACE_MARK: Final = "::"
 

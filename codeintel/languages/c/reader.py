@@ -13,6 +13,7 @@ from codeintel.languages.c import names
 from codeintel.languages.c.repair import Repaired
 from codeintel.languages.reader import Handlers
 from codeintel.languages.scoped import ScopedReader, kinds
+from codeintel.linking.language import Idioms
 from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op
 from codeintel_graphstore.model import Flag, Kind
 
@@ -23,10 +24,11 @@ class CReader(ScopedReader):
     __slots__ = ("accesses", "binaries", "identifiers", "lists", "paths", "plain_names")  # kinds of node
 
     def __init__(
-        self, path: str, source: Repaired, grammar: Grammar, handlers: Handlers, is_cpp: bool
+        self, path: str, source: Repaired, grammar: Grammar, handlers: Handlers, idioms: Idioms, is_cpp: bool
     ) -> None:
         super().__init__(path, source.data, grammar, handlers)
         self.source = source
+        self.meanings = idioms.meanings  # "entry": a function of that name starts a program
         self.is_cpp = is_cpp
         self.is_header = names.is_header(path)
         self.holder = 0  # the module, namespace, class or function that new definitions go in

@@ -24,6 +24,7 @@ from codeintel.languages.c.lookup import Lookup
 from codeintel.languages.c.reader import CReader
 from codeintel.languages.c.recovery import parse_containing_errors
 from codeintel.languages.c.repair import Repaired
+from codeintel.languages.c.signs import note_signs
 from codeintel.languages.c.visibility import reach
 from codeintel.languages.parsing import parse
 from codeintel.languages.reader import Handlers
@@ -72,9 +73,9 @@ def _is_cpp(path: str, source: Stripped) -> bool:
     return not path.endswith(".c")
 
 
-def _read(path: str, source: Repaired, is_cpp: bool) -> CReader:
+def _read(path: str, source: Repaired, idioms: Idioms, is_cpp: bool) -> CReader:
     grammar = _grammar(is_cpp)
-    reader = CReader(path, source, grammar, _HANDLERS, is_cpp)
+    reader = CReader(path, source, grammar, _HANDLERS, idioms, is_cpp)
     declarations.read_file(reader, parse_containing_errors(grammar, source))
     return reader
 
@@ -103,9 +104,10 @@ class C(Language):
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         source = Repaired(data)
-        reader = _read(path, source, _is_cpp(path, source))
+        reader = _read(path, source, idioms, _is_cpp(path, source))
         if reader.has_methods and not reader.is_cpp and path.endswith(".h"):
-            reader = _read(path, source, is_cpp=True)
+            reader = _read(path, source, idioms, is_cpp=True)
+        note_signs(reader)
         return reader.finish(reader.problem)
 
     def token(self, node: Node, data: bytes) -> bytes | None:

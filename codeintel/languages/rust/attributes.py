@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
 from codeintel.languages.rust.macros import mention_words
-from codeintel.languages.rust.names import MACRO, macro_key
+from codeintel.languages.rust.names import MACRO, MODULE_FUNCTION, MODULE_KEY, macro_key
 from codeintel.languages.rust.reader import Attributes, RustReader
 from codeintel.model.facts import NOTHING, Use
 from codeintel_graphstore.model import Flag, Mark
@@ -39,8 +39,9 @@ def _read_attribute(reader: RustReader, node: Node) -> tuple[str, str]:
         # Such as `#[serde(default = "path::to::function")]`.
         mention_words(reader, node)
         reader.use(reader.name(MACRO + name.rpartition(":")[2]), Use.REFERENCE, node)
-        if re.search(r"\bwith\s*=", rest):
-            reader.use_words("serialize deserialize", node.start_point[0] + 1)
+        if any(reader.means(key, MODULE_KEY) for key in re.findall(r"\b(\w+)\s*=", rest)):
+            functions = [word for word, means in reader.idioms.meanings.items() if means == MODULE_FUNCTION]
+            reader.use_words(" ".join(functions), node.start_point[0] + 1)
     return name, rest
 
 

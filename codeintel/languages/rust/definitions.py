@@ -24,7 +24,7 @@ from codeintel_graphstore.model import Flag, Kind
 _IMPLICIT_TRAITS = re.compile(
     r"Drop|Deref(Mut)?|Display|Debug|Default|Clone|Hash|(Partial)?(Eq|Ord)|(Try)?(From|Into)|From(Str|Iterator)"
     r"|(Into|DoubleEnded|ExactSize)?Iterator|(Into)?Future|Index(Mut)?|As(Ref|Mut)|Borrow|Error|Read|Write"
-    r"|(Add|Sub|Mul|Div|Rem|Bit(And|Or|Xor)|Sh[lr])(Assign)?|Neg|Not|(Des|S)erialize"
+    r"|(Add|Sub|Mul|Div|Rem|Bit(And|Or|Xor)|Sh[lr])(Assign)?|Neg|Not"
 )
 # The associated type that the stub's version of a trait takes as its argument.
 _TRAIT_ARGUMENTS = {"Iterator": "Item", "IntoIterator": "Item", "Future": "Output", "Index": "Output"}
@@ -230,7 +230,8 @@ def _read_impl(reader: RustReader, node: Node, attributes: Attributes) -> None:
     base = reader.read(trait) if trait else NOTHING
     holder = _define_impl(reader, node, type_, generics, value)
     trait_name = _last_name(reader, trait) if trait else ""
-    flags = Flag.OVERRIDE | (Flag.IMPLICIT if _IMPLICIT_TRAITS.fullmatch(trait_name) else 0)
+    is_implicit = _IMPLICIT_TRAITS.fullmatch(trait_name) or reader.means(trait_name, names.IMPLICIT_TRAIT)
+    flags = Flag.OVERRIDE | (Flag.IMPLICIT if is_implicit else 0)
     heading, count = reader.uses[first_use:], len(reader.definitions)
     with reader.within(parent=holder, holder=holder, heading=heading, member_flags=flags if trait else 0):
         _read_body(reader, node, ())

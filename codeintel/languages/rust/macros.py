@@ -7,14 +7,14 @@ from tree_sitter import Node, Range
 
 from codeintel.languages.parsing import parse
 from codeintel.languages.reader import Handler
-from codeintel.languages.rust.names import ELEMENT, MACRO, TYPE, VALUE
+from codeintel.languages.rust.names import DIVERGES, ELEMENT, MACRO, QUOTES, TYPE, VALUE
 from codeintel.languages.rust.reader import RustReader
 from codeintel.model.facts import NOTHING, UNKNOWN, Use
 
 # Each level is parsed again, so deeper ones are read as words.
 _MAX_MACRO_DEPTH = 12
-_QUOTING = re.compile(r"(parse_)?quote\w*|stringify|cfg|Token")
-_DIVERGING = frozenset(("panic", "unreachable", "todo", "unimplemented", "bail"))
+_QUOTING = ("stringify", "cfg")
+_DIVERGING = ("panic", "unreachable", "todo", "unimplemented")
 _NO_CODE = re.compile(rb"""[(\[{](?:[\s,]++|\d\w*+|"(?:[^"\\{]++|\\.|\{[:}])*+")*+[)\]}]""")
 _COMMENT_OR_PATH = re.compile(r"//.*|(?<![\w$'])(\.\s*)?(\$crate\b|[^\W\d]\w*)((?:::[^\W\d]\w*)*)(!?)")
 _KEYWORD = re.compile(
@@ -37,7 +37,7 @@ def _read_macro_invocation(reader: RustReader, node: Node) -> int:
         return reader.library_instance(TYPE + "Vec", reader.member(value, ELEMENT))
     if name == "format":
         return reader.library_instance(TYPE + "String")
-    return NOTHING if name in _DIVERGING else UNKNOWN
+    return NOTHING if name in _DIVERGING or reader.means(name, DIVERGES) else UNKNOWN
 
 
 def call_macro(reader: RustReader, invocation: Node) -> str:
@@ -56,7 +56,8 @@ def read_input(reader: RustReader, tree: Node) -> int:
 
 def parse_input(reader: RustReader, tree: Node, *, is_block: bool) -> Sequence[Node]:
     """A macro's input, parsed as code. Where it is not code, its words are counted as uses."""
-    if reader.macro_depth >= _MAX_MACRO_DEPTH or _QUOTING.fullmatch(reader.macro) or tree.child_count < 2:
+    is_quoted = reader.macro in _QUOTING or reader.means(reader.macro, QUOTES)
+    if reader.macro_depth >= _MAX_MACRO_DEPTH or is_quoted or tree.child_count < 2:
         mention_words(reader, tree)
         return ()
     if not reader.macro_source:

@@ -30,6 +30,13 @@ ELEMENT: Final = "_element"  # what indexing gives
 SUCCESS: Final = "_success"  # what `?` gives
 OUTPUT: Final = "_output"  # what `.await` gives
 
+# What `Idioms` may say of the names that match a glob.
+QUOTES: Final = "quotes"  # a macro whose input is not code that runs here
+DIVERGES: Final = "diverges"  # a macro that never returns
+IMPLICIT_TRAIT: Final = "implicit trait"  # its methods run without being named
+MODULE_KEY: Final = "module key"  # in an attribute, names a module that has the functions below
+MODULE_FUNCTION: Final = "module function"
+
 ANY_TYPE: Final = "*"  # as the type of a blanket impl
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from tree_sitter import Language as Grammar
@@ -10,15 +11,28 @@ from tree_sitter import Node
 from codeintel.languages.reader import Handlers
 from codeintel.languages.rust.names import TYPE
 from codeintel.languages.scoped import ScopedReader, kinds
+from codeintel.linking.language import Idioms
+from codeintel.model import globs
 from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op
 
 Attributes = Sequence[Node]
 ReadItem = Callable[[Any, Node, Attributes], None]
 
 
+@cache
+def _names_meaning(idioms: Idioms, meaning: str) -> globs.Matcher:
+    return globs.names(*[glob for glob, each in idioms.meanings.items() if each == meaning])
+
+
 class RustReader(ScopedReader):
     def __init__(
-        self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, items: dict[int, ReadItem]
+        self,
+        path: str,
+        data: bytes,
+        grammar: Grammar,
+        handlers: Handlers,
+        items: dict[int, ReadItem],
+        idioms: Idioms,
     ) -> None:
         super().__init__(path, data, grammar, handlers)
         self.scope = 0  # the module, or block with items, in which names are sought
@@ -26,6 +40,7 @@ class RustReader(ScopedReader):
         self.from_macros: set[str] = set()  # names that a macro in a function may have declared
         self.lambda_kinds = kinds(grammar, "closure_expression")
         self.grammar = grammar
+        self.idioms = idioms
         self.macro = ""  # the innermost one whose input is being read
         self.macro_source = b""  # the file as the input of macros is parsed from it, once that is needed
         self.locals.update({"_": UNKNOWN, TYPE + "_": UNKNOWN})
@@ -36,6 +51,10 @@ class RustReader(ScopedReader):
         self.heading: list[int] = []  # the uses in that impl's heading, which count for each member
         self.member_flags = 0
         self.test_makers: dict[str, bool] = {}  # this file's macros that define tests: do they name them?
+
+    def means(self, name: str, meaning: str) -> bool:
+        """Whether a library gives the name this meaning, which is one of those in `names`."""
+        return _names_meaning(self.idioms, meaning)(name)
 
     def word(self, node: Node) -> str:
         return self.data[node.start_byte : node.end_byte].decode(errors="replace").removeprefix("r#")

@@ -64,7 +64,7 @@ class Rust(Language):
         return parse_without(_grammar(), data, _NEWER_KEYWORD)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        reader = RustReader(path, data, _grammar(), _HANDLERS, definitions.item_readers(_grammar()))
+        reader = RustReader(path, data, _grammar(), _HANDLERS, definitions.item_readers(_grammar()), idioms)
         return items.read_file(reader, self.parse(path, data).root_node)
 
     def token(self, node: Node, data: bytes) -> bytes | None:

@@ -13,6 +13,7 @@ from codeintel.linking.frame import atom_of
 from codeintel.linking.values import DETAIL, EXTERNAL, MODULE, NODE, TAG, UNKNOWN_VALUE, Value, join
 from codeintel.model.facts import Definition, Hidden, written_name
 from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.walks import closure
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
@@ -141,10 +142,11 @@ def _is_visible(evaluator: Evaluator, holder: int, key: str, found: Value, asker
         is_item = symbol.kind != Hidden.PART and evaluator.world.parent_of(symbol).id == holder
         if is_item and not symbol.flags & Flag.PRIVATE:
             return True
-    around = [asker.id]
-    for each in around:
-        around += [node for _, node, _ in evaluator.derived(each, PARENT) if node and node not in around]
-    return holder in around
+    return holder in closure([asker.id], lambda modules: _parents_of(evaluator, modules))
+
+
+def _parents_of(evaluator: Evaluator, modules: set[int]) -> list[int]:
+    return [node for each in sorted(modules) for _, node, _ in evaluator.derived(each, PARENT) if node]
 
 
 def _globbed(evaluator: Evaluator, holder: int, globs: str) -> Value:

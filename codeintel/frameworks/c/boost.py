@@ -1,0 +1,5 @@
+"""Boost."""
+
+from codeintel.frameworks.description import Framework
+
+FRAMEWORK = Framework("Boost", inert_bases="noncopyable")
