@@ -259,3 +259,17 @@ def test_a_comment_keeps_a_symbol_and_what_it_uses(judge):
 
         def anything(): ...
     """)
+
+
+def test_a_script_is_found_in_a_package_that_is_installed_under_another_name(judge):
+    judge("""
+# file: pyproject.toml
+[project.scripts]
+shop = "shop.main:start"
+[tool.setuptools]
+package-dir = { shop = "code" }
+# file: code/__init__.py
+# file: code/main.py
+def start(): ...
+def _spare(): ...  # dead
+""")

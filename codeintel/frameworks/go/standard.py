@@ -3,12 +3,10 @@
 from codeintel.frameworks.description import Framework
 
 FRAMEWORK = Framework(
-    "a library",
-    entry_points=(),
+    "Go",
     # Embedding a library's type lets it call nothing: only interfaces do.
     inert_bases="*",
     pure_calls="""
-            func make new len cap append string byte rune int* uint* float* Sizeof errors.New Errorf
-            MustCompile
-        """,
+        func make new len cap append string byte rune int* uint* float* Sizeof errors.New Errorf MustCompile
+    """,
 )

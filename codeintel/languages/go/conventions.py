@@ -1,15 +1,12 @@
 """What may use Go code from outside the repository."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
-from codeintel_graphstore.model import Flag, Kind
+from codeintel.languages.go.names import NOT_BUILT
+from codeintel_graphstore.model import Flag, Kind, file_of
 from codeintel_graphstore.records import Symbol
-
-_IGNORED = re.compile(r"^//(go:| \+)build (ignore|mage)\b", re.MULTILINE)
-_HEADER_CHARACTERS = 2000
 
 
 @lru_cache(maxsize=1)
@@ -20,7 +17,7 @@ def _folders_with_assembly(repository: Repository) -> set[str]:
 
 
 class GoConventions(Conventions):
-    # Reflection reaches only exported methods, which are in doubt anyway.
+    # Reflection reaches only exported methods, which count as possibly used anyway.
     named_in_strings = False
 
     def declared_api(self, repository: Repository) -> Iterable[Symbol]:
@@ -47,7 +44,7 @@ class GoConventions(Conventions):
     def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
         if symbol.path.rpartition("/")[0] in _folders_with_assembly(repository):
             return "its package has assembly, which may use it"
-        if _IGNORED.search(repository.text(symbol.path), 0, _HEADER_CHARACTERS):
+        if any(file_of(mark.node) == file_of(symbol.node) for mark in repository.signs(NOT_BUILT)):
             return "its file is left out of builds, so a tool may read it"
         return None
 

@@ -15,10 +15,10 @@ from codeintel.languages.parsing import broken_nodes
 from codeintel.languages.reader import Handler
 from codeintel.linking.classes import ALL_METHODS, structural_key
 from codeintel.model.facts import UNKNOWN, FileFacts, Hidden, Op, Use
-from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 _TEST = re.compile(r"(Test|Benchmark|Fuzz|Example)(?![a-z])")
-_SUITE_HOOK = re.compile(r"(Set[uU]p|TearDown)(Suite|Test|SubTest)|(Before|After)Test")
+_FIRST_BUILD_TAG = re.compile(rb"^//(?:go:| \+)build (\w+)", re.MULTILINE)
 _VERSION_OR_AFFIX = re.compile(r"[/.]v\d+$|[-.]go$")
 # The methods of the standard library's interfaces, which it calls on the values that it is given.
 _PROTOCOL = re.compile(
@@ -62,8 +62,12 @@ def _read_package_clause(reader: GoReader, node: Node) -> int:
     reader.package = reader.text(node).split()[-1]
     reader.key = names.package_key(reader.folder, reader.package)
     add_import(reader, PACKAGE, reader.key)
-    if constraint := constraint_of(reader.path, reader.data[: node.start_byte]):
+    header = reader.data[: node.start_byte]
+    if constraint := constraint_of(reader.path, header):
         add_import(reader, names.BUILD, constraint)
+    for tag in _FIRST_BUILD_TAG.findall(header):
+        if tag == b"ignore" or reader.meanings.get(tag.decode()) == names.NOT_BUILT:
+            reader.mark(Mark.SIGN, names.NOT_BUILT, node)
     if reader.package != reader.folder.rpartition("/")[2] and not reader.is_test:
         reader.provides.append((0, f"{reader.key}.{names.DECLARES}{reader.package}"))
     if reader.is_test or reader.package == "main":
@@ -172,7 +176,7 @@ def _read_method(reader: GoReader, node: Node) -> int:
         method.flags |= Flag.IMPLICIT
     elif reader.is_test and _TEST.match(method.name):
         method.flags |= Flag.TEST
-    elif reader.is_test and _SUITE_HOOK.fullmatch(method.name):
+    elif reader.is_test and reader.meanings.get(method.name) == names.SET_UP:
         method.flags |= Flag.FIXTURE
     elif not method.flags & Flag.PRIVATE:
         method.flags |= Flag.MAY_IMPLEMENT

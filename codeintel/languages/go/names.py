@@ -1,4 +1,4 @@
-"""The names on which Go's extractor, library stub and rules agree."""
+"""The names on which Go's reader, library stub, rules and frameworks agree."""
 
 from typing import Final
 
@@ -16,6 +16,10 @@ INITIALISERS: Final = "<init>"  # those that act when it is imported
 DECLARES: Final = "package "  # and a name: those that give it a name other than their folder's
 
 KEY_OF_LITERAL: Final = "key:"  # and a name, which is a constant or variable unless it is a field
+
+# Meanings in the idioms.
+NOT_BUILT: Final = "not built"  # of a build tag that only a tool sets; also the sign on a file that has one
+SET_UP: Final = "set-up"  # of a method that is called around a suite's tests
 
 PRIMITIVES: Final = frozenset(
     {"bool", "byte", "complex64", "complex128", "error", "float32", "float64", "rune", "string", "uintptr"}

@@ -7,6 +7,7 @@ from tree_sitter import Language as Grammar
 from codeintel.languages.go import names
 from codeintel.languages.reader import Handlers
 from codeintel.languages.scoped import ScopedReader, kinds
+from codeintel.linking.language import Idioms
 from codeintel.model.facts import UNKNOWN, Op
 
 # A name that the linker joins to other code, and the name that it has there.
@@ -19,8 +20,9 @@ class GoReader(ScopedReader):
     handler of a name gives what it names, and that of any other type gives a value of that type.
     """
 
-    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers) -> None:
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, idioms: Idioms) -> None:
         super().__init__(path, data, grammar, handlers)
+        self.meanings = idioms.meanings
         self.identifiers = kinds(grammar, "identifier")
         self.selectors = kinds(grammar, "selector_expression")
         self.naming = kinds(grammar, *_NAMING)  # the kinds that give a type, not a value of it

@@ -81,7 +81,7 @@ class Go(Language):
         return parse(_grammar(), data)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        reader = GoReader(path, data, _grammar(), _HANDLERS)
+        reader = GoReader(path, data, _grammar(), _HANDLERS, idioms)
         return declarations.read_file(reader, self.parse(path, data).root_node)
 
     def token(self, node: Node, data: bytes) -> bytes | None:

@@ -10,6 +10,7 @@ from codeintel.languages.reader import Handler
 from codeintel.model.facts import Op, Use
 
 _NAME_OR_PATH = re.compile(rb"[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)*")
+_QUOTED_NAME_OR_PATH = re.compile(rb"""["']%s.""" % _NAME_OR_PATH.pattern)
 _DOTTED_NAME = re.compile(rb"[A-Za-z_][\w.]*")
 _LONGEST_NAME = 200
 _ROOT: Final = 0  # of a Chain
@@ -116,17 +117,20 @@ def _read_string(reader: PythonReader, node: Node) -> int:
     quoted = reader.data[node.start_byte : node.end_byte]
     if quoted in reader.plain_strings:
         return reader.string
-    if quoted[0] not in b"\"'":
-        for child in node.named_children if b"{" in quoted else ():
+    if quoted[0] not in b"\"'" and b"{" in quoted:
+        for child in node.named_children:
             if child.type == "interpolation":
                 reader.read_children(child)
-    elif len(quoted) < _LONGEST_NAME and _NAME_OR_PATH.fullmatch(quoted, 1, len(quoted) - 1):
-        text = quoted[1:-1].decode()
-        if "." in text or ":" in text:
-            _mention(reader, text, node)
-        else:
-            reader.strings.add(text)
-            reader.plain_strings.add(quoted)
+        reader.texts.append(quoted)
+        return reader.string
+    if len(quoted) >= _LONGEST_NAME or not _QUOTED_NAME_OR_PATH.fullmatch(quoted):
+        reader.texts.append(quoted)
+    elif "." in (text := quoted[1:-1].decode()) or ":" in text:
+        _mention(reader, text, node)
+        return reader.string
+    else:
+        reader.strings.add(text)
+    reader.plain_strings.add(quoted)
     return reader.string
 
 

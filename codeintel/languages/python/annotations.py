@@ -5,11 +5,12 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages.parsing import parse
+from codeintel.languages.python.names import Meaning
 from codeintel.languages.python.reader import PythonReader, parts_of
 from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
 
 _TRANSPARENT = frozenset(
-    {"ClassVar", "Final", "Annotated", "Required", "NotRequired", "ReadOnly", "InitVar", "Mapped"}
+    {"ClassVar", "Final", "Annotated", "Required", "NotRequired", "ReadOnly", "InitVar", Meaning.TRANSPARENT}
 )
 _UNINFORMATIVE = frozenset({"Any", "object", "Final", "TypeAlias", "ClassVar"})
 _DOTTED = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
@@ -44,7 +45,7 @@ def read_type(reader: PythonReader, node: Node) -> int:
 def _applied(reader: PythonReader, head: Node, nodes: list[Node]) -> int:
     last = reader.text(head).rpartition(".")[2]
     generic = reader.read(head)
-    if last == "Literal" or last in _TRANSPARENT:
+    if last == "Literal" or reader.meaning(last) in _TRANSPARENT:
         for extra in nodes[last != "Literal" :]:
             reader.read(extra)
         return reader.string if last == "Literal" or not nodes else read_type(reader, nodes[0])

@@ -23,6 +23,8 @@ def assign(reader: PythonReader, target: Node, value: int, declared: bool = Fals
             if reader.scope:
                 reader.locals[name] = reader.expression(Op.DEFINITION, variable)
                 reader.symbols.add(reader.locals[name])
+            elif target.start_byte >= reader.definitions[variable].end_byte:
+                reader.reassigned.add(name)
             reader.hold(variable, value, declared)
         elif name in reader.globals:
             reader.use(reader.expression(Op.NAME, name), Use.STORE, target)
@@ -37,6 +39,8 @@ def assign(reader: PythonReader, target: Node, value: int, declared: bool = Fals
         if not reader.in_function and _is_own_function(reader, target.children[0]):
             return  # a label such as `save.alters_data = True` makes no use of the function
         stored = access.read_attribute(reader, target, Use.STORE)
+        if reader.class_ and reader.data.startswith((b"self.", b"cls."), target.start_byte):
+            reader.assigned.setdefault(reader.class_, set()).add(reader.text(target).partition(".")[2])
         variable = _own_attribute(reader, stored, target)
         if variable:
             reader.hold(variable, value, declared)
@@ -163,6 +167,7 @@ def _read_augmented_assignment(reader: PythonReader, node: Node) -> int:
 def _read_global(reader: PythonReader, node: Node) -> int:
     for name in map(reader.text, parts_of(node)) if reader.in_function else ():
         reader.globals.add(name)
+        reader.reassigned.add(name)
         reader.locals.pop(name, None)
     return UNKNOWN
 

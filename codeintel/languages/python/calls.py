@@ -9,16 +9,20 @@ from tree_sitter import Node
 
 from codeintel.languages.python import access, fixtures
 from codeintel.languages.python.annotations import read_type
+from codeintel.languages.python.names import Sign
 from codeintel.languages.python.reader import STAR, PythonReader, parts_of
 from codeintel.languages.reader import Handler
 from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
 from codeintel_graphstore.model import Flag, Mark
 
 _ATTRIBUTE_FUNCTIONS = ("getattr", "hasattr", "setattr", "delattr", "object")
+_RUNS_TEXT = ("exec", "eval", "timeit", "Timer", "run", "runctx")
+_STRING_START = re.compile(rb"""[rf]?["']""")
 # Calls whose arguments say more than their types do.
 _TELLING_CALLS = frozenset(
     {*_ATTRIBUTE_FUNCTIONS, "super", "type", "isinstance", "cast", "getfixturevalue", "usefixtures"}
     | {"globals", "import_module", "__import__", "getmembers", "dir", "vars", "attrgetter", "methodcaller"}
+    | set(_RUNS_TEXT)
 )
 _PLACEHOLDER = re.compile(r"%\(\w+\)[a-z]|%[a-z]|\{[^{}]*\}")
 _COLLECTING_METHODS = frozenset({"append", "add", "appendleft", "insert", "extend", "update", "setdefault"})
@@ -41,7 +45,7 @@ def read_call(reader: PythonReader, node: Node, use: int = Use.CALL) -> int:
     reader.uses += (reader.owner, call, Use.CALL, line)
     if name in _TELLING_CALLS:
         positional = arguments[: len(arguments) - len(names)]
-        return _telling_call(reader, name, callee, positional, argument_list) or call
+        return _telling_call(reader, name, call, positional, argument_list) or call
     if name in _COLLECTING_METHODS and arguments and (function := node.children[0]).type == "attribute":
         collect(reader, function.children[0], UNKNOWN if name in ("extend", "update") else arguments[-1])
     return call
@@ -84,12 +88,16 @@ def _arguments(reader: PythonReader, node: Node) -> tuple[tuple[int, ...], tuple
 
 
 def _telling_call(
-    reader: PythonReader, name: str, callee: int, arguments: Sequence[int], argument_list: Node
+    reader: PythonReader, name: str, call: int, arguments: Sequence[int], argument_list: Node
 ) -> int:
     """The call's value where it is better known than from the callee; else UNKNOWN."""
     nodes = parts_of(argument_list)[: len(arguments)] if argument_list.type == "argument_list" else []
+    _, callee, _, _ = reader.expressions[call]
     op = reader.expressions[callee][OP]
     if name == "super" and op == Op.NAME and reader.class_:
+        method = reader.definitions[reader.owner].name
+        if method[:2] != "__" and reader.data.startswith(f".{method}".encode(), argument_list.end_byte):
+            reader.sign(reader.owner, Sign.CALLS_SUPER)
         is_own = not nodes or reader.text(nodes[0]) == reader.definitions[reader.class_].name
         return reader.expression(Op.SUPER, reader.class_, UNKNOWN if is_own else arguments[0])
     if name == "type" and op == Op.NAME and len(nodes) == 1:
@@ -102,25 +110,36 @@ def _telling_call(
         found = [fixtures.request(reader, text, node) for node in nodes if (text := reader.constant(node))]
         return found[0] if found else UNKNOWN
     elif name in _ATTRIBUTE_FUNCTIONS and len(nodes) > 1:
-        if name != "object" or op == Op.MEMBER:  # mock.patch.object
-            return _named_attribute(reader, name, arguments, nodes[1])
+        attribute = reader.constant(nodes[1])
+        if attribute is None and name == "getattr":
+            _look_up(reader, _name_pattern(reader, nodes[1]), nodes[1], reader.text(nodes[0]), call)
+        elif attribute is not None and (name != "object" or op == Op.MEMBER):  # mock.patch.object
+            return _named_attribute(reader, name, arguments, attribute, nodes[1])
     elif name in ("import_module", "__import__") and nodes and (text := reader.constant(nodes[0])):
         if text[0] != ".":
             return reader.use(reader.expression(Op.IMPORT, text), Use.IMPORT, nodes[0])
     elif name in ("attrgetter", "methodcaller"):
         words = " ".join([reader.constant(node) or "" for node in nodes])
         reader.use_words(words, argument_list.start_point[0] + 1)
+    elif name in _RUNS_TEXT and nodes and _STRING_START.match(reader.data, nodes[0].start_byte):
+        if name in ("exec", "eval") or b"timeit" in reader.data or b"cProfile" in reader.data:
+            reader.embedded.append(reader.data[nodes[0].start_byte : argument_list.end_byte])
     elif name == "getmembers" or (op == Op.NAME and name in ("globals", "dir", "vars")):
-        reader.mark(Mark.DYNAMIC, "*", argument_list)
+        _look_up(reader, "*", argument_list, "", call)
+        if name != "globals":
+            reader.mark(Mark.SIGN, Sign.LISTS_NAMES, argument_list)
     return UNKNOWN
 
 
-def _named_attribute(reader: PythonReader, function: str, arguments: Sequence[int], name_node: Node) -> int:
-    name = reader.constant(name_node)
-    if name is None:
-        if function == "getattr":
-            reader.mark(Mark.DYNAMIC, _name_pattern(reader, name_node), name_node)
-        return UNKNOWN
+def _look_up(reader: PythonReader, pattern: str, node: Node, receiver: str, call: int) -> None:
+    """A lookup by a computed name."""
+    reader.mark(Mark.DYNAMIC, pattern, node)
+    reader.lookups.append((reader.owner, node.start_point[0] + 1, receiver, call))
+
+
+def _named_attribute(
+    reader: PythonReader, function: str, arguments: Sequence[int], name: str, name_node: Node
+) -> int:
     found = reader.member(arguments[0], name)
     if function != "getattr":
         reader.use(found, Use.MENTION, name_node)

@@ -1,45 +1,29 @@
-"""What runs Python code from outside it: packaging, and the conventions of common frameworks."""
+"""What runs Python code from outside it, and what a package offers to others."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
-from codeintel.languages.python import doubts
+from codeintel.languages.python import possible_uses
 from codeintel.languages.python.collecting import SETTINGS, Naming
+from codeintel.languages.python.names import Sign
 from codeintel.languages.python.packaging import Distribution, distributions
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import EdgeKind, Flag, Mark, file_of, module_of
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import File, Symbol
 
 _NOT_INSTALLED = re.compile(r"(docs?|examples?|scripts|tools|benchmarks?)/|(setup|noxfile|conftest)\.py")
 _SETTINGS_FILE = re.compile(r"settings\w*(/\w+)?\.py$")
 _PRIVATE_MODULE = re.compile(r"(^|/)_(?!_init__\.py)")
-_STAR_IMPORT = re.compile(r"\s*from\s+\S+\s+import\s+\*")
-# Code that is held as text, each kind with the signs without which a file need not be searched for it.
-# A pattern that starts with a literal is several times faster than one that starts with a choice.
-_EMBEDDED = (
-    ((), re.compile(r">>> .*(?:\n[ \t]*\.\.\. .*)*")),
-    ((), re.compile(r"# type: (?!ignore).*")),
-    ((), re.compile(r"\{[{%] .*?[%}]\}")),
-    ((".format(",), re.compile(r"\{\w*((?:\.\w+)+)[!:}]")),
-    (("__name__", "__module__", "__package__"), re.compile(r"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")),
-    ((), re.compile(r"""exec\(\s*[rf]?["'](.*)""")),
-    ((), re.compile(r"""eval\(\s*[rf]?["'](.*)""")),
-    (("timeit", "cProfile"), re.compile(r"""\b(?:timeit|Timer|run|runctx)\(\s*[rf]?["'](.*)""")),
-)
-_CALLED_LOOKUP = re.compile(r"(?s)getattr\((?!self,|cls,)[^\n]*\)\(|(\w+) = getattr\((?!self,|cls,).*\b\1\(")
-_LOADERS = ("importlib", "__import__", "pkgutil", "import_string", "runpy", "pkg_resources")
 
 
 class PythonConventions(Conventions):
     duck_typed = True
 
     def entry_points(self, repository: Repository) -> Iterator[Symbol]:
-        for path in filter(_SETTINGS_FILE.search, repository.files):
-            if re.search(
-                r"\b(INSTALLED_APPS|SECRET_KEY|BOT_NAME|DATABASES)\b|import \*", repository.text(path)
-            ):
+        for path in _files_with(repository, Sign.SETTINGS) | _files_with(repository, Sign.STAR_IMPORT):
+            if _SETTINGS_FILE.search(path):
                 yield from (each for each in repository.top_level(path) if each.name.isupper())
         yield from _tests_by_settings(repository)
         for folder, distribution in _distributions(repository).items():
@@ -81,7 +65,7 @@ class PythonConventions(Conventions):
                     )
 
     def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
-        return doubts.doubt(repository, symbol)
+        return possible_uses.possible_use(repository, symbol)
 
     def may_be_program(self, graph: Graph, file: File) -> bool:
         """A module of a package is one only if it says so."""
@@ -91,31 +75,14 @@ class PythonConventions(Conventions):
         return any(mark.kind == Mark.STRING and "__main__" in mark.text.split() for mark in marks)
 
     def may_register(self, repository: Repository, decorator: Symbol) -> bool:
-        from codeintel.languages.python.wrappers import only_wraps
-
-        return not only_wraps(repository.source(decorator))
-
-    def embedded_names(self, source: str) -> Iterable[str]:
-        pieces = [
-            piece
-            for signs, pattern in _EMBEDDED
-            if not signs or any(sign in source for sign in signs)
-            for piece in pattern.findall(source)
-        ]
-        return re.findall(r"\w+", " ".join(pieces))
-
-    def looks_only_at_itself(self, line: str) -> bool:
-        return line.count("getattr(") == line.count("getattr(self,") > 0
-
-    def searches_its_file(self, source: str) -> bool:
-        return re.search(r"\b(globals|locals|vars|dir)\(\)|sys\.modules|__name__\)", source) is not None
+        return all(mark.node != decorator.node for mark in repository.signs(Sign.ONLY_WRAPS))
 
     def loads_by_name(self, repository: Repository) -> bool:
-        shipped = (repository.text(path) for path, file in repository.files.items() if not file.is_test)
-        return any(loader in text for text in shipped for loader in _LOADERS)
+        return not all(repository.files[path].is_test for path in _files_with(repository, Sign.LOADS_BY_NAME))
 
-    def calls_on_strangers(self, source: str) -> bool:
-        return _CALLED_LOOKUP.search(source) is not None
+
+def _files_with(repository: Repository, sign: str) -> set[str]:
+    return {repository.symbols[mark.node].path for mark in repository.signs(sign)}
 
 
 @lru_cache(maxsize=1)
@@ -127,7 +94,8 @@ def _tests_by_settings(repository: Repository) -> Iterator[Symbol]:
     naming = Naming("\n".join(text for name in SETTINGS for text in repository.project_files(name).values()))
     for path in filter(naming.is_test_file, repository.files if naming.is_custom else ()):
         yield from (each for each in repository.top_level(path) if naming.is_unusual(path, each.name))
-        if any(map(naming.is_unusual_function, re.findall(r"def (\w+)", repository.text(path)))):
+        defined = repository.graph.in_file(repository.files[path].id)
+        if any(naming.is_unusual_function(e.name) for e in defined if e.kind in (Kind.FUNCTION, Kind.METHOD)):
             yield from (each for each in repository.top_level(path) if each.name.startswith("Test"))
 
 
@@ -173,20 +141,17 @@ def _imported(repository: Repository, path: str) -> list[Symbol]:
 
 
 def _starred(repository: Repository, path: str) -> list[str]:
-    if "import *" not in repository.text(path):
-        return []
-    stars = {at for at, line in enumerate(repository.lines(path), 1) if _STAR_IMPORT.match(line)}
-    edges = repository.graph.edges_from([module_of(repository.files[path].id)], [EdgeKind.IMPORTS])
+    file = repository.files[path].id
+    lines = {mark.line for mark in repository.signs(Sign.STAR_IMPORT) if file_of(mark.node) == file}
+    edges = repository.graph.edges_from([module_of(file)], [EdgeKind.IMPORTS]) if lines else []
     return [
-        repository.symbols[e.target].path for e in edges if e.line in stars and e.target in repository.symbols
+        repository.symbols[e.target].path for e in edges if e.line in lines and e.target in repository.symbols
     ]
 
 
 def _re_exports(repository: Repository, path: str, *, is_listed: bool = False) -> list[Symbol]:
     """What a package's `__init__` takes from its own modules. Given `__all__`, that says which."""
-    if is_listed and not re.search(
-        r"__all__\b(?! = [\[(][^\])]*[\])]\s*$)", repository.text(path), re.MULTILINE
-    ):
+    if is_listed and path not in _files_with(repository, Sign.OPEN_ALL):
         return []
     package = path.removesuffix("__init__.py")
     return [

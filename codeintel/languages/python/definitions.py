@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.languages.python import functions, imports
+from codeintel.languages.python import functions, imports, signs
 from codeintel.languages.python.annotations import read_type
-from codeintel.languages.python.names import AUTOUSE
+from codeintel.languages.python.names import AUTOUSE, Sign
 from codeintel.languages.python.reader import PythonReader, parts_of, privacy
 from codeintel.languages.reader import Handler
 from codeintel.linking.classes import ALL_METHODS
@@ -37,6 +37,7 @@ def read_module(
     for index, d in enumerate(definitions):
         if definitions[d.parent].kind == Kind.CLASS and d.name[:2] != "__" and not d.flags & Flag.TEST:
             reader.provides.append((index, member_key("python", d.name)))
+    signs.mark_file(reader)
     return reader.finish(problem)
 
 
@@ -107,10 +108,12 @@ def _read_bases(reader: PythonReader, index: int, arguments: Node | None) -> Non
     bases: list[int] = []
     variables: dict[str, None] = {}
     for node in parts_of(arguments) if arguments else ():
+        text = reader.text(node)
         if node.kind_id == reader.keyword_argument:
             reader.read(node.children[-1])
+            if text.startswith("metaclass") and not text.endswith("ABCMeta"):
+                reader.sign(index, Sign.METACLASS)
             continue
-        text = reader.text(node)
         head, _, subscript = text.partition("[")
         last = head.rpartition(".")[2]
         if subscript:

@@ -6,15 +6,16 @@ from operator import or_
 
 from tree_sitter import Node
 
-from codeintel.languages.python import access, calls, fixtures
+from codeintel.languages.python import access, calls, fixtures, wrappers
 from codeintel.languages.python.annotations import read_type
+from codeintel.languages.python.names import Meaning, Sign
 from codeintel.languages.python.reader import Body, PythonReader, parts_of, privacy
 from codeintel.languages.reader import Handler, Locals
 from codeintel.linking.classes import structural_key
 from codeintel.model.facts import NOTHING, UNKNOWN, Definition, Mode, Op, Parameter, Use
 from codeintel_graphstore.model import Flag, Kind
 
-_DECORATOR_FLAGS = {
+_DECORATOR_FLAGS = {  # by a decorator's name, or by what the idioms take it for
     "staticmethod": Flag.STATIC,
     "classmethod": Flag.CLASS_BOUND,
     "abstractmethod": Flag.ABSTRACT,
@@ -22,8 +23,8 @@ _DECORATOR_FLAGS = {
     "setter": Flag.SETTER,
     "deleter": Flag.SETTER,
     "getter": Flag.PROPERTY,
-    "reify": Flag.PROPERTY,
-    "classproperty": Flag.PROPERTY | Flag.CLASS_BOUND,
+    Meaning.PROPERTY: Flag.PROPERTY,
+    Meaning.CLASS_PROPERTY: Flag.PROPERTY | Flag.CLASS_BOUND,
     "fixture": Flag.FIXTURE | Flag.DECORATED,
     # These leave the parameters as they are.
     **dict.fromkeys(("final", "cache", "lru_cache", "contextmanager", "asynccontextmanager"), 0),
@@ -34,9 +35,9 @@ _SPECIAL_METHODS = {
     "__init_subclass__": Flag.CLASS_BOUND,
     "__class_getitem__": Flag.CLASS_BOUND,
 }
-_RUN_BY_CONSTRUCTION = ("__new__", "__post_init__", "__attrs_post_init__", "__init_subclass__")
+_RUN_BY_CONSTRUCTION = ("__new__", "__post_init__", "__init_subclass__", Meaning.RUN_BY_CONSTRUCTION)
 _SET_UP = re.compile(
-    r"(async)?([sS]etUp|[tT]earDown)(Class|Module|TestData)?|(setup|teardown)(_(method|class|module|function))?"
+    r"(async)?([sS]etUp|[tT]earDown)(Class|Module)?|(setup|teardown)(_(method|class|module|function))?"
 )
 
 
@@ -121,11 +122,13 @@ def _define_function(
             flags |= Flag.ENTRY
     for decorator in decorators:
         is_property = decorator.lower().endswith("property")
-        flags |= _DECORATOR_FLAGS.get(decorator, Flag.PROPERTY if is_property else Flag.DECORATED)
+        flags |= _DECORATOR_FLAGS.get(
+            reader.meaning(decorator), Flag.PROPERTY if is_property else Flag.DECORATED
+        )
     if reader.is_test and not reader.in_function and not flags & Flag.FIXTURE:
         if name.startswith("test") and not reader.path.endswith("conftest.py"):
             flags |= Flag.TEST
-        elif _SET_UP.fullmatch(name):
+        elif _SET_UP.fullmatch(name) or reader.meaning(name) == Meaning.SET_UP:
             flags |= Flag.FIXTURE
     kind = Kind.METHOD if is_method else Kind.FUNCTION
     index = reader.define(name, kind, reader.scope, node, name_node, flags)
@@ -143,7 +146,7 @@ def _define_function(
 
 def _list_method(reader: PythonReader, index: int) -> None:
     method, class_ = reader.definitions[index], reader.definitions[reader.scope]
-    if method.name in _RUN_BY_CONSTRUCTION:
+    if reader.meaning(method.name) in _RUN_BY_CONSTRUCTION:
         reader.uses += (reader.scope, reader.expression(Op.DEFINITION, index), Use.REFERENCE, method.line)
     if method.flags & (Flag.TEST | Flag.CONSTRUCTOR | Flag.IMPLICIT):
         return
@@ -231,8 +234,17 @@ def read_bodies(reader: PythonReader, final: Locals) -> None:
         reader.abandoned = []
         reader.read_children(body.node)
         reader.definitions[body.function].value = _result(reader, body)
+        if reader.returns and _may_decorate(reader, body) and wrappers.only_wraps(reader, body.node):
+            reader.sign(body.function, Sign.ONLY_WRAPS)
         if reader.bodies:
             read_bodies(reader, reduce(or_, reversed(reader.abandoned), {}) | reader.locals)
+
+
+def _may_decorate(reader: PythonReader, body: Body) -> bool:
+    """Whether the function just read defines another, or gives back something that it was given."""
+    return bool(reader.bodies) or (
+        reader.returns[-1] in body.parameters.values() and reader.returns[-1] != reader.self_type
+    )
 
 
 def _result(reader: PythonReader, body: Body) -> int:

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from codeintel.languages.python.names import CLOSED_ALL, EXPORT, FROM_STARS, STARS
+from codeintel.languages.python.names import CLOSED_ALL, EXPORT, FROM_STARS, STARS, Sign
 from codeintel.languages.python.reader import PythonReader, parts_of
 from codeintel.languages.reader import Handler
 from codeintel.linking.guesses import store_key
@@ -30,6 +30,7 @@ def _read_import_from(reader: PythonReader, node: Node) -> int:
         name, alias = _aliased(reader, item)
         reader.bind_name(alias or name, reader.use(reader.member(module, name), Use.IMPORT, item))
     if not items:
+        reader.mark(Mark.SIGN, Sign.STAR_IMPORT, source)
         reader.stars.append(module)
         reader.shadowable.update(reader.definitions[0].members or ())
     return UNKNOWN
@@ -67,6 +68,8 @@ def close_module(reader: PythonReader) -> None:
         members[STARS] = reader.expression(Op.UNION, tuple(reversed(reader.stars)))
     if reader.all_is_known:
         members[CLOSED_ALL] = UNKNOWN
+    if reader.all_is_known is False or (reader.exports and reader.data.count(b"__all__") > 1):
+        reader.sign(0, Sign.OPEN_ALL)
     members.update({EXPORT + name: UNKNOWN for name in sorted(reader.exports)})
     for definition in reader.definitions[1:] if reader.exports else ():
         if definition.parent == 0 and definition.name in reader.exports:

@@ -8,8 +8,9 @@ from tree_sitter import Node
 
 from codeintel.languages import is_test_path
 from codeintel.languages.reader import Handlers, Locals, Reader, kind_id
+from codeintel.linking.language import Idioms
 from codeintel.model.facts import NOTHING, OP, UNKNOWN, Op, Use
-from codeintel_graphstore.model import Flag
+from codeintel_graphstore.model import Flag, Mark
 
 STAR: Final = ord("*")
 
@@ -48,10 +49,10 @@ class PythonReader(Reader):
         *("grammar", "self_type", "annotation", "has_getattr", "scope", "in_function", "globals", "declared"),
         *("sources", "variables", "nonlocals", "stored", "type_variables", "stars", "shadowable", "exports"),
         *("all_is_known", "returns", "abandoned", "with_prefix", "has_left", "is_test", "closure", "methods"),
-        *("bodies", "overloads"),
+        *("bodies", "overloads", "idioms", "lookups", "assigned", "reassigned", "texts", "embedded"),
     )
 
-    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers) -> None:
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, idioms: Idioms) -> None:
         super().__init__(path, data, grammar, handlers)
         self.identifier = kind_id(grammar, "identifier")
         self.attribute = kind_id(grammar, "attribute")
@@ -60,7 +61,7 @@ class PythonReader(Reader):
         self.splats = {kind_id(grammar, kind) for kind in ("list_splat", "dictionary_splat")}
         self.argument_list = kind_id(grammar, "argument_list")
         self.chains: dict[bytes, Chain] = {}  # most attributes repeat, and text is cheaper than nodes
-        self.plain_strings: set[bytes] = set()
+        self.plain_strings: set[bytes] = set()  # those that say nothing new when read again
         self.string = self.library_instance("str")
         self.number = self.library_instance("int")
         self.symbols: set[int] = set()  # expressions that a local name holds but that are definitions
@@ -93,6 +94,20 @@ class PythonReader(Reader):
         self.methods: dict[int, list[int]] = {}  # by class
         self.bodies: list[Body] = []
         self.overloads: dict[tuple[int, str], int] = {}
+        self.idioms = idioms
+        # Those by a computed name: the owner, the line, the text of `getattr`'s receiver, and the result.
+        self.lookups: list[tuple[int, int, str, int]] = []
+        self.assigned: dict[int, set[str]] = {}  # by class, the attributes that its methods set
+        self.reassigned: set[str] = set()  # module names that more than one statement may set
+        self.texts: list[bytes] = []  # the strings that are no names, and so may hold code
+        self.embedded: list[bytes] = []  # text that is known to be code
+
+    def meaning(self, name: str) -> str:
+        """What a framework takes the name for, or else the name itself."""
+        return self.idioms.meanings.get(name, name)
+
+    def sign(self, definition: int, text: str) -> None:
+        self.marks.append((definition, Mark.SIGN, text, self.definitions[definition].line))
 
     def either(self, one: int, other: int) -> int:
         both = self.union((one, other))

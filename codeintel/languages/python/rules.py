@@ -127,7 +127,7 @@ class Python(Language):
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         tree, parsed, unread = parse_tolerantly(_grammar(), data)
         problem = f"syntax error at line {unread[0][0]}" if unread else syntax_problem(tree.root_node)
-        reader = PythonReader(path, parsed, _grammar(), _HANDLERS)
+        reader = PythonReader(path, parsed, _grammar(), _HANDLERS, idioms)
         return definitions.read_module(reader, tree.root_node, unread, problem)
 
     def token(self, node: Node, data: bytes) -> bytes | None:

@@ -4,41 +4,49 @@ import builtins
 import os
 import re
 import sys
-from functools import cache, lru_cache
+from functools import cache
 
 from codeintel.languages.conventions import Repository
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, module_of
+from codeintel.languages.python.names import Sign
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
 
-_LISTS_NAMES = re.compile(r"\b(getmembers|dir|vars)\(|\.__dict__")
 _STAND_IN = re.compile(r"(Mock|Fake|Stub)(?![a-z])")
 _STREAM_METHODS = frozenset({"read", "write"})
-# Within the libraries whose hooks are known, the bases that find their subclasses.
-_SELF_REGISTERING = re.compile(r"(django\..*(Model|User|Config|Command|Migration)|celery\..*)\w*")
 
 
-def doubt(repository: Repository, symbol: Symbol) -> str | None:
-    if not symbol.flags & Flag.PRIVATE and repository.holds(symbol.path, "Fire()"):
-        return "Fire makes a command of everything in its file"
+def possible_use(repository: Repository, symbol: Symbol) -> str | None:
+    exposers = _names_after(repository, module_of(file_of(symbol.node)), Sign.EXPOSES_FILE)
+    if exposers and not symbol.flags & Flag.PRIVATE:
+        return f"{exposers[0]} makes a command of everything in its file"
     if symbol.kind != Kind.METHOD and (place := _lister_of_module(repository, symbol)):
         return f"{place} goes through every name in its module"
     if symbol.kind == Kind.CLASS:
-        return _class_doubt(repository, symbol)
+        return _use_of_class(repository, symbol)
     if symbol.kind == Kind.METHOD:
-        return _method_doubt(repository, symbol)
+        return _use_of_method(repository, symbol)
     if symbol.kind == Kind.CONSTANT:
-        return _constant_doubt(repository, symbol)
+        return _use_of_constant(repository, symbol)
     if symbol.name in ("main", "handler", "setup") and not _is_imported(repository, symbol):
         return "named like the entry point of a file that nothing imports"
     return None
+
+
+def _with_sign(repository: Repository, sign: str) -> set[int]:
+    return {mark.node for mark in repository.signs(sign)}
+
+
+def _names_after(repository: Repository, node: int, sign: str) -> list[str]:
+    texts = [mark.text for mark in repository.graph.marks_on([node]) if mark.kind == Mark.SIGN]
+    return [name for text in texts if text.startswith(sign) for name in text.removeprefix(sign).split()]
 
 
 def _lister_of_module(repository: Repository, symbol: Symbol) -> str | None:
     """Unlike other uses of a whole module, these come upon its private names too."""
     places = []
     for edge in repository.graph.edges_into([module_of(file_of(symbol.node))], [EdgeKind.REFERENCES]):
-        user = repository.symbols.get(edge.source)
-        if user and _LISTS_NAMES.search("".join(repository.lines(user.path)[edge.line - 1 : edge.line])):
+        if any((m.node, m.line) == (edge.source, edge.line) for m in repository.signs(Sign.LISTS_NAMES)):
+            user = repository.symbols[edge.source]
             places += [] if user.in_test_file > symbol.in_test_file else [f"{user.path}:{edge.line}"]
     return min(places, default=None)
 
@@ -68,11 +76,11 @@ def _is_familiar(base: str) -> bool:
     return package in sys.stdlib_module_names or package in _private_hooks()[0]
 
 
-def _spelled(base: str) -> str:
+def _described(base: str) -> str:
     return "an unknown base class" if base == "?" else base
 
 
-def _method_doubt(repository: Repository, method: Symbol) -> str | None:
+def _use_of_method(repository: Repository, method: Symbol) -> str | None:
     if method.name in _STREAM_METHODS:
         return "a library that takes the object for a file would call it"
     if method.name == "close" and any(
@@ -87,25 +95,28 @@ def _method_doubt(repository: Repository, method: Symbol) -> str | None:
         return "used by its mangled name"
     # A base that assigns `self.name` holds no definition for the graph to see overridden.
     for ancestor in () if is_mangled else _ancestors(repository, class_):
-        if re.search(rf"\b(self|cls)\.{re.escape(method.name)}\s*(:.*)?=[^=]", repository.source(ancestor)):
+        if method.name in _names_after(repository, ancestor.node, Sign.ASSIGNS):
             return f"takes the place of an attribute of {ancestor.name}"
     for base in () if is_mangled else repository.outside_ancestors(method.parent):
-        is_hook = _is_private_hook(method.name, base) or f"super().{method.name}" in repository.source(method)
+        is_hook = _is_private_hook(method.name, base) or method.node in _with_sign(
+            repository, Sign.CALLS_SUPER
+        )
         # A library's own errors, unlike the built-in ones, have methods to override.
         is_hook |= "." in base and base.endswith(("Error", "Warning", "Exception")) and method.name[0] != "_"
         if (is_hook and not hasattr(builtins, base)) or not _is_familiar(base):
-            return f"may override a method of {_spelled(base)}"
+            return f"may override a method of {_described(base)}"
     from codeintel.languages.python.handovers import handed_to
 
     return handed_to(repository, method)
 
 
-def _class_doubt(repository: Repository, class_: Symbol) -> str | None:
+def _use_of_class(repository: Repository, class_: Symbol) -> str | None:
     for base in repository.outside_ancestors(class_.node):
-        if not _is_familiar(base) or _SELF_REGISTERING.fullmatch(base):
-            return f"{_spelled(base)} may register its subclasses"
+        if not _is_familiar(base):
+            return f"{_described(base)} may register its subclasses"
     for ancestor in (class_, *_ancestors(repository, class_)):
-        if _finds_its_subclasses(repository, ancestor, is_itself=ancestor == class_):
+        has_metaclass = ancestor.node in _with_sign(repository, Sign.METACLASS)
+        if has_metaclass or (ancestor != class_ and _finds_its_subclasses(repository, ancestor)):
             return f"{ancestor.name} may register its subclasses"
     return None
 
@@ -115,44 +126,18 @@ def _ancestors(repository: Repository, class_: Symbol) -> list[Symbol]:
     return sorted((repository.symbols[node] for node in lineage - {class_.node}), key=lambda each: each.id)
 
 
-def _finds_its_subclasses(repository: Repository, class_: Symbol, *, is_itself: bool) -> bool:
-    source = repository.source(class_)
-    metaclass = re.search(r"metaclass\s*=\s*([\w.]+)", source)
-    if metaclass and not metaclass[1].endswith("ABCMeta"):
+def _finds_its_subclasses(repository: Repository, class_: Symbol) -> bool:
+    if any(each.parent == class_.node for each in repository.graph.named("__init_subclass__")):
         return True
-    return not is_itself and (
-        "def __init_subclass__" in source or _is_asked_for_subclasses(repository, class_)
-    )
+    asking = {file_of(node) for node in _with_sign(repository, Sign.LISTS_SUBCLASSES)}
+    uses = repository.graph.uses_of([class_.node], [EdgeKind.REFERENCES]) if asking else ()
+    return file_of(class_.node) in asking or any(file_of(source) in asking for source, _ in uses)
 
 
-def _is_asked_for_subclasses(repository: Repository, class_: Symbol) -> bool:
-    askers = _files_asking_for_subclasses(repository)
-    users = (
-        {file_of(source) for source, _ in repository.graph.uses_of([class_.node], [EdgeKind.REFERENCES])}
-        if askers
-        else set()
-    )
-    return not askers.isdisjoint(users | {file_of(class_.node)})
-
-
-@lru_cache(maxsize=1)
-def _files_asking_for_subclasses(repository: Repository) -> set[int]:
-    return {file.id for path, file in repository.files.items() if ".__subclasses__(" in repository.text(path)}
-
-
-def _constant_doubt(repository: Repository, constant: Symbol) -> str | None:
-    lines = repository.lines(constant.path)
-    if constant.start_line > len(lines) or lines[constant.start_line - 1][:1].isspace():
+def _use_of_constant(repository: Repository, constant: Symbol) -> str | None:
+    if constant.node in _with_sign(repository, Sign.IN_BLOCK):
         return "never read, but set inside a block that needs a body"
-    if (
-        len(
-            re.findall(
-                rf"(?m)^[ \t]*(?:global .*\b|del )?{re.escape(constant.name)}\b",
-                repository.text(constant.path),
-            )
-        )
-        > 1
-    ):
+    if constant.node in _with_sign(repository, Sign.REASSIGNED):
         return "never read, but set in several places"
     if constant.name.isupper() and re.search(r"settings|config", constant.path):
         return "may be a setting that a framework reads"

@@ -1,0 +1,40 @@
+"""Django."""
+
+from codeintel.frameworks.description import EntryPoint, Framework
+from codeintel.languages.python.names import Meaning, Sign
+
+FRAMEWORK = Framework(
+    "Django",
+    entry_points=(
+        EntryPoint(decorators="receiver register_lookup Library.* simple_tag inclusion_tag"),
+        EntryPoint(members="*", decorators="admin.display admin.action"),
+        EntryPoint(bases="AppConfig models.Model AbstractUser AbstractBaseUser migrations.Migration"),
+        EntryPoint(
+            bases="""
+                django.*Model* django.*User* django.*Config* django.*Command* django.*Migration*
+            """,
+            perhaps="Django may register the subclasses of its base",
+        ),
+        EntryPoint(
+            members="""
+                process_view process_exception process_template_response db_for_read db_for_write
+                allow_relation allow_migrate to_python to_url deconstruct resolve_expression
+            """
+        ),
+        EntryPoint(files="**/management/commands/*", names="Command"),
+        EntryPoint(files="**/migrations/*", names="Migration"),
+        EntryPoint(files="**/urls.py", names="urlpatterns app_name handler*"),
+        EntryPoint(files="**/templatetags/*", names="register"),
+        EntryPoint(files="**/__init__.py", names="default_app_config"),
+    ),
+    inert_decorators="""
+        classproperty django.views.decorators.* django.contrib.auth.decorators.* django.utils.decorators.*
+        transaction.atomic
+    """,
+    meanings={
+        "classproperty": Meaning.CLASS_PROPERTY,
+        "setUpTestData": Meaning.SET_UP,
+        "import_string": Sign.LOADS_BY_NAME,
+        **dict.fromkeys(("INSTALLED_APPS", "SECRET_KEY", "DATABASES"), Sign.SETTINGS),
+    },
+)

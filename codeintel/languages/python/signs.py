@@ -1,0 +1,110 @@
+"""Marking what a Python file does that no edge shows, for the conventions to ask about."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from codeintel.languages.python.names import Sign
+from codeintel.languages.python.reader import PythonReader
+from codeintel.linking.language import Idioms
+from codeintel.model.facts import Op
+from codeintel_graphstore.model import Kind, Mark, Place
+
+_SIGN_OF_NAME = {
+    **dict.fromkeys(("importlib", "__import__", "pkgutil", "runpy"), Sign.LOADS_BY_NAME),
+    "__dict__": Sign.LISTS_NAMES,
+    "__subclasses__": Sign.LISTS_SUBCLASSES,
+}
+_SIGNS_OF_NAMES = (Sign.LOADS_BY_NAME, Sign.LISTS_NAMES, Sign.LISTS_SUBCLASSES, Sign.EXPOSES_FILE)
+_OWN_NAMESPACE = re.compile(rb"\b(globals|locals|vars|dir)\(\)|sys\.modules|__name__\)")
+# Code inside strings: doctests, templates, the fields of `str.format`, and paths that start at the module.
+_DOCTEST = re.compile(rb">>> .*(?:\n[ \t]*\.\.\. .*)*")
+_TEMPLATE = re.compile(rb"\{[{%] .*?[%}]\}")
+_FORMAT_FIELD = re.compile(rb"\{\w*((?:\.\w+)+)[!:}]")
+_PATH_ENDING = re.compile(rb"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")
+_TYPE_COMMENT = re.compile(rb"# type: (?!ignore).*")
+_OWN_PATH = re.compile(rb"__(name|module|package)__")
+
+
+def mark_file(reader: PythonReader) -> None:
+    """Once all of the file is read."""
+    _mark_names(reader)
+    _mark_variables(reader)
+    if reader.lookups:
+        _mark_lookup_places(reader)
+    _mark_embedded(reader)
+
+
+def _mark_embedded(reader: PythonReader) -> None:
+    text = b"\n".join(reader.texts)
+    pieces = reader.embedded + _DOCTEST.findall(text) + _TEMPLATE.findall(text)
+    # Comments may stand anywhere in the tree, and most handlers pass over them.
+    pieces += _TYPE_COMMENT.findall(reader.data)
+    if (fields := _FORMAT_FIELD.findall(text)) and b".format(" in reader.data:
+        pieces += fields
+    if (endings := _PATH_ENDING.findall(text)) and _OWN_PATH.search(reader.data):
+        pieces += endings
+    if words := set(re.findall(r"\w+", b" ".join(pieces).decode())):
+        reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(words)), 1))
+
+
+@cache
+def _signs_by_name(idioms: Idioms) -> Mapping[str, str]:
+    return _SIGN_OF_NAME | {name: sign for name, sign in idioms.meanings.items() if sign in _SIGNS_OF_NAMES}
+
+
+def _mark_names(reader: PythonReader) -> None:
+    signs = {
+        name: sign for name, sign in _signs_by_name(reader.idioms).items() if name.encode() in reader.data
+    }
+    if not signs:
+        return
+    named: dict[int, str] = {}  # by expression
+    for index, (op, first, second, _) in enumerate(reader.expressions):
+        if op == Op.CALL and first in named:
+            named[index] = named[first]
+            if signs[named[first]] == Sign.EXPOSES_FILE and not second:
+                reader.sign(0, Sign.EXPOSES_FILE + named[first])
+        elif op == Op.MEMBER and second in signs:
+            named[index] = second
+        elif (op == Op.NAME or op == Op.IMPORT) and (name := first.partition(".")[0]) in signs:
+            named[index] = name
+    uses = reader.uses
+    for at in range(0, len(uses), 4):
+        if uses[at + 1] in named:
+            owner, used, _, line = uses[at : at + 4]
+            if (sign := signs[named[used]]) != Sign.EXPOSES_FILE:
+                reader.marks.append((owner, Mark.SIGN, sign, line))
+
+
+def _mark_variables(reader: PythonReader) -> None:
+    for class_, names in reader.assigned.items():
+        reader.sign(class_, Sign.ASSIGNS + " ".join(sorted(names)))
+    if "settings" in reader.path:
+        bound = [*(reader.definitions[0].members or ()), *[name for _, name in reader.variables]]
+        if Sign.SETTINGS in map(reader.idioms.meanings.get, bound):
+            reader.sign(0, Sign.SETTINGS)
+    for (_, name), index in reader.variables.items():
+        variable = reader.definitions[index]
+        if variable.kind == Kind.CONSTANT:
+            if reader.data.startswith((b" ", b"\t"), reader.data.rfind(b"\n", 0, variable.start_byte) + 1):
+                reader.sign(index, Sign.IN_BLOCK)
+            if name in reader.reassigned:
+                reader.sign(index, Sign.REASSIGNED)
+
+
+def _mark_lookup_places(reader: PythonReader) -> None:
+    called: set[int] = set()
+    for op, callee, _, _ in reader.expressions:
+        if op == Op.CALL:
+            callee_op, alternatives, _, _ = reader.expressions[callee]
+            called.update(alternatives if callee_op == Op.UNION or callee_op == Op.FIRST else (callee,))
+    lines_elsewhere = {line for _, line, receiver, _ in reader.lookups if receiver != "self"}
+    for owner, line, receiver, result in reader.lookups:
+        user = reader.definitions[owner]
+        places = [] if line in lines_elsewhere else [Place.SELF]
+        if _OWN_NAMESPACE.search(reader.data, user.start_byte, user.end_byte):
+            places.append(Place.FILE)
+        if result in called and receiver not in ("", "self", "cls"):
+            places.append(Place.ANY)
+        reader.marks += [(owner, Mark.LOOKUP_PLACE, place, line) for place in places]
