@@ -73,13 +73,19 @@ def _lines(pattern: str) -> Iterable[str]:
 @lru_cache(maxsize=4096)
 def names(*patterns: str) -> Matcher:
     """Matches whole names, in which `*` stands for any text, dots included."""
-    match = re.compile("|".join(map(translate, patterns)) or "(?!)").match
-    return lambda name: match(name) is not None
+    plain = frozenset(patterns)
+    if not (wild := [translate(pattern) for pattern in patterns if is_glob(pattern)]):
+        return plain.__contains__
+    match = re.compile("|".join(wild)).match  # slow, so it is spared the plain names
+    return lambda name: name in plain or match(name) is not None
 
 
 def tails(patterns: Iterable[str]) -> Matcher:
     """Matches a dotted name if the patterns match it or any dotted tail of it."""
-    return cache(names(*(start + pattern for pattern in patterns for start in ("", "*."))))
+    matches = names(*patterns)
+    return cache(
+        lambda name: any(matches(name.split(".", start)[-1]) for start in range(name.count(".") + 1))
+    )
 
 
 def covers(pattern: str, symbol_id: str, regex: str | None = None) -> bool:

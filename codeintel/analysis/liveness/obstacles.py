@@ -39,15 +39,18 @@ def _in_initialiser(code: Codebase, constant: Symbol) -> str | None:
 
 @lru_cache(maxsize=1)
 def _calls_in(stored: bytes) -> tuple[FileFacts, dict[int, list[int]]]:
-    """By line, the callees of the calls that are made outside any function."""
+    """By line, what is called or imported outside any function."""
     facts = decode_facts(stored)
     calls: dict[int, list[int]] = {}
     uses = facts.uses
     for at in range(0, len(uses), 4):
         owner, expression, use, line = uses[at : at + 4]
-        if use == Use.CALL and facts.definitions[owner].kind not in (Kind.FUNCTION, Kind.METHOD):
+        if use in (Use.CALL, Use.IMPORT) and facts.definitions[owner].kind not in (
+            Kind.FUNCTION,
+            Kind.METHOD,
+        ):
             _, callee, _, _ = facts.expressions[expression]
-            calls.setdefault(line, []).append(callee)
+            calls.setdefault(line, []).append(callee if use == Use.CALL else expression)
     return facts, calls
 
 
