@@ -9,7 +9,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from harness import CODEINTEL, Cost, cost_of, scratch_copy
+from suite.harness import CODEINTEL, Cost, cost_of, scratch_copy
 
 from codeintel import Project
 from codeintel_graphstore.model import Kind

@@ -8,7 +8,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from harness import CODEINTEL, commit_all, cost_of, scratch_copy
+from suite.harness import CODEINTEL, commit_all, cost_of, scratch_copy
 
 from codeintel import Project
 

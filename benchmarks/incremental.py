@@ -16,7 +16,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import fresh_graph_of, graph_of, scratch_copy, source_files
+from suite.harness import fresh_graph_of, graph_of, scratch_copy, source_files
 
 from codeintel import Project
 

@@ -12,7 +12,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import CODEINTEL, cost_of, graph_of, scratch_copy, source_files
+from suite.harness import CODEINTEL, cost_of, graph_of, scratch_copy, source_files
 
 from codeintel import Project
 

@@ -18,8 +18,8 @@ from typing import Any
 from accuracy.oracles import python_truth
 from accuracy.oracles.packing import Fact, pack
 from accuracy.truth import truth_file
-from harness import BenchmarkError, output_of
 from suite.corpora import CACHE, CORPORA, checkout, fetch
+from suite.harness import BenchmarkError, output_of
 
 ORACLES = Path(python_truth.__file__).parent
 WORK = CACHE / ".oracle"

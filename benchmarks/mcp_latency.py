@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 import anyio
-from harness import CODEINTEL, scratch_copy
 from mcp import Client, StdioServerParameters
+from suite.harness import CODEINTEL, scratch_copy
 
 from codeintel import Project
 from codeintel_graphstore.model import Flag, Kind

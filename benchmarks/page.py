@@ -10,8 +10,8 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from harness import CODEINTEL, cost_of, scratch_copy
 from playwright.sync_api import Browser, sync_playwright
+from suite.harness import CODEINTEL, cost_of, scratch_copy
 
 from codeintel import Project
 from codeintel_graphstore.graph import USES

@@ -14,9 +14,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import BenchmarkError, commit_all, scratch_copy
 from suite import queries
 from suite.corpora import CORPORA, Corpus, fetch
+from suite.harness import BenchmarkError, commit_all, scratch_copy
 from suite.results import PUBLISHED, Results
 from suite.sampling import US, Pace, Standings
 from suite.tools import PEERS

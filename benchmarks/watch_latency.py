@@ -15,7 +15,7 @@ from typing import IO
 
 import psutil
 from accuracy import peer_graphs
-from harness import BenchmarkError, scratch_copy, source_files
+from suite.harness import BenchmarkError, scratch_copy, source_files
 from suite.sampling import US
 from suite.stopwatch import resident_bytes
 from suite.tools import OURS, PEERS, Entrant, Tool

@@ -8,9 +8,9 @@ import typer
 from typer.core import TyperGroup
 
 from codeintel_cli import commands
-from codeintel_cli.options import Directory, NoRefresh
-from codeintel_cli.parameters import Option, Parameter
-from codeintel_cli.session import open_project
+from codeintel_cli.console.options import Directory, NoRefresh
+from codeintel_cli.console.parameters import Option, Parameter
+from codeintel_cli.console.session import open_project
 
 _SETTINGS: dict[str, Any] = {
     "rich_markup_mode": None,

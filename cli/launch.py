@@ -38,9 +38,9 @@ def main() -> int:
 def run(words: list[str]) -> int:
     """Run one command line in this process."""
     from codeintel.model.errors import CodeIntelError
-    from codeintel_cli.options import with_default_revision
+    from codeintel_cli.console.options import with_default_revision
+    from codeintel_cli.console.terminal import warn
     from codeintel_cli.shortcut import attempt
-    from codeintel_cli.terminal import warn
 
     words = with_default_revision(words)
     try:

@@ -10,9 +10,9 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from codeintel_cli import commands
-from codeintel_cli.options import Directory, NoRefresh
-from codeintel_cli.parameters import Argument, Option
-from codeintel_cli.session import open_project
+from codeintel_cli.console.options import Directory, NoRefresh
+from codeintel_cli.console.parameters import Argument, Option
+from codeintel_cli.console.session import open_project
 
 _UNDERSTOOD_SETTINGS = {"help", "metavar", "min"}
 _GLOBAL = {"directory": Directory, "no_refresh": NoRefresh}

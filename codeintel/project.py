@@ -17,8 +17,7 @@ from codeintel.model.errors import CodeIntelError
 if TYPE_CHECKING:
     from datetime import date as Date
 
-    from codeintel.analysis.liveness.results import DeadCode
-    from codeintel.analysis.liveness.results import Finding as DeadSymbol
+    from codeintel.analysis.liveness.results import DeadCode, DeadSymbol
     from codeintel.analysis.search import Matches
     from codeintel.changes.analysed_diff import AnalysedDiff
     from codeintel.features.gate.results import Approval, Verdict

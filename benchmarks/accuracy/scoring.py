@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness import output_of
 from suite import peers
 from suite.corpora import checkout
+from suite.harness import output_of
 from suite.sampling import US, Standings
 from suite.tools import LEAN, OURS, PEERS, Entrant
 

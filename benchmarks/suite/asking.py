@@ -3,9 +3,8 @@
 import functools
 from collections.abc import Callable, Iterator
 
-from harness import git
-from lessons import fill
-
+from suite.harness import git
+from suite.made_up_lessons import fill
 from suite.mcp_session import mcp_session
 from suite.python_session import python_session
 from suite.queries import Query, queries

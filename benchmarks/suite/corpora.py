@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from harness import BenchmarkError, commit_all, git, output_of
+from suite.harness import BenchmarkError, commit_all, git, output_of
 
 CACHE = Path(os.environ.get("CODEINTEL_CORPORA") or Path.home() / ".cache/codeintel-corpora").resolve()
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import psutil
 from anyio.from_thread import start_blocking_portal
-from harness import BenchmarkError
 from mcp import Client, StdioServerParameters
 
+from suite.harness import BenchmarkError
 from suite.queries import Ask, Query
 from suite.sampling import Sample
 from suite.stopwatch import sampling_memory

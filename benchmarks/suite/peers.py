@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BenchmarkError, output_of
+from suite.harness import BenchmarkError, output_of
 
 HOME = Path(os.environ.get("CODEINTEL_PEERS") or Path.home() / ".cache/codeintel-peers").resolve()
 PYTHON = HOME / "py/bin/python"

@@ -9,10 +9,10 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import psutil
-from harness import BenchmarkError, cost_of
 
 from codeintel import Project
 from codeintel.model.errors import CodeIntelError
+from suite.harness import BenchmarkError, cost_of
 from suite.queries import Ask, Query
 from suite.sampling import Sample
 from suite.stopwatch import sampling_memory

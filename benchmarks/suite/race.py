@@ -6,13 +6,13 @@ import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness import BenchmarkError, cost_of, git, source_files
 from tree_sitter import Parser
 
 from codeintel import Project
 from codeintel.indexing.extraction import language_for
 from suite import scenario
 from suite.corpora import checkout
+from suite.harness import BenchmarkError, cost_of, git, source_files
 from suite.sampling import FLOOR, US, Figures, Pace, Sample, Standings, interleave
 from suite.tools import OURS, Entrant, Tool
 

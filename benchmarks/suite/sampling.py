@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from harness import BenchmarkError
+from suite.harness import BenchmarkError
 
 US = "codeintel"
 FLOOR = "bare parse"

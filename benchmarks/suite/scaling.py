@@ -4,8 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from harness import commit_all
-
+from suite.harness import commit_all
 from suite.sampling import Pace, Standings, interleave
 from suite.tools import OURS, Entrant
 

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import BenchmarkError
-
 from codeintel import Project
 from codeintel_graphstore.graph import USES, Graph
 from codeintel_graphstore.model import Kind
 from codeintel_graphstore.records import Symbol
+from suite.harness import BenchmarkError
 
 TYPICAL_USERS = 20
 BRANCH_FILES = 50

@@ -6,9 +6,8 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness import CODEINTEL, output_of
-
 from suite import peers, stopwatch
+from suite.harness import CODEINTEL, output_of
 from suite.sampling import US, Sample
 
 

@@ -16,7 +16,7 @@ from mcp.types import ToolAnnotations
 from codeintel import CodeIntelError, Project
 from codeintel_cli.agents.answers import DEFAULT_BUDGET, clip
 from codeintel_cli.agents.tools import READING, WRITING, Tools
-from codeintel_cli.terminal import neutralise
+from codeintel_cli.console.terminal import neutralise
 
 _INSTRUCTIONS = (
     "The call graph of this repository, joined to what its team has learned. Answers are always current. "

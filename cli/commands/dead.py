@@ -2,9 +2,9 @@ from functools import partial
 from typing import Annotated
 
 from codeintel import Project
+from codeintel_cli.console.options import Limit, ReportFormat
+from codeintel_cli.console.parameters import Argument, Option
 from codeintel_cli.formats import emit
-from codeintel_cli.options import Limit, ReportFormat
-from codeintel_cli.parameters import Argument, Option
 from codeintel_cli.views import dead as views
 
 

@@ -1,9 +1,9 @@
 from typing import Annotated, Literal
 
 from codeintel import Project
+from codeintel_cli.console.options import FORMAT
+from codeintel_cli.console.parameters import Argument, Option
 from codeintel_cli.formats import emit, write
-from codeintel_cli.options import FORMAT
-from codeintel_cli.parameters import Argument, Option
 from codeintel_cli.views import export as views
 
 

@@ -7,8 +7,8 @@ from codeintel.analysis.targets import UnknownTargetError
 from codeintel.lessons.anchor_index import open_anchor_index
 from codeintel.lessons.lookup import per_file
 from codeintel_cli.agents.answers import DEFAULT_BUDGET, clip
+from codeintel_cli.console.terminal import warn
 from codeintel_cli.formats import render
-from codeintel_cli.terminal import warn
 from codeintel_cli.views.lessons import lessons_for
 
 

@@ -1,9 +1,9 @@
 from typing import Annotated, Final
 
 from codeintel import Project
+from codeintel_cli.console.options import Format, Limit, rows
+from codeintel_cli.console.parameters import Argument
 from codeintel_cli.formats import emit
-from codeintel_cli.options import Format, Limit, rows
-from codeintel_cli.parameters import Argument
 from codeintel_cli.views import hotspots as views
 
 SCREENFUL: Final = 20

@@ -3,8 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from codeintel import CodeIntelError, Project
 from codeintel.features.impact.report import Impact
-from codeintel_cli.formats import View, emit, render, write
-from codeintel_cli.options import (
+from codeintel_cli.console.options import (
     FORMAT,
     AsOf,
     Budget,
@@ -15,8 +14,9 @@ from codeintel_cli.options import (
     Staged,
     Targets,
 )
-from codeintel_cli.parameters import Option
-from codeintel_cli.terminal import warn
+from codeintel_cli.console.parameters import Option
+from codeintel_cli.console.terminal import warn
+from codeintel_cli.formats import View, emit, render, write
 from codeintel_cli.views import impact as views
 
 if TYPE_CHECKING:

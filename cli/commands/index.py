@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from codeintel import Project
+from codeintel_cli.console.options import Format
+from codeintel_cli.console.parameters import Option
 from codeintel_cli.formats import emit
-from codeintel_cli.options import Format
-from codeintel_cli.parameters import Option
 from codeintel_cli.views import index as views
 
 

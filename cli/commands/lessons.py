@@ -8,9 +8,9 @@ import typer
 from codeintel import CodeIntelError, Project
 from codeintel_cli.commands import lessons_writing as writing
 from codeintel_cli.commands.lessons_writing import LessonId
+from codeintel_cli.console.options import AsOf, Budget, Diff, Format, Limit, ReportFormat, Stage, Staged, rows
+from codeintel_cli.console.parameters import Argument, Option
 from codeintel_cli.formats import emit
-from codeintel_cli.options import AsOf, Budget, Diff, Format, Limit, ReportFormat, Stage, Staged, rows
-from codeintel_cli.parameters import Argument, Option
 from codeintel_cli.views import lessons as views
 
 lessons = typer.Typer(

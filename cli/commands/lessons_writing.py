@@ -4,9 +4,9 @@ from datetime import date as Date
 from typing import Annotated, TypedDict, Unpack
 
 from codeintel import Project
+from codeintel_cli.console.options import Format, parse_date
+from codeintel_cli.console.parameters import Argument, Option
 from codeintel_cli.formats import emit
-from codeintel_cli.options import Format, parse_date
-from codeintel_cli.parameters import Argument, Option
 from codeintel_cli.views import lessons as views
 from codeintel_knowledge.model import PREDICATES, PREFIXES
 

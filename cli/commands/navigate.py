@@ -1,9 +1,9 @@
 from typing import Annotated, Literal
 
 from codeintel import Project
+from codeintel_cli.console.options import TARGET_HELP, Format, Limit, Target, rows
+from codeintel_cli.console.parameters import Argument, Option
 from codeintel_cli.formats import emit
-from codeintel_cli.options import TARGET_HELP, Format, Limit, Target, rows
-from codeintel_cli.parameters import Argument, Option
 from codeintel_cli.views import navigate as views
 
 SymbolKind = Literal["module", "class", "function", "method", "constant", "field", "type", "macro"]

@@ -3,9 +3,9 @@ from functools import partial
 from typing import Annotated, Literal
 
 from codeintel import Project
+from codeintel_cli.console.options import FORMAT, Diff, Limit, Staged, Targets
+from codeintel_cli.console.parameters import Option
 from codeintel_cli.formats import emit, write
-from codeintel_cli.options import FORMAT, Diff, Limit, Staged, Targets
-from codeintel_cli.parameters import Option
 from codeintel_cli.views import selection as views
 
 

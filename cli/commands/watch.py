@@ -5,9 +5,9 @@ from functools import partial
 from typing import Annotated
 
 from codeintel import Project
+from codeintel_cli.console.options import Format
+from codeintel_cli.console.parameters import Option
 from codeintel_cli.formats import emit
-from codeintel_cli.options import Format
-from codeintel_cli.parameters import Option
 from codeintel_cli.views import watch as views
 
 

@@ -9,8 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
+from codeintel_cli.console.terminal import plain, warn, write_lines
 from codeintel_cli.formats.text import lines
-from codeintel_cli.terminal import plain, warn, write_lines
 from codeintel_cli.views.document import Annotation, Annotations, Document, Drawing, Layout
 
 Result = TypeVar("Result")
@@ -22,7 +22,7 @@ def emit(view: View[Result], result: Result, format: str, brief: bool = True, ro
     for warning in getattr(result, "warnings", ()):
         warn(warning)
     if format == "json":
-        from codeintel.serialize import json_pieces
+        from codeintel.model.serialize import json_pieces
 
         sys.stdout.flush()
         sys.stdout.buffer.writelines(chain(json_pieces(result), [b"\n"]))
@@ -40,7 +40,7 @@ def write(text: str) -> None:
 def render(view: View[Result], result: Result, format: str, brief: bool = True, root: Path = Path()) -> str:
     """What `emit` would print to a file."""
     if format == "json":
-        from codeintel.serialize import to_json
+        from codeintel.model.serialize import to_json
 
         return to_json(result)
     document = view(result, Layout(brief, is_page=format == "markdown"))

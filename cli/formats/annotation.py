@@ -8,7 +8,7 @@ from typing import Final
 
 from codeintel.indexing import git
 from codeintel.model.wording import clip
-from codeintel_cli.terminal import neutralise
+from codeintel_cli.console.terminal import neutralise
 from codeintel_cli.views.document import Annotation
 
 LEVELS: Final = ("error", "warning", "notice")

@@ -6,7 +6,7 @@ from pathlib import Path
 from codeintel.features.tests.report import Selection
 from codeintel.model import ids
 from codeintel.model.errors import CodeIntelError
-from codeintel_cli.terminal import neutralise, warn
+from codeintel_cli.console.terminal import neutralise, warn
 
 
 def render(selection: Selection, root: Path) -> str:

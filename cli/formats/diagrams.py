@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from codeintel_cli.terminal import neutralise, warn
+from codeintel_cli.console.terminal import neutralise, warn
 from codeintel_cli.views.diagram import Diagram
 
 MERMAID_MAX_EDGES: Final = 500  # its default `maxEdges`

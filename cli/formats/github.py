@@ -3,8 +3,8 @@
 from typing import Final
 
 from codeintel.model.wording import count
+from codeintel_cli.console.terminal import neutralise
 from codeintel_cli.formats.annotation import LEVELS
-from codeintel_cli.terminal import neutralise
 from codeintel_cli.views.document import Annotation
 
 MAX_OF_A_LEVEL: Final = 10  # GitHub drops the rest of a step's

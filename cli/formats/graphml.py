@@ -5,7 +5,7 @@ from typing import Final
 from xml.sax.saxutils import escape
 
 from codeintel.features.overview.export import Export
-from codeintel_cli.terminal import neutralise
+from codeintel_cli.console.terminal import neutralise
 
 _KEYS: Final = {
     "node": ("kind", "name", "qualname", "path", "line", "end_line", "type", "title", "state", "status"),

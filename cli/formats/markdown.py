@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from codeintel.model.wording import clip, count
+from codeintel_cli.console.terminal import Line, Styled, neutralise, pieces
 from codeintel_cli.formats.diagrams import as_mermaid
-from codeintel_cli.terminal import Line, Styled, neutralise, pieces
 from codeintel_cli.views.document import Annotations, Document, Drawing, Grid, Item, Row, Section, Verdict
 
 # A comment holds 65,536 characters, and the verdict, the impact and the lessons go into one.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel_cli.terminal import Line, Styled, pieces
+from codeintel_cli.console.terminal import Line, Styled, pieces
 from codeintel_cli.views.document import Annotations, Document, Drawing, Grid, Item, Row, Section, Verdict
 
 _MAX_COLUMN: Final = 56  # one long path should not push every row off the screen

@@ -9,7 +9,7 @@ from importlib.resources import files
 from string import Template
 from typing import Final
 
-from codeintel_cli.terminal import neutralise
+from codeintel_cli.console.terminal import neutralise
 
 _SHARED_SCRIPTS: Final = ("dom.js", "widgets.js", "shell.js", "chart.js")
 

@@ -6,7 +6,7 @@ from typing import Final
 from codeintel.features.gate import results
 from codeintel.features.gate.results import Approval, Finding
 from codeintel.model.wording import count
-from codeintel_cli.terminal import Styled
+from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import (
     Annotation,
     Annotations,

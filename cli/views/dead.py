@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel.analysis.liveness.results import DeadCode, Finding, Why
+from codeintel.analysis.liveness.results import DeadCode, DeadSymbol, Why
 from codeintel.model.wording import count, some
 from codeintel_cli.views.document import Annotation, Annotations, Document, Layout, Row, Section, Verdict
 from codeintel_cli.views.rows import not_shown, row
@@ -49,11 +49,11 @@ def _verdict(result: DeadCode) -> Verdict:
     return Verdict(count(total, f"{new}dead symbol"), f"{size}, safe to delete together.{rest}", "red")
 
 
-def _lines(findings: list[Finding]) -> str:
+def _lines(findings: list[DeadSymbol]) -> str:
     return count(sum(each.lines for each in findings), "line")
 
 
-def _rows(findings: list[Finding], most: int | None, layout: Layout) -> list[Row]:
+def _rows(findings: list[DeadSymbol], most: int | None, layout: Layout) -> list[Row]:
     """A screen has the largest of what nothing listed uses, in source order. A page has the largest first."""
     if layout.is_page:
         findings = sorted(findings, key=lambda each: -each.lines)
@@ -63,7 +63,7 @@ def _rows(findings: list[Finding], most: int | None, layout: Layout) -> list[Row
     return list(map(_row, findings))
 
 
-def _row(finding: Finding) -> Row:
+def _row(finding: DeadSymbol) -> Row:
     also = f"; also remove it at {some(finding.also_remove)}" if finding.also_remove else ""
     return row(finding, f"{finding.kind}, {_lines([finding])}: {finding.reason}{also}")
 

@@ -9,7 +9,7 @@ from codeintel.features.impact.change_reports import DiffImpact
 from codeintel.features.impact.trimming import shortened
 from codeintel.model import ids
 from codeintel.model.wording import count, some
-from codeintel_cli.terminal import Styled
+from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import Annotations, Document, Layout, Row, Section
 from codeintel_cli.views.impact import PAGEFUL, annotations, sections
 from codeintel_cli.views.rows import row, short

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from codeintel_cli.terminal import Line, Styled
+from codeintel_cli.console.terminal import Line, Styled
 
 if TYPE_CHECKING:
     from codeintel_cli.views.diagram import Diagram

@@ -8,7 +8,7 @@ from codeintel.features.impact.report import Impact
 from codeintel.features.impact.trimming import shortened
 from codeintel.model import ids
 from codeintel.model.wording import clip, count
-from codeintel_cli.terminal import Styled
+from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import (
     Annotation,
     Annotations,

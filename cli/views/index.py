@@ -4,7 +4,7 @@ from typing import Final
 
 from codeintel.indexing.results import FileProblem, IndexStatus, IndexUpdate
 from codeintel.model.wording import count
-from codeintel_cli.terminal import Line, Styled
+from codeintel_cli.console.terminal import Line, Styled
 from codeintel_cli.views.document import Document, Item, Layout, Section, Verdict
 
 _NAMED_FILES: Final = 3

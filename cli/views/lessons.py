@@ -7,7 +7,7 @@ from typing import Final
 from codeintel.lessons import reports
 from codeintel.lessons.results import RelevantLesson
 from codeintel.model.wording import clip, count, some
-from codeintel_cli.terminal import Line, Styled
+from codeintel_cli.console.terminal import Line, Styled
 from codeintel_cli.views.document import (
     Annotation,
     Annotations,

@@ -2,7 +2,7 @@ from typing import Final
 
 from codeintel.features.overview.packages import PackageMap
 from codeintel.model.wording import count, some
-from codeintel_cli.terminal import Styled
+from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.diagram import Arrow, Box, Diagram
 from codeintel_cli.views.document import Document, Drawing, Layout, Row, Section, Verdict
 from codeintel_cli.views.rows import not_shown, place

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, Protocol
 
 from codeintel.model import ids
 from codeintel.model.wording import count, some
-from codeintel_cli.terminal import Styled
+from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import Document, Row
 
 if TYPE_CHECKING:

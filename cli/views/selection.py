@@ -5,7 +5,7 @@ from typing import Final
 from codeintel.features.tests.report import Command, Evidence, SelectedTest, Selection
 from codeintel.model import ids
 from codeintel.model.wording import count
-from codeintel_cli.terminal import Styled
+from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import Document, Layout, Row, Section, Verdict
 from codeintel_cli.views.rows import not_shown, place
 

@@ -3,7 +3,7 @@ import time
 from codeintel.features.impact.change_reports import DiffImpact
 from codeintel.features.watch.watcher import WatchEvent
 from codeintel.model.wording import count
-from codeintel_cli.terminal import Styled
+from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views import index
 from codeintel_cli.views.document import Document, Layout
 

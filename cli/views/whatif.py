@@ -4,7 +4,7 @@ from typing import Final
 
 from codeintel.features.impact.change_reports import Approach, WhatIf
 from codeintel.model.wording import count
-from codeintel_cli.terminal import Styled
+from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import Document, Grid, Layout, Row, Section, Verdict
 from codeintel_cli.views.impact import PAGEFUL, RISK_COLOURS, lessons
 from codeintel_cli.views.rows import not_shown, row

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+from codeintel.languages.traits import traits_of
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark
 from codeintel_graphstore.records import Symbol
-
-# In these a member is offered only if it says so, with `public` or `pub`.
-_CLOSED_BY_DEFAULT = ("java", "kotlin", "csharp", "rust")
+from codeintel_graphstore.walks import with_ancestors, with_descendants
 
 
 def declared_api(graph: Graph, symbols: Sequence[Symbol]) -> list[Symbol]:
@@ -27,7 +26,7 @@ def declared_api(graph: Graph, symbols: Sequence[Symbol]) -> list[Symbol]:
 
 
 def _is_open(member: Symbol) -> bool:
-    if member.language in _CLOSED_BY_DEFAULT and not member.flags & (Flag.EXPORTED | Flag.OVERRIDE):
+    if traits_of(member.language).has_closed_members and not member.flags & (Flag.EXPORTED | Flag.OVERRIDE):
         return False
     return not member.flags & Flag.PRIVATE
 
@@ -41,7 +40,11 @@ def _exported(graph: Graph, symbols: Collection[Symbol]) -> set[int]:
         module.node: module for module in importers if module.kind == Kind.MODULE and not module.in_test_file
     }
     listed = {(mark.node, mark.text) for mark in graph.marks_on(modules) if mark.kind == Mark.EXPORT}
-    packages = {node for node, module in modules.items() if module.path.endswith("__init__.py")}
+    packages = {
+        node
+        for node, module in modules.items()
+        if module.name == traits_of(module.language).optional_package_file
+    }
     return {symbol.node for symbol in symbols if symbol.flags & Flag.EXPORTED} | {
         node
         for importer, node in imports
@@ -52,16 +55,5 @@ def _exported(graph: Graph, symbols: Collection[Symbol]) -> set[int]:
 
 def _exported_or_inherited(graph: Graph, classes: set[int]) -> set[int]:
     """The classes that are exported, or that an exported one derives from."""
-    bases: dict[int, list[int]] = {}
-    family, frontier = graph.symbols(classes), classes
-    while frontier:
-        inherits = list(graph.uses_of(frontier, [EdgeKind.INHERITS]))
-        for heir, base in inherits:
-            bases.setdefault(heir, []).append(base)
-        heirs = graph.symbols({heir for heir, _ in inherits} - family.keys())
-        frontier = {node for node, heir in heirs.items() if not heir.in_test_file}
-        family |= {node: heirs[node] for node in frontier}
-    found = frontier = _exported(graph, family.values())
-    while frontier := {base for heir in frontier for base in bases.get(heir, ())} - found:
-        found = found | frontier
-    return found
+    family = graph.symbols(with_descendants(graph, classes)).values()
+    return with_ancestors(graph, _exported(graph, [each for each in family if not each.in_test_file]))

@@ -24,7 +24,7 @@ class Risk:
     reasons: list[str]
 
 
-class Evidence(NamedTuple):
+class RiskFactors(NamedTuple):
     direct: int  # dependents outside tests, one step away
     packages: int  # that hold those
     near: int  # dependents outside tests, within NEAR_DEPTH
@@ -36,67 +36,69 @@ class Evidence(NamedTuple):
     public: list[str]  # the targets that are declared API
     pitfalls: list[str]  # the ids of those recorded on the targets
     broken: int
-    doubts: list[str]  # why there may be more dependents than these
+    unknowns: list[str]  # why there may be more dependents than these
 
 
-def assess(facts: Evidence) -> Risk:
-    findings = [finding for finding in _findings(facts) if finding]
+def assess(factors: RiskFactors) -> Risk:
+    findings = [finding for finding in _findings(factors) if finding]
     points = sum(weight for weight, _ in findings)
-    doubts = facts.doubts
-    if points < MEDIUM_POINTS and facts.near + facts.near_unresolved >= WIDE[1]:
-        doubts = [
-            *doubts,
-            f"its dependents may have {count(facts.near_unresolved, 'use')} on unknown receivers",
+    unknowns = factors.unknowns
+    if points < MEDIUM_POINTS and factors.near + factors.near_unresolved >= WIDE[1]:
+        unknowns = [
+            *unknowns,
+            f"its dependents may have {count(factors.near_unresolved, 'use')} on unknown receivers",
         ]
     level: Level
     if points >= HIGH_POINTS:
         level = "high"
     elif points >= MEDIUM_POINTS:
         level = "medium"
-    elif doubts or (facts.public and not facts.direct):
+    elif unknowns or (factors.public and not factors.direct):
         level = "unknown"
     else:
-        level = "low" if facts.used or facts.importers else "none"
-    return Risk(level, [reason for _, reason in findings] + doubts)
+        level = "low" if factors.used or factors.importers else "none"
+    return Risk(level, [reason for _, reason in findings] + unknowns)
 
 
-def seems_unused(facts: Evidence) -> bool:
-    return not (facts.used or facts.importers or facts.public or facts.broken or facts.doubts)
+def seems_unused(factors: RiskFactors) -> bool:
+    return not (factors.used or factors.importers or factors.public or factors.broken or factors.unknowns)
 
 
-def _findings(facts: Evidence) -> list[tuple[int, str] | None]:
+def _findings(factors: RiskFactors) -> list[tuple[int, str] | None]:
     return [
-        (HIGH_POINTS, f"{count(facts.broken, 'site')} will certainly fail") if facts.broken else None,
-        _reach(facts),
-        (1, f"direct dependents lie in {facts.packages} packages")
-        if facts.packages >= MANY_PACKAGES
+        (HIGH_POINTS, f"{count(factors.broken, 'site')} will certainly fail") if factors.broken else None,
+        _reach(factors),
+        (1, f"direct dependents lie in {factors.packages} packages")
+        if factors.packages >= MANY_PACKAGES
         else None,
-        (1, f"declared API, so code elsewhere may use it: {some(facts.public)}") if facts.public else None,
-        _coverage(facts),
-        (MEDIUM_POINTS, f"has a known pitfall: {some(facts.pitfalls)}") if facts.pitfalls else None,
+        (1, f"declared API, so code elsewhere may use it: {some(factors.public)}")
+        if factors.public
+        else None,
+        _coverage(factors),
+        (MEDIUM_POINTS, f"has a known pitfall: {some(factors.pitfalls)}") if factors.pitfalls else None,
     ]
 
 
-def _reach(facts: Evidence) -> tuple[int, str]:
-    if not facts.used:
-        imported = f", but it is imported in {count(facts.importers, 'place')}" if facts.importers else ""
+def _reach(factors: RiskFactors) -> tuple[int, str]:
+    if not factors.used:
+        imported = f", but it is imported in {count(factors.importers, 'place')}" if factors.importers else ""
         return 0, f"no use of it was found in the indexed code{imported}"
-    if not facts.near:
+    if not factors.near:
         return 0, "only test code is known to depend on it"
-    reason = f"{count(facts.direct, 'direct dependent')} outside tests"
-    if facts.near > facts.direct:
-        reason += f", {facts.near:,} within {NEAR_DEPTH} steps"
+    reason = f"{count(factors.direct, 'direct dependent')} outside tests"
+    if factors.near > factors.direct:
+        reason += f", {factors.near:,} within {NEAR_DEPTH} steps"
     for points, (direct, near) in ((HIGH_POINTS, HUB), (MEDIUM_POINTS, WIDE)):
-        if facts.direct >= direct or facts.near >= near:
+        if factors.direct >= direct or factors.near >= near:
             return points, reason
     return 0, reason
 
 
-def _coverage(facts: Evidence) -> tuple[int, str] | None:
-    if facts.only_tests or not facts.used:
+def _coverage(factors: RiskFactors) -> tuple[int, str] | None:
+    if factors.only_tests or not factors.used:
         return None
-    if facts.nearest_test is None:
+    if factors.nearest_test is None:
         return 1, "no test is known to reach it"
-    if facts.nearest_test > NEAR_DEPTH:
-        return 1, f"the nearest test is {facts.nearest_test} steps away"
+    if factors.nearest_test > NEAR_DEPTH:
+        return 1, f"the nearest test is {factors.nearest_test} steps away"
     return None

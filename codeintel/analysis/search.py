@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fnmatch import translate
 from typing import Final
 
+from codeintel.model import ids
 from codeintel.model.errors import CodeIntelError
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Kind, module_of
@@ -74,7 +75,9 @@ def near_names(graph: Graph, text: str) -> list[str]:
 
     text = re.sub(r":\d[\d:-]*$", "", text.strip())
     paths = [file.path for file in graph.files() if file.language]
-    if "::" not in text and ("/" in text or text.rpartition(".")[2] in {p.rpartition(".")[2] for p in paths}):
+    if not ids.key_of(text) and (
+        "/" in text or text.rpartition(".")[2] in {p.rpartition(".")[2] for p in paths}
+    ):
         by_tail = {"/".join(path.split("/")[-text.count("/") - 1 :]): path for path in paths}
         if close := get_close_matches(text, by_tail, MAX_SUGGESTIONS):
             return [by_tail[tail] for tail in close]

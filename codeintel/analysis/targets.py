@@ -7,14 +7,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from codeintel.languages.traits import PACKAGE_STEMS
+from codeintel.model import ids
 from codeintel.model.errors import CodeIntelError
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind, module_of
 from codeintel_graphstore.records import File, Symbol
 
 MAX_CANDIDATES: Final = 20  # more would scroll the error itself off the screen
-# A file with one of these stems is imported by the name of its folder.
-_PACKAGE_STEMS: Final = ("__init__", "index", "mod")
 
 
 class TargetError(CodeIntelError):
@@ -64,7 +64,7 @@ def resolve_all(graph: Graph, root: Path, texts: Iterable[str]) -> Target:
 def module_name(path: str) -> str:
     """`pkg/store.py` as `pkg.store`."""
     folder, stem = posixpath.split(posixpath.splitext(path)[0])
-    return (folder if stem in _PACKAGE_STEMS else posixpath.join(folder, stem)).replace("/", ".")
+    return (folder if stem in PACKAGE_STEMS else posixpath.join(folder, stem)).replace("/", ".")
 
 
 def _has_tail(dotted: str, tail: str) -> bool:
@@ -95,10 +95,10 @@ class _Resolver:
         span = re.fullmatch(r"(.+?):(\d{1,9})(?:-(\d{1,9})|:\d+)?:?", text)
         if span and (files := self._files_at(span[1])):
             return self._at_lines(self._only(files), int(span[2]), int(span[3] or span[2]))
-        path, _, name = text.partition("::")
+        path, name = ids.split(text)
         name = name.replace("::", ".")
         symbols = [symbol for file in self._files_at(path) for symbol in self.graph.in_file(file.id)]
-        found = [symbol for symbol in symbols if name in (symbol.qualname, symbol.id.partition("::")[2])]
+        found = [symbol for symbol in symbols if name in (symbol.qualname, ids.key_of(symbol.id))]
         found = found or [symbol for symbol in symbols if _has_tail(symbol.qualname, name)]
         return self._of_symbols(found) if name and found else None
 

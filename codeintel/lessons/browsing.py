@@ -5,8 +5,8 @@ import json
 
 from codeintel.lessons.reports import Brief, Briefed, Found, Listed, Listing, listed
 from codeintel.lessons.store import LessonError
+from codeintel.model.serialize import to_json
 from codeintel.model.wording import CHARACTERS_PER_TOKEN
-from codeintel.serialize import to_json
 from codeintel_knowledge import search
 from codeintel_knowledge.assessment import STATES, AssessedLesson
 from codeintel_knowledge.library import Library

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from codeintel_cli import app, commands, shortcut
+from codeintel_cli.console.terminal import Styled, write_lines
 from codeintel_cli.launch import run
-from codeintel_cli.terminal import Styled, write_lines
 
 LAUNCH = "import sys; from codeintel_cli.launch import main; sys.exit(main())"
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.liveness.reach import Reach
-from codeintel.analysis.liveness.results import DeadCode, Finding, Why
+from codeintel.analysis.liveness.results import DeadCode, DeadSymbol, Why
 from codeintel_graphstore.graph import USES
 from codeintel_graphstore.model import EdgeKind, Flag, Kind
 from codeintel_graphstore.records import Edge, Symbol, source_order
@@ -61,7 +61,7 @@ def _is_inside(inner: Symbol, outer: Symbol) -> bool:
     return inner.path == outer.path and outer.start_line <= inner.line <= outer.end_line
 
 
-def _dead(code: Codebase, symbol: Symbol, edges: list[Edge], dead: set[int]) -> Finding:
+def _dead(code: Codebase, symbol: Symbol, edges: list[Edge], dead: set[int]) -> DeadSymbol:
     sources = {code.symbols[edge.source] for edge in edges if edge.kind != EdgeKind.IMPORTS}
     users = sorted({_outer_name(code, user.node) for user in sources if not _is_inside(user, symbol)})
     imports = sorted(
@@ -82,7 +82,7 @@ def _dead(code: Codebase, symbol: Symbol, edges: list[Edge], dead: set[int]) -> 
     return _finding(code, symbol, Why.UNREACHABLE, reason, bool(users), sites)
 
 
-def _uncertain(code: Codebase, reach: Reach, symbol: Symbol, users: set[int], is_public: bool) -> Finding:
+def _uncertain(code: Codebase, reach: Reach, symbol: Symbol, users: set[int], is_public: bool) -> DeadSymbol:
     why, reason, root = reach.causes[symbol.node]
     secondary = root not in (0, symbol.node)
     if is_public and why == Why.PUBLIC:
@@ -99,10 +99,10 @@ def _uncertain(code: Codebase, reach: Reach, symbol: Symbol, users: set[int], is
 
 def _finding(
     code: Codebase, symbol: Symbol, why: str, reason: str, secondary: bool, imports: list[str]
-) -> Finding:
+) -> DeadSymbol:
     members = [each for each in code.members.get(symbol.node, ()) if each.parent == symbol.node]
     apart = sorted((member for member in members if not _is_inside(member, symbol)), key=source_order)
-    return Finding(
+    return DeadSymbol(
         *(symbol.id, symbol.path, symbol.line, symbol.name, symbol.kind, symbol.start_line, symbol.end_line),
         sum(each.end_line - each.start_line + 1 for each in (symbol, *apart)),
         why,

@@ -15,7 +15,7 @@ class Why:
 
 
 @dataclass
-class Finding:
+class DeadSymbol:
     id: str
     path: str
     line: int
@@ -33,15 +33,17 @@ class Finding:
 
 @dataclass
 class DeadCode:
-    dead: list[Finding]  # safe to delete, all together
-    uncertain: list[Finding]
+    dead: list[DeadSymbol]  # safe to delete, all together
+    uncertain: list[DeadSymbol]
     baselined: int = 0  # dead, but left out because the baseline has them
     stale_baseline: list[str] = field(default_factory=list)  # in the baseline, but no longer dead
     omitted: dict[str, int] = field(default_factory=dict)  # by list
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "DeadCode":
-        return cls([Finding(**row) for row in plain["dead"]], [Finding(**row) for row in plain["uncertain"]])
+        return cls(
+            [DeadSymbol(**row) for row in plain["dead"]], [DeadSymbol(**row) for row in plain["uncertain"]]
+        )
 
     def within(self, paths: Collection[str]) -> "DeadCode":
         dead, uncertain = ([f for f in each if f.path in paths] for each in (self.dead, self.uncertain))

@@ -7,7 +7,7 @@ from pathlib import Path
 from codeintel.analysis.liveness.results import DeadCode
 from codeintel.model import ids
 from codeintel.model.errors import CodeIntelError
-from codeintel.serialize import SCHEMA
+from codeintel.model.serialize import SCHEMA
 
 
 def read_baseline(path: Path) -> set[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.settings import DeadSettings
-from codeintel.analysis.liveness.results import DeadCode, Finding
+from codeintel.analysis.liveness.results import DeadCode, DeadSymbol
 from codeintel.analysis.places import files_in
 from codeintel.features.dead.baseline import read_baseline, without_accepted, write_baseline
 from codeintel.indexing.answers import CachedAnswer
@@ -24,7 +24,7 @@ def dead_code(workspace: Workspace, paths: Sequence[str], baseline: _Given) -> D
     return result if only is None else result.within(only)
 
 
-def dead_in(workspace: Workspace, graph: Graph, contents: Mapping[str, bytes | None]) -> list[Finding]:
+def dead_in(workspace: Workspace, graph: Graph, contents: Mapping[str, bytes | None]) -> list[DeadSymbol]:
     """In the graph of the working tree with `contents` laid over it."""
     result = _search(Codebase(workspace, graph, contents)) if contents else _all_dead_code(workspace, graph)
     return _less_baseline(workspace, result, None).dead

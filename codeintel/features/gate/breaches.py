@@ -21,13 +21,13 @@ from codeintel_graphstore.walks import closure
 class Breach(NamedTuple):
     user: str  # an id
     line: int
-    used: str  # an id; for a doubt, the name that it uses
+    used: str  # an id; if it is uncertain, the name that it uses
     message: str
     confidence: int = Confidence.POSSIBLE
     chain: tuple[str, ...] = ()
 
     @property
-    def is_doubt(self) -> bool:
+    def is_uncertain(self) -> bool:
         return self.confidence == Confidence.POSSIBLE
 
 
@@ -71,7 +71,7 @@ def outside_uses(
     ]
     seen = {(edge.source, symbols[edge.target].name, edge.line) for edge in edges}
     breaches += {
-        (user.id, use.line, use.name): _doubt(user, use.line, symbol)
+        (user.id, use.line, use.name): _possible_breach(user, use.line, symbol)
         for use, user, symbol in namesake_uses(graph, guarded.values())
         if is_outside(user) and (tests or not _is_test(user)) and (user.node, use.name, use.line) not in seen
     }.values()
@@ -118,13 +118,13 @@ def chains(directory: SymbolTable, anchors: Scope, forbidden: Scope, *, tests: b
     steps = graph.symbols({node for route in routes for node in route})
     breaches = [_chain(graph, [steps[node] for node in route]) for route in routes]
 
-    # Past a chain that is known, a doubt adds nothing.
+    # Past a chain that is known, a possible one adds nothing.
     below = graph.symbols(_reached(graph, guarded, avoiding={*via, *ends} - guarded.keys()))
-    breaches += _doubtful_steps(graph, below, via.keys() - guarded.keys(), ends)
+    breaches += _possible_steps(graph, below, via.keys() - guarded.keys(), ends)
     return BreachSearch(sorted(set(breaches)), paths={symbol.path for symbol in below.values()})
 
 
-def _doubtful_steps(
+def _possible_steps(
     graph: Graph, users: dict[int, Symbol], leading: Collection[int], ends: Collection[int]
 ) -> Iterator[Breach]:
     """Unresolved uses that could be of an end, and such calls that could run a method leading to one."""
@@ -136,7 +136,7 @@ def _doubtful_steps(
         is_blind_call = use.kind == EdgeKind.CALLS and not use.guessed
         used = final.get(use.name) or (onward.get(use.name) if is_blind_call else None)
         if used and can_use(users[use.source], used):
-            yield _doubt(users[use.source], use.line, used)
+            yield _possible_breach(users[use.source], use.line, used)
 
 
 def _reached(graph: Graph, starts: Collection[int], avoiding: Collection[int]) -> set[int]:
@@ -178,6 +178,6 @@ def _use(graph: Graph, user: Symbol, used: Symbol) -> Edge:
     return min(edges, key=lambda edge: (edge.confidence, edge.line))
 
 
-def _doubt(user: Symbol, line: int, used: Symbol) -> Breach:
+def _possible_breach(user: Symbol, line: int, used: Symbol) -> Breach:
     message = f"{user.id} uses .{used.name} on an unknown receiver, which could be {used.id}"
     return Breach(user.id, line, f".{used.name}", message)

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, Protocol
 
-from codeintel.analysis.liveness.results import Finding as DeadSymbol
+from codeintel.analysis.liveness.results import DeadSymbol
 from codeintel.analysis.risk import Risk
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.effects import SymbolTable

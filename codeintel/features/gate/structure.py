@@ -25,22 +25,22 @@ _CLEARED_BY: Final[dict[int, ClearedBy]] = {
 
 def broken_structure(context: Context, bound: BoundRule) -> Iterator[Finding]:
     search = _search(context, bound, before=False)
-    breaches = [breach for breach in search.breaches if context.policy.unresolved or not breach.is_doubt]
+    breaches = [breach for breach in search.breaches if context.policy.unresolved or not breach.is_uncertain]
     new = _new(context, bound, breaches) if breaches and context.change.diff.files else []
     old = sorted(set(breaches).difference(new))
     for breach in [*new, *_hidden(context, bound, search)]:
         yield _finding(context, bound, breach, "approve" if bound.of_base else _CLEARED_BY[breach.confidence])
     if bound.of_base:
         return
-    certain = [breach for breach in old if not breach.is_doubt]
+    certain = [breach for breach in old if not breach.is_uncertain]
     if bound.is_new or context.whole:
         # A new rule may start from code that breaks it, if a person agrees.
         yield from (_finding(context, bound, b, "fix" if context.whole else "approve") for b in certain)
     elif certain:
         context.notes.append(_note(bound, f"was already broken in {count(len(certain), 'place')}", certain))
-    if context.whole and (doubts := [breach for breach in old if breach.is_doubt]):
+    if context.whole and (uncertain := [breach for breach in old if breach.is_uncertain]):
         context.notes.append(
-            _note(bound, f"can't be verified for {count(len(doubts), 'unresolved use')}", doubts)
+            _note(bound, f"can't be verified for {count(len(uncertain), 'unresolved use')}", uncertain)
         )
 
 
@@ -97,7 +97,7 @@ def _hidden(context: Context, bound: BoundRule, search: BreachSearch) -> Iterato
 
 def _finding(context: Context, bound: BoundRule, breach: Breach, cleared_by: ClearedBy) -> Finding:
     rule = bound.rule
-    if breach.is_doubt:
+    if breach.is_uncertain:
         message = f"{breach.message}, so `{rule}` can't be verified"
         remedy = "make the use plain, as with a type annotation" if breach.used else "make the file readable"
     elif rule.kind == "only_from":

@@ -9,20 +9,22 @@ from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.reporting import ReportedUse, broken_chains, quick_uses, thorough_uses
 from codeintel.analysis.namesakes import PossibleUse, possible_users
 from codeintel.analysis.public import declared_api
-from codeintel.analysis.risk import NEAR_DEPTH, WIDE, Evidence, assess, seems_unused
+from codeintel.analysis.risk import NEAR_DEPTH, WIDE, RiskFactors, assess, seems_unused
 from codeintel.analysis.targets import Target
 from codeintel.changes.results import Broken
 from codeintel.features.impact.listing import Listing
 from codeintel.features.impact.report import Affected, Changed, Impact, Package, ReachingTest, Summary
 from codeintel.indexing.workspace import Workspace
+from codeintel.languages.traits import EXPORT_LISTS
 from codeintel.lessons.join import lessons_for_impact
+from codeintel.model import ids
 from codeintel.model.wording import count, some
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Trait
 from codeintel_graphstore.radius import Group, Level, Radius
 from codeintel_graphstore.records import Symbol, source_order
 
-_GAP_REASONS = {
+_UNKNOWN_BY_KIND = {
     "unparsed": "code that could not be analysed may be involved",
     "dynamic": "a lookup by a computed name may reach it",
     "implicit": "the language calls it in ways that leave no call site",
@@ -48,13 +50,13 @@ def analyse(
     gone: Sequence[str] = (),
     added: Container[str] = (),
     present: Graph | None = None,
-    revise: Callable[[Evidence], Evidence] = lambda evidence: evidence,
+    revise: Callable[[RiskFactors], RiskFactors] = lambda factors: factors,
 ) -> Impact:
     """The whole report.
 
     A caller that knows the change itself adds what is `broken`, its own gaps, and in `gone` the ids
     and paths that the code does not hold but whose lessons still matter. If `graph` was amended with
-    those, `present` is the one without them. It may `revise` the evidence for the risk, and name
+    those, `present` is the one without them. It may `revise` the factors of the risk, and name
     the ids that are `added`, on which nothing can rely yet.
     `depth` shortens the lists only: the risk is always that of the whole radius.
     """
@@ -93,7 +95,7 @@ def analyse(
     )
 
     users = [user for user in direct if not user.in_test_file and not _lists_exports(user.id)]
-    evidence = Evidence(
+    factors = RiskFactors(
         direct=len(users),
         packages=len({_folder(user.path) for user in users}),
         near=_count_near(walked, without=Trait.IN_TEST_FILE),
@@ -105,15 +107,15 @@ def analyse(
         public=list(dict.fromkeys(symbol.qualname for symbol in declared_api(graph, seeds))),
         pitfalls=list(learned.pitfalls),
         broken=len(broken),
-        doubts=list(_doubts(possible, gaps)),
+        unknowns=list(_unknowns(possible, gaps)),
     )
-    if seems_unused(revise(evidence)):
+    if seems_unused(revise(factors)):
         gaps += thorough_uses(code, (seed for seed in seeds if seed.id not in added))
-        evidence = evidence._replace(doubts=list(_doubts(possible, gaps)))
+        factors = factors._replace(unknowns=list(_unknowns(possible, gaps)))
     while production and not production[-1]:
         production.pop()
     return Impact(
-        risk=assess(revise(evidence)),
+        risk=assess(revise(factors)),
         summary=Summary(
             subject=_subject(target),
             by_depth=[len(group) for group in production],
@@ -208,14 +210,14 @@ def _packages(production: list[Group]) -> list[Package]:
 
 def _lists_exports(symbol_id: str) -> bool:
     """Such a list names a symbol without using it, so it adds no risk of its own."""
-    return symbol_id.endswith("::__all__")
+    return ids.key_of(symbol_id) in EXPORT_LISTS
 
 
 def _folder(path: str) -> str:
     return path.rpartition("/")[0] or "."
 
 
-def _doubts(possible: list[PossibleUse], gaps: list[ReportedUse]) -> Iterator[str]:
+def _unknowns(possible: list[PossibleUse], gaps: list[ReportedUse]) -> Iterator[str]:
     if possible:
         yield f"{count(len(possible), 'other symbol')} may use it, on a receiver of unknown type"
-    yield from dict.fromkeys(_GAP_REASONS.get(gap.kind, gap.message) for gap in gaps)
+    yield from dict.fromkeys(_UNKNOWN_BY_KIND.get(gap.kind, gap.message) for gap in gaps)

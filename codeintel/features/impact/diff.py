@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from codeintel.analysis.risk import Evidence, Risk
+from codeintel.analysis.risk import Risk, RiskFactors
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.coupling import missing_partners
 from codeintel.features.impact.analysis import analyse
@@ -32,7 +32,7 @@ def report_on(
         gone=change.gone,
         added={symbol.id for symbol in change.changes.symbols if symbol.change == "added"},
         present=change.present,
-        revise=lambda evidence: _with_own_uses(change, evidence),
+        revise=lambda factors: _with_own_uses(change, factors),
     )
     files, symbols = change.changes.files, change.changes.symbols
     impact.summary.subject = _subject(change)
@@ -54,7 +54,7 @@ def report_on(
     )
 
 
-def _with_own_uses(change: AnalysedDiff, evidence: Evidence) -> Evidence:
+def _with_own_uses(change: AnalysedDiff, factors: RiskFactors) -> RiskFactors:
     """The radius leaves out the users and tests that are part of the diff, but they count."""
     seeds = {symbol.node: symbol for symbol in change.target.symbols}
     users = [
@@ -63,9 +63,9 @@ def _with_own_uses(change: AnalysedDiff, evidence: Evidence) -> Evidence:
         if user in seeds and user not in (used, seeds[used].parent) and not seeds[used].in_test_file
     ]
     is_tested = any(user.flags & Flag.TEST for user in users)
-    return evidence._replace(
-        used=evidence.used or bool(users or change.updated),
-        nearest_test=1 if is_tested else evidence.nearest_test,
+    return factors._replace(
+        used=factors.used or bool(users or change.updated),
+        nearest_test=1 if is_tested else factors.nearest_test,
     )
 
 

@@ -108,7 +108,7 @@ class Impact:
         report = self.limited(limit) if limit else self
         if not budget:
             return report
-        from codeintel.serialize import to_json
+        from codeintel.model.serialize import to_json
 
         return report.within(budget, to_json)
 

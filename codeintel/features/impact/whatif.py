@@ -8,7 +8,7 @@ from typing import Final, NamedTuple, TypeVar, get_args
 
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.namesakes import namesake_uses
-from codeintel.analysis.risk import Evidence
+from codeintel.analysis.risk import RiskFactors
 from codeintel.analysis.targets import Target
 from codeintel.changes.failures import VERBS
 from codeintel.changes.hierarchy import Hierarchy
@@ -17,6 +17,7 @@ from codeintel.features.impact.analysis import analyse
 from codeintel.features.impact.change_reports import Action, Approach, Edit, LeftDead, WhatIf
 from codeintel.features.impact.report import Impact
 from codeintel.indexing.workspace import Workspace
+from codeintel.languages.traits import EXPORT_LISTS
 from codeintel.model.errors import CodeIntelError
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
@@ -78,15 +79,15 @@ def what_if(
     return WhatIf(**vars(report), approaches=approaches)
 
 
-def _weighing(action: str, plan: _Plan) -> Callable[[Evidence], Evidence]:
+def _weighing(action: str, plan: _Plan) -> Callable[[RiskFactors], RiskFactors]:
     """A rename's and a signature's sites have a mechanical fix; a deletion's have none."""
 
-    def revise(evidence: Evidence) -> Evidence:
+    def revise(factors: RiskFactors) -> RiskFactors:
         if action == "delete":
-            return evidence._replace(broken=len(plan.broken))
+            return factors._replace(broken=len(plan.broken))
         if action == "rename":  # once its sites are edited, no behaviour has changed
-            return evidence._replace(near=evidence.direct, near_unresolved=0)
-        return evidence
+            return factors._replace(near=factors.direct, near_unresolved=0)
+        return factors
 
     return revise
 
@@ -94,8 +95,8 @@ def _weighing(action: str, plan: _Plan) -> Callable[[Evidence], Evidence]:
 def _approach(action: Action, plan: _Plan, impact: Impact, left_dead: list[LeftDead]) -> Approach:
     edits = _one_a_site(plan.edits)
     edited = {(edit.path, edit.line) for edit in edits}
-    doubts = [Edit(gap.path, gap.path, gap.line, gap.message) for gap in impact.gaps]
-    checks = [row for row in _one_a_site([*plan.checks, *doubts]) if (row.path, row.line) not in edited]
+    implicit = [Edit(gap.path, gap.path, gap.line, gap.message) for gap in impact.gaps]
+    checks = [row for row in _one_a_site([*plan.checks, *implicit]) if (row.path, row.line) not in edited]
     lessons = [lesson.id for lesson in impact.lessons]
     approach = Approach(
         action, impact.risk, edits, checks, _one_a_site(plan.broken), impact.tests, lessons, left_dead, {}
@@ -174,7 +175,7 @@ class _Planner:
         family = self._family(named)
         plan = _Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [])
         for site in self._sites(family, ignoring=()):
-            if site.edge.kind in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES) or site.user.name == "__all__":
+            if site.edge.kind in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES) or site.user.name in EXPORT_LISTS:
                 continue
             if self._is_guess(site):
                 plan.checks.append(_edit(site, ", probably"))

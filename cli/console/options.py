@@ -4,7 +4,7 @@ from datetime import date
 from typing import Annotated, Literal
 
 from codeintel.model.errors import CodeIntelError
-from codeintel_cli.parameters import Argument, Option
+from codeintel_cli.console.parameters import Argument, Option
 
 
 def parse_date(text: str) -> date:

@@ -1,0 +1,1 @@
+"""What every command shares: its options, its project and the terminal."""
