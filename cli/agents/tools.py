@@ -7,8 +7,8 @@ from pydantic import Field
 
 from codeintel import CodeIntelError, Project
 from codeintel_cli.agents.answers import DEFAULT_BUDGET, SMALLEST_BUDGET, fit, fit_impact, say, whole
-from codeintel_cli.commands.impact import ask
 from codeintel_cli.views import check, dead, lessons, navigate, selection
+from codeintel_cli.views.any_impact import ask
 
 _TARGET = "A name, a dotted tail (Store.get), an id (app/store.py::Store.get), a file, a folder or path:LINE."
 Target = Annotated[str, Field(description=_TARGET)]

@@ -1,8 +1,6 @@
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from codeintel import CodeIntelError, Project
-from codeintel.features.impact.report import Impact
 from codeintel_cli.console.options import (
     FORMAT,
     AsOf,
@@ -16,11 +14,11 @@ from codeintel_cli.console.options import (
 )
 from codeintel_cli.console.parameters import Option
 from codeintel_cli.console.terminal import warn
-from codeintel_cli.formats import View, emit, render, write
-from codeintel_cli.views import impact as views
+from codeintel_cli.formats import emit, render, write
+from codeintel_cli.views.any_impact import ask
 
 if TYPE_CHECKING:
-    from codeintel.features.impact.change_reports import Action
+    pass
 
 Format = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif", "html"], FORMAT]
 Actions = Annotated[
@@ -71,23 +69,3 @@ def impact(
     if budget:
         report = report.within(budget, lambda cut: render(view, cut, format, False, project.root))
     emit(view, report, format, brief=not (limit or budget), root=project.root)
-
-
-def ask(
-    project: Project,
-    targets: list[str] | None,
-    diff: str | None,
-    staged: bool,
-    actions: Sequence[str] | None,
-    **options: Any,
-) -> tuple[View[Any], Impact]:
-    """The report on the targets, or with none on the diff, and its view."""
-    if not targets:
-        from codeintel_cli.views.diff import diff as view
-
-        return view, project.impact_of_diff(diff, staged=staged, **options)
-    if actions:
-        from codeintel_cli.views.whatif import what_if
-
-        return what_if, project.what_if(*targets, actions=cast("list[Action]", actions), **options)
-    return views.impact, project.impact(*targets, **options)
