@@ -1,6 +1,6 @@
 """How a framework is described. Lists are globs, separated by white space or given as a tuple."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -38,3 +38,4 @@ class Framework(NamedTuple):
     inert_bases: Globs = ""  # these call no member by name; any other may
     pure_calls: Globs = ""  # these only make a value, so a constant that they set can be deleted
     meanings: Mapping[str, str] = MappingProxyType({})  # for the language's reader: see `Idioms`
+    plugin: Callable[[], object] | None = None  # loads the code for what that can't say

@@ -52,14 +52,22 @@ def build(live: Path, manifest: Manifest, changes: Changes, workers: Workers, *,
 
 
 def _link(scratch: Path, writer: Writer, workers: Workers) -> int:
-    from codeintel.languages import NAMES, load
+    from codeintel.indexing.extraction import load_for_linking
+    from codeintel.languages import NAMES
     from codeintel.linking.language import Languages
     from codeintel.linking.run import link_all
 
     writer.prepare_for_linking()
     jobs = starmap(Job, writer.source_sizes())
     groups = [[job.file_id for job in batch] for batch in batches(jobs, _LINK_BATCH_BYTES)]
-    link_all(Languages(NAMES, load), str(scratch), writer, groups, workers.run, writer.prepare_for_queries)
+    link_all(
+        Languages(NAMES, load_for_linking),
+        str(scratch),
+        writer,
+        groups,
+        workers.run,
+        writer.prepare_for_queries,
+    )
     for computed in workers.run(compute_adjacency, [(scratch, group) for group in groups]):
         writer.insert_adjacency(computed)
     return sum(map(len, groups))

@@ -65,7 +65,8 @@ def store_and_relink(
     writer: Writer, before: Graph, changes: Changes, workers: Workers, limit: float = math.inf
 ) -> int:
     """Returns the number of files relinked, and does not commit. `before` sees the old index throughout."""
-    from codeintel.languages import NAMES, load
+    from codeintel.indexing.extraction import load_for_linking
+    from codeintel.languages import NAMES
     from codeintel.linking.language import Languages
     from codeintel.linking.run import relink
 
@@ -74,7 +75,7 @@ def store_and_relink(
     layout_changed = bool(changes.added or changes.removed) or not all(
         before.facts(file_id) and writer.facts(file_id) for file_id in changed
     )
-    relinked = relink(Languages(NAMES, load), writer, before, changed, layout_changed, limit)
+    relinked = relink(Languages(NAMES, load_for_linking), writer, before, changed, layout_changed, limit)
     writer.renew_adjacency(before, changed | relinked)
     writer.set_version(time.time())
     return len(relinked)

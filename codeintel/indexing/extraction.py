@@ -36,7 +36,12 @@ def extract(path: str, source: bytes) -> FileFacts:
 
 
 @cache
+def load_for_linking(language: str) -> Language:
+    return load(language).with_idioms(_idioms_of(language))
+
+
+@cache
 def _idioms_of(language: str) -> Idioms:
-    return Idioms(
-        {name: meaning for each in frameworks_of(language) for name, meaning in each.meanings.items()}
-    )
+    frameworks = frameworks_of(language)
+    meanings = {name: meaning for each in frameworks for name, meaning in each.meanings.items()}
+    return Idioms(meanings, tuple(each.plugin for each in frameworks if each.plugin))

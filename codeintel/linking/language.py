@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from io import BytesIO, TextIOWrapper
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from codeintel.linking.values import EXTERNAL, Atom, Value
 
@@ -38,6 +38,8 @@ class Idioms:
 
     # By the name of a call, decorator or base, what to take it for. Each reader has its own meanings.
     meanings: Mapping[str, str] = field(default_factory=dict)
+    # Each loads the code for what data can't say, as the language's own `Plugin`. Only indexing calls them.
+    plugins: tuple[Callable[[], Any], ...] = ()
 
 
 NO_IDIOMS = Idioms()
@@ -91,7 +93,7 @@ class Language(ABC):
 
     # Guessing the member of an unknown receiver
     # Names that libraries use too, so that a lone definition proves nothing. None turns guesses off.
-    common_members: ClassVar[frozenset[str] | None] = None
+    common_members: frozenset[str] | None = None
     # Members that start with none of these are all provided under `guesses.member_key`, so one that
     # no file provides is certainly not the repository's.
     unlisted_prefixes: ClassVar[tuple[str, ...]] = ("",)
@@ -99,6 +101,10 @@ class Language(ABC):
     # Names
     # One that the module binds means just that in all of its scopes, with no need to ask the rules.
     module_names_win: ClassVar[bool] = False
+
+    def with_idioms(self, idioms: Idioms) -> Language:
+        """The rules to link with, given what frameworks teach."""
+        return self
 
     # Reading a file
 

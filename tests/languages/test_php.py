@@ -3,6 +3,7 @@
 import pytest
 
 from codeintel.indexing.extraction import extract
+from codeintel_graphstore.model import Mark, Place
 
 
 def test_namespaces_and_every_form_of_use(link):
@@ -224,3 +225,41 @@ def test_composer_s_scripts_and_callbacks_in_pieces_are_not_dead(make_project):
     manifest = r'{"scripts": {"post-install-cmd": "App\\Setup::run"}}'
     found = make_project({"composer.json": manifest, "src/Setup.php": source}).dead()
     assert [each.id for each in found.dead] == ["src/Setup.php::Setup.old"]
+
+
+def test_a_call_in_a_template_keeps_the_method_of_a_documented_class(make_project):
+    found = make_project(
+        {
+            "index.php": """<?php
+                class Cart { function total() {} function old() {} }
+                /** @return Cart */
+                function cart() { return new Cart(); }
+                cart();""",
+            "cart.blade.php": "<p>{{ $cart->total() }}</p>",
+        }
+    ).dead()
+    assert [each.id for each in found.dead] == ["index.php::Cart.old"]
+
+
+@pytest.mark.parametrize(
+    ("code", "marks"),
+    [
+        ("$this->$name();", {(Mark.LOOKUP_PLACE, Place.SELF)}),
+        ("$other->$name();", {(Mark.LOOKUP_PLACE, Place.ANY)}),
+        ("$other->SAVE(); Log::add();", {(Mark.SIGN, "calls: SAVE add")}),
+        ("new $name();", {(Mark.SIGN, "makes-by-name:")}),
+        ("new \\ReflectionClass($name);", {(Mark.SIGN, "makes-by-name:")}),
+        ("route(App\\Cart::class, [Home::class, 'show']);", {(Mark.SIGN, "hands-over: Cart")}),
+        ("echo 'new $name', '$other->$name()'; // Cart::class", set()),
+    ],
+)
+def test_the_reader_notes_what_is_reached_by_name(code, marks):
+    facts = extract("a.php", f"<?php class A {{ function run($other, $name) {{ {code}\n}} }}".encode())
+    assert {
+        (kind, text) for _, kind, text, _ in facts.marks if kind in (Mark.SIGN, Mark.LOOKUP_PLACE)
+    } == marks
+
+
+def test_a_name_in_an_annotation_is_embedded():
+    facts = extract("a.php", b"<?php\n/**\n * @Assert(callback=isValid)\n */\nclass A {}")
+    assert [text for _, kind, text, _ in facts.marks if kind == Mark.EMBEDDED] == ["Assert callback isValid"]

@@ -1,9 +1,14 @@
 """Ruby: what is linked, what must not be, and what the commands make of it."""
 
+import subprocess
+import sys
+
 import pytest
 
 from codeintel.indexing.extraction import extract
-from codeintel_graphstore.model import Flag
+from codeintel.languages import load
+from codeintel.languages.ruby import names
+from codeintel_graphstore.model import Flag, Mark, Place
 
 
 def test_constants_are_found_in_scopes_then_ancestors_then_the_top_level(link):
@@ -320,3 +325,62 @@ def test_jobs_and_mailers_are_run_through_their_classes(link):
           UserMailer.with(id: 1).welcome.deliver_later # references: UserMailer, UserMailer.welcome
         end
     """)
+
+
+def marks_of(source, *kinds):
+    return {text for _, kind, text, _ in extract("a.rb", source.encode()).marks if kind in kinds}
+
+
+@pytest.mark.parametrize(
+    ("code", "marks"),
+    [
+        ("send(name)", {Place.SELF}),
+        ("other.send(name)", set()),
+        ("other.send(ENV['TASK'])", {Place.ANY}),
+        ("other.try(params[:task])", {Place.ANY}),
+        ("name.constantize", {names.FINDS_CONSTANTS}),
+        ("other.map(&:constantize)", {names.FINDS_CONSTANTS}),
+        ("::ObjectSpace.each_object(Class)", {names.FINDS_CONSTANTS}),
+        ("instance_eval(&name)", {names.RUNS_BLOCKS}),
+        ('"#{name}?"', {names.COMPUTES_ENDING + "?"}),
+        ("'const_get' # instance_eval", set()),
+    ],
+)
+def test_the_reader_notes_what_is_reached_by_name(code, marks):
+    source = f"class A\n  def run(other, name)\n    {code}\n  end\nend"
+    assert marks_of(source, Mark.SIGN, Mark.LOOKUP_PLACE) == marks
+
+
+@pytest.mark.parametrize(
+    ("body", "runs_code"),
+    [
+        ("LIMIT = 1; attr_reader :a; private; def b = register", False),
+        ("class << self; def b; end; end", False),
+        ("register :a", True),
+        ("class << self; def b; end; Plugins << self; end", True),
+    ],
+)
+def test_a_class_whose_body_runs_code_is_not_dead(make_project, body, runs_code):
+    found = make_project({"main.rb": f"class Plugin; {body}; end\n"}).dead()
+    assert ("main.rb::Plugin" in {each.id for each in found.dead}) != runs_code
+
+
+def test_a_heredoc_is_code_only_in_a_file_that_evaluates_text():
+    heredoc = "code = <<~RUBY\n  valid?\nRUBY\n"
+    assert marks_of(heredoc, Mark.EMBEDDED) == set()
+    (embedded,) = marks_of(heredoc + "class_eval(code + 'and tidy')", Mark.EMBEDDED)
+    assert {"valid?", "tidy"} <= set(embedded.split())
+
+
+def test_the_reader_knows_rails_only_from_its_description():
+    source = b"class Post\n  has_many :comments\nend"
+    assert [each.name for each in load("ruby").extract("a.rb", source).definitions] == ["a.rb", "Post"]
+    assert [each.name for each in extract("a.rb", source).definitions] == ["a.rb", "Post", "comments"]
+
+
+def test_reading_the_description_of_rails_loads_no_parser():
+    code = (
+        "import sys; from codeintel.frameworks import frameworks_of;"
+        "print([each.name for each in frameworks_of('ruby') if each.plugin], 'tree_sitter' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "['Rails'] False\n"

@@ -1,15 +1,10 @@
-"""The language's own library."""
+"""The language's own library, and the base of its tests."""
 
 from codeintel.frameworks.description import EntryPoint, Framework
 
 FRAMEWORK = Framework(
-    "a library",
-    entry_points=(
-        EntryPoint(decorators="Route As[A-Z]* Entity Embeddable Required"),
-        EntryPoint(members="*", decorators="Pre[A-Z]* Post[A-Z]* Callback"),
-        EntryPoint(bases="*TestCase *Migration AbstractController ServiceProvider Command Bundle Kernel"),
-        EntryPoint(members="stream_* dir_* url_stat"),
-    ),
+    "PHP or PHPUnit",
+    entry_points=(EntryPoint(members="stream_* dir_* url_stat"), EntryPoint(bases="*TestCase")),
     inert_decorators="Override Deprecated ReturnTypeWillChange AllowDynamicProperties Attribute Pure",
     inert_bases="""
             Exception RuntimeException LogicException InvalidArgumentException Throwable Stringable

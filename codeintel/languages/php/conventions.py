@@ -1,26 +1,20 @@
-"""What runs PHP code from outside it: a package's users, frameworks, and calls by name."""
+"""What runs PHP code from outside it: a package's users, and calls by name."""
 
 import json
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
-from codeintel_graphstore.model import Flag, Kind
+from codeintel.languages.php import names
+from codeintel_graphstore.model import Flag, Kind, Mark
 from codeintel_graphstore.records import Symbol
 
 _FOUND_BY_NAME = re.compile(
     r"\w*(Controller|Command|Policy|Listener|Subscriber|Observer|Handler|Middleware|Provider|Seeder|Cest)"
 )
 _ACCESSOR = re.compile(r"(get|set|is|has|add|remove)[A-Z]\w*")
-_CALLED = re.compile(r"(?:->|::)\s*(\w+)\s*\(")
-_DOCUMENTED_TYPE = re.compile(r"@[\w-]*(?:param|return|var|property)\S*\s+([^$\n]*)")
-# `[Cart::class, 'total']` says which method is meant.
-_CLASS_NAME = re.compile(r"(\w+)::class\b(?!\s*,\s*['\"]\w+['\"]\s*\])")
 _IN_MANIFEST = re.compile(r'(\w+::\w+|(?<=\\)\w+)"')
-_COMPUTED_CLASS = re.compile(r"new\s+[$(]|ReflectionClass")
-_COMPUTED_METHOD = re.compile(r"(?<!\$this)(?<!self)(?<!static)(->|::)(\$\w+\s*\(|\{)")
-_ANNOTATION_ARGUMENTS = re.compile(r"^\s*\*.*(?:@[A-Z]|[\w\"]=).*", re.MULTILINE)
 
 
 class PhpConventions(Conventions):
@@ -47,39 +41,25 @@ class PhpConventions(Conventions):
         survey = _survey(repository)
         owner = repository.symbols.get(symbol.parent)
         if symbol.flags & Flag.PRIVATE:
-            return survey.doubt_spelling(symbol)
+            return survey.use_in_other_case(symbol)
         if symbol.flags & Flag.EXPORTED or (owner and owner.flags & Flag.EXPORTED):
             return "never used here, but its documentation offers it to other code"
         if symbol.kind == Kind.CLASS:
-            return survey.doubt_class(symbol)
+            return survey.use_of_class(symbol)
         if symbol.kind == Kind.CONSTANT:
             return "never read here, but code outside the repository may read a global constant"
         if symbol.kind == Kind.FUNCTION:
-            return survey.doubt_function(symbol)
+            stem = symbol.path.rpartition("/")[2].partition(".")[0]
+            return "never called, but it is named like a hook" if symbol.name.startswith(f"{stem}_") else None
         if owner and _FOUND_BY_NAME.fullmatch(owner.name):
             return f"never called, but a framework may call the methods of {owner.name} by name"
         if owner and owner.node in survey.handed_over:
             return f"never called, but {owner.name} is handed by name to code that may call its methods"
         if _ACCESSOR.fullmatch(symbol.name):
             return "never called, but serialisers and templates find a property's accessors by name"
-        if (
-            symbol.name in survey.called.get(symbol.name.lower(), ())
-            and symbol.name in survey.behind_comments
-        ):
+        if symbol.name in survey.signs.get(names.CALLS, ()) and symbol.name in survey.behind_comments:
             return "a method of its name is called, and PHP does not enforce a documented type"
-        return survey.doubt_spelling(symbol)
-
-    def embedded_names(self, source: str) -> Iterable[str]:
-        return re.findall(r"\w+", " ".join(_ANNOTATION_ARGUMENTS.findall(source))) if "@" in source else ()
-
-    def looks_only_at_itself(self, line: str) -> bool:
-        return not _COMPUTED_METHOD.search(line)
-
-    def calls_on_strangers(self, source: str) -> bool:
-        return bool(_COMPUTED_METHOD.search(source))
-
-    def searches_its_file(self, source: str) -> bool:
-        return False
+        return survey.use_in_other_case(symbol)
 
     def loads_by_name(self, repository: Repository) -> bool:
         return False  # `possible_use` judges classes and functions, which no import has to name
@@ -96,58 +76,35 @@ def _is_library(manifest: str) -> bool:
 class _Survey:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
+        self.signs: dict[str, set[str]] = {}  # the names that each is about
+        for mark in repository.graph.marks(Mark.SIGN):
+            if mark.node in repository.symbols:
+                sign, *words = mark.text.split()
+                self.signs.setdefault(sign, set()).update(words)
+        self.called: dict[str, set[str]] = {}  # by a method's name in lower case, how calls spell it
+        for name in self.signs.get(names.CALLS, ()):
+            self.called.setdefault(name.lower(), set()).add(name)
+        self.handed_over = self._classes_in(names.HANDS_OVER)  # as they are to routers and dispatchers
+        documented = self._classes_in(names.DOCUMENTS)
+        self.behind_comments = {s.name for s in repository.symbols.values() if s.parent in documented}
 
-    def doubt_class(self, class_: Symbol) -> str | None:
+    def _classes_in(self, sign: str) -> set[int]:
+        """With their ancestors."""
+        named, symbols = self.signs.get(sign, ()), self.repository.symbols
+        return self.repository.with_ancestors({node for node, s in symbols.items() if s.name in named})
+
+    def use_of_class(self, class_: Symbol) -> str | None:
         if _FOUND_BY_NAME.fullmatch(class_.name):
             return "never named, but frameworks find such classes by their names"
         if self.repository.has_bases(class_.node):
             return "never named, but a container may find it by what it derives from"
-        if self._makes_classes_by_name:
+        if names.MAKES_BY_NAME in self.signs:
             return "never named, but the project makes objects of classes whose names it computes"
         return None
 
-    def doubt_function(self, function: Symbol) -> str | None:
-        stem = function.path.rpartition("/")[2].partition(".")[0]
-        return "never called, but it is named like a hook" if function.name.startswith(f"{stem}_") else None
-
-    def doubt_spelling(self, method: Symbol) -> str | None:
+    def use_in_other_case(self, method: Symbol) -> str | None:
         others = self.called.get(method.name.lower(), set()) - {method.name}
         return f"may be called as {min(others)}, since PHP ignores case" if others else None
-
-    @cached_property
-    def _sources(self) -> list[str]:
-        return [self.repository.text(path) for path in self.repository.files]
-
-    @cached_property
-    def _makes_classes_by_name(self) -> bool:
-        return any(map(_COMPUTED_CLASS.search, self._sources))
-
-    @cached_property
-    def behind_comments(self) -> set[str]:
-        """The names of the members of classes that a comment gives as something's type."""
-        types = " ".join(type_ for source in self._sources for type_ in _DOCUMENTED_TYPE.findall(source))
-        classes = self._lineage_of(set(re.findall(r"\w+", types)))
-        return {symbol.name for symbol in self.repository.symbols.values() if symbol.parent in classes}
-
-    @cached_property
-    def handed_over(self) -> set[int]:
-        """The classes that the product names with `::class`, as it does to routers and dispatchers."""
-        repository = self.repository
-        sources = (repository.text(path) for path, file in repository.files.items() if not file.is_test)
-        return self._lineage_of(
-            {name for source in sources if "::class" in source for name in _CLASS_NAME.findall(source)}
-        )
-
-    def _lineage_of(self, names: set[str]) -> set[int]:
-        symbols = self.repository.symbols
-        return self.repository.with_ancestors({node for node, s in symbols.items() if s.name in names})
-
-    @cached_property
-    def called(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
-        for name in {name for source in self._sources for name in _CALLED.findall(source)}:
-            found.setdefault(name.lower(), set()).add(name)
-        return found
 
 
 _survey = lru_cache(maxsize=1)(_Survey)

@@ -18,7 +18,13 @@ DOCUMENTED: Final = "doc:"  # a class in a comment, which may as well be an alia
 FUNCTION: Final = "function:"
 CONSTANT: Final = "const:"
 OR_GLOBAL: Final = "?"  # before a function or constant that is the global one if its namespace has none
-HEIR_OF: Final = "heir:"  # provided by whatever derives from that class
+SUBCLASS_OF: Final = "heir:"  # provided by whatever derives from that class
+
+# Signs, for the conventions. Each is on a module, before the names that it is about.
+CALLS: Final = "calls:"  # methods, as their calls spell them
+DOCUMENTS: Final = "documents:"  # the words of the types in comments
+HANDS_OVER: Final = "hands-over:"  # classes, by `::class`
+MAKES_BY_NAME: Final = "makes-by-name:"  # objects, of classes whose names it computes
 
 
 def provided_key(name: str) -> str:

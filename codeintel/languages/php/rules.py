@@ -3,31 +3,36 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.languages.dynamic import undeclared_member
+from codeintel.languages import dynamic
 from codeintel.languages.lexical import nearest
 from codeintel.languages.parsing import parse
-from codeintel.languages.php.definitions import PhpReader
+from codeintel.languages.php import definitions, expressions, functions, signs, strings, types
 from codeintel.languages.php.names import (
     ANY_CASE,
     CLASS,
     DOCUMENTED,
     ELEMENT,
-    HEIR_OF,
     ITEM,
     OR_GLOBAL,
+    SUBCLASS_OF,
     provided_key,
 )
+from codeintel.languages.php.reader import PhpReader
+from codeintel.languages.reader import Handlers
+from codeintel.languages.scoped import ScopedReader
+from codeintel.languages.words import words
 from codeintel.linking import members
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
     EXTERNAL,
     FOREIGN,
     FOREIGN_MEMBER,
+    NODE,
     UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     Atom,
@@ -35,7 +40,7 @@ from codeintel.linking.values import (
 )
 from codeintel.model.facts import written_name
 from codeintel.model.paths import folders_up, join_path
-from codeintel_graphstore.model import file_of
+from codeintel_graphstore.model import Flag, file_of
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
@@ -44,9 +49,14 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Layout, Unit
     from codeintel.model.facts import Definition, FileFacts
 
+_HANDLERS = Handlers(
+    {"ERROR": ScopedReader.on_ERROR},
+    *[module.HANDLERS for module in (types, strings, expressions, definitions, functions)],
+)
+_PEST = re.compile(rb"^(?:it|test|describe)\(", re.MULTILINE)
 # The tags that PHPUnit and annotation readers act on.
 _ACTIVE_TAG = re.compile(rb"@(?:test\b|dataProvider|depends|before|after|[A-Z][\w\\]*\()[^\n*]*")
-_COMMON_METHODS = """
+_COMMON_METHODS = words("""
     add all append beginTransaction bindParam bindValue call clear close commit contains count create
     current debug delete diff error exec execute fetch fetchAll filter find findAll first flush format get
     getCode getContent getData getFile getFilename getId getIterator getLine getMessage getName
@@ -54,7 +64,14 @@ _COMMON_METHODS = """
     getValue has info invoke isEmpty item key keys load log map merge method modify next open prepare
     query read remove render rewind rollBack run save send set setValue toArray update valid values
     warning where with write
-"""
+""")
+
+
+@cache
+def _grammar() -> Grammar:
+    import tree_sitter_php
+
+    return Grammar(tree_sitter_php.language_php())
 
 
 class Php(Language):
@@ -65,19 +82,19 @@ class Php(Language):
     constructor_member = "__construct"
     call_member = "__invoke"
     catch_all_member = "__call"
-    common_members = frozenset(_COMMON_METHODS.split())
-
-    @cached_property
-    def grammar(self) -> Grammar:
-        import tree_sitter_php
-
-        return Grammar(tree_sitter_php.language_php())
+    common_members = _COMMON_METHODS
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse(self.grammar, data)
+        return parse(_grammar(), data)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        return PhpReader(path, data, self.grammar).read_module(self.parse(path, data).root_node)
+        reader = PhpReader(path, data, _grammar(), _HANDLERS)
+        if reader.is_test and _PEST.search(data):
+            reader.definitions[0].flags |= Flag.TEST
+        root = self.parse(path, data).root_node
+        reader.read(root)
+        signs.finish(reader)
+        return dynamic.finish(reader, root, reader.assigned)
 
     def token(self, node: Node, data: bytes) -> bytes | None:
         if node.type != "comment":
@@ -102,8 +119,8 @@ class Php(Language):
     def _defined(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         found = evaluator.provided(provided_key(name))
         if not unit.is_test:
-            found = tuple([atom for atom in found if not evaluator.world.is_test(atom[1])])
-        own = tuple([atom for atom in found if file_of(atom[1]) == unit.file])
+            found = tuple([atom for atom in found if not evaluator.world.is_test(atom[NODE])])
+        own = tuple([atom for atom in found if file_of(atom[NODE]) == unit.file])
         return own or nearest(evaluator, unit, found)
 
     def trusts_guess(self, evaluator: Evaluator, member: Definition, is_on_self: bool) -> bool:
@@ -114,14 +131,15 @@ class Php(Language):
         return ((FOREIGN_MEMBER, 0, dotted),)
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
-        if receiver[0] == FOREIGN:
+        tag, class_, dotted = receiver
+        if tag == FOREIGN:
             # A value of a library's type may be of a class of ours that derives from it.
-            has_heirs = evaluator.provided(provided_key(HEIR_OF + receiver[2].replace(".", ":")))
-            return ((FOREIGN_MEMBER, 0, name), UNKNOWN_ATOM) if has_heirs else ()
-        if receiver[1] < 0 or ":" in name:
+            has_subclasses = evaluator.provided(provided_key(SUBCLASS_OF + dotted.replace(".", ":")))
+            return ((FOREIGN_MEMBER, 0, name), UNKNOWN_ATOM) if has_subclasses else ()
+        if class_ < 0 or ":" in name:
             return UNKNOWN_VALUE
-        found = members.bound(evaluator.lookup(receiver[1], ANY_CASE + name.lower()), receiver)
-        return found or undeclared_member(evaluator, unit, receiver, name)
+        found = members.bound(evaluator.lookup(class_, ANY_CASE + name.lower()), receiver)
+        return found or dynamic.undeclared_member(evaluator, unit, receiver, name)
 
 
 LANGUAGE = Php()

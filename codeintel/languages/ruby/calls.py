@@ -1,199 +1,153 @@
-"""Ruby's calls and blocks, and the calls that name what they run."""
+"""Ruby's calls, and those that name what they run."""
 
 from collections.abc import Sequence
 
-from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.languages.ruby.expressions import ExpressionReader, Self
+from codeintel.languages import dynamic
+from codeintel.languages.reader import Handler
+from codeintel.languages.ruby import blocks, expressions, macros, signs
 from codeintel.languages.ruby.names import SINGLETON
+from codeintel.languages.ruby.reader import RubyReader
 from codeintel.languages.words import words
-from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
+from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
 from codeintel_graphstore.model import Flag, Mark
 
 _ITERATORS = words("""
-    each each_with_index each_with_object reverse_each find_each map map! collect collect! flat_map select
+    each each_with_index each_with_object reverse_each map map! collect collect! flat_map select
     select! filter filter_map reject reject! detect find find_all any? all? none? sum count sort_by
-    sort_by! group_by index_by min_by max_by partition delete_if
+    sort_by! group_by min_by max_by partition delete_if
 """)
-_SENDING = frozenset(("send", "__send__", "public_send", "try", "try!"))
+_SENDING = frozenset(("send", "__send__", "public_send"))
 _LOOKING_UP = _SENDING | {"method", "public_method", "instance_method", "const_get"}
-_RETURNING_RECEIVER = frozenset(("freeze", "dup", "clone", "tap", "presence", "itself", "reload"))
+_RETURNING_RECEIVER = frozenset(("freeze", "dup", "clone", "tap", "itself"))
 _CHANGING_SELF = words("instance_eval instance_exec class_eval class_exec module_eval module_exec")
-_ENQUEUING = words("perform_later perform_now perform_async perform_in perform_at perform_inline")
 _SPREADING = frozenset(("pair", "splat_argument", "hash_splat_argument", "forward_argument"))
 
 
-class CallReader(ExpressionReader):
-    def __init__(self, path: str, data: bytes, grammar: Grammar) -> None:
-        super().__init__(path, data, grammar)
-        self.in_block = False
-        self.method = 0  # the method whose namesake `super` calls
+def _read_identifier(reader: RubyReader, node: Node) -> int:
+    name = reader.text(node)
+    if reader.owner == reader.class_ and name in macros.VISIBILITIES:
+        macros.set_visibility(reader, name, node, ())
+    signs.watch(reader, name, node)
+    local = reader.locals.get(name)
+    return reader.use(reader.call(reader.own_method(name)), Use.CALL, node) if local is None else local
 
-    def read_declaration(self, name: str, node: Node, arguments: Sequence[Node]) -> int | None:
-        """The value of a call that defines or loads something; None for any other call."""
-        return None
 
-    def names_in(self, arguments: Sequence[Node]) -> list[tuple[str, Node]]:
-        return [(name, node) for node in arguments if (name := self.literal_name(node))]
+def _read_pair(reader: RubyReader, node: Node) -> int:
+    key, *value = node.named_children
+    if key.type == "hash_key_symbol":
+        reader.strings.add(reader.text(key))
+        if not value:
+            return _read_identifier(reader, key)
+    return reader.read_children(node)
 
-    def options_in(self, arguments: Sequence[Node]) -> dict[str, Node]:
-        pairs = (node.named_children for node in arguments if node.type == "pair")
-        return {self.text(pair[0]).strip(":"): pair[-1] for pair in pairs}
 
-    def own_method(self, name: str) -> int:
-        is_constructor = name == "new" and self.class_ and self.self_is == Self.CLASS
-        return self.self_class() if is_constructor else super().own_method(name)
-
-    def on_call(self, node: Node) -> int:
-        field = node.child_by_field_name
-        receiver_node, name_node, listed = field("receiver"), field("method"), field("arguments")
-        name = self.text(name_node) if name_node else "call"
-        arguments = listed.named_children if listed else []
-        if (receiver_node is None or name == "describe") and (
-            declared := self.read_declaration(name, node, arguments)
-        ) is not None:
+def _read_call(reader: RubyReader, node: Node) -> int:
+    field = node.child_by_field_name
+    receiver_node, name_node, listed = field("receiver"), field("method"), field("arguments")
+    name = reader.text(name_node) if name_node else "call"
+    meaning = reader.meanings.get(name, name)
+    signs.watch(reader, name, node)
+    arguments = listed.named_children if listed else []
+    if receiver_node is None or name == "describe":
+        for plugin in reader.plugins:
+            plugin.read_bare_call(reader, name, node, arguments)
+        macro = macros.find(reader, meaning)
+        if macro and (declared := macro(reader, meaning, node, arguments)) is not None:
             return declared
-        receiver = self._read_receiver(receiver_node, name) if receiver_node else self.on_self(node)
-        is_own = receiver_node is None or receiver_node.type == "self"
-        site = name_node or node
-        yielded = self.element_of(receiver) if name in _ITERATORS else receiver if name == "tap" else UNKNOWN
+    receiver = (
+        _read_receiver(reader, receiver_node, name) if receiver_node else expressions.read_self(reader, node)
+    )
+    is_own = receiver_node is None or receiver_node.type == "self"
+    site = name_node or node
+    yielded = reader.element_of(receiver) if meaning in _ITERATORS else receiver if name == "tap" else UNKNOWN
 
-        if name in _LOOKING_UP and arguments:
-            self._look_up(name, receiver, arguments[0], is_own)
-        if receiver_node:
-            self._note_deferred(name, receiver_node, site)
-        if name == "super" and receiver_node is None:
-            callee = self._overridden()
-        elif name == "new" and not is_own:
-            callee = receiver
+    if meaning in _LOOKING_UP and arguments:
+        _look_up(reader, meaning, receiver, arguments[0], is_own)
+    if receiver_node:
+        for plugin in reader.plugins:
+            plugin.read_call_on(reader, name, receiver_node, site)
+    if name == "super" and receiver_node is None:
+        callee = _overridden(reader)
+    elif name == "new" and not is_own:
+        callee = receiver
+    else:
+        callee = reader.own_method(name) if is_own else reader.method_of(receiver, name)
+    values, is_spread = _read_arguments(reader, arguments, yielded)
+    result = reader.use(reader.call(callee, values, (SPREAD,) * is_spread), Use.CALL, site)
+    if block := field("block"):
+        outer = reader.class_
+        if meaning in _CHANGING_SELF and not is_own:
+            reader.class_ = 0
+        blocks.read_block(reader, block, yielded)
+        reader.class_ = outer
+    if name == "class" and not arguments:
+        return reader.expression(Op.TYPE_OF, receiver)
+    if name == "raise" and values and reader.expressions[values[0]][OP] == Op.NAME:
+        dynamic.call_somehow(reader, values[0], site)
+    return NOTHING if name == "raise" else receiver if meaning in _RETURNING_RECEIVER else result
+
+
+def _read_receiver(reader: RubyReader, node: Node, method: str) -> int:
+    path = reader.constant_path(node) if method == "new" else None
+    return expressions.named_constant(reader, path, node) if path else reader.read(node)
+
+
+def _read_arguments(reader: RubyReader, nodes: Sequence[Node], yielded: int) -> tuple[list[int], bool]:
+    """The positional arguments, and one more for any others: keywords may make up a last hash."""
+    values, is_spread = [], False
+    for node in nodes:
+        kind = node.type
+        passed = node.named_children if kind == "block_argument" else None
+        if passed and (name := reader.literal_name(passed[0])):
+            dynamic.call_somehow(reader, reader.member(yielded, name), node)
+            signs.watch(reader, name, node)
+            continue
+        value = reader.read(node)
+        if kind in _SPREADING:
+            is_spread = True
+        elif not is_spread and kind not in ("block_argument", "comment", "heredoc_body"):
+            values.append(value)
+    return ([*values, UNKNOWN] if is_spread else values), is_spread
+
+
+def _look_up(reader: RubyReader, how: str, receiver: int, wanted: Node, is_own: bool) -> None:
+    name = reader.literal_name(wanted)
+    if name is None:
+        pieces = (
+            expressions.pieces_of(reader, wanted) if wanted.type in ("string", "delimited_symbol") else []
+        )
+        if not dynamic.note_built_name(reader, pieces, wanted):
+            reader.mark(Mark.DYNAMIC, "*", wanted)
+        if not is_own and (how in _SENDING or how == "method"):
+            reader.open_sends[wanted.start_point[0] + 1] = reader.owner
+    elif how == "const_get":
+        reader.use(reader.member(UNKNOWN, name), Use.REFERENCE, wanted)
+    elif how == "instance_method":
+        reader.use(reader.member(reader.instance(receiver), name), Use.REFERENCE, wanted)
+    else:
+        method = reader.own_method(name) if is_own else reader.method_of(receiver, name)
+        if how in _SENDING:
+            dynamic.call_somehow(reader, method, wanted)
         else:
-            callee = self.own_method(name) if is_own else self.method_of(receiver, name)
-        values, is_spread = self._read_arguments(arguments, yielded)
-        result = self.use(self.call(callee, values, (SPREAD,) * is_spread), Use.CALL, site)
-        if block := field("block"):
-            outer = self.class_
-            if name in _CHANGING_SELF and not is_own:
-                self.class_ = 0
-            self.read_block(block, yielded)
-            self.class_ = outer
-        if name == "class" and not arguments:
-            return self.expression(Op.TYPE_OF, receiver)
-        if name == "raise" and values and self.expressions[values[0]][0] == Op.NAME:
-            self.call_somehow(values[0], site)
-        return NOTHING if name == "raise" else receiver if name in _RETURNING_RECEIVER else result
+            reader.use(method, Use.REFERENCE, wanted)
 
-    def _note_deferred(self, name: str, receiver: Node, site: Node) -> None:
-        """What is called on the class of a job or a mailer is run on an instance of it."""
-        is_job = name in _ENQUEUING
-        if not is_job and self.data.find(b"Mailer", receiver.start_byte, receiver.start_byte + 80) < 0:
-            return
-        options = receiver.child_by_field_name("method")
-        if options and self.text(options) in ("set", "with"):
-            receiver = receiver.child_by_field_name("receiver") or receiver
-        path = self.constant_path(receiver)
-        if path and (is_job or path.endswith("Mailer")):
-            method = self.member(self.instance(self.constant(path)), "perform" if is_job else name)
-            self.use(method, Use.MENTION, site)
 
-    def _read_receiver(self, node: Node, method: str) -> int:
-        path = self.constant_path(node) if method == "new" else None
-        return self.constant(path) if path else self.read(node)
-
-    def _read_arguments(self, nodes: Sequence[Node], yielded: int) -> tuple[list[int], bool]:
-        """The positional arguments, and one more for any others: keywords may make up a last hash."""
-        values, is_spread = [], False
-        for node in nodes:
-            kind = node.type
-            if (
-                kind == "block_argument"
-                and node.named_children
-                and (name := self.literal_name(node.named_children[0]))
-            ):
-                self.call_somehow(self.member(yielded, name), node)
-                continue
-            value = self.read(node)
-            if kind in _SPREADING:
-                is_spread = True
-            elif not is_spread and kind not in ("block_argument", "comment", "heredoc_body"):
-                values.append(value)
-        return ([*values, UNKNOWN] if is_spread else values), is_spread
-
-    def _look_up(self, how: str, receiver: int, wanted: Node, is_own: bool) -> None:
-        name = self.literal_name(wanted)
-        if name is None:
-            is_spelled = wanted.type in ("string", "delimited_symbol") and self.note_built_name(
-                ["*" if part.type == "interpolation" else self.text(part) for part in wanted.named_children],
-                wanted,
-            )
-            if not is_spelled:
-                self.mark(Mark.DYNAMIC, "*", wanted)
-        elif how == "const_get":
-            self.use(self.member(UNKNOWN, name), Use.REFERENCE, wanted)
-        elif how == "instance_method":
-            self.use(self.member(self.instance(receiver), name), Use.REFERENCE, wanted)
-        else:
-            method = self.own_method(name) if is_own else self.method_of(receiver, name)
-            if how in _SENDING:
-                self.call_somehow(method, wanted)
-            else:
-                self.use(method, Use.REFERENCE, wanted)
-
-    def _overridden(self) -> int:
-        if not self.method:
-            return UNKNOWN
-        method = self.definitions[self.method]
-        method.flags |= Flag.OVERRIDE
-        if not self.class_:
-            return self.member(UNKNOWN, method.name)
-        key = SINGLETON + method.name if method.flags & Flag.CLASS_BOUND else method.name
-        return self.member(self.expression(Op.SUPER, self.class_), key)
-
-    def on_super(self, node: Node) -> int:
-        return self.call_somehow(self._overridden(), node)
-
-    # Blocks
-
-    def read_block(self, node: Node, yielded: int = UNKNOWN, self_is: int | None = None) -> int:
-        """Read a block, which sees the variables around it and keeps its own to itself."""
-        outer = self.self_is, self.in_block
-        if self_is is not None:
-            self.self_is = self_is
-        elif self.self_is == Self.CLASS and not self.is_in_method():
-            self.self_is = Self.EITHER
-        self.in_block = True
-        before, first_use = self.locals, len(self.uses)
-        self.locals = dict(before)
-        own = self._declare_parameters(node.child_by_field_name("parameters"), yielded)
-        body = node.child_by_field_name("body")
-        if body and node.type == "lambda":
-            body = body.child_by_field_name("body")
-        value = self.read(body) if body else NOTHING
-        after = self.locals
-        self.locals = {name: old if name in own else after.get(name, old) for name, old in before.items()}
-        self.locals.update({name: held for name, held in after.items() if name[0] == "@"})
-        self.close_loop(before, first_use)
-        self.self_is, self.in_block = outer
-        return value
-
-    def _declare_parameters(self, listed: Node | None, yielded: int) -> set[str]:
-        if listed is None:
-            self.locals["_1"] = yielded
-            return {"_1"}
-        names = set()
-        waiting = [(each, UNKNOWN if at else yielded) for at, each in enumerate(listed.named_children)]
-        for node, value in waiting:
-            if node.type == "destructured_parameter":
-                waiting += [(each, UNKNOWN) for each in node.named_children]
-                continue
-            self.read_field(node, "value")
-            name = self.text(node.child_by_field_name("name") or node)
-            self.locals[name] = self.named_like(name, value) if node.type == "identifier" else UNKNOWN
-            names.add(name)
-        return names
-
-    def on_lambda(self, node: Node) -> int:
-        self.read_block(node)
+def _overridden(reader: RubyReader) -> int:
+    if not reader.method:
         return UNKNOWN
+    method = reader.definitions[reader.method]
+    method.flags |= Flag.OVERRIDE
+    if not reader.class_:
+        return reader.member(UNKNOWN, method.name)
+    key = SINGLETON + method.name if method.flags & Flag.CLASS_BOUND else method.name
+    return reader.member(reader.expression(Op.SUPER, reader.class_), key)
 
-    on_block = on_do_block = on_lambda
+
+HANDLERS: dict[str, Handler] = {
+    "identifier": _read_identifier,
+    "pair": _read_pair,
+    "call": _read_call,
+    "super": lambda reader, node: dynamic.call_somehow(reader, _overridden(reader), node),
+}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.languages.lexical import enclosing_classes
 from codeintel.languages.ruby.names import CONSTANT, LAST_NAME, squeezed
-from codeintel.linking.values import CLASS, EXTERNAL, UNKNOWN_VALUE, Atom, Value
+from codeintel.linking.values import CLASS, EXTERNAL, NODE, TAG, UNKNOWN_VALUE, Atom, Value
 from codeintel_graphstore.model import file_of
 
 if TYPE_CHECKING:
@@ -50,15 +50,15 @@ def named(evaluator: Evaluator, unit: Unit, full_name: str) -> Value:
     """The constant of that full name. One of its definitions stands for a class that is reopened."""
     found = evaluator.provided(CONSTANT + full_name)
     if not unit.is_test:
-        found = tuple([atom for atom in found if not evaluator.world.is_test(atom[1])])
+        found = tuple([atom for atom in found if not evaluator.world.is_test(atom[NODE])])
     if len(found) <= 1:
         return found
-    if any(atom[0] != CLASS for atom in found):
-        return tuple([atom for atom in found if file_of(atom[1]) == unit.file]) or found
+    if any(atom[TAG] != CLASS for atom in found):
+        return tuple([atom for atom in found if file_of(atom[NODE]) == unit.file]) or found
     name = squeezed(full_name.rpartition(".")[2])
 
     def rank(atom: Atom) -> tuple[bool, ...]:
-        home = evaluator.world.unit_of(atom[1])
+        home = evaluator.world.unit_of(atom[NODE])
         is_named_after = squeezed(home.path.rpartition("/")[2]) == f"{name}.rb"
         return not home.is_test, home.is_test and home.file == unit.file, is_named_after
 
@@ -68,6 +68,6 @@ def named(evaluator: Evaluator, unit: Unit, full_name: str) -> Value:
 def other_openings(evaluator: Evaluator, unit: Unit, class_: Definition) -> Value:
     """Whoever uses a class uses all of its definitions, by way of the one that stands for them."""
     main = named(evaluator, unit, class_.qualname)
-    if main[0][1] != class_.id:
+    if main[0][NODE] != class_.id:
         return main
     return evaluator.parts(class_.id)

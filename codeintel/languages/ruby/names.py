@@ -16,7 +16,6 @@ CORE_CLASSES: Final = words("""
 SINGLETON: Final = "self:"  # before a method of the class itself
 EXTENDS: Final = "<extends>"  # the modules whose methods are the class's own
 ELEMENT: Final = "<element>"  # what a collection yields
-ACTIONS: Final = "<actions>"  # all of a controller's public methods
 
 # Names. One without a prefix is a constant's path, such as `A::B` or `::A`.
 BASE: Final = "base:"  # a path that is looked up without the ancestry which it helps to decide
@@ -25,7 +24,6 @@ BARE_CALL: Final = "call:"  # a method that is called outside any class
 OPENINGS: Final = "openings:"  # the other definitions of the class that is the scope
 
 # Imports
-VIEW: Final = "view:"  # before the name of a Rails template, such as `issues/show`
 NAMESPACE: Final = "namespace:"  # finds something if a file is named after that outermost module
 
 # Provided
@@ -33,6 +31,12 @@ CONSTANT: Final = "ruby:"  # before a full name, with dots
 LAST_NAME: Final = "ruby~"  # before a constant's name alone
 FUNCTION: Final = "ruby#"  # before the name of a top-level method
 OTHER_METHOD: Final = "ruby^"  # before the name of a method that is neither that nor an instance's
+
+# Signs, for the conventions
+FINDS_CONSTANTS: Final = "finds constants"  # by a computed name, or by listing them
+RUNS_BLOCKS: Final = "runs blocks"  # with an object of its choice as `self`
+RUNS_CODE: Final = "runs code"  # on a class whose body does more than define its members
+COMPUTES_ENDING: Final = "computes a name ending in "  # before ? or !
 
 
 def camel_case(name: str) -> str:
@@ -52,8 +56,3 @@ def named_in_paths(paths: Iterable[str]) -> set[str]:
 def is_at_home(qualname: str, path: str) -> bool:
     """Whether the file is named after the definition, or after something around it."""
     return not named_in_paths([path]).isdisjoint(map(squeezed, qualname.split(".")))
-
-
-def singular(name: str) -> str:
-    """Of a regular English plural."""
-    return re.sub(r"(?<=ss|us|sh|ch)es$|(?<=x)es$|s$", "", re.sub(r"ies$", "y", name))

@@ -4,43 +4,42 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.languages.dynamic import undeclared_member
+from codeintel.languages import dynamic
 from codeintel.languages.lexical import nearest
 from codeintel.languages.parsing import parse
-from codeintel.languages.ruby import constants, vocabulary
-from codeintel.languages.ruby.macros import RubyReader
-from codeintel.languages.ruby.names import (
-    BARE_CALL,
-    BASE,
-    CORE_CLASSES,
-    EXTENDS,
-    FUNCTION,
-    HINT,
-    NAMESPACE,
-    OPENINGS,
-    OTHER_METHOD,
-    SINGLETON,
-    VIEW,
-    is_at_home,
-    named_in_paths,
-    squeezed,
+from codeintel.languages.reader import Handlers
+from codeintel.languages.ruby import (
+    blocks,
+    calls,
+    constants,
+    definitions,
+    expressions,
+    names,
+    signs,
+    vocabulary,
 )
+from codeintel.languages.ruby.plugin import plugins_of
+from codeintel.languages.ruby.reader import RubyReader
 from codeintel.languages.ruby.templates import embedded_code
+from codeintel.languages.scoped import ScopedReader
 from codeintel.linking import guesses, members
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
     CLASS,
+    DETAIL,
     EXTERNAL,
     FOREIGN,
     FOREIGN_MEMBER,
     INSTANCE,
+    NODE,
     RECEIVER,
     RECEIVER_CLASS,
+    TAG,
     UNKNOWN_ATOM,
     UNKNOWN_VALUE,
     Atom,
@@ -58,11 +57,23 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Layout, Unit
     from codeintel.model.facts import Definition, FileFacts
 
+_HANDLERS = Handlers(
+    {"ERROR": ScopedReader.on_ERROR},
+    expressions.HANDLERS,
+    blocks.HANDLERS,
+    calls.HANDLERS,
+    definitions.HANDLERS,
+)
 _LOAD_PATH = re.compile(r"(?:^|/)(?:lib|test|spec|app/\w+)/")
-_VIEW = re.compile(r"(?:^|/)app/views/(.+/)_?([^/.]+)\.[^/]+$")
 _IDIOM = re.compile(r"^(each|to)_")
 _MAGIC_COMMENT = re.compile(rb"#.*\b(frozen_string_literal|coding): *[\w-]+")
-_ACTIVE_RECORD = (FOREIGN, 0, "ActiveRecord.Base")
+
+
+@cache
+def _grammar() -> Grammar:
+    import tree_sitter_ruby
+
+    return Grammar(tree_sitter_ruby.language())
 
 
 def _by_feature(layout: Layout) -> dict[str, list[str]]:
@@ -75,17 +86,8 @@ def _by_feature(layout: Layout) -> dict[str, list[str]]:
     return found
 
 
-def _by_view(layout: Layout) -> dict[str, list[str]]:
-    """The templates and partials, in all their formats, that Rails renders under each name."""
-    found = defaultdict(list)
-    for path in sorted(layout.sources):
-        if view := _VIEW.search(path):
-            found[view[1] + view[2]].append(path)
-    return found
-
-
 def _own_namespaces(layout: Layout) -> set[str]:
-    return named_in_paths(layout.sources)
+    return names.named_in_paths(layout.sources)
 
 
 class Ruby(Language):
@@ -93,19 +95,27 @@ class Ruby(Language):
     library_stub = "library.rb.txt"
     constructor_member = "initialize"
     catch_all_member = "method_missing"
-    common_members = vocabulary.COMMON_METHODS
 
-    @cached_property
-    def grammar(self) -> Grammar:
-        import tree_sitter_ruby
+    def __init__(self, idioms: Idioms = NO_IDIOMS) -> None:
+        self.meanings = idioms.meanings
+        self.plugins = plugins_of(idioms)
+        self.common_members: frozenset[str] = vocabulary.COMMON_METHODS.union(
+            *[each.common_members for each in self.plugins]
+        )
+        self._model_bases = [(FOREIGN, 0, base) for each in self.plugins for base in each.model_bases]
 
-        return Grammar(tree_sitter_ruby.language())
+    def with_idioms(self, idioms: Idioms) -> Language:
+        return Ruby(idioms)
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse(self.grammar, embedded_code(data) if path.endswith(".erb") else data)
+        return parse(_grammar(), embedded_code(data) if path.endswith(".erb") else data)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        return RubyReader(path, data, self.grammar).read_module(self.parse(path, data).root_node)
+        reader = RubyReader(path, data, _grammar(), _HANDLERS, idioms)
+        root = self.parse(path, data).root_node
+        reader.read(root)
+        signs.finish(reader)
+        return dynamic.finish(reader, root, reader.assigned)
 
     def token(self, node: Node, data: bytes) -> bytes | None:
         if node.type != "comment":
@@ -114,11 +124,12 @@ class Ruby(Language):
         return magic[0] if magic else b""
 
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
-        if specifier.startswith(NAMESPACE):
-            is_own = squeezed(specifier.removeprefix(NAMESPACE)) in layout.view(_own_namespaces)
+        if specifier.startswith(names.NAMESPACE):
+            is_own = names.squeezed(specifier.removeprefix(names.NAMESPACE)) in layout.view(_own_namespaces)
             return UNKNOWN_VALUE if is_own else ()
-        if specifier.startswith(VIEW):
-            return join(map(layout.module, layout.view(_by_view).get(specifier.removeprefix(VIEW), ())))
+        for plugin in self.plugins:
+            if (found := plugin.find_module(layout, specifier)) is not None:
+                return found
         file = specifier if specifier.endswith(".rb") else f"{specifier}.rb"
         if specifier.startswith("."):
             found = layout.module(join_path(folder, file))
@@ -128,30 +139,32 @@ class Ruby(Language):
         return found or ((EXTERNAL, 0, specifier),)
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
-        if name == OPENINGS:
+        if name == names.OPENINGS:
             return constants.other_openings(evaluator, unit, scope)
-        if name.startswith(BARE_CALL):
+        if name.startswith(names.BARE_CALL):
             return self._bare_call(evaluator, unit, written_name(name))
-        if name.startswith(HINT):
-            found = constants.find_constant(evaluator, unit, scope, name.removeprefix(HINT), inherits=False)
-            return found if found[0][0] == CLASS else UNKNOWN_VALUE
-        if name.startswith(BASE):
-            return self._base(evaluator, unit, scope, name.removeprefix(BASE))
+        if name.startswith(names.HINT):
+            found = constants.find_constant(
+                evaluator, unit, scope, name.removeprefix(names.HINT), inherits=False
+            )
+            return found if found[0][TAG] == CLASS else UNKNOWN_VALUE
+        if name.startswith(names.BASE):
+            return self._base(evaluator, unit, scope, name.removeprefix(names.BASE))
         return constants.find_constant(evaluator, unit, scope, name, inherits=True)
 
     def _base(self, evaluator: Evaluator, unit: Unit, scope: Definition, path: str) -> Value:
         """A library's class stays the library's, however the repository reopens it."""
         found = constants.find_constant(evaluator, unit, scope, path, inherits=False)
-        if found[0][0] != CLASS:
+        if found[0][TAG] != CLASS:
             return found
-        qualname = evaluator.symbols[found[0][1]].qualname
+        qualname = evaluator.symbols[found[0][NODE]].qualname
         outermost, is_nested, _ = qualname.partition(".")
         is_foreign = (
             is_nested
-            and not is_at_home(qualname, evaluator.world.unit_of(found[0][1]).path)
-            and not evaluator.module(self, "", NAMESPACE + outermost)
+            and not names.is_at_home(qualname, evaluator.world.unit_of(found[0][NODE]).path)
+            and not evaluator.module(self, "", names.NAMESPACE + outermost)
         )
-        return (*found, (EXTERNAL, 0, qualname)) if is_foreign or qualname in CORE_CLASSES else found
+        return (*found, (EXTERNAL, 0, qualname)) if is_foreign or qualname in names.CORE_CLASSES else found
 
     def _bare_call(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         """Templates and blocks run on objects that the file does not show."""
@@ -160,20 +173,22 @@ class Ruby(Language):
         if guesses.definers(evaluator, unit, name):
             guessed = guesses.guess_member(evaluator, unit, 0, name)
             return (*[atom for atom in guessed if self._is_helper(evaluator, unit, atom)], UNKNOWN_ATOM)
-        return UNKNOWN_VALUE if evaluator.provided(OTHER_METHOD + name) else ((FOREIGN_MEMBER, 0, name),)
+        return (
+            UNKNOWN_VALUE if evaluator.provided(names.OTHER_METHOD + name) else ((FOREIGN_MEMBER, 0, name),)
+        )
 
     def _is_helper(self, evaluator: Evaluator, unit: Unit, method: Atom) -> bool:
         """Whether the method is of a kind that frameworks mix into such a file: views, or specs."""
         if unit.is_test:
-            return evaluator.world.is_test(method[1])
-        holder = evaluator.world.parent_of(evaluator.symbols[method[1]])
-        return "views/" in unit.path and holder.name.endswith("Helper")
+            return evaluator.world.is_test(method[NODE])
+        holder = evaluator.world.parent_of(evaluator.symbols[method[NODE]])
+        return any(plugin.mixes_into(unit.path, holder.name) for plugin in self.plugins)
 
     def _function(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
-        if own := tuple([atom for atom in evaluator.own_member(unit.module, name) if atom[0] != CLASS]):
+        if own := tuple([atom for atom in evaluator.own_member(unit.module, name) if atom[TAG] != CLASS]):
             return own
-        found = evaluator.provided(FUNCTION + name)
-        visible = tuple([atom for atom in found if unit.is_test or not evaluator.world.is_test(atom[1])])
+        found = evaluator.provided(names.FUNCTION + name)
+        visible = tuple([atom for atom in found if unit.is_test or not evaluator.world.is_test(atom[NODE])])
         # Nothing says that their files are loaded, so a library's namesake may be meant.
         return (*nearest(evaluator, unit, visible), UNKNOWN_ATOM) if visible else ()
 
@@ -184,7 +199,7 @@ class Ruby(Language):
         return "_" in _IDIOM.sub("", member.name) and not member.flags & Flag.PRIVATE
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
-        is_added = evaluator.provided(OTHER_METHOD + written_name(dotted))
+        is_added = evaluator.provided(names.OTHER_METHOD + written_name(dotted))
         return ((FOREIGN_MEMBER, 0, dotted), UNKNOWN_ATOM) if is_added else ((FOREIGN_MEMBER, 0, dotted),)
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
@@ -202,49 +217,56 @@ class Ruby(Language):
             return members.member(evaluator, unit, (receiver,), written)
         if tag == RECEIVER and (found := self._function(evaluator, unit, name)):
             return found
-        if not guesses.definers(evaluator, unit, name) and evaluator.provided(OTHER_METHOD + name):
+        if not guesses.definers(evaluator, unit, name) and evaluator.provided(names.OTHER_METHOD + name):
             return UNKNOWN_VALUE
-        return undeclared_member(evaluator, unit, receiver, name)
+        return dynamic.undeclared_member(evaluator, unit, receiver, name)
 
     def _class_method(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
-        if found := evaluator.lookup(receiver[1], SINGLETON + name):
+        if found := evaluator.lookup(receiver[NODE], names.SINGLETON + name):
             return members.bound(found, receiver)
-        ancestors = evaluator.ancestry(receiver[1])
-        for ancestor in (atom[1] for atom in ancestors if atom[1] > 0):
+        ancestors = evaluator.ancestry(receiver[NODE])
+        for ancestor in [node for _, node, _ in ancestors if node > 0]:
             # By convention a mixin extends its host with its `ClassMethods`.
             nested = constants.named(evaluator, unit, f"{evaluator.symbols[ancestor].qualname}.ClassMethods")
-            for tag, module, _ in (*reversed(members.declared_in(evaluator, ancestor, EXTENDS)), *nested):
+            for tag, module, _ in (
+                *reversed(members.declared_in(evaluator, ancestor, names.EXTENDS)),
+                *nested,
+            ):
                 if tag in (CLASS, RECEIVER_CLASS) and (found := evaluator.lookup(module, name)):
                     return members.bound(found, receiver)
-        if _ACTIVE_RECORD in ancestors:
-            return self._query(evaluator, (INSTANCE, receiver[1], ()), name)
+        if self._is_model(ancestors):
+            return self._query(evaluator, (INSTANCE, receiver[NODE], ()), name)
         return ()
 
+    def _is_model(self, ancestors: Value) -> bool:
+        return any(base in ancestors for base in self._model_bases)
+
     def _query(self, evaluator: Evaluator, element: Atom, name: str) -> Value:
-        if name in vocabulary.GIVES_ONE or name.startswith("find_by"):
+        meaning = self.meanings.get(name, name)
+        if meaning in vocabulary.GIVES_ONE or any(name.startswith(p.finder_prefixes) for p in self.plugins):
             method = "one"
-        elif name in vocabulary.GIVES_MANY:
+        elif meaning in vocabulary.GIVES_MANY:
             method = "many"
         else:
             return ()
         (query,) = evaluator.library(self, "Query")
-        return members.bound(evaluator.own_member(query[1], method), element)
+        return members.bound(evaluator.own_member(query[NODE], method), element)
 
     def _collection_member(self, evaluator: Evaluator, unit: Unit, collection: Atom, name: str) -> Value:
         found = [self._added_to_core(evaluator, unit, "Array", name)]
-        for element in collection[2][0] if collection[2] else UNKNOWN_VALUE:
-            if element[0] not in (INSTANCE, RECEIVER) or element[1] < 0:
-                is_ours = name not in vocabulary.COMMON_METHODS
+        for element in collection[DETAIL][0] if collection[DETAIL] else UNKNOWN_VALUE:
+            if element[TAG] not in (INSTANCE, RECEIVER) or element[NODE] < 0:
+                is_ours = name not in self.common_members
                 found.append((UNKNOWN_ATOM,) * is_ours + ((FOREIGN_MEMBER, 0, name),))
-            elif _ACTIVE_RECORD in evaluator.ancestry(element[1]):
-                found.append(self._class_method(evaluator, unit, (CLASS, element[1], ()), name))
+            elif self._is_model(evaluator.ancestry(element[NODE])):
+                found.append(self._class_method(evaluator, unit, (CLASS, element[NODE], ()), name))
             else:
                 found.append(self._query(evaluator, element, name))
         return join(found)
 
     def _added_to_core(self, evaluator: Evaluator, unit: Unit, class_: str, name: str) -> Value:
         reopened = constants.named(evaluator, unit, class_)
-        return join(evaluator.lookup(atom[1], name) for atom in reopened if atom[0] == CLASS)
+        return join(evaluator.lookup(atom[NODE], name) for atom in reopened if atom[TAG] == CLASS)
 
 
 LANGUAGE = Ruby()

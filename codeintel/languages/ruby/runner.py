@@ -14,7 +14,7 @@ class _Ruby(Runner):
         return path.endswith(("_spec.rb", "_test.rb"))
 
     def loads(self, path: str) -> bool:
-        return re.search(r"(^|/)config/.*\.rb$|(^|/)(spec|test)/(support/|factories)", path) is not None
+        return re.search(r"(^|/)(spec|test)/(support/|factories)", path) is not None
 
 
 class RSpec(_Ruby):

@@ -2,14 +2,15 @@
 
 import re
 
+from codeintel.languages.parsing import blank
+
 _TAG = re.compile(rb"<%(?![%#])[=-]*(.*?)(?:[-=]?%>|\Z)|<%#.*?(?:%>|\Z)", re.DOTALL)
 _TRAILING_COMMENT = re.compile(rb"""(?:^|(?<=\s))#(?!\{)[^\n"']*\Z""")
-_BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def embedded_code(template: bytes) -> bytes:
     """The template with all but its code blanked out, so that offsets and lines stay."""
-    code = bytearray(template.translate(_BLANK))
+    code = bytearray(blank(template))
     for tag in _TAG.finditer(template):
         if tag[1]:
             # A comment ends with its tag, where in Ruby it would take the rest of the line.

@@ -1,0 +1,1 @@
+"""The code that the description of Rails refers to."""

@@ -1,0 +1,7 @@
+"""Sinatra, Grape, Thor and Liquid."""
+
+from codeintel.frameworks.description import EntryPoint, Framework
+
+FRAMEWORK = Framework(
+    "a gem", entry_points=(EntryPoint(bases="Sinatra.Base Grape.API Thor"), EntryPoint(members="to_liquid"))
+)

@@ -1,0 +1,34 @@
+"""Rails."""
+
+from codeintel.frameworks.description import EntryPoint, Framework
+from codeintel.frameworks.ruby._rails.methods import MEANINGS
+
+
+def _plugin() -> object:
+    from codeintel.frameworks.ruby._rails.plugin import PLUGIN  # loads the reader, which no query needs
+
+    return PLUGIN
+
+
+FRAMEWORK = Framework(
+    "Rails",
+    entry_points=(
+        EntryPoint(bases="Rails.Application Rails.Engine Rails.Railtie"),
+        EntryPoint(
+            files="""**/app/controllers/ **/app/channels/ **/app/mailboxes/
+                **/db/migrate/ **/db/post_migrate/ **/lib/generators/""",
+            names="*",
+            kinds="class",
+        ),
+        EntryPoint(members="as_json to_param to_partial_path perform"),
+        EntryPoint(
+            files="app/ config/",
+            kinds="class",
+            perhaps="never named, but frameworks find the classes in this folder by their names",
+        ),
+    ),
+    loaded_files="**/config/**/*.rb",
+    inert_bases="ActiveRecord.Base",
+    meanings=MEANINGS,
+    plugin=_plugin,
+)

@@ -1,0 +1,52 @@
+"""The marks that tell the conventions how a PHP file may use code without naming it."""
+
+import re
+
+from tree_sitter import Node
+
+from codeintel.languages import dynamic
+from codeintel.languages.php.names import CALLS, DOCUMENTS, HANDS_OVER
+from codeintel.languages.php.reader import PhpReader
+from codeintel.model.facts import UNKNOWN
+from codeintel_graphstore.model import Mark
+
+_DOCUMENTED_TYPE = re.compile(r"@[\w-]*(?:param|return|var|property)\S*\s+([^$\n]*)")
+_ANNOTATION_ARGUMENTS = re.compile(r"^\s*\*.*(?:@[A-Z]|[\w\"]=).*", re.MULTILINE)
+_METHOD_FOLLOWS = re.compile(rb"""\s*,\s*['"]\w+['"]\s*\]""")
+_CALL = re.compile(r"(?:->|::)\s*(\w+)\s*\(")
+_CLASS_NAME = re.compile(r"(\w+)::class\b")
+_WORD = re.compile(r"\w+")
+
+
+def note_tags(reader: PhpReader, comment: str) -> None:
+    reader.signs[DOCUMENTS].update(_WORD.findall(" ".join(_DOCUMENTED_TYPE.findall(comment))))
+    reader.embedded.update(_WORD.findall(" ".join(_ANNOTATION_ARGUMENTS.findall(comment))))
+
+
+def read_text(reader: PhpReader, node: Node) -> int:
+    """What is outside `<?php` may be a template, with PHP's expressions in its own kind of tags."""
+    text = reader.text(node)
+    reader.signs[CALLS].update(_CALL.findall(text))
+    if "::class" in text and not reader.is_test:
+        reader.signs[HANDS_OVER].update(_CLASS_NAME.findall(text))
+    note_tags(reader, text)
+    return UNKNOWN
+
+
+def note_class_name(reader: PhpReader, class_: Node, access: Node) -> None:
+    """`Cart::class` hands over all of the class, where `[Cart::class, 'total']` says which method."""
+    if not reader.is_test and not _METHOD_FOLLOWS.match(reader.data, access.end_byte):
+        reader.signs[HANDS_OVER].add(reader.text(class_).rpartition("\\")[2])
+
+
+def note_computed_member(reader: PhpReader, holder: Node, name: Node) -> None:
+    if reader.text(holder) not in ("$this", "self", "static"):
+        reader.open_lookups[name.start_point[0] + 1] = reader.owner
+
+
+def finish(reader: PhpReader) -> None:
+    for sign, names in reader.signs.items():
+        reader.marks.append((0, Mark.SIGN, " ".join([sign, *sorted(names)]), 1))
+    if reader.embedded:
+        reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(reader.embedded)), 1))
+    dynamic.place_lookups(reader, reader.open_lookups, set(reader.open_lookups.values()))

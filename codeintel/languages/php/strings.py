@@ -1,0 +1,83 @@
+"""The names that PHP's strings hold, whole or in part."""
+
+import re
+
+from tree_sitter import Node
+
+from codeintel.languages import dynamic
+from codeintel.languages.php.reader import PhpReader
+from codeintel.languages.reader import Handler
+from codeintel.model.facts import UNKNOWN, Op, Use
+
+TYPES = ("string", "encapsed_string")
+_NAME_IN_STRING = re.compile(r"[\\\w]+(?:(?:::|@)\w+)?|::\w+")
+_SEPARATOR = re.compile(r"\\|::|@")
+_NOT_A_NAME = re.compile(rb"""['"][^'"]*[ </]""")
+_LONGEST_NAME = 200
+
+
+def operator_of(node: Node) -> str:
+    return (node.child_by_field_name("operator") or node).type
+
+
+def literal(reader: PhpReader, node: Node) -> str | None:
+    """The text of a string that could be a name."""
+    if node.type not in TYPES or node.end_byte - node.start_byte > _LONGEST_NAME:
+        return None
+    text = reader.text(node)[1:-1].replace("\\\\", "\\").lstrip("\\")
+    return text if _NAME_IN_STRING.fullmatch(text) else None
+
+
+def _read_string(reader: PhpReader, node: Node) -> int:
+    text = reader.data[node.start_byte : node.end_byte]
+    if b" " not in text and text not in reader.seen_literals:
+        reader.seen_literals.add(text)
+        if name := literal(reader, node):
+            reader.strings.add(_SEPARATOR.sub(".", name))
+    return UNKNOWN
+
+
+def _read_encapsed_string(reader: PhpReader, node: Node) -> int:
+    if reader.data.find(b"$", node.start_byte, node.end_byte) < 0:
+        return _read_string(reader, node)
+    dynamic.note_built_name(reader, _pieces(reader, node), node)
+    return reader.read_children(node)
+
+
+def _pieces(reader: PhpReader, node: Node) -> list[str]:
+    if node.type not in TYPES:
+        return ["*"]
+    return [
+        reader.text(each) if each.type in ("string_content", "escape_sequence") else "*"
+        for each in node.named_children
+    ]
+
+
+def read_concatenation(reader: PhpReader, node: Node) -> int:
+    operands, rest = [], node
+    while rest.type == "binary_expression" and operator_of(rest) == ".":
+        rest, *_, last = rest.named_children
+        operands.append(last)
+    operands = [rest, *reversed(operands)]
+    for operand in operands:
+        reader.read(operand)
+    if node.end_byte - node.start_byte < _LONGEST_NAME and not _NOT_A_NAME.match(
+        reader.data, node.start_byte
+    ):
+        dynamic.note_built_name(reader, [piece for each in operands for piece in _pieces(reader, each)], node)
+    return UNKNOWN
+
+
+def _read_require(reader: PhpReader, node: Node) -> int:
+    strings = re.findall(r"""['"]([^'"$]+\.php)['"]""", reader.text(node))
+    if strings:
+        ups = "../" * reader.text(node).count("dirname") if "__DIR__" in reader.text(node) else ""
+        reader.use(reader.expression(Op.IMPORT, ups + strings[-1].lstrip("/")), Use.IMPORT, node)
+    return reader.read_children(node)
+
+
+HANDLERS: dict[str, Handler] = {
+    "string": _read_string,
+    "encapsed_string": _read_encapsed_string,
+    "require_expression require_once_expression include_expression include_once_expression": _read_require,
+}
