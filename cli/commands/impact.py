@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from codeintel import CodeIntelError, Project
 from codeintel_cli.console.options import (
@@ -16,9 +16,6 @@ from codeintel_cli.console.parameters import Option
 from codeintel_cli.console.terminal import warn
 from codeintel_cli.formats import emit, render, write
 from codeintel_cli.views.any_impact import ask
-
-if TYPE_CHECKING:
-    pass
 
 Format = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif", "html"], FORMAT]
 Actions = Annotated[

@@ -1,14 +1,15 @@
 """Choosing among the three impact reports, for the command line and for MCP."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
-from codeintel import CodeIntelError, Project
+from typing import TYPE_CHECKING, Any, cast
+
+from codeintel import Project
 from codeintel.features.impact.report import Impact
-from codeintel_cli.console.options import (
-from codeintel_cli.console.parameters import Option
-from codeintel_cli.console.terminal import warn
-from codeintel_cli.formats import View, emit, render, write
+from codeintel_cli.formats import View
 from codeintel_cli.views import impact as views
+
+if TYPE_CHECKING:
+    from codeintel.features.impact.change_reports import Action
 
 
 def ask(
