@@ -4,8 +4,10 @@ from typing import Any
 
 from tree_sitter import Node
 
+from codeintel.languages.parsing import syntax_problem
 from codeintel.languages.scoped import ScopedReader
-from codeintel.model.facts import NOTHING, UNKNOWN, Definition
+from codeintel.model.facts import NOTHING, UNKNOWN, Definition, FileFacts
+from codeintel_graphstore.model import Mark
 
 BOOLEAN_OPERATORS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
@@ -60,3 +62,10 @@ def defined_in(reader: ScopedReader, holder: int) -> list[tuple[int, Definition]
     return [
         (at, each) for at, each in enumerate(reader.definitions[holder:], holder) if each.parent == holder
     ]
+
+
+def finish(reader: ScopedReader, root: Node, embedded: set[str]) -> FileFacts:
+    """`embedded` are the names in the code that the file's strings hold."""
+    if embedded:
+        reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(embedded)), 1))
+    return reader.finish(syntax_problem(root))

@@ -1,50 +1,38 @@
-"""The language's own library."""
+"""C#'s compiler and the base library of .NET."""
 
 from codeintel.frameworks.description import EntryPoint, Framework
+from codeintel.languages.csharp.names import CONSTRUCTS, SCANS
 
 FRAMEWORK = Framework(
-    "a library",
+    ".NET",
     entry_points=(
+        EntryPoint(decorators="Export Generator DiagnosticAnalyzer"),
         EntryPoint(
-            decorators="""
-            ApiController Controller Route Http* AcceptVerbs Function FunctionName LambdaFunction
-            JSInvokable Export Benchmark GlobalSetup GlobalCleanup Binding Given When Then TestFixture
-            TestClass SetUpFixture CollectionDefinition Generator DiagnosticAnalyzer Cmdlet WebMethod
-            OperationContract ServiceContract McpServerTool MenuItem RuntimeInitializeOnLoadMethod
-            InitializeOnLoad* UsedImplicitly PublicAPI
-        """
+            decorators="OnSerializ* OnDeserializ* Xml* DataMember ContractInvariantMethod", members="*"
         ),
-        EntryPoint(
-            members="*",
-            decorators="""
-            OnSerializ* OnDeserializ* OnError Json* Xml* DataMember Key Column Parameter Inject
-            BindProperty RelayCommand ObservableProperty SerializeField ContractInvariantMethod
-        """,
-        ),
-        EntryPoint(
-            bases="""
-            Controller ControllerBase ApiController PageModel ViewComponent TagHelper Hub Hub`1
-            ComponentBase Migration ModelSnapshot HttpApplication MonoBehaviour ScriptableObject
-        """
-        ),
-        # The compiler, ASP.NET Core and the inert bases call these by name.
+        # The compiler and the inert bases call these by name.
         EntryPoint(
             members="""
-            Dispose DisposeAsync Equals CompareTo Clone GetEnumerator GetAsyncEnumerator MoveNext
-            MoveNextAsync Current GetAwaiter GetResult IsCompleted Deconstruct GetPinnableReference
-            PrintMembers Slice Invoke InvokeAsync Configure ConfigureServices BindAsync TryParse
-            CreateHostBuilder CreateWebHostBuilder
-        """
+                Dispose DisposeAsync Equals CompareTo Clone GetEnumerator GetAsyncEnumerator MoveNext
+                MoveNextAsync Current GetAwaiter GetResult IsCompleted Deconstruct GetPinnableReference
+                PrintMembers Slice
+            """
+        ),
+        EntryPoint(
+            members="ShouldSerialize?* Reset?*",
+            kinds="method field",
+            perhaps="never called, but frameworks look for methods of such a name",
         ),
     ),
     inert_decorators="""
-            Obsolete Serializable NonSerialized Flags AttributeUsage Conditional Debugger* MethodImpl
-            DllImport LibraryImport StructLayout FieldOffset MarshalAs UnmanagedFunctionPointer
-            CLSCompliant Pure NotNull* MemberNotNull* MaybeNull DoesNotReturn CanBeNull Security*
-            EditorBrowsable ExcludeFromCodeCoverage ThreadStatic STAThread Supported* Unsupported*
-            Requires* Category Description Ignore Trait
-        """,
+        Obsolete Serializable NonSerialized Flags AttributeUsage Conditional Debugger* MethodImpl
+        DllImport LibraryImport StructLayout FieldOffset MarshalAs UnmanagedFunctionPointer CLSCompliant
+        Pure NotNull* MemberNotNull* MaybeNull DoesNotReturn Security* EditorBrowsable
+        ExcludeFromCodeCoverage ThreadStatic STAThread Supported* Unsupported* Requires* Category
+        Description
+    """,
     inert_bases="""
-            Object Enum IDisposable IAsyncDisposable IEquatable`1 IComparable* ICloneable EventArgs
-        """,
+        Object Enum IDisposable IAsyncDisposable IEquatable`1 IComparable* ICloneable EventArgs
+    """,
+    meanings={"CreateInstance": CONSTRUCTS, "GetTypes": SCANS, "GetExportedTypes": SCANS},
 )

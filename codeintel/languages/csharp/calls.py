@@ -1,25 +1,15 @@
 """Reading C#'s names, members, calls and object creation."""
 
-import re
 from itertools import pairwise
 
 from tree_sitter import Node
 
 from codeintel.languages.common_syntax import first_operand
-from codeintel.languages.csharp import names
+from codeintel.languages.csharp import names, reflection
 from codeintel.languages.csharp.reader import CSharpReader
 from codeintel.languages.reader import Handler
 from codeintel.model.facts import NOTHING, OP, UNKNOWN, Op, Use
 from codeintel_graphstore.model import Mark
-
-_LOOKING_UP = frozenset({"GetMethod", "GetProperty", "GetField", "GetMember", "GetEvent", "InvokeMember"})
-_REFLECTION = _LOOKING_UP | {"GetMethods", "GetMembers", "GetRuntimeMethods"}
-# These have a container, or the runtime, construct their last type argument.
-_CONSTRUCTING = re.compile(
-    r"(Try)?Add(Keyed)?(Scoped|Singleton|Transient|HostedService|DbContext|HttpClient)"
-    r"|UseMiddleware|UseStartup|RegisterType|CreateInstance"
-)
-
 
 # Names and members
 
@@ -66,6 +56,8 @@ def _access(reader: CSharpReader, node: Node, is_called: bool) -> tuple[int, lis
         last, *_, listed = last.children
         arguments = reader.type_arguments(listed)
     key = reader.name_of(last)
+    if key in reflection.TYPE_LISTS:
+        reader.mark(Mark.SIGN, names.SCANS, last)
     if arity := len(arguments):
         key = names.generic_key(key, arity) if is_called else names.type_key(names.with_arity(key, arity))
     receiver = _receiver(reader, children[0], key) if len(children) > 2 else reader.tested
@@ -135,22 +127,16 @@ def _read_invocation_expression(reader: CSharpReader, node: Node) -> int:
             for named in reader.parts(argument):
                 read_for(reader, named, Use.MENTION)
         return reader.string
-    if name in _REFLECTION:
-        _reflect(reader, name, children[-1])
-    if type_arguments and _CONSTRUCTING.fullmatch(name):
+    reflection.note_call(reader, name, children[0], children[-1])
+    meaning = reflection.meaning_of(reader.idioms, name)
+    if meaning == names.SCANS:
+        reader.mark(Mark.SIGN, meaning, name_node)
+    elif meaning == names.CONSTRUCTS and type_arguments:
         reader.use(reader.member(type_arguments[-1], names.CONSTRUCTOR), Use.MENTION, name_node)
     found = invoke(reader, callee, children[-1], name_node)
     if name == "ToString":
         return reader.string
     return reader.expression(Op.SPECIALISED, found, tuple(type_arguments)) if type_arguments else found
-
-
-def _reflect(reader: CSharpReader, method: str, listed: Node) -> None:
-    """A name that is written in full is among the file's strings, or is a `nameof`."""
-    first = reader.text(listed)[1:].partition(",")[0].strip() if method in _LOOKING_UP else ""
-    if not first.startswith("nameof") and (first[:1] != '"' or "+" in first):
-        stem = first.lstrip("$")[1:].partition('"')[0].partition("{")[0] if '"' in first[:2] else ""
-        reader.mark(Mark.DYNAMIC, stem + "*", listed)
 
 
 def invoke(reader: CSharpReader, callee: int, listed: Node | None, at: Node) -> int:

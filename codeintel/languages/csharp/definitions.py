@@ -2,17 +2,16 @@
 
 from tree_sitter import Node
 
-from codeintel.languages.common_syntax import defined_in, first_operand
-from codeintel.languages.csharp import calls, expressions, members, names, statements, types
+from codeintel.languages.common_syntax import defined_in, finish, first_operand
+from codeintel.languages.csharp import calls, expressions, members, names, reflection, statements, types
 from codeintel.languages.csharp.attributes import LIFE_CYCLE
 from codeintel.languages.csharp.conditionals import Parsed, without_comments
 from codeintel.languages.csharp.members import Heading
 from codeintel.languages.csharp.reader import CSharpReader
-from codeintel.languages.parsing import syntax_problem
 from codeintel.languages.reader import Handler, Handlers
 from codeintel.languages.scoped import ScopedReader
 from codeintel.model.facts import UNKNOWN, FileFacts, Op, Use
-from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 
 def read_module(reader: CSharpReader, parsed: Parsed) -> FileFacts:
@@ -26,15 +25,16 @@ def read_module(reader: CSharpReader, parsed: Parsed) -> FileFacts:
         reader.read_children(root)
     for start, end in parsed.hidden:
         _note_hidden(reader, start, end)
-    return reader.finish(syntax_problem(root))
+    return finish(reader, root, reader.embedded)
 
 
 def _note_hidden(reader: CSharpReader, start: int, end: int) -> None:
     """A branch that is not in the tree belongs to the definition that its conditional is in."""
     around = [at for at, d in enumerate(reader.definitions) if d.start_byte <= start and end <= d.end_byte]
     reader.owner = around[-1]
-    line = reader.data.count(b"\n", 0, start) + 2
-    reader.use_words(without_comments(reader.data[start:end]).decode(), line)
+    code, line = without_comments(reader.data[start:end]).decode(), reader.data.count(b"\n", 0, start) + 2
+    reader.use_words(code, line)
+    reflection.note_unparsed(reader, code, line)
 
 
 # Namespaces
@@ -45,6 +45,8 @@ def _read_namespace_declaration(reader: CSharpReader, node: Node) -> int:
     if name is None:
         return reader.on_ERROR(node)
     reader.namespace = names.dotted_name(outer, reader.read_name(name)[0])
+    if reader.namespace.partition(".")[0] == "System":
+        reader.mark(Mark.SIGN, names.FOR_COMPILER, name)
     reader.provides += [(0, names.namespace_key(each)) for each in names.outward(reader.namespace)[:-1]]
     for part in reader.parts(node)[1:]:
         reader.read(part)
@@ -119,6 +121,8 @@ def _publish_type(reader: CSharpReader, index: int, heading: Heading) -> None:
     else:
         reader.provides.append((index, names.full_key(reader.namespace, name)))
     if "partial" in heading.modifiers:
+        if name == "Program":
+            reader.mark(Mark.SIGN, names.FOR_COMPILER, heading.parts[0])
         holder = reader.definitions[reader.class_].shares or f"cs&{reader.namespace}"
         class_.shares = f"{holder}.{name}"
         parts = reader.expression(Op.NAME, f"{names.PARTS}:{class_.name}", index)

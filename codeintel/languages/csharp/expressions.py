@@ -9,6 +9,7 @@ from codeintel.languages.common_syntax import (
     read_last_child,
     read_throw,
 )
+from codeintel.languages.csharp import reflection
 from codeintel.languages.csharp.names import OPERATORS, QUERY_METHODS, UNARY_OPERATORS, conversion_key
 from codeintel.languages.csharp.reader import CSharpReader
 from codeintel.languages.csharp.types import is_optional, read_ref_type
@@ -23,11 +24,13 @@ _SUFFIXES = {"u": "uint", "l": "long", "ul": "ulong", "lu": "ulong", "f": "float
 
 
 def _read_string_literal(reader: CSharpReader, node: Node) -> int:
+    reflection.note_string(reader, node)
     reader.note_string(reader.data.find(b'"', node.start_byte) + 1, node.end_byte - 1)
     return reader.string if reader.data[node.end_byte - 1] == ord('"') else UNKNOWN
 
 
 def _read_interpolated_string_expression(reader: CSharpReader, node: Node) -> int:
+    reflection.note_string(reader, node)
     reader.read_children(node)
     return reader.library_instance("Interpolated_")
 
@@ -45,6 +48,7 @@ def _read_real_literal(reader: CSharpReader, node: Node) -> int:
 
 def _read_typeof_expression(reader: CSharpReader, node: Node) -> int:
     read_ref_type(reader, node)
+    reflection.note_typeof(reader, node)
     return reader.library_instance("Type")
 
 

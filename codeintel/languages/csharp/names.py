@@ -31,6 +31,17 @@ CONVERSION = "<conversion>"  # ends the key of each conversion operator
 
 GLOBAL_USINGS = "cs<global>"  # provided by each file that has some
 
+# What a framework's `meanings` can say of a method.
+CONSTRUCTS = "constructs"  # it has a container, or the runtime, construct its last type argument
+SCANS = "scans"  # it goes through the types of an assembly; also the sign that such a call leaves
+
+# Signs that the reader leaves for the conventions.
+LOADS = "loads"  # it loads an assembly by its path
+REFLECTS = "reflects "  # before the name of a class that stands in a `typeof`
+SEARCHES = "searches "  # before that of one whose members that are not public may be asked for
+# On a file with stand-ins for types that older platforms lack, or with the class of top-level statements.
+FOR_COMPILER = "for the compiler"
+
 _OPERATORS = """+ Addition - Subtraction * Multiply / Division % Modulus & BitwiseAnd | BitwiseOr
     ^ ExclusiveOr << LeftShift >> RightShift >>> UnsignedRightShift == Equality != Inequality < LessThan
     > GreaterThan <= LessThanOrEqual >= GreaterThanOrEqual ! LogicalNot ~ OnesComplement ++ Increment

@@ -6,6 +6,7 @@ from tree_sitter import Node
 from codeintel.languages.csharp.names import TYPE, type_key, with_arity
 from codeintel.languages.reader import Handlers
 from codeintel.languages.scoped import Expectation, ScopedReader, kinds
+from codeintel.linking.language import Idioms
 from codeintel.model.facts import NOTHING, UNKNOWN, Op, Parameter, Use
 
 _KEYWORDS = {
@@ -44,8 +45,10 @@ class CSharpReader(ScopedReader):
     superclass = UNKNOWN  # the first base of the class being read, which may be an interface
     extended: Parameter | None = None  # the receiver of the `extension` block being read
 
-    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers) -> None:
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, idioms: Idioms) -> None:
         super().__init__(path, data, grammar, handlers)
+        self.idioms = idioms
+        self.embedded: set[str] = set()  # the names in code that its strings hold
         self.namespace = ""
         self.is_library = path.endswith(".txt")
         self.builtins = {word: self.library_instance(name) for word, name in _KEYWORDS.items()}

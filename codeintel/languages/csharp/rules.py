@@ -77,7 +77,7 @@ class CSharp(Language):
         return parse_branches(_GRAMMAR, data).tree
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        reader = CSharpReader(path, data, _GRAMMAR, definitions.ALL_HANDLERS)
+        reader = CSharpReader(path, data, _GRAMMAR, definitions.ALL_HANDLERS, idioms)
         return definitions.read_module(reader, parse_branches(_GRAMMAR, data))
 
     def token(self, node: Node, data: bytes) -> bytes | None:

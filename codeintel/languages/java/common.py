@@ -1,10 +1,12 @@
 """What reading Java and reading Kotlin have in common."""
 
+import re
+
 from tree_sitter import Node
 
 from codeintel.languages.common_syntax import defined_in
 from codeintel.languages.java.annotations import NAMED_METHOD, NAMING_METHODS, UNRECORDED
-from codeintel.languages.java.names import CALL, FULL, TYPE, VALUE, package_key
+from codeintel.languages.java.names import CALL, FULL, REFLECTS, TYPE, VALUE, package_key
 from codeintel.languages.lexical import PACKAGE, WILDCARD, add_import
 from codeintel.languages.scoped import ScopedReader
 from codeintel.model.facts import Op, Use
@@ -13,6 +15,9 @@ from codeintel_graphstore.model import Flag, Kind, Mark
 _LOOKING_UP = frozenset({"getMethod", "getDeclaredMethod", "getField", "getDeclaredField"})
 _LISTING = frozenset({"getMethods", "getDeclaredMethods", "getFields", "getDeclaredFields"})
 REFLECTION = _LOOKING_UP | _LISTING
+_LAST_WORD = re.compile(r"\w+$")
+_MAY_EMBED = re.compile(r"[.$#(]")  # far quicker to rule out
+_NAME_IN_EXPRESSION = re.compile(r"(?<=[\w)][.$#])\w+|\b\w+(?=\()")
 
 
 def read_package(reader: ScopedReader, name: Node) -> str:
@@ -100,3 +105,15 @@ def reflect(reader: ScopedReader, method: str, receiver: int, arguments: list[No
     if op == Op.INSTANCE and class_:
         key = VALUE + literal if method.endswith("Field") else literal
         reader.use(reader.member(class_[0], key), Use.MENTION, node)
+
+
+def note_class_literal(reader: ScopedReader, written: str, node: Node) -> None:
+    """Whatever is handed the class may look through its members. A logger only wants its name."""
+    start, end = reader.data.rfind(b"\n", 0, node.start_byte) + 1, reader.data.find(b"\n", node.end_byte)
+    if (name := _LAST_WORD.search(written)) and b"Logger" not in reader.data[start : max(end, node.end_byte)]:
+        reader.mark(Mark.SIGN, REFLECTS + name[0], node)
+
+
+def embedded_names(string: str) -> list[str]:
+    """Expression languages, pointcuts and class names for a loader all stand in strings."""
+    return _NAME_IN_EXPRESSION.findall(string) if _MAY_EMBED.search(string) else []

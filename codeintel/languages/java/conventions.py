@@ -1,4 +1,4 @@
-"""What runs JVM code from outside it: its users, if it is a library, and common frameworks."""
+"""What runs JVM code from outside it: its users, if it is a library, and reflection."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from codeintel.languages.conventions import Conventions, Repository
+from codeintel.languages.java.names import REFLECTS
 from codeintel_graphstore.model import Flag, Kind
 from codeintel_graphstore.records import Symbol
 
@@ -15,9 +16,6 @@ _APPLICATION = re.compile(
     r"|android\.application|(?m:^\s*(id\W+|apply plugin\W+)?(application|war)\b)"
 )
 _PUBLISHED = re.compile(r"maven-publish|java-library|<distributionManagement>|maven-gpg-plugin|apply\W+false")
-_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
-_NAME_IN_EXPRESSION = re.compile(r"(?<=[\w)][.$#])\w+|\b\w+(?=\()")
-_CLASS_LITERAL = re.compile(r"\b(\w+)(?:\.|::)class\b")
 _ACCESSOR = re.compile(r"(get|set|is|with)[A-Z]\w*")
 
 
@@ -47,7 +45,8 @@ class JavaConventions(Conventions):
         is_accessor = symbol.flags & Flag.PROPERTY or _ACCESSOR.fullmatch(symbol.name)
         if symbol.kind == Kind.METHOD and is_accessor and not symbol.flags & (Flag.PRIVATE | Flag.STATIC):
             return "never called, but serialisers and templates find a property's accessors by reflection"
-        if "/resources/" in symbol.path or (symbol.in_test_file and _is_test_data(repository, symbol.path)):
+        folder = symbol.path.rpartition("/")[0]
+        if "/resources/" in symbol.path or (symbol.in_test_file and folder not in _test_folders(repository)):
             return "no test stands beside it, so it may be data that is loaded by its path"
         if symbol.flags & Flag.IMPLICIT:
             return "never named, but the language may ask for it"
@@ -55,33 +54,13 @@ class JavaConventions(Conventions):
         is_in_nested_class = symbol.qualname.count(".") > (symbol.kind != Kind.CLASS)
         if symbol.in_test_file and is_in_nested_class and not symbol.flags & Flag.PRIVATE:
             return "never named, but a test's nested classes are often there to be found by reflection"
-        if owner and symbol.flags & Flag.EXPORTED and owner.name in _reflected_classes(repository):
+        if owner and symbol.flags & Flag.EXPORTED and repository.signs(REFLECTS + owner.name):
             return f"never called, but the class {owner.name} is handed to code that may use reflection"
         return None
 
-    def embedded_names(self, source: str) -> Iterable[str]:
-        """Expression languages, pointcuts and class names for a loader all stand in strings."""
-        return _NAME_IN_EXPRESSION.findall(" ".join(_STRING.findall(source)))
-
 
 @lru_cache(maxsize=1)
-def _reflected_classes(repository: Repository) -> set[str]:
-    # Loggers and their like only want the name.
-    return {
-        name
-        for path in repository.files
-        for line in repository.lines(path)
-        if "class" in line and "Logger" not in line
-        for name in _CLASS_LITERAL.findall(line)
-    }
-
-
-def _is_test_data(repository: Repository, path: str) -> bool:
-    return path.rpartition("/")[0] not in _folders_with_tests(repository)
-
-
-@lru_cache(maxsize=1)
-def _folders_with_tests(repository: Repository) -> set[str]:
+def _test_folders(repository: Repository) -> set[str]:
     return {s.path.rpartition("/")[0] for s in repository.symbols.values() if s.flags & Flag.TEST}
 
 

@@ -26,7 +26,7 @@ def _read_import_declaration(reader: JavaReader, node: Node) -> int:
     parts = reader.parts(node)
     if parts:
         common.import_name(reader, parts[0], WILDCARD if parts[-1].type == "asterisk" else "", node)
-        if reader.text(parts[0]).startswith("lombok"):
+        if reader.idioms.meanings.get(reader.text(parts[0]).partition(".")[0]) == names.GENERATES_MEMBERS:
             reader.bind(0, names.GENERATED, UNKNOWN)
     return UNKNOWN
 

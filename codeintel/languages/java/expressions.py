@@ -18,7 +18,14 @@ _SHIFTS = frozenset({"<<", ">>", ">>>"})
 
 def _read_string_literal(reader: JavaReader, node: Node) -> int:
     reader.note_string(node.start_byte + 1, node.end_byte - 1)
+    reader.embedded.update(common.embedded_names(reader.text(node)))
     return reader.string
+
+
+def _read_class_literal(reader: JavaReader, node: Node) -> int:
+    written = node.children[0]
+    common.note_class_literal(reader, reader.text(written), node)
+    return reader.library_instance("Class", reader.read(written))
 
 
 def _read_integer(reader: JavaReader, node: Node) -> int:
@@ -234,7 +241,7 @@ HANDLERS: dict[str, Handler] = {
     "true false": lambda reader, node: reader.boolean,
     "null_literal break_statement continue_statement": lambda reader, node: NOTHING,
     "line_comment block_comment": lambda reader, node: NOTHING,
-    "class_literal": lambda reader, node: reader.library_instance("Class", reader.read(node.children[0])),
+    "class_literal": _read_class_literal,
     "identifier": _read_identifier,
     "this": _read_this,
     "super": _read_super,

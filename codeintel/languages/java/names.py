@@ -13,6 +13,11 @@ EXPECTED = "<expected>"  # on a Kotlin `expect` declaration
 # On a module or class: a generator adds members that the source does not show.
 GENERATED = "<generated>"
 
+# A framework's meaning for a top-level package: a file that imports from it has generated members.
+GENERATES_MEMBERS = "generates members"
+# A sign, before the name of a class whose literal the code holds.
+REFLECTS = "reflects "
+
 
 def package_key(package: str, name: str) -> str:
     """The key under which a file provides a top-level name."""

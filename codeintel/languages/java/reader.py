@@ -7,6 +7,7 @@ from codeintel.languages import is_test_path
 from codeintel.languages.java.names import TYPE
 from codeintel.languages.reader import Handlers
 from codeintel.languages.scoped import ScopedReader, kinds
+from codeintel.linking.language import Idioms
 from codeintel.model.facts import UNKNOWN, Op, Parameter
 
 # Narrowest first.
@@ -17,8 +18,10 @@ class JavaReader(ScopedReader):
     superclass = UNKNOWN  # of the class being read
     components: tuple[Parameter, ...] = ()  # of the record being read
 
-    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers) -> None:
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, idioms: Idioms) -> None:
         super().__init__(path, data, grammar, handlers)
+        self.idioms = idioms
+        self.embedded: set[str] = set()  # the names in code that its strings hold
         self.is_test = is_test_path(path)
         self.package = ""
         self.string = self.instance(self.expression(Op.NAME, TYPE + "String"))

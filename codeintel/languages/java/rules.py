@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import tree_sitter_java
 from tree_sitter import Language as Grammar
 
+from codeintel.languages.common_syntax import finish
 from codeintel.languages.java import definitions
 from codeintel.languages.java.names import COMPANION, FULL, GENERATED, TYPE, VALUE
 from codeintel.languages.java.platform import Jvm, as_accessor, property_keys
 from codeintel.languages.java.reader import JavaReader
 from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member, imports_of
-from codeintel.languages.parsing import parse_without, syntax_problem
+from codeintel.languages.parsing import parse_without
 from codeintel.linking import hierarchy, members, overloads, values
 from codeintel.linking.language import NO_IDIOMS, Idioms
 from codeintel.linking.values import NODE, TAG, Atom, Value, join
@@ -45,9 +46,9 @@ class Java(Jvm):
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         root = self.parse(path, data).root_node
-        reader = JavaReader(path, data, _GRAMMAR, definitions.ALL_HANDLERS)
+        reader = JavaReader(path, data, _GRAMMAR, definitions.ALL_HANDLERS, idioms)
         reader.read(root)
-        return reader.finish(syntax_problem(root))
+        return finish(reader, root, reader.embedded)
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         if name.startswith(TYPE):

@@ -4,14 +4,19 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.languages.common_syntax import first_operand
+from codeintel.languages.common_syntax import finish, first_operand
 from codeintel.languages.java import common
 from codeintel.languages.java.names import COMPANION, CONSTRUCTOR, TYPE, VALUE, anonymous_name, package_key
 from codeintel.languages.kotlin import calls, expressions, members, names, types
+from codeintel.languages.kotlin.annotations import (
+    begin,
+    note_unread_annotations,
+    read_modifiers,
+    use_annotation,
+)
 from codeintel.languages.kotlin.reader import KotlinReader
 from codeintel.languages.kotlin.types import child_of_type
 from codeintel.languages.lexical import WILDCARD
-from codeintel.languages.parsing import syntax_problem
 from codeintel.languages.reader import Handler, Handlers
 from codeintel.languages.scoped import ScopedReader
 from codeintel.model.facts import NOTHING, UNKNOWN, FileFacts, Mode, Op, Parameter, Use
@@ -30,17 +35,18 @@ def read_module(reader: KotlinReader, root: Node) -> FileFacts:
         start, end, _ = annotation
         spans = [at for at, d in enumerate(reader.definitions) if d.start_byte <= start < d.end_byte]
         reader.owner = max(spans, default=0)
-        members.use_annotation(reader, annotation, root.descendant_for_byte_range(start, end) or root)
+        use_annotation(reader, annotation, root.descendant_for_byte_range(start, end) or root)
     for alias in reader.aliases:
         reader.bind(*alias)
     if any(not d.parent and d.kind != Kind.CLASS for d in reader.definitions[1:]):
         reader.provides.append((0, package_key(reader.package, reader.facade)))
-    return reader.finish(syntax_problem(root))
+    return finish(reader, root, reader.embedded)
 
 
 def _read_file_annotation(reader: KotlinReader, node: Node) -> int:
     if renamed := _JVM_NAME.match(reader.text(node)):
         reader.facade = renamed[1]
+    note_unread_annotations(reader, reader.text(node), node)
     return NOTHING
 
 
@@ -65,13 +71,13 @@ def _read_class_declaration(reader: KotlinReader, node: Node) -> int:
     name_node, is_companion = node.child_by_field_name("name"), node.type == "companion_object"
     if name_node is None and not is_companion:
         return reader.on_ERROR(node)
-    modifiers = members.read_modifiers(reader, node)
+    modifiers = read_modifiers(reader, node)
     outer, is_local = reader.owner, not reader.in_declarations
     flags = modifiers.flags & ~(Flag.TEST | Flag.FIXTURE) | (Flag.IMPLICIT if is_companion else 0)
     if "annotation" in modifiers.words or any(child.type == "interface" for child in node.children):
         flags |= Flag.INTERFACE
     name = reader.name(name_node) if name_node else "Companion"
-    index = members.begin(reader, name, Kind.CLASS, node, name_node, modifiers._replace(flags=flags))
+    index = begin(reader, name, Kind.CLASS, node, name_node, modifiers._replace(flags=flags))
     common.publish(reader, reader.package, index, TYPE, VALUE, "", is_local=is_local)
     itself = reader.expression(Op.DEFINITION, index)
     if is_companion:
@@ -100,8 +106,8 @@ def _read_enum_entry(reader: KotlinReader, node: Node) -> int:
         return reader.on_ERROR(node)
     outer, enum = reader.owner, reader.expression(Op.DEFINITION, reader.class_)
     kind, flags = Kind.CLASS if body else Kind.FIELD, Flag.EXPORTED | Flag.IMPLICIT | Flag.STATIC
-    modifiers = members.read_modifiers(reader, node)._replace(flags=flags)
-    index = members.begin(reader, reader.name(name_node), kind, node, name_node, modifiers)
+    modifiers = read_modifiers(reader, node)._replace(flags=flags)
+    index = begin(reader, reader.name(name_node), kind, node, name_node, modifiers)
     common.publish(reader, reader.package, index, VALUE)
     if arguments := child_of_type(node, "value_arguments"):
         calls.invoke(reader, enum, "", [arguments], name_node)
@@ -164,9 +170,9 @@ def _read_base(reader: KotlinReader, specifier: Node) -> int:
 
 
 def _begin_constructor(reader: KotlinReader, node: Node, keyword: Node | None) -> int:
-    modifiers, name = members.read_modifiers(reader, node), reader.definitions[reader.class_].name
+    modifiers, name = read_modifiers(reader, node), reader.definitions[reader.class_].name
     flags = modifiers.flags & ~(Flag.TEST | Flag.FIXTURE) | Flag.CONSTRUCTOR
-    index = members.begin(reader, name, Kind.METHOD, node, keyword, modifiers._replace(flags=flags))
+    index = begin(reader, name, Kind.METHOD, node, keyword, modifiers._replace(flags=flags))
     reader.bind(reader.class_, CONSTRUCTOR, reader.expression(Op.DEFINITION, index))
     return index
 
@@ -194,7 +200,7 @@ def _construct(reader: KotlinReader, node: Node | None, bases: list[tuple[Node, 
 
 
 def _read_class_parameter(reader: KotlinReader, node: Node, mode: int, component: str) -> Parameter:
-    constructor, modifiers, children = reader.owner, members.read_modifiers(reader, node), node.children
+    constructor, modifiers, children = reader.owner, read_modifiers(reader, node), node.children
     if node.is_error:
         reader.read(node)
     mode |= Mode.REST if "vararg" in modifiers.words else 0
@@ -206,13 +212,13 @@ def _read_class_parameter(reader: KotlinReader, node: Node, mode: int, component
     if not any(child.type in ("val", "var") for child in children):
         reader.initial_locals = reader.initial_locals | {VALUE + name: held}
         for annotation in modifiers.annotations:
-            members.use_annotation(reader, annotation, node)
+            use_annotation(reader, annotation, node)
         return name, mode, declared
     # What a data class holds takes part in its equality and its text.
     modifiers = modifiers._replace(flags=modifiers.flags | (Flag.IMPLICIT if component else 0))
     reader.owner = reader.class_
     name_node = child_of_type(node, "identifier")
-    index = members.begin(reader, name, Kind.FIELD, node, name_node, modifiers)
+    index = begin(reader, name, Kind.FIELD, node, name_node, modifiers)
     reader.definitions[index].value = held
     common.publish(reader, reader.package, index, VALUE)
     if component:

@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages.common_syntax import binary_chain, read_parts, read_throw
+from codeintel.languages.java import common
 from codeintel.languages.java.names import VALUE
 from codeintel.languages.kotlin.calls import declare_variables
 from codeintel.languages.kotlin.names import narrow, read_identifier, read_navigation_expression, set_property
@@ -21,6 +22,7 @@ _TEMPLATE_NAME = re.compile(r"(?<!\\)\$([^\W\d]\w*)")
 
 def _read_string_literal(reader: KotlinReader, node: Node) -> int:
     start, end = node.byte_range
+    reader.embedded.update(common.embedded_names(reader.text(node)))
     if reader.data.find(b"$", start, end) < 0:
         reader.note_string(start + 1, end - 1)
         return reader.string

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from codeintel.languages.java import common
 from codeintel.languages.java.names import VALUE
 from codeintel.languages.kotlin.reader import KotlinReader
 from codeintel.languages.reader import Handler
@@ -44,7 +45,7 @@ def read_navigation_expression(reader: KotlinReader, node: Node, use: int = Use.
     name_node = children[-1]
     receiver, name = read_receiver(reader, children[0]), reader.name(name_node)
     if children[-2].type == "::":
-        return _reference(reader, receiver, name, name_node)
+        return _reference(reader, receiver, node)
     if use == Use.STORE:
         set_property(reader, receiver, name, name_node)
     return reader.use(reader.member(receiver, VALUE + name), use, name_node)
@@ -59,11 +60,14 @@ def set_property(reader: KotlinReader, receiver: int, name: str, node: Node) -> 
 def _read_callable_reference(reader: KotlinReader, node: Node) -> int:
     parts = node.children
     receiver = reader.read(parts[0]) if parts[0].is_named else None
-    return _reference(reader, receiver, reader.name(parts[-1]), parts[-1])
+    return _reference(reader, receiver, node)
 
 
-def _reference(reader: KotlinReader, receiver: int | None, name: str, node: Node) -> int:
+def _reference(reader: KotlinReader, receiver: int | None, whole: Node) -> int:
+    first, node = whole.children[0], whole.children[-1]
+    name = reader.name(node)
     if name == "class":
+        common.note_class_literal(reader, reader.name(first), node)
         return reader.library_instance("KClass", reader.instance(receiver or UNKNOWN))
     if receiver is not None:
         meanings = (reader.member(receiver, VALUE + name), reader.member(receiver, name))

@@ -23,6 +23,7 @@ class KotlinReader(ScopedReader):
         self, path: str, source: bytes, parsed: Repaired, grammar: Grammar, handlers: Handlers
     ) -> None:
         super().__init__(path, parsed.data, grammar, handlers)
+        self.embedded: set[str] = set()  # the names in code that its strings hold
         self.is_test = is_test_path(path)
         self.package = ""
         stem = path.rpartition("/")[2].partition(".")[0]
