@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Final
 
 from codeintel.languages.runner import NO_SUCH_TEST, Chosen, Runner
@@ -13,6 +12,7 @@ from codeintel.model.paths import folders_up
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from pathlib import Path
 
 _TEST_NAME: Final = r"[._-](test|spec|cy)\.[cm]?[jt]sx?$"
 _SETTINGS: Final = re.compile(r"package\.json|(jest|vitest|vite)\.(config|workspace)\..+|\.mocharc\..+")
@@ -30,13 +30,10 @@ class _JavaScript(Runner):
     module: ClassVar[str]  # that its tests may import
     in_manifest: ClassVar[bytes]  # a pattern for a package.json that uses it
 
-    @cached_property
-    def _manifests(self) -> dict[str, bytes]:
-        return {}
-
-    @cached_property
-    def _preloaded(self) -> dict[str, set[str]]:
-        return {}
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self._in_manifest: dict[str, str] = {}  # by folder: the name of a runner, if there is one
+        self._preloaded: dict[str, set[str]] = {}
 
     def preloads(self, path: str) -> bool:
         stem = _EXTENSION.sub("", path)
@@ -61,14 +58,17 @@ class _JavaScript(Runner):
         """The runner that the file imports; else the one in the nearest package.json that names any."""
         source = self.read(path)
         for runner in RUNNERS:
-            if re.search(rb"""(from|require\()\s*["']%s["']""" % runner.module.encode(), source):
+            module = runner.module.encode()
+            # The pattern is slow, and few files hold the name at all.
+            if module in source and re.search(rb"""(from|require\()\s*["']%s["']""" % module, source):
                 return runner.name == self.name
         for folder in folders_up(posixpath.dirname(path)):
-            if folder not in self._manifests:
-                self._manifests[folder] = self.read(f"{folder or '.'}/package.json")
-            for runner in RUNNERS:
-                if re.search(runner.in_manifest, self._manifests[folder]):
-                    return runner.name == self.name
+            if folder not in self._in_manifest:
+                manifest = self.read(f"{folder or '.'}/package.json")
+                named = [runner.name for runner in RUNNERS if re.search(runner.in_manifest, manifest)]
+                self._in_manifest[folder] = named[0] if named else ""
+            if self._in_manifest[folder]:
+                return self._in_manifest[folder] == self.name
         return self.name == NodeTest.name
 
     def collects(self, path: str) -> bool:
