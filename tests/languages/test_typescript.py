@@ -286,3 +286,16 @@ def test_computed_calls_are_marked(link):
         }
     """)
     assert linked.marks("DYNAMIC") == {("a.js::Walker.visit", "visit*"), ("a.js::Walker.any", "*")}
+
+
+def test_frameworks_give_calls_their_meanings(link):
+    link("""
+        // file: icons/star.js
+        export function star() {}
+        // file: main.js
+        class Clock { static now() {} }
+        const save = _.debounce(() => Clock.now())
+        function click() { save() }                       // calls: save
+        function fake() { sinon.stub(Clock, "now") }      // references: Clock, Clock.now
+        function icons() { require.context("./icons") }   // references: star, icons/star.js
+    """)

@@ -5,6 +5,7 @@ import json
 import pytest
 from support.repositories import commit, git, write_files
 
+from codeintel.languages.typescript.runner import RUNNERS
 from codeintel_cli.launch import run
 
 
@@ -162,3 +163,76 @@ def test_a_diff_finds_broken_callers_and_the_users_of_a_changed_import(make_proj
     reached = {each.id for each in (*report.targets, *report.affected)}
     assert "main.ts::choose" in reached
     assert "main.ts::idle" not in reached
+
+
+@pytest.mark.parametrize(
+    ("dependency", "path"),
+    [
+        ("next", "src/app/route.ts"),
+        ("next", "instrumentation-client.ts"),
+        ("nuxt", "app/plugins/log.ts"),
+        ("@sveltejs/kit", "src/routes/+page.server.ts"),
+        ("@sveltejs/kit", "src/hooks.server.ts"),
+        ("@react-router/dev", "app/entry.server.tsx"),
+        ("@solidjs/start", "src/routes/index.tsx"),
+        ("astro", "src/content/config.ts"),
+        ("gatsby", "gatsby-node.js"),
+        ("expo-router", "app/home.tsx"),
+        ("ember-source", "addon/services/cart.js"),
+        ("@docusaurus/core", "sidebars.js"),
+        ("@hotwired/stimulus", "js/menu_controller.js"),
+        ("@oclif/core", "src/commands/login.ts"),
+        ("", "lib/.eslintrc.cjs"),
+        ("", "db/seeds/users.js"),
+        ("", "netlify/functions/hello.js"),
+    ],
+)
+def test_what_is_found_by_its_path_counts_from_its_own_package(make_project, dependency, path):
+    project = make_project(
+        {
+            "site/package.json": json.dumps({"private": True, "dependencies": {dependency: "1"}}),
+            f"site/{path}": "export function found() {}\nfunction unused() {}",
+            "api/package.json": '{"private": true}',
+            "api/store.js": "export function unused() {}",
+        }
+    )
+    assert dead_in(project) == ({f"site/{path}::unused", "api/store.js::unused"}, set())
+
+
+def test_names_in_inline_templates_and_jsdoc_types_may_be_uses(make_project):
+    project = make_project("""
+        // file: option.js
+        export class Option {}
+        // file: menu.js
+        /** @param {Option} option */
+        function show(option) {}
+        class Menu { open() {} toggle() {} unused() {} }
+        show({ template: `<a (click)="toggle()">`, title: "not unused" })
+        new Menu().open()
+    """)
+    assert dead_in(project) == ({"menu.js::Menu.unused"}, {"menu.js::Menu.toggle", "option.js::Option"})
+
+
+@pytest.mark.parametrize(("call", "may_be_called"), [("plugin[hook]()", True), ('plugin["start"]()', False)])
+def test_a_computed_call_on_a_loaded_module_may_reach_any_method(make_project, call, may_be_called):
+    project = make_project(f"""
+        // file: main.js
+        function load(name, hook) {{
+          const plugin = require(name)
+          {call}
+        }}
+        load(process.argv[2], process.argv[3])
+        require("./timer")
+        // file: timer.js
+        class Timer {{ start() {{}} stop() {{}} }}
+        new Timer().start()
+    """)
+    dead, uncertain = dead_in(project)
+    assert "timer.js::Timer.stop" in (uncertain if may_be_called else dead)
+
+
+def test_the_runner_that_a_test_imports_wins_over_the_manifest(tmp_path):
+    files = {"a.test.js": 'import { it } from "vitest"', "b.test.js": "// not yet moved to vitest"}
+    write_files(tmp_path, {"package.json": '{"devDependencies": {"jest": "1"}}', **files})
+    runners = [runner(tmp_path) for runner in RUNNERS]
+    assert [[each.name for each in runners if each.is_used(path)] for path in files] == [["vitest"], ["jest"]]

@@ -5,16 +5,8 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
-from codeintel.languages.typescript import (
-    annotations,
-    calls,
-    expressions,
-    functions,
-    objects,
-    patterns,
-    scopes,
-    values,
-)
+from codeintel.languages.typescript import calls, expressions, functions, objects, patterns, scopes, values
+from codeintel.languages.typescript.annotations import refer_to_casts
 from codeintel.languages.typescript.names import ALL_OF_IMPORT, GLOBAL, GLOBAL_OBJECTS, OPEN_ENDED, WHOLE
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.languages.typescript.syntax import FUNCTIONS, bare
@@ -131,7 +123,7 @@ def _declare_member_of(
         reader.bind(holder, name, held)
         return held
     flags = 0 if written[2] or is_object else Flag.STATIC
-    annotations.refer_to_casts(reader, source, value)
+    refer_to_casts(reader, source, value)
     method = objects.add_method(reader, holder, name, node, target.children[-1], value, flags)
     if named.kind != Kind.CLASS:
         reader.tie(index, method)
@@ -197,7 +189,7 @@ def read_exported(
     node = bare(source)
     kind = node.type
     if kind in ("identifier", "shorthand_property_identifier"):
-        annotations.refer_to_casts(reader, source, node)
+        refer_to_casts(reader, source, node)
         return reader.name(reader.text(node))
     if reader.data.startswith(b"void 0", node.start_byte):  # compilers announce their exports so
         return NOTHING

@@ -5,24 +5,16 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
-from codeintel.languages.typescript import annotations, names, scopes
+from codeintel.languages.typescript import annotations, scopes
 from codeintel.languages.typescript.expressions import access, awaited, constant, read_member, string_pattern
 from codeintel.languages.typescript.functions import read_lambda
+from codeintel.languages.typescript.names import GLOB, WHOLE, Meaning
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.languages.typescript.syntax import bare
 from codeintel.linking.classes import ALL_METHODS
 from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
 from codeintel_graphstore.model import Kind, Mark
 
-_LOADERS = frozenset({b"require", b"import", b"jest.requireActual", b"vi.importActual"})
-_PATH_TAKERS = frozenset({b"require.resolve", b"jest.mock", b"jest.doMock", b"vi.mock", b"vi.doMock", b"URL"})
-_GLOBBERS = frozenset({b"import.meta.glob", b"import.meta.globEager", b"require.context"})
-_SPIES = frozenset(
-    {b"jest.spyOn", b"vi.spyOn", b"sinon.stub", b"sinon.spy", b"mock.method", b"t.mock.method"}
-)
-_INHERITS = frozenset({b"inherits", b"util.inherits", b"Object.setPrototypeOf"})
-_SPECIAL = _LOADERS | _PATH_TAKERS | _GLOBBERS | _SPIES | _INHERITS
-_LONGEST_SPECIAL = max(map(len, _SPECIAL))
 _CALLEE = re.compile(rb"(?:new )?([\w$.]+)(?:<[^()\n]*>)?\(")
 # Calling one of these runs nothing that we could name.
 _UNTRACEABLE = (Op.UNKNOWN, Op.NOTHING, Op.PARAMETER, Op.GENERIC)
@@ -40,13 +32,12 @@ def _read_call(reader: TypeScriptReader, node: Node, use: int = Use.CALL) -> int
 
 
 def _call(reader: TypeScriptReader, function: Node, argument_list: Node, use: int) -> int:
-    start, end = function.start_byte, function.end_byte
-    written = reader.data[start:end] if end - start <= _LONGEST_SPECIAL else b""
-    if written in _SPECIAL and (value := _special(reader, written, argument_list)) is not None:
+    meaning = reader.meaning_of(function)
+    if meaning and (value := _special(reader, meaning, argument_list)) is not None:
         return value
     site, kind = function, function.kind_id
     if kind == reader.identifier:
-        callee = reader.name(reader.data[start:end].decode())
+        callee = reader.name(reader.data[function.start_byte : function.end_byte].decode())
     elif kind == reader.member_expression:
         receiver, name, site = access(reader, function)
         callee = reader.expression(Op.MEMBER, receiver, name)
@@ -76,6 +67,8 @@ def _read_callee(reader: TypeScriptReader, node: Node) -> int:
 
 def _call_by_computed_name(reader: TypeScriptReader, receiver: Node, pattern: str) -> None:
     is_own = bare(receiver).type == "this"
+    if not is_own:
+        reader.computed_calls.append(receiver.start_byte)
     if is_own or pattern.strip("*"):
         reader.mark(Mark.DYNAMIC, pattern, receiver)
     value = reader.this if is_own else reader.locals.get(reader.text(bare(receiver)))
@@ -129,8 +122,8 @@ def _read_new(reader: TypeScriptReader, node: Node) -> int:
         return reader.read_children(node)
     if constructor.kind_id == reader.identifier:
         class_ = reader.name(reader.text(constructor))
-        if argument_list is not None and reader.text(constructor) == "URL":
-            _special(reader, b"URL", argument_list)
+        if argument_list is not None and reader.meaning_of(constructor) == Meaning.FILE_PATH:
+            _special(reader, Meaning.FILE_PATH, argument_list)
     elif constructor.kind_id == reader.member_expression:
         receiver, name, constructor = access(reader, constructor)
         class_ = reader.member(receiver, name)
@@ -161,22 +154,22 @@ def decorate(reader: TypeScriptReader, decorator: Node) -> None:
 # Calls that mean more than a call
 
 
-def _special(reader: TypeScriptReader, written: bytes, argument_list: Node) -> int | None:
+def _special(reader: TypeScriptReader, meaning: str, argument_list: Node) -> int | None:
     """The call's value, or None if it is yet to be read as an ordinary one."""
     nodes = [child for child in argument_list.named_children if not child.is_extra]
     if not nodes:
         return None
-    if written in _LOADERS:
-        return _load(reader, nodes[0], is_promised=b"import" in written)
-    if written in _GLOBBERS:
-        _load_matching(reader, nodes[0], "/*" if written == b"require.context" else "")
-    elif written in _PATH_TAKERS:
+    if meaning in (Meaning.REQUIRE, Meaning.IMPORT):
+        return _load(reader, nodes[0], is_promised=meaning == Meaning.IMPORT)
+    if meaning in (Meaning.GLOB, Meaning.FOLDER):
+        _load_matching(reader, nodes[0], "/*" if meaning == Meaning.FOLDER else "")
+    elif meaning in (Meaning.MODULE_PATH, Meaning.FILE_PATH):
         specifier = constant(reader, nodes[0])
-        if specifier and (written != b"URL" or specifier[0] == "."):
+        if specifier and (meaning == Meaning.MODULE_PATH or specifier[0] == "."):
             reader.use(reader.expression(Op.IMPORT, specifier), Use.IMPORT, nodes[0])
-    elif len(nodes) > 1 and written in _INHERITS:
+    elif len(nodes) > 1 and meaning == Meaning.INHERIT:
         inherit(reader, reader.text(nodes[0]), reader.text(nodes[1]))
-    elif len(nodes) > 1 and (name := constant(reader, nodes[1])):
+    elif len(nodes) > 1 and meaning == Meaning.SPY and (name := constant(reader, nodes[1])):
         reader.use(reader.member(scopes.dotted(reader, reader.text(nodes[0])), name), Use.MENTION, nodes[1])
     return None
 
@@ -217,7 +210,7 @@ def import_module(reader: TypeScriptReader, specifier: str, node: Node) -> int:
 
 
 def required(reader: TypeScriptReader, module: int) -> int:
-    value = reader.member(module, names.WHOLE)
+    value = reader.member(module, WHOLE)
     reader.modules[value] = module
     reader.symbols.add(value)
     return value
@@ -229,7 +222,7 @@ def _load_matching(reader: TypeScriptReader, node: Node, suffix: str) -> None:
         if pattern[:1] in ("", "*"):
             reader.mark(Mark.DYNAMIC, "*", each)
         elif pattern[0] != "!":
-            modules = reader.use(reader.expression(Op.IMPORT, names.GLOB + pattern), Use.IMPORT, each)
+            modules = reader.use(reader.expression(Op.IMPORT, GLOB + pattern), Use.IMPORT, each)
             reader.use(modules, Use.REFERENCE, each)  # this holds for files named like tests too
             reader.let_escape(modules, each.start_point[0] + 1)
 

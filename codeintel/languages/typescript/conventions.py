@@ -1,10 +1,11 @@
-"""What runs TypeScript and JavaScript from outside: package.json's entries, frameworks and tools."""
+"""What runs TypeScript and JavaScript from outside: the entries and commands in package.json."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import chain
 
 from codeintel.languages.conventions import Conventions, Repository
 from codeintel.languages.manifests import strings_in
@@ -14,28 +15,8 @@ from codeintel.model.paths import join_path
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
 
-# Paths within a package whose exports a tool finds by itself, and the dependencies that bring the tool.
-_FOUND_BY_PATH = {
-    "": r"(.*/)?([^/]*\.(config|conf|stories|story|setup|preset)|\.\w+rc|[gG](ulp|runt)file|knexfile)\.\w+"
-    r"|(.*/)?(\.storybook|\.vitepress|__mocks__|migrations|seeds|seeders)/.*|(api|(netlify/)?functions)/.*",
-    "next": r"(src/)?(pages/.*|(middleware|proxy|instrumentation[\w-]*|mdx-components)\.\w+"
-    r"|app/(.*/)?(page|layout|route|loading|error|global-error|not-found|template|default|forbidden"
-    r"|unauthorized|sitemap|robots|manifest|icon|apple-icon|opengraph-image|twitter-image)\.\w+)",
-    "nuxt": r"(app/|src/)?((pages|layouts|middleware|plugins|server|modules)/.*|(app|error)\.vue)",
-    "@sveltejs/kit": r"src/(routes/(.*/)?\+[^/]*|params/.*|(hooks|service-worker)\b.*)",
-    "@remix-run/react @react-router/dev": r"app/(routes/.*|(root|routes|entry\.\w+)\.\w+)",
-    "@tanstack/react-router @solidjs/start @builder.io/qwik-city": r"(src|app)/routes/.*",
-    "astro": r"src/(pages/.*|middleware\b.*|actions/.*|content/config\.\w+)",
-    "gatsby": r"src/(pages|templates|api)/.*|gatsby-\w+\.\w+",
-    "expo-router": r"(src/)?app/.*",
-    "ember-source": r"(app|addon)/.*",
-    "@docusaurus/core": r"src/(pages|theme)/.*|sidebars\.\w+",
-    "@hotwired/stimulus": r".*_controller\.\w+",
-    "@oclif/core": r"src/(commands|hooks)/.*",
-}
 _SCRIPT_PATH = re.compile(r"[\w./@-]+\.[cm]?[jt]sx?\b")
-_INLINE_TEMPLATE = re.compile(r"""\btemplate\s*:\s*(`[^`]*`|'[^'\n]*'|"[^"\n]*")""")
-_JSDOC_TYPE = re.compile(r"@(?:type|param|returns?|extends|implements|typedef|property)\s*\{([^\n]*)\}")
+_HOSTED_FOLDERS = ("api/", "functions/", "netlify/functions/")  # hosting platforms run each file in these
 _HANDLER = re.compile(r"(lambda_?)?[hH]andler")
 
 
@@ -86,25 +67,16 @@ class _Packages:
         # With no source found for its entries, we can't tell what it promises.
         return "exports" not in manifest or not self.entries(package)
 
-    def run_by_tools(self, package: str) -> Iterator[str]:
+    def run_by_tools(self, package: str) -> set[str]:
         manifest = self.resolver.packages.get(package, {})
-        commands = " ".join(
-            strings_in([manifest.get(field) for field in ("bin", "scripts", "jest", "mocha")])
-        )
-        yield from filter(
-            None, (self.resolver.source_of(package, each) for each in _SCRIPT_PATH.findall(commands))
-        )
-        patterns = [
-            pattern
-            for tools, pattern in _FOUND_BY_PATH.items()
-            if not tools or any(self.resolver.is_dependency(package, tool) for tool in tools.split())
-        ]
-        matches = re.compile("|".join(patterns)).fullmatch
-        yield from (path for path in self.files[package] if matches(path.removeprefix(package).lstrip("/")))
+        commands = strings_in([manifest.get(field) for field in ("bin", "scripts", "jest", "mocha")])
+        named = [self.resolver.source_of(package, path) for path in _SCRIPT_PATH.findall(" ".join(commands))]
+        hosted = tuple(f"{package}/{folder}".lstrip("/") for folder in _HOSTED_FOLDERS)
+        return {*filter(None, named), *(path for path in self.files[package] if path.startswith(hosted))}
 
     def exports_of(self, paths: Iterable[str]) -> Iterator[Symbol]:
         """What the files export, with all that they import by name, which they may export again."""
-        repository, waiting = self.repository, sorted(paths)
+        repository, waiting = self.repository, sorted(set(paths))
         seen = set(waiting)
         for path in waiting:
             yield from (symbol for symbol in repository.top_level(path) if not symbol.flags & Flag.PRIVATE)
@@ -138,15 +110,11 @@ class TypeScriptConventions(Conventions):
 
     def entry_points(self, repository: Repository) -> Iterable[Symbol]:
         packages = _packages(repository)
-        return packages.exports_of(
-            {path for each in list(packages.files) for path in packages.run_by_tools(each)}
-        )
+        return packages.exports_of(chain(*map(packages.run_by_tools, list(packages.files))))
 
     def declared_api(self, repository: Repository) -> Iterable[Symbol]:
         packages = _packages(repository)
-        return packages.exports_of(
-            {path for each in packages.resolver.packages for path in packages.entries(each)}
-        )
+        return packages.exports_of(chain(*map(packages.entries, packages.resolver.packages)))
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
         packages = _packages(repository)
@@ -181,13 +149,6 @@ class TypeScriptConventions(Conventions):
         if symbol.flags & Flag.EXPORTED and _has_pages_we_cannot_read(repository, symbol):
             return "may be imported by Astro or MDX pages, which are not indexed"
         return None
-
-    def embedded_names(self, source: str) -> Iterable[str]:
-        pieces = [*_INLINE_TEMPLATE.findall(source), *_JSDOC_TYPE.findall(source)]
-        return re.findall(r"[\w$]+", " ".join(pieces))
-
-    def calls_on_strangers(self, source: str) -> bool:
-        return re.search(r"(?<!this)\[[^\]\n]+\]\(", source) is not None
 
 
 def _handed_over(repository: Repository, method: Symbol) -> str | None:

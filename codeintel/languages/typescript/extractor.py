@@ -32,9 +32,10 @@ from codeintel.languages.typescript.reader import Declarer, TypeScriptReader
 from codeintel.languages.typescript.scopes import declare, dotted, introduce, use_loosely
 from codeintel.linking.classes import ALL_METHODS, structural_key
 from codeintel.linking.guesses import member_key
+from codeintel.linking.language import Idioms
 from codeintel.model.errors import UnindexableError
 from codeintel.model.facts import UNKNOWN, FileFacts, Hidden, Op, Use
-from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.model import Flag, Kind, Mark, Place
 
 _PARTS = (annotations, expressions, functions, calls, classes, objects, assignments, statements)
 _HANDLERS = Handlers(*[part.HANDLERS for part in _PARTS])
@@ -43,19 +44,20 @@ _HEADER = re.compile(
     rb"\s*(export\s+)?(default\s+)?(?:declare\s+|abstract\s+|async\s+)*"
     rb"(function|class|interface|enum|type|const|let|var)[\s*]+([\w$]+)"
 )
+_JSDOC_TYPE = re.compile(rb"@(?:type|param|returns?|extends|implements|typedef|property)\s*\{([^\n]*)\}")
 _KINDS = dict.fromkeys((b"class", b"interface", b"enum"), Kind.CLASS)
 _KINDS |= {b"function": Kind.FUNCTION, b"type": Kind.TYPE}
 
 
-def extract(path: str, data: bytes) -> FileFacts:
+def extract(path: str, data: bytes, idioms: Idioms) -> FileFacts:
     component = components.Component(data) if path.endswith(names.COMPONENT_EXTENSIONS) else None
     if component is None and syntax.is_minified(path, data):
         raise UnindexableError("a minified bundle")
     extension = component.extension if component else extension_of(path)
     code = component.code() if component else data
     parsed = syntax.parse_tolerantly(extension, code)
-    is_typed = extension in names.TYPED_EXTENSIONS
-    reader = TypeScriptReader(path, code, parsed.grammar, _HANDLERS, _declarers(parsed.grammar), is_typed)
+    grammar, is_typed = parsed.grammar, extension in names.TYPED_EXTENSIONS
+    reader = TypeScriptReader(path, code, grammar, _HANDLERS, _declarers(grammar), is_typed, idioms)
     sections = syntax.sections(parsed)
     _read_sections(reader, sections)
     if component:
@@ -162,6 +164,7 @@ def _close(reader: TypeScriptReader, problem: str | None) -> FileFacts:
         reader.hold(index, reader.instance_of(part))
     _close_top_level(reader, is_global=is_script and not reader.modules)
     _list_methods(reader)
+    _mark_implicit_uses(reader)
     return reader.finish(problem)
 
 
@@ -194,3 +197,15 @@ def _list_methods(reader: TypeScriptReader) -> None:
                 required[method.parent].append(reader.symbol(index))
     for class_, own in required.items():
         reader.bind(class_, ALL_METHODS, reader.union(own, limit=len(own)))
+
+
+def _mark_implicit_uses(reader: TypeScriptReader) -> None:
+    for owner, kind, _, line in list(reader.marks) if reader.computed_calls else ():
+        user = reader.definitions[owner]
+        if kind == Mark.DYNAMIC and any(
+            user.start_byte <= at < user.end_byte for at in reader.computed_calls
+        ):
+            reader.marks.append((owner, Mark.LOOKUP_PLACE, Place.ANY, line))
+    reader.embedded += [each.decode() for each in _JSDOC_TYPE.findall(reader.data)]
+    if words := set(re.findall(r"[\w$]+", " ".join(reader.embedded))):
+        reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(words)), 1))

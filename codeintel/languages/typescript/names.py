@@ -1,5 +1,7 @@
 """The keys by which the extractor and the rules talk. None of them is a valid identifier."""
 
+from typing import Final
+
 TYPE = "type:"  # before a name or a specifier: its meaning as a type rather than as a value
 GLOB = "glob:"  # before a specifier: every module that matches it
 GLOBAL = "global:"  # before a name that a script or a component offers to all files
@@ -20,6 +22,33 @@ AWAITED = "<awaited>"
 
 # Texts of marks
 ALL_OF_IMPORT = "*"  # EXPORT: the module imported on this line is exported whole
+
+
+class Meaning:
+    """What the reader takes a call of some name for. Frameworks add names: see `Idioms`."""
+
+    REQUIRE: Final = "require"  # gives the module that its argument names
+    IMPORT: Final = "import"  # gives a promise of that
+    MODULE_PATH: Final = "module path"  # names a module without loading it
+    FILE_PATH: Final = "file path"  # the same, but only by a relative path
+    GLOB: Final = "glob"  # loads every module that matches
+    FOLDER: Final = "folder"  # loads every module in a folder
+    SPY: Final = "spy"  # replaces the member of its first argument that the second names
+    INHERIT: Final = "inherit"  # makes its first argument derive from the second
+    WRAP: Final = "wrap"  # wraps a function or an object, and so does not run it
+    TEMPLATE: Final = "template"  # no call, but a property whose string is markup
+
+
+MEANINGS = {
+    **dict.fromkeys(("require", "jest.requireActual"), Meaning.REQUIRE),
+    **dict.fromkeys(("import", "vi.importActual"), Meaning.IMPORT),
+    **dict.fromkeys(("jest.mock", "jest.doMock", "vi.mock", "vi.doMock"), Meaning.MODULE_PATH),
+    **dict.fromkeys(("jest.spyOn", "vi.spyOn", "mock.method", "t.mock.method"), Meaning.SPY),
+    **dict.fromkeys(("inherits", "util.inherits", "Object.setPrototypeOf"), Meaning.INHERIT),
+    **dict.fromkeys(("Object.freeze", "Object.assign"), Meaning.WRAP),
+    "require.resolve": Meaning.MODULE_PATH,
+    "URL": Meaning.FILE_PATH,
+}
 
 COMPONENT_EXTENSIONS = (".vue", ".svelte")
 TYPED_EXTENSIONS = (".ts", ".tsx", ".mts", ".cts")

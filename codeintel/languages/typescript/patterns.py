@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 
 from codeintel.languages.typescript import expressions
+from codeintel.languages.typescript.names import Meaning
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.model.facts import UNKNOWN, Op, Use
 
@@ -66,7 +67,11 @@ def key_name(reader: TypeScriptReader, key: Node) -> str | None:
     if kind == "computed_property_name":
         reader.read_children(key)
         return None
-    return reader.text(key)[1:-1] if kind == "string" else reader.text(key)
+    name = reader.text(key)[1:-1] if kind == "string" else reader.text(key)
+    is_template = reader.meanings.get(name) == Meaning.TEMPLATE
+    if is_template and (value := key.next_named_sibling) and value.type in ("string", "template_string"):
+        reader.embedded.append(reader.text(value))
+    return name
 
 
 def bound_names(pattern: Node) -> Iterator[Node]:

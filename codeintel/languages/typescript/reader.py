@@ -13,6 +13,7 @@ from tree_sitter import Node
 from codeintel.languages.reader import Handlers, Reader, kind_id
 from codeintel.languages.typescript import names
 from codeintel.languages.typescript.syntax import FUNCTIONS, prototype_owners
+from codeintel.linking.language import Idioms
 from codeintel.model.facts import UNKNOWN, Op, Use
 
 Scope = dict[str, int]
@@ -21,6 +22,8 @@ Steps = Iterator[None]
 # Its nodes are the declaration, and all that it spans with `export` or `declare` before it.
 Declarer = Callable[["TypeScriptReader", Node, Node], Steps]
 
+_LONGEST_IDIOM = 40  # a longer callee is not worth decoding
+
 
 class TypeScriptReader(Reader):
     __slots__ = (
@@ -28,8 +31,15 @@ class TypeScriptReader(Reader):
         *("parts", "holder", "exporting", "is_global", "this", "super", "string", "exports"),
         *("declarers", "is_typed", "is_module", "is_commonjs", "stars", "type_values", "mentioned_types"),
         *("returns", "yields", "declared_result", "overloaded", "signatures", "untyped_fields"),
-        *("constructors", "identifier", "member_expression", "comment", "function_kinds"),
-        *("arrow_function", "statement_block", "spread_element", "template_string"),
+        *("constructors", "identifier", "member_expression", "comment", "function_kinds", "meanings"),
+        *(
+            "computed_calls",
+            "arrow_function",
+            "statement_block",
+            "spread_element",
+            "template_string",
+            "embedded",
+        ),
     )
 
     def __init__(
@@ -40,10 +50,12 @@ class TypeScriptReader(Reader):
         handlers: Handlers,
         declarers: dict[int, Declarer],
         is_typed: bool,
+        idioms: Idioms,
     ) -> None:
         super().__init__(path, data, grammar, handlers)
         self.declarers = declarers
         self.is_typed = is_typed
+        self.meanings = {**idioms.meanings, **names.MEANINGS}
         self.types: Scope = {}  # beside `locals`, which holds every value in scope
         self.shadowed: _Shadowed = []  # what to restore when the block ends
         self.shadowed_by_var: _Shadowed = []  # and when the function does
@@ -69,6 +81,8 @@ class TypeScriptReader(Reader):
         self.signatures: set[int] = set()  # overloaded functions whose implementation is yet to come
         self.untyped_fields: set[int] = set()  # they hold whatever is assigned to them
         self.constructors = set() if is_typed else prototype_owners(data)  # functions so named are classes
+        self.computed_calls: list[int] = []  # the offset of each `other[name]()`
+        self.embedded: list[str] = []  # code that the file holds as text
         # The kinds of node that are asked about most.
         self.identifier = kind_id(grammar, "identifier")
         self.member_expression = kind_id(grammar, "member_expression")
@@ -93,6 +107,10 @@ class TypeScriptReader(Reader):
                 next(steps, None)
             else:
                 handlers[node.kind_id](self, node)
+
+    def meaning_of(self, callee: Node) -> str | None:
+        start, end = callee.start_byte, callee.end_byte
+        return self.meanings.get(self.data[start:end].decode()) if end - start <= _LONGEST_IDIOM else None
 
     def shadow(self, scope: Scope, name: str, expression: int) -> None:
         self.shadowed.append((scope, name, scope.get(name)))

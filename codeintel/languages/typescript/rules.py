@@ -65,7 +65,7 @@ class TypeScript(Language):
         return parse_tolerantly(extension_of(path), data).tree
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        return extract(path, data)
+        return extract(path, data, idioms)
 
     def token(self, node: Node, data: bytes) -> bytes | None:
         kind = node.type

@@ -1,28 +1,21 @@
 """Defining what is given a name by a variable or an export: a function, a class, an object or a constant."""
 
-import re
-
 from tree_sitter import Node
 
 from codeintel.languages.typescript import annotations, classes, expressions, functions, objects, scopes
+from codeintel.languages.typescript.names import Meaning
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.languages.typescript.syntax import FUNCTIONS, bare
 from codeintel.model.facts import NOTHING, UNKNOWN, Op
 from codeintel_graphstore.model import Flag, Kind
 
-# Calls that only wrap the function or object that they are given, and so do not run it.
-_WRAPPER = re.compile(
-    rb"(?:React\.|_\.)?(?:memo|forwardRef|useCallback|observer|debounce|throttle|memoize|defineComponent)[<(]"
-    rb"|Object\.(?:freeze|assign)\("
-)
-
 
 def unwrapped(reader: TypeScriptReader, source: Node) -> Node:
     """The function, class or object that an initialiser comes down to, or else itself."""
     node = bare(source)
-    while _WRAPPER.match(reader.data, node.start_byte) and node.type == "call_expression":
+    while node.type == "call_expression" and reader.meaning_of(node.children[0]) == Meaning.WRAP:
         arguments = node.children[-1].named_children
-        if not arguments or b"(" in reader.data[node.start_byte : node.children[0].end_byte]:
+        if not arguments:
             break
         node = bare(arguments[0])
     return node if node.type in (*FUNCTIONS, "class", "object", "method_definition") else source

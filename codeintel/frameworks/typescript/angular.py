@@ -1,0 +1,14 @@
+"""Angular calls lifecycle hooks, and whatever a template names."""
+
+from codeintel.frameworks.description import EntryPoint, Framework
+from codeintel.languages.typescript.names import Meaning
+
+FRAMEWORK = Framework(
+    "Angular",
+    entry_points=(
+        EntryPoint(decorators="HostListener HostBinding"),
+        EntryPoint(members="ngOn* ngAfter* ngDoCheck"),
+    ),
+    inert_decorators="Injectable Component Directive Pipe NgModule",
+    meanings={"template": Meaning.TEMPLATE},
+)
