@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 
 from codeintel.languages.c import names
 from codeintel.languages.c.reader import CReader
@@ -28,9 +29,10 @@ def _mentions(reader: CReader, text: bytes) -> list[str]:
     """Found without the tree, so that they are a check on it."""
     defined = {each.name.encode() for each in reader.definitions[1:] if each.kind not in Hidden.KINDS}
     lines: dict[bytes, list[str]] = defaultdict(list)
-    for number, line in enumerate(text.translate(_WORDS_ONLY).split(b"\n"), 1):
-        for name in defined.intersection(line.split()):
-            lines[name].append(str(number))
+    for number, words in enumerate(map(bytes.split, text.translate(_WORDS_ONLY).split(b"\n")), 1):
+        if words and not defined.isdisjoint(words):
+            for name in defined.intersection(words):
+                lines[name].append(str(number))
     # A name that is on just one line is only defined there.
     return sorted([":".join([name.decode(), *found]) for name, found in lines.items() if len(found) > 1])
 
@@ -38,9 +40,13 @@ def _mentions(reader: CReader, text: bytes) -> list[str]:
 def _note_exports(reader: CReader, text: bytes) -> None:
     # By whole lines, since the macros that were set aside before parsing are outside a definition's span.
     lines = text.split(b"\n")
+
+    @cache  # generated code may have thousands of definitions on one line
+    def is_marked(first: int, last: int) -> bool:
+        heading, _, _ = b"\n".join(lines[first - 1 : last]).partition(b"{")
+        return _EXPORT.search(heading) is not None
+
     for index, each in enumerate(reader.definitions):
         is_symbol = index and each.kind != Kind.MACRO and each.kind not in Hidden.KINDS
-        if is_symbol and not each.flags & Flag.PRIVATE:
-            heading, _, _ = b"\n".join(lines[each.start_line - 1 : each.end_line]).partition(b"{")
-            if _EXPORT.search(heading):
-                reader.marks.append((index, Mark.SIGN, names.MARKED_FOR_EXPORT, each.line))
+        if is_symbol and not each.flags & Flag.PRIVATE and is_marked(each.start_line, each.end_line):
+            reader.marks.append((index, Mark.SIGN, names.MARKED_FOR_EXPORT, each.line))

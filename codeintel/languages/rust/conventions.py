@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.rust.manifests import Manifest
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, is_module, module_of
 from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.walks import closure
 
 
 def _libraries(repository: Repository) -> dict[str, str]:
@@ -27,29 +28,24 @@ class RustConventions(Conventions):
         strays = {
             node: symbol
             for node, symbol in repository.symbols.items()
-            if symbol.flags & Flag.OVERRIDE and symbol.parent == module_of(file_of(node))
+            if symbol.flags & Flag.OVERRIDE and is_module(symbol.parent)
         }
         ours = {edge.source for edge in repository.graph.edges_from(strays, [EdgeKind.OVERRIDES])}
         return [symbol for node, symbol in strays.items() if node not in ours]
 
     def declared_api(self, repository: Repository) -> Iterator[Symbol]:
         """What a chain of `pub mod` and `pub use` leads to from a library's root, and exported macros."""
-        graph = repository.graph
+        graph, symbols, files = repository.graph, repository.symbols, repository.files
         exports = {(mark.node, mark.line) for mark in graph.marks(Mark.EXPORT)}
-        paths = [path for path in _libraries(repository).values() if path in repository.files]
-        yield from (
-            s for s in repository.symbols.values() if s.kind == Kind.MACRO and s.flags & Flag.EXPORTED
-        )
-        for path in paths:
-            yield from _public(repository, path)
-            for edge in graph.edges_from([module_of(repository.files[path].id)], [EdgeKind.IMPORTS]):
-                target = repository.symbols.get(edge.target)
-                if target is None or (edge.source, edge.line) not in exports:
-                    continue
-                if target.kind != Kind.MODULE:
-                    yield target
-                elif target.path not in paths:
-                    paths.append(target.path)
+
+        def exported_by(nodes: set[int]) -> list[int]:
+            edges = graph.edges_from(filter(is_module, nodes), [EdgeKind.IMPORTS])
+            return [e.target for e in edges if e.target in symbols and (e.source, e.line) in exports]
+
+        yield from (s for s in symbols.values() if s.kind == Kind.MACRO and s.flags & Flag.EXPORTED)
+        roots = [module_of(files[path].id) for path in _libraries(repository).values() if path in files]
+        for node in sorted(closure(roots, exported_by)):
+            yield from _public(repository, symbols[node].path) if is_module(node) else [symbols[node]]
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
         libraries = _libraries(repository)

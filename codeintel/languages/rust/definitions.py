@@ -14,7 +14,7 @@ from codeintel.languages.rust.items import read_items
 from codeintel.languages.rust.macros import mention_words
 from codeintel.languages.rust.names import FIELD, MACRO, OF_TRAIT, TYPE, VALUE
 from codeintel.languages.rust.patterns import match
-from codeintel.languages.rust.reader import Attributes, ReadItem, RustReader
+from codeintel.languages.rust.reader import Attributes, Items, ReadItem, RustReader
 from codeintel.languages.rust.types import declare_generics, read_types, types_in
 from codeintel.languages.scoped import kinds
 from codeintel.model.facts import NOTHING, UNKNOWN, Definition, Hidden, Mode, Op, Use
@@ -278,7 +278,7 @@ def _implement(reader: RustReader, holder: int, trait: str, base: int, node: Nod
 
 
 @cache
-def item_readers(grammar: Grammar) -> dict[int, ReadItem]:
+def item_readers(grammar: Grammar) -> Items:
     """The function that reads each kind of item, with the attributes before it."""
     readers: dict[str, ReadItem] = {
         "use_declaration": imports.read_use,

@@ -17,6 +17,7 @@ from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op
 
 Attributes = Sequence[Node]
 ReadItem = Callable[[Any, Node, Attributes], None]
+Items = dict[int, ReadItem]  # by node kind
 
 
 @cache
@@ -26,13 +27,7 @@ def _names_meaning(idioms: Idioms, meaning: str) -> globs.Matcher:
 
 class RustReader(ScopedReader):
     def __init__(
-        self,
-        path: str,
-        data: bytes,
-        grammar: Grammar,
-        handlers: Handlers,
-        items: dict[int, ReadItem],
-        idioms: Idioms,
+        self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, items: Items, idioms: Idioms
     ) -> None:
         super().__init__(path, data, grammar, handlers)
         self.scope = 0  # the module, or block with items, in which names are sought
@@ -45,7 +40,7 @@ class RustReader(ScopedReader):
         self.macro_source = b""  # the file as the input of macros is parsed from it, once that is needed
         self.locals.update({"_": UNKNOWN, TYPE + "_": UNKNOWN})
         self.is_stub = path.endswith(".txt")  # which is in no index that would join a type to its impl blocks
-        self.item_readers = items  # by node kind
+        self.item_readers = items
         self.parent = 0  # of the items being read
         self.holder: int | None = None  # the trait or impl that they are members of
         self.heading: list[int] = []  # the uses in that impl's heading, which count for each member
@@ -58,6 +53,9 @@ class RustReader(ScopedReader):
 
     def word(self, node: Node) -> str:
         return self.data[node.start_byte : node.end_byte].decode(errors="replace").removeprefix("r#")
+
+    def field_word(self, node: Node, field: str) -> str:
+        return self.word(node.child_by_field_name(field) or node)
 
     def name(self, key: str) -> int:
         return self.expression(Op.NAME, key, self.scope)
@@ -107,6 +105,3 @@ class RustReader(ScopedReader):
         if not name:
             self.definitions[index].qualname = self.definitions[self.scope].qualname
         return index
-
-    def field_word(self, node: Node, field: str) -> str:
-        return self.word(node.child_by_field_name(field) or node)
