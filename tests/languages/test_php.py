@@ -263,3 +263,13 @@ def test_the_reader_notes_what_is_reached_by_name(code, marks):
 def test_a_name_in_an_annotation_is_embedded():
     facts = extract("a.php", b"<?php\n/**\n * @Assert(callback=isValid)\n */\nclass A {}")
     assert [text for _, kind, text, _ in facts.marks if kind == Mark.EMBEDDED] == ["Assert callback isValid"]
+
+
+def test_a_hook_names_its_callback_but_not_itself(link):
+    link("""
+        // file: a.php
+        <?php
+        function init() {}
+        function start() {}
+        add_action('init', 'start');    // references: start
+    """)

@@ -1,6 +1,7 @@
 """The tags of a documentation comment."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 _TAG = re.compile(r"\*[ \t]*@(?:psalm-|phpstan-)?([\w\\-]+)[ \t]*([^\n]*)")
@@ -26,6 +27,11 @@ class Tag(NamedTuple):
 
 def tags_of(comment: str) -> list[Tag]:
     return [Tag(name, text.removesuffix("*/").strip()) for name, text in _TAG.findall(comment)]
+
+
+def type_in(tags: Sequence[Tag], name: str) -> str | None:
+    """The type that the first tag of that name gives."""
+    return next((tag.type_and_variable()[0] for tag in tags if tag.name == name), None)
 
 
 def split_outside_brackets(text: str, separators: str) -> list[str]:

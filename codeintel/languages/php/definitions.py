@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from codeintel.languages import dynamic
 from codeintel.languages.php import expressions, types
-from codeintel.languages.php.comments import Tag, tags_of
+from codeintel.languages.php.comments import Tag, tags_of, type_in
 from codeintel.languages.php.names import CLASS, CLASS_CONSTANT, CONSTANT, PROPERTY, SUBCLASS_OF, provided_key
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
@@ -42,10 +42,9 @@ def annotate(reader: PhpReader, node: Node, tags: Sequence[Tag]) -> list[Tag]:
             reader.definitions[reader.owner].flags |= Flag.EXPORTED
         elif tag.name[0].isupper() and (tag.text[:1] in ("", "(")) and not tag.name.isupper():
             reader.use(types.class_named(reader, tag.name), Use.DECORATE, node)
-    groups = node.child_by_field_name("attributes")
-    for attribute in (
-        [each for group in groups.named_children for each in group.named_children] if groups else ()
-    ):
+    listing = node.child_by_field_name("attributes")
+    groups = listing.named_children if listing else []
+    for attribute in [each for group in groups for each in group.named_children]:
         if attribute.type == "attribute":
             name, *listed = attribute.named_children
             reader.use(types.class_named(reader, reader.text(name)), Use.DECORATE, attribute)
@@ -73,9 +72,8 @@ def _read_class(reader: PhpReader, node: Node) -> int:
         reader.bind_definition(index)
         reader.provides.append((index, provided_key(CLASS + reader.namespace + reader.text(name))))
     else:
-        expressions.read_call(
-            reader, itself, next((c for c in node.named_children if c.type == "arguments"), None), node
-        )
+        listed = next((each for each in node.named_children if each.type == "arguments"), None)
+        expressions.read_call(reader, itself, listed, node)
     outer = reader.parent_class, reader.templates, reader.assignments
     reader.parent_class, reader.assignments = UNKNOWN, []
     with dynamic.inside(reader, index):
@@ -96,10 +94,9 @@ def _read_class(reader: PhpReader, node: Node) -> int:
 
 
 def _base(reader: PhpReader, node: Node) -> int:
-    reader.provides.append(
-        (reader.class_, provided_key(SUBCLASS_OF + types.full_name(reader, reader.text(node))))
-    )
-    return reader.use(types.class_named(reader, reader.text(node)), Use.BASE, node)
+    written = reader.text(node)
+    reader.provides.append((reader.class_, provided_key(SUBCLASS_OF + types.full_name(reader, written))))
+    return reader.use(types.class_named(reader, written), Use.BASE, node)
 
 
 def _read_bases(reader: PhpReader, index: int, node: Node) -> None:
@@ -135,9 +132,8 @@ def _read_trait_use(reader: PhpReader, node: Node) -> int:
 
 
 def define_property(reader: PhpReader, name: str, kind: str, node: Node, value: int, flags: int = 0) -> int:
-    index = reader.properties[reader.class_, name] = reader.define(
-        name, kind, reader.class_, node, flags=flags
-    )
+    index = reader.define(name, kind, reader.class_, node, flags=flags)
+    reader.properties[reader.class_, name] = index
     reader.definitions[index].value = value
     reader.bind(reader.class_, PROPERTY + name, reader.expression(Op.DEFINITION, index))
     return index
@@ -145,7 +141,7 @@ def define_property(reader: PhpReader, name: str, kind: str, node: Node, value: 
 
 def _read_property(reader: PhpReader, node: Node) -> int:
     tags = take_tags(reader, node)
-    documented = next((tag.type_and_variable()[0] for tag in tags if tag.name == "var"), None)
+    documented = type_in(tags, "var")
     elements = [each for each in node.named_children if each.type == "property_element"]
     for element in elements:
         name, span = reader.text(element.named_children[0])[1:], element if elements[1:] else node
@@ -195,9 +191,8 @@ def _read_const(reader: PhpReader, node: Node) -> int:
     elements = [each for each in node.named_children if each.type == "const_element"]
     for element in elements:
         name, *_, value = element.named_children
-        index = define_constant(
-            reader, reader.text(name), element if elements[1:] else node, name, reader.namespace
-        )
+        span = element if elements[1:] else node
+        index = define_constant(reader, reader.text(name), span, name, reader.namespace)
         with dynamic.inside(reader, index):
             reader.definitions[index].value = reader.read(value)
     return UNKNOWN

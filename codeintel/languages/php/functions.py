@@ -7,8 +7,8 @@ from tree_sitter import Node
 
 from codeintel.languages import dynamic
 from codeintel.languages.php import definitions, expressions, strings, types
-from codeintel.languages.php.comments import Tag
-from codeintel.languages.php.names import ANY_CASE, CLASS, FUNCTION, provided_key
+from codeintel.languages.php.comments import Tag, type_in
+from codeintel.languages.php.names import ADDS_HOOK, ANY_CASE, CLASS, FUNCTION, provided_key
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
 from codeintel.linking.guesses import member_key
@@ -18,8 +18,8 @@ from codeintel_graphstore.model import Flag, Kind
 _FIXTURE = re.compile(r"(setUp|tearDown)(BeforeClass|AfterClass)?|(before|after)(Class)?", re.IGNORECASE)
 _NAMING_A_METHOD = ("dataprovider", "depends")
 _NAMES_SOMETHING = re.compile(
-    r"define|class_alias|call_user_func(_array)?|array_(map|filter|reduce|walk)|u[ak]?sort|preg_replace_callback|ob_start"
-    r"|\w+_(handler|register|function)|add_(action|filter|shortcode)"
+    r"define|class_alias|call_user_func(_array)?|array_(map|filter|reduce|walk)|u[ak]?sort"
+    r"|preg_replace_callback|ob_start|\w+_(handler|register|function)"
 )
 
 
@@ -47,11 +47,8 @@ def _read_method(reader: PhpReader, node: Node) -> int:
 
 
 def _read_function(reader: PhpReader, index: int, node: Node) -> None:
-    function, tags, templates = (
-        reader.definitions[index],
-        definitions.take_tags(reader, node),
-        reader.templates,
-    )
+    function, templates = reader.definitions[index], reader.templates
+    tags = definitions.take_tags(reader, node)
     with dynamic.inside(reader, index):
         definitions.enter_templates(reader, index, tags)
         annotations = definitions.annotate(reader, node, tags)
@@ -60,7 +57,7 @@ def _read_function(reader: PhpReader, index: int, node: Node) -> None:
             if reader.is_test:
                 _read_test(reader, index, annotations, node)
         function.parameters = _read_parameters(reader, node, tags, index)
-        documented = next((tag.type_and_variable()[0] for tag in tags if tag.name == "return"), None)
+        documented = type_in(tags, "return")
         function.value = types.typed(reader, node.child_by_field_name("return_type"), documented, node)
         if body := node.child_by_field_name("body"):
             reader.read_children(body)
@@ -106,9 +103,8 @@ def _read_parameters(
         reader.locals[f"${name}"] = value
         definitions.annotate(reader, node, ())
         if node.type == "property_promotion_parameter":
-            index = definitions.define_property(
-                reader, name, Kind.FIELD, node, value, definitions.modifiers(reader, node)
-            )
+            flags = definitions.modifiers(reader, node)
+            index = definitions.define_property(reader, name, Kind.FIELD, node, value, flags)
             reader.definitions[index].flags &= ~Flag.LOCAL
         parameters.append((name, mode, type_))
     return tuple(parameters)
@@ -122,9 +118,8 @@ def _read_anonymous_function(reader: PhpReader, node: Node) -> int:
     for clause in node.named_children:
         for captured in clause.named_children if clause.type == "anonymous_function_use_clause" else ():
             if captured.type == "by_ref":
-                expressions.assign(
-                    reader, captured, reader.union((dynamic.read_last(reader, captured), UNKNOWN))
-                )
+                held = dynamic.read_last(reader, captured)
+                expressions.assign(reader, captured, reader.union((held, UNKNOWN)))
     return UNKNOWN
 
 
@@ -134,26 +129,22 @@ def _read_function_call(reader: PhpReader, node: Node) -> int:
         return expressions.read_call(reader, reader.read(function), listed, node)
     name = reader.text(function)
     bare = name.lstrip("\\")
-    if _NAMES_SOMETHING.fullmatch(bare):
+    adds_hook = reader.meanings.get(bare) == ADDS_HOOK
+    if adds_hook or _NAMES_SOMETHING.fullmatch(bare):
         arguments = [each.named_children[-1] for each in listed.named_children if each.named_children]
         _read_declaring_call(reader, bare, arguments, node)
-        # A hook's first argument is its own name.
-        for argument in arguments[bare.startswith("add_") :] if bare != "define" else ():
+        for argument in arguments[adds_hook:] if bare != "define" else ():
             if callback := strings.literal(reader, argument):
                 reader.use(reader.name(FUNCTION + callback.replace("\\", ":")), Use.MENTION, argument)
     return expressions.read_call(reader, types.function_or_constant(reader, name, FUNCTION), listed, node)
 
 
 def _read_declaring_call(reader: PhpReader, function: str, arguments: Sequence[Node], node: Node) -> None:
-    if (
-        function == "define"
-        and not reader.owner
-        and arguments
-        and (name := strings.literal(reader, arguments[0]))
-    ):
-        definitions.define_constant(reader, name, node, arguments[0], "")
+    if function == "define" and not reader.owner and arguments:
+        if name := strings.literal(reader, arguments[0]):
+            definitions.define_constant(reader, name, node, arguments[0], "")
     elif function == "class_alias" and arguments[1:]:
-        original, alias = (_class_in(reader, each) for each in arguments[:2])
+        original, alias = _class_in(reader, arguments[0]), _class_in(reader, arguments[1])
         classes = [index for index, key in reader.provides if key == provided_key(CLASS + original)]
         reader.provides += [(index, provided_key(CLASS + alias)) for index in classes if alias]
 

@@ -20,6 +20,9 @@ CONSTANT: Final = "const:"
 OR_GLOBAL: Final = "?"  # before a function or constant that is the global one if its namespace has none
 SUBCLASS_OF: Final = "heir:"  # provided by whatever derives from that class
 
+# Meanings, for `Idioms`
+ADDS_HOOK: Final = "adds a hook"  # a function that takes a hook's name, then callbacks
+
 # Signs, for the conventions. Each is on a module, before the names that it is about.
 CALLS: Final = "calls:"  # methods, as their calls spell them
 DOCUMENTS: Final = "documents:"  # the words of the types in comments

@@ -8,12 +8,14 @@ from tree_sitter import Node
 from codeintel.languages import is_test_path
 from codeintel.languages.reader import Handlers
 from codeintel.languages.scoped import ScopedReader, kinds
+from codeintel.linking.language import Idioms
 from codeintel.model.facts import UNKNOWN, Op
 
 
 class PhpReader(ScopedReader):
-    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers) -> None:
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, idioms: Idioms) -> None:
         super().__init__(path, data, grammar, handlers)
+        self.meanings = idioms.meanings
         self.is_test = is_test_path(path)
         self.unpacking_kinds = kinds(grammar, "variadic_unpacking")
         self.namespace = ""  # with a colon after each part

@@ -11,17 +11,7 @@ from tree_sitter import Language as Grammar
 from codeintel.languages import dynamic
 from codeintel.languages.lexical import nearest
 from codeintel.languages.parsing import parse
-from codeintel.languages.php import definitions, expressions, functions, signs, strings, types
-from codeintel.languages.php.names import (
-    ANY_CASE,
-    CLASS,
-    DOCUMENTED,
-    ELEMENT,
-    ITEM,
-    OR_GLOBAL,
-    SUBCLASS_OF,
-    provided_key,
-)
+from codeintel.languages.php import definitions, expressions, functions, names, signs, strings, types
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handlers
 from codeintel.languages.scoped import ScopedReader
@@ -88,7 +78,7 @@ class Php(Language):
         return parse(_grammar(), data)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        reader = PhpReader(path, data, _grammar(), _HANDLERS)
+        reader = PhpReader(path, data, _grammar(), _HANDLERS, idioms)
         if reader.is_test and _PEST.search(data):
             reader.definitions[0].flags |= Flag.TEST
         root = self.parse(path, data).root_node
@@ -109,15 +99,15 @@ class Php(Language):
         return ((EXTERNAL, 0, specifier),)
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
-        kind, _, full = name.removeprefix(OR_GLOBAL).partition(":")
-        is_documented = name.startswith(DOCUMENTED)
-        found = self._defined(evaluator, unit, CLASS + full if is_documented else f"{kind}:{full}")
-        if not found and name.startswith(OR_GLOBAL):
+        kind, _, full = name.removeprefix(names.OR_GLOBAL).partition(":")
+        is_documented = name.startswith(names.DOCUMENTED)
+        found = self._defined(evaluator, unit, names.CLASS + full if is_documented else f"{kind}:{full}")
+        if not found and name.startswith(names.OR_GLOBAL):
             found = self._defined(evaluator, unit, f"{kind}:{written_name(full)}")
         return found or (UNKNOWN_VALUE if is_documented else ((EXTERNAL, 0, full.replace(":", ".")),))
 
     def _defined(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
-        found = evaluator.provided(provided_key(name))
+        found = evaluator.provided(names.provided_key(name))
         if not unit.is_test:
             found = tuple([atom for atom in found if not evaluator.world.is_test(atom[NODE])])
         own = tuple([atom for atom in found if file_of(atom[NODE]) == unit.file])
@@ -125,7 +115,7 @@ class Php(Language):
 
     def trusts_guess(self, evaluator: Evaluator, member: Definition, is_on_self: bool) -> bool:
         """What is looped over or indexed is far more often an array than an object."""
-        return member.name not in (ELEMENT, ITEM)
+        return member.name not in (names.ELEMENT, names.ITEM)
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
         return ((FOREIGN_MEMBER, 0, dotted),)
@@ -134,11 +124,13 @@ class Php(Language):
         tag, class_, dotted = receiver
         if tag == FOREIGN:
             # A value of a library's type may be of a class of ours that derives from it.
-            has_subclasses = evaluator.provided(provided_key(SUBCLASS_OF + dotted.replace(".", ":")))
+            has_subclasses = evaluator.provided(
+                names.provided_key(names.SUBCLASS_OF + dotted.replace(".", ":"))
+            )
             return ((FOREIGN_MEMBER, 0, name), UNKNOWN_ATOM) if has_subclasses else ()
         if class_ < 0 or ":" in name:
             return UNKNOWN_VALUE
-        found = members.bound(evaluator.lookup(class_, ANY_CASE + name.lower()), receiver)
+        found = members.bound(evaluator.lookup(class_, names.ANY_CASE + name.lower()), receiver)
         return found or dynamic.undeclared_member(evaluator, unit, receiver, name)
 
 

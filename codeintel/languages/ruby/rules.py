@@ -58,11 +58,7 @@ if TYPE_CHECKING:
     from codeintel.model.facts import Definition, FileFacts
 
 _HANDLERS = Handlers(
-    {"ERROR": ScopedReader.on_ERROR},
-    expressions.HANDLERS,
-    blocks.HANDLERS,
-    calls.HANDLERS,
-    definitions.HANDLERS,
+    {"ERROR": ScopedReader.on_ERROR}, *[each.HANDLERS for each in (expressions, blocks, calls, definitions)]
 )
 _LOAD_PATH = re.compile(r"(?:^|/)(?:lib|test|spec|app/\w+)/")
 _IDIOM = re.compile(r"^(each|to)_")
@@ -144,9 +140,8 @@ class Ruby(Language):
         if name.startswith(names.BARE_CALL):
             return self._bare_call(evaluator, unit, written_name(name))
         if name.startswith(names.HINT):
-            found = constants.find_constant(
-                evaluator, unit, scope, name.removeprefix(names.HINT), inherits=False
-            )
+            path = name.removeprefix(names.HINT)
+            found = constants.find_constant(evaluator, unit, scope, path, inherits=False)
             return found if found[0][TAG] == CLASS else UNKNOWN_VALUE
         if name.startswith(names.BASE):
             return self._base(evaluator, unit, scope, name.removeprefix(names.BASE))
@@ -173,9 +168,8 @@ class Ruby(Language):
         if guesses.definers(evaluator, unit, name):
             guessed = guesses.guess_member(evaluator, unit, 0, name)
             return (*[atom for atom in guessed if self._is_helper(evaluator, unit, atom)], UNKNOWN_ATOM)
-        return (
-            UNKNOWN_VALUE if evaluator.provided(names.OTHER_METHOD + name) else ((FOREIGN_MEMBER, 0, name),)
-        )
+        is_ours = evaluator.provided(names.OTHER_METHOD + name)
+        return UNKNOWN_VALUE if is_ours else ((FOREIGN_MEMBER, 0, name),)
 
     def _is_helper(self, evaluator: Evaluator, unit: Unit, method: Atom) -> bool:
         """Whether the method is of a kind that frameworks mix into such a file: views, or specs."""
@@ -228,10 +222,8 @@ class Ruby(Language):
         for ancestor in [node for _, node, _ in ancestors if node > 0]:
             # By convention a mixin extends its host with its `ClassMethods`.
             nested = constants.named(evaluator, unit, f"{evaluator.symbols[ancestor].qualname}.ClassMethods")
-            for tag, module, _ in (
-                *reversed(members.declared_in(evaluator, ancestor, names.EXTENDS)),
-                *nested,
-            ):
+            extended = members.declared_in(evaluator, ancestor, names.EXTENDS)
+            for tag, module, _ in (*reversed(extended), *nested):
                 if tag in (CLASS, RECEIVER_CLASS) and (found := evaluator.lookup(module, name)):
                     return members.bound(found, receiver)
         if self._is_model(ancestors):
