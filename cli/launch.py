@@ -6,6 +6,7 @@ import os
 import sys
 
 ERROR = 2
+HOOK_ERROR = 1  # an agent takes 2 as an order to refuse the edit
 INTERRUPTED = 130
 CLOSED_PIPE = 141
 
@@ -30,7 +31,7 @@ def main() -> int:
     except Exception:
         # Exit code 1 means findings, so a crash must not end with it.
         sys.excepthook(*sys.exc_info())
-        return ERROR
+        return _error_code(sys.argv[1:])
     gc.freeze()  # or the interpreter searches everything for garbage once more as it exits
     return code
 
@@ -48,9 +49,20 @@ def run(words: list[str]) -> int:
             return code
         from codeintel_cli.app import dispatch
 
-        return dispatch(words)
+        code = dispatch(words)
+        return _error_code(words) if code == ERROR else code
     except BrokenPipeError:
         raise
     except (CodeIntelError, OSError) as error:
         warn(str(error), "error")
-        return ERROR
+        return _error_code(words)
+
+
+def _error_code(words: list[str]) -> int:
+    """The command is looked for among all the words, since the error may be that they can't be parsed."""
+    from codeintel_cli.commands import MODULES
+
+    pairs = zip(["", *words], words, strict=False)
+    command = next((word for before, word in pairs if word in MODULES and before != "-C"), None)
+    # `-C $UNSET hook` takes the command for the folder.
+    return HOOK_ERROR if command == "hook" or (command is None and "hook" in words) else ERROR

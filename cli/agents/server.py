@@ -25,8 +25,19 @@ _INSTRUCTIONS = (
 )
 
 
+class _StrictServer(MCPServer[Any]):
+    """The SDK drops an argument that a tool lacks, and so would answer a question that was not asked."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := [key for key in arguments if key not in known]):
+                raise _refusal(f"`{name}` has no argument `{unknown[0]}`; it takes: {', '.join(known)}")
+        return await super().call_tool(name, arguments, context)
+
+
 def build_server(project: Project) -> MCPServer[Any]:
-    server: MCPServer[Any] = MCPServer(
+    server = _StrictServer(
         "codeintel", instructions=_INSTRUCTIONS, version=version("codeintel-graph"), log_level="WARNING"
     )
     tools = Tools(project)
@@ -62,7 +73,10 @@ def _in_thread(tool: Callable[..., str]) -> Callable[..., Awaitable[str]]:
             # Abandoned, so that a long first index does not keep the server alive after its client.
             return await to_thread.run_sync(functools.partial(tool, **arguments), abandon_on_cancel=True)
         except (CodeIntelError, OSError) as error:
-            message = "\n".join(map(neutralise, str(error).split("\n")))
-            raise ToolError(clip(message, DEFAULT_BUDGET)) from None
+            raise _refusal(str(error)) from None
 
     return call
+
+
+def _refusal(message: str) -> ToolError:
+    return ToolError(clip("\n".join(map(neutralise, message.split("\n"))), DEFAULT_BUDGET))

@@ -44,6 +44,18 @@ def lessons_for(anchor_index: AnchorIndex, targets: Iterable[str], stage: str | 
     return per_file(anchor_index, symbols, others, stage, {symbol.id: symbol.line for symbol in symbols})
 
 
+def lessons_for_paths(workspace: Workspace, paths: Sequence[str]) -> LessonsFor:
+    """Of exactly these files. One that is yet to be made has those of its folders and of matching globs."""
+    with open_anchor_index(workspace) as anchor_index:
+        graph = anchor_index.graph
+        symbols = [
+            symbol for path in paths if (file := graph.file(path)) for symbol in graph.in_file(file.id)
+        ]
+        held = {symbol.path for symbol in symbols}
+        others = [path for path in paths if path not in held]
+        return per_file(anchor_index, symbols, others, None, {symbol.id: symbol.line for symbol in symbols})
+
+
 def lessons_for_diff(
     workspace: Workspace, revision: str | None, staged: bool, stage: str | None, as_of: date | None
 ) -> LessonsFor:

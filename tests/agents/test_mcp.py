@@ -93,3 +93,11 @@ def test_the_server_ends_with_its_client(root):
         [sys.executable, *LAUNCH, "-C", root, "mcp"], input=b"", capture_output=True, timeout=60
     )
     assert (done.returncode, done.stdout) == (0, b"")
+
+
+def test_an_argument_that_the_tool_lacks_is_refused(root):
+    async def script(client, call):
+        refusal = await call("check", is_error=True, base="main")
+        assert "no argument `base`" in refusal and "diff" in refusal
+
+    converse(root, script)

@@ -1,0 +1,42 @@
+"""Which files a coding agent's tool call is about to change. Each agent has its own names for them."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, Final
+
+from codeintel import CodeIntelError
+
+_ARGUMENTS: Final = ("tool_input", "toolArgs", "tool_info")
+_TOOL_NAMES: Final = ("tool_name", "toolName", "agent_action_name")
+_PATH_KEYS: Final = ("file_path", "filePath", "notebook_path", "path", "absolute_path", "target_file")
+_PATCHED_FILE: Final = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)"
+
+
+def read_call(data: bytes) -> tuple[dict[str, Any], list[str]]:
+    """The event, and the files that it names: none for a tool that edits nothing."""
+    try:
+        event = json.loads(data)
+        arguments = next((event[key] for key in _ARGUMENTS if key in event), event)
+        if isinstance(arguments, str) and arguments.startswith("{"):
+            arguments = json.loads(arguments)
+        paths = list(dict.fromkeys(_paths_in(arguments)))
+        if isinstance(event.get("cwd") or "", str) and (paths or any(map(event.get, _TOOL_NAMES))):
+            return event, paths
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        pass
+    raise CodeIntelError("expected a tool call on standard input, as JSON with `tool_input.file_path`")
+
+
+def _paths_in(value: object, key: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        for name, member in value.items():
+            yield from _paths_in(member, name)
+    elif isinstance(value, list):
+        for member in value:
+            yield from _paths_in(member, key)
+    elif isinstance(value, str):
+        if key in _PATH_KEYS and "\0" not in value:
+            yield value
+        elif "*** Begin Patch" in value:
+            yield from re.findall(_PATCHED_FILE, value)
