@@ -45,7 +45,7 @@ _NOUNS: Final = {
     "direct": "direct dependent",
     "packages": "package",
     "possible": "possible use",
-    "gaps": "blind spot",
+    "gaps": "implicit use",
     "lessons": "lesson",
     "changes": "changed symbol",
     "files": "file",

@@ -22,7 +22,7 @@ def callers(result: Callers, _: Layout) -> Document:
     yield Section(entries=[user_row(user, only) for user in result.callers])
     if rows := implicit_use_rows(result.possible, result.gaps):
         yield Section("Not resolved", "there may be more", rows)
-    nouns = {"callers": "caller", "possible": "possible use", "gaps": "blind spot"}
+    nouns = {"callers": "caller", "possible": "possible use", "gaps": "implicit use"}
     yield from not_shown({nouns[name]: number for name, number in result.omitted.items()})
 
 

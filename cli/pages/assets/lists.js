@@ -104,7 +104,7 @@ function unknownView() {
   const wider = data.summary.unresolved_in_radius;
   return [
     note("Ways in which code may depend on the change that the diagram can't show."),
-    listing("Blind spots", data.gaps, (gap) =>
+    listing("Implicit uses", data.gaps, (gap) =>
       row({ name: gap.message, tags: tag(gap.kind, "amber"), place: gap }),
     ),
     listing("Possible uses", data.possible, (use) => siteRow(use, `.${use.name} on an unknown receiver`)),
