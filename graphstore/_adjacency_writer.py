@@ -26,7 +26,7 @@ _USERS: Final = f"""(SELECT group_concat(DISTINCT iif(confidence, -source, sourc
     WHERE target = n.id AND +edges.kind NOT IN ({EdgeKind.IMPORTS}, {EdgeKind.OVERRIDES}))"""
 _IN_FILE: Final = f"BETWEEN ?1 << {SLOT_BITS} AND ?1 << {SLOT_BITS} | {SLOT_MASK}"
 _COMPUTE: Final = f"""
-    WITH upward AS MATERIALIZED (SELECT source, target, kind FROM edges
+    WITH upward AS (SELECT source, target, kind FROM edges
              WHERE source {_IN_FILE} AND +kind IN ({EdgeKind.INHERITS}, {EdgeKind.OVERRIDES})),
          overriders AS (SELECT source FROM upward WHERE kind = {EdgeKind.OVERRIDES})
     SELECT ?1, group_concat(id), group_concat(line), group_concat(traits, ''),

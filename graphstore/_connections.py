@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Final
 
 _BUSY_SECONDS: Final = 60  # in WAL mode only another process's recovery or checkpoint makes us wait
@@ -55,7 +55,7 @@ def _draft(source: sqlite3.Connection) -> _Draft | None:
     if not path:
         return None
     with suppress(sqlite3.OperationalError), ExitStack() as cleanup:
-        address = f"{Path(path).as_uri()}?mode=rw"
+        address = database_uri(Path(path), "rw")
         draft = sqlite3.connect(address, timeout=0, uri=True, check_same_thread=False, factory=_Draft)
         cleanup.callback(draft.close)
         draft.execute("PRAGMA cache_spill = OFF")
@@ -100,5 +100,10 @@ def insert_rows(
 
 
 def connect(path: Path, mode: str) -> sqlite3.Connection:
-    address = f"{path.as_uri()}?mode={mode}"
-    return sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True, check_same_thread=False)
+    return sqlite3.connect(database_uri(path, mode), timeout=_BUSY_SECONDS, uri=True, check_same_thread=False)
+
+
+def database_uri(path: PurePath, mode: str) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows network path goes in the path."""
+    location = path.as_uri().removeprefix("file:")
+    return f"file:{'' if location.startswith('///') else '//'}{location}?mode={mode}"

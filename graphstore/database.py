@@ -7,6 +7,7 @@ from sqlite3 import DatabaseError as DatabaseError
 from sqlite3 import OperationalError as OperationalError
 
 from codeintel_graphstore import _connections, _schema
+from codeintel_graphstore._connections import database_uri as database_uri
 
 
 def remove(path: Path) -> None:

@@ -255,9 +255,10 @@ class Graph:
 
     def marks_holding(self, kind: int, texts: Iterable[str]) -> list[NodeMark]:
         """Those whose text has one of these in it."""
-        holds = "EXISTS (SELECT 1 FROM wanted WHERE instr(text, value))"
-        query = f"WITH wanted AS MATERIALIZED {_EACH} {_MARKS} WHERE kind = ? AND {holds}"
-        return self._read(NodeMark, query, (_packed(texts), kind))
+        # DISTINCT has the texts unpacked once, and not again for each mark.
+        wanted = "CROSS JOIN (SELECT DISTINCT value FROM json_each(?))"
+        found = self._marks(f"{wanted} WHERE kind = ? AND instr(text, value)", _packed(texts), kind)
+        return list(dict.fromkeys(found))
 
     def _files(self, clause: str, *values: object) -> list[File]:
         return self._read(File, f"{_FILES} {clause}", values)

@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple, Self
 
 from codeintel_graphstore import _adjacency_writer, _connections, _schema, database
 from codeintel_graphstore._adjacency_writer import compute_adjacency as compute_adjacency
-from codeintel_graphstore._connections import insert_rows
+from codeintel_graphstore._connections import database_uri, insert_rows
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import node_range
 
@@ -97,7 +97,7 @@ class Writer(Graph):
 
     def copy_files(self, source: Path) -> None:
         """Take over another database's files, unlinked, so that they need no parsing."""
-        self._connection.execute("ATTACH ? AS old", (f"{source.as_uri()}?mode=ro",))
+        self._connection.execute("ATTACH ? AS old", (database_uri(source, "ro"),))
         for table in ("files", "facts", "nodes", "provides"):
             self._connection.execute(f"INSERT INTO {table} SELECT * FROM old.{table}")
         self._connection.commit()

@@ -33,8 +33,10 @@ def emit(view: View[Result], result: Result, format: str, brief: bool = True, ro
 
 
 def write(text: str) -> None:
-    """Print what a format has escaped already."""
-    print(text, end="\n" if text and not text.endswith("\n") else "")
+    """Print what a format has escaped already. As bytes, since `$(...)` would keep the CR of Windows."""
+    ending = "\n" if text and not text.endswith("\n") else ""
+    sys.stdout.flush()
+    sys.stdout.buffer.write((text + ending).encode(errors="backslashreplace"))
 
 
 def render(view: View[Result], result: Result, format: str, brief: bool = True, root: Path = Path()) -> str:

@@ -12,6 +12,7 @@ from codeintel.model.errors import CodeIntelError
 
 CACHE_FOLDER: Final = ".codeintel"
 DATABASE_FILE: Final = "code_intel.db"
+_OLDEST_SQLITE: Final = (3, 32)  # for iif()
 _LOCK_FILE: Final = "index.lock"
 _STAMP_FILE: Final = "index.stamp"
 _ATTEMPT_FILE: Final = "index.busy"
@@ -21,6 +22,12 @@ _LOCK_POLL_SECONDS: Final = 0.02  # SQLite's own waiting can't be interrupted, s
 
 def locate_cache(root: Path) -> Path:
     """.codeintel/ under `root`, or a folder in the user's cache if that can't be written."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise CodeIntelError(
+            f"codeintel needs SQLite {needed} or later, and this Python has {sqlite3.sqlite_version}; "
+            "install it with a Python that has a newer one, such as uv's or conda-forge's"
+        )
     folder = root / CACHE_FOLDER
     if not folder.is_symlink() and not _is_writable(folder if folder.is_dir() else root):
         folder = _outside_cache(root)

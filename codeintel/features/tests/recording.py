@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Final
 
 from codeintel.model.errors import CodeIntelError
+from codeintel_graphstore.database import database_uri
 
 SCHEMA_VERSION: Final = 7  # since coverage.py 5.0
 _FILES_SAMPLED: Final = 300
@@ -71,7 +72,7 @@ def open_recording(file: Path, indexed: Iterable[str]) -> Iterator[Recording]:
     if not file.is_file():
         raise CodeIntelError(f"there is no coverage file at {file}; {_HOW_TO_RECORD}")
     try:
-        connection = sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True)
+        connection = sqlite3.connect(database_uri(file.absolute(), "ro"), uri=True)
     except sqlite3.Error as error:
         raise CodeIntelError(f"{file} can't be opened: {error}") from None
     try:
