@@ -8,7 +8,8 @@ from codeintel_knowledge.model import DERIVED_FROM, PREDICATES, PREFIXES, RULES,
 
 FIELDS: Final = (*PREDICATES, DERIVED_FROM, *RULES, "rationale", "superseded_by", "valid_until")
 BULLET: Final = r"(?:[-*+•]|\d{1,3}[.)])"
-FIELD_NAME: Final = "(?i:" + "|".join(name.replace("_", "[-_ ]") for name in FIELDS) + ")"
+# Some Markdown formatters put a backslash before an underscore.
+FIELD_NAME: Final = "(?i:" + "|".join(name.replace("_", r"(?:[-_ ]|\\_)") for name in FIELDS) + ")"
 TYPE_TAG: Final = rf"(?i:\[ ?(?:{'|'.join(PREFIXES)}) ?\])"
 CONFLICT: Final = r"(?:<{7}|>{7})(?: |$)"
 
@@ -59,9 +60,11 @@ def conflict_problems(path: str, lines: list[str]) -> list[Problem]:
     ]
 
 
-def split_blocks(path: str, lines: list[str]) -> tuple[list[Block], list[Problem]]:
+def split_blocks(path: str, lines: list[str]) -> tuple[list[Block], list[Line], list[Problem]]:
+    """The bullets, the text that belongs to none, and the problems."""
     splitter = _Splitter()
     start = _after_front_matter(lines)
+    splitter.outside += [Line(number, line) for number, line in enumerate(lines[:start], 1)]
     for number, line in enumerate(lines[start:], start + 1):
         splitter.take(number, line)
     problems = conflict_problems(path, lines)
@@ -70,7 +73,7 @@ def split_blocks(path: str, lines: list[str]) -> tuple[list[Block], list[Problem
     for block in splitter.blocks:
         while not block.lines[-1].text.strip():
             block.lines.pop()
-    return splitter.blocks, problems
+    return splitter.blocks, splitter.outside, problems
 
 
 def _after_front_matter(lines: list[str]) -> int:
@@ -83,6 +86,7 @@ class _Splitter:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.block: Block | None = None
+        self.outside: list[Line] = []
         self.headings: dict[int, str] = {}
         self.fence = ""
         self.fence_indent = 0
@@ -141,6 +145,7 @@ class _Splitter:
             self._append(number, text, indent)
         else:
             self.block = None
+            self.outside.append(Line(number, text))
 
     def _skip(self, number: int, until: str) -> None:
         self.skip_until, self.opened, self.block = until, number, None

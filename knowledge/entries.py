@@ -6,7 +6,7 @@ import posixpath
 import re
 from typing import Any, Final
 
-from codeintel_knowledge import fields, prose
+from codeintel_knowledge import fields, near_misses, prose
 from codeintel_knowledge.blocks import FIELD, Block, Line, fence_after, split_blocks, split_lines
 from codeintel_knowledge.classify import DEFAULT_TYPE, classify
 from codeintel_knowledge.dates import DATE, read_date
@@ -28,6 +28,7 @@ _BOLD_TITLES: Final = (
     re.compile(r"__(\S+ .+?)__(?!\w)"),
 )
 _DASH: Final = "(?:[—–]{1,2}|--)"  # noqa: RUF001
+_FENCED_OR_ESCAPED: Final = r"(?ms)^ *(```|~~~).*?(?:^ *\1|\Z)|^ *\\[^\n]*"
 _TASK_TAGS: Final = ("", "x", "~", "-", "todo", "wip", "done", "blocked")
 _TASK_HEADING: Final = re.compile(
     r"(?i)\b(?:to[- ]?dos?|tasks?|backlog|roadmap|next|in progress|open (?:items|threads|questions)|done)\b"
@@ -35,7 +36,12 @@ _TASK_HEADING: Final = re.compile(
 
 
 def read_entries(path: str, text: str, role: str) -> Contents:
-    blocks, problems = split_blocks(path, split_lines(text))
+    blocks, outside, problems = split_blocks(path, split_lines(text))
+    for line in outside if role == Origin.STORE else ():
+        try:
+            near_misses.refuse_line(line.text)
+        except ValueError as error:
+            problems.append(Problem(path, line.number, str(error)))
     lessons = []
     for block in blocks:
         if block.conflicted:
@@ -72,8 +78,7 @@ class _Entry:
         first, *rest = self._take_structure(lines) or [""]
         text = prose.unwrap([f"- {first}", *rest])[2:]
         self.line = lines[0].number
-        if self.role == Origin.STORE and FIELD.match(f"- {first}"):
-            raise ValueError("this sub-bullet belongs to no lesson; put it right under one")
+        self._refuse_stray_keys(first, text)
         if (
             rest
             and _TRAILING_DATE.search(first.rstrip())
@@ -98,20 +103,32 @@ class _Entry:
             end_line=lines[-1].number,
         )
 
+    def _refuse_stray_keys(self, first: str, text: str) -> None:
+        if self.role == Origin.STORE:
+            if FIELD.match(f"- {first}"):
+                raise ValueError("this sub-bullet belongs to no lesson; put it right under one")
+            near_misses.refuse_line(f"- {first}")
+        # `lessons add` writes an id, and the text that it was given is never a rule.
+        if "id" not in self.values and (self.role == Origin.STORE or self.stated_type):
+            near_misses.refuse_inside(re.sub(_FENCED_OR_ESCAPED, "", text))
+
     def _take_structure(self, lines: list[Line]) -> list[str]:
         """Read the sub-bullets and comments, and return the prose."""
         kept = []
+        in_body = False  # where `lessons add` puts paragraphs: after the id and a blank line
         for line in _joined(lines):
             self.line = line.number
             text = line.text.strip()
             if line.fenced or not text:
                 kept.append(line.text)
+                in_body = "id" in self.values
                 continue
             remainder = fields.COMMENT.sub(self._take_comment, line.text)
             if line.number != lines[0].number and (found := FIELD.match(text)):
                 self._take_field(fields.field_name(found[1]), found[2])
             elif remainder.strip():
-                fields.refuse_misspelt_field(text)
+                if not (in_body and prose.is_paragraph(text)):
+                    near_misses.refuse_line(text)
                 kept.append(remainder)
         return kept
 
@@ -123,6 +140,7 @@ class _Entry:
             known = fields.read_setting(key, value)
             self.values |= known or {}
             if known is None and key != "code":
+                near_misses.refuse_key(key, synonyms="_" in key)
                 self.extra.append((key, value))
         return ""
 
@@ -132,6 +150,7 @@ class _Entry:
         elif (known := fields.read_setting(name, fields.COMMENT.sub("", text).strip())) is not None:
             self.values |= known
         else:
+            near_misses.refuse_inside(text)
             self.links += fields.read_links(name, text, self.line)
 
     def _take_tags(self, text: str) -> str:

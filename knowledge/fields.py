@@ -1,11 +1,9 @@
 """The sub-bullets and the metadata comment of an entry. A bad value raises ValueError."""
 
-import difflib
 import re
 from typing import Any, Final
 
 from codeintel_knowledge.anchors import clean_anchor
-from codeintel_knowledge.blocks import BULLET
 from codeintel_knowledge.dates import read_date
 from codeintel_knowledge.model import (
     ACTORS,
@@ -13,7 +11,6 @@ from codeintel_knowledge.model import (
     ID_PATTERN,
     KINDS,
     PLACE_RULES,
-    RULES,
     KnowledgeError,
     Link,
     actor_kind,
@@ -28,7 +25,7 @@ _VALUE: Final = re.compile(r"(?:`[^`]*`|\{[^{}]*\}|\([^()]*\)|[^,])+")
 
 
 def field_name(written: str) -> str:
-    return re.sub(r"[- ]", "_", written.strip().casefold())
+    return re.sub(r"[- ]", "_", written.strip().casefold().replace("\\", ""))
 
 
 def read_links(predicate: str, text: str, line: int) -> list[Link]:
@@ -50,13 +47,6 @@ def read_links(predicate: str, text: str, line: int) -> list[Link]:
         values = [_unquoted(text)]
     code = stamp[1].lower() if stamp and len(values) == 1 and predicate == "applies_to" else ""
     return [Link(predicate, value, code, line) for value in values]
-
-
-def refuse_misspelt_field(text: str) -> None:
-    """Read as prose, a misspelt rule or anchor would silently stop guarding anything."""
-    if found := re.match(rf"{BULLET}\s+(\w[\w -]{{5,20}}):", text):
-        for near in difflib.get_close_matches(field_name(found[1]), ("applies_to", *RULES), 1, 0.85):
-            raise ValueError(f"unknown key `{found[1]}`; did you mean `{near}`?")
 
 
 def comment_pairs(comment: str) -> list[tuple[str, str]] | None:
