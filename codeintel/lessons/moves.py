@@ -18,6 +18,7 @@ from codeintel.model import ids
 _COMMITS_SEARCHED: Final = 40
 # A query parses at most this many files for one anchor; `review` and `fix` parse all that it takes.
 _FILES_SEARCHED: Final = 300
+_FILES_OF_A_COMMIT: Final = 20  # parsed for what it renamed; the anchor's own file comes first
 _DISTINCTIVE_LINES: Final = 3  # shorter code is too often written twice
 
 
@@ -25,6 +26,7 @@ class _LastSeen(NamedTuple):
     """The last commit that had what an anchor names, and what has changed since."""
 
     commit: str
+    lost_in: str  # the commit after it; empty if the change is not committed
     code: str
     changed: set[str]
     renames: dict[str, str]
@@ -42,9 +44,10 @@ class MoveTracker:
         self.root = locator.root
         self.fingerprints_at = functools.cache(self._read_fingerprints)
         self._changes_since = functools.cache(self._read_changes)
+        self._diff_of = functools.cache(self._read_diff)
         self._commits_of = functools.cache(self._read_commits)
 
-    def follow(self, anchor: str, codes: set[str]) -> list[Place]:
+    def follow(self, anchor: str, codes: set[str], earlier_names: tuple[str, ...] = ()) -> list[Place]:
         """Where an anchor is now, given the fingerprints that it is known to have had."""
         places = self.locator.locate(anchor)
         if self._is_mere_namesake(anchor, places[0]):
@@ -66,7 +69,33 @@ class MoveTracker:
         found = self._find(path, key, codes | {last_seen.code} if last_seen else codes, last_seen)
         status = "moved" if len(found) == 1 else "ambiguous"
         moved = [Place(lost.kind, ids.join(new, name), status) for new, name, _ in found]
+        if not moved and last_seen and anchor not in earlier_names:
+            for name in self._next_names(path, key, last_seen):
+                later = self.follow(name, set(), (*earlier_names, anchor))
+                moved += [place for place in later if place.status in ("ok", "moved")]
+            moved = [place._replace(status="moved" if len(moved) == 1 else "ambiguous") for place in moved]
         return moved or [lost._replace(code=last_seen.code if last_seen else "")]
+
+    def _next_names(self, path: str, key: str, last_seen: _LastSeen) -> list[str]:
+        """What the change that took the name away called the code, which may have been edited since."""
+        commit, lost_in = last_seen.commit, last_seen.lost_in
+        try:
+            changed, renames = self._diff_of(commit, lost_in) if lost_in else ([], last_seen.renames)
+            home = renames.get(path, path)
+            if not key:
+                return [home] if home != path else []
+            before = self.fingerprints_at(commit, path)
+            after = self.fingerprints_at(lost_in, home) if lost_in else self.locator.fingerprints.of(home)
+            others = [other for other in changed if other != home and language_of(other) == language_of(path)]
+            for other in (home, *others[:_FILES_OF_A_COMMIT]):
+                now = after if other == home else self.fingerprints_at(lost_in, other)
+                same = [name for name, found in now.items() if name and found.code == last_seen.code]
+                if new := [name for name in same if name not in self.fingerprints_at(commit, other)]:
+                    own = [name for name in new if now[name].name == key.rpartition(".")[2]]
+                    return [ids.join(other, name) for name in own or new]
+        except git.GitError:
+            return []
+        return [ids.join(home, name) for name in _in_renamed_owner(key, before, after)]
 
     def _is_mere_namesake(self, anchor: str, place: Place) -> bool:
         """`a.py::size` may be short for `a.py::Pool.size`, but not if there was once a function `size`."""
@@ -126,14 +155,14 @@ class MoveTracker:
         if not git.work_tree(self.root):
             return None
         try:
-            for commit in self._commits_of(path):
+            for commit, following in self._commits_of(path):
                 code = (
                     code_of(self.fingerprints_at(commit, path), key)
                     if self._may_hold(commit, path, key)
                     else None
                 )
                 if code or (code is not None and not key):
-                    return _LastSeen(commit, code, *self._changes_since(commit))
+                    return _LastSeen(commit, following, code, *self._changes_since(commit))
         except git.GitError:  # no commit yet, or no git: the fingerprint alone must do
             pass
         return None
@@ -146,16 +175,30 @@ class MoveTracker:
             part.encode() in source for part in key.split(".") if part.isalnum()
         )
 
-    def _read_commits(self, path: str) -> list[str]:
-        """HEAD, then the state before each change to the path, latest first."""
-        parents = [p for c in read_log(self.root, "HEAD", _COMMITS_SEARCHED, path=path) for p in c.parents]
-        return ["HEAD", *parents] if parents or self._may_hold("HEAD", path, "") else []
+    def _read_commits(self, path: str) -> list[tuple[str, str]]:
+        """HEAD, then the state before each change to the path with that change, latest first."""
+        log = read_log(self.root, "HEAD", _COMMITS_SEARCHED, path=path)
+        parents = [(parent, commit.id) for commit in log for parent in commit.parents]
+        return [("HEAD", ""), *parents] if parents or self._may_hold("HEAD", path, "") else []
 
     def _read_fingerprints(self, commit: str, path: str) -> Fingerprints:
         source = git.read_blobs(self.root, [f"{commit}:./{path}"])[0] if language_of(path) else None
         return {} if source is None else fingerprints_of(path, source)
 
+    def _read_diff(self, *commits: str) -> tuple[list[str], dict[str, str]]:
+        options = "--name-status", "--find-renames", "--relative"
+        return read_name_status(git.fields(self.root, "diff", *options, *commits, "--"))
+
     def _read_changes(self, commit: str) -> tuple[set[str], dict[str, str]]:
-        fields = git.fields(self.root, "diff", "--name-status", "--find-renames", "--relative", commit, "--")
-        changed, renames = read_name_status(fields)
+        changed, renames = self._read_diff(commit)
         return {*changed, *git.fields(self.root, "ls-files", "--others", "--exclude-standard")}, renames
+
+
+def _in_renamed_owner(key: str, before: Fingerprints, after: Fingerprints) -> list[str]:
+    """A member that was edited as its class was renamed: a new class has most of the old one's members."""
+    owner, _, name = key.rpartition(".")
+    if not owner or owner in after:
+        return []
+    members = [old.removeprefix(owner) for old in before if old.startswith(f"{owner}.")]
+    owners = [new for new in after if new not in before and f"{new}.{name}" in after]
+    return [f"{new}.{name}" for new in owners if 2 * sum(new + m in after for m in members) > len(members)]

@@ -156,3 +156,56 @@ def test_a_lost_anchor_is_not_taken_as_short_for_a_namesake(shop):
     shop.add_lesson("x", applies_to=["app/locks.py::size", "paths.py"])
     write_files(shop.root, {"app/locks.py": text, "paths.py": None})
     assert issues(shop) == ["missing", "missing"]
+
+
+@pytest.mark.parametrize("steps", ["one commit", "two commits", "the second uncommitted", "uncommitted"])
+def test_a_method_keeps_its_lesson_when_its_class_is_renamed_and_it_is_edited(shop, steps):
+    shop.add_lesson("x", applies_to="Pool.take")
+    commit(shop.root)
+    edit(shop, "app/locks.py", "Pool", "Lake")
+    if steps in ("two commits", "the second uncommitted"):
+        commit(shop.root)
+    edit(shop, "app/locks.py", '"pool"', '"lake"')
+    if "uncommitted" not in steps:
+        commit(shop.root)
+    assert [(each.id, each.anchor_status) for each in shop.impact("Lake.take").lessons] == [
+        (shop.list_lessons().lessons[0].id, "moved")
+    ]
+    assert [repair.change for repair in shop.fix_lessons().repairs] == [
+        "app/locks.py::Pool.take is now app/locks.py::Lake.take"
+    ]
+
+
+def test_a_function_is_followed_through_renames_with_edits_between_them(shop):
+    shop.add_lesson("x", applies_to="resolve")
+    commit(shop.root)
+    commit(
+        shop.root,
+        "Move",
+        {"app/paths.py": "X = 1\n", "text.py": "def tidy(path):\n    return path.strip()\n"},
+    )
+    for old, new in [("strip", "lower"), ("tidy", "clean"), ("lower", "upper")]:
+        edit(shop, "text.py", old, new)
+        commit(shop.root)
+    assert [repair.change for repair in shop.fix_lessons().repairs] == [
+        "app/paths.py::resolve is now text.py::clean"
+    ]
+
+
+def test_a_file_is_followed_through_a_rename_and_a_later_rewrite(shop):
+    shop.add_lesson("x", applies_to="tools/report.py")
+    commit(shop.root)
+    git(shop.root, "mv", "tools/report.py", "tools/summary.py")
+    commit(shop.root)
+    commit(shop.root, "Rewrite", {"tools/summary.py": "import sys\n\nprint(sys.argv)\n"})
+    assert statuses(shop, "tools/summary.py") == ["moved"]
+
+
+def test_a_deleted_class_s_lesson_does_not_go_to_a_new_class_that_shares_one_name(shop):
+    shop.add_lesson("x", applies_to="Pool.take")
+    commit(shop.root)
+    kept = (shop.root / "app/locks.py").read_text().partition("class Pool")[0]
+    commit(
+        shop.root, "Replace", {"app/locks.py": kept + "class Queue:\n    def take(self):\n        return 0\n"}
+    )
+    assert issues(shop) == ["missing"]
