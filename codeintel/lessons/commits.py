@@ -17,6 +17,8 @@ _ANY_TRAILER: Final = re.compile(r"[A-Za-z][\w-]*: \S")
 _REVERTS: Final = re.compile(
     r"(?i)This reverts commit [0-9a-f]{7,64}(?:, reversing\s+changes made to \w+)?\.?"
 )
+# What opens each commit's message in that of a squash: GitHub's and GitLab's bullet, git's header, a subject.
+_SQUASHED: Final = re.compile(r'(?m)^(?:[*-] |commit [0-9a-f]{40}|Revert "|revert: ).*')
 _FIX: Final = re.compile(r"(?i)\b(?:fix(?:e[sd])?|bug-?fix|hotfix)\b(?!-up)")
 _COSMETIC: Final = re.compile(
     r"(?i)\b(?:typos?|spelling|grammar|docs?|docstrings?|documentation|comments?|lint\w*|style|format(?:ting)?|"
@@ -52,7 +54,10 @@ def trailers_of(commit: Commit) -> list[tuple[str, str]]:
 def explained_revert(commit: Commit) -> tuple[str, str] | None:
     """What was undone and why, if this is a revert that says why."""
     named = re.match(r'(?i)revert(?:\(.*?\))?:? "?(.+?)(?:"(.*))?$', commit.subject)
-    if not (_REVERTS.search(commit.body) or (named and commit.subject[6:8] in (' "', ": "))):
+    own, *squashed = _SQUASHED.split(commit.body) if _is_squash(commit.body) else [commit.body]
+    if named and (_REVERTS.search(commit.body) or commit.subject[6:8] in (' "', ": ")):
+        own += "".join(message for message in squashed if _REVERTS.search(message))
+    elif not any(map(_REVERTS.match, split_lines(own))):
         return None
     undone, remark = (named[1], named[2] or "") if named else (commit.subject, "")
     if undone.lower().startswith("revert") or commit.subject.startswith("Reapply"):
@@ -60,12 +65,18 @@ def explained_revert(commit: Commit) -> tuple[str, str] | None:
     remark = re.sub(r"\(#\d+\)", "", remark).strip(' "-:')
     prose = [
         re.sub(r"(?i)^reason(?: for revert)?: *", "", line)
-        for line in split_lines(_REVERTS.sub("", commit.body))
+        for line in split_lines(_REVERTS.sub("", own))
         if line.lower().startswith("reason")
-        or not re.match(r"\w+(?:-\w+)+: |Refs?:? |Lessons?: |[>#(]", line)
+        or not re.match(r"\w+(?:-\w+)+: |Refs?:? |Lessons?: |Reverts \S*#\d+\s*$|-{5}|[>#(]", line)
     ]
     why = one_line(" ".join([remark, *prose]))
     return (undone, why) if len(why.split()) >= _EXPLANATION_WORDS or len(why) > 20 else None
+
+
+def _is_squash(body: str) -> bool:
+    """Whether what it reverts is told under another commit's subject."""
+    reverts = _REVERTS.search(body)
+    return bool(reverts and _SQUASHED.search(body, 0, reverts.start()))
 
 
 def is_fix(commit: Commit) -> bool:

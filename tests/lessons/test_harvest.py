@@ -111,3 +111,36 @@ def test_fixes_count_though_their_file_has_since_moved(make_project):
     commit(project.root, "Move", {"old.py": None, "new.py": code(" /")})
     (proposal,) = project.harvest_lessons().lessons
     assert proposal.title == "lock has needed repeated fixes"
+
+
+UNDOES = f"This reverts commit {'a' * 40}."
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        f'Add retries (#4)\n\n* Retry twice\n\n* Revert "Log it"\n\n{UNDOES}\n\n* Explain it in the guide',
+        f"Add retries (#4)\n\n* Stop logging\n\n{UNDOES}\n\nIt filled the disk in an hour.",
+        f'Add retries\n\nThey are needed under load.\n\nRevert "Log it"\n\n{UNDOES}',
+        f'Squashed commit of the following:\n\ncommit {"b" * 40}\n\n    Revert "Log it"\n\n    {UNDOES}',
+        f"Bump a library\n\nIts release notes say so:\n> {UNDOES}",
+        'Revert "Log it" (#5)\n\nReverts some-company/the-shop#4',
+        f'Revert "Log it" (#5)\n\n* Revert "Log it"\n\n{UNDOES}\n\n* Tidy the imports up',
+    ],
+)
+def test_a_list_of_squashed_commits_explains_no_revert(shop, change, message):
+    change(message)
+    assert shop.harvest_lessons().lessons == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        f"Stop logging\n\n{UNDOES}\n\nIt filled the disk.",
+        f'Revert "Log it" (#5)\n\n* Revert "Log it"\n\n{UNDOES}\n\nIt filled the disk.\n\n* Tidy up',
+    ],
+)
+def test_a_reworded_or_squashed_revert_keeps_its_reason(shop, change, message):
+    change(message)
+    shop.harvest_lessons()
+    assert [lesson.body for lesson in shop.list_lessons().lessons] == ["It filled the disk."]
