@@ -5,7 +5,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,8 @@ class LessonFiles:
         self.folders = folders
         self.actor = checked(fields.read_actor, actor)
         self.day = (day or date.today()).isoformat()
+        self.created: list[str] = []  # paths in the repository
+        self.warnings: list[str] = []
 
     @contextlib.contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -63,6 +65,19 @@ class LessonFiles:
         if after != before and not dry_run:
             write_atomically(Path(self.folders.locate("", path)), after)
 
+    def write_ids(self, lesson_ids: Iterable[str]) -> None:
+        """An id that comes from a title changes with it, and the lesson would lose what was decided of it."""
+        for name in lesson_ids:
+            self.library.index.refresh()
+            lesson = self.library.get(name).lesson
+            if lesson.id_is_written or lesson.origin == Origin.RECORD or not lesson.is_lesson:
+                continue
+            try:
+                with self.editing([lesson]) as editor:
+                    editor.write_id(lesson)
+            except KnowledgeError as error:
+                self.warnings.append(f"add <!-- id:{name} --> to it, or a new title will undo this: {error}")
+
     def record(
         self,
         action: str,
@@ -85,7 +100,7 @@ class LessonFiles:
             key: value for key, value in (details or {}).items() if value != ""
         }
         text = json.dumps(content, ensure_ascii=False, indent=1) + "\n"
-        write_atomically(self._in_store(space, event.path), text.encode(errors="backslashreplace"))
+        self._create(space, event.path, text.encode(errors="backslashreplace"))
         return event
 
     def _write(self, lesson: Lesson) -> None:
@@ -102,7 +117,12 @@ class LessonFiles:
         if _texts(reread.lessons) != _texts([lesson]) or links[0] != links[1]:
             raise KnowledgeError("this lesson would not read back as it was given; simplify its Markdown")
         self._in_store(lesson.space, f"{EVENTS}/{lesson.date[:7]}/any")  # its event must be writable too
-        write_atomically(self._in_store(lesson.space, lesson.path), data)
+        self._create(lesson.space, lesson.path, data)
+
+    def _create(self, space: str, path: str, data: bytes) -> None:
+        write_atomically(self._in_store(space, path), data)
+        if not space:
+            self.created.append(path)
 
     def _in_store(self, space: str, path: str) -> Path:
         if space not in self.folders.roots:

@@ -12,7 +12,7 @@ from codeintel_knowledge.model import DERIVED_FROM, PREDICATES, PREFIXES, Knowle
 from codeintel_knowledge.policy import Policy
 from codeintel_knowledge.sources import STORE
 
-_BETWEEN_LESSONS = ("supersedes", "extends", "conflicts_with")
+_TO_LESSONS = ("supersedes", "extends", "conflicts_with", DERIVED_FROM)
 
 
 class LessonWriter(LessonFiles):
@@ -26,6 +26,7 @@ class LessonWriter(LessonFiles):
             lesson = self._prepare(draft)
             self._write(lesson)
             self.record("add", lesson.id, space=lesson.space, token=token, day=lesson.date)
+            self.write_ids(link.object for link in lesson.links if link.predicate in _TO_LESSONS)
             return lesson
 
     def update(self, lesson_id: str, revise: Callable[[Lesson], Lesson], reason: str = "") -> Lesson:
@@ -51,6 +52,7 @@ class LessonWriter(LessonFiles):
             self._write(lesson)
             details = {"version": lesson.id, "reason": reason}
             self.record("update", local_id(old.id, old.space), details, space=old.space)
+            self.write_ids([old.id])
             return lesson
 
     def cite(self, lesson_id: str, details: Mapping[str, Any]) -> None:
@@ -74,6 +76,7 @@ class LessonWriter(LessonFiles):
                 raise KnowledgeError(f"{assessed.lesson.id} is already forgotten")
             self._require_right(assessed, "forget")
             self.record("forget", assessed.lesson.id, {"reason": reason}, after=assessed)
+            self.write_ids([assessed.lesson.id])
             versions = self.library.versions(assessed.lesson.id)
             derived = self.library.by_id(e.subject for e in self.library.edges_to(versions, DERIVED_FROM))
             return sorted(name for name, found in derived.items() if found.live)
@@ -100,6 +103,7 @@ class LessonWriter(LessonFiles):
             if assessed.status != "proposed" and not (assessed.live and assessed.kind != "static"):
                 raise KnowledgeError(f"{assessed.lesson.id} is {assessed.status} and {assessed.kind} already")
             self.record("promote", assessed.lesson.id, after=assessed)
+            self.write_ids([assessed.lesson.id])
 
     def link(self, lesson_id: str, link: Link) -> None:
         if link.predicate not in PREDICATES:
@@ -121,6 +125,7 @@ class LessonWriter(LessonFiles):
             with self.editing([lesson]) as editor:
                 editor.add_link(lesson, link)
             self.record("link", lesson.id, {"predicate": link.predicate, "object": link.object})
+            self.write_ids([link.object] if link.predicate in _TO_LESSONS else [])
 
     def _prepare(self, draft: Lesson) -> Lesson:
         if (lesson_type := draft.type.strip().lower()) not in PREFIXES:
@@ -153,7 +158,7 @@ class LessonWriter(LessonFiles):
 
     def _checked_link(self, link: Link) -> Link:
         """One that has a line is carried over from a file, and is kept as it was written."""
-        if link.predicate in (*_BETWEEN_LESSONS, DERIVED_FROM) and not link.line:
+        if link.predicate in _TO_LESSONS and not link.line:
             link = link._replace(object=self.library.get(link.object).lesson.id)
         if not link.object.strip():
             raise KnowledgeError(f"`{link.predicate}` has no value")

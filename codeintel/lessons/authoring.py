@@ -14,7 +14,7 @@ from codeintel.lessons.lifecycle import list_afresh
 from codeintel.lessons.locating import Locator
 from codeintel.lessons.lookup import path_inside
 from codeintel.lessons.reports import Listing, Written
-from codeintel.lessons.store import LessonError, Store
+from codeintel.lessons.store import LessonError, Store, finish_writing
 from codeintel.model import ids
 from codeintel.model.globs import is_glob
 from codeintel_graphstore.graph import Graph
@@ -104,13 +104,13 @@ class Author:
                 if place.stamp and place.code and place.status != "missing"
             }
             self.writer.cite(name, {"code": code or "", "note": note})
-        return list_afresh(self.library, names)
+        return list_afresh(self.writer, names)
 
     def link(self, lesson_id: str, predicate: str, target: str) -> Listing:
         predicate = predicate.lower().replace("-", "_")
         for link in self._anchors([target]) if predicate == "applies_to" else [Link(predicate, target)]:
             self.writer.link(lesson_id, link)
-        return list_afresh(self.library, [lesson_id])
+        return list_afresh(self.writer, [lesson_id])
 
     def _revised(self, lesson: Lesson, draft: Draft) -> Lesson:
         given: dict[str, list[Link]] = {}
@@ -193,7 +193,7 @@ class Author:
                 f"{lesson.id} is proposed until a person runs: codeintel lessons promote {lesson.id}"
             )
         path = self.library.where(lesson.space, lesson.path)
-        return Written(lesson.id, lesson.status or "live", path, [*warnings, *self.library.warnings()])
+        return Written(lesson.id, lesson.status or "live", path, [*warnings, *finish_writing(self.writer)])
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from codeintel.lessons.fingerprints import code_of
 from codeintel.lessons.locating import Place
 from codeintel.lessons.moves import MoveTracker
 from codeintel.lessons.reports import Harvest, Harvested
-from codeintel.lessons.store import Store, person
+from codeintel.lessons.store import Store, finish_writing, person
 from codeintel.model import ids
 from codeintel.model.wording import count
 from codeintel_graphstore.graph import Graph
@@ -55,7 +55,7 @@ class _Harvester:
         self.library = writer.library
         self.anchor_index = AnchorIndex(workspace.root, graph, self.library)
         self.locator = self.anchor_index.locator
-        self.report = Harvest(warnings=self.library.warnings())
+        self.report = Harvest()
         self._tracker = MoveTracker(self.locator)
         self._recorded = {(event.token, event.action, event.lesson) for event in self.library.events()}
         self._changes: dict[str, list[SymbolChange]] = {}
@@ -79,6 +79,7 @@ class _Harvester:
             self._propose(fixing[-1][1], [commit for commit, _ in fixing])
         self.library.index.refresh()
         self._refresh_touched(commits)
+        self.report.warnings += finish_writing(self.writer)
         return self.report
 
     # New lessons
@@ -181,7 +182,9 @@ class _Harvester:
         self._recorded.add((token_of(commit), action, lesson_id))
 
     def _as(self, actor: str, commit: Commit) -> LessonWriter:
-        return LessonWriter(self.library, self.writer.folders, actor, date.fromisoformat(commit.date))
+        writer = LessonWriter(self.library, self.writer.folders, actor, date.fromisoformat(commit.date))
+        writer.created = self.writer.created
+        return writer
 
     # From a commit to today's code
 

@@ -20,10 +20,11 @@ class Plan(NamedTuple):
 
 
 def plan_repairs(anchor_index: AnchorIndex) -> Iterator[Plan]:
-    lessons = anchor_index.library.own_live_lessons()
-    places = {
-        (found.lesson, found.anchor): found for found in anchor_index.of(lesson.id for lesson in lessons)
-    }
+    own = [found for found in anchor_index.library.everything() if not found.lesson.space]
+    live = [found.lesson.id for found in own if found.live]
+    places = {(found.lesson, found.anchor): found for found in anchor_index.of(live)}
+    # One that is not live needs its id too, or a new title would bring it back.
+    lessons = [found.lesson for found in own]
     for lesson in sorted(lessons, key=lambda lesson: (lesson.path, lesson.line)):
         plan = Plan(lesson, not lesson.id_is_written and lesson.origin != Origin.RECORD, {}, {})
         for anchor in lesson.anchors:

@@ -6,6 +6,7 @@ import contextlib
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 from codeintel.indexing.cache import seal
@@ -13,7 +14,7 @@ from codeintel.indexing.workspace import Workspace
 from codeintel.model.errors import CodeIntelError
 from codeintel_knowledge.model import KnowledgeError
 from codeintel_knowledge.policy import Policy
-from codeintel_knowledge.sources import NOTHING, Folders, signature
+from codeintel_knowledge.sources import NOTHING, STORE, Folders, signature
 
 if TYPE_CHECKING:
     from datetime import date
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 INDEX_FILE: Final = "lessons.db"
 ACTOR_VARIABLE: Final = "CODEINTEL_ACTOR"
+# This undoes a pattern for a kind of file, such as *.json. A folder may be ignored on purpose, and stays so.
+_NEVER_IGNORED: Final = b"# Every clone needs the lessons and their events.\n!/???-*.md\n!/events/*/*.json\n"
 
 
 class LessonError(CodeIntelError):
@@ -70,6 +73,20 @@ class Store:
             return person(git.text(self.workspace.root, "config", "user.name", ok=(0, 1)))
         except git.GitError:
             return "human"
+
+
+def finish_writing(writer: LessonWriter) -> list[str]:
+    """See that git will carry the new files to other clones, and return all the warnings of the write."""
+    from codeintel.indexing import git
+
+    root, ignored = Path(writer.folders.roots[""]), set[str]()
+    with contextlib.suppress(git.GitError):  # without git, nothing is ignored
+        ignored = git.ignored(root, writer.created) if git.work_tree(root) else ignored
+        if ignored and not os.path.lexists(exceptions := root / STORE / ".gitignore"):
+            exceptions.write_bytes(_NEVER_IGNORED)
+            ignored = git.ignored(root, writer.created)
+    lost = [f"git ignores {path}, so no clone will have it; correct .gitignore" for path in sorted(ignored)]
+    return [*lost[:1], *writer.warnings, *writer.library.warnings()]
 
 
 def person(name: str) -> str:
