@@ -1,8 +1,8 @@
 # Each runs on every commit, as deleting a file or editing a lesson matters too.
 - id: codeintel-check
   name: codeintel check
-  description: Enforce the lessons' rules and the settings' policy on what is staged.
-  entry: codeintel check --staged
+  description: Enforce the lessons' rules and the settings' policy on what is staged, a range or all files.
+  entry: codeintel check --pre-commit
   language: python
   always_run: true
   pass_filenames: false

@@ -44,11 +44,13 @@ runs:
     - id: prepare
       name: Install codeintel and choose the base
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         BASE: ${{ inputs.base || github.event.merge_group.base_sha }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         BEFORE_PUSH: ${{ github.event.before }}
+        FIRST_PUSHED: ${{ github.event.commits[0].id }}
       run: |
         folder=$(mktemp -d "$RUNNER_TEMP/codeintel.XXXXXX")
         programs="$folder/venv/bin"
@@ -61,6 +63,15 @@ runs:
           BASE="refs/remotes/origin/${GITHUB_BASE_REF:-$DEFAULT_BRANCH}"
           if [ "$GITHUB_REF" = "refs/heads/$DEFAULT_BRANCH" ] && [ -n "${BEFORE_PUSH//0/}" ]; then
             BASE=$BEFORE_PUSH
+            # After a force-push no branch leads to the previous commit, so the checkout lacks it.
+            shares_history() { git merge-base "$1" HEAD > /dev/null 2>&1; }
+            if [ "$(git rev-parse --is-shallow-repository)" = false ] && ! shares_history "$BASE"; then
+              GIT_TERMINAL_PROMPT=0 git fetch --quiet --no-tags origin "$BASE" || true
+              if ! shares_history "$BASE"; then
+                BASE=$(git rev-parse --quiet --verify "${FIRST_PUSHED:-HEAD}^") || BASE=HEAD
+                echo "::warning::codeintel can't compare with the commit before this force-push, and uses $BASE"
+              fi
+            fi
           fi
         fi
         printf '%s\n' "folder=$folder" "program=$programs/codeintel" "base=$BASE" >> "$GITHUB_OUTPUT"
@@ -126,7 +137,11 @@ runs:
       run: |
         { echo "$MARK"; cat "$FOLDER/report.md"; } > "$FOLDER/comment.md"
         method=POST address="repos/$GITHUB_REPOSITORY/issues/$NUMBER/comments"
-        ours='.[] | select(.user.type == "Bot" and (.body | startswith(env.MARK))) | .id'
+        # A personal token comments as its owner. The job's token and an app's have no user to ask for.
+        LOGIN=$(gh api user --jq .login 2> /dev/null) || LOGIN=
+        export LOGIN
+        ours='.[] | select(if env.LOGIN == "" then .user.type == "Bot" else .user.login == env.LOGIN end)
+          | select(.body | startswith(env.MARK)) | .id'
         earlier=$(gh api --paginate "$address" --jq "$ours" | tail -n 1) || true
         if [ -n "$earlier" ]; then
           method=PATCH address="repos/$GITHUB_REPOSITORY/issues/comments/$earlier"

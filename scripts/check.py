@@ -1,9 +1,14 @@
-"""Install what the checks need into .venv, then run them all. Needs only Python, pip and git."""
+"""Install what the checks need into .venv, then run them all. Needs only Python, pip and git.
 
+With --lowest, run the tests on the oldest dependencies that pyproject.toml allows, in a scratch environment.
+"""
+
+import argparse
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
@@ -52,7 +57,27 @@ def link_packages() -> None:
             link.symlink_to(Path("..", "..", folder), target_is_directory=True)
 
 
+def passes_on_lowest_versions() -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        venv.create(folder, with_pip=True)
+        python = str(Path(folder, PROGRAMS.name, "python"))
+        install = python, "-m", "uv", "pip", "install", "--python", python
+        pins = str(Path(folder, "lowest.txt"))
+        lowest = "--resolution", "lowest-direct", "--python", python, "-o", pins, "pyproject.toml"
+        # The tools of `dev` have no lower bounds, so they are resolved apart.
+        return (
+            run(python, "-m", "pip", "install", "-q", "uv")
+            and run(python, "-m", "uv", "pip", "compile", "-q", *lowest)
+            and run(*install, "-c", pins, "-e", ".[dev]")
+            and run(python, "-m", "pytest", "-q", "-n", "auto")
+        )
+
+
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lowest", action="store_true")
+    if parser.parse_args().lowest:
+        return int(not passes_on_lowest_versions())
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True)
     os.environ["PATH"] = os.pathsep.join(

@@ -1,7 +1,11 @@
-# Gives a merge request its impact report and lessons, and enforces the lessons' rules.
+# Gives a merge request or a branch its impact report and lessons, and enforces the lessons' rules.
 # Set CODEINTEL_SOURCE to what pip should install, such as git+https://HOST/codeintel.git@COMMIT.
 
 .codeintel:
+  # GitLab makes no pipeline for .post jobs alone, so these join the project's pipelines and never add one.
+  # A merge request pipeline with only this job would hide a branch pipeline that failed.
+  stage: .post
+  needs: []  # start at once, and without other jobs' artifacts, which would count as part of the change
   image: python:3.13
   variables:
     GIT_DEPTH: "0"
@@ -17,10 +21,17 @@ codeintel:
   extends: .codeintel
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH
   script:
     - |
       # A merged-results pipeline runs on top of the target branch; any other, on the branch as it is.
-      base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
+      base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}"
+      if [ -z "$base" ]; then
+        # A branch pipeline is not told which branch the change is for.
+        target="${CODEINTEL_TARGET_BRANCH:-$CI_DEFAULT_BRANCH}"
+        base="refs/remotes/origin/$target"
+        git fetch --quiet --no-tags origin "+refs/heads/$target:$base"
+      fi
       # Outside the checkout until the end, or the reports would be part of the change.
       out=$(mktemp -d)
       status=0
@@ -48,7 +59,7 @@ codeintel-default-branch:
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
-    - codeintel check --diff --format gitlab > /tmp/codeintel-quality.json
+    - codeintel check --diff=HEAD --format gitlab > /tmp/codeintel-quality.json
     - mv /tmp/codeintel-quality.json .
   artifacts:
     reports:

@@ -5,17 +5,28 @@ from typing import Annotated
 from codeintel import Project
 from codeintel_cli.console.options import Diff, Format, ReportFormat, Staged
 from codeintel_cli.console.parameters import Option
+from codeintel_cli.console.pre_commit import chosen_change
 from codeintel_cli.formats import emit
 from codeintel_cli.views import check as views
 
 
-def check(project: Project, diff: Diff = None, staged: Staged = False, format: ReportFormat = "text") -> int:
+def check(
+    project: Project,
+    diff: Diff = None,
+    staged: Staged = False,
+    pre_commit: Annotated[
+        bool, Option("--pre-commit", help="Check what pre-commit is run on: a commit, a range or all files.")
+    ] = False,
+    format: ReportFormat = "text",
+) -> int:
     """Enforce the lessons' rules and the settings' policy. Exits with 1 if anything breaks them.
 
     With --diff or --staged, only what that change brings counts.
 
     Example: codeintel check --diff main
     """
+    if pre_commit and diff is None and not staged:
+        diff, staged = chosen_change(project.root)
     verdict = project.check(diff, staged=staged)
     emit(views.check, verdict, format, root=project.root)
     return int(not verdict.passed)
