@@ -15,10 +15,11 @@ FlowRow = tuple[int, str, int, bytes]  # target, slot, the file that it comes fr
 QuestionsRow = tuple[int, int, bytes]  # the file that answered, the file that asked, the questions
 
 # Both passes can find one use, and which was first must not matter.
-_SUREST: Final = "ON CONFLICT DO UPDATE SET confidence = min(confidence, excluded.confidence)"
-_FIRST: Final = (
-    "ON CONFLICT DO UPDATE SET line = min(line, excluded.line), guessed = min(guessed, excluded.guessed)"
-)
+# SQLite before 3.35 needs the key spelt out.
+_SUREST: Final = """ON CONFLICT (source, target, kind, line)
+    DO UPDATE SET confidence = min(confidence, excluded.confidence)"""
+_FIRST: Final = """ON CONFLICT (source, name, kind)
+    DO UPDATE SET line = min(line, excluded.line), guessed = min(guessed, excluded.guessed)"""
 
 
 class LinkStore:
