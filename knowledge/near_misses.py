@@ -14,11 +14,11 @@ from codeintel_knowledge.model import RULES
 _KEYS: Final = {name.replace("_", ""): name for name in ("applies_to", *RULES)}
 # Other words for a key, in lower case and with nothing between them.
 _SYNONYMS: Final = {
-    "needs_approval": r"(?:needs?|requires?|must)?(?:be)?approv(?:als?|ed?)(?:required|needed)?"
+    "needs_approval": r"(?:needs?|requires?)?approv(?:als?|e)(?:required|needed)?|mustbeapproved"
     r"|(?:needs?|requires?)(?:review|signoff)",
     "only_from": r"only(?:called|used|imported|allowed)(?:from|by|in)|(?:called|used|allowed)only(?:from|by)"
     r"|allowed(?:from|callers)",
-    "never_reaches": r"(?:never|mustnot|mustnever|cannot|doesnot)(?:reach(?:es)?|calls?|imports?|uses?)",
+    "never_reaches": r"(?:never|mustnot|mustnever|cannot|doesnot)(?:reach(?:es)?|calls?|imports?)",
     "changes_with": r"(?:must|always)?change[sd]?(?:together)?with",
 }
 _LEAD: Final = re.compile(rf"[>|#\s]*({BULLET}\s*|[\u2013\u2014]\s*)*(?:\[[ xX]?\]\s*)?(?:(?i:rule) ?: *)?")
@@ -44,7 +44,7 @@ def refuse_line(line: str) -> None:
             refuse_key(key)
         elif is_item and re.match(rf"{_KEY}:", text):
             refuse_key(key, synonyms=False)
-    elif (found := re.fullmatch(rf"({_KEY}) (\S+(?:, ?\S+)*)", text)) and _is_value(found[2]):
+    elif (found := re.fullmatch(rf"({_KEY}) ({_NAMES.pattern})", text)) and _is_value(found[2]):
         if is_item or "_" in found[1]:
             refuse_key(found[1], synonyms="_" in found[1])
     elif re.fullmatch(_KEY, text) and (is_item or ("_" in text and text == line.strip())):

@@ -70,6 +70,8 @@ def test_a_formatter_s_backslash_changes_nothing():
         "\n\n  Approval: ask whoever is on call.",
         "\n  - Needs approval from the team before a release",
         "\n  - Never use floats",
+        "\n  - Approved: yes",
+        "\n  Columns " + "a," * 200 + " are all of them",
         "\n  - Never use os.system",
         "\n\n  We may add `needs_approval: true` later.",
         "\n\n  We thought of\n  `only_from`.",
