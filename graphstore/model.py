@@ -122,6 +122,9 @@ class Mark:
     KEEP: Final = 10  # a `codeintel: keep` comment is on it, or `keep-file` in its file
     GENERATED: Final = 11  # on a module: its header says that a program wrote it
     SELF_NAMED: Final = 12  # its file has its name in a string, but nowhere outside its own definition
+    FOREIGN_IMPORT: Final = 13  # imports something that was not found in the repository, by its dotted name
+    # On a module: its strings that could be paths, joined by spaces. A folder that it may list ends in `/`.
+    PATH: Final = 14
 
 
 @constants

@@ -127,8 +127,8 @@ class Radius:
     def _after(self, level: Level) -> Level:
         adjacency, seen = self._adjacency, self.depths
         certain, likely = self._implications(level) if self._implied else ([], [])
-        # A use of a base may run any override, but an affected one in a test is left to its class.
-        left_to_class = Trait.IN_TEST_FILE if self._implied and level.depth else 0
+        # A use of a base may run any override, but one in a test is left to its class.
+        left_to_class = Trait.IN_TEST_FILE if self._implied else 0
         dispatched = self._by_row(self._dispatch.first_run(level.nodes_with(Trait.OVERRIDER, left_to_class)))
         backward, exact_rows = level._rows[::-1], level._exact_rows
         exact_users = adjacency.users(list(filter(exact_rows.__contains__, backward)), signed=True)
@@ -150,7 +150,7 @@ class Radius:
         # A function defined inside another is there to be used, even if by a decorator or a way we miss.
         enclosing = self._parents(level.nodes_with(Trait.NESTED_FUNCTION))
         # An override in test code runs only where its class is used, not for every caller of its base.
-        doubles = level.nodes_with(Trait.IN_TEST_FILE | Trait.OVERRIDER, Trait.TEST) if level.depth else []
+        doubles = level.nodes_with(Trait.IN_TEST_FILE | Trait.OVERRIDER, Trait.TEST)
         likely = enclosing | self._parents(doubles) | overriders
         return [*tests, *self._by_row(declared)], self._by_row(likely)
 

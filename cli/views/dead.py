@@ -19,7 +19,7 @@ def dead(result: DeadCode, layout: Layout, uncertain: bool = False) -> Document:
     yield _verdict(result)
     yield Annotations(_annotations(result))
     if shown := _rows(result.dead, DEAD_ROWS, layout):
-        yield from ("", Section(entries=shown))
+        yield from ("", Section(entries=shown), "", result.scope)
     hidden = 0
     for why, title in _GROUPS.items():
         if group := [finding for finding in result.uncertain if finding.why == why]:

@@ -82,7 +82,7 @@ def _findings(factors: RiskFactors) -> list[tuple[int, str] | None]:
 def _reach(factors: RiskFactors) -> tuple[int, str]:
     if not factors.used:
         imported = f", but it is imported in {count(factors.importers, 'place')}" if factors.importers else ""
-        return 0, f"no use of it was found in the indexed code{imported}"
+        return 0, f"no use of it was found in this repository{imported}; others were not searched"
     if not factors.near:
         return 0, "only test code is known to depend on it"
     reason = f"{count(factors.direct, 'direct dependent')} outside tests"

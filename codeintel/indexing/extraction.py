@@ -31,7 +31,7 @@ def extract(path: str, source: bytes) -> FileFacts:
     # Until every reader leaves EMBEDDED marks.
     if names := set(conventions_of(language.name).embedded_names(data.decode(errors="replace"))):
         facts.marks.append((0, Mark.EMBEDDED, " ".join(sorted(names)), 1))
-    add_marks(facts, data)
+    add_marks(facts, data, loaded_by_path=conventions_of(language.name).loaded_by_path)
     return facts
 
 

@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 from codeintel.indexing.parser_limits import capped_memory
 from codeintel.indexing.sources import Source, read_source
 from codeintel.languages import is_test_path, language_of, load
+from codeintel.languages.manifests import parsed
 from codeintel.model.errors import UnindexableError
 from codeintel_graphstore.writer import FileContent, FileRow
 
@@ -55,7 +56,7 @@ def _parse(job: Job, source: Source) -> FileContent:
     if source.problem:
         return skipped(job, source, source.problem)
     if language_of(job.path) is None:
-        return FileContent(_row(job, source, "ok", text=source.content.decode("utf-8-sig", "replace")))
+        return _project_file(job, source)
     from codeintel.indexing.prepare import prepare
 
     try:
@@ -68,6 +69,15 @@ def _parse(job: Job, source: Source) -> FileContent:
         return skipped(job, source, f"met a fault in codeintel: {error!r:.200}")
     row = _row(job, source, "partial" if prepared.problem else "ok", prepared.problem)
     return FileContent(row, prepared.facts, prepared.nodes, prepared.provides)
+
+
+def _project_file(job: Job, source: Source) -> FileContent:
+    text = source.content.decode("utf-8-sig", "replace")
+    try:
+        parsed(job.path, text)
+    except ValueError as error:
+        return FileContent(_row(job, source, "partial", f"{error!s:.200}", text))
+    return FileContent(_row(job, source, "ok", text=text))
 
 
 def _row(

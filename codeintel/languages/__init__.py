@@ -34,10 +34,16 @@ _BY_EXTENSION = {
     extension: name for name, entry in _LANGUAGES.items() for extension in entry.extensions.split()
 }
 
-_PROJECT_FILES = frozenset(
-    {"pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini", "package.json", "pnpm-workspace.yaml"}
-    | {"go.mod", "go.work", "Cargo.toml", "composer.json"}
-)
+EXTENSIONS = tuple(_BY_EXTENSION)
+# The family of languages whose imports each steers.
+_PROJECT_FILES = {
+    **dict.fromkeys(("pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini"), "python"),
+    **dict.fromkeys(("package.json", "pnpm-workspace.yaml"), "typescript"),
+    **dict.fromkeys(("go.mod", "go.work"), "go"),
+    "Cargo.toml": "rust",
+    "composer.json": "php",
+    "Directory.Build.props": "csharp",
+}
 _TEST_FOLDER = r"(^|/)(tests?|__tests__|__mocks__|spec|testdata|js_tests|[\w.]+\.\w*Tests?)/"
 # A `test` package inside a product (django/test/) ships to users; one at these places does not.
 _SHIPPED_TEST_FOLDER = r"^(src/)?(?!src/|Lib/)[^/]+/test/"
@@ -53,12 +59,18 @@ def family_of(language: str) -> str:
     return _LANGUAGES[language].family
 
 
-def is_project_file(path: str) -> bool:
-    """Whether the file steers how imports are found."""
+def steered_family(path: str) -> str | None:
+    """For a project file, the family of languages for which it steers how imports are found."""
     name = path.rpartition("/")[2]
-    if name.endswith(".csproj") or name == "Directory.Build.props":
-        return True
-    return name in _PROJECT_FILES or (name.endswith(".json") and name.startswith(("tsconfig", "jsconfig")))
+    if name.endswith(".csproj"):
+        return "csharp"
+    if name.endswith(".json") and name.startswith(("tsconfig", "jsconfig")):
+        return "typescript"
+    return _PROJECT_FILES.get(name)
+
+
+def is_project_file(path: str) -> bool:
+    return steered_family(path) is not None
 
 
 @lru_cache(maxsize=16)  # asked several times in a row

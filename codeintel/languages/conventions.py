@@ -127,8 +127,8 @@ def nearest(path: str, folders: Iterable[str]) -> str | None:
 class Conventions:
     """What holds for the language itself. What is known of its frameworks is in `codeintel.frameworks`."""
 
-    # Words in templates, settings and other text files may name this language's symbols.
-    named_in_text: ClassVar[bool] = True
+    # A tool that is given a file's path can load it and use what it exports.
+    loaded_by_path: ClassVar[bool] = False
     # A string that is just a symbol's name may be a use of it, as with reflection.
     named_in_strings: ClassVar[bool] = True
     # A library may call an object's members though its class declares nothing of the kind.

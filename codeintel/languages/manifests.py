@@ -1,7 +1,30 @@
-"""Values from a parsed project file, in which anything may be missing or of the wrong type."""
+"""Reading a project file, in which anything may be missing or of the wrong type."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
+
+
+def parsed(path: str, text: str) -> Any:
+    """None for a format that is searched and not parsed. Raises ValueError if the file is broken."""
+    extension = path.rpartition(".")[2]
+    try:
+        if extension == "toml":
+            import tomli
+
+            return tomli.loads(text)
+        if extension in ("json", "jsonc"):
+            import pyjson5
+
+            try:
+                return pyjson5.decode(text) if text.strip() else {}
+            except pyjson5.Json5Exception as error:
+                raise ValueError(error.message) from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    if re.search(r"(?m)^<{7} ", text):
+        raise ValueError("it holds conflict markers")
+    return None
 
 
 def table(value: object, *keys: str) -> dict[str, Any]:

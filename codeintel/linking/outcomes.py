@@ -68,7 +68,9 @@ def outcome_of(evaluator: Evaluator, frame: Frame, index: int, use: int, call: E
         denoted = evaluator.denote(frame, index)
         is_foreign = len(denoted) == 1 and (denoted[0][TAG] >= EXTERNAL or denoted[0][NODE] < 0)
         if is_foreign and use != Use.DECORATE:
-            return NO_OUTCOME
+            tag, _, dotted_name = denoted[0]
+            is_imported = use == Use.IMPORT and tag == EXTERNAL
+            return Outcome(marks=((Mark.FOREIGN_IMPORT, dotted_name),)) if is_imported else NO_OUTCOME
         if len(denoted) > MAX_MEANINGS:
             denoted = UNKNOWN_VALUE
         return _outcome(evaluator, frame, index, use, denoted, call)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from codeintel.analysis.implicit.settings import DeadSettings
-from codeintel.analysis.implicit.texts import Texts
+from codeintel.analysis.implicit.texts import Mention, Texts, is_page
 from codeintel.analysis.implicit.uses import ImplicitUse
 from codeintel.indexing.workspace import Workspace
 from codeintel_graphstore.graph import Graph
@@ -94,6 +94,16 @@ class Codebase:
         for node, owner in self.owners.items():
             members[owner].append(self.symbols[node])
         return dict(members)
+
+    @cached_property
+    def files_beside(self) -> list[str]:
+        """The files that may name code in ways that no reader follows: templates, settings, scripts."""
+        return self.texts.beside_code(
+            {f.path for f in self.graph.files() if f.language and not is_page(f.path)}
+        )
+
+    def named_in_text(self, words: Iterable[str]) -> dict[str, list[Mention]]:
+        return self.texts.naming(words, self.files_beside)
 
     def files_consulted(self) -> list[str]:
         """What an answer rests on besides the index. A new template changes only its folder."""

@@ -7,11 +7,11 @@ from typing import Final
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.lookups import Lookups, is_telling
-from codeintel.analysis.implicit.texts import Mention
+from codeintel.analysis.implicit.texts import Mention, is_page
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.analysis.namesakes import is_member
 from codeintel.analysis.targets import module_name
-from codeintel.languages import family_of, is_project_file
+from codeintel.languages import family_of, is_project_file, language_of
 from codeintel.model import globs
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, is_module, module_of
 from codeintel_graphstore.records import File, NodeMark, Symbol
@@ -51,14 +51,13 @@ def in_unread_code(code: Codebase, subjects: list[Subject]) -> Iterator[Implicit
 
 def in_text(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     """A template that reads it from an object, or settings that name it with its module, do use it."""
-    naming = code.view(_named_in_text)
+    naming = code.named_in_text({_word(each.symbol) for each in subjects})
     for subject in subjects:
         symbol, found = subject.symbol, []
         for mention in naming.get(_word(symbol), ()) if symbol.parent else ():
-            if mention.family:  # source that the index leaves out can name only its own languages' symbols
-                if mention.family != family_of(symbol.language):
-                    continue
-            elif not code.conventions(symbol.language).named_in_text:
+            language = language_of(mention.path)
+            is_read = is_page(mention.path) and language == symbol.language
+            if is_read or mention.family not in (None, family_of(symbol.language)):
                 continue
             # A project file's own keys, such as `name` and `version`, mean nothing here.
             if is_project_file(mention.path) and not mention.line_of(symbol.name, (".", ":")):
@@ -70,11 +69,6 @@ def in_text(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
             path, line = (sure or found[0]).path, (sure or found[0]).line_of(_word(symbol))
             strength = Strength.CERTAIN if sure else Strength.LIKELY
             yield from subject.used(Way.TEXT, strength, f"named in {path}:{line}", path, line)
-
-
-def _named_in_text(code: Codebase) -> dict[str, list[Mention]]:
-    indexed = {file.path for file in code.graph.files() if file.language}
-    return code.texts.naming(set(map(_word, code.symbols.values())), code.texts.beside_code(indexed))
 
 
 def _is_qualified(symbol: Symbol, mention: Mention) -> bool:
@@ -128,7 +122,7 @@ def _may_mean(module: Symbol, subject: Subject) -> bool:
 def in_strings(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     strings = code.view(_Strings)
     subjects = [each for each in subjects if is_member(each.symbol) or each.symbol.kind == Kind.MODULE]
-    words = {each.symbol.node: _stem(each.symbol) for each in subjects}
+    words = {each.symbol.node: stem_of(each.symbol) for each in subjects}
     embedded, plain = (strings.holding(kind, set(words.values())) for kind in (Mark.EMBEDDED, Mark.STRING))
     for subject in subjects:
         symbol, word = subject.symbol, words[subject.symbol.node]
@@ -152,8 +146,8 @@ def in_strings(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]
                 )
 
 
-def _stem(symbol: Symbol) -> str:
-    return symbol.name if symbol.parent else symbol.name.rpartition(".")[0]
+def stem_of(symbol: Symbol) -> str:
+    return symbol.name if symbol.parent else symbol.name.partition(".")[0]
 
 
 def _was_traced(code: Codebase, module: Symbol, symbol: Symbol) -> bool:

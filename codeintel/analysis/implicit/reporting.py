@@ -5,21 +5,22 @@ from dataclasses import dataclass
 from typing import Final
 
 from codeintel.analysis.implicit.codebase import Codebase
-from codeintel.analysis.implicit.mentions import problem_of
+from codeintel.analysis.implicit.mentions import problem_of, stem_of
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.analysis.namesakes import can_use
 from codeintel.indexing.answers import CachedAnswer
+from codeintel.model import ids
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_module
 from codeintel_graphstore.records import File, Symbol, source_order
 
 # A thorough search of a larger graph would keep a query waiting for over five seconds.
 MAX_SYMBOLS: Final = 200_000
 
 _KINDS: Final = {
-    Way.UNREAD: "unparsed",
+    **dict.fromkeys((Way.UNREAD, Way.ALIAS), "unparsed"),
     Way.IMPORT: "import",
     Way.STRING: "string",
     **dict.fromkeys((Way.LOOKUP, Way.MODULE), "dynamic"),
@@ -28,7 +29,7 @@ _KINDS: Final = {
 }
 # These matter however many users are known. The rest would make nearly every change look unknown.
 _BESIDE_USERS: Final = (Way.UNREAD, Way.LOOKUP, Way.MAIN, Way.LANGUAGE, Way.IMPORT)
-_IN_PLACE_OF_USERS: Final = (Way.PART, Way.BASE, Way.DECORATOR, Way.FRAMEWORK, Way.STRING)
+_IN_PLACE_OF_USERS: Final = (Way.PART, Way.BASE, Way.DECORATOR, Way.FRAMEWORK, Way.STRING, Way.ALIAS)
 
 
 @dataclass
@@ -63,7 +64,9 @@ def thorough_uses(code: Codebase, symbols: Iterable[Symbol]) -> list[ReportedUse
         return []
     if code.graph.has_more_symbols_than(MAX_SYMBOLS):
         reason = "in a repository this large, only `codeintel dead` looks for users outside the code"
-        return [ReportedUse("outside", each.path, each.line, f"{each.qualname}: {reason}") for each in asked]
+        return [
+            ReportedUse("outside", each.path, each.line, f"{ids.short(each.id)}: {reason}") for each in asked
+        ]
 
     def search() -> list[ReportedUse]:
         return _rows(code, implicit_uses(code, asked, Strength.POSSIBLE, thorough=True, first_only=True), ())
@@ -71,6 +74,25 @@ def thorough_uses(code: Codebase, symbols: Iterable[Symbol]) -> list[ReportedUse
     key = code.graph.version(), code.settings, [symbol.id for symbol in asked]
     rows = CachedAnswer(code.workspace, "implicit-uses", key).get(search, code.files_consulted)
     return [ReportedUse(**row) for row in rows]
+
+
+def uses_of_lost_names(code: Codebase, symbols: Collection[Symbol]) -> list[ReportedUse]:
+    """For what a diff deletes, renames or moves. `code` has the graph before it and the files after."""
+    lost = {symbol.node for symbol in symbols}
+    asked = [
+        each for each in symbols if _is_judged(each) and (each.parent not in lost or is_module(each.parent))
+    ]
+    is_small = not code.graph.has_more_symbols_than(MAX_SYMBOLS)
+
+    def remains(use: ImplicitUse) -> bool:
+        if use.way in (Way.PART, Way.IMPORT) or use.user in lost:
+            return False
+        return use.way != Way.STRING or not use.path or code.texts.spells(use.path, stem_of(use.symbol))
+
+    first: dict[Symbol, ImplicitUse] = {}
+    for use in filter(remains, implicit_uses(code, asked, Strength.POSSIBLE, thorough=is_small)):
+        first.setdefault(use.symbol, use)
+    return _rows(code, first.values(), lost)
 
 
 def broken_chains(code: Codebase, dependents: Collection[Symbol]) -> Iterator[ReportedUse]:
@@ -132,6 +154,6 @@ def _without_users(graph: Graph, symbols: list[Symbol]) -> list[Symbol]:
 
 def _is_judged(symbol: Symbol) -> bool:
     """Tests and their classes are run, not used. A hook beside them is used like any other function."""
-    if not symbol.parent or symbol.flags & (Flag.LOCAL | Flag.TEST):
+    if symbol.flags & (Flag.LOCAL | Flag.TEST):
         return False
     return not symbol.in_test_file or symbol.kind == Kind.FUNCTION

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Final, NamedTuple
 
-from codeintel.analysis.implicit import libraries, lookups, mentions, runtime
+from codeintel.analysis.implicit import files, libraries, lookups, mentions, runtime
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel_graphstore.records import Symbol
@@ -38,10 +38,13 @@ _RULES: Final = (
     _Rule(libraries.by_decorator, POSSIBLE, (Way.DECORATOR,)),
     _Rule(libraries.by_registry, REMOTE, (Way.DECORATOR,)),
     _Rule(mentions.in_unread_code, LIKELY, (Way.UNREAD,)),
+    _Rule(files.by_unread_manifest, LIKELY, (Way.UNREAD,)),
+    _Rule(files.by_unresolved_import, LIKELY, (Way.ALIAS,)),
     _Rule(libraries.by_convention, POSSIBLE, (Way.CONVENTION,), is_slow=True),
     _Rule(mentions.in_text, CERTAIN, (Way.TEXT,), is_slow=True),
     _Rule(mentions.in_strings, LIKELY, (Way.STRING,)),
     _Rule(mentions.in_built_strings, POSSIBLE, (Way.STRING,), is_slow=True),
+    _Rule(files.by_path, POSSIBLE, (Way.PATH,), is_slow=True),
 )
 
 

@@ -10,25 +10,28 @@ from pathlib import Path
 from typing import Final
 
 from codeintel.indexing.sources import BINARY, read_source
-from codeintel.languages import family_of, is_project_file, is_test_path, language_of
+from codeintel.languages import EXTENSIONS, family_of, is_project_file, is_test_path, language_of
 from codeintel.model.settings import SETTINGS_FILE
 
 MAX_TEXT_BYTES: Final = 32 << 20  # a larger file is data, which names no code
 _FEW_NAMES: Final = 10  # looking for each is faster than splitting a file into words
-_PROSE: Final = frozenset({"md", "mdx", "rst", "txt", "adoc", "markdown"})
+_PROSE: Final = frozenset({"md", "rst", "txt", "adoc", "markdown"})
 _NEVER_CODE: Final = frozenset(
-    {"po", "pot", "mo", "lock", "sum", "map", "svg", "css", "csv", "tsv", "log", "diff", "patch", "sarif"}
+    {"po", "pot", "mo", "lock", "sum", "map", "svg", "csv", "tsv", "log", "diff", "patch", "sarif"}
     | {"png", "jpg", "jpeg", "gif", "ico", "webp", "pdf", "woff", "woff2", "ttf", "gz", "zip", "jar", "pyc"}
     | {"tif", "tiff", "bmp", "mp3", "mp4", "wav", "eot", "otf", "so", "dll", "class", "db", "sqlite3", "mmdb"}
     | {"dot", "graphml", "mmd", "pyi", "snap", "ambr"}
 )
 _NOT_ABOUT_CODE: Final = re.compile(
     r"(^|/)(locales?|translations|\.lessons|[^/]*\.egg-info)/"
-    r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git|.*-lock\.)[^/]*$"
+    r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git(?!lab|pod)|.*-lock\.)[^/]*$"
 )
 _OUR_OWN_OUTPUT: Final = re.compile(rb'\s*\{\s*"schema": ?\d+,\s*"\w+":')
 _NO_EXAMPLE: Final = re.compile(rb"\n(?![ \t]*(?:>>>|\.\.\.) ).+")
 _TEMPLATE_TAG: Final = re.compile(rb"\{[{%][^}]{0,500}")
+_STYLES: Final = (".css", ".scss", ".sass", ".less")  # they name files, and their other words are not code
+_EXTENSIONS: Final = "|".join(EXTENSIONS).encode()
+_PATH: Final = re.compile(rb"(?<![\w@./-])(?:[\w@./-]+\.(?:%s)|\.\.?/[\w@./-]+)(?![\w./-])" % _EXTENSIONS)
 _IN_WORDS: Final = (string.ascii_letters + string.digits + "_$").encode() + bytes(range(128, 256))
 _WORDS_ONLY: Final = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
 
@@ -42,15 +45,26 @@ class Mention:
         self.is_test = is_test_path(path)
 
     @cached_property
+    def words(self) -> set[bytes]:
+        return set(self.content.translate(_WORDS_ONLY).split())
+
+    @cached_property
     def members_in_tags(self) -> set[bytes]:
         """Each `name` of a template's `{{ thing.name }}`."""
         return set(re.findall(rb"\.(\w+)", b" ".join(_TEMPLATE_TAG.findall(self.content))))
 
     @cached_property
     def family(self) -> str | None:
-        """A source file that the index lacks can name only its own languages' symbols."""
+        """A source file that the index lacks can name only its own languages' symbols; a page, any."""
         language = language_of(self.path)
-        return family_of(language) if language else None
+        return family_of(language) if language and not is_page(self.path) else None
+
+    def has_value(self, dotted: str) -> bool:
+        """Whether a tail of the dotted name is a whole value here: quoted, in a list, or after a key."""
+        parts = [re.escape(part.encode(errors="replace")) for part in dotted.split(".")]
+        tail = b"(?:" * (len(parts) - 1) + rb"\.)?".join(parts)
+        value = rb"""(?m)(?:["'=\[,]|[:-] |-m )\s*%s\s*(?:["',\]]|$)""" % tail
+        return re.search(value, self.content) is not None
 
     def line_of(self, name: str, after: tuple[str, ...] = ("",)) -> int:
         """The first line on which the name is a word that follows one of these; 0 if there is none."""
@@ -72,6 +86,7 @@ class Texts:
         self.contents = contents or {}
         self.consulted: list[str] = []  # the files, outside the index, that were looked at
         self._contents: dict[str, bytes] = {}
+        self._mentions: dict[str, Mention] = {}
 
     def text(self, path: str) -> str:
         return TextIOWrapper(BytesIO(self.read(path)), "utf-8-sig", "replace").read()
@@ -103,13 +118,32 @@ class Texts:
         """Those of the files in which each name stands as a word."""
         wanted = set("\n".join(names).encode(errors="replace").split(b"\n"))
         found: dict[str, list[Mention]] = {}
-        for path in paths:
-            content = _code_in(path, self.read(path))
-            if len(wanted) > _FEW_NAMES or any(word in content for word in wanted):
-                mention = Mention(path, content)
-                for word in wanted.intersection(content.translate(_WORDS_ONLY).split()):
+        for mention in (self._mention(path) for path in paths if not path.endswith(_STYLES)):
+            is_split = "words" in vars(mention)
+            if is_split or len(wanted) > _FEW_NAMES or any(word in mention.content for word in wanted):
+                for word in wanted & mention.words:
                     found.setdefault(word.decode(), []).append(mention)
         return found
+
+    def spells(self, path: str, name: str) -> bool:
+        return name.encode(errors="replace") in self._mention(path).words
+
+    def paths_in(self, path: str) -> list[str]:
+        """What could be the path of a source file."""
+        return [
+            each.decode(errors="replace")
+            for each in dict.fromkeys(_PATH.findall(self._mention(path).content))
+        ]
+
+    def _mention(self, path: str) -> Mention:
+        if path not in self._mentions:
+            self._mentions[path] = Mention(path, _code_in(path, self.read(path)))
+        return self._mentions[path]
+
+
+def is_page(path: str) -> bool:
+    """Whether a source file is a template, whose markup may call the scripts of another language."""
+    return re.search(r"\.(erb|blade\.php|phtml)$|(^|/)(templates|views)/.*\.php$", path) is not None
 
 
 def _extension(path: str) -> str:

@@ -29,7 +29,9 @@ class Way:
     MODULE: Final = "module"  # its whole module is used as a value
     STRING: Final = "string"  # a string in the code holds its name
     TEXT: Final = "text"  # a file that is not code holds its name: a template, settings
-    UNREAD: Final = "unread"  # from code that could not be read
+    PATH: Final = "path"  # its file is named by a path or a stem, or its folder is listed
+    ALIAS: Final = "alias"  # an import that could not be followed may mean its file
+    UNREAD: Final = "unread"  # through code or a manifest that could not be read
     ENTRY: Final = "entry"  # a manifest, the layout or the settings make it an entry point
     PUBLIC: Final = "public"  # other repositories can import it
     CONVENTION: Final = "convention"  # in some way of its language's own

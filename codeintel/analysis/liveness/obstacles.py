@@ -1,5 +1,6 @@
 """Why a symbol that nothing uses can't simply be cut out."""
 
+import re
 from functools import lru_cache
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
@@ -8,10 +9,12 @@ from codeintel.model.facts import FileFacts, Op, Use, decode_facts, written_name
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of
 from codeintel_graphstore.records import Symbol
 
+_GENERATED_PATH = r"(?i)(^|/)_*generated_*/|[._](gen|generated|pb|pb2|pb2_grpc)\.\w+$"
+
 
 def obstacle_to_deleting(code: Codebase, subject: Subject) -> str | None:
     symbol, owner = subject.symbol, subject.owner
-    if subject.module in code.view(_generated):
+    if subject.module in code.view(_generated) or re.search(_GENERATED_PATH, symbol.path):
         return "its file is generated"
     if is_vendored(symbol.path):
         return "its file is a copy of another project's"

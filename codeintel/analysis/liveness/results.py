@@ -38,6 +38,7 @@ class DeadCode:
     baselined: int = 0  # dead, but left out because the baseline has them
     stale_baseline: list[str] = field(default_factory=list)  # in the baseline, but no longer dead
     omitted: dict[str, int] = field(default_factory=dict)  # by list
+    scope: str = "Other repositories were not searched."
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "DeadCode":

@@ -49,6 +49,7 @@ def analyse(
     known_gaps: Sequence[ReportedUse] = (),
     gone: Sequence[str] = (),
     added: Container[str] = (),
+    old_names: Callable[[], list[ReportedUse]] = list,
     present: Graph | None = None,
     revise: Callable[[RiskFactors], RiskFactors] = lambda factors: factors,
 ) -> Impact:
@@ -57,7 +58,8 @@ def analyse(
     A caller that knows the change itself adds what is `broken`, its own gaps, and in `gone` the ids
     and paths that the code does not hold but whose lessons still matter. If `graph` was amended with
     those, `present` is the one without them. It may `revise` the factors of the risk, and name
-    the ids that are `added`, on which nothing can rely yet.
+    the ids that are `added`, on which nothing can rely yet. `old_names` is slow, and is asked only
+    if the change would otherwise seem harmless.
     `depth` shortens the lists only: the risk is always that of the whole radius.
     """
     seeds = [*target.symbols, *sorted(target.members, key=source_order)]
@@ -94,6 +96,10 @@ def analyse(
         gone=gone,
     )
 
+    # The callers of a base never run a test's override of it, unless a test hands them one.
+    is_test_code = all(seed.in_test_file for seed in seeds)
+    reached = set(walked[0].group_with().ids()) if is_test_code and walked else set()
+    direct = [user for user in direct if not is_test_code or user.in_test_file or user.id in reached]
     users = [user for user in direct if not user.in_test_file and not _lists_exports(user.id)]
     factors = RiskFactors(
         direct=len(users),
@@ -103,14 +109,16 @@ def analyse(
         used=bool(_count_near(walked)),
         importers=len(importers),
         nearest_test=nearest_test,
-        only_tests=all(seed.in_test_file for seed in seeds),
+        only_tests=is_test_code,
         public=list(dict.fromkeys(symbol.qualname for symbol in declared_api(graph, seeds))),
         pitfalls=list(learned.pitfalls),
         broken=len(broken),
         unknowns=list(_unknowns(possible, gaps)),
     )
-    if seems_unused(revise(factors)):
-        gaps += thorough_uses(code, (seed for seed in seeds if seed.id not in added))
+    if assess(revise(factors)).level in ("none", "low"):
+        gaps += old_names()
+        if not gaps and seems_unused(revise(factors)):
+            gaps += thorough_uses(code, (s for s in seeds if s.id not in added and s.id not in absent))
         factors = factors._replace(unknowns=list(_unknowns(possible, gaps)))
     while production and not production[-1]:
         production.pop()

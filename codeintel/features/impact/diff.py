@@ -7,6 +7,7 @@ from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.coupling import missing_partners
 from codeintel.features.impact.analysis import analyse
 from codeintel.features.impact.change_reports import DiffImpact
+from codeintel.features.impact.old_names import old_name_uses
 from codeintel.indexing.workspace import Workspace
 from codeintel.model.wording import count, some
 from codeintel_graphstore.model import Flag
@@ -31,6 +32,7 @@ def report_on(
         known_gaps=change.gaps,
         gone=change.gone,
         added={symbol.id for symbol in change.changes.symbols if symbol.change == "added"},
+        old_names=lambda: old_name_uses(workspace, change),
         present=change.present,
         revise=lambda factors: _with_own_uses(change, factors),
     )

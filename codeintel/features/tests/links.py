@@ -16,6 +16,7 @@ from codeintel.features.tests.catalogue import Catalogue
 from codeintel.languages import family_of
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.model import Flag, Kind, file_of, module_of
+from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.usage import MANY, Usage, importers_of, top_level_of, usage_of
 
 
@@ -35,6 +36,8 @@ BY_MODULE: Final = Step(1, "the module of {} is used as a value or named in a st
 REGISTERED: Final = Step(1, "{} is registered by its decorator")
 UNCALLED: Final = Step(2, "{} has no known user, so a framework may use it")
 IN_STRING: Final = Step(2, "{} is named in a string")
+BY_IMPORT: Final = Step(0, "an import that could not be followed may mean {}")
+BY_PATH: Final = Step(1, "{} is named by its path")
 LAUNCHED: Final = Step(1, "{} may be started as a program")
 TOP_LEVEL: Final = Step(3, "the top-level code of {} runs first")
 IMPORTED: Final = Step(4, "{} runs when it is imported")
@@ -51,7 +54,10 @@ _THROUGH_CLASS: Final = {
 
 
 class Links:
-    def __init__(self, code: Codebase, catalogue: Catalogue) -> None:
+    def __init__(self, code: Codebase, catalogue: Catalogue, changed: Set[int]) -> None:
+        """`changed` holds the ids of files."""
+        self.naming_files: set[str] = set()  # those that are not code, and lead to the change
+        self._changed = changed
         self._code = code
         self._graph = code.graph
         self._files = catalogue.files
@@ -95,7 +101,7 @@ class Links:
     def _implicit_uses(
         self, subjects: list[Subject], usages: dict[int, Usage], near: Set[int]
     ) -> dict[int, list[ImplicitUse]]:
-        ways = (*_THROUGH_CLASS, Way.MODULE, Way.DECORATOR, Way.IMPORT)
+        ways = (*_THROUGH_CLASS, Way.MODULE, Way.DECORATOR, Way.IMPORT, Way.ALIAS)
         symbols = [each.symbol for each in subjects]
         # A string is followed only to what nothing else explains.
         named = [
@@ -155,6 +161,7 @@ class Links:
         node, file = symbol.node, self._files[file_of(module)]
         ways = {use.way for use in uses}
         yield from ((use.user, node, BY_MODULE) for use in uses if use.way == Way.MODULE)
+        yield from ((use.user, node, BY_IMPORT) for use in uses if use.way == Way.ALIAS)
         if symbol.flags & Flag.FIXTURE or not symbol.flags & Flag.DECORATED:
             naming = (use.user for use in uses if use.way == Way.STRING and self._is_test(use.user))
             yield from ((user, node, IN_STRING) for user in naming)
@@ -181,6 +188,18 @@ class Links:
                 yield from ((launcher, module, LAUNCHED) for launcher in self._launchers)
             naming = (use.user for use in uses if use.way == Way.STRING and self._can_use(use.user, module))
             yield from ((user, module, IN_STRING) for user in naming)
+            if file.id in self._changed:
+                yield from self.from_beside([subject.symbol])
+
+    def from_beside(self, symbols: list[Symbol]) -> Iterator[Link]:
+        """What only a search of the files beside the code shows, which is too slow for every symbol."""
+        for use in implicit_uses(
+            self._code, symbols, Strength.POSSIBLE, ways=(Way.PATH, Way.TEXT), thorough=True
+        ):
+            if use.way == Way.PATH and use.user:
+                yield use.user, use.symbol.node, BY_PATH
+            else:
+                self.naming_files.add(use.path)
 
     def _is_unimported(self, file_id: int) -> bool:
         """That its own tests import a file does not explain how production comes to run it."""

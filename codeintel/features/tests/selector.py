@@ -42,6 +42,7 @@ class Selector:
         self._found: dict[Run, Cause] = {}
         self._notes: list[str] = []
         self._was_cut_short = False
+        self._naming_files: set[str] = set()
 
     def select(self, subject: Subject, *, direct: bool, coverage: Path | None) -> None:
         seeds = subject.seeds
@@ -116,6 +117,7 @@ class Selector:
         if seeds and not direct:
             trace.widen(self._settings.max_guessed_steps)
         self._was_cut_short |= trace.was_cut_short
+        self._naming_files |= trace.naming_files
         return trace
 
     # Observed runs
@@ -169,6 +171,9 @@ class Selector:
             "is not code that can be traced": opaque,
             "could not be read, and may use the change": untraced.unread_users(
                 self._code, self._catalogue, seeds
+            ),
+            "names the change, and is not code that can be traced": untraced.read_by_tests(
+                self._naming_files, self._settings.ignore
             ),
             "is test code that nothing is seen to load": untraced.unloaded(
                 self._graph, self._catalogue, seeds

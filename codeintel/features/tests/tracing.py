@@ -50,6 +50,7 @@ class Trace:
         self._seeds = {seed.node for seed in seeds}
         self.steps = {seed.node: _Arrival(0, seed.node) for seed in sorted(seeds, key=lambda seed: seed.id)}
         self.was_cut_short = False
+        self.naming_files: set[str] = set()  # templates and settings that lead to what was reached
         self._names: dict[int, str] = {seed.node: seed.id for seed in seeds}
         self._languages = {seed.language for seed in seeds}
         self._all_the_rest: list[Run] = []
@@ -67,7 +68,8 @@ class Trace:
         """Add what might reach the change, up to `max_steps` past the end of a call chain."""
         if self._is_central():
             return
-        implicit = Links(self._code, self._catalogue)
+        implicit = Links(self._code, self._catalogue, set(map(file_of, self._seeds)))
+        self.naming_files = implicit.naming_files
         self._follow_imports()
         known = len(self.steps)
         self._near = set(self.steps) if known <= NARROW_WALK else self._seeds
@@ -81,6 +83,9 @@ class Trace:
                 if len(tested) > FEW_FILES * len(self._catalogue.by_path):
                     horizon = max(max_steps, distance + PAST_NEAREST_TESTS)
             self._spread(list(fresh), distance, implicit, waiting)
+            if not waiting and not tested:  # "no test" is a claim that the search was complete
+                reached = list(self._graph.symbols(self.steps).values())
+                self._arrive([*implicit.from_beside(reached)], set(), distance, waiting)
             if not waiting:
                 return
             distance = min(waiting)
@@ -129,7 +134,7 @@ class Trace:
     def _spread(
         self, nodes: list[int], distance: int, implicit: Links, waiting: dict[int, dict[int, _Arrival]]
     ) -> None:
-        steps, in_tests = self.steps, self._catalogue.test_code
+        steps = self.steps
         nodes = self._coarsen([node for node in nodes if node not in self._catalogue.tests])
         symbols = self._graph.symbols(nodes)
         # A variable only passes a value on, so reading one is no further step.
@@ -140,6 +145,16 @@ class Trace:
         # The users of what a call chain reached are known already.
         uses = self._graph.uses_of([node for node in nodes if steps[node].implied])
         links += [(user, used, None) for user, used in uses if user not in steps]
+        self._arrive(links, variables, distance, waiting)
+
+    def _arrive(
+        self,
+        links: Iterable[tuple[int, int, Step | None]],
+        variables: set[int],
+        distance: int,
+        waiting: dict[int, dict[int, _Arrival]],
+    ) -> None:
+        steps, in_tests = self.steps, self._catalogue.test_code
         for user, used, implied in links:
             if user in steps or file_of(user) in self._taken_whole:
                 continue

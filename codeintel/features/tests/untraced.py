@@ -6,8 +6,8 @@ from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.features.tests.catalogue import Catalogue, Run
-from codeintel.languages import is_test_path
-from codeintel.model import ids
+from codeintel.languages import is_project_file, is_test_path
+from codeintel.model import globs, ids
 from codeintel.model.globs import covers
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import file_of
@@ -23,6 +23,14 @@ def unread_users(code: Codebase, catalogue: Catalogue, seeds: Sequence[Symbol]) 
     }
     uses = implicit_uses(code, seeds, Strength.POSSIBLE, ways=[Way.UNREAD]) if skipped else ()
     return sorted({use.path for use in uses} & skipped)
+
+
+def read_by_tests(paths: set[str], ignored: Iterable[str]) -> list[str]:
+    """Less the manifests, and what only a build or a deployment reads."""
+    if not paths:
+        return []
+    for_tools = globs.paths(".*", "Makefile", "Dockerfile*", "Procfile", "*compose*.y*ml", "*.sh")
+    return sorted(p for p in paths if not (is_project_file(p) or for_tools(p) or any_covers(ignored, p)))
 
 
 def unloaded(graph: Graph, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:

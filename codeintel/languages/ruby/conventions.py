@@ -11,6 +11,7 @@ from codeintel_graphstore.records import Symbol
 
 class RubyConventions(Conventions):
     duck_typed = True
+    loaded_by_path = True
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
         gems = [path.rpartition("/")[0] for path in repository.files if path.endswith(".gemspec")]

@@ -20,7 +20,6 @@ def _public(repository: Repository, path: str) -> list[Symbol]:
 
 
 class RustConventions(Conventions):
-    named_in_text = False
     named_in_strings = False
 
     def entry_points(self, repository: Repository) -> Iterable[Symbol]:
