@@ -125,6 +125,7 @@ class Mark:
     FOREIGN_IMPORT: Final = 13  # imports something that was not found in the repository, by its dotted name
     # On a module: its strings that could be paths, joined by spaces. A folder that it may list ends in `/`.
     PATH: Final = 14
+    FORMAT: Final = 15  # on a module: its format strings that could make a name, with `*` for each hole
 
 
 @constants

@@ -26,6 +26,7 @@ class EntryPoint(NamedTuple):
     # If given, the entry points are the members of these names, for as long as their class is in use.
     # `files`, `names` and `bases` then describe that class.
     members: Globs = ""
+    visible: bool = False  # only what other code could name
     perhaps: str = ""  # if given, the use is not certain, and this says why it is possible
 
 

@@ -3,14 +3,13 @@
 from functools import cache
 
 from codeintel.frameworks import frameworks_of
-from codeintel.indexing.comments import add_marks
+from codeintel.indexing.text_marks import add_marks
 from codeintel.languages import language_of, load
 from codeintel.languages.conventions import conventions_of
 from codeintel.linking.language import Idioms, Language
 from codeintel.model.errors import UnindexableError
 from codeintel.model.facts import FileFacts
 from codeintel.model.interpreter import deep_recursion
-from codeintel_graphstore.model import Mark
 
 
 def language_for(path: str) -> Language:
@@ -28,9 +27,6 @@ def extract(path: str, source: bytes) -> FileFacts:
             facts = language.extract(path, data, _idioms_of(language.name))
     except RecursionError:
         raise UnindexableError("nested too deeply (the limit is about 2,000 levels)") from None
-    # Until every reader leaves EMBEDDED marks.
-    if names := set(conventions_of(language.name).embedded_names(data.decode(errors="replace"))):
-        facts.marks.append((0, Mark.EMBEDDED, " ".join(sorted(names)), 1))
     add_marks(facts, data, loaded_by_path=conventions_of(language.name).loaded_by_path)
     return facts
 

@@ -85,7 +85,7 @@ class Repository:
     def with_ancestors(self, classes: set[int]) -> set[int]:
         return walks.with_ancestors(self.graph, classes)
 
-    def with_heirs(self, classes: set[int]) -> set[int]:
+    def with_subclasses(self, classes: set[int]) -> set[int]:
         return walks.with_descendants(self.graph, classes)
 
     @cached_property
@@ -177,29 +177,13 @@ class Conventions:
         """Whether a decorator that the repository defines could keep hold of what it decorates."""
         return True
 
-    def embedded_names(self, source: str) -> Iterable[str]:
-        """The names in code that a source file holds as text, such as doctests and inline templates."""
-        return ()
-
     def answers_to_name(self, symbol: Symbol) -> bool:
         """Whether an unresolved use of its name could be a use of it."""
         return True
 
-    def looks_only_at_itself(self, line: str) -> bool:
-        """Whether the computed lookup on this line is on the object whose method makes it."""
-        return False
-
-    def searches_its_file(self, source: str) -> bool:
-        """Whether a function with a computed lookup may make it among its own file's top-level names."""
-        return False
-
     def loads_by_name(self, repository: Repository) -> bool:
         """Whether the product may load files that no import names, such as plugins."""
         return True
-
-    def calls_on_strangers(self, source: str) -> bool:
-        """Whether a function with a computed lookup calls what it finds on an object other than its own."""
-        return False
 
 
 @cache

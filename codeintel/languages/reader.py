@@ -57,13 +57,6 @@ class Handlers:
 
 
 @cache
-def _by_method_names(reader: Any) -> Handlers:  # until every reader has its tables
-    names = [name for name in dir(reader) if name.startswith("on_")]
-    has_errors = hasattr(reader, "read_scope") and hasattr(reader, "lambda_kinds")
-    return Handlers({n[3:]: getattr(reader, n) for n in names if n != "on_ERROR" or has_errors})
-
-
-@cache
 def kind_id(grammar: Grammar, name: str) -> int | None:
     """The id of a named node type, which the grammar would search for each time."""
     return grammar.id_for_node_kind(name, True)
@@ -82,10 +75,10 @@ class Reader:
         *("uses", "marks", "provides", "strings", "owner", "locals"),
     )
 
-    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers | None = None) -> None:
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers) -> None:
         self.path = path
         self.data = data
-        self.handlers = (handlers or _by_method_names(type(self))).by_kind(grammar)  # type: ignore[arg-type]
+        self.handlers = handlers.by_kind(grammar)
         self.expressions: list[Expression] = [(Op.UNKNOWN, 0, 0, 0), (Op.NOTHING, 0, 0, 0)]
         self._indexes = {expression: index for index, expression in enumerate(self.expressions)}
         last_line = data.count(b"\n") + (not data.endswith(b"\n"))

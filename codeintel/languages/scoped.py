@@ -25,7 +25,7 @@ class ScopedReader(Reader):
     lambda_kinds: frozenset[int] = frozenset()  # the node kinds that `expected` is set for
     comments: frozenset[int] = frozenset()  # the node kinds that `parts` leaves out
 
-    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers | None = None) -> None:
+    def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers) -> None:
         super().__init__(path, data, grammar, handlers)
         self.class_ = 0  # the innermost class, which is the scope of names that are not local
         self.expected: Expectation | None = None  # for the lambda that is about to be read
@@ -147,7 +147,7 @@ class ScopedReader(Reader):
         if end - start < _LONGEST_NAME and _NAME_OR_PATH.fullmatch(self.data, start, end):
             self.strings.add(re.sub("[$#]", ".", self.data[start:end].decode()))
 
-    def on_ERROR(self, node: Node) -> int:
+    def read_broken(self, node: Node) -> int:
         self.use_words(self.text(node), node.start_point[0] + 1)
         return self.read_children(node)
 

@@ -9,13 +9,13 @@ from codeintel.analysis.implicit.settings import DeadSettings
 from codeintel.analysis.implicit.texts import Mention, Texts, is_page
 from codeintel.analysis.implicit.uses import ImplicitUse
 from codeintel.indexing.workspace import Workspace
+from codeintel.languages.conventions import Repository, conventions_of
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of, is_module, module_of
 from codeintel_graphstore.records import NodeMark, Symbol
 
 if TYPE_CHECKING:
     from codeintel.analysis.implicit.known import Known
-    from codeintel.languages.conventions import Conventions, Repository
 
 T = TypeVar("T")
 _UNKNOWN_BASE = "?"
@@ -62,6 +62,7 @@ class Codebase:
         self.graph = graph
         self.texts = Texts(workspace.root, contents)
         self._views: dict[Callable[[Codebase], Any], Any] = {}
+        self.conventions = conventions_of
         self._known: dict[str, Known] = {}
         self._subjects: dict[int, Subject] = {}
 
@@ -114,19 +115,13 @@ class Codebase:
     def known(self, language: str) -> "Known":
         if language not in self._known:
             from codeintel.analysis.implicit.known import Known
-            from codeintel.languages.conventions import Repository
 
             repository = Repository(self.graph, language, lambda: self.symbols.values(), self.texts.text)
             self._known[language] = Known(repository, self.settings)
         return self._known[language]
 
-    def repository(self, language: str) -> "Repository":
+    def repository(self, language: str) -> Repository:
         return self.known(language).repository
-
-    def conventions(self, language: str) -> "Conventions":
-        from codeintel.languages.conventions import conventions_of
-
-        return conventions_of(language)
 
     def is_visible(self, symbol: Symbol) -> bool:
         """Whether other code that holds its class or module can use it."""

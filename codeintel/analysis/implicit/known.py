@@ -73,6 +73,7 @@ class Known:
             if (
                 (not point.members or globs.names(*listed(point.members))(symbol.name))
                 and (not point.names or globs.names(*listed(point.names))(described.qualname))
+                and (not point.visible or conventions_of(symbol.language).is_visible(symbol))
                 and (not point.files or self._holds(framework, point.files, described.path))
             ):
                 yield framework, point

@@ -66,18 +66,6 @@ class Lookups:
         for mark in graph.marks_on(users):
             if mark.kind == Mark.LOOKUP_PLACE:
                 places[mark.node, mark.line].add(mark.text)
-        for mark in marks:  # until every reader leaves LOOKUP_PLACE marks
-            user = users[mark.node]
-            stated, repository = self._code.conventions(user.language), self._code.repository(user.language)
-            if (
-                stated.looks_only_at_itself("".join(repository.lines(user.path)[mark.line - 1 : mark.line]))
-                and "." in user.qualname
-            ):
-                places[mark.node, mark.line].add(Place.SELF)
-            if stated.searches_its_file(repository.source(user)):
-                places[mark.node, mark.line].add(Place.FILE)
-            if stated.calls_on_strangers(repository.source(user)):
-                places[mark.node, mark.line].add(Place.ANY)
         classes = self._classes_around(users.values())
         found = [
             Lookup(users[m.node], m.line, m.text, places[m.node, m.line], classes[m.node]) for m in marks

@@ -201,15 +201,9 @@ def _templates(code: Codebase) -> list[tuple[str, Symbol]]:
     near |= {caller for caller, _ in code.graph.uses_of(makers)}
     beside, near = set(map(file_of, makers)), set(map(file_of, near))
     found = [
-        (template, code.symbols[module_of(file)])
-        for file in beside | near
-        for template in _format_strings(code.texts.text(code.symbols[module_of(file)].path))
-        if is_telling(template) and (template[0] == "_" or (file in beside and template.endswith("_*")))
+        (template, code.symbols[mark.node])
+        for mark in code.graph.marks_on(map(module_of, beside | near))
+        for template in (mark.text.split() if mark.kind == Mark.FORMAT else ())
+        if is_telling(template) and (template[0] == "_" or file_of(mark.node) in beside)
     ]
     return sorted(found, key=lambda pair: (pair[1].path, pair[0]))
-
-
-def _format_strings(text: str) -> set[str]:
-    holes = r"%s|\$?\{[^{}\n]*\}"
-    strings = re.findall(rf"""["'`](\w+(?:{holes})(?:\w|{holes})*)["'`]""", text)
-    return {re.sub(holes, "*", each) for each in strings}

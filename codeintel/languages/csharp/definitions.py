@@ -17,7 +17,7 @@ from codeintel_graphstore.model import Flag, Kind, Mark
 def read_module(reader: CSharpReader, parsed: Parsed) -> FileFacts:
     root = parsed.tree.root_node
     if root.is_error:
-        reader.on_ERROR(root)
+        reader.read_broken(root)
     else:
         top_level = [c.children[0] for c in root.named_children if c.type == "global_statement"]
         statements.hoist(reader, top_level)
@@ -43,7 +43,7 @@ def _note_hidden(reader: CSharpReader, start: int, end: int) -> None:
 def _read_namespace_declaration(reader: CSharpReader, node: Node) -> int:
     name, outer = node.child_by_field_name("name"), reader.namespace
     if name is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     reader.namespace = names.dotted_name(outer, reader.read_name(name)[0])
     if reader.namespace.partition(".")[0] == "System":
         reader.mark(Mark.SIGN, names.FOR_COMPILER, name)
@@ -81,7 +81,7 @@ def _read_using_directive(reader: CSharpReader, node: Node) -> int:
 def _read_class_declaration(reader: CSharpReader, node: Node) -> int:
     name = node.child_by_field_name("name")
     if name is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     kind, heading = node.type.removesuffix("_declaration"), members.read_heading(reader, node)
     flags = heading.flags & (Flag.EXPORTED | Flag.PRIVATE | Flag.ABSTRACT)
     flags |= Flag.INTERFACE if kind in ("interface", "delegate") else 0
@@ -216,7 +216,7 @@ def _read_primary_constructor(
 
 
 HANDLERS: dict[str, Handler] = {
-    "ERROR": ScopedReader.on_ERROR,
+    "ERROR": ScopedReader.read_broken,
     "namespace_declaration file_scoped_namespace_declaration": _read_namespace_declaration,
     "using_directive": _read_using_directive,
     "class_declaration struct_declaration interface_declaration record_declaration enum_declaration "

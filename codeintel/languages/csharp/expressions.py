@@ -212,7 +212,7 @@ def _read_query_expression(reader: CSharpReader, node: Node) -> int:
 def _read_range(reader: CSharpReader, clause: Node, is_single: bool) -> None:
     name, parts = clause.child_by_field_name("name"), reader.operands(clause)
     if name is None or name == parts[-1]:
-        reader.on_ERROR(clause)
+        reader.read_broken(clause)
         return
     source, *rest = parts[parts.index(name) + 1 :]
     declared, value = read_ref_type(reader, clause), reader.read(source)

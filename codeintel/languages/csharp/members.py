@@ -130,7 +130,7 @@ def _read_function(reader: CSharpReader, index: int, node: Node, heading: Headin
 def _read_method_declaration(reader: CSharpReader, node: Node) -> int:
     name_node, listed = node.child_by_field_name("name"), node.child_by_field_name("parameters")
     if name_node is None or listed is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     name, heading = reader.name_of(name_node), read_heading(reader, node)
     is_main = name == "Main" and heading.flags & Flag.STATIC
     index = _define_member(reader, name, node, name_node, heading, Flag.ENTRY if is_main else 0)
@@ -160,7 +160,7 @@ def _takes_this(reader: CSharpReader, listed: Node) -> bool:
 def _read_constructor_declaration(reader: CSharpReader, node: Node) -> int:
     name, heading = node.child_by_field_name("name"), read_heading(reader, node)
     if name is None or not reader.class_:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     is_unasked = heading.flags & Flag.STATIC or node.type == "destructor_declaration"
     written = ("~" if node.type == "destructor_declaration" else "") + reader.name_of(name)
     flags = Flag.IMPLICIT if is_unasked else Flag.CONSTRUCTOR

@@ -142,7 +142,7 @@ def _read_globals(reader: GoReader, declaration: Node) -> None:
 def _read_function(reader: GoReader, node: Node) -> int:
     name_node = node.child_by_field_name("name")
     if name_node is None or reader.owner:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     index = _define_global(reader, name_node, Kind.FUNCTION, node)
     function = reader.definitions[index]
     if function.name in ("init", "_") or function.name == reader.package == "main":
@@ -164,7 +164,7 @@ def _read_method(reader: GoReader, node: Node) -> int:
     written = reader.text(receiver.child_by_field_name("type") or receiver)
     type_name, *parameters = re.findall(r"\w+", written) or [""]
     if not type_name or reader.owner:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     part = reader.receivers.get((type_name, *parameters))
     if part is None:
         part = reader.receivers[type_name, *parameters] = reader.define(type_name, Hidden.PART, 0, node)
@@ -214,7 +214,7 @@ def _read_signature_and_body(reader: GoReader, index: int, node: Node, opened: i
 def _read_type_spec(reader: GoReader, node: Node) -> int:
     name_node, type_ = node.child_by_field_name("name"), node.child_by_field_name("type")
     if name_node is None or type_ is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     kind = Kind.TYPE if node.type == "type_alias" else Kind.CLASS
     if reader.owner:
         index = reader.define(reader.text(name_node), kind, reader.owner, node, name_node, Flag.PRIVATE)

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from codeintel.model.facts import Definition, FileFacts
 
 _HANDLERS = Handlers(
-    {"ERROR": GoReader.on_ERROR}, types.HANDLERS, expressions.HANDLERS, declarations.HANDLERS
+    {"ERROR": GoReader.read_broken}, types.HANDLERS, expressions.HANDLERS, declarations.HANDLERS
 )
 _FUNCTIONS = (
     "append cap clear close complex copy delete imag len make max min new panic print println real recover"

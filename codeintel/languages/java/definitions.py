@@ -46,7 +46,7 @@ def _read_module_declaration(reader: JavaReader, node: Node) -> int:
 def _read_class_declaration(reader: JavaReader, node: Node) -> int:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None or body is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     flags, annotations = members.read_modifiers(reader, node)
     flags &= ~(Flag.TEST | Flag.FIXTURE | Flag.STATIC)
     kind = node.type
@@ -161,7 +161,7 @@ def _read_anonymous_class(reader: JavaReader, node: Node, written: Node, base: i
 def _read_enum_constant(reader: JavaReader, node: Node) -> int:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     # `values()` and `valueOf` reach every constant. One with a body is a class with one instance.
     kind, flags = Kind.CLASS if body else Kind.FIELD, Flag.EXPORTED | Flag.IMPLICIT | Flag.STATIC
     index = reader.define(reader.text(name), kind, reader.owner, node, name, flags)
@@ -181,7 +181,7 @@ def _read_enum_constant(reader: JavaReader, node: Node) -> int:
 
 
 HANDLERS: dict[str, Handler] = {
-    "ERROR": ScopedReader.on_ERROR,
+    "ERROR": ScopedReader.read_broken,
     "package_declaration": _read_package_declaration,
     "import_declaration": _read_import_declaration,
     "module_declaration": _read_module_declaration,

@@ -67,7 +67,7 @@ def _read_method_declaration(reader: JavaReader, node: Node) -> int:
     name_node, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     listed = node.child_by_field_name("parameters")
     if name_node is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     name = reader.text(name_node)
     flags, annotations = read_modifiers(reader, node)
     holder = reader.definitions[reader.owner]
@@ -90,7 +90,7 @@ def _read_method_declaration(reader: JavaReader, node: Node) -> int:
 def _read_constructor_declaration(reader: JavaReader, node: Node) -> int:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None or body is None or not reader.class_:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     flags, annotations = read_modifiers(reader, node)
     flags = flags & ~(Flag.TEST | Flag.FIXTURE) | Flag.CONSTRUCTOR
     if GENERATED in (reader.definitions[0].members or ()):

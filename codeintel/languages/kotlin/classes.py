@@ -70,7 +70,7 @@ def _read_import(reader: KotlinReader, node: Node) -> int:
 def _read_class_declaration(reader: KotlinReader, node: Node) -> int:
     name_node, is_companion = node.child_by_field_name("name"), node.type == "companion_object"
     if name_node is None and not is_companion:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     modifiers = read_modifiers(reader, node)
     outer, is_local = reader.owner, not reader.in_declarations
     flags = modifiers.flags & ~(Flag.TEST | Flag.FIXTURE) | (Flag.IMPLICIT if is_companion else 0)
@@ -103,7 +103,7 @@ def _read_object_literal(reader: KotlinReader, node: Node) -> int:
 def _read_enum_entry(reader: KotlinReader, node: Node) -> int:
     name_node, body = child_of_type(node, "identifier"), child_of_type(node, "class_body")
     if name_node is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     outer, enum = reader.owner, reader.expression(Op.DEFINITION, reader.class_)
     kind, flags = Kind.CLASS if body else Kind.FIELD, Flag.EXPORTED | Flag.IMPLICIT | Flag.STATIC
     modifiers = read_modifiers(reader, node)._replace(flags=flags)
@@ -254,7 +254,7 @@ def _read_anonymous_initializer(reader: KotlinReader, node: Node) -> int:
 
 
 HANDLERS: dict[str, Handler] = {
-    "ERROR": ScopedReader.on_ERROR,
+    "ERROR": ScopedReader.read_broken,
     "file_annotation": _read_file_annotation,
     "package_header": _read_package_header,
     "import": _read_import,

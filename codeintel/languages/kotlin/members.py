@@ -36,7 +36,7 @@ def _extend(reader: KotlinReader, index: int, parts: list[Node], name_node: Node
 def _read_function_declaration(reader: KotlinReader, node: Node) -> int:
     name_node = node.child_by_field_name("name")
     if name_node is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     name, modifiers, outer = reader.name(name_node), read_modifiers(reader, node), reader.owner
     is_local, holder = not reader.in_declarations, reader.definitions[outer]
     kind = Kind.METHOD if outer and not is_local else Kind.FUNCTION
@@ -107,7 +107,7 @@ def _read_property_declaration(reader: KotlinReader, node: Node) -> int:
     parts = reader.parts(node)
     at = next((at for at, part in enumerate(parts) if part.type.endswith("variable_declaration")), None)
     if at is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     variable, after = parts[at], parts[at + 1 :]
     name_node = child_of_type(variable, "identifier")
     if name_node is None or not reader.in_declarations:
@@ -170,7 +170,7 @@ def _read_accessor(reader: KotlinReader, node: Node, held: int) -> int:
 def _read_type_alias(reader: KotlinReader, node: Node) -> int:
     name_node = child_of_type(node, "identifier")
     if name_node is None:
-        return reader.on_ERROR(node)
+        return reader.read_broken(node)
     outer, opened = reader.owner, reader.open_scope()
     index = begin(reader, reader.name(name_node), Kind.TYPE, node, name_node, read_modifiers(reader, node))
     common.publish(reader, reader.package, index, TYPE, VALUE)

@@ -18,7 +18,7 @@ DOCUMENTED: Final = "doc:"  # a class in a comment, which may as well be an alia
 FUNCTION: Final = "function:"
 CONSTANT: Final = "const:"
 OR_GLOBAL: Final = "?"  # before a function or constant that is the global one if its namespace has none
-SUBCLASS_OF: Final = "heir:"  # provided by whatever derives from that class
+SUBCLASS_OF: Final = "subclass:"  # provided by whatever derives from that class
 
 # Meanings, for `Idioms`
 ADDS_HOOK: Final = "adds a hook"  # a function that takes a hook's name, then callbacks

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from codeintel.model.facts import Definition, FileFacts
 
 _HANDLERS = Handlers(
-    {"ERROR": ScopedReader.on_ERROR},
+    {"ERROR": ScopedReader.read_broken},
     *[module.HANDLERS for module in (types, strings, expressions, definitions, functions)],
 )
 _PEST = re.compile(rb"^(?:it|test|describe)\(", re.MULTILINE)

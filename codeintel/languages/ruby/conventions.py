@@ -54,7 +54,7 @@ class _Survey:
         if class_.name in self._namespaces:
             return "never named, but it is the namespace of other classes"
         if self.repository.has_bases(class_.node):
-            return "never named, but what it inherits from may keep a list of its heirs"
+            return "never named, but what it inherits from may keep a list of its subclasses"
         if any(not each.in_test_file for each in self._signed(names.FINDS_CONSTANTS)):
             return "never named, but the project looks up constants by computed names"
         if class_ in self._signed(names.RUNS_CODE):
@@ -102,7 +102,7 @@ class _Survey:
     def _with_subclasses(self, class_: int) -> set[int]:
         """The class, its other definitions and all that derive from it."""
         name = self.repository.symbols[class_].qualname
-        return self.repository.with_heirs({each.node for each in self.classes if each.qualname == name})
+        return self.repository.with_subclasses({each.node for each in self.classes if each.qualname == name})
 
     @cached_property
     def _namespaces(self) -> set[str]:

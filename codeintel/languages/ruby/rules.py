@@ -58,7 +58,8 @@ if TYPE_CHECKING:
     from codeintel.model.facts import Definition, FileFacts
 
 _HANDLERS = Handlers(
-    {"ERROR": ScopedReader.on_ERROR}, *[each.HANDLERS for each in (expressions, blocks, calls, definitions)]
+    {"ERROR": ScopedReader.read_broken},
+    *[each.HANDLERS for each in (expressions, blocks, calls, definitions)],
 )
 _LOAD_PATH = re.compile(r"(?:^|/)(?:lib|test|spec|app/\w+)/")
 _IDIOM = re.compile(r"^(each|to)_")

@@ -1,4 +1,4 @@
-"""What a file's text says of its definitions in the same way in every language."""
+"""What a file's comments and strings say, in the same way in every language."""
 
 import re
 from typing import Final
@@ -14,6 +14,9 @@ _GENERATED: Final = re.compile(
     rb"|\b(file|code|was|is|been) generated|^\W*generated (by|from|with|using|on)\b"
 )
 _PATH: Final = re.compile(rb"""["'`]([\w@~${}*-]*[./][\w@./${}*-]*)["'`]""")
+_HOLE: Final = rb"%s|\$?\{[^{}\n]*\}"
+_PRIVATE_FORMAT: Final = re.compile(rb"""["'`](_\w*(?:%s)(?:\w|%s)*)["'`]""" % (_HOLE, _HOLE))
+_PREFIX_FORMAT: Final = re.compile(rb"""["'`](\w+_(?:%s))["'`]""" % _HOLE)
 _LISTS_FOLDERS: Final = (
     b"readdir",
     b"listdir",
@@ -40,6 +43,11 @@ def add_marks(facts: FileFacts, data: bytes, *, loaded_by_path: bool) -> None:
     ]
     if paths := _paths(facts, data, said) if loaded_by_path else ():
         facts.marks.append((0, Mark.PATH, " ".join(sorted(paths)), 1))
+    # A format string may make a private name, or any name beside a lookup. The rest are for people to read.
+    has_lookup = any(kind == Mark.DYNAMIC for _, kind, _, _ in facts.marks)
+    if formats := _PRIVATE_FORMAT.findall(data) + (_PREFIX_FORMAT.findall(data) if has_lookup else []):
+        patterns = {re.sub(_HOLE, b"*", each).decode() for each in formats}
+        facts.marks.append((0, Mark.FORMAT, " ".join(sorted(patterns)), 1))
     header = data[:_HEADER_BYTES].lower()
     if (b"generated" in header or b"do not" in header) and _GENERATED.search(header):
         facts.marks.append((0, Mark.GENERATED, "", 1))
