@@ -39,7 +39,8 @@ class Known:
 
     def __init__(self, repository: Repository, settings: DeadSettings) -> None:
         self.repository = repository
-        self._frameworks = (*frameworks_of(repository.language), _users_own(settings))
+        self._users_own = _users_own(settings)
+        self._frameworks = (*frameworks_of(repository.language), self._users_own)
         self._by_place: list[Described] = []
         self._by_looks: list[Described] = []
         for framework in self._frameworks:
@@ -87,7 +88,9 @@ class Known:
         for point in anywhere:
             yield from _matching(point, named)
         is_placed = globs.paths(*_joined(point.files for _, point in self._by_place))
-        paths = [path for path in repository.files if any(map(is_placed, self._places(path)))]
+        paths = [
+            path for path in repository.files if is_placed(path) or is_placed(self._within_project(path))
+        ]
         for framework, point in self._by_place:
             if held := [path for path in paths if self._holds(framework, point.files, path)]:
                 own = (each for path in held for each in repository.graph.in_file(repository.files[path].id))
@@ -111,15 +114,18 @@ class Known:
         return self._candidates[key]
 
     def _holds(self, framework: Framework, files: Globs, path: str) -> bool:
-        if not files or not any(map(globs.paths(*listed(files)), self._places(path))):
+        if not files:
+            return False
+        place = path if framework is self._users_own else self._within_project(path)
+        if not globs.paths(*listed(files))(place):
             return False
         conventions, packages = conventions_of(self.repository.language), listed(framework.packages)
         return not packages or any(conventions.depends_on(self.repository, path, each) for each in packages)
 
-    def _places(self, path: str) -> set[str]:
-        """From the root, where the user's globs start, and from its project's folder."""
+    def _within_project(self, path: str) -> str:
+        """A framework's globs start at the project's folder, and the user's at the root."""
         folder = conventions_of(self.repository.language).project_of(self.repository, path)
-        return {path, path.removeprefix(f"{folder}/")}
+        return path.removeprefix(f"{folder}/")
 
 
 def _any_fits(wanted: Globs, names: tuple[str, ...]) -> bool:

@@ -76,7 +76,7 @@ class Links:
             symbol, node, owner = subject.symbol, subject.symbol.node, subject.owner
             own, usage = uses.get(node, []), usages[node]
             if symbol.kind == Kind.MODULE:
-                yield from self._module(subject, own)
+                yield from self._module(subject, usage, own)
                 continue
             if owner and owner.kind in (Kind.FUNCTION, Kind.METHOD):
                 yield owner.node, node, NESTED
@@ -178,10 +178,10 @@ class Links:
         elif Way.FRAMEWORK in ways or self._catalogue.is_loaded(file):
             yield module, node, UNCALLED
 
-    def _module(self, subject: Subject, uses: list[ImplicitUse]) -> Iterator[Link]:
+    def _module(self, subject: Subject, usage: Usage, uses: list[ImplicitUse]) -> Iterator[Link]:
         module, file = subject.module, self._files[file_of(subject.module)]
         yield from ((use.user, module, IMPORTED) for use in uses if use.way == Way.IMPORT)
-        if self._is_unimported(file.id):
+        if not usage.is_used and self._is_unimported(file.id):
             if not file.is_test and self._code.conventions(subject.symbol.language).may_be_program(
                 self._graph, file
             ):
