@@ -5,15 +5,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.uses import OUTSIDE, ImplicitUse, Strength, Way
 from codeintel.analysis.targets import module_name
 from codeintel.languages import family_of, language_of, steered_family
+from codeintel.languages.traits import PACKAGE_STEMS
 from codeintel.model import globs
-from codeintel.model.paths import join_path
+from codeintel.model.paths import folders_up, join_path
 from codeintel_graphstore.model import Flag, Mark, file_of, is_module
 from codeintel_graphstore.records import NodeMark, Symbol
 from codeintel_graphstore.usage import importers_of
@@ -85,14 +86,13 @@ class _Naming(NamedTuple):
     text: str
 
     def fits(self, path: str) -> bool:
-        """Whether it could be this file's, from its own folder or from any other."""
-        wanted = _without_extension(self.text)
-        if self.text.startswith(".") and _without_extension(path) == join_path(
-            posixpath.dirname(self.path), wanted
-        ):
+        """Whether it could be this file's: from a folder round its own, or else by a telling end."""
+        wanted, path = _without_extension(self.text), _without_extension(path)
+        if any(join_path(folder, wanted) == path for folder in folders_up(posixpath.dirname(self.path))):
             return True
-        tail = re.sub(r"^([.~@$]\w*/|\$?\{\w*\}/|/)+", "", wanted)
-        return f"/{_without_extension(path)}".endswith(f"/{tail}")
+        tail = re.sub(r"^([.~@$][\w.]*/|\$?\{\w*\}/|/)+", "", wanted)
+        is_telling = "/" in tail or (wanted != self.text and tail not in PACKAGE_STEMS)
+        return is_telling and f"/{path}".endswith(f"/{tail}")
 
     def holds(self, path: str) -> bool:
         """Whether it could be a folder round this file, or a glob for it."""
@@ -118,7 +118,8 @@ class _Paths:
             for text in mark.text.split():
                 naming = _Naming(mark.node, modules[mark.node].path, text)
                 self.folders.append(naming) if text.endswith("/") else self._add(naming)
-        for path in code.files_beside:
+        # A compiler's settings say where imports lead, and those are followed.
+        for path in filterfalse(globs.paths("[tj]sconfig*.json"), code.files_beside):
             for text in code.texts.paths_in(path):
                 self._add(_Naming(OUTSIDE, path, text))
 

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from typing import Final
+from itertools import pairwise
+from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.lookups import Lookups, is_telling
@@ -78,37 +79,40 @@ def _is_qualified(symbol: Symbol, mention: Mention) -> bool:
     return bool(mention.line_of(symbol.name, (f"{module}.", f"{module}:")))
 
 
+class _String(NamedTuple):
+    module: Symbol
+    qualifier: str  # what stands before the word in a dotted string
+
+
 class _Strings:
     """The strings of the code that could be names, and the names in code that it holds as text."""
 
     def __init__(self, code: Codebase) -> None:
-        self._code = code
-        self._all: dict[int, dict[str, list[tuple[Symbol, bool]]]] = {}
+        self._graph = code.graph
+        self._all: dict[int, dict[str, list[_String]]] = {}
 
-    def holding(self, kind: int, words: Collection[str]) -> dict[str, list[tuple[Symbol, bool]]]:
-        """By word, the modules that hold it, and whether they do so only as part of a dotted name."""
+    def holding(self, kind: int, words: Collection[str]) -> dict[str, list[_String]]:
+        """By word, for these at least."""
         if kind not in self._all:
             if len(words) <= _FEW_NAMES:
-                return self._by_word(self._code.graph.marks_holding(kind, words) if words else [], words)
-            self._all[kind] = self._by_word(self._code.graph.marks(kind), None)
+                return self._by_word(self._graph.marks_holding(kind, words) if words else [], words)
+            self._all[kind] = self._by_word(self._graph.marks(kind), None)
         return self._all[kind]
 
-    def _by_word(
-        self, marks: list[NodeMark], only: Collection[str] | None
-    ) -> dict[str, list[tuple[Symbol, bool]]]:
-        modules = self._code.graph.symbols({module_of(file_of(mark.node)) for mark in marks})
-        found: dict[str, list[tuple[Symbol, bool]]] = defaultdict(list)
-        for module, text in sorted(
-            ((modules[module_of(file_of(m.node))], m.text) for m in marks), key=_by_path
-        ):
-            whole, words = set(text.split()), set(text.replace(".", " ").replace(":", " ").split())
-            for word in words if only is None else words.intersection(only):
-                found[word].append((module, word not in whole))
+    def _by_word(self, marks: list[NodeMark], only: Collection[str] | None) -> dict[str, list[_String]]:
+        modules = self._graph.symbols(mark.node for mark in marks)
+        found: dict[str, list[_String]] = defaultdict(list)
+        for node, _, text, _ in sorted(marks, key=lambda mark: modules[mark.node].path):
+            plain = _String(modules[node], "")
+            for string in text.replace(":", ".").split():
+                if only is not None and not any(word in string for word in only):
+                    continue
+                if "." not in string:
+                    found[string].append(plain)
+                    continue
+                for qualifier, word in pairwise(["", *string.split(".")]):
+                    found[word].append(_String(plain.module, qualifier))
         return found
-
-
-def _by_path(pair: tuple[Symbol, str]) -> str:
-    return pair[0].path
 
 
 def _may_mean(module: Symbol, subject: Subject) -> bool:
@@ -130,12 +134,12 @@ def in_strings(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]
             if _may_mean(module, subject):
                 reason = f"named in a string or example in {module.path}"
                 yield ImplicitUse(symbol, module.node, Way.STRING, Strength.LIKELY, reason, module.path, 1)
-        for module, is_dotted in plain.get(word, ()):
+        for module, qualifier in plain.get(word, ()):
             if _may_mean(module, subject):
                 is_telling = (
                     symbol.parent
                     and code.conventions(symbol.language).named_in_strings
-                    and not (is_dotted and _was_traced(code, module, symbol))
+                    and not (qualifier and _was_traced(code, module, qualifier, symbol))
                 )
                 strength, reason = (
                     Strength.LIKELY if is_telling else Strength.REMOTE,
@@ -150,8 +154,10 @@ def stem_of(symbol: Symbol) -> str:
     return symbol.name if symbol.parent else symbol.name.partition(".")[0]
 
 
-def _was_traced(code: Codebase, module: Symbol, symbol: Symbol) -> bool:
+def _was_traced(code: Codebase, module: Symbol, qualifier: str, symbol: Symbol) -> bool:
     """Whether the file's dotted string was followed to another definition, as that of `mock.patch` is."""
+    if f"{module_name(symbol.path)}.{symbol.qualname}".endswith(f"{qualifier}.{symbol.name}"):
+        return False
     namesakes = (each.node for each in code.graph.named(symbol.name) if each != symbol)
     return any(
         file_of(user) == file_of(module.node)

@@ -161,7 +161,7 @@ class Selector:
         strings = self._graph.marks(Mark.STRING) if prose else []
         for path in prose:
             words = set(path.rpartition("/")[2].split(".")) - {""}
-            readers = [mark.node for mark in strings if words.issubset(mark.text.split())]
+            readers = [mark.node for mark in strings if words.issubset(mark.text.replace(".", " ").split())]
             for node in readers:
                 runs = self._catalogue.run_with(self._catalogue.files[file_of(node)])
                 self._add_all(runs, Evidence.POSSIBLE, f"its code names {path}")

@@ -137,7 +137,7 @@ def _read_string(reader: PythonReader, node: Node) -> int:
 def _mention(reader: PythonReader, path: str, node: Node) -> None:
     """A dotted path, which may name a symbol: in a setting, a mock or an entry point."""
     segments = path.replace(":", ".").split(".")
-    reader.strings.update(segments)
+    reader.strings.add(".".join(segments))
     found = reader.expression(Op.IMPORT, segments[0])
     for segment in segments[1:]:
         found = reader.member(found, segment)
