@@ -24,11 +24,13 @@ def tests(
         Option("--runner", metavar="NAME", help="Keep this runner's tests, and use its arguments."),
     ] = None,
     limit: Limit = None,
-    format: Annotated[Literal["text", "json", "markdown", "args"], FORMAT] = "text",
+    format: Annotated[Literal["text", "json", "markdown", "args", "shell"], FORMAT] = "text",
 ) -> None:
     """The tests to run for a change, nearest first, each with its reason.
 
     `--format args` prints only the runner's arguments: pytest $(codeintel tests --diff --format args)
+
+    `--format shell` prints a script that starts every runner that is needed.
 
     Example: codeintel tests Store.get
     """
@@ -41,5 +43,9 @@ def tests(
         from codeintel_cli.formats import arguments
 
         write(arguments.render(selection, project.root))
+    elif format == "shell":
+        from codeintel_cli.formats import shell
+
+        write(shell.render(selection, str(project.root)))
     else:
         emit(partial(views.tests, direct=direct), selection, format, brief=not limit)

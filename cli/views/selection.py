@@ -31,7 +31,7 @@ def tests(selection: Selection, layout: Layout, direct: bool = False) -> Documen
             hidden += len(found) - sum(map(len, shown))
             yield Section(title, count(len(found), "test"), [*map(_row, shown)])
     if commands := [command for command in selection.commands if command.tests]:
-        yield Section("To run them", notes=[_command(each, len(commands) > 1) for each in commands])
+        yield Section("To run them", notes=[*_commands(commands)])
     if selection.notes:
         yield ""
         yield from (Styled(note, "yellow") for note in selection.notes)
@@ -62,11 +62,19 @@ def _row(tests: list[SelectedTest]) -> Row:
     return Row(place(first), name + others, first.reason)
 
 
-def _command(command: Command, is_one_of_several: bool) -> Styled:
-    from shlex import join
+def _commands(commands: list[Command]) -> list[Styled]:
+    """One that is too long to show is replaced by a line that asks for it."""
+    from codeintel_cli.formats.shell import line
 
-    arguments = join(command.arguments)
-    if len(arguments) > MAX_COMMAND_LENGTH:
-        runner = f" --runner {command.runner}" if is_one_of_several else ""
-        arguments = f"$(codeintel tests ...{runner} --format args)"
-    return Styled(f"{command.command} {arguments}", "cyan")
+    lines = []
+    for command in commands:
+        text = line(command)
+        if len(" ".join(command.arguments)) > MAX_COMMAND_LENGTH:
+            ask = "codeintel tests ..." + (f" --runner {command.runner}" if len(commands) > 1 else "")
+            is_alone = sum(each.runner == command.runner for each in commands) == 1
+            if is_alone and command.is_usual and not command.folder:
+                text = f"{command.command} $({ask} --format args)"
+            else:
+                return [Styled("codeintel tests ... --format shell | sh", "cyan")]
+        lines.append(Styled(text, "cyan"))
+    return lines

@@ -7,6 +7,7 @@ queries, so it imports no grammar.
 from __future__ import annotations
 
 import os
+import posixpath
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, Final, NamedTuple
@@ -25,6 +26,14 @@ class Chosen(NamedTuple):
     # The qualified names of its tests, such as "TestCart.test_total". An inherited test is named
     # under the class that runs it. Empty means the whole file.
     tests: tuple[str, ...] = ()
+
+
+class Launch(NamedTuple):
+    """How a runner is started for a test file. Files that are started alike share one command."""
+
+    folder: str = ""  # the working folder, from the root
+    command: str = ""  # in place of `Runner.command`, such as "mvn verify"
+    options: tuple[str, ...] = ()  # before the other arguments, such as "-tags=integration"
 
 
 class Runner:
@@ -77,6 +86,19 @@ class Runner:
         """False for a test of a nested project, which would stop a run that is started in the root."""
         return True
 
+    def launch(self, path: str) -> Launch:
+        """Prefer options to a folder or a command, since `--format args` can pass on only those."""
+        return Launch()
+
+    def local(self, path: str) -> str:
+        """A test file's path from its working folder."""
+        folder = self.launch(path).folder
+        return posixpath.relpath(path, folder) if folder else path
+
+    def why_left_out(self, path: str) -> str:
+        """Why no command may name this test file, as in "the settings of Jest exclude them"; or nothing."""
+        return "" if self.runs_from_root(path) else "they can't be run from the root"
+
     def is_mixin(self, name: str, has_base: bool) -> bool:
         """Whether a class's tests run only in its subclasses, although it is not abstract."""
         return False
@@ -94,11 +116,11 @@ class Runner:
         return False
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        """The arguments, for a command run in the root, that run at least these. Keeps their order.
+        """The arguments that run at least these, which all have the same `launch`. Keeps their order.
 
         They pass through `$(...)`, so each should be free of spaces and of `*`, `?` and `[`.
         """
-        return [each.path for each in chosen]
+        return [self.local(each.path) for each in chosen]
 
 
 @cache

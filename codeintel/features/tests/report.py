@@ -26,15 +26,17 @@ class SelectedTest:
 @dataclass
 class Command:
     runner: str
-    command: str
-    arguments: list[str]  # for a run in the root; with no test selected, ones that run nothing
+    command: str  # for a shell in the root; it starts with `cd FOLDER &&` if there is a folder
+    arguments: list[str]  # with no test selected, ones that run nothing
     tests: int
+    folder: str = ""  # where the runner works, and so where the paths in `arguments` start
+    is_usual: bool = True  # false if the runner's usual command would not run these, as `mvn test` for an IT
 
 
 @dataclass
 class Selection:
     tests: list[SelectedTest]  # nearest first
-    commands: list[Command]  # one for each runner that has tests to run
+    commands: list[Command]  # at least one for each runner that has tests to run
     selected_files: int
     total_tests: int
     total_files: int

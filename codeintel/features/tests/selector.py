@@ -9,7 +9,7 @@ from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.changes.inert import is_inert
 from codeintel.features.tests import untraced
 from codeintel.features.tests.catalogue import Catalogue, Run
-from codeintel.features.tests.commands import commands_for, run_elsewhere
+from codeintel.features.tests.commands import commands_for, left_out
 from codeintel.features.tests.report import Evidence, SelectedTest, Selection
 from codeintel.features.tests.settings import SelectionSettings
 from codeintel.features.tests.subjects import Subject
@@ -79,10 +79,10 @@ class Selector:
         if not catalogue.by_path:
             self._notes.append("No test was found in this repository.")
         paths = {run.path for run in found}
-        if apart := run_elsewhere(catalogue, paths):
-            self._notes.append(
-                f"Not in the command, as they can't be run from the root: {some(sorted(apart))}."
-            )
+        apart: set[str] = set()
+        for reason, files in left_out(catalogue, paths).items():
+            self._notes.append(f"Not in the command, as {reason}: {some(files)}.")
+            apart.update(files)
         total = sum(map(len, catalogue.by_path.values()))
         if self._was_cut_short and len(self._found) < total:
             self._notes.append(

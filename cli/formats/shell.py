@@ -1,0 +1,24 @@
+"""A shell script that runs the selected tests, however many runners and folders they take."""
+
+from shlex import join
+
+from codeintel.features.tests.report import Command, Selection
+from codeintel_cli.console.terminal import neutralise, warn
+
+
+def line(command: Command) -> str:
+    """For a shell in the root, which it leaves there."""
+    text = f"{command.command} {join(command.arguments)}".rstrip()
+    return f"({text})" if command.folder else text
+
+
+def render(selection: Selection, root: str) -> str:
+    """It runs every command, and fails if any did."""
+    for note in selection.notes:
+        warn(note, "note")
+    runs = [f"{line(command)} || failed=1" for command in selection.commands if command.tests]
+    if not runs:
+        warn("No test is selected, so the script runs none.", "note")
+    # In braces, so that a shell has read all of a piped script before a runner can read from the pipe.
+    lines = ["{", f"{join(['cd', root])} || exit", "failed=0", *runs, "exit $failed", "}"]
+    return "\n".join(map(neutralise, lines))
