@@ -38,5 +38,9 @@ class Framework(NamedTuple):
     inert_decorators: Globs = ""  # these register nothing; any other may
     inert_bases: Globs = ""  # these call no member by name; any other may
     pure_calls: Globs = ""  # these only make a value, so a constant that they set can be deleted
+    # What may be given an object without calling its methods. These globs match whole dotted names.
+    inert_calls: Globs = ""  # these only look at their arguments
+    passing_calls: Globs = ""  # these give them back, perhaps in a container
+    containers: Globs = ""  # classes whose methods only keep what they are given, and give it back
     meanings: Mapping[str, str] = MappingProxyType({})  # for the language's reader: see `Idioms`
     plugin: Callable[[], object] | None = None  # loads the code for what that can't say

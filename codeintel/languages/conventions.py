@@ -15,6 +15,9 @@ from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Mark, is_module, module_of
 from codeintel_graphstore.records import File, NodeMark, Symbol
 
+# A sign, before the name of a class that is written as a literal: `Cart.class`, `typeof(Cart)`.
+REFLECTS = "reflects "
+
 
 class Repository:
     """One language's share of an index. Read files through it: the index may be of another revision."""
@@ -133,6 +136,8 @@ class Conventions:
     named_in_strings: ClassVar[bool] = True
     # A library may call an object's members though its class declares nothing of the kind.
     duck_typed: ClassVar[bool] = False
+    # Yet a value is checked against its declared type as the program runs.
+    enforces_types: ClassVar[bool] = False
 
     def project_of(self, repository: Repository, path: str) -> str:
         """The folder of the project that holds the file, from which a framework's globs start."""

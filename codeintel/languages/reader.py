@@ -15,6 +15,7 @@ from codeintel.model.facts import (
     Expression,
     FileFacts,
     Hidden,
+    Move,
     Op,
     Use,
     pack_uses,
@@ -72,7 +73,7 @@ class Reader:
     # Python 3.11 is slow to find the attributes and methods of an object with over 30 outside slots.
     __slots__ = (
         *("path", "data", "handlers", "expressions", "_indexes", "definitions"),
-        *("uses", "marks", "provides", "strings", "owner", "locals"),
+        *("uses", "moves", "last_plain", "marks", "provides", "strings", "owner", "locals"),
     )
 
     def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers) -> None:
@@ -85,6 +86,8 @@ class Reader:
         name = path.rpartition("/")[2]
         self.definitions = [Definition(name, "", Kind.MODULE, 0, 1, 1, last_line, 0, len(data), members={})]
         self.uses: list[int] = []
+        self.moves: list[int] = []
+        self.last_plain = NOTHING  # no expression up to this one can hold an object of ours
         self.marks: list[tuple[int, int, str, int]] = []
         self.provides: list[tuple[int, str]] = []
         self.strings: set[str] = set()  # those that could name a symbol
@@ -145,7 +148,11 @@ class Reader:
                     distinct[index] = None
         if len(distinct) < 2:
             return next(iter(distinct), NOTHING)
-        return self.expression(Op.UNION, tuple(distinct)) if len(distinct) <= limit else UNKNOWN
+        if len(distinct) <= limit:
+            return self.expression(Op.UNION, tuple(distinct))
+        for index in distinct:
+            self.moves += (index, Move.LOST, UNKNOWN, self.definitions[self.owner].line)
+        return UNKNOWN
 
     # Definitions and uses
 
@@ -196,6 +203,21 @@ class Reader:
         self.uses += (self.owner, expression, kind, node.start_point[0] + 1)
         return expression
 
+    def move(self, value: int, kind: int, target: int, node: Node) -> None:
+        """Say where a value goes that a handler leaves out of the expression that it returns."""
+        if value > self.last_plain:
+            self.moves += (value, kind, target, node.start_point[0] + 1)
+
+    def lose(self, value: int, node: Node) -> None:
+        if value > self.last_plain:
+            self.moves += (value, Move.LOST, UNKNOWN, node.start_point[0] + 1)
+
+    def lose_children(self, node: Node) -> int:
+        """A handler for syntax that sends its operands where facts can't follow."""
+        for child in node.named_children:
+            self.lose(self.handlers[child.kind_id](self, child), child)
+        return UNKNOWN
+
     def mark(self, kind: int, text: str, node: Node) -> None:
         self.marks.append((self.owner, kind, text, node.start_point[0] + 1))
 
@@ -232,6 +254,8 @@ class Reader:
             for at in range(first_use, len(uses), 4):
                 owner, used, kind, line = uses[at : at + 4]
                 op, callee, arguments, names = self.expressions[used]
+                for argument in changed.keys() & arguments if op == Op.CALL else ():
+                    self.moves += (changed[argument], Move.LOST, UNKNOWN, line)
                 access, receiver, name, _ = self.expressions[callee if op == Op.CALL else used]
                 if access == Op.MEMBER and receiver in changed:
                     again = self.member(changed[receiver], name)
@@ -253,5 +277,11 @@ class Reader:
                 if count > 1:
                     definition.suffix = f"#{count}"
         return FileFacts(
-            self.definitions, self.expressions, pack_uses(self.uses), self.marks, self.provides, problem
+            self.definitions,
+            self.expressions,
+            pack_uses(self.uses),
+            self.marks,
+            self.provides,
+            problem,
+            pack_uses(self.moves),
         )

@@ -103,6 +103,17 @@ class Use:
 
 
 @constants
+class Move:
+    """Where a value goes, if neither an expression nor a definition says so. Linking reads none of this."""
+
+    LOST: Final = 0  # somewhere that facts can't describe: it is thrown, spread or made a JSX prop
+    HELD: Final = 1  # to the definition of that index: a variable, or a function that returns it
+    STORED: Final = 2  # to the member that the target names
+    ADDED: Final = 3  # into the target, as an element
+    RETYPED: Final = 4  # it goes on as the target, which is a value of a declared type
+
+
+@constants
 class Hidden:
     """Kinds of definition that take part in linking but are no nodes of the graph."""
 
@@ -157,6 +168,12 @@ class FileFacts(msgspec.Struct, array_like=True, gc=False):
     marks: list[tuple[int, int, str, int]]  # definition, Mark, text, line
     provides: list[tuple[int, str]]  # definition, and a key under which other files can find it
     problem: str | None = None
+    packed_moves: msgspec.Raw = msgspec.Raw(b"\x90")  # an empty list
+
+    @property
+    def moves(self) -> list[int]:
+        """Flat, four to a move: expression, Move, target, line."""
+        return msgspec.msgpack.decode(self.packed_moves, type=list[int])
 
     @property
     def uses(self) -> list[int]:

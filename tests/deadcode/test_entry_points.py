@@ -149,7 +149,7 @@ def test_an_object_made_only_to_be_handed_over(judge):
         # file: main.py
         import fire
         class Commands:
-            def deploy(self): ...  # uncertain: hands its class to Fire
+            def deploy(self): ...  # uncertain: is given to fire.Fire
         class StubPrinter:
             def _call_print(self): ...  # uncertain: stands in
         fire.Fire(Commands(), StubPrinter)

@@ -10,7 +10,7 @@ def test_a_library_may_call_the_public_methods_of_what_it_is_handed(judge):
 import contextlib, logging
 class Connection:
     def query(self): ...
-    def close(self): ...  # uncertain: hands its class to closing
+    def close(self): ...  # uncertain: is given to contextlib.closing
     def _spare(self): ...  # dead
 class Quiet:
     def reset(self): ...
@@ -176,7 +176,7 @@ def test_an_object_may_change_its_class(judge):
 # file: door.py
 class Shut:
     def knock(self): ...
-    def state(self): ...  # uncertain: began as another
+    def state(self): ...  # uncertain: is stored in another object at door.py:5
 class Open:
     def shut(self): self.__class__ = Shut
     def state(self): ...

@@ -249,7 +249,6 @@ def test_a_call_in_a_template_keeps_the_method_of_a_documented_class(make_projec
         ("$other->SAVE(); Log::add();", {(Mark.SIGN, "calls: SAVE add")}),
         ("new $name();", {(Mark.SIGN, "makes-by-name:")}),
         ("new \\ReflectionClass($name);", {(Mark.SIGN, "makes-by-name:")}),
-        ("route(App\\Cart::class, [Home::class, 'show']);", {(Mark.SIGN, "hands-over: Cart")}),
         ("echo 'new $name', '$other->$name()'; // Cart::class", set()),
     ],
 )

@@ -61,6 +61,18 @@ class Known:
     def is_pure_call(self) -> Matcher:
         return globs.tails(_joined(each.pure_calls for each in self._frameworks))
 
+    @cached_property
+    def is_inert_call(self) -> Matcher:
+        return globs.names(*_joined(each.inert_calls for each in self._frameworks))
+
+    @cached_property
+    def is_passing_call(self) -> Matcher:
+        return globs.names(*_joined(each.passing_calls for each in self._frameworks))
+
+    @cached_property
+    def is_container(self) -> Matcher:
+        return globs.names(*_joined(each.containers for each in self._frameworks))
+
     def loader_of(self, path: str) -> Framework | None:
         """The framework that runs this file as it starts."""
         return next((each for each in self._frameworks if self._holds(each, each.loaded_files, path)), None)

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject, base_name
-from codeintel.analysis.implicit.mentions import in_text
 from codeintel.analysis.implicit.uses import OUTSIDE, ImplicitUse, Strength, Way
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
 from codeintel_graphstore.records import Symbol
-from codeintel_graphstore.walks import with_ancestors
 
 
 def by_looks(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
@@ -133,38 +131,9 @@ def by_registry(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse
 
 
 def by_convention(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
-    is_opaque = cache(lambda class_: _has_no_method_in_use(code, class_))
     for subject in subjects:
-        symbol, owner = subject.symbol, subject.owner
-        if not symbol.parent:
-            continue
-        conventions = code.conventions(symbol.language)
-        reason = conventions.possible_use(code.repository(symbol.language), symbol)
-        if (
-            not reason
-            and owner
-            and conventions.duck_typed
-            and code.is_visible(symbol)
-            and is_opaque(owner.node)
+        symbol, language = subject.symbol, subject.symbol.language
+        if symbol.parent and (
+            reason := code.conventions(language).possible_use(code.repository(language), symbol)
         ):
-            reason = f"nothing here uses any member of {owner.name}, so it may be made for a library to call"
-        if reason:
             yield from subject.used(Way.CONVENTION, Strength.POSSIBLE, reason)
-
-
-def _has_no_method_in_use(code: Codebase, class_: int) -> bool:
-    lineage = with_ancestors(code.graph, [class_])
-    members = [member for each in lineage for member in code.members.get(each, ())]
-    methods = [
-        each
-        for each in members
-        if each.kind == Kind.METHOD
-        and not each.flags & (Flag.CONSTRUCTOR | Flag.IMPLICIT)
-        and code.is_visible(each)
-    ]
-    is_test = code.symbols[class_].in_test_file
-    users = [user for user, _ in code.graph.uses_of(each.node for each in methods)]
-    users += [use.source for use in code.graph.unresolved_named(each.name for each in methods)]
-    if any(code.symbols[user].in_test_file <= is_test for user in users):
-        return False
-    return not any(use.strength == Strength.CERTAIN for use in in_text(code, code.subjects(methods)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Final, NamedTuple
 
-from codeintel.analysis.implicit import files, libraries, lookups, mentions, runtime
+from codeintel.analysis.implicit import files, handovers, libraries, lookups, mentions, runtime
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel_graphstore.records import Symbol
@@ -45,6 +45,7 @@ _RULES: Final = (
     _Rule(mentions.in_strings, LIKELY, (Way.STRING,)),
     _Rule(mentions.in_built_strings, POSSIBLE, (Way.STRING,), is_slow=True),
     _Rule(files.by_path, POSSIBLE, (Way.PATH,), is_slow=True),
+    _Rule(handovers.by_handover, POSSIBLE, (Way.HANDOVER,), is_slow=True),
 )
 
 

@@ -34,6 +34,7 @@ class Way:
     UNREAD: Final = "unread"  # through code or a manifest that could not be read
     ENTRY: Final = "entry"  # a manifest, the layout or the settings make it an entry point
     PUBLIC: Final = "public"  # other repositories can import it
+    HANDOVER: Final = "handover"  # its class or an instance goes to code that can't be followed
     CONVENTION: Final = "convention"  # in some way of its language's own
 
 

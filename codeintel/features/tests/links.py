@@ -35,6 +35,7 @@ BY_LOOKUP: Final = Step(1, "{} may be looked up by a computed name")
 BY_MODULE: Final = Step(1, "the module of {} is used as a value or named in a string")
 REGISTERED: Final = Step(1, "{} is registered by its decorator")
 UNCALLED: Final = Step(2, "{} has no known user, so a framework may use it")
+HANDED_OVER: Final = Step(2, "{} may be called by a library that is given its object")
 IN_STRING: Final = Step(2, "{} is named in a string")
 BY_IMPORT: Final = Step(0, "an import that could not be followed may mean {}")
 BY_PATH: Final = Step(1, "{} is named by its path")
@@ -83,7 +84,7 @@ class Links:
                 continue
             is_member = bool(owner and owner.kind == Kind.CLASS) or symbol.kind == Kind.METHOD
             if is_member:
-                yield from self._member(subject, usage, own)
+                yield from self._member(subject, usage, own, node in near)
             else:
                 yield from self._top_level(subject, usage, own, node in near)
             yield from (
@@ -131,7 +132,9 @@ class Links:
             return BY_NAME
         return BY_NAME_ALONE if is_near else None
 
-    def _member(self, subject: Subject, usage: Usage, uses: list[ImplicitUse]) -> Iterator[Link]:
+    def _member(
+        self, subject: Subject, usage: Usage, uses: list[ImplicitUse], is_near: bool
+    ) -> Iterator[Link]:
         symbol = subject.symbol
         runner = self._catalogue.runner_of(self._files[file_of(symbol.node)])
         if runner and runner.is_assertion(symbol.name, subject.bases):
@@ -147,12 +150,21 @@ class Links:
             and not (runner and runner.is_assertion(symbol.name, subject.bases))
         ):
             steps.append(UNCALLED)
+        if is_near and not steps and not symbol.in_test_file and self._is_handed_over(symbol):
+            steps.append(HANDED_OVER)
         if step := min(steps, key=lambda step: step.cost, default=None):
             # A field is set as its class is made, so it is no further step.
             step = step._replace(cost=0) if symbol.kind == Kind.FIELD else step
             yield from (
                 (user, symbol.node, step) for user in [o.node for o in subject.owners] or [symbol.parent]
             )
+
+    def _is_handed_over(self, member: Symbol) -> bool:
+        """That our own code calls it does not mean that no library does."""
+        if not self._code.is_visible(member) or not self._code.conventions(member.language).duck_typed:
+            return False
+        uses = implicit_uses(self._code, [member], Strength.POSSIBLE, ways=[Way.HANDOVER], thorough=True)
+        return any(uses)
 
     def _top_level(
         self, subject: Subject, usage: Usage, uses: list[ImplicitUse], is_near: bool

@@ -10,4 +10,7 @@ FRAMEWORK = Framework(
             Exception RuntimeException LogicException InvalidArgumentException Throwable Stringable
         """,
     pure_calls="define array dirname",
+    inert_calls="""
+        var_dump print_r count get_class is_* spl_object_* method_exists *.assert* *.expectException
+    """,
 )

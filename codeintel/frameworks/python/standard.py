@@ -32,4 +32,15 @@ FRAMEWORK = Framework(
         datetime Decimal Fraction Path join split format lower upper maketrans environ.get getenv partial
         defaultdict OrderedDict Lock RLock
     """,
+    inert_calls="""
+        print len isinstance issubclass id hash repr str int float bool format type callable any all hasattr
+        getattr super vars dir pprint pprint.* json.dumps dataclasses.asdict dataclasses.fields TypeVar
+        *[lL]og*.debug *[lL]og*.info *[lL]og*.warning *[lL]og*.error *[lL]og*.exception *LOG*.info
+        *LOG*.debug *LOG*.warning *LOG*.error assert* *.assert* pytest.raises object.__new__ *Error.__init__
+    """,
+    passing_calls="""
+        list tuple set frozenset sorted reversed iter next enumerate zip min max typing.cast copy.copy
+        copy.deepcopy dataclasses.replace collections.deque itertools.chain
+    """,
+    containers="list tuple set dict deque defaultdict Sequence collections.OrderedDict",
 )

@@ -13,4 +13,6 @@ FRAMEWORK = Framework(
     entry_points=(EntryPoint(members=_PROTOCOLS),),
     inert_bases="Struct Data Object Comparable Enumerable Singleton",
     pure_calls="freeze Set.new Hash.new Regexp.new",
+    inert_calls="puts p pp print *.is_a? *.kind_of? *.instance_of? *logger.* assert* expect describe",
+    containers="Array",
 )

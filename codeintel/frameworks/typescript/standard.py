@@ -17,4 +17,10 @@ FRAMEWORK = Framework(
     entry_points=(EntryPoint(members=_PROTOCOLS),),
     inert_bases="Error TypeError RangeError",
     pure_calls=_PURE,
+    inert_calls="console.* String Number Boolean JSON.stringify Array.isArray Object.keys expect assert*",
+    passing_calls="""
+        Array Array.from Array.of Map Set WeakMap WeakSet Object.freeze Object.values Object.entries
+        Promise.resolve Promise.all
+    """,
+    containers="Array Tuple Map Set Record Object WeakMap WeakSet",
 )

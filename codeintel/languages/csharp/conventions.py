@@ -55,8 +55,7 @@ class CSharpConventions(Conventions):
             return None
         if symbol.flags & Flag.PROPERTY and not symbol.flags & (Flag.PRIVATE | Flag.STATIC):
             return "never named, but serialisers and data binding find properties by reflection"
-        sign = names.REFLECTS if symbol.flags & Flag.EXPORTED else names.SEARCHES
-        if repository.signs(sign + owner.name):
+        if repository.signs(names.SEARCHES + owner.name):
             return f"never called, but the class {owner.name} is handed to code that may use reflection"
         return None
 

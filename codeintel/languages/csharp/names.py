@@ -37,7 +37,6 @@ SCANS = "scans"  # it goes through the types of an assembly; also the sign that 
 
 # Signs that the reader leaves for the conventions.
 LOADS = "loads"  # it loads an assembly by its path
-REFLECTS = "reflects "  # before the name of a class that stands in a `typeof`
 SEARCHES = "searches "  # before that of one whose members that are not public may be asked for
 # On a file with stand-ins for types that older platforms lack, or with the class of top-level statements.
 FOR_COMPILER = "for the compiler"

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from codeintel.languages.conventions import REFLECTS
 from codeintel.languages.csharp import names
 from codeintel.languages.csharp.reader import CSharpReader
 from codeintel.linking.language import Idioms
@@ -52,7 +53,7 @@ def note_call(reader: CSharpReader, method: str, callee: Node, listed: Node) -> 
 
 def note_typeof(reader: CSharpReader, node: Node) -> None:
     if found := _TYPE_OF.match(reader.text(node)):
-        reader.mark(Mark.SIGN, names.REFLECTS + found[1], node)
+        reader.mark(Mark.SIGN, REFLECTS + found[1], node)
         if _SEARCH.match(reader.data, node.end_byte) and b"NonPublic" in reader.data:
             reader.mark(Mark.SIGN, names.SEARCHES + found[1], node)
 
@@ -63,7 +64,7 @@ def note_string(reader: CSharpReader, node: Node) -> None:
 
 def note_unparsed(reader: CSharpReader, code: str, line: int) -> None:
     """Code without a tree may do whatever its words suggest."""
-    kinds = (names.REFLECTS, names.SEARCHES) if b"NonPublic" in reader.data else (names.REFLECTS,)
+    kinds = (REFLECTS, names.SEARCHES) if b"NonPublic" in reader.data else (REFLECTS,)
     signs = [kind + name for name in _TYPE_OF.findall(code) for kind in kinds]
     members = re.findall(r"\.(\w+)", code)
     if any(each in TYPE_LISTS or meaning_of(reader.idioms, each) == names.SCANS for each in members):

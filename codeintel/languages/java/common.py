@@ -5,8 +5,9 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages.common_syntax import defined_in
+from codeintel.languages.conventions import REFLECTS
 from codeintel.languages.java.annotations import NAMED_METHOD, NAMING_METHODS, UNRECORDED
-from codeintel.languages.java.names import CALL, FULL, REFLECTS, TYPE, VALUE, package_key
+from codeintel.languages.java.names import CALL, FULL, TYPE, VALUE, package_key
 from codeintel.languages.lexical import PACKAGE, WILDCARD, add_import
 from codeintel.languages.scoped import ScopedReader
 from codeintel.model.facts import Op, Use

@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from codeintel.languages.conventions import Conventions, Repository
-from codeintel.languages.java.names import REFLECTS
 from codeintel_graphstore.model import Flag, Kind
 from codeintel_graphstore.records import Symbol
 
@@ -50,12 +49,9 @@ class JavaConventions(Conventions):
             return "no test stands beside it, so it may be data that is loaded by its path"
         if symbol.flags & Flag.IMPLICIT:
             return "never named, but the language may ask for it"
-        owner = repository.symbols.get(symbol.parent)
         is_in_nested_class = symbol.qualname.count(".") > (symbol.kind != Kind.CLASS)
         if symbol.in_test_file and is_in_nested_class and not symbol.flags & Flag.PRIVATE:
             return "never named, but a test's nested classes are often there to be found by reflection"
-        if owner and symbol.flags & Flag.EXPORTED and repository.signs(REFLECTS + owner.name):
-            return f"never called, but the class {owner.name} is handed to code that may use reflection"
         return None
 
 

@@ -18,6 +18,9 @@ _IN_MANIFEST = re.compile(r'(\w+::\w+|(?<=\\)\w+)"')
 
 
 class PhpConventions(Conventions):
+    duck_typed = True
+    enforces_types = True
+
     def entry_points(self, repository: Repository) -> Iterable[Symbol]:
         """What composer.json names: the methods that its scripts run, and plugins' classes."""
         manifests = " ".join(repository.project_files("composer.json").values())
@@ -53,8 +56,6 @@ class PhpConventions(Conventions):
             return "never called, but it is named like a hook" if symbol.name.startswith(f"{stem}_") else None
         if owner and _FOUND_BY_NAME.fullmatch(owner.name):
             return f"never called, but a framework may call the methods of {owner.name} by name"
-        if owner and owner.node in survey.handed_over:
-            return f"never called, but {owner.name} is handed by name to code that may call its methods"
         if _ACCESSOR.fullmatch(symbol.name):
             return "never called, but serialisers and templates find a property's accessors by name"
         if symbol.name in survey.signs.get(names.CALLS, ()) and symbol.name in survey.behind_comments:
@@ -84,7 +85,6 @@ class _Survey:
         self.called: dict[str, set[str]] = {}  # by a method's name in lower case, how calls spell it
         for name in self.signs.get(names.CALLS, ()):
             self.called.setdefault(name.lower(), set()).add(name)
-        self.handed_over = self._classes_in(names.HANDS_OVER)  # as they are to routers and dispatchers
         documented = self._classes_in(names.DOCUMENTS)
         self.behind_comments = {s.name for s in repository.symbols.values() if s.parent in documented}
 

@@ -11,7 +11,7 @@ from codeintel.languages.php.comments import Tag, tags_of, type_in
 from codeintel.languages.php.names import CLASS, CLASS_CONSTANT, CONSTANT, PROPERTY, SUBCLASS_OF, provided_key
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
-from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op, Use
+from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Move, Op, Use
 from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {"private": Flag.PRIVATE, "static": Flag.STATIC, "abstract": Flag.ABSTRACT}
@@ -153,7 +153,7 @@ def _read_property(reader: PhpReader, node: Node) -> int:
             reader.definitions[index].value = types.typed(
                 reader, node.child_by_field_name("type"), documented, node
             )
-            reader.read_field(element, "default_value")
+            reader.move(reader.read_field(element, "default_value"), Move.HELD, index, element)
             if node.named_children[-1].type == "property_hook_list":
                 for hook in node.named_children[-1].named_children:
                     if hook.type == "property_hook":

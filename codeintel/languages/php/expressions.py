@@ -16,7 +16,7 @@ from codeintel.languages.php.names import (
 )
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
-from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
+from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Move, Op, Use
 from codeintel_graphstore.model import Mark
 
 NAME_TYPES = ("name", "qualified_name", "relative_name", "relative_scope")
@@ -38,11 +38,14 @@ def assign(reader: PhpReader, target: Node, value: int) -> None:
     if kind == "variable_name":
         name = reader.text(target)
         reader.locals[name] = reader.locals.pop(f"@{name}", value)
+        if reader.locals[name] != value:
+            reader.move(value, Move.RETYPED, reader.locals[name], target)
     elif kind in ("list_literal", "by_ref", "pair"):
         for each in target.named_children:
             assign(reader, each, value if kind == "by_ref" else UNKNOWN)
     else:
-        reader.read(target)
+        stored = reader.read(target)
+        reader.move(value, Move.STORED if kind.endswith("access_expression") else Move.LOST, stored, target)
         holder, *rest = target.named_children or [target]
         if kind == "member_access_expression" and reader.text(holder) == "$this":
             reader.assignments.append((reader.text(rest[-1]), value, target))
@@ -57,6 +60,7 @@ def _read_assignment(reader: PhpReader, node: Node) -> int:
 def _read_augmented_assignment(reader: PhpReader, node: Node) -> int:
     target, value = node.named_children[0], reader.read_field(node, "right")
     if strings.operator_of(node) != "??=":
+        reader.lose(value, node)
         return reader.read(target)
     value = reader.union((reader.read(target), value))
     assign(reader, target, value)
@@ -79,7 +83,7 @@ def _read_comment(reader: PhpReader, node: Node) -> int:
 
 
 def _read_static_variable(reader: PhpReader, node: Node) -> int:
-    reader.read_field(node, "value")
+    reader.lose(reader.read_field(node, "value"), node)
     return UNKNOWN
 
 
@@ -118,7 +122,6 @@ def _read_class_constant(reader: PhpReader, node: Node) -> int:
     scope, *_, name = node.named_children
     class_, written = _read_scope(reader, scope), reader.text(name)
     if written == "class":
-        signs.note_class_name(reader, scope, node)
         return class_
     return reader.use(reader.member(class_, CLASS_CONSTANT + written), Use.REFERENCE, name)
 
@@ -202,6 +205,10 @@ def _read_array(reader: PhpReader, node: Node) -> int:
     values = [dynamic.read_last(reader, each) if each.child_count else UNKNOWN for each in elements]
     if len(values) == len(("object", "method")) and all(each.child_count == 1 for each in elements):
         _read_callable(reader, values[0], elements[0].children[0], elements[1].children[0])
+        if strings.literal(reader, elements[1].children[0]):
+            return UNKNOWN  # it says which method is meant
+    for value in values:
+        reader.lose(value, node)
     return UNKNOWN
 
 
@@ -278,7 +285,7 @@ def _read_return(reader: PhpReader, node: Node) -> int:
 
 def _read_yield(reader: PhpReader, node: Node) -> int:
     reader.returns.append(UNKNOWN)
-    return reader.read_children(node)
+    return reader.lose_children(node)
 
 
 HANDLERS: dict[str, Handler] = {
@@ -306,6 +313,8 @@ HANDLERS: dict[str, Handler] = {
     "catch_clause": _read_catch,
     "return_statement": _read_return,
     "yield_expression": _read_yield,
+    "throw_expression variadic_unpacking cast_expression array_element_initializer": PhpReader.lose_children,
+    "match_conditional_expression match_default_expression": PhpReader.lose_children,
     "null boolean": lambda _reader, _node: NOTHING,
     "text text_interpolation": signs.read_text,
     "nowdoc string_content integer named_label_statement goto_statement declare_directive": dynamic.skip,

@@ -12,7 +12,7 @@ from codeintel.languages.php.names import ADDS_HOOK, ANY_CASE, CLASS, FUNCTION, 
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
 from codeintel.linking.guesses import member_key
-from codeintel.model.facts import UNKNOWN, Mode, Op, Parameter, Use
+from codeintel.model.facts import UNKNOWN, Mode, Move, Op, Parameter, Use
 from codeintel_graphstore.model import Flag, Kind
 
 _FIXTURE = re.compile(r"(setUp|tearDown)(BeforeClass|AfterClass)?|(before|after)(Class)?", re.IGNORECASE)
@@ -64,6 +64,9 @@ def _read_function(reader: PhpReader, index: int, node: Node) -> None:
             if function.value == UNKNOWN:
                 function.value = reader.union(reader.returns)
                 function.flags |= Flag.INFERRED
+            else:
+                for value in reader.returns:
+                    reader.move(value, Move.HELD, index, node)
     reader.templates = templates
 
 
@@ -95,7 +98,7 @@ def _read_parameters(
         name, declared = reader.text(variable).lstrip("&$ "), field("type")
         type_ = value = types.typed(reader, declared, documented.get(name), node)
         mode = Mode.OPTIONAL if field("default_value") else 0
-        reader.read_field(node, "default_value")
+        reader.lose(reader.read_field(node, "default_value"), node)
         if node.type == "variadic_parameter":
             mode, value = Mode.REST, types.items(reader, value)
         elif function and value == UNKNOWN and declared is None:
@@ -114,7 +117,8 @@ def _read_anonymous_function(reader: PhpReader, node: Node) -> int:
     with dynamic.inside(reader, reader.owner, sees_locals=True):
         _read_parameters(reader, node, ())
         types.read_type(reader, node.child_by_field_name("return_type"))
-        reader.read_field(node, "body")
+        for value in (reader.read_field(node, "body"), *reader.returns):
+            reader.lose(value, node)
     for clause in node.named_children:
         for captured in clause.named_children if clause.type == "anonymous_function_use_clause" else ():
             if captured.type == "by_ref":

@@ -26,7 +26,6 @@ ADDS_HOOK: Final = "adds a hook"  # a function that takes a hook's name, then ca
 # Signs, for the conventions. Each is on a module, before the names that it is about.
 CALLS: Final = "calls:"  # methods, as their calls spell them
 DOCUMENTS: Final = "documents:"  # the words of the types in comments
-HANDS_OVER: Final = "hands-over:"  # classes, by `::class`
 MAKES_BY_NAME: Final = "makes-by-name:"  # objects, of classes whose names it computes
 
 

@@ -5,14 +5,14 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages import dynamic
-from codeintel.languages.php.names import CALLS, DOCUMENTS, HANDS_OVER
+from codeintel.languages.conventions import REFLECTS
+from codeintel.languages.php.names import CALLS, DOCUMENTS
 from codeintel.languages.php.reader import PhpReader
 from codeintel.model.facts import UNKNOWN
 from codeintel_graphstore.model import Mark
 
 _DOCUMENTED_TYPE = re.compile(r"@[\w-]*(?:param|return|var|property)\S*\s+([^$\n]*)")
 _ANNOTATION_ARGUMENTS = re.compile(r"^\s*\*.*(?:@[A-Z]|[\w\"]=).*", re.MULTILINE)
-_METHOD_FOLLOWS = re.compile(rb"""\s*,\s*['"]\w+['"]\s*\]""")
 _CALL = re.compile(r"(?:->|::)\s*(\w+)\s*\(")
 _CLASS_NAME = re.compile(r"(\w+)::class\b")
 _WORD = re.compile(r"\w+")
@@ -27,16 +27,10 @@ def read_text(reader: PhpReader, node: Node) -> int:
     """What is outside `<?php` may be a template, with PHP's expressions in its own kind of tags."""
     text = reader.text(node)
     reader.signs[CALLS].update(_CALL.findall(text))
-    if "::class" in text and not reader.is_test:
-        reader.signs[HANDS_OVER].update(_CLASS_NAME.findall(text))
+    for name in _CLASS_NAME.findall(text) if "::class" in text else ():
+        reader.mark(Mark.SIGN, REFLECTS + name, node)
     note_tags(reader, text)
     return UNKNOWN
-
-
-def note_class_name(reader: PhpReader, class_: Node, access: Node) -> None:
-    """`Cart::class` hands over all of the class, where `[Cart::class, 'total']` says which method."""
-    if not reader.is_test and not _METHOD_FOLLOWS.match(reader.data, access.end_byte):
-        reader.signs[HANDS_OVER].add(reader.text(class_).rpartition("\\")[2])
 
 
 def note_computed_member(reader: PhpReader, holder: Node, name: Node) -> None:

@@ -8,7 +8,7 @@ from codeintel.languages.python import access, calls, expressions, imports
 from codeintel.languages.python.annotations import read_type
 from codeintel.languages.python.reader import PythonReader, parts_of
 from codeintel.languages.reader import Handler
-from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op, Use
+from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Move, Op, Use
 from codeintel_graphstore.model import Kind
 
 _TYPE_NAME = re.compile(r"_*[A-Z]\w*[a-z]\w*")
@@ -26,15 +26,21 @@ def assign(reader: PythonReader, target: Node, value: int, declared: bool = Fals
             elif target.start_byte >= reader.definitions[variable].end_byte:
                 reader.reassigned.add(name)
             reader.hold(variable, value, declared)
+            if reader.definitions[variable].value != value:
+                reader.move(value, Move.HELD, variable, target)
         elif name in reader.globals:
+            reader.move(value, Move.HELD, reader.variable(0, name, Hidden.ATTRIBUTE, target), target)
             reader.use(reader.expression(Op.NAME, name), Use.STORE, target)
             reader.hold(reader.variable(0, name, Hidden.ATTRIBUTE, target), value)
         elif declared:
             reader.locals[name] = reader.declared[name] = value
         elif name in reader.declared:
             reader.locals[name] = reader.expression(Op.FIRST, (reader.declared[name], value))
+        elif name in reader.nonlocals:
+            reader.lose(value, target)
+            reader.locals[name] = reader.union((value, UNKNOWN))
         else:
-            reader.locals[name] = reader.union((value, UNKNOWN)) if name in reader.nonlocals else value
+            reader.locals[name] = value
     elif kind == reader.attribute:
         if not reader.in_function and _is_own_function(reader, target.children[0]):
             return  # a label such as `save.alters_data = True` makes no use of the function
@@ -42,14 +48,19 @@ def assign(reader: PythonReader, target: Node, value: int, declared: bool = Fals
         if reader.class_ and reader.data.startswith((b"self.", b"cls."), target.start_byte):
             reader.assigned.setdefault(reader.class_, set()).add(reader.text(target).partition(".")[2])
         variable = _own_attribute(reader, stored, target)
+        reader.move(value, Move.HELD if variable else Move.STORED, variable or stored, target)
         if variable:
             reader.hold(variable, value, declared)
         elif value not in (NOTHING, reader.string, reader.number):
             reader.stored.add(reader.text(target).rpartition(".")[2].strip())
     elif target.type == "subscript":
         container, *keys = target.named_children
-        reader.implicit(reader.read(container), "__setitem__", target)
-        calls.collect(reader, container, value, reader.union(map(reader.read, keys)))
+        whole = reader.read(container)
+        reader.implicit(whole, "__setitem__", target)
+        key = reader.union(map(reader.read, keys))
+        reader.move(key, Move.ADDED, whole, target)
+        reader.move(value, Move.ADDED, whole, target)
+        calls.collect(reader, container, value, key)
     else:
         for part, component in expressions.unpack(reader, target, value):
             assign(reader, part, component)
@@ -91,6 +102,7 @@ def _read_assignment(reader: PythonReader, node: Node) -> int:
     if declared <= NOTHING:
         assign(reader, left, value if value_node or not annotation else UNKNOWN)
     else:
+        reader.move(value, Move.RETYPED, declared, node)
         assign(reader, left, declared, declared=True)
     return value
 
@@ -157,6 +169,7 @@ def _read_augmented_assignment(reader: PythonReader, node: Node) -> int:
     reader.owner = outer
     if before in (reader.string, reader.number):
         return UNKNOWN
+    reader.move(added, Move.ADDED, before, node)
     if left.kind_id == reader.identifier and reader.text(left) in reader.locals and reader.in_function:
         assign(reader, left, expressions.combined(reader, before, added))
     elif left.type != "subscript":

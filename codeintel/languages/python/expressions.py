@@ -6,7 +6,7 @@ from codeintel.languages.python.annotations import narrow
 from codeintel.languages.python.names import AWAITED
 from codeintel.languages.python.reader import STAR, PythonReader, parts_of
 from codeintel.languages.reader import Handler
-from codeintel.model.facts import NOTHING, UNKNOWN, Op
+from codeintel.model.facts import NOTHING, UNKNOWN, Move, Op
 
 _COMPREHENSIONS = {
     "list_comprehension": "list",
@@ -77,7 +77,12 @@ def _read_binary_operator(reader: PythonReader, node: Node) -> int:
     left, right = reader.read(children[0]), reader.read(children[-1])
     if left == reader.string or left == reader.number == right:
         return left
-    return combined(reader, left, right)
+    result = combined(reader, left, right)
+    if not reader.is_literal(left):
+        reader.lose(right, node)  # the left operand's method gets it
+    elif not reader.is_literal(right):
+        reader.move(right, Move.RETYPED, result, node)
+    return result
 
 
 def combined(reader: PythonReader, left: int, right: int) -> int:
@@ -114,7 +119,7 @@ def _read_lambda(reader: PythonReader, node: Node) -> int:
     inner = dict(outer)
     parameters = node.child_by_field_name("parameters")
     for parameter in parameters.named_children if parameters else ():
-        reader.read_field(parameter, "value")
+        reader.lose(reader.read_field(parameter, "value"), parameter)
         if parameter.kind_id == reader.identifier:
             inner[reader.text(parameter)] = UNKNOWN
         elif parameter.named_child_count:
@@ -169,6 +174,7 @@ def unpack(reader: PythonReader, pattern: Node, value: int) -> list[tuple[Node, 
     if kind not in _PATTERNS:
         return []
     if value <= NOTHING or any("splat" in part.type for part in parts):
+        reader.lose(value, pattern)
         return [(part, UNKNOWN) for part in parts]
     element = reader.call(reader.member(reader.call(reader.member(value, "__iter__")), "__next__"))
     return [(part, reader.expression(Op.COMPONENT, value, at, element)) for at, part in enumerate(parts)]
@@ -193,6 +199,7 @@ HANDLERS: dict[str, Handler] = {
     "conditional_expression": _read_conditional,
     "binary_operator": _read_binary_operator,
     "comparison_operator": _read_comparison_operator,
+    "list_splat dictionary_splat": PythonReader.lose_children,
     "await": _read_await,
     "yield": _read_yield,
     "lambda": _read_lambda,

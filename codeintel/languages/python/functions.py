@@ -12,7 +12,7 @@ from codeintel.languages.python.names import Meaning, Sign
 from codeintel.languages.python.reader import Body, PythonReader, parts_of, privacy
 from codeintel.languages.reader import Handler, Locals
 from codeintel.linking.classes import structural_key
-from codeintel.model.facts import NOTHING, UNKNOWN, Definition, Mode, Op, Parameter, Use
+from codeintel.model.facts import NOTHING, UNKNOWN, Definition, Mode, Move, Op, Parameter, Use
 from codeintel_graphstore.model import Flag, Kind
 
 _DECORATOR_FLAGS = {  # by a decorator's name, or by what the idioms take it for
@@ -182,6 +182,8 @@ def _read_parameters(
             declared = max(read_type(reader, annotation), UNKNOWN) if annotation else UNKNOWN
             if value is not None:
                 mode, default = mode | Mode.OPTIONAL, reader.read(value)
+                if declared > NOTHING:
+                    reader.move(default, Move.RETYPED, declared, value)
         name = reader.data[name_node.start_byte : name_node.end_byte].decode()
         if name[0] == "*":
             is_keywords = name[1] == "*"
@@ -208,10 +210,21 @@ def _read_parameters(
         bound[name] = held
         parameters.append((name, mode, declared))
     function.parameters = tuple(parameters)
+    _tell_apart(reader, index, bound, node)
     if function.name == "__new__" and is_method and parameters:
         first, _, _ = parameters[0]
         bound[first] = reader.expression(Op.TYPE_OF, reader.self_type)
     return bound
+
+
+def _tell_apart(reader: PythonReader, index: int, bound: Locals, node: Node) -> None:
+    """Parameters of one declared class would be one expression, though callers may pass different things."""
+    parameters = reader.definitions[index].parameters
+    types = [type_ for _, _, type_ in parameters if type_ > reader.last_plain]
+    for position, (name, _, type_) in enumerate(parameters) if len(types) > 1 else ():
+        if types.count(type_) > 1 and bound[name] == type_ and not reader.is_literal(type_):
+            bound[name] = reader.expression(Op.FIRST, (type_,) * (position + 1))
+            reader.move(reader.expression(Op.PARAMETER, index, position), Move.RETYPED, bound[name], node)
 
 
 def _receiver(reader: PythonReader, method: Definition) -> int:
@@ -236,6 +249,9 @@ def read_bodies(reader: PythonReader, final: Locals) -> None:
         reader.definitions[body.function].value = _result(reader, body)
         if reader.returns and _may_decorate(reader, body) and wrappers.only_wraps(reader, body.node):
             reader.sign(body.function, Sign.ONLY_WRAPS)
+        if body.declared_result != UNKNOWN:
+            for value in reader.returns + reader.yields:
+                reader.move(value, Move.HELD, body.function, body.node)
         if reader.bodies:
             read_bodies(reader, reduce(or_, reversed(reader.abandoned), {}) | reader.locals)
 

@@ -105,9 +105,7 @@ def _use_of_method(repository: Repository, method: Symbol) -> str | None:
         is_hook |= "." in base and base.endswith(("Error", "Warning", "Exception")) and method.name[0] != "_"
         if (is_hook and not hasattr(builtins, base)) or not _is_familiar(base):
             return f"may override a method of {_described(base)}"
-    from codeintel.languages.python.handovers import handed_to
-
-    return handed_to(repository, method)
+    return None
 
 
 def _use_of_class(repository: Repository, class_: Symbol) -> str | None:

@@ -63,7 +63,7 @@ class PythonReader(Reader):
         self.chains: dict[bytes, Chain] = {}  # most attributes repeat, and text is cheaper than nodes
         self.plain_strings: set[bytes] = set()  # those that say nothing new when read again
         self.string = self.library_instance("str")
-        self.number = self.library_instance("int")
+        self.number = self.last_plain = self.library_instance("int")
         self.symbols: set[int] = set()  # expressions that a local name holds but that are definitions
         self.class_ = 0  # the class whose method is being read
         self.yields: list[int] = []

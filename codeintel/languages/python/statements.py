@@ -6,7 +6,7 @@ from codeintel.languages.python import access, bindings, imports
 from codeintel.languages.python.annotations import narrow
 from codeintel.languages.python.reader import PythonReader, parts_of
 from codeintel.languages.reader import Handler, Locals
-from codeintel.model.facts import NOTHING, UNKNOWN, Use
+from codeintel.model.facts import NOTHING, UNKNOWN, Move, Use
 
 
 def _read_expression_statement(reader: PythonReader, node: Node) -> int:
@@ -26,7 +26,7 @@ def _read_return(reader: PythonReader, node: Node) -> int:
 
 
 def _read_raise(reader: PythonReader, node: Node) -> int:
-    reader.read_children(node)
+    reader.lose_children(node)
     reader.has_left = True
     return UNKNOWN
 
@@ -160,6 +160,7 @@ def _read_with_item(reader: PythonReader, node: Node) -> int:
     entered = reader.implicit(manager, f"{reader.with_prefix}enter__", node)
     reader.implicit(manager, f"{reader.with_prefix}exit__", node)
     for target in item.children[-1].named_children if is_named else ():
+        reader.move(manager, Move.RETYPED, entered, node)
         bindings.assign(reader, target, entered)
     return UNKNOWN
 
@@ -167,7 +168,7 @@ def _read_with_item(reader: PythonReader, node: Node) -> int:
 def _read_match(reader: PythonReader, node: Node) -> int:
     subjects = node.children_by_field_name("subject")
     for subject in subjects:
-        reader.read(subject)
+        reader.lose(reader.read(subject), subject)  # patterns capture it
     before, body = reader.locals, node.child_by_field_name("body")
     ends = [dict(before)]
     for case in parts_of(body) if body else ():

@@ -42,7 +42,7 @@ def _declare_parameters(reader: RubyReader, listed: Node | None, yielded: int) -
         if node.type == "destructured_parameter":
             waiting += [(each, UNKNOWN) for each in node.named_children]
             continue
-        reader.read_field(node, "value")
+        reader.lose(reader.read_field(node, "value"), node)
         name = reader.text(node.child_by_field_name("name") or node)
         reader.locals[name] = reader.named_like(name, value) if node.type == "identifier" else UNKNOWN
         names.add(name)
@@ -50,7 +50,7 @@ def _declare_parameters(reader: RubyReader, listed: Node | None, yielded: int) -
 
 
 def _read_lambda(reader: RubyReader, node: Node) -> int:
-    read_block(reader, node)
+    reader.lose(read_block(reader, node), node)
     return UNKNOWN
 
 
@@ -105,6 +105,8 @@ def _read_in_clause(reader: RubyReader, node: Node) -> int:
 
 def _read_return(reader: RubyReader, node: Node) -> int:
     values = [reader.read(each) for listed in node.named_children for each in listed.named_children]
+    for value in values if len(values) > 1 else ():
+        reader.lose(value, node)
     reader.returns.append(UNKNOWN if len(values) > 1 else reader.union(values))
     return NOTHING
 

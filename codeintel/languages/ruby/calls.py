@@ -39,8 +39,9 @@ def _read_pair(reader: RubyReader, node: Node) -> int:
     if key.type == "hash_key_symbol":
         reader.strings.add(reader.text(key))
         if not value:
-            return _read_identifier(reader, key)
-    return reader.read_children(node)
+            reader.lose(_read_identifier(reader, key), node)
+            return UNKNOWN
+    return reader.lose_children(node)
 
 
 def _read_call(reader: RubyReader, node: Node) -> int:
@@ -80,7 +81,11 @@ def _read_call(reader: RubyReader, node: Node) -> int:
         outer = reader.class_
         if meaning in _CHANGING_SELF and not is_own:
             reader.class_ = 0
-        blocks.read_block(reader, block, yielded)
+        value = blocks.read_block(reader, block, yielded)
+        if not meaning.startswith("each"):
+            reader.lose(value, block)
+        if yielded == UNKNOWN and meaning in ("then", "yield_self"):
+            reader.lose(receiver, block)
         reader.class_ = outer
     if name == "class" and not arguments:
         return reader.expression(Op.TYPE_OF, receiver)
@@ -109,6 +114,8 @@ def _read_arguments(reader: RubyReader, nodes: Sequence[Node], yielded: int) -> 
             is_spread = True
         elif not is_spread and kind not in ("block_argument", "comment", "heredoc_body"):
             values.append(value)
+        else:
+            reader.lose(value, node)
     return ([*values, UNKNOWN] if is_spread else values), is_spread
 
 

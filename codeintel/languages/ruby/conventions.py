@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.ruby import names
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
+from codeintel_graphstore.model import Flag, Kind, file_of
 from codeintel_graphstore.records import Symbol
 
 
@@ -78,10 +78,6 @@ class _Survey:
             return f"never called, but a library that {owner.name} builds on may call it"
         if owner.flags & Flag.ABSTRACT and not method.flags & Flag.CLASS_BOUND and len(family) == 1:
             return f"never called, but {owner.name} may be mixed in at run time"
-        if not method.flags & (Flag.PRIVATE | Flag.CLASS_BOUND) and not self._is_called_from_outside(family):
-            return (
-                f"no call is known to reach {owner.name}'s methods, so it may be made for a library to call"
-            )
         return None
 
     def _signed(self, sign: str) -> set[Symbol]:
@@ -92,12 +88,6 @@ class _Survey:
             file_of(mark.node) == file_of(class_.node) and class_.start_line <= mark.line <= class_.end_line
             for mark in self.repository.signs(names.RUNS_BLOCKS)
         )
-
-    def _is_called_from_outside(self, classes: set[int]) -> bool:
-        graph = self.repository.graph
-        members = {member.node: member for member in graph.members(*classes)}
-        methods = [node for node, member in members.items() if member.kind == Kind.METHOD]
-        return any(edge.source not in members for edge in graph.edges_into(methods, [EdgeKind.CALLS]))
 
     def _with_subclasses(self, class_: int) -> set[int]:
         """The class, its other definitions and all that derive from it."""

@@ -9,7 +9,7 @@ from codeintel.languages.reader import Handler
 from codeintel.languages.ruby import signs
 from codeintel.languages.ruby.names import COMPUTES_ENDING, SINGLETON
 from codeintel.languages.ruby.reader import RubyReader, Self
-from codeintel.model.facts import NOTHING, OP, UNKNOWN, Hidden, Op, Use
+from codeintel.model.facts import NOTHING, OP, UNKNOWN, Hidden, Move, Op, Use
 from codeintel_graphstore.model import Mark
 
 _NAME = re.compile(r"(?:[\w/]+(?:::|[#.]))*\w+[?!=]?")
@@ -67,6 +67,7 @@ def _assign_attribute(reader: RubyReader, node: Node, value: int) -> None:
     if op == Op.INSTANCE or (op == Op.CALL and reader.expressions[callee][OP] == Op.NAME):
         reader.made.add(name)
     if not reader.class_:
+        reader.lose(value, node)
         reader.locals[name] = reader.union((value, UNKNOWN))
         return
     key = _attribute_key(reader, name)
@@ -89,11 +90,14 @@ def assign(reader: RubyReader, target: Node, value: int) -> None:
         callee = reader.method_of(reader.read_field(target, "receiver"), setter)
         reader.use(reader.call(callee, (value,)), Use.CALL, target)
     elif kind == "element_reference":
+        reader.lose(value, target)
         _index(reader, target, "[]=")
     elif kind in _TARGET_LISTS:
+        reader.lose(value, target)
         for each in target.named_children:
             assign(reader, each, UNKNOWN)
     else:
+        reader.lose(value, target)
         reader.read(target)
 
 
@@ -102,6 +106,8 @@ def _read_operator_assignment(reader: RubyReader, node: Node) -> int:
     is_new = target.type == "identifier" and reader.text(target) not in reader.locals
     earlier = NOTHING if is_new or target.type == "instance_variable" else reader.read(target)
     value = reader.read_field(node, "right")
+    if node.children[1].type not in ("||=", "&&=") or target.type not in ("identifier", "instance_variable"):
+        reader.lose(value, node)
     value = reader.union((earlier, value)) if node.children[1].type in ("||=", "&&=") else earlier
     if target.type == "call":
         setter = reader.text(target.named_children[-1]) + "="
@@ -131,6 +137,8 @@ def _read_binary(reader: RubyReader, node: Node) -> int:
     name = operator.type
     if name in _LOGICAL:
         return reader.union((one, other)) if name in ("||", "or") else other
+    if name not in ("==", "!="):
+        reader.move(other, Move.ADDED, one, node)
     return _operate(reader, one, name, operator)
 
 
@@ -191,6 +199,8 @@ HANDLERS: dict[str, Handler] = {
     "heredoc_body": _read_heredoc,
     "array": _read_array,
     "hash": _read_hash,
+    "splat_argument hash_splat_argument block_argument": RubyReader.lose_children,
+    "argument_list right_assignment_list": RubyReader.lose_children,  # as `yield` and `next` have
     "nil": lambda _reader, _node: NOTHING,
     "comment integer string_content heredoc_content": dynamic.skip,
 }

@@ -7,10 +7,17 @@ from tree_sitter import Node
 from codeintel.languages.reader import Handler
 from codeintel.languages.typescript import calls, expressions, functions, objects, patterns, scopes, values
 from codeintel.languages.typescript.annotations import refer_to_casts
-from codeintel.languages.typescript.names import ALL_OF_IMPORT, GLOBAL, GLOBAL_OBJECTS, OPEN_ENDED, WHOLE
+from codeintel.languages.typescript.names import (
+    ALL_OF_IMPORT,
+    GLOBAL,
+    GLOBAL_OBJECTS,
+    INDEXED,
+    OPEN_ENDED,
+    WHOLE,
+)
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.languages.typescript.syntax import FUNCTIONS, bare
-from codeintel.model.facts import NOTHING, OP, UNKNOWN, Hidden, Op, Use
+from codeintel.model.facts import NOTHING, OP, UNKNOWN, Hidden, Move, Op, Use
 from codeintel_graphstore.model import Flag, Kind, Mark
 
 _VARIABLES = (Kind.CONSTANT, Kind.FIELD, Hidden.ATTRIBUTE)
@@ -54,16 +61,24 @@ def assign(reader: TypeScriptReader, target: Node, value: int) -> None:
         else:
             _store(reader, receiver, name, value, site)
     elif target.child_count:
-        if reader.read(target) and reader.text(target).startswith(("exports[", "module.exports[")):
+        element = reader.read(target)
+        reader.move(value, Move.ADDED, _container_of(reader, element), target)
+        if element and reader.text(target).startswith(("exports[", "module.exports[")):
             reader.bind(0, OPEN_ENDED, UNKNOWN)
     else:
         name = reader.text(target)
         current = reader.name(name)
         index = reader.definition_in(current)
         named, op = reader.definitions[index], reader.expressions[current][OP]
+        # A closure that was read earlier may use a local, so it is not enough to bind the name anew.
+        is_variable = named.kind in _VARIABLES and named.name == name
+        if is_variable or op == Op.INSTANCE:
+            reader.move(value, Move.HELD if is_variable else Move.RETYPED, index or current, target)
+        else:
+            reader.lose(value, target)
         if current in reader.symbols and op == Op.NAME:
             reader.use(current, Use.STORE, target)
-        elif named.kind in _VARIABLES and named.name == name:
+        elif is_variable:
             reader.use(current, Use.STORE, target)
             if index in reader.untyped_fields:
                 reader.hold(index, value)
@@ -76,8 +91,15 @@ def assign(reader: TypeScriptReader, target: Node, value: int) -> None:
             reader.locals[name] = reader.union((current, value))
 
 
+def _container_of(reader: TypeScriptReader, element: int) -> int:
+    op, inner, name, _ = reader.expressions[element]
+    if op == Op.UNWRAP:
+        op, inner, name, _ = reader.expressions[inner]
+    return int(inner) if op == Op.COMPONENT or name == INDEXED else UNKNOWN
+
+
 def _store(reader: TypeScriptReader, receiver: int, name: str, value: int, site: Node) -> None:
-    reader.use(reader.member(receiver, name), Use.STORE, site)
+    reader.move(value, Move.STORED, reader.use(reader.member(receiver, name), Use.STORE, site), site)
     op, holder, _, _ = reader.expressions[receiver]
     if op != Op.SELF:
         return
@@ -120,6 +142,7 @@ def _declare_member_of(
         if not written[2]:
             reader.use(reader.symbol(index), Use.STORE, target)
         held = reader.read(source)
+        reader.lose(held, source)  # the object may be a library's
         reader.bind(holder, name, held)
         return held
     flags = 0 if written[2] or is_object else Flag.STATIC

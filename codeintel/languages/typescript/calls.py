@@ -92,10 +92,13 @@ def _read_arguments(reader: TypeScriptReader, callee: int, node: Node | None) ->
             if spread_at is None and kind == reader.spread_element:
                 spread_at = len(arguments)
             arguments.append(handlers[kind](reader, child))
-    if not is_traceable:
-        return UNKNOWN
     if node is not None and node.kind_id == reader.template_string:
         spread_at = 0
+    if node is not None and (spread_at is not None or not is_traceable):
+        for argument in arguments[spread_at if is_traceable else 0 :]:
+            reader.lose(argument, node)
+    if not is_traceable:
+        return UNKNOWN
     if spread_at is not None:
         return reader.call(callee, (*arguments[:spread_at], UNKNOWN), (SPREAD,))
     return reader.expression(Op.CALL, callee, tuple(arguments), ())

@@ -7,7 +7,7 @@ from codeintel.languages.typescript import calls, functions, patterns, scopes
 from codeintel.languages.typescript.annotations import read_type, read_type_arguments, read_type_parameters
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.languages.typescript.syntax import FUNCTIONS, bare
-from codeintel.model.facts import NOTHING, UNKNOWN, Op, Use
+from codeintel.model.facts import NOTHING, UNKNOWN, Move, Op, Use
 from codeintel_graphstore.model import Flag, Kind
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature", "call_signature")
@@ -172,6 +172,7 @@ def _read_field(reader: TypeScriptReader, node: Node, index: int) -> None:
     field = reader.definitions[index]
     if declared > NOTHING:
         field.value = declared
+        reader.move(initial, Move.HELD, index, node)
     else:
         field.value = reader.union((initial, UNKNOWN if annotation else NOTHING, field.value or NOTHING))
         reader.untyped_fields.add(index)

@@ -9,7 +9,7 @@ from itertools import chain
 
 from codeintel.languages.conventions import Conventions, Repository
 from codeintel.languages.manifests import strings_in
-from codeintel.languages.typescript.names import ALL_OF_IMPORT, TYPED_EXTENSIONS
+from codeintel.languages.typescript.names import ALL_OF_IMPORT
 from codeintel.languages.typescript.resolution import ENTRY_FIELDS, Resolver
 from codeintel.model.paths import join_path
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
@@ -133,12 +133,6 @@ class TypeScriptConventions(Conventions):
             return "only declared here: it describes code that is elsewhere"
         if symbol.kind == Kind.METHOD and (path := _strings(repository).get(symbol.name)):
             return f"its name is a string in {path}"
-        if (
-            symbol.kind == Kind.METHOD
-            and self.is_visible(symbol)
-            and (path := _handed_over(repository, symbol))
-        ):
-            return f"an instance is handed over in {path}, perhaps for a library to call"
         if not symbol.flags & Flag.PRIVATE and not self.answers_to_name(symbol):
             uses = repository.graph.unresolved_named([symbol.name])
             if any(file_of(use.source) != file_of(symbol.node) for use in uses):
@@ -150,18 +144,6 @@ class TypeScriptConventions(Conventions):
         if symbol.flags & Flag.EXPORTED and _has_pages_we_cannot_read(repository, symbol):
             return "may be imported by Astro or MDX pages, which are not indexed"
         return None
-
-
-def _handed_over(repository: Repository, method: Symbol) -> str | None:
-    """Where an object of the method's class is made right into a list, an option or an untyped call."""
-    class_ = repository.symbols[method.parent]
-    for edge in sorted(repository.graph.edges_into([class_.node], [EdgeKind.CALLS])):
-        path = repository.symbols[edge.source].path
-        before = r"[:\[]" if path.endswith(TYPED_EXTENSIONS) else r"[:\[(,]"
-        lines = " ".join(repository.lines(path)[max(edge.line - 2, 0) : edge.line])
-        if re.search(rf"{before}\s*new [\w$.]*{re.escape(class_.name)}\b(?!\([^()]*\)\.)", lines):
-            return path
-    return None
 
 
 def _has_pages_we_cannot_read(repository: Repository, symbol: Symbol) -> bool:

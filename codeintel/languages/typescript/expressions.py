@@ -7,7 +7,7 @@ from tree_sitter import Node
 from codeintel.languages.reader import Handler
 from codeintel.languages.typescript import annotations, names
 from codeintel.languages.typescript.reader import TypeScriptReader
-from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
+from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Move, Op, Use
 
 _NAME_LIKE = re.compile(rb"[A-Za-z_$][\w$]{2,60}")
 # A longer array is data; its first items say what it holds.
@@ -186,6 +186,8 @@ def awaited(reader: TypeScriptReader, value: int) -> int:
 
 def _read_yield(reader: TypeScriptReader, node: Node) -> int:
     value = _last_value(reader, node)
+    if reader.data.startswith(b"yield*", node.start_byte):
+        reader.lose(value, node)
     reader.yields.append(UNKNOWN if reader.data.startswith(b"yield*", node.start_byte) else value)
     return UNKNOWN
 
@@ -200,6 +202,8 @@ def _read_cast(reader: TypeScriptReader, node: Node) -> int:
 
 def as_declared(reader: TypeScriptReader, declared: int, value: int) -> int:
     """A value under a type. If the type says nothing we can use, the value is only a likely one."""
+    if declared > NOTHING and value > reader.last_plain:
+        reader.moves += (value, Move.RETYPED, declared, reader.definitions[reader.owner].line)
     return declared if declared > NOTHING else reader.union((value, UNKNOWN))
 
 
@@ -238,11 +242,18 @@ def _read_jsx_attribute(reader: TypeScriptReader, node: Node) -> int:
     return UNKNOWN if value.type == "string" else reader.read(value)
 
 
+def _read_spread(reader: TypeScriptReader, node: Node) -> int:
+    whole = _last_value(reader, node)
+    item = item_of(reader, whole)
+    reader.move(whole, Move.RETYPED, item, node)  # an object's members go along
+    return item
+
+
 HANDLERS: dict[str, Handler] = {
     "comment null undefined jsx_text jsx_closing_element": lambda reader, node: NOTHING,
     "number true false regex": lambda reader, node: reader.string,
     "template_string unary_expression": _read_primitive_result,
-    "parenthesized_expression non_null_expression sequence_expression": _last_value,
+    "parenthesized_expression non_null_expression sequence_expression template_substitution": _last_value,
     "identifier shorthand_property_identifier": read_identifier,
     "this": lambda reader, node: reader.this,
     "super": lambda reader, node: reader.super,
@@ -250,7 +261,8 @@ HANDLERS: dict[str, Handler] = {
     "subscript_expression": _read_subscript,
     "string": _read_string,
     "array": _read_array,
-    "spread_element": lambda reader, node: item_of(reader, _last_value(reader, node)),
+    "spread_element": _read_spread,
+    "jsx_expression throw_statement": TypeScriptReader.lose_children,
     "binary_expression": _read_binary,
     "ternary_expression": _read_ternary,
     "await_expression": lambda reader, node: awaited(reader, _last_value(reader, node)),

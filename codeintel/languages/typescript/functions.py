@@ -6,7 +6,7 @@ from codeintel.languages.reader import Handler
 from codeintel.languages.typescript import annotations, expressions, patterns
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.languages.typescript.syntax import has_keyword
-from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Op, Parameter
+from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Move, Op, Parameter
 from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {
@@ -70,6 +70,9 @@ def read_function(
         reader.returns.append(read_expecting(reader, body, result))
     if result == UNKNOWN:
         result = _inferred_result(reader, node)
+    else:
+        for value in reader.returns + reader.yields:
+            reader.move(value, Move.HELD if index else Move.RETYPED, index or result, node)
     function = reader.definitions[index]
     if index and function.kind != Kind.CLASS:  # which a constructor function is
         function.type_parameters, function.parameters = type_parameters, tuple(parameters)
@@ -155,6 +158,8 @@ def _read_parameters(
             value, mode = reader.expression(Op.PARAMETER, index, len(parameters)), mode | Mode.INFERRED
         if default is not None:
             mode, fallback = mode | Mode.OPTIONAL, reader.read(default)
+            if annotation:
+                reader.move(fallback, Move.RETYPED, value, default)
             value = value if annotation else reader.union((value, fallback))
         elif index and annotation is not None and _may_be_void(reader, annotation, declared, index):
             mode |= Mode.OPTIONAL

@@ -23,13 +23,17 @@ def _read_object(reader: TypeScriptReader, node: Node) -> int:
             name, value = patterns.key_name(reader, parts[0]), handlers[parts[-1].kind_id](reader, parts[-1])
             if name is not None:
                 members[name] = _copied(reader, value)
+            else:
+                reader.lose(value, child)
         elif kind == "shorthand_property_identifier":
             members[reader.text(child)] = expressions.read_identifier(reader, child)
         elif kind == "method_definition":
-            functions.read_lambda(reader, child)
+            reader.lose(functions.read_lambda(reader, child), child)
         else:
-            reader.read(child)
+            reader.lose(reader.read(child), child)
             if kind == "spread_element":  # it may replace any member before it
+                for value in members.values():
+                    reader.lose(value, child)
                 members.clear()
     return annotations.record(reader, members)
 
@@ -67,7 +71,7 @@ def read_object_members(reader: TypeScriptReader, node: Node, holder: int, whole
         if kind == "shorthand_property_identifier":
             reader.bind(holder, reader.text(child), expressions.read_identifier(reader, child))
         elif key is None:
-            reader.read(child)
+            reader.lose(reader.read(child), child)
         elif kind == "method_definition" or value.type in FUNCTIONS:
             flags = functions.modifiers(reader, child, key)
             flags |= Flag.IMPLICIT * (key.type == "computed_property_name")
@@ -79,7 +83,7 @@ def read_object_members(reader: TypeScriptReader, node: Node, holder: int, whole
             if whole:
                 reader.tie(whole, method)
         elif (name := patterns.key_name(reader, key)) is None:
-            reader.read(child.children[-1])
+            reader.lose(reader.read(child.children[-1]), child)
         elif whole and value == child.children[-1] and _has_methods(value):
             inner = reader.define(name, Kind.FIELD, holder, child, key)
             reader.bind_definition(inner)

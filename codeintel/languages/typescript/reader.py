@@ -68,7 +68,7 @@ class TypeScriptReader(Reader):
         self.exporting: str | None = None  # "" under `export`, "default" under `export default`
         self.is_global = False  # inside `declare global`
         self.this = self.super = UNKNOWN
-        self.string = self.library_instance("String")
+        self.string = self.last_plain = self.library_instance("String")
         self.exports = self.expression(Op.DEFINITION, 0)  # CommonJS's `exports`
         self.is_module = self.is_commonjs = False
         self.stars: list[int] = []  # the modules that are exported whole

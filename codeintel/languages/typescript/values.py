@@ -91,7 +91,7 @@ def _read_wrappers(reader: TypeScriptReader, outer: Node, inner: Node) -> None:
         outer, *others = argument_list.named_children
         scopes.use_loosely(reader, f"{reader.text(wrapper)}(", wrapper.start_point[0] + 1)
         for each in (*type_arguments, *others):
-            reader.read(each)
+            reader.lose(reader.read(each), each)
 
 
 def this_in(reader: TypeScriptReader, index: int) -> int:
