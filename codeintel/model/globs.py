@@ -39,7 +39,13 @@ def paths(*patterns: str) -> Matcher:
 
     Brackets also stand for themselves, as in the route `app/[id]/`. Raises GlobError for a bad pattern.
     """
-    return _spec(patterns).match_file if patterns else lambda _: False
+    if not patterns:
+        return lambda _: False
+    spec = _spec(patterns)
+    if any(each.include is False for each in spec.patterns):
+        return spec.match_file
+    search = re.compile(_regex(spec)).search  # with no exceptions, one search is several times as fast
+    return lambda path: search(path) is not None
 
 
 def _spec(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
@@ -106,7 +112,10 @@ def covers(pattern: str, symbol_id: str, regex: str | None = None) -> bool:
 def path_regex(pattern: str) -> str:
     """What `covers` searches a path with."""
     plain = re.sub(r"^[!#]|\\", r"\\\g<0>", ids.path_of(pattern).rstrip("/"))
-    spec = _spec((re.sub(r"\s$", r"[\g<0>]", plain),))
+    return _regex(_spec((re.sub(r"\s$", r"[\g<0>]", plain),)))
+
+
+def _regex(spec: "GitIgnoreSpec") -> str:
     either = "|".join(each.regex.pattern for each in spec.patterns if each.regex)
     # A group's name may not occur twice, and `re` warns of a `[` that opens a set unescaped.
     return re.sub(r"(?<!\\)\[\[", r"[\\[", re.sub(r"\(\?P<\w+>", "(?:", either)) or "(?!)"

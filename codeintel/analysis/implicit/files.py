@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
@@ -85,15 +85,6 @@ class _Naming(NamedTuple):
     path: str
     text: str
 
-    def fits(self, path: str) -> bool:
-        """Whether it could be this file's: from a folder round its own, or else by a telling end."""
-        wanted, path = _without_extension(self.text), _without_extension(path)
-        if any(join_path(folder, wanted) == path for folder in folders_up(posixpath.dirname(self.path))):
-            return True
-        tail = re.sub(r"^([.~@$][\w.]*/|\$?\{\w*\}/|/)+", "", wanted)
-        is_telling = "/" in tail or (wanted != self.text and tail not in PACKAGE_STEMS)
-        return is_telling and f"/{path}".endswith(f"/{tail}")
-
     def holds(self, path: str) -> bool:
         """Whether it could be a folder round this file, or a glob for it."""
         tail = re.sub(r"^(\.+/|/)+", "", self.text).rstrip("/")
@@ -102,7 +93,7 @@ class _Naming(NamedTuple):
 
 def _without_extension(path: str) -> str:
     """A built file is often named with another extension than its source."""
-    return posixpath.splitext(path)[0] if language_of(path) else path
+    return path.rpartition(".")[0] if language_of(path) else path
 
 
 class _Paths:
@@ -110,7 +101,9 @@ class _Paths:
 
     def __init__(self, code: Codebase) -> None:
         self._code = code
-        self.by_stem: dict[str, list[_Naming]] = defaultdict(list)
+        # By a path without its extension: from the root, and as any file's end.
+        self._whole: dict[str, list[_Naming]] = defaultdict(list)
+        self._ends: dict[str, list[_Naming]] = defaultdict(list)
         self.folders: list[_Naming] = []
         marks = code.graph.marks(Mark.PATH)
         modules = code.graph.symbols(mark.node for mark in marks)
@@ -124,18 +117,22 @@ class _Paths:
                 self._add(_Naming(OUTSIDE, path, text))
 
     def _add(self, naming: _Naming) -> None:
-        self.by_stem[posixpath.basename(_without_extension(naming.text))].append(naming)
+        """It may start at any folder round its own; or anywhere, if its end is telling."""
+        wanted = _without_extension(naming.text)
+        end = re.sub(r"^([.~@$][\w.]*/|\$?\{\w*\}/|/)+", "", wanted)
+        if "/" in end or (wanted != naming.text and end not in PACKAGE_STEMS):
+            self._ends[end].append(naming)
+        else:
+            for folder in folders_up(posixpath.dirname(naming.path)):
+                self._whole[join_path(folder, wanted)].append(naming)
 
     def naming(self, path: str, *, is_imported: bool) -> Iterator[_Naming]:
         """Of a file that is imported, only a path with a folder and an extension shows another way in."""
-        for each in self.by_stem.get(posixpath.basename(_without_extension(path)), ()):
+        stem = _without_extension(path)
+        ends = (stem.split("/", start)[-1] for start in range(stem.count("/") + 1))
+        for each in chain(self._whole.get(stem, ()), *(self._ends[end] for end in ends if end in self._ends)):
             is_whole = "/" in each.text and language_of(each.text)
-            if (
-                (is_whole or not is_imported)
-                and each.path != path
-                and each.fits(path)
-                and _may_mean(each.text, path)
-            ):
+            if (is_whole or not is_imported) and each.path != path and _may_mean(each.text, path):
                 yield each
 
     @cached_property

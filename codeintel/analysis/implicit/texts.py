@@ -70,6 +70,8 @@ class Mention:
         """The first line on which the name is a word that follows one of these; 0 if there is none."""
         content, word = self.content, name.encode(errors="replace")
         leads = tuple(each.encode(errors="replace") for each in after)
+        if not any(lead + word in content for lead in leads):
+            return 0
         at = -1
         while (at := content.find(word, at + 1)) >= 0:
             around = content[max(at - 1, 0) : at] + content[at + len(word) : at + len(word) + 1]
