@@ -1,5 +1,6 @@
 """A diff, joined to the graph: what `impact`, `tests`, `lessons` and `check` all start from."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from codeintel.analysis.targets import Target
 from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
 from codeintel.changes.effects import Effects, SymbolTable
 from codeintel.changes.inert import is_inert
-from codeintel.changes.results import Broken, ChangedFile, CodeChanges, Updated
+from codeintel.changes.results import AtRisk, Broken, ChangedFile, CodeChanges, Updated
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.workspace import Workspace
@@ -32,6 +33,7 @@ class AnalysedDiff:
     target: Target
     gone: list[str]  # the ids and paths that change but are not in `present`
     broken: list[Broken]
+    at_risk: list[AtRisk]
     updated: list[Updated]
     gaps: list[ReportedUse]
 
@@ -42,17 +44,25 @@ class AnalysedDiff:
 
 @contextmanager
 def analyse_diff(
-    workspace: Workspace, revision: str | None = None, staged: bool = False, *, diff: Diff | None = None
+    workspace: Workspace,
+    revision: str | None = None,
+    staged: bool = False,
+    *,
+    diff: Diff | None = None,
+    left_out: Mapping[str, bytes | None] | None = None,
 ) -> Iterator[AnalysedDiff]:
     """The working tree, or what is staged, against HEAD or the merge base of `revision` and HEAD.
 
-    A caller that has its own `diff` up to the working tree passes that instead.
+    A caller that has its own `diff` up to the working tree passes that instead. `left_out` holds files
+    that are not on the disk, and are to be in the graph.
     """
     diff = diff or read_diff(workspace.root, revision, staged=staged)
     with workspace.graph() as present, ExitStack() as copies:
-        version = f"{present.version()} {diff.side} {diff.base} {diff.digest()}"
-        if staged or not workspace.refresh:
-            contents = (unstaged_contents(workspace.root) if staged else {}) | diff.contents()
+        version = f"{present.version()} {diff.side} {diff.base} {diff.digest()} {len(left_out or ())}"
+        is_on_disk = all(f.after is None or os.path.lexists(workspace.root / f.path) for f in diff.files)
+        if staged or left_out or not workspace.refresh or not is_on_disk:
+            contents = {**(left_out or {}), **(unstaged_contents(workspace.root) if staged else {})}
+            contents |= diff.contents()
             present = _holding(present, contents, version, copies)
         effects = _effects(workspace, diff, present, version)
         graph = _amended(present, effects, f"{version} amended", copies)
@@ -64,8 +74,9 @@ def analyse_diff(
             _target(graph, effects),
             _gone(effects),
             effects.broken,
+            effects.at_risk,
             effects.updated,
-            list(_gaps(effects.changes)),
+            list(_gaps(effects)),
         )
 
 
@@ -97,10 +108,12 @@ def _effects(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> Ef
     if kept := cached.read():
         return Effects.from_json(kept)
 
-    from codeintel.changes.symbols import compare
+    from codeintel.analysis.implicit.texts import Texts
+    from codeintel.changes.symbols import compare_versions
     from codeintel.changes.tracing import trace
 
-    effects = trace(diff, compare(diff.files, settings, graph), graph)
+    texts = Texts(workspace.root, diff.contents())
+    effects = trace(diff, *compare_versions(diff.files, settings, graph), graph, texts.text)
     cached.write(effects)
     return effects
 
@@ -148,7 +161,10 @@ def _gone(effects: Effects) -> list[str]:
     return list(dict.fromkeys(ids))
 
 
-def _gaps(changes: CodeChanges) -> Iterator[ReportedUse]:
+def _gaps(effects: Effects) -> Iterator[ReportedUse]:
+    changes = effects.changes
+    for site in effects.at_risk:
+        yield ReportedUse("unchecked", site.path, site.line, f"may fail: {site.reason}")
     for file in changes.files:
         if file.unanalysed and not is_inert(file.path):
             yield ReportedUse("unanalysed", file.path, 1, f"changed, but {file.unanalysed}")

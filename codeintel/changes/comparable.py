@@ -151,6 +151,32 @@ def uses_of(facts: FileFacts, expressions: Collection[int]) -> Iterator[tuple[in
             yield uses[at], uses[at + 3]
 
 
+def calls(facts: FileFacts) -> Iterator[tuple[int, str, int, tuple[str, ...]]]:
+    """For each call: its line, the name called, the number of arguments, and the names of the last."""
+    uses = facts.uses
+    for index, use, line in zip(uses[1::4], uses[2::4], uses[3::4], strict=True):
+        if use == Use.CALL:
+            _, callee, arguments, names = facts.expressions[index]
+            op, first, second, _ = facts.expressions[callee]
+            name = (
+                facts.definitions[first].name if op == Op.DEFINITION else first if op == Op.NAME else second
+            )
+            if isinstance(name, str):
+                yield line, written_name(name), len(arguments), names
+
+
+def receivers(facts: FileFacts, name: str) -> set[Hashable]:
+    """The digests of what the file takes a member of that name from."""
+    members = (each for each in facts.expressions if each[0] == Op.MEMBER)
+    return {expression_digest(facts, first) for _, first, key, _ in members if written_name(key) == name}
+
+
+def lines_of_strings(facts: FileFacts) -> set[int]:
+    """Where a string names a definition."""
+    uses = facts.uses
+    return {line for use, line in zip(uses[2::4], uses[3::4], strict=True) if use == Use.MENTION}
+
+
 def own_member_uses(facts: FileFacts) -> Iterator[tuple[Definition, str, int]]:
     """(user, name, line) for each `self.name` that is read or called."""
     uses = facts.uses
@@ -170,6 +196,28 @@ def predecessors(facts: FileFacts) -> dict[str, str]:
             own, other = facts.definitions[owner], facts.definitions[used]
             if own.parent == other.parent and own.kind == other.kind in (Kind.CONSTANT, Kind.FIELD):
                 found[own.qualname + own.suffix] = other.name
+    return found
+
+
+def early_uses(facts: FileFacts, kinds: Collection[str]) -> dict[str, set[str]]:
+    """By key, what each variable, class and the module use as the file loads, before it is defined."""
+    definitions, uses = facts.definitions, facts.uses
+    first_lines = {
+        d.name: d.start_line for d in reversed(definitions[1:]) if not d.parent and d.kind in kinds
+    }
+    found: dict[str, set[str]] = {}
+    for owner, index, line in zip(uses[::4], uses[1::4], uses[3::4], strict=True):
+        user = definitions[owner]
+        if user.kind in (Kind.FUNCTION, Kind.METHOD) or user.flags & Flag.LOCAL:
+            continue
+        while facts.expressions[index][0] in (Op.CALL, Op.MEMBER):
+            index = facts.expressions[index][1]
+        op, first, _, _ = facts.expressions[index]
+        name = (
+            written_name(first) if op == Op.NAME else definitions[first].name if op == Op.DEFINITION else ""
+        )
+        if first_lines.get(name, 0) > line:
+            found.setdefault(user.qualname + user.suffix, set()).add(name)
     return found
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
+from codeintel.changes.pointers import unchanged_behind_pointers
 from codeintel.changes.renames import pair_by_content
 from codeintel.indexing import git
 from codeintel.indexing.git import GitError
@@ -41,6 +42,8 @@ class Diff:
     base: str | None  # a commit id; None before the first commit
     side: str  # "working tree", "staged" or a commit id
     files: list[FileChange]  # by path
+    revision: str | None = None  # as it was asked for
+    tip: str | None = None  # its commit, if that has moved on from the base
 
     @property
     def paths(self) -> set[str]:
@@ -81,12 +84,14 @@ def read_diff(root: Path, revision: str | None = None, *, staged: bool = False) 
     base of `revision` and HEAD."""
     base = merge_base(root, revision)
     against = base or _empty_tree(root)
+    tip = git.resolve(root, revision) if revision and revision != "HEAD" else base
+    named = revision, None if tip == base else tip
     if staged:
         entries = _entries(git.fields(root, "diff", *_RAW, "--cached", against, "--"))
         if conflict := next((entry.path for entry in entries if entry.status == "U"), None):
             raise GitError(f"{conflict} has an unresolved merge conflict; resolve it and `git add` it first")
-        return Diff(base, "staged", _stored_changes(root, entries))
-    return Diff(base, "working tree", _working_changes(root, against))
+        return Diff(base, "staged", _stored_changes(root, entries), *named)
+    return Diff(base, "working tree", _working_changes(root, against), *named)
 
 
 def commit_diff(root: Path, revision: str) -> Diff:
@@ -174,6 +179,11 @@ def _working_changes(root: Path, against: str) -> list[FileChange]:
             after[entry.path] = _Side(commit.encode(), "a submodule")
         elif mode != _ABSENT:
             after[entry.path] = _on_disk(root, entry.path)
+    # git takes a file that a sparse checkout leaves out to be as it is staged.
+    left_out = [e for e in entries if e.new[1].strip("0") and after[e.path].content is None]
+    after |= zip((e.path for e in left_out), _stored(root, [e.new for e in left_out]), strict=True)
+    for path in unchanged_behind_pointers(root, {path: side.content for path, side in before.items()}):
+        after[path] = before[path]
     for path, commit in _edited_submodules(root):
         before.setdefault(path, _Side(commit.encode(), "a submodule"))
         after.setdefault(path, _Side(f"{commit}-dirty".encode(), "a submodule"))

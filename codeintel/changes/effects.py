@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from codeintel.changes.results import Broken, ChangedFile, CodeChanges, SymbolChange, Updated
+from codeintel.changes.results import AtRisk, Broken, ChangedFile, CodeChanges, SymbolChange, Updated
 from codeintel.model import ids
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.records import Symbol
@@ -28,6 +28,7 @@ class Effects:
     extra_edges: list[ExtraEdge] = field(default_factory=list)
     broken: list[Broken] = field(default_factory=list)
     updated: list[Updated] = field(default_factory=list)
+    at_risk: list[AtRisk] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Effects":
@@ -44,6 +45,7 @@ class Effects:
             [ExtraEdge(*row) for row in data["extra_edges"]],
             [Broken(**row) for row in data["broken"]],
             [Updated(**row) for row in data["updated"]],
+            [AtRisk(**row) for row in data["at_risk"]],
         )
 
 

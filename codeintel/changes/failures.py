@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Final
 
+from codeintel.changes import comparable
 from codeintel.changes.hierarchy import Hierarchy
-from codeintel.changes.results import ANY_NAME, Broken
+from codeintel.changes.results import ANY_NAME, AtRisk, Broken
 from codeintel.changes.stale_uses import StaleUse, StaleUses
 from codeintel.languages import load
 from codeintel.languages.traits import traits_of
 from codeintel.model import ids
-from codeintel.model.facts import written_name
+from codeintel.model.facts import decode_facts, written_name
 from codeintel_graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import closure, with_ancestors, with_descendants
@@ -31,6 +32,21 @@ class Failures:
             if fails and not self._is_still_a_package(site.used):
                 yield Broken(site.user.id, site.user.path, site.line, _reason(site))
 
+    def possible(self) -> Iterator[AtRisk]:
+        """The sites, failing or not, for whose target nothing is known to stand in."""
+        for site in self._sites:
+            used = site.used
+            if used.kind == Kind.MODULE:
+                is_served = self._finds_another_module(site) or self._is_still_a_package(used)
+            else:
+                is_served = site.edge.kind == EdgeKind.OVERRIDES or self._has_stand_in(site)
+            if (
+                not is_served
+                and site.edge.source != used.parent
+                and not self._sides.drops(site.user.path, used.name)
+            ):
+                yield AtRisk(site.user.id, site.user.path, site.line, _reason(site), used.id)
+
     def _fails_here(self, site: StaleUse) -> bool:
         """Whether the site itself shows that the name now leads nowhere."""
         user, used, edge, cause = site.user, site.used, site.edge, site.cause
@@ -48,10 +64,21 @@ class Failures:
             return False  # it was only a guess that it meant this
         holder = self._before.symbol(used.parent)
         if holder.kind == Kind.CLASS:
+            if any(now.name == used.name for now in site.reaches) or self._has_other_receiver(site):
+                return False
             class_ = self._sides.now(holder) if cause.old_id == used.id else self._sides.after.get(cause.id)
             return class_ is not None and not self._may_have(class_, used.name)
         # Where any name may be a global, none is ever marked as missing. But this one was the file's own.
         return holder.id == user.path and edge.confidence == Confidence.EXACT and not self._has_stand_in(site)
+
+    def _has_other_receiver(self, site: StaleUse) -> bool:
+        """Whether the line was rewritten, and takes a member of that name from something else."""
+        stored = self._before.facts(file_of(site.edge.source))
+        if not stored or self._sides.line_now(self._before.symbol(site.edge.source), site.edge.line):
+            return False
+        old = comparable.receivers(decode_facts(stored), site.used.name)
+        new = comparable.receivers(self._facts(file_of(site.user.node)), site.used.name)
+        return bool(old and new) and old.isdisjoint(new)
 
     def _no_longer_compiles(self, site: StaleUse) -> bool:
         """Where declared types bind names, one that had a target and now has none is an error, though
@@ -137,6 +164,8 @@ def _reason(site: StaleUse) -> str:
     new_name = ids.key_of(cause.id)
     if cause.old_id != used.id:
         return f"{action}, which `{new_name}` no longer inherits"
+    if cause.change == "changed":
+        return f"{action}, whose file can no longer be read"
     if cause.change == "deleted":
         return f"{action}, which was deleted"
     if cause.change == "renamed" and cause.path == used.path:

@@ -91,3 +91,14 @@ class Broken:
     path: str
     line: int
     reason: str
+
+
+@dataclass
+class AtRisk:
+    """A site that may fail, though that can't be proved."""
+
+    id: str
+    path: str
+    line: int
+    reason: str
+    used: str  # the id, before the change, of what it relies on

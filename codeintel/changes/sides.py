@@ -9,6 +9,7 @@ from codeintel.changes.diffs import Diff, FileChange
 from codeintel.changes.effects import SymbolTable
 from codeintel.changes.lines import kept_lines
 from codeintel.changes.results import CodeChanges, SymbolChange
+from codeintel.changes.symbols import Versions
 from codeintel.languages import language_of
 from codeintel.model import ids
 from codeintel_graphstore.graph import Graph
@@ -22,8 +23,11 @@ def faults_of(graph: Graph) -> list[NodeMark]:
 
 
 class Sides:
-    def __init__(self, diff: Diff, changes: CodeChanges, after: Graph, copies: ExitStack) -> None:
+    def __init__(
+        self, diff: Diff, changes: CodeChanges, versions: Versions, after: Graph, copies: ExitStack
+    ) -> None:
         self.changes = changes
+        self.versions = versions
         self.after = SymbolTable(after)
         self._diff = diff
         self._copies = copies
@@ -80,6 +84,11 @@ class Sides:
         if change and change.change == "deleted":
             return None
         return self.after.get(change.id if change else self.changes.renumbered.get(old.id, old.id))
+
+    def drops(self, path: str, name: str) -> bool:
+        """Whether the change takes the last mention of a name out of a file."""
+        file, word = self._files.get(path), name.encode(errors="replace")
+        return file is not None and word in (file.before or b"") and word not in (file.after or b"")
 
     def line_now(self, old: Symbol, line: int) -> int | None:
         """Where a line of `old` is after the change; None if it was edited or removed."""

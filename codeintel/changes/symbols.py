@@ -1,5 +1,6 @@
 """From changed files to changed symbols. This needs no index."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import Final
@@ -30,21 +31,26 @@ _SIMILAR_CODE: Final = 0.7  # the share of token pairs that an edited and rename
 _CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
 
 
-def compare(
-    files: Iterable[FileChange], settings: IndexSettings | None = None, graph: Graph | None = None
-) -> CodeChanges:
-    """What these changes do to definitions. Comments, docstrings and formatting are no change.
+Versions = dict[str, tuple[Outlined, Outlined]]  # by id, each changed definition before and after
 
-    The `graph` of the changed side only saves time.
-    """
-    comparison = _Comparison(settings or IndexSettings(), graph)
+
+def compare(files: Iterable[FileChange], settings: IndexSettings | None = None) -> CodeChanges:
+    """What these changes do to definitions. Comments, docstrings and formatting are no change."""
+    return compare_versions(files, settings or IndexSettings(), None)[0]
+
+
+def compare_versions(
+    files: Iterable[FileChange], settings: IndexSettings, graph: Graph | None
+) -> tuple[CodeChanges, Versions]:
+    """The `graph` of the changed side only saves time."""
+    comparison = _Comparison(settings, graph)
     changed_files = [comparison.read(file) for file in files]
     symbols = sorted(comparison.changes(), key=lambda symbol: (symbol.path, symbol.line, symbol.id))
     touched = {symbol.path for symbol in symbols}
     touched |= {ids.path_of(symbol.old_id) for symbol in symbols if symbol.old_id}
     for file in changed_files:
         file.cosmetic = file.status == "modified" and not file.unanalysed and file.path not in touched
-    return CodeChanges(changed_files, symbols, comparison.renumbered)
+    return CodeChanges(changed_files, symbols, comparison.renumbered), comparison.versions
 
 
 class _Comparison:
@@ -54,9 +60,11 @@ class _Comparison:
         self._selection = Selection(settings)
         self._hunks: dict[Outline, Lines] = {}
         self._predecessors: dict[Outline, dict[str, str]] = {}
+        self._early_uses: dict[Outline, dict[str, set[str]]] = {}
         self._gone: list[Outlined] = []
         self._come: list[Outlined] = []
         self.renumbered: dict[str, str] = {}
+        self.versions: Versions = {}
         self._obscured: list[Outlined] = []  # their file can no longer be read, so any of them may differ
         self._now: dict[Outlined, Outlined] = {}  # what each old definition has become
 
@@ -78,6 +86,8 @@ class _Comparison:
                 pool += side.definitions
         if old and new:
             self._now[old.definitions[0]] = new.definitions[0]
+            if _undecoded(old, change.before) != _undecoded(new, change.after):
+                file.unanalysed = file.unanalysed or "bytes in it that are not UTF-8 changed"
         return file
 
     def _is_source(self, path: str) -> bool:
@@ -116,6 +126,7 @@ class _Comparison:
         was = {new: old for old, new in self._now.items()}
         for old, new in self._now.items():
             if change := self._compared(old, new, was):
+                self.versions[change.id] = old, new
                 yield change
             elif old.key != new.key:
                 self.renumbered[_id(old)] = _id(new)
@@ -196,6 +207,7 @@ class _Comparison:
     def _compared(self, old: Outlined, new: Outlined, was: dict[Outlined, Outlined]) -> SymbolChange | None:
         edited = old.own_text != new.own_text and old.own_fingerprint != new.own_fingerprint
         edited = edited or (old.name == new.name and self._by_place(old) != self._by_place(new))
+        edited = edited or self._comes_too_early(old, new)
         if new.kind == Kind.CLASS:
             # A class's fields are its layout, and often its constructor.
             edited = edited or _fields(old) != _fields(new)
@@ -231,10 +243,31 @@ class _Comparison:
         parameters = tuple(name for name, _, _ in definition.parameters)
         return definition.flags & Flag.PRIVATE, parameters, self._predecessors[file].get(outlined.key)
 
+    def _comes_too_early(self, old: Outlined, new: Outlined) -> bool:
+        """Whether a definition that it needs as the file loads has moved past it, either way."""
+        traits = traits_of(language_of(new.file.path))
+        if not traits.runs_in_order or old.file.path != new.file.path:
+            return False
+        kinds = (Kind.CONSTANT, Kind.CLASS, *(() if traits.hoists_functions else (Kind.FUNCTION,)))
+        for file in {old.file, new.file} - self._early_uses.keys():
+            self._early_uses[file] = comparable.early_uses(file.facts, kinds)
+        before, after = (self._early_uses[each.file].get(each.key, set()) for each in (old, new))
+        return any(
+            all(any(each.key == name for each in file.definitions) for file in (old.file, new.file))
+            for name in before ^ after
+        )
+
     def _own_lines(self, outlined: Outlined) -> Lines:
         hunks, span = self._hunks[outlined.file], (outlined.start_line, outlined.end_line)
         holes = [(inner.start_line, inner.end_line) for inner in outlined.inner]
         return within(hunks, *span, holes) or within(hunks, *span) or [(span[0], span[0])]
+
+
+def _undecoded(file: Outline, content: bytes | None) -> list[str]:
+    """The bytes that all read as the same replacement character."""
+    if not content or "\ufffd".encode() not in file.data:
+        return []
+    return re.findall("[\udc80-\udcff]+", content.decode(errors="surrogateescape"))
 
 
 def _id(outlined: Outlined) -> str:
@@ -270,7 +303,13 @@ def _is_distinctive(outlined: Outlined) -> bool:
 def _fields(class_: Outlined) -> list[str]:
     """With those that a constructor's parameters declare."""
     members = (each for inner in class_.inner for each in (inner, *inner.inner))
-    return [m.name for m in members if m.kind == Kind.FIELD and m.qualname == f"{class_.qualname}.{m.name}"]
+    return [m.name for m in members if is_field(m) and m.qualname == f"{class_.qualname}.{m.name}"]
+
+
+def is_field(member: Outlined) -> bool:
+    """Whoever makes the object must set one of C#'s `required` properties, as if it were a field."""
+    is_property = member.definition.flags & Flag.PROPERTY and language_of(member.file.path) == "csharp"
+    return member.kind == Kind.FIELD or bool(is_property and b"required" in member.own_tokens)
 
 
 def _parameters(outlined: Outlined) -> Hashable:

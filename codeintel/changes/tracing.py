@@ -1,10 +1,11 @@
 """From changed symbols to what they break, and to the dependents that no edge shows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from codeintel.analysis.neighbours import uses_of
+from codeintel.changes.calls import unchecked_calls
 from codeintel.changes.diffs import Diff
 from codeintel.changes.effects import Effects, ExtraEdge
 from codeintel.changes.failures import Failures
@@ -13,33 +14,47 @@ from codeintel.changes.rebinding import users_of_names
 from codeintel.changes.results import Broken, CodeChanges, Updated
 from codeintel.changes.sides import Sides, faults_of
 from codeintel.changes.stale_uses import StaleUses
+from codeintel.changes.strings import lost_names_in_strings
+from codeintel.changes.symbols import Versions
 from codeintel.languages import is_project_file, language_of
+from codeintel.languages.traits import traits_of
 from codeintel.model import ids
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Kind, Mark
 from codeintel_graphstore.records import NodeMark, Symbol
 
 
-def trace(diff: Diff, changes: CodeChanges, graph: Graph) -> Effects:
-    """`graph` is that of the changed side."""
+def trace(
+    diff: Diff, changes: CodeChanges, versions: Versions, graph: Graph, read: Callable[[str], str]
+) -> Effects:
+    """`graph` is that of the changed side, and `read` gives the text of its files."""
     effects = Effects(changes)
     with ExitStack() as copies:
-        sides = Sides(diff, changes, graph, copies)
+        sides = Sides(diff, changes, versions, graph, copies)
         effects.extra_edges += _rebound(sides)
         if _loses_something(sides):
             stale = StaleUses(sides)
             effects.removed += _removed(sides)
             effects.extra_edges += (site.extra_edge for site in stale.sites)
-            effects.broken += Failures(stale)
+            failures = Failures(stale)
+            effects.broken += failures
+            effects.at_risk += failures.possible()
             effects.broken += _imports_left_behind(sides)
             effects.updated += stale.updated
-        effects.broken += _new_faults(sides, diff, effects.extra_edges)
+        faults = _new_faults(sides, diff, effects.extra_edges)
+        effects.broken += (row for row in faults if not _is_meant_to_fail(row, read))
         for class_, method in _newly_unimplemented(sides):
             reason = f"does not implement the abstract method `{method.qualname}`"
             effects.broken.append(Broken(class_.id, class_.path, class_.line, reason))
             effects.extra_edges.append(
                 ExtraEdge(class_.id, method.id, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
             )
+        for site in unchecked_calls(sides, read):
+            if isinstance(site, Broken):
+                effects.broken.append(site)
+            else:
+                effects.at_risk.append(site)
+        effects.at_risk += lost_names_in_strings(sides, read)
         effects.updated += _updated(sides)
     return _tidy(effects)
 
@@ -111,6 +126,12 @@ def _new_faults(sides: Sides, diff: Diff, extra_edges: list[ExtraEdge]) -> Itera
             lines.remove(mark.line if mark.line in lines else None)
         else:
             yield Broken(users[mark.node].id, users[mark.node].path, mark.line, _describe(mark))
+
+
+def _is_meant_to_fail(site: Broken, read: Callable[[str], str]) -> bool:
+    """As in a test that a wrong call is refused."""
+    previous = read(site.path).split("\n")[max(site.line - 2, 0) : site.line - 1]
+    return any(re.search(traits_of(language_of(site.path)).expects_failure, line) for line in previous)
 
 
 def _may_be_new(sides: Sides, diff: Diff, extra_edges: list[ExtraEdge], faults: list[NodeMark]) -> bool:
@@ -185,6 +206,8 @@ def _tidy(effects: Effects) -> Effects:
         if user.id not in failing and (user.id, user.target) not in stale:
             updated.setdefault((user.id, user.target), user)
     effects.broken = [broken[key] for key in sorted(broken)]
+    at_risk = {(row.path, row.line): row for row in reversed(effects.at_risk)}
+    effects.at_risk = [at_risk[place] for place in sorted(at_risk.keys() - {key[:2] for key in broken})]
     effects.updated = list(updated.values())
     effects.extra_edges = sorted(set(effects.extra_edges))
     return effects

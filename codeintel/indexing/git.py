@@ -9,13 +9,16 @@ from codeintel.model.errors import CodeIntelError
 
 _SAFE_CONFIG: Final = {
     "color.ui": "false",
-    "core.fsmonitor": "false",
+    "core.fsmonitor": "",  # before 2.36, "false" is the name of a program
     "core.hooksPath": os.devnull,
     "core.quotePath": "false",
+    "diff.autoRefreshIndex": "true",  # or a file that was only touched is listed as changed
     "log.showSignature": "false",
     "protocol.allow": "never",
 }
+_EMPTY: Final = "CODEINTEL_EMPTY"
 _SAFE_ENVIRONMENT: Final = {
+    _EMPTY: "",
     "GIT_ALLOW_PROTOCOL": "",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_NO_LAZY_FETCH": "1",
@@ -47,17 +50,19 @@ def run(root: Path, command: str, *arguments: str, stdin: bytes = b"", ok: Seque
     environment = os.environ | _SAFE_ENVIRONMENT
     if command == "check-ignore":  # it refuses the setting
         del environment["GIT_LITERAL_PATHSPECS"]
-    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
-    environment["GIT_CONFIG_COUNT"] = str(first + len(config))
-    for number, (key, value) in enumerate(config.items(), first):
-        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    line = ["git", "--no-pager", "-C", str(root), command, *_SAFE_OPTIONS.get(command, ()), *arguments]
+    line = ["git", "--no-pager", "-C", str(root)]
+    for key, value in config.items():
+        # -c can't set a key that holds "=". git before 2.31 refuses the other option, and runs nothing.
+        line += [f"--config-env={key}={_EMPTY}"] if "=" in key else ["-c", f"{key}={value}"]
+    line += [command, *_SAFE_OPTIONS.get(command, ()), *arguments]
     try:
         done = subprocess.run(line, input=stdin, capture_output=True, env=environment, check=False)
     except OSError as error:
         raise GitError(f"can't run git ({error.strerror}); is it installed and on PATH?") from None
     if done.returncode not in ok:
-        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
+        cause = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+        if cause.startswith("unknown option: --config-env"):
+            cause = "it takes git 2.31 or later to switch off a filter with `=` in its name"
         raise GitError(f"git {command} failed: {cause or f'exit status {done.returncode}'}")
     return done.stdout
 
@@ -110,6 +115,21 @@ def ignored(root: Path, paths: Sequence[str]) -> set[str]:
     names = os.fsencode("".join(f"./{path}\0" for path in paths))
     output = run(root, "check-ignore", "-z", "--stdin", "--no-index", stdin=names, ok=(0, 1))
     return {path.removeprefix("./") for path in os.fsdecode(output).split("\0") if path}
+
+
+def filtered(root: Path, paths: Sequence[str]) -> list[str]:
+    """Those of the paths that git stores through a filter."""
+    names = os.fsencode("".join(f"{path}\0" for path in paths))
+    output = run(root, "check-attr", "-z", "--stdin", "filter", stdin=names) if paths else b""
+    rows = os.fsdecode(output).split("\0")
+    pairs = zip(rows[::3], rows[2::3], strict=False)
+    return [path for path, value in pairs if value not in ("unspecified", "unset")]
+
+
+def left_out(root: Path) -> list[str]:
+    """The tracked files that a sparse checkout does not have on the disk."""
+    skipped = (entry[2:] for entry in fields(root, "ls-files", "-t") if entry.startswith("S "))
+    return [path for path in skipped if not os.path.lexists(root / path)]
 
 
 def work_tree(root: Path) -> Path | None:

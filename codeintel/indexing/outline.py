@@ -9,6 +9,7 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, Final
 
 from codeintel.indexing.extraction import extract, language_for
+from codeintel.languages.exact_tokens import ExactTokenizer
 from codeintel.languages.tokens import Span, Token, Tokenizer, is_block, is_shape
 from codeintel.model.facts import Definition, FileFacts, Hidden
 from codeintel.model.interpreter import deep_recursion
@@ -39,7 +40,9 @@ class Outline:
         self.path = path
         self.data = language.decode(source)
         self.facts = facts or extract(path, source)
-        self.tokenizer = Tokenizer(language, language.parse(path, self.data).root_node, self.data)
+        root = language.parse(path, self.data).root_node
+        self.tokenizer = Tokenizer(language, root, self.data)
+        self.exact_tokenizer = ExactTokenizer(language, root, self.data)
         shown: dict[int, Outlined] = {}
         for index, definition in enumerate(self.facts.definitions):
             if definition.kind not in Hidden.KINDS:
@@ -97,17 +100,23 @@ class Outlined:
 
     @cached_property
     def own_fingerprint(self) -> str:
-        """The same, less the definitions inside it, and with the conditions under which it is defined."""
-        return _digest([*self.conditions(), *self._anonymous(_text_of(self._cut_tokens))])
+        """Of its own tokens and the conditions under which it is defined. It is never stored."""
+        return _digest([*self.conditions(), *self._anonymous(self.own_tokens)])
 
     @cached_property
     def tokens(self) -> list[bytes]:
         with deep_recursion():
             return self._anonymous(self._whole_tokens)
 
-    @property
+    @cached_property
     def own_tokens(self) -> list[bytes]:
-        return _text_of(self._cut_tokens)
+        """The exact ones, less those of the definitions inside it."""
+        return _text_of(self._cut_by(self.file.exact_tokenizer))
+
+    @property
+    def loose_tokens(self) -> list[bytes]:
+        """Its conditions and own tokens as a stored fingerprint sees them."""
+        return [*self._conditions(self.file.tokenizer), *_text_of(self._cut_by(self.file.tokenizer))]
 
     @property
     def own_text(self) -> list[bytes]:
@@ -137,9 +146,7 @@ class Outlined:
                 cuts.append(span)
         return cuts
 
-    @cached_property
-    def _cut_tokens(self) -> list[Token]:
-        tokenizer = self.file.tokenizer
+    def _cut_by(self, tokenizer: Tokenizer) -> list[Token]:
         return tokenizer.of_span(self.span, self._cuts) if self.outer else tokenizer.of_file(self._cuts)
 
     @cached_property
@@ -148,7 +155,7 @@ class Outlined:
         for inner in self.inner:
             inside.setdefault(inner.span, []).append(inner)
         tokens: list[bytes] = []
-        for token in self._cut_tokens:
+        for token in self._cut_by(self.file.tokenizer):
             if isinstance(token, bytes):
                 tokens.append(token)
             for inner in inside.get(token, ()):
@@ -157,11 +164,14 @@ class Outlined:
 
     def conditions(self) -> Iterator[bytes]:
         """The headings of the statements, such as `if` and `try`, that it stands in."""
+        return self._conditions(self.file.exact_tokenizer)
+
+    def _conditions(self, tokenizer: Tokenizer) -> Iterator[bytes]:
         if self.outer is None:
             return
         steps: list[tuple[Node, Node]] = []
         kept = 0
-        node = self.file.tokenizer.covering(self.span)
+        node = tokenizer.covering(self.span)
         first, last = self.outer.span
         while parent := node.parent:
             if self.outer.outer and parent.start_byte <= first and parent.end_byte >= last:
@@ -176,9 +186,9 @@ class Outlined:
                 # Its heading is one line: what else comes before the child is a neighbour.
                 heading = parent.child_by_field_name("condition") or parent.child_by_field_name("name")
                 first_inside = (heading or parent.children[0]).next_sibling or child
-                yield from _text_of(self.file.tokenizer.of_heading(parent, first_inside))
+                yield from _text_of(tokenizer.of_heading(parent, first_inside))
             elif is_block(child.type) or child.type.endswith("clause"):
-                yield from _text_of(self.file.tokenizer.of_heading(parent, child))
+                yield from _text_of(tokenizer.of_heading(parent, child))
 
     def _anonymous(self, tokens: list[bytes]) -> list[bytes]:
         """With a mark wherever it names itself: at its head, and in recursion."""

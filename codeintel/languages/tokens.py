@@ -1,7 +1,10 @@
-"""A stretch of a syntax tree as tokens and shape, with all that a formatter may change left out."""
+"""A stretch of a syntax tree as tokens and shape, with all that a formatter may change left out.
+
+Stored fingerprints and approvals are digests of these tokens, so they must stay as they are.
+"""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Final
 
@@ -37,7 +40,7 @@ def is_shape(token: bytes) -> bool:
 
 class Tokenizer:
     def __init__(self, language: Language, root: Node, data: bytes) -> None:
-        self._token = language.token
+        self._token: Callable[[Node, bytes], bytes | None] = language.token
         self._root = root
         self._data = data
 

@@ -7,6 +7,17 @@ class Traits(NamedTuple):
     import_nodes: tuple[bytes, ...] = (b"import",)  # the type of an import's syntax node holds one of these
     optional_package_file: str | None = None  # a folder can still be imported after this file is deleted
     enum_bases: tuple[str, ...] = ()  # prefixes of a library's classes that supply no capitalised member
+    names_arguments: bool = False  # a call may give a positional parameter by its name
+    expects_failure: str = r"(?!)"  # a pattern for a line which says that the next one is meant to fail
+    runs_in_order: bool = False  # top-level code can't use what is defined further down
+    hoists_functions: bool = False  # other than a function
+    replaces_members: bool = False  # any file may put something else in place of a class's or module's member
+    reopens_classes: bool = False  # any file may define a class's method anew
+    # For a constructor or a literal that takes a class's fields: a pattern for a decorator, library base
+    # or keyword that brings one ("" is any class), and one for the words of a field that must be given.
+    field_constructors: tuple[tuple[str, str], ...] = ()
+    plain_constructors: tuple[str, ...] = ()  # of those, the ones that take the fields just as they stand
+    positional_literals: bool = False  # `Point{1, 2}` gives every field, in order
     installed_folders: tuple[str, ...] = ()  # filled by its tools, wherever they lie
     environment_files: tuple[str, ...] = ()  # the folder that holds one is filled by its tools too
     cache_folders: tuple[str, ...] = ()  # nothing depends on what is in them
@@ -15,23 +26,66 @@ class Traits(NamedTuple):
     has_closed_members: bool = False  # a member is offered only if it says so, with `public` or `pub`
 
 
+_NO_FIELD: Final = r"(?!)"
+# It has no value, or its value only describes it: `field(repr=False)`, `Field(..., gt=0)`.
+_PYTHON_FIELD: Final = (
+    r"^(?!.*\b(ClassVar|KW_ONLY|NotRequired|default|default_factory|factory|init = False)\b)"
+    r"([^=]*$|(?!.*\] =)[^=]*\[.*\] $|.*= (\w+ \. )*(field|Field|ib|attrib) ($|\.\.\. |\w+ = ))"
+)
 _TRAITS: Final = {
-    "c": Traits(import_nodes=(b"import", b"preproc_include")),
-    "csharp": Traits(import_nodes=(b"using_directive",), has_closed_members=True),
-    "java": Traits(has_closed_members=True),
-    "kotlin": Traits(has_closed_members=True),
-    "php": Traits(import_nodes=(b"use_declaration",)),
+    "c": Traits(
+        import_nodes=(b"import", b"preproc_include"),
+        field_constructors=(("", _NO_FIELD),),
+        positional_literals=True,
+    ),
+    "csharp": Traits(
+        import_nodes=(b"using_directive",),
+        names_arguments=True,
+        field_constructors=(("", r"\brequired\b"),),
+        has_closed_members=True,
+    ),
+    "go": Traits(field_constructors=(("", _NO_FIELD),), positional_literals=True),
+    "java": Traits(
+        field_constructors=(
+            ("record$", r"^(?!.*\bstatic\b)"),
+            (r"(lombok\.)?(AllArgsConstructor|Value|(Super)?Builder)$", r"^(?!.*\bstatic\b)"),
+            (r"(lombok\.)?(RequiredArgsConstructor|Data)$", r"^(?!.*(\bstatic\b|=)).*\b(final|NonNull)\b"),
+        ),
+        has_closed_members=True,
+    ),
+    "kotlin": Traits(names_arguments=True, has_closed_members=True),
+    "php": Traits(names_arguments=True, import_nodes=(b"use_declaration",)),
     "python": Traits(
         optional_package_file="__init__.py",
         enum_bases=("enum.",),
+        names_arguments=True,
+        expects_failure=r"with .*[rR]aises\w*\(.*\b(Type|Attribute|Import|Name)Error",
+        runs_in_order=True,
+        replaces_members=True,
+        field_constructors=((r"(?!enum\.|abc\.|typing\.(Protocol|Generic)).", _PYTHON_FIELD),),
+        plain_constructors=("dataclasses.dataclass", "typing.NamedTuple"),
         installed_folders=("site-packages", "__pycache__"),
         environment_files=("pyvenv.cfg",),
         cache_folders=("__pycache__", ".pytest_cache"),
         package_stems=("__init__",),
         export_list="__all__",
     ),
-    "rust": Traits(import_nodes=(b"use_declaration",), package_stems=("mod",), has_closed_members=True),
-    "typescript": Traits(installed_folders=("node_modules",), package_stems=("index",)),
+    "ruby": Traits(runs_in_order=True, replaces_members=True, reopens_classes=True),
+    "rust": Traits(
+        import_nodes=(b"use_declaration",),
+        field_constructors=(("", ""),),
+        package_stems=("mod",),
+        has_closed_members=True,
+    ),
+    "typescript": Traits(
+        runs_in_order=True,
+        hoists_functions=True,
+        expects_failure=r"@ts-expect-error",
+        replaces_members=True,
+        field_constructors=(("interface$", r"^[^:]*[^?] :"),),
+        installed_folders=("node_modules",),
+        package_stems=("index",),
+    ),
 }
 INSTALLED_FOLDERS: Final = [name for traits in _TRAITS.values() for name in traits.installed_folders]
 ENVIRONMENT_FILES: Final = [name for traits in _TRAITS.values() for name in traits.environment_files]

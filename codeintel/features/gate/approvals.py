@@ -9,6 +9,7 @@ import posixpath
 import re
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from codeintel.changes.diffs import Diff
@@ -30,6 +31,7 @@ class Record(NamedTuple):
     actor: str
     reason: str
     edits: list[Edit]
+    is_exact: bool  # False for one that version 0.1 wrote
 
 
 def write_approvals(
@@ -52,7 +54,8 @@ def write_approvals(
             details: dict[str, Any] = {
                 "reason": reason,
                 "approved": [f"{finding.rule}: {finding.message}" for finding in covered],
-                "edits": sorted({" ".join(edit) for finding in covered for edit in finding._edits}),
+                "edits": sorted({" ".join(edit[:3]) for finding in covered for edit in finding._edits}),
+                "exact": True,
             }
             details["checksum"] = _checksum(f"{writer.day}_{token}", {"actor": writer.actor, **details})
             paths.append(writer.record(ACTION, lesson, details, token=token).path)
@@ -64,24 +67,23 @@ def write_approvals(
 class Approvals:
     """Those that a change adds. One that the base has was spent on an earlier change."""
 
-    def __init__(self, diff: Diff) -> None:
+    def __init__(self, root: Path, diff: Diff) -> None:
         self._diff = diff
         self.notes: list[str] = []
-        self._records = []
-        for file in diff.files:
-            if file.status == "added" and _is_approval(file.path):
-                if record := _read(file.path, file.after or b""):
-                    self._records.append(record)
-                else:
-                    self.notes.append(f"{file.path} is ignored: it is not as `approve` wrote it")
-        self._patches = {edit.patch: record for record in self._records for edit in record.edits}
-        self._steps: dict[str, dict[str, Record]] = {}
-        for record in self._records:
-            for edit in record.edits:
-                self._steps.setdefault(edit.before, {})[edit.after] = record
+        self._records: list[Record] = []
+        added = [file for file in diff.files if file.status == "added" and _is_approval(file.path)]
+        spent = _removed_earlier(root, diff) if added else set()
+        for file in added:
+            if _stamp(file.path) in spent:
+                self.notes.append(f"{file.path} is ignored: it was spent on a change that was reverted")
+            elif record := _read(file.path, file.after or b""):
+                self._records.append(record)
+            else:
+                self.notes.append(f"{file.path} is ignored: it is not as `approve` wrote it")
+        self._all = _Approved(self._records)
+        self._loose = _Approved([record for record in self._records if not record.is_exact])
 
     def tampering(self) -> Iterator[Finding]:
-        """Without this, a spent approval could be deleted in one change and added again in the next."""
         for file in self._diff.files:
             before, after = ((side or b"").split() for side in (file.before, file.after))
             if before and _is_approval(file.old_path) and (before != after or file.path != file.old_path):
@@ -90,11 +92,20 @@ class Approvals:
                 yield Finding("audit_log", None, file.path, 1, message, "restore it", "approve", _edits=edits)
 
     def apply_to(self, finding: Finding) -> None:
-        records = [self._covering(edit) for edit in finding._edits]
+        records = [self._all.covering(e) or self._loose.covering(e.loose or e) for e in finding._edits]
         if finding.cleared_by != "fix" and records and all(records) and (record := records[-1]):
             finding.approved_by, finding.reason = record.actor, record.reason
 
-    def _covering(self, edit: Edit) -> Record | None:
+
+class _Approved:
+    def __init__(self, records: list[Record]) -> None:
+        self._patches = {edit.patch: record for record in records for edit in record.edits}
+        self._steps: dict[str, dict[str, Record]] = {}
+        for record in records:
+            for edit in record.edits:
+                self._steps.setdefault(edit.before, {})[edit.after] = record
+
+    def covering(self, edit: Edit) -> Record | None:
         """The approval of this very edit, or the last of several that lead to it one commit at a time."""
         if record := self._patches.get(edit.patch):
             return record
@@ -103,6 +114,18 @@ class Approvals:
         return next(
             (steps[old][edit.after] for old in sorted(reached) if edit.after in steps.get(old, ())), None
         )
+
+
+def _removed_earlier(root: Path, diff: Diff) -> set[str]:
+    """The stamps of the approvals that the base's branch once had. Reverting a revert brings one back."""
+    commits = [commit for commit in (diff.base, diff.tip) if commit]
+    options = "--format=", "--name-only", "--relative", "--no-renames", "--full-history", "--diff-filter=D"
+    paths = git.fields(root, "log", *options, *commits, "--", EVENTS) if commits else []
+    return set(map(_stamp, paths))
+
+
+def _stamp(path: str) -> str:
+    return "_".join(posixpath.basename(path).split("_")[:2])
 
 
 def _is_approval(path: str) -> bool:
@@ -115,10 +138,11 @@ def _is_approval(path: str) -> bool:
 def _read(path: str, content: bytes) -> Record | None:
     try:
         details = json.loads(content)
-        stamp = "_".join(posixpath.basename(path).split("_")[:2])
-        if details.pop("checksum") != _checksum(stamp, details) or actor_kind(details["actor"]) != "human":
+        checksum = details.pop("checksum")
+        if checksum != _checksum(_stamp(path), details) or actor_kind(details["actor"]) != "human":
             return None
-        return Record(details["actor"], str(details["reason"]), [Edit(*e.split()) for e in details["edits"]])
+        edits = [Edit(before, after, patch) for before, after, patch in map(str.split, details["edits"])]
+        return Record(details["actor"], str(details["reason"]), edits, "exact" in details)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return None
 

@@ -1,11 +1,12 @@
 """Rules joined to the code: which are in force, which the change weakens, which have lost their hold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from codeintel.features.gate.context import Context
 from codeintel.features.gate.edits import pseudo_edit
 from codeintel.features.gate.references import Reference, References
+from codeintel.features.gate.replacements import replacements
 from codeintel.features.gate.results import Finding
 from codeintel.features.gate.rule_sets import RuleSets
 from codeintel.features.gate.rules import ANCHORED, Rule
@@ -20,6 +21,7 @@ class BoundRule:
     targets: list[Reference]
     of_base: bool  # the rule as the base has it, so its names mean what they meant there
     is_new: bool = False
+    of_tip: bool = False  # only the named branch has it, so it may name code that this one lacks
 
     def scope(self, references: list[Reference], *, before: bool = False) -> Scope:
         if before:
@@ -45,7 +47,7 @@ class BoundRule:
 
 
 def bind_rules(rule_sets: RuleSets, references: References) -> tuple[list[BoundRule], list[BoundRule]]:
-    """The changed side's, and those of the base that it does not keep in full."""
+    """Those of the changed side and of the named branch, and those of the base that are not kept in full."""
 
     def bind(rule: Rule, of_base: bool) -> BoundRule:
         anchors = [references.resolve(link.object, link.code) for link in rule.lesson.anchors]
@@ -55,7 +57,9 @@ def bind_rules(rule_sets: RuleSets, references: References) -> tuple[list[BoundR
     past = [bind(rule, True) for rule in rule_sets.base_rules if rule.kind != ANCHORED]
     for bound in present:
         bound.is_new = not _is_kept(bound, past)
-    return present, [bound for bound in past if not _is_kept(bound, present)]
+    retired = [bound for bound in past if not _is_kept(bound, present)]
+    later = [replace(bind(rule, False), of_tip=True) for rule in rule_sets.tip_rules]
+    return present + [bound for bound in later if not _is_kept(bound, present + past)], retired
 
 
 def _is_kept(bound: BoundRule, others: list[BoundRule]) -> bool:
@@ -69,10 +73,11 @@ def retirement(bound: BoundRule, present: list[BoundRule]) -> Finding:
         return each.rule.kind, names, each.rule.lesson.valid_until
 
     rule, lesson = bound.rule, bound.rule.lesson
-    replacements = sorted(
+    successors = sorted(
         terms(other)
         for other in present
         if other.rule.kind == rule.kind
+        and not other.of_tip
         and (
             other.rule.lesson.id == lesson.id
             or other.canonical(other.anchors) & bound.canonical(bound.anchors)
@@ -81,10 +86,10 @@ def retirement(bound: BoundRule, present: list[BoundRule]) -> Finding:
     anchors = ", ".join(anchor.text for anchor in bound.anchors)
     return rule.finding(
         (lesson.path, lesson.line),
-        f"the rule `{rule}` on {anchors} is {'weakened' if replacements else 'retired'} by this change",
+        f"the rule `{rule}` on {anchors} is {'weakened' if successors else 'retired'} by this change",
         "keep the rule as it was",
         "approve",
-        pseudo_edit("rule_retired", terms(bound), replacements),
+        pseudo_edit("rule_retired", terms(bound), successors),
         name="rule_retired",
     )
 
@@ -104,7 +109,7 @@ def lost_references(context: Context, bound: BoundRule) -> Iterator[Finding]:
             problem = "is gone" if reference.before else "names nothing in the repository"
         elif _is_out_of_sight(context, bound, reference) and not is_allowance:
             problem = "is not indexed code, so its uses are unknown"
-        if not problem:
+        if not problem or (bound.of_tip and not reference.before):
             continue
         is_lost_now = bool(reference.before) and reference.status != "ok"
         is_written_now = lesson.path in context.change.diff.paths if rule.kind == ANCHORED else bound.is_new
@@ -135,10 +140,11 @@ def unapproved_edits(context: Context, bound: BoundRule) -> Iterator[Finding]:
     """For `needs_approval` and `changes_with`."""
     rule, edits = bound.rule, context.edits
     guarded = list(edits.within(bound.scope(bound.anchors, before=True), bound.scope(bound.anchors)))
+    guarded += replacements(context, bound.scope(bound.anchors))
     suffix, remedy = ", which needs approval", "undo the edit"
     if rule.kind == "changes_with":
         partners = edits.within(bound.scope(bound.targets, before=True), bound.scope(bound.targets))
-        if guarded and {edited for edited in partners if edited.is_certain}.difference(guarded):
+        if guarded and {edited for edited in partners if edits.is_real(edited)}.difference(guarded):
             return
         suffix, remedy = f", but {rule.targets[0]} did not change", f"update {rule.targets[0]} too"
     for edited in guarded:

@@ -1,6 +1,6 @@
 """Where one graph breaks `only_from` or `never_reaches`, or may."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,12 +10,15 @@ from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.analysis.namesakes import can_use, is_member, namesake_uses
 from codeintel.analysis.neighbours import uses_of
 from codeintel.changes.effects import SymbolTable
+from codeintel.features.gate.exemptions import Exemptions
 from codeintel.features.gate.scopes import Scope
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
 from codeintel_graphstore.records import Edge, Symbol, source_order
 from codeintel_graphstore.walks import closure
+
+_IsTest = Callable[[Symbol], bool]
 
 
 class Breach(NamedTuple):
@@ -42,7 +45,9 @@ def outside_uses(
     code: Codebase, directory: SymbolTable, anchors: Scope, allowed: Scope, *, tests: bool
 ) -> BreachSearch:
     graph, guarded = directory.graph, anchors.symbols(directory)
-    tests = tests or all(map(_is_test, guarded.values()))
+    exemptions = Exemptions(graph)
+    is_test = exemptions.covers
+    tests = tests or all(map(is_test, guarded.values()))
 
     def is_outside(user: Symbol) -> bool:
         # A file called `checkout.py::x.py` would pass for a part of checkout.py.
@@ -57,7 +62,7 @@ def outside_uses(
         if symbols[edge.source].kind in (Kind.CONSTANT, Kind.FIELD)
     }
     edges = [edge for edge in edges if is_outside(symbols[edge.source])]
-    exempt = set() if tests else _only_tests_run(graph, [symbols[edge.source] for edge in edges])
+    exempt = set() if tests else exemptions.run_only_by_tests(symbols[edge.source] for edge in edges)
     sites = {
         site: edge.confidence
         for edge in sorted(edges, key=lambda edge: -edge.confidence)
@@ -73,14 +78,14 @@ def outside_uses(
     breaches += {
         (user.id, use.line, use.name): _possible_breach(user, use.line, symbol)
         for use, user, symbol in namesake_uses(graph, guarded.values())
-        if is_outside(user) and (tests or not _is_test(user)) and (user.node, use.name, use.line) not in seen
+        if is_outside(user) and (tests or not is_test(user)) and (user.node, use.name, use.line) not in seen
     }.values()
     lookups = [*implicit_uses(code, guarded.values(), Strength.LIKELY, ways=[Way.LOOKUP])]
     lookers = graph.symbols({lookup.user for lookup in lookups})
     breaches += {
         (user, lookup.line, lookup.reason): Breach(user.id, lookup.line, message, f"{user.id} {message}")
         for lookup in reversed(lookups)
-        if is_outside(user := lookers[lookup.user]) and (tests or not _is_test(user))
+        if is_outside(user := lookers[lookup.user]) and (tests or not is_test(user))
         if can_use(user, lookup.symbol)
         and (message := f"{lookup.reason}, which could be {lookup.symbol.name}")
     }.values()
@@ -89,26 +94,14 @@ def outside_uses(
     )
 
 
-def _is_test(symbol: Symbol) -> bool:
-    return bool(symbol.in_test_file or symbol.flags & Flag.TEST)
-
-
-def _only_tests_run(graph: Graph, users: Iterable[Symbol]) -> set[int]:
-    """A helper among the tests is no way round a rule: it counts if other code uses it."""
-    tests = {user.node for user in users if _is_test(user)}
-    above = closure(tests, lambda nodes: (user for user, _ in graph.uses_of(nodes)))
-    product = [node for node, symbol in graph.symbols(above).items() if not _is_test(symbol)]
-    run = closure(product, lambda nodes: (used for _, used in graph.used_by(nodes) if used in above))
-    return tests - run
-
-
 def chains(directory: SymbolTable, anchors: Scope, forbidden: Scope, *, tests: bool) -> BreachSearch:
     """One breach for each use by which a chain leaves the anchored code."""
     graph, ends = directory.graph, forbidden.symbols(directory)
+    is_test = Exemptions(graph).covers
     guarded = {node: symbol for node, symbol in anchors.symbols(directory).items() if node not in ends}
     if not tests:
-        guarded = {node: symbol for node, symbol in guarded.items() if not _is_test(symbol)} or guarded
-    via = _routes(graph, ends, guarded)
+        guarded = {node: symbol for node, symbol in guarded.items() if not is_test(symbol)} or guarded
+    via = _routes(graph, ends, guarded, is_test)
     exits = {(node, via[node]) for node in guarded.keys() & via.keys()}
     exits |= {(user, used) for user, used in graph.used_by(guarded) if used in via or used in ends}
     routes = [[user, used] for user, used in exits if used not in guarded]
@@ -119,19 +112,19 @@ def chains(directory: SymbolTable, anchors: Scope, forbidden: Scope, *, tests: b
     breaches = [_chain(graph, [steps[node] for node in route]) for route in routes]
 
     # Past a chain that is known, a possible one adds nothing.
-    below = graph.symbols(_reached(graph, guarded, avoiding={*via, *ends} - guarded.keys()))
-    breaches += _possible_steps(graph, below, via.keys() - guarded.keys(), ends)
+    below = graph.symbols(_reached(graph, guarded, avoiding={*via, *ends} - guarded.keys(), is_test=is_test))
+    breaches += _possible_steps(graph, below, via.keys() - guarded.keys(), ends, is_test)
     return BreachSearch(sorted(set(breaches)), paths={symbol.path for symbol in below.values()})
 
 
 def _possible_steps(
-    graph: Graph, users: dict[int, Symbol], leading: Collection[int], ends: Collection[int]
+    graph: Graph, users: dict[int, Symbol], leading: Collection[int], ends: Collection[int], is_test: _IsTest
 ) -> Iterator[Breach]:
     """Unresolved uses that could be of an end, and such calls that could run a method leading to one."""
     uses = graph.unresolved_from(users)
     namesakes = sorted(filter(is_member, graph.named(*{use.name for use in uses})), key=source_order)
     final = {symbol.name: symbol for symbol in namesakes if symbol.node in ends}
-    onward = {s.name: s for s in namesakes if s.node in leading and s.kind == Kind.METHOD and not _is_test(s)}
+    onward = {s.name: s for s in namesakes if s.node in leading and s.kind == Kind.METHOD and not is_test(s)}
     for use in uses:
         is_blind_call = use.kind == EdgeKind.CALLS and not use.guessed
         used = final.get(use.name) or (onward.get(use.name) if is_blind_call else None)
@@ -139,22 +132,26 @@ def _possible_steps(
             yield _possible_breach(users[use.source], use.line, used)
 
 
-def _reached(graph: Graph, starts: Collection[int], avoiding: Collection[int]) -> set[int]:
+def _reached(graph: Graph, starts: Collection[int], avoiding: Collection[int], is_test: _IsTest) -> set[int]:
     def step(nodes: Collection[int]) -> Iterator[int]:
         yield from (used for _, used in graph.used_by(nodes))
-        overriders = graph.briefs({method for method, _ in graph.uses_of(nodes, [EdgeKind.OVERRIDES])})
-        yield from (method.node for method in overriders if not method.in_test_file)
+        overriders = graph.symbols({method for method, _ in graph.uses_of(nodes, [EdgeKind.OVERRIDES])})
+        yield from (node for node, method in overriders.items() if not is_test(method))
 
     return closure(starts, lambda nodes: (node for node in step(nodes) if node not in avoiding))
 
 
-def _routes(graph: Graph, ends: Collection[int], guarded: Collection[int]) -> dict[int, int]:
+def _routes(
+    graph: Graph, ends: Collection[int], guarded: Collection[int], is_test: _IsTest
+) -> dict[int, int]:
     """For all that reaches `ends` without passing through `guarded`, the next step of its shortest chain."""
     via: dict[int, int] = {}
     dispatch, level = Dispatch(graph), graph.briefs(ends)
     while level:
         # A test's override never runs in the product.
-        methods = (each for each in level if each.kind == Kind.METHOD and not each.in_test_file)
+        methods = [each for each in level if each.kind == Kind.METHOD]
+        among_tests = graph.symbols(each.node for each in methods if each.in_test_file)
+        methods = [m for m in methods if m.node not in among_tests or not is_test(among_tests[m.node])]
         users = dispatch.first_run(each.node for each in methods if not each.flags & Flag.CONSTRUCTOR)
         users |= graph.first_used([each.node for each in level])
         fresh = {user: used for user, used in users.items() if user not in via and user not in ends}

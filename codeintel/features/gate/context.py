@@ -1,6 +1,6 @@
 """What the gate judges: a change, with the graphs on both sides of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, Protocol
@@ -10,6 +10,7 @@ from codeintel.analysis.risk import Risk
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.effects import SymbolTable
 from codeintel.features.gate.edits import Edits
+from codeintel.features.gate.exemptions import Exemptions
 from codeintel.features.gate.settings import CheckSettings
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.workspace import Workspace
@@ -33,6 +34,7 @@ class Context:
         policy: CheckSettings,
         whole: bool,
         copies: ExitStack,
+        left_out: Collection[str],
     ) -> None:
         """With `whole`, what was already wrong before the change counts too."""
         self.workspace = workspace
@@ -40,9 +42,11 @@ class Context:
         self.change = change
         self.policy = policy
         self.whole = whole
+        self.left_out = left_out  # by a sparse checkout
         self.notes: list[str] = []
         self.after = SymbolTable(change.present)
         self.edits = Edits(change)
+        self.exemptions = Exemptions(change.present)
         self._copies = copies
         changes = change.changes
         self.renames = {file.old_path: file.path for file in changes.files} | changes.renumbered

@@ -10,6 +10,7 @@ from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.lines import hunks_between
 from codeintel.changes.results import ANY_NAME, SymbolChange
+from codeintel.changes.text import says_the_same
 from codeintel.features.gate.results import Edit
 from codeintel.features.gate.scopes import Part, Scope
 from codeintel.model import ids
@@ -48,7 +49,7 @@ class Edits:
         self._new = {file.path: file for file in change.diff.files}
         self._old = {file.old_path: file for file in change.diff.files}
         self._obscure = {path for file in change.unanalysed for path in (file.path, file.old_path)}
-        self._definitions = functools.cache(self._read_definitions)
+        self.definitions = functools.cache(self._read_definitions)
         self._origins = functools.cache(_origins)
 
     def within(self, before: Scope, after: Scope) -> Iterator[Edited]:
@@ -66,14 +67,26 @@ class Edits:
         for path in sorted(filter(after.touches, rebinding)):
             yield from self._rebound(path, lambda name: after.covers(name) and name not in changed)
 
+    def is_real(self, edited: Edited) -> bool:
+        """Whether it is known to be more than a matter of comments and white space."""
+        if not edited.is_certain or edited.name not in self._obscure:
+            return edited.is_certain
+        file = self._new[edited.name]
+        return not says_the_same(file.path, file.before, file.after)
+
     def of(self, edited: Edited, *purpose: object) -> Edit:
         """An approval for one `purpose` serves no other."""
-        old, new = self._words(edited.old_name, is_old=True), self._words(edited.name, is_old=False)
-        return Edit(
-            digest(purpose, edited.old_name, old),
-            digest(purpose, edited.name, new),
-            digest(purpose, edited.old_name, edited.name, old is None, new is None, *_patch(old, new)),
-        )
+
+        def edit(is_loose: bool) -> Edit:
+            old = self._words(edited.old_name, is_old=True, is_loose=is_loose)
+            new = self._words(edited.name, is_old=False, is_loose=is_loose)
+            return Edit(
+                digest(purpose, edited.old_name, old),
+                digest(purpose, edited.name, new),
+                digest(purpose, edited.old_name, edited.name, old is None, new is None, *_patch(old, new)),
+            )
+
+        return edit(False)._replace(loose=edit(True))
 
     def to(self, name: str, *purpose: object) -> list[Edit]:
         """Binds an approval to its purpose, and to whatever the change does to this id or path."""
@@ -83,23 +96,24 @@ class Edits:
 
     def _rebound(self, path: str, is_wanted: Callable[[str], bool]) -> Iterator[Edited]:
         """Definitions that read as they did, but in which a name now stands for something else."""
-        for name, outlined in self._definitions(path, False).items():
-            is_kept = is_wanted(name) and name in self._definitions(path, True)
+        for name, outlined in self.definitions(path, False).items():
+            is_kept = is_wanted(name) and name in self.definitions(path, True)
             if is_kept and self._words(name, is_old=True) != self._words(name, is_old=False):
                 yield Edited(
                     name, name, outlined.definition.line, "uses a name that now means something else"
                 )
 
-    def _words(self, name: str, *, is_old: bool) -> list[bytes] | None:
+    def _words(self, name: str, *, is_old: bool, is_loose: bool = False) -> list[bytes] | None:
         path = ids.path_of(name)
         if path in self._obscure:
             content = self._content(path, is_old)
             return None if content is None else content.replace(b"\r\n", b"\n").split(b"\n")
-        outlined = self._definitions(path, is_old).get(name)
+        outlined = self.definitions(path, is_old).get(name)
         if outlined is None:
             return None
         fields = [inner.name.encode() for inner in outlined.inner if inner.kind == Kind.FIELD]
-        return [*outlined.conditions(), *outlined.own_tokens, *fields, *self._bindings(outlined)]
+        tokens = outlined.loose_tokens if is_loose else [*outlined.conditions(), *outlined.own_tokens]
+        return [*tokens, *fields, *self._bindings(outlined)]
 
     def _bindings(self, outlined: "Outlined") -> list[bytes]:
         """Where the file gets each name that a definition uses."""

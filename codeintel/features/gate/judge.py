@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 from codeintel.changes.analysed_diff import analyse_diff
 from codeintel.changes.diffs import Diff, read_diff
+from codeintel.changes.empty import nothing_compared
 from codeintel.features.gate.approvals import Approvals
 from codeintel.features.gate.context import Context, DeadIn, ImpactOf
 from codeintel.features.gate.policy import against_policy
@@ -12,8 +14,11 @@ from codeintel.features.gate.results import Finding, Verdict
 from codeintel.features.gate.rule_sets import RuleSets, read_rule_sets
 from codeintel.features.gate.rules import ANCHORED
 from codeintel.indexing import git
+from codeintel.indexing.discovery import Selection
 from codeintel.indexing.workspace import Workspace
+from codeintel.languages import is_project_file, language_of
 from codeintel.lessons.verdicts import log_verdict
+from codeintel.model.errors import CodeIntelError
 
 _LOGGED_FINDINGS = 20  # of one verdict
 
@@ -23,10 +28,13 @@ def judge(
 ) -> Verdict:
     whole = revision is None and not staged
     diff = _uncommitted(workspace) if whole else read_diff(workspace.root, revision, staged=staged)
-    rule_sets = read_rule_sets(workspace, diff)
-    approvals = Approvals(diff)
-    with analyse_diff(workspace, staged=staged, diff=diff) as change, ExitStack() as copies:
-        context = Context(workspace, change, rule_sets.policy, whole, copies)
+    left_out = set(git.left_out(workspace.root) if diff.base else ())
+    rule_sets = read_rule_sets(workspace, diff, left_out)
+    sources, notes = _sources_left_out(workspace.root, left_out, rule_sets)
+    notes += [] if whole else nothing_compared(workspace.root, diff)
+    approvals = Approvals(workspace.root, diff)
+    with analyse_diff(workspace, staged=staged, diff=diff, left_out=sources) as change, ExitStack() as copies:
+        context = Context(workspace, change, rule_sets.policy, whole, copies, left_out)
         found = [
             *_against_rules(context, rule_sets),
             *against_policy(context, rule_sets, impact_of, dead_in),
@@ -42,10 +50,11 @@ def judge(
         passed=not failing,
         findings=failing,
         approved=[finding for finding in findings if finding.approved_by],
-        rules=sum(rule.kind != ANCHORED for rule in rule_sets.rules),
+        rules=_count(rule_sets),
         scope="repository" if whole else diff.side,
         base=diff.base,
-        notes=list(dict.fromkeys([*approvals.notes, *context.notes, *rule_sets.warnings])),
+        notes=list(dict.fromkeys([*notes, *approvals.notes, *context.notes, *rule_sets.warnings])),
+        _tip=diff.tip,
     )
 
 
@@ -65,8 +74,35 @@ def _uncommitted(workspace: Workspace) -> Diff:
     return diff if diff and diff.base else Diff(None, "working tree", [])
 
 
+def _sources_left_out(
+    root: Path, left_out: set[str], rule_sets: RuleSets
+) -> tuple[dict[str, bytes | None], list[str]]:
+    """The code outside a sparse checkout, which rules and callers may be in; and a note if git lacks it."""
+    selection = Selection(rule_sets.settings.index)
+    paths = [
+        p for p in sorted(left_out) if is_project_file(p) or (language_of(p) and selection.takes_file(p))
+    ]
+    try:
+        contents = git.read_blobs(root, [f":./{path}" for path in paths]) if paths else []
+    except git.GitError:
+        contents = [None]
+    if None not in contents:
+        return dict(zip(paths, contents, strict=True)), []
+    problem = "this partial clone lacks the code outside its sparse checkout"
+    rules = (*rule_sets.rules, *rule_sets.base_rules, *rule_sets.tip_rules)
+    if any(rule.kind in ("only_from", "never_reaches") for rule in rules):
+        raise CodeIntelError(f"{problem}, so its rules can't be checked; run `git sparse-checkout disable`")
+    return {}, [f"{problem}, so callers there were not checked"]
+
+
+def _count(rule_sets: RuleSets) -> int:
+    known = {(rule.lesson.id, str(rule)) for rule in rule_sets.rules + rule_sets.base_rules}
+    later = [rule for rule in rule_sets.tip_rules if (rule.lesson.id, str(rule)) not in known]
+    return sum(rule.kind != ANCHORED for rule in rule_sets.rules + later)
+
+
 def _against_rules(context: Context, rule_sets: RuleSets) -> Iterator[Finding]:
-    if not rule_sets.rules and not rule_sets.base_rules:
+    if not (rule_sets.rules or rule_sets.base_rules or rule_sets.tip_rules):
         return
     from codeintel.features.gate import bound_rules
     from codeintel.features.gate.references import References

@@ -1,6 +1,7 @@
 """The settings' policy: broken callers, dead code and risk, and any loosening of the settings themselves."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -13,7 +14,9 @@ from codeintel.features.gate.results import ClearedBy, Finding
 from codeintel.features.gate.rule_sets import SETTINGS_FILES, RuleSets
 from codeintel.features.gate.scopes import Part, Scope
 from codeintel.features.gate.settings import CheckSettings
+from codeintel.languages import language_of
 from codeintel.model import ids
+from codeintel.model.settings import Settings
 
 
 def against_policy(
@@ -23,6 +26,12 @@ def against_policy(
     own = rule_sets.settings.section("check", CheckSettings)
     if context.policy.broken_callers:
         yield from _broken_callers(context, "waive" if own.broken_callers else "approve")
+        yield from _lost_in_unread_files(context)
+    context.notes += (
+        f"{file.path} changed, and was not fully checked: {file.unanalysed}"
+        for file in context.change.unanalysed
+        if language_of(file.path) and file.status != "deleted"
+    )
     if context.policy.dead_code:
         yield from _dead_code(context, dead_in, "waive" if own.dead_code else "approve")
     if context.policy.approve_risk != "never":
@@ -37,6 +46,24 @@ def _broken_callers(context: Context, cleared_by: ClearedBy) -> Iterator[Finding
         edits = context.edits.to(site.id, "broken_callers", site.id, site.reason)
         message, remedy = f"{site.id} will fail: {site.reason}", "update it to match"
         yield Finding("broken_callers", None, site.path, site.line, message, remedy, cleared_by, _edits=edits)
+
+
+def _lost_in_unread_files(context: Context) -> Iterator[Finding]:
+    """No use can be proved to fail while a file is only partly read. But its text shows that a name went."""
+    unread = {file.old_path for file in context.change.unanalysed}
+    files = {file.old_path: file for file in context.change.diff.files if file.old_path in unread}
+    for site in context.change.at_risk:
+        if not (file := files.get(ids.path_of(site.used))) or not ids.key_of(site.used):
+            continue
+        name = ids.name_of(site.used)
+        word = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(name.encode(errors="replace")))
+        if len(word.findall(file.after or b"")) < len(word.findall(file.before or b"")):
+            message = f"{site.id} may fail: it uses `{name}`, which seems gone from {file.path}"
+            remedy = f"update it to match, or make {file.path} readable"
+            edits = context.edits.to(site.id, "broken_callers", site.id, site.used)
+            yield Finding(
+                "broken_callers", None, site.path, site.line, message, remedy, "approve", _edits=edits
+            )
 
 
 def _dead_code(context: Context, dead_in: DeadIn, cleared_by: ClearedBy) -> Iterator[Finding]:
@@ -74,10 +101,9 @@ def _loosened_settings(context: Context, rule_sets: RuleSets) -> Iterator[Findin
     old, new = rule_sets.base_settings, rule_sets.settings
     if old is new:
         return
-    own = asdict(new.section("check", CheckSettings))
-    changes = [
-        (f"check.{key}", was, own[key]) for key, was in asdict(context.policy).items() if was != own[key]
-    ]
+    policy = new.section("check", CheckSettings)
+    own, both = asdict(policy), asdict(policy.strictest((old or Settings()).section("check", CheckSettings)))
+    changes = [(f"check.{key}", was, own[key]) for key, was in both.items() if was != own[key]]
     if old is None:
         changes.append(("settings", "unreadable", (new.index, own)))
     else:

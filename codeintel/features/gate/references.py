@@ -42,6 +42,8 @@ class References:
         self._scratch.close()
 
     def _resolve(self, text: str, stamp: str = "") -> Reference:
+        if unseen := self._left_out(text):
+            return Reference(text, "ok", unseen, unseen, unseen)
         places = self._present.locate(text)
         if not self._is_literal(text, places[0]) or self._is_deleted(places[0]):
             places = self._tracker.follow(text, {stamp} - {""})
@@ -55,6 +57,13 @@ class References:
             before = self._before(text, places, {stamp, places[0].code} - {""})
         followed = Scope(Part(kind, self._context.now(name)) for kind, name in before)
         return Reference(text, status, *map(self._with_methods_apart, (before, followed, after or followed)))
+
+    def _left_out(self, text: str) -> Scope:
+        """A file or a folder that a sparse checkout does not have on the disk."""
+        paths, folder = self._context.left_out, text.rstrip("/") + "/"
+        if text in paths:
+            return Scope([Part("file", text)])
+        return Scope([Part("folder", folder)] if any(path.startswith(folder) for path in paths) else [])
 
     def _is_literal(self, text: str, place: Place) -> bool:
         """Whether the text names its place in full, so that no namesake can take it over."""

@@ -13,6 +13,7 @@ class Edit(NamedTuple):
     before: str
     after: str
     patch: str  # of the difference alone, which a rebase leaves as it is
+    loose: "Edit | None" = None  # the same without the exact tokens, as records that are not `exact` hold it
 
 
 @dataclass
@@ -41,6 +42,7 @@ class Verdict:
     scope: str  # "repository", "working tree" or "staged"
     base: str | None  # the commit compared against
     notes: list[str]  # what did not fail the check, but should be known
+    _tip: str | None = field(default=None, repr=False)  # of the named branch, if it is past `base`
 
 
 @dataclass

@@ -1,6 +1,7 @@
-"""The rules and settings of one side of a change. Both sides' bind it."""
+"""The rules and settings that bind a change: its own, its base's, and those of the named branch."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -23,27 +24,39 @@ SETTINGS_FILES: Final = (SETTINGS_FILE, PYPROJECT_FILE)
 class RuleSets(NamedTuple):
     base_settings: Settings | None  # None if they can't be read, which the change must be able to mend
     settings: Settings
-    policy: CheckSettings  # the stricter of the two
+    policy: CheckSettings  # the strictest of them
     base_rules: list[Rule]
+    tip_rules: list[Rule]  # none, if the named branch has not changed its lessons since the base
     rules: list[Rule]
     warnings: list[str]
 
 
-def read_rule_sets(workspace: Workspace, diff: Diff) -> RuleSets:
+def read_rule_sets(workspace: Workspace, diff: Diff, left_out: Collection[str]) -> RuleSets:
+    """What a sparse checkout has `left_out` is read from git."""
     root = workspace.root
     is_staged = diff.side == "staged"
-    settings = _stored_settings(root, "") if is_staged else workspace.settings
-    base_settings = _base_settings(root, diff, settings)
+    is_stored = is_staged or any(name in left_out for name in SETTINGS_FILES)
+    settings = _stored_settings(root, "") if is_stored else workspace.settings
+    base_settings = settings if diff.paths.isdisjoint(SETTINGS_FILES) else _readable_settings(root, diff.base)
     policy = settings.section("check", CheckSettings)
     policy = policy.strictest((base_settings or Settings()).section("check", CheckSettings))
     old, new = ((each or Settings()).section("lessons", Policy) for each in (base_settings, settings))
+    tip_rules: list[Rule] = []
+    if diff.base and diff.tip:
+        later = git.fields(root, "diff-tree", "-r", "--name-only", "--relative", diff.base, diff.tip)
+        is_changed = any(name in later for name in SETTINGS_FILES)
+        tip_settings = (_readable_settings(root, diff.tip) if is_changed else base_settings) or Settings()
+        policy = policy.strictest(tip_settings.section("check", CheckSettings))
+        at_tip = tip_settings.section("lessons", Policy)
+        if at_tip != old or any(role_of(path, at_tip) for path in later):
+            tip_rules = rules_in(library_of(_lesson_files(root, diff.tip, at_tip), at_tip))
 
     def read(library: Library) -> tuple[list[Rule], list[str]]:
         return rules_in(library) + (anchored_in(library) if policy.missing_anchors else []), _warnings(
             library
         )
 
-    if is_staged:
+    if is_stored or any(role_of(path, new) for path in left_out):
         contents = _lesson_files(root, diff.base, new) | diff.contents()
         rules, warnings = read(library_of({p: c for p, c in contents.items() if c is not None}, new))
     else:
@@ -53,14 +66,12 @@ def read_rule_sets(workspace: Workspace, diff: Diff) -> RuleSets:
     base_rules = rules
     if old != new or any(path == STORE or role_of(path, old) for path in diff.paths):
         base_rules = rules_in(library_of(_lesson_files(root, diff.base, old), old))
-    return RuleSets(base_settings, settings, policy, base_rules, rules, warnings)
+    return RuleSets(base_settings, settings, policy, base_rules, tip_rules, rules, warnings)
 
 
-def _base_settings(root: Path, diff: Diff, present: Settings) -> Settings | None:
-    if diff.paths.isdisjoint(SETTINGS_FILES):
-        return present
+def _readable_settings(root: Path, commit: str | None) -> Settings | None:
     try:
-        settings = _stored_settings(root, diff.base) if diff.base else Settings()
+        settings = _stored_settings(root, commit) if commit else Settings()
         settings.section("check", CheckSettings)
         settings.section("lessons", Policy)
     except SettingsError:

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Final
+from typing import Any, Final
 
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.features.gate.bound_rules import BoundRule
 from codeintel.features.gate.breaches import Breach, BreachSearch, chains, outside_uses
 from codeintel.features.gate.context import Context
 from codeintel.features.gate.results import ClearedBy, Finding
+from codeintel.features.gate.scopes import Part, Scope
 from codeintel.indexing.discovery import Selection
-from codeintel.languages import is_test_path, language_of
+from codeintel.languages import language_of
 from codeintel.model import ids
 from codeintel.model.wording import count, some
 from codeintel_graphstore.model import Confidence
@@ -30,6 +31,8 @@ def broken_structure(context: Context, bound: BoundRule) -> Iterator[Finding]:
     old = sorted(set(breaches).difference(new))
     for breach in [*new, *_hidden(context, bound, search)]:
         yield _finding(context, bound, breach, "approve" if bound.of_base else _CLEARED_BY[breach.confidence])
+    if bound.rule.kind == "never_reaches":
+        yield from _reaching_what_moved(context, bound, {breach[:3] for breach in breaches})
     if bound.of_base:
         return
     certain = [breach for breach in old if not breach.is_uncertain]
@@ -42,6 +45,23 @@ def broken_structure(context: Context, bound: BoundRule) -> Iterator[Finding]:
         context.notes.append(
             _note(bound, f"can't be verified for {count(len(uncertain), 'unresolved use')}", uncertain)
         )
+
+
+def _reaching_what_moved(context: Context, bound: BoundRule, known: set[Any]) -> Iterator[Finding]:
+    """New chains to code that this change takes out of the target. That may be the right way to share it."""
+    was, now = bound.scope(bound.targets, before=True), bound.scope(bound.targets)
+    moved = Scope(
+        Part("symbol" if ids.key_of(change.id) else "file", change.id)
+        for change in context.change.changes.symbols
+        if change.change in ("moved", "renamed") and was.covers(change.old_id) and not now.covers(change.id)
+    )
+    if not moved:
+        return
+    search = chains(context.after, bound.scope(bound.anchors), moved, tests=context.policy.tests)
+    breaches = [each for each in search.breaches if not each.is_uncertain and each[:3] not in known]
+    for breach in _new(context, bound, breaches) if breaches else ():
+        message = f"{breach.message}, which this change moves out of the target"
+        yield _finding(context, bound, breach._replace(message=message), "approve")
 
 
 def _search(context: Context, bound: BoundRule, *, before: bool) -> BreachSearch:
@@ -88,7 +108,9 @@ def _hidden(context: Context, bound: BoundRule, search: BreachSearch) -> Iterato
         if bound.rule.kind == "only_from":
             text = content.replace(b"\0", b"")  # without its zero bytes, UTF-16 reads as ASCII
             matters = bool(source.opaque) or any(name.encode() in text for name in search.names)
-            matters &= not insiders.covers(path) and (context.policy.tests or not is_test_path(path))
+            matters &= not insiders.covers(path) and (
+                context.policy.tests or not context.exemptions.covers_file(path)
+            )
         else:
             matters = path in search.paths
         if matters or bound.scope(bound.anchors).touches(path):

@@ -33,6 +33,7 @@ _UNKNOWN_BY_KIND = {
     "string": "it is named in a string, and may be looked up by that",
     "outside": "something outside the code may use it",
     "unanalysed": "a changed file could not be analysed, and code may depend on it",
+    "unchecked": "a use of what changed may fail, and could not be checked",
     "import": "its top-level code runs in whatever imports it",
 }
 

@@ -1,0 +1,136 @@
+"""Changes that replace guarded code and leave its text as it is."""
+
+import posixpath
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, Final
+
+from codeintel.changes.results import SymbolChange
+from codeintel.features.gate.context import Context
+from codeintel.features.gate.edits import Edited
+from codeintel.features.gate.scopes import Scope
+from codeintel.languages import family_of, language_of
+from codeintel.languages.traits import PACKAGE_STEMS, traits_of
+from codeintel.model import ids
+from codeintel_graphstore.graph import ALL_KINDS
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, module_of
+from codeintel_graphstore.records import File, Symbol
+
+if TYPE_CHECKING:
+    from codeintel.indexing.outline import Outlined
+
+_LONGEST_PATH: Final = 8  # the most names in a receiver such as `shop.till.Till`
+_SETTERS: Final = (b"setattr", b"delattr", b"defineProperty")
+
+
+def replacements(context: Context, scope: Scope) -> Iterator[Edited]:
+    changes = [c for c in context.change.changes.symbols if not scope.covers(c.id) and c.edited]
+    if not changes:
+        return
+    guarded = [symbol for symbol in scope.each_symbol(context.after) if not symbol.flags & Flag.LOCAL]
+    shadows = _shadows(context, {symbol.path for symbol in guarded})
+    by_name: dict[str, list[Symbol]] = {}
+    for symbol in guarded:
+        by_name.setdefault(symbol.name, []).append(symbol)
+    unread = {file.path for file in context.change.unanalysed}
+    for change in changes:
+        if change.path in shadows:
+            what = f"is imported in place of {shadows[change.path]}"
+        elif change.path in unread or not (replaced := _replaced(context, change, by_name)):
+            continue
+        elif not context.exemptions.covers_file(change.path):
+            what = f"replaces {replaced.id}"
+        else:
+            continue
+        yield Edited(change.id, change.old_id or change.id, change.first_changed_line, what)
+
+
+def _shadows(context: Context, guarded: set[str]) -> dict[str, str]:
+    """Each new file that an import finds in place of a guarded one, with that one."""
+    graph, files = context.after.graph, context.change.changes.files
+    arrived = [file.path for file in files if file.status in ("added", "renamed") and language_of(file.path)]
+    modules = {_module(path): path for path in sorted(guarded.difference(arrived))} if arrived else {}
+    names = {(family, posixpath.basename(stem)): path for (family, stem), path in modules.items()}
+    found = {}
+    for path in arrived:
+        family, stem = _module(path)
+        if not (old := modules.get((family, stem)) or names.get((family, posixpath.basename(stem)))):
+            continue
+        file = graph.file(path)
+        imports = graph.uses_of([module_of(file.id)] if file else [], [EdgeKind.IMPORTS])
+        importers = graph.files_by_id({file_of(user) for user, _ in imports})
+        is_package = posixpath.basename(path) == traits_of(language_of(path)).optional_package_file
+        if (is_package and (family, stem) in modules) or _imported_before(context, old, importers):
+            found[path] = old
+    return found
+
+
+def _imported_before(context: Context, path: str, importers: list[File]) -> bool:
+    """Whether one of these files, with its imports as they were, imported that one."""
+    rebound = {change.path for change in context.change.changes.symbols if change.rebound}
+    same = {file.path for file in importers} - rebound
+    if not same or not (module := context.before.get(path)):
+        return False
+    graph = context.before.graph
+    users = {file_of(user) for user, _ in graph.uses_of([module.node], [EdgeKind.IMPORTS])}
+    return any(file.path in same for file in graph.files_by_id(users))
+
+
+def _module(path: str) -> tuple[str, str]:
+    """Its language's family, and its path as an import has it."""
+    stem = posixpath.splitext(path)[0]
+    folder, name = posixpath.split(stem)
+    return family_of(language_of(path) or ""), folder if name in PACKAGE_STEMS else stem
+
+
+def _replaced(context: Context, change: SymbolChange, guarded: dict[str, list[Symbol]]) -> Symbol | None:
+    """The guarded definition that a changed one assigns to in another way than it did, or defines anew."""
+    language = language_of(change.path)
+    if not language or not traits_of(language).replaces_members:
+        return None
+    if traits_of(language).reopens_classes and change.kind == Kind.METHOD:
+        namesakes = guarded.get(ids.name_of(change.id), ())
+        return next((each for each in namesakes if each.qualname == ids.key_of(change.id)), None)
+    old = (
+        context.edits.definitions(ids.path_of(change.old_id), True).get(change.old_id)
+        if change.old_id
+        else None
+    )
+    new = context.edits.definitions(change.path, False).get(change.id)
+    user = context.after.get(change.id)
+    for receiver, name, _ in sorted(set(_assignments(old)) ^ set(_assignments(new))):
+        for symbol in guarded.get(name, ()):
+            holder = (
+                ids.name_of(ids.holder_of(symbol.id)) if "." in symbol.qualname else _module(symbol.path)[1]
+            )
+            if receiver == posixpath.basename(holder) and family_of(language) == family_of(symbol.language):
+                return symbol
+            # Under another name, or on an object. A field of an object is there to be set.
+            used = context.after.graph.used_by([user.node] if user else [], ALL_KINDS)
+            if symbol.kind != Kind.FIELD and any(node == symbol.node for _, node in used):
+                return symbol
+    return None
+
+
+def _assignments(outlined: "Outlined | None") -> Iterator[tuple[str, str, tuple[bytes, ...]]]:
+    """The receiver, name and value of each `a.b = ...` and `setattr(a, "b", ...)`."""
+    from codeintel.languages.tokens import CLOSE, is_shape
+
+    tokens = outlined.own_tokens if outlined else []
+    places = [at for at, token in enumerate(tokens) if not is_shape(token) and token not in (b".", b",")]
+    places = [at for at in places if tokens[at] != b"prototype"]
+    for first, second, third in zip(places, places[1:], places[2:], strict=False):
+        if tokens[third] == b"=" and b"." in tokens[first:second]:
+            receiver, name = tokens[first], tokens[second]
+        elif tokens[first] in _SETTERS:
+            words = [tokens[at] for at in places if at >= second][:_LONGEST_PATH]
+            receiver, name = next((pair for pair in pairwise(words) if pair[1][:1] == b'"'), (b"", b""))
+            name, third = name[1:], first
+        else:
+            continue
+        end, depth = third, 0
+        while (
+            end < len(tokens) and (depth := depth + is_shape(tokens[end]) - 2 * (tokens[end] == CLOSE)) >= 0
+        ):
+            end += 1
+        yield receiver.decode(errors="replace"), name.decode(errors="replace"), tuple(tokens[third:end])
