@@ -39,7 +39,7 @@ def check(result: results.Verdict, layout: Layout) -> Document:
         yield Section("Notes", entries=[*map(Item, result.notes)])
     if any(finding.cleared_by == "approve" for finding in result.findings):
         is_staged = result.scope == "staged"
-        side = "--staged" if is_staged else f"--diff {(result.base or 'HEAD')[:12]}"
+        side = "--staged" if is_staged else f"--diff {(result._tip or result.base or 'HEAD')[:12]}"
         command = f"codeintel approve {side} --reason TEXT"
         yield ""
         yield f"A person approves with `{command}`, and {'stages' if is_staged else 'commits'} the record."

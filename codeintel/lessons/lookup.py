@@ -61,13 +61,17 @@ def lessons_for_diff(
 ) -> LessonsFor:
     """By name, not through the graph, which lacks what was deleted and what is only staged."""
     from codeintel.changes.diffs import read_diff
+    from codeintel.changes.empty import nothing_compared
     from codeintel.changes.symbols import compare
 
-    changes = compare(read_diff(workspace.root, revision, staged=staged).files, workspace.settings.index)
+    diff = read_diff(workspace.root, revision, staged=staged)
+    changes = compare(diff.files, workspace.settings.index)
     places = changed_places(changes.symbols, changes.files)
     lines = {name: line for name, (_, line) in places.items() if not name.startswith(f"{STORE}/")}
     with open_anchor_index(workspace, as_of) as anchor_index:
-        return per_file(anchor_index, [], list(lines), stage, lines)
+        found = per_file(anchor_index, [], list(lines), stage, lines)
+    found.warnings += nothing_compared(workspace.root, diff)
+    return found
 
 
 def per_file(

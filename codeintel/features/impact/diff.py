@@ -5,6 +5,7 @@ from datetime import date
 from codeintel.analysis.risk import Risk, RiskFactors
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.coupling import missing_partners
+from codeintel.changes.empty import nothing_compared
 from codeintel.features.impact.analysis import analyse
 from codeintel.features.impact.change_reports import DiffImpact
 from codeintel.features.impact.old_names import old_name_uses
@@ -42,6 +43,7 @@ def report_on(
     impact.possible = [use for use in impact.possible if (use.path, use.line) not in failing]
     if not symbols:
         impact.risk = _risk_without_symbols(change, impact.risk)
+        impact.risk.reasons += nothing_compared(workspace.root, change.diff)
     substantial = {file.old_path: file.path for file in files if not file.cosmetic and file.status != "added"}
     # A rename that is already committed has its history under the new name.
     substantial |= {path: path for path in substantial.values()}

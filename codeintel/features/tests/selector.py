@@ -46,6 +46,7 @@ class Selector:
 
     def select(self, subject: Subject, *, direct: bool, coverage: Path | None) -> None:
         seeds = subject.seeds
+        self._notes += subject.notes
         coverage = coverage or (None if direct else self._usual_recording())
         opaque = [path for path in subject.opaque if not untraced.any_covers(self._settings.ignore, path)]
         prose = [path for path in opaque if is_inert(path)]

@@ -17,6 +17,7 @@ class Subject(NamedTuple):
     seeds: list[Symbol]
     opaque: list[str]  # files that hold no symbols of ours
     paths: list[str]  # every file concerned
+    notes: Sequence[str] = ()
 
 
 @contextmanager
@@ -41,6 +42,7 @@ def named(workspace: Workspace, texts: Sequence[str]) -> Iterator[Subject]:
 @contextmanager
 def changed(workspace: Workspace, revision: str | None, staged: bool) -> Iterator[Subject]:
     from codeintel.changes.analysed_diff import analyse_diff
+    from codeintel.changes.empty import nothing_compared
 
     with analyse_diff(workspace, revision=revision, staged=staged) as change:
         graph, target = change.graph, change.target
@@ -52,7 +54,8 @@ def changed(workspace: Workspace, revision: str | None, staged: bool) -> Iterato
         files = [file for file in change.changes.files if not file.cosmetic]
         paths = sorted({path for file in files for path in (file.path, file.old_path) if path})
         opaque = [path for file in change.unanalysed for path in (file.path, file.old_path) if path]
-        yield Subject(graph, seeds, list(dict.fromkeys(opaque)), paths)
+        notes = nothing_compared(workspace.root, change.diff)
+        yield Subject(graph, seeds, list(dict.fromkeys(opaque)), paths, notes)
 
 
 def _file_at(root: Path, text: str) -> str | None:
