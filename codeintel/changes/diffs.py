@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
-from codeintel.changes.pointers import unchanged_behind_pointers
+from codeintel.changes import filters
 from codeintel.changes.renames import pair_by_content
 from codeintel.indexing import git
 from codeintel.indexing.git import GitError
@@ -182,7 +182,8 @@ def _working_changes(root: Path, against: str) -> list[FileChange]:
     # git takes a file that a sparse checkout leaves out to be as it is staged.
     left_out = [e for e in entries if e.new[1].strip("0") and after[e.path].content is None]
     after |= zip((e.path for e in left_out), _stored(root, [e.new for e in left_out]), strict=True)
-    for path in unchanged_behind_pointers(root, {path: side.content for path, side in before.items()}):
+    stored = {e.path: (e.old[1], before[e.path].content) for e in entries if e.status == "M"}
+    for path in filters.unchanged(root, stored):
         after[path] = before[path]
     for path, commit in _edited_submodules(root):
         before.setdefault(path, _Side(commit.encode(), "a submodule"))

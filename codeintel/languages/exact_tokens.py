@@ -35,6 +35,8 @@ class ExactTokenizer(Tokenizer):
         inside = super()._inside(node, span)
         if (mark_of := self._marks.get(node.type)) and (mark := mark_of(node, self._data)):
             inside.append(_MARK + mark)
+        if node.has_error:  # C's reader puts up with a missing semicolon, but a compiler does not
+            inside += [_MARK + child.type.encode() for child in node.children if child.is_missing]
         return inside
 
 
@@ -92,6 +94,11 @@ def _spaces_in_markup(element: Node, data: bytes) -> bytes:
     return kept if b"1" in kept else b""
 
 
+def _leading_output(_: Node, data: bytes) -> bytes:
+    """PHP prints the white space that a file starts with."""
+    return data[: len(data) - len(data.lstrip())]
+
+
 def _needed_parentheses(node: Node, data: bytes) -> bytes:
     """Those that do more than group."""
     parent, inner = node.parent, node
@@ -133,7 +140,7 @@ _MARKS: Final[_Marks] = {
 _MARKS_BY_LANGUAGE: Final[dict[str, _Marks]] = {
     "c": {"parenthesized_expression": _parentheses_in_c},
     "csharp": {"interpolation_format_clause": _text},
-    "php": {"text_interpolation": _text},
+    "php": {"text_interpolation": _text, "program": _leading_output},
     "python": {"interpolation": _echoed, "format_expression": _echoed},
     "ruby": {"block_parameters": _lone_comma},
     "rust": {"tuple_type": _lone_comma, "token_tree": _tuple_in_macro, "block": _discarded_value},

@@ -98,3 +98,15 @@ def test_a_changelog_fragment_is_prose(path):
 @pytest.mark.parametrize("path", ["changelog/make.py", "db/changelog/1.yaml", "app/news/mail.txt"])
 def test_what_only_lies_near_one_is_not(path):
     assert not is_inert(path)
+
+
+def test_a_filtered_file_that_was_just_committed_is_unchanged(tmp_path):
+    commit(tmp_path, files={".gitattributes": "*.txt filter=upper\n"})
+    git(tmp_path, "config", "filter.upper.clean", "tr a-z A-Z")
+    write_files(tmp_path, {"a.txt": "quiet"})
+    later = (tmp_path / "a.txt").stat().st_mtime_ns + 3600 * 10**9 | 1
+    os.utime(tmp_path / "a.txt", ns=(later, later))
+    commit(tmp_path)
+    assert changed(tmp_path) == {}
+    write_files(tmp_path, {"a.txt": "noisy"})
+    assert changed(tmp_path) == {"a.txt": "modified"}

@@ -70,6 +70,7 @@ REAL = [
     ("rs", "let a: (u8,) = g();", "let a: (u8) = g();"),
     ("rs", "m!((1,));", "m!((1));"),
     ("rs", "g(' ')", "g('\t')"),
+    ("c", "g(x); return x;", "g(x); return x"),
     ("c", "return (g)(x);", "return g(x);"),
     ("c", "return SQUARE((x + 1));", "return SQUARE(x + 1);"),
     ("cpp", "decltype((x)) y = x;", "decltype(x) y = x;"),
@@ -112,6 +113,7 @@ def test_formatting_is_not(extension, before, after):
     ("path", "before", "after"),
     [
         ("a.py", "#!/usr/bin/python2\nx = 1\n", "#!/usr/bin/python3\nx = 1\n"),
+        ("a.php", "<?php f();", "\n<?php f();"),
         ("a.rb", "# frozen_string_literal: true\nX = 'a'\n", "X = 'a'\n"),
         ("a.py", "A = 1\nB = A + 1\n", "B = A + 1\nA = 1\n"),
         ("a.py", "def f(): pass\nf()\n", "f()\ndef f(): pass\n"),

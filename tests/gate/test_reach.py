@@ -182,3 +182,12 @@ def test_a_partly_read_file_is_named_and_may_not_lose_what_others_use(make_shop)
     assert any(note.startswith("billing.py changed, and was not fully checked") for note in verdict.notes)
     shop.edit("billing.py", "def charge", "def bill")
     assert shop.found() == ["broken_callers"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "anchor"), [(ONLY, "billing.py"), ("never_reaches: billing.py", "views.py")]
+)
+def test_a_package_in_place_of_restricted_code(make_shop, rule, anchor):
+    shop = make_shop(rule, anchor=anchor)
+    shop.write({"billing/__init__.py": BILLING, "views.py": SNEAK})
+    assert shop.found() == [rule.partition(":")[0]]

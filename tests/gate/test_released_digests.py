@@ -102,3 +102,21 @@ def test_released_fingerprints_and_approvals_still_hold(tmp_path):
     assert project.check("HEAD").passed
     write_files(tmp_path, {"till.py": TILL.replace("own * rate", "3 * own * rate")})
     assert not project.check("HEAD").passed
+
+
+def test_a_released_approval_holds_for_code_that_is_now_read_more_exactly(tmp_path):
+    lesson = (
+        "- [guideline] **Care**\n  - applies_to: a.js::f\n  - needs_approval: true\n  <!-- id:GUI-care -->\n"
+    )
+    commit(tmp_path, files={"a.js": "export function f(x) { return x }\n", ".lessons/a.md": lesson})
+    approval = APPROVAL | {
+        "approved": ["needs_approval: a.js::f changed, which needs approval"],
+        "edits": [
+            "75c2a055a8bcdf202e0c1107db1985ef 0a59eef7be56fde65ac926cb93ee65f7"
+            " bcd998c565889a7c93cc9f5b2557a5a9"
+        ],
+        "checksum": "9dd5fe8bf26b8f5edd3f5f02a4b6d7ac",
+    }
+    path = ".lessons/events/2027-01/2027-01-02_18f6f6387cb2cdf009b4c7_approve_GUI-care.json"
+    write_files(tmp_path, {"a.js": "export function f(x) { return (x?.a).b }\n", path: json.dumps(approval)})
+    assert [finding.rule for finding in Project(tmp_path).check("HEAD").approved] == ["needs_approval"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from codeintel.features.gate.context import Context
 from codeintel.features.gate.edits import pseudo_edit
 from codeintel.features.gate.references import Reference, References
-from codeintel.features.gate.replacements import replacements
+from codeintel.features.gate.replacements import replacements, shadowing
 from codeintel.features.gate.results import Finding
 from codeintel.features.gate.rule_sets import RuleSets
 from codeintel.features.gate.rules import ANCHORED, Rule
@@ -169,3 +169,12 @@ def escapes(context: Context, bound: BoundRule) -> Iterator[Finding]:
                 "approve",
                 context.edits.of(edited, "escape"),
             )
+
+
+def stand_ins(context: Context, bound: BoundRule) -> Iterator[Finding]:
+    """A file that is imported in place of restricted code could be used from anywhere."""
+    restricted = bound.anchors if bound.rule.kind == "only_from" else bound.targets
+    for edited in shadowing(context, bound.scope(restricted)):
+        place, message = (ids.path_of(edited.name), edited.line), f"{edited.name} {edited.what}"
+        edit = context.edits.of(edited, "escape")
+        yield bound.rule.finding(place, f"{message}, past `{bound.rule}`", "rename the file", "approve", edit)

@@ -119,6 +119,7 @@ def _against_rules(context: Context, rule_sets: RuleSets) -> Iterator[Finding]:
             yield from bound_rules.unapproved_edits(context, bound)
         if kind in ("only_from", "never_reaches"):
             yield from broken_structure(context, bound)
+            yield from bound_rules.stand_ins(context, bound)
         if kind == "only_from":
             yield from bound_rules.escapes(context, bound)
 

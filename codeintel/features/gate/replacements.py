@@ -1,10 +1,12 @@
 """Changes that replace guarded code and leave its text as it is."""
 
 import posixpath
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, Final
 
+from codeintel.changes.diffs import FileChange
 from codeintel.changes.results import SymbolChange
 from codeintel.features.gate.context import Context
 from codeintel.features.gate.edits import Edited
@@ -28,28 +30,47 @@ def replacements(context: Context, scope: Scope) -> Iterator[Edited]:
     if not changes:
         return
     guarded = [symbol for symbol in scope.each_symbol(context.after) if not symbol.flags & Flag.LOCAL]
-    shadows = _shadows(context, {symbol.path for symbol in guarded})
+    yield from shadowing(context, scope)
     by_name: dict[str, list[Symbol]] = {}
     for symbol in guarded:
         by_name.setdefault(symbol.name, []).append(symbol)
-    unread = {file.path for file in context.change.unanalysed}
+    suspects = {file.path for file in context.change.diff.files if _may_replace(file, by_name)}
+    suspects -= {file.path for file in context.change.unanalysed}
     for change in changes:
-        if change.path in shadows:
-            what = f"is imported in place of {shadows[change.path]}"
-        elif change.path in unread or not (replaced := _replaced(context, change, by_name)):
-            continue
-        elif not context.exemptions.covers_file(change.path):
-            what = f"replaces {replaced.id}"
-        else:
-            continue
-        yield Edited(change.id, change.old_id or change.id, change.first_changed_line, what)
+        replaced = change.path in suspects and _replaced(context, change, by_name)
+        if replaced and not context.exemptions.covers_file(change.path):
+            yield _edited(change, f"replaces {replaced.id}")
 
 
-def _shadows(context: Context, guarded: set[str]) -> dict[str, str]:
+def shadowing(context: Context, scope: Scope) -> Iterator[Edited]:
+    """What is in the new files that imports find in place of guarded ones."""
+    shadows = _shadows(context, scope)
+    for change in context.change.changes.symbols:
+        if change.path in shadows and not scope.covers(change.id):
+            yield _edited(change, f"is imported in place of {shadows[change.path]}")
+
+
+def _edited(change: SymbolChange, what: str) -> Edited:
+    return Edited(change.id, change.old_id or change.id, change.first_changed_line, what)
+
+
+def _may_replace(file: FileChange, names: Collection[str]) -> bool:
+    """A look at the text, which saves parsing most files."""
+    traits, text = traits_of(language_of(file.path)), (file.before or b"") + (file.after or b"")
+    if not traits.replaces_members or traits.reopens_classes:
+        return traits.reopens_classes
+    pattern = rb"\.\s*([\w$\x80-\xff]+)[\s\\]*=(?!=)"
+    if any(setter in text for setter in _SETTERS):
+        pattern = rb"[\w$\x80-\xff]+"
+    return any(word.decode(errors="replace") in names for word in set(re.findall(pattern, text)))
+
+
+def _shadows(context: Context, scope: Scope) -> dict[str, str]:
     """Each new file that an import finds in place of a guarded one, with that one."""
     graph, files = context.after.graph, context.change.changes.files
     arrived = [file.path for file in files if file.status in ("added", "renamed") and language_of(file.path)]
-    modules = {_module(path): path for path in sorted(guarded.difference(arrived))} if arrived else {}
+    guarded = {symbol.path for symbol in scope.each_symbol(context.after)} if arrived else set()
+    modules = {_module(path): path for path in sorted(guarded.difference(arrived))}
     names = {(family, posixpath.basename(stem)): path for (family, stem), path in modules.items()}
     found = {}
     for path in arrived:
@@ -85,9 +106,7 @@ def _module(path: str) -> tuple[str, str]:
 
 def _replaced(context: Context, change: SymbolChange, guarded: dict[str, list[Symbol]]) -> Symbol | None:
     """The guarded definition that a changed one assigns to in another way than it did, or defines anew."""
-    language = language_of(change.path)
-    if not language or not traits_of(language).replaces_members:
-        return None
+    language = language_of(change.path) or ""
     if traits_of(language).reopens_classes and change.kind == Kind.METHOD:
         namesakes = guarded.get(ids.name_of(change.id), ())
         return next((each for each in namesakes if each.qualname == ids.key_of(change.id)), None)
