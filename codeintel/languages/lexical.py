@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 from operator import eq
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from codeintel.linking import members
-from codeintel.linking.values import NODE, RECEIVER, Value
+from codeintel.linking.values import FUNCTION, NODE, RECEIVER, Atom, Value
 from codeintel.model.facts import Definition, Hidden, Op
-from codeintel_graphstore.model import Kind
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from codeintel.languages.reader import Reader
@@ -23,24 +21,15 @@ if TYPE_CHECKING:
 WILDCARD = "*"
 PACKAGE = "<package>"
 
-_imports: WeakKeyDictionary[Unit, dict[str, list[str]]] = WeakKeyDictionary()
-
 
 def add_import(reader: Reader, name: str, dotted: str) -> None:
-    """Record in a file's facts that it knows `dotted` by `name`, for `imports_of`."""
+    """Record in a file's facts that it knows `dotted` by `name`, for `Unit.imports`."""
     reader.expression(Op.IMPORT, dotted, name)
 
 
 def imports_of(unit: Unit) -> dict[str, list[str]]:
     """The dotted names that a file imports, by the name under which it does."""
-    found = _imports.get(unit)
-    if found is None:
-        grouped = defaultdict(list)
-        for op, dotted, name, _ in unit.expressions:
-            if op == Op.IMPORT:
-                grouped[name].append(dotted)
-        found = _imports[unit] = dict(grouped)
-    return found
+    return unit.imports
 
 
 def enclosing_classes(unit: Unit, scope: Definition) -> Iterator[Definition]:
@@ -56,9 +45,19 @@ def enclosing_member(evaluator: Evaluator, unit: Unit, scope: Definition, key: s
     for class_ in enclosing_classes(unit, scope):
         # A field hides those of the ancestors, where a method would add to their overloads.
         is_own_field = ":" in key and key in (class_.members or ()) and not class_.shares
-        if found := (evaluator.own_member if is_own_field else evaluator.lookup)(class_.id, key):
+        found = (evaluator.own_member if is_own_field else evaluator.lookup)(class_.id, key)
+        if found and not all(_is_left_behind(evaluator, atom) for atom in found):
             return members.bound(found, (RECEIVER, class_.id, None))
     return ()
+
+
+def _is_left_behind(evaluator: Evaluator, member: Atom) -> bool:
+    """The static methods of a library's interface are not inherited."""
+    tag, node, _ = member
+    if node >= 0 or tag != FUNCTION:
+        return False
+    method = evaluator.symbols[node]
+    return bool(method.flags & Flag.STATIC and evaluator.world.parent_of(method).flags & Flag.INTERFACE)
 
 
 def nearest(evaluator: Evaluator, unit: Unit, found: Value) -> Value:

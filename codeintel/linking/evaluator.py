@@ -166,8 +166,9 @@ class Evaluator:
     def flows(self, node: int, slot: str) -> Value:
         return self.ask((ask.FLOWS, node, slot))
 
-    def library(self, language: Language, name: str) -> Value:
-        return self.own_member(library_unit(self.world.languages, language.name).module, name)
+    def library(self, language: Language, name: str, part: int | None = None) -> Value:
+        part = language.library_part(name) if part is None else part
+        return self.own_member(library_unit(self.world.languages, language.name, part).module, name)
 
     def ask(self, question: Question) -> Value:
         self.asked.add(question)

@@ -105,8 +105,12 @@ class Matcher:
                 # An array may stand for all of the remaining arguments.
                 for array in values[at]:
                     tag, _, elements = array
-                    if tag == INSTANCE and elements and (fit := self.fit(elements[0], types[position])):
-                        if _type(self.evaluator, array) in self.rules.final_types:
+                    if tag != INSTANCE or not elements:
+                        continue
+                    name = _type(self.evaluator, array)
+                    is_array = name == self.rules.array_type
+                    if fit := (self._array_fit if is_array else self.fit)(elements[0], types[position]):
+                        if name in self.rules.final_types:
                             declared[at], is_variadic = values[at], False
                         fits[at] = max(fits[at], fit)
         slack = _VARIADIC if is_variadic else len(parameters) - len(values)
@@ -174,7 +178,9 @@ class Matcher:
             return NEVER if is_refused else UNSURE
         fits = [max((self._suits(a, d) for d in declared), default=UNSURE) for a in actual]
         # An argument with alternatives is ruled out only if they all are.
-        return max(min(fits), UNSURE) if any(fits) else NEVER
+        if not any(fits):
+            return NEVER
+        return min(fits) if min(fits) >= ANYTHING else UNSURE
 
     def _suits(self, actual: Atom, declared: Atom) -> int:
         fit = self._suits_as_it_is(actual, declared)
@@ -203,13 +209,15 @@ class Matcher:
         if tag not in TYPED:
             return UNSURE
         own, wanted = _type(evaluator, actual), _type(evaluator, declared)
-        if own == wanted:
+        if own == wanted and not self._are_namesakes(node, wanted_node):
             return self._with_elements(SAME, actual, declared)
         if is_root:
             return ANYTHING
         if own == language.function_type:
             return self._function_suits(actual, declared)
         name = evaluator.symbols[node].name if node else str(own)
+        if wanted_name in (last_resorts := self.rules.last_resorts.get(name, ())):
+            return ANYTHING - 1 - last_resorts.index(str(wanted_name))
         converted = self.rules.conversions.get(name, ())
         if wanted_name in converted:
             return CONVERTED - converted.index(str(wanted_name))
@@ -217,20 +225,31 @@ class Matcher:
             return NEVER if wanted_node > 0 or wanted in self.rules.final_types else UNSURE
         is_open = False
         for distance, ancestor in enumerate(evaluator.ancestry(node)):
-            if _type(evaluator, ancestor) == wanted:
+            if _type(evaluator, ancestor) == wanted and not self._are_namesakes(ancestor[NODE], wanted_node):
                 fit = SAME - 2 * min(distance, 40)
                 if self.rules.infers_exactly and tag == ancestor[TAG] == INSTANCE:
                     arguments = generics.seen_as(evaluator, actual, ancestor[NODE])
                     return self._with_elements(fit, (INSTANCE, ancestor[NODE], arguments), declared)
                 return fit
-            is_open = is_open or ancestor[NODE] <= 0
+            is_open = is_open or (ancestor[NODE] <= 0 and not self._is_described(ancestor[NODE]))
         # A class that is passed as a value may stand for its companion object.
         if wanted == language.function_type or tag == CLASS:
             return UNSURE
         if not is_open or wanted_node > 0 or wanted in self.rules.final_types:
             return NEVER
         # A stub describes how its own classes are related, but not all that they implement.
+        if node < 0 and self._is_described(wanted_node) and own not in self.rules.final_types:
+            is_in_stub = evaluator.library(evaluator.world.unit_of(node).language, str(wanted))
+            return NEVER if is_in_stub else UNSURE
         return NEVER if node < 0 and (wanted_node < 0 or own in self.rules.final_types) else UNSURE
+
+    def _is_described(self, node: int) -> bool:
+        """Whether it is a library's class of which every base is known."""
+        return node < 0 and self.evaluator.world.unit_of(node).language.overloading.lists_all_bases
+
+    def _are_namesakes(self, one: int, other: int) -> bool:
+        """Whether two library classes of one name differ, as `java.sql.Date` and `java.util.Date` do."""
+        return one != other and self._is_described(one) and self._is_described(other)
 
     def _with_elements(self, fit: int, actual: Atom, declared: Atom) -> int:
         """Tell containers of one kind apart, such as arrays of different things."""
@@ -240,6 +259,8 @@ class Matcher:
         if name == self.language.function_type:
             return fit
         elements = actual[DETAIL][0], declared[DETAIL][0]
+        if name == self.rules.array_type:
+            return self._array_fit(*elements)
         if (
             self.rules.infers_exactly
             and differ(self.evaluator, *elements, True)
@@ -253,6 +274,16 @@ class Matcher:
             # What takes a base class may pass for what takes its subclass.
             return min(self.fit(*reversed(elements)), UNSURE)
         return fit - (inner < SAME)
+
+    def _array_fit(self, actual: Value, declared: Value) -> int:
+        """How well one array suits another, given the elements of each."""
+        if len(actual) != 1 or len(declared) != 1 or UNKNOWN_VALUE in (actual, declared):
+            return UNSURE
+        own, wanted = _type(self.evaluator, actual[0]), _type(self.evaluator, declared[0])
+        if own in self.rules.non_null_types or wanted in self.rules.non_null_types:
+            return SAME if own == wanted else NEVER
+        fit = self._suits(actual[0], declared[0])
+        return min(fit + 1, SAME) if is_certain(fit) else fit  # any array is closer than the root type
 
     def _function_suits(self, function: Atom, declared: Atom) -> int:
         """A lambda is an instance of `function_type`, and suits the interfaces that it could implement."""

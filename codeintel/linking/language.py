@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib.resources import files
 from io import BytesIO, TextIOWrapper
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -27,6 +28,11 @@ class Overloading:
     non_null_types: frozenset[str] = frozenset()  # those that null can't be passed for
     # What else a type passes for, best first.
     conversions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # What it passes for only if no overload takes it as it is, even as the root type: Java's unboxing.
+    last_resorts: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    array_type: str = ""  # passes for an array of its elements' ancestors, unless they are non-null types
+    private_to_file: bool = False  # a private overload can't be meant in any other file
+    lists_all_bases: bool = False  # the library stub omits none of its classes' ancestors
     infers_exactly: bool = False  # `M<T>(T)` competes as if T were the argument's own type
     # A call that could be of more overloads than this is left unresolved: none of them is likely.
     max_likely: int | None = None
@@ -105,6 +111,15 @@ class Language(ABC):
     def with_idioms(self, idioms: Idioms) -> Language:
         """The rules to link with, given what frameworks teach."""
         return self
+
+    # The library. A large one comes in parts, each read when first needed; part 0 is the stub.
+
+    def library_part(self, name: str) -> int:
+        """The part that would have this top-level name."""
+        return 0
+
+    def library_source(self, part: int) -> bytes:
+        return files(type(self).__module__.rpartition(".")[0]).joinpath(self.library_stub).read_bytes()
 
     # Reading a file
 

@@ -25,6 +25,7 @@ from codeintel.linking.values import (
     Value,
 )
 from codeintel.model.facts import EXTENDED, SPREAD, Mode, Parameter
+from codeintel_graphstore.model import Flag, file_of
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
@@ -49,6 +50,8 @@ def choose(
     functions = [atom for atom in callees if atom[TAG] == FUNCTION]
     if not functions:
         return callees
+    if language.overloading.private_to_file:
+        functions = [atom for atom in functions if _is_accessible(evaluator, frame, atom[NODE])] or functions
     # An extension that is called as a static method is given its receiver as an argument.
     static = (
         [atom for atom in functions if _is_static_call(evaluator, atom)] if language.explicit_receiver else []
@@ -93,6 +96,10 @@ def choose(
         best = [each for each in viable if not any(matcher.beats(rival, each) for rival in viable)]
         viable = best or viable
     return (*_unhidden(evaluator, [each.function for each in viable]), *others)
+
+
+def _is_accessible(evaluator: Evaluator, frame: Frame, function: int) -> bool:
+    return not evaluator.symbols[function].flags & Flag.PRIVATE or file_of(function) == frame.unit.file
 
 
 def _is_static_call(evaluator: Evaluator, function: Atom) -> bool:

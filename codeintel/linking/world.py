@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
 from typing import Any, Final, TypeVar
 
 import msgspec
@@ -38,8 +37,20 @@ class Unit:
         self.test_folder = self.folder + "/" if is_test else None
         self.module = module_of(file)
         self._members_taken: dict[int, list[str]] | None = None
+        self._imports: dict[str, list[str]] | None = None
         for definition in self.definitions:
             definition.id += self.module
+
+    @property
+    def imports(self) -> dict[str, list[str]]:
+        """The dotted names that the file imports, by the name under which it does."""
+        imports = self._imports
+        if imports is None:
+            imports = self._imports = {}
+            for op, dotted, name, _ in self.expressions:
+                if op == Op.IMPORT:
+                    imports.setdefault(name, []).append(dotted)
+        return imports
 
     @property
     def members_taken(self) -> dict[int, list[str]]:
@@ -82,14 +93,14 @@ class Layout:
 
 
 @cache
-def library_unit(languages: Languages, name: str) -> Unit:
-    """A language's library stub. Its file id is negative, and so are its nodes' ids."""
+def library_unit(languages: Languages, name: str, part: int) -> Unit:
+    """A language's library stub, or a further part of it. Its file id is negative, as are its nodes' ids."""
     language = languages.load(name)
-    source = files(type(language).__module__.rpartition(".")[0]).joinpath(language.library_stub).read_bytes()
-    facts = language.extract(language.library_stub, language.decode(source))
+    facts = language.extract(language.library_stub, language.decode(language.library_source(part)))
     for slot, definition in enumerate(facts.definitions):
         definition.id = slot
-    return Unit(-1 - languages.names.index(name), language.library_stub, language, False, facts)
+    file = -1 - languages.names.index(name) - part * len(languages.names)
+    return Unit(file, language.library_stub, language, False, facts)
 
 
 class _Units(dict[int, Unit]):
@@ -101,7 +112,8 @@ class _Units(dict[int, Unit]):
     def __missing__(self, file: int) -> Unit:
         self.loads[file] += 1
         if file < 0:
-            unit = library_unit(self.languages, self.languages.names[-1 - file])
+            part, at = divmod(-1 - file, len(self.languages.names))
+            unit = library_unit(self.languages, self.languages.names[at], part)
         else:
             path, language, is_test, facts = self.store.source(file)
             unit = Unit(file, path, self.languages.load(language), bool(is_test), decode_facts(facts))

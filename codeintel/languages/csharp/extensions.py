@@ -48,7 +48,7 @@ def visible(evaluator: Evaluator, unit: Unit, key: str) -> Value:
 
 def applicable(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Value:
     is_ours = bool(evaluator.provided(names.extension_key(key)))
-    is_in_library = key in _member_keys(library_unit(evaluator.world.languages, unit.language.name))
+    is_in_library = key in _member_keys(library_unit(evaluator.world.languages, unit.language.name, 0))
     if not is_ours and not is_in_library:
         return ()
     candidates = evaluator.derived(unit.module, VISIBLE + key)

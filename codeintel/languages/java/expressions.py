@@ -8,7 +8,7 @@ from codeintel.languages.java.names import CONSTRUCTOR, VALUE
 from codeintel.languages.java.reader import JavaReader
 from codeintel.languages.java.types import read_parameters
 from codeintel.languages.reader import Handler
-from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
+from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
 
 _SHIFTS = frozenset({"<<", ">>", ">>>"})
 
@@ -192,8 +192,18 @@ def _arithmetic(reader: JavaReader, operator: str, left: int, right: int) -> int
         return max(left, right, reader.int, key=widths.__getitem__)
     known, other = (left, right) if left in widths else (right, left)
     if known not in widths:
-        return reader.union((left, right), limit=2)
-    return known if widths[known] > widths[reader.int] and operator != "+" else other
+        return _promoted(reader, reader.union((left, right), limit=2))
+    if widths[known] <= widths[reader.int]:
+        return _promoted(reader, other)
+    # The other may be wider still, or a string.
+    return reader.union((known, _promoted(reader, other)), limit=2)
+
+
+def _promoted(reader: JavaReader, operand: int) -> int:
+    """Arithmetic unboxes a number, and makes an `int` of a narrower one."""
+    if operand <= NOTHING or reader.expressions[operand][OP] == Op.UNWRAP:
+        return operand
+    return reader.expression(Op.UNWRAP, operand, VALUE + "promoted_")
 
 
 def _read_unary_expression(reader: JavaReader, node: Node) -> int:

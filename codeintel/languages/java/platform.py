@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from abc import abstractmethod
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
 from codeintel.languages.java.names import CALL, COMPANION, CONSTRUCTOR, FULL, TYPE, VALUE, package_key
-from codeintel.languages.lexical import PACKAGE, WILDCARD, enclosing_classes, imports_of, nearest
+from codeintel.languages.lexical import PACKAGE, WILDCARD, enclosing_classes, nearest
 from codeintel.linking import members, values
 from codeintel.linking.language import Language, Overloading
 from codeintel.linking.values import DETAIL, NODE, TAG, Atom, Value, join
@@ -30,6 +31,7 @@ _PRIMITIVES = {
     ("double_", "Double"): "",
     ("boolean_", "Boolean"): "",
 }
+UNBOXING = {forms[1]: (forms[0], *wider.split()) for forms, wider in _PRIMITIVES.items()}
 CONVERSIONS = {
     name: (forms[0], *wider.split(), *forms[1:], "Number", "Comparable", "Serializable")
     for forms, wider in _PRIMITIVES.items()
@@ -57,11 +59,15 @@ class Jvm(Language):
         final_types=frozenset({*CONVERSIONS, "Array", "StringBuilder"}),
         non_null_types=frozenset(forms[0] for forms in _PRIMITIVES),
         conversions=CONVERSIONS,
+        array_type="Array_",
     )
 
     calls_classes: ClassVar[bool] = False  # a constructor call looks like any other
     implicit_packages: ClassVar[tuple[str, ...]]
-    stubbed_packages: ClassVar[re.Pattern[str]]  # whose classes the library stub describes
+
+    @abstractmethod
+    def in_library(self, evaluator: Evaluator, package: str, key: str) -> Value:
+        """What a key means in a package of the standard library; empty if that is not described."""
 
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
         return ()  # packages are declared, not laid out
@@ -77,7 +83,7 @@ class Jvm(Language):
     def _own_type(self, evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
         """A member type of the classes around. An inherited one is not sought for an imported name."""
         name = written_name(key)
-        is_imported = name in imports_of(unit) or name in _NEVER_REDEFINED
+        is_imported = name in unit.imports or name in _NEVER_REDEFINED
         for class_ in enclosing_classes(unit, scope):
             if key in (class_.members or ()):
                 return evaluator.own_member(class_.id, key)
@@ -118,11 +124,12 @@ class Jvm(Language):
     def top_levels(self, evaluator: Evaluator, unit: Unit, key: str) -> Iterator[Value]:
         """The meanings of a key at a file's top level, those that take precedence first."""
         name = written_name(key)
-        prefix, imports = key.removesuffix(name), imports_of(unit)
+        prefix, imports = key.removesuffix(name), unit.imports
         own = evaluator.own_member(unit.module, key)
         if prefix or unit.file < 0:
             yield own
         if unit.file < 0:
+            yield evaluator.library(self, key)
             return
         if name in imports:
             yield join([self.by_full_name(evaluator, unit, dotted, prefix) for dotted in imports[name]])
@@ -132,7 +139,11 @@ class Jvm(Language):
             yield join([self._by_wildcard(evaluator, unit, dotted, key) for dotted in imports[WILDCARD]])
         for package in self.implicit_packages:
             yield self.in_package(evaluator, unit, package, key)
-        yield evaluator.library(self, key)
+        yield self.unimported(evaluator, unit, key)
+
+    def unimported(self, evaluator: Evaluator, unit: Unit, key: str) -> Value:
+        """What the standard library means by a key that no import names."""
+        return evaluator.library(self, key)
 
     def _by_wildcard(self, evaluator: Evaluator, unit: Unit, dotted: str, key: str) -> Value:
         if not dotted.rpartition(".")[2][:1].isupper():
@@ -175,18 +186,17 @@ class Jvm(Language):
         parts = dotted.split(".")
         # Packages are in lower case by convention only.
         likely = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
-        for at in dict.fromkeys((likely, len(parts) - 1, max(len(parts) - 2, 0))):
+        splits = (likely, len(parts) - 1, max(len(parts) - 2, 0)) if unit.file >= 0 else ()
+        for at in dict.fromkeys(splits):
             package, rest = ".".join(parts[:at]), parts[at + 1 :]
             found = self.in_package(evaluator, unit, package, (VALUE if rest else prefix) + parts[at])
             if found:
                 return self._descend(evaluator, found, rest, prefix)
             if not rest and evaluator.provided(package_key(package, parts[at])):
                 return ()
-        if self.stubbed_packages.fullmatch(".".join(parts[:likely])):
-            found = evaluator.library(self, (TYPE if parts[likely + 1 :] else prefix) + parts[likely])
-            if found := self._descend(evaluator, found, parts[likely + 1 :], prefix):
-                return found
-        return ((values.EXTERNAL, 0, dotted),)
+        package, rest = ".".join(parts[:likely]), parts[likely + 1 :]
+        found = self.in_library(evaluator, package, (TYPE if rest else prefix) + parts[likely])
+        return self._descend(evaluator, found, rest, prefix) or ((values.EXTERNAL, 0, dotted),)
 
     def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         """Java sees a Kotlin file as a class."""
@@ -202,8 +212,7 @@ class Jvm(Language):
         if found := self.in_package(evaluator, None, key, name):
             return found
         if written[:1].isupper():
-            stubbed = self.stubbed_packages.fullmatch(key) and evaluator.library(self, name)
-            return stubbed or ((values.EXTERNAL, 0, f"{key}.{written}"),)
+            return self.in_library(evaluator, key, name) or ((values.EXTERNAL, 0, f"{key}.{written}"),)
         return values.UNKNOWN_VALUE if written == name else ((values.NAMESPACE, 0, f"{key}.{written}"),)
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:

@@ -10,16 +10,17 @@ import tree_sitter_java
 from tree_sitter import Language as Grammar
 
 from codeintel.languages.common_syntax import finish
-from codeintel.languages.java import definitions
+from codeintel.languages.java import definitions, jdk
 from codeintel.languages.java.names import COMPANION, FULL, GENERATED, TYPE, VALUE
-from codeintel.languages.java.platform import Jvm, as_accessor, property_keys
+from codeintel.languages.java.platform import UNBOXING, Jvm, as_accessor, property_keys
 from codeintel.languages.java.reader import JavaReader
-from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member, imports_of
+from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member
 from codeintel.languages.parsing import parse_without
 from codeintel.linking import hierarchy, members, overloads, values
 from codeintel.linking.language import NO_IDIOMS, Idioms
 from codeintel.linking.values import NODE, TAG, Atom, Value, join
 from codeintel.model.facts import written_name
+from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
     from tree_sitter import Tree
@@ -36,10 +37,9 @@ class Java(Jvm):
     name = "java"
     library_stub = "library.java.txt"
     implicit_packages = ("java.lang",)
-    stubbed_packages = re.compile(
-        r"java\.(io|lang(\.ref)?|util(\.(function|stream|regex|concurrent(\.atomic)?))?)"
+    overloading = replace(
+        Jvm.overloading, root_type="Object", last_resorts=UNBOXING, private_to_file=True, lists_all_bases=True
     )
-    overloading = replace(Jvm.overloading, root_type="Object")
 
     def parse(self, path: str, data: bytes) -> Tree:
         return parse_without(_GRAMMAR, data, _NEWER_KEYWORD)
@@ -49,6 +49,25 @@ class Java(Jvm):
         reader = JavaReader(path, data, _GRAMMAR, definitions.ALL_HANDLERS, idioms)
         reader.read(root)
         return finish(reader, root, reader.embedded)
+
+    def library_part(self, name: str) -> int:
+        return jdk.numbers().get(written_name(name), 0)
+
+    def library_source(self, part: int) -> bytes:
+        return jdk.declaration(part) if part else super().library_source(part)
+
+    def in_library(self, evaluator: Evaluator, package: str, key: str) -> Value:
+        if not package.startswith("java") or ":" not in key:
+            return ()
+        part = jdk.numbers().get(f"{package}.{written_name(key)}", 0)
+        return evaluator.library(self, key, part) if part or package == "java.lang" else ()
+
+    def unimported(self, evaluator: Evaluator, unit: Unit, key: str) -> Value:
+        imports = unit.imports
+        packages = (*imports.get(WILDCARD, ()), "java.lang")
+        found = next(filter(None, [self.in_library(evaluator, each, key) for each in packages]), ())
+        imports_module = "java.base" in imports.get("base", ())
+        return found or (evaluator.library(self, key) if imports_module and ":" in key else ())
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         if name.startswith(TYPE):
@@ -70,11 +89,11 @@ class Java(Jvm):
             if found := self.extension_member(evaluator, unit, (values.RECEIVER, class_, None), name):
                 return found
         # An import of that name would mean a member that is generated, or inherited from a library.
-        if GENERATED in (unit.definitions[0].members or ()) or unit.facts.problem or name in imports_of(unit):
+        if GENERATED in (unit.definitions[0].members or ()) or unit.facts.problem or name in unit.imports:
             return values.UNKNOWN_VALUE
         holders = join(
             evaluator.derived(unit.module, FULL + dotted)
-            for dotted in imports_of(unit).get(WILDCARD, ())
+            for dotted in unit.imports.get(WILDCARD, ())
             if dotted.rpartition(".")[2][:1].isupper()
         )
         if any(values.UNKNOWN_ATOM in evaluator.ancestry(class_) for class_ in classes):
@@ -92,6 +111,13 @@ class Java(Jvm):
             if found := self._from_kotlin(evaluator, unit, receiver, name):
                 return found
         return members.bound(overloads.root_member(evaluator, self, name), receiver)
+
+    def may_convert(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
+        """Annotations and records have a base that is never written."""
+        if actual[NODE] <= 0 or declared[NODE] >= 0:
+            return False
+        is_interface = evaluator.symbols[actual[NODE]].flags & Flag.INTERFACE
+        return evaluator.symbols[declared[NODE]].name == ("Annotation" if is_interface else "Record")
 
     def _from_kotlin(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
         """An object's instance, and a companion's members, are static members to Java."""

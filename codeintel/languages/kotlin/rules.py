@@ -15,7 +15,7 @@ from codeintel.languages.kotlin import classes
 from codeintel.languages.kotlin.reader import KotlinReader
 from codeintel.languages.kotlin.repair import parse_tolerantly
 from codeintel.languages.kotlin.twins import may_implement, nearest_twins
-from codeintel.languages.lexical import PACKAGE, enclosing_classes, imports_of
+from codeintel.languages.lexical import PACKAGE, enclosing_classes
 from codeintel.languages.parsing import parse
 from codeintel.linking import fitting, members, overloads, values
 from codeintel.linking.language import NO_IDIOMS, Idioms
@@ -37,6 +37,9 @@ _GRAMMAR = Grammar(tree_sitter_kotlin.language())
 # Topics of `derive`, each followed by a key.
 _EXTENSIONS = "extensions "  # those that a file can see
 _ROOT_PACKAGES = ("java", "javax", "kotlin", "kotlinx", "android", "androidx", "org", "com")
+_STUBBED_PACKAGES = re.compile(
+    r"kotlin(\.(collections|sequences|reflect))?|java\.(lang(\.ref)?|util(\.concurrent(\.atomic)?)?)"
+)
 _JAVA_CLASSES = {"Object": "Any", "Integer": "Int", "Character": "Char", "Array_": "Array"} | {
     f"{name.lower()}_": name for name in ("Int", "Long", "Float", "Double", "Boolean", "Char")
 }
@@ -48,9 +51,6 @@ class Kotlin(Jvm):
     extensions_overload = True
     calls_classes = True
     implicit_packages = ("kotlin", "kotlin.collections", "kotlin.text", "kotlin.sequences", "kotlin.io")
-    stubbed_packages = re.compile(
-        r"kotlin(\.(collections|sequences|reflect))?|java\.(lang(\.ref)?|util(\.concurrent(\.atomic)?)?)"
-    )
     overloading = replace(
         Jvm.overloading,
         root_type="Any",
@@ -76,6 +76,9 @@ class Kotlin(Jvm):
             return b"\n" + node.type.encode()
         return super().token(node, data)
 
+    def in_library(self, evaluator: Evaluator, package: str, key: str) -> Value:
+        return evaluator.library(self, key) if _STUBBED_PACKAGES.fullmatch(package) else ()
+
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         written = written_name(name)
         if name.startswith(TYPE):
@@ -83,7 +86,7 @@ class Kotlin(Jvm):
         if name.startswith(FULL):
             return evaluator.derived(unit.module, name)
         if name.startswith(ACTUAL):
-            found = evaluator.provided(package_key(imports_of(unit).get(PACKAGE, [""])[0], written))
+            found = evaluator.provided(package_key(unit.imports.get(PACKAGE, [""])[0], written))
             return tuple([atom for atom in found if may_implement(evaluator.symbols[atom[NODE]], scope)])
         meanings = self._meanings(evaluator, unit, scope, name)
         if name == written:

@@ -1,0 +1,140 @@
+"""How the JDK's hierarchy and signatures decide between Java's overloads."""
+
+from codeintel.languages.java import jdk
+from codeintel.languages.java.rules import LANGUAGE
+
+
+def test_every_declaration_parses():
+    numbers = set(jdk.numbers().values())
+    assert len(numbers) > 900
+    assert not [each for each in numbers if LANGUAGE.parse("", jdk.declaration(each)).root_node.has_error]
+
+
+def test_ancestors_and_results_of_library_classes(link):
+    link("""
+        // file: A.java
+        import java.io.*;
+        import java.nio.file.Files;
+        import java.nio.file.Path;
+        import java.time.*;
+        class Text { void go() {} }
+        class Bytes { void go() {} }
+        class Other { void go() {} }
+        class Mine extends FilterReader {}
+        class A {
+            Text open(Reader from) {}
+            Bytes open(InputStream from) {}
+            Other open(Path from) {}
+            Text wait(Duration time) {}
+            Other wait(Instant time) {}
+            Text at(java.util.Date day) {}
+            Other at(java.sql.Date day) {}
+            Text fill(StringBuilder text) {}
+            Other fill(Appendable text) {}
+            void run(Path path) {
+                var reader = open(Files.newBufferedReader(path));
+                reader.go();  // calls: Text.go
+            }
+            void more(File file) {
+                var path = open(file.toPath().getParent());
+                path.go();  // calls: Other.go
+            }
+            void derived(Mine mine) {
+                var reader = open(mine);
+                reader.go();  // calls: Text.go
+            }
+            void times() {
+                var time = wait(Instant.now().plus(Duration.ofDays(1)));
+                time.go();  // calls: Other.go
+            }
+            void namesakes(java.sql.Timestamp stamp) {
+                var day = at(stamp);
+                day.go();  // calls: Text.go
+            }
+            void narrowed(StringBuilder text) {
+                var filled = fill(text.append('c'));
+                filled.go();  // calls: Text.go
+            }
+        }
+    """)
+
+
+def test_boxes_and_arrays(link):
+    link("""
+        // file: A.java
+        class Plain { void go() {} }
+        class Wide { void go() {} }
+        class A {
+            Plain add(int value) {}
+            Wide add(Object value) {}
+            Plain all(int... values) {}
+            Wide all(CharSequence... values) {}
+            void boxed(Integer count) {
+                var sum = add(count);
+                sum.go();  // calls: Wide.go
+            }
+            void computed(Integer count) {
+                var sum = add(count + 1);
+                sum.go();  // calls: Plain.go
+            }
+            void either(Integer count, boolean known) {
+                var sum = add(known ? count : 0);
+                sum.go();  // calls: Plain.go, Wide.go
+            }
+            void strings(String line) {
+                var parts = all(line.split(","));
+                parts.go();  // calls: Wide.go
+            }
+        }
+    """)
+
+
+def test_the_library_hides_nothing_that_java_would_not(link):
+    link("""
+        // file: A.java
+        import java.lang.annotation.Annotation;
+        import java.util.Comparator;
+        import org.maps.*;
+        @interface Tag {}
+        class One { void go() {} }
+        class Two { void go() {} }
+        class A {
+            static void naturalOrder() {}
+            One show(Annotation tag) {}
+            Two show(String text) {}
+            One draw(java.awt.Shape shape) {}
+            Two draw(java.nio.file.Path file) {}
+            void tagged(Tag tag) {
+                var shown = show(tag);
+                shown.go();  // calls: One.go
+            }
+            void imported(Area area) {
+                var drawn = draw(area);
+                drawn.go();  // calls: One.go, Two.go
+            }
+            abstract class Order implements Comparator<A> {
+                void run() {
+                    naturalOrder();  // calls: A.naturalOrder
+                }
+            }
+        }
+    """)
+
+
+def test_a_private_overload_is_no_rival_in_another_file(link):
+    link("""
+        // file: Types.java
+        class One { void go() {} }
+        class Two { void go() {} }
+        class Types {
+            static One name(Object type) {}
+            private static Two name(String type) {}
+        }
+        // file: A.java
+        class A {
+            void run() {
+                var name = Types.name("int");
+                name.go();  // calls: One.go
+            }
+        }
+    """)
