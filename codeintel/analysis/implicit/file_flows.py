@@ -27,7 +27,7 @@ from codeintel.model.facts import (
 from codeintel_graphstore.model import Flag, Kind
 
 _NAMING: Final = (Op.NAME, Op.MEMBER, Op.DEFINITION, Op.IMPORT, Op.UNION, Op.FIRST)
-ANY_LINE: Final = 0
+ANY_LINE: Final = 0  # for the members of an object literal, which has no line
 
 
 class FileFlows:
@@ -103,11 +103,10 @@ class FileFlows:
 
     def is_container(self, index: int) -> bool:
         """Whether it is a plain container, and not one that a caller passed and may have shared."""
-        atoms = [atom for atom in self.value(index) if atom != UNKNOWN_ATOM]
-        is_given = any(index == type_ for each in self.unit.definitions for _, _, type_ in each.parameters)
-        if is_given or UNKNOWN_ATOM in self.value(index):
+        if any(index == type_ for each in self.unit.definitions for _, _, type_ in each.parameters):
             return False
-        return bool(atoms) and all(self.known.is_container(self.class_name(atom)) for atom in atoms)
+        value = self.value(index)
+        return bool(value) and all(self.known.is_container(self.class_name(atom)) for atom in value)
 
     def class_name(self, atom: Atom) -> str:
         """Of an instance of a class from outside the repository. An object literal's is `Object`."""
@@ -119,7 +118,7 @@ class FileFlows:
         return str(detail) if tag == FOREIGN else ""
 
     def is_plain(self, index: int) -> bool:
-        """Whether it is a string, a number or the like, which holds no object."""
+        """Whether it is a string, a number or the like: of a built-in class that keeps no argument."""
         value, symbols = self.value(index), self.evaluator.symbols
         return bool(value) and all(
             tag == INSTANCE and node < 0 and self.known.is_inert_call(symbols[node].name)
