@@ -10,6 +10,7 @@ from codeintel.changes.results import AtRisk
 from codeintel.changes.sides import Sides
 from codeintel.model import ids
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of, module_of
+from codeintel_graphstore.records import Symbol
 
 
 def lost_names_in_strings(sides: Sides, read: Callable[[str], str]) -> Iterator[AtRisk]:
@@ -17,13 +18,19 @@ def lost_names_in_strings(sides: Sides, read: Callable[[str], str]) -> Iterator[
     graph, lost = sides.after.graph, sorted(set(_lost(sides)))
     marks = graph.marks_holding(Mark.STRING, set(map(ids.name_of, lost))) if lost else []
     for mark in marks:
-        module, words = graph.symbol(module_of(file_of(mark.node))), mark.text.split()
+        module, words = graph.symbol(module_of(file_of(mark.node))), re.split(r"[ .:]", mark.text)
         for old_id in (each for each in lost if ids.name_of(each) in words):
             (path, key), text = ids.split(old_id), read(module.path)
             for found in re.finditer(_pattern(path, key), text):
                 line = text.count("\n", 0, found.start()) + 1
                 reason = f"a string names `{key}`, which {path} no longer has"
-                yield AtRisk(module.id, module.path, line, reason, old_id)
+                user = _innermost(sides, module, line)
+                yield AtRisk(user.id, module.path, line, reason, old_id)
+
+
+def _innermost(sides: Sides, module: Symbol, line: int) -> Symbol:
+    around = (s for s in sides.after.in_file(module.path).values() if s.start_line <= line <= s.end_line)
+    return max(around, key=lambda symbol: len(symbol.qualname), default=module)
 
 
 def _pattern(path: str, key: str) -> str:

@@ -54,7 +54,13 @@ def trace(
                 effects.broken.append(site)
             else:
                 effects.at_risk.append(site)
-        effects.at_risk += lost_names_in_strings(sides, read)
+        new_ids = {change.old_id: change.id for change in changes.symbols}
+        for site in lost_names_in_strings(sides, read):
+            effects.at_risk.append(site)
+            used = new_ids.get(site.used, ids.path_of(site.used))
+            effects.extra_edges.append(
+                ExtraEdge(site.id, used, EdgeKind.REFERENCES, site.line, Confidence.LIKELY)
+            )
         effects.updated += _updated(sides)
     return _tidy(effects)
 

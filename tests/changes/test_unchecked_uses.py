@@ -156,6 +156,7 @@ def test_a_string_that_names_a_removed_import(after_edit):
     }
     report = after_edit(files, {"app.py": "import time\ndef run():\n    time.sleep(1)\n"})
     assert unchecked(report) == ["test_a.py"]
+    assert [test.id for test in report.tests] == ["test_a.py::test_a"]
 
 
 def test_a_spy_on_a_renamed_export(after_edit):
