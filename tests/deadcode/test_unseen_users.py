@@ -122,7 +122,7 @@ def test_deleting_what_a_template_reads_is_not_without_risk(make_project, line, 
     assert project.impact_of_diff().risk.level == level
 
 
-def test_an_edited_file_is_skimmed_again(make_project):
+def test_an_edited_file_is_read_again(make_project):
     project = make_project({"a.py": "def f(): ...\n", "b.py": "def g(): ...\n"})
     assert [each.name for each in project.dead().dead] == ["f", "g"]
     write_files(project.root, {"a.py": "def f(): ...  # codeintel: keep\n"})
@@ -166,7 +166,7 @@ def test_a_hook_of_the_test_runner_is_not_without_risk(make_project):
     assert project.impact("pytest_runtest_setup").risk.level == "unknown"
 
 
-def test_what_the_target_itself_uses_is_no_blind_spot(make_project):
+def test_what_the_target_itself_uses_is_no_implicit_use(make_project):
     project = make_project({"test_shop.py": "def helper(): ...\ndef test_it(): helper()\n"})
     assert project.impact("test_shop.py").gaps == []
 

@@ -166,10 +166,12 @@ def _special(reader: TypeScriptReader, meaning: str, argument_list: Node) -> int
         return _load(reader, nodes[0], is_promised=meaning == Meaning.IMPORT)
     if meaning in (Meaning.GLOB, Meaning.FOLDER):
         _load_matching(reader, nodes[0], "/*" if meaning == Meaning.FOLDER else "")
-    elif meaning in (Meaning.MODULE_PATH, Meaning.FILE_PATH):
+    elif meaning in (Meaning.MOCK, Meaning.MODULE_PATH, Meaning.FILE_PATH):
         specifier = constant(reader, nodes[0])
-        if specifier and (meaning == Meaning.MODULE_PATH or specifier[0] == "."):
-            reader.use(reader.expression(Op.IMPORT, specifier), Use.IMPORT, nodes[0])
+        if specifier and (meaning != Meaning.FILE_PATH or specifier[0] == "."):
+            module = reader.use(reader.expression(Op.IMPORT, specifier), Use.IMPORT, nodes[0])
+            if meaning != Meaning.MOCK:  # whatever gets the path may call any export
+                reader.use(module, Use.REFERENCE, nodes[0])
     elif len(nodes) > 1 and meaning == Meaning.INHERIT:
         inherit(reader, reader.text(nodes[0]), reader.text(nodes[1]))
     elif len(nodes) > 1 and meaning == Meaning.SPY and (name := constant(reader, nodes[1])):

@@ -33,6 +33,7 @@ class Meaning:
     FILE_PATH: Final = "file path"  # the same, but only by a relative path
     GLOB: Final = "glob"  # loads every module that matches
     FOLDER: Final = "folder"  # loads every module in a folder
+    MOCK: Final = "mock"  # replaces a module
     SPY: Final = "spy"  # replaces the member of its first argument that the second names
     INHERIT: Final = "inherit"  # makes its first argument derive from the second
     WRAP: Final = "wrap"  # wraps a function or an object, and so does not run it
@@ -42,7 +43,7 @@ class Meaning:
 MEANINGS = {
     **dict.fromkeys(("require", "jest.requireActual"), Meaning.REQUIRE),
     **dict.fromkeys(("import", "vi.importActual"), Meaning.IMPORT),
-    **dict.fromkeys(("jest.mock", "jest.doMock", "vi.mock", "vi.doMock"), Meaning.MODULE_PATH),
+    **dict.fromkeys(("jest.mock", "jest.doMock", "vi.mock", "vi.doMock"), Meaning.MOCK),
     **dict.fromkeys(("jest.spyOn", "vi.spyOn", "mock.method", "t.mock.method"), Meaning.SPY),
     **dict.fromkeys(("inherits", "util.inherits", "Object.setPrototypeOf"), Meaning.INHERIT),
     **dict.fromkeys(("Object.freeze", "Object.assign"), Meaning.WRAP),
