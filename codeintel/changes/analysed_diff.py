@@ -14,7 +14,7 @@ from codeintel.changes.results import AtRisk, Broken, ChangedFile, CodeChanges, 
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.workspace import Workspace
-from codeintel.languages import is_project_file, language_of
+from codeintel.languages import is_project_file, may_be_source
 from codeintel_graphstore import amending
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Kind
@@ -88,7 +88,7 @@ def _holding(graph: Graph, contents: Mapping[str, bytes | None], version: str, c
     differing = {
         path: content
         for path, content in contents.items()
-        if (language_of(path) or is_project_file(path))
+        if (may_be_source(path) or is_project_file(path))
         and digests.get(path) != (None if content is None else digest_of(content))
     }
     if not differing:

@@ -67,7 +67,7 @@ class Sides:
             file.old_path: file
             for file in self._diff.files
             if file.status != "modified"
-            or not language_of(file.path)
+            or not language_of(file.path, file.after)
             or file.path in needed
             or any(name.encode(errors="replace") in (file.before or b"") for name in lost_names)
         }

@@ -13,7 +13,7 @@ from codeintel.changes.results import ANY_NAME, ChangedFile, CodeChanges, How, L
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection
 from codeintel.indexing.outline import Outline, Outlined
-from codeintel.indexing.sources import as_source
+from codeintel.indexing.sources import source_of
 from codeintel.indexing.workers import prove_parsable
 from codeintel.languages import language_of
 from codeintel.languages.tokens import is_shape
@@ -77,7 +77,7 @@ class _Comparison:
         file.lines = hunks if change.after is not None else []
         old = self._outline(change.old_path, change.before, file, "before the change, it")
         new = self._outline(change.path, change.after, file, "it")
-        if old and not new and change.after is not None and self._is_source(change.path):
+        if old and not new and change.after is not None and self._is_source(change.path, change.after):
             self._obscured += old.definitions
             return file
         for side, lines, pool in ((old, old_hunks, self._gone), (new, hunks, self._come)):
@@ -90,20 +90,22 @@ class _Comparison:
                 file.unanalysed = file.unanalysed or "bytes in it that are not UTF-8 changed"
         return file
 
-    def _is_source(self, path: str) -> bool:
-        return language_of(path) is not None and self._selection.takes_file(path)
+    def _is_source(self, path: str, content: bytes) -> bool:
+        return language_of(path, content) is not None and self._selection.takes_file(path)
 
     def _outline(self, path: str, content: bytes | None, file: ChangedFile, subject: str) -> Outline | None:
         if content is None:
             return None
-        if not self._is_source(path):
-            file.unanalysed = "the settings exclude it" if language_of(path) else "it is not source code"
+        if not self._is_source(path, content):
+            file.unanalysed = (
+                "the settings exclude it" if language_of(path, content) else "it is not source code"
+            )
             return None
         if path.encode(errors="replace").decode() != path:
             file.unanalysed = "its name is not valid Unicode"
             return None
-        if problem := as_source(content, self._settings.max_file_bytes).problem:
-            file.unanalysed = f"{subject} {problem}"
+        if (source := source_of(path, content, self._settings.max_file_bytes)) and source.problem:
+            file.unanalysed = f"{subject} {source.problem}"
             return None
         try:
             facts = self._stored_facts(path, content)
@@ -340,7 +342,7 @@ def _describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> N
 
 
 def _other_than_imports(module: Outlined) -> list[tuple[bytes, ...]]:
-    imports = traits_of(language_of(module.file.path)).import_nodes
+    imports = traits_of(module.file.language.name).import_nodes
     return [each for each in _statements(module.own_tokens) if not any(word in each[0] for word in imports)]
 
 

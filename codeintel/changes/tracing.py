@@ -149,7 +149,7 @@ def _may_be_new(sides: Sides, diff: Diff, extra_edges: list[ExtraEdge], faults: 
         return True
     lost_words: set[bytes] = set()
     for file in diff.files:
-        if language_of(file.old_path) and file.before:
+        if language_of(file.old_path, file.before) and file.before:
             lost_lines = set(file.before.splitlines()) - set((file.after or b"").splitlines())
             lost_words.update(re.findall(rb"[\w\x80-\xff]+", b" ".join(lost_lines)))
     return any(mark.text.encode() in lost_words for mark in faults)

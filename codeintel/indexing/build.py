@@ -11,8 +11,10 @@ from typing import Final
 from codeintel.indexing.changes import Changes, store
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.parsing import Job
+from codeintel.indexing.sources import read_source
 from codeintel.indexing.version import index_version
 from codeintel.indexing.workers import Workers, batches
+from codeintel.languages import may_be_script
 from codeintel.model.interpreter import collector_paused
 from codeintel_graphstore.writer import Writer, compute_adjacency, publish
 
@@ -24,6 +26,8 @@ def everything(root: Path, manifest: Manifest, max_bytes: int) -> Changes:
     """The change from an empty index to the listed files."""
     jobs = []
     for file_id, path in enumerate(manifest.files, 1):
+        if may_be_script(path) and not read_source(str(root), path, 0):
+            continue
         size = 0
         with contextlib.suppress(OSError):  # reading it will tell what is wrong
             size = os.path.getsize(f"{root}/{path}")

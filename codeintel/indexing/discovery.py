@@ -9,7 +9,7 @@ from typing import Final
 
 from codeintel.indexing import git
 from codeintel.indexing.ignoring import IGNORE_FILE, NEVER_ENTERED, Unversioned, Versioned, tracked_files
-from codeintel.languages import is_project_file, language_of
+from codeintel.languages import is_project_file, may_be_script, may_be_source
 from codeintel.model import globs
 from codeintel.model.settings import IndexSettings, SettingsError
 
@@ -32,7 +32,7 @@ class Listing:
 
 
 class Selection:
-    """The user's `include` and `exclude`, and the kinds of file that we read."""
+    """The user's `include` and `exclude`, and the files that may be of a kind that we read."""
 
     def __init__(self, settings: IndexSettings) -> None:
         self._include = _matcher(settings.include, "include") if settings.include else None
@@ -44,7 +44,7 @@ class Selection:
             return False
         if is_project_file(path):  # it steers the imports of the included sources
             return True
-        return language_of(path) is not None and (not self._include or self._include(path))
+        return may_be_source(path) and (not self._include or self._include(path))
 
     def takes_folder(self, path: str) -> bool:
         return self._has_exceptions or not self._exclude(f"{path}/")
@@ -119,7 +119,8 @@ def _list_folder(
                 yield path
         elif selection.takes_file(path):
             if obstacle := _obstacle(path, entry):
-                listing.left_out[path] = obstacle
+                if not may_be_script(path):
+                    listing.left_out[path] = obstacle
             elif path in ignoring.tracked or path in ignoring.unignored:
                 listing.files.append(path)
 
@@ -142,7 +143,7 @@ def _entries(root: Path, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
             path = prefix + entry.name
             if (
                 entry.is_dir(follow_symlinks=False)
-                or language_of(path)
+                or may_be_source(path)
                 or is_project_file(path)
                 or entry.name in (IGNORE_FILE, ".git", *_ENVIRONMENT_MARKERS)
             ) and entry.name not in _OFTEN_MADE:

@@ -4,7 +4,7 @@ from functools import cache
 
 from codeintel.frameworks import frameworks_of
 from codeintel.indexing.text_marks import add_marks
-from codeintel.languages import language_of, load
+from codeintel.languages import is_notebook, language_of, load
 from codeintel.languages.conventions import conventions_of
 from codeintel.linking.language import Idioms, Language
 from codeintel.model.errors import UnindexableError
@@ -12,22 +12,48 @@ from codeintel.model.facts import FileFacts
 from codeintel.model.interpreter import deep_recursion
 
 
-def language_for(path: str) -> Language:
-    name = language_of(path)
+def language_for(path: str, source: bytes | None = None) -> Language:
+    name = language_of(path, source)
     if name is None:
         raise UnindexableError("not in a supported language")
     return load(name)
 
 
+def decode(path: str, source: bytes) -> tuple[Language, bytes, list[int] | None]:
+    """A file's language and code. For a notebook, also the line of the file for each line of the code."""
+    language = language_for(path, source)
+    if not is_notebook(path):
+        return language, language.decode(source), None
+    from codeintel.indexing.notebooks import code_of
+
+    code, lines = code_of(source, has_magics=language.name == "python")
+    return language, language.decode(code), lines
+
+
+def lines_of(path: str, source: bytes) -> list[str]:
+    """The code on each line of the file, for showing."""
+    _, data, places = decode(path, source)
+    lines = data.decode(errors="replace").split("\n")
+    if places is None:
+        return lines
+    placed = [""] * max(places, default=0)
+    for place, line in zip(places, lines, strict=False):
+        placed[place - 1] += f"; {line}" if placed[place - 1] else line
+    return placed
+
+
 def extract(path: str, source: bytes) -> FileFacts:
-    language = language_for(path)
-    data = language.decode(source)
+    language, data, lines = decode(path, source)
     try:
         with deep_recursion():
             facts = language.extract(path, data, _idioms_of(language.name))
     except RecursionError:
         raise UnindexableError("nested too deeply (the limit is about 2,000 levels)") from None
     add_marks(facts, data, loaded_by_path=conventions_of(language.name).loaded_by_path)
+    if lines is not None:
+        from codeintel.indexing.notebooks import point_into_file
+
+        point_into_file(facts, lines)
     return facts
 
 

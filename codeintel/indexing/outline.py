@@ -8,7 +8,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Final
 
-from codeintel.indexing.extraction import extract, language_for
+from codeintel.indexing.extraction import decode, extract
 from codeintel.languages.exact_tokens import ExactTokenizer
 from codeintel.languages.tokens import Span, Token, Tokenizer, is_block, is_shape
 from codeintel.model.facts import Definition, FileFacts, Hidden
@@ -36,13 +36,12 @@ class Outline:
 
     def __init__(self, path: str, source: bytes, facts: FileFacts | None = None) -> None:
         """Pass the `facts` of this very source if they are at hand."""
-        language = language_for(path)
         self.path = path
-        self.data = language.decode(source)
+        self.language, self.data, _ = decode(path, source)
         self.facts = facts or extract(path, source)
-        root = language.parse(path, self.data).root_node
-        self.tokenizer = Tokenizer(language, root, self.data)
-        self.exact_tokenizer = ExactTokenizer(language, root, self.data)
+        root = self.language.parse(path, self.data).root_node
+        self.tokenizer = Tokenizer(self.language, root, self.data)
+        self.exact_tokenizer = ExactTokenizer(self.language, root, self.data)
         shown: dict[int, Outlined] = {}
         for index, definition in enumerate(self.facts.definitions):
             if definition.kind not in Hidden.KINDS:
@@ -200,7 +199,7 @@ class Outlined:
         is_shadowed = any(parameter[0] == self.name for parameter in self.definition.parameters)
         # Python's methods can't be called by their bare name.
         is_bare_self = self.kind not in _VARIABLES and not is_shadowed
-        is_bare_self &= not (self.kind == Kind.METHOD and language_for(self.file.path).explicit_receiver)
+        is_bare_self &= not (self.kind == Kind.METHOD and self.file.language.explicit_receiver)
         marked, is_head = list(tokens), True
         for position, at in enumerate(places):
             if tokens[at] != name:

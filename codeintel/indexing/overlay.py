@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from codeintel.indexing.changes import compare, store_and_relink
 from codeintel.indexing.discovery import Selection
 from codeintel.indexing.manifest import stored_scope
-from codeintel.indexing.sources import as_source
+from codeintel.indexing.sources import source_of
 from codeintel.indexing.workers import Workers
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.writer import Writer
@@ -22,7 +22,7 @@ def overlay(graph: Graph, contents: Mapping[str, bytes | None], *, final: bool =
     root, settings = stored_scope(graph)
     selection = Selection(settings)
     sources = (
-        (path, None if content is None else as_source(content, settings.max_file_bytes))
+        (path, None if content is None else source_of(path, content, settings.max_file_bytes))
         for path, content in sorted(contents.items())
         if selection.takes_file(path) and path.encode(errors="replace").decode() == path
     )

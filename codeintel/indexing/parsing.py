@@ -55,7 +55,7 @@ def skipped(job: Job, source: Source, problem: str) -> FileContent:
 def _parse(job: Job, source: Source) -> FileContent:
     if source.problem:
         return skipped(job, source, source.problem)
-    if language_of(job.path) is None:
+    if language_of(job.path, source.content) is None:
         return _project_file(job, source)
     from codeintel.indexing.prepare import prepare
 
@@ -86,7 +86,7 @@ def _row(
     return FileRow(
         id=job.file_id,
         path=job.path,
-        language=language_of(job.path),
+        language=language_of(job.path, source.content),
         size=source.size,
         mtime_ns=source.mtime_ns,
         digest=source.digest,

@@ -20,7 +20,7 @@ from codeintel.indexing.parsing import (
     warm_up,
 )
 from codeintel.indexing.progress import Progress
-from codeintel.indexing.sources import as_source, read_source
+from codeintel.indexing.sources import Source, read_source
 from codeintel.languages import language_of
 from codeintel.model.errors import UnindexableError
 from codeintel.model.settings import IndexSettings
@@ -143,7 +143,7 @@ def batches(jobs: Iterable[Job], enough_bytes: int) -> Iterator[list[Job]]:
 def prove_parsable(path: str, content: bytes) -> None:
     """Before this process parses what no worker has: raises UnindexableError if that would end it."""
     if may_crash_parser(content):
-        job = Job(1, path, len(content), as_source(content, len(content)))
+        job = Job(1, path, len(content), Source(content, len(content)))
         with Workers(Path(), IndexSettings()) as workers:
             ((file,),) = workers.parse([job])
         if file.row.state == "skipped":

@@ -16,7 +16,7 @@ class _Entry(NamedTuple):
 
 
 _LANGUAGES = {
-    "python": _Entry("python", "py pyw", r"test_.*|.*_tests?\.py|tests\.py|conftest\.py"),
+    "python": _Entry("python", "py pyw ipynb", r"test_.*\.pyw?|.*_tests?\.py|tests\.py|conftest\.py"),
     "typescript": _Entry(
         "typescript", "ts tsx mts cts js jsx mjs cjs vue svelte", r".*[._-](test|spec|cy)\.\w+|test\.\w+"
     ),
@@ -35,6 +35,15 @@ _BY_EXTENSION = {
 }
 
 EXTENSIONS = tuple(_BY_EXTENSION)
+_BY_PROGRAM = {
+    **dict.fromkeys(b"python pythonw pypy ipython uv pipx".split(), "python"),
+    **dict.fromkeys(b"node nodejs deno bun tsx ts-node zx javascript typescript".split(), "typescript"),
+    **dict.fromkeys(b"ruby jruby".split(), "ruby"),
+    b"php": "php",
+}
+# The first of those programs on the line, with or without a version: `#!/usr/bin/env -S python3.12 -u`.
+_SHEBANG = rb"#![^\r\n]{0,200}?(?<![\w.-])(%s)[\d.]*(?!\S)" % b"|".join(_BY_PROGRAM)
+_KERNEL = rb'"kernelspec":\s*\{[^{}]*"language":\s*"([a-zA-Z]+)'
 # The family of languages whose imports each steers.
 _PROJECT_FILES = {
     **dict.fromkeys(("pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini"), "python"),
@@ -50,9 +59,28 @@ _SHIPPED_TEST_FOLDER = r"^(src/)?(?!src/|Lib/)[^/]+/test/"
 _JVM_SOURCE_SET = r"(?:^|/)src/(main|\w+Main|test\w*|\w+Test)/"
 
 
-def language_of(path: str) -> str | None:
+def language_of(path: str, content: bytes | None = None) -> str | None:
+    """Given its `content`, a script goes by its `#!` line, and a notebook by its kernel."""
+    if content and may_be_script(path):
+        program = re.match(_SHEBANG, content)
+        return _BY_PROGRAM.get(program[1]) if program else None
+    if content and is_notebook(path) and (kernel := re.search(_KERNEL, content)):
+        return _BY_PROGRAM.get(kernel[1].lower())
     stem, _, extension = path.rpartition(".")
     return _BY_EXTENSION.get(extension) if stem else None
+
+
+def may_be_script(path: str) -> bool:
+    return path.rfind(".") <= path.rfind("/")
+
+
+def is_notebook(path: str) -> bool:
+    return path.endswith(".ipynb")
+
+
+def may_be_source(path: str) -> bool:
+    """Whether some content would make it a source file."""
+    return language_of(path) is not None or may_be_script(path)
 
 
 def family_of(language: str) -> str:

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from codeintel.changes.log import read_log, read_name_status
 from codeintel.indexing import git
-from codeintel.languages import language_of
+from codeintel.languages import language_of, may_be_source
 from codeintel.lessons.fingerprints import Fingerprinted, Fingerprints, code_of, fingerprints_of
 from codeintel.lessons.locating import Locator, Place
 from codeintel.model import ids
@@ -182,7 +182,7 @@ class MoveTracker:
         return [("HEAD", ""), *parents] if parents or self._may_hold("HEAD", path, "") else []
 
     def _read_fingerprints(self, commit: str, path: str) -> Fingerprints:
-        source = git.read_blobs(self.root, [f"{commit}:./{path}"])[0] if language_of(path) else None
+        source = git.read_blobs(self.root, [f"{commit}:./{path}"])[0] if may_be_source(path) else None
         return {} if source is None else fingerprints_of(path, source)
 
     def _read_diff(self, *commits: str) -> tuple[list[str], dict[str, str]]:

@@ -9,7 +9,7 @@ from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import Final
 
-from codeintel.indexing.sources import BINARY, read_source
+from codeintel.indexing.sources import BINARY, read_file
 from codeintel.languages import EXTENSIONS, family_of, is_project_file, is_test_path, language_of
 from codeintel.model.settings import SETTINGS_FILE
 
@@ -98,14 +98,16 @@ class Texts:
         if path in self.contents:
             return self.contents[path] or b""
         if path not in self._contents:
-            source = read_source(os.fspath(self.root), path, MAX_TEXT_BYTES)
+            source = read_file(os.fspath(self.root), path, MAX_TEXT_BYTES)
             # A zero byte in a string keeps a source file out of the index, but its calls are real.
             is_text = source and (source.problem != BINARY or language_of(path))
-            self._contents[path] = source.content if source and is_text else b""
+            self._contents[path] = (
+                source.content if source and is_text and source.size <= MAX_TEXT_BYTES else b""
+            )
         return self._contents[path]
 
     def is_searchable(self, path: str) -> bool:
-        source = None if self.read(path) else read_source(os.fspath(self.root), path, 0)
+        source = None if self.read(path) else read_file(os.fspath(self.root), path, 0)
         return source is None or source.size <= MAX_TEXT_BYTES
 
     def beside_code(self, indexed: Collection[str]) -> list[str]:

@@ -14,7 +14,7 @@ from codeintel.features.gate.results import ClearedBy, Finding
 from codeintel.features.gate.rule_sets import SETTINGS_FILES, RuleSets
 from codeintel.features.gate.scopes import Part, Scope
 from codeintel.features.gate.settings import CheckSettings
-from codeintel.languages import language_of
+from codeintel.languages import is_project_file, language_of
 from codeintel.model import ids
 from codeintel.model.settings import Settings
 
@@ -30,7 +30,8 @@ def against_policy(
     context.notes += (
         f"{file.path} changed, and was not fully checked: {file.unanalysed}"
         for file in context.change.unanalysed
-        if language_of(file.path) and file.status != "deleted"
+        if file.status != "deleted" and (language_of(file.path) or context.after.graph.file(file.path))
+        if not is_project_file(file.path)
     )
     if context.policy.dead_code:
         yield from _dead_code(context, dead_in, "waive" if own.dead_code else "approve")

@@ -98,7 +98,7 @@ class References:
         return Scope(
             Part("symbol" if name else "file", ids.join(file.old_path, name))
             for file in self._context.change.diff.files
-            if codes and file.before and not file.opaque and language_of(file.old_path)
+            if codes and file.before and not file.opaque and language_of(file.old_path, file.before)
             for name, definition in fingerprints_of(file.old_path, file.before).items()
             if definition.code in codes or (key and name == key)
         )

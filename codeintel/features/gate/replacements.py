@@ -56,7 +56,7 @@ def _edited(change: SymbolChange, what: str) -> Edited:
 
 def _may_replace(file: FileChange, names: Collection[str]) -> bool:
     """A look at the text, which saves parsing most files."""
-    traits, text = traits_of(language_of(file.path)), (file.before or b"") + (file.after or b"")
+    traits, text = traits_of(language_of(file.path, file.after)), (file.before or b"") + (file.after or b"")
     if not traits.replaces_members or traits.reopens_classes:
         return traits.reopens_classes
     pattern = rb"\.\s*([\w$\x80-\xff]+)[\s\\]*=(?!=)"
@@ -106,7 +106,8 @@ def _module(path: str) -> tuple[str, str]:
 
 def _replaced(context: Context, change: SymbolChange, guarded: dict[str, list[Symbol]]) -> Symbol | None:
     """The guarded definition that a changed one assigns to in another way than it did, or defines anew."""
-    language = language_of(change.path) or ""
+    file = context.after.graph.file(change.path)
+    language = (file.language if file else language_of(change.path)) or ""
     if traits_of(language).reopens_classes and change.kind == Kind.METHOD:
         namesakes = guarded.get(ids.name_of(change.id), ())
         return next((each for each in namesakes if each.qualname == ids.key_of(change.id)), None)

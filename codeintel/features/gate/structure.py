@@ -100,7 +100,7 @@ def _hidden(context: Context, bound: BoundRule, search: BreachSearch) -> Iterato
     insiders = bound.scope(bound.anchors + bound.targets)
     for file, source in zip(context.change.changes.files, context.change.diff.files, strict=True):
         path, content = file.path, source.after
-        if content is None or not language_of(path) or not selection.takes_file(path):
+        if content is None or not language_of(path, content) or not selection.takes_file(path):
             continue
         problem = file.unanalysed or (None if context.after.graph.file(path) else "it is not indexed")
         if not problem or problem.startswith("before the change"):

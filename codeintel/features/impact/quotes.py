@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Final
 
-from codeintel.indexing.extraction import language_for
-from codeintel.indexing.sources import as_source, read_source
+from codeintel.indexing.extraction import lines_of
+from codeintel.indexing.sources import read_source, source_of
 from codeintel.indexing.workspace import Workspace
 from codeintel.model.wording import clip
 from codeintel_graphstore.graph import Graph
@@ -30,9 +30,11 @@ def quote(
         if file.path not in wanted or not file.language:
             continue
         content = staged.get(file.path)
-        source = read_source(root, file.path, limit) if content is None else as_source(content, limit)
+        source = (
+            read_source(root, file.path, limit) if content is None else source_of(file.path, content, limit)
+        )
         if source and not source.problem and source.digest == digests.get(file.path):
-            lines = language_for(file.path).decode(source.content).decode(errors="replace").split("\n")
+            lines = lines_of(file.path, source.content)
             numbers = sorted(number for number in wanted[file.path] if 0 < number <= len(lines))
             quotes[file.path] = {number: clip(lines[number - 1].strip(), MAX_QUOTE) for number in numbers}
     return quotes

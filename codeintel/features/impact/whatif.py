@@ -263,10 +263,10 @@ class _Planner:
 
 
 def _read_lines(workspace: Workspace, path: str) -> list[str]:
-    from codeintel.indexing.extraction import language_for
+    from codeintel.indexing.extraction import lines_of
 
     try:
-        return language_for(path).decode((workspace.root / path).read_bytes()).decode().split("\n")
+        return lines_of(path, (workspace.root / path).read_bytes())
     except (OSError, CodeIntelError):
         return []
 

@@ -9,7 +9,7 @@ from typing import Final
 from watchfiles import Change
 from watchfiles._rust_notify import RustNotify, WatchfilesRustInternalError
 
-from codeintel.languages import is_project_file, language_of
+from codeintel.languages import is_project_file, may_be_source
 
 _MAX_BURST_MS: Final = 250  # a stream of events that never pauses still gets an update this often
 _POLL_SECONDS: Final = 0.5
@@ -89,7 +89,7 @@ class Notifier:
     def _matters(self, path: str) -> bool:
         """A log that grows in a watched folder must not keep us busy."""
         folder, name = os.path.split(path)
-        is_source = language_of(name) is not None or is_project_file(name)
+        is_source = may_be_source(name) or is_project_file(name)
         return is_source or name in _STEERING_NAMES or folder in self._lesson_folders
 
 
