@@ -66,7 +66,7 @@ def store_and_relink(
 ) -> int:
     """Returns the number of files relinked, and does not commit. `before` sees the old index throughout."""
     from codeintel.indexing.extraction import load_for_linking
-    from codeintel.languages import NAMES
+    from codeintel.languages import NAMES, is_manifest_in_code
     from codeintel.linking.language import Languages
     from codeintel.linking.run import relink
 
@@ -75,6 +75,7 @@ def store_and_relink(
     layout_changed = bool(changes.added or changes.removed) or not all(
         before.facts(file_id) and writer.facts(file_id) for file_id in changed
     )
+    layout_changed |= any(is_manifest_in_code(job.path) for job in changes.edited)
     relinked = relink(Languages(NAMES, load_for_linking), writer, before, changed, layout_changed, limit)
     writer.renew_adjacency(before, changed | relinked)
     writer.set_version(time.time())

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 
 from codeintel.indexing.parser_limits import capped_memory
 from codeintel.indexing.sources import Source, read_source
-from codeintel.languages import is_test_path, language_of, load
+from codeintel.languages import is_manifest_in_code, is_test_path, language_of, load
 from codeintel.languages.manifests import parsed
 from codeintel.model.errors import UnindexableError
 from codeintel_graphstore.writer import FileContent, FileRow
@@ -68,6 +68,8 @@ def _parse(job: Job, source: Source) -> FileContent:
     except Exception as error:  # our fault, but it must cost only this file
         return skipped(job, source, f"met a fault in codeintel: {error!r:.200}")
     row = _row(job, source, "partial" if prepared.problem else "ok", prepared.problem)
+    if is_manifest_in_code(job.path):
+        row = row._replace(text=source.content.decode("utf-8-sig", "replace"))
     return FileContent(row, prepared.facts, prepared.nodes, prepared.provides)
 
 

@@ -46,7 +46,7 @@ _SHEBANG = rb"#![^\r\n]{0,200}?(?<![\w.-])(%s)[\d.]*(?!\S)" % b"|".join(_BY_PROG
 _KERNEL = rb'"kernelspec":\s*\{[^{}]*"language":\s*"([a-zA-Z]+)'
 # The family of languages whose imports each steers.
 _PROJECT_FILES = {
-    **dict.fromkeys(("pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini"), "python"),
+    **dict.fromkeys(("pyproject.toml", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini"), "python"),
     **dict.fromkeys(("package.json", "pnpm-workspace.yaml"), "typescript"),
     **dict.fromkeys(("go.mod", "go.work"), "go"),
     "Cargo.toml": "rust",
@@ -99,6 +99,11 @@ def steered_family(path: str) -> str | None:
 
 def is_project_file(path: str) -> bool:
     return steered_family(path) is not None
+
+
+def is_manifest_in_code(path: str) -> bool:
+    """Whether a source file steers imports too, so that its text is kept like a project file's."""
+    return path.rpartition("/")[2] == "setup.py"
 
 
 @lru_cache(maxsize=16)  # asked several times in a row

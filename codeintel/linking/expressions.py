@@ -93,7 +93,7 @@ def _definition(evaluator: Evaluator, frame: Frame, expression: Expression) -> V
 
 def _import(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:
     _, specifier, _, _ = expression
-    return evaluator.module(frame.unit.language, frame.unit.folder, specifier)
+    return frame.unit.language.imported(evaluator, frame.unit, specifier)
 
 
 def _self(evaluator: Evaluator, frame: Frame, expression: Expression) -> Value:

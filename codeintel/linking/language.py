@@ -145,6 +145,10 @@ class Language(ABC):
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
         """What an import in `folder` names. Depends on nothing but the layout."""
 
+    def imported(self, evaluator: Evaluator, unit: Unit, specifier: str) -> Value:
+        """What an import in `unit` names, for a language in which code can steer that too."""
+        return evaluator.module(self, unit.folder, specifier)
+
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         """What a name that is not local means in `scope`; empty if it is not defined."""
         return evaluator.own_member(unit.module, name) or evaluator.library(self, name)
