@@ -303,3 +303,52 @@ def test_explicit_type_arguments_type_the_result(link):
 def test_a_build_tool_s_targets_are_not_dead(make_project):
     found = make_project({"magefile.go": "//go:build mage\n\npackage main\n\nfunc Lint() {}\n"}).dead()
     assert (found.dead, [each.name for each in found.uncertain]) == ([], ["Lint"])
+
+
+def test_new_takes_a_value_and_methods_take_type_parameters(link):
+    linked = link("""
+        // file: a.go
+        package a
+        type Size int
+        type Box struct{}
+        func pack() Box { return Box{} }
+        func (b Box) Open() {}
+        func (b Box) Fill[T ~int | Size, U any](count T, with U) Box { return pack() } // calls: pack
+        func run() {
+            _, _ = new([]Box), new(1)
+            boxed := new(pack()) // calls: pack
+            boxed.Fill(1, 2).Open() // calls: Box.Fill, Box.Open
+        }
+    """)
+    assert not linked.marks("MISSING") | linked.marks("MISFIT")
+    assert ("a.go::Box.Fill", "a.go::Size") in {edge[:2] for edge in linked.edges}
+
+
+def test_unnamed_interfaces_and_printing_reach_methods(make_project):
+    project = make_project("""
+// file: a.go
+package a
+import "log"
+type Level int
+func (l Level) String() string { return "" }
+func (l Level) flush() {}
+func show(l Level) { log.Printf("%v", l) }
+func count(l Level) int { return int(l) }
+func end(v any) { v.(interface{ flush() }).flush() }
+""")
+    assert [each.id for each in project.impact("Level.String").affected] == ["a.go::show"]
+    assert "a.go::end" in {each.id for each in project.impact("Level.flush").affected}
+
+
+def test_a_plugin_offers_its_names(make_project):
+    project = make_project("""
+// file: app/main.go
+package main
+func main() {}
+func Unused() {}
+// file: greeter/greeter.go
+package main
+func Greet() {}
+func unused() {}
+""")
+    assert {each.id for each in project.dead().dead} == {"app/main.go::Unused", "greeter/greeter.go::unused"}

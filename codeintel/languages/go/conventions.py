@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from posixpath import dirname
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.go.names import NOT_BUILT
-from codeintel_graphstore.model import Flag, Kind, file_of
-from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.model import Flag, Kind, Mark, file_of
+from codeintel_graphstore.records import NodeMark, Symbol
 
 
 @lru_cache(maxsize=1)
@@ -14,6 +15,22 @@ def _folders_with_assembly(repository: Repository) -> set[str]:
     """Those that declare a function without a body."""
     symbols = repository.symbols.values()
     return {s.path.rpartition("/")[0] for s in symbols if s.kind == Kind.FUNCTION and s.flags & Flag.ABSTRACT}
+
+
+def _may_be_plugin(repository: Repository, symbol: Symbol) -> bool:
+    """A package `main` that has no `main` can be nothing else. Others may be where plugins are in use."""
+    folder = dirname(symbol.path)
+    mains = {dirname(each.path) for each in repository.graph.named("main") if each.language == "go"}
+    return folder not in mains or any(
+        mark.text == "plugin" or dirname(repository.symbols[mark.node].path) == folder
+        for mark in _plugin_imports(repository)
+    )
+
+
+@lru_cache(maxsize=1)
+def _plugin_imports(repository: Repository) -> list[NodeMark]:
+    marks = [mark for mark in repository.graph.marks(Mark.FOREIGN_IMPORT) if mark.node in repository.symbols]
+    return [mark for mark in marks if mark.text.rpartition("/")[2].startswith("plugin")]
 
 
 class GoConventions(Conventions):
@@ -46,6 +63,14 @@ class GoConventions(Conventions):
             return "its package has assembly, which may use it"
         if any(file_of(mark.node) == file_of(symbol.node) for mark in repository.signs(NOT_BUILT)):
             return "its file is left out of builds, so a tool may read it"
+        # Of the names with a capital, only those of a program are not exported.
+        is_offered = not symbol.flags & (Flag.PRIVATE | Flag.EXPORTED) and not symbol.in_test_file
+        if (
+            is_offered
+            and symbol.kind in (Kind.FUNCTION, Kind.CONSTANT)
+            and _may_be_plugin(repository, symbol)
+        ):
+            return "its package may be built as a plugin, whose names are looked up"
         return None
 
 

@@ -242,6 +242,16 @@ def _read_type_spec(reader: GoReader, node: Node) -> int:
     return UNKNOWN
 
 
+def _read_unnamed_interface(reader: GoReader, node: Node) -> int:
+    """As in `case interface{ Close() }:`. Types implement it like any other."""
+    if not reader.owner or not any(each.type == "method_elem" for each in node.named_children):
+        return reader.read_children(node)
+    index = reader.define("interface", Kind.CLASS, reader.owner, node, None, Flag.PRIVATE | Flag.LOCAL)
+    itself = reader.use(reader.expression(Op.DEFINITION, index), Use.REFERENCE, node)
+    _read_interface(reader, index, node)
+    return reader.instance(itself)
+
+
 def _read_interface(reader: GoReader, index: int, node: Node) -> None:
     interface = reader.definitions[index]
     interface.flags |= Flag.INTERFACE | Flag.STRUCTURAL
@@ -267,4 +277,5 @@ HANDLERS: dict[str, Handler] = {
     "function_declaration": _read_function,
     "method_declaration": _read_method,
     "type_spec type_alias": _read_type_spec,
+    "interface_type": _read_unnamed_interface,
 }

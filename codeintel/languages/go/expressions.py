@@ -10,7 +10,7 @@ from codeintel.languages.go.reader import GoReader
 from codeintel.languages.go.types import read_type, read_type_arguments, read_type_field
 from codeintel.languages.reader import Handler
 from codeintel.languages.scoped import ScopedReader
-from codeintel.model.facts import OP, SPREAD, UNKNOWN, Op, Use
+from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
 from codeintel_graphstore.model import Mark
 
 # Generated tables run to megabytes. Matches up to the first name in one, or to its end.
@@ -18,6 +18,12 @@ _NAMELESS = re.compile(
     rb"""(?:[\s,:{}+-]++|\d[\w.]*+|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|//.*+|(?:true|false|nil)\b)*+"""
 )
 _REFLECTIVE = frozenset(("MethodByName", "FieldByName"))
+# Those of `fmt`, `log` and `testing`, whose names other loggers share.
+_PRINTING = frozenset(
+    verb + ending
+    for verb in ("Print", "Sprint", "Fprint", "Error", "Fatal", "Panic", "Log", "Info", "Warn", "Debug")
+    for ending in ("", "f", "ln")
+)
 
 
 def _read_selector(reader: GoReader, node: Node, use: int | None = Use.REFERENCE) -> int:
@@ -70,6 +76,8 @@ def _read_call(reader: GoReader, node: Node) -> int:
         _, _, member, _ = reader.expressions[callee]
         if member in _REFLECTIVE:
             reader.mark(Mark.DYNAMIC, "[A-Z]*", node)
+        elif member in _PRINTING:
+            return _print(reader, reader.use(_call(reader, callee, nodes), Use.CALL, place), place)
     elif kind in reader.identifiers:
         name = reader.data[function.start_byte : function.end_byte].decode()
         if name in reader.locals:
@@ -89,6 +97,15 @@ def _read_call(reader: GoReader, node: Node) -> int:
         return _call_value(reader, reader.read(function), nodes, function)
     call = reader.use(_call(reader, callee, nodes), Use.CALL, place)
     return _specialised(reader, call, types) if types else call
+
+
+def _print(reader: GoReader, call: int, place: Node) -> int:
+    """A value is printed by its own method, if it has one."""
+    _, _, arguments, _ = reader.expressions[call]
+    for argument in arguments:
+        for method in ("String", "Error", "Format") if argument > NOTHING else ():
+            reader.use(reader.member(argument, method), Use.IMPLICIT, place)
+    return call
 
 
 def _specialised(reader: GoReader, call: int, type_arguments: Sequence[int]) -> int:

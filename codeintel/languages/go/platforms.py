@@ -1,6 +1,7 @@
 """Build constraints: which files can be compiled together."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 from itertools import product
 
@@ -32,8 +33,26 @@ def constraint_of(path: str, header: bytes) -> str:
 @cache
 def targets_of(constraint: str) -> int:
     """A bit for each pair of system and processor that the constraint may allow."""
-    tokens = re.findall(r"[\w.]+|\|\||&&|[!()]", constraint)[::-1]
-    return _either(tokens)[0] or _ALL
+    return _either(_tokens(constraint))[0] or _ALL
+
+
+def is_met(constraint: str, tags: Collection[str]) -> bool:
+    """With exactly these tags set, and those of every release."""
+    tokens = [
+        "linux" if each in tags or each.startswith("go1.") else "plan9" if each[0] not in "|&!()" else each
+        for each in _tokens(constraint)
+    ]
+    # With each tag standing for true or for false on Linux, that platform's bits hold the answer.
+    return bool(_either(tokens)[0] & _tag("linux")[0])
+
+
+def custom_tags(constraint: str) -> list[str]:
+    """Those that it asks for and that no platform sets."""
+    return [tag for tag in re.findall(r"(?<![!\w.])[\w.]+", constraint) if _tag(tag) == (_ALL, _ALL)]
+
+
+def _tokens(constraint: str) -> list[str]:
+    return re.findall(r"[\w.]+|\|\||&&|[!()]", constraint)[::-1]
 
 
 def _either(tokens: list[str]) -> _Truth:

@@ -12,8 +12,8 @@ from codeintel.languages.go import declarations, expressions, names, types
 from codeintel.languages.go.modules import Packages
 from codeintel.languages.go.platforms import targets_of
 from codeintel.languages.go.reader import GoReader
+from codeintel.languages.go.repair import parse_current
 from codeintel.languages.lexical import PACKAGE, WILDCARD, imports_of
-from codeintel.languages.parsing import parse
 from codeintel.languages.reader import Handlers
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
@@ -78,7 +78,7 @@ class Go(Language):
         return data if data.endswith(b"\n") else data + b"\n"  # which the grammar needs
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse(_grammar(), data)
+        return parse_current(_grammar(), data)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         reader = GoReader(path, data, _grammar(), _HANDLERS, idioms)

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import os
+import posixpath
+import re
+import sys
+from typing import TYPE_CHECKING, Final
 
-from codeintel.languages.runner import Chosen, Runner
+from codeintel.languages.go.platforms import constraint_of, custom_tags, is_met
+from codeintel.languages.runner import Chosen, Launch, Runner
+from codeintel.model.paths import folders_up, join_path
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+_NOT_SEARCHED: Final = r"(^|/)(testdata/|vendor/|[_.])"
+_PROCESSORS: Final = {"x86_64": "amd64", "aarch64": "arm64"}
 
 
 class GoTest(Runner):
@@ -16,13 +25,49 @@ class GoTest(Runner):
     nothing = ("-run=^$", "errors")  # a standard package, since the root may hold none of ours
     runs_whole_folders = True
 
+    def launch(self, path: str) -> Launch:
+        """A run takes the packages of one module, or of one workspace."""
+        module, workspace = self._nearest("go.mod", path), self._nearest("go.work", path)
+        if module is None or workspace is None:
+            return Launch(module or "")
+        words = re.sub(r'//.*|.*=>.*|["()]', " ", self.read_text(join_path(workspace, "go.work"))).split()
+        is_used = module in (join_path(workspace, word) for word in words)
+        return Launch(workspace) if is_used else Launch(module, "GOWORK=off go test")
+
+    def _nearest(self, name: str, path: str) -> str | None:
+        around = folders_up(posixpath.dirname(path))
+        return next((folder for folder in around if (self.root / folder / name).is_file()), None)
+
+    def why_left_out(self, path: str) -> str:
+        """As `go test ./...` would here. Naming a package that has no file to build is an error."""
+        if re.search(_NOT_SEARCHED, path):
+            return "`go test ./...` leaves them out"
+        constraint = constraint_of(path, self.read(path).replace(b"\r", b"").partition(b"\npackage ")[0])
+        if not constraint or is_met(constraint, tags := _tags_in_force()):
+            return ""
+        wanted = [tag for tag in custom_tags(constraint) if tag not in tags]
+        if wanted and is_met(constraint, {*tags, *wanted}):
+            return f"they need GOFLAGS=-tags={','.join(wanted)}"
+        return "they are not built on this platform"
+
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        packages = dict.fromkeys(f"./{path}".rpartition("/")[0] for path, _ in chosen)
+        packages = dict.fromkeys(f"./{self.local(path)}".rpartition("/")[0] for path, _ in chosen)
         names = dict.fromkeys(test for _, tests in chosen for test in tests)
         # One pattern serves all packages. A suite's method is run by a function of another name.
         if all(tests for _, tests in chosen) and not any("." in name for name in names):
             return [*packages, f"-run=^({'|'.join(names)})$"]
         return [*packages]
+
+
+def _tags_in_force() -> set[str]:
+    import platform
+
+    system = os.environ.get("GOOS") or sys.platform.replace("win32", "windows").rstrip("0123456789")
+    processor = os.environ.get("GOARCH") or platform.machine().lower()
+    given = ",".join(re.findall(r"-tags=(\S+)", os.environ.get("GOFLAGS", ""))).split(",")
+    tags = {system, _PROCESSORS.get(processor, processor), "gc", *given}
+    tags |= {"unix"} if system != "windows" else set()
+    return tags | ({"cgo"} if os.environ.get("CGO_ENABLED") != "0" else set())
 
 
 RUNNERS = (GoTest,)

@@ -122,19 +122,25 @@ def read_fields(reader: GoReader, holder: int, struct: Node, kind: str) -> None:
 
 def declare_type_parameters(reader: GoReader, node: Node) -> tuple[str, ...]:
     listed = node.child_by_field_name("type_parameters")
-    if listed is None:
+    nodes = listed.named_children if listed else _split(reader, node.child_by_field_name("parameters"))[0]
+    if not nodes:
         return ()
-    declared = [
-        (reader.text(name), each)
-        for each in listed.named_children
-        for name in each.children_by_field_name("name")
-    ]
+    declared = [(reader.text(name), each) for each in nodes for name in each.children_by_field_name("name")]
     # A constraint may mention any of the parameters.
     for name, _ in declared:
         declare_type_parameter(reader, name)
     for name, each in declared:
         declare_type_parameter(reader, name, reader.read_field(each, "type"))
     return tuple([name for name, _ in declared])
+
+
+def _split(reader: GoReader, listed: Node | None) -> tuple[list[Node], list[Node]]:
+    """A generic method's type parameters, which `repair` puts among the others, and the others."""
+    nodes = listed.named_children if listed else []
+    if listed is None or not reader.data.startswith(b"[", listed.start_byte):
+        return [], nodes
+    count = sum(each.start_byte < reader.data.find(b"](", listed.start_byte) for each in nodes)
+    return nodes[:count], nodes[count:]
 
 
 def declare_type_parameter(reader: GoReader, name: str, *bounds: int) -> int:
@@ -165,7 +171,7 @@ def read_signature(reader: GoReader, node: Node) -> tuple[tuple[Parameter, ...],
 def _parameters(reader: GoReader, listed: Node | None) -> list[Parameter]:
     parameters: list[Parameter] = []
     unnamed: list[Node] = []
-    for each in listed.named_children if listed else ():
+    for each in _split(reader, listed)[1]:
         type_ = each.child_by_field_name("type")
         if type_ is None:
             reader.read(each)
@@ -187,7 +193,6 @@ HANDLERS: dict[str, Handler] = {
     "array_type slice_type implicit_length_array_type": _read_array_type,
     "map_type": _read_map_type,
     "channel_type": _read_channel_type,
-    # A method here is of an interface without a name, whose methods are known by their names alone.
     "function_type method_elem func_literal": _read_function_type,
     "struct_type": _read_struct_type,
     "comment int_literal float_literal rune_literal imaginary_literal "
