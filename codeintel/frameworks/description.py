@@ -35,6 +35,7 @@ class Framework(NamedTuple):
     packages: Globs = ""  # if given, its `files` count only in projects that depend on one of these
     entry_points: tuple[EntryPoint, ...] = ()
     loaded_files: Globs = ""  # it runs these as it starts, though nothing imports them: settings, routes
+    started_by: Globs = ""  # if given, it loads them only in a repository with such a file
     inert_decorators: Globs = ""  # these register nothing; any other may
     inert_bases: Globs = ""  # these call no member by name; any other may
     pure_calls: Globs = ""  # these only make a value, so a constant that they set can be deleted

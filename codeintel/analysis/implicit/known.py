@@ -75,7 +75,13 @@ class Known:
 
     def loader_of(self, path: str) -> Framework | None:
         """The framework that runs this file as it starts."""
-        return next((each for each in self._frameworks if self._holds(each, each.loaded_files, path)), None)
+        loaders = (each for each in self._frameworks if self._holds(each, each.loaded_files, path))
+        return next((each for each in loaders if not each.started_by or each.name in self._started), None)
+
+    @cached_property
+    def _started(self) -> set[str]:
+        scripts = {each.name: listed(each.started_by) for each in self._frameworks if each.started_by}
+        return {name for name, own in scripts.items() if any(map(globs.paths(*own), self.repository.files))}
 
     def by_looks(
         self, symbol: Symbol, owner: Symbol | None, decorators: tuple[str, ...], bases: tuple[str, ...]

@@ -3,6 +3,11 @@
 from codeintel.frameworks.description import EntryPoint, Framework
 from codeintel.languages.python.names import Meaning, Sign
 
+_CHAINED = """
+    as_manager all alias annotate defer difference distinct exclude extra filter intersection none only
+    order_by prefetch_related reverse select_for_update select_related union using values values_list
+"""
+
 FRAMEWORK = Framework(
     "Django",
     entry_points=(
@@ -27,6 +32,12 @@ FRAMEWORK = Framework(
         EntryPoint(files="**/templatetags/*", names="register"),
         EntryPoint(files="**/__init__.py", names="default_app_config"),
     ),
+    loaded_files="""
+        **/settings*.py **/*_settings.py **/urls.py **/apps.py **/admin.py
+        **/settings*/** **/*_settings/** **/urls/** **/admin/** **/apps/__init__.py
+        **/migrations/** **/templatetags/**
+    """,
+    started_by="/manage.py /*/manage.py",
     inert_decorators="""
         classproperty django.views.decorators.* django.contrib.auth.decorators.* django.utils.decorators.*
         transaction.atomic
@@ -34,6 +45,7 @@ FRAMEWORK = Framework(
     meanings={
         "classproperty": Meaning.CLASS_PROPERTY,
         "setUpTestData": Meaning.SET_UP,
+        **{f"QuerySet.{name}": Meaning.RETURNS_SELF for name in _CHAINED.split()},
         "import_string": Sign.LOADS_BY_NAME,
         **dict.fromkeys(("INSTALLED_APPS", "SECRET_KEY", "DATABASES"), Sign.SETTINGS),
     },

@@ -96,6 +96,7 @@ def _read_assignment(reader: PythonReader, node: Node) -> int:
     name = reader.text(left) if left.kind_id == reader.identifier and not reader.in_function else ""
     if not reader.in_function:
         _declare_targets(reader, left, node)
+    reader.looks_ahead = True
     declared = read_type(reader, annotation) if annotation else UNKNOWN
     value = _read_assigned(reader, name, annotation, value_node) if value_node else NOTHING
     reader.owner = outer

@@ -17,13 +17,15 @@ from codeintel_graphstore.model import Flag, Mark
 
 _ATTRIBUTE_FUNCTIONS = ("getattr", "hasattr", "setattr", "delattr", "object")
 _RUNS_TEXT = ("exec", "eval", "timeit", "Timer", "run", "runctx")
+_ASKS_FOR_FIXTURE = ("getfixturevalue", "usefixtures", "lazy_fixture", "lf", "lfc", "fixture_ref")
 _STRING_START = re.compile(rb"""[rf]?["']""")
 # Calls whose arguments say more than their types do.
 _TELLING_CALLS = frozenset(
-    {*_ATTRIBUTE_FUNCTIONS, "super", "type", "isinstance", "cast", "getfixturevalue", "usefixtures"}
+    {*_ATTRIBUTE_FUNCTIONS, "super", "type", "isinstance", "cast", *_ASKS_FOR_FIXTURE}
     | {"globals", "import_module", "__import__", "getmembers", "dir", "vars", "attrgetter", "methodcaller"}
     | set(_RUNS_TEXT)
 )
+_OWN_PACKAGE = r"__package__|__spec__\.parent|__name__\.rpartition\(...\)\[0\]"
 _PLACEHOLDER = re.compile(r"%\(\w+\)[a-z]|%[a-z]|\{[^{}]*\}")
 _COLLECTING_METHODS = frozenset({"append", "add", "appendleft", "insert", "extend", "update", "setdefault"})
 
@@ -106,18 +108,17 @@ def _telling_call(
         reader.instance_checks += 1
     elif name == "cast" and len(nodes) == 2:
         return reader.expression(Op.FIRST, (read_type(reader, nodes[0]), arguments[1]))
-    elif name in ("getfixturevalue", "usefixtures"):
-        found = [fixtures.request(reader, text, node) for node in nodes if (text := reader.constant(node))]
-        return found[0] if found else UNKNOWN
+    elif name in _ASKS_FOR_FIXTURE and (name[:2] != "lf" or b"lazy_fixture" in reader.data):
+        return fixtures.request_named(reader, nodes)
     elif name in _ATTRIBUTE_FUNCTIONS and len(nodes) > 1:
         attribute = reader.constant(nodes[1])
         if attribute is None and name == "getattr":
             _look_up(reader, _name_pattern(reader, nodes[1]), nodes[1], reader.text(nodes[0]), call)
         elif attribute is not None and (name != "object" or op == Op.MEMBER):  # mock.patch.object
             return _named_attribute(reader, name, arguments, attribute, nodes[1])
-    elif name in ("import_module", "__import__") and nodes and (text := reader.constant(nodes[0])):
-        if text[0] != ".":
-            return reader.use(reader.expression(Op.IMPORT, text), Use.IMPORT, nodes[0])
+    elif name in ("import_module", "__import__") and nodes:
+        if specifier := _imported_by_call(reader, parts_of(argument_list)):
+            return reader.use(reader.expression(Op.IMPORT, specifier), Use.IMPORT, nodes[0])
     elif name in ("attrgetter", "methodcaller"):
         words = " ".join([reader.constant(node) or "" for node in nodes])
         reader.use_words(words, argument_list.start_point[0] + 1)
@@ -129,6 +130,28 @@ def _telling_call(
         if name != "globals":
             reader.mark(Mark.SIGN, Sign.LISTS_NAMES, argument_list)
     return UNKNOWN
+
+
+def _imported_by_call(reader: PythonReader, arguments: list[Node]) -> str:
+    """What `import_module` is given, as an import statement would write it. Empty if it is computed."""
+    name = _module_name(reader, arguments[0])
+    if not reader.text(arguments[0]).startswith(('".', "'.")):
+        return name
+    given = arguments[-1].children[-1] if arguments[-1].type == "keyword_argument" else arguments[-1]
+    package = _module_name(reader, given) if name and len(arguments) > 1 else ""
+    if not package.strip("."):
+        return package[1:] + name if package else ""
+    dotted = name.lstrip(".")
+    return f"{package.rsplit('.', len(name) - len(dotted) - 1)[0]}.{dotted}".rstrip(".")
+
+
+def _module_name(reader: PythonReader, node: Node) -> str:
+    """Of a string, or a sum of them, that may start with the name of the file's own package."""
+    own = _OWN_PACKAGE + ("|__name__" if f"/{reader.path}".endswith("/__init__.py") else "")
+    text = reader.text(node)
+    if found := re.fullmatch(rf"""(?:{own})(?: *\+ *["'](\.[\w.]+)["'])?|f.{{(?:{own})}}(\.[\w.]+).""", text):
+        return found[1] or found[2] or "."
+    return reader.constant(node) or ""
 
 
 def _look_up(reader: PythonReader, pattern: str, node: Node, receiver: str, call: int) -> None:

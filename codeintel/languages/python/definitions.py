@@ -4,11 +4,11 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.languages.python import functions, imports, signs
+from codeintel.languages.python import functions, imports, search_path, signs
 from codeintel.languages.python.annotations import read_type
 from codeintel.languages.python.names import AUTOUSE, Sign
 from codeintel.languages.python.reader import PythonReader, parts_of, privacy
-from codeintel.languages.reader import Handler
+from codeintel.languages.reader import Handler, Locals
 from codeintel.linking.classes import ALL_METHODS
 from codeintel.linking.guesses import member_key
 from codeintel.model.facts import UNKNOWN, FileFacts, Op, Use
@@ -27,6 +27,7 @@ def read_module(
     reader.read_children(root)
     functions.read_bodies(reader, {})
     imports.close_module(reader)
+    search_path.read_additions(reader, root)
     for class_, methods in reader.methods.items():
         reader.bind(class_, ALL_METHODS, reader.expression(Op.UNION, tuple(methods)))
     definitions = reader.definitions
@@ -61,7 +62,7 @@ def _read_type_alias(reader: PythonReader, node: Node) -> int:
     value, alias = reader.expression(Op.TYPE_OF, read_type(reader, right)), reader.owner
     reader.owner, reader.locals = outer
     if reader.in_function:
-        reader.locals[name] = value
+        reader.locals[name], reader.looks_ahead = value, True
     else:
         reader.hold(alias, value)
     return UNKNOWN
@@ -95,12 +96,21 @@ def _read_class(
     reader.scope, reader.in_function = index, False
     reader.locals, reader.globals = dict(reader.closure), set()
     reader.self_type = reader.expression(Op.SELF, index)
+    first_use, reader.looks_ahead = len(reader.uses), True
     reader.read_field(node, "body")
+    reader.bind_late(_inner_types(reader, index), first_use)
     reader.owner, reader.scope, reader.in_function, reader.self_type = outer_scope
     reader.locals, reader.closure, reader.globals = outer_names
     reader.has_left = False
     reader.bind_name(name, reader.expression(Op.DEFINITION, index))
     return UNKNOWN
+
+
+def _inner_types(reader: PythonReader, class_: int) -> Locals:
+    """The classes inside a class, unless the module has a namesake, which the lines above them may mean."""
+    names = (each.name for each in reader.definitions[class_ + 1 :] if each.kind == Kind.CLASS)
+    outside = reader.definitions[0].members or {}
+    return {name: reader.locals[name] for name in names if name in reader.locals and name not in outside}
 
 
 def _read_bases(reader: PythonReader, index: int, arguments: Node | None) -> None:

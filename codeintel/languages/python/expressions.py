@@ -124,7 +124,7 @@ def _read_lambda(reader: PythonReader, node: Node) -> int:
             inner[reader.text(parameter)] = UNKNOWN
         elif parameter.named_child_count:
             inner[reader.text(parameter.named_children[0])] = UNKNOWN
-    reader.locals = inner
+    reader.locals, reader.looks_ahead = inner, True
     result = reader.read_field(node, "body")
     reader.locals = outer
     return reader.library_instance("Callable", result)

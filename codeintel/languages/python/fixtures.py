@@ -4,18 +4,38 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.languages.python.names import AUTOUSE, FIXTURE
+from codeintel.languages.python.names import AUTOUSE, FIXTURE, is_conftest
 from codeintel.languages.python.reader import PythonReader
-from codeintel.model.facts import Op, Use
+from codeintel.model.facts import UNKNOWN, Op, Use
 from codeintel_graphstore.model import Flag
 
 _FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
+_QUOTED_NAME = re.compile(rb"""["'](\w+)["']""")
 _PARAMETRIZED = re.compile(r"""parametrize\(\s*(?:argnames\s*=\s*)?("[^"]*"|'[^']*'|[(\[][^)\]]*)""")
 
 
 def request(reader: PythonReader, name: str, node: Node) -> int:
     fixture = reader.expression(Op.NAME, FIXTURE + name, reader.owner)
     return reader.call(reader.use(fixture, Use.MENTION, node))
+
+
+def request_named(reader: PythonReader, nodes: list[Node]) -> int:
+    """Fixtures that are asked for by a string. A computed name may be any string of the function or its
+    decorators, or of the constants that these name."""
+    found = UNKNOWN
+    for node in reversed(nodes):
+        if name := reader.constant(node):
+            found = request(reader, name.partition(".")[0], node)
+            continue
+        user = reader.definitions[reader.owner]
+        text = reader.data[user.start_byte : user.end_byte]
+        for word in dict.fromkeys(re.findall(rb"\w+", text)):
+            if index := reader.variables.get((0, word.decode())):
+                constant = reader.definitions[index]
+                text += reader.data[constant.start_byte : constant.end_byte]
+        for word in dict.fromkeys(_QUOTED_NAME.findall(text)):
+            request(reader, word.decode(), node)
+    return found
 
 
 def parametrized(decorators: list[str]) -> list[str]:
@@ -35,7 +55,7 @@ def join_test_run(reader: PythonReader, index: int, node: Node, decorators: list
         renamed = _FIXTURE_NAME.search(decorator)
         name = renamed[1] if renamed else function.name
         reader.bind(reader.scope, FIXTURE + name, itself)
-        if not reader.scope and not reader.path.endswith("conftest.py"):
+        if not reader.scope and not is_conftest(reader.path):
             reader.provides.append((index, FIXTURE + name))
         if not re.search(r"autouse\s*=\s*True", decorator):
             return

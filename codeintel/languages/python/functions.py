@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from codeintel.languages.python import access, calls, fixtures, wrappers
 from codeintel.languages.python.annotations import read_type
-from codeintel.languages.python.names import Meaning, Sign
+from codeintel.languages.python.names import Meaning, Sign, is_conftest
 from codeintel.languages.python.reader import Body, PythonReader, parts_of, privacy
 from codeintel.languages.reader import Handler, Locals
 from codeintel.linking.classes import structural_key
@@ -126,7 +126,7 @@ def _define_function(
             reader.meaning(decorator), Flag.PROPERTY if is_property else Flag.DECORATED
         )
     if reader.is_test and not reader.in_function and not flags & Flag.FIXTURE:
-        if name.startswith("test") and not reader.path.endswith("conftest.py"):
+        if name.startswith("test") and not is_conftest(reader.path):
             flags |= Flag.TEST
         elif _SET_UP.fullmatch(name) or reader.meaning(name) == Meaning.SET_UP:
             flags |= Flag.FIXTURE
@@ -244,8 +244,10 @@ def read_bodies(reader: PythonReader, final: Locals) -> None:
         reader.self_type = reader.expression(Op.SELF, body.class_) if body.class_ else UNKNOWN
         reader.in_function = True
         reader.globals, reader.declared, reader.sources, reader.returns, reader.yields = set(), {}, {}, [], []
-        reader.abandoned = []
+        reader.abandoned, reader.looks_ahead, first_use = [], False, len(reader.uses)
         reader.read_children(body.node)
+        if reader.looks_ahead or reader.bodies:
+            reader.bind_late(reduce(or_, reader.abandoned, {}) | reader.locals, first_use)
         reader.definitions[body.function].value = _result(reader, body)
         if reader.returns and _may_decorate(reader, body) and wrappers.only_wraps(reader, body.node):
             reader.sign(body.function, Sign.ONLY_WRAPS)

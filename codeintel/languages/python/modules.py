@@ -10,6 +10,9 @@ from codeintel.linking.values import EXTERNAL, NAMESPACE, UNKNOWN_VALUE, Value
 from codeintel.linking.world import Layout
 from codeintel.model.paths import join_path
 
+# Starts a specifier that asks for every folder with a module or package of that name, as namespaces.
+HOLDERS = "<holders>"
+
 
 def _join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name else folder or name
@@ -57,8 +60,8 @@ class Modules:
         roots = {_join(project, sub) for project in {"", *projects} for sub in ("", "src", "lib")}
         roots = {root for root in roots if not root or root in self.plain_folders}
         self.moved: dict[str, str] = {}  # from where a package's name would put it, to where it is
-        for path in manifests:
-            for package, home in sorted(package_dirs(path, layout.project_files[path]).items()):
+        for path, text in layout.project_files.items():
+            for package, home in package_dirs(path, text):
                 home = join_path(_parent(path), home)
                 roots.add(_parent(path) if package else home)
                 if package:
@@ -86,6 +89,9 @@ class Modules:
         return _join(self.moved[named], path[len(named) + 1 :]) if named else path
 
     def find(self, folder: str, specifier: str) -> Value:
+        if specifier.startswith(HOLDERS):
+            holders = self.module_names.get(specifier.removeprefix(HOLDERS), ())
+            return tuple([(NAMESPACE, 0, each) for each in sorted(set(holders))])
         dotted = specifier.lstrip(".")
         relative = dotted.replace(".", "/")
         if dotted != specifier:

@@ -10,6 +10,11 @@ EXPORT: Final = "export:"  # prefixes each name in `__all__`
 FIXTURE: Final = "fixture:"  # prefixes a fixture's name, as a member and as a name to resolve
 AUTOUSE: Final = FIXTURE + "<autouse>"
 AWAITED: Final = "__awaited__"
+ON_PATH: Final = "sys.path:"  # prefixes a folder that a module adds there; alone, a member of such a module
+
+
+def is_conftest(path: str) -> bool:
+    return f"/{path}".endswith("/conftest.py")
 
 
 class Sign:
@@ -40,4 +45,5 @@ class Meaning:
     CLASS_PROPERTY: Final = "class property"  # a decorator
     TRANSPARENT: Final = "transparent type"  # a generic type that stands for its first argument
     RUN_BY_CONSTRUCTION: Final = "run by construction"  # a method
+    RETURNS_SELF: Final = "returns self"  # a library's `Class.method` that gives an instance of the subclass
     SET_UP: Final = "set-up"  # a method that the runner calls around tests

@@ -1,30 +1,63 @@
-"""Setuptools' `package-dir`, which installs a folder under another name."""
+"""Where a project's build tool, or pytest, is told to find its packages."""
 
 import configparser
-import tomllib
+import re
+from collections.abc import Iterator
+from typing import Any, Final
 
-from codeintel.languages.manifests import table
+from codeintel.languages.manifests import parsed, strings_in, table
+from codeintel.languages.python.pytest_settings import FILES, options_in
+
+# The keys under `tool` that name folders of top-level packages.
+_ROOTS: Final = (
+    "setuptools.packages.find.where",
+    "uv.build-backend.module-root",
+    "pdm.build.package-dir",
+    "maturin.python-source",
+    "hatch.build.dev-mode-dirs",
+)
+_IN_SETUP_PY: Final = re.compile(r"""package_dir["']?\s*[=:]\s*(?:\{([^{}]*)\}|dict\(([^()]*)\))""")
+_PAIR: Final = re.compile(r"""(?:["']([\w.]*)["']\s*:|(\w+)\s*=)\s*["']([^"']*)["']""")
 
 
-def package_dirs(manifest: str, text: str) -> dict[str, str]:
-    """By dotted package, its folder as seen from the manifest. "" is the parent of all other packages."""
-    if "package-dir" not in text and "package_dir" not in text:
-        return {}
+def package_dirs(manifest: str, text: str) -> list[tuple[str, str]]:
+    """Dotted packages, each with its folder as seen from the manifest. "" is a parent of packages."""
+    name, text = manifest.rpartition("/")[2], text.removeprefix("\ufeff")
+    found: list[tuple[str, Any]] = []
+    if name in FILES:
+        found += [("", folder) for folder in (options_in(name, text) or {}).get("pythonpath", ())]
     try:
-        text = text.removeprefix("\ufeff")
-        declared = _in_setup_cfg(text) if manifest.endswith(".cfg") else _in_pyproject(text)
-    except (ValueError, RecursionError, configparser.Error):
-        return {}
-    return {package: folder for package, folder in declared.items() if isinstance(folder, str)}
+        if name == "pyproject.toml":
+            found += _in_pyproject(table(parsed(name, text), "tool"))
+        elif name == "setup.cfg":
+            found += _in_setup_cfg(text)
+        elif name == "setup.py":
+            pairs = _PAIR.findall(" ".join(map("".join, _IN_SETUP_PY.findall(text))))
+            found += [(quoted or bare, folder) for quoted, bare, folder in pairs]
+    except (ValueError, configparser.Error):
+        return []
+    return sorted((package, folder) for package, folder in found if isinstance(folder, str))
 
 
-def _in_pyproject(text: str) -> dict[str, object]:
-    return table(tomllib.loads(text), "tool", "setuptools", "package-dir")
+def _in_pyproject(tool: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    yield from table(tool, "setuptools", "package-dir").items()
+    for *tables, key in (each.split(".") for each in _ROOTS):
+        yield from (("", folder) for folder in strings_in(table(tool, *tables).get(key)))
+    if isinstance(packages := table(tool, "poetry").get("packages"), list):
+        yield from (("", table(each).get("from")) for each in packages)
+    for hatch in (table(tool, "hatch", "build"), table(tool, "hatch", "build", "targets", "wheel")):
+        yield from (
+            ("", folder.rstrip("/").rpartition("/")[0]) for folder in strings_in(hatch.get("packages"))
+        )
+        sources = hatch.get("sources")
+        for folder, installed in (table(sources) or dict.fromkeys(strings_in(sources), "")).items():
+            yield str(installed).strip("/").replace("/", "."), folder
 
 
-def _in_setup_cfg(text: str) -> dict[str, object]:
+def _in_setup_cfg(text: str) -> Iterator[tuple[str, str]]:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     parser.read_string(text)
-    entries = parser.get("options", "package_dir", fallback="").replace(",", "\n").splitlines()
-    pairs = [entry.partition("=") for entry in entries if "=" in entry]
-    return {package.strip(): folder.strip() for package, _, folder in pairs}
+    for entry in parser.get("options", "package_dir", fallback="").replace(",", "\n").splitlines():
+        package, is_pair, folder = entry.partition("=")
+        if is_pair:
+            yield package.strip(), folder.strip()

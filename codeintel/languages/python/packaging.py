@@ -40,14 +40,14 @@ def distributions(repository: Repository) -> dict[str, Distribution]:
         distribution = found.setdefault(folder, Distribution())
         distribution.has_scripts |= _SCRIPTS_IN_SETUP.search(text) is not None
         distribution.entry_points += _OBJECT_REFERENCE.findall(text)
-    for manifest in ("pyproject.toml", "setup.cfg"):
+    for manifest in ("pyproject.toml", "setup.cfg", "setup.py"):
         for folder, text in repository.project_files(manifest).items():
             if folder in found:
                 _add_moved_entry_points(found[folder], package_dirs(manifest, text))
     return found
 
 
-def _add_moved_entry_points(distribution: Distribution, homes: dict[str, str]) -> None:
+def _add_moved_entry_points(distribution: Distribution, homes: list[tuple[str, str]]) -> None:
     """Entry points are looked up by path, so name each by its package's real folder too."""
     distribution.entry_points += [
         (
@@ -55,7 +55,7 @@ def _add_moved_entry_points(distribution: Distribution, homes: dict[str, str]) -
             name,
         )
         for module, name in distribution.entry_points
-        for package, home in homes.items()
+        for package, home in homes
         if f"{module}.".startswith(f"{package}.")
     ]
 

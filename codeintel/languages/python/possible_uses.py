@@ -12,6 +12,7 @@ from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, modu
 from codeintel_graphstore.records import Symbol
 
 _STAND_IN = re.compile(r"(Mock|Fake|Stub)(?![a-z])")
+_CONTAINERS = ("set", "dict")
 _STREAM_METHODS = frozenset({"read", "write"})
 
 
@@ -103,7 +104,9 @@ def _use_of_method(repository: Repository, method: Symbol) -> str | None:
         )
         # A library's own errors, unlike the built-in ones, have methods to override.
         is_hook |= "." in base and base.endswith(("Error", "Warning", "Exception")) and method.name[0] != "_"
-        if (is_hook and not hasattr(builtins, base)) or not _is_familiar(base):
+        # The stub gives abstract containers, which have hooks, the names of built-in ones, which have none.
+        has_hooks = base in _CONTAINERS or not hasattr(builtins, base)
+        if (is_hook and has_hooks) or not _is_familiar(base):
             return f"may override a method of {_described(base)}"
     return None
 

@@ -50,6 +50,7 @@ class PythonReader(Reader):
         *("sources", "variables", "nonlocals", "stored", "type_variables", "stars", "shadowable", "exports"),
         *("all_is_known", "returns", "abandoned", "with_prefix", "has_left", "is_test", "closure", "methods"),
         *("bodies", "overloads", "idioms", "lookups", "assigned", "reassigned", "texts", "embedded"),
+        "looks_ahead",
     )
 
     def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, idioms: Idioms) -> None:
@@ -90,6 +91,7 @@ class PythonReader(Reader):
         self.with_prefix = "__"  # of the methods that the `with` being read calls
         self.has_left = False  # the block being read has returned or raised
         self.is_test = is_test_path(path)
+        self.looks_ahead = False  # this function has code that may name a local before it is bound
         self.closure: Locals = {}  # what functions in the class being read can see
         self.methods: dict[int, list[int]] = {}  # by class
         self.bodies: list[Body] = []
@@ -175,6 +177,21 @@ class PythonReader(Reader):
 
     def type_variable(self, name: str, bound: int) -> int:
         return self.expression(Op.TYPE_OF, self.expression(Op.GENERIC, name, bound))
+
+    def bind_late(self, names: Locals, first_use: int) -> None:
+        """Annotations and lambdas are evaluated late, so they may name what is only bound below them."""
+        late = {
+            early: value if value in self.symbols else UNKNOWN
+            for name, value in names.items()
+            if (early := self._indexes.get((Op.NAME, name, 0, 0))) is not None
+        }
+        uses = self.uses
+        for at in range(first_use + 1, len(uses), 4) if late else ():
+            op, callee, arguments, keywords = self.expressions[uses[at]]
+            if op == Op.CALL and callee in late:
+                uses[at] = self.call(late[callee], arguments, keywords)
+            else:
+                uses[at] = late.get(uses[at], uses[at])
 
     def carry_round(self, entering: Locals, first_use: int) -> None:
         """A name that a loop reads above its first assignment is the local, not the module's."""

@@ -24,12 +24,17 @@ _CONTINUES = re.compile(rb"[ \t]*([)\]}#]|(else|elif|except|finally)\b|$)")
 # Valid Python that the grammar predates: lazy imports, and defaults of type parameters.
 _LAZY = re.compile(rb"(?m)^([ \t]*)lazy([ \t]+)(import|from)\b")
 _TYPE_PARAMETERS = re.compile(
-    rb"(?m)^[ \t]*(?:(?:async )?def|class|type) [\w\x80-\xff]+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]"
+    rb"(?m)^[ \t]*(?:(?:async +)?def|class|type) +[\w\x80-\xff]+ *"
+    rb"\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]"
 )
 _DEFAULT = re.compile(rb"=(?:[^,\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*")
 _MERGING = re.compile(rb"\{(\s*)\*\*(?=[^{},]*\sfor\s)")  # {**each for each in many}
-# Inside brackets a line may start anywhere, but after a dot the grammar takes that for a dedent.
-_DEDENT_AFTER_DOT = re.compile(rb"(?m)^([ \t]++)[^\n#]*[\w)\]]\.\n(?!\1)[ \t]*+[^\W\d]\w*")
+# Outside a call or a display, the grammar lets a star unpack only what starts with a name.
+_UNPACKING = re.compile(rb"""(?m)(?:^|[,=\[]|\b(?:return|yield|in))\s*\*(?= *[(\[{"'])""")
+# Inside brackets a line may start anywhere, but after an operator the grammar takes that for a dedent.
+_DEDENT_AFTER_OPERATOR = re.compile(
+    rb"(?m)^(([ \t]++)[^\n#]*?[\w)\]])(\.| (?:[-+*/%|&^<>=!]+|and|or|if|else|in|is))\n(?!\2)(?=[ \t]*+\S)"
+)
 
 
 def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[tuple[int, str]]]:
@@ -40,11 +45,12 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[t
     data = _LAZY.sub(lambda m: m[1] + m[3] + b"    " + m[2], data)
     data = _MERGING.sub(rb"{\1  ", data)
     data = _TYPE_PARAMETERS.sub(lambda m: _DEFAULT.sub(lambda default: blank(default[0]), m[0]), data)
+    data = _without_bare_stars(data)
     tree = parse(grammar, data)
     if not tree.root_node.has_error:
         return tree, data, []
-    # Kept only if it mends all: outside brackets, such a dot is an unfinished line.
-    joined = _DEDENT_AFTER_DOT.sub(lambda m: m[0].replace(b".\n", b"\n."), data)
+    # Kept only if it mends all: outside brackets, such an operator ends an unfinished line.
+    joined = _DEDENT_AFTER_OPERATOR.sub(lambda m: m[1] + b"\n" + m[3].strip().ljust(len(m[3])), data)
     if joined != data and not (whole := parse(grammar, joined)).root_node.has_error:
         return whole, joined, []
 
@@ -68,6 +74,21 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[t
         return tree, data, []
     pairs = enumerate(zip(lines, repaired, strict=True), 1)
     return second, mended, [(line, old.decode()) for line, (old, new) in pairs if old != new]
+
+
+def _without_bare_stars(data: bytes) -> bytes:
+    """`a, *(b)` becomes `a, ~(b)`, whose value is as unknown. In a call the star counts, and stays."""
+    code = _STRINGS.sub(lambda m: m[0][:1].replace(b"#", b" ") + blank(m[0][1:]), data)
+    stars = {found.end() - 1 for found in _UNPACKING.finditer(code)}
+    repaired, opened = bytearray(data), [b""]
+    for found in re.finditer(rb"[][(){}*]", code) if stars else ():
+        if found[0] in b"([{":
+            opened.append(found[0])
+        elif found[0] != b"*":
+            del opened[max(len(opened) - 1, 1) :]
+        elif found.start() in stars and opened[-1] in (b"", b"["):
+            repaired[found.start()] = ord("~")
+    return bytes(repaired)
 
 
 def _broken_bytes(tree: Tree) -> int:

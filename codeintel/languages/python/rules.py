@@ -24,19 +24,33 @@ from codeintel.languages.python import (
     expressions,
     functions,
     imports,
+    search_path,
     statements,
 )
 from codeintel.languages.python.modules import Modules
-from codeintel.languages.python.names import AUTOUSE, CLOSED_ALL, EXPORT, FIXTURE, FROM_STARS, STARS
+from codeintel.languages.python.names import (
+    AUTOUSE,
+    CLOSED_ALL,
+    EXPORT,
+    FIXTURE,
+    FROM_STARS,
+    ON_PATH,
+    STARS,
+    Meaning,
+    is_conftest,
+)
 from codeintel.languages.python.reader import PythonReader
 from codeintel.languages.python.repair import parse_tolerantly
 from codeintel.languages.python.tokens import token
 from codeintel.languages.reader import Handlers
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
+from codeintel.linking.members import bound
 from codeintel.linking.values import (
     EXTERNAL,
+    FOREIGN,
     FUNCTION,
     MODULE,
+    NAMESPACE,
     NODE,
     TAG,
     UNKNOWN_ATOM,
@@ -110,6 +124,16 @@ class Python(Language):
         {name for type_ in _COMMON_TYPES for name in dir(type_)} | {*_COMMON_WORDS.split()}
     )
 
+    def __init__(self, idioms: Idioms = NO_IDIOMS) -> None:
+        self._chained: dict[str, set[str]] = {}  # by method, the library classes where it returns `Self`
+        for key, meaning in idioms.meanings.items():
+            if meaning == Meaning.RETURNS_SELF:
+                base, _, method = key.partition(".")
+                self._chained.setdefault(method, set()).add(base)
+
+    def with_idioms(self, idioms: Idioms) -> Language:
+        return Python(idioms)
+
     def decode(self, source: bytes) -> bytes:
         try:
             data = decode_source(source).encode()
@@ -136,6 +160,15 @@ class Python(Language):
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
         return layout.view(Modules).find(folder, specifier)
 
+    def imported(self, evaluator: Evaluator, unit: Unit, specifier: str) -> Value:
+        found = evaluator.module(self, unit.folder, specifier)
+        if specifier[:1] == "." or specifier.partition(".")[0] in sys.stdlib_module_names:
+            return found
+        is_ours = not found or found[0][TAG] in (MODULE, NAMESPACE)
+        if is_ours and ON_PATH not in (unit.definitions[0].members or ()):
+            return found
+        return search_path.find(evaluator, unit, specifier) or found
+
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         members = unit.definitions[0].members or {}
         if ":" in name:
@@ -152,7 +185,7 @@ class Python(Language):
 
     def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         members = unit.definitions[0].members or {}
-        is_package = unit.path.endswith("__init__.py")
+        is_package = f"/{unit.path}".endswith("/__init__.py")
         if name in members and not (is_package and self._imports_own_submodule(evaluator, unit, name)):
             return evaluator.own_member(unit.module, name) or UNKNOWN_VALUE
         found = self._from_stars(evaluator, unit, name) if STARS in members else ()
@@ -204,7 +237,12 @@ class Python(Language):
         return ((EXTERNAL, 0, dotted),)
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
-        """A built-in that lacks the member is not the receiver after all, whatever was declared."""
+        if (bases := self._chained.get(name)) and receiver[NODE] > 0:
+            foreign = [dotted for tag, _, dotted in evaluator.ancestry(receiver[NODE]) if tag == FOREIGN]
+            if any(dotted.rpartition(".")[2] in bases for dotted in foreign):
+                ((_, stub, _),) = evaluator.library(self, "_Chained")
+                return bound(evaluator.lookup(stub, "method"), receiver)
+        # A built-in that lacks the member is not the receiver after all, whatever was declared.
         is_stray = receiver[NODE] < 0 and name not in self.common_members
         return UNKNOWN_VALUE if is_stray and evaluator.symbols[receiver[NODE]].name in _CLOSED_TYPES else ()
 
@@ -237,7 +275,7 @@ class Python(Language):
                 a for a in named if a[TAG] == FUNCTION and evaluator.symbols[a[NODE]].flags & Flag.FIXTURE
             )
         levels = unit.folder.count("/") + 2 if unit.folder else 1
-        for dots in range(1 + unit.path.endswith("conftest.py"), levels + 1):
+        for dots in range(1 + is_conftest(unit.path), levels + 1):
             for tag, conftest, _ in evaluator.module(self, unit.folder, "." * dots + "conftest"):
                 if tag == MODULE:
                     return join((found, evaluator.derived(conftest, topic)))

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-import os
+import posixpath
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Final
 
 from codeintel.languages.python.collecting import Naming
-from codeintel.languages.runner import Chosen, Runner
+from codeintel.languages.python.pytest_settings import (
+    FILES,
+    Options,
+    is_ignored_by_conftest,
+    is_left_out,
+    options_in,
+)
+from codeintel.languages.runner import Chosen, Launch, Runner
+from codeintel.model.paths import folders_up, join_path
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from pathlib import Path
 
 _PYTEST_FILES: Final = ("pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py")
 _SHARED_SETTINGS: Final = ("pyproject.toml", "setup.cfg", "tox.ini")
-_LOADED_BY_DJANGO: Final = (
-    r"(^|/)((settings\w*|\w+_settings|urls|apps|admin)(\.py$|/)|(migrations|templatetags)/)"
-)
 # With any of these, pytest may not find a test that is asked for by name, and then runs nothing.
 _UNSURE_COLLECTION: Final = rb"importorskip|allow_module_level|SkipTest|__test__|\ndel |def __init__"
 _HOLDS_TESTS: Final = rb"TestCase|load_tests|class Test|\b(test_|Test[A-Z])\w*\s*(=|,|\n)|import \*"
@@ -57,15 +63,17 @@ class _Python(Runner):
     def is_mixin(self, name: str, has_base: bool) -> bool:
         return not (has_base or name.startswith("Test") or b"python_classes" in self._settings)
 
-    def loads(self, path: str) -> bool:
-        return self._manage is not None and re.search(_LOADED_BY_DJANGO, path) is not None
-
 
 class Pytest(_Python):
     name = "pytest"
     command = "pytest"
     nothing = ("--version",)  # an empty run would exit with 5
     set_up_files = ("conftest.py", "__init__.py")
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self._settings_for = cache(self._find_settings)
+        self._conftest = cache(lambda folder: self.read_text(join_path(folder, "conftest.py")))
 
     def is_used(self, path: str) -> bool:
         """It runs unittest's tests too, so it yields only to a Django project that never mentions it."""
@@ -89,19 +97,35 @@ class Pytest(_Python):
     def _naming(self) -> Naming:
         return Naming(self._settings.decode(errors="replace"))
 
-    def runs_from_root(self, path: str) -> bool:
-        top = path.partition("/")[0]
-        if not self._test_paths or re.search(rf"[*?]|\b{re.escape(top)}\b", self._test_paths):
-            return True
-        folders = (self.root / path[: slash.start()] for slash in re.finditer("/", path))
-        return not any(
-            (folder / name).is_file() for folder in folders for name in ("pyproject.toml", "setup.py")
-        )
+    def launch(self, path: str) -> Launch:
+        """One run reads one file of settings, so each project that has its own gets a run."""
+        file, _ = self._settings_for(posixpath.dirname(path))
+        return Launch(options=("-c", file)) if "/" in file and not self._settings_for("")[0] else Launch()
 
-    @cached_property
-    def _test_paths(self) -> str:
-        found = re.search(rb"(?m)^testpaths\s*=(.*(\n[ \t].*)*)", self._settings)
-        return os.fsdecode(found[1]) if found else ""
+    def why_left_out(self, path: str) -> str:
+        if self._is_of_another_project(path):
+            return "they can't be run from the root"
+        file, options = self._settings_for("" if self._settings_for("")[0] else posixpath.dirname(path))
+        is_ignored = is_left_out(path, posixpath.dirname(file), options) or any(
+            is_ignored_by_conftest(path, folder, self._conftest(folder))
+            for folder in folders_up(posixpath.dirname(path))
+        )
+        return "pytest is set to leave them out" if is_ignored else ""
+
+    def _is_of_another_project(self, path: str) -> bool:
+        test_paths = " ".join(self._settings_for("")[1].get("testpaths", ()))
+        if not test_paths or re.search(rf"[*?]|\b{re.escape(path.partition('/')[0])}\b", test_paths):
+            return False
+        folders = (self.root / path[: slash.start()] for slash in re.finditer("/", path))
+        return any((folder / name).is_file() for folder in folders for name in ("pyproject.toml", "setup.py"))
+
+    def _find_settings(self, folder: str) -> tuple[str, Options]:
+        """The nearest file of settings, if there is one, and what it says."""
+        for name in FILES:
+            path = join_path(folder, name)
+            if (options := options_in(name, self.read_text(path))) is not None:
+                return path, options
+        return self._settings_for(posixpath.dirname(folder)) if folder else ("", {})
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         arguments = dict.fromkeys(argument for each in chosen for argument in self._node_ids(*each))
