@@ -24,13 +24,16 @@ codeintel:
     - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH
   script:
     - |
-      # A merged-results pipeline runs on top of the target branch; any other, on the branch as it is.
-      base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}"
+      # The branch's tip, not the merge base: a rule that was added there since then holds too.
+      base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-}"
       if [ -z "$base" ]; then
         # A branch pipeline is not told which branch the change is for.
-        target="${CODEINTEL_TARGET_BRANCH:-$CI_DEFAULT_BRANCH}"
+        target="${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-${CODEINTEL_TARGET_BRANCH:-$CI_DEFAULT_BRANCH}}"
         base="refs/remotes/origin/$target"
-        git fetch --quiet --no-tags origin "+refs/heads/$target:$base"
+        git fetch --quiet --no-tags origin "+refs/heads/$target:$base" || true
+        # In a fork's pipeline, origin's copy of that branch may be old or absent.
+        start="${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$base}"
+        git merge-base --is-ancestor "$start" "$base" 2> /dev/null || base=$start
       fi
       # Outside the checkout until the end, or the reports would be part of the change.
       out=$(mktemp -d)

@@ -33,8 +33,6 @@ class Repository:
         self.language = language
         self.text = text  # of any file, by path; empty if there is none
         self._all_symbols = symbols
-        self._lines: dict[str, list[str]] = {}
-        self._holds: dict[tuple[str, str], bool] = {}
 
     @cached_property
     def symbols(self) -> dict[int, Symbol]:
@@ -61,21 +59,6 @@ class Repository:
         """The text of each project file of that name, by its folder. The root is the empty string."""
         rows = project_texts(self.graph).items()
         return {path.rpartition("/")[0]: text for path, text in rows if path.rpartition("/")[2] == name}
-
-    def lines(self, path: str) -> list[str]:
-        if path not in self._lines:
-            self._lines[path] = self.text(path).split("\n")
-        return self._lines[path]
-
-    def holds(self, path: str, fragment: str) -> bool:
-        """Remembered, since it is asked for each of a file's symbols."""
-        if (path, fragment) not in self._holds:
-            self._holds[path, fragment] = fragment in self.text(path)
-        return self._holds[path, fragment]
-
-    def source(self, symbol: Symbol) -> str:
-        """The lines that the symbol spans."""
-        return "\n".join(self.lines(symbol.path)[symbol.start_line - 1 : symbol.end_line])
 
     def outside_ancestors(self, class_: int) -> list[str]:
         """The class's ancestors from outside the repository; "?" stands for an unknown one."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
@@ -75,16 +75,23 @@ class Store:
             return "human"
 
 
-def finish_writing(writer: LessonWriter) -> list[str]:
-    """See that git will carry the new files to other clones, and return all the warnings of the write."""
+def still_ignored(root: Path, paths: Sequence[str]) -> set[str]:
+    """Those that git ignores even once the lessons' folder has a `.gitignore` of exceptions."""
     from codeintel.indexing import git
 
-    root, ignored = Path(writer.folders.roots[""]), set[str]()
+    ignored = set[str]()
     with contextlib.suppress(git.GitError):  # without git, nothing is ignored
-        ignored = git.ignored(root, writer.created) if git.work_tree(root) else ignored
+        ignored = git.ignored(root, paths) if git.work_tree(root) else ignored
         if ignored and not os.path.lexists(exceptions := root / STORE / ".gitignore"):
+            exceptions.parent.mkdir(exist_ok=True)
             exceptions.write_bytes(_NEVER_IGNORED)
-            ignored = git.ignored(root, writer.created)
+            ignored = git.ignored(root, paths)
+    return ignored
+
+
+def finish_writing(writer: LessonWriter) -> list[str]:
+    """See that git will carry the new files to other clones, and return all the warnings of the write."""
+    ignored = still_ignored(Path(writer.folders.roots[""]), writer.created)
     lost = [f"git ignores {path}, so no clone will have it; correct .gitignore" for path in sorted(ignored)]
     return [*lost[:1], *writer.warnings, *writer.library.warnings()]
 

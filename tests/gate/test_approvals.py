@@ -137,10 +137,13 @@ def test_only_a_named_person_with_a_reason_approves(shop):
             shop.approve(actor=actor)
     with pytest.raises(CodeIntelError, match="reason"):
         shop.project.approve(" \n")
-    shop.write({".gitignore": "*.json\n"})
+    shop.write({".gitignore": "events/\n", ".lessons/.gitignore": ""})
     with pytest.raises(CodeIntelError, match="git ignores"):
         shop.approve()
     assert shop.found() == ["needs_approval"]
+    shop.write({".gitignore": "*.json\n", ".lessons/.gitignore": None})
+    shop.approve()
+    assert ".json" in git(shop.root, "status", "--porcelain", "--untracked-files=all")
 
 
 def test_staged_judges_only_what_is_staged(shop):

@@ -86,7 +86,8 @@ def test_the_gitlab_job_reports_and_then_fails(shop):
     commit(shop.root)
     script = "\n".join(yaml.safe_load(GITLAB_JOBS.read_text())["codeintel"]["script"])
     base = git(shop.root, "rev-parse", "main")
-    assert bash(script, shop.root, CI_MERGE_REQUEST_DIFF_BASE_SHA=base).returncode == 1
+    request = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": base, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main"}
+    assert bash(script, shop.root, **request).returncode == 1
     issues = json.loads((shop.root / "codeintel-quality.json").read_text())
     assert {"codeintel/needs_approval", "codeintel/lesson"} <= {issue["check_name"] for issue in issues}
     assert "checkout.py:5" in (shop.root / "codeintel.md").read_text()

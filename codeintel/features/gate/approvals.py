@@ -17,7 +17,7 @@ from codeintel.features.gate.edits import digest, pseudo_edit
 from codeintel.features.gate.results import Edit, Finding
 from codeintel.indexing import git
 from codeintel.indexing.workspace import Workspace
-from codeintel.lessons.store import Store
+from codeintel.lessons.store import Store, still_ignored
 from codeintel.model.errors import CodeIntelError
 from codeintel_graphstore.walks import closure
 from codeintel_knowledge import events
@@ -47,7 +47,7 @@ def write_approvals(
             raise CodeIntelError(f"only a person approves, and this is {writer.actor}")
         if not writer.actor.partition(":")[2]:
             raise CodeIntelError("say who approves: set git's user.name, or pass --actor human:NAME")
-        if git.ignored(workspace.root, [events.path_for(events.Event("0", writer.day, ACTION, "-"))]):
+        if still_ignored(workspace.root, [events.path_for(events.Event("0", writer.day, ACTION, "-"))]):
             raise CodeIntelError(f"git ignores {EVENTS}/, so an approval could not be committed")
         for lesson, covered in by_lesson.items():
             token = events.make_token(time.time_ns(), os.urandom(3).hex())
