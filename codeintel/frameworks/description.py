@@ -36,6 +36,7 @@ class Framework(NamedTuple):
     entry_points: tuple[EntryPoint, ...] = ()
     loaded_files: Globs = ""  # it runs these as it starts, though nothing imports them: settings, routes
     started_by: Globs = ""  # if given, it loads them only in a repository with such a file
+    run_files: Globs = ""  # it runs these when asked to, though nothing imports them: tasks, templates
     inert_decorators: Globs = ""  # these register nothing; any other may
     inert_bases: Globs = ""  # these call no member by name; any other may
     pure_calls: Globs = ""  # these only make a value, so a constant that they set can be deleted

@@ -83,6 +83,10 @@ class Known:
         scripts = {each.name: listed(each.started_by) for each in self._frameworks if each.started_by}
         return {name for name, own in scripts.items() if any(map(globs.paths(*own), self.repository.files))}
 
+    def runner_of(self, path: str) -> Framework | None:
+        """The framework that runs this file when asked to."""
+        return next((each for each in self._frameworks if self._holds(each, each.run_files, path)), None)
+
     def by_looks(
         self, symbol: Symbol, owner: Symbol | None, decorators: tuple[str, ...], bases: tuple[str, ...]
     ) -> Iterator[Described]:

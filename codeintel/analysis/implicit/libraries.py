@@ -26,7 +26,8 @@ def by_looks(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
 
 def by_loading(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     for module in (each.symbol for each in subjects if each.symbol.kind == Kind.MODULE):
-        if framework := code.known(module.language).loader_of(module.path):
+        known = code.known(module.language)
+        if framework := known.loader_of(module.path) or known.runner_of(module.path):
             yield ImplicitUse(
                 module, OUTSIDE, Way.FRAMEWORK, Strength.LIKELY, f"is loaded by {framework.name}"
             )
