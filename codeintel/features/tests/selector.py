@@ -176,6 +176,9 @@ class Selector:
             "names the change, and is not code that can be traced": untraced.read_by_tests(
                 self._naming_files, self._settings.ignore
             ),
+            "is a template that nothing is seen to render": untraced.unrendered(
+                self._graph, self._catalogue, seeds
+            ),
             "is test code that nothing is seen to load": untraced.unloaded(
                 self._graph, self._catalogue, seeds
             ),

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.rules import implicit_uses
+from codeintel.analysis.implicit.texts import is_page
 from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.features.tests.catalogue import Catalogue, Run
 from codeintel.languages import is_project_file, is_test_path
@@ -38,6 +39,13 @@ def unloaded(graph: Graph, catalogue: Catalogue, seeds: Sequence[Symbol]) -> lis
     files = [catalogue.files[file] for file in {file_of(seed.node) for seed in seeds if seed.in_test_file}]
     idle = {file.id: file.path for file in files if not catalogue.run_with(file)}
     return sorted(idle[file] for file in idle.keys() - used_from_outside(graph, idle))
+
+
+def unrendered(graph: Graph, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
+    """Templates that nothing names, so that their names must be computed."""
+    pages = {file_of(seed.node): seed.path for seed in seeds if is_page(seed.path)}
+    unnamed = pages.keys() - used_from_outside(graph, pages) if pages else ()
+    return sorted(pages[file] for file in unnamed if not catalogue.is_loaded(catalogue.files[file]))
 
 
 def could_touch(catalogue: Catalogue, path: str) -> list[Run]:
