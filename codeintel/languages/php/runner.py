@@ -2,12 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import posixpath
+import re
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from codeintel.languages.runner import Chosen, Runner
+from codeintel.languages.runner import Chosen, Launch, Runner
+from codeintel.model import globs
+from codeintel.model.paths import folders_up, join_path
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from pathlib import Path
+
+_SETTINGS = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")  # PHPUnit takes the first that exists
+_SUITE = re.compile(r"<testsuite\b.*?</testsuite>", re.DOTALL)
+_ENTRY = re.compile(r"<(directory|file|exclude)\b([^>]*)>\s*([^<]*?)\s*</")
+
+
+class _Suite(NamedTuple):
+    included: list[str]  # globs, from the root
+    excluded: list[str]
 
 
 class PhpUnit(Runner):
@@ -16,17 +31,75 @@ class PhpUnit(Runner):
     nothing = ("--version",)  # a filter that matches no test is a failure
     set_up_files = ("bootstrap.php", "Pest.php")
 
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self._settings = cache(self._read_settings)
+        self._suites = cache(self._read_suites)
+
+    def _read_settings(self, folder: str) -> str:
+        text = next(filter(None, (self.read_text(posixpath.join(folder, name)) for name in _SETTINGS)), "")
+        return re.sub(r"(?s)<!--.*?-->", "", text)
+
+    def _read_suites(self, folder: str) -> list[_Suite]:
+        suites = []
+        for text in _SUITE.findall(self._settings(folder)):
+            suites.append(suite := _Suite([], []))
+            for tag, attributes, written in _ENTRY.findall(text):
+                path = join_path(folder, written)
+                below = posixpath.join(path, "*")
+                if tag == "exclude":
+                    suite.excluded.extend((path, below))
+                else:
+                    suffix = re.search(r"""suffix=["'](.*?)["']""", attributes)
+                    suite.included.append(
+                        path if tag == "file" else below + (suffix[1] if suffix else "Test.php")
+                    )
+        return suites
+
+    def _project(self, path: str) -> str:
+        return next(filter(self._settings, folders_up(posixpath.dirname(path))), "")
+
+    def _installation(self, path: str) -> str:
+        """The folder whose `vendor` holds the runner. The packages of a monorepo share the root's."""
+        project = self._project(path)
+        folders = [each for each in folders_up(project) if self.read(posixpath.join(each, "composer.json"))]
+        installed = (each for each in folders if (self.root / each / "vendor").is_dir())
+        return next(installed, folders[0] if folders else project)
+
+    def _is_in_a_suite(self, path: str) -> bool:
+        suites = self._suites(self._project(path))
+        return any(globs.names(*s.included)(path) and not globs.names(*s.excluded)(path) for s in suites)
+
     def is_used(self, path: str) -> bool:
-        return (self.root / "tests" / "Pest.php").is_file() == (self.name == Pest.name)
+        return (self.root / self._project(path) / "tests" / "Pest.php").is_file() == (self.name == Pest.name)
+
+    def preloads(self, path: str) -> bool:
+        project = self._project(path)
+        named = re.search(r"""\bbootstrap=["'](.*?)["']""", self._settings(project))
+        return named is not None and join_path(project, named[1]) == path
+
+    def launch(self, path: str) -> Launch:
+        project, installation = self._project(path), self._installation(path)
+        if project == installation:
+            return Launch(project)
+        return Launch(
+            installation, options=("--configuration", posixpath.relpath(project, installation or "."))
+        )
+
+    def why_left_out(self, path: str) -> str:
+        is_left_out = self._suites(self._project(path)) and not self._is_in_a_suite(path)
+        return "no test suite in the settings of PHPUnit holds them" if is_left_out else ""
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         """Before version 10 PHPUnit runs only the first of several paths, so they go in one filter."""
+        paths = [self.local(each.path) for each in chosen]
         if len(chosen) == 1:
-            return [chosen[0].path]
+            return paths
         classes = dict.fromkeys(
             name.partition(".")[0] for path, tests in chosen for name in tests or [path.rpartition("/")[2]]
         )
-        return ["--filter", f"/({'|'.join(classes)})::/"]
+        where = [] if self._is_in_a_suite(chosen[0].path) else [posixpath.commonpath(paths) or "."]
+        return ["--filter", f"/({'|'.join(classes)})::/", *where]
 
 
 class Pest(PhpUnit):
@@ -34,7 +107,7 @@ class Pest(PhpUnit):
     command = "vendor/bin/pest"
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        return [each.path for each in chosen]
+        return [self.local(each.path) for each in chosen]
 
 
 RUNNERS = (PhpUnit, Pest)
