@@ -8,8 +8,9 @@ from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import ANY_NAME, AtRisk, Broken
 from codeintel.changes.stale_uses import StaleUse, StaleUses
 from codeintel.languages import load
+from codeintel.languages.conventions import conventions_of
 from codeintel.languages.traits import traits_of
-from codeintel.model import ids
+from codeintel.model import globs, ids
 from codeintel.model.facts import decode_facts, written_name
 from codeintel_graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
@@ -56,6 +57,8 @@ class Failures:
             return edge.kind == EdgeKind.IMPORTS and not self._finds_another_module(site)
         if self._no_longer_compiles(site) or self._is_lost_from_enumeration(site):
             return True
+        if self._is_undefined(site):
+            return True
         if edge.kind == EdgeKind.OVERRIDES or not site.dangles:
             return False
         if any(m.kind == Mark.MISSING and m.text == used.name for m in self._after.marks_on([user.node])):
@@ -93,6 +96,19 @@ class Failures:
         # If the class went too, the sites that name the class are the ones that certainly fail.
         class_ = self._sides.now(holder)
         return class_ is not None and not self._hierarchy.is_open(class_)
+
+    def _is_undefined(self, site: StaleUse) -> bool:
+        """Whether a global name is gone, and no library can have one like it."""
+        conventions = conventions_of(site.used.language)
+        is_run = site.edge.kind not in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES)
+        return (
+            is_run
+            and site.edge.confidence == Confidence.EXACT
+            and conventions.is_irreplaceable(site.used, site.user, self._before, self._after)
+            and bool(self._sides.line_now(self._before.symbol(site.edge.source), site.edge.line))
+            and not self._has_stand_in(site)
+            and not any(globs.paths(*conventions.supplying_files)(f.path) for f in self._sides.changes.files)
+        )
 
     def _has_stand_in(self, site: StaleUse) -> bool:
         """Whether the name now means something else there, or a changed import may supply it."""

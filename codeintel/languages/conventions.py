@@ -121,6 +121,8 @@ class Conventions:
     duck_typed: ClassVar[bool] = False
     # Yet a value is checked against its declared type as the program runs.
     enforces_types: ClassVar[bool] = False
+    # A change to one of these files may bring in definitions that we can't see.
+    supplying_files: ClassVar[tuple[str, ...]] = ()
 
     def project_of(self, repository: Repository, path: str) -> str:
         """The folder of the project that holds the file, from which a framework's globs start."""
@@ -164,6 +166,10 @@ class Conventions:
     def may_register(self, repository: Repository, decorator: Symbol) -> bool:
         """Whether a decorator that the repository defines could keep hold of what it decorates."""
         return True
+
+    def is_irreplaceable(self, lost: Symbol, user: Symbol, before: Graph, after: Graph) -> bool:
+        """Whether its user must fail without it, where any name that we lack looks like a library's."""
+        return False
 
     def answers_to_name(self, symbol: Symbol) -> bool:
         """Whether an unresolved use of its name could be a use of it."""
