@@ -3,7 +3,7 @@
 import pytest
 
 from codeintel.indexing.extraction import extract
-from codeintel_graphstore.model import Mark, Place
+from codeintel_graphstore.model import Flag, Mark, Place
 
 
 def test_namespaces_and_every_form_of_use(link):
@@ -272,3 +272,37 @@ def test_a_hook_names_its_callback_but_not_itself(link):
         function start() {}
         add_action('init', 'start');    // references: start
     """)
+
+
+def test_only_a_public_method_of_a_test_case_is_a_test():
+    source = b"""<?php
+        class Files { function testFilePath() {} }
+        trait Shared { function testShared() {} protected function testImage() {} }
+        class CartTest extends Base { public function testTotal() {} protected function testData() {} }"""
+    definitions = extract("tests/CartTest.php", source).definitions
+    assert [each.name for each in definitions if each.flags & Flag.TEST] == ["testShared", "testTotal"]
+
+
+def test_a_test_s_stand_in_for_a_library_s_function_is_not_dead(make_project):
+    files = {
+        "index.php": "<?php get_option();",
+        "tests/stubs.php": "<?php function get_option() {} function old() {}",
+    }
+    assert [each.name for each in make_project(files).dead().dead] == ["old"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "(void) f();",
+        "$a = 1 |> f(...) |> (fn($x) => $x);",
+        "$a = clone($b, ['c' => f()]);",
+        "class A { function __construct(final public int $a, public private(set) int $b) {} }",
+        "class A { public private(set) static int $a; const string B = ''; public int $c { get => f(); } }",
+        "new A()->b(); A::{f()};",
+        "#[A] const B = static function () {};",
+        "class A { const NAMESPACE = 1; } readonly class B { function f((C&D)|null $a) {} }",
+    ],
+)
+def test_recent_syntax_is_understood(code):
+    assert extract("a.php", f"<?php {code}".encode()).problem is None

@@ -384,3 +384,67 @@ def test_reading_the_description_of_rails_loads_no_parser():
         "print([each.name for each in frameworks_of('ruby') if each.plugin], 'tree_sitter' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "['Rails'] False\n"
+
+
+def test_a_validation_s_own_options_name_methods(link):
+    link("""
+        # file: app/models/seat.rb
+        class Seat
+          validates :row, length: { maximum: :cap, if: :sold? }   # calls: Seat.cap, Seat.sold?
+          validates_inclusion_of :row, in: :rows                  # calls: Seat.rows
+          validates :row, presence: { message: :cap }             # calls: nothing
+          def cap; end
+          def rows; end
+          def sold?; end
+        end
+    """)
+
+
+@pytest.mark.parametrize(("receiver", "places"), [("other.", []), ("", [Place.SELF])])
+def test_a_computed_constant_is_looked_up_on_its_receiver(receiver, places):
+    facts = extract("a.rb", f"class A\n def f(other, x) = {receiver}const_get(x)\nend".encode())
+    assert [text for _, kind, text, _ in facts.marks if kind == Mark.LOOKUP_PLACE] == places
+
+
+def test_a_module_that_an_example_group_includes_may_call_its_methods(make_project):
+    group = "describe 'a' do\n  %s\n  def app; end\nend"
+    files = {"spec/a_spec.rb": group % "include Rack::Test::Methods", "spec/b_spec.rb": group % ""}
+    assert [each.path for each in make_project(files).dead().dead] == ["spec/b_spec.rb"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("db/schema.rb", "create_table 'old'"),
+        ("app/views/layouts/mail.html.erb", "<p>old</p>"),
+        ("app/views/posts/_post.html.erb", "<p>old</p>"),
+        ("app/views/posts/_post.html.erb", "<%= link_to 'a' %> old"),
+    ],
+)
+def test_an_edit_of_what_rails_loads_selects_tests(repository, path, text):
+    project = repository({path: text, "test/a_test.rb": "class ATest < Base\n def test_a = get('/')\nend"})
+    (project.root / path).write_text(text.replace("old", "fresh"))
+    assert [each.path for each in project.tests(diff="HEAD").tests] == ["test/a_test.rb"]
+    assert project.impact_of_diff().risk.level != "none"
+
+
+@pytest.mark.parametrize("path", ["db/seeds.rb", "lib/tasks/a.rake"])
+def test_what_a_command_runs_is_at_risk_but_selects_no_test(make_project, path):
+    project = make_project({path: "puts 1", "test/a_test.rb": "class ATest < Base\n def test_a; end\nend"})
+    assert project.impact(path).risk.level != "none"
+    assert not project.tests(path).tests
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "a\n  && b\n  || c",
+        "a\n  and b",
+        "def f(*, **, &) = g(*, **, &)",
+        "def f(a, ...) = g(a, ...)",
+        "a.map { it.b }; f(x:, y:)",
+        "case a\nin {b: ^(1 + 2)} then 1\nin [*, 1, *] then 2\nend",
+    ],
+)
+def test_recent_syntax_is_understood(code):
+    assert extract("a.rb", code.encode()).problem is None

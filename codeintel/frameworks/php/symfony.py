@@ -7,6 +7,9 @@ FRAMEWORK = Framework(
     entry_points=(
         EntryPoint(decorators="Route As[A-Z]* Entity Embeddable Required"),
         EntryPoint(members="*", decorators="Pre[A-Z]* Post[A-Z]* Callback"),
-        EntryPoint(bases="AbstractController Bundle Kernel"),
+        EntryPoint(bases="AbstractController Bundle Kernel AbstractMigration Fixture"),
+        EntryPoint(bases="EventSubscriberInterface Voter Twig.Extension.AbstractExtension"),
     ),
+    packages="symfony/framework-bundle symfony/symfony",
+    loaded_files="/config/ /app/config/ /templates/ /translations/",
 )

@@ -1,7 +1,9 @@
-"""Sinatra, Grape, Thor and Liquid."""
+"""Rack, Rake, Sinatra, Grape, Thor and Liquid."""
 
 from codeintel.frameworks.description import EntryPoint, Framework
 
 FRAMEWORK = Framework(
-    "a gem", entry_points=(EntryPoint(bases="Sinatra.Base Grape.API Thor"), EntryPoint(members="to_liquid"))
+    "a gem",
+    entry_points=(EntryPoint(bases="Sinatra.Base Grape.API Thor"), EntryPoint(members="to_liquid")),
+    run_files="*.rake *.ru *.gemspec *.erb",
 )

@@ -24,10 +24,11 @@ FRAMEWORK = Framework(
         EntryPoint(
             files="app/ config/",
             kinds="class",
-            perhaps="never named, but frameworks find the classes in this folder by their names",
+            perhaps="frameworks find the classes in this folder by their names",
         ),
     ),
-    loaded_files="**/config/**/*.rb",
+    loaded_files="**/config/**/*.rb **/db/*schema.rb **/app/views/layouts/",
+    run_files="**/db/ **/app/views/",
     inert_bases="ActiveRecord.Base",
     meanings=MEANINGS,
     plugin=_plugin,

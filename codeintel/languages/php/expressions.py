@@ -13,6 +13,8 @@ from codeintel.languages.php.names import (
     ITEM,
     MAKES_BY_NAME,
     PROPERTY,
+    RENDERS,
+    VIA_BUILDER,
 )
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
@@ -20,6 +22,7 @@ from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Move, Op, Use
 from codeintel_graphstore.model import Mark
 
 NAME_TYPES = ("name", "qualified_name", "relative_name", "relative_scope")
+_LONGEST_CHAIN = 20  # of calls, for the search for its start to stay cheap
 
 
 # Variables
@@ -166,6 +169,8 @@ def _call_method(reader: PhpReader, receiver: int, node: Node) -> int:
         written = reader.text(name)
         callee = reader.member(receiver, written)
         reader.signs[CALLS].add(written)
+        if reader.meanings.get(f"->{written}") == RENDERS:
+            strings.read_template_names(reader, node.named_children[-1])
     else:
         callee = UNKNOWN
         _read_computed_name(reader, name)
@@ -181,7 +186,24 @@ def _read_computed_name(reader: PhpReader, node: Node) -> None:
 
 
 def _read_member_call(reader: PhpReader, node: Node) -> int:
+    _read_builder_call(reader, node)
     return _call_method(reader, reader.read_field(node, "object"), node)
+
+
+def _read_builder_call(reader: PhpReader, node: Node) -> None:
+    """In `Post::where(...)->recent()`, a library's builder may pass the last call back to `Post`."""
+    start, name = node, node.child_by_field_name("name") or node
+    for _ in range(_LONGEST_CHAIN):
+        start = start.children[0]
+        if start.type != "member_call_expression":
+            break
+    if (
+        start.type == "scoped_call_expression"
+        and start.children[0].type in NAME_TYPES
+        and name.type == "name"
+    ):
+        class_ = read_class(reader, start.children[0])
+        reader.use(reader.member(class_, VIA_BUILDER + reader.text(name)), Use.MENTION, name)
 
 
 def _read_scoped_call(reader: PhpReader, node: Node) -> int:

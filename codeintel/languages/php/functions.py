@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from codeintel.languages import dynamic
-from codeintel.languages.php import definitions, expressions, strings, types
+from codeintel.languages.php import definitions, expressions, strings, templates, types
 from codeintel.languages.php.comments import Tag, type_in
-from codeintel.languages.php.names import ADDS_HOOK, ANY_CASE, CLASS, FUNCTION, provided_key
+from codeintel.languages.php.names import ADDS_HOOK, ANY_CASE, CHECKS, CLASS, FUNCTION, RENDERS, provided_key
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
 from codeintel.linking.guesses import member_key
@@ -17,6 +17,7 @@ from codeintel_graphstore.model import Flag, Kind
 
 _FIXTURE = re.compile(r"(setUp|tearDown)(BeforeClass|AfterClass)?|(before|after)(Class)?", re.IGNORECASE)
 _NAMING_A_METHOD = ("dataprovider", "depends")
+_CHECKS_EXISTENCE = re.compile(r"(function|class|interface|trait|enum)_exists|defined|is_callable")
 _NAMES_SOMETHING = re.compile(
     r"define|class_alias|call_user_func(_array)?|array_(map|filter|reduce|walk)|u[ak]?sort"
     r"|preg_replace_callback|ob_start|\w+_(handler|register|function)"
@@ -43,6 +44,8 @@ def _read_method(reader: PhpReader, node: Node) -> int:
     _read_function(reader, index, node)
     if not reader.definitions[index].flags & (Flag.CONSTRUCTOR | Flag.IMPLICIT | Flag.TEST):
         reader.provides.append((index, member_key("php", name)))
+        for alias in filter(None, [plugin.called_as(name) for plugin in reader.plugins]):
+            reader.provides.append((index, member_key("php", alias)))
     return UNKNOWN
 
 
@@ -73,7 +76,7 @@ def _read_function(reader: PhpReader, index: int, node: Node) -> None:
 def _read_test(reader: PhpReader, index: int, annotations: Sequence[Tag], node: Node) -> None:
     method = reader.definitions[index]
     words = {tag.name.lower() for tag in annotations}
-    if (method.name.startswith("test") or "test" in words) and not method.flags & Flag.PRIVATE:
+    if (method.name.startswith("test") or "test" in words) and _can_be_run(reader, node):
         method.flags |= Flag.TEST
     elif _FIXTURE.fullmatch(method.name) or any(map(_FIXTURE.fullmatch, words)):
         method.flags |= Flag.FIXTURE
@@ -82,6 +85,14 @@ def _read_test(reader: PhpReader, index: int, annotations: Sequence[Tag], node: 
             is_own = "::" not in tag.text
             receiver = reader.locals["$this"] if is_own else UNKNOWN
             reader.use(reader.member(receiver, names[0 if is_own else -1]), Use.REFERENCE, node)
+
+
+def _can_be_run(reader: PhpReader, method: Node) -> bool:
+    """A test is public, and in a class that is or may become part of a test case."""
+    class_ = reader.definitions[reader.class_]
+    is_test_case = class_.bases or class_.flags & Flag.ABSTRACT or class_.name.endswith(("Test", "Cest"))
+    written = {reader.text(each).lower() for each in method.children if each.type == "visibility_modifier"}
+    return bool(is_test_case) and written <= {"public"}
 
 
 def _read_parameters(
@@ -133,7 +144,14 @@ def _read_function_call(reader: PhpReader, node: Node) -> int:
         return expressions.read_call(reader, reader.read(function), listed, node)
     name = reader.text(function)
     bare = name.lstrip("\\")
-    adds_hook = reader.meanings.get(bare) == ADDS_HOOK
+    meaning = reader.meanings.get(bare)
+    if bare[0] == "_" and reader.path.endswith(templates.EXTENSION):
+        meaning = meaning or _directive_meaning(reader, bare)
+    if meaning == RENDERS:
+        strings.read_template_names(reader, listed)
+    if _CHECKS_EXISTENCE.fullmatch(bare):
+        reader.signs[CHECKS].update(re.findall(r"\w+", reader.text(listed)))
+    adds_hook = meaning == ADDS_HOOK
     if adds_hook or _NAMES_SOMETHING.fullmatch(bare):
         arguments = [each.named_children[-1] for each in listed.named_children if each.named_children]
         _read_declaring_call(reader, bare, arguments, node)
@@ -141,6 +159,13 @@ def _read_function_call(reader: PhpReader, node: Node) -> int:
             if callback := strings.literal(reader, argument):
                 reader.use(reader.name(FUNCTION + callback.replace("\\", ":")), Use.MENTION, argument)
     return expressions.read_call(reader, types.function_or_constant(reader, name, FUNCTION), listed, node)
+
+
+def _directive_meaning(reader: PhpReader, function: str) -> str | None:
+    directives = (name for name in reader.meanings if name[0] == "@")
+    return next(
+        (reader.meanings[d] for d in directives if templates.directive_function(d[1:]) == function), None
+    )
 
 
 def _read_declaring_call(reader: PhpReader, function: str, arguments: Sequence[Node], node: Node) -> None:

@@ -9,6 +9,7 @@ from typing import Final
 PROPERTY: Final = "$:"
 CLASS_CONSTANT: Final = "const:"
 ANY_CASE: Final = "lower:"  # before a method's name in lower case
+VIA_BUILDER: Final = "via:"  # before a method that is called on what a static call gave
 ELEMENT: Final = "current"  # the method that gives what a `foreach` yields
 ITEM: Final = "offsetGet"  # the method that gives `$items[$key]`
 
@@ -22,10 +23,15 @@ SUBCLASS_OF: Final = "subclass:"  # provided by whatever derives from that class
 
 # Meanings, for `Idioms`
 ADDS_HOOK: Final = "adds a hook"  # a function that takes a hook's name, then callbacks
+RENDERS: Final = "renders"  # a function, `->method` or `@directive` whose strings may name templates
+
+# Imports
+VIEW: Final = "view:"  # before the name of a template, such as `cart.show`
 
 # Signs, for the conventions. Each is on a module, before the names that it is about.
 CALLS: Final = "calls:"  # methods, as their calls spell them
 DOCUMENTS: Final = "documents:"  # the words of the types in comments
+CHECKS: Final = "checks:"  # the functions, classes and constants whose existence it tests
 MAKES_BY_NAME: Final = "makes-by-name:"  # objects, of classes whose names it computes
 
 

@@ -6,6 +6,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.languages import is_test_path
+from codeintel.languages.php.plugin import Plugin
 from codeintel.languages.reader import Handlers
 from codeintel.languages.scoped import ScopedReader, kinds
 from codeintel.linking.language import Idioms
@@ -16,6 +17,7 @@ class PhpReader(ScopedReader):
     def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, idioms: Idioms) -> None:
         super().__init__(path, data, grammar, handlers)
         self.meanings = idioms.meanings
+        self.plugins: list[Plugin] = [load() for load in idioms.plugins]
         self.is_test = is_test_path(path)
         self.unpacking_kinds = kinds(grammar, "variadic_unpacking")
         self.namespace = ""  # with a colon after each part

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -10,8 +11,17 @@ from tree_sitter import Language as Grammar
 
 from codeintel.languages import dynamic
 from codeintel.languages.lexical import nearest
-from codeintel.languages.parsing import parse
-from codeintel.languages.php import definitions, expressions, functions, names, signs, strings, types
+from codeintel.languages.parsing import parse, parse_without
+from codeintel.languages.php import (
+    definitions,
+    expressions,
+    functions,
+    names,
+    signs,
+    strings,
+    templates,
+    types,
+)
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handlers
 from codeintel.languages.scoped import ScopedReader
@@ -27,6 +37,7 @@ from codeintel.linking.values import (
     UNKNOWN_VALUE,
     Atom,
     Value,
+    join,
 )
 from codeintel.model.facts import written_name
 from codeintel.model.paths import folders_up, join_path
@@ -35,6 +46,7 @@ from codeintel_graphstore.model import Flag, file_of
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
 
+    from codeintel.languages.php.plugin import Plugin
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import Layout, Unit
     from codeintel.model.facts import Definition, FileFacts
@@ -43,6 +55,9 @@ _HANDLERS = Handlers(
     {"ERROR": ScopedReader.read_broken},
     *[module.HANDLERS for module in (types, strings, expressions, definitions, functions)],
 )
+_VIEW_PATH = re.compile(r"(?:^|/)views/(.+?)(?:\.blade)?\.php$")
+# The cast `(void)`, and a promoted property's `final`.
+_NEWER_SYNTAX = re.compile(rb"\(void\)|(?<=[(,\s])final(?=\s[^;{}()]*\$)")
 _PEST = re.compile(rb"^(?:it|test|describe)\(", re.MULTILINE)
 # The tags that PHPUnit and annotation readers act on.
 _ACTIVE_TAG = re.compile(rb"@(?:test\b|dataProvider|depends|before|after|[A-Z][\w\\]*\()[^\n*]*")
@@ -58,10 +73,18 @@ _COMMON_METHODS = words("""
 
 
 @cache
-def _grammar() -> Grammar:
+def _grammar(*, has_tags: bool = True) -> Grammar:
     import tree_sitter_php
 
-    return Grammar(tree_sitter_php.language_php())
+    return Grammar(tree_sitter_php.language_php() if has_tags else tree_sitter_php.language_php_only())
+
+
+def _by_view(layout: Layout) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for path in sorted(layout.sources):
+        if view := _VIEW_PATH.search(path):
+            found[view[1].replace("/", ".")].append(path)
+    return found
 
 
 class Php(Language):
@@ -74,14 +97,26 @@ class Php(Language):
     catch_all_member = "__call"
     common_members = _COMMON_METHODS
 
+    def __init__(self, idioms: Idioms = NO_IDIOMS) -> None:
+        self.plugins: list[Plugin] = [load() for load in idioms.plugins]
+        self._proxies = [
+            f"{names.CLASS}{each}:" for plugin in self.plugins for each in plugin.proxy_namespaces
+        ]
+
+    def with_idioms(self, idioms: Idioms) -> Language:
+        return Php(idioms)
+
     def parse(self, path: str, data: bytes) -> Tree:
+        """A template's markup stays in this tree, since to edit it is to change the template."""
         return parse(_grammar(), data)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        reader = PhpReader(path, data, _grammar(), _HANDLERS, idioms)
+        is_blade = path.endswith(templates.EXTENSION)
+        grammar, data = _grammar(has_tags=not is_blade), templates.embedded_code(data) if is_blade else data
+        reader = PhpReader(path, data, grammar, _HANDLERS, idioms)
         if reader.is_test and _PEST.search(data):
             reader.definitions[0].flags |= Flag.TEST
-        root = self.parse(path, data).root_node
+        root = parse_without(grammar, data, _NEWER_SYNTAX).root_node
         reader.read(root)
         signs.finish(reader)
         return dynamic.finish(reader, root, reader.assigned)
@@ -93,6 +128,8 @@ class Php(Language):
 
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
         """The path may start from the file's folder, or from a constant that names one above it."""
+        if specifier.startswith(names.VIEW):
+            return join(map(layout.module, layout.view(_by_view).get(specifier.removeprefix(names.VIEW), ())))
         for start in folders_up(folder):
             if found := layout.module(join_path(start, specifier)):
                 return found
@@ -104,12 +141,17 @@ class Php(Language):
         found = self._defined(evaluator, unit, names.CLASS + full if is_documented else f"{kind}:{full}")
         if not found and name.startswith(names.OR_GLOBAL):
             found = self._defined(evaluator, unit, f"{kind}:{written_name(full)}")
+        for proxy in self._proxies if not found else ():
+            if name.startswith(proxy):
+                found = self._defined(evaluator, unit, names.CLASS + name.removeprefix(proxy))
         return found or (UNKNOWN_VALUE if is_documented else ((EXTERNAL, 0, full.replace(":", ".")),))
 
     def _defined(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         found = evaluator.provided(names.provided_key(name))
-        if not unit.is_test:
+        if found and not unit.is_test:
             found = tuple([atom for atom in found if not evaluator.world.is_test(atom[NODE])])
+            if not found and name.startswith(names.FUNCTION):
+                return UNKNOWN_VALUE  # the tests put their own in place of a library's
         own = tuple([atom for atom in found if file_of(atom[NODE]) == unit.file])
         return own or nearest(evaluator, unit, found)
 
@@ -128,10 +170,22 @@ class Php(Language):
                 names.provided_key(names.SUBCLASS_OF + dotted.replace(".", ":"))
             )
             return ((FOREIGN_MEMBER, 0, name), UNKNOWN_ATOM) if has_subclasses else ()
-        if class_ < 0 or ":" in name:
+        if class_ < 0:
             return UNKNOWN_VALUE
+        if ":" in name:
+            return self._stand_ins(evaluator, receiver, name.removeprefix(names.VIA_BUILDER)) or UNKNOWN_VALUE
         found = members.bound(evaluator.lookup(class_, names.ANY_CASE + name.lower()), receiver)
+        found = found or self._stand_ins(evaluator, receiver, name)
         return found or dynamic.undeclared_member(evaluator, unit, receiver, name)
+
+    def _stand_ins(self, evaluator: Evaluator, receiver: Atom, key: str) -> Value:
+        class_ = receiver[NODE]
+        if all(ancestor[NODE] > 0 for ancestor in evaluator.ancestry(class_)):
+            return ()
+        methods = [name for plugin in self.plugins for name in plugin.stand_ins(key)]
+        found = join([evaluator.lookup(class_, names.ANY_CASE + name.lower()) for name in methods])
+        # The library comes between, so the arguments and the result may be others.
+        return (*members.bound(found, receiver), UNKNOWN_ATOM) if found else ()
 
 
 LANGUAGE = Php()

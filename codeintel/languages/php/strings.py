@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages import dynamic
+from codeintel.languages.php.names import VIEW
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
 from codeintel.model.facts import UNKNOWN, Op, Use
@@ -13,6 +14,7 @@ TYPES = ("string", "encapsed_string")
 _NAME_IN_STRING = re.compile(r"[\\\w]+(?:(?:::|@)\w+)?|::\w+")
 _SEPARATOR = re.compile(r"\\|::|@")
 _NOT_A_NAME = re.compile(rb"""['"][^'"]*[ </]""")
+_QUOTED_VIEW = re.compile(r"""['"](?:[\w-]+::)?([\w./-]+)['"]""")
 _LONGEST_NAME = 200
 
 
@@ -66,6 +68,14 @@ def read_concatenation(reader: PhpReader, node: Node) -> int:
     ):
         dynamic.note_built_name(reader, [piece for each in operands for piece in _pieces(reader, each)], node)
     return UNKNOWN
+
+
+def read_template_names(reader: PhpReader, listed: Node) -> None:
+    """The arguments of a call that renders may be names such as `cart.show`, or lists of them."""
+    for argument in listed.named_children:
+        text = reader.text(argument)
+        for name in _QUOTED_VIEW.findall(text) if "=>" not in text else ():
+            reader.use(reader.expression(Op.IMPORT, VIEW + name.replace("/", ".")), Use.MENTION, argument)
 
 
 def _read_require(reader: PhpReader, node: Node) -> int:

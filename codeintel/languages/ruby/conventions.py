@@ -1,10 +1,12 @@
 """What runs Ruby code from outside it: a gem's users, and the language's many ways in by name."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.ruby import names
+from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind, file_of
 from codeintel_graphstore.records import Symbol
 
@@ -12,6 +14,7 @@ from codeintel_graphstore.records import Symbol
 class RubyConventions(Conventions):
     duck_typed = True
     loaded_by_path = True
+    supplying_files = ("Gemfile", "Gemfile.lock", "*.gemspec")
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
         gems = [path.rpartition("/")[0] for path in repository.files if path.endswith(".gemspec")]
@@ -32,6 +35,11 @@ class RubyConventions(Conventions):
         if survey.extends_a_library(symbol):
             return "it reopens a class that may be a library's"
         return survey.use_of_class(symbol) if symbol.kind == Kind.CLASS else survey.use_of_method(symbol)
+
+    def is_irreplaceable(self, lost: Symbol, user: Symbol, before: Graph, after: Graph) -> bool:
+        """A class of an application, in the file of its own name. Elsewhere it may reopen a library's."""
+        is_placed = re.search(r"(^|/)app/", lost.path) and names.is_at_home(lost.name, lost.path)
+        return lost.kind == Kind.CLASS and bool(is_placed) and lost.qualname not in names.CORE_CLASSES
 
     def loads_by_name(self, repository: Repository) -> bool:
         return False  # `possible_use` judges classes, which no import has to name
@@ -70,7 +78,8 @@ class _Survey:
         if self.repository.signs(names.COMPUTES_ENDING + method.name[-1]):
             return f"never called, but the project computes names that end in {method.name[-1]}"
         if owner is None or owner.kind != Kind.CLASS:
-            return None
+            is_mixed = any(each.path == method.path for each in self._signed(names.MIXES_IN))
+            return "never called, but a module that its file includes may call it" if is_mixed else None
         if not method.flags & Flag.PRIVATE and self._runs_blocks(owner):
             return f"never called, but {owner.name} runs blocks, which may be written elsewhere"
         family = self._with_subclasses(owner.node)

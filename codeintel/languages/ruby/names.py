@@ -34,6 +34,7 @@ OTHER_METHOD: Final = "ruby^"  # before the name of a method that is neither tha
 
 # Signs, for the conventions
 FINDS_CONSTANTS: Final = "finds constants"  # by a computed name, or by listing them
+MIXES_IN: Final = "mixes in"  # on a file that includes a module outside any class, as in `describe`
 RUNS_BLOCKS: Final = "runs blocks"  # with an object of its choice as `self`
 RUNS_CODE: Final = "runs code"  # on a class whose body does more than define its members
 COMPUTES_ENDING: Final = "computes a name ending in "  # before ? or !

@@ -11,7 +11,7 @@ from tree_sitter import Language as Grammar
 
 from codeintel.languages import dynamic
 from codeintel.languages.lexical import nearest
-from codeintel.languages.parsing import parse
+from codeintel.languages.parsing import parse, parse_without
 from codeintel.languages.reader import Handlers
 from codeintel.languages.ruby import (
     blocks,
@@ -63,6 +63,7 @@ _HANDLERS = Handlers(
 )
 _LOAD_PATH = re.compile(r"(?:^|/)(?:lib|test|spec|app/\w+)/")
 _IDIOM = re.compile(r"^(each|to)_")
+_LEADING_OPERATOR = re.compile(rb"^[ \t]*(&&|\|\||and\b|or\b)", re.MULTILINE)  # since Ruby 4.0
 _MAGIC_COMMENT = re.compile(rb"#.*\b(frozen_string_literal|coding): *[\w-]+")
 
 
@@ -71,6 +72,10 @@ def _grammar() -> Grammar:
     import tree_sitter_ruby
 
     return Grammar(tree_sitter_ruby.language())
+
+
+def _code_in(path: str, data: bytes) -> bytes:
+    return embedded_code(data) if path.endswith(".erb") else data
 
 
 def _by_feature(layout: Layout) -> dict[str, list[str]]:
@@ -105,11 +110,11 @@ class Ruby(Language):
         return Ruby(idioms)
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse(_grammar(), embedded_code(data) if path.endswith(".erb") else data)
+        return parse(_grammar(), _code_in(path, data))
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         reader = RubyReader(path, data, _grammar(), _HANDLERS, idioms)
-        root = self.parse(path, data).root_node
+        root = parse_without(_grammar(), _code_in(path, data), _LEADING_OPERATOR).root_node
         reader.read(root)
         signs.finish(reader)
         return dynamic.finish(reader, root, reader.assigned)

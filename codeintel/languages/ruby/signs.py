@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages import dynamic
-from codeintel.languages.ruby.names import FINDS_CONSTANTS, RUNS_BLOCKS, RUNS_CODE
+from codeintel.languages.ruby.names import FINDS_CONSTANTS, MIXES_IN, RUNS_BLOCKS, RUNS_CODE
 from codeintel.languages.ruby.reader import RubyReader
 from codeintel.languages.words import words
 from codeintel_graphstore.model import Mark
@@ -25,6 +25,8 @@ _WORD = re.compile(r"\w+[?!]?")
 def watch(reader: RubyReader, name: str, node: Node) -> None:
     """Note a use of a method or constant, if it is one of the few that matter here."""
     name = reader.meanings.get(name, name)
+    if name in ("include", "extend") and not reader.class_:
+        reader.marks.append((0, Mark.SIGN, MIXES_IN, node.start_point[0] + 1))
     if name not in _WATCHED:
         return
     if name in _INPUTS:
@@ -59,4 +61,4 @@ def finish(reader: RubyReader) -> None:
         reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(names)), 1))
     # A name that the source holds, whole or in part, is a possible use anyway. One from outside is not.
     takers = reader.input_takers | {0} if reader.input_takers else set()
-    dynamic.place_lookups(reader, reader.open_sends, takers.intersection(reader.open_sends.values()))
+    dynamic.place_lookups(reader, reader.lookups_on_others, takers.intersection(reader.open_sends.values()))

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from tree_sitter import Node
 
+from codeintel.frameworks.ruby._rails.declarations import singular
 from codeintel.languages.ruby.names import HINT, camel_case
 from codeintel.languages.ruby.plugin import Arguments
 from codeintel.languages.ruby.reader import RubyReader
@@ -16,6 +17,7 @@ from codeintel_graphstore.model import Flag
 _ACTIONS = "<actions>"  # the member that stands for all of a controller's public methods
 _VIEW = "view:"  # before the name of a template, such as `issues/show`, in an import
 _VIEW_PATH = re.compile(r"(?:^|/)app/views/(.+/)_?([^/.]+)\.[^/]+$")
+_LAST_NAME = re.compile(r"\w+$")
 _REQUESTS = frozenset(("get", "post", "put", "patch", "delete", "head", "visit"))
 _RENDERING = frozenset(("render", "render_to_string", "layout"))
 _VIEW_FOLDER = re.compile(
@@ -49,6 +51,13 @@ def _render(reader: RubyReader, arguments: Arguments, folder: str | None) -> Non
     for name, node in reader.names_in([*arguments[:1], *named]):
         path = name.lstrip("/") if "/" in name else f"{folder}/{name}"
         reader.use(reader.expression(Op.IMPORT, _VIEW + path), Use.MENTION, node)
+    for node in arguments[:1]:
+        # `render @posts` and `render post.comments` find the partial of a record's class.
+        if node.type in ("identifier", "instance_variable", "call") and (
+            last := _LAST_NAME.search(reader.text(node))
+        ):
+            for partial in dict.fromkeys((last[0], singular(last[0]))):
+                reader.use(reader.expression(Op.IMPORT, f"{_VIEW}*/{partial}"), Use.MENTION, node)
 
 
 def _request(reader: RubyReader, target: Node, node: Node) -> None:
@@ -76,6 +85,8 @@ def _by_view(layout: Layout) -> dict[str, list[str]]:
     for path in sorted(layout.sources):
         if view := _VIEW_PATH.search(path):
             found[view[1] + view[2]].append(path)
+            if path.rpartition("/")[2].startswith("_"):
+                found[f"*/{view[2]}"].append(path)
     return found
 
 

@@ -1,6 +1,7 @@
 """What Rails declares in the body of a class: callbacks, associations, scopes, delegates and concerns."""
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -13,6 +14,7 @@ from codeintel.model.facts import UNKNOWN, Op, Use
 from codeintel_graphstore.model import Flag
 
 _CALLBACK = re.compile(r"((prepend|append|skip)_)?(before|after|around)_\w+|validate|helper_method")
+_COMPUTED_OPTION = re.compile(r"in|within|is|minimum|maximum|without|(less|greater|other)_than\w*|equal_to")
 _CALLBACK_OPTIONS = frozenset(
     ("if", "unless", "with", "before_add", "after_add", "before_remove", "after_remove")
 )
@@ -21,9 +23,7 @@ _CALLBACK_OPTIONS = frozenset(
 def read_callbacks(reader: RubyReader, macro: str, arguments: Arguments) -> None:
     """`before_action :sign_in, if: :private?` has the class's instances call both."""
     nodes = list(arguments) if _CALLBACK.fullmatch(macro) else []
-    for option, value in reader.options_in(arguments).items():
-        if option in _CALLBACK_OPTIONS:
-            nodes += value.named_children if value.type.endswith("array") else [value]
+    nodes += _in_options(reader, arguments, macro.startswith("validates"))
     for name, node in reader.names_in([node for node in nodes if node.type != "string"]):
         if macro.startswith(("skip_", "helper_")):
             reader.use(reader.instance_method(name), Use.REFERENCE, node)
@@ -31,7 +31,18 @@ def read_callbacks(reader: RubyReader, macro: str, arguments: Arguments) -> None
             dynamic.call_somehow(reader, reader.instance_method(name), node)
 
 
-def _singular(name: str) -> str:
+def _in_options(reader: RubyReader, arguments: Arguments, validates: bool) -> Iterator[Node]:
+    """The values that may name a method. A validation has options of its own: `length: {maximum: :cap}`."""
+    for option, value in reader.options_in(arguments).items():
+        if value.type == "hash":
+            yield from _in_options(reader, value.named_children, validates)
+        elif option in _CALLBACK_OPTIONS:
+            yield from value.named_children if value.type.endswith("array") else [value]
+        elif validates and _COMPUTED_OPTION.fullmatch(option):
+            yield value
+
+
+def singular(name: str) -> str:
     """Of a regular English plural."""
     return re.sub(r"(?<=ss|us|sh|ch)es$|(?<=x)es$|s$", "", re.sub(r"ies$", "y", name))
 
@@ -40,7 +51,7 @@ def _associate(reader: RubyReader, how: str, node: Node, arguments: Arguments) -
     read_callbacks(reader, how, arguments)
     options, is_many = reader.options_in(arguments), how.endswith("many")
     for name, name_node in reader.names_in(arguments)[:1]:
-        model = camel_case(_singular(name) if is_many else name)
+        model = camel_case(singular(name) if is_many else name)
         if "class_name" in options:
             model = reader.literal_name(options["class_name"]) or ""
         index = definitions.define_method(reader, name, name_node)
