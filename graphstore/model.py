@@ -135,6 +135,7 @@ class Place:
     SELF: Final = "self"  # on the object whose method makes it, and nowhere else
     FILE: Final = "file"  # also among its own file's top-level names
     ANY: Final = "any"  # it calls what it finds, on an object that may be of any class
+    RESULT: Final = "result"  # it returns what it finds on such an object, for its callers to call or not
 
 
 class Trait:

@@ -183,3 +183,53 @@ class Open:
 door = Open()
 door.shut(), door.state(), Shut().knock()
 """)
+
+
+@pytest.mark.parametrize(
+    ("header", "member"),
+    [
+        ("class Bag(collections.abc.Set):", "def _from_iterable(self): ..."),
+        ("class Bag(metaclass=library.Meta):", "def _prepare(self): ..."),
+        ("@library.model\nclass Bag:", "def _prepare(self): ..."),
+        ("class Bag(library.Base):", "class _Options: ..."),
+    ],
+)
+def test_code_that_was_not_read_may_use_private_members(make_project, header, member):
+    known = "class Plain(collections.abc.Set):\n    def _leftover(self): ...\n"
+    code = f"import collections.abc, library\n{header}\n    {member}\n{known}Bag(), Plain()\n"
+    assert [each.id for each in make_project({"main.py": code}).dead().dead] == ["main.py::Plain._leftover"]
+
+
+@pytest.mark.parametrize(
+    ("body", "use", "is_called"),
+    [
+        ("return getattr(target, name)", "action = pick(library.get(), sys.argv[1])\naction()", True),
+        ("return getattr(target, name)", "print(pick(library.get(), sys.argv[1]))", False),
+        ("Thread(target=getattr(target, name))", "pick(library.get(), sys.argv[1])", True),
+        ("def run(f): f()\n    run(getattr(target, name))", "pick(library.get(), sys.argv[1])", True),
+        ("print(getattr(target, name))", "pick(library.get(), sys.argv[1])", False),
+    ],
+)
+def test_what_getattr_finds_may_be_called_elsewhere(make_project, body, use, is_called):
+    project = make_project(
+        {
+            "picking.py": f"from threading import Thread\ndef pick(target, name):\n    {body}\n",
+            "main.py": f"import sys, library\nfrom picking import pick\n{use}\n",
+            "jobs.py": "class Job:\n    def start(self): ...\n    def stop(self): ...\nJob().start()\n",
+        }
+    )
+    assert ("jobs.py::Job.stop" not in {each.id for each in project.dead().dead}) == is_called
+
+
+def test_a_context_manager_that_returns_itself_stays_in_sight(make_project):
+    code = "class Timer:\n    def __enter__(self): return self\n"
+    code += "    def lap(self): ...\n    def reset(self): ...\n"
+    project = make_project({"main.py": f"{code}with Timer() as timer: timer.lap()\n"})
+    assert [each.id for each in project.dead().dead] == ["main.py::Timer.reset"]
+
+
+@pytest.mark.parametrize(("build", "dead"), [("", ["shop.py::unused"]), ("[build-system]\n", [])])
+def test_a_uv_project_is_a_library_only_if_it_is_built(make_project, build, dead):
+    files = {"pyproject.toml": f'[project]\nname = "demo"\n{build}', "uv.lock": "version = 1\n"}
+    project = make_project(files | {"shop.py": "def unused(): ...\n"})
+    assert [each.id for each in project.dead().dead] == dead

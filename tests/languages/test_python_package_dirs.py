@@ -121,6 +121,7 @@ def test_imports_follow_what_a_file_adds_to_sys_path(link, addition):
         # file: depot/db.py
         def query(): ...
         # file: jobs/nightly.py
+        import site, sys
         {addition}
         from db import query
         query()  # calls: shop/db.py::query

@@ -21,7 +21,7 @@ from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.language import Languages
 from codeintel.linking.values import our_nodes
 from codeintel.linking.world import World
-from codeintel.model.facts import Definition, Hidden, written_name
+from codeintel.model.facts import Definition, Hidden, Op, written_name
 from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_module, module_of
 from codeintel_graphstore.records import File, Symbol
@@ -133,6 +133,9 @@ class Escapes:
         symbol = code.symbols.get(node)
         if not symbol or symbol.flags & Flag.FIXTURE:
             return
+        op, *_ = self._world.unit_of(node).expressions[self._world.symbols[node].value]
+        if symbol.flags & Flag.IMPLICIT and op == Op.SELF:
+            return  # whoever calls it has the object already
         subjects = code.subjects([symbol])
         uses = [use for rule in _UNSEEN_USERS for use in rule(code, subjects)]
         # Settings name what a library is to load. Prose and a template's words prove less.

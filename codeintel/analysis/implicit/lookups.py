@@ -212,8 +212,8 @@ class _FarLookups:
             for class_ in classes:
                 self.by_class[class_].append(lookup)
             if (
-                Place.ANY in lookup.places
-                and not classes
+                not classes
+                and (Place.ANY in lookup.places or (Place.RESULT in lookup.places and self._is_called(user)))
                 and not any(map(is_module, self._used_by([user.node])))
             ):
                 self.on_strangers.append(lookup)
@@ -222,10 +222,27 @@ class _FarLookups:
 
     @cached_property
     def imported(self) -> set[int]:
-        """The files that the product imports."""
+        """The files that the product imports, and those among the tests that anything does."""
         code = self._code
         imports = code.graph.uses_of((module_of(file.id) for file in code.graph.files()), [EdgeKind.IMPORTS])
-        return {file_of(target) for source, target in imports if not code.symbols[source].in_test_file}
+        return {
+            file_of(target)
+            for source, target in imports
+            if code.symbols[source].in_test_file <= code.symbols[target].in_test_file
+        }
+
+    def _is_called(self, function: Symbol) -> bool:
+        """Whether what it returns is called, in a file that uses it."""
+        from codeintel.model.callees import Callees
+        from codeintel.model.facts import decode_facts
+
+        graph = self._code.graph
+        users = [user for user, _ in graph.uses_of([function.node])]
+        users += [use.source for use in graph.unresolved_named([function.name])]
+        stored = (decode_facts(graph.facts(file) or b"") for file in {file_of(user) for user in users})
+        return any(
+            Callees(each.expressions, each.definitions).calls_result_of(function.name) for each in stored
+        )
 
     def _classes_at_hand(self, lookup: Lookup) -> set[int]:
         """The classes whose instances the function plainly has, is given, or shares with its class."""

@@ -123,6 +123,7 @@ def _read_bases(reader: PythonReader, index: int, arguments: Node | None) -> Non
             reader.read(node.children[-1])
             if text.startswith("metaclass") and not text.endswith("ABCMeta"):
                 reader.sign(index, Sign.METACLASS)
+                reader.sign(index, Sign.MADE_BY + reader.text(node.children[-1]).rpartition(".")[2])
             continue
         head, _, subscript = text.partition("[")
         last = head.rpartition(".")[2]

@@ -25,6 +25,7 @@ class Sign:
     IN_BLOCK: Final = "in block"  # on a constant that is set inside an `if`, a `try` or the like
     REASSIGNED: Final = "reassigned"  # on a constant
     METACLASS: Final = "metaclass"  # on a class with one that could register it
+    MADE_BY: Final = "made by "  # on such a class, before the name of its metaclass
     ASSIGNS: Final = "assigns "  # on a class, before the names of the attributes that its methods set
     CALLS_SUPER: Final = "calls super"  # on a method that calls its namesake in a base
     SETTINGS: Final = "settings"  # on a settings file that binds a name which the idioms give this meaning

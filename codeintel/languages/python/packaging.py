@@ -24,7 +24,8 @@ def distributions(repository: Repository) -> dict[str, Distribution]:
     """By folder."""
     found: dict[str, Distribution] = {}
     for folder, text in repository.project_files("pyproject.toml").items():
-        if distribution := _from_pyproject(text):
+        is_run_in_place = any(repository.text(join_path(folder, name)) for name in ("uv.lock", "manage.py"))
+        if distribution := _from_pyproject(text, is_run_in_place=is_run_in_place):
             found[folder] = distribution
     configured = repository.project_files("setup.cfg").items()
     setups = [(folder, text) for folder, text in configured if "[metadata]" in text or "[options" in text]
@@ -60,7 +61,7 @@ def _add_moved_entry_points(distribution: Distribution, homes: list[tuple[str, s
     ]
 
 
-def _from_pyproject(text: str) -> Distribution | None:
+def _from_pyproject(text: str, *, is_run_in_place: bool) -> Distribution | None:
     try:
         document = tomllib.loads(text.removeprefix("\ufeff"))
     except (ValueError, RecursionError):
@@ -71,6 +72,9 @@ def _from_pyproject(text: str) -> Distribution | None:
     plugins = [*strings_in([project.get("entry-points"), poetry.get("plugins")])]
     is_packaged = project or poetry or "build-system" in document
     is_never_built = False in (poetry.get("package-mode"), table(document, "tool", "uv").get("package"))
+    # To uv, a project that names no build tool is an application.
+    says_how = plugins or "build-system" in document or table(document, "tool", "setuptools")
+    is_never_built |= is_run_in_place and not (says_how or table(document, "tool", "uv").get("package"))
     if not is_packaged or (is_never_built and not scripts):
         return None
     references = [each.partition("[")[0].replace(" ", "").partition(":") for each in (*scripts, *plugins)]

@@ -13,6 +13,7 @@ from codeintel_graphstore.records import Symbol
 
 _STAND_IN = re.compile(r"(Mock|Fake|Stub)(?![a-z])")
 _CONTAINERS = ("set", "dict")
+_NO_PRIVATE_HOOKS = ("attr.", "attrs.", "pytest.", "mock.", "typing_extensions.")
 _STREAM_METHODS = frozenset({"read", "write"})
 
 
@@ -78,7 +79,8 @@ def _is_familiar(base: str) -> bool:
 
 
 def _described(base: str) -> str:
-    return "an unknown base class" if base == "?" else base
+    """One of the library stub may stand for a class of another name."""
+    return "an unknown base class" if base == "?" else base if "." in base else "its base class"
 
 
 def _use_of_method(repository: Repository, method: Symbol) -> str | None:
@@ -108,10 +110,28 @@ def _use_of_method(repository: Repository, method: Symbol) -> str | None:
         has_hooks = base in _CONTAINERS or not hasattr(builtins, base)
         if (is_hook and has_hooks) or not _is_familiar(base):
             return f"may override a method of {_described(base)}"
-    return None
+    return None if is_mangled else _use_by_maker(repository, class_)
+
+
+def _use_by_maker(repository: Repository, class_: Symbol) -> str | None:
+    """A metaclass or a class decorator that was not read can use any member, as a base can."""
+    lineage = (class_, *_ancestors(repository, class_))
+    makers = [name for each in lineage for name in _names_after(repository, each.node, Sign.MADE_BY)]
+    decorators = [
+        mark.text for mark in repository.graph.marks_on([class_.node]) if mark.kind == Mark.DECORATOR
+    ]
+    makers += [each for each in decorators if not (_is_familiar(each) or each.startswith(_NO_PRIVATE_HOOKS))]
+    unread = (each for each in makers if not repository.graph.named(each.rpartition(".")[2]))
+    return next((f"{each.removeprefix('?.')}, which is given its class, may use it" for each in unread), None)
 
 
 def _use_of_class(repository: Repository, class_: Symbol) -> str | None:
+    if (outer := repository.symbols[class_.parent]).kind == Kind.CLASS:
+        for base in repository.outside_ancestors(outer.node):
+            if _is_private_hook(class_.name, base) or not _is_familiar(base):
+                return f"{_described(base)} may look for it"
+        if reason := _use_by_maker(repository, outer):
+            return reason
     for base in repository.outside_ancestors(class_.node):
         if not _is_familiar(base):
             return f"{_described(base)} may register its subclasses"

@@ -108,6 +108,9 @@ class PythonReader(Reader):
         """What a framework takes the name for, or else the name itself."""
         return self.idioms.meanings.get(name, name)
 
+    def imports(self, module: str) -> bool:
+        return (Op.IMPORT, module, 0, 0) in self._indexes
+
     def sign(self, definition: int, text: str) -> None:
         self.marks.append((definition, Mark.SIGN, text, self.definitions[definition].line))
 

@@ -21,10 +21,8 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Unit
 
 # Each ends on the bracket or the `=` before the folders.
-_ADDITIONS: Final = (
-    re.compile(rb"sys\.path(?:\.(?:insert|append|extend)\(|(?:\[[\d:]*\])? *\+?=(?!=))"),
-    re.compile(rb"addsitedir\("),
-    re.compile(rb"syspath_prepend\("),
+_ADDITION: Final = re.compile(
+    rb"sys\.path(?:\.(?:insert|append|extend)\(|(?:\[[\d:]*\])? *\+?=(?!=))|syspath_prepend\(|sitedir\("
 )
 _MAX_STEPS: Final = 20
 # A path is written from the root, after a slash, where its start is known. Otherwise it is relative.
@@ -32,9 +30,15 @@ _SOMEWHERE: Final = "."
 
 
 def read_additions(reader: PythonReader, root: Node) -> None:
+    # Searching the text of every file would take a hundredth of all the time.
+    may_add = (
+        reader.imports("sys") or reader.imports("site") or (reader.is_test and b"syspath" in reader.data)
+    )
+    if not may_add:
+        return
     around = list(folders_up(reader.path.rpartition("/")[0]))
     folders: set[str] = set()
-    for found in (found for pattern in _ADDITIONS for found in pattern.finditer(reader.data)):
+    for found in _ADDITION.finditer(reader.data):
         token = root.descendant_for_byte_range(found.end() - 1, found.end())
         if token is None or token.is_named or token.parent is None:  # in a string or a comment
             continue

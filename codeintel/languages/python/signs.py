@@ -7,6 +7,7 @@ from functools import cache
 from codeintel.languages.python.names import Sign
 from codeintel.languages.python.reader import PythonReader
 from codeintel.linking.language import Idioms
+from codeintel.model.callees import Callees
 from codeintel.model.facts import Op
 from codeintel_graphstore.model import Kind, Mark, Place
 
@@ -23,6 +24,12 @@ _TEMPLATE = re.compile(rb"\{[{%] .*?[%}]\}")
 _FORMAT_FIELD = re.compile(rb"\{\w*((?:\.\w+)+)[!:}]")
 _PATH_ENDING = re.compile(rb"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")
 _TYPE_COMMENT = re.compile(rb"# type: (?!ignore).*")
+_AT_HOME = ("", "self", "cls")  # as what a lookup is made on
+# The usual names of what takes a function in order to call it, and of the parameter for that.
+_CALLERS = re.compile(
+    r"partial|map|submit|apply\w*|to_thread|run_in_\w+|call_\w+|register|connect|add_\w*(callback|handler|job|task)"
+)
+_CALLED_PARAMETERS = ("target", "func", "function", "fn", "callback", "handler", "view_func")
 _OWN_PATH = re.compile(rb"__(name|module|package)__")
 
 
@@ -94,17 +101,32 @@ def _mark_variables(reader: PythonReader) -> None:
 
 
 def _mark_lookup_places(reader: PythonReader) -> None:
-    called: set[int] = set()
-    for op, callee, _, _ in reader.expressions:
-        if op == Op.CALL:
-            callee_op, alternatives, _, _ = reader.expressions[callee]
-            called.update(alternatives if callee_op == Op.UNION or callee_op == Op.FIRST else (callee,))
     lines_elsewhere = {line for _, line, receiver, _ in reader.lookups if receiver != "self"}
-    for owner, line, receiver, result in reader.lookups:
+    on_strangers = {result for _, _, receiver, result in reader.lookups if receiver not in _AT_HOME}
+    callees = Callees(reader.expressions, reader.definitions) if on_strangers else None
+    called = callees.called | _handed_to_callers(reader, callees) if callees else set()
+    for owner, line, _, result in reader.lookups:
         user = reader.definitions[owner]
         places = [] if line in lines_elsewhere else [Place.SELF]
         if _OWN_NAMESPACE.search(reader.data, user.start_byte, user.end_byte):
             places.append(Place.FILE)
-        if result in called and receiver not in ("", "self", "cls"):
+        if result in on_strangers and result in called:
             places.append(Place.ANY)
+        elif callees and result in on_strangers and result in callees.alternatives({user.value}):
+            places.append(Place.RESULT)
         reader.marks += [(owner, Mark.LOOKUP_PLACE, place, line) for place in places]
+
+
+def _handed_to_callers(reader: PythonReader, callees: Callees) -> set[int]:
+    """The arguments of the file's functions that call a parameter, and of those that are named like it."""
+    called = (reader.expressions[each] for each in callees.called)
+    callers = {reader.definitions[function].name for op, function, _, _ in called if op == Op.PARAMETER}
+    passed: set[int] = set()
+    for op, callee, arguments, keywords in reader.expressions:
+        if op == Op.CALL and arguments:
+            if (name := callees.name_of(callee)) in callers or _CALLERS.fullmatch(name):
+                passed.update(arguments)
+            for at, keyword in enumerate(keywords, -len(keywords)):
+                if keyword in _CALLED_PARAMETERS:
+                    passed.add(arguments[at])
+    return callees.alternatives(passed)
