@@ -16,7 +16,7 @@ from codeintel.changes.sides import Sides, faults_of
 from codeintel.changes.stale_uses import StaleUses
 from codeintel.changes.strings import lost_names_in_strings
 from codeintel.changes.symbols import Versions
-from codeintel.languages import is_project_file, language_of
+from codeintel.languages import is_manifest_in_code, is_project_file, language_of
 from codeintel.languages.traits import traits_of
 from codeintel.model import ids
 from codeintel_graphstore.graph import ALL_KINDS, Graph
@@ -145,7 +145,8 @@ def _may_be_new(sides: Sides, diff: Diff, extra_edges: list[ExtraEdge], faults: 
     changed = [symbol for _, symbol in sides.changed()]
     near = {symbol.node for symbol in changed} | {edge.source for edge in uses_of(sides.after.graph, changed)}
     near |= {user.node for extra_edge in extra_edges if (user := sides.after.get(extra_edge.source))}
-    if any(mark.node in near for mark in faults) or any(map(is_project_file, diff.paths)):
+    is_steered = any(is_project_file(path) or is_manifest_in_code(path) for path in diff.paths)
+    if is_steered or any(mark.node in near for mark in faults):
         return True
     lost_words: set[bytes] = set()
     for file in diff.files:

@@ -47,12 +47,21 @@ _KERNEL = rb'"kernelspec":\s*\{[^{}]*"language":\s*"([a-zA-Z]+)'
 # The family of languages whose imports each steers.
 _PROJECT_FILES = {
     **dict.fromkeys(("pyproject.toml", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini"), "python"),
-    **dict.fromkeys(("package.json", "pnpm-workspace.yaml"), "typescript"),
+    **dict.fromkeys(("package.json", "pnpm-workspace.yaml", ".babelrc"), "typescript"),
+    **dict.fromkeys(("deno.json", "deno.jsonc", "import_map.json"), "typescript"),
     **dict.fromkeys(("go.mod", "go.work"), "go"),
     "Cargo.toml": "rust",
     "composer.json": "php",
     "Directory.Build.props": "csharp",
 }
+# The compiler's, those that it commonly extends, and the tools' that define aliases. Some are sources too.
+_JAVASCRIPT_SETTINGS = r"""(?x)(^|/)(
+    [\w.-]*[tj]sconfig[^/]*\.json | base(\.\w+)?\.json
+    | (tsconfigs?|ts-config|typescript-config|config-typescript)/[^/]+\.json
+    | webpack[\w.-]*\.[cm]?[jt]s
+    | (electron\.)?(vite|vitest|jest|babel|svelte|nuxt|next|astro|vue|craco|metro|rollup|rolldown
+                   |rspack|rsbuild|tsup|tsdown|build|wxt|nitro)[\w.-]*\.config[\w.-]*\.([cm]?[jt]s|json)
+)$"""
 _TEST_FOLDER = r"(^|/)(tests?|__tests__|__mocks__|spec|testdata|js_tests|[\w.]+\.\w*Tests?)/"
 # A `test` package inside a product (django/test/) ships to users; one at these places does not.
 _SHIPPED_TEST_FOLDER = r"^(src/)?(?!src/|Lib/)[^/]+/test/"
@@ -92,7 +101,7 @@ def steered_family(path: str) -> str | None:
     name = path.rpartition("/")[2]
     if name.endswith(".csproj"):
         return "csharp"
-    if name.endswith(".json") and name.startswith(("tsconfig", "jsconfig")):
+    if name.endswith(".json") and _is_javascript_settings(path):
         return "typescript"
     return _PROJECT_FILES.get(name)
 
@@ -103,7 +112,14 @@ def is_project_file(path: str) -> bool:
 
 def is_manifest_in_code(path: str) -> bool:
     """Whether a source file steers imports too, so that its text is kept like a project file's."""
-    return path.rpartition("/")[2] == "setup.py"
+    return path.rpartition("/")[2] == "setup.py" or (
+        not path.endswith(".json") and _is_javascript_settings(path)
+    )
+
+
+def _is_javascript_settings(path: str) -> bool:
+    may_be = "config" in path or "base." in path or "webpack" in path  # which spares most paths the pattern
+    return may_be and re.search(_JAVASCRIPT_SETTINGS, path) is not None
 
 
 @lru_cache(maxsize=16)  # asked several times in a row

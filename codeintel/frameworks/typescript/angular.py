@@ -3,6 +3,8 @@
 from codeintel.frameworks.description import EntryPoint, Framework
 from codeintel.languages.typescript.names import Meaning
 
+_QUERIES = "viewChild viewChild.required contentChild contentChild.required"
+
 FRAMEWORK = Framework(
     "Angular",
     entry_points=(
@@ -10,5 +12,9 @@ FRAMEWORK = Framework(
         EntryPoint(members="ngOn* ngAfter* ngDoCheck"),
     ),
     inert_decorators="Injectable Component Directive Pipe NgModule",
-    meanings={"template": Meaning.TEMPLATE},
+    meanings={
+        "template": Meaning.TEMPLATE,
+        **dict.fromkeys(("inject", "TestBed.inject"), Meaning.INSTANCE),
+        **dict.fromkeys(_QUERIES.split(), Meaning.GETTER),
+    },
 )

@@ -6,16 +6,24 @@ from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
 from codeintel.languages.typescript import annotations, scopes
-from codeintel.languages.typescript.expressions import access, awaited, constant, read_member, string_pattern
+from codeintel.languages.typescript.expressions import (
+    access,
+    awaited,
+    constant,
+    read_member,
+    string_pattern,
+    to_string,
+)
 from codeintel.languages.typescript.functions import read_lambda
-from codeintel.languages.typescript.names import GLOB, WHOLE, Meaning
+from codeintel.languages.typescript.names import GLOB, LOADS_BY_NAME, WHOLE, Meaning
 from codeintel.languages.typescript.reader import TypeScriptReader
-from codeintel.languages.typescript.syntax import bare
+from codeintel.languages.typescript.syntax import bare, type_arguments_before
 from codeintel.linking.classes import ALL_METHODS
 from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
 from codeintel_graphstore.model import Kind, Mark
 
 _CALLEE = re.compile(rb"(?:new )?([\w$.]+)(?:<[^()\n]*>)?\(")
+_POSITION = re.compile(r"[ijn]|\w*([iI]ndex|[iI]dx)|.*(\+\+|--|- ?\d|\.length).*")  # in a list
 # Calling one of these runs nothing that we could name.
 _UNTRACEABLE = (Op.UNKNOWN, Op.NOTHING, Op.PARAMETER, Op.GENERIC)
 
@@ -23,6 +31,10 @@ _UNTRACEABLE = (Op.UNKNOWN, Op.NOTHING, Op.PARAMETER, Op.GENERIC)
 def _read_call(reader: TypeScriptReader, node: Node, use: int = Use.CALL) -> int:
     children = node.children
     function, argument_list = children[0], children[-1]
+    if argument_list.kind_id == reader.template_string:
+        for name in re.findall(r"[\w$.]+", type_arguments_before(argument_list, reader.data).decode()):
+            if name.partition(".")[0] in reader.types:
+                reader.use(annotations.type_named(reader, name), Use.REFERENCE, argument_list)
     if len(children) > 2:
         for child in children[1:-1]:
             reader.read(child)
@@ -48,6 +60,19 @@ def _call(reader: TypeScriptReader, function: Node, argument_list: Node, use: in
     call = _read_arguments(reader, callee, argument_list)
     if call:
         reader.uses += (reader.owner, callee if use else call, use, site.start_point[0] + 1)
+    return _with_meaning(reader, meaning, call) if meaning and call else call
+
+
+def _with_meaning(reader: TypeScriptReader, meaning: str, call: int) -> int:
+    """What a library's function does with its first argument, now that this has been read."""
+    _, callee, arguments, _ = reader.expressions[call]
+    if not arguments or reader.definition_in(callee):
+        return call
+    if meaning == Meaning.TO_STRING:
+        to_string(reader, arguments[0], reader.uses[-1])
+    elif meaning in (Meaning.INSTANCE, Meaning.GETTER) and arguments[0] in reader.symbols:
+        instance = reader.instance(arguments[0])
+        return instance if meaning == Meaning.INSTANCE else reader.library_instance("Function", instance)
     return call
 
 
@@ -61,17 +86,23 @@ def _read_callee(reader: TypeScriptReader, node: Node) -> int:
     inner = bare(node)
     index = inner.child_by_field_name("index")
     if index is not None and index.type != "number" and constant(reader, index) is None:
-        _call_by_computed_name(reader, inner.children[0], string_pattern(reader, index))
+        _call_by_computed_name(reader, inner.children[0], index)
     return callee
 
 
-def _call_by_computed_name(reader: TypeScriptReader, receiver: Node, pattern: str) -> None:
-    is_own = bare(receiver).type == "this"
+def _call_by_computed_name(reader: TypeScriptReader, receiver: Node, index: Node) -> None:
+    pattern, text = string_pattern(reader, index), reader.text(bare(receiver))
+    is_own = text == "this"
     if not is_own:
         reader.computed_calls.append(receiver.start_byte)
-    if is_own or pattern.strip("*"):
+    value = reader.this
+    if not is_own:
+        value = scopes.dotted(reader, text) if text.partition(".")[0] in reader.locals else UNKNOWN
+    is_stranger = text in reader.locals and reader.expressions[value][OP] in (Op.UNKNOWN, Op.PARAMETER)
+    if is_own or pattern.strip("*") or (is_stranger and not _POSITION.fullmatch(reader.text(index))):
         reader.mark(Mark.DYNAMIC, pattern, receiver)
-    value = reader.this if is_own else reader.locals.get(reader.text(bare(receiver)))
+    if text.startswith("this.") and text[5:].isidentifier():
+        value = reader.member(reader.this, text[5:])
     if value and pattern == "*":
         reader.use(reader.member(value, ALL_METHODS), Use.MENTION, receiver)
 
@@ -125,6 +156,8 @@ def _read_new(reader: TypeScriptReader, node: Node) -> int:
         return reader.read_children(node)
     if constructor.kind_id == reader.identifier:
         class_ = reader.name(reader.text(constructor))
+        if class_ in reader.modules and "?" in reader.expressions[reader.modules[class_]][1]:  # ./job?worker
+            reader.use(class_, Use.REFERENCE, constructor)
         if argument_list is not None and reader.meaning_of(constructor) == Meaning.FILE_PATH:
             _special(reader, Meaning.FILE_PATH, argument_list)
     elif constructor.kind_id == reader.member_expression:
@@ -167,8 +200,8 @@ def _special(reader: TypeScriptReader, meaning: str, argument_list: Node) -> int
     if meaning in (Meaning.GLOB, Meaning.FOLDER):
         _load_matching(reader, nodes[0], "/*" if meaning == Meaning.FOLDER else "")
     elif meaning in (Meaning.MOCK, Meaning.MODULE_PATH, Meaning.FILE_PATH):
-        specifier = constant(reader, nodes[0])
-        if specifier and (meaning != Meaning.FILE_PATH or specifier[0] == "."):
+        read = _file_path if meaning == Meaning.FILE_PATH else constant
+        if specifier := read(reader, nodes[0]):
             module = reader.use(reader.expression(Op.IMPORT, specifier), Use.IMPORT, nodes[0])
             if meaning != Meaning.MOCK:  # whatever gets the path may call any export
                 reader.use(module, Use.REFERENCE, nodes[0])
@@ -177,6 +210,16 @@ def _special(reader: TypeScriptReader, meaning: str, argument_list: Node) -> int
     elif len(nodes) > 1 and meaning == Meaning.SPY and (name := constant(reader, nodes[1])):
         reader.use(reader.member(scopes.dotted(reader, reader.text(nodes[0])), name), Use.MENTION, nodes[1])
     return None
+
+
+def _file_path(reader: TypeScriptReader, node: Node) -> str | None:
+    """As a relative specifier, from "./job.js", "job.js" or `join(__dirname, "job.js")`."""
+    path = constant(reader, node)
+    if path is None and re.search(r"\b__dirname\b|import\.meta\.dirname", text := reader.text(node)):
+        path = "/".join([".", *re.findall(r"""["'`}]/?([\w./-]+)["'`]""", text)])
+    if not path or path == ".":
+        return None
+    return path if path[0] == "." else f"./{path}" if re.fullmatch(r"\w[\w./-]*\.[cm]?[jt]s", path) else None
 
 
 def expected_value(reader: TypeScriptReader, node: Node) -> int:
@@ -226,6 +269,7 @@ def _load_matching(reader: TypeScriptReader, node: Node, suffix: str) -> None:
         pattern = string_pattern(reader, each) + suffix
         if pattern[:1] in ("", "*"):
             reader.mark(Mark.DYNAMIC, "*", each)
+            reader.mark(Mark.SIGN, LOADS_BY_NAME, each)
         elif pattern[0] != "!":
             modules = reader.use(reader.expression(Op.IMPORT, GLOB + pattern), Use.IMPORT, each)
             reader.use(modules, Use.REFERENCE, each)  # this holds for files named like tests too

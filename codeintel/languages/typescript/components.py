@@ -86,6 +86,19 @@ def pascal_case(name: str) -> str:
     return camel_case(f"-{name}")
 
 
+def global_names(path: str) -> list[str]:
+    """Its file's name; and Nuxt's, which starts with its folders: components/wine/Label.vue is WineLabel."""
+    stem = pascal_case(path.rpartition("/")[2].partition(".")[0])
+    _, is_found, rest = f"/{path}".partition("/components/")
+    if not is_found or not path.endswith(".vue"):
+        return [stem]
+    folders = [pascal_case(each) for each in rest.split("/")[:-1]]
+    # What the file's name repeats of its last folders is said once.
+    kept = next(at for at in range(len(folders) + 1) if stem.startswith("".join(folders[at:])))
+    full = "".join(folders) if stem == "Index" else "".join([*folders[:kept], stem])
+    return list(dict.fromkeys([stem, full, f"Lazy{full}"]))
+
+
 def vue_snippets(markup: str) -> Iterator[Snippet]:
     for found in _VUE.finditer(markup):
         group, name = found.lastgroup, found["name"]

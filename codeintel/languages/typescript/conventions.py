@@ -7,17 +7,19 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import chain
 
+from codeintel.languages import language_of
 from codeintel.languages.conventions import Conventions, Repository
 from codeintel.languages.manifests import strings_in
-from codeintel.languages.typescript.names import ALL_OF_IMPORT
+from codeintel.languages.typescript.names import ALL_OF_IMPORT, LOADS_BY_NAME
 from codeintel.languages.typescript.resolution import ENTRY_FIELDS, Resolver
+from codeintel.languages.typescript.unwritten import jsx_factories
 from codeintel.model.paths import join_path
+from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
 
-_SCRIPT_PATH = re.compile(r"[\w./@-]+\.[cm]?[jt]sx?\b")
-_HOSTED_FOLDERS = ("api/", "functions/", "netlify/functions/")  # hosting platforms run each file in these
-_HANDLER = re.compile(r"(lambda_?)?[hH]andler")
+_SCRIPT_PATH = re.compile(r"[\w./@*-]+\.[cm]?[jt]sx?\b")
+_ENTRY_KEYS = ("entry", "entries", "entryPoints", "input")  # of bundlers
 
 
 class _Packages:
@@ -25,10 +27,7 @@ class _Packages:
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        manifests = repository.project_files("package.json").items()
-        self.resolver = Resolver(
-            repository.files, {join_path(at, "package.json"): text for at, text in manifests}
-        )
+        self.resolver = Resolver(repository.files, project_texts(repository.graph))
         self.files: dict[str, list[str]] = defaultdict(list)
         for path in repository.files:
             self.files[self.resolver.package_around(path.rpartition("/")[0])].append(path)
@@ -69,10 +68,13 @@ class _Packages:
 
     def run_by_tools(self, package: str) -> set[str]:
         manifest = self.resolver.packages.get(package, {})
-        commands = strings_in([manifest.get(field) for field in ("bin", "scripts", "jest", "mocha")])
+        commands = strings_in([manifest.get(field) for field in ("bin", "scripts", "tasks", "jest", "mocha")])
         named = [self.resolver.source_of(package, path) for path in _SCRIPT_PATH.findall(" ".join(commands))]
-        hosted = tuple(f"{package}/{folder}".lstrip("/") for folder in _HOSTED_FOLDERS)
-        return {*filter(None, named), *(path for path in self.files[package] if path.startswith(hosted))}
+        for path, value in self.resolver.tools.values(package, *_ENTRY_KEYS):
+            # Only a whole path will do, since these keys have other meanings too.
+            for target in filter(_SCRIPT_PATH.search, strings_in(value) if language_of(path) else ()):
+                named += self._named_by(package, target.replace("**/", ""))
+        return set(filter(None, named))
 
     def exports_of(self, paths: Iterable[str]) -> Iterator[Symbol]:
         """What the files export, with all that they import by name, which they may export again."""
@@ -139,16 +141,15 @@ class TypeScriptConventions(Conventions):
                 return "global, and another file uses its name"
             if path := _strings(repository).get(symbol.name):
                 return f"global, and its name is a string in {path}"
-        if symbol.flags & Flag.EXPORTED and _HANDLER.fullmatch(symbol.name):
-            return "named as the handlers that hosting platforms call are"
-        if symbol.flags & Flag.EXPORTED and _has_pages_we_cannot_read(repository, symbol):
-            return "may be imported by Astro or MDX pages, which are not indexed"
+        if symbol.path.endswith("x") and symbol.name in self._jsx_factories(repository, symbol.path):
+            return "the settings have JSX call it"
         return None
 
+    def _jsx_factories(self, repository: Repository, path: str) -> list[str]:
+        return jsx_factories(_packages(repository).resolver, self.project_of(repository, path))
 
-def _has_pages_we_cannot_read(repository: Repository, symbol: Symbol) -> bool:
-    resolver = _packages(repository).resolver
-    return any(resolver.is_dependency(symbol.path, name) for name in ("astro", "@mdx-js/react", "@next/mdx"))
+    def loads_by_name(self, repository: Repository) -> bool:
+        return any(not repository.symbols[mark.node].in_test_file for mark in repository.signs(LOADS_BY_NAME))
 
 
 @lru_cache(maxsize=1)

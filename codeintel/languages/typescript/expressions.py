@@ -162,8 +162,22 @@ def _read_binary(reader: TypeScriptReader, node: Node) -> int:
         return second
     if operator in ("||", "??"):
         return reader.union((first, second))
+    if operator == "+" and reader.string in (first, second):
+        to_string(reader, second if first == reader.string else first, node.start_point[0] + 1)
     if operator == "instanceof" and left.kind_id == reader.identifier and first not in reader.symbols:
         reader.shadow(reader.locals, reader.text(left), reader.union((first, reader.instance(second))))
+    return reader.string
+
+
+def to_string(reader: TypeScriptReader, value: int, line: int) -> None:
+    if value > reader.last_plain:
+        reader.uses += (reader.owner, reader.member(value, "toString"), Use.IMPLICIT, line)
+
+
+def _read_template(reader: TypeScriptReader, node: Node) -> int:
+    for child in node.named_children:
+        if child.type == "template_substitution":
+            to_string(reader, _last_value(reader, child), child.start_point[0] + 1)
     return reader.string
 
 
@@ -222,6 +236,8 @@ def _read_satisfies(reader: TypeScriptReader, node: Node) -> int:
 
 def _read_jsx_element(reader: TypeScriptReader, node: Node) -> int:
     name = node.child_by_field_name("name")
+    if reader.owner not in reader.jsx_owners:
+        reader.jsx_owners[reader.owner] = node.start_point[0] + 1
     for child in node.named_children:
         if child != name:
             reader.read(child)
@@ -252,7 +268,8 @@ def _read_spread(reader: TypeScriptReader, node: Node) -> int:
 HANDLERS: dict[str, Handler] = {
     "comment null undefined jsx_text jsx_closing_element": lambda reader, node: NOTHING,
     "number true false regex": lambda reader, node: reader.string,
-    "template_string unary_expression": _read_primitive_result,
+    "unary_expression": _read_primitive_result,
+    "template_string": _read_template,
     "parenthesized_expression non_null_expression sequence_expression template_substitution": _last_value,
     "identifier shorthand_property_identifier": read_identifier,
     "this": lambda reader, node: reader.this,

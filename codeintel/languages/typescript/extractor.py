@@ -45,6 +45,7 @@ _HEADER = re.compile(
     rb"(function|class|interface|enum|type|const|let|var)[\s*]+([\w$]+)"
 )
 _JSDOC_TYPE = re.compile(rb"@(?:type|param|returns?|extends|implements|typedef|property)\s*\{([^\n]*)\}")
+_JSX_PRAGMA = re.compile(rb"@jsx(?:Frag|(ImportSource))? +([\w$./@#~-]+)")
 _KINDS = dict.fromkeys((b"class", b"interface", b"enum"), Kind.CLASS)
 _KINDS |= {b"function": Kind.FUNCTION, b"type": Kind.TYPE}
 
@@ -146,7 +147,7 @@ def _read_markup(reader: TypeScriptReader, component: components.Component) -> N
         if name == "default" or not (is_vue or ":" in name):
             reader.uses += (0, members[name], Use.REFERENCE, 1)
     file.members = members | {"default": reader.exports}
-    reader.provides.append((0, names.GLOBAL + components.pascal_case(file.name.partition(".")[0])))
+    reader.provides += [(0, names.GLOBAL + name) for name in components.global_names(reader.path)]
     reader.is_module = True
 
 
@@ -162,10 +163,27 @@ def _close(reader: TypeScriptReader, problem: str | None) -> FileFacts:
         reader.bind(0, names.STARS, reader.union(reader.stars, limit=len(reader.stars)))
     for index, part in reader.parts.items():
         reader.hold(index, reader.instance_of(part))
+    _call_jsx_factories(reader)
     _close_top_level(reader, is_global=is_script and not reader.modules)
     _list_methods(reader)
     _mark_implicit_uses(reader)
     return reader.finish(problem)
+
+
+def _call_jsx_factories(reader: TypeScriptReader) -> None:
+    """Those that a comment in the file names, or else the settings."""
+    if not reader.jsx_owners:
+        return
+    called = []
+    for is_source, name in _JSX_PRAGMA.findall(reader.data):
+        if is_source:
+            runtime = reader.expression(Op.IMPORT, f"{name.decode()}/jsx-runtime")
+            called += [reader.member(runtime, each) for each in names.JSX_RUNTIME]
+        else:
+            called.append(dotted(reader, name.decode()))
+    for factory in called or [reader.expression(Op.NAME, names.JSX)]:
+        for owner, line in reader.jsx_owners.items():
+            reader.uses += (owner, factory, Use.IMPLICIT, line)
 
 
 def _close_top_level(reader: TypeScriptReader, is_global: bool) -> None:

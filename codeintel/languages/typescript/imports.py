@@ -1,9 +1,12 @@
 """Reading ES `import` and `export` statements."""
 
+import re
+
 from tree_sitter import Node
 
 from codeintel.languages.typescript import annotations, calls, classes, names, scopes
 from codeintel.languages.typescript.assignments import export, export_all, export_whole, read_exported
+from codeintel.languages.typescript.names import Meaning
 from codeintel.languages.typescript.reader import Declarer, Steps, TypeScriptReader
 from codeintel.languages.typescript.syntax import has_keyword
 from codeintel.model.facts import Op, Use
@@ -34,6 +37,9 @@ def _import(reader: TypeScriptReader, name: str, value: int, type_: int) -> None
 
 def _imported(reader: TypeScriptReader, module: int, name: str, node: Node) -> tuple[int, int]:
     """What a module exports under one name: as a value, and as a type."""
+    _, specifier, _, _ = reader.expressions[module]
+    if "?" in specifier and re.search(names.AS_ASSET, specifier):  # to use it is to use the whole file
+        return reader.use(module, Use.REFERENCE, node), module
     value = reader.use(reader.member(module, name), Use.IMPORT, node)
     return value, reader.member(_types_of(reader, module), name)
 
@@ -50,14 +56,29 @@ def _declare_import(reader: TypeScriptReader, node: Node, span: Node) -> Steps:
                 break
             if child.kind_id == reader.identifier:
                 _import(reader, reader.text(child), *_imported(reader, module, "default", child))
+                _know_members(reader, reader.text(child), module)
             elif child.type == "namespace_import":
                 _import(reader, reader.text(child.children[-1]), module, _types_of(reader, module))
                 reader.namespaces.add(reader.locals[reader.text(child.children[-1])])
+                _know_members(reader, reader.text(child.children[-1]), module)
             for each in child.named_children if child.type == "named_imports" else ():
                 if not each.is_extra:
                     name, alias = _specified(reader, each)
                     _import(reader, alias, *_imported(reader, module, name, each))
+                    if alias != name and name in reader.meanings:
+                        reader.meanings[alias] = reader.meanings[name]
     yield
+
+
+def _know_members(reader: TypeScriptReader, alias: str, module: int) -> None:
+    """`R.memo` means what `memo` does, whatever name the library is imported under."""
+    _, specifier, _, _ = reader.expressions[module]
+    if not specifier.startswith("."):
+        reader.meanings |= {
+            f"{alias}.{name}": meaning
+            for name, meaning in reader.meanings.items()
+            if "." not in name and meaning in (Meaning.WRAP, Meaning.FILE_PATH)
+        }
 
 
 def _declare_import_alias(reader: TypeScriptReader, node: Node, span: Node) -> Steps:

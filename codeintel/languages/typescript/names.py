@@ -5,6 +5,8 @@ from typing import Final
 TYPE = "type:"  # before a name or a specifier: its meaning as a type rather than as a value
 GLOB = "glob:"  # before a specifier: every module that matches it
 GLOBAL = "global:"  # before a name that a script or a component offers to all files
+JSX = "<jsx>"  # as a name: what the settings have JSX call. As a specifier: their names, and their modules
+AUTO_IMPORTS = "<auto>"  # a specifier for the modules whose exports need no import
 
 # Members of a module, beside its exports
 IMPORTED = "imported:"  # before a name that it imports
@@ -22,6 +24,10 @@ AWAITED = "<awaited>"
 
 # Texts of marks
 ALL_OF_IMPORT = "*"  # EXPORT: the module imported on this line is exported whole
+LOADS_BY_NAME = "loads by name"  # SIGN: it imports a module whose name could be anything
+
+# A bundler then gives a worker, an address or a text in place of the module's exports.
+AS_ASSET = r"\?(.*&)?(worker|sharedworker|url|raw|inline)\b"
 
 
 class Meaning:
@@ -30,13 +36,16 @@ class Meaning:
     REQUIRE: Final = "require"  # gives the module that its argument names
     IMPORT: Final = "import"  # gives a promise of that
     MODULE_PATH: Final = "module path"  # names a module without loading it
-    FILE_PATH: Final = "file path"  # the same, but only by a relative path
+    FILE_PATH: Final = "file path"  # runs the file at a relative path, as a worker does
     GLOB: Final = "glob"  # loads every module that matches
     FOLDER: Final = "folder"  # loads every module in a folder
     MOCK: Final = "mock"  # replaces a module
     SPY: Final = "spy"  # replaces the member of its first argument that the second names
     INHERIT: Final = "inherit"  # makes its first argument derive from the second
     WRAP: Final = "wrap"  # wraps a function or an object, and so does not run it
+    INSTANCE: Final = "instance"  # gives an instance of the class that it is passed
+    GETTER: Final = "getter"  # gives a function that returns such an instance
+    TO_STRING: Final = "to string"  # calls its argument's `toString`
     TEMPLATE: Final = "template"  # no call, but a property whose string is markup
 
 
@@ -48,9 +57,13 @@ MEANINGS = {
     **dict.fromkeys(("inherits", "util.inherits", "Object.setPrototypeOf"), Meaning.INHERIT),
     **dict.fromkeys(("Object.freeze", "Object.assign"), Meaning.WRAP),
     "require.resolve": Meaning.MODULE_PATH,
-    "URL": Meaning.FILE_PATH,
+    "import.meta.resolve": Meaning.MODULE_PATH,
+    **dict.fromkeys(("URL", "Worker", "SharedWorker", "importScripts"), Meaning.FILE_PATH),
+    **dict.fromkeys(("fork", "cluster.fork", "navigator.serviceWorker.register"), Meaning.FILE_PATH),
+    "String": Meaning.TO_STRING,
 }
 
+JSX_RUNTIME = ("jsx", "jsxs", "jsxDEV", "Fragment")
 COMPONENT_EXTENSIONS = (".vue", ".svelte")
 TYPED_EXTENSIONS = (".ts", ".tsx", ".mts", ".cts")
 

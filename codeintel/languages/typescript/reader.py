@@ -39,6 +39,7 @@ class TypeScriptReader(Reader):
             "spread_element",
             "template_string",
             "embedded",
+            "jsx_owners",
         ),
     )
 
@@ -83,6 +84,7 @@ class TypeScriptReader(Reader):
         self.constructors = set() if is_typed else prototype_owners(data)  # functions so named are classes
         self.computed_calls: list[int] = []  # the offset of each `other[name]()`
         self.embedded: list[str] = []  # code that the file holds as text
+        self.jsx_owners: dict[int, int] = {}  # the definitions that hold JSX, each with its first line of it
         # The kinds of node that are asked about most.
         self.identifier = kind_id(grammar, "identifier")
         self.member_expression = kind_id(grammar, "member_expression")

@@ -1,13 +1,14 @@
-"""Finding the file that a specifier names, as TypeScript, Node.js and bundlers would, without a build."""
+"""Finding the files that a specifier names, as TypeScript, Node.js and bundlers would, without a build."""
 
-import json
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from functools import cached_property
 
 from codeintel.languages.manifests import strings_in, table
+from codeintel.languages.typescript.configuration import Compilers, Json, Tools, mapped, read_manifest, within
 from codeintel.model.paths import folders_up, join_path, shared_start
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte")
@@ -18,80 +19,121 @@ _SOURCES_OF = {
     ".cjs": (".cts", ".cjs", ".d.cts"),
 }
 _BUILT = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
-ENTRY_FIELDS = ("source", "svelte", "module", "main", "browser", "types", "typings")
+ENTRY_FIELDS = ("source", "svelte", "module", "main", "browser", "react-native", "types", "typings")
+_DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 # Aliases that frameworks and project templates set up outside tsconfig, and where they usually lead.
-_USUAL_ALIASES = {"@": ("src", "", "app"), "~": ("src", "", "app"), "~~": ("",), "$lib": ("src/lib",)}
-_MAX_EXTENDS = 16
-
-Json = dict[str, Any]
-
-
-class _Aliases(NamedTuple):
-    base: str | None = None
-    paths: Json | None = None
-    paths_folder: str = ""
-
-
-def read_manifest(text: str) -> Json:
-    try:
-        return table(json.loads(text.removeprefix("\ufeff")))
-    except (ValueError, RecursionError):
-        return {}
+_USUAL_ALIASES = {
+    **dict.fromkeys(("@", "~"), ("src", "", "app")),
+    **dict.fromkeys(("@@", "~~"), ("",)),
+    "$lib": ("src/lib",),
+    "#shared": ("shared",),
+    "#server": ("server",),
+}
+_PLATFORMS = (".ios", ".android", ".native", ".web", ".windows", ".macos")
+# A dependency that is another package under a new name, or a folder.
+_RENAMED = re.compile(r"(?:workspace|npm):(@?[a-z][^@]*)|(?:workspace|file|link|portal):(.*)")
 
 
-def _mapped(patterns: Json, specifier: str) -> list[str]:
-    """The targets of the pattern that fits best, with its star filled in."""
-    if specifier in patterns:
-        return list(strings_in(patterns[specifier]))
-    for pattern in sorted(patterns, key=lambda each: -each.find("*")):
-        head, star, tail = pattern.partition("*")
-        if star and specifier.startswith(head) and specifier[len(head) :].endswith(tail):
-            middle = specifier[len(head) : len(specifier) - len(tail)]
-            return [target.replace("*", middle) for target in strings_in(patterns[pattern])]
-    return []
+def _package_name(specifier: str) -> str:
+    return "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
+
+
+def _code_first(paths: Iterable[str | None]) -> list[str]:
+    """Declarations count only where there is no code."""
+    found = list(dict.fromkeys(filter(None, paths)))
+    return [path for path in found if ".d." not in path] or found
 
 
 class Resolver:
     def __init__(self, sources: Collection[str], project_files: Mapping[str, str]) -> None:
         self.sources = sources
-        self.project_files = project_files
-        self._aliases: dict[str, list[_Aliases]] = {}
         self.packages: dict[str, Json] = {}  # each package.json, by its folder
-        self._named: dict[str, list[str]] = {}  # the folders of the packages, by name
-        self._configurations: dict[str, list[str]] = {}  # by folder
-        self._stems: set[str] = set()
+        self._named: dict[str, list[str]] = defaultdict(list)  # the folders of the packages, by name
+        self._dependencies: dict[str, Json] = {}
         for path, text in sorted(project_files.items()):
             folder, name = posixpath.split(path)
-            if name == "package.json":
-                self.packages[folder] = read_manifest(text)
-                self._named.setdefault(str(self.packages[folder].get("name")), []).append(folder)
-            elif name.startswith(("tsconfig", "jsconfig")):
-                self._configurations.setdefault(folder, []).append(path)
+            if name in ("package.json", "deno.json", "deno.jsonc"):
+                manifest = read_manifest(path, text)
+                if name == "package.json" or "name" in manifest:
+                    self.packages[folder] = manifest
+                    self._named[str(manifest.get("name"))].append(folder)
+        by_package = defaultdict(list)
+        for path, text in sorted(project_files.items()):
+            folder, name = posixpath.split(path)
+            if name.endswith((".json", ".jsonc", ".babelrc", *_EXTENSIONS)):
+                is_import_map = name.startswith(("deno.", "import_map."))
+                by_package[folder if is_import_map else self.package_around(folder)].append((path, text))
+        self.compilers = Compilers(project_files, self._named)
+        self.tools = Tools(by_package)
 
     def package_around(self, folder: str) -> str:
         return next((each for each in folders_up(folder) if each in self.packages), "")
 
-    def find(self, folder: str, specifier: str) -> str | None:
+    def find(self, folder: str, specifier: str) -> list[str]:
+        """Each file that it means on some platform, under some condition or for some tool."""
         specifier = specifier.partition("?")[0]
         if specifier.partition("/")[0] in (".", ".."):
-            path = join_path(folder, specifier)
-            is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
-            return self.at(path, is_folder) or self._built_from(self.package_around(folder), path)
-        return next(filter(None, self._candidates(folder, specifier)), None)
+            found = self._relative(folder, specifier)
+        else:
+            found = self._bare(folder, specifier)
+            for paths in self.tools.aliased(folder, specifier):
+                found += self._first(folder, paths)
+        return list(dict.fromkeys(each for path in found for each in (path, *self._stand_ins(path))))
 
-    def _candidates(self, folder: str, specifier: str) -> Iterator[str | None]:
-        yield from map(self.at, self._aliased(folder, specifier))
+    def _relative(self, folder: str, specifier: str) -> list[str]:
+        path = join_path(folder, specifier)
+        is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
+        return (
+            self._on_platforms(folder, path, is_folder)
+            or self._first(folder, self.compilers.in_other_roots(folder, path))
+            or _code_first([self._built_from(self.package_around(folder), path)])
+        )
+
+    def _bare(self, folder: str, specifier: str) -> list[str]:
+        if found := self._first(folder, self.compilers.aliased(folder, specifier)):
+            return found
         own = self.package_around(folder)
-        if specifier.startswith("#"):
-            for target in _mapped(table(self.packages.get(own, {}).get("imports")), specifier):
-                yield self.source_of(own, target)
-        words = specifier.split("/")
-        length = 2 if specifier.startswith("@") else 1
-        name = "/".join(words[:length])
-        for package in sorted(self._named.get(name, ()), key=lambda at: -shared_start(at, folder)):
-            yield self.exported(package, "/".join([".", *words[length:]]))
-        for root in _USUAL_ALIASES.get(words[0], ()):
-            yield self.at(join_path(own, root, *words[1:]))
+        targets = mapped(table(self.packages.get(own), "imports"), specifier) if specifier[:1] == "#" else []
+        if found := _code_first(self.source_of(own, target) for target in targets):
+            return found
+        for each in (specifier, *targets):
+            name = _package_name(each)
+            for package in self._packages_called(folder, name):
+                if found := self.exported(package, "." + each[len(name) :]):
+                    return found
+        alias, _, rest = specifier.partition("/")
+        return self._first(folder, (join_path(own, root, rest) for root in _USUAL_ALIASES.get(alias, ())))
+
+    def _packages_called(self, folder: str, name: str) -> list[str]:
+        for each in folders_up(folder):
+            if renamed := _RENAMED.match(str(self._dependencies_of(each).get(name))):
+                if renamed[1]:
+                    name = renamed[1]
+                elif (linked := join_path(each, renamed[2])) in self.packages:
+                    return [linked]
+                break
+        return sorted(self._named.get(name, ()), key=lambda at: -shared_start(at, folder))
+
+    def guess(self, folder: str, specifier: str) -> list[str]:
+        """Where settings that we could not read may lead: the one file whose path ends as it does."""
+        package = self.package_around(folder)
+        if self.compilers.is_complete(folder) and not any(self.tools.values(package, "alias")):
+            return []
+        words = _BUILT.sub("", specifier.lstrip("@~#$/")).split("/")
+        own = [each for each in self._by_stem.get(words[-1], ()) if within(package, each[1])]
+        for tail in ("/".join(words), "/".join(words[1:])):
+            if found := [path for stem, path in own if stem.endswith(f"/{tail}")]:
+                return found if len(found) == 1 else []
+        return []
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[tuple[str, str]]]:
+        found = defaultdict(list)
+        for path in self.sources:
+            if path.endswith(_EXTENSIONS):
+                stem = "/" + _BUILT.sub("", path).removesuffix("/index")
+                found[stem.rpartition("/")[2]].append((stem, path))
+        return found
 
     def matching(self, folder: str, pattern: str) -> list[str]:
         """The files that a computed specifier could name."""
@@ -102,7 +144,8 @@ class Resolver:
             alias, _, rest = pattern.partition("/")
             roots = _USUAL_ALIASES.get(alias, ()) if alias else ("",)
             globs = [
-                *self._aliased(folder, pattern),
+                *self.compilers.aliased(folder, pattern),
+                *(path for paths in self.tools.aliased(folder, pattern) for path in paths),
                 *(join_path(self.package_around(folder), r, rest) for r in roots),
             ]
         stems = [_BUILT.sub("", glob) for glob in globs]
@@ -114,11 +157,35 @@ class Resolver:
 
     # Files
 
+    def _first(self, folder: str, paths: Iterable[str]) -> list[str]:
+        return next(filter(None, (self._on_platforms(folder, path) for path in paths)), [])
+
+    def _on_platforms(self, folder: str, path: str, is_folder: bool = False) -> list[str]:
+        """In React Native `./button` is also button.ios.tsx."""
+        options = self.compilers.around(folder)
+        suffixes = [*strings_in(options[0].get("moduleSuffixes"))] if options else []
+        plain = self.at(path, is_folder)
+        if not plain or self.is_dependency(folder, "react-native") or self.is_dependency(folder, "expo"):
+            suffixes += _PLATFORMS
+        if not suffixes:
+            return [plain] if plain else []
+        stems = [_BUILT.sub("", plain)] if plain else [_BUILT.sub("", path), join_path(path, "index")]
+        return _code_first([plain, *(self._file(stem + each) for stem in stems for each in suffixes)])
+
+    def _stand_ins(self, path: str) -> Iterator[str]:
+        """What may run in a file's place: its compiled form beside it, or its version for browsers."""
+        if path.endswith(".ts") and (compiled := f"{path[:-3]}.js") in self.sources:
+            yield compiled
+        package = self.package_around(posixpath.dirname(path))
+        for replaced, target in table(self.packages.get(package), "browser").items():
+            if isinstance(target, str) and self.source_of(package, replaced) == path:
+                yield from filter(None, [self.source_of(package, target)])
+
     def at(self, path: str, is_folder: bool = False) -> str | None:
         """The file that a path means, with or without its extension, or as a folder."""
         found = None if is_folder else self._file(path)
         if found is None and path in self.packages:
-            found = self._main(path)
+            found = next(iter(self._mains(path)), None)
         return found or self._file(join_path(path, "index"))
 
     def _file(self, path: str) -> str | None:
@@ -132,19 +199,20 @@ class Resolver:
 
     # Packages
 
-    def exported(self, package: str, subpath: str) -> str | None:
+    def exported(self, package: str, subpath: str) -> list[str]:
         exports = self.packages[package].get("exports")
         if not any(key.startswith(".") for key in table(exports)):
             exports = {".": exports}
-        found = [self.source_of(package, target) for target in _mapped(table(exports), subpath)]
-        if not any(found):
-            found = [self._main(package)] if subpath == "." else []
-            found += [self.at(join_path(package, root, subpath)) for root in ("", "src")]
-        return min(filter(None, found), key=lambda path: ".d." in path, default=None)
+        return (
+            _code_first(self.source_of(package, target) for target in mapped(table(exports), subpath))
+            or (self._mains(package) if subpath == "." else [])
+            or self._first(package, (join_path(package, root, subpath) for root in ("", "src")))
+            or _code_first([self._built_from(package, join_path(package, subpath))])
+        )
 
-    def _main(self, package: str) -> str | None:
-        targets = strings_in([self.packages[package].get(field) for field in ENTRY_FIELDS])
-        return next(filter(None, (self.source_of(package, target) for target in targets)), None)
+    def _mains(self, package: str) -> list[str]:
+        targets = (self.packages[package].get(field) for field in ENTRY_FIELDS)
+        return _code_first(self.source_of(package, each) for each in targets if isinstance(each, str))
 
     def source_of(self, package: str, target: str) -> str | None:
         """The source of a file that a package.json names, which is often one that the build makes."""
@@ -156,6 +224,7 @@ class Resolver:
 
     def likely_sources(self, package: str, path: str) -> Iterator[str]:
         """Where `dist/esm/a/b.js` may come from: `src/esm/a/b`, `src/a/b`, and so on."""
+        yield from self.compilers.compiled_from(package, _BUILT.sub("", path))
         words = _BUILT.sub("", path.removeprefix(package).lstrip("/")).split("/")
         if words[0].lstrip(".") in ("dist", "build", "lib", "out", "output", "es", "esm", "cjs", "types"):
             for skipped in (1, 2)[: len(words) - 1]:
@@ -164,64 +233,19 @@ class Resolver:
                     yield join_path(package, root, *words[skipped:], "index")
 
     def is_dependency(self, folder: str, specifier: str) -> bool:
-        name = "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
-        return any(
-            name in table(self.packages.get(each, {}).get(field))
-            for each in folders_up(folder)
-            for field in ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-        )
+        name = _package_name(specifier)
+        return any(name in self._dependencies_of(each) for each in folders_up(folder))
+
+    def _dependencies_of(self, folder: str) -> Json:
+        if folder not in self._dependencies:
+            tables = (table(self.packages.get(folder), field) for field in _DEPENDENCY_FIELDS)
+            self._dependencies[folder] = {name: version for each in tables for name, version in each.items()}
+        return self._dependencies[folder]
 
     def has_stem(self, specifier: str) -> bool:
         """Whether a specifier ends in the name of one of our files, or of its folder."""
-        if not self._stems:
-            self._stems = {word.partition(".")[0] for path in self.sources for word in path.split("/")[-2:]}
         return specifier.rpartition("/")[2].partition(".")[0] in self._stems
 
-    # tsconfig.json
-
-    def _aliased(self, folder: str, specifier: str) -> Iterator[str]:
-        for each in folders_up(folder):
-            for base, paths, paths_folder in self._aliases_in(each):
-                for target in _mapped(paths or {}, specifier):
-                    yield join_path(paths_folder if base is None else base, target)
-                if base is not None:
-                    yield join_path(base, specifier)
-
-    def _aliases_in(self, folder: str) -> list[_Aliases]:
-        if folder not in self._aliases:
-            # tsconfig.json first; it often only points at the others.
-            found = sorted(self._configurations.get(folder, ()), key=len)
-            self._aliases[folder] = [self._read_aliases(path, ()) for path in found]
-        return self._aliases[folder]
-
-    def _read_aliases(self, path: str, extending: tuple[str, ...]) -> _Aliases:
-        import pyjson5
-
-        if path not in self.project_files or path in extending or len(extending) > _MAX_EXTENDS:
-            return _Aliases()
-        try:
-            settings = table(pyjson5.decode(self.project_files[path].removeprefix("\ufeff")))
-        except pyjson5.Json5Exception:
-            return _Aliases()
-        folder, options = posixpath.dirname(path), table(settings.get("compilerOptions"))
-        base = options.get("baseUrl")
-        layers = [
-            self._read_aliases(self._extended(folder, each), (*extending, path))
-            for each in strings_in(settings.get("extends"))
-        ]
-        own = _Aliases(
-            join_path(folder, base) if isinstance(base, str) else None, table(options.get("paths")), folder
-        )
-        layers = [own, *reversed(layers)]
-        mapping = next((layer for layer in layers if layer.paths), own)
-        return mapping._replace(base=next((layer.base for layer in layers if layer.base is not None), None))
-
-    def _extended(self, folder: str, specifier: str) -> str:
-        path = join_path(folder, specifier)
-        for name, packages in self._named.items():
-            if specifier == name or specifier.startswith(f"{name}/"):
-                path = join_path(packages[0], specifier[len(name) + 1 :])
-        return next(
-            (each for each in (path, f"{path}.json") if each in self.project_files),
-            join_path(path, "tsconfig.json"),
-        )
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {word.partition(".")[0] for path in self.sources for word in path.split("/")[-2:]}

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from codeintel.languages.typescript import names
-from codeintel.languages.typescript.components import Component
+from codeintel.languages.typescript import names, unwritten
+from codeintel.languages.typescript.components import Component, camel_case
 from codeintel.languages.typescript.extractor import extension_of, extract
 from codeintel.languages.typescript.names import EVERYTHING, GLOB, IMPORTED, STARS, TYPE, WHOLE
 from codeintel.languages.typescript.resolution import Resolver
-from codeintel.languages.typescript.syntax import parse_tolerantly
+from codeintel.languages.typescript.syntax import parse_tolerantly, type_arguments_before
 from codeintel.linking import members
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
@@ -41,11 +41,31 @@ _MAPPED_TYPE = re.compile(
 )
 # More scripts than this that define one name are copies or unrelated pages.
 _MAX_GLOBAL_NAMESAKES = 3
+_VIRTUAL_MODULES = ("#imports", "#components")  # Nuxt's; they export what needs no import
 _DIRECTIVE = re.compile(rb"///\s*<reference|/[/*]+\s*@(jsx|jest-environment|vitest-environment)")
 
 
 def _resolver(layout: Layout) -> Resolver:
     return Resolver(layout.sources, layout.project_files)
+
+
+class _Unwritten:
+    """The modules behind `AUTO_IMPORTS` and `JSX`, which are the same for a whole package."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._found: dict[tuple[str, str], Value] = {}
+
+    def find(self, package: str, specifier: str) -> Value:
+        if (package, specifier) not in self._found:
+            resolver, module = self._layout.view(_resolver), self._layout.module
+            if specifier == names.JSX:
+                found = tuple((EXTERNAL, 0, name) for name in unwritten.jsx_factories(resolver, package))
+                value = join([found, *map(module, unwritten.jsx_runtimes(resolver, package))])
+            else:
+                value = join(map(module, unwritten.auto_imported(resolver, package)))
+            self._found[package, specifier] = value
+        return self._found[package, specifier]
 
 
 class TypeScript(Language):
@@ -74,6 +94,8 @@ class TypeScript(Language):
         if kind == "string":
             text = data[node.start_byte + 1 : node.end_byte - 1]
             return b'"' + text.replace(b"\\'", b"'").replace(b'\\"', b'"')
+        if kind == "template_string" and (gap := type_arguments_before(node, data)):
+            return b"".join(gap.split()) + data[node.start_byte : node.end_byte]
         if kind == "..." and (spread := node.parent) and spread.parent and spread.parent.type == "object":
             # A spread overrides the members before it, so it matters which those are.
             earlier = [each for each in spread.parent.named_children if each.end_byte <= spread.start_byte]
@@ -91,22 +113,62 @@ class TypeScript(Language):
                 or UNKNOWN_VALUE
             )
         plain = specifier.removeprefix(TYPE)
-        path = resolver.find(folder, plain)
-        if path is not None:
-            module = layout.module(path)
-            return module if plain == specifier else ((NAMESPACE, 0, str(module[0][NODE])),)
-        # It may be a skipped or generated file, or an alias that only a bundler's settings define.
+        if plain in (names.AUTO_IMPORTS, names.JSX):
+            return layout.view(_Unwritten).find(resolver.package_around(folder), plain)
+
+        def modules_at(paths: list[str]) -> Value:
+            modules = join(map(layout.module, paths))
+            return modules if plain == specifier else tuple((NAMESPACE, 0, str(m[NODE])) for m in modules)
+
+        if paths := resolver.find(folder, plain):
+            return modules_at(paths)
+        if plain in _VIRTUAL_MODULES:
+            return ((NAMESPACE, 0, f"#{resolver.package_around(folder)}"),)
+        # It may be a skipped or generated file, or an alias that the settings compute.
         may_be_ours = plain.startswith(".") or (
             resolver.has_stem(plain)
             and not _NODE_MODULES.fullmatch(plain)
             and not resolver.is_dependency(folder, plain)
         )
-        return UNKNOWN_VALUE if may_be_ours else ((EXTERNAL, 0, plain.removeprefix("node:")),)
+        if not may_be_ours:
+            return ((EXTERNAL, 0, plain.removeprefix("node:")),)
+        return modules_at([] if plain.startswith(".") else resolver.guess(folder, plain)) + UNKNOWN_VALUE
 
     def resolve_name(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:
         if name.startswith(IMPORTED):
             return evaluator.own_member(unit.module, name)
-        return self._global(evaluator, name)
+        if name == names.JSX:
+            return self._called_by_jsx(evaluator, unit)
+        return self._auto_imported(evaluator, unit.folder, name) or self._global(evaluator, name)
+
+    def _called_by_jsx(self, evaluator: Evaluator, unit: Unit) -> Value:
+        found: list[Value] = []
+        for tag, module, dotted in evaluator.module(self, unit.folder, names.JSX):
+            if tag == MODULE:
+                found += [evaluator.module_member(module, name) for name in names.JSX_RUNTIME]
+                continue
+            head, *rest = dotted.split(".")
+            value = evaluator.own_member(unit.module, IMPORTED + head)
+            value = value or evaluator.own_member(unit.module, head)
+            for name in rest:
+                value = members.member(evaluator, unit, members.read(evaluator, value), name)
+            found.append(value)
+        return tuple(atom for atom in join(found) if atom[NODE] > 0)
+
+    def _auto_imported(self, evaluator: Evaluator, folder: str, name: str) -> Value:
+        """One of the modules answers for all, so that each name is looked for once."""
+        is_built_in = name.removeprefix(TYPE) in names.BUILT_IN
+        modules = () if is_built_in else evaluator.module(self, folder, names.AUTO_IMPORTS)
+        return evaluator.derived(modules[0][NODE], name) if modules else ()
+
+    def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
+        """What the modules that are auto-imported with this one export under a name."""
+        found: list[Value] = []
+        for _, module, _ in evaluator.module(self, unit.folder, names.AUTO_IMPORTS):
+            found.append(evaluator.module_member(module, topic))
+            if camel_case(unwritten.name_of_default(evaluator.world.unit_of(module).path)) == topic:
+                found.append(evaluator.module_member(module, "default"))
+        return tuple(atom for atom in join(found) if atom != UNKNOWN_ATOM)
 
     def _global(self, evaluator: Evaluator, name: str) -> Value:
         plain = name.removeprefix(TYPE)
@@ -122,9 +184,11 @@ class TypeScript(Language):
         return evaluator.library(self, plain) or found or ((EXTERNAL, 0, plain),)
 
     def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
-        """The global object; or a module seen from a type, where a name may mean something else."""
+        """The global object, a package's virtual module, or a module seen from a type."""
         if not key:
             return self._global(evaluator, name)
+        if key[0] == "#":
+            return self._auto_imported(evaluator, key[1:], name) or self._global(evaluator, name)
         return evaluator.module_member(int(key), TYPE + name)
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:

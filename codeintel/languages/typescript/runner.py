@@ -1,13 +1,17 @@
-"""The test runners of JavaScript: Vitest, Jest, Mocha and Node's own. Each is given whole files."""
+"""The test runners of JavaScript. Each is given whole files, in the folder of its settings."""
 
 from __future__ import annotations
 
 import os
 import posixpath
 import re
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from codeintel.languages.runner import NO_SUCH_TEST, Chosen, Runner
+from codeintel.languages import is_test_path
+from codeintel.languages.runner import NO_SUCH_TEST, Chosen, Launch
+from codeintel.languages.typescript.launching import ConfiguredRunner
+from codeintel.languages.typescript.suites import Keys
 from codeintel.model.paths import folders_up
 
 if TYPE_CHECKING:
@@ -23,16 +27,19 @@ _PRELOADED: Final = re.compile(
 )
 _FILE_NAME: Final = re.compile(r"[\w@./-]+")
 _EXTENSION: Final = re.compile(r"(/index)?\.[cm]?[jt]sx?$")
+_LIKE_PLAYWRIGHT: Final = (
+    rb"async \(\{[^}]*\b(page|request|context|browser|\w+Page)\b|test\.(describe|step|use)\b"
+)
+_ES_MODULES: Final = "--experimental-vm-modules"
 
 
-class _JavaScript(Runner):
+class _JavaScript(ConfiguredRunner):
     set_up_files = ("*[.-]setup.*", "setup.*", "setupTests.*", "setup-*", ".mocharc.*", "hooks.*")
-    module: ClassVar[str]  # that its tests may import
-    in_manifest: ClassVar[bytes]  # a pattern for a package.json that uses it
+    in_manifest: ClassVar[str] = "(?!)"  # a pattern for a package.json whose tests it runs by default
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
-        self._in_manifest: dict[str, str] = {}  # by folder: the name of a runner, if there is one
+        self._default: dict[str, str] = {}  # by folder: the name of a runner
         self._preloaded: dict[str, set[str]] = {}
 
     def preloads(self, path: str) -> bool:
@@ -47,7 +54,7 @@ class _JavaScript(Runner):
     def _named_by_settings(self, folder: str) -> set[str]:
         """The files, without their extensions, that the settings in a folder have run first."""
         values: list[str] = []
-        for name in filter(_SETTINGS.fullmatch, next(os.walk(self.root / folder), ("", [], []))[2]):
+        for name in filter(_SETTINGS.fullmatch, self._files_in(folder)):
             text = self.read_text(f"{folder}/{name}")
             # Mocha's own file holds little else, and may be YAML.
             values += [text] if name.startswith(".mocharc") else _PRELOADED.findall(text)
@@ -56,20 +63,35 @@ class _JavaScript(Runner):
 
     def is_used(self, path: str) -> bool:
         """The runner that the file imports; else the one in the nearest package.json that names any."""
-        source = self.read(path)
-        for runner in RUNNERS:
+        source = self.read(path) if is_test_path(path) else b""
+        for runner in RUNNERS if source else ():
             module = runner.module.encode()
             # The pattern is slow, and few files hold the name at all.
             if module in source and re.search(rb"""(from|require\()\s*["']%s["']""" % module, source):
                 return runner.name == self.name
-        for folder in folders_up(posixpath.dirname(path)):
-            if folder not in self._in_manifest:
-                manifest = self.read(f"{folder or '.'}/package.json")
-                named = [runner.name for runner in RUNNERS if re.search(runner.in_manifest, manifest)]
-                self._in_manifest[folder] = named[0] if named else ""
-            if self._in_manifest[folder]:
-                return self._in_manifest[folder] == self.name
-        return self.name == NodeTest.name
+        if ".cy." in path or ("cypress/" in path and (not source or b"cy." in source)):
+            return self.name == Cypress.name
+        if source and self._playwright.claims(path, source):
+            return self.name == Playwright.name
+        return self._default_in(posixpath.dirname(path)) == self.name
+
+    @cached_property
+    def _playwright(self) -> Playwright:
+        return Playwright(self.root)
+
+    def _default_in(self, folder: str) -> str:
+        if folder not in self._default:
+            manifest = self._manifest(folder)
+            named = [
+                runner.name for runner in RUNNERS if manifest and re.search(runner.in_manifest, manifest)
+            ]
+            if not named and os.path.isfile(self.root / folder / "deno.json"):
+                named = [Deno.name]
+            above = posixpath.dirname(folder)
+            self._default[folder] = (
+                named[0] if named else self._default_in(above) if folder else NodeTest.name
+            )
+        return self._default[folder]
 
     def collects(self, path: str) -> bool:
         """Those that the extractor saw declare tests are known already; others may do so through a helper."""
@@ -81,16 +103,38 @@ class _JavaScript(Runner):
         )
 
 
+def _as_pattern(path: str) -> str:
+    """A dot stands for whatever else would have a meaning."""
+    return re.sub(r"[^\w/-]", ".", path)
+
+
 class Vitest(_JavaScript):
     name = "vitest"
     command = "npx vitest run"
     nothing = ("--passWithNoTests", NO_SUCH_TEST)
     module = "vitest"
-    in_manifest = rb'"vitest[" ]'
+    in_manifest = r'"vitest[" ]'
+    in_script = r" vitest (?!bench)"
+    settings_file = r"(vite(st)?\.config|vitest\.workspace)\.([cm]?[jt]s|json)"
+    keys = Keys("test", "dir", ("include",), ("exclude",))
+
+    def holds_more_tests(self, path: str) -> bool:
+        """Tests inside a source file."""
+        if not any(suite.tests_sources for suite in self._suites_around(path)):
+            return False
+        return (
+            not is_test_path(path)
+            and b"import.meta.vitest" in self.read(path)
+            and not _SETTINGS.fullmatch(posixpath.basename(path))
+        )
+
+    def why_left_out(self, path: str) -> str:
+        return "" if self.holds_more_tests(path) else super().why_left_out(path)
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         """It runs the files whose paths hold an argument, so a piece that a shell leaves alone will do."""
-        return list(dict.fromkeys(max(re.split(r"[\s*?\[]", each.path), key=len) for each in chosen))
+        pieces = (re.split(r"[\s*?\[]", self.local(each.path)) for each in chosen)
+        return list(dict.fromkeys(max(each, key=len) for each in pieces))
 
 
 class Jest(_JavaScript):
@@ -98,11 +142,26 @@ class Jest(_JavaScript):
     command = "npx jest"
     nothing = ("--passWithNoTests", NO_SUCH_TEST)
     module = "@jest/globals"
-    in_manifest = rb'"(jest|ts-jest|react-scripts)[" ]'
+    in_manifest = r'"(jest|ts-jest|react-scripts)[" ]'
+    in_script = r"[ /](jest(\.js)?|(react-scripts|craco) test) "
+    settings_file = r"jest\.config\.([cm]?[jt]s|json)"
+    keys = Keys(
+        "", "rootDir", ("testMatch", "testRegex"), ("testPathIgnorePatterns", "modulePathIgnorePatterns")
+    )
+
+    def launch(self, path: str) -> Launch:
+        """Create React App keeps Jest's settings to itself, and ES modules need a switch of Node's."""
+        launch = super().launch(path)
+        manifest = self._manifest(launch.folder)
+        if wrapper := re.search(r"\b(react-scripts|craco) test\b", manifest):
+            return launch._replace(command=f"npx {wrapper[0]} --watchAll=false")
+        if _ES_MODULES in manifest:
+            options = tuple(each for each in launch.options if each != _ES_MODULES)
+            return Launch(launch.folder, f"NODE_OPTIONS={_ES_MODULES} {self.command}", options)
+        return launch
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        """It takes patterns, in which a dot stands for whatever else would have a meaning."""
-        return [re.sub(r"[^\w/-]", ".", each.path) for each in chosen]
+        return [_as_pattern(self.local(each.path)) for each in chosen]
 
 
 class Mocha(_JavaScript):
@@ -110,7 +169,10 @@ class Mocha(_JavaScript):
     command = "npx mocha"
     nothing = ("--version",)
     module = "mocha"
-    in_manifest = rb'"mocha[" ]'
+    in_manifest = r'"mocha[" ]'
+    in_script = r"[ /]_?mocha "
+    settings_file = r"\.mocharc\..+"
+    keys = Keys(exclude=("ignore", "exclude"))
 
 
 class NodeTest(_JavaScript):
@@ -118,7 +180,81 @@ class NodeTest(_JavaScript):
     command = "node --test"
     nothing = ("--version",)
     module = "node:test"
-    in_manifest = rb"(node|tsx)\b[^\n]* --test\b"
+    in_manifest = in_script = r"(node|tsx)\b[^\n]* --test\b"
+
+    def launch(self, path: str) -> Launch:
+        launch = super().launch(path)
+        is_through_tsx = re.search(
+            r"""["& ](?<!--import )(?<!--loader )tsx [^"]*--test\b""", self._manifest(launch.folder)
+        )
+        return launch._replace(options=("--import", "tsx", *launch.options)) if is_through_tsx else launch
 
 
-RUNNERS: Final[tuple[type[_JavaScript], ...]] = (Vitest, Jest, Mocha, NodeTest)
+class Bun(_JavaScript):
+    name = "bun"
+    command = "bun test"
+    nothing = ("--help",)
+    module = "bun:test"
+    in_manifest = in_script = r"\bbun test\b"
+    settings_file = r"bunfig\.toml"
+
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        return [f"./{self.local(each.path)}" for each in chosen]
+
+
+class Deno(_JavaScript):
+    name = "deno"
+    command = "deno test"
+    nothing = ("--help",)
+    module = "@std/testing/bdd"
+    in_manifest = in_script = r"\bdeno test\b"
+    settings_file = r"deno\.jsonc?"
+    keys = Keys("test", exclude=("exclude",))
+
+
+class Playwright(_JavaScript):
+    name = "playwright"
+    command = "npx playwright test"
+    nothing = ("--pass-with-no-tests", NO_SUCH_TEST)
+    module = "@playwright/test"
+    in_script = r" playwright test "
+    settings_file = r"playwright\.config\.[cm]?[jt]s"
+    keys = Keys("", "testDir", ("testMatch",), ("testIgnore",), anywhere=True)
+
+    def claims(self, path: str, source: bytes) -> bool:
+        """A spec often takes `test` from a file of fixtures, and then only its looks and its folder tell."""
+        return bool(re.search(_LIKE_PLAYWRIGHT, source)) and any(
+            suite.holds(path) and suite.takes(path) for suite in self._suites_around(path)
+        )
+
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        return [_as_pattern(self.local(each.path)) for each in chosen]
+
+
+class Cypress(_JavaScript):
+    name = "cypress"
+    command = "npx cypress run"
+    nothing = ("--help",)
+    module = "cypress"
+    in_script = "(?!)"  # its options are of another kind: `--config` takes values, not a file
+    settings_file = r"cypress\.(config\.[cm]?[jt]s|json)"
+
+    def launch(self, path: str) -> Launch:
+        launch = super().launch(path)
+        is_component = re.search(rb"\bmount\(", self.read(path))
+        return launch._replace(options=("--component",)) if is_component else launch
+
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        return ["--spec", ",".join(self.local(each.path) for each in chosen)]
+
+
+RUNNERS: Final[tuple[type[_JavaScript], ...]] = (
+    Vitest,
+    Jest,
+    Mocha,
+    NodeTest,
+    Bun,
+    Deno,
+    Playwright,
+    Cypress,
+)

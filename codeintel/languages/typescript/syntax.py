@@ -1,6 +1,7 @@
 """Parsing: choosing the grammar, and getting round the valid TypeScript that it rejects."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -23,6 +24,22 @@ _READ_AS_NAMES = (
     re.compile(rb"(\\`)(?<!\\\\`)"),  # an escape in a template type
 )
 _NEWER_KEYWORD = re.compile(rb"\n(?:export type(?= +\*)|import defer(?= +\*))")
+_IN_ANGLES = rb"(?:=>|[^<>`$]|\$(?!\{)%s)*+"
+_TYPE_ARGUMENTS = rb"<(?!/)%s>" % (_IN_ANGLES % (b"|<%s>" % (_IN_ANGLES % (b"|<%s>" % (_IN_ANGLES % b"")))))
+# Rarer syntax, tried only on a file that fails without. What each pattern's group holds is overwritten.
+_RARE_REPAIRS = (
+    (re.compile(rb"(?<=[\w$)\]])(%s)`" % _TYPE_ARGUMENTS), b" "),  # sql<Row>`...`
+    (re.compile(rb"\n[ \t]*+(i)n(?:stanceof)?(?:[_$\d][\w$]*)?\??:"), b"_"),  # a member named in_reply_to
+    (re.compile(rb"\b(?:static|override|abstract) (accessor )(?=[\w$#])"), b" "),
+    (re.compile(rb"\babstract (override )"), b" "),
+    (re.compile(rb"\bfor \(((?:await )?using) (?=[\w$]+ of )"), b"const"),
+    (re.compile(rb"\bimport( source(?= [\w$]+ from)|\.(?:defer|source)(?=\())"), b" "),
+    (re.compile(rb"""\bfrom ["'][^"'\n]+["']( (?:with|assert) ?\{[^{}\n]*\})"""), b" "),
+    (re.compile(rb"\bexport (default function ?)\([^\n{]*[^\s{(,]\n"), b"function _"),  # only a signature
+    (re.compile(rb"[\[,:] ?[\w$]+( as [\w$.]+)(?=[\w$, ]*[\]}] = )"), b" "),  # [first as T] = pair
+    (re.compile(rb"""(?<=\w=")[^"\n&]*+(&[^"\n]*)"(?=[\s/>])"""), b" "),  # href="?a=1&b=2"
+    (re.compile(rb"(?<=>)[^<>{}()=;&|`]*+(&)(?=[^<>{}()=;&|`]*</)"), b"_"),  # <b>this & that</b>
+)
 _PROTOTYPE = re.compile(rb"\.prototype\b")
 _LAST_WORD = re.compile(rb"[\w$]*$")
 _COMMENT_LINE = (b"//", b"/*", b"*")
@@ -73,6 +90,21 @@ def _repair(data: bytes) -> bytes:
     return bytes(repaired)
 
 
+def _repair_rare(data: bytes) -> bytes:
+    repaired = bytearray(_repair(data))
+    for pattern, words in _RARE_REPAIRS:
+        for found in pattern.finditer(data):
+            repaired[found.start(1) : found.end(1)] = words + blank(found[1])[len(words) :]
+    return bytes(repaired)
+
+
+def type_arguments_before(template: Node, data: bytes) -> bytes:
+    """Those of a tagged template, which are blanked for the grammar's sake."""
+    start = template.start_byte
+    tag = template.prev_sibling if data[start - 1 : start] == b">" else None
+    return data[tag.end_byte : start] if tag else b""
+
+
 def _code_before(data: bytes, end: int) -> bytes:
     while end > 0:
         start = data.rfind(b"\n", 0, end)
@@ -91,15 +123,16 @@ class Parsed(NamedTuple):
 
 def parse_tolerantly(extension: str, data: bytes) -> Parsed:
     """The first reading without errors, or else the one that loses least."""
+    readings: list[tuple[str, Callable[[bytes], bytes]]]
     if extension not in TYPED_EXTENSIONS:
-        readings = [("javascript", False), ("tsx", False)]  # the second for Flow's annotations
+        readings = [("javascript", bytes), ("tsx", bytes), ("javascript", _repair_rare)]  # tsx reads Flow
     elif extension == ".tsx":
-        readings = [("tsx", False), ("tsx", True)]
+        readings = [("tsx", bytes), ("tsx", _repair), ("tsx", _repair_rare)]
     else:
-        readings = [("typescript", True), ("typescript", False)]
+        readings = [("typescript", _repair), ("typescript", bytes), ("typescript", _repair_rare)]
     tried: list[Parsed] = []
-    for name, repairs in readings:
-        grammar, text = grammar_named(name), _repair(data) if repairs else data
+    for name, repair in readings:
+        grammar, text = grammar_named(name), repair(data)
         if not any(earlier.grammar is grammar and earlier.text == text for earlier in tried):
             tried.append(Parsed(grammar, parse(grammar, text), text))
             if not tried[-1].tree.root_node.has_error:
