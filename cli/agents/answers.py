@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from codeintel.features.impact.trimming import largest_within, shortened
 from codeintel.model.wording import CHARACTERS_PER_TOKEN
-from codeintel_cli.formats import Result, View, render
+from codeintel_cli.formats import render
+from codeintel_cli.views.document import Result, View
 
 if TYPE_CHECKING:  # the hook has no need of it
     from codeintel.features.impact.report import Impact

@@ -4,17 +4,13 @@ A format is imported only when it is asked for.
 """
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 from codeintel_cli.console.terminal import plain, warn, write_lines
 from codeintel_cli.formats.text import lines
-from codeintel_cli.views.document import Annotation, Annotations, Document, Drawing, Layout
-
-Result = TypeVar("Result")
-View = Callable[[Result, Layout], Document]
+from codeintel_cli.views.document import Annotation, Annotations, Drawing, Layout, Result, View
 
 
 def emit(view: View[Result], result: Result, format: str, brief: bool = True, root: Path = Path()) -> None:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from codeintel import Project
 from codeintel.features.impact.report import Impact
-from codeintel_cli.formats import View
 from codeintel_cli.views import impact as views
+from codeintel_cli.views.document import View
 
 if TYPE_CHECKING:
     from codeintel.features.impact.change_reports import Action

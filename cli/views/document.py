@@ -1,7 +1,7 @@
 """The parts of a report. All their text is raw: each format escapes it by its own rules."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from codeintel_cli.console.terminal import Line, Styled
 
@@ -83,3 +83,7 @@ class Annotations(NamedTuple):
 
 # A bare `Line` is a note, and an empty one a gap.
 Document = Iterator[Verdict | Section | Grid | Drawing | Annotations | Line]
+
+
+Result = TypeVar("Result")
+View = Callable[[Result, Layout], Document]

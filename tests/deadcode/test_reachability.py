@@ -157,3 +157,23 @@ def test_the_list_is_exactly_what_a_random_program_never_runs(make_project):
     ran = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, check=True).stdout
     dead = {each.name for each in make_project({"main.py": source}).dead().dead}
     assert dead == calls.keys() - set(ran.split()) != set()
+
+
+def test_a_package_that_the_product_imports_is_no_test_code_whatever_its_name(judge):
+    judge("""
+# file: main.py
+from spec.parser import parse
+parse()
+# file: spec/parser.py
+from spec.tokens import split
+def parse(): split()
+# file: spec/tokens.py
+from text import strip
+def split(): strip()
+# file: text.py
+def strip(): ...
+def pad(): ...  # uncertain: only tests
+# file: spec/test_text.py
+from text import pad
+def test_pad(): pad()
+""")

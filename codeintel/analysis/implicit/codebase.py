@@ -13,6 +13,8 @@ from codeintel.languages.conventions import Repository, conventions_of
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of, is_module, module_of
 from codeintel_graphstore.records import NodeMark, Symbol
+from codeintel_graphstore.usage import importers_of
+from codeintel_graphstore.walks import closure
 
 if TYPE_CHECKING:
     from codeintel.analysis.implicit.known import Known
@@ -80,7 +82,23 @@ class Codebase:
     @cached_property
     def symbols(self) -> dict[int, Symbol]:
         """All of them, which only a thorough search can afford."""
-        return {symbol.node: symbol for symbol in self.graph.all_symbols()}
+        symbols = {symbol.node: symbol for symbol in self.graph.all_symbols()}
+        for file in self._tests_by_name_only():
+            symbols |= {each.node: each._replace(in_test_file=False) for each in self.graph.in_file(file)}
+        return symbols
+
+    def _tests_by_name_only(self) -> set[int]:
+        """The files named like test code that the product imports, as it may a package called `spec`."""
+        named = {file.id for file in self.graph.files() if file.is_test}
+        imported: dict[int, set[int]] = defaultdict(set)
+        for user, file in importers_of(self.graph, named):
+            imported[file_of(user)].add(file)
+
+        def imports(files: Iterable[int]) -> list[int]:
+            found = {each for file in files for each in imported.get(file, ())}
+            return [f for f in found if not any(each.flags & Flag.TEST for each in self.graph.in_file(f))]
+
+        return closure(imports(imported.keys() - named), imports)
 
     @cached_property
     def owners(self) -> dict[int, int]:

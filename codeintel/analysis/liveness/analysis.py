@@ -1,4 +1,4 @@
-"""DeadSymbol dead code in any graph, in rounds from the surest entry points to the least."""
+"""Finding dead code in any graph, in rounds from the surest entry points to the least."""
 
 from collections.abc import Collection
 from typing import Final
