@@ -25,11 +25,6 @@ def file_of(node_id: int) -> int:
     return node_id >> SLOT_BITS
 
 
-def slot_of(node_id: int) -> int:
-    """Its number within its file, which is the id of its definition in the file's facts."""
-    return node_id & SLOT_MASK
-
-
 def is_module(node_id: int) -> bool:
     return not node_id & SLOT_MASK
 

@@ -116,10 +116,6 @@ class Radius:
         """Some of the seeds, in the order given."""
         return Group(self._adjacency, 0, self._rows(nodes))
 
-    def ids(self, nodes: Collection[int]) -> list[str]:
-        """Their public ids. Quick for what the walk has reached."""
-        return self._adjacency.ids(self._rows(nodes))
-
     def _rows(self, nodes: Collection[int]) -> list[int]:
         self._adjacency.read(nodes)
         return list(map(self._adjacency.row_of.__getitem__, nodes))

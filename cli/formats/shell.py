@@ -2,21 +2,16 @@
 
 from shlex import join
 
-from codeintel.features.tests.report import Command, Selection
+from codeintel.features.tests.report import Selection
 from codeintel_cli.console.terminal import neutralise, warn
-
-
-def line(command: Command) -> str:
-    """For a shell in the root, which it leaves there."""
-    text = f"{command.command} {join(command.arguments)}".rstrip()
-    return f"({text})" if command.folder else text
+from codeintel_cli.views.selection import shell_line
 
 
 def render(selection: Selection, root: str) -> str:
     """It runs every command, and fails if any did."""
     for note in selection.notes:
         warn(note, "note")
-    runs = [f"{line(command)} || failed=1" for command in selection.commands if command.tests]
+    runs = [f"{shell_line(command)} || failed=1" for command in selection.commands if command.tests]
     if not runs:
         warn("No test is selected, so the script runs none.", "note")
     # In braces, so that a shell has read all of a piped script before a runner can read from the pipe.

@@ -62,13 +62,19 @@ def _row(tests: list[SelectedTest]) -> Row:
     return Row(place(first), name + others, first.reason)
 
 
+def shell_line(command: Command) -> str:
+    """For a shell in the root, which it leaves there."""
+    from shlex import join
+
+    text = f"{command.command} {join(command.arguments)}".rstrip()
+    return f"({text})" if command.folder else text
+
+
 def _commands(commands: list[Command]) -> list[Styled]:
     """One that is too long to show is replaced by a line that asks for it."""
-    from codeintel_cli.formats.shell import line
-
     lines = []
     for command in commands:
-        text = line(command)
+        text = shell_line(command)
         if len(" ".join(command.arguments)) > MAX_COMMAND_LENGTH:
             ask = "codeintel tests ..." + (f" --runner {command.runner}" if len(commands) > 1 else "")
             is_alone = sum(each.runner == command.runner for each in commands) == 1

@@ -123,26 +123,11 @@ def _outcome(
     unit = frame.unit
     if not is_call:
         _refer(evaluator, outcome, denoted, Use.REFERENCE if use == Use.DECORATE else use, confidence)
-        if not is_exact and not unit.is_test:
-            _drop_guessed_tests(evaluator, outcome)
         return outcome if outcome.edges or is_unknown or outcome.marks else NO_OUTCOME
     if use == Use.CALL and call is None and denoted[0][NODE] >> SLOT_BITS != unit.file:
         key = (denoted, confidence, unit.is_test, unit.language, outcome.unresolved, outcome.is_pending)
         return evaluator.shared(key, _call, evaluator, frame, outcome, denoted, use, confidence, None)
     return _call(evaluator, frame, outcome, denoted, use, confidence, call)
-
-
-def _drop_guessed_tests(evaluator: Evaluator, outcome: Outcome) -> None:
-    """Production code reaches a test only by naming it."""
-    for target, _, confidence in outcome.edges:
-        if confidence != Confidence.EXACT and evaluator.world.is_test(target):
-            outcome.edges = tuple(
-                [
-                    (node, kind, sure)
-                    for node, kind, sure in outcome.edges
-                    if node != target or sure == Confidence.EXACT
-                ]
-            )
 
 
 def _name_of(frame: Frame, index: int) -> str | None:
@@ -249,8 +234,6 @@ def _call(
                     run.append((method, False))
     for function, is_sole in run if use == Use.CALL else ():
         outcome.callees += _callee(evaluator, frame, function, is_sole)
-    if not frame.unit.is_test:
-        _drop_guessed_tests(evaluator, outcome)
     return outcome
 
 

@@ -41,3 +41,14 @@ def test_only_members_that_say_so_are_declared_api_in_java(make_project):
     )
     assert not any("declared API" in reason for reason in project.impact("own").risk.reasons)
     assert any(reason.endswith("may use it: A.f") for reason in project.impact("f").risk.reasons)
+
+
+@pytest.mark.parametrize("module", ["ab_test", "spec.trial"])
+def test_the_product_calls_the_methods_of_a_file_that_is_only_named_like_a_test(make_project, module):
+    project = make_project(
+        {
+            module.replace(".", "/") + ".py": "class Trial:\n    def assign(self): ...\n",
+            "shop.py": f"from {module} import Trial\ndef enter():\n    trial = Trial()\n    trial.assign()\n",
+        }
+    )
+    assert [each.id for each in project.impact("Trial.assign").direct] == ["shop.py::enter"]
