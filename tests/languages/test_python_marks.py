@@ -113,6 +113,7 @@ def test_signs_on_constants_classes_and_methods(marks):
         ("TWICE", Sign.REASSIGNED),
         ("INSIDE", Sign.IN_BLOCK),
         ("Plugin", Sign.METACLASS),
+        ("Plugin", Sign.MADE_BY + "Registry"),
         ("Plugin", Sign.ASSIGNS + "hook"),
         ("Plugin._start", Sign.CALLS_SUPER),
         ("plugins", Sign.LISTS_SUBCLASSES),
