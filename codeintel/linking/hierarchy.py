@@ -41,7 +41,9 @@ def parts(evaluator: Evaluator, class_: Definition, _: str) -> Value:
 def _belongs(evaluator: Evaluator, part: int, class_: int) -> bool:
     if evaluator.symbols[part].kind != Hidden.PART:
         # Parts that name their type by an expression share only a bare name with it.
-        return not evaluator.symbols[class_].shares.startswith(BY_NAME)
+        if evaluator.symbols[class_].shares.startswith(BY_NAME):
+            return False
+        return evaluator.world.unit_of(class_).language.are_one_class(evaluator, part, class_)
     extended = evaluator.result(part)
     return not extended or any(node == class_ for _, node, _ in extended)
 

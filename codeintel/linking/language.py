@@ -187,6 +187,10 @@ class Language(ABC):
         """Whether the repository's own code converts a value to an unrelated type, unasked."""
         return False
 
+    def are_one_class(self, evaluator: Evaluator, one: int, other: int) -> bool:
+        """Whether two classes with the same `shares` key are built together."""
+        return True
+
     def may_convert(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
         """Whether a value might pass for a type that it is not of, as by a user's own conversion."""
         return False
