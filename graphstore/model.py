@@ -121,6 +121,10 @@ class Mark:
     # On a module: its strings that could be paths, joined by spaces. A folder that it may list ends in `/`.
     PATH: Final = 14
     FORMAT: Final = 15  # on a module: its format strings that could make a name, with `*` for each hole
+    WORDS: Final = (
+        16  # on a module: a long list for its language's conventions, whose first word says of what
+    )
+    EXTENSION: Final = 17  # a member that is called without its class being named
 
 
 @constants

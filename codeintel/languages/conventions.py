@@ -163,6 +163,14 @@ class Conventions:
         """Why an unreachable symbol may yet be in use, as a phrase such as "may be called by `send`"."""
         return None
 
+    def name_in_markup(self, symbol: Symbol) -> str | None:
+        """A shorter name by which a template may use it."""
+        return None
+
+    def generated_into(self, repository: Repository, class_: Symbol) -> list[Symbol]:
+        """All the parts of the class, if a decorator on one of them could add code to it."""
+        return []
+
     def may_register(self, repository: Repository, decorator: Symbol) -> bool:
         """Whether a decorator that the repository defines could keep hold of what it decorates."""
         return True

@@ -44,8 +44,9 @@ class Subject(NamedTuple):
         return any(each.kind == mark for each in self.marks)
 
     def used(self, way: str, strength: int, reason: str, path: str = "", line: int = 0) -> list[ImplicitUse]:
-        """A use that can be made wherever its class is in use, or its file if it has no class."""
-        users = [owner.node for owner in self.owners] or [self.module]
+        """A use that can be made wherever its class is in use, or its file if it needs no class."""
+        owners = () if self.has(Mark.EXTENSION) else self.owners
+        users = [owner.node for owner in owners] or [self.module]
         return [ImplicitUse(self.symbol, user, way, strength, reason, path, line) for user in users]
 
 
@@ -106,6 +107,14 @@ class Codebase:
         inner = {node: each.parent for node, each in self.symbols.items() if not is_module(each.parent)}
         apart = self._classes_of(self.symbols.values())
         return inner | {node: classes[0].node for node, classes in apart.items() if len(classes) == 1}
+
+    @cached_property
+    def holders(self) -> dict[int, int]:
+        """The same, for the symbols that can be used only while their owner is."""
+        free = {mark.node for mark in self.graph.marks(Mark.EXTENSION)}
+        return (
+            {node: owner for node, owner in self.owners.items() if node not in free} if free else self.owners
+        )
 
     @cached_property
     def members(self) -> dict[int, list[Symbol]]:

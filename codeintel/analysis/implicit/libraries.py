@@ -67,6 +67,20 @@ def by_decorator(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUs
         yield ImplicitUse(subject.symbol, subject.module, Way.DECORATOR, Strength.POSSIBLE, reason)
 
 
+def by_generator(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
+    """The code that a decorator adds to a class can call any of its methods."""
+
+    @cache
+    def generator_of(class_: Symbol) -> str | None:
+        parts = code.conventions(class_.language).generated_into(code.repository(class_.language), class_)
+        return next((name for _, name in _registering(code, code.subjects(parts))), None) if parts else None
+
+    for subject in subjects:
+        if subject.symbol.kind == Kind.METHOD and subject.owner and (found := generator_of(subject.owner)):
+            reason = f"@{found} may generate code that calls it"
+            yield from subject.used(Way.DECORATOR, Strength.POSSIBLE, reason)
+
+
 def _registering(code: Codebase, subjects: list[Subject]) -> Iterator[tuple[Subject, str]]:
     """Each subject that has a decorator which could keep hold of it, with the first such."""
     decorated = [each for each in subjects if each.decorators]

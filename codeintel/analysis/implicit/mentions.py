@@ -72,6 +72,20 @@ def in_text(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
             yield from subject.used(Way.TEXT, strength, f"named in {path}:{line}", path, line)
 
 
+def in_markup(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
+    """Markup may use it by a shorter name: a member after its class, and a class after a mark."""
+    short = [(each, code.conventions(each.symbol.language).name_in_markup(each.symbol)) for each in subjects]
+    named = [(subject, word) for subject, word in short if word]
+    naming = code.named_in_text({word for _, word in named}) if named else {}
+    for subject, word in named:
+        owner = subject.owner if subject.symbol.kind != Kind.CLASS else None
+        for mention in naming.get(word, ()):
+            if line := mention.line_of(word, (f"{owner.name}.",) if owner else (":", "[", "{", "<")):
+                reason = f"named as {word} in {mention.path}:{line}"
+                yield from subject.used(Way.TEXT, Strength.LIKELY, reason, mention.path, line)
+                break
+
+
 def _is_qualified(symbol: Symbol, mention: Mention) -> bool:
     if not is_module(symbol.parent):
         return symbol.name.encode(errors="replace") in mention.members_in_tags

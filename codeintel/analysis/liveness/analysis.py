@@ -89,7 +89,7 @@ def _follow_possible_uses(code: Codebase, reach: Reach, judged: set[int], *, in_
         due = [
             each
             for each in waiting()
-            if code.owners.get(each.node) in reach.causes or each.node not in code.owners
+            if code.holders.get(each.node) in reach.causes or each.node not in code.holders
         ]
         judged.update(each.node for each in due)
         reach.expect(implicit_uses(code, due, Strength.POSSIBLE, thorough=True, settles=reach.has))

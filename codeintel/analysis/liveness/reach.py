@@ -88,7 +88,7 @@ class Reach:
                 self._pending.append(node)
 
     def offer(self, node: int, cause: Cause) -> None:
-        owner = self._code.owners.get(node)
+        owner = self._code.holders.get(node)
         if owner is None or owner in self.causes:
             self.enter((node,), cause)
         else:
