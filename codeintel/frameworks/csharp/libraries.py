@@ -24,7 +24,13 @@ FRAMEWORK = Framework(
         EntryPoint(decorators="UsedImplicitly PublicAPI"),
         # JSON serialisers and the MVVM Toolkit
         EntryPoint(decorators="Json* OnError RelayCommand ObservableProperty", members="*"),
-        # Message buses
+        # MVC, MVVM, plugin hosts and message buses
+        EntryPoint(
+            names="*Controller *ViewComponent *ViewModel *Plugin *Module *Handler *Consumer Startup*",
+            kinds="class",
+            visible=True,
+            perhaps="never named, but frameworks look for classes of such a name",
+        ),
         EntryPoint(
             members="Handle HandleAsync",
             kinds="method field",

@@ -15,7 +15,7 @@ FRAMEWORK = Framework(
             members="""
                 Dispose DisposeAsync Equals CompareTo Clone GetEnumerator GetAsyncEnumerator MoveNext
                 MoveNextAsync Current GetAwaiter GetResult IsCompleted Deconstruct GetPinnableReference
-                PrintMembers Slice
+                PrintMembers Slice AppendLiteral AppendFormatted
             """
         ),
         EntryPoint(

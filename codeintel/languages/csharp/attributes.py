@@ -23,8 +23,10 @@ def short_name(written: str) -> str:
     return written.partition("<")[0].rpartition(".")[2].removesuffix("Attribute")
 
 
-def attribute_flags(written: str) -> int:
+def attribute_flags(written: str, declaration: str) -> int:
     name = short_name(written)
+    if name == "Property" and declaration == "method_declaration":  # FsCheck's and Hedgehog's
+        return Flag.TEST
     return _role(name) | (Flag.AUTOUSE if _WIDE.fullmatch(name) else 0)
 
 

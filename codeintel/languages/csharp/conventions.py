@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.csharp import names, projects
 from codeintel_graphstore.bulk import project_texts
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of
 from codeintel_graphstore.records import Symbol
 
 _GENERATED = (".designer.cs", ".g.cs", ".g.i.cs", ".generated.cs")
-# Frameworks find these by their names, if they are public and can be constructed.
-_CLASS_BY_NAME = re.compile(
-    r"\w*(Controller|ViewComponent|ViewModel|Plugin|Module|Handler|Consumer)|Startup\w*"
-)
+# Markup leaves these out: `Dock.Side="Top"` calls `SetSide`, and `{Translate}` makes a `TranslateExtension`.
+_ACCESSOR = re.compile(r"(?:[GS]et|Add|Remove)([A-Z]\w*?)(?:Handler)?|(\w+)(?:Property|Event)")
+_SUFFIXED = re.compile(r"(\w+)(?:Attribute|Extension)")
 _NEVER_SOUGHT = re.compile(
     r"(Object|Enum|Attribute|\w*Exception|EventArgs|I(Async)?Disposable|ICloneable"
     r"|I(Equatable|Comparable|Comparer|EqualityComparer|Enumerable|Enumerator))(`1)?"
@@ -43,6 +42,20 @@ class CSharpConventions(Conventions):
     def is_visible(self, member: Symbol) -> bool:
         return bool(member.flags & Flag.EXPORTED)
 
+    def name_in_markup(self, symbol: Symbol) -> str | None:
+        if symbol.kind == Kind.CLASS:
+            found = _SUFFIXED.fullmatch(symbol.name)
+        else:
+            is_open = symbol.flags & Flag.STATIC and not symbol.flags & Flag.PRIVATE
+            found = _ACCESSOR.fullmatch(symbol.name) if is_open else None
+        return found[found.lastindex or 0] if found else None
+
+    def generated_into(self, repository: Repository, class_: Symbol) -> list[Symbol]:
+        marks = repository.graph.marks_on([class_.node])
+        is_partial = any(mark.kind == Mark.SIGN and mark.text == names.PARTIAL for mark in marks)
+        namesakes = repository.graph.named(class_.name) if is_partial else ()
+        return [each for each in namesakes if each.qualname == class_.qualname]
+
     def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
         if symbol.kind == Kind.METHOD and symbol.name in names.QUERY_METHODS:
             return "never named, but a query expression may call it"
@@ -64,8 +77,6 @@ class CSharpConventions(Conventions):
             return None
         if any(file_of(sign.node) == file_of(class_.node) for sign in repository.signs(names.FOR_COMPILER)):
             return "never named, but the compiler may look for it"
-        if class_.flags & Flag.EXPORTED and _CLASS_BY_NAME.fullmatch(class_.name):
-            return "never named, but frameworks look for classes of such a name"
         for base in repository.outside_ancestors(class_.node):
             if not _NEVER_SOUGHT.fullmatch(base.rpartition(".")[2]):
                 return f"never named, but a framework may look for what derives from {base}"

@@ -121,6 +121,7 @@ def _publish_type(reader: CSharpReader, index: int, heading: Heading) -> None:
     else:
         reader.provides.append((index, names.full_key(reader.namespace, name)))
     if "partial" in heading.modifiers:
+        reader.mark(Mark.SIGN, names.PARTIAL, heading.parts[0])
         if name == "Program":
             reader.mark(Mark.SIGN, names.FOR_COMPILER, heading.parts[0])
         holder = reader.definitions[reader.class_].shares or f"cs&{reader.namespace}"

@@ -25,25 +25,32 @@ def is_extension(evaluator: Evaluator, atom: Atom) -> bool:
 def visible(evaluator: Evaluator, unit: Unit, key: str) -> Value:
     """Those of the repository in the namespaces that the file is in or uses, and then LINQ's."""
     holders = evaluator.provided(names.extension_key(key)) if unit.file >= 0 else ()
-    if holders:
-        opened = evaluator.derived(unit.module, names.OPENED)
-        homes = {namespaces.namespace_of(unit, each) for each in unit.definitions if not each.parent}
-        in_reach = {outer for home in homes for outer in names.outward(home)}
-        in_reach |= {atom[DETAIL] for atom in opened if atom[TAG] == values.NAMESPACE}
-        classes = {
-            part[NODE]
-            for atom in opened
-            if atom[TAG] == values.CLASS
-            for part in (atom, *evaluator.parts(atom[NODE]))
-        }
-        holders = tuple(
-            atom
-            for atom in holders
-            if atom[NODE] in classes or evaluator.derived(atom[NODE], names.HOME)[0][DETAIL] in in_reach
-        )
+    holders = holders and _in_reach(evaluator, unit, holders)
     holders += evaluator.library(unit.language, "Extensions_")
     found = join(evaluator.own_member(atom[NODE], key) for atom in holders if atom[NODE])
     return tuple([atom for atom in found if is_extension(evaluator, atom)])
+
+
+def _in_reach(evaluator: Evaluator, unit: Unit, holders: Value) -> Value:
+    """The innermost first, since of two methods with one signature the first is taken."""
+    opened = evaluator.derived(unit.module, names.OPENED)
+    homes = {namespaces.namespace_of(unit, each) for each in unit.definitions if not each.parent}
+    around = {outer for home in homes for outer in names.outward(home)}
+    used = {atom[DETAIL] for atom in opened if atom[TAG] == values.NAMESPACE}
+    classes = {
+        part[NODE]
+        for atom in opened
+        if atom[TAG] == values.CLASS
+        for part in (atom, *evaluator.parts(atom[NODE]))
+    }
+    depths = {}
+    for atom in holders:
+        home = evaluator.derived(atom[NODE], names.HOME)[0][DETAIL]
+        # Each SDK opens some of the platform's namespaces unasked.
+        if home in around or home in used or atom[NODE] in classes or home.startswith(namespaces.PLATFORM):
+            depths[atom] = len(home) if home in around else 0
+    inner_first = tuple(sorted(depths, key=lambda atom: -depths[atom]))
+    return namespaces.in_referenced_projects(evaluator, unit, inner_first)
 
 
 def applicable(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Value:
@@ -54,6 +61,8 @@ def applicable(evaluator: Evaluator, unit: Unit, receiver: Atom, key: str) -> Va
     candidates = evaluator.derived(unit.module, VISIBLE + key)
     if candidates == values.UNKNOWN_VALUE:
         return candidates
+    if is_ours and not candidates and not (receiver[NODE] and evaluator.lookup(receiver[NODE], key)):
+        return values.UNKNOWN_VALUE  # a package, or settings that are not read, may open its namespace
     if receiver[TAG] not in (values.INSTANCE, values.RECEIVER, values.FOREIGN, values.CLASS):
         # Nothing is known of the receiver, so only a name that the platform does not use is a clue.
         guesses = () if is_in_library else members.bound(candidates, receiver)

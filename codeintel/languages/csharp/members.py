@@ -14,7 +14,7 @@ from codeintel.languages.csharp.statements import hoist, initial_value
 from codeintel.languages.csharp.types import first_child, read_attribute_list, read_type_parameters
 from codeintel.languages.reader import Handler
 from codeintel.model.facts import EXTENDED, UNKNOWN, Op, Parameter, Use
-from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 _MODIFIERS = {
     **dict.fromkeys(("public", "protected"), Flag.EXPORTED),
@@ -48,7 +48,7 @@ def read_heading(reader: CSharpReader, node: Node) -> Heading:
         elif kind == "attribute_list":
             attributes.append(part)
             for attribute in part.named_children:
-                flags |= attribute_flags(reader.text(first_child(attribute)))
+                flags |= attribute_flags(reader.text(first_child(attribute)), node.type)
         elif kind == "ERROR":
             reader.read(part)
     if modifiers.isdisjoint(_ACCESS) and reader.class_:
@@ -101,6 +101,7 @@ def _extend(reader: CSharpReader, index: int, receiver: Parameter, *keys: str) -
     _, _, declared = receiver
     reader.bind(index, EXTENDED, declared)
     reader.definitions[index].flags &= ~Flag.STATIC
+    reader.marks.append((index, Mark.EXTENSION, "", reader.definitions[index].line))
     reader.provides += [(reader.class_, names.extension_key(key)) for key in keys]
 
 

@@ -36,6 +36,7 @@ CONSTRUCTS = "constructs"  # it has a container, or the runtime, construct its l
 SCANS = "scans"  # it goes through the types of an assembly; also the sign that such a call leaves
 
 # Signs that the reader leaves for the conventions.
+PARTIAL = "partial"  # on each part of a class
 LOADS = "loads"  # it loads an assembly by its path
 SEARCHES = "searches "  # before that of one whose members that are not public may be asked for
 # On a file with stand-ins for types that older platforms lack, or with the class of top-level statements.

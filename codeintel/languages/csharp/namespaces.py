@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from codeintel.languages.conventions import nearest as nearest_folder
@@ -9,6 +10,7 @@ from codeintel.languages.csharp import names, projects
 from codeintel.languages.lexical import nearest
 from codeintel.linking import members
 from codeintel.linking.values import CLASS, DETAIL, EXTERNAL, NAMESPACE, NODE, TAG, UNKNOWN_ATOM, join
+from codeintel_graphstore.walks import closure
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     from codeintel.model.facts import Definition
 
 # Specifiers of `find_module`.
-PROJECT, IMPLICIT_USINGS = "project", "usings"
+PROJECT, IMPLICIT_USINGS, LINKED, REFERENCED = "project", "usings", "linked", "referenced"
 PLATFORM = ("System", "Microsoft")
 
 
@@ -30,14 +32,52 @@ def _shared_settings(layout: Layout) -> dict[str, str]:
     return projects.by_folder(layout.project_files.items(), "Directory.Build.props")
 
 
-def from_project_files(layout: Layout, folder: str, specifier: str) -> Value:
+def _settings_of(layout: Layout, folder: str) -> str:
     own, shared = layout.view(_project_folders), layout.view(_shared_settings)
     home = nearest_folder(f"{folder}/", own)
-    if specifier == PROJECT:
-        return () if home is None else ((EXTERNAL, 0, home),)
     above = [text for each, text in shared.items() if nearest_folder(f"{folder}/", [each]) is not None]
-    text = "".join([*above, "" if home is None else own[home]])
-    return tuple([(NAMESPACE, 0, dotted) for dotted in projects.implicit_usings(text)])
+    return "".join([*above, "" if home is None else own[home]])
+
+
+def _links(layout: Layout) -> dict[str, list[str]]:
+    """By their folders, the projects of whose files each project may compile some, itself included."""
+    homes = layout.view(_project_folders)
+    steps = {home: projects.linked_folders(_settings_of(layout, home)) for home in homes}
+    return {
+        home: [each for each in homes if each == home or not each or each.rpartition("/")[2] in steps[home]]
+        if steps[home]
+        else [home]
+        for home in homes
+    }
+
+
+def _references(layout: Layout) -> dict[str, list[str]]:
+    """By their folders, the projects that each project refers to itself."""
+    named = defaultdict(list)
+    for folder, _, name in (path.rpartition("/") for path in layout.project_files):
+        named[name].append(folder)
+    return {
+        home: [each for name in projects.referenced_files(_settings_of(layout, home)) for each in named[name]]
+        + linked
+        for home, linked in layout.view(_links).items()
+    }
+
+
+def from_project_files(layout: Layout, folder: str, specifier: str) -> Value:
+    if specifier == IMPLICIT_USINGS:
+        return tuple(
+            [(NAMESPACE, 0, each) for each in projects.implicit_usings(_settings_of(layout, folder))]
+        )
+    home = nearest_folder(f"{folder}/", layout.view(_project_folders))
+    if home is None:
+        return ()
+    if specifier == PROJECT:
+        return ((EXTERNAL, 0, home),)
+    if specifier == LINKED:
+        return tuple([(EXTERNAL, 0, each) for each in layout.view(_links)[home]])
+    direct = layout.view(_references)
+    reached = closure([home], lambda level: [each for one in level for each in direct[one]])
+    return tuple([(EXTERNAL, 0, each) for each in sorted(reached)])
 
 
 def _project_of(evaluator: Evaluator, node: int) -> Value:
@@ -58,6 +98,21 @@ def in_own_project(evaluator: Evaluator, unit: Unit, found: Value) -> Value:
     return tuple([atom for atom in found if _project_of(evaluator, atom[NODE]) == home])
 
 
+def compiles(evaluator: Evaluator, one: int, other: int) -> bool:
+    """Whether the project of the first may compile the file of the second."""
+    unit = evaluator.world.unit_of(one)
+    return set(evaluator.module(unit.language, unit.folder, LINKED)).issuperset(_project_of(evaluator, other))
+
+
+def in_referenced_projects(evaluator: Evaluator, unit: Unit, found: Value) -> Value:
+    """All of them if none is: a reference may be made in a way that is not read."""
+    if len(found) < 2:
+        return found
+    reached = set(evaluator.module(unit.language, unit.folder, REFERENCED))
+    kept = [atom for atom in found if reached and reached.issuperset(_project_of(evaluator, atom[NODE]))]
+    return tuple(kept) or found
+
+
 def one_part_each(evaluator: Evaluator, found: Value) -> Value:
     """A partial class is known by one of its parts: Form.cs rather than Form.Designer.cs."""
     if len(found) < 2:
@@ -73,7 +128,7 @@ def one_part_each(evaluator: Evaluator, found: Value) -> Value:
 
 def declared_types(evaluator: Evaluator, unit: Unit | None, namespace: str, name: str) -> Value:
     found = one_part_each(evaluator, evaluator.provided(names.full_key(namespace, name)))
-    return nearest(evaluator, unit, found) if unit else found
+    return nearest(evaluator, unit, in_referenced_projects(evaluator, unit, found)) if unit else found
 
 
 def in_namespace(evaluator: Evaluator, unit: Unit | None, namespace: str, name: str) -> Value:

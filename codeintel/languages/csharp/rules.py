@@ -171,6 +171,9 @@ class CSharp(Language):
 
     # Members
 
+    def are_one_class(self, evaluator: Evaluator, one: int, other: int) -> bool:
+        return namespaces.compiles(evaluator, one, other) or namespaces.compiles(evaluator, other, one)
+
     def namespace_member(self, evaluator: Evaluator, key: str, name: str) -> Value:
         name = written_name(name)
         found = namespaces.in_namespace(evaluator, None, key, name)

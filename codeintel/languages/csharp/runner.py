@@ -1,32 +1,102 @@
-"""`dotnet test`, which takes one filter for xUnit, NUnit and MSTest alike."""
+"""`dotnet test`, over VSTest or Microsoft.Testing.Platform."""
 
 from __future__ import annotations
 
+import os
+import posixpath
 import re
+from functools import cache
 from typing import TYPE_CHECKING, Final
 
-from codeintel.languages.runner import Chosen, Runner
+from codeintel.languages.runner import Chosen, Launch, Runner
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from pathlib import Path
 
 _CLASS: Final = re.compile(r"(?m)^[ \t]*(?:\[[^\n]*\][ \t]*)?(?:[a-z]+ +)*(?:class|record) +(\w+)")
+_PLATFORM: Final = re.compile(r'"runner"\s*:\s*"Microsoft\.Testing\.Platform"', re.IGNORECASE)
+# Before .NET 10, a project takes the platform's options after `--`.
+_BRIDGED: Final = re.compile(
+    r"<TestingPlatformDotnetTestSupport>\s*true|\"TUnit[\".]|MSTest\.Sdk", re.IGNORECASE
+)
+_BUILT: Final = (".sln", ".slnx", ".slnf", "proj")
 
 
 class Dotnet(Runner):
     name = "dotnet"
     command = "dotnet test"
-    nothing = ("--filter", "FullyQualifiedName=NoTestIsAffected")
+    # With a filter that matches nothing the platform exits with 8.
+    nothing = ("--help",)
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self._listing = cache(self._list)
+
+    def launch(self, path: str) -> Launch:
+        """Each project on the platform is run alone, since the frameworks take different filters."""
+        project, pin = self._project(path), next(iter(self._above(path, "global.json")), "")
+        folder = posixpath.dirname(pin)  # `dotnet` looks for that file from the working folder
+        if not project:
+            return Launch()
+        local = posixpath.relpath(project, folder or ".")
+        if self._is_on_platform(path):
+            return Launch(folder, options=("--project", local))
+        if self._is_bridged(path):
+            return Launch(folder, options=(local, "--"))
+        return Launch(folder, options=() if self._is_built_from(folder, project) else (local,))
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         # Whole classes, by part of their name: a fixture's arguments come between it and the method's.
-        classes = dict.fromkeys(name for each in chosen for name in self._classes(each))
+        classes = list(dict.fromkeys(name for each in chosen for name in self._classes(each)))
+        path = chosen[0].path
+        settings = (
+            self._settings(path).lower() if self._is_on_platform(path) or self._is_bridged(path) else ""
+        )
+        if '"xunit.v3' in settings:
+            return [] if "." in classes else [f"--filter-class=*{name}" for name in classes]
+        if '"tunit' in settings:
+            return [] if "." in classes else [f"--treenode-filter=/*/*/({')|('.join(classes)})/*"]
         return ["--filter", "|".join(f"FullyQualifiedName~{name}" for name in classes)]
 
     def _classes(self, chosen: Chosen) -> list[str]:
         if chosen.tests:
             return [test.rpartition(".")[0].rpartition(".")[2] or test for test in chosen.tests]
         return _CLASS.findall(self.read_text(chosen.path)) or ["."]  # every test's name has a dot
+
+    def _list(self, folder: str) -> list[str]:
+        names = os.listdir(self.root / folder) if (self.root / folder).is_dir() else ()
+        return [posixpath.join(folder, name) for name in sorted(names)]
+
+    def _above(self, path: str, *endings: str) -> list[str]:
+        """The files with such names in the path's folder and those around it, the nearest first."""
+        found: list[str] = []
+        while path:
+            path = posixpath.dirname(path)
+            found += (each for each in self._listing(path) if each.endswith(endings))
+        return found
+
+    def _project(self, path: str) -> str:
+        return next(iter(self._above(path, ".csproj")), "")
+
+    def _settings(self, path: str) -> str:
+        shared = self._above(path, "Directory.Build.props", "Directory.Build.targets")
+        return "".join(map(self.read_text, [self._project(path), *shared]))
+
+    def _is_on_platform(self, path: str) -> bool:
+        return any(_PLATFORM.search(self.read_text(each)) for each in self._above(path, "global.json")[:1])
+
+    def _is_bridged(self, path: str) -> bool:
+        settings = self._settings(path)
+        return bool(_BRIDGED.search(settings)) and not re.search(r"(?i)<UseVSTest>\s*true", settings)
+
+    def _is_built_from(self, folder: str, project: str) -> bool:
+        """Without a path, `dotnet` takes the folder's solution or project, if there is only one."""
+        built = [each for each in self._listing(folder) if each.endswith(_BUILT)]
+        name = re.escape(posixpath.basename(project))
+        return len(built) == 1 and (
+            built == [project] or bool(re.search(rf'["\\/]{name}"', self.read_text(built[0])))
+        )
 
 
 RUNNERS = (Dotnet,)
