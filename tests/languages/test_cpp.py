@@ -193,3 +193,20 @@ def test_a_range_loop_calls_begin_and_end(link):
             for (int cell : row) {} // calls: Row.begin, Row.end
         }
     """)
+
+
+def test_a_header_with_only_operators_is_cpp_and_a_suffix_calls_its_operator(link):
+    project = link("""
+        // file: units.h
+        struct Mass { long grams; };
+        inline long scaled(long kilos) { return kilos * 1000; }
+        inline long difference(long a, long b) { return a - b; }
+        inline Mass operator"" _kg(unsigned long long kilos) { return {scaled(kilos)}; }
+        inline Mass operator-(Mass a, Mass b) { return {difference(a.grams, b.grams)}; }
+        // file: main.cpp
+        #include "units.h"
+        void weigh() { 2_kg; }
+        void compare(Mass a, Mass b) { a - b; }
+    """).project
+    assert "weigh" in [each.id.partition("::")[2] for each in project.impact("scaled").affected]
+    assert "compare" in [each.id.partition("::")[2] for each in project.impact("difference").affected]

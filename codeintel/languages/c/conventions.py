@@ -29,8 +29,8 @@ class _Survey:
         self.mentions = lru_cache(maxsize=1)(self._mentions)  # symbols are judged file by file
 
     def listed(self, files: Iterable[int], sign: str) -> list[str]:
-        """The words that follow this one in the files' signs."""
-        marks = [mark for mark in self.graph.marks_on(map(module_of, files)) if mark.kind == Mark.SIGN]
+        """The words that follow this one in the files' lists."""
+        marks = [mark for mark in self.graph.marks_on(map(module_of, files)) if mark.kind == Mark.WORDS]
         return [word for mark in marks if mark.text.startswith(sign) for word in mark.text.split()[1:]]
 
     def _mentions(self, file: int) -> dict[str, list[int]]:

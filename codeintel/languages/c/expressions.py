@@ -30,6 +30,12 @@ def _read_concatenated_string(reader: CReader, node: Node) -> int:
     return reader.text_
 
 
+def _read_user_defined_literal(reader: CReader, node: Node) -> int:
+    operator = reader.expression(Op.NAME, f'operator""{reader.text(node.children[-1])}', reader.class_)
+    reader.use(operator, Use.MENTION, node)
+    return reader.expression(Op.CALL, operator, (UNKNOWN,), (SPREAD,))
+
+
 # Names and members
 
 
@@ -258,6 +264,7 @@ HANDLERS: dict[str, Handler] = {
     "number_literal": _read_number_literal,
     "string_literal raw_string_literal": lambda reader, _: reader.text_,
     "concatenated_string": _read_concatenated_string,
+    "user_defined_literal": _read_user_defined_literal,
     "char_literal": lambda reader, _: reader.char_,
     "true false": lambda reader, _: reader.bool_,
     "null": lambda reader, _: NOTHING,

@@ -31,6 +31,7 @@ ITEM: Final = "item_"  # of a range-based `for`
 ENUM: Final = "enum"
 TAKES_ARGUMENTS: Final = "function-like"  # on a header's macro
 MARKED_FOR_EXPORT: Final = "export"
+# Those of `Mark.WORDS`.
 MENTIONS: Final = "mentions"  # on a module, then the lines that name each of its symbols: `run:3:17`
 PIECES: Final = "pieces"  # on a module, then the arguments that `##` may join to another: `on_`, `_t`
 

@@ -47,6 +47,7 @@ _ONLY_CPP = (
         rb"|(?:public|private):|struct\s+\w+\s*:|enum\s+class\s)"
     ),
     re.compile(rb"\n[ \t]++(?!else|do\b)\w++[ *&]++\w++\([^;{}()]*+\)\s*\{"),  # a method, in its class
+    re.compile(rb'operator(?<!\woperator) ?(?:"|[-+*/%<>=!&|^~]{1,3} ?\([\w:<> ]+[ &]\w+ ?[,)])'),
     re.compile(rb"::(?<=\w::)[A-Za-z_~]"),
     re.compile(rb"const(?:(?<=\) const)\s*+[{;]| \w++ ?&)"),
 )

@@ -12,22 +12,23 @@ from codeintel_graphstore.model import Flag, Kind, Mark
 _PIECE = re.compile(rb"[(,]\s*+(_\w++|\w++(?<=_))\s*+(?=[,)])")
 _EXPORT_WORDS = (b"EXPORT", b"_API", b"visibility", b"weak")  # which are quicker to seek than the pattern
 _EXPORT = re.compile(rb"EXPORT|_API\b|\bvisibility\b|\bweak\b")
+_NEVER_ASKED = (*Hidden.KINDS, Kind.FIELD)  # a field is never dead while its class is in use
 _WORDS_ONLY = re.sub(rb"[^\w\n\x80-\xff]", b" ", bytes(range(256)))
 
 
 def note_signs(reader: CReader) -> None:
     text = bytes(reader.source.uncommented)
     if mentions := _mentions(reader, text):
-        reader.marks.append((0, Mark.SIGN, " ".join([names.MENTIONS, *mentions]), 1))
+        reader.marks.append((0, Mark.WORDS, " ".join([names.MENTIONS, *mentions]), 1))
     if pieces := sorted({piece.decode() for piece in _PIECE.findall(text)}):
-        reader.marks.append((0, Mark.SIGN, " ".join([names.PIECES, *pieces]), 1))
+        reader.marks.append((0, Mark.WORDS, " ".join([names.PIECES, *pieces]), 1))
     if any(word in text for word in _EXPORT_WORDS):
         _note_exports(reader, text)
 
 
 def _mentions(reader: CReader, text: bytes) -> list[str]:
     """Found without the tree, so that they are a check on it."""
-    defined = {each.name.encode() for each in reader.definitions[1:] if each.kind not in Hidden.KINDS}
+    defined = {each.name.encode() for each in reader.definitions[1:] if each.kind not in _NEVER_ASKED}
     lines: dict[bytes, list[str]] = defaultdict(list)
     for number, words in enumerate(map(bytes.split, text.translate(_WORDS_ONLY).split(b"\n")), 1):
         if words and not defined.isdisjoint(words):
