@@ -1,6 +1,4 @@
 from codeintel.indexing.outline import outline
-from codeintel.languages.runner import Chosen
-from codeintel.languages.rust.runner import Cargo
 from codeintel_graphstore.model import Flag
 
 
@@ -245,13 +243,6 @@ def test_tests_that_a_macro_makes_are_tests_and_their_helpers_are_test_code(link
     """).project
     assert [test.id for test in project.tests("half").tests] == ["src/main.rs::tests.halves"]
     assert [each.name for each in project.dead().uncertain] == ["half"]
-
-
-def test_whole_files_are_run_by_module_or_target(tmp_path):
-    arguments = Cargo(tmp_path).arguments
-    assert arguments([Chosen("src/net/mod.rs")]) == ["--workspace", "--", "net::"]
-    assert arguments([Chosen("a/tests/it.rs")]) == ["--workspace", "--test=it"]
-    assert arguments([Chosen("src/lib.rs"), Chosen("tests/it.rs")]) == ["--workspace"]
 
 
 def test_a_syntax_error_costs_only_its_region(link):

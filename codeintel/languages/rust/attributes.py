@@ -6,9 +6,16 @@ from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
 from codeintel.languages.rust.macros import mention_words
-from codeintel.languages.rust.names import MACRO, MODULE_FUNCTION, MODULE_KEY, macro_key
+from codeintel.languages.rust.names import (
+    MACRO,
+    MODULE_FUNCTION,
+    MODULE_KEY,
+    TAKES_FIXTURES,
+    VALUE,
+    macro_key,
+)
 from codeintel.languages.rust.reader import Attributes, RustReader
-from codeintel.model.facts import NOTHING, Use
+from codeintel.model.facts import NOTHING, UNKNOWN, Use
 from codeintel_graphstore.model import Flag, Mark
 
 _ATTRIBUTE = re.compile(r"#!?\s*\[\s*(?:unsafe\s*\(\s*)?([\w:]*)(.*)\]", re.DOTALL)
@@ -20,6 +27,7 @@ _TEST = re.compile(r"(\w+::)*(\w+_)?(test|rstest|test_case|bench|quickcheck|prop
 _ENTRY = re.compile(
     r"no_mangle|export_name|used|panic_handler|global_allocator|alloc_error_handler|proc_macro\w*|\w+::main"
 )
+_NAMED_PATH = re.compile(r'\b(\w+)\s*=\s*(?:r#*)?"?(?:::)?(\w+(?:::\w+)*)')
 _CONDITIONAL = re.compile(r",\s*(?:unsafe\()?([A-Za-z_][\w:]*)\s*(?=[,(=)])")
 
 
@@ -39,10 +47,18 @@ def _read_attribute(reader: RustReader, node: Node) -> tuple[str, str]:
         # Such as `#[serde(default = "path::to::function")]`.
         mention_words(reader, node)
         reader.use(reader.name(MACRO + name.rpartition(":")[2]), Use.REFERENCE, node)
-        if any(reader.means(key, MODULE_KEY) for key in re.findall(r"\b(\w+)\s*=", rest)):
-            functions = [word for word, means in reader.idioms.meanings.items() if means == MODULE_FUNCTION]
-            reader.use_words(" ".join(functions), node.start_point[0] + 1)
+        for key, path in _NAMED_PATH.findall(rest):
+            if reader.means(key, MODULE_KEY):
+                _use_module(reader, path.split("::"), node)
     return name, rest
+
+
+def _use_module(reader: RustReader, segments: list[str], node: Node) -> None:
+    """Its functions of well-known names. If the module is not found, they are any of those names."""
+    for name, meaning in reader.idioms.meanings.items():
+        if meaning == MODULE_FUNCTION:
+            found = reader.first((reader.path_to([*segments, name], VALUE), reader.member(UNKNOWN, name)))
+            reader.use(found, Use.REFERENCE, node)
 
 
 def apply_attributes(reader: RustReader, attributes: Attributes) -> None:
@@ -61,6 +77,15 @@ def apply_attributes(reader: RustReader, attributes: Attributes) -> None:
             names = [] if name == "derive" or _INERT.fullmatch(name) else [name]
         for each in names:
             _apply(reader, each, rest, node)
+
+
+def use_fixtures(reader: RustReader, function: Node, attributes: Attributes) -> None:
+    """A runner may fill each parameter by calling the function of its name."""
+    paths = (found[1] for each in attributes if (found := _ATTRIBUTE.match(reader.text(each))))
+    if any(reader.means(path.rpartition(":")[2], TAKES_FIXTURES) for path in paths):
+        for name, _, _ in reader.definitions[reader.owner].parameters:
+            for each in dict.fromkeys((name, name.removeprefix("_") or name)):
+                reader.use(reader.name(each), Use.MENTION, function)
 
 
 def _apply(reader: RustReader, name: str, rest: str, node: Node) -> None:

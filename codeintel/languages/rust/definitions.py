@@ -9,7 +9,7 @@ from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.languages.rust import imports, names
-from codeintel.languages.rust.attributes import apply_attributes
+from codeintel.languages.rust.attributes import apply_attributes, use_fixtures
 from codeintel.languages.rust.items import read_items
 from codeintel.languages.rust.macros import mention_words
 from codeintel.languages.rust.names import FIELD, MACRO, OF_TRAIT, TYPE, VALUE
@@ -81,6 +81,8 @@ def _read_macro(reader: RustReader, node: Node, attributes: Attributes) -> None:
         if "test]" in reader.text(node):
             rules = [reader.text(each) for each in node.named_children if each.type == "macro_rule"]
             reader.test_makers[macro.name] = any(map(_TEST_MAKER.match, rules))
+        elif "!" not in reader.text(node).partition("!")[2]:
+            reader.plain_macros.add(macro.name)
         for rule in node.named_children:
             if body := rule.child_by_field_name("right"):
                 mention_words(reader, body)
@@ -104,6 +106,8 @@ def _read_function(reader: RustReader, node: Node, attributes: Attributes) -> No
         function.type_parameters = declare_generics(reader, node)
         function.flags |= Flag.STATIC
         _read_parameters(reader, function, listed)
+        if attributes and function.parameters:
+            use_fixtures(reader, node, attributes)
         function.value = reader.read_field(node, "return_type")
         if function.qualname == "main":
             function.flags |= Flag.ENTRY

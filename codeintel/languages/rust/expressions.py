@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
-from codeintel.languages.rust.names import ELEMENT, FIELD, ITEM, OUTPUT, SUCCESS, TYPE, VALUE
+from codeintel.languages.rust.names import ELEMENT, FIELD, ITEM, OF_TRAIT, OUTPUT, SUCCESS, TYPE, VALUE
 from codeintel.languages.rust.patterns import field_of, match
 from codeintel.languages.rust.reader import RustReader
 from codeintel.languages.rust.types import read_path, read_types
@@ -108,7 +108,10 @@ def _read_call_expression(reader: RustReader, node: Node) -> int:
     kind, name, is_named = function.type, "", True
     if kind == "field_expression":
         name = reader.field_word(function, "field")
-        callee = reader.member(reader.read_field(function, "value"), name)
+        receiver = reader.read_field(function, "value")
+        callee = reader.member(receiver, name)
+        if name == "to_string":
+            reader.use(reader.member(receiver, OF_TRAIT + "fmt"), Use.IMPLICIT, listed)
     elif kind == "scoped_identifier" or (kind == "identifier" and reader.word(function) not in reader.locals):
         callee = read_path(reader, function, VALUE, None)
     else:
@@ -133,6 +136,8 @@ def _as_told(reader: RustReader, call: int, method: str, explicit: Node) -> int:
     told = reader.first(read_types(reader, explicit)[:1])
     if method in ("collect", "sum", "cast") and not _PLACEHOLDER.fullmatch(reader.text(explicit)[1:-1]):
         return told
+    if method == "parse":
+        reader.use(reader.member(told, OF_TRAIT + "from_str"), Use.IMPLICIT, explicit)
     if method in ("parse", "downcast", "downcast_ref", "downcast_mut"):
         return reader.library_instance(TYPE + ("Option" if "_" in method else "Result"), told)
     return call

@@ -1,9 +1,8 @@
 """What a Cargo.toml says of its package."""
 
 import posixpath
-import tomllib
 
-from codeintel.languages.manifests import table
+from codeintel.languages.manifests import parsed, table
 
 _DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
 
@@ -11,10 +10,11 @@ _DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
 class Manifest:
     def __init__(self, folder: str, text: str) -> None:
         try:
-            data = tomllib.loads(text.lstrip("\ufeff"))
-        except (ValueError, RecursionError):
+            data = parsed("Cargo.toml", text.lstrip("\ufeff"))
+        except ValueError:
             data = {}  # so the package has Cargo's default layout
         library = table(data, "lib")
+        self.data = data
         self.folder = folder
         self.package = str(table(data, "package").get("name", ""))
         self.crate = str(library.get("name", self.package)).replace("-", "_")

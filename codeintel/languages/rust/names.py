@@ -34,6 +34,7 @@ OUTPUT: Final = "_output"  # what `.await` gives
 QUOTES: Final = "quotes"  # a macro whose input is not code that runs here
 DIVERGES: Final = "diverges"  # a macro that never returns
 IMPLICIT_TRAIT: Final = "implicit trait"  # its methods run without being named
+TAKES_FIXTURES: Final = "takes fixtures"  # an attribute on a function whose parameters name other functions
 MODULE_KEY: Final = "module key"  # in an attribute, names a module that has the functions below
 MODULE_FUNCTION: Final = "module function"
 

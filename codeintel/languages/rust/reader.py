@@ -8,6 +8,7 @@ from typing import Any
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
+from codeintel.languages import is_test_path
 from codeintel.languages.reader import Handlers
 from codeintel.languages.rust.names import TYPE
 from codeintel.languages.scoped import ScopedReader, kinds
@@ -45,6 +46,8 @@ class RustReader(ScopedReader):
         self.holder: int | None = None  # the trait or impl that they are members of
         self.heading: list[int] = []  # the uses in that impl's heading, which count for each member
         self.member_flags = 0
+        self.in_tests = is_test_path(path)  # or under `#[cfg(test)]`
+        self.plain_macros: set[str] = set()  # this file's macros that surely define no tests
         self.test_makers: dict[str, bool] = {}  # this file's macros that define tests: do they name them?
 
     def means(self, name: str, meaning: str) -> bool:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 from typing import TYPE_CHECKING
 
 from tree_sitter import Language as Grammar
 
-from codeintel.languages.parsing import parse_without
 from codeintel.languages.reader import Handlers
 from codeintel.languages.rust import (
     attributes,
@@ -23,6 +21,7 @@ from codeintel.languages.rust import (
 from codeintel.languages.rust.crates import STANDARD, Crates
 from codeintel.languages.rust.names import FIELD, TYPE
 from codeintel.languages.rust.reader import RustReader
+from codeintel.languages.rust.repair import parse_repaired
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import EXTERNAL, UNKNOWN_VALUE, Atom, Value
 from codeintel.model.facts import written_name
@@ -37,7 +36,6 @@ if TYPE_CHECKING:
 
 # Other crates' types of these names work as the standard ones do.
 _IMITATED = frozenset(("Result", "Future", "HashMap", "HashSet", "Lazy"))
-_NEWER_KEYWORD = re.compile(rb"\bsafe(?= +(?:fn|static) )|\bunsafe(?= +static )")
 _DOC_COMMENTS = (b"///", b"//!")
 _HANDLERS = Handlers(*[each.HANDLERS for each in (types, expressions, macros, attributes, items)])
 
@@ -61,11 +59,11 @@ class Rust(Language):
     tuple_type = "tuple"
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse_without(_grammar(), data, _NEWER_KEYWORD)
+        return parse_repaired(_grammar(), data).tree
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         reader = RustReader(path, data, _grammar(), _HANDLERS, definitions.item_readers(_grammar()), idioms)
-        return items.read_file(reader, self.parse(path, data).root_node)
+        return items.read_file(reader, parse_repaired(_grammar(), data))
 
     def token(self, node: Node, data: bytes) -> bytes | None:
         """Of the comments, only the lines of doctests count."""

@@ -1,0 +1,103 @@
+"""What runs Rust code with no call in sight."""
+
+import pytest
+
+from codeintel_graphstore.model import Flag
+
+
+def selected(project, target):
+    return [test.id.partition("::")[2] for test in project.tests(target).tests]
+
+
+def test_parse_and_to_string_run_the_traits_of_their_type(link):
+    project = link("""
+        // file: src/lib.rs
+        pub struct Id;
+        impl std::str::FromStr for Id { fn from_str(text: &str) -> Result<Id, ()> { Ok(Id) } }
+        impl std::fmt::Display for Id { fn fmt(&self, f: &mut Formatter) -> Result { Ok(()) } }
+        pub fn read(text: &str) { text.parse::<Id>(); }
+        pub fn show(id: Id) { id.to_string(); }
+    """).project
+    assert [each.id.partition("::")[2] for each in project.impact("Id.from_str").affected] == ["read"]
+    assert [each.id.partition("::")[2] for each in project.impact("Id.fmt").affected] == ["show"]
+
+
+def test_serde_calls_into_the_module_that_it_is_given(link):
+    project = link("""
+        // file: src/main.rs
+        mod hex { pub fn serialize() {} }
+        mod unused { pub fn serialize() {} }
+        struct Row { #[serde(default, with = "crate::hex")] id: u8 }
+        fn main() { Row { id: 1 }; }
+    """).project
+    assert "main" in [each.id.partition("::")[2] for each in project.impact("hex.serialize").affected]
+
+
+def test_a_fixture_is_used_by_the_tests_that_name_it(link):
+    project = link("""
+        // file: src/lib.rs
+        pub fn open() {}
+        #[fixture] fn store() { open() }
+        #[fixture] fn shop(store: ()) {}
+        #[rstest] fn direct(_store: ()) {}
+        #[rstest] fn indirect(shop: ()) {}
+        #[rstest] fn renamed(#[future] #[from(store)] other: ()) {}
+        #[rstest] fn unrelated(#[case] count: u8) {}
+    """).project
+    assert sorted(selected(project, "open")) == ["direct", "indirect", "renamed"]
+
+
+def test_a_macro_named_like_a_test_stands_only_for_its_own_input(link):
+    linked = link("""
+        // file: src/main.rs
+        macro_rules! test_bit { ($f:path) => { const _: fn() = $f; }; }
+        fn checked() {}
+        fn registered() {}
+        test_cases!(checked);
+        test_bit!(registered);
+        fn main() {}
+    """)
+    assert selected(linked.project, "checked") == ["test_cases!"]
+    assert [each for each, flags in linked.flags.items() if flags & Flag.TEST] == ["src/main.rs::test_cases!"]
+
+
+def test_only_a_function_is_a_handler(link):
+    project = link("""
+        // file: src/main.rs
+        #[command(about = "x")] struct Options;
+        #[tauri::command] fn greet() {}
+        fn main() {}
+    """).project
+    assert [each.name for each in project.dead().uncertain] == ["Options"]
+
+
+def test_a_manifest_may_spread_a_table_over_lines(link):
+    link("""
+        // file: base/Cargo.toml
+        [package]
+        name = "base"
+        // file: base/src/lib.rs
+        pub fn rate() {}
+        // file: app/Cargo.toml
+        [dependencies]
+        base = {
+            path = "../base",
+        }
+        // file: app/src/main.rs
+        fn main() { base::rate() }  // calls: rate
+    """)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "fn f(#[a] #[b(c)] x: u8) {}",
+        "fn f() { let S { #[cfg(a)] b, .. } = g(); }",
+        "fn f() { let t = (#[cfg(a)] 1, #[cfg(b)] 2); }",
+        "fn f() { let c = for<'a> |x: &'a u8| -> u8 { 1 }; try!(g()); }",
+        "fn f(g: impl async Fn(), h: Box<dyn 'static + A>) {}",
+        "pub const trait A {} impl<T: [const] B> const A for T {}",
+    ],
+)
+def test_syntax_that_the_grammar_lacks_is_read(make_project, code):
+    assert not make_project({"src/lib.rs": code}).status().partial
