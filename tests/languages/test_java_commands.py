@@ -59,7 +59,8 @@ def test_public_names_are_dead_only_in_an_application(make_project, build, publi
     ("build", "arguments"),
     [
         ("pom.xml", ["-Dtest=shop.CartTest", "-Dsurefire.failIfNoSpecifiedTests=false"]),
-        ("shop/build.gradle", [":shop:test", "--tests", "shop.CartTest"]),
+        ("settings.gradle", [":shop:test", "--tests", "shop.CartTest"]),
+        ("shop/build.gradle", ["-p", "shop", ":test", "--tests", "shop.CartTest"]),
     ],
 )
 def test_runner_arguments(make_project, build, arguments):

@@ -4,18 +4,58 @@ method misses its parameterised runs in some versions."""
 from __future__ import annotations
 
 import re
+import shlex
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Final
 
-from codeintel.languages.runner import Chosen, Runner
+from codeintel.languages.java import gradle
+from codeintel.languages.runner import NO_SUCH_TEST, Chosen, Launch, Runner
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from codeintel.languages.java.maven import Poms, Selection
+
 _GRADLE_FILES: Final = ("build.gradle", "build.gradle.kts")
+_GRADLE_SETTINGS: Final = ("settings.gradle", "settings.gradle.kts")
 _PACKAGE: Final = re.compile(r"(?m)^\s*package\s+([\w.`]+)")
 _TOP_LEVEL_CLASS: Final = re.compile(r"(?m)^(?:(?:@?\w+(?:\([^\n]*\))?) +)*(?:class|object) +(\w+)")
-_SOURCE_SET: Final = re.compile(r"(?:^|/)src/(\w+Test)/")
+_RENAMES_PROJECTS: Final = re.compile(r"projectDir|(?<!rootProject)\.name\s*=")
+# The source sets of Android and Kotlin Multiplatform whose tasks have other names.
+_TASKS: Final = {
+    "commonTest": "jvmTest",
+    "androidTest": "connectedAndroidTest",
+    "androidInstrumentedTest": "connectedAndroidTest",
+    "androidDeviceTest": "connectedAndroidTest",
+    "androidUnitTest": "testDebugUnitTest",
+    "androidHostTest": "testAndroidHostTest",
+}
+_ANT_WILDCARDS: Final = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+def _matches(pattern: str, class_: str) -> bool:
+    """Whether a pattern of either tool, such as `**/*IT.java`, names the class."""
+    file = class_.replace(".", "/")
+    if pattern.startswith("%regex["):
+        try:
+            return re.fullmatch(pattern.removeprefix("%regex[")[:-1], f"{file}.class") is not None
+        except re.error:  # Java's dialect
+            return False
+    plain = re.sub(r"(\.(java|class|kt|\*))?(#.*)?$", "", pattern, count=1).replace(".", "/")
+    regex = re.sub(r"\*\*/?|.", lambda part: _ANT_WILDCARDS.get(part[0], re.escape(part[0])), plain)
+    return re.fullmatch(f"(?:.*/)?{regex}(?:(?<=/).*)?", file) is not None
+
+
+def _takes(includes: Sequence[str], excludes: Sequence[str], classes: Sequence[str]) -> bool:
+    """A pattern that holds a variable may include anything."""
+    excludes = [*excludes, *(each[1:] for each in includes if each.startswith("!"))]
+    includes = [each for each in includes if not each.startswith("!")]
+    return any(
+        (not includes or any("${" in each or _matches(each, class_) for each in includes))
+        and not any(_matches(each, class_) for each in excludes)
+        for class_ in classes
+    )
 
 
 class _Jvm(Runner):
@@ -45,13 +85,46 @@ class Maven(_Jvm):
         return f"{self._wrapper_or('mvnw', 'mvn')} test"
 
     def is_used(self, path: str) -> bool:
-        gradle = self._build_file(path, (*_GRADLE_FILES, "settings.gradle", "settings.gradle.kts"))
-        return gradle is None or self._build_file(path, ("pom.xml",)) is not None
+        script = self._build_file(path, (*_GRADLE_FILES, *_GRADLE_SETTINGS))
+        pom = self._build_file(path, ("pom.xml",))
+        return script is None or (pom is not None and len(pom.parts) >= len(script.parts))
+
+    def why_left_out(self, path: str) -> str:
+        # Surefire runs any class that it is given by name, whatever its settings.
+        return "" if self._selection(path) else "the settings of Surefire leave them out"
+
+    def launch(self, path: str) -> Launch:
+        reactor, selection = self._poms.reactor(self._pom(path)), self._selection(path)
+        options = ["-f", reactor] if reactor != "pom.xml" else []
+        if selection and selection.profile:
+            options.append(f"-P{selection.profile}")
+        return Launch(options=tuple(options))
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        classes = [name for each in chosen for name in self._classes(each)]
-        # A module that has none of them must not fail.
-        return [f"-Dtest={','.join(classes)}", "-Dsurefire.failIfNoSpecifiedTests=false"]
+        unit: list[str] = []
+        integration: list[str] = []
+        for each in chosen:
+            selection = self._selection(each.path)
+            (integration if selection and selection.is_integration else unit).extend(self._classes(each))
+        # A module that has none of them must not fail. Failsafe's switch was renamed in version 3.
+        surefire = [f"-Dtest={','.join(unit) or NO_SUCH_TEST}", "-Dsurefire.failIfNoSpecifiedTests=false"]
+        if not integration:
+            return surefire
+        switches = [f"-D{prefix}.failIfNoSpecifiedTests=false" for prefix in ("failsafe", "it")]
+        return ["verify", f"-Dit.test={','.join(integration)}", *switches, *surefire]
+
+    @cached_property
+    def _poms(self) -> Poms:
+        from codeintel.languages.java.maven import Poms  # it loads an XML parser
+
+        return Poms(self.read)
+
+    def _pom(self, path: str) -> str:
+        return str(self._build_file(path, ("pom.xml",)) or "pom.xml")
+
+    def _selection(self, path: str) -> Selection | None:
+        classes, selections = self._classes(Chosen(path)), self._poms.selections(self._pom(path))
+        return next((each for each in selections if _takes(each.includes, each.excludes, classes)), None)
 
 
 class Gradle(_Jvm):
@@ -62,29 +135,63 @@ class Gradle(_Jvm):
     def command(self) -> str:  # type: ignore[override]
         return self._wrapper_or("gradlew", "gradle")
 
+    def why_left_out(self, path: str) -> str:
+        return "" if self._task(path) else "the settings of Gradle leave them out"
+
+    def launch(self, path: str) -> Launch:
+        start = self._start(path)
+        if not start.parts:
+            return Launch()
+        wrapper = self._build_file(path, ("gradlew",))
+        is_needed = wrapper is not None and self.command == "gradle"
+        return Launch(command=shlex.quote(f"./{wrapper}") if is_needed else "", options=("-p", str(start)))
+
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        """A filter fails in a project where it matches nothing, so each goes to its own project's task."""
         filters: dict[str, list[str]] = {}
         for each in chosen:
-            task = self._task(each.path)
+            name = self._task(each.path)
+            folders = self._project(each.path).parts[len(self._start(each.path).parts) :]
+            task = name if self._is_renamed(each.path) else ":".join(["", *folders, name])
             # Tests on a device take no filter.
-            classes = [] if task.endswith(":connectedAndroidTest") else self._classes(each)
+            classes = [] if name == "connectedAndroidTest" else self._classes(each)
             filters.setdefault(task, []).extend(word for name in classes for word in ("--tests", name))
         return [word for task, words in filters.items() for word in (task, *words)]
 
+    def _project(self, path: str) -> PurePosixPath:
+        folder, in_sources, _ = f"/{path}".rpartition("/src/")
+        script = self._build_file(path, _GRADLE_FILES)
+        return PurePosixPath(folder[1:] if in_sources or not script else script.parent)
+
+    def _is_renamed(self, path: str) -> bool:
+        """Whether the settings may give the project a name other than its folder's."""
+        settings = self._build_file(path, _GRADLE_SETTINGS)
+        is_below = settings is not None and self._project(path) != settings.parent
+        return is_below and _RENAMES_PROJECTS.search(self.read_text(str(settings))) is not None
+
+    def _start(self, path: str) -> PurePosixPath:
+        """The folder to start Gradle in: that of the build, or one by which it finds the project itself."""
+        if self._is_renamed(path):
+            return self._project(path)
+        build = self._build_file(path, _GRADLE_SETTINGS) or self._build_file(path, _GRADLE_FILES)
+        return build.parent if build else PurePosixPath()
+
     def _task(self, path: str) -> str:
-        """A filter fails in a project where it matches nothing, so each goes to its own project's task."""
-        build = self._build_file(path, _GRADLE_FILES)
-        project, in_sources, _ = f"/{path}".rpartition("/src/")
-        folders = project.split("/")[1:] if in_sources else build.parent.parts if build else ()
-        source_set = _SOURCE_SET.search(path)
-        if source_set:
-            task = {"commonTest": "jvmTest", "androidTest": "connectedAndroidTest"}.get(
-                source_set[1], source_set[1]
-            )
-        else:
-            is_android = build is not None and re.search(r"(?m)^android\s*\{", self.read_text(str(build)))
-            task = "testDebugUnitTest" if is_android else "test"
-        return ":".join(["", *folders, task])
+        """Empty if none runs the file's tests."""
+        script = "".join(self.read_text(str(self._project(path) / name)) for name in _GRADLE_FILES)
+        _, in_sources, below = f"/{path}".rpartition("/src/")
+        source_set = below.partition("/")[0] if in_sources else "test"
+        tasks = [each for each in gradle.test_tasks(script) if each.source_set == source_set]
+        if source_set == "test" and all(each.name != "test" for each in tasks):
+            is_android = re.search(r"(?m)^android\s*\{", script)
+            return "testDebugUnitTest" if is_android else "test"
+        if tasks:
+            classes = self._classes(Chosen(path))
+            fitting = [each.name for each in tasks if _takes(each.includes, each.excludes, classes)]
+            return "test" if "test" in fitting else next(iter(fitting), "")
+        if re.fullmatch(r"test\w*(Debug|Release)", source_set):
+            return f"{source_set}UnitTest"
+        return _TASKS.get(source_set, source_set if source_set.endswith("Test") else "test")
 
 
 RUNNERS = (Maven, Gradle)
