@@ -9,6 +9,14 @@ FRAMEWORK = Framework(
         EntryPoint(decorators="Provides Binds Module Subscribe"),
         # Jackson
         EntryPoint(decorators="JsonCreator JsonValue JsonProperty JsonAnyGetter JsonAnySetter"),
+        # Jackson, Jakarta REST and Spring
+        EntryPoint(
+            members="fromString valueOf",
+            visible=True,
+            perhaps="never called, but libraries look for a method of this name to convert a string",
+        ),
+        # Flyway
+        EntryPoint(bases="BaseJavaMigration JavaMigration flywaydb.*Callback"),
         # Plugins of the compiler, Maven and Gradle
         EntryPoint(decorators="AutoService Mojo TaskAction"),
         # JMH, Cucumber and JUnit

@@ -6,8 +6,9 @@ from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from codeintel.languages.conventions import Conventions, Repository
-from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark
 from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.walks import with_descendants
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "BUILD", "BUILD.bazel")
 _APPLICATION = re.compile(
@@ -44,6 +45,11 @@ class JavaConventions(Conventions):
         is_accessor = symbol.flags & Flag.PROPERTY or _ACCESSOR.fullmatch(symbol.name)
         if symbol.kind == Kind.METHOD and is_accessor and not symbol.flags & (Flag.PRIVATE | Flag.STATIC):
             return "never called, but serialisers and templates find a property's accessors by reflection"
+        is_observable = symbol.flags & Flag.EXPORTED and symbol.name.endswith("Property")
+        if is_observable and "javafx.beans" in repository.text(symbol.path):
+            return "never called, but JavaFX finds an observable property by reflection"
+        if symbol.kind == Kind.CLASS and symbol.node in _repository_fragments(repository):
+            return "never named, but Spring Data finds the class that implements a part of a repository"
         folder = symbol.path.rpartition("/")[0]
         if "/resources/" in symbol.path or (symbol.in_test_file and folder not in _test_folders(repository)):
             return "no test stands beside it, so it may be data that is loaded by its path"
@@ -58,6 +64,16 @@ class JavaConventions(Conventions):
 @lru_cache(maxsize=1)
 def _test_folders(repository: Repository) -> set[str]:
     return {s.path.rpartition("/")[0] for s in repository.symbols.values() if s.flags & Flag.TEST}
+
+
+@lru_cache(maxsize=1)
+def _repository_fragments(repository: Repository) -> set[int]:
+    """The classes that share an interface with a Spring Data repository."""
+    graph = repository.graph
+    marks = graph.marks(Mark.FOREIGN_BASE)
+    repositories = {mark.node for mark in marks if mark.text.endswith("Repository")}
+    interfaces = {base for _, base in graph.used_by(repositories, [EdgeKind.INHERITS])}
+    return set(with_descendants(graph, interfaces)) - interfaces - repositories
 
 
 CONVENTIONS = JavaConventions()

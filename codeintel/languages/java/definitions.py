@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codeintel.languages.common_syntax import defined_in, first_operand
-from codeintel.languages.java import common, expressions, members, names, statements, types
+from codeintel.languages.java import common, expressions, members, names, patterns, statements, types
 from codeintel.languages.java.reader import JavaReader
 from codeintel.languages.lexical import WILDCARD
 from codeintel.languages.reader import Handler, Handlers
@@ -90,6 +90,7 @@ def _read_body(reader: JavaReader, node: Node, index: int, body: Node, annotatio
     reader.read_children(body)
     if components is not None:
         _add_canonical_constructor(reader, components)
+        _number_components(reader)
     if reader.superclass and names.CONSTRUCTOR not in (class_.members or ()):
         reader.use(reader.member(reader.superclass, names.DEFAULT_CONSTRUCTOR), Use.MENTION, body)
     common.note_functional_method(reader, index)
@@ -111,6 +112,15 @@ def _read_components(reader: JavaReader, node: Node) -> None:
         index = reader.define(name, Kind.FIELD, reader.class_, part, None, Flag.EXPORTED | Flag.IMPLICIT)
         reader.definitions[index].value = reader.array(declared) if mode & Mode.REST else declared
         common.publish(reader, reader.package, index, names.VALUE)
+
+
+def _number_components(reader: JavaReader) -> None:
+    """A pattern takes them by position."""
+    keys = {name: names.component_key(at) for at, (name, _, _) in enumerate(reader.components)}
+    for index, member in list(defined_in(reader, reader.class_)):
+        if member.name in keys and member.kind != Kind.CLASS and not member.parameters:
+            prefix = names.VALUE if member.kind == Kind.FIELD else ""
+            reader.bind(reader.class_, prefix + keys[member.name], reader.expression(Op.DEFINITION, index))
 
 
 def _add_canonical_constructor(reader: JavaReader, node: Node) -> None:
@@ -191,4 +201,6 @@ HANDLERS: dict[str, Handler] = {
     "enum_constant": _read_enum_constant,
 }
 
-ALL_HANDLERS = Handlers(types.HANDLERS, expressions.HANDLERS, statements.HANDLERS, members.HANDLERS, HANDLERS)
+ALL_HANDLERS = Handlers(
+    types.HANDLERS, patterns.HANDLERS, expressions.HANDLERS, statements.HANDLERS, members.HANDLERS, HANDLERS
+)

@@ -92,6 +92,8 @@ def _read_method_invocation(reader: JavaReader, node: Node) -> int:
         listed = reader.parts(children[-1])
     name = reader.data[name_node.start_byte : name_node.end_byte].decode()
     if len(children) == 2:
+        if name in ("this", "super"):  # after other statements, where the grammar expects none
+            return call_constructor(reader, name, node)
         callee = reader.expression(Op.NAME, name, reader.class_)
     else:
         receiver = _read_receiver(reader, children[0])
@@ -112,6 +114,13 @@ def _read_method_invocation(reader: JavaReader, node: Node) -> int:
 def construct(reader: JavaReader, class_: int, arguments: Node | None, node: Node) -> int:
     values = reader.read_arguments(class_, reader.parts(arguments)) if arguments else ()
     return reader.use(reader.call(class_, values), Use.CALL, node)
+
+
+def call_constructor(reader: JavaReader, keyword: str, node: Node) -> int:
+    """`this(...)` or `super(...)`."""
+    class_ = reader.expression(Op.DEFINITION, reader.class_) if keyword == "this" else reader.superclass
+    construct(reader, class_, node.child_by_field_name("arguments"), node)
+    return NOTHING
 
 
 def _read_array_creation_expression(reader: JavaReader, node: Node) -> int:
@@ -217,21 +226,6 @@ def _read_ternary_expression(reader: JavaReader, node: Node) -> int:
     return reader.union([reader.read(part) for part in reader.parts(node)][1:])
 
 
-def _read_instanceof_expression(reader: JavaReader, node: Node) -> int:
-    reader.read_field(node, "left")
-    reader.read_field(node, "pattern")
-    declared, name = reader.read_field(node, "right"), node.child_by_field_name("name")
-    if name is not None:
-        reader.declare(VALUE + reader.text(name), declared)
-    return reader.boolean
-
-
-def _read_type_pattern(reader: JavaReader, node: Node) -> int:
-    *types, name = reader.parts(node)
-    reader.declare(VALUE + reader.text(name), [UNKNOWN, *map(reader.read, types)][-1])
-    return UNKNOWN
-
-
 # Annotations
 
 
@@ -267,8 +261,6 @@ HANDLERS: dict[str, Handler] = {
     "binary_expression": _read_binary_expression,
     "unary_expression": _read_unary_expression,
     "ternary_expression": _read_ternary_expression,
-    "instanceof_expression": _read_instanceof_expression,
-    "type_pattern record_pattern_component": _read_type_pattern,
     "annotation marker_annotation": _read_annotation,
     "element_value_pair": lambda reader, node: reader.read_field(node, "value"),
 }

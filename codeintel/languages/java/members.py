@@ -4,13 +4,13 @@ from tree_sitter import Node
 
 from codeintel.languages.java import common
 from codeintel.languages.java.annotations import annotation_flags, conventional_flags
-from codeintel.languages.java.expressions import construct
+from codeintel.languages.java.expressions import call_constructor, construct
 from codeintel.languages.java.names import CONSTRUCTOR, DEFAULT_CONSTRUCTOR, GENERATED, VALUE
 from codeintel.languages.java.reader import JavaReader
 from codeintel.languages.java.statements import declare_variable
 from codeintel.languages.java.types import read_parameters, read_type_parameters
 from codeintel.languages.reader import Handler
-from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Op
+from codeintel.model.facts import UNKNOWN, Mode, Op
 from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {
@@ -122,19 +122,21 @@ def _read_function(reader: JavaReader, index: int, node: Node, annotations: list
     if body is not None:
         reader.read_children(body)
         is_implicit = function.flags & Flag.CONSTRUCTOR and reader.superclass
-        if is_implicit and not any(c.type == "explicit_constructor_invocation" for c in body.named_children):
+        if is_implicit and not any(_calls_constructor(reader, each) for each in body.named_children):
             construct(reader, reader.superclass, None, body)
     reader.result, reader.returns = enclosing
     reader.leave(outer)
 
 
+def _calls_constructor(reader: JavaReader, statement: Node) -> bool:
+    is_plain = statement.type == "explicit_constructor_invocation"
+    return is_plain or reader.data.startswith((b"this(", b"super("), statement.start_byte)
+
+
 def _read_explicit_constructor_invocation(reader: JavaReader, node: Node) -> int:
     which = node.child_by_field_name("constructor")
     reader.read_field(node, "object")
-    is_own = which is not None and which.type == "this"
-    class_ = reader.expression(Op.DEFINITION, reader.class_) if is_own else reader.superclass
-    construct(reader, class_, node.child_by_field_name("arguments"), node)
-    return NOTHING
+    return call_constructor(reader, which.type if which else "super", node)
 
 
 HANDLERS: dict[str, Handler] = {

@@ -9,6 +9,7 @@ CONSTRUCTOR = "<init>"
 DEFAULT_CONSTRUCTOR = "<init>()"  # the one without parameters, which subclasses call unasked
 CALL = "<call>"  # the one abstract method of a functional interface
 COMPANION = "<companion>"
+SINGLETON = "<singleton>"  # on a Kotlin `object`
 EXPECTED = "<expected>"  # on a Kotlin `expect` declaration
 # On a module or class: a generator adds members that the source does not show.
 GENERATED = "<generated>"
@@ -25,6 +26,11 @@ def package_key(package: str, name: str) -> str:
 
 def extension_key(name: str) -> str:
     return f"jvm+{name}"
+
+
+def component_key(position: int) -> str:
+    """The key of a record's own accessor for a component. After VALUE, that of the component."""
+    return f"<{position}>"
 
 
 def anonymous_name(base: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,8 +13,8 @@ from codeintel.languages.java import definitions, jdk
 from codeintel.languages.java.names import COMPANION, FULL, GENERATED, TYPE, VALUE
 from codeintel.languages.java.platform import UNBOXING, Jvm, as_accessor, property_keys
 from codeintel.languages.java.reader import JavaReader
+from codeintel.languages.java.repair import parse_tolerantly
 from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member
-from codeintel.languages.parsing import parse_without
 from codeintel.linking import hierarchy, members, overloads, values
 from codeintel.linking.language import NO_IDIOMS, Idioms
 from codeintel.linking.values import NODE, TAG, Atom, Value, join
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
     from codeintel.model.facts import Definition, FileFacts
 
 _GRAMMAR = Grammar(tree_sitter_java.language())
-_NEWER_KEYWORD = re.compile(rb"(?<=import )module(?= +\w)")
 
 
 class Java(Jvm):
@@ -42,7 +40,7 @@ class Java(Jvm):
     )
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse_without(_GRAMMAR, data, _NEWER_KEYWORD)
+        return parse_tolerantly(_GRAMMAR, data)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         root = self.parse(path, data).root_node

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from codeintel.languages.common_syntax import read_last_child
 from codeintel.languages.java.names import VALUE
+from codeintel.languages.java.patterns import read_record_pattern
 from codeintel.languages.java.reader import JavaReader
 from codeintel.languages.reader import Handler
 from codeintel.languages.scoped import ScopedReader
@@ -95,6 +96,8 @@ def _read_label(reader: JavaReader, label: Node, subject: int) -> None:
             # An enum's constants are written bare.
             meanings = (reader.member(subject, key), reader.expression(Op.NAME, key, reader.class_))
             reader.use(reader.expression(Op.FIRST, meanings), Use.REFERENCE, case)
+        elif case.type == "method_invocation":
+            read_record_pattern(reader, case)
         else:
             reader.read(case)
 

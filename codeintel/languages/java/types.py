@@ -7,6 +7,8 @@ from codeintel.languages.java.reader import JavaReader
 from codeintel.languages.reader import Handler
 from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Parameter, Use
 
+_INFERRED = frozenset({"var", "val", "lombok.var", "lombok.val"})
+
 
 def _read_integral_type(reader: JavaReader, node: Node) -> int:
     return reader.primitives.get(reader.text(node), UNKNOWN)
@@ -14,13 +16,15 @@ def _read_integral_type(reader: JavaReader, node: Node) -> int:
 
 def _read_type_identifier(reader: JavaReader, node: Node) -> int:
     name = reader.data[node.start_byte : node.end_byte].decode()
-    if name == "var":
+    if name in _INFERRED:
         return UNKNOWN
     found = reader.value_of_type(reader.use_type(TYPE + name, node))
     return reader.string if name == "String" else found
 
 
 def _read_generic_type(reader: JavaReader, node: Node) -> int:
+    if reader.text(node) in _INFERRED:
+        return UNKNOWN
     type_, arguments = class_of(reader, node)
     return reader.value_of_type(type_, *arguments)
 

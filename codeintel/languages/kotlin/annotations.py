@@ -8,9 +8,9 @@ from tree_sitter import Node
 
 from codeintel.languages.java import common
 from codeintel.languages.java.annotations import NAMED_METHOD, annotation_flags
-from codeintel.languages.java.names import ACTUAL, EXPECTED, VALUE
+from codeintel.languages.java.names import ACTUAL, EXPECTED, TYPE, VALUE
 from codeintel.languages.kotlin.reader import KotlinReader
-from codeintel.languages.kotlin.repair import Annotation
+from codeintel.languages.kotlin.repair import CONTEXT, Annotation
 from codeintel.languages.kotlin.types import child_of_type
 from codeintel.model.facts import UNKNOWN, Op, Use
 from codeintel_graphstore.model import Flag
@@ -31,6 +31,7 @@ _CALLED_BY_RUNTIME = frozenset(
     | {"serialVersionUID"}
 )
 _LITERAL = re.compile(r'("(?:[^"\\]|\\.)*")|(\w+)::class\b')
+_CONTEXT_TYPE = re.compile(r"(?:(\w+)\s*:\s*)?\b((?:\w+\.)*[A-Z]\w*)")
 _CAPITALISED = re.compile(r'"[^"]*"|(?<![\w@])([A-Z]\w*(?:\.[A-Z]\w*)*)')
 
 
@@ -77,6 +78,9 @@ def _annotation_name(reader: KotlinReader, annotation: Node | Annotation) -> str
 def use_annotation(reader: KotlinReader, annotation: Node | Annotation, near: Node) -> None:
     if isinstance(annotation, Annotation):
         text = reader.source[annotation.start : annotation.end].decode(errors="replace")
+        if annotation.name == CONTEXT:
+            _read_context(reader, text, near)
+            return
         _annotate(reader, annotation.name, text, near)
         note_unread_annotations(reader, text, near)
         for dotted in filter(None, _CAPITALISED.findall(text.partition("(")[2])):
@@ -89,6 +93,19 @@ def use_annotation(reader: KotlinReader, annotation: Node | Annotation, near: No
     call = child_of_type(annotation, "constructor_invocation")
     for argument in reader.parts(call.children[-1]) if call else ():
         reader.read(argument.children[-1] if argument.child_count else argument)
+
+
+def _read_context(reader: KotlinReader, text: str, near: Node) -> None:
+    for name, dotted in _CONTEXT_TYPE.findall(text):
+        declared = reader.value_of_type(reader.use_type(TYPE + dotted, near))
+        if name:
+            reader.contexts.setdefault(reader.owner, []).append((name, declared))
+
+
+def declare_context(reader: KotlinReader) -> None:
+    """Bring the owner's context parameters into scope."""
+    for name, declared in reader.contexts.get(reader.owner, ()):
+        reader.declare(VALUE + name, declared)
 
 
 def note_unread_annotations(reader: KotlinReader, text: str, near: Node) -> None:

@@ -6,11 +6,18 @@ from tree_sitter import Node
 
 from codeintel.languages.common_syntax import finish, first_operand
 from codeintel.languages.java import common
-from codeintel.languages.java.names import COMPANION, CONSTRUCTOR, TYPE, VALUE, anonymous_name, package_key
+from codeintel.languages.java.names import (
+    COMPANION,
+    CONSTRUCTOR,
+    SINGLETON,
+    TYPE,
+    VALUE,
+    anonymous_name,
+    package_key,
+)
 from codeintel.languages.kotlin import calls, expressions, members, names, types
 from codeintel.languages.kotlin.annotations import (
     begin,
-    note_unread_annotations,
     read_modifiers,
     use_annotation,
 )
@@ -46,7 +53,8 @@ def read_module(reader: KotlinReader, root: Node) -> FileFacts:
 def _read_file_annotation(reader: KotlinReader, node: Node) -> int:
     if renamed := _JVM_NAME.match(reader.text(node)):
         reader.facade = renamed[1]
-    note_unread_annotations(reader, reader.text(node), node)
+    for part in reader.parts(node):
+        reader.read(part)
     return NOTHING
 
 
@@ -80,6 +88,8 @@ def _read_class_declaration(reader: KotlinReader, node: Node) -> int:
     index = begin(reader, name, Kind.CLASS, node, name_node, modifiers._replace(flags=flags))
     common.publish(reader, reader.package, index, TYPE, VALUE, "", is_local=is_local)
     itself = reader.expression(Op.DEFINITION, index)
+    if node.type == "object_declaration":
+        reader.bind(index, SINGLETON, UNKNOWN)
     if is_companion:
         reader.bind(outer, COMPANION, itself)
     if "enum" in modifiers.words:

@@ -171,7 +171,8 @@ def _read_when_expression(reader: KotlinReader, node: Node) -> int:
 
 def _read_entry(reader: KotlinReader, parts: list[Node], subject: Node | None, value: int) -> int:
     opened, receivers = reader.open_scope(), reader.receivers
-    if subject is not None and len(parts) == 2 and parts[0].type == "type_test":
+    is_guarded = len(parts) == 3 and b"if" in reader.source[parts[0].end_byte : parts[1].start_byte]
+    if subject is not None and (len(parts) == 2 or is_guarded) and parts[0].type == "type_test":
         narrow(reader, subject, value, reader.declared_type(parts.pop(0)))
     result = _branch(reader, parts)
     reader.receivers = receivers

@@ -8,7 +8,7 @@ from codeintel.languages.java.annotations import conventional_flags
 from codeintel.languages.java.names import CALL, TYPE, VALUE, extension_key
 from codeintel.languages.kotlin.annotations import (
     begin,
-    note_unread_annotations,
+    declare_context,
     read_annotation,
     read_modifiers,
 )
@@ -64,6 +64,7 @@ def read_function(reader: KotlinReader, index: int, node: Node, name_node: Node)
     function, parts = reader.definitions[index], reader.parts(node)
     opened, outer = reader.open_scope(), (reader.receivers, reader.result)
     function.type_parameters = read_type_parameters(reader, node)
+    declare_context(reader)
     _extend(reader, index, parts, name_node)
     reader.result = UNKNOWN
     for part in parts:
@@ -122,7 +123,8 @@ def _read_property_declaration(reader: KotlinReader, node: Node) -> int:
     index = begin(reader, reader.name(name_node), kind, node, name_node, modifiers._replace(flags=flags))
     common.publish(reader, reader.package, index, VALUE)
     opened, receivers = reader.open_scope(), reader.receivers
-    read_type_parameters(reader, node, is_constrained=False)
+    read_type_parameters(reader, node)
+    declare_context(reader)
     _extend(reader, index, parts, name_node)
     declared, before_initialiser = reader.declared_type(variable), reader.open_scope()
     for key, value in reader.initial_locals.items():
@@ -149,7 +151,7 @@ def _read_initialiser(reader: KotlinReader, parts: list[Node], declared: int) ->
         elif part.type not in ("getter", "setter", "type_constraints"):
             value = reader.read_as(part, declared)
         elif modifiers := child_of_type(part, "modifiers"):
-            note_unread_annotations(reader, reader.text(modifiers), modifiers)
+            reader.read_children(modifiers)
     return value
 
 
@@ -174,7 +176,7 @@ def _read_type_alias(reader: KotlinReader, node: Node) -> int:
     outer, opened = reader.owner, reader.open_scope()
     index = begin(reader, reader.name(name_node), Kind.TYPE, node, name_node, read_modifiers(reader, node))
     common.publish(reader, reader.package, index, TYPE, VALUE)
-    read_type_parameters(reader, node, is_constrained=False)
+    read_type_parameters(reader, node)
     reader.definitions[index].value = reader.expression(Op.TYPE_OF, reader.declared_type(node))
     reader.owner = outer
     reader.close_scope(opened)

@@ -44,6 +44,7 @@ class KotlinReader(ScopedReader):
         self.source = source
         self.aliases: list[tuple[int, str, int]] = []  # to be bound after the real names
         self.in_initialiser = False  # an `init` block
+        self.contexts: dict[int, list[tuple[str, int]]] = {}  # each definition's context parameters
         self.blanked_type_arguments = parsed.type_arguments
         self.blanked_annotations = list(parsed.annotations)  # those that no definition has claimed
         # The primary constructor's plain parameters, which initialisers can see but methods cannot.

@@ -6,13 +6,31 @@ from typing import NamedTuple
 from tree_sitter import Language as Grammar
 from tree_sitter import Tree
 
+from codeintel.languages.java.repair import parenthesised
 from codeintel.languages.parsing import blank, damage, parse
+
+CONTEXT = "<context>"
 
 _STRING = rb'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"'
 _NOT_CODE = _STRING + rb"|'(?:[^'\\\n]|\\.)+'|//.*|/\*[\s\S]*?\*/"
-_ARGUMENTS = rb'\((?:[^()"]++|%b|\((?:[^()"]++|%b|\([^()]*+\))*+\))*+\)' % (_STRING, _STRING)
+_ARGUMENTS = parenthesised(rb'[^()"/]++|%b|//.*|/' % _STRING, depth=8)
+_CONTEXT = rb"\bcontext(?=\(\s*\w+\s*:)%b|\bcontext%b(?= *[\w. ]*%b *->)" % ((_ARGUMENTS,) * 3)
 _ANNOTATION = re.compile(
-    rb"%b|(?<![\w`@])@(?!file:)(?:\w+:)?(?P<name>[\w.]+)(?:%b)?" % (_NOT_CODE, _ARGUMENTS)
+    rb"%b|(?<![\w`@])@(?!file:)(?:\w+:)?(?P<name>[\w.]+)(?:%b)?|(?<!fun )(?P<context>%b)"
+    % (_NOT_CODE, _ARGUMENTS, _CONTEXT)
+)
+_BACKING_FIELD = re.compile(rb"(\bval [^\n=:]+)(:[^\n=]*[^\n=,])(\n\s*)field(?=\s*(=|:))")
+_GUARD = re.compile(
+    rb"(?m)(?:^|(?<=[{;]))[ \t]*(?:!?is [\w.<>*?, ]+?\s+|(?P<else>else\s+))if\b"
+    rb"(?=(?:[^{}\n]|\{[^{}\n]*\}|(?<=&&|\|\|)\n|\n(?=\s*(?:&&|\|\|)))*?->)"
+)
+_MANY_DOLLARS = re.compile(rb"(\$\$+)(%b)" % _STRING)
+_EMPTY_ARRAY = re.compile(rb"(?<=[ (=])\[\]")
+# Calls and names that the grammar takes for accessors and modifiers.
+_SOFT_KEYWORD = re.compile(
+    rb'\b(?:get(?= *[{<]|\(\s*[^\s)])|set(?=\((?:"|[\w.]+[,(]))|suspend(?= *\{)'
+    rb"|(?:open|value|data|inner|sealed|actual|expect|operator|annotation|external|final|public|internal)"
+    rb"(?=[.?\[,)]| = ))"
 )
 # The grammar wants a line end after a class's last member.
 _ONE_LINE_BODY = re.compile(rb"\{ +(?:@?\w+ +)*(?:fun|val|var|init)\b.*")
@@ -26,7 +44,7 @@ _PARENTHESISED_CALLEE = re.compile(rb"(?m)^([ \t]*)\((\w+)\)(?=\()")
 class Annotation(NamedTuple):
     start: int
     end: int
-    name: str
+    name: str  # CONTEXT for a list of context parameters, which stands where annotations do
 
 
 class Repaired(NamedTuple):
@@ -42,6 +60,8 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> Repaired:
     if root.has_error or any(child.type == "annotated_expression" for child in root.children):
         # At the top level, an annotation with arguments may be taken for an expression.
         text, annotations = _without_annotations(_ONE_LINE_BODY.sub(_end_members, data))
+        text = _MANY_DOLLARS.sub(_with_one_dollar, _EMPTY_ARRAY.sub(b'""', text))
+        text = _GUARD.sub(_as_condition, _BACKING_FIELD.sub(_as_initialiser, text))
         text = _PARENTHESISED_CALLEE.sub(rb"\1  \2", text)
         text = _CONSTRUCTOR_BELOW.sub(_lift_constructor, text)
         tree = _parse(grammar, text)
@@ -54,7 +74,30 @@ def _parse(grammar: Grammar, data: bytes) -> Tree:
     """With stand-ins for the ordinary names that the grammar refuses: `dynamic`, and East Asian ones."""
     if not data.isascii():
         data = _EAST_ASIAN_LETTER.sub(b"xxx", data)
-    return parse(grammar, data.replace(b"dynamic", b"dynamiC"))
+    data = data.replace(b"dynamic", b"dynamiC")
+    tree = parse(grammar, data)
+    if tree.root_node.has_error and (plain := _SOFT_KEYWORD.sub(lambda word: word[0].upper(), data)) != data:
+        return min(tree, parse(grammar, plain), key=lambda each: damage(each.root_node))
+    return tree
+
+
+def _as_condition(guard: re.Match[bytes]) -> bytes:
+    """`is Cat if hungry ->` becomes `is Cat , hungry ->`."""
+    return blank(guard[0]) if guard["else"] else guard[0][:-2] + b", "
+
+
+def _as_initialiser(found: re.Match[bytes]) -> bytes:
+    """If the backing field declares a type, that is the narrower one, and takes the property's place."""
+    start, declared, gap, following = found.groups()
+    return start + (blank(declared) if following == b":" else declared) + gap + b"     "
+
+
+def _with_one_dollar(string: re.Match[bytes]) -> bytes:
+    """In `$$"..."` only as many dollars begin a template."""
+    dollars, text = string.groups()
+    return blank(dollars) + re.sub(
+        rb"\$+", lambda run: blank(run[0][1:]) + (b"$" if dollars in run[0] else b" "), text
+    )
 
 
 def _lift_constructor(found: re.Match[bytes]) -> bytes:
@@ -69,9 +112,9 @@ def _without_annotations(data: bytes) -> tuple[bytes, list[Annotation]]:
     annotations = []
 
     def remove(found: re.Match[bytes]) -> bytes:
-        if not found["name"]:
+        if not found["name"] and not found["context"]:
             return found[0]
-        annotations.append(Annotation(found.start(), found.end(), found["name"].decode()))
+        annotations.append(Annotation(found.start(), found.end(), (found["name"] or b"").decode() or CONTEXT))
         return blank(found[0])
 
     return _ANNOTATION.sub(remove, data), annotations

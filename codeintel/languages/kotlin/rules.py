@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING
 import tree_sitter_kotlin
 from tree_sitter import Language as Grammar
 
-from codeintel.languages.java.names import ACTUAL, COMPANION, FULL, TYPE, VALUE, extension_key, package_key
+from codeintel.languages.java.names import (
+    ACTUAL,
+    COMPANION,
+    FULL,
+    SINGLETON,
+    TYPE,
+    VALUE,
+    extension_key,
+    package_key,
+)
 from codeintel.languages.java.platform import CONVERSIONS, Jvm, as_accessor
 from codeintel.languages.kotlin import classes
 from codeintel.languages.kotlin.reader import KotlinReader
@@ -49,6 +58,7 @@ class Kotlin(Jvm):
     name = "kotlin"
     library_stub = "library.kt.txt"
     extensions_overload = True
+    extends_unknowns = True
     calls_classes = True
     implicit_packages = ("kotlin", "kotlin.collections", "kotlin.text", "kotlin.sequences", "kotlin.io")
     overloading = replace(
@@ -92,7 +102,8 @@ class Kotlin(Jvm):
         if name == written:
             # A function, a constructor, or else a property that holds something callable.
             held = self._meanings(evaluator, unit, scope, VALUE + name)
-            return _callables(evaluator, meanings) or next(filter(None, held), values.UNKNOWN_VALUE)
+            found = _callables(evaluator, meanings) or next(filter(None, held), values.UNKNOWN_VALUE)
+            return found + _invoke_operators(evaluator, unit, found)
         if found := next(filter(None, meanings), ()):
             return found
         if written[:1].isupper():
@@ -136,8 +147,17 @@ class Kotlin(Jvm):
     # Members
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
+        if receiver[TAG] == values.EXTERNAL:
+            # A library's name may be an object, a companion or a property, of any type.
+            is_ours = evaluator.provided(extension_key(written_name(name)))
+            found = self._added(evaluator, unit, values.UNKNOWN_ATOM, name, ()) if is_ours else ()
+            return tuple([atom for atom in found if atom[NODE] > 0])
+        if not receiver[NODE] and receiver[TAG] != values.FOREIGN:
+            return ()
         own = evaluator.lookup(receiver[NODE], name) if receiver[TAG] != values.FOREIGN else ()
         found = self._added(evaluator, unit, receiver, name, own)
+        if ":" not in name:
+            found += _invoke_operators(evaluator, unit, own)
         if found or own:
             return found
         if receiver[TAG] == values.CLASS and (companions := evaluator.own_member(receiver[NODE], COMPANION)):
@@ -233,13 +253,17 @@ def _callables(evaluator: Evaluator, levels: Iterable[Value]) -> Value:
     kept: list[Atom] = []
     for level in levels:
         nearer = [atom for atom in kept if atom[TAG] == values.FUNCTION]
+        is_imported = any(atom[TAG] == values.EXTERNAL for atom in kept)
         for atom in level:
+            if is_imported and atom[NODE] <= 0:
+                continue
             if atom[TAG] == values.FUNCTION:
                 if not any(_hides(evaluator, each[NODE], atom[NODE]) for each in nearer):
                     kept.append(atom)
             elif not nearer or atom[TAG] == values.CLASS:
                 kept.append(atom)
-        if any(atom[TAG] != values.FUNCTION for atom in kept):
+        # What a library's function or class takes is unknown, so the call may fit only one further out.
+        if any(atom[TAG] not in (values.FUNCTION, values.EXTERNAL) for atom in kept):
             break
     # A function that is named after an interface makes one.
     concrete = [
@@ -249,6 +273,17 @@ def _callables(evaluator: Evaluator, levels: Iterable[Value]) -> Value:
         or not evaluator.symbols[atom[NODE]].flags & (Flag.INTERFACE | Flag.ABSTRACT)
     ]
     return join((tuple(concrete or kept),))
+
+
+def _invoke_operators(evaluator: Evaluator, unit: Unit, called: Value) -> Value:
+    """What runs when an object, or a class with a companion, is called by its name."""
+    objects: Value = ()
+    for atom in called:
+        if atom[TAG] == values.CLASS and atom[NODE] > 0:
+            is_object = evaluator.own_member(atom[NODE], SINGLETON)
+            objects += (atom,) if is_object else evaluator.own_member(atom[NODE], COMPANION)
+    found = members.member(evaluator, unit, objects, "invoke")
+    return tuple([atom for atom in found if atom[TAG] == values.FUNCTION and atom[NODE] > 0])
 
 
 def _hides(evaluator: Evaluator, nearer: int, further: int) -> bool:

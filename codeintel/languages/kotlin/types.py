@@ -51,12 +51,12 @@ def _read_function_type(reader: KotlinReader, node: Node) -> int:
     return reader.library_instance("Lambda_", result, *(parameters or ()), NOTHING, receiver)
 
 
-def read_type_parameters(reader: KotlinReader, node: Node, is_constrained: bool = True) -> tuple[str, ...]:
-    """Declare those of a declaration, with the bounds of its `where` clause if `is_constrained`."""
+def read_type_parameters(reader: KotlinReader, node: Node) -> tuple[str, ...]:
+    """Declare those of a declaration, with the bounds of its `where` clause."""
     listed = child_of_type(node, "type_parameters")
     if listed is None:
         return ()
-    constraints = child_of_type(node, "type_constraints") if is_constrained else None
+    constraints = child_of_type(node, "type_constraints")
     bounded: dict[str, list[Node]] = {}
     for parameter in (*reader.parts(listed), *(reader.parts(constraints) if constraints else ())):
         if name_node := child_of_type(parameter, "identifier"):
