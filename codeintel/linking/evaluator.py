@@ -1,8 +1,9 @@
 """The one evaluator: answers questions about definitions, and remembers who asked.
 
 An answer never depends on the order of the questions, which is what lets workers link files
-independently and an update equal a fresh index. Cycles are therefore not detected: each question
-spends one unit of fuel, and the answer is "unknown" where the fuel runs out.
+independently and an update equal a fresh index. Most cycles are therefore not detected: a question
+spends one unit of fuel, and the answer is "unknown" where the fuel runs out. For those that spend
+none, see cycles.py.
 """
 
 from collections import defaultdict
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 
 from codeintel.linking import arguments, expressions, guesses, hierarchy, members
 from codeintel.linking import questions as ask
+from codeintel.linking.cycles import NONE, Cycles
 from codeintel.linking.frame import Frame, atom_of
 from codeintel.linking.language import Language
 from codeintel.linking.questions import FIRST_ABSOLUTE, Question
@@ -46,6 +48,7 @@ class Evaluator:
         self._starved: dict[tuple[Question, int], Value] = {}  # by the fuel that each had
         self._fuel = self._lowest = FUEL
         self._flow_reads = 0
+        self._cycles = Cycles()
         self._shared: dict[Hashable, tuple[Any, set[Question]]] = {}
 
     def with_flows(self) -> "Evaluator":
@@ -204,9 +207,14 @@ class Evaluator:
                 self._flow_reads += 1
                 self._lowest = min(lowest, fuel - needed)
                 return answer
-        asked = self.asked
+        cycles = self._cycles
+        if cycles.open and (known := cycles.recall(question, fuel)) is not None:
+            answer, needed = known
+            self._lowest = min(lowest, fuel - needed)
+            return answer
+        asked, earliest = self.asked, cycles.earliest
         if topic >= FIRST_ABSOLUTE:
-            self._fuel = FUEL
+            self._fuel, cycles.earliest = FUEL, NONE
             answer, needed = self._answer_absolute(question), 0
         else:
             # Searching a class's ancestors evaluates nothing itself, and always ends.
@@ -218,14 +226,19 @@ class Evaluator:
                 return starved
             self.asked = self.asked_by_file[node >> SLOT_BITS]
             self._fuel = self._lowest = left
+            cycles.earliest = NONE
             answer = _TOPICS[topic](self, self.symbols[node], text)
             needed = fuel - self._lowest
-        if needed > fuel:
+        if cycles.earliest != NONE:
+            cycles.hold(question, fuel, answer, needed)
+        elif needed > fuel:
             self._starved[question, fuel] = answer
         elif flow_reads == self._flow_reads:
             self._answers[question] = (answer, needed)
         else:
             self._of_this_pass[question] = (answer, needed)
+        if earliest < cycles.earliest:
+            cycles.earliest = earliest
         self.asked, self._fuel = asked, fuel
         self._lowest = lowest if lowest < fuel - needed else fuel - needed
         return answer
@@ -240,12 +253,20 @@ class Evaluator:
         if topic == ask.FLOWS:
             return arguments.in_order(self, self.world.flows(node, text)) if self.sees_flows() else ()
         self.asked = self.asked_by_file[node >> SLOT_BITS]
-        # Only a class that names its bases through itself comes back for this stand-in.
-        self._answers[question] = (((INSTANCE, node, ()),) if topic == ask.ANCESTRY else (), 0)
+        if topic == ask.ANCESTRY:  # it can only come back to itself through bases or parts
+            return hierarchy.ancestry(self, self.symbols[node], text)
+        flow_reads = self._flow_reads
+        self._cycles.begin(question)
         try:
-            return _TOPICS[topic](self, self.symbols[node], text)
-        finally:
-            del self._answers[question]
+            answer = _TOPICS[topic](self, self.symbols[node], text)
+        except RecursionError:
+            self._cycles = Cycles()
+            raise
+        group = self._cycles.end(question, answer)
+        kept = self._answers if flow_reads == self._flow_reads else self._of_this_pass
+        for member, own in group.items():
+            kept[member] = own, 0
+        return answer if group else ()
 
     def frame_of(self, symbol: Definition) -> Frame:
         return Frame(self.world.units[symbol.id >> SLOT_BITS])
@@ -298,6 +319,5 @@ _TOPICS: dict[int, Callable[[Evaluator, Definition, str], Value]] = {
     ask.GUESS: guesses.family_with,
     ask.DERIVED: _derived,
     ask.BASES: hierarchy.bases,
-    ask.ANCESTRY: hierarchy.ancestry,
     ask.PARTS: hierarchy.parts,
 }
