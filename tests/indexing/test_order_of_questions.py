@@ -27,7 +27,7 @@ def test_inherited_members_are_found_in_any_order(make_project, types):
     for paths in [*permutations(["a.ts", "b.ts"]), ("a.ts", "z.ts"), ("y.ts", "z.ts")]:
         project = make_project({"m.ts": types, **dict(zip(paths, USERS, strict=True))})
         callers = project.callers("m.ts::Pipeable.pipe").callers
-        assert sorted((each.id[-4:], each.confidence) for each in callers) == [
+        assert sorted((each.id[-4:], each.sites[0].confidence) for each in callers) == [
             ("useA", "exact"),
             ("useB", "exact"),
         ], paths
