@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path, PurePath
 from typing import Any, Final
@@ -24,51 +23,14 @@ def open_snapshot(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def private_copy(source: sqlite3.Connection, *, final: bool = False) -> sqlite3.Connection:
-    """A `final` copy of a large database is a draft where that is possible."""
-    if isinstance(source, _Draft):
-        raise TypeError("a final copy can't be copied")
+def private_copy(source: sqlite3.Connection) -> sqlite3.Connection:
+    """In memory, or in a temporary file if it is large."""
     (size,) = source.execute(
         "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
     ).fetchone()
-    is_large = size >= _MAX_COPY_IN_MEMORY_BYTES
-    if is_large and final and (draft := _draft(source)):
-        return draft
-    copy = sqlite3.connect("" if is_large else ":memory:", check_same_thread=False)
+    copy = sqlite3.connect("" if size >= _MAX_COPY_IN_MEMORY_BYTES else ":memory:", check_same_thread=False)
     source.backup(copy)
     return copy
-
-
-class _Draft(sqlite3.Connection):
-    """A transaction on the database itself that can't be committed, and whose pages stay in memory.
-
-    It copies nothing, and readers never see it, but writers wait until it is closed.
-    """
-
-    def commit(self) -> None:
-        pass
-
-
-def _draft(source: sqlite3.Connection) -> _Draft | None:
-    """None if `source` is a copy, or if its file is read-only, being written, or has changed since."""
-    (path,) = source.execute("SELECT file FROM pragma_database_list WHERE name = 'main'").fetchone()
-    if not path:
-        return None
-    with suppress(sqlite3.OperationalError), ExitStack() as cleanup:
-        address = database_uri(Path(path), "rw")
-        draft = sqlite3.connect(address, timeout=0, uri=True, check_same_thread=False, factory=_Draft)
-        cleanup.callback(draft.close)
-        draft.execute("PRAGMA cache_spill = OFF")
-        draft.execute("BEGIN IMMEDIATE")
-        draft.set_authorizer(_refuse_to_end)
-        if read_meta(draft, "updated") == read_meta(source, "updated"):
-            cleanup.pop_all()
-            return draft
-    return None
-
-
-def _refuse_to_end(action: int, *_: str | None) -> int:
-    return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_TRANSACTION else sqlite3.SQLITE_OK
 
 
 def read_meta(connection: sqlite3.Connection, key: str) -> Any:

@@ -53,9 +53,9 @@ class Writer(Graph):
         return cls(connection)
 
     @classmethod
-    def copy_of(cls, graph: Graph, *, final: bool = False) -> Self:
-        """A private copy, gone once it is closed. A `final` one, never copied in turn, can be far cheaper."""
-        return cls(_connections.private_copy(graph._connection, final=final))
+    def copy_of(cls, graph: Graph) -> Self:
+        """A private copy, gone once it is closed."""
+        return cls(_connections.private_copy(graph._connection))
 
     def begin(self) -> None:
         self._connection.execute("BEGIN IMMEDIATE")
@@ -102,6 +102,10 @@ class Writer(Graph):
             self._connection.execute(f"INSERT INTO {table} SELECT * FROM old.{table}")
         self._connection.commit()
         self._connection.execute("DETACH old")
+
+    def paths_without_digest(self) -> set[str]:
+        query = "SELECT path FROM files WHERE state != 'ok' AND digest IS NULL"
+        return {path for (path,) in self._connection.execute(query)}
 
     def source_sizes(self) -> list[tuple[int, str, int]]:
         """(id, path, bytes) for each file that has facts, by id."""

@@ -121,7 +121,7 @@ def _effects(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> Ef
 def _amended(graph: Graph, effects: Effects, version: str, copies: ExitStack) -> Graph:
     if not effects.removed and not effects.extra_edges:
         return graph
-    copy = copies.enter_context(closing(Writer.copy_of(graph, final=True)))
+    copy = copies.enter_context(closing(Writer.copy_of(graph)))
     amending.add_symbols(copy, effects.removed)
     symbols = SymbolTable(copy)
     amending.add_edges(

@@ -60,7 +60,7 @@ class SymbolTable:
         """As it would be with these files, or without those that are None. It lasts until `copies` closes."""
         from codeintel.indexing.overlay import overlay
 
-        return SymbolTable(copies.enter_context(closing(overlay(self.graph, contents, final=True))))
+        return SymbolTable(copies.enter_context(closing(overlay(self.graph, contents))))
 
     def in_file(self, path: str) -> dict[str, Symbol]:
         if path not in self._files:

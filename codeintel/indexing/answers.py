@@ -15,6 +15,7 @@ import orjson
 from codeintel.indexing.cache import seal
 from codeintel.indexing.version import index_version
 from codeintel.indexing.workspace import Workspace
+from codeintel.model.errors import PassingError
 from codeintel.model.interpreter import collector_paused
 
 _CLOCK_TICK_NS: Final = 20_000_000
@@ -31,6 +32,7 @@ class CachedAnswer:
         # The seal keeps a file that came with a repository, or from a CI cache, from being believed.
         self._key = repr((seal(workspace.cache_dir), _code_stamp(), key))
         self._started = time.time_ns()
+        self._failures = PassingError.count
 
     def read(self) -> Any:
         """None if there is none that holds."""
@@ -44,7 +46,7 @@ class CachedAnswer:
         """`value` is JSON, but for dataclasses, which become objects. `rests_on` is relative to the root."""
         states = self._states(rests_on)
         # What was written during the work, or just before it, could be written again without a trace.
-        if any(
+        if PassingError.count != self._failures or any(
             at >= self._started - (_CLOCK_TICK_NS if at % 10**9 else _COARSE_TICK_NS) for at, *_ in states
         ):
             return

@@ -15,7 +15,6 @@ DATABASE_FILE: Final = "code_intel.db"
 _OLDEST_SQLITE: Final = (3, 32)  # for iif()
 _LOCK_FILE: Final = "index.lock"
 _STAMP_FILE: Final = "index.stamp"
-_ATTEMPT_FILE: Final = "index.busy"
 _WAITING: Final = "Waiting for another indexer"
 _LOCK_POLL_SECONDS: Final = 0.02  # SQLite's own waiting can't be interrupted, so it is kept short
 
@@ -72,18 +71,6 @@ def write_lock(folder: Path, progress: Progress | None = None) -> Iterator[None]
         if progress:
             progress(_WAITING, 1, 1)
         yield
-
-
-@contextlib.contextmanager
-def attempt(folder: Path) -> Iterator[bool]:
-    """Under the write lock: whether the last attempt to write ended in a crash or a kill."""
-    marker = folder / _ATTEMPT_FILE
-    last_one_died = marker.exists()
-    marker.touch()
-    try:
-        yield last_one_died
-    finally:
-        marker.unlink(missing_ok=True)
 
 
 def file_system_time(folder: Path) -> int:

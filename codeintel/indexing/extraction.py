@@ -3,6 +3,7 @@
 from functools import cache
 
 from codeintel.frameworks import frameworks_of
+from codeintel.indexing.supervision import supervised
 from codeintel.indexing.text_marks import add_marks
 from codeintel.languages import is_notebook, language_of, load
 from codeintel.languages.conventions import conventions_of
@@ -45,7 +46,7 @@ def lines_of(path: str, source: bytes) -> list[str]:
 def extract(path: str, source: bytes) -> FileFacts:
     language, data, lines = decode(path, source)
     try:
-        with deep_recursion():
+        with deep_recursion(), supervised():
             facts = language.extract(path, data, _idioms_of(language.name))
     except RecursionError:
         raise UnindexableError("nested too deeply (the limit is about 2,000 levels)") from None

@@ -64,8 +64,8 @@ class Index:
                     cleanup.pop_all()
                     return graph
         cache.prepare_cache(self.folder)
-        with cache.write_lock(self.folder, self.progress), cache.attempt(self.folder) as last_one_died:
-            self.outcome = self._update(check, refresh, full, cautious=last_one_died)
+        with cache.write_lock(self.folder, self.progress):
+            self.outcome = self._update(check, refresh, full)
             cache.stamp(self.folder)
             return Graph.open(self.database)
 
@@ -91,12 +91,12 @@ class Index:
         stale = manifest.stale_positions(self.root)
         return _Check(manifest, stale, is_current=not stale)
 
-    def _update(self, earlier: _Check | None, refresh: bool, full: bool, *, cautious: bool) -> Outcome | None:
+    def _update(self, earlier: _Check | None, refresh: bool, full: bool) -> Outcome | None:
         from codeintel.indexing import update
         from codeintel.indexing.trust import reason_to_rebuild
         from codeintel.indexing.workers import Workers
 
-        workers = Workers(self.root, self.settings, self.progress, cautious=cautious)
+        workers = Workers(self.root, self.settings, self.progress)
         reason = reason_to_rebuild(self.root, self.folder) if self.database.exists() else None
         if not reason and not full and self.database.exists():
             if not refresh:

@@ -48,7 +48,12 @@ class Manifest:
         return cls(scope, paths, signatures, names, first_file, left_out)
 
     def save(self, writer: "Writer", stored: "Manifest | None" = None) -> None:
-        writer.set_meta(signatures=self.signatures.tobytes())
+        """Call it once the files are stored: those that are to be tried again are marked."""
+        signatures = array("q", self.signatures)
+        if failed := writer.paths_without_digest():
+            for at in (at for at, path in enumerate(self.paths) if path in failed):
+                signatures[at] = _UNSETTLED
+        writer.set_meta(signatures=signatures.tobytes())
         if stored is None or self.paths is not stored.paths:
             writer.set_meta(
                 listing=json.dumps([self.scope, self.first_file, self.left_out]),

@@ -9,6 +9,7 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, Final
 
 from codeintel.indexing.extraction import decode, extract
+from codeintel.indexing.supervision import supervised
 from codeintel.languages.exact_tokens import ExactTokenizer
 from codeintel.languages.tokens import Span, Token, Tokenizer, is_block, is_shape
 from codeintel.model.facts import Definition, FileFacts, Hidden
@@ -39,7 +40,8 @@ class Outline:
         self.path = path
         self.language, self.data, _ = decode(path, source)
         self.facts = facts or extract(path, source)
-        root = self.language.parse(path, self.data).root_node
+        with supervised():
+            root = self.language.parse(path, self.data).root_node
         self.tokenizer = Tokenizer(self.language, root, self.data)
         self.exact_tokenizer = ExactTokenizer(self.language, root, self.data)
         shown: dict[int, Outlined] = {}

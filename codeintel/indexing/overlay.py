@@ -12,12 +12,11 @@ from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.writer import Writer
 
 
-def overlay(graph: Graph, contents: Mapping[str, bytes | None], *, final: bool = False) -> Writer:
+def overlay(graph: Graph, contents: Mapping[str, bytes | None]) -> Writer:
     """A private copy of the index with `contents` laid over it, relinked; None removes a file.
 
     The index is not changed. Paths that would not be indexed are passed over, and nodes keep their ids.
-    The caller closes the copy. If it will not be copied in turn, say `final`, which spares copying a
-    large index.
+    The caller closes the copy.
     """
     root, settings = stored_scope(graph)
     selection = Selection(settings)
@@ -28,7 +27,7 @@ def overlay(graph: Graph, contents: Mapping[str, bytes | None], *, final: bool =
     )
     changes = compare(graph, sources, on_disk=False)
     with ExitStack() as cleanup:
-        copy = cleanup.enter_context(closing(Writer.copy_of(graph, final=final)))
+        copy = cleanup.enter_context(closing(Writer.copy_of(graph)))
         if changes:
             with Workers(root, settings) as workers:
                 store_and_relink(copy, graph, changes, workers)

@@ -1,13 +1,21 @@
 """Keeping a file that could crash or stall the parser, or fill the memory, out of the user's own process."""
 
 import contextlib
+import faulthandler
+import os
+import signal
 import sys
 import zlib
 from collections.abc import Iterator
 from typing import Final
 
+from codeintel.model.errors import PassingError, UnindexableError
+
 # Some grammars need memory by the square of the depth: 4,000 open `<` take 400 MB.
 MAX_WORKER_BYTES: Final = 3 << 30
+# Two timers of CPU time, which a busy machine does not use up.
+PARSE_TIMER: Final = "ITIMER_VIRTUAL"
+READING_TIMER: Final = "ITIMER_PROF"
 _SAFE_DEPTH: Final = 500
 _USUAL_DEPTH: Final = 16
 _SHORT: Final = 20_000  # bytes
@@ -42,3 +50,32 @@ def capped_memory() -> Iterator[None]:
                 resource.setrlimit(resource.RLIMIT_DATA, (MAX_WORKER_BYTES, hard))
                 cleanup.callback(resource.setrlimit, resource.RLIMIT_DATA, (soft, hard))
         yield
+
+
+@contextlib.contextmanager
+def deadline(timer: str, seconds: float) -> Iterator[None]:
+    """For a worker: ends the process, which is all that can be done to a parser stuck in C."""
+    with contextlib.ExitStack() as cleanup:
+        if sys.platform == "win32":  # which has only the clock on the wall
+            faulthandler.dump_traceback_later(
+                seconds, exit=True, file=cleanup.enter_context(open(os.devnull, "w"))
+            )
+            cleanup.callback(faulthandler.cancel_dump_traceback_later)
+        else:
+            signal.setitimer(getattr(signal, timer), seconds)
+            cleanup.callback(signal.setitimer, getattr(signal, timer), 0)
+        yield
+
+
+def error_for(status: int | None) -> UnindexableError:
+    """What to say of the file over which a worker ended with this exit status."""
+    if sys.platform != "win32" and status is not None:
+        import resource
+
+        if -status in (signal.SIGVTALRM, signal.SIGPROF):
+            return UnindexableError("parsing took over its time limit")
+        limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_DATA, resource.RLIMIT_AS))
+        had_room = all(limit == resource.RLIM_INFINITY or limit >= MAX_WORKER_BYTES for limit in limits)
+        if had_room and -status in (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGILL):
+            return UnindexableError("crashed the parser, or took it too much memory")
+    return PassingError("crashed the parser, perhaps for lack of memory or time; it will be tried again")

@@ -1,19 +1,17 @@
 """From a file to its rows. This is what a worker process runs."""
 
-import faulthandler
 import gc
-import os
 from importlib import import_module
 from typing import Final, NamedTuple
 
-from codeintel.indexing.parser_limits import capped_memory
+from codeintel.indexing.parser_limits import READING_TIMER, capped_memory, deadline
 from codeintel.indexing.sources import Source, read_source
 from codeintel.languages import is_manifest_in_code, is_test_path, language_of, load
 from codeintel.languages.manifests import parsed
-from codeintel.model.errors import UnindexableError
+from codeintel.model.errors import PassingError, UnindexableError
 from codeintel_graphstore.writer import FileContent, FileRow
 
-MAX_PARSE_SECONDS: Final = 60
+_MAX_READING_SECONDS: Final = 60
 
 
 class Job(NamedTuple):
@@ -38,18 +36,22 @@ def parse_batch(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]
 
 
 def parse_batch_or_die(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:
-    """Ends the process if it takes too long, which nothing else can do to a parser stuck in C."""
-    with open(os.devnull, "w") as nowhere, capped_memory():
-        faulthandler.dump_traceback_later(MAX_PARSE_SECONDS, exit=True, file=nowhere)
+    """Ends the process if it takes too long or too much memory."""
+    from codeintel.indexing.supervision import supervised
+
+    with capped_memory(), deadline(READING_TIMER, _MAX_READING_SECONDS), supervised(is_worker=True):
         try:
             return parse_batch(root, max_bytes, jobs)
         finally:
-            faulthandler.cancel_dump_traceback_later()
             gc.collect(0)  # a cycle among an extractor's objects would keep a whole syntax tree
 
 
-def skipped(job: Job, source: Source, problem: str) -> FileContent:
-    return FileContent(_row(job, source, "skipped", problem))
+def skipped(job: Job, source: Source, problem: str | UnindexableError) -> FileContent:
+    """After a failure that may pass, the row has no digest, so that the file counts as changed."""
+    row = _row(job, source, "skipped", str(problem))
+    return FileContent(
+        row._replace(digest=None) if source.may_pass or isinstance(problem, PassingError) else row
+    )
 
 
 def _parse(job: Job, source: Source) -> FileContent:
@@ -62,7 +64,11 @@ def _parse(job: Job, source: Source) -> FileContent:
     try:
         prepared = prepare(job.file_id, job.path, source.content, job.previous)
     except UnindexableError as error:
-        return skipped(job, source, str(error))
+        return skipped(job, source, error)
+    except (MemoryError, OSError, ImportError) as error:
+        return skipped(
+            job, source, PassingError(f"could not be parsed ({error!r:.200}); it will be tried again")
+        )
     except RecursionError:
         return skipped(job, source, "is nested too deeply")
     except Exception as error:  # our fault, but it must cost only this file

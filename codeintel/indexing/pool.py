@@ -22,11 +22,12 @@ _TASKS_AHEAD: Final = 12  # for each worker: keeps it busy, yet bounds the resul
 
 Result = TypeVar("Result")
 Task = tuple[Any, ...]
-_Reply = queue.SimpleQueue[bytes | None]  # None if the worker died
+_Reply = queue.SimpleQueue[bytes | int | None]  # if the worker died, its exit status
 
 
 class WorkerDiedError(CodeIntelError):
-    def __init__(self) -> None:
+    def __init__(self, status: int | None) -> None:
+        self.status = status
         super().__init__("a worker process died, perhaps for lack of memory; try a lower `workers` setting")
 
 
@@ -89,13 +90,14 @@ class Pool:
     def _carry(self, number: int) -> None:
         while (queued := self._calls.get()) and not self._closed:
             call, reply = queued
-            outcome = None
+            outcome: bytes | int | None = None
             try:
                 if self._processes[number].returncode is not None:
                     self._processes[number] = _start_worker()
                 outcome = _exchange(self._processes[number], call)
             except (OSError, EOFError, MemoryError, pickle.UnpicklingError):
                 _stop_worker(self._processes[number])
+                outcome = self._processes[number].returncode
             finally:
                 reply.put(outcome)
         _stop_worker(self._processes[number])
@@ -109,9 +111,9 @@ def _exchange(process: "subprocess.Popen[bytes]", call: bytes) -> bytes:
     return bytes(pickle.load(process.stdout))
 
 
-def _unpack(outcome: bytes | None) -> Any:
-    if outcome is None:
-        raise WorkerDiedError
+def _unpack(outcome: bytes | int | None) -> Any:
+    if not isinstance(outcome, bytes):
+        raise WorkerDiedError(outcome)
     result, error = pickle.loads(outcome)
     if error:
         raise error

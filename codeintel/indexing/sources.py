@@ -20,6 +20,7 @@ class Source(NamedTuple):
     size: int = 0
     mtime_ns: int = 0
     problem: str | None = None  # why it can't be indexed
+    may_pass: bool = False  # whether it could be gone though the file stays as it is
 
     @property
     def digest(self) -> bytes:
@@ -69,7 +70,9 @@ def read_file(root: str, path: str, max_bytes: int) -> Source | None:
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return None
     except OSError as error:
-        return Source(problem=f"can't be read: {error.strerror}")
+        return Source(
+            problem=f"can't be read: {error.strerror}", may_pass=not isinstance(error, PermissionError)
+        )
 
 
 def _checked(content: bytes, max_bytes: int, mtime_ns: int = 0) -> Source:

@@ -10,9 +10,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, Self, TypeVar
 
-from codeintel.indexing.parser_limits import may_crash_parser
+from codeintel.indexing.parser_limits import error_for, may_crash_parser
 from codeintel.indexing.parsing import (
-    MAX_PARSE_SECONDS,
     Job,
     parse_batch,
     parse_batch_or_die,
@@ -22,7 +21,7 @@ from codeintel.indexing.parsing import (
 from codeintel.indexing.progress import Progress
 from codeintel.indexing.sources import Source, read_source
 from codeintel.languages import language_of
-from codeintel.model.errors import UnindexableError
+from codeintel.model.errors import PassingError, UnindexableError
 from codeintel.model.settings import IndexSettings
 from codeintel_graphstore.writer import FileContent
 
@@ -42,11 +41,7 @@ Result = TypeVar("Result")
 class Workers:
     """A context manager: its processes, if it needs any, end with it."""
 
-    def __init__(
-        self, root: Path, settings: IndexSettings, progress: Progress | None = None, *, cautious: bool = False
-    ) -> None:
-        """If `cautious`, nothing is parsed in this process, where a crash would end the run."""
-        self._cautious = cautious
+    def __init__(self, root: Path, settings: IndexSettings, progress: Progress | None = None) -> None:
         self._root = str(root)
         self._settings = settings
         self._progress = progress or (lambda stage, done, total: None)
@@ -100,7 +95,7 @@ class Workers:
 
     def _needs_a_worker(self, job: Job) -> bool:
         source = job.source or read_source(self._root, job.path, self._settings.max_file_bytes)
-        return self._cautious or (source is not None and may_crash_parser(source.content))
+        return source is not None and may_crash_parser(source.content)
 
     def _start(self, workers: int) -> None:
         from codeintel.indexing.pool import Pool
@@ -117,13 +112,10 @@ class Workers:
         for job in jobs:
             try:
                 files += self._pool.call(parse_batch_or_die, root, max_bytes, [job])
-            except WorkerDiedError:
+            except WorkerDiedError as death:
                 self._pool.call(int)  # if even this fails, the file is not to blame
-                problem = (
-                    f"crashed the parser, or took it too much memory or over {MAX_PARSE_SECONDS} seconds"
-                )
                 if source := job.source or read_source(root, job.path, max_bytes):
-                    files.append(skipped(job, source, problem))
+                    files.append(skipped(job, source, error_for(death.status)))
         return files
 
 
@@ -147,7 +139,7 @@ def prove_parsable(path: str, content: bytes) -> None:
         with Workers(Path(), IndexSettings()) as workers:
             ((file,),) = workers.parse([job])
         if file.row.state == "skipped":
-            raise UnindexableError(file.row.problem)
+            raise (UnindexableError if file.row.digest else PassingError)(file.row.problem or "")
 
 
 def _cores() -> int:

@@ -2,7 +2,9 @@
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser, Range, Tree
@@ -11,15 +13,29 @@ from codeintel.model.errors import UnindexableError
 
 # Error recovery is quadratic on some inputs; real files of several megabytes take under a second.
 MAX_PARSE_SECONDS = 10
-_ALWAYS_QUICK = 2_000  # bytes; at worst, time grows with the cube of the size
+_SHORT = 2_000  # bytes; error recovery can't take long over so few
 _CHUNK = 1 << 16
 _ALL_BUT_NEWLINES = bytes(10 if byte == 10 else 32 for byte in range(256))
+
+# Stands round each parse. Only it can stop a scanner that loops, which never calls back.
+supervisor: ContextVar[Callable[[Grammar, bytes, Sequence[Range]], AbstractContextManager[None]] | None]
+supervisor = ContextVar("supervisor", default=None)
 
 
 def parse(grammar: Grammar, data: bytes, ranges: Sequence[Range] = ()) -> Tree:
     """Of the whole of `data`, or of these parts of it."""
+    with guard(grammar, data, ranges) if (guard := supervisor.get()) else nullcontext():
+        return parse_unsupervised(grammar, data, ranges)
+
+
+def seconds_for(data: bytes) -> float:
+    """The CPU time after which a parse that has not stopped by itself is ended."""
+    return MAX_PARSE_SECONDS * (0.3 if len(data) < _SHORT else 1.1)
+
+
+def parse_unsupervised(grammar: Grammar, data: bytes, ranges: Sequence[Range]) -> Tree:
     parser = Parser(grammar, included_ranges=list(ranges)) if ranges else Parser(grammar)
-    if (sum(each.end_byte - each.start_byte for each in ranges) if ranges else len(data)) < _ALWAYS_QUICK:
+    if (sum(each.end_byte - each.start_byte for each in ranges) if ranges else len(data)) < _SHORT:
         return parser.parse(data)
     deadline = time.thread_time() + MAX_PARSE_SECONDS
     steps = 0

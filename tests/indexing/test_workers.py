@@ -49,26 +49,13 @@ class Fatal:
         return os._exit, (1,)
 
 
-def test_a_file_that_kills_its_worker_costs_only_itself(make_project):
+def test_a_file_that_kills_its_worker_costs_only_itself(make_project, eager_pool):
     project = make_project(FILES | {"bad.py": ""})
     jobs = [Job(1, "app.py", 1), Job(2, "bad.py", 1, previous=Fatal()), Job(3, "lib.py", 1)]
-    with workers.Workers(project.root, project.settings.index, cautious=True) as pool:
+    with workers.Workers(project.root, project.settings.index) as pool:
         rows = [file.row for files in pool.parse(jobs) for file in files]
     assert [row.state for row in rows] == ["ok", "skipped", "ok"]
     assert "crashed" in rows[1].problem
-
-
-def test_after_a_crash_the_next_run_parses_in_a_worker(make_project):
-    root = make_project(FILES).root
-    script = (
-        "import os\n"
-        "from codeintel import Project\n"
-        "from codeintel.indexing import prepare\n"
-        "prepare.prepare = lambda *_: os._exit(9)\n"
-        "Project().index()\n"
-    )
-    assert [subprocess.run([sys.executable, "-Pc", script], cwd=root).returncode for _ in range(2)] == [9, 0]
-    assert Project(root, refresh=False).status().files == 2
 
 
 def test_files_that_vanish_mid_run_are_forgotten(make_project, monkeypatch, eager_pool):

@@ -16,7 +16,7 @@ def old_name_uses(workspace: Workspace, change: AnalysedDiff) -> list[ReportedUs
         return []
     from codeintel.indexing.overlay import overlay
 
-    with closing(overlay(change.present, change.diff.base_contents(), final=True)) as base:
+    with closing(overlay(change.present, change.diff.base_contents())) as base:
         table = SymbolTable(base)
         symbols = [symbol for old_id in lost if old_id and (symbol := table.get(old_id))]
         return uses_of_lost_names(Codebase(workspace, base, change.diff.contents()), symbols)

@@ -69,6 +69,11 @@ class Kotlin(Jvm):
         | {"Int": (*CONVERSIONS["Int"], "Long", "Short", "Byte", "UInt", "ULong", "UByte")},
     )
 
+    def decode(self, source: bytes) -> bytes:
+        data = super().decode(source)
+        # The grammar's scanner looks for a space after an annotation, and does not stop at the end.
+        return data + b"\n" if b"@" in data.rpartition(b"\n")[2] else data
+
     def parse(self, path: str, data: bytes) -> Tree:
         return parse(_GRAMMAR, data)  # unrepaired, so that no token is missing
 
