@@ -8,10 +8,12 @@ from codeintel.model.facts import (
     NESTED,
     UNKNOWN,
     Definition,
+    Expression,
     FileFacts,
     Mode,
     Op,
     Use,
+    in_fours,
     nested_in,
     written_name,
 )
@@ -35,12 +37,11 @@ def expression_digest(facts: FileFacts, index: int) -> Hashable:
 
     def of(index: int) -> Hashable:
         if index not in known:
-            expression = facts.expressions[index]
-            op, first = expression[:2]
+            op, first, second, _ = expression = facts.expressions[index]
             if op in _OF_A_DEFINITION:
                 parts: tuple[Hashable, ...] = (facts.definitions[first].qualname,)
             elif op == Op.MEMBER:
-                parts = (of(first), expression[2])
+                parts = (of(first), second)
             elif NESTED[op]:
                 parts = tuple(map(of, nested_in(expression)))
             else:
@@ -145,16 +146,14 @@ def mentions(facts: FileFacts, names: Collection[str], members: Collection[str])
 
 def uses_of(facts: FileFacts, expressions: Collection[int]) -> Iterator[tuple[int, int]]:
     """(definition, line) for each use of one of the expressions, other than importing it."""
-    uses = facts.uses
-    for at in range(0, len(uses), 4):
-        if uses[at + 1] in expressions and uses[at + 2] != Use.IMPORT:
-            yield uses[at], uses[at + 3]
+    for owner, index, use, line in in_fours(facts.uses):
+        if index in expressions and use != Use.IMPORT:
+            yield owner, line
 
 
 def calls(facts: FileFacts) -> Iterator[tuple[int, str, int, tuple[str, ...]]]:
     """For each call: its line, the name called, the number of arguments, and the names of the last."""
-    uses = facts.uses
-    for index, use, line in zip(uses[1::4], uses[2::4], uses[3::4], strict=True):
+    for _, index, use, line in in_fours(facts.uses):
         if use == Use.CALL:
             _, callee, arguments, names = facts.expressions[index]
             op, first, second, _ = facts.expressions[callee]
@@ -167,30 +166,29 @@ def calls(facts: FileFacts) -> Iterator[tuple[int, str, int, tuple[str, ...]]]:
 
 def receivers(facts: FileFacts, name: str) -> set[Hashable]:
     """The digests of what the file takes a member of that name from."""
-    members = (each for each in facts.expressions if each[0] == Op.MEMBER)
-    return {expression_digest(facts, first) for _, first, key, _ in members if written_name(key) == name}
+    members = ((receiver, key) for op, receiver, key, _ in facts.expressions if op == Op.MEMBER)
+    return {expression_digest(facts, receiver) for receiver, key in members if written_name(key) == name}
 
 
 def lines_of_strings(facts: FileFacts) -> set[int]:
     """Where a string names a definition."""
-    uses = facts.uses
-    return {line for use, line in zip(uses[2::4], uses[3::4], strict=True) if use == Use.MENTION}
+    return {line for _, _, use, line in in_fours(facts.uses) if use == Use.MENTION}
 
 
 def own_member_uses(facts: FileFacts) -> Iterator[tuple[Definition, str, int]]:
     """(user, name, line) for each `self.name` that is read or called."""
-    uses = facts.uses
-    for at in range(0, len(uses), 4):
-        owner, index, use, line = uses[at : at + 4]
-        op, receiver, name, _ = facts.expressions[facts.expressions[index][1] if use == Use.CALL else index]
-        if op == Op.MEMBER and use != Use.STORE and facts.expressions[receiver][0] == Op.SELF:
+    selves = {index for index, (op, _, _, _) in enumerate(facts.expressions) if op == Op.SELF}
+    for owner, index, use, line in in_fours(facts.uses):
+        _, callee, _, _ = facts.expressions[index]
+        op, receiver, name, _ = facts.expressions[callee if use == Use.CALL else index]
+        if op == Op.MEMBER and use != Use.STORE and receiver in selves:
             yield facts.definitions[owner], written_name(name), line
 
 
 def predecessors(facts: FileFacts) -> dict[str, str]:
     """The constant that each one is counted on from, as with `iota` and in an enum, by its key."""
-    found, uses = {}, facts.uses
-    for owner, index in zip(uses[::4], uses[1::4], strict=True):
+    found = {}
+    for owner, index, _, _ in in_fours(facts.uses):
         op, used, _, _ = facts.expressions[index]
         if op == Op.DEFINITION and used < owner:
             own, other = facts.definitions[owner], facts.definitions[used]
@@ -201,18 +199,16 @@ def predecessors(facts: FileFacts) -> dict[str, str]:
 
 def early_uses(facts: FileFacts, kinds: Collection[str]) -> dict[str, set[str]]:
     """By key, what each variable, class and the module use as the file loads, before it is defined."""
-    definitions, uses = facts.definitions, facts.uses
+    definitions = facts.definitions
     first_lines = {
         d.name: d.start_line for d in reversed(definitions[1:]) if not d.parent and d.kind in kinds
     }
     found: dict[str, set[str]] = {}
-    for owner, index, line in zip(uses[::4], uses[1::4], uses[3::4], strict=True):
+    for owner, index, _, line in in_fours(facts.uses):
         user = definitions[owner]
         if user.kind in (Kind.FUNCTION, Kind.METHOD) or user.flags & Flag.LOCAL:
             continue
-        while facts.expressions[index][0] in (Op.CALL, Op.MEMBER):
-            index = facts.expressions[index][1]
-        op, first, _, _ = facts.expressions[index]
+        op, first, _, _ = _start_of(facts, index, (Op.CALL, Op.MEMBER))
         name = (
             written_name(first) if op == Op.NAME else definitions[first].name if op == Op.DEFINITION else ""
         )
@@ -223,9 +219,7 @@ def early_uses(facts: FileFacts, kinds: Collection[str]) -> dict[str, set[str]]:
 
 def runs_code(facts: FileFacts) -> bool:
     """Whether the file's top level does more than import and define."""
-    return any(
-        owner == 0 and use == Use.CALL for owner, use in zip(facts.uses[::4], facts.uses[2::4], strict=True)
-    )
+    return any(owner == 0 and use == Use.CALL for owner, _, use, _ in in_fours(facts.uses))
 
 
 def unused(facts: FileFacts, names: Collection[str]) -> set[str]:
@@ -233,6 +227,13 @@ def unused(facts: FileFacts, names: Collection[str]) -> set[str]:
 
 
 def _is_path(facts: FileFacts, index: int) -> bool:
-    while facts.expressions[index][0] == Op.MEMBER:
-        index = facts.expressions[index][1]
-    return facts.expressions[index][0] in (Op.NAME, Op.IMPORT)
+    op, _, _, _ = _start_of(facts, index, (Op.MEMBER,))
+    return op in (Op.NAME, Op.IMPORT)
+
+
+def _start_of(facts: FileFacts, index: int, steps: tuple[int, ...]) -> Expression:
+    """What a chain of such steps starts from: the `a` of `a.b().c`."""
+    op, first, _, _ = expression = facts.expressions[index]
+    while op in steps:
+        op, first, _, _ = expression = facts.expressions[first]
+    return expression

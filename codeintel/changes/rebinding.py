@@ -55,7 +55,8 @@ def _facts(graph: Graph, module: Symbol, mentioning: set[str] | None = None) -> 
 
 
 def _words(facts: FileFacts, op: int) -> set[str]:
-    return {written_name(e[1] if op == Op.NAME else e[2]) for e in facts.expressions if e[0] == op}
+    found = ((first, second) for own, first, second, _ in facts.expressions if own == op)
+    return {written_name(first if op == Op.NAME else second) for first, second in found}
 
 
 def _bound_to(facts: FileFacts, names: set[str]) -> set[str]:

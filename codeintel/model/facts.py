@@ -181,6 +181,12 @@ class FileFacts(msgspec.Struct, array_like=True, gc=False):
         return msgspec.msgpack.decode(self.packed_uses, type=list[int])
 
 
+def in_fours(flat: list[int]) -> Iterator[tuple[int, int, int, int]]:
+    """Each use or move of a flat list."""
+    numbers = iter(flat)
+    return zip(numbers, numbers, numbers, numbers, strict=True)
+
+
 def pack_uses(uses: list[int]) -> msgspec.Raw:
     return msgspec.Raw(msgspec.msgpack.encode(uses))
 

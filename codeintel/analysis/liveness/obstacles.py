@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.places import is_vendored
-from codeintel.model.facts import FileFacts, Op, Use, decode_facts, written_name
+from codeintel.model.facts import FileFacts, Op, Use, decode_facts, in_fours, written_name
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of
 from codeintel_graphstore.records import Symbol
 
@@ -45,13 +45,9 @@ def _calls_in(stored: bytes) -> tuple[FileFacts, dict[int, list[int]]]:
     """By line, what is called or imported outside any function."""
     facts = decode_facts(stored)
     calls: dict[int, list[int]] = {}
-    uses = facts.uses
-    for at in range(0, len(uses), 4):
-        owner, expression, use, line = uses[at : at + 4]
-        if use in (Use.CALL, Use.IMPORT) and facts.definitions[owner].kind not in (
-            Kind.FUNCTION,
-            Kind.METHOD,
-        ):
+    for owner, expression, use, line in in_fours(facts.uses):
+        is_in_function = facts.definitions[owner].kind in (Kind.FUNCTION, Kind.METHOD)
+        if use in (Use.CALL, Use.IMPORT) and not is_in_function:
             _, callee, _, _ = facts.expressions[expression]
             calls.setdefault(line, []).append(callee if use == Use.CALL else expression)
     return facts, calls
