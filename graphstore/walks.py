@@ -18,6 +18,19 @@ def closure(start: Iterable[T], step: Callable[[set[T]], Iterable[T]]) -> set[T]
     return found
 
 
+def distances(
+    start: Iterable[T], step: Callable[[Collection[T]], Iterable[T]], most: int | None = None
+) -> dict[T, int]:
+    """A closure of at most so many steps, with the number that each took, nearest first."""
+    found = dict.fromkeys(start, 0)
+    level, depth = found, 0
+    while level and depth != most:
+        depth += 1
+        level = {each: depth for each in step(level) if each not in found}
+        found |= level
+    return found
+
+
 def with_ancestors(graph: Graph, nodes: Iterable[int], kind: int = EdgeKind.INHERITS) -> set[int]:
     """Classes and all that they inherit from; or, along OVERRIDES, methods and all that they override."""
     return closure(nodes, lambda level: (base for _, base in graph.used_by(level, [kind])))
@@ -29,8 +42,8 @@ def with_descendants(graph: Graph, nodes: Iterable[int], kind: int = EdgeKind.IN
 
 def relatives(graph: Graph, classes: Collection[int]) -> dict[int, set[int]]:
     """For each class, all that its instances may be instances of: its subclasses, and their ancestors."""
-    below = _steps(classes, lambda level: ((b, s) for s, b in graph.uses_of(level, [EdgeKind.INHERITS])))
-    above = _steps(below, lambda level: graph.used_by(level, [EdgeKind.INHERITS]))
+    below = steps_from(classes, lambda level: ((b, s) for s, b in graph.uses_of(level, [EdgeKind.INHERITS])))
+    above = steps_from(below, lambda level: graph.used_by(level, [EdgeKind.INHERITS]))
     return {each: follow(follow([each], below), above) for each in classes}
 
 
@@ -39,7 +52,7 @@ def follow(start: Iterable[T], steps: Mapping[T, Iterable[T]]) -> set[T]:
     return closure(start, lambda level: [other for each in level for other in steps.get(each, ())])
 
 
-def _steps(
+def steps_from(
     start: Iterable[int], pairs: Callable[[set[int]], Iterable[tuple[int, int]]]
 ) -> dict[int, list[int]]:
     """Each node that the pairs lead to from the start, with where they lead from it."""

@@ -9,6 +9,7 @@ from codeintel.analysis.implicit.reporting import ReportedUse, quick_uses, thoro
 from codeintel.analysis.namesakes import PossibleUse, possible_users
 from codeintel.analysis.neighbours import Neighbour, Site
 from codeintel.analysis.targets import Target
+from codeintel.features.impact.trimming import shortened
 from codeintel.indexing.workspace import Workspace
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Kind
@@ -67,8 +68,8 @@ def callers(graph: Graph, workspace: Workspace, target: Target, limit: int | Non
     gaps = quick_uses(code, scope, target.files)
     if not (found or possible or gaps):
         gaps += thorough_uses(code, scope)
-    omitted = _omitted(limit, callers=len(found), possible=len(possible), gaps=len(gaps))
-    return Callers(_places(target), found[:limit], possible[:limit], gaps[:limit], omitted)
+    result = Callers(_places(target), found, possible, gaps, {})
+    return shortened(result, dict.fromkeys(("callers", "possible", "gaps"), limit)) if limit else result
 
 
 def callees(graph: Graph, target: Target, limit: int | None) -> Callees:
@@ -83,8 +84,8 @@ def callees(graph: Graph, target: Target, limit: int | None) -> Callees:
         if not u.guessed
     }
     unresolved = [PossibleUse(scope[node].id, path, line, name) for path, line, name, node in sorted(uses)]
-    omitted = _omitted(limit, callees=len(found), unresolved=len(unresolved))
-    return Callees(_places(target), found[:limit], unresolved[:limit], omitted)
+    result = Callees(_places(target), found, unresolved, {})
+    return shortened(result, dict.fromkeys(("callees", "unresolved"), limit)) if limit else result
 
 
 def chain(graph: Graph, source: Target, target: Target, texts: tuple[str, str]) -> Chain:
@@ -126,7 +127,3 @@ def _scope(target: Target) -> list[Symbol]:
 
 def _places(target: Target) -> list[Place]:
     return [Place(symbol.id, symbol.path, symbol.line) for symbol in target.symbols]
-
-
-def _omitted(limit: int | None, **totals: int) -> dict[str, int]:
-    return {name: total - limit for name, total in totals.items() if limit is not None and total > limit}

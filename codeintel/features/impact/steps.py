@@ -1,6 +1,7 @@
 """How each affected symbol depends on the next one toward the target."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from codeintel.features.impact.report import Impact
@@ -8,7 +9,7 @@ from codeintel.model import ids
 from codeintel_graphstore.graph import USES, Graph
 from codeintel_graphstore.model import EdgeKind
 from codeintel_graphstore.records import Edge, Symbol
-from codeintel_graphstore.walks import with_ancestors
+from codeintel_graphstore.walks import distances, steps_from
 
 
 class Step(NamedTuple):
@@ -25,14 +26,14 @@ def steps(graph: Graph, report: Impact) -> dict[str, Step]:
     symbols = _symbols_in(graph, paths)
     pairs = [(symbols[row.id], symbols[row.via]) for row in affected if {row.id, row.via} <= symbols.keys()]
     used_nodes = {used.node for _, used in pairs}
-    bases = _bases(graph, used_nodes)
+    bases = steps_from(used_nodes, lambda level: graph.used_by(level, [EdgeKind.OVERRIDES]))
     base_symbols = graph.symbols(base for own in bases.values() for base in own)
     sites = _best_sites(graph.edges_into(used_nodes | base_symbols.keys(), [*USES, EdgeKind.OVERRIDES]))
 
     def step(user: Symbol, used: Symbol) -> Step:
         if edge := sites.get((user.node, used.node)):
             return Step(edge.line, EdgeKind.NAMES[edge.kind])
-        for base in _ancestors(used.node, bases):
+        for base in distances([used.node], lambda level: chain(*(bases[each] for each in level))):
             if (edge := sites.get((user.node, base))) and edge.kind in USES:
                 return Step(edge.line, EdgeKind.NAMES[edge.kind], base_symbols[base].id)
         return Step(used.line, "contains") if used.parent == user.node else Step(user.line, "runs in")
@@ -48,22 +49,3 @@ def _best_sites(edges: Iterable[Edge]) -> dict[tuple[int, int], Edge]:
     """For each pair of nodes: the surest, then a call before a mention, then the first in its file."""
     worst_first = sorted(edges, key=lambda edge: (edge.confidence, edge.kind, edge.line), reverse=True)
     return {(edge.source, edge.target): edge for edge in worst_first}
-
-
-def _bases(graph: Graph, methods: set[int]) -> dict[int, list[int]]:
-    """What each of these overrides, and what those override."""
-    bases: dict[int, list[int]] = {}
-    for method, base in graph.used_by(
-        with_ancestors(graph, methods, EdgeKind.OVERRIDES), [EdgeKind.OVERRIDES]
-    ):
-        bases.setdefault(method, []).append(base)
-    return bases
-
-
-def _ancestors(method: int, bases: dict[int, list[int]]) -> Iterator[int]:
-    """The nearest first."""
-    met = [method]
-    for each in met:
-        fresh = [base for base in bases.get(each, ()) if base not in met]
-        met += fresh
-        yield from fresh

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date
 from functools import cache
+from itertools import chain
 from typing import Final, NamedTuple, TypeVar, get_args
 
 from codeintel.analysis.implicit.codebase import Codebase
@@ -22,6 +23,7 @@ from codeintel.model.errors import CodeIntelError
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
 from codeintel_graphstore.records import Edge, Symbol
+from codeintel_graphstore.walks import closure
 
 _LEVELS: Final = ("none", "low", "unknown", "medium", "high")
 _CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
@@ -202,13 +204,12 @@ class _Planner:
 
     def _family(self, symbols: list[Symbol]) -> list[Symbol]:
         """With the methods that they override and that override them, which must keep in step."""
-        nodes = frontier = {symbol.node for symbol in symbols}
-        while frontier:
-            edges = self._graph.edges_into(frontier, [EdgeKind.OVERRIDES])
-            edges += self._graph.edges_from(frontier, [EdgeKind.OVERRIDES])
-            frontier = {node for edge in edges for node in edge[:2]} - nodes
-            nodes = nodes | frontier
-        relatives = sorted(set(self._graph.symbols(nodes).values()) - set(symbols), key=lambda s: s.id)
+        graph, kinds = self._graph, [EdgeKind.OVERRIDES]
+        nodes = closure(
+            (symbol.node for symbol in symbols),
+            lambda level: chain(*graph.uses_of(level, kinds), *graph.used_by(level, kinds)),
+        )
+        relatives = sorted(set(graph.symbols(nodes).values()) - set(symbols), key=lambda s: s.id)
         return [*symbols, *relatives]
 
     def _relatives(self, family: list[Symbol], named: list[Symbol]) -> list[Edit]:

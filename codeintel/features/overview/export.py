@@ -10,6 +10,7 @@ from codeintel.analysis.targets import Target, resolve_all
 from codeintel_graphstore.graph import ALL_KINDS, USES, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind
 from codeintel_graphstore.records import Edge, source_order
+from codeintel_graphstore.walks import distances
 
 
 @dataclass
@@ -30,15 +31,10 @@ class Export:
 def _surroundings(graph: Graph, target: Target, depth: int) -> set[int]:
     """What uses the target, and what it uses, within so many steps. A user's other uses are left out."""
     centre = {each.node for each in (*target.symbols, *target.members)}
-    kinds, found = (*USES, EdgeKind.OVERRIDES), set(centre)
-    for step, end in ((graph.uses_of, 0), (graph.used_by, 1)):
-        seen = frontier = centre
-        for _ in range(depth):
-            if not (frontier := {pair[end] for pair in step(frontier, kinds)} - seen):
-                break
-            seen = seen | frontier
-        found |= seen
-    return found
+    kinds = (*USES, EdgeKind.OVERRIDES)
+    users = distances(centre, lambda level: (user for user, _ in graph.uses_of(level, kinds)), depth)
+    used = distances(centre, lambda level: (used for _, used in graph.used_by(level, kinds)), depth)
+    return users.keys() | used.keys()
 
 
 def export(graph: Graph, root: Path, targets: Sequence[str], depth: int, *, possible: bool) -> Export:

@@ -17,6 +17,7 @@ from codeintel.model import ids
 from codeintel_graphstore import bulk
 from codeintel_graphstore.graph import USES, Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
+from codeintel_graphstore.walks import distances
 
 # The weights are conventions. Each factor multiplies, so that it takes several to reach the top.
 CHURN_WEIGHT: Final = 0.5
@@ -111,7 +112,7 @@ def _measures(graph: Graph) -> Iterator[tuple[object, ...]]:
     for each in symbols:
         if each.flags & (Flag.IMPLICIT | Flag.LOCAL):
             targets.setdefault(each.parent, set()).add(each.node)
-    steps = _steps_from(tests, targets)
+    steps = distances(tests, lambda level: (used for node in level for used in targets.get(node, ())))
     copies = {file.path for file in graph.files() if is_vendored(file.path)}
     for each in symbols:
         is_own = each.node not in tests and each.path not in copies
@@ -119,12 +120,3 @@ def _measures(graph: Graph) -> Iterator[tuple[object, ...]]:
             own = users.get(each.node, [])
             files = len(set(map(file_of, own)))
             yield each.id, each.path, each.line, each.kind, len(own), files, steps.get(each.node)
-
-
-def _steps_from(start: set[int], targets: dict[int, set[int]]) -> dict[int, int]:
-    steps, frontier, depth = dict.fromkeys(start, 0), start, 0
-    while frontier:
-        depth += 1
-        frontier = {target for node in frontier for target in targets.get(node, ()) if target not in steps}
-        steps.update(dict.fromkeys(frontier, depth))
-    return steps
