@@ -112,6 +112,9 @@ class Radius:
             self.depths.update(zip(level.nodes, repeat(level.depth)))
             yield level
 
+    def ids(self, nodes: Collection[int]) -> list[str]:
+        return self._adjacency.ids(self._rows(nodes))
+
     def seed_group(self, nodes: Collection[int]) -> Group:
         """Some of the seeds, in the order given."""
         return Group(self._adjacency, 0, self._rows(nodes))
