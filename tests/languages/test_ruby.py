@@ -407,7 +407,7 @@ def test_a_computed_constant_is_looked_up_on_its_receiver(receiver, places):
 
 
 def test_a_module_that_an_example_group_includes_may_call_its_methods(make_project):
-    group = "describe 'a' do\n  %s\n  def app; end\nend"
+    group = "describe 'a' do\n  %s\n  def host; end\nend"
     files = {"spec/a_spec.rb": group % "include Rack::Test::Methods", "spec/b_spec.rb": group % ""}
     assert [each.path for each in make_project(files).dead().dead] == ["spec/b_spec.rb"]
 
@@ -448,3 +448,23 @@ def test_what_a_command_runs_is_at_risk_but_selects_no_test(make_project, path):
 )
 def test_recent_syntax_is_understood(code):
     assert extract("a.rb", code.encode()).problem is None
+
+
+def test_rack_test_calls_app_wherever_it_is_defined(make_project):
+    project = make_project({"test/test_helper.rb": "def app; end\ndef old; end", "app.rb": "puts 1"})
+    assert [each.name for each in project.dead().dead] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("path", "gemfile", "is_dead"),
+    [
+        ("config/initializers/liquid.rb", "", False),
+        ("lib/gem_ext/liquid.rb", "", False),
+        ("lib/liquid.rb", "gem 'liquid'", False),
+        ("lib/liquid.rb", "gem 'rack'", True),
+    ],
+)
+def test_a_patch_of_a_library_may_be_named_after_it(make_project, path, gemfile, is_dead):
+    patch = "module Liquid\n class Lexer\n  private\n  def scan; end\n end\nend"
+    project = make_project({path: patch, "Gemfile": gemfile, "main.rb": "Liquid::Lexer.new"})
+    assert [each.name for each in project.dead().dead] == ["scan"] * is_dead

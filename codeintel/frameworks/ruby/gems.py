@@ -4,6 +4,10 @@ from codeintel.frameworks.description import EntryPoint, Framework
 
 FRAMEWORK = Framework(
     "a gem",
-    entry_points=(EntryPoint(bases="Sinatra.Base Grape.API Thor"), EntryPoint(members="to_liquid")),
+    entry_points=(
+        EntryPoint(bases="Sinatra.Base Grape.API Thor"),
+        EntryPoint(members="to_liquid"),
+        EntryPoint(files="test/ tests/ spec/", names="app *.app", perhaps="Rack::Test calls `app`"),
+    ),
     run_files="*.rake *.ru *.gemspec *.erb",
 )

@@ -11,7 +11,7 @@ from tree_sitter import Language as Grammar
 
 from codeintel.languages import dynamic
 from codeintel.languages.lexical import nearest
-from codeintel.languages.parsing import parse, parse_without
+from codeintel.languages.parsing import broken_nodes, damage, parse, parse_without
 from codeintel.languages.php import (
     definitions,
     expressions,
@@ -79,6 +79,21 @@ def _grammar(*, has_tags: bool = True) -> Grammar:
     return Grammar(tree_sitter_php.language_php() if has_tags else tree_sitter_php.language_php_only())
 
 
+def _parse_repaired(grammar: Grammar, data: bytes) -> Node:
+    """The grammar also rejects the commas of `<?= $a, $b ?>`, which mean as much as dots."""
+    root = parse_without(grammar, data, _NEWER_SYNTAX).root_node
+    if not root.has_error or b"<?=" not in data:
+        return root
+    joined = bytearray(data)
+    for node in broken_nodes(root):
+        for child in node.children:
+            if child.type == "," and data.rfind(b"<?=", 0, child.start_byte) > data.rfind(
+                b"?>", 0, child.start_byte
+            ):
+                joined[child.start_byte] = ord(".")
+    return min(root, parse_without(grammar, bytes(joined), _NEWER_SYNTAX).root_node, key=damage)
+
+
 def _by_view(layout: Layout) -> dict[str, list[str]]:
     found = defaultdict(list)
     for path in sorted(layout.sources):
@@ -116,7 +131,7 @@ class Php(Language):
         reader = PhpReader(path, data, grammar, _HANDLERS, idioms)
         if reader.is_test and _PEST.search(data):
             reader.definitions[0].flags |= Flag.TEST
-        root = parse_without(grammar, data, _NEWER_SYNTAX).root_node
+        root = _parse_repaired(grammar, data)
         reader.read(root)
         signs.finish(reader)
         return dynamic.finish(reader, root, reader.assigned)

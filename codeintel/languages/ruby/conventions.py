@@ -10,6 +10,9 @@ from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind, file_of
 from codeintel_graphstore.records import Symbol
 
+# A file here is named after the library that it changes.
+_PATCHES = re.compile(r"(^|/)(initializers|\w*patch(es)?|(\w+_)?ext(ensions)?|overrides)/")
+
 
 class RubyConventions(Conventions):
     duck_typed = True
@@ -56,7 +59,11 @@ class _Survey:
         is_own = names.squeezed(outermost) in self._path_names or names.is_at_home(
             symbol.qualname, symbol.path
         )
-        return outermost in names.CORE_CLASSES or (is_in_namespace and not is_own)
+        is_a_gem = names.squeezed(outermost) in self._gems and outermost != symbol.qualname
+        is_a_patch = (
+            bool(inner and _PATCHES.search(symbol.path)) and names.squeezed(outermost) not in self._path_names
+        )
+        return outermost in names.CORE_CLASSES or is_a_gem or is_a_patch or (is_in_namespace and not is_own)
 
     def use_of_class(self, class_: Symbol) -> str | None:
         if class_.name in self._namespaces:
@@ -109,7 +116,14 @@ class _Survey:
 
     @cached_property
     def _path_names(self) -> set[str]:
-        return names.named_in_paths(self.repository.files)
+        return names.named_in_paths(path for path in self.repository.files if not _PATCHES.search(path))
+
+    @cached_property
+    def _gems(self) -> set[str]:
+        """The names, squeezed, of the project's dependencies."""
+        locked = self.repository.text("Gemfile.lock").partition("GEM\n")[2]
+        listed = re.findall(r"""(?m)^\s*gem ["']([\w-]+)""", self.repository.text("Gemfile"))
+        return set(map(names.squeezed, [*listed, *re.findall(r"(?m)^    ([\w-]+) \(", locked)]))
 
 
 _survey = lru_cache(maxsize=1)(_Survey)
