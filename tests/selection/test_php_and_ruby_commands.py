@@ -52,3 +52,8 @@ def test_rails_starts_in_its_application(make_project):
     test = "class ATest < Base\n def test_a = price\nend"
     files = {"web/bin/rails": "#!/bin/sh", "web/lib/a.rb": "def price; end", "web/test/a_test.rb": test}
     assert lines(make_project(files).tests("price")) == ["cd web && bin/rails test test/a_test.rb"]
+
+
+def test_an_empty_selection_starts_where_phpunit_is(make_project):
+    files = {**php_project("api/"), "api/composer.json": "{}", "api/old.php": "<?php function old() {}"}
+    assert lines(make_project(files).tests("old")) == ["cd api && vendor/bin/phpunit --version"]

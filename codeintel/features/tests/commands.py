@@ -30,7 +30,17 @@ def commands_for(catalogue: Catalogue, runs: Iterable[Run], only: str | None) ->
         return commands
     usual = [runner for runner, _ in _by_runner(catalogue, catalogue.by_path)] or catalogue.runners()[:1]
     idle = [runner for runner in catalogue.runners() if runner.name == only][:1] or usual
-    return [Command(runner.name, runner.command, list(runner.nothing), 0) for runner in idle]
+    return [_idle_command(catalogue, runner) for runner in idle]
+
+
+def _idle_command(catalogue: Catalogue, runner: Runner) -> Command:
+    """A runner that is started by a path may exist only in the folder of its project."""
+    if "/" not in (program := runner.command.split()[0]) or (runner.root / program).exists():
+        return Command(runner.name, runner.command, list(runner.nothing), 0)
+    own = (paths for each, paths in _by_runner(catalogue, catalogue.by_path) if each.name == runner.name)
+    folder = min((runner.launch(path).folder for path in next(own, ())), default="")
+    command = f"cd {_quoted(folder)} && {runner.command}" if folder else runner.command
+    return Command(runner.name, command, list(runner.nothing), 0, folder)
 
 
 def left_out(catalogue: Catalogue, paths: Iterable[str]) -> dict[str, list[str]]:
