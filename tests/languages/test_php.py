@@ -295,7 +295,7 @@ def test_a_test_s_stand_in_for_a_library_s_function_is_not_dead(make_project):
     "code",
     [
         "(void) f();",
-        "?><?= f(1, 2), $a ? g() : 1, h() ?>",
+        "?><?= f(1, 2), $a ? g() : $b, h() ?>",
         "$a = 1 |> f(...) |> (fn($x) => $x);",
         "$a = clone($b, ['c' => f()]);",
         "class A { function __construct(final public int $a, public private(set) int $b) {} }",

@@ -11,7 +11,7 @@ from tree_sitter import Language as Grammar
 
 from codeintel.languages import dynamic
 from codeintel.languages.lexical import nearest
-from codeintel.languages.parsing import broken_nodes, damage, parse, parse_without
+from codeintel.languages.parsing import damage, parse, parse_without
 from codeintel.languages.php import (
     definitions,
     expressions,
@@ -58,6 +58,8 @@ _HANDLERS = Handlers(
 _VIEW_PATH = re.compile(r"(?:^|/)views/(.+?)(?:\.blade)?\.php$")
 # The cast `(void)`, and a promoted property's `final`.
 _NEWER_SYNTAX = re.compile(rb"\(void\)|(?<=[(,\s])final(?=\s[^;{}()]*\$)")
+_SHORT_ECHO = re.compile(rb"<\?=.*?(?:\?>|\Z)", re.DOTALL)
+_STRING_OR_MARK = re.compile(rb"""'[^']*'|"[^"]*"|[][(){},]""")
 _PEST = re.compile(rb"^(?:it|test|describe)\(", re.MULTILINE)
 # The tags that PHPUnit and annotation readers act on.
 _ACTIVE_TAG = re.compile(rb"@(?:test\b|dataProvider|depends|before|after|[A-Z][\w\\]*\()[^\n*]*")
@@ -82,16 +84,18 @@ def _grammar(*, has_tags: bool = True) -> Grammar:
 def _parse_repaired(grammar: Grammar, data: bytes) -> Node:
     """The grammar also rejects the commas of `<?= $a, $b ?>`, which mean as much as dots."""
     root = parse_without(grammar, data, _NEWER_SYNTAX).root_node
-    if not root.has_error or b"<?=" not in data:
-        return root
-    joined = bytearray(data)
-    for node in broken_nodes(root):
-        for child in node.children:
-            if child.type == "," and data.rfind(b"<?=", 0, child.start_byte) > data.rfind(
-                b"?>", 0, child.start_byte
-            ):
-                joined[child.start_byte] = ord(".")
-    return min(root, parse_without(grammar, bytes(joined), _NEWER_SYNTAX).root_node, key=damage)
+    if root.has_error and (joined := _SHORT_ECHO.sub(_with_dots, data)) != data:
+        return min(root, parse_without(grammar, joined, _NEWER_SYNTAX).root_node, key=damage)
+    return root
+
+
+def _with_dots(tag: re.Match[bytes]) -> bytes:
+    code, depth = bytearray(tag[0]), 0
+    for token in _STRING_OR_MARK.finditer(tag[0]):
+        depth += (token[0] in b"([{") - (token[0] in b")]}")
+        if token[0] == b"," and not depth:
+            code[token.start()] = ord(".")
+    return bytes(code)
 
 
 def _by_view(layout: Layout) -> dict[str, list[str]]:
