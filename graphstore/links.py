@@ -1,5 +1,6 @@
 """The linker's view of the database. Facts, flows and questions are bytes that only the linker reads."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -43,6 +44,10 @@ class LinkStore:
 
     def source_ids(self) -> dict[str, int]:
         return dict(self._connection.execute(f"SELECT path, id FROM files WHERE {IS_SOURCE}"))
+
+    def links(self) -> dict[str, str]:
+        """Each symbolic link, with the file or folder that it leads to. The root is ""."""
+        return dict(json.loads(self.graph.meta("links") or "{}"))
 
     def test_paths(self) -> Iterator[tuple[int, str]]:
         return self._connection.execute("SELECT id, path FROM files WHERE is_test")

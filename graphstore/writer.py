@@ -98,7 +98,7 @@ class Writer(Graph):
     def copy_files(self, source: Path) -> None:
         """Take over another database's files, unlinked, so that they need no parsing."""
         self._connection.execute("ATTACH ? AS old", (database_uri(source, "ro"),))
-        for table in ("files", "facts", "nodes", "provides"):
+        for table in ("files", "facts", "nodes", "provides", "meta"):
             self._connection.execute(f"INSERT INTO {table} SELECT * FROM old.{table}")
         self._connection.commit()
         self._connection.execute("DETACH old")

@@ -112,7 +112,7 @@ def _effects(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> Ef
     from codeintel.changes.symbols import compare_versions
     from codeintel.changes.tracing import trace
 
-    texts = Texts(workspace.root, diff.contents())
+    texts = Texts(workspace.root, graph, diff.contents())
     effects = trace(diff, *compare_versions(diff.files, settings, graph), graph, texts.text)
     cached.write(effects)
     return effects

@@ -11,7 +11,7 @@ from typing import Final
 from codeintel.indexing.changes import Changes, store
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.parsing import Job
-from codeintel.indexing.sources import read_source
+from codeintel.indexing.sources import read_sources
 from codeintel.indexing.version import index_version
 from codeintel.indexing.workers import Workers, batches
 from codeintel.languages import may_be_script
@@ -19,19 +19,21 @@ from codeintel.model.interpreter import collector_paused
 from codeintel_graphstore.writer import Writer, compute_adjacency, publish
 
 _SCRATCH_PREFIX: Final = "building-"
+_USUAL_BYTES: Final = 8_000  # for planning, where a file's size is not known
 _LINK_BATCH_BYTES: Final = 500_000
 
 
 def everything(root: Path, manifest: Manifest, max_bytes: int) -> Changes:
     """The change from an empty index to the listed files."""
     jobs = []
-    for file_id, path in enumerate(manifest.files, 1):
-        if may_be_script(path) and not read_source(str(root), path, 0):
-            continue
-        size = 0
+    blobs, files = manifest.extras["blobs"], manifest.files
+    maybe_scripts = read_sources(str(root), list(filter(may_be_script, files)), 0, blobs)
+    not_scripts = {path for path, source in maybe_scripts if not source}
+    for file_id, path in enumerate((path for path in files if path not in not_scripts), 1):
+        size = _USUAL_BYTES if path in blobs else 0
         with contextlib.suppress(OSError):  # reading it will tell what is wrong
             size = os.path.getsize(f"{root}/{path}")
-        jobs.append(Job(file_id, path, size if size <= max_bytes else 0))
+        jobs.append(Job(file_id, path, size if size <= max_bytes else 0, blob=blobs.get(path)))
     return Changes(added=jobs)
 
 
@@ -45,8 +47,8 @@ def build(live: Path, manifest: Manifest, changes: Changes, workers: Workers, *,
                     # For linking, however little is parsed.
                     workers.start_for(sum(size for _, _, size in writer.source_sizes()))
                 store(writer, changes, workers)
+                manifest.save(writer)  # linking reads the links from it
                 linked = _link(scratch, writer, workers)
-            manifest.save(writer)
             writer.set_meta(version=index_version())
             writer.set_version(time.time())
             writer.commit()

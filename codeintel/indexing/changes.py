@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -33,8 +33,13 @@ class Changes:
         return self.edited + self.added
 
 
-def compare(graph: Graph, sources: Iterable[tuple[str, Source | None]], *, on_disk: bool) -> Changes:
-    """Those of `sources` that the index holds otherwise. None is a file that should not be there."""
+def compare(
+    graph: Graph, sources: Iterable[tuple[str, Source | None]], blobs: Mapping[str, str] | None = None
+) -> Changes:
+    """Those of `sources` that the index holds otherwise. None is a file that should not be there.
+
+    With `blobs`, even if empty, the sources can be read again: from those, or else from the disk.
+    """
     changes = Changes()
     first_new_id = graph.next_file_id()
     held = 0
@@ -46,11 +51,12 @@ def compare(graph: Graph, sources: Iterable[tuple[str, Source | None]], *, on_di
         elif digest != source.digest:
             size = len(source.content)
             held += size
-            kept = None if on_disk and held > _MAX_HELD_BYTES else source
+            kept = None if blobs is not None and held > _MAX_HELD_BYTES else source
+            blob = blobs.get(path) if blobs else None
             if file_id:
-                changes.edited.append(Job(file_id, path, size, kept, graph.facts(file_id)))
+                changes.edited.append(Job(file_id, path, size, kept, graph.facts(file_id), blob))
             else:
-                changes.added.append(Job(first_new_id + len(changes.added), path, size, kept))
+                changes.added.append(Job(first_new_id + len(changes.added), path, size, kept, blob=blob))
     return changes
 
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
-from codeintel.indexing import git
-from codeintel.indexing.ignoring import IGNORE_FILE, NEVER_ENTERED, Unversioned, Versioned, tracked_files
-from codeintel.languages import is_project_file, may_be_script, may_be_source
+from codeintel.indexing import git, links
+from codeintel.indexing.ignoring import IGNORE_FILE, NEVER_ENTERED, Unversioned, Versioned
+from codeintel.indexing.tracked import Tracked
+from codeintel.languages import is_project_file, language_of, may_be_script, may_be_source
 from codeintel.model import globs
 from codeintel.model.settings import IndexSettings, SettingsError
 
@@ -29,6 +30,9 @@ class Listing:
     containers: dict[str, int] = field(default_factory=dict)
     rules: list[str] = field(default_factory=list)  # the files that say what is ignored; some may not exist
     left_out: dict[str, str] = field(default_factory=dict)  # and why, where a user might not expect it
+    blobs: dict[str, str] = field(default_factory=dict)  # of the files outside a sparse checkout
+    links: dict[str, str] = field(default_factory=dict)  # each with the file or folder that it leads to
+    submodules: list[str] = field(default_factory=list)
 
 
 class Selection:
@@ -69,8 +73,23 @@ def discover(root: Path, settings: IndexSettings, preview: Preview | None = None
             path for folder in level for path in _list_folder(root, folder, ignoring, selection, listing)
         ]
         level = ignoring.enterable(below)
+    if isinstance(ignoring, Versioned):
+        _add_what_is_not_on_disk(root, ignoring.git, selection, listing)
     listing.files.sort()
+    listed = set(listing.files) if listing.links else set()
+    for path, target in listing.links.items():
+        if language_of(path) and target not in listed and not (root / target).is_dir():
+            listing.left_out[path] = "is a link to a file that is not indexed"
     return listing
+
+
+def _add_what_is_not_on_disk(root: Path, tracked: Tracked, selection: Selection, listing: Listing) -> None:
+    listing.blobs = tracked.at_hand(tracked.blobs)
+    listing.files += [path for path in listing.blobs if selection.takes_file(path) and _is_unicode(path)]
+    listing.links.update(links.outside_checkout(root, tracked))
+    listing.submodules = tracked.submodules
+    for path in filter(selection.takes_folder, tracked.empty_submodules):
+        listing.left_out[path] = "is a submodule that is not checked out, so its code was not read"
 
 
 def visible_paths(root: Path) -> set[str]:
@@ -86,7 +105,7 @@ def _ignoring_for(root: Path, listing: Listing) -> Versioned | Unversioned:
             work_tree == root or not git.ignored(work_tree, [root.relative_to(work_tree).as_posix()])
         ):
             versioned = Versioned(root, work_tree)
-            listing.containers[versioned.index_file] = _checksum(versioned.tracked_files)
+            listing.containers |= dict.fromkeys(versioned.index_files, _checksum(versioned.git.names))
             listing.rules += versioned.rule_files
             return versioned
     except git.GitError as error:
@@ -117,11 +136,14 @@ def _list_folder(
         if entry.is_dir(follow_symlinks=False):
             if entry.name not in NEVER_ENTERED and selection.takes_folder(path):
                 yield path
+        elif entry.is_symlink() and (target := links.target_of(root, path)) is not None:
+            if ignoring.lets_through(path) and selection.takes_folder(path):
+                listing.links[path] = target
         elif selection.takes_file(path):
             if obstacle := _obstacle(path, entry):
                 if not may_be_script(path):
                     listing.left_out[path] = obstacle
-            elif path in ignoring.tracked or path in ignoring.unignored:
+            elif ignoring.lets_through(path):
                 listing.files.append(path)
 
 
@@ -129,7 +151,7 @@ def checksum_of_names(root: Path, container: str) -> int | None:
     """What `discover` would record for a container now. If it is the same, there is no need to list again."""
     try:
         if os.path.isabs(container):
-            return _checksum(tracked_files(root))
+            return _checksum(Tracked(root).names)
         return _checksum_of_entries(_entries(root, container))
     except (OSError, git.GitError):
         return None
@@ -144,6 +166,7 @@ def _entries(root: Path, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
             if (
                 entry.is_dir(follow_symlinks=False)
                 or may_be_source(path)
+                or entry.is_symlink()
                 or is_project_file(path)
                 or entry.name in (IGNORE_FILE, ".git", *_ENVIRONMENT_MARKERS)
             ) and entry.name not in _OFTEN_MADE:
@@ -152,17 +175,20 @@ def _entries(root: Path, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
 
 def _obstacle(path: str, entry: os.DirEntry[str]) -> str | None:
     if entry.is_symlink():
-        return "is a symbolic link, which is never followed"
+        return "is a symbolic link that does not end in the repository"
     if not entry.is_file():
         return "is not a regular file"
-    if path.encode(errors="replace").decode() != path:
-        return "has a name that is not valid Unicode"
-    return None
+    return None if _is_unicode(path) else "has a name that is not valid Unicode"
+
+
+def _is_unicode(path: str) -> bool:
+    return path.encode(errors="replace").decode() == path
 
 
 def _checksum_of_entries(entries: Iterable[tuple[str, os.DirEntry[str]]]) -> int:
     return _checksum(
         f"{entry.name}/{entry.is_dir(follow_symlinks=False):d}{entry.is_file(follow_symlinks=False):d}"
+        + (os.path.realpath(entry) if entry.is_symlink() else "")
         for _, entry in entries
     )
 

@@ -5,10 +5,10 @@ import os
 import zlib
 from array import array
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from codeintel.model.settings import IndexSettings
 from codeintel_graphstore.graph import Graph
@@ -39,6 +39,8 @@ class Manifest:
     names: "array[int]"  # a checksum for each container
     first_file: int
     left_out: dict[str, str]
+    # The parts of a new listing that only some queries load, each by a function below.
+    extras: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @classmethod
     def load(cls, graph: Graph) -> "Manifest":
@@ -59,6 +61,7 @@ class Manifest:
                 listing=json.dumps([self.scope, self.first_file, self.left_out]),
                 paths=zlib.compress(os.fsencode("\0".join(self.paths)), 1),
                 names=self.names.tobytes(),
+                **{key: json.dumps(value) for key, value in self.extras.items()},
             )
 
     @property
@@ -76,6 +79,15 @@ class Manifest:
         if current == self.signatures:
             return []
         return [at for at, (old, new) in enumerate(zip(self.signatures, current, strict=True)) if old != new]
+
+
+def blobs_outside_checkout(graph: Graph) -> dict[str, str]:
+    """For each file that a sparse checkout leaves out, its id in git; empty if the clone lacks it."""
+    return dict(json.loads(graph.meta("blobs")))
+
+
+def submodules(graph: Graph) -> list[str]:
+    return list(json.loads(graph.meta("submodules")))
 
 
 def scope_of(root: Path, settings: IndexSettings) -> str:
@@ -100,7 +112,8 @@ def scan(root: Path, settings: IndexSettings, now: int, preview: "Preview | None
     checksums = zip(listing.containers.values(), signatures, strict=False)
     names = array("q", [_UNKNOWN_NAMES if mark == _UNSETTLED else checksum for checksum, mark in checksums])
     first_file = len(paths) - len(listing.files)
-    return Manifest(scope_of(root, settings), paths, signatures, names, first_file, listing.left_out)
+    extras = {key: getattr(listing, key) for key in ("blobs", "links", "submodules")}
+    return Manifest(scope_of(root, settings), paths, signatures, names, first_file, listing.left_out, extras)
 
 
 def rescan(

@@ -25,7 +25,7 @@ def overlay(graph: Graph, contents: Mapping[str, bytes | None]) -> Writer:
         for path, content in sorted(contents.items())
         if selection.takes_file(path) and path.encode(errors="replace").decode() == path
     )
-    changes = compare(graph, sources, on_disk=False)
+    changes = compare(graph, sources)
     with ExitStack() as cleanup:
         copy = cleanup.enter_context(closing(Writer.copy_of(graph)))
         if changes:

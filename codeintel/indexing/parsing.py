@@ -1,11 +1,12 @@
 """From a file to its rows. This is what a worker process runs."""
 
 import gc
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import Final, NamedTuple
 
 from codeintel.indexing.parser_limits import READING_TIMER, capped_memory, deadline
-from codeintel.indexing.sources import Source, read_source
+from codeintel.indexing.sources import Source, read_sources
 from codeintel.languages import is_manifest_in_code, is_test_path, language_of, load
 from codeintel.languages.manifests import parsed
 from codeintel.model.errors import PassingError, UnindexableError
@@ -20,6 +21,7 @@ class Job(NamedTuple):
     size: int
     source: Source | None = None  # None: read it from disk
     previous: bytes | None = None  # the file's old facts, which keep its nodes' ids
+    blob: str | None = None  # if it is outside a sparse checkout, its id in git
 
 
 def warm_up(language: str) -> None:
@@ -31,8 +33,15 @@ def warm_up(language: str) -> None:
 
 def parse_batch(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:
     """A file that has vanished gives nothing."""
-    sources = ((job, job.source or read_source(root, job.path, max_bytes)) for job in jobs)
-    return [_parse(job, source) for job, source in sources if source]
+    return [_parse(job, source) for job, source in with_sources(root, max_bytes, jobs)]
+
+
+def with_sources(root: str, max_bytes: int, jobs: Sequence[Job]) -> Iterator[tuple[Job, Source]]:
+    blobs = {job.path: job.blob for job in jobs if job.blob is not None}
+    unread = read_sources(root, [job.path for job in jobs if not job.source], max_bytes, blobs)
+    for job in jobs:
+        if source := job.source or next(unread)[1]:
+            yield job, source
 
 
 def parse_batch_or_die(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:

@@ -3,8 +3,11 @@
 import codecs
 import os
 import stat
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Final, NamedTuple
 
+from codeintel.indexing import git
 from codeintel.indexing.digest import digest_of
 from codeintel.languages import is_notebook, is_project_file, language_of, may_be_script
 
@@ -12,6 +15,8 @@ from codeintel.languages import is_notebook, is_project_file, language_of, may_b
 _OPEN_FLAGS: Final = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 _SNIFFED_BYTES: Final = 8000  # as git does
 _ROOM_FOR_OUTPUTS: Final = 32  # a notebook may be so many times larger than other files
+_BLOBS_AT_ONCE: Final = 500
+_NOT_FETCHED: Final = "is outside the sparse checkout, and this partial clone has not fetched it"
 BINARY: Final = "is binary"
 
 
@@ -36,9 +41,31 @@ def read_source(root: str, path: str, max_bytes: int) -> Source | None:
     return source if source and (source.problem or _is_for_index(path, source.content)) else None
 
 
+def read_sources(
+    root: str, paths: Sequence[str], max_bytes: int, blobs: Mapping[str, str]
+) -> Iterator[tuple[str, Source | None]]:
+    """The same for each of these, but those in `blobs` come from git's store."""
+    for start in range(0, len(paths), _BLOBS_AT_ONCE):
+        some = paths[start : start + _BLOBS_AT_ONCE]
+        stored = read_blobs(Path(root), {path: blobs[path] for path in some if path in blobs})
+        for path in some:
+            if path not in blobs:
+                yield path, read_source(root, path, max_bytes)
+            elif (content := stored.get(path)) is not None:
+                yield path, source_of(path, content, max_bytes)
+            else:
+                yield path, None if may_be_script(path) else Source(problem=_NOT_FETCHED)
+
+
+def read_blobs(root: Path, blobs: Mapping[str, str]) -> dict[str, bytes | None]:
+    """By path. Those that have no id are passed over."""
+    known = {path: blob for path, blob in blobs.items() if blob}
+    return dict(zip(known, git.read_blobs(root, list(known.values())), strict=True)) if known else {}
+
+
 def source_of(path: str, content: bytes, max_bytes: int) -> Source | None:
     """The same, of content that is at hand."""
-    return _checked(content, _limit_for(path, max_bytes)) if _is_for_index(path, content) else None
+    return checked(content, _limit_for(path, max_bytes)) if _is_for_index(path, content) else None
 
 
 def _is_for_index(path: str, content: bytes) -> bool:
@@ -66,7 +93,7 @@ def read_file(root: str, path: str, max_bytes: int) -> Source | None:
                 return None
             if status.st_size > max_bytes:
                 return _oversized(file.read(_SNIFFED_BYTES), status.st_size, max_bytes)
-            return _checked(file.read(), max_bytes, status.st_mtime_ns)
+            return checked(file.read(), max_bytes, status.st_mtime_ns)
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return None
     except OSError as error:
@@ -75,7 +102,7 @@ def read_file(root: str, path: str, max_bytes: int) -> Source | None:
         )
 
 
-def _checked(content: bytes, max_bytes: int, mtime_ns: int = 0) -> Source:
+def checked(content: bytes, max_bytes: int, mtime_ns: int = 0) -> Source:
     if len(content) > max_bytes:
         return _oversized(content[:_SNIFFED_BYTES], len(content), max_bytes)
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

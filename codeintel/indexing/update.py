@@ -1,12 +1,14 @@
 """Bringing the index up to date. Everything here runs under the write lock."""
 
+import json
+import time
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.indexing import cache
 from codeintel.indexing.changes import Changes, compare, store_and_relink
-from codeintel.indexing.manifest import Manifest, rescan, scan
-from codeintel.indexing.sources import read_source
+from codeintel.indexing.manifest import Manifest, blobs_outside_checkout, rescan, scan
+from codeintel.indexing.sources import read_sources
 from codeintel.indexing.workers import Workers
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.writer import Writer
@@ -42,19 +44,29 @@ def catch_up(index: "Index", old: Manifest, stale: list[int], workers: Workers) 
     manifest, suspects = rescan(index.root, index.settings, now, old, stale)
     with closing(Writer.open(index.database)) as writer:
         root, max_bytes = str(index.root), index.settings.max_file_bytes
-        changes = compare(
-            writer, ((path, read_source(root, path, max_bytes)) for path in suspects), on_disk=True
-        )
-        if manifest.paths is not old.paths:
-            listed = manifest.files
+        old_blobs = blobs_outside_checkout(writer)
+        blobs = manifest.extras.get("blobs", old_blobs)
+        listed = manifest.files if manifest.paths is not old.paths else None
+        if listed and blobs != old_blobs:
+            suspects = sorted(
+                {*suspects, *(path for path in listed if blobs.get(path) != old_blobs.get(path))}
+            )
+        changes = compare(writer, read_sources(root, suspects, max_bytes, blobs), blobs)
+        if listed is not None:
             changes.removed |= {file.path: file.id for file in writer.files() if file.path not in listed}
         total = len(manifest.paths) - manifest.first_file
-        if len(changes) <= max(_MANY_FILES, _LARGE_SHARE * total):
+        # A link can change what any import means, so then everything is linked afresh.
+        has_same_shape = all(
+            json.loads(writer.meta(key)) == value for key, value in manifest.extras.items() if key != "blobs"
+        )
+        if has_same_shape and len(changes) <= max(_MANY_FILES, _LARGE_SHARE * total):
             limit = len(changes) + max(_MANY_DEPENDENTS, _LARGE_SHARE_OF_DEPENDENTS * total)
             writer.begin()
             relinked = _relink(index, writer, changes, workers, limit) if changes else 0
             if relinked is not None:
                 manifest.save(writer, stored=old)
+                if blobs != old_blobs:  # templates and settings among them are searched by queries
+                    writer.set_version(time.time())
                 writer.commit()
                 writer.empty_log()
                 return Outcome(changes, relinked)

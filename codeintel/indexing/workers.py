@@ -17,9 +17,10 @@ from codeintel.indexing.parsing import (
     parse_batch_or_die,
     skipped,
     warm_up,
+    with_sources,
 )
 from codeintel.indexing.progress import Progress
-from codeintel.indexing.sources import Source, read_source
+from codeintel.indexing.sources import Source
 from codeintel.languages import language_of
 from codeintel.model.errors import PassingError, UnindexableError
 from codeintel.model.settings import IndexSettings
@@ -72,7 +73,7 @@ class Workers:
     def parse(self, jobs: Sequence[Job]) -> Iterator[list[FileContent]]:
         """The files' rows, a batch at a time and in order."""
         self.start_for(sum(job.size for job in jobs))
-        if not self._pool and any(map(self._needs_a_worker, jobs)):
+        if not self._pool and self._need_a_worker(jobs):
             self._start(1)
         tasks = [(self._root, self._settings.max_file_bytes, batch) for batch in batches(jobs, _BATCH_BYTES)]
         if self._pool:
@@ -93,9 +94,9 @@ class Workers:
             self._progress("Linking", done, len(tasks))
             yield result
 
-    def _needs_a_worker(self, job: Job) -> bool:
-        source = job.source or read_source(self._root, job.path, self._settings.max_file_bytes)
-        return source is not None and may_crash_parser(source.content)
+    def _need_a_worker(self, jobs: Sequence[Job]) -> bool:
+        sources = with_sources(self._root, self._settings.max_file_bytes, jobs)
+        return any(may_crash_parser(source.content) for _, source in sources)
 
     def _start(self, workers: int) -> None:
         from codeintel.indexing.pool import Pool
@@ -114,7 +115,7 @@ class Workers:
                 files += self._pool.call(parse_batch_or_die, root, max_bytes, [job])
             except WorkerDiedError as death:
                 self._pool.call(int)  # if even this fails, the file is not to blame
-                if source := job.source or read_source(root, job.path, max_bytes):
+                for _, source in with_sources(root, max_bytes, [job]):
                     files.append(skipped(job, source, error_for(death.status)))
         return files
 

@@ -1,8 +1,10 @@
 """One version of the repository's facts, read from the index as they are needed."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
+from posixpath import basename
 from typing import Any, Final, TypeVar
 
 import msgspec
@@ -18,6 +20,7 @@ from codeintel_graphstore.model import SLOT_BITS, file_of, module_of
 T = TypeVar("T")
 
 _POSITION: Final = 2  # in a row of `LinkStore.providers`, whose tag and node are where an atom's are
+_LINKS_IN_A_PATH: Final = 2
 _LOADS_TO_STAY: Final = 3
 _NOBODY: dict[str | None, int] = {}
 
@@ -68,8 +71,16 @@ class Layout:
     """The repository's paths and project files: all that finding a module may depend on."""
 
     def __init__(self, store: LinkStore) -> None:
-        self.sources = store.source_ids()
-        self.project_files = project_texts(store.graph)
+        links = store.links()
+        self._ids = store.source_ids()
+        # A file is also found by the paths that lead to it through links.
+        self.sources = _with_links(self._ids, links)
+        texts = project_texts(store.graph)
+        self.project_files = texts | {
+            link: texts[end]
+            for link, end in links.items()
+            if end in texts and basename(link) == basename(end)
+        }
         self._paths: dict[int, str] | None = None
         self._views: dict[Callable[[Layout], Any], Any] = {}
 
@@ -88,8 +99,25 @@ class Layout:
     @property
     def paths(self) -> dict[int, str]:
         if self._paths is None:
-            self._paths = {file: path for path, file in self.sources.items()}
+            self._paths = {file: path for path, file in self._ids.items()}
         return self._paths
+
+
+def _with_links(files: dict[str, int], links: dict[str, str]) -> dict[str, int]:
+    found = files
+    for _ in range(_LINKS_IN_A_PATH if links else 0):
+        paths, more = sorted(found), {}
+        for link, end in sorted(links.items()):
+            if end in found:
+                more[link] = found[end]
+            inside = paths[bisect_left(paths, f"{end}/") : bisect_left(paths, f"{end}0")] if end else paths
+            # A link to a folder above it is followed only to real paths, or they would multiply.
+            is_loop = not end or link.startswith(f"{end}/")
+            for path in inside:
+                if not is_loop or path in files:
+                    more[f"{link}/{path[len(end) :].lstrip('/')}"] = found[path]
+        found = more | files
+    return found
 
 
 @cache

@@ -63,7 +63,7 @@ class Codebase:
         """For the graph of another revision, `contents` is what that lays over the working tree."""
         self.workspace = workspace
         self.graph = graph
-        self.texts = Texts(workspace.root, contents)
+        self.texts = Texts(workspace.root, graph, contents)
         self._views: dict[Callable[[Codebase], Any], Any] = {}
         self.conventions = conventions_of
         self._known: dict[str, Known] = {}

@@ -34,6 +34,10 @@ def _word(symbol: Symbol) -> str:
 
 def in_unread_code(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     families = {family_of(language) for language in {each.symbol.language for each in subjects}}
+    for path in code.texts.unfetched()[:1]:
+        reason = f"may be named in {path}, which this partial clone has not fetched"
+        for subject in subjects:
+            yield from subject.used(Way.UNREAD, Strength.LIKELY, reason, path, 1)
     incomplete = code.graph.incomplete_files()
     files = {each.path: each for each in incomplete if each.language and family_of(each.language) in families}
     if not files:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.uses import OUTSIDE, ImplicitUse, Strength, Way
+from codeintel.indexing.manifest import submodules
 from codeintel.model import globs
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark
 from codeintel_graphstore.records import Symbol
@@ -34,6 +35,9 @@ class Outside:
         )
         named = [each for name in languages for each in self._entry_points(name)]
         kept = [mark.node for mark in code.graph.marks(Mark.KEEP)]
+        # A submodule's code has users of its own.
+        theirs = (file for folder in submodules(code.graph) for file in code.graph.files_under(folder))
+        kept += [symbol.node for file in theirs for symbol in code.graph.in_file(file.id)]
         inside_kept = (each.node for each in code.graph.members(*kept))
         self.entries = declared | self._surface([*named, *self._under_own_bases()]) | {*kept, *inside_kept}
         # What code outside a library could use, though the library does not promise it.

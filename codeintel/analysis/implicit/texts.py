@@ -9,9 +9,11 @@ from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import Final
 
-from codeintel.indexing.sources import BINARY, read_file
+from codeintel.indexing.manifest import blobs_outside_checkout
+from codeintel.indexing.sources import BINARY, Source, checked, read_blobs, read_file
 from codeintel.languages import EXTENSIONS, family_of, is_project_file, is_test_path, language_of
 from codeintel.model.settings import SETTINGS_FILE
+from codeintel_graphstore.graph import Graph
 
 MAX_TEXT_BYTES: Final = 32 << 20  # a larger file is data, which names no code
 _FEW_NAMES: Final = 10  # looking for each is faster than splitting a file into words
@@ -83,8 +85,9 @@ class Mention:
 class Texts:
     """`contents` is laid over the disk, as in an overlay of the index: None is a file that is absent."""
 
-    def __init__(self, root: Path, contents: Mapping[str, bytes | None] | None = None) -> None:
+    def __init__(self, root: Path, graph: Graph, contents: Mapping[str, bytes | None] | None = None) -> None:
         self.root = root
+        self._graph = graph
         self.contents = contents or {}
         self.consulted: list[str] = []  # the files, outside the index, that were looked at
         self._contents: dict[str, bytes] = {}
@@ -99,14 +102,40 @@ class Texts:
             return self.contents[path] or b""
         if path not in self._contents:
             source = read_file(os.fspath(self.root), path, MAX_TEXT_BYTES)
-            # A zero byte in a string keeps a source file out of the index, but its calls are real.
-            is_text = source and (source.problem != BINARY or language_of(path))
-            self._contents[path] = (
-                source.content if source and is_text and source.size <= MAX_TEXT_BYTES else b""
-            )
+            if source is None and path in self._blobs:
+                self._read_from_git([path])
+            else:
+                self._keep(path, source)
         return self._contents[path]
 
+    def _keep(self, path: str, source: Source | None) -> None:
+        # A zero byte in a string keeps a source file out of the index, but its calls are real.
+        is_text = source and source.size <= MAX_TEXT_BYTES and (source.problem != BINARY or language_of(path))
+        self._contents[path] = source.content if source and is_text else b""
+
+    @cached_property
+    def _blobs(self) -> dict[str, str]:
+        return blobs_outside_checkout(self._graph)
+
+    def _read_from_git(self, paths: list[str]) -> None:
+        stored = read_blobs(self.root, {path: self._blobs[path] for path in paths})
+        for path in paths:
+            self._keep(path, checked(stored.get(path) or b"", MAX_TEXT_BYTES))
+
+    def unfetched(self) -> list[str]:
+        """The files that may name code and that a partial clone lacks, other than source files."""
+        lacking = (path for path, blob in self._blobs.items() if not blob and not language_of(path))
+        return [
+            path
+            for path in lacking
+            if _may_name_code(path)
+            and _extension(path) not in _NEVER_CODE | _PROSE
+            and not path.endswith(_STYLES)
+        ]
+
     def is_searchable(self, path: str) -> bool:
+        if path in self._blobs:
+            return bool(self.read(path))
         source = None if self.read(path) else read_file(os.fspath(self.root), path, 0)
         return source is None or source.size <= MAX_TEXT_BYTES
 
@@ -116,7 +145,9 @@ class Texts:
 
         listing = sorted({*visible_paths(self.root), *self.contents})
         self.consulted = [p for p in listing if p not in indexed and _extension(p) not in _NEVER_CODE]
-        return list(filter(_may_name_code, self.consulted))
+        found = list(filter(_may_name_code, self.consulted))
+        self._read_from_git([p for p in found if p in self._blobs and not os.path.lexists(self.root / p)])
+        return found
 
     def naming(self, names: Iterable[str], paths: Iterable[str]) -> dict[str, list[Mention]]:
         """Those of the files in which each name stands as a word."""
