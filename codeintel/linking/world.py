@@ -71,7 +71,7 @@ class Layout:
     """The repository's paths and project files: all that finding a module may depend on."""
 
     def __init__(self, store: LinkStore) -> None:
-        links = store.links()
+        links = self._links = store.links()
         self._ids = store.source_ids()
         # A file is also found by the paths that lead to it through links.
         self.sources = _with_links(self._ids, links)
@@ -88,6 +88,14 @@ class Layout:
         """The module at exactly this path, if there is one."""
         file = self.sources.get(path)
         return () if file is None else ((MODULE, module_of(file), None),)
+
+    def behind_links(self, folder: str) -> str:
+        """The real path of a folder."""
+        real = ""
+        for name in folder.split("/"):
+            real = f"{real}/{name}" if real else name
+            real = self._links.get(real, real)
+        return real
 
     def view(self, build: Callable[["Layout"], T]) -> T:
         """Something that a language works out from the layout, built once."""

@@ -48,7 +48,7 @@ class Packages:
             return ((EXTERNAL, 0, path),)
         if path != specifier:
             return self.layout.module(self.first_files[home])
-        return ((NAMESPACE, 0, package_key(home)),)
+        return ((NAMESPACE, 0, package_key(self.layout.behind_links(home))),)
 
     def _candidates(self, folder: str, path: str) -> Iterator[str]:
         if path.startswith("."):
