@@ -82,10 +82,6 @@ class Runner:
         """Whether the runner looks for tests in a file of this name."""
         return True
 
-    def runs_from_root(self, path: str) -> bool:
-        """False for a test of a nested project, which would stop a run that is started in the root."""
-        return True
-
     def launch(self, path: str) -> Launch:
         """Prefer options to a folder or a command, since `--format args` can pass on only those."""
         return Launch()
@@ -97,7 +93,7 @@ class Runner:
 
     def why_left_out(self, path: str) -> str:
         """Why no command may name this test file, as in "the settings of Jest exclude them"; or nothing."""
-        return "" if self.runs_from_root(path) else "they can't be run from the root"
+        return ""
 
     def is_mixin(self, name: str, has_base: bool) -> bool:
         """Whether a class's tests run only in its subclasses, although it is not abstract."""

@@ -277,6 +277,7 @@ def test_a_computed_call_on_a_parameter_may_reach_a_method(make_project, index, 
         'import source a from "a"\nconst b = import.defer("b")',
         'export { a } from "a" with { type: "json" }',
         'declare module "a" {\n export default function (a: string): void\n}',
+        'const a = await load<\n  typeof import("./a")\n>()',
         "[, first as Text] = split()",
         'const a = <a href="?a=1&b=2">this & that</a>',
     ],
@@ -292,3 +293,34 @@ def test_the_type_arguments_of_a_tagged_template_are_code(repository):
     assert affected(project, "Row") == {"a.ts::all"}
     write_files(project.root, {"a.ts": source % "Cell[]"})
     assert [each.id for each in project.impact_of_diff().targets] == ["a.ts::all"]
+
+
+def test_what_adds_to_a_global_type_is_not_dead(make_project):
+    source = "declare global { interface Window { a: 1 }\nnamespace NodeJS { interface ProcessEnv {} } }"
+    result = make_project({"a.ts": f"{source}\nexport interface Unused {{}}"}).dead()
+    assert [each.name for each in result.dead] == ["Unused"]
+
+
+@pytest.mark.parametrize(
+    ("path", "dead"),
+    [
+        ('path.join(__dirname, "jobs", name)', ["old"]),
+        ('path.resolve(process.cwd(), "package.json")', ["job", "old"]),
+        ('path.resolve("./jobs", name)', []),
+    ],
+)
+def test_a_built_path_loads_only_what_it_could_name(make_project, path, dead):
+    files = {"main.js": f"require({path})", "jobs/a.js": "export function job() {}"}
+    result = make_project(files | {"old.js": "export function old() {}"}).dead()
+    assert sorted(each.name for each in result.dead) == dead
+
+
+def test_a_prop_named_like_a_keyword_is_used_by_the_markup(link):
+    linked = link("""
+        // file: a.vue
+        <script setup>
+        const as = "div"
+        </script>
+        <template><component :is="as" /></template>
+    """)
+    assert linked.confidence("a.vue", "a.vue::as") == "exact"

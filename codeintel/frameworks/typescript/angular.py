@@ -12,6 +12,7 @@ FRAMEWORK = Framework(
         EntryPoint(members="ngOn* ngAfter* ngDoCheck"),
     ),
     inert_decorators="Injectable Component Directive Pipe NgModule",
+    inert_calls=f"inject TestBed.inject {_QUERIES}",
     meanings={
         "template": Meaning.TEMPLATE,
         **dict.fromkeys(("inject", "TestBed.inject"), Meaning.INSTANCE),

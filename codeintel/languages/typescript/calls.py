@@ -24,6 +24,8 @@ from codeintel_graphstore.model import Kind, Mark
 
 _CALLEE = re.compile(rb"(?:new )?([\w$.]+)(?:<[^()\n]*>)?\(")
 _POSITION = re.compile(r"[ijn]|\w*([iI]ndex|[iI]dx)|.*(\+\+|--|- ?\d|\.length).*")  # in a list
+_JOINS_PATHS = re.compile(r"(path\.)?(join|resolve)")
+_OWN_FOLDER = ("__dirname", "import.meta.dirname")
 # Calling one of these runs nothing that we could name.
 _UNTRACEABLE = (Op.UNKNOWN, Op.NOTHING, Op.PARAMETER, Op.GENERIC)
 
@@ -214,10 +216,10 @@ def _special(reader: TypeScriptReader, meaning: str, argument_list: Node) -> int
 
 def _file_path(reader: TypeScriptReader, node: Node) -> str | None:
     """As a relative specifier, from "./job.js", "job.js" or `join(__dirname, "job.js")`."""
-    path = constant(reader, node)
-    if path is None and re.search(r"\b__dirname\b|import\.meta\.dirname", text := reader.text(node)):
-        path = "/".join([".", *re.findall(r"""["'`}]/?([\w./-]+)["'`]""", text)])
-    if not path or path == ".":
+    path = _path_pattern(reader, node)
+    if reader.text(node).startswith(("__dirname", "`${__dirname}")):
+        path = "." + path.removeprefix("*")
+    if "*" in path or path in ("", "."):
         return None
     return path if path[0] == "." else f"./{path}" if re.fullmatch(r"\w[\w./-]*\.[cm]?[jt]s", path) else None
 
@@ -264,9 +266,23 @@ def required(reader: TypeScriptReader, module: int) -> int:
     return value
 
 
+def _path_pattern(reader: TypeScriptReader, node: Node) -> str:
+    """A glob for a computed specifier, which may be built as in `join(__dirname, "jobs", name)`."""
+    if node.type != "call_expression" or not _JOINS_PATHS.fullmatch(reader.text(node.children[0])):
+        return string_pattern(reader, node)
+    parts = node.children[-1].named_children
+    joined = "/".join(
+        "." if reader.text(each) in _OWN_FOLDER else string_pattern(reader, each) for each in parts
+    )
+    # Any other start is the working folder, which may be anywhere.
+    return joined if parts and reader.text(parts[0]) in _OWN_FOLDER else f"*/{joined}"
+
+
 def _load_matching(reader: TypeScriptReader, node: Node, suffix: str) -> None:
     for each in node.named_children if node.type == "array" else [node]:
-        pattern = string_pattern(reader, each) + suffix
+        pattern = _path_pattern(reader, each) + suffix
+        if pattern.endswith(".json"):
+            continue
         if pattern[:1] in ("", "*"):
             reader.mark(Mark.DYNAMIC, "*", each)
             reader.mark(Mark.SIGN, LOADS_BY_NAME, each)

@@ -12,6 +12,8 @@ from codeintel_graphstore.model import Flag
 _LOOSE_NAME = re.compile(
     r""""[^"\n]*"|'[^'\n]*'|(?P<dot>(?<!\.)\.)?(?<![\w$])(?P<path>(?!\d)[\w$]+(?:[?!]?\.[\w$]+)*)(?P<call>\()?"""
 )
+# Under `declare global` these add to a library's types, such as Window, whether or not anything names them.
+_MERGING = ("interface_declaration", "internal_module", "expression_statement")
 _KEYWORDS = "as async await const else false function if in let new null of return this true typeof"
 
 
@@ -26,6 +28,8 @@ def declare(
     index = reader.define(name, kind, parent, node, name_node, flags)
     if reader.is_global:
         reader.provides.append((index, names.GLOBAL + name))
+        if node.type in _MERGING:
+            reader.tie(0, index)
     return index
 
 
@@ -94,7 +98,7 @@ def use_loosely(reader: TypeScriptReader, code: str, line: int) -> None:
         if found["dot"]:
             value, members = UNKNOWN, [head, *members]
         else:
-            value = UNKNOWN if head in _KEYWORDS.split() else reader.name(head)
+            value = UNKNOWN if head in _KEYWORDS.split() and head not in reader.locals else reader.name(head)
         for member in members:
             if value > NOTHING:
                 reader.uses += (reader.owner, value, Use.RECEIVER, line)

@@ -31,6 +31,7 @@ _RARE_REPAIRS = (
     (re.compile(rb"(?<=[\w$)\]])(%s)`" % _TYPE_ARGUMENTS), b" "),  # sql<Row>`...`
     (re.compile(rb"\n[ \t]*+(i)n(?:stanceof)?(?:[_$\d][\w$]*)?\??:"), b"_"),  # a member named in_reply_to
     (re.compile(rb"\b(?:static|override|abstract) (accessor )(?=[\w$#])"), b" "),
+    (re.compile(rb"""\btypeof (import\(["'][^"'\n]+["']\))\s+>"""), b"_"),  # f<typeof import("a") >()
     (re.compile(rb"\babstract (override )"), b" "),
     (re.compile(rb"\bfor \(((?:await )?using) (?=[\w$]+ of )"), b"const"),
     (re.compile(rb"\bimport( source(?= [\w$]+ from)|\.(?:defer|source)(?=\())"), b" "),
