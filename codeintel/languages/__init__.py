@@ -56,7 +56,7 @@ _PROJECT_FILES = {
 }
 # The compiler's, those that it commonly extends, and the tools' that define aliases. Some are sources too.
 _JAVASCRIPT_SETTINGS = r"""(?x)(^|/)(
-    [\w.-]*[tj]sconfig[^/]*\.json | base(\.\w+)?\.json
+    [\w.-]*[tj]sconfig[^/]*\.json
     | (tsconfigs?|ts-config|typescript-config|config-typescript)/[^/]+\.json
     | webpack[\w.-]*\.[cm]?[jt]s
     | (electron\.)?(vite|vitest|jest|babel|svelte|nuxt|next|astro|vue|craco|metro|rollup|rolldown
@@ -118,7 +118,7 @@ def is_manifest_in_code(path: str) -> bool:
 
 
 def _is_javascript_settings(path: str) -> bool:
-    may_be = "config" in path or "base." in path or "webpack" in path  # which spares most paths the pattern
+    may_be = "config" in path or "webpack" in path  # which spares most paths the pattern
     return may_be and re.search(_JAVASCRIPT_SETTINGS, path) is not None
 
 

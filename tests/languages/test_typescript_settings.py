@@ -29,8 +29,8 @@ def affected(project, target):
         {"package.json": '{"_moduleAliases": {"@text": "src/words"}}'},
         {"deno.jsonc": '{"imports": {"@text/": "./src/words/"}, /* more */}'},
         {
-            "tsconfig.json": '{"extends": ["a-library", "./shared/base"]}',
-            "shared/base.json": '{"compilerOptions": {"paths": {"@text/*": ["${configDir}/src/words/*"]}}}',
+            "tsconfig.json": '{"extends": ["a-library", "./tsconfig/base"]}',
+            "tsconfig/base.json": '{"compilerOptions": {"paths": {"@text/*": ["${configDir}/src/words/*"]}}}',
         },
     ],
 )
