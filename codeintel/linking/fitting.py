@@ -102,7 +102,9 @@ class Matcher:
             declared[at] = types[position]
             fits[at] = self.fit(values[at], types[position])
             if parameters[position][MODE] & Mode.REST and position == at == len(values) - 1:
-                # An array may stand for all of the remaining arguments.
+                # An array may stand for all of the remaining arguments, and so may null.
+                if self.rules.array_type and not values[at]:
+                    fits[at] = UNSURE
                 for array in values[at]:
                     tag, _, elements = array
                     if tag != INSTANCE or not elements:
@@ -291,4 +293,12 @@ class Matcher:
             return UNSURE
         if not self.evaluator.symbols[declared[NODE]].flags & Flag.INTERFACE:
             return NEVER
-        return UNSURE if self.evaluator.lookup(declared[NODE], self.language.call_member) else NEVER
+        methods = self.evaluator.lookup(declared[NODE], self.language.call_member)
+        count = len(function[DETAIL] or ()) - self.rules.lambda_arguments
+        if self.rules.lambda_arguments and count >= 0 and function[NODE] == self._own_function_type():
+            symbols = self.evaluator.symbols
+            methods = tuple([m for m in methods if not m[NODE] or len(symbols[m[NODE]].parameters) == count])
+        return UNSURE if methods else NEVER
+
+    def _own_function_type(self) -> int:
+        return self.evaluator.library(self.language, self.language.function_type)[0][NODE]

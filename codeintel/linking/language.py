@@ -31,6 +31,8 @@ class Overloading:
     # What it passes for only if no overload takes it as it is, even as the root type: Java's unboxing.
     last_resorts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     array_type: str = ""  # passes for an array of its elements' ancestors, unless they are non-null types
+    # If not 0, a lambda's type has this many arguments and one more for each of its parameters.
+    lambda_arguments: int = 0
     private_to_file: bool = False  # a private overload can't be meant in any other file
     lists_all_bases: bool = False  # the library stub omits none of its classes' ancestors
     infers_exactly: bool = False  # `M<T>(T)` competes as if T were the argument's own type

@@ -138,3 +138,30 @@ def test_a_private_overload_is_no_rival_in_another_file(link):
             }
         }
     """)
+
+
+def test_lambdas_by_their_parameters_and_null_for_an_array(link):
+    link("""
+        // file: A.java
+        import java.util.function.*;
+        class One { void go() {} }
+        class Two { void go() {} }
+        class A {
+            One make(Supplier<String> maker) {}
+            Two make(UnaryOperator<String> maker) {}
+            One add(char[] to, char... more) {}
+            Two add(int[] to, int... more) {}
+            void none() {
+                var made = make(() -> "");
+                made.go();  // calls: One.go
+            }
+            void one() {
+                var made = make(text -> text);
+                made.go();  // calls: Two.go
+            }
+            void absent(int[] numbers) {
+                var all = add(numbers, null);
+                all.go();  // calls: Two.go
+            }
+        }
+    """)

@@ -29,6 +29,8 @@ def test_java_parses(body):
         "val task = suspend { go() }",
         'val config = load()\nget("config") {\n  respond(config)\n}',
         "val open = load()\nopen.close()",
+        "val ages: Map<\n  String,\n  Int,\n> = load()",
+        "track.apply {\n  private = other.private\n}",
         "val none: Array<String> = []",
     ],
 )
@@ -85,6 +87,8 @@ def test_guards_contexts_backing_fields_and_templates(link):
             val pet: Any
                 field = Cat()  // calls: Cat
         }
+        val Cat.key inline get() = name()  // calls: name
+        fun sort(cat: Cat) = cat.key  // calls: key
         val <T> T.fed: Unit where T : Cat
             get() = feed()  // calls: Cat.feed
     """)

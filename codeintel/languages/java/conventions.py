@@ -48,6 +48,8 @@ class JavaConventions(Conventions):
         is_observable = symbol.flags & Flag.EXPORTED and symbol.name.endswith("Property")
         if is_observable and "javafx.beans" in repository.text(symbol.path):
             return "never called, but JavaFX finds an observable property by reflection"
+        if symbol.kind == Kind.CONSTANT and "@JsModule" in repository.text(symbol.path):
+            return "never read, but it may be there to have a JavaScript module loaded"
         if symbol.kind == Kind.CLASS and symbol.node in _repository_fragments(repository):
             return "never named, but Spring Data finds the class that implements a part of a repository"
         folder = symbol.path.rpartition("/")[0]

@@ -156,7 +156,8 @@ def _read_lambda_expression(reader: JavaReader, node: Node) -> int:
             reader.declare(VALUE + name, reader.lambda_parameter(expected, position))
     result = read_lambda_body(reader, body, UNKNOWN)
     reader.close_scope(opened)
-    return reader.library_instance("Lambda_", result, UNKNOWN)
+    count = 1 if parameters.kind_id in reader.identifiers else len(reader.parts(parameters))
+    return reader.library_instance("Lambda_", result, UNKNOWN, UNKNOWN, *[UNKNOWN] * count)
 
 
 # Operators

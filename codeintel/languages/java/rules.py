@@ -36,7 +36,12 @@ class Java(Jvm):
     library_stub = "library.java.txt"
     implicit_packages = ("java.lang",)
     overloading = replace(
-        Jvm.overloading, root_type="Object", last_resorts=UNBOXING, private_to_file=True, lists_all_bases=True
+        Jvm.overloading,
+        root_type="Object",
+        last_resorts=UNBOXING,
+        lambda_arguments=3,
+        private_to_file=True,
+        lists_all_bases=True,
     )
 
     def parse(self, path: str, data: bytes) -> Tree:

@@ -25,12 +25,13 @@ _GUARD = re.compile(
     rb"(?=(?:[^{}\n]|\{[^{}\n]*\}|(?<=&&|\|\|)\n|\n(?=\s*(?:&&|\|\|)))*?->)"
 )
 _MANY_DOLLARS = re.compile(rb"(\$\$+)(%b)" % _STRING)
+_LAST_COMMA = re.compile(rb",(?=\s*>)")
 _EMPTY_ARRAY = re.compile(rb"(?<=[ (=])\[\]")
 # Calls and names that the grammar takes for accessors and modifiers.
 _SOFT_KEYWORD = re.compile(
     rb'\b(?:get(?= *[{<]|\(\s*[^\s)])|set(?=\((?:"|[\w.]+[,(]))|suspend(?= *\{)'
-    rb"|(?:open|value|data|inner|sealed|actual|expect|operator|annotation|external|final|public|internal)"
-    rb"(?=[.?\[,)]| = ))"
+    rb"|(?:open|value|data|inner|sealed|actual|expect|operator|annotation|external|final|public|internal"
+    rb"|private|protected|abstract|override|inline|const)(?=[.?:\[,)]| = |\s*\}))"
 )
 # The grammar wants a line end after a class's last member.
 _ONE_LINE_BODY = re.compile(rb"\{ +(?:@?\w+ +)*(?:fun|val|var|init)\b.*")
@@ -62,7 +63,7 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> Repaired:
         text, annotations = _without_annotations(_ONE_LINE_BODY.sub(_end_members, data))
         text = _MANY_DOLLARS.sub(_with_one_dollar, _EMPTY_ARRAY.sub(b'""', text))
         text = _GUARD.sub(_as_condition, _BACKING_FIELD.sub(_as_initialiser, text))
-        text = _PARENTHESISED_CALLEE.sub(rb"\1  \2", text)
+        text = _PARENTHESISED_CALLEE.sub(rb"\1  \2", _LAST_COMMA.sub(b" ", text))
         text = _CONSTRUCTOR_BELOW.sub(_lift_constructor, text)
         tree = _parse(grammar, text)
         if damage(tree.root_node) <= damage(root):
@@ -74,7 +75,8 @@ def _parse(grammar: Grammar, data: bytes) -> Tree:
     """With stand-ins for the ordinary names that the grammar refuses: `dynamic`, and East Asian ones."""
     if not data.isascii():
         data = _EAST_ASIAN_LETTER.sub(b"xxx", data)
-    data = data.replace(b"dynamic", b"dynamiC")
+    # It takes an accessor's `inline` for the name of the property.
+    data = data.replace(b"dynamic", b"dynamiC").replace(b" inline get(", b"        get(")
     tree = parse(grammar, data)
     if tree.root_node.has_error and (plain := _SOFT_KEYWORD.sub(lambda word: word[0].upper(), data)) != data:
         return min(tree, parse(grammar, plain), key=lambda each: damage(each.root_node))
