@@ -8,7 +8,7 @@ from operator import eq
 from typing import TYPE_CHECKING
 
 from codeintel.linking import members
-from codeintel.linking.values import FUNCTION, NODE, RECEIVER, Atom, Value
+from codeintel.linking.values import FUNCTION, NODE, RECEIVER, Value
 from codeintel.model.facts import Definition, Hidden, Op
 from codeintel_graphstore.model import Flag, Kind
 
@@ -42,22 +42,26 @@ def enclosing_classes(unit: Unit, scope: Definition) -> Iterator[Definition]:
 
 def enclosing_member(evaluator: Evaluator, unit: Unit, scope: Definition, key: str) -> Value:
     """A member, own or inherited, of the innermost class that has one under this key."""
+    found: Value = ()
     for class_ in enclosing_classes(unit, scope):
         # A field hides those of the ancestors, where a method would add to their overloads.
         is_own_field = ":" in key and key in (class_.members or ()) and not class_.shares
-        found = (evaluator.own_member if is_own_field else evaluator.lookup)(class_.id, key)
-        if found and not all(_is_left_behind(evaluator, atom) for atom in found):
-            return members.bound(found, (RECEIVER, class_.id, None))
-    return ()
+        own = (evaluator.own_member if is_own_field else evaluator.lookup)(class_.id, key)
+        found += members.bound(own, (RECEIVER, class_.id, None))
+        if own and not is_doubtful(evaluator, own):
+            break
+    return found
 
 
-def _is_left_behind(evaluator: Evaluator, member: Atom) -> bool:
-    """The static methods of a library's interface are not inherited."""
-    tag, node, _ = member
-    if node >= 0 or tag != FUNCTION:
-        return False
-    method = evaluator.symbols[node]
-    return bool(method.flags & Flag.STATIC and evaluator.world.parent_of(method).flags & Flag.INTERFACE)
+def is_doubtful(evaluator: Evaluator, found: Value) -> bool:
+    """Whether only a library's interfaces have the method. It then hides nothing for certain: a static
+    one is not inherited, and the project may be built with a version that lacks a default one."""
+    return all(
+        node < 0
+        and tag == FUNCTION
+        and evaluator.world.parent_of(evaluator.symbols[node]).flags & Flag.INTERFACE
+        for tag, node, _ in found
+    )
 
 
 def nearest(evaluator: Evaluator, unit: Unit, found: Value) -> Value:

@@ -182,7 +182,11 @@ class Matcher:
         # An argument with alternatives is ruled out only if they all are.
         if not any(fits):
             return NEVER
-        return min(fits) if min(fits) >= ANYTHING else UNSURE
+        # `known ? box : 0` is unboxed, whatever else would take the box.
+        boxes = self.rules.last_resorts
+        if boxes and any(atom[NODE] < 0 and _type(self.evaluator, atom) in boxes for atom in actual):
+            return UNSURE
+        return max(min(fits), UNSURE)
 
     def _suits(self, actual: Atom, declared: Atom) -> int:
         fit = self._suits_as_it_is(actual, declared)

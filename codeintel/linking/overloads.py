@@ -52,6 +52,9 @@ def choose(
         return callees
     if language.overloading.private_to_file:
         functions = [atom for atom in functions if _is_accessible(evaluator, frame, atom[NODE])] or functions
+    if language.overloading.lists_all_bases:
+        # Where a library's base and ours declare one method, ours is the one that leads somewhere.
+        functions.sort(key=lambda atom: atom[NODE] < 0)
     # An extension that is called as a static method is given its receiver as an argument.
     static = (
         [atom for atom in functions if _is_static_call(evaluator, atom)] if language.explicit_receiver else []

@@ -112,6 +112,17 @@ def test_the_library_hides_nothing_that_java_would_not(link):
                 var drawn = draw(area);
                 drawn.go();  // calls: One.go, Two.go
             }
+            interface Store { void clear(); }
+            interface Table extends java.util.Map<A, A>, Store {}
+            void empty(Table table) {
+                table.clear();  // calls: A.Store.clear
+            }
+            void getFirst() {}
+            abstract class Row implements java.util.List<A> {
+                void run() {
+                    getFirst();  // calls: A.getFirst
+                }
+            }
             abstract class Order implements Comparator<A> {
                 void run() {
                     naturalOrder();  // calls: A.naturalOrder

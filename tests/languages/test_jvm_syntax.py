@@ -99,7 +99,9 @@ def test_objects_that_are_called_and_extensions_of_what_a_library_names(link):
         // file: A.kt
         import org.ui.Modifier
         import org.ui.Panel
+        import Tools.hide
         object Tools {
+            fun org.ui.View.hide() {}
             object Trim {
                 operator fun invoke(text: String) = text
             }
@@ -111,6 +113,7 @@ def test_objects_that_are_called_and_extensions_of_what_a_library_names(link):
         private fun Panel(title: String, width: Int) {}
         fun draw() {
             Tools.Trim("a")  // calls: Tools.Trim, Tools.Trim.invoke
+            org.ui.find().hide()  // calls: Tools.hide
             Job()  // calls: Job
             Modifier.dotted()  // calls: dotted
             Panel("a", 1)  // calls: Panel

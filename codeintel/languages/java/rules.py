@@ -14,7 +14,7 @@ from codeintel.languages.java.names import COMPANION, FULL, GENERATED, TYPE, VAL
 from codeintel.languages.java.platform import UNBOXING, Jvm, as_accessor, property_keys
 from codeintel.languages.java.reader import JavaReader
 from codeintel.languages.java.repair import parse_tolerantly
-from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member
+from codeintel.languages.lexical import WILDCARD, enclosing_classes, enclosing_member, is_doubtful
 from codeintel.linking import hierarchy, members, overloads, values
 from codeintel.linking.language import NO_IDIOMS, Idioms
 from codeintel.linking.values import NODE, TAG, Atom, Value, join
@@ -77,7 +77,9 @@ class Java(Jvm):
             return self.find_type(evaluator, unit, scope, written_name(name))
         if name.startswith(FULL):
             return evaluator.derived(unit.module, name)
-        found = enclosing_member(evaluator, unit, scope, name) or evaluator.derived(unit.module, name)
+        found = enclosing_member(evaluator, unit, scope, name)
+        if is_doubtful(evaluator, found):
+            found += evaluator.derived(unit.module, name)
         if found:
             return found
         if name.startswith(VALUE):

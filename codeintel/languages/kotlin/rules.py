@@ -152,13 +152,13 @@ class Kotlin(Jvm):
     # Members
 
     def extension_member(self, evaluator: Evaluator, unit: Unit, receiver: Atom, name: str) -> Value:
-        if receiver[TAG] == values.EXTERNAL:
-            # A library's name may be an object, a companion or a property, of any type.
-            is_ours = evaluator.provided(extension_key(written_name(name)))
+        if not receiver[NODE] and receiver[TAG] != values.FOREIGN:
+            # A library's name may be an object of any type. For other unknowns, an import is the evidence.
+            written = written_name(name)
+            may_extend = receiver[TAG] == values.EXTERNAL or written in unit.imports
+            is_ours = may_extend and evaluator.provided(extension_key(written))
             found = self._added(evaluator, unit, values.UNKNOWN_ATOM, name, ()) if is_ours else ()
             return tuple([atom for atom in found if atom[NODE] > 0])
-        if not receiver[NODE] and receiver[TAG] != values.FOREIGN:
-            return ()
         own = evaluator.lookup(receiver[NODE], name) if receiver[TAG] != values.FOREIGN else ()
         found = self._added(evaluator, unit, receiver, name, own)
         if ":" not in name:
