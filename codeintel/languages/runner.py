@@ -46,6 +46,8 @@ class Runner:
     set_up_files: ClassVar[tuple[str, ...]] = ()
     # Whether the test files of a folder are built and started together, as in Go.
     runs_whole_folders: ClassVar[bool] = False
+    # Whether it is a second runner beside the project's usual one, as those of browser tests are.
+    is_extra: ClassVar[bool] = False
     # Words that show a test to start programs, and so perhaps one of the project's own.
     launchers: ClassVar[tuple[bytes, ...]] = (
         *(b"child_process", b"execa", b"exec.Command", b"ProcessBuilder", b"Command::"),

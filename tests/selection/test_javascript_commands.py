@@ -122,6 +122,8 @@ def test_each_kind_of_test_goes_to_its_own_runner_and_settings(make_project):
         "npx jest src/a.spec.js",
         "npx playwright test browser/a.spec.js",
     ]
+    (project.root / "spare.js").write_text("export function spare() {}")
+    assert [command.runner for command in project.tests("spare").commands] == ["jest"]
 
 
 def test_a_test_inside_a_source_file_is_run(make_project):

@@ -29,6 +29,7 @@ def commands_for(catalogue: Catalogue, runs: Iterable[Run], only: str | None) ->
     if commands:
         return commands
     usual = [runner for runner, _ in _by_runner(catalogue, catalogue.by_path)] or catalogue.runners()[:1]
+    usual = [runner for runner in usual if not runner.is_extra] or usual
     idle = [runner for runner in catalogue.runners() if runner.name == only][:1] or usual
     return [_idle_command(catalogue, runner) for runner in idle]
 

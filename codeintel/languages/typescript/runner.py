@@ -214,6 +214,7 @@ class Deno(_JavaScript):
 
 class Playwright(_JavaScript):
     name = "playwright"
+    is_extra = True
     command = "npx playwright test"
     nothing = ("--pass-with-no-tests", NO_SUCH_TEST)
     module = "@playwright/test"
@@ -233,6 +234,7 @@ class Playwright(_JavaScript):
 
 class Cypress(_JavaScript):
     name = "cypress"
+    is_extra = True
     command = "npx cypress run"
     nothing = ("--help",)
     module = "cypress"
