@@ -167,3 +167,14 @@ def test_run(): Fake().run()
 """)
     assert all(each.path.startswith("tests/") for each in project.impact("Fake.parse").affected)
     assert [test.id for test in project.tests("Fake.parse").tests] == ["tests/test_lib.py::test_run"]
+
+
+def test_a_linter_s_settings_translations_and_dependencies_load_nothing(make_project):
+    files = {
+        "src/main.ts": "import { used } from './util'\nused()\n",
+        "src/util.ts": "export function used() {}\nexport function wait() {}\n",
+        "src/lodash.ts": "export function shuffle() {}\n",
+        ".eslintrc.json": '{"ignorePatterns": ["src/util.ts"]}',
+        "src/lang/en.json": '{"busy": "Please wait"}',
+    }
+    assert set(verdicts(make_project(APP | files)).values()) == {"dead"}

@@ -19,6 +19,10 @@ from codeintel_graphstore.model import Flag, Mark, file_of, is_module
 from codeintel_graphstore.records import NodeMark, Symbol
 from codeintel_graphstore.usage import importers_of
 
+# Their settings name the files that they read or skip, and don't run.
+_CHECKERS: Final = (
+    r"(^|/)(\.?(eslint|prettier|stylelint|biome|ruff|flake8|rubocop|codecov)[^/]*|\.\w+ignore)$"
+)
 _SEPARATORS: Final = re.compile(r"[./\\:]+")
 
 
@@ -131,7 +135,7 @@ class _Paths:
         stem = _without_extension(path)
         ends = (stem.split("/", start)[-1] for start in range(stem.count("/") + 1))
         for each in chain(self._whole.get(stem, ()), *(self._ends[end] for end in ends if end in self._ends)):
-            is_whole = "/" in each.text and language_of(each.text)
+            is_whole = "/" in each.text and language_of(each.text) and not re.search(_CHECKERS, each.path)
             if (is_whole or not is_imported) and each.path != path and _may_mean(each.text, path):
                 yield each
 

@@ -25,7 +25,8 @@ _NEVER_CODE: Final = frozenset(
     | {"dot", "graphml", "mmd", "pyi", "snap", "ambr"}
 )
 _NOT_ABOUT_CODE: Final = re.compile(
-    r"(^|/)(locales?|translations|\.lessons|[^/]*\.egg-info)/"
+    r"(^|/)(locales?|translations|ISSUE_TEMPLATE|\.lessons|[^/]*\.egg-info)/"
+    r"|(^|/)((i18n|l10n|intl)/.*|langs?/[a-z]{2,3}([-_@]\w+)?)\.(json|ya?ml)$"
     r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git(?!lab|pod)|.*-lock\.)[^/]*$"
 )
 _OUR_OWN_OUTPUT: Final = re.compile(rb'\s*\{\s*"schema": ?\d+,\s*"\w+":')
@@ -65,7 +66,7 @@ class Mention:
         """Whether a tail of the dotted name is a whole value here: quoted, in a list, or after a key."""
         parts = [re.escape(part.encode(errors="replace")) for part in dotted.split(".")]
         tail = b"(?:" * (len(parts) - 1) + rb"\.)?".join(parts)
-        value = rb"""(?m)(?:["'=\[,]|[:-] |-m )\s*%s\s*(?:["',\]]|$)""" % tail
+        value = rb"""(?m)(?:["'=\[,]|[:-] |-m )\s*%s\s*(?:["'](?!\s*:)|[,\]]|$)""" % tail
         return re.search(value, self.content) is not None
 
     def line_of(self, name: str, after: tuple[str, ...] = ("",)) -> int:
