@@ -89,7 +89,6 @@ class _Splitter:
         self.outside: list[Line] = []
         self.headings: dict[int, str] = {}
         self.fence = ""
-        self.fence_indent = 0
         self.skip_until = ""
         self.opened = 0  # the line of the open fence or skipped region
         self.in_conflict = False

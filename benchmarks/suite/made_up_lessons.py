@@ -19,7 +19,7 @@ def fill(project: Project, symbols: list[Symbol], lesson_count: int, event_count
     """Anchors are 90% symbols, 9% files and 1% folders or globs. One lesson in ten also mentions a name."""
     chance = random.Random(0)
     written = {}
-    with open_anchor_index(project) as placements:
+    with open_anchor_index(project) as anchor_index:
         for number in range(lesson_count):
             symbol, lesson_type = chance.choice(symbols), chance.choice(list(PREFIXES))
             folder = symbol.path.rpartition("/")[0] or "."
@@ -32,7 +32,7 @@ def fill(project: Project, symbols: list[Symbol], lesson_count: int, event_count
                 title=f"What we learned about {symbol.name}, number {number}",
                 body=f"Check the callers before this changes: the order of its steps matters.{mention}",
                 date=(date.today() - timedelta(chance.randrange(HISTORY_DAYS))).isoformat(),
-                links=(Link("applies_to", anchor, placements.locator.fingerprint(anchor)),),
+                links=(Link("applies_to", anchor, anchor_index.locator.fingerprint(anchor)),),
             )
             written[lesson.id] = date.fromisoformat(lesson.date)
             write(project.root / ".lessons" / file_name(lesson), render(lesson))

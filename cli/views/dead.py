@@ -11,7 +11,7 @@ UNCERTAIN_ROWS: Final = 3
 _GROUPS: Final = {
     Why.TESTS: "Only tests use",
     Why.PUBLIC: "Unused public API",
-    Why.UNSEEN: "Perhaps used in a way that can't be traced",
+    Why.IMPLICIT: "Perhaps used in a way that can't be traced",
 }
 
 

@@ -28,9 +28,9 @@ def annotate(report: Impact, changed: Places | None = None) -> Iterator[Annotati
     yield from (annotation for is_direct, annotation in lessons if is_direct)
     yield from _dependents(report, places, first)
     yield from (annotation for is_direct, annotation in lessons if not is_direct)
-    for gap in report.gaps:
+    for use in report.gaps:
         yield Annotation(
-            "notice", "blind_spot", gap.path, gap.line, "Not traced", (gap.message,), gap.message
+            "notice", "blind_spot", use.path, use.line, "Not traced", (use.message,), use.message
         )
 
 

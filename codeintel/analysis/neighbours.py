@@ -81,13 +81,18 @@ def neighbours(graph: Graph, edges: list[Edge], *, by: str) -> list[Neighbour]:
     ]
 
 
-def _folded(edges: list[Edge], symbols: dict[int, Symbol]) -> Iterable[Edge]:
-    """A call in `X = f()` is stored for the enclosing module or class and again for X. Show it as X's."""
-    held = {
+def repeated_sites(edges: list[Edge], symbols: dict[int, Symbol]) -> set[tuple[int, int, int]]:
+    """A use in `X = f()` is X's, and is stored again for the code around X: as this source, target, line."""
+    return {
         (symbols[edge.source].parent, edge.target, edge.line)
         for edge in edges
         if symbols[edge.source].kind in (Kind.CONSTANT, Kind.FIELD)
     }
+
+
+def _folded(edges: list[Edge], symbols: dict[int, Symbol]) -> Iterable[Edge]:
+    """A call in `X = f()` is shown as X's alone."""
+    held = repeated_sites(edges, symbols)
     calls = held & {(edge.source, edge.target, edge.line) for edge in edges if edge.kind == EdgeKind.CALLS}
     for edge in edges:
         if (symbols[edge.source].parent, edge.target, edge.line) in calls:

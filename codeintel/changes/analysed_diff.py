@@ -76,7 +76,7 @@ def analyse_diff(
             effects.broken,
             effects.at_risk,
             effects.updated,
-            list(_gaps(effects)),
+            list(_implicit_uses(effects)),
         )
 
 
@@ -161,7 +161,7 @@ def _gone(effects: Effects) -> list[str]:
     return list(dict.fromkeys(ids))
 
 
-def _gaps(effects: Effects) -> Iterator[ReportedUse]:
+def _implicit_uses(effects: Effects) -> Iterator[ReportedUse]:
     changes = effects.changes
     for site in effects.at_risk:
         yield ReportedUse("unchecked", site.path, site.line, f"may fail: {site.reason}")

@@ -83,12 +83,12 @@ class AnchorIndex:
         anchored = {paths[path] for (path,) in self._connection.execute(query, (json.dumps(list(paths)),))}
         return list(self.graph.symbols(node for node in nodes if file_of(node) in anchored).values())
 
-    def with_code(self, anchor_index: list[ResolvedAnchor]) -> list[ResolvedAnchor]:
+    def with_code(self, anchors: list[ResolvedAnchor]) -> list[ResolvedAnchor]:
         """The same, each with its present fingerprint if it has a stamp to compare that with."""
-        if not any(map(_lacks_code, anchor_index)):
-            return anchor_index
+        if not any(map(_lacks_code, anchors)):
+            return anchors
         with self.library.index.locked():
-            return [self._with_code(found) if _lacks_code(found) else found for found in anchor_index]
+            return [self._with_code(found) if _lacks_code(found) else found for found in anchors]
 
     def status(self, resolved: ResolvedAnchor, assessed: AssessedLesson) -> str:
         """Of an anchor from `with_code`."""
@@ -103,11 +103,10 @@ class AnchorIndex:
         return resolved.code not in self.library.cited_code(assessed).values()
 
     def _with_code(self, resolved: ResolvedAnchor) -> ResolvedAnchor:
+        code = self.locator.fingerprint(resolved.target)
         if resolved.kind == "other":  # the graph does not watch this file, so nothing is remembered
-            code = self.locator.fingerprint(resolved.target)
             status = "missing" if not code else "ok" if resolved.status == "missing" else resolved.status
             return resolved._replace(code=code, status=status)
-        code = self.locator.fingerprint(resolved.target)
         self._connection.execute(
             "UPDATE anchors SET code = ? WHERE link = ? AND target = ?",
             (code, resolved.link, resolved.target),

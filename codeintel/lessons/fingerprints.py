@@ -37,13 +37,15 @@ def fingerprints_of(path: str, source: bytes) -> Fingerprints:
     }
 
 
-def code_of(outline: Fingerprints, key: str) -> str:
+def code_of(fingerprints: Fingerprints, key: str) -> str:
     """A name without a suffix stands for all its overloads, and changes if any does."""
-    qualname = outline[key].qualname if key in outline else key
-    codes = [definition.code for definition in outline.values() if definition.qualname == key == qualname]
+    qualname = fingerprints[key].qualname if key in fingerprints else key
+    codes = [
+        definition.code for definition in fingerprints.values() if definition.qualname == key == qualname
+    ]
     if len(codes) > 1:
         return f"{sum(int(code, 16) for code in codes) % 16**CODE_LENGTH:0{CODE_LENGTH}x}"
-    return codes[0] if codes else outline[key].code if key in outline else ""
+    return codes[0] if codes else fingerprints[key].code if key in fingerprints else ""
 
 
 class FingerprintCache:

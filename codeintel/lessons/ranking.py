@@ -96,7 +96,9 @@ class Ranking:
         further = dict(_extensions(library, [row.id for row in rows]))
         if project_wide:
             further = dict.fromkeys(library.unanchored_pinned(), "holds for the whole project") | further
-        for assessed in sorted(library.by_id(further.keys() - self._met).values(), key=lambda s: s.rank):
+        for assessed in sorted(
+            library.by_id(further.keys() - self._met).values(), key=lambda each: each.rank
+        ):
             if self._admit(assessed):
                 rows.append(_row(library, assessed, further[assessed.lesson.id]))
         problems = library.warnings()

@@ -133,11 +133,11 @@ class Codebase:
     def named_in_text(self, words: Iterable[str]) -> dict[str, list[Mention]]:
         return self.texts.naming(words, self.files_beside)
 
-    def files_consulted(self) -> list[str]:
+    def files_searched(self) -> list[str]:
         """What an answer rests on besides the index. A new template changes only its folder."""
         from codeintel.indexing.manifest import Manifest
 
-        return [*self.texts.consulted, *Manifest.load(self.graph).folders]
+        return [*self.texts.searched, *Manifest.load(self.graph).folders]
 
     def known(self, language: str) -> "Known":
         if language not in self._known:

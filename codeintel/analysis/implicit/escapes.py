@@ -169,9 +169,9 @@ class Escapes:
             yield Holder(module_of(each.id), held, named=holder.id)
 
     def _find_files_spelling(self, name: str, family: str) -> list[File]:
-        """An attribute is no node, so no edge leads to it. Stored facts hold each name as it is spelled."""
-        spelled = written_name(name).encode()
-        return [file for file, facts in self._stored_facts(family) if spelled in facts]
+        """An attribute is no node, so no edge leads to it. Stored facts hold each name as it is written."""
+        written = written_name(name).encode()
+        return [file for file, facts in self._stored_facts(family) if written in facts]
 
     def _read_stored_facts(self, family: str) -> list[tuple[File, bytes]]:
         graph = self._code.graph

@@ -91,7 +91,7 @@ class FileFlows:
         return self.denote(index) and settle(self.evaluator, self.evaluator.value(self.frame, index))
 
     def written(self, index: int) -> str:
-        """Much as the code spells it, without the arguments of calls: `self.log.info`."""
+        """Much as the code writes it, without the arguments of calls: `self.log.info`."""
         op, first, second, _ = self.unit.expressions[index]
         if op == Op.MEMBER:
             return f"{self.written(first)}.{written_name(second)}".lstrip(".")

@@ -48,9 +48,8 @@ def by_unresolved_import(code: Codebase, subjects: list[Subject]) -> Iterator[Im
                 continue
             user = code.graph.symbol(node)
             for symbol in symbols if family_of(user.language) == family_of(symbols[0].language) else ():
-                is_named = (
-                    parts[-1] == symbol.name if names_a_member else code.texts.spells(user.path, symbol.name)
-                )
+                name = symbol.name
+                is_named = parts[-1] == name if names_a_member else code.texts.has_word(user.path, name)
                 if is_named and symbol.parent:
                     reason = f"{user.path}:{line} imports `{'.'.join(module)}`, which may be its file"
                     yield ImplicitUse(symbol, user.node, Way.ALIAS, Strength.LIKELY, reason, user.path, line)

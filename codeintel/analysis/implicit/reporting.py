@@ -72,7 +72,7 @@ def thorough_uses(code: Codebase, symbols: Iterable[Symbol]) -> list[ReportedUse
         return _rows(code, implicit_uses(code, asked, Strength.POSSIBLE, thorough=True, first_only=True), ())
 
     key = code.graph.version(), code.settings, [symbol.id for symbol in asked]
-    rows = CachedAnswer(code.workspace, "implicit-uses", key).get(search, code.files_consulted)
+    rows = CachedAnswer(code.workspace, "implicit-uses", key).get(search, code.files_searched)
     return [ReportedUse(**row) for row in rows]
 
 
@@ -87,7 +87,7 @@ def uses_of_lost_names(code: Codebase, symbols: Collection[Symbol]) -> list[Repo
     def remains(use: ImplicitUse) -> bool:
         if use.way in (Way.PART, Way.IMPORT) or use.user in lost:
             return False
-        return use.way != Way.STRING or not use.path or code.texts.spells(use.path, stem_of(use.symbol))
+        return use.way != Way.STRING or not use.path or code.texts.has_word(use.path, stem_of(use.symbol))
 
     first: dict[Symbol, ImplicitUse] = {}
     for use in filter(remains, implicit_uses(code, asked, Strength.POSSIBLE, thorough=is_small)):

@@ -90,7 +90,7 @@ class Texts:
         self.root = root
         self._graph = graph
         self.contents = contents or {}
-        self.consulted: list[str] = []  # the files, outside the index, that were looked at
+        self.searched: list[str] = []  # the files, outside the index, that were looked at
         self._contents: dict[str, bytes] = {}
         self._mentions: dict[str, Mention] = {}
 
@@ -145,8 +145,8 @@ class Texts:
         from codeintel.indexing.discovery import visible_paths
 
         listing = sorted({*visible_paths(self.root), *self.contents})
-        self.consulted = [p for p in listing if p not in indexed and _extension(p) not in _NEVER_CODE]
-        found = list(filter(_may_name_code, self.consulted))
+        self.searched = [p for p in listing if p not in indexed and _extension(p) not in _NEVER_CODE]
+        found = list(filter(_may_name_code, self.searched))
         self._read_from_git([p for p in found if p in self._blobs and not os.path.lexists(self.root / p)])
         return found
 
@@ -161,7 +161,7 @@ class Texts:
                     found.setdefault(word.decode(), []).append(mention)
         return found
 
-    def spells(self, path: str, name: str) -> bool:
+    def has_word(self, path: str, name: str) -> bool:
         return name.encode(errors="replace") in self._mention(path).words
 
     def paths_in(self, path: str) -> list[str]:

@@ -33,7 +33,7 @@ def find_dead(code: Codebase, without: Collection[int] = ()) -> DeadCode:
 
     held = reach.admit_tests()
     reach.enter(_collected(code), _TESTED)
-    reach.enter((node for node, cause in held.items() if cause.why != Why.UNSEEN), _TESTED)
+    reach.enter((node for node, cause in held.items() if cause.why != Why.IMPLICIT), _TESTED)
     _run(code, reach, _TESTED, in_tests=True)
     tested = set(reach.causes)
     for node, cause in held.items():
@@ -96,5 +96,5 @@ def _follow_possible_uses(code: Codebase, reach: Reach, judged: set[int], *, in_
         reach.follow_uncertain()
         for subject in code.subjects(each for each in due if each.node not in reach.causes):
             if reason := obstacle_to_deleting(code, subject):
-                reach.enter([subject.symbol.node], Cause(Why.UNSEEN, reason, subject.symbol.node))
+                reach.enter([subject.symbol.node], Cause(Why.IMPLICIT, reason, subject.symbol.node))
         reach.spread()

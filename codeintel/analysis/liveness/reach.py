@@ -110,7 +110,7 @@ class Reach:
         uses, self._uncertain = self._uncertain, []
         for use in sorted(uses, key=lambda use: use.symbol.id):
             node = use.symbol.node
-            cause = Cause(Why.PUBLIC if use.way == Way.PUBLIC else Why.UNSEEN, use.explanation, node)
+            cause = Cause(Why.PUBLIC if use.way == Way.PUBLIC else Why.IMPLICIT, use.explanation, node)
             self.enter([node], cause) if use.way == Way.DECORATOR else self.offer(node, cause)
 
     def admit_tests(self) -> dict[int, Cause]:

@@ -11,7 +11,7 @@ class Why:
     UNREACHABLE: Final = "unreachable"
     TESTS: Final = "tests"  # only tests use it
     PUBLIC: Final = "public"  # code outside the repository could use it
-    UNSEEN: Final = "unseen"  # a lookup by name, a framework or a text file might use it
+    IMPLICIT: Final = "unseen"  # a lookup by name, a framework or a text file might use it
 
 
 @dataclass

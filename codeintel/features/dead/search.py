@@ -43,7 +43,7 @@ def _all_dead_code(workspace: Workspace, graph: Graph) -> DeadCode:
     """All of it, worked out only if something has changed since the last time."""
     code = Codebase(workspace, graph)
     cached = CachedAnswer(workspace, "dead", (graph.version(), code.settings))
-    return DeadCode.from_plain(cached.get(lambda: _search(code), code.files_consulted))
+    return DeadCode.from_plain(cached.get(lambda: _search(code), code.files_searched))
 
 
 def _search(code: Codebase) -> DeadCode:

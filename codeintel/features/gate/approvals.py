@@ -31,7 +31,7 @@ class Record(NamedTuple):
     actor: str
     reason: str
     edits: list[Edit]
-    is_exact: bool  # False for one that version 0.1 wrote
+    is_exact: bool  # if not, its digests are of the loose tokens
 
 
 def write_approvals(

@@ -8,10 +8,11 @@ from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.analysis.namesakes import can_use, is_member, namesake_uses
-from codeintel.analysis.neighbours import uses_of
+from codeintel.analysis.neighbours import repeated_sites, uses_of
 from codeintel.changes.effects import SymbolTable
 from codeintel.features.gate.exemptions import Exemptions
 from codeintel.features.gate.scopes import Scope
+from codeintel.model import ids
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
@@ -42,25 +43,20 @@ class BreachSearch(NamedTuple):
 
 
 def outside_uses(
-    code: Codebase, directory: SymbolTable, anchors: Scope, allowed: Scope, *, tests: bool
+    code: Codebase, table: SymbolTable, anchors: Scope, allowed: Scope, *, tests: bool
 ) -> BreachSearch:
-    graph, guarded = directory.graph, anchors.symbols(directory)
+    graph, guarded = table.graph, anchors.symbols(table)
     exemptions = Exemptions(graph)
     is_test = exemptions.covers
     tests = tests or all(map(is_test, guarded.values()))
 
     def is_outside(user: Symbol) -> bool:
         # A file called `checkout.py::x.py` would pass for a part of checkout.py.
-        return user.node not in guarded and ("::" in user.path or not allowed.covers(user.id))
+        return user.node not in guarded and (ids.SEPARATOR in user.path or not allowed.covers(user.id))
 
     edges = uses_of(graph, guarded.values())
     symbols = graph.symbols({node for edge in edges for node in edge[:2]})
-    # `X = f()` is a use by X and again by the code around X.
-    held = {
-        (symbols[edge.source].parent, edge.target, edge.line)
-        for edge in edges
-        if symbols[edge.source].kind in (Kind.CONSTANT, Kind.FIELD)
-    }
+    held = repeated_sites(edges, symbols)
     edges = [edge for edge in edges if is_outside(symbols[edge.source])]
     exempt = set() if tests else exemptions.run_only_by_tests(symbols[edge.source] for edge in edges)
     sites = {
@@ -94,11 +90,11 @@ def outside_uses(
     )
 
 
-def chains(directory: SymbolTable, anchors: Scope, forbidden: Scope, *, tests: bool) -> BreachSearch:
+def chains(table: SymbolTable, anchors: Scope, forbidden: Scope, *, tests: bool) -> BreachSearch:
     """One breach for each use by which a chain leaves the anchored code."""
-    graph, ends = directory.graph, forbidden.symbols(directory)
+    graph, ends = table.graph, forbidden.symbols(table)
     is_test = Exemptions(graph).covers
-    guarded = {node: symbol for node, symbol in anchors.symbols(directory).items() if node not in ends}
+    guarded = {node: symbol for node, symbol in anchors.symbols(table).items() if node not in ends}
     if not tests:
         guarded = {node: symbol for node, symbol in guarded.items() if not is_test(symbol)} or guarded
     via = _routes(graph, ends, guarded, is_test)
@@ -126,8 +122,8 @@ def _possible_steps(
     final = {symbol.name: symbol for symbol in namesakes if symbol.node in ends}
     onward = {s.name: s for s in namesakes if s.node in leading and s.kind == Kind.METHOD and not is_test(s)}
     for use in uses:
-        is_blind_call = use.kind == EdgeKind.CALLS and not use.guessed
-        used = final.get(use.name) or (onward.get(use.name) if is_blind_call else None)
+        has_no_edge = use.kind == EdgeKind.CALLS and not use.guessed
+        used = final.get(use.name) or (onward.get(use.name) if has_no_edge else None)
         if used and can_use(users[use.source], used):
             yield _possible_breach(users[use.source], use.line, used)
 

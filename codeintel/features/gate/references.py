@@ -42,8 +42,8 @@ class References:
         self._scratch.close()
 
     def _resolve(self, text: str, stamp: str = "") -> Reference:
-        if unseen := self._left_out(text):
-            return Reference(text, "ok", unseen, unseen, unseen)
+        if left_out := self._left_out(text):
+            return Reference(text, "ok", left_out, left_out, left_out)
         places = self._present.locate(text)
         if not self._is_literal(text, places[0]) or self._is_deleted(places[0]):
             places = self._tracker.follow(text, {stamp} - {""})

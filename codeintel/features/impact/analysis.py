@@ -47,7 +47,7 @@ def analyse(
     stage: str | None = None,
     as_of: date | None = None,
     broken: Sequence[Broken] = (),
-    known_gaps: Sequence[ReportedUse] = (),
+    known_uses: Sequence[ReportedUse] = (),
     gone: Sequence[str] = (),
     added: Container[str] = (),
     old_names: Callable[[], list[ReportedUse]] = list,
@@ -56,10 +56,10 @@ def analyse(
 ) -> Impact:
     """The whole report.
 
-    A caller that knows the change itself adds what is `broken`, its own gaps, and in `gone` the ids
-    and paths that the code does not hold but whose lessons still matter. If `graph` was amended with
-    those, `present` is the one without them. It may `revise` the factors of the risk, and name
-    the ids that are `added`, on which nothing can rely yet. `old_names` is slow, and is asked only
+    A caller that knows the change itself adds what is `broken`, the implicit uses that it has found, and
+    in `gone` the ids and paths that the code does not hold but whose lessons still matter. If `graph` was
+    amended with those, `present` is the one without them. It may `revise` the factors of the risk, and
+    name the ids that are `added`, on which nothing can rely yet. `old_names` is slow, and is asked only
     if the change would otherwise seem harmless.
     `depth` shortens the lists only: the risk is always that of the whole radius.
     """
@@ -78,8 +78,8 @@ def analyse(
     possible = possible_users(graph, seeds, ignoring=depths)
     _forget(depths, seed_nodes)
     code = Codebase(workspace, graph)
-    gaps = [*known_gaps, *quick_uses(code, seeds, target.files)]
-    gaps += broken_chains(code, _few_near(graph, walked))
+    implicit = [*known_uses, *quick_uses(code, seeds, target.files)]
+    implicit += broken_chains(code, _few_near(graph, walked))
     tests = [radius.seed_group([seed.node for seed in seeds if seed.flags & Flag.TEST])]
     tests += [level.group_with(Trait.TEST) for level in shown]
     callees = graph.symbols(
@@ -114,13 +114,13 @@ def analyse(
         public=list(dict.fromkeys(symbol.qualname for symbol in declared_api(graph, seeds))),
         pitfalls=list(learned.pitfalls),
         broken=len(broken),
-        unknowns=list(_unknowns(possible, gaps)),
+        unknowns=list(_unknowns(possible, implicit)),
     )
     if assess(revise(factors)).level in ("none", "low"):
-        gaps += old_names()
-        if not gaps and seems_unused(revise(factors)):
-            gaps += thorough_uses(code, (s for s in seeds if s.id not in added and s.id not in absent))
-        factors = factors._replace(unknowns=list(_unknowns(possible, gaps)))
+        implicit += old_names()
+        if not implicit and seems_unused(revise(factors)):
+            implicit += thorough_uses(code, (s for s in seeds if s.id not in added and s.id not in absent))
+        factors = factors._replace(unknowns=list(_unknowns(possible, implicit)))
     while production and not production[-1]:
         production.pop()
     return Impact(
@@ -142,7 +142,7 @@ def analyse(
         affected=Listing(Affected, shown),
         packages=_packages(production),
         possible=possible,
-        gaps=gaps,
+        gaps=implicit,
         importers=importers,
         tests=Listing(ReachingTest, tests),
         lessons=learned.lessons,
@@ -226,7 +226,7 @@ def _folder(path: str) -> str:
     return path.rpartition("/")[0] or "."
 
 
-def _unknowns(possible: list[PossibleUse], gaps: list[ReportedUse]) -> Iterator[str]:
+def _unknowns(possible: list[PossibleUse], implicit: list[ReportedUse]) -> Iterator[str]:
     if possible:
         yield f"{count(len(possible), 'other symbol')} may use it, on a receiver of unknown type"
-    yield from dict.fromkeys(_UNKNOWN_BY_KIND.get(gap.kind, gap.message) for gap in gaps)
+    yield from dict.fromkeys(_UNKNOWN_BY_KIND.get(use.kind, use.message) for use in implicit)

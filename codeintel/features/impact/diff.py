@@ -30,7 +30,7 @@ def report_on(
         stage=stage,
         as_of=as_of,
         broken=change.broken,
-        known_gaps=change.gaps,
+        known_uses=change.gaps,
         gone=change.gone,
         added={symbol.id for symbol in change.changes.symbols if symbol.change == "added"},
         old_names=lambda: old_name_uses(workspace, change),

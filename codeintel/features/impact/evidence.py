@@ -12,6 +12,7 @@ from codeintel.features.impact.report import Impact
 from codeintel.features.impact.steps import Step, steps
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.anchor_index import open_anchor_index
+from codeintel.model import ids
 from codeintel.model.globs import covers
 from codeintel_graphstore.graph import Graph
 
@@ -56,13 +57,13 @@ def _lesson_places(workspace: Workspace, report: Impact) -> dict[str, list[str]]
         return {}
     # The anchor as written finds a symbol that a diff deletes.
     places = {lesson.id: {lesson.anchor} if lesson.anchor else set() for lesson in report.lessons}
-    ids = [row.id for row in report.targets] + [row.id for row in report.affected]
+    symbols = [row.id for row in report.targets] + [row.id for row in report.affected]
     paths = {row.path for row in report.targets} | {row.path for row in report.affected}
-    with open_anchor_index(workspace) as placements:
-        for placement in placements.of(places):
-            if placement.kind == "glob":
-                candidates = ids if "::" in placement.anchor else paths
-                places[placement.lesson] |= {each for each in candidates if covers(placement.anchor, each)}
+    with open_anchor_index(workspace) as anchor_index:
+        for resolved in anchor_index.of(places):
+            if resolved.kind == "glob":
+                candidates = symbols if ids.key_of(resolved.anchor) else paths
+                places[resolved.lesson] |= {each for each in candidates if covers(resolved.anchor, each)}
             else:
-                places[placement.lesson].add(placement.target)
+                places[resolved.lesson].add(resolved.target)
     return {lesson: sorted(own) for lesson, own in places.items()}

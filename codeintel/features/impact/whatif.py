@@ -97,7 +97,7 @@ def _weighing(action: str, plan: _Plan) -> Callable[[RiskFactors], RiskFactors]:
 def _approach(action: Action, plan: _Plan, impact: Impact, left_dead: list[LeftDead]) -> Approach:
     edits = _one_a_site(plan.edits)
     edited = {(edit.path, edit.line) for edit in edits}
-    implicit = [Edit(gap.path, gap.path, gap.line, gap.message) for gap in impact.gaps]
+    implicit = [Edit(use.path, use.path, use.line, use.message) for use in impact.gaps]
     checks = [row for row in _one_a_site([*plan.checks, *implicit]) if (row.path, row.line) not in edited]
     lessons = [lesson.id for lesson in impact.lessons]
     approach = Approach(
@@ -162,7 +162,7 @@ class _Planner:
         family = self._family(named)
         plan = _Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [])
         for site in self._sites(family, ignoring=()):
-            if site.edge.kind == EdgeKind.OVERRIDES or not self._spells_name(site):
+            if site.edge.kind == EdgeKind.OVERRIDES or not self._has_name(site):
                 continue
             if self._is_guess(site):
                 plan.checks.append(_edit(site, ", probably"))
@@ -253,8 +253,8 @@ class _Planner:
             or any(other.name == member.name and other.node not in without for other in inherited)
         )
 
-    def _spells_name(self, site: _Site) -> bool:
-        """A use through an alias or a variable does not, and survives a rename."""
+    def _has_name(self, site: _Site) -> bool:
+        """A use through an alias or a variable lacks it, and survives a rename."""
         if site.used.kind == Kind.MODULE or site.used.flags & Flag.IMPLICIT:
             return True
         line = self._lines(site.user.path)[site.edge.line - 1 : site.edge.line]
