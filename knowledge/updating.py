@@ -8,12 +8,11 @@ import re
 import sqlite3
 import time
 from datetime import date
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from codeintel_knowledge import events, search
 from codeintel_knowledge.anchors import mentions
 from codeintel_knowledge.ids import derived_id, fold
-from codeintel_knowledge.index import Index
 from codeintel_knowledge.model import (
     MENTIONS,
     NUMBERED_ID,
@@ -25,6 +24,9 @@ from codeintel_knowledge.model import (
     Problem,
 )
 from codeintel_knowledge.sources import Role, Stamp, signature
+
+if TYPE_CHECKING:
+    from codeintel_knowledge.index import Index
 
 _SCHEMA: Final = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
@@ -62,7 +64,7 @@ _FINE_TICK_NS: Final = 30_000_000
 _COARSE_TICK_NS: Final = 2_100_000_000
 
 
-def update(index: Index) -> None:
+def update(index: "Index") -> None:
     """The caller holds the lock. The scan is made under it, so that it is never older than the index."""
     connection = index.connection
     if index.recall("identity") != index.identity:
@@ -125,7 +127,7 @@ def _forget_contents(connection: sqlite3.Connection, file: int) -> None:
 
 
 class _File:
-    def __init__(self, index: Index, file: int, space: str, path: str) -> None:
+    def __init__(self, index: "Index", file: int, space: str, path: str) -> None:
         self.source = index.source
         self.connection = index.connection
         self.file = file

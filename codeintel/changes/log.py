@@ -51,6 +51,12 @@ def read_log(
     return commits
 
 
+def ever_deleted(root: Path, commits: Iterable[str], folder: str) -> list[str]:
+    """The files in a folder that any of these commits or of their ancestors deleted, on any branch."""
+    options = "--format=", "--name-only", "--relative", "--no-renames", "--full-history", "--diff-filter=D"
+    return git.fields(root, "log", *options, *commits, "--", folder)
+
+
 def read_name_status(fields: Iterable[str]) -> tuple[list[str], dict[str, str]]:
     """From the fields that `--name-status -z` prints: the changed paths, and the renames among them."""
     paths, renames = [], {}

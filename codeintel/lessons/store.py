@@ -101,12 +101,12 @@ def person(name: str) -> str:
     return "human:" + "".join(c for c in name if c.isprintable() and c not in "|<>")
 
 
-def library_of(files: Mapping[str, bytes], policy: Policy, as_of: date | None = None) -> Library:
+def library_of(files: Mapping[str, bytes], policy: Policy) -> Library:
     """The lessons of another revision. `knowledge.sources.role_of` says which paths are worth passing."""
     from codeintel_knowledge.library import Library
 
     with plain_errors():
-        return Library.from_files(files, policy, as_of)
+        return Library.from_files(files, policy)
 
 
 @contextlib.contextmanager

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from codeintel.changes.diffs import Diff
+from codeintel.changes.log import ever_deleted
 from codeintel.features.gate.edits import digest, pseudo_edit
 from codeintel.features.gate.results import Edit, Finding
-from codeintel.indexing import git
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store, still_ignored
 from codeintel.model.errors import CodeIntelError
@@ -119,9 +119,7 @@ class _Approved:
 def _removed_earlier(root: Path, diff: Diff) -> set[str]:
     """The stamps of the approvals that the base's branch once had. Reverting a revert brings one back."""
     commits = [commit for commit in (diff.base, diff.tip) if commit]
-    options = "--format=", "--name-only", "--relative", "--no-renames", "--full-history", "--diff-filter=D"
-    paths = git.fields(root, "log", *options, *commits, "--", EVENTS) if commits else []
-    return set(map(_stamp, paths))
+    return set(map(_stamp, ever_deleted(root, commits, EVENTS))) if commits else set()
 
 
 def _stamp(path: str) -> str:
