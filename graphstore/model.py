@@ -52,6 +52,7 @@ class Kind:
     FIELD: Final = "field"  # a name bound in a class body
     TYPE: Final = "type"  # an alias
     MACRO: Final = "macro"
+    CALLABLE: Final = (FUNCTION, METHOD, MACRO)
 
 
 @constants

@@ -14,10 +14,9 @@ from codeintel.changes import comparable
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import AtRisk, Broken, SymbolChange
 from codeintel.changes.sides import Sides
-from codeintel.changes.symbols import is_field
+from codeintel.changes.symbols import is_field, own_words
 from codeintel.indexing.outline import Outlined
 from codeintel.languages import language_of
-from codeintel.languages.tokens import is_shape
 from codeintel.languages.traits import traits_of
 from codeintel.model.facts import SPREAD, FileFacts, Mode, decode_facts
 from codeintel_graphstore.graph import Graph
@@ -187,11 +186,7 @@ def _declared(function: Outlined) -> _Parameters:
 
 
 def _fields(class_: Outlined, required: list[str], is_whole: bool) -> _Parameters:
-    words = {
-        field.name: "".join(f"{t.decode(errors='replace')} " for t in field.own_tokens if not is_shape(t))
-        for field in class_.inner
-        if is_field(field)
-    }
+    words = {field.name: own_words(field) for field in class_.inner if is_field(field)}
     needed = {name for name, text in words.items() if any(re.search(each, text) for each in required)}
     return _Parameters(list(words), set(words), needed, 0, is_whole)
 

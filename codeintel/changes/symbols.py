@@ -9,7 +9,8 @@ from codeintel.changes import comparable
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.lines import changed_lines, within
 from codeintel.changes.renames import take_equal, take_similar
-from codeintel.changes.results import ANY_NAME, ChangedFile, CodeChanges, How, Lines, SymbolChange
+from codeintel.changes.results import ChangedFile, CodeChanges, How, Lines, SymbolChange
+from codeintel.changes.top_level import describe_top_level
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection
 from codeintel.indexing.outline import Outline, Outlined
@@ -28,7 +29,6 @@ from codeintel_graphstore.model import Flag, Kind
 # With fewer tokens than this, equal code is weak evidence: every `return None` is alike.
 _DISTINCTIVE_TOKENS: Final = 12
 _SIMILAR_CODE: Final = 0.7  # the share of token pairs that an edited and renamed definition keeps
-_CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
 
 
 Versions = dict[str, tuple[Outlined, Outlined]]  # by id, each changed definition before and after
@@ -226,11 +226,13 @@ class _Comparison:
         lines = (self._own_lines(new), self._own_lines(old)) if edited or how == "renamed" else ([], [])
         change = SymbolChange(*_place(new), how, _id(old), edited, *lines)
         if new.outer is None:
-            _describe_top_level(old, new, change)
+            describe_top_level(old, new, change)
         elif old.kind == new.kind == Kind.CLASS:
             bases = [comparable.bases(each.file.facts, each.definition) for each in (old, new)]
             change.old_signature, change.signature = bases if bases[0] != bases[1] else (None, None)
-        elif (old.kind in _CALLABLE or new.kind in _CALLABLE) and _parameters(old) != _parameters(new):
+        elif (old.kind in Kind.CALLABLE or new.kind in Kind.CALLABLE) and _parameters(old) != _parameters(
+            new
+        ):
             texts = [comparable.signature(each.definition) for each in (old, new)]
             if all(text.endswith(("/)", "()")) for text in texts):  # as in every language without keywords
                 texts = [text.replace(", /)", ")") for text in texts]
@@ -309,48 +311,18 @@ def _fields(class_: Outlined) -> list[str]:
 
 
 def is_field(member: Outlined) -> bool:
-    """Whoever makes the object must set one of C#'s `required` properties, as if it were a field."""
-    is_property = member.definition.flags & Flag.PROPERTY and language_of(member.file.path) == "csharp"
-    return member.kind == Kind.FIELD or bool(is_property and b"required" in member.own_tokens)
+    """A property counts too if whoever makes the object must set it, as with C#'s `required`."""
+    if member.kind == Kind.FIELD or not member.definition.flags & Flag.PROPERTY:
+        return member.kind == Kind.FIELD
+    constructors = traits_of(language_of(member.file.path)).field_constructors
+    return any(not maker and re.search(required, own_words(member)) for maker, required in constructors)
+
+
+def own_words(outlined: Outlined) -> str:
+    """As the patterns of a language's `field_constructors` see them."""
+    return "".join(f"{each.decode(errors='replace')} " for each in outlined.own_tokens if not is_shape(each))
 
 
 def _parameters(outlined: Outlined) -> Hashable:
     types = comparable.parameter_types(outlined.file.facts, outlined.definition)
     return comparable.signature(outlined.definition), tuple(types)
-
-
-def _describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> None:
-    before, after = (comparable.imported_names(module.file.facts) for module in (old, new))
-    differing = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
-    names = {name if comparable.is_name(name) else ANY_NAME for name in differing}
-    ours, theirs = _other_than_imports(old), _other_than_imports(new)
-    # A second assignment or a `.append` is top-level code, not part of the variable's definition.
-    variables = {
-        definition.name
-        for module in (old, new)
-        for definition in module.file.facts.definitions[1:]
-        if definition.parent == 0 and definition.kind not in (*_CALLABLE, Kind.CLASS)
-    }
-    words = {token.decode(errors="replace") for statement in set(ours) ^ set(theirs) for token in statement}
-    change.rebound = sorted(names | (variables & words))
-    # An import that binds nothing, or a name that the file does not use, may be there for its effects.
-    imports = [set(_statements(module.own_tokens)).difference(ours, theirs) for module in (old, new)]
-    idle = comparable.unused(old.file.facts, before.keys() - after.keys())
-    idle |= comparable.unused(new.file.facts, after.keys() - before.keys())
-    is_for_effect = bool(idle) or (not differing and imports[0] != imports[1])
-    change.runs_on_import = ours != theirs or is_for_effect
-
-
-def _other_than_imports(module: Outlined) -> list[tuple[bytes, ...]]:
-    imports = traits_of(module.file.language.name).import_nodes
-    return [each for each in _statements(module.own_tokens) if not any(word in each[0] for word in imports)]
-
-
-def _statements(tokens: list[bytes]) -> Iterator[tuple[bytes, ...]]:
-    depth = start = 0
-    for at, token in enumerate(tokens, 1):
-        if is_shape(token):
-            depth += 1 if len(token) > 1 else -1
-        if depth == 0:
-            yield tuple(tokens[start:at])
-            start = at

@@ -26,7 +26,6 @@ from codeintel_graphstore.records import Edge, Symbol
 from codeintel_graphstore.walks import closure
 
 _LEVELS: Final = ("none", "low", "unknown", "medium", "high")
-_CALLABLE: Final = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
 
 _Row = TypeVar("_Row", Edit, Broken)
 
@@ -196,7 +195,7 @@ class _Planner:
             if symbol.kind == Kind.CLASS:
                 members = self._hierarchy.members([symbol.node])
                 found += [member for member in members if member.flags & Flag.CONSTRUCTOR] or [symbol]
-            elif symbol.kind in _CALLABLE or self._graph.edges_into([symbol.node], [EdgeKind.CALLS]):
+            elif symbol.kind in Kind.CALLABLE or self._graph.edges_into([symbol.node], [EdgeKind.CALLS]):
                 found.append(symbol)
             else:
                 raise CodeIntelError(f"{symbol.id} is a {symbol.kind}, which has no signature to change")

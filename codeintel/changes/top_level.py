@@ -1,0 +1,47 @@
+"""What a change to a file's top-level code does: the names it rebinds, and whether it runs on import."""
+
+from collections.abc import Iterator
+
+from codeintel.changes import comparable
+from codeintel.changes.results import ANY_NAME, SymbolChange
+from codeintel.indexing.outline import Outlined
+from codeintel.languages.tokens import is_shape
+from codeintel.languages.traits import traits_of
+from codeintel_graphstore.model import Kind
+
+
+def describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> None:
+    before, after = (comparable.imported_names(module.file.facts) for module in (old, new))
+    differing = {name for name in before.keys() | after.keys() if before.get(name) != after.get(name)}
+    names = {name if comparable.is_name(name) else ANY_NAME for name in differing}
+    ours, theirs = _other_than_imports(old), _other_than_imports(new)
+    # A second assignment or a `.append` is top-level code, not part of the variable's definition.
+    variables = {
+        definition.name
+        for module in (old, new)
+        for definition in module.file.facts.definitions[1:]
+        if definition.parent == 0 and definition.kind not in (*Kind.CALLABLE, Kind.CLASS)
+    }
+    words = {token.decode(errors="replace") for statement in set(ours) ^ set(theirs) for token in statement}
+    change.rebound = sorted(names | (variables & words))
+    # An import that binds nothing, or a name that the file does not use, may be there for its effects.
+    imports = [set(_statements(module.own_tokens)).difference(ours, theirs) for module in (old, new)]
+    idle = comparable.unused(old.file.facts, before.keys() - after.keys())
+    idle |= comparable.unused(new.file.facts, after.keys() - before.keys())
+    is_for_effect = bool(idle) or (not differing and imports[0] != imports[1])
+    change.runs_on_import = ours != theirs or is_for_effect
+
+
+def _other_than_imports(module: Outlined) -> list[tuple[bytes, ...]]:
+    imports = traits_of(module.file.language.name).import_nodes
+    return [each for each in _statements(module.own_tokens) if not any(word in each[0] for word in imports)]
+
+
+def _statements(tokens: list[bytes]) -> Iterator[tuple[bytes, ...]]:
+    depth = start = 0
+    for at, token in enumerate(tokens, 1):
+        if is_shape(token):
+            depth += 1 if len(token) > 1 else -1
+        if depth == 0:
+            yield tuple(tokens[start:at])
+            start = at
