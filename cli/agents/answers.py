@@ -1,5 +1,6 @@
 """Fitting a result into an agent's budget of tokens, and saying what that left out."""
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:  # the hook has no need of it
 DEFAULT_BUDGET = 2000
 SMALLEST_BUDGET = 100
 _ROOM_FOR_NOTE = 120  # characters
+_REMEDY_BY_FLAG = r"(?m)^( *Not shown: [^.\n]*\. )[^.\n]*--[^.\n]*\."
 
 
 def fit(view: View[Result], result: Result, budget: int, format: str, *lists: str) -> str:
@@ -49,7 +51,7 @@ def say(view: View[Result], result: Result, format: str = "text", brief: bool = 
         return text
     # An agent never sees stderr, and has arguments where a person has flags.
     warnings = "".join(f"Warning: {warning}\n" for warning in getattr(result, "warnings", ()))
-    return (text + warnings).replace("--limit N", "A larger `budget`").replace("--format json", "format=json")
+    return re.sub(_REMEDY_BY_FLAG, r"\1Use a larger `budget`, or format=json.", text) + warnings
 
 
 def clip(text: str, budget: int) -> str:

@@ -35,4 +35,10 @@ def test_a_budget_cuts_one_result_and_counts_the_rest(make_project, monkeypatch,
 
     text = ask(argument, budget=300)
     assert 1000 < len(text) <= 1200
-    assert "Not shown" in text.splitlines()[-1]
+    last = text.splitlines()[-1]
+    assert last.startswith("Not shown") and "Use a larger `budget`" in last and "--" not in last
+
+
+def test_a_flag_in_a_lesson_is_quoted_as_written(make_project):
+    project = make_project({"a.py": "x = 1\n", ".lessons/a.md": "- [principle] **Pass --format json**\n"})
+    assert "Pass --format json" in Tools(project).lessons()
