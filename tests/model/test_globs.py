@@ -7,6 +7,8 @@ import pytest
 
 from codeintel import CodeIntelError
 from codeintel.model import globs
+from codeintel_knowledge.anchors import clean_anchor
+from codeintel_knowledge.model import KnowledgeError
 
 pytestmark = pytest.mark.filterwarnings("error::FutureWarning")
 
@@ -95,6 +97,15 @@ def test_a_bad_pattern_is_named_in_the_error(pattern):
     with pytest.raises(CodeIntelError) as raised:
         globs.paths(pattern)
     assert f"`{pattern}`" in str(raised.value)
+
+
+def test_lessons_allow_as_many_stars_as_are_matched():
+    most = "*a" * 8
+    assert globs.covers(clean_anchor(most), "a" * 8)
+    with pytest.raises(KnowledgeError):
+        clean_anchor(most + "*")
+    with pytest.raises(globs.GlobError):
+        globs.paths(most + "*")
 
 
 def test_a_lesson_with_too_many_stars_costs_only_itself(make_project):
