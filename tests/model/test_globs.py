@@ -1,6 +1,7 @@
 import random
 import subprocess
 import sys
+import time
 from fnmatch import fnmatchcase
 
 import pytest
@@ -122,6 +123,7 @@ def test_a_lesson_with_too_many_stars_costs_only_itself(make_project):
 def test_a_warm_query_never_imports_pathspec(make_project, anchor):
     project = make_project({"app/a.py": "def f(): ...\n"})
     project.add_lesson("Mind this", applies_to=[anchor])
+    time.sleep(0.05)  # no answer is cached that rests on a folder changed within the clock's last tick
     assert project.impact("f").lessons
     code = "import sys, codeintel; codeintel.Project(sys.argv[1]).impact('f'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code, project.root], text=True).split()
