@@ -103,6 +103,21 @@ def test_an_extension_that_only_a_page_calls_keeps_its_class(make_project):
     assert dead(project) == {"Text.cs::Text.Pad"}
 
 
+def test_markup_may_give_a_class_any_base(make_project):
+    project = make_project(
+        {
+            "App.csproj": PLAIN,
+            "Program.cs": "new Home().Inherited();",
+            "Screen.cs": "class Screen { internal void Bare() {} internal void Inherited() {}"
+            " internal void Old() {} internal virtual void Start() {} }",
+            "Home.xaml": '<my:Screen x:Class="Home" />',
+            "Home.xaml.cs": "partial class Home : IDisposable {"
+            " internal override void Start() { base.Start(); Bare(); } }",
+        }
+    )
+    assert dead(project) == {"Screen.cs::Screen.Old"}
+
+
 def test_a_property_test_is_a_test(make_project):
     project = make_project(
         {

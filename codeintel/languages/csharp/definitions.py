@@ -1,5 +1,7 @@
 """Reading C#'s files, namespaces and types."""
 
+import re
+
 from tree_sitter import Node
 
 from codeintel.languages.common_syntax import defined_in, finish, first_operand
@@ -12,6 +14,9 @@ from codeintel.languages.reader import Handler, Handlers
 from codeintel.languages.scoped import ScopedReader
 from codeintel.model.facts import UNKNOWN, FileFacts, Op, Use
 from codeintel_graphstore.model import Flag, Kind, Mark
+
+_BEHIND = (".xaml.cs", ".axaml.cs", ".razor.cs")
+_INTERFACE_FIRST = re.compile(r":\s*(?:\w+\.)*I[A-Z]")
 
 
 def read_module(reader: CSharpReader, parsed: Parsed) -> FileFacts:
@@ -155,6 +160,9 @@ def _read_bases(reader: CSharpReader, index: int, kind: str, heading: Heading) -
         else:
             reader.read(part)
     reader.superclass = first_operand(reader, bases[0]) if bases and kind in ("class", "record") else UNKNOWN
+    is_behind_markup = "partial" in heading.modifiers and not reader.class_ and reader.path.endswith(_BEHIND)
+    if is_behind_markup and (not listed or _INTERFACE_FIRST.match(reader.text(listed))):
+        bases.insert(0, UNKNOWN)  # the markup names its base
     reader.definitions[index].bases = (reader.library_instance("Enum"),) if kind == "enum" else tuple(bases)
     return passed
 

@@ -144,6 +144,10 @@ class CSharp(Language):
         if not classes and name not in namespaces.PLATFORM:
             return values.UNKNOWN_VALUE  # top-level statements are in a class, to which other files may add
         if name not in namespaces.PLATFORM and any(
+            values.UNKNOWN_ATOM in evaluator.ancestry(each.id) for each in classes
+        ):
+            return values.UNKNOWN_VALUE  # the base that is not known may be one of the repository's
+        if name not in namespaces.PLATFORM and any(
             _has_unlisted_members(evaluator, each) for each in classes
         ):
             return ((values.FOREIGN_MEMBER, 0, name),)
