@@ -163,6 +163,10 @@ class Conventions:
         """Why an unreachable symbol may yet be in use, as a phrase such as "may be called by `send`"."""
         return None
 
+    def leads_to_use(self, symbol: Symbol, path: str) -> tuple[str, ...]:
+        """What stands before the symbol's name in such a file where that is code and not prose."""
+        return ()
+
     def name_in_markup(self, symbol: Symbol) -> str | None:
         """A shorter name by which a template may use it."""
         return None

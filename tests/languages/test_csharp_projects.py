@@ -118,6 +118,29 @@ def test_markup_may_give_a_class_any_base(make_project):
     assert dead(project) == {"Screen.cs::Screen.Old"}
 
 
+def test_code_in_markup_is_a_use_and_its_prose_may_be(make_project):
+    report = make_project(
+        {
+            "App.csproj": PLAIN,
+            "Program.cs": "System.Console.WriteLine();",
+            "Prices.cs": "class Prices { public void Total() {} public void Sale() {} }",
+            "Page.razor": "@inject Prices Shop\n<p>On Sale for @Shop.Total()</p>",
+        }
+    ).dead()
+    assert (report.dead, [each.name for each in report.uncertain]) == ([], ["Sale"])
+
+
+def test_a_library_is_public_unless_it_is_only_part_of_an_application(make_project):
+    def references(*names):
+        return APPLICATION.format("".join(f'<ProjectReference Include="../{n}/{n}.csproj" />' for n in names))
+
+    files = {"App/App.csproj": references("Core", "Client"), "samples/S/S.csproj": references("Shown")}
+    for name, settings in {"Core": "", "Shown": "", "Client": "<PackageId>Client</PackageId>"}.items():
+        files[f"{name}/{name}.csproj"] = f"<Project>{settings}</Project>"
+        files[f"{name}/A.cs"] = f"public class {name} {{}}"
+    assert dead(make_project(files)) == {"Core/A.cs::Core"}
+
+
 def test_a_property_test_is_a_test(make_project):
     project = make_project(
         {

@@ -70,7 +70,9 @@ def in_text(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
             found.append(mention)
         if found:
             is_plain = not (symbol.in_test_file or symbol.kind == Kind.FIELD)
-            sure = next((m for m in found if is_plain and not m.is_test and _is_qualified(symbol, m)), None)
+            sure = next(
+                (m for m in found if is_plain and not m.is_test and _is_qualified(code, symbol, m)), None
+            )
             path, line = (sure or found[0]).path, (sure or found[0]).line_of(_word(symbol))
             strength = Strength.CERTAIN if sure else Strength.LIKELY
             yield from subject.used(Way.TEXT, strength, f"named in {path}:{line}", path, line)
@@ -90,7 +92,9 @@ def in_markup(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
                 break
 
 
-def _is_qualified(symbol: Symbol, mention: Mention) -> bool:
+def _is_qualified(code: Codebase, symbol: Symbol, mention: Mention) -> bool:
+    if leads := code.conventions(symbol.language).leads_to_use(symbol, mention.path):
+        return bool(mention.line_of(symbol.name, leads))
     if not is_module(symbol.parent):
         return symbol.name.encode(errors="replace") in mention.members_in_tags
     module = module_name(symbol.path).rpartition(".")[2]

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from codeintel.languages.conventions import Conventions, Repository, nearest
-from codeintel.languages.csharp import names, projects
+from codeintel.languages.conventions import Conventions, Repository
+from codeintel.languages.csharp import names
+from codeintel.languages.csharp.projects import Projects
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of
 from codeintel_graphstore.records import Symbol
@@ -21,15 +22,15 @@ _NEVER_SOUGHT = re.compile(
 
 class CSharpConventions(Conventions):
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
-        homes = projects.by_folder(project_texts(repository.graph).items(), ".csproj")
+        projects = Projects(project_texts(repository.graph))
         loaders = [repository.symbols[sign.node] for sign in repository.signs(names.LOADS)]
         hosts_plugins = any(not each.in_test_file for each in loaders)
 
         def is_application(path: str) -> bool:
             if hosts_plugins:
                 return False  # what is public is there for them
-            home = nearest(path, homes)
-            return repository.has_main if home is None else projects.is_application(homes[home])
+            home = projects.home(path.rpartition("/")[0])
+            return repository.has_main if home is None else home in projects.unpublished
 
         return [
             symbol
@@ -41,6 +42,13 @@ class CSharpConventions(Conventions):
 
     def is_visible(self, member: Symbol) -> bool:
         return bool(member.flags & Flag.EXPORTED)
+
+    def leads_to_use(self, symbol: Symbol, path: str) -> tuple[str, ...]:
+        if not path.endswith((".razor", ".cshtml", ".xaml", ".axaml")):
+            return ()
+        if symbol.kind == Kind.CLASS:
+            return "<", ":", ".", "@", "@inject ", "@model ", "@inherits ", "new "
+        return (".", "Binding ", "Path=", *(('="', "@") if symbol.path == f"{path}.cs" else ()))
 
     def name_in_markup(self, symbol: Symbol) -> str | None:
         if symbol.kind == Kind.CLASS:
@@ -79,7 +87,8 @@ class CSharpConventions(Conventions):
             return "never named, but the compiler may look for it"
         for base in repository.outside_ancestors(class_.node):
             if not _NEVER_SOUGHT.fullmatch(base.rpartition(".")[2]):
-                return f"never named, but a framework may look for what derives from {base}"
+                named = "its unknown base" if base == "?" else base
+                return f"never named, but a framework may look for what derives from {named}"
         scanner = min(
             (repository.symbols[sign.node].path for sign in repository.signs(names.SCANS)), default=""
         )

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from codeintel.languages.conventions import nearest as nearest_folder
-from codeintel.languages.csharp import names, projects
+from codeintel.languages.csharp import names
+from codeintel.languages.csharp.projects import Projects
 from codeintel.languages.lexical import nearest
 from codeintel.linking import members
 from codeintel.linking.values import CLASS, DETAIL, EXTERNAL, NAMESPACE, NODE, TAG, UNKNOWN_ATOM, join
-from codeintel_graphstore.walks import closure
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
@@ -24,60 +22,21 @@ PROJECT, IMPLICIT_USINGS, LINKED, REFERENCED = "project", "usings", "linked", "r
 PLATFORM = ("System", "Microsoft")
 
 
-def _project_folders(layout: Layout) -> dict[str, str]:
-    return projects.by_folder(layout.project_files.items(), ".csproj")
-
-
-def _shared_settings(layout: Layout) -> dict[str, str]:
-    return projects.by_folder(layout.project_files.items(), "Directory.Build.props")
-
-
-def _settings_of(layout: Layout, folder: str) -> str:
-    own, shared = layout.view(_project_folders), layout.view(_shared_settings)
-    home = nearest_folder(f"{folder}/", own)
-    above = [text for each, text in shared.items() if nearest_folder(f"{folder}/", [each]) is not None]
-    return "".join([*above, "" if home is None else own[home]])
-
-
-def _links(layout: Layout) -> dict[str, list[str]]:
-    """By their folders, the projects of whose files each project may compile some, itself included."""
-    homes = layout.view(_project_folders)
-    steps = {home: projects.linked_folders(_settings_of(layout, home)) for home in homes}
-    return {
-        home: [each for each in homes if each == home or not each or each.rpartition("/")[2] in steps[home]]
-        if steps[home]
-        else [home]
-        for home in homes
-    }
-
-
-def _references(layout: Layout) -> dict[str, list[str]]:
-    """By their folders, the projects that each project refers to itself."""
-    named = defaultdict(list)
-    for folder, _, name in (path.rpartition("/") for path in layout.project_files):
-        named[name].append(folder)
-    return {
-        home: [each for name in projects.referenced_files(_settings_of(layout, home)) for each in named[name]]
-        + linked
-        for home, linked in layout.view(_links).items()
-    }
+def _projects(layout: Layout) -> Projects:
+    return Projects(layout.project_files)
 
 
 def from_project_files(layout: Layout, folder: str, specifier: str) -> Value:
+    projects = layout.view(_projects)
     if specifier == IMPLICIT_USINGS:
-        return tuple(
-            [(NAMESPACE, 0, each) for each in projects.implicit_usings(_settings_of(layout, folder))]
-        )
-    home = nearest_folder(f"{folder}/", layout.view(_project_folders))
+        return tuple([(NAMESPACE, 0, each) for each in projects.implicit_usings(folder)])
+    home = projects.home(folder)
     if home is None:
         return ()
     if specifier == PROJECT:
         return ((EXTERNAL, 0, home),)
-    if specifier == LINKED:
-        return tuple([(EXTERNAL, 0, each) for each in layout.view(_links)[home]])
-    direct = layout.view(_references)
-    reached = closure([home], lambda level: [each for one in level for each in direct[one]])
-    return tuple([(EXTERNAL, 0, each) for each in sorted(reached)])
+    found = projects.linked[home] if specifier == LINKED else projects.referenced(home)
+    return tuple([(EXTERNAL, 0, each) for each in sorted(found)])
 
 
 def _project_of(evaluator: Evaluator, node: int) -> Value:
