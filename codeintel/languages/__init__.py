@@ -25,7 +25,7 @@ _LANGUAGES = {
     "kotlin": _Entry("jvm", "kt kts", r".*(Tests?|IT)\.kt"),
     "csharp": _Entry("csharp", "cs", r".*Tests?\.cs"),
     "rust": _Entry("rust", "rs", r"tests?\.rs"),
-    "c": _Entry("c", "c h cc cpp cxx hh hpp hxx inl ipp", r"test_.*|.*[_-](unit)?tests?\.\w+"),
+    "c": _Entry("c", "c h cc cpp cxx cppm ixx hh hpp hxx inl ipp", r"test_.*|.*[_-](unit)?tests?\.\w+"),
     "ruby": _Entry("ruby", "rb rake erb jbuilder gemspec ru", r".*_(spec|test)\.rb|test_.*\.rb"),
     "php": _Entry("php", "php", r".*Test\.php"),
 }

@@ -325,3 +325,16 @@ def test_runners_choose_tests_only_where_their_names_are_known(tmp_path):
         assert CTest(tmp_path).arguments(chosen) == ["-R", pattern]
     (tmp_path / "Makefile").write_text("test: all\n")
     assert Make(tmp_path).arguments(chosen) == ["test"]
+
+
+def test_a_variable_whose_type_is_inferred_keeps_its_initialiser(link):
+    linked = link("""
+        // file: main.c
+        struct box { int size; };
+        static struct box *make(void) { return 0; }
+        int main(void) {
+            auto made = make();  // calls: make
+            return made->size;
+        }
+    """)
+    assert "main.c::main" in str(linked.project.impact("box.size"))

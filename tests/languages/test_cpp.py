@@ -210,3 +210,18 @@ def test_a_header_with_only_operators_is_cpp_and_a_suffix_calls_its_operator(lin
     """).project
     assert "weigh" in [each.id.partition("::")[2] for each in project.impact("scaled").affected]
     assert "compare" in [each.id.partition("::")[2] for each in project.impact("difference").affected]
+
+
+def test_module_interfaces_are_read(link):
+    link("""
+        // file: money.cppm
+        export module money;
+        export namespace money { int round(int cents) { return cents; } }
+        // file: tax.ixx
+        export module tax;
+        export int rate() { return 1; }
+        // file: main.cpp
+        import money;
+        import tax;
+        int main() { return money::round(rate()); }  // calls: round, rate
+    """)

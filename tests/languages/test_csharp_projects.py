@@ -141,6 +141,10 @@ def test_a_library_is_public_unless_it_is_only_part_of_an_application(make_proje
     assert dead(make_project(files)) == {"Core/A.cs::Core"}
 
 
+def test_a_format_may_start_with_a_colon(make_project):
+    assert not make_project({"A.cs": 'System.Console.Write($"{day::MM/dd}");'}).status().partial
+
+
 def test_a_property_test_is_a_test(make_project):
     project = make_project(
         {

@@ -38,7 +38,7 @@ PIECES: Final = "pieces"  # on a module, then the arguments that `##` may join t
 # A namespace is a hidden definition whose qualname is this and its dotted name.
 NAMESPACE_MARK: Final = "::"
 
-_SOURCES: Final = (".c", ".cc", ".cpp", ".cxx")
+_SOURCES: Final = (".c", ".cc", ".cpp", ".cxx", ".cppm", ".ixx")
 
 
 def is_header(path: str) -> bool:

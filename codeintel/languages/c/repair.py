@@ -50,6 +50,7 @@ _CLOSING_MACRO = re.compile(rb"\n(%b)[ \t]*\n\s*\n\s*\Z" % _MACRO)  # END_TEST
 _ROOM = re.compile(rb"[^\n]{3}")
 _NUMBERS = re.compile(rb"\{((?:\s*+\d\w*+,){8,})")  # a table, which names nothing and is slow to parse
 _EMPTY_DEFAULT = re.compile(rb"= (\{\})[,)]")  # which the grammar lacks
+_INFERRED = re.compile(rb"auto(?<!\wauto)(?= \w+ *=)")
 _LOOP = re.compile(rb"(?:for_?[eE]ach|FOR_?EACH|do_each)\w*\s*\(")
 # The code parses without the first group of each.
 _IN_THE_WAY = (
@@ -117,6 +118,11 @@ class Repaired(Stripped):
             if found.start() >= done:
                 done = self._thin_out(found.start())
         self._loops()
+
+    def name_inferred_types(self) -> None:
+        """C's grammar takes `auto` for a storage class, as it was before C23."""
+        for found in list(_INFERRED.finditer(self.code)):
+            self.code[found.start() : found.end()] = b"void"
 
     def _closing(self, inside: int) -> int:
         """The offset after the parenthesis that closes the one before `inside`; 0 if none does."""

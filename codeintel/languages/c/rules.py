@@ -105,9 +105,11 @@ class C(Language):
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
         source = Repaired(data)
-        reader = _read(path, source, idioms, _is_cpp(path, source))
+        if not (is_cpp := _is_cpp(path, source)):
+            source.name_inferred_types()
+        reader = _read(path, source, idioms, is_cpp)
         if reader.has_methods and not reader.is_cpp and path.endswith(".h"):
-            reader = _read(path, source, idioms, is_cpp=True)
+            reader = _read(path, Repaired(data), idioms, is_cpp=True)
         note_signs(reader)
         return reader.finish(reader.problem)
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from tree_sitter import Language as Grammar
 from tree_sitter import Tree
 
-from codeintel.languages.parsing import parse
+from codeintel.languages.parsing import parse_without
 
 Span = tuple[int, int]
 
 _DIRECTIVE = re.compile(rb"#[ \t]*(if|elif|else|endif|region|endregion|pragma|nullable|define|undef)\b.*")
 _NOT_CODE = re.compile(rb"""//.*|/\*[\s\S]*?\*/|@"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'\\?.'|(?m:^\s*#.*)""")
+_COLON_IN_FORMAT = re.compile(rb"(?<=\w:):(?=[\w/.: -]*\})")  # $"{day::MM}", which is not `global::Name`
 _LINE = re.compile(rb".+")
 # Code that is indented or longer than a brace leaves room for the two slashes.
 _COMMENT = b"//"
@@ -33,14 +34,14 @@ def parse_branches(grammar: Grammar, data: bytes) -> Parsed:
         if not data[data.rfind(b"\n", 0, found.start()) + 1 : found.start()].strip()
     ]
     if not directives:
-        return Parsed(parse(grammar, data), [])
+        return Parsed(parse_without(grammar, data, _COLON_IN_FORMAT), [])
     conditionals = _conditionals(directives)
 
     def without(hidden: list[Span]) -> Parsed:
         text = bytearray(data)
         for start, end in (*hidden, *(found.span() for found in directives)):
             text[start:end] = _LINE.sub(_comment_out, data[start:end])
-        return Parsed(parse(grammar, bytes(text)), hidden)
+        return Parsed(parse_without(grammar, bytes(text), _COLON_IN_FORMAT), hidden)
 
     rivals = [branches for branches in conditionals if len(branches) > 1]
     clashing = [branches for branches in rivals if not all(_stands_alone(data, each) for each in branches)]
