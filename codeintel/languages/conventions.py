@@ -4,6 +4,7 @@ Each language folder has a `conventions.py` with `CONVENTIONS = <a subclass>()`.
 way to every list of dead code, so it imports no grammar.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from importlib import import_module
@@ -108,6 +109,11 @@ class Repository:
 def nearest(path: str, folders: Iterable[str]) -> str | None:
     """The deepest of the folders that holds the path."""
     return max((each for each in folders if not each or path.startswith(f"{each}/")), key=len, default=None)
+
+
+def is_product(folder: str) -> bool:
+    """Whether a program there is what the repository is for, and not an aid to one of its libraries."""
+    return not re.search(r"(?i)test|spec|sample|example|demo|bench|playground|tool|xtask|fuzz", folder)
 
 
 class Conventions:

@@ -71,6 +71,46 @@ def test_only_a_function_is_a_handler(link):
     assert [each.name for each in project.dead().uncertain] == ["Options"]
 
 
+def test_an_unpublished_part_of_a_program_has_no_outside_users(make_project):
+    files = {
+        "Cargo.toml": "[workspace.package]\npublish = false",
+        "app/Cargo.toml": '[package]\nname = "app"\n[dependencies]\ninner = "1"\nshared = "1"',
+        "app/src/main.rs": "fn main() { inner::used() }",
+    }
+    for name, setting in {
+        "inner": "publish.workspace = true",
+        "shared": "",
+        "apart": "publish = false",
+    }.items():
+        files[f"{name}/Cargo.toml"] = f'[package]\nname = "{name}"\n{setting}'
+        files[f"{name}/src/lib.rs"] = "pub fn used() {} pub fn old() {}"
+    assert [each.id for each in make_project(files).dead().dead] == ["inner/src/lib.rs::old"]
+
+
+def test_an_inert_attribute_may_hold_code(link):
+    project = link("""
+        // file: src/main.rs
+        macro_rules! usage { () => { "" }; }
+        fn port() -> u16 { 80 }
+        fn hidden() {}
+        #[doc = usage!()]
+        #[doc(hidden)]
+        struct Settings { #[default(port())] number: u16 }
+        fn main() { Settings::default(); }
+    """).project
+    assert [each.name for each in project.dead().dead] == ["hidden"]
+
+
+def test_code_is_for_tests_only_if_every_build_of_it_is(link):
+    flags = link("""
+        // file: src/lib.rs
+        #[cfg(all(not(windows), test))] fn both() {}
+        #[cfg(all(unix, not(test)))] fn never() {}
+        #[cfg(all(unix, any(feature = "test", test)))] fn either() {}
+    """).flags
+    assert [each for each in flags if flags[each] & Flag.FOR_TESTS] == ["src/lib.rs::both"]
+
+
 def test_a_manifest_may_spread_a_table_over_lines(link):
     link("""
         // file: base/Cargo.toml

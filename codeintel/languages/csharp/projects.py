@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 
-from codeintel.languages.conventions import nearest
+from codeintel.languages.conventions import is_product, nearest
 from codeintel_graphstore.walks import closure
 
 _USING = re.compile(r"<Using\s[^>]*?\bInclude\s*=\s*[\"']([\w.]+)[\"']")
@@ -21,7 +21,6 @@ _MAY_BE_PACKED = re.compile(
     r"<(IsPackable|GeneratePackageOnBuild)>\s*true|<(Package(Id|Tags|License|Readme|Icon)|Nuspec|Import\s)",
     re.IGNORECASE,
 )
-_NOT_THE_PRODUCT = re.compile(r"test|spec|sample|example|demo|bench|playground|tool", re.IGNORECASE)
 
 
 class Projects:
@@ -65,7 +64,7 @@ class Projects:
     def unpublished(self) -> set[str]:
         """The applications, and the libraries that are only parts of them."""
         applications = {home for home, text in self.texts.items() if _APPLICATION.search(text)}
-        products = [home for home in applications if not _NOT_THE_PRODUCT.search(home)]
+        products = [home for home in applications if is_product(home)]
         packed = [home for home in self.texts if _MAY_BE_PACKED.search(self._settings(home))]
         return applications | (self.referenced(*products) - self.referenced(*set(packed) - applications))
 

@@ -23,6 +23,9 @@ _INERT = re.compile(
     r"cfg|doc|allow|warn|deny|forbid|expect|inline|cold|must_use|deprecated|repr|non_exhaustive|path|ignore"
     r"|should_panic|track_caller|macro_use|target_feature|link\w*|(un)?stable|default|(rustfmt|clippy)::\w+"
 )
+# Inert, but `#[doc = usage!()]` and a derive's `#[default(port())]` hold code.
+_TAKES_CODE = ("doc", "default")
+_CALL = re.compile(r"^\s*\((?!hidden|alias|cfg|(?:no_)?inline)|^\s*=(?!\s*r?#*\")")
 _TEST = re.compile(r"(\w+::)*(\w+_)?(test|rstest|test_case|bench|quickcheck|proptest)")
 _ENTRY = re.compile(
     r"no_mangle|export_name|used|panic_handler|global_allocator|alloc_error_handler|proc_macro\w*|\w+::main"
@@ -43,6 +46,8 @@ def _read_attribute(reader: RustReader, node: Node) -> tuple[str, str]:
     if name == "derive":
         for trait in re.findall(r"(\w+)\s*[,)]", rest):
             reader.use(reader.name(MACRO + trait), Use.REFERENCE, node)
+    elif name in _TAKES_CODE and _CALL.search(rest):
+        mention_words(reader, node)
     elif not _INERT.fullmatch(name):
         # Such as `#[serde(default = "path::to::function")]`.
         mention_words(reader, node)

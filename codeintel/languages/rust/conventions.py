@@ -1,8 +1,10 @@
 """What may use Rust code from outside the repository."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 
-from codeintel.languages.conventions import Conventions, Repository, nearest
+from codeintel.languages.conventions import Conventions, Repository, is_product, nearest
+from codeintel.languages.manifests import table
 from codeintel.languages.rust.manifests import Manifest
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, is_module, module_of
 from codeintel_graphstore.records import Symbol
@@ -10,9 +12,31 @@ from codeintel_graphstore.walks import closure
 
 
 def _libraries(repository: Repository) -> dict[str, str]:
-    """The root file of each package's library, which it may not have, by the package's folder."""
-    manifests = repository.project_files("Cargo.toml") or {"": ""}
-    return {folder: Manifest(folder, text).library for folder, text in manifests.items()}
+    """By each package's folder, the root file of a library that outsiders can use. It may not exist."""
+    texts = repository.project_files("Cargo.toml") or {"": ""}
+    manifests = {folder: Manifest(folder, text) for folder, text in texts.items()}
+    named = {each.package: each for each in manifests.values()}
+
+    def is_private(manifest: Manifest) -> bool:
+        setting = table(manifest.data, "package").get("publish")
+        if table(setting).get("workspace"):
+            roots = [folder for folder, each in manifests.items() if "workspace" in each.data]
+            root = manifests.get(nearest(f"{manifest.folder}/", roots) or "", manifest)
+            setting = table(root.data, "workspace", "package").get("publish")
+        return setting is False
+
+    programs = [
+        name
+        for name, each in named.items()
+        if posixpath.join(each.folder, "src/main.rs") in repository.files and is_product(each.folder)
+    ]
+    parts = closure(
+        programs, lambda level: (d for name in level for d in named[name].dependencies if d in named)
+    )
+    return {
+        folder: "" if each.package in parts and is_private(each) else each.library
+        for folder, each in manifests.items()
+    }
 
 
 def _public(repository: Repository, path: str) -> list[Symbol]:

@@ -19,7 +19,9 @@ from codeintel.languages.rust.runner import UNNAMED_TESTS
 from codeintel.model.facts import NOTHING, UNKNOWN, FileFacts, Hidden
 from codeintel_graphstore.model import Flag, Kind
 
-_FOR_TESTS = re.compile(r"#\[(cfg\((all\()?|(\w+::)*)test\b")
+_FOR_TESTS = re.compile(
+    r"#\[(?:(?:cfg\(|(?:\w+::)*)test\b|cfg\(all\((?:[^()]|\([^()]*\))*?(?<=[(,\s])test\s*[,)])"
+)
 _OF_TESTS = re.compile(r"^test_|tests?$")
 _CONDITIONAL_ITEMS = re.compile(rb"\{\s*if\s*#")
 
