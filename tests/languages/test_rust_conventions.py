@@ -43,8 +43,9 @@ def test_a_fixture_is_used_by_the_tests_that_name_it(link):
         #[rstest] fn indirect(shop: ()) {}
         #[rstest] fn renamed(#[future] #[from(store)] other: ()) {}
         #[rstest] fn unrelated(#[case] count: u8) {}
+        #[test_matrix([1, 2])] fn each(count: u8) { open() }
     """).project
-    assert sorted(selected(project, "open")) == ["direct", "indirect", "renamed"]
+    assert sorted(selected(project, "open")) == ["direct", "each", "indirect", "renamed"]
 
 
 def test_a_macro_named_like_a_test_stands_only_for_its_own_input(link):

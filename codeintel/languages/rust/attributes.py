@@ -26,7 +26,9 @@ _INERT = re.compile(
 # Inert, but `#[doc = usage!()]` and a derive's `#[default(port())]` hold code.
 _TAKES_CODE = ("doc", "default")
 _CALL = re.compile(r"^\s*\((?!hidden|alias|cfg|(?:no_)?inline)|^\s*=(?!\s*r?#*\")")
-_TEST = re.compile(r"(\w+::)*(\w+_)?(test|rstest|test_case|bench|quickcheck|proptest)")
+_TEST = re.compile(
+    r"(\w+::)*(\w+_)?(test|rstest|test_case|test_matrix|parameterized|bench|quickcheck|proptest)"
+)
 _ENTRY = re.compile(
     r"no_mangle|export_name|used|panic_handler|global_allocator|alloc_error_handler|proc_macro\w*|\w+::main"
 )
