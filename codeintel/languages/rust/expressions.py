@@ -111,7 +111,7 @@ def _read_call_expression(reader: RustReader, node: Node) -> int:
         receiver = reader.read_field(function, "value")
         callee = reader.member(receiver, name)
         if name == "to_string":
-            reader.use(reader.member(receiver, OF_TRAIT + "fmt"), Use.IMPLICIT, listed)
+            reader.use(reader.member(receiver, OF_TRAIT + "fmt"), Use.MENTION, listed)
     elif kind == "scoped_identifier" or (kind == "identifier" and reader.word(function) not in reader.locals):
         callee = read_path(reader, function, VALUE, None)
     else:
@@ -137,7 +137,7 @@ def _as_told(reader: RustReader, call: int, method: str, explicit: Node) -> int:
     if method in ("collect", "sum", "cast") and not _PLACEHOLDER.fullmatch(reader.text(explicit)[1:-1]):
         return told
     if method == "parse":
-        reader.use(reader.member(told, OF_TRAIT + "from_str"), Use.IMPLICIT, explicit)
+        reader.use(reader.member(told, OF_TRAIT + "from_str"), Use.MENTION, explicit)
     if method in ("parse", "downcast", "downcast_ref", "downcast_mut"):
         return reader.library_instance(TYPE + ("Option" if "_" in method else "Result"), told)
     return call
