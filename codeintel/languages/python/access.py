@@ -31,7 +31,9 @@ def read_identifier(reader: PythonReader, node: Node, use: int = Use.REFERENCE) 
     name = reader.data[node.start_byte : node.end_byte].decode()
     found = reader.locals.get(name)
     if found is None:
-        found = reader.expression(Op.NAME, name)
+        found = reader.outer_names.get(name)
+        if found is None:
+            found = reader.outer_names[name] = reader.expression(Op.NAME, name)
     elif found not in reader.symbols:
         return found
     reader.uses += (reader.owner, found, use, node.start_point[0] + 1)
@@ -44,7 +46,7 @@ def read_dotted(reader: PythonReader, node: Node, end: int) -> Access | None:
     text = reader.data[start:end] if end - start < _LONGEST_NAME else b""
     chain = reader.chains.get(text)
     if chain is None or reader.locals.get(chain[_ROOT]) != chain[_LOCAL]:
-        if not _DOTTED_NAME.fullmatch(text):
+        if chain is None and not _DOTTED_NAME.fullmatch(text):
             return None
         chain = reader.chains[text] = _chain(reader, text.decode())
     _, _, found, receivers, name = chain
@@ -55,10 +57,9 @@ def read_dotted(reader: PythonReader, node: Node, end: int) -> Access | None:
 
 
 def _chain(reader: PythonReader, dotted: str) -> Chain:
-    names = dotted.split(".")
-    root = name = names.pop(0)
-    local = reader.locals.get(root)
-    found = reader.name(root)
+    root, *names = dotted.split(".")
+    name, local = root, reader.locals.get(root)
+    found = reader.expression(Op.NAME, root) if local is None else local
     receivers = []
     for name in names:
         if found != local or local in reader.symbols:

@@ -91,7 +91,10 @@ def _read_assignment(reader: PythonReader, node: Node) -> int:
         if reader.has_getattr and left.kind_id == reader.identifier:
             reader.sources[reader.text(left)] = right
         return value
-    annotation, value_node = node.child_by_field_name("type"), node.child_by_field_name("right")
+    annotation, value_node = (
+        node.child_by_field_id(reader.fields["type"]),
+        node.child_by_field_id(reader.fields["right"]),
+    )
     outer = reader.owner
     name = reader.text(left) if left.kind_id == reader.identifier and not reader.in_function else ""
     if not reader.in_function:

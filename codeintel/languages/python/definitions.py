@@ -51,7 +51,10 @@ def _read_decorated(reader: PythonReader, node: Node) -> int:
 
 
 def _read_type_alias(reader: PythonReader, node: Node) -> int:
-    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    left, right = (
+        node.child_by_field_id(reader.fields["left"]),
+        node.child_by_field_id(reader.fields["right"]),
+    )
     if left is None or right is None:
         return UNKNOWN
     name, *parameters = re.findall(r"\w+", reader.text(left)) or [""]
@@ -74,7 +77,7 @@ def _read_type_alias(reader: PythonReader, node: Node) -> int:
 def _read_class(
     reader: PythonReader, node: Node, whole: Node | None = None, decorators: list[Node] | None = None
 ) -> int:
-    name_node = node.child_by_field_name("name")
+    name_node = node.child_by_field_id(reader.fields["name"])
     if name_node is None:
         return reader.read_children(node)
     name = reader.text(name_node)
@@ -86,7 +89,7 @@ def _read_class(
     reader.owner, reader.locals = index, dict(reader.locals)
     class_.type_parameters = functions.bind_type_parameters(reader, node)
     functions.decorate(reader, index, decorators or [])
-    _read_bases(reader, index, node.child_by_field_name("superclasses"))
+    _read_bases(reader, index, node.child_by_field_id(reader.fields["superclasses"]))
     if reader.is_test and class_.bases and not reader.scope and "Test" in reader.text(node).partition(":")[0]:
         # The tests that it inherits from another file run under this file's fixtures.
         reader.use(reader.expression(Op.NAME, AUTOUSE, reader.scope), Use.MENTION, name_node)
@@ -98,7 +101,8 @@ def _read_class(
     reader.self_type = reader.expression(Op.SELF, index)
     first_use, reader.looks_ahead = len(reader.uses), True
     reader.read_field(node, "body")
-    reader.bind_late(_inner_types(reader, index), first_use)
+    if inner := _inner_types(reader, index):
+        reader.bind_late(inner, first_use)
     reader.owner, reader.scope, reader.in_function, reader.self_type = outer_scope
     reader.locals, reader.closure, reader.globals = outer_names
     reader.has_left = False
@@ -108,7 +112,7 @@ def _read_class(
 
 def _inner_types(reader: PythonReader, class_: int) -> Locals:
     """The classes inside a class, unless the module has a namesake, which the lines above them may mean."""
-    names = (each.name for each in reader.definitions[class_ + 1 :] if each.kind == Kind.CLASS)
+    names = [each.name for each in reader.definitions[class_ + 1 :] if each.kind == Kind.CLASS]
     outside = reader.definitions[0].members or {}
     return {name: reader.locals[name] for name in names if name in reader.locals and name not in outside}
 

@@ -39,13 +39,13 @@ def _read_tuple(reader: PythonReader, node: Node) -> int:
 
 
 def _read_dictionary(reader: PythonReader, node: Node) -> int:
-    keys, values = [], []
+    keys, values, handlers = [], [], reader.handlers
     for child in node.named_children:
         if child.type == "pair":
             key, value = child.child(0), child.child(child.child_count - 1)
             assert key is not None and value is not None
-            keys.append(reader.read(key))
-            values.append(reader.read(value))
+            keys.append(handlers[key.kind_id](reader, key))
+            values.append(handlers[value.kind_id](reader, value))
         else:
             values.append(reader.read(child))
     return reader.library_instance("dict", reader.union(keys), reader.union(values))
@@ -117,7 +117,7 @@ def _read_yield(reader: PythonReader, node: Node) -> int:
 def _read_lambda(reader: PythonReader, node: Node) -> int:
     outer = reader.locals
     inner = dict(outer)
-    parameters = node.child_by_field_name("parameters")
+    parameters = node.child_by_field_id(reader.fields["parameters"])
     for parameter in parameters.named_children if parameters else ():
         reader.lose(reader.read_field(parameter, "value"), parameter)
         if parameter.kind_id == reader.identifier:
@@ -136,7 +136,7 @@ def _read_comprehension(reader: PythonReader, node: Node) -> int:
     body, *clauses = parts_of(node) or [node]
     bound: set[str] = set()
     for clause in clauses:
-        left = clause.child_by_field_name("left") if clause.type == "for_in_clause" else None
+        left = clause.child_by_field_id(reader.fields["left"]) if clause.type == "for_in_clause" else None
         if left is None:
             checks = reader.instance_checks
             reader.read(clause)

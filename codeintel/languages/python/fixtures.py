@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from codeintel.languages.python.names import AUTOUSE, FIXTURE, is_conftest
+from codeintel.languages.python.names import AUTOUSE, FIXTURE
 from codeintel.languages.python.reader import PythonReader
 from codeintel.model.facts import UNKNOWN, Op, Use
 from codeintel_graphstore.model import Flag
@@ -55,7 +55,7 @@ def join_test_run(reader: PythonReader, index: int, node: Node, decorators: list
         renamed = _FIXTURE_NAME.search(decorator)
         name = renamed[1] if renamed else function.name
         reader.bind(reader.scope, FIXTURE + name, itself)
-        if not reader.scope and not is_conftest(reader.path):
+        if not reader.scope and not reader.is_conftest:
             reader.provides.append((index, FIXTURE + name))
         if not re.search(r"autouse\s*=\s*True", decorator):
             return

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from codeintel.languages.python import access, calls, fixtures, wrappers
 from codeintel.languages.python.annotations import read_type
-from codeintel.languages.python.names import Meaning, Sign, is_conftest
+from codeintel.languages.python.names import Meaning, Sign
 from codeintel.languages.python.reader import Body, PythonReader, parts_of, privacy
 from codeintel.languages.reader import Handler, Locals
 from codeintel.linking.classes import structural_key
@@ -58,7 +58,7 @@ def decorate(reader: PythonReader, index: int, decorators: list[Node]) -> None:
 
 
 def bind_type_parameters(reader: PythonReader, node: Node) -> tuple[str, ...]:
-    parameters = node.child_by_field_name("type_parameters")
+    parameters = node.child_by_field_id(reader.fields["type_parameters"])
     names = []
     for parameter in parts_of(parameters) if parameters else ():
         name, *bounds = parts_of(parts_of(parameter)[0]) or [parameter]
@@ -71,8 +71,11 @@ def bind_type_parameters(reader: PythonReader, node: Node) -> tuple[str, ...]:
 def read_function(
     reader: PythonReader, node: Node, whole: Node | None = None, decorators: list[Node] | None = None
 ) -> int:
-    name_node, parameters = node.child_by_field_name("name"), node.child_by_field_name("parameters")
-    body = node.child_by_field_name("body")
+    name_node, parameters = (
+        node.child_by_field_id(reader.fields["name"]),
+        node.child_by_field_id(reader.fields["parameters"]),
+    )
+    body = node.child_by_field_id(reader.fields["body"])
     if name_node is None or parameters is None or body is None:
         return reader.read_children(node)
     name = reader.text(name_node)
@@ -92,7 +95,7 @@ def read_function(
         function.type_parameters = bind_type_parameters(reader, node)
         closure = closure | {name: reader.locals[name] for name in function.type_parameters}
     bound = _read_parameters(reader, index, parameters, is_method, written)
-    returns = node.child_by_field_name("return_type")
+    returns = node.child_by_field_id(reader.fields["return_type"])
     declared = read_type(reader, returns) if returns else UNKNOWN
     if returns is None and is_method:
         function.flags |= Flag.INFERRED
@@ -126,7 +129,7 @@ def _define_function(
             reader.meaning(decorator), Flag.PROPERTY if is_property else Flag.DECORATED
         )
     if reader.is_test and not reader.in_function and not flags & Flag.FIXTURE:
-        if name.startswith("test") and not is_conftest(reader.path):
+        if name.startswith("test") and not reader.is_conftest:
             flags |= Flag.TEST
         elif _SET_UP.fullmatch(name) or reader.meaning(name) == Meaning.SET_UP:
             flags |= Flag.FIXTURE
@@ -178,7 +181,10 @@ def _read_parameters(
             if not child.named_child_count or kind == "ERROR":
                 continue
             name_node = child.children[0] if kind.endswith("parameter") else child
-            annotation, value = child.child_by_field_name("type"), child.child_by_field_name("value")
+            annotation, value = (
+                child.child_by_field_id(reader.fields["type"]),
+                child.child_by_field_id(reader.fields["value"]),
+            )
             declared = max(read_type(reader, annotation), UNKNOWN) if annotation else UNKNOWN
             if value is not None:
                 mode, default = mode | Mode.OPTIONAL, reader.read(value)
@@ -210,7 +216,8 @@ def _read_parameters(
         bound[name] = held
         parameters.append((name, mode, declared))
     function.parameters = tuple(parameters)
-    _tell_apart(reader, index, bound, node)
+    if len(parameters) > 1:
+        _tell_apart(reader, index, bound, node)
     if function.name == "__new__" and is_method and parameters:
         first, _, _ = parameters[0]
         bound[first] = reader.expression(Op.TYPE_OF, reader.self_type)

@@ -15,15 +15,17 @@ def _read_import(reader: PythonReader, node: Node) -> int:
         path, alias = _aliased(reader, item)
         module = reader.use(reader.expression(Op.IMPORT, path), Use.IMPORT, item)
         top = path.partition(".")[0]
+        reader.modules.add(top)
         reader.bind_name(alias or top, module if alias else reader.expression(Op.IMPORT, top))
     return UNKNOWN
 
 
 def _read_import_from(reader: PythonReader, node: Node) -> int:
-    source = node.child_by_field_name("module_name")
+    source = node.child_by_field_id(reader.fields["module_name"])
     if source is None:
         return UNKNOWN
     specifier = "".join(reader.text(source).split())
+    reader.modules.add(specifier.partition(".")[0])
     module = reader.use(reader.expression(Op.IMPORT, specifier), Use.IMPORT, source)
     items = node.children_by_field_name("name")
     for item in items:

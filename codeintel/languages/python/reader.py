@@ -1,12 +1,14 @@
 """The state of reading one Python file."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Final
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
 from codeintel.languages import is_test_path
+from codeintel.languages.python.names import is_conftest
 from codeintel.languages.reader import Handlers, Locals, Reader, kind_id
 from codeintel.linking.language import Idioms
 from codeintel.model.facts import NOTHING, OP, UNKNOWN, Op, Use
@@ -36,6 +38,12 @@ def parts_of(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra]
 
 
+@cache
+def _field_ids(grammar: Grammar) -> dict[str, int]:
+    """Finding a child by its field's name takes several times as long."""
+    return {grammar.field_name_for_id(each) or "": each for each in range(1, grammar.field_count + 1)}
+
+
 def privacy(name: str) -> int:
     return Flag.PRIVATE if name[:1] == "_" and not (name[:2] == name[-2:] == "__") else 0
 
@@ -50,7 +58,7 @@ class PythonReader(Reader):
         *("sources", "variables", "nonlocals", "stored", "type_variables", "stars", "shadowable", "exports"),
         *("all_is_known", "returns", "abandoned", "with_prefix", "has_left", "is_test", "closure", "methods"),
         *("bodies", "overloads", "idioms", "lookups", "assigned", "reassigned", "texts", "embedded"),
-        "looks_ahead",
+        *("looks_ahead", "is_conftest", "fields", "modules", "outer_names", "library_classes"),
     )
 
     def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, idioms: Idioms) -> None:
@@ -63,6 +71,10 @@ class PythonReader(Reader):
         self.argument_list = kind_id(grammar, "argument_list")
         self.chains: dict[bytes, Chain] = {}  # most attributes repeat, and text is cheaper than nodes
         self.plain_strings: set[bytes] = set()  # those that say nothing new when read again
+        self.fields = _field_ids(grammar)
+        self.modules: set[str] = set()  # the first names of what import statements name
+        self.outer_names: dict[str, int] = {}  # the expressions of names that are not local
+        self.library_classes: dict[str, int] = {}
         self.string = self.library_instance("str")
         self.number = self.last_plain = self.library_instance("int")
         self.symbols: set[int] = set()  # expressions that a local name holds but that are definitions
@@ -91,6 +103,7 @@ class PythonReader(Reader):
         self.with_prefix = "__"  # of the methods that the `with` being read calls
         self.has_left = False  # the block being read has returned or raised
         self.is_test = is_test_path(path)
+        self.is_conftest = is_conftest(path)
         self.looks_ahead = False  # this function has code that may name a local before it is bound
         self.closure: Locals = {}  # what functions in the class being read can see
         self.methods: dict[int, list[int]] = {}  # by class
@@ -108,8 +121,19 @@ class PythonReader(Reader):
         """What a framework takes the name for, or else the name itself."""
         return self.idioms.meanings.get(name, name)
 
-    def imports(self, module: str) -> bool:
-        return (Op.IMPORT, module, 0, 0) in self._indexes
+    def library_instance(self, name: str, *arguments: int) -> int:
+        class_ = self.library_classes.get(name)
+        if class_ is None:
+            class_ = self.library_classes[name] = self.expression(Op.LIBRARY, name)
+        return self.expression(Op.INSTANCE, class_, arguments)
+
+    def starts_from(self, name: str) -> bool:
+        """Whether it is a global that the file uses, or the first name of a module."""
+        return (
+            name in self.modules
+            or (Op.NAME, name, 0, 0) in self._indexes
+            or (Op.IMPORT, name, 0, 0) in self._indexes
+        )
 
     def sign(self, definition: int, text: str) -> None:
         self.marks.append((definition, Mark.SIGN, text, self.definitions[definition].line))

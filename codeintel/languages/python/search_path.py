@@ -32,7 +32,7 @@ _SOMEWHERE: Final = "."
 def read_additions(reader: PythonReader, root: Node) -> None:
     # Searching the text of every file would take a hundredth of all the time.
     may_add = (
-        reader.imports("sys") or reader.imports("site") or (reader.is_test and b"syspath" in reader.data)
+        "sys" in reader.modules or "site" in reader.modules or (reader.is_test and b"syspath" in reader.data)
     )
     if not may_add:
         return

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cache
+from operator import itemgetter
 
 from codeintel.languages.python.names import Sign
 from codeintel.languages.python.reader import PythonReader
@@ -30,6 +31,7 @@ _CALLERS = re.compile(
     r"partial|map|submit|apply\w*|to_thread|run_in_\w+|call_\w+|register|connect|add_\w*(callback|handler|job|task)"
 )
 _CALLED_PARAMETERS = ("target", "func", "function", "fn", "callback", "handler", "view_func")
+_MEMBER_NAME = itemgetter(2)
 _OWN_PATH = re.compile(rb"__(name|module|package)__")
 
 
@@ -61,10 +63,10 @@ def _signs_by_name(idioms: Idioms) -> Mapping[str, str]:
 
 
 def _mark_names(reader: PythonReader) -> None:
-    signs = {
-        name: sign for name, sign in _signs_by_name(reader.idioms).items() if name.encode() in reader.data
-    }
-    if not signs:
+    signs = _signs_by_name(reader.idioms)
+    if signs.keys().isdisjoint(map(_MEMBER_NAME, reader.expressions)) and not any(
+        map(reader.starts_from, signs)
+    ):
         return
     named: dict[int, str] = {}  # by expression
     for index, (op, first, second, _) in enumerate(reader.expressions):

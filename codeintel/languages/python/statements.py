@@ -69,9 +69,9 @@ def _join(reader: PythonReader, ends: list[Locals]) -> int:
 def _read_if(reader: PythonReader, node: Node) -> int:
     ends: list[Locals] = []
     for clause in (node, *node.children_by_field_name("alternative")):
-        condition = clause.child_by_field_name("condition")
+        condition = clause.child_by_field_id(reader.fields["condition"])
         if condition is None:
-            _branch(reader, clause.child_by_field_name("body"), ends)
+            _branch(reader, clause.child_by_field_id(reader.fields["body"]), ends)
             return _join(reader, ends)
         checks = reader.instance_checks
         reader.read(condition)
@@ -79,7 +79,7 @@ def _read_if(reader: PythonReader, node: Node) -> int:
         otherwise, reader.locals = reader.locals, dict(reader.locals)
         if narrows:
             narrow(reader, condition, True)
-        _branch(reader, clause.child_by_field_name("consequence"), ends)
+        _branch(reader, clause.child_by_field_id(reader.fields["consequence"]), ends)
         reader.locals = otherwise
         if narrows:
             narrow(reader, condition, False)
@@ -88,7 +88,7 @@ def _read_if(reader: PythonReader, node: Node) -> int:
 
 def _read_for(reader: PythonReader, node: Node) -> int:
     iterable = reader.read_field(node, "right")
-    before, target = dict(reader.locals), node.child_by_field_name("left")
+    before, target = dict(reader.locals), node.child_by_field_id(reader.fields["left"])
     if target is not None:
         bindings.assign(
             reader, target, reader.element(iterable, node, reader.data.startswith(b"async", node.start_byte))
@@ -116,7 +116,7 @@ def _loop(reader: PythonReader, node: Node, before: Locals) -> int:
 def _read_try(reader: PythonReader, node: Node) -> int:
     before = dict(reader.locals)
     ends: list[Locals] = []
-    _branch(reader, node.child_by_field_name("body"), ends)
+    _branch(reader, node.child_by_field_id(reader.fields["body"]), ends)
     succeeded = reader.locals
     reader.merge_locals([dict(succeeded), before])
     interrupted = reader.locals
@@ -169,7 +169,7 @@ def _read_match(reader: PythonReader, node: Node) -> int:
     subjects = node.children_by_field_name("subject")
     for subject in subjects:
         reader.lose(reader.read(subject), subject)  # patterns capture it
-    before, body = reader.locals, node.child_by_field_name("body")
+    before, body = reader.locals, node.child_by_field_id(reader.fields["body"])
     ends = [dict(before)]
     for case in parts_of(body) if body else ():
         reader.locals = dict(before)
@@ -179,7 +179,7 @@ def _read_match(reader: PythonReader, node: Node) -> int:
                 if matched > NOTHING and len(subjects) == 1 and reader.text(subjects[0]) in before:
                     reader.locals[reader.text(subjects[0])] = matched
         reader.read_field(case, "guard")
-        _branch(reader, case.child_by_field_name("consequence"), ends)
+        _branch(reader, case.child_by_field_id(reader.fields["consequence"]), ends)
     return _join(reader, ends)
 
 
