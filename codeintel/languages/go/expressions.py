@@ -103,7 +103,7 @@ def _print(reader: GoReader, call: int, place: Node) -> int:
     """A value is printed by its own method, if it has one."""
     _, _, arguments, _ = reader.expressions[call]
     for argument in arguments:
-        for method in ("String", "Error", "Format") if argument > NOTHING else ():
+        for method in ("String", "Error") if argument > NOTHING else ():
             reader.use(reader.member(argument, method), Use.IMPLICIT, place)
     return call
 
