@@ -81,6 +81,18 @@ public class DescribeJdk {
         return one.getName().equals(other.getName()) && Arrays.equals(one.getParameterTypes(), other.getParameterTypes());
     }
 
+    /** Whether a base already says all that there is to say of the method. */
+    static boolean repeats(Class<?> type, Method method) {
+        if (functionalMethod(type).equals(Optional.of(method)) || Modifier.isStatic(method.getModifiers())) return false;
+        return Stream.concat(bases(type).map(DescribeJdk::raw), Stream.of(Object.class))
+            .filter(base -> type.isInterface() || !base.isInterface())
+            .flatMap(base -> Stream.of(base.getMethods()))
+            .filter(each -> type.isInterface() || !each.getDeclaringClass().isInterface())
+            .filter(each -> each.getDeclaringClass() != Object.class || method.getName().matches("equals|hashCode"))
+            .filter(each -> overrides(method, each) && !each.isSynthetic())
+            .anyMatch(each -> name(each.getGenericReturnType()).equals(name(method.getGenericReturnType())));
+    }
+
     /** The method that a lambda of this type implements. */
     static Optional<Method> functionalMethod(Class<?> type) {
         var found = Stream.of(type.getMethods())
@@ -106,7 +118,7 @@ public class DescribeJdk {
                 members.add(generics(constructor) + type.getSimpleName() + parameters(constructor) + "{}");
             }
         }
-        methods(type).collect(Collectors.groupingBy(Method::getName)).values().forEach(overloads -> members.addAll(overloads(type, overloads)));
+        methods(type).filter(each -> !repeats(type, each)).collect(Collectors.groupingBy(Method::getName)).values().forEach(overloads -> members.addAll(overloads(type, overloads)));
         nested(type).forEach(each -> members.add(declaration(each)));
         String bases = bases(type).map(DescribeJdk::name).collect(Collectors.joining(","));
         // The reader tells a superclass from an interface only to find the constructor that it calls.
