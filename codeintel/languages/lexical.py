@@ -27,11 +27,6 @@ def add_import(reader: Reader, name: str, dotted: str) -> None:
     reader.expression(Op.IMPORT, dotted, name)
 
 
-def imports_of(unit: Unit) -> dict[str, list[str]]:
-    """The dotted names that a file imports, by the name under which it does."""
-    return unit.imports
-
-
 def enclosing_classes(unit: Unit, scope: Definition) -> Iterator[Definition]:
     """The scope itself if it is a class, and the classes around it, innermost first."""
     while scope.kind != Kind.MODULE:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from codeintel.languages.c import names
 from codeintel.languages.c.visibility import included, visible
-from codeintel.languages.lexical import imports_of
 from codeintel.linking import members, values
 from codeintel.linking.values import DETAIL, NODE, TAG, UNKNOWN_ATOM, UNKNOWN_VALUE, Atom, Value, join
 from codeintel.model.facts import Definition, Hidden
@@ -25,7 +24,7 @@ class Lookup:
         self.evaluator = evaluator
         self.unit = unit
         self.scope = scope
-        self.imports = imports_of(unit)
+        self.imports = unit.imports
         self.is_cpp = names.DIALECT in self.imports
 
     def resolve(self, written: str) -> Value:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from codeintel.languages.c import names
 from codeintel.languages.c.includes import closest, home_of, is_above
-from codeintel.languages.lexical import imports_of
 from codeintel.linking.values import MODULE, NAMESPACE, NODE, TAG, UNKNOWN_VALUE, Value
 from codeintel_graphstore.model import SLOT_BITS
 
@@ -28,7 +27,7 @@ MAX_TWINS = 4
 
 def included(evaluator: Evaluator, unit: Unit) -> list[int]:
     """The modules that a file includes itself."""
-    specifiers = imports_of(unit).get(names.INCLUDE, ())
+    specifiers = unit.imports.get(names.INCLUDE, ())
     found = [evaluator.module(unit.language, unit.folder, specifier) for specifier in specifiers]
     return [atom[NODE] for value in found for atom in value if atom[TAG] == MODULE]
 

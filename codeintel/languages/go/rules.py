@@ -13,7 +13,7 @@ from codeintel.languages.go.modules import Packages
 from codeintel.languages.go.platforms import targets_of
 from codeintel.languages.go.reader import GoReader
 from codeintel.languages.go.repair import parse_current
-from codeintel.languages.lexical import PACKAGE, WILDCARD, imports_of
+from codeintel.languages.lexical import PACKAGE, WILDCARD
 from codeintel.languages.reader import Handlers
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
 from codeintel.linking.values import (
@@ -108,7 +108,7 @@ class Go(Language):
             return evaluator.own_member(unit.module, name)
         if name in names.PRIMITIVES or unit.file < 0:
             return _BUILTINS.get(name, UNKNOWN_VALUE)
-        imports = imports_of(unit)
+        imports = unit.imports
         for key in imports.get(PACKAGE, ()):
             if found := self.visible(evaluator, unit, self.namespace_member(evaluator, key, name)):
                 return found
@@ -118,7 +118,7 @@ class Go(Language):
 
     def _imported(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
         """A name from a dot import, or that of a package which is not named after its path."""
-        imports = imports_of(unit)
+        imports = unit.imports
         otherwise: Value = ()
         for role in (WILDCARD, names.MISNAMED):
             for path in imports.get(role, ()):
@@ -158,7 +158,7 @@ class Go(Language):
 
     def derive(self, evaluator: Evaluator, unit: Unit, symbol: Definition, topic: str) -> Value:
         """The platforms that a file is built for, as the detail of one atom."""
-        return ((NAMESPACE, 0, targets_of(imports_of(unit).get(names.BUILD, [""])[0])),)
+        return ((NAMESPACE, 0, targets_of(unit.imports.get(names.BUILD, [""])[0])),)
 
 
 LANGUAGE = Go()
