@@ -145,6 +145,16 @@ def test_a_format_may_start_with_a_colon(make_project):
     assert not make_project({"A.cs": 'System.Console.Write($"{day::MM/dd}");'}).status().partial
 
 
+def test_an_operator_that_extends_a_library_type_keeps_its_class(make_project):
+    operator = "public static Vec operator +(Vec a, Vec b) => a;"
+    files = {
+        "App.csproj": PLAIN,
+        "Program.cs": "Vec a = new(); _ = a + a;",
+        "Sums.cs": f"static class Sums {{ extension(Vec) {{ {operator} }} static void Old() {{}} }}",
+    }
+    assert dead(make_project(files)) == {"Sums.cs::Sums.Old"}
+
+
 def test_a_property_test_is_a_test(make_project):
     project = make_project(
         {

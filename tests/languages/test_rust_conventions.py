@@ -112,6 +112,28 @@ def test_code_is_for_tests_only_if_every_build_of_it_is(link):
     assert [each for each in flags if flags[each] & Flag.FOR_TESTS] == ["src/lib.rs::both"]
 
 
+def test_a_macro_may_paste_a_name_together(link):
+    project = link("""
+        // file: src/main.rs
+        macro_rules! fire { ($event:ident) => { paste! { [<on_ $event:lower _event>]() } }; }
+        fn on_start_event() {}
+        fn on_holiday() {}
+        fn main() { fire!(Start); }
+    """).project
+    assert [each.name for each in project.dead().dead] == ["on_holiday"]
+
+
+def test_a_format_captures_constants_in_any_case(link):
+    project = link("""
+        // file: src/main.rs
+        const pad: usize = 1;
+        const DIGITS: usize = 1;
+        const x: usize = 1;
+        fn main() { println!("{:pad$.DIGITS$} {:x}", 1.0, 2); }
+    """).project
+    assert [each.name for each in project.dead().dead] == ["x"]
+
+
 def test_a_manifest_may_spread_a_table_over_lines(link):
     link("""
         // file: base/Cargo.toml

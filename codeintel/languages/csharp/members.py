@@ -210,6 +210,8 @@ def _read_operator_declaration(reader: CSharpReader, node: Node) -> int:
     _read_function(reader, index, node, heading)
     reader.publish(index, key)
     reader.keep_with_class(index)
+    if reader.extended:
+        reader.marks.append((index, Mark.EXTENSION, "", reader.definitions[index].line))
     return UNKNOWN
 
 

@@ -2,13 +2,24 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from codeintel.languages.conventions import Conventions, Repository, is_product, nearest
 from codeintel.languages.manifests import table
 from codeintel.languages.rust.manifests import Manifest
+from codeintel.model import globs
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, is_module, module_of
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import closure
+
+PASTED = "pasted"  # starts a `Mark.WORDS`, and is followed by a glob for names that a macro puts together
+
+
+@lru_cache(maxsize=1)
+def _pasted(repository: Repository) -> globs.Matcher:
+    modules = (module_of(file.id) for file in repository.files.values())
+    lists = [mark.text.split() for mark in repository.graph.marks_on(modules) if mark.kind == Mark.WORDS]
+    return globs.names(*sorted({glob for first, glob in lists if first == PASTED}))
 
 
 def _libraries(repository: Repository) -> dict[str, str]:
@@ -85,6 +96,8 @@ class RustConventions(Conventions):
     def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
         if symbol.name.startswith("_"):
             return "named as unused on purpose, perhaps to be checked by the compiler"
+        if _pasted(repository)(symbol.name):
+            return "a macro may put its name together"
         return "its impl block needs it" if symbol.flags & Flag.OVERRIDE else None
 
 

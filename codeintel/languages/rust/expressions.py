@@ -14,7 +14,7 @@ from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Op, Use
 
 # Generated tables run to megabytes. Matches up to the first name in one, or to its end.
 _NAMELESS = re.compile(rb"""(?:[\s,&()\[\]-]++|\d\w*+|b?"(?:[^"\\]++|\\.)*+"|b?'(?:[^'\\\n]++|\\.)++')*+""")
-_CAPTURED_CONSTANT = re.compile(r"[{:.]([A-Z][A-Z\d_]*)[:}$]")
+_CAPTURED_CONSTANT = re.compile(r"(?<=\{)[A-Za-z]\w*(?=[:}])|\b[A-Za-z]\w*(?=\$)")
 _PLACEHOLDER = re.compile(r"(\w+::)*Vec<_>|_")
 # All the branches of a choice have one type, so a few are enough to learn it from.
 _MAX_BRANCHES = 4
@@ -25,7 +25,8 @@ _MAX_BRANCHES = 4
 
 def _read_string_literal(reader: RustReader, node: Node) -> int:
     for name in _CAPTURED_CONSTANT.findall(reader.text(node)) if reader.macro_depth else ():
-        reader.use(reader.name(name), Use.MENTION, node)
+        if name not in reader.locals:
+            reader.use(reader.name(name), Use.MENTION, node)
     return reader.library_instance(TYPE + "str")
 
 

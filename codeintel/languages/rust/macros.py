@@ -7,9 +7,11 @@ from tree_sitter import Node, Range
 
 from codeintel.languages.parsing import parse
 from codeintel.languages.reader import Handler
+from codeintel.languages.rust.conventions import PASTED
 from codeintel.languages.rust.names import DIVERGES, ELEMENT, MACRO, QUOTES, TYPE, VALUE
 from codeintel.languages.rust.reader import RustReader
 from codeintel.model.facts import NOTHING, UNKNOWN, Use
+from codeintel_graphstore.model import Mark
 
 # Each level is parsed again, so deeper ones are read as words.
 _MAX_MACRO_DEPTH = 12
@@ -21,6 +23,8 @@ _KEYWORD = re.compile(
     r"as|async|await|break|const|continue|dyn|else|enum|false|fn|for|if|impl|in|let|loop|match|mod|move|mut"
     r"|pub|ref|return|[sS]elf|static|struct|trait|true|type|unsafe|use|where|while|_"
 )
+_PASTED = re.compile(r"\[<([^<>\[\]]+)>\]")  # as the crate `paste` joins a name: `[<on_ $event:lower>]`
+_PIECE = re.compile(r'[$#]\w+(?::\w+)*|(?<!:)"?\b\w+"?')
 _DECLARED = re.compile(r"\b(?:static|const|let|struct|enum|fn|type)(?:\s+(?:mut|ref))?\s+(\w+)")
 
 
@@ -79,6 +83,10 @@ def mention_words(reader: RustReader, node: Node) -> None:
     """Count each path in unread text as a use of what it names here, and of its namesakes."""
     text, line, at = reader.text(node), node.start_point[0] + 1, 0
     seen = set()
+    for pieces in _PASTED.findall(text):
+        pattern = "".join("*" if each[0] in "$#" else each.strip('"') for each in _PIECE.findall(pieces))
+        if pattern.strip("*_"):
+            reader.marks.append((0, Mark.WORDS, f"{PASTED} {pattern}", line))
     for found in _COMMENT_OR_PATH.finditer(text):
         dot, head, tail, bang = found.groups()
         if head is None or found[0] in seen or (not tail and _KEYWORD.fullmatch(head)):
