@@ -169,7 +169,8 @@ from spec.tokens import split
 def parse(): split()
 # file: spec/tokens.py
 from text import strip
-def split(): strip()
+def split(): test_bit()
+def test_bit(): strip()
 # file: text.py
 def strip(): ...
 def pad(): ...  # uncertain: only tests

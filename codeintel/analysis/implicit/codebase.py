@@ -95,9 +95,14 @@ class Codebase:
         for user, file in importers_of(self.graph, named):
             imported[file_of(user)].add(file)
 
+        def holds_tests(file: int) -> bool:
+            """What other code calls is only named like a test."""
+            tests = {each.node for each in self.graph.in_file(file) if each.flags & Flag.TEST}
+            return bool(tests - {used for _, used in self.graph.uses_of(tests)})
+
         def imports(files: Iterable[int]) -> list[int]:
             found = {each for file in files for each in imported.get(file, ())}
-            return [f for f in found if not any(each.flags & Flag.TEST for each in self.graph.in_file(f))]
+            return [file for file in found if not holds_tests(file)]
 
         return closure(imports(imported.keys() - named), imports)
 
