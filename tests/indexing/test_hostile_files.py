@@ -1,11 +1,14 @@
 """A file built to hurt costs only itself, and never makes a used symbol look unused."""
 
+import random
+import re
 import subprocess
 import sys
 
 import pytest
 from support.dialects import DIALECTS, SHAPES, fill
 from support.repositories import commit, write_files
+from support.samples import SAMPLES, read_sample
 
 from codeintel.analysis.implicit import texts
 from codeintel.indexing import parser_limits
@@ -35,6 +38,18 @@ def test_extreme_shapes_are_read_or_reported(make_project, language):
             assert "nested too deeply" in skipped[0].reason, shape
         else:
             assert project.impact("leaf").direct, shape
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.stem)
+def test_half_typed_code_is_read_and_linked(make_project, sample):
+    """A parser fills a gap with a node that has no text, so a name may be empty."""
+    rng = random.Random(0)
+    files = {
+        f"copy{copy}/{file.path}": re.sub(r"\w+", lambda word: word[0] * (rng.random() > 0.1), file.text)
+        for copy in range(8)
+        for file in read_sample(sample)
+    }
+    assert not make_project(files).index().skipped
 
 
 def test_a_name_with_too_many_meanings_is_a_possible_use(make_project):

@@ -85,7 +85,7 @@ class Java(Jvm):
         if name.startswith(VALUE):
             # A package, or a library's class or inherited field.
             written = written_name(name)
-            return ((values.EXTERNAL if written[0].isupper() else values.NAMESPACE, 0, written),)
+            return ((values.EXTERNAL if written[:1].isupper() else values.NAMESPACE, 0, written),)
         return self._undeclared_method(evaluator, unit, scope, name)
 
     def _undeclared_method(self, evaluator: Evaluator, unit: Unit, scope: Definition, name: str) -> Value:

@@ -119,7 +119,7 @@ def _documented(reader: PhpReader, text: str, node: Node) -> int:
         return UNKNOWN
     if name in ("$this", "self", "static"):
         return reader.instance(class_named(reader, "static"))
-    is_certain = name[0] == "\\" or CLASS + name.lower() in reader.imports
+    is_certain = name[:1] == "\\" or CLASS + name.lower() in reader.imports
     class_ = reader.name((CLASS if is_certain else DOCUMENTED) + full_name(reader, name))
     given = [documented_type(reader, each, node) for each in arguments]
     return reader.instance(reader.use(class_, Use.MENTION, node), *given)

@@ -191,7 +191,7 @@ def _read_parameters(
                 if declared > NOTHING:
                     reader.move(default, Move.RETYPED, declared, value)
         name = reader.data[name_node.start_byte : name_node.end_byte].decode()
-        if name[0] == "*":
+        if name[:1] == "*":
             is_keywords = name[1] == "*"
             mode, mode_after_star = Mode.KEYWORD_REST if is_keywords else Mode.REST, Mode.KEYWORD_ONLY
             name = name.lstrip("* ")

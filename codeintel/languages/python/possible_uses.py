@@ -105,7 +105,7 @@ def _use_of_method(repository: Repository, method: Symbol) -> str | None:
             repository, Sign.CALLS_SUPER
         )
         # A library's own errors, unlike the built-in ones, have methods to override.
-        is_hook |= "." in base and base.endswith(("Error", "Warning", "Exception")) and method.name[0] != "_"
+        is_hook |= "." in base and base.endswith(("Error", "Warning", "Exception")) and method.name[:1] != "_"
         # The stub gives abstract containers, which have hooks, the names of built-in ones, which have none.
         has_hooks = base in _CONTAINERS or not hasattr(builtins, base)
         if (is_hook and has_hooks) or not _is_familiar(base):

@@ -212,7 +212,7 @@ class Python(Language):
                 is_open = True
             elif module != unit.module and (
                 evaluator.own_member(module, EXPORT + name)
-                or not (name[0] == "_" or evaluator.own_member(module, CLOSED_ALL))
+                or not (name[:1] == "_" or evaluator.own_member(module, CLOSED_ALL))
             ):
                 found = evaluator.module_member(module, name)
                 if found and found != UNKNOWN_VALUE:

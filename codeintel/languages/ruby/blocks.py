@@ -26,7 +26,7 @@ def read_block(reader: RubyReader, node: Node, yielded: int = UNKNOWN, self_is: 
     value = reader.read(body) if body else NOTHING
     after = reader.locals
     reader.locals = {name: old if name in own else after.get(name, old) for name, old in before.items()}
-    reader.locals.update({name: held for name, held in after.items() if name[0] == "@"})
+    reader.locals.update({name: held for name, held in after.items() if name.startswith("@")})
     reader.close_loop(before, first_use)
     reader.self_is, reader.in_block = outer
     return value

@@ -131,7 +131,7 @@ def _declare_member(reader: TypeScriptReader, node: Node, class_: int, decorator
         name = patterns.key_name(reader, name_node) or "''"
         flags = functions.modifiers(reader, node, name_node)
     holder = reader.definitions[class_]
-    flags |= Flag.PRIVATE * (name[0] == "#") | Flag.CONSTRUCTOR * (name == "constructor")
+    flags |= Flag.PRIVATE * (name[:1] == "#") | Flag.CONSTRUCTOR * (name == "constructor")
     is_optional = name_node is not None and reader.data.startswith(b"?", name_node.end_byte)
     if is_method and holder.flags & Flag.INTERFACE and not is_optional:
         flags |= Flag.ABSTRACT

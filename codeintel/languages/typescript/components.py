@@ -108,7 +108,7 @@ def vue_snippets(markup: str) -> Iterator[Snippet]:
         elif group == "foreign":  # such as Pug, whose code we can't tell from its text
             words = re.sub(r"""["'.#]""", " ", found[group])
             yield Snippet(found.start(group), f"{words} {' '.join(map(pascal_case, words.split()))}")
-        elif group == "name" and name[0] == ":":  # short for :name="name"
+        elif group == "name" and name[:1] == ":":  # short for :name="name"
             yield Snippet(found.start(), camel_case(name[1:].partition(".")[0]))
         elif group and group != "name":
             yield Snippet(found.start(group), found[group].strip("'\"") if group == "style" else found[group])
