@@ -20,7 +20,8 @@ CREATE TABLE files (
     is_test INTEGER NOT NULL,
     state TEXT NOT NULL,  -- ok, partial or skipped
     problem TEXT,
-    text TEXT
+    text TEXT,
+    is_overruled INTEGER NOT NULL DEFAULT 0  -- 1 if is_test is not what the path says
 );
 
 -- A symbol's public id is path::qualname followed by suffix, which tells overloads apart.

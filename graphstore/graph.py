@@ -117,6 +117,10 @@ class Graph:
         """Those that were skipped or only partly understood, by path."""
         return self._files("WHERE state != 'ok' ORDER BY path")
 
+    def overruled_files(self) -> set[int]:
+        """Those that are test code though their paths say otherwise, and the reverse."""
+        return {file for (file,) in self._connection.execute("SELECT id FROM files WHERE is_overruled")}
+
     def id_and_digest(self, path: str) -> tuple[int, bytes] | None:
         query = "SELECT id, digest FROM files WHERE path = ?"
         return next(self._connection.execute(query, (path,)), None)

@@ -1,6 +1,6 @@
 """Writing what is known of each file by itself. The linker writes the rest, through links.py."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Final, NamedTuple, Self
@@ -10,6 +10,7 @@ from codeintel_graphstore._adjacency_writer import compute_adjacency as compute_
 from codeintel_graphstore._connections import database_uri, insert_rows
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import node_range
+from codeintel_graphstore.records import File
 
 _BULK_LOAD: Final = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -12000;"
 _CHECKPOINT_WAITS_MS: Final = (50, 10_000)
@@ -27,6 +28,7 @@ class FileRow(NamedTuple):
     state: str
     problem: str | None
     text: str | None
+    is_overruled: bool = False
 
 
 class FileContent(NamedTuple):
@@ -102,6 +104,17 @@ class Writer(Graph):
             self._connection.execute(f"INSERT INTO {table} SELECT * FROM old.{table}")
         self._connection.commit()
         self._connection.execute("DETACH old")
+
+    def files_named_like_tests(self) -> list[File]:
+        return self._files("WHERE language IS NOT NULL AND is_test != is_overruled")
+
+    def overrule(self, file: int, flags: Mapping[int, int], *, is_overruled: bool) -> None:
+        """Make a file test code or not against what its path says, or undo that. `flags` is by node."""
+        self._connection.execute(
+            "UPDATE files SET is_test = NOT is_test, is_overruled = ?1 WHERE id = ?2 AND is_overruled != ?1",
+            (is_overruled, file),
+        )
+        self._connection.executemany("UPDATE nodes SET flags = ?2 WHERE id = ?1", flags.items())
 
     def paths_without_digest(self) -> set[str]:
         query = "SELECT path FROM files WHERE state != 'ok' AND digest IS NULL"

@@ -62,9 +62,12 @@ def compare(
 
 def store(writer: Writer, changes: Changes, workers: Workers) -> None:
     """Parse the changed files and replace their rows. They are left unlinked."""
+    from codeintel.indexing import roles
+
     writer.delete_files(changes.replaced_ids)
     for files in workers.parse(changes.jobs):
         writer.insert_files(files)
+    roles.settle(writer)
 
 
 def store_and_relink(
@@ -73,16 +76,26 @@ def store_and_relink(
     """Returns the number of files relinked, and does not commit. `before` sees the old index throughout."""
     from codeintel.indexing.extraction import load_for_linking
     from codeintel.languages import NAMES, is_manifest_in_code
+    from codeintel.linking.invalidation import TooManyStaleError
     from codeintel.linking.language import Languages
     from codeintel.linking.run import relink
 
     store(writer, changes, workers)
     changed = {*changes.replaced_ids, *(job.file_id for job in changes.added)}
+    # What is test code decides what others may link to, and no question records that.
+    recast = (before.overruled_files() ^ writer.overruled_files()) - {job.file_id for job in changes.added}
+    recast -= set(changes.removed.values())
+    everything = {file for file, _, _ in writer.source_sizes()} if recast else set()
+    if len(everything) > limit:
+        raise TooManyStaleError
     layout_changed = bool(changes.added or changes.removed) or not all(
         before.facts(file_id) and writer.facts(file_id) for file_id in changed
     )
     layout_changed |= any(is_manifest_in_code(job.path) for job in changes.edited)
+    changed |= everything
     relinked = relink(Languages(NAMES, load_for_linking), writer, before, changed, layout_changed, limit)
-    writer.renew_adjacency(before, changed | relinked)
+    writer.renew_adjacency(
+        before, changed | relinked | (writer.overruled_files() if layout_changed else set())
+    )
     writer.set_version(time.time())
     return len(relinked)

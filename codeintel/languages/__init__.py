@@ -62,7 +62,8 @@ _JAVASCRIPT_SETTINGS = r"""(?x)(^|/)(
     | (electron\.)?(vite|vitest|jest|babel|svelte|nuxt|next|astro|vue|craco|metro|rollup|rolldown
                    |rspack|rsbuild|tsup|tsdown|build|wxt|nitro)[\w.-]*\.config[\w.-]*\.([cm]?[jt]s|json)
 )$"""
-_TEST_FOLDER = r"(^|/)(tests?|__tests__|__mocks__|spec|testdata|js_tests|[\w.]+\.\w*Tests?)/"
+_TEST_FOLDER = r"(^|/)(tests?|__tests__|__mocks__|spec|testdata|js_tests|[\w.]+\.\w*Tests?)(?=/)"
+_SURELY_A_TEST = r"(^|/)(conftest\.py|test\.\w+)$|\.(test|spec|cy)\.\w+$"
 # A `test` package inside a product (django/test/) ships to users; one at these places does not.
 _SHIPPED_TEST_FOLDER = r"^(src/)?(?!src/|Lib/)[^/]+/test/"
 _JVM_SOURCE_SET = r"(?:^|/)src/(main|\w+Main|test\w*|\w+Test)/"
@@ -130,11 +131,28 @@ def is_test_path(path: str) -> bool:
         if source_set := re.search(_JVM_SOURCE_SET, path):
             return "test" in source_set[1].lower()
         path = path.replace("/spec/", "/")
-    if language and re.fullmatch(_LANGUAGES[language].test_names, path.rpartition("/")[2]):
+    if has_test_name(path):
         return True
     if language == "python":
         path = re.sub(_SHIPPED_TEST_FOLDER, "", path)
     return re.search(_TEST_FOLDER, path) is not None
+
+
+def has_test_name(path: str) -> bool:
+    language = language_of(path)
+    return bool(language and re.fullmatch(_LANGUAGES[language].test_names, path.rpartition("/")[2]))
+
+
+def test_folders(path: str) -> list[str]:
+    """The folders round a file that are named like those of tests, outermost first."""
+    return [path[: found.end()] for found in re.finditer(_TEST_FOLDER, path)]
+
+
+def may_be_product(path: str) -> bool:
+    """Whether a file whose path is like a test's could be something else. No toolchain goes by that path."""
+    return language_of(path) in ("python", "typescript", "ruby", "php") and not re.search(
+        _SURELY_A_TEST, path
+    )
 
 
 @cache
