@@ -34,6 +34,8 @@ _SAFE_OPTIONS: Final = {
 }
 # These pass working files through the "clean" filters that the repository configures.
 _FILTERING: Final = frozenset({"blame", "diff", "diff-files", "diff-index", "hash-object", "status"})
+_READING_IGNORE_FILES: Final = frozenset({"check-ignore", "ls-files", "status"})
+_PATIENCE_SECONDS: Final = 10  # after which we look for what may hold git up
 
 
 class GitError(CodeIntelError):
@@ -55,8 +57,18 @@ def run(root: Path, command: str, *arguments: str, stdin: bytes = b"", ok: Seque
         # -c can't set a key that holds "=". git before 2.31 refuses the other option, and runs nothing.
         line += [f"--config-env={key}={_EMPTY}"] if "=" in key else ["-c", f"{key}={value}"]
     line += [command, *_SAFE_OPTIONS.get(command, ()), *arguments]
+
+    def start(timeout: float | None = None) -> "subprocess.CompletedProcess[bytes]":
+        return subprocess.run(
+            line, input=stdin, capture_output=True, env=environment, check=False, timeout=timeout
+        )
+
     try:
-        done = subprocess.run(line, input=stdin, capture_output=True, env=environment, check=False)
+        try:
+            done = start(timeout=_PATIENCE_SECONDS if command in _READING_IGNORE_FILES else None)
+        except subprocess.TimeoutExpired:
+            _refuse_pipes(root)
+            done = start()
     except OSError as error:
         raise GitError(f"can't run git ({error.strerror}); is it installed and on PATH?") from None
     if done.returncode not in ok:
@@ -65,6 +77,13 @@ def run(root: Path, command: str, *arguments: str, stdin: bytes = b"", ok: Seque
             cause = "it takes git 2.31 or later to switch off a filter with `=` in its name"
         raise GitError(f"git {command} failed: {cause or f'exit status {done.returncode}'}")
     return done.stdout
+
+
+def _refuse_pipes(root: Path) -> None:
+    """git would wait for ever for someone to write to one."""
+    for folder, _, names in os.walk(root):
+        if ".gitignore" in names and (path := Path(folder, ".gitignore")).is_fifo():
+            raise CodeIntelError(f"{path} must be a plain file, not a pipe; replace or remove it")
 
 
 def text(root: Path, command: str, *arguments: str, ok: Sequence[int] = (0,)) -> str:

@@ -144,8 +144,12 @@ def test_a_name_that_is_not_unicode_is_left_out_and_named(make_project, in_git, 
 
 
 @posix_only
-def test_an_ignore_file_that_is_a_pipe_is_not_waited_for(make_project):
+@pytest.mark.parametrize("in_git", [False, True])
+def test_an_ignore_file_that_is_a_pipe_is_not_waited_for(make_project, monkeypatch, in_git):
+    monkeypatch.setattr("codeintel.indexing.git._PATIENCE_SECONDS", 0.2)
     project = make_project({"a.py": CODE, "pkg/b.py": CODE})
+    if in_git:
+        commit(project.root)
     os.mkfifo(project.root / "pkg/.gitignore")
     with pytest.raises(CodeIntelError, match=r"pkg/\.gitignore"):
         paths(project)

@@ -45,7 +45,7 @@ class Exemptions:
 
     def _is_test_file(self, path: str) -> bool:
         file = self._graph.file(path)
-        if not (file.is_test if file else is_test_path(path)):
+        if not (is_test_path(path) or (file and file.is_test)):
             return False
         if self._is_among_tests(path) or (file and self._holds_tests(file)):
             return True
