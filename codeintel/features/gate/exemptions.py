@@ -33,7 +33,7 @@ class Exemptions:
     def covers(self, symbol: Symbol) -> bool:
         if symbol.flags & (Flag.TEST | Flag.FOR_TESTS):
             return True
-        return bool(symbol.in_test_file) and self.covers_file(symbol.path)
+        return bool(symbol.in_test_file or is_test_path(symbol.path)) and self.covers_file(symbol.path)
 
     def run_only_by_tests(self, users: Iterable[Symbol]) -> set[int]:
         """A helper among the tests is no way round a rule: it counts if other code uses it."""
