@@ -18,8 +18,11 @@ from codeintel_graphstore.records import File, Symbol
 from codeintel_graphstore.writer import Writer
 
 _TEST_FUNCTION: Final = r"test(_|[A-Z\d])"  # which `tests` and `testimonials` are not
-# A class that may have only the tests that it inherits, or unittest's hook.
-_GIVES_TESTS: Final = r"^Test[A-Z_]|Tests$|TestCase$|^load_tests$"
+# A class that may have only the tests that it inherits, unittest's hook, or a test that is made by a call.
+_GIVES_TESTS: Final = r"^Test[A-Z_]|Tests$|TestCase$|^load_tests$|^test_"
+_TEST_LIBRARY: Final = (
+    rb"TestCase|unittest|pytest|doctest|Minitest|RSpec|PHPUnit|vitest|jest|node:(test|assert)"
+)
 _SOURCE_FOLDERS: Final = ("src", "lib")
 
 
@@ -78,9 +81,11 @@ def _is_a_test(writer: Writer, file: File) -> bool:
         ]
     if tests or not is_named:
         return bool(tests)
-    # One that defines nothing may import its tests, or make them as it runs.
+    # It may import its tests, or make them as it runs. Facts hold the names that it uses, and no comments.
+    if re.search(_TEST_LIBRARY, writer.facts(file.id) or b""):
+        return True
     defined = [each for each in symbols if each.kind in (Kind.CLASS, Kind.FUNCTION)]
-    return not defined or any(e.flags & Flag.FIXTURE or re.search(_GIVES_TESTS, e.name) for e in defined)
+    return not defined or any(e.flags & Flag.FIXTURE or re.search(_GIVES_TESTS, e.name) for e in symbols)
 
 
 def _named_by_settings(

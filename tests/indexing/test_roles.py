@@ -26,6 +26,7 @@ def marked(project):
         ("shop/tests.py", "from django.test import TestCase", True),
         ("shop/test_more.py", "class TestMore(Base): ...", True),
         ("shop/test_docs.py", "def load_tests(loader, tests, pattern): ...", True),
+        ("shop/test_made.py", "def make(): ...\ntest_one = make()", True),
         ("shop/conftest.py", CODE, True),
         ("shop/tests/prices.py", "class Prices(Case):\n    def test_it(self): ...", True),
         ("tests/helpers.py", CODE, True),

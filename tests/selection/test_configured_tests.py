@@ -6,17 +6,18 @@ SHOP = {"shop.py": "def price(): ...\ndef ship(): ...\n", "tests/test_other.py":
 
 
 @pytest.mark.parametrize(
-    ("settings", "path", "code"),
+    ("settings", "argument", "code"),
     [
-        ("python_files = test_*.py check_*.py", "check_shop.py", "def test_it(): price()"),
+        ("python_files = test_*.py check_*.py", "check_shop.py::test_it", "def test_it(): price()"),
         ("python_functions =\n  test\n  should_", "tests/test_shop.py", "def should_work(): price()"),
         ("addopts = --doctest-modules", "cart.py", 'def total():\n    """>>> total()"""\n    price()'),
     ],
 )
-def test_pytest_settings_add_tests(make_project, settings, path, code):
+def test_pytest_settings_add_tests(make_project, settings, argument, code):
+    path = argument.partition("::")[0]
     files = {"pytest.ini": f"[pytest]\n{settings}\n", path: f"from shop import price\n{code}\n"}
     project = make_project(SHOP | files)
-    assert project.tests("price").commands[0].arguments == [path]
+    assert project.tests("price").commands[0].arguments == [argument]
     assert not project.tests("ship").tests
 
 
