@@ -3,11 +3,10 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator
-from itertools import pairwise
-from typing import TYPE_CHECKING, Final
 
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.results import SymbolChange
+from codeintel.features.gate.assignments import GLOBALS, MODULES, assignments
 from codeintel.features.gate.context import Context
 from codeintel.features.gate.edits import Edited
 from codeintel.features.gate.scopes import Scope
@@ -18,12 +17,6 @@ from codeintel_graphstore.graph import ALL_KINDS
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, module_of
 from codeintel_graphstore.records import File, Symbol
 
-if TYPE_CHECKING:
-    from codeintel.indexing.outline import Outlined
-
-_LONGEST_PATH: Final = 8  # the most names in a receiver such as `shop.till.Till`
-_SETTERS: Final = (b"setattr", b"delattr", b"defineProperty")
-
 
 def replacements(context: Context, scope: Scope) -> Iterator[Edited]:
     changes = [c for c in context.change.changes.symbols if not scope.covers(c.id) and c.edited]
@@ -32,8 +25,11 @@ def replacements(context: Context, scope: Scope) -> Iterator[Edited]:
     guarded = [symbol for symbol in scope.each_symbol(context.after) if not symbol.flags & Flag.LOCAL]
     yield from shadowing(context, scope)
     by_name: dict[str, list[Symbol]] = {}
-    for symbol in guarded:
-        by_name.setdefault(symbol.name, []).append(symbol)
+    # Replacing a class or a module replaces what is in it.
+    holders = {holder for symbol in guarded for holder in (ids.holder_of(symbol.id), symbol.path)}
+    for symbol in dict.fromkeys([*guarded, *filter(None, map(context.after.get, sorted(holders)))]):
+        name = posixpath.basename(_module(symbol.path)[1]) if symbol.kind == Kind.MODULE else symbol.name
+        by_name.setdefault(name, []).append(symbol)
     suspects = {file.path for file in context.change.diff.files if _may_replace(file, by_name)}
     suspects -= {file.path for file in context.change.unanalysed}
     for change in changes:
@@ -59,10 +55,7 @@ def _may_replace(file: FileChange, names: Collection[str]) -> bool:
     traits, text = traits_of(language_of(file.path, file.after)), (file.before or b"") + (file.after or b"")
     if not traits.replaces_members or traits.reopens_classes:
         return traits.reopens_classes
-    pattern = rb"\.\s*([\w$\x80-\xff]+)[\s\\]*=(?!=)"
-    if any(setter in text for setter in _SETTERS):
-        pattern = rb"[\w$\x80-\xff]+"
-    return any(word.decode(errors="replace") in names for word in set(re.findall(pattern, text)))
+    return any(word.decode(errors="replace") in names for word in set(re.findall(rb"[\w$\x80-\xff]+", text)))
 
 
 def _shadows(context: Context, scope: Scope) -> dict[str, str]:
@@ -118,8 +111,14 @@ def _replaced(context: Context, change: SymbolChange, guarded: dict[str, list[Sy
     )
     new = context.edits.definitions(change.path, False).get(change.id)
     user = context.after.get(change.id)
-    for receiver, name, _ in sorted(set(_assignments(old)) ^ set(_assignments(new))):
+    for receiver, name, _ in sorted(set(assignments(old)) ^ set(assignments(new))):
         for symbol in guarded.get(name, ()):
+            if symbol.kind == Kind.MODULE:
+                if receiver == MODULES:
+                    return symbol
+                continue
+            if receiver == GLOBALS and symbol.id == ids.join(change.path, name):
+                return symbol
             holder = (
                 ids.name_of(ids.holder_of(symbol.id)) if "." in symbol.qualname else _module(symbol.path)[1]
             )
@@ -130,27 +129,3 @@ def _replaced(context: Context, change: SymbolChange, guarded: dict[str, list[Sy
             if symbol.kind != Kind.FIELD and any(node == symbol.node for _, node in used):
                 return symbol
     return None
-
-
-def _assignments(outlined: "Outlined | None") -> Iterator[tuple[str, str, tuple[bytes, ...]]]:
-    """The receiver, name and value of each `a.b = ...` and `setattr(a, "b", ...)`."""
-    from codeintel.languages.tokens import CLOSE, is_shape
-
-    tokens = outlined.own_tokens if outlined else []
-    places = [at for at, token in enumerate(tokens) if not is_shape(token) and token not in (b".", b",")]
-    places = [at for at in places if tokens[at] != b"prototype"]
-    for first, second, third in zip(places, places[1:], places[2:], strict=False):
-        if tokens[third] == b"=" and b"." in tokens[first:second]:
-            receiver, name = tokens[first], tokens[second]
-        elif tokens[first] in _SETTERS:
-            words = [tokens[at] for at in places if at >= second][:_LONGEST_PATH]
-            receiver, name = next((pair for pair in pairwise(words) if pair[1][:1] == b'"'), (b"", b""))
-            name, third = name[1:], first
-        else:
-            continue
-        end, depth = third, 0
-        while (
-            end < len(tokens) and (depth := depth + is_shape(tokens[end]) - 2 * (tokens[end] == CLOSE)) >= 0
-        ):
-            end += 1
-        yield receiver.decode(errors="replace"), name.decode(errors="replace"), tuple(tokens[third:end])
