@@ -9,7 +9,7 @@ from codeintel import CodeIntelError
 
 _ARGUMENTS: Final = ("tool_input", "toolArgs", "tool_info")
 _TOOL_NAMES: Final = ("tool_name", "toolName", "agent_action_name")
-_PATH_KEYS: Final = ("file_path", "filePath", "notebook_path", "path", "absolute_path", "target_file")
+_PATH_KEY: Final = r"(?i)(file|notebook|absolute|relative|target)?_?(path|file|filename)s?"
 _PATCHED_FILE: Final = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)"
 
 
@@ -36,7 +36,7 @@ def _paths_in(value: object, key: str = "") -> Iterator[str]:
         for member in value:
             yield from _paths_in(member, key)
     elif isinstance(value, str):
-        if key in _PATH_KEYS and "\0" not in value:
+        if re.fullmatch(_PATH_KEY, key) and "\0" not in value:
             yield value
         elif "*** Begin Patch" in value:
             yield from re.findall(_PATCHED_FILE, value)

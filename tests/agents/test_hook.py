@@ -57,6 +57,8 @@ PATCH = "*** Begin Patch\n*** Add File: new.py\n+x = 1\n*** Update File: app/loc
         {"tool_input": {"replacements": [{"filePath": "main.py"}, {"filePath": "app/locks.py"}]}},
         {"tool_input": {"path": "locks.py"}, "cwd": "app"},
         {"toolName": "edit", "toolArgs": '{"path": "app/locks.py"}', "cwd": None},
+        {"tool_input": {"relative_path": "app/locks.py"}},
+        {"tool_input": {"files": ["main.py", "app/locks.py"]}},
         {"tool_info": {"file_path": "app/locks.py"}},
         {"file_path": "app/locks.py", "edits": []},
     ],
