@@ -18,7 +18,7 @@ _REVERTS: Final = re.compile(
     r"(?i)This reverts commit [0-9a-f]{7,64}(?:, reversing\s+changes made to \w+)?\.?"
 )
 # What opens each commit's message in that of a squash: GitHub's and GitLab's bullet, git's header, a subject.
-_SQUASHED: Final = re.compile(r'(?m)^(?:[*-] |commit [0-9a-f]{40}|Revert "|revert: ).*')
+_SQUASHED: Final = re.compile(r'(?m)^(?:[*-] |\d+\. |commit [0-9a-f]{40}|Revert "|revert: ).*')
 _FIX: Final = re.compile(r"(?i)\b(?:fix(?:e[sd])?|bug-?fix|hotfix)\b(?!-up)")
 _COSMETIC: Final = re.compile(
     r"(?i)\b(?:typos?|spelling|grammar|docs?|docstrings?|documentation|comments?|lint\w*|style|format(?:ting)?|"

@@ -123,6 +123,7 @@ UNDOES = f"This reverts commit {'a' * 40}."
         f"Add retries (#4)\n\n* Stop logging\n\n{UNDOES}\n\nIt filled the disk in an hour.",
         f'Add retries\n\nThey are needed under load.\n\nRevert "Log it"\n\n{UNDOES}',
         f'Squashed commit of the following:\n\ncommit {"b" * 40}\n\n    Revert "Log it"\n\n    {UNDOES}',
+        f'Merged PR 12: Add a timeout\n\n1. Revert "Log it"\n\n{UNDOES}\n\n2. Tidy the imports up',
         f"Bump a library\n\nIts release notes say so:\n> {UNDOES}",
         'Revert "Log it" (#5)\n\nReverts some-company/the-shop#4',
         f'Revert "Log it" (#5)\n\n* Revert "Log it"\n\n{UNDOES}\n\n* Tidy the imports up',
