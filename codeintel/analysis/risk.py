@@ -37,6 +37,7 @@ class RiskFactors(NamedTuple):
     pitfalls: list[str]  # the ids of those recorded on the targets
     broken: int
     unknowns: list[str]  # why there may be more dependents than these
+    may_fail: bool = False  # some site may break, and that could not be checked
 
 
 def assess(factors: RiskFactors) -> Risk:
@@ -51,7 +52,7 @@ def assess(factors: RiskFactors) -> Risk:
     level: Level
     if points >= HIGH_POINTS:
         level = "high"
-    elif points >= MEDIUM_POINTS:
+    elif points >= MEDIUM_POINTS and not factors.may_fail:
         level = "medium"
     elif unknowns or (factors.public and not factors.direct):
         level = "unknown"

@@ -12,7 +12,7 @@ from codeintel.languages.conventions import conventions_of
 from codeintel.languages.traits import traits_of
 from codeintel.model import globs, ids
 from codeintel.model.facts import decode_facts, written_name
-from codeintel_graphstore.model import SLOT_MASK, Confidence, EdgeKind, Kind, Mark, file_of, module_of
+from codeintel_graphstore.model import SLOT_MASK, Confidence, EdgeKind, Flag, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import closure, with_ancestors, with_descendants
 
@@ -40,7 +40,7 @@ class Failures:
             if used.kind == Kind.MODULE:
                 is_served = self._finds_another_module(site) or self._is_still_a_package(used)
             else:
-                is_served = site.edge.kind == EdgeKind.OVERRIDES or self._has_stand_in(site)
+                is_served = self._has_stand_in(site) or _needs_no_base(site)
             if (
                 not is_served
                 and site.edge.source != used.parent
@@ -112,7 +112,9 @@ class Failures:
 
     def _has_stand_in(self, site: StaleUse) -> bool:
         """Whether the name now means something else there, or a changed import may supply it."""
-        names = {*self._rebound.get(site.user.path, ()), *(now.name for now in site.reaches)}
+        setter = site.used.flags & Flag.SETTER  # a getter is no stand-in for one
+        reached = (now for now in site.reaches if now.kind != Kind.METHOD or now.flags & setter == setter)
+        names = {*self._rebound.get(site.user.path, ()), *(now.name for now in reached)}
         return not names.isdisjoint((site.used.name, ANY_NAME))
 
     def _may_have(self, class_: Symbol, name: str) -> bool:
@@ -172,6 +174,13 @@ class Failures:
             } & importable.keys()
 
         return closure(failing, passed_on)
+
+
+def _needs_no_base(site: StaleUse) -> bool:
+    """An override outlives its base, unless it says that it has one or is no longer called in its place."""
+    is_left_behind = site.cause.change == "renamed" and ids.name_of(site.cause.id) != site.user.name
+    says_so = site.user.flags & Flag.OVERRIDE and site.cause.change == "deleted"
+    return site.edge.kind == EdgeKind.OVERRIDES and not (is_left_behind or says_so)
 
 
 def _reason(site: StaleUse) -> str:

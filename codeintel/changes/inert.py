@@ -14,6 +14,7 @@ _INERT: Final = (
     r"/(.*\.(md|mdx|rst|adoc|txt)|(.*/)?[\w+-]+\.(feature|bugfix|doc|removal|misc|added|changed|fixed)(\.\d+)?)"
     r"|(changelogs|\.changes|releasenotes)/(unreleased|fragments|notes)/.*\.ya?ml"
     r"|(\.lessons|\.github|\.vscode|\.idea)/.*|codeintel\.toml|\.coverage(\.[^/]*)?"
+    r"|\.(pre-commit-config|readthedocs|codecov)\.ya?ml|\.git-blame-ignore-revs|renovate\.json5?"
     r"|(.*/)?((readme|changelog|changes|licen[cs]e|copying|notice|authors|contributing|codeowners|agents|claude)"
     r"(\.(md|rst|adoc|txt))?|\.git(ignore|keep)|\.editorconfig|\.mailmap))$"
 )

@@ -1,6 +1,8 @@
 """What a change to a file's top-level code does: the names it rebinds, and whether it runs on import."""
 
+import sys
 from collections.abc import Iterator
+from typing import Final
 
 from codeintel.changes import comparable
 from codeintel.changes.results import ANY_NAME, SymbolChange
@@ -8,6 +10,8 @@ from codeintel.indexing.outline import Outlined
 from codeintel.languages.tokens import is_shape
 from codeintel.languages.traits import traits_of
 from codeintel_graphstore.model import Kind
+
+_IMPORTED_FOR_EFFECT: Final = ("readline", "rlcompleter", "site")
 
 
 def describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> None:
@@ -28,13 +32,29 @@ def describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> No
     imports = [set(_statements(module.own_tokens)).difference(ours, theirs) for module in (old, new)]
     idle = comparable.unused(old.file.facts, before.keys() - after.keys())
     idle |= comparable.unused(new.file.facts, after.keys() - before.keys())
-    is_for_effect = bool(idle) or (not differing and imports[0] != imports[1])
+    harmless = [each for each in imports[0] ^ imports[1] if _is_harmless_import(each)]
+    idle -= {token.decode(errors="replace") for statement in harmless for token in statement}
+    is_for_effect = bool(idle) or (not differing and bool((imports[0] ^ imports[1]).difference(harmless)))
     change.runs_on_import = ours != theirs or is_for_effect
 
 
 def _other_than_imports(module: Outlined) -> list[tuple[bytes, ...]]:
     imports = traits_of(module.file.language.name).import_nodes
-    return [each for each in _statements(module.own_tokens) if not any(word in each[0] for word in imports)]
+    others = (each for each in _statements(module.own_tokens) if not any(word in each[0] for word in imports))
+    return [each for each in others if not _is_harmless_import(each)]
+
+
+def _is_harmless_import(statement: tuple[bytes, ...]) -> bool:
+    """One that is only for a type checker, or that takes names from Python's own library."""
+    kinds = {token[1:] for token in statement if is_shape(token) and token.endswith(b"_statement")}
+    first, *rest = [token.decode(errors="replace") for token in statement if not is_shape(token)] or [""]
+    if first == "if":
+        is_guarded = "TYPE_CHECKING :" in " ".join(rest[:4]) and not {"not", "else", "elif"} & {*rest}
+        return is_guarded and all(b"import" in kind for kind in kinds - {b"if_statement"})
+    if rest[:1] == ["type"]:
+        return first == "import" and rest[1:2] != ["from"]
+    is_plain = first == "from" or (first == "import" and len(rest) == 1)
+    return is_plain and rest[0] in sys.stdlib_module_names and rest[0] not in _IMPORTED_FOR_EFFECT
 
 
 def _statements(tokens: list[bytes]) -> Iterator[tuple[bytes, ...]]:

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from codeintel.analysis.neighbours import uses_of
-from codeintel.changes.calls import unchecked_calls
+from codeintel.changes.calls import outgrown_overrides, stranded_overrides, unchecked_calls
 from codeintel.changes.diffs import Diff
 from codeintel.changes.effects import Effects, ExtraEdge
 from codeintel.changes.failures import Failures
+from codeintel.changes.headings import restricted_uses
 from codeintel.changes.hierarchy import Hierarchy
+from codeintel.changes.members import uses_of_lost_imports, uses_of_lost_members
 from codeintel.changes.rebinding import users_of_names
 from codeintel.changes.results import Broken, CodeChanges, Updated
 from codeintel.changes.sides import Sides, faults_of
@@ -54,6 +56,17 @@ def trace(
                 effects.broken.append(site)
             else:
                 effects.at_risk.append(site)
+        effects.at_risk += [
+            *restricted_uses(sides, read),
+            *outgrown_overrides(sides),
+            *stranded_overrides(sides),
+        ]
+        effects.at_risk += uses_of_lost_imports(sides)
+        for site in uses_of_lost_members(sides):
+            effects.at_risk.append(site)
+            effects.extra_edges.append(
+                ExtraEdge(site.id, site.used, EdgeKind.REFERENCES, site.line, Confidence.LIKELY)
+            )
         new_ids = {change.old_id: change.id for change in changes.symbols}
         for site in lost_names_in_strings(sides, read):
             effects.at_risk.append(site)

@@ -121,9 +121,10 @@ def by_computed_name(code: Codebase, subjects: list[Subject]) -> Iterator[Implic
         found = [lookup for class_ in sorted(related) for lookup in by_class[class_]]
         found += [lookup for lookup in by_file.get(file_of(own), ()) if lookup.own_class not in related]
         found += [e for home in importing for e in by_file.get(file_of(home), ()) if Place.FILE in e.places]
-        yield from (
-            each.of(subject.symbol, Strength.LIKELY) for each in found if each.fits(code, subject.symbol)
-        )
+        for lookup in (each for each in found if each.fits(code, subject.symbol)):
+            # Code seldom holds its own module as an object.
+            is_far = subject.symbol.kind == Kind.FUNCTION and Place.FILE not in lookup.places
+            yield lookup.of(subject.symbol, Strength.POSSIBLE if is_far else Strength.LIKELY)
 
 
 def _matching(patterns: Iterable[str], subjects: list[Subject]) -> dict[str, list[Subject]]:

@@ -60,7 +60,7 @@ def analyse(
     in `gone` the ids and paths that the code does not hold but whose lessons still matter. If `graph` was
     amended with those, `present` is the one without them. It may `revise` the factors of the risk, and
     name the ids that are `added`, on which nothing can rely yet. `old_names` is slow, and is asked only
-    if the change would otherwise seem harmless.
+    if the change would otherwise have a risk of at most medium.
     `depth` shortens the lists only: the risk is always that of the whole radius.
     """
     seeds = [*target.symbols, *sorted(target.members, key=source_order)]
@@ -115,12 +115,13 @@ def analyse(
         pitfalls=list(learned.pitfalls),
         broken=len(broken),
         unknowns=list(_unknowns(possible, implicit)),
+        may_fail=any(use.kind == "unchecked" for use in implicit),
     )
-    if assess(revise(factors)).level in ("none", "low"):
-        implicit += old_names()
+    if assess(revise(factors)).level in ("none", "low", "medium"):
+        implicit += (still_named := old_names())
         if not implicit and seems_unused(revise(factors)):
             implicit += thorough_uses(code, (s for s in seeds if s.id not in added and s.id not in absent))
-        factors = factors._replace(unknowns=list(_unknowns(possible, implicit)))
+        factors = factors._replace(unknowns=list(_unknowns(possible, implicit)), may_fail=bool(still_named))
     while production and not production[-1]:
         production.pop()
     return Impact(
