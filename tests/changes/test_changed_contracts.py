@@ -109,3 +109,11 @@ def test_a_lookup_on_some_object_is_no_use_of_the_file_s_functions(after_edit):
 @pytest.mark.parametrize(("path", "level"), [(".pre-commit-config.yaml", "none"), ("config.yaml", "unknown")])
 def test_the_settings_of_housekeeping_tools_put_no_code_at_risk(after_edit, path, level):
     assert after_edit({"a.py": "x = 1\n", path: "a: 1\n"}, {path: "a: 2\n"}).risk.level == level
+
+
+def test_a_planned_rename_lists_the_settings_that_name_a_function_with_callers(repository):
+    code = "def start(): ...\ndef stop(): ...\ndef go():\n    return start(), stop()\n"
+    project = repository({"app.py": code, "serverless.yml": "handler: app.start\n"})
+    (named,), (other,) = (project.what_if(name, actions=["rename"]).approaches for name in ("start", "stop"))
+    assert (named.risk.level, [row.path for row in named.checks]) == ("unknown", ["serverless.yml"])
+    assert (other.risk.level, other.checks) == ("low", [])

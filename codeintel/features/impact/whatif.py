@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import Final, NamedTuple, TypeVar, get_args
 
 from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.reporting import uses_of_lost_names
 from codeintel.analysis.namesakes import namesake_uses
 from codeintel.analysis.risk import RiskFactors
 from codeintel.analysis.targets import Target
@@ -62,6 +63,7 @@ def what_if(
     approaches = []
     for action in dict.fromkeys(actions):
         plan: _Plan = getattr(planner, action)()
+        lost = [] if action == "signature" else [*plan.target.symbols, *plan.target.members]
         own = analyse(
             workspace,
             graph,
@@ -69,6 +71,7 @@ def what_if(
             depth=depth,
             stage=stage,
             as_of=as_of,
+            old_names=partial(uses_of_lost_names, Codebase(workspace, graph), lost) if lost else list,
             revise=_weighing(action, plan),
         )
         lessons |= {lesson.id: lesson for lesson in own.lessons if lesson.id not in lessons}
