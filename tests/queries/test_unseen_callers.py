@@ -4,7 +4,7 @@ import pytest
 
 HOOKS = {
     "a.py": "def label(): ...\nclass Bag:\n    def __str__(self): return label()\nprint(Bag())\n",
-    "a.ts": "function label() {}\nclass Bag { toString() { label(); } }\nconsole.log(`${new Bag()}`);\n",
+    "a.ts": "function label() {}\nclass Bag { toString() { label(); } }\n[new Bag()].join();\n",
     "a.go": "package main\ntype bag int\nfunc label() {}\nfunc (bag) Less(i, j int) bool { label() }\n",
     "main.rs": "fn label() {}\nstruct Bag;\nimpl Drop for Bag { fn drop(&mut self) { label() } }\n",
     "A.java": """class A implements Runnable {
