@@ -7,7 +7,6 @@ from tree_sitter import Node
 from codeintel.languages.parsing import syntax_problem
 from codeintel.languages.scoped import ScopedReader
 from codeintel.model.facts import NOTHING, UNKNOWN, Definition, FileFacts
-from codeintel_graphstore.model import Mark
 
 BOOLEAN_OPERATORS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
@@ -66,6 +65,5 @@ def defined_in(reader: ScopedReader, holder: int) -> list[tuple[int, Definition]
 
 def finish(reader: ScopedReader, root: Node, embedded: set[str]) -> FileFacts:
     """`embedded` are the names in the code that the file's strings hold."""
-    if embedded:
-        reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(embedded)), 1))
+    reader.mark_embedded(embedded)
     return reader.finish(syntax_problem(root))

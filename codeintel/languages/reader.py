@@ -203,6 +203,22 @@ class Reader:
         self.uses += (self.owner, expression, kind, node.start_point[0] + 1)
         return expression
 
+    def last_use(self, since: int = 0) -> tuple[int, int] | None:
+        """The expression and kind of the latest use, if there was one since `uses` had that length."""
+        return (self.uses[-3], self.uses[-2]) if len(self.uses) > since else None
+
+    def last_use_line(self) -> int:
+        return self.uses[-1]
+
+    def set_last_use_kind(self, kind: int) -> None:
+        self.uses[-2] = kind
+
+    def set_last_use_owner(self, owner: int) -> None:
+        self.uses[-4] = owner
+
+    def drop_last_use(self) -> None:
+        del self.uses[-4:]
+
     def move(self, value: int, kind: int, target: int, node: Node) -> None:
         """Say where a value goes that a handler leaves out of the expression that it returns."""
         if value > self.last_plain:
@@ -220,6 +236,11 @@ class Reader:
 
     def mark(self, kind: int, text: str, node: Node) -> None:
         self.marks.append((self.owner, kind, text, node.start_point[0] + 1))
+
+    def mark_embedded(self, names: Iterable[str]) -> None:
+        """Record the names in the code that the file's strings and comments hold."""
+        if text := " ".join(sorted(set(names))):
+            self.marks.append((0, Mark.EMBEDDED, text, 1))
 
     def use_words(self, text: str, line: int) -> None:
         """Count each word of text that could not be read as a possible use of its namesakes."""

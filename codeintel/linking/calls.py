@@ -60,6 +60,8 @@ def call_result(
             # By convention only a class has a capital; a library's function may return anything.
             is_class = not language.typed and detail.rpartition(".")[2][:1].isupper()
             atoms += ((FOREIGN, 0, detail),) if is_class else UNKNOWN_VALUE
+            if is_class and _has_our_object(evaluator, frame, arguments):
+                atoms += UNKNOWN_VALUE  # a proxy, or a factory that hands it back
         elif tag in (INSTANCE, RECEIVER):
             found = members.bound(evaluator.lookup(node, language.call_member), atom)
             results = [_returned(evaluator, frame, f, arguments, names) for f in found if f[TAG] == FUNCTION]
@@ -69,6 +71,14 @@ def call_result(
     if len(atoms) == 1:
         return atoms
     return narrow(distinct(atoms)) if callees else UNKNOWN_VALUE
+
+
+def _has_our_object(evaluator: Evaluator, frame: Frame, arguments: Sequence[int]) -> bool:
+    for argument in arguments:
+        for tag, node, _ in evaluator.value(frame, argument):
+            if node > 0 and tag in (INSTANCE, RECEIVER):
+                return True
+    return False
 
 
 def takes_receiver_first(frame: Frame, function: Definition, receiver: Atom | None) -> bool:

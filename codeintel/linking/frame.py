@@ -5,8 +5,6 @@ from codeintel.linking.world import Unit
 from codeintel.model.facts import Definition, Hidden
 from codeintel_graphstore.model import Flag, Kind
 
-_CALLABLE = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
-
 
 class Frame:
     __slots__ = ("expressions", "memo", "unit", "values")
@@ -20,7 +18,7 @@ class Frame:
 
 def atom_of(definition: Definition) -> Atom:
     kind = definition.kind
-    if kind in _CALLABLE:
+    if kind in Kind.CALLABLE:
         is_accessor = definition.flags & (Flag.PROPERTY | Flag.SETTER)
         return (VARIABLE if is_accessor else FUNCTION, definition.id, None)
     if kind == Kind.CLASS or kind == Hidden.PART:

@@ -41,6 +41,5 @@ def note_computed_member(reader: PhpReader, holder: Node, name: Node) -> None:
 def finish(reader: PhpReader) -> None:
     for sign, names in reader.signs.items():
         reader.marks.append((0, Mark.SIGN, " ".join([sign, *sorted(names)]), 1))
-    if reader.embedded:
-        reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(reader.embedded)), 1))
+    reader.mark_embedded(reader.embedded)
     dynamic.place_lookups(reader, reader.open_lookups, set(reader.open_lookups.values()))

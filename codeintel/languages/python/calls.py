@@ -12,18 +12,23 @@ from codeintel.languages.python.annotations import read_type
 from codeintel.languages.python.names import Sign
 from codeintel.languages.python.reader import STAR, PythonReader, parts_of
 from codeintel.languages.reader import Handler
-from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
+from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Move, Op, Use
 from codeintel_graphstore.model import Flag, Mark
 
 _ATTRIBUTE_FUNCTIONS = ("getattr", "hasattr", "setattr", "delattr", "object")
 _RUNS_TEXT = ("exec", "eval", "timeit", "Timer", "run", "runctx")
 _ASKS_FOR_FIXTURE = ("getfixturevalue", "usefixtures", "lazy_fixture", "lf", "lfc", "fixture_ref")
 _STRING_START = re.compile(rb"""[rf]?["']""")
+# These enter a context manager as `with` does. Each has the prefix of the methods that it calls.
+_ENTERS = {
+    **dict.fromkeys(("enter_context", "enterContext", "enterClassContext", "enterModuleContext"), "__"),
+    **dict.fromkeys(("enter_async_context", "enterAsyncContext"), "__a"),
+}
 # Calls whose arguments say more than their types do.
 _TELLING_CALLS = frozenset(
     {*_ATTRIBUTE_FUNCTIONS, "super", "type", "isinstance", "cast", *_ASKS_FOR_FIXTURE}
     | {"globals", "import_module", "__import__", "getmembers", "dir", "vars", "attrgetter", "methodcaller"}
-    | set(_RUNS_TEXT)
+    | {*_RUNS_TEXT, *_ENTERS}
 )
 _OWN_PACKAGE = r"__package__|__spec__\.parent|__name__\.rpartition\(...\)\[0\]"
 _PLACEHOLDER = re.compile(r"%\(\w+\)[a-z]|%[a-z]|\{[^{}]*\}")
@@ -106,6 +111,10 @@ def _telling_call(
         return reader.expression(Op.TYPE_OF, arguments[0])
     if name == "isinstance":
         reader.instance_checks += 1
+    elif name in _ENTERS and len(nodes) == 1:
+        entered = reader.enter(arguments[0], _ENTERS[name], argument_list)
+        reader.move(arguments[0], Move.RETYPED, entered, argument_list)
+        return reader.expression(Op.FIRST, (call, entered))  # the method may be one of ours
     elif name == "cast" and len(nodes) == 2:
         return reader.expression(Op.FIRST, (read_type(reader, nodes[0]), arguments[1]))
     elif name in _ASKS_FOR_FIXTURE and (name[:2] != "lf" or b"lazy_fixture" in reader.data):

@@ -15,6 +15,8 @@ from codeintel.model.facts import UNKNOWN, FileFacts, Op, Use
 from codeintel_graphstore.model import Flag, Kind
 
 _BASES_WITHOUT_MEMBERS = frozenset({"object", "Generic", "Protocol", "ABC"})
+_REQUIRED_BY_CONSTRUCTOR = re.compile(r"def __init__\(\s*self,\s*(\w+)[^=,)]*[,)]")
+_OF_TESTS = re.compile(r"(?i)test|mixin|base|case|suite|common|shared|contract")
 _NONLOCAL = re.compile(rb"\bnonlocal (.*)")
 
 
@@ -93,6 +95,8 @@ def _read_class(
     if reader.is_test and class_.bases and not reader.scope and "Test" in reader.text(node).partition(":")[0]:
         # The tests that it inherits from another file run under this file's fixtures.
         reader.use(reader.expression(Op.NAME, AUTOUSE, reader.scope), Use.MENTION, name_node)
+    if reader.is_test and not class_.bases and _is_helper(reader, node, name):
+        reader.helper_classes.add(index)
     reader.closure = visible | {
         name: reader.locals[name] for name in class_.type_parameters if name in reader.locals
     }
@@ -108,6 +112,19 @@ def _read_class(
     reader.has_left = False
     reader.bind_name(name, reader.expression(Op.DEFINITION, index))
     return UNKNOWN
+
+
+def _is_helper(reader: PythonReader, class_: Node, name: str) -> bool:
+    """Whether no runner could make an instance of a class without bases, and nothing says that it is a mixin.
+
+    pytest collects no class with a constructor, and unittest passes one only the name of the test.
+    """
+    text = reader.text(class_)
+    needs = _REQUIRED_BY_CONSTRUCTOR.search(text)
+    if needs is None or needs[1].lower().startswith(("method", "test")) or _OF_TESTS.search(name):
+        return False
+    has_inner_class = re.search(r"\n\s+class ", text)  # whose constructor that may be
+    return not has_inner_class and not re.search(rf"class \w+\([^)]*\b{name}\b".encode(), reader.data)
 
 
 def _inner_types(reader: PythonReader, class_: int) -> Locals:
@@ -141,8 +158,8 @@ def _read_bases(reader: PythonReader, index: int, arguments: Node | None) -> Non
         if node.type in ("identifier", "attribute", "subscript"):
             first_use = len(reader.uses)
             base = read_type(reader, node)
-            if not subscript and reader.uses[first_use:]:
-                reader.uses[-2] = Use.BASE
+            if not subscript and reader.last_use(first_use):
+                reader.set_last_use_kind(Use.BASE)
         else:
             base = reader.instance(max(reader.read(node), UNKNOWN))
         if last not in _BASES_WITHOUT_MEMBERS:

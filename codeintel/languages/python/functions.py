@@ -129,7 +129,7 @@ def _define_function(
             reader.meaning(decorator), Flag.PROPERTY if is_property else Flag.DECORATED
         )
     if reader.is_test and not reader.in_function and not flags & Flag.FIXTURE:
-        if name.startswith("test") and not reader.is_conftest:
+        if name.startswith("test") and not reader.is_conftest and reader.scope not in reader.helper_classes:
             flags |= Flag.TEST
         elif _SET_UP.fullmatch(name) or reader.meaning(name) == Meaning.SET_UP:
             flags |= Flag.FIXTURE

@@ -59,6 +59,7 @@ class PythonReader(Reader):
         *("all_is_known", "returns", "abandoned", "with_prefix", "has_left", "is_test", "closure", "methods"),
         *("bodies", "overloads", "idioms", "lookups", "assigned", "reassigned", "texts", "embedded"),
         *("looks_ahead", "is_conftest", "fields", "modules", "outer_names", "library_classes"),
+        "helper_classes",
     )
 
     def __init__(self, path: str, data: bytes, grammar: Grammar, handlers: Handlers, idioms: Idioms) -> None:
@@ -103,6 +104,7 @@ class PythonReader(Reader):
         self.with_prefix = "__"  # of the methods that the `with` being read calls
         self.has_left = False  # the block being read has returned or raised
         self.is_test = is_test_path(path)
+        self.helper_classes: set[int] = set()  # in a test file, those whose methods can't be tests
         self.is_conftest = is_conftest(path)
         self.looks_ahead = False  # this function has code that may name a local before it is bound
         self.closure: Locals = {}  # what functions in the class being read can see
@@ -168,6 +170,12 @@ class PythonReader(Reader):
         if not self.is_literal(receiver):
             self.use(callee, Use.IMPLICIT, node)
         return self.expression(Op.CALL, callee, (), ())
+
+    def enter(self, manager: int, prefix: str, node: Node) -> int:
+        """What a context manager gives. `prefix` is that of its methods' names: `__` or `__a`."""
+        entered = self.implicit(manager, f"{prefix}enter__", node)
+        self.implicit(manager, f"{prefix}exit__", node)
+        return entered
 
     def element(self, iterable: int, node: Node, is_async: bool = False) -> int:
         iterator = self.implicit(iterable, "__aiter__" if is_async else "__iter__", node)

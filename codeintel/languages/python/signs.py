@@ -53,8 +53,7 @@ def _mark_embedded(reader: PythonReader) -> None:
         pieces += fields
     if (endings := _PATH_ENDING.findall(text)) and _OWN_PATH.search(reader.data):
         pieces += endings
-    if words := set(re.findall(r"\w+", b" ".join(pieces).decode())):
-        reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(words)), 1))
+    reader.mark_embedded(re.findall(r"\w+", b" ".join(pieces).decode()))
 
 
 @cache

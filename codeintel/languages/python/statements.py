@@ -157,8 +157,7 @@ def _read_with_item(reader: PythonReader, node: Node) -> int:
         item = parts_of(item)[0]
     is_named = item.type == "as_pattern"
     manager = reader.read(item.children[0] if is_named else item)
-    entered = reader.implicit(manager, f"{reader.with_prefix}enter__", node)
-    reader.implicit(manager, f"{reader.with_prefix}exit__", node)
+    entered = reader.enter(manager, reader.with_prefix, node)
     for target in item.children[-1].named_children if is_named else ():
         reader.move(manager, Move.RETYPED, entered, node)
         bindings.assign(reader, target, entered)

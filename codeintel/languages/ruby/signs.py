@@ -57,8 +57,7 @@ def _only_defines(reader: RubyReader, node: Node) -> bool:
 
 def finish(reader: RubyReader) -> None:
     if reader.evaluates and reader.texts:
-        names = {word for node in reader.texts for word in _WORD.findall(reader.text(node))}
-        reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(names)), 1))
+        reader.mark_embedded(word for node in reader.texts for word in _WORD.findall(reader.text(node)))
     # A name that the source holds, whole or in part, is a possible use anyway. One from outside is not.
     takers = reader.input_takers | {0} if reader.input_takers else set()
     dynamic.place_lookups(reader, reader.lookups_on_others, takers.intersection(reader.open_sends.values()))

@@ -139,7 +139,7 @@ def _read_item_macro(reader: RustReader, node: Node) -> None:
 def _read_made_test(reader: RustReader, invocation: Node, tree: Node) -> None:
     name = tree.named_children[0]
     test = reader.define(reader.word(name), Kind.FUNCTION, reader.parent, invocation, name, Flag.TEST)
-    reader.uses[-4] = test  # the call of the macro
+    reader.set_last_use_owner(test)  # the call of the macro
     with reader.within(owner=test):
         reader.declare(reader.word(name), UNKNOWN)
         read_input(reader, tree)

@@ -71,7 +71,7 @@ def _with_meaning(reader: TypeScriptReader, meaning: str, call: int) -> int:
     if not arguments or reader.definition_in(callee):
         return call
     if meaning == Meaning.TO_STRING:
-        to_string(reader, arguments[0], reader.uses[-1])
+        to_string(reader, arguments[0], reader.last_use_line())
     elif meaning in (Meaning.INSTANCE, Meaning.GETTER) and arguments[0] in reader.symbols:
         instance = reader.instance(arguments[0])
         return instance if meaning == Meaning.INSTANCE else reader.library_instance("Function", instance)
@@ -83,8 +83,8 @@ def _read_callee(reader: TypeScriptReader, node: Node) -> int:
         return reader.member(reader.super, "constructor") if reader.super else UNKNOWN
     first_use = len(reader.uses)
     callee = reader.read(node)
-    if len(reader.uses) > first_use and reader.uses[-3:-1] == [callee, Use.REFERENCE]:  # as in `f!()`
-        del reader.uses[-4:]
+    if reader.last_use(first_use) == (callee, Use.REFERENCE):  # as in `f!()`
+        reader.drop_last_use()
     inner = bare(node)
     index = inner.child_by_field_name("index")
     if index is not None and index.type != "number" and constant(reader, index) is None:

@@ -66,8 +66,8 @@ def _bases(reader: TypeScriptReader, clause: Node) -> list[int]:
     if clause.is_extra:
         return []
     base = reader.read(clause.child_by_field_name("value") or clause)
-    if reader.uses[-3:-1] == [base, Use.REFERENCE]:
-        reader.uses[-2] = Use.BASE
+    if reader.last_use() == (base, Use.REFERENCE):
+        reader.set_last_use_kind(Use.BASE)
     return [reader.instance(base, *read_type_arguments(reader, clause.child_by_field_name("type_arguments")))]
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import chain
 
@@ -13,6 +12,7 @@ from codeintel.languages.manifests import strings_in
 from codeintel.languages.typescript.names import ALL_OF_IMPORT, LOADS_BY_NAME
 from codeintel.languages.typescript.resolution import ENTRY_FIELDS, Resolver
 from codeintel.languages.typescript.unwritten import jsx_factories
+from codeintel.model import globs
 from codeintel.model.paths import join_path
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
@@ -52,9 +52,8 @@ class _Packages:
             yield from filter(None, [self.resolver.source_of(package, target)])
             return
         path = join_path(package, target)
-        globs = [path, *(f"{stem}.*" for stem in self.resolver.likely_sources(package, path))]
-        for glob in globs:
-            if found := [each for each in self.files[package] if fnmatchcase(each, glob)]:
+        for glob in [path, *(f"{stem}.*" for stem in self.resolver.likely_sources(package, path))]:
+            if found := list(filter(globs.names(glob), self.files[package])):  # `*` spans folders here
                 yield from found
                 return
 

@@ -67,8 +67,9 @@ def retract_escape(reader: TypeScriptReader, value: int, first_use: int) -> bool
     """If the expression just read loaded a module, it turns out not to be handed on whole."""
     if value not in reader.modules:
         return False
-    if len(reader.uses) > first_use and reader.uses[-2] == Use.MENTION:
-        del reader.uses[-4:]
+    _, kind = reader.last_use(first_use) or (None, None)
+    if kind == Use.MENTION:
+        reader.drop_last_use()
     return True
 
 

@@ -44,6 +44,7 @@ _HEADER = re.compile(
     rb"\s*(export\s+)?(default\s+)?(?:declare\s+|abstract\s+|async\s+)*"
     rb"(function|class|interface|enum|type|const|let|var)[\s*]+([\w$]+)"
 )
+_RUN_BY_THE_LANGUAGE = ("toString", "valueOf", "toJSON", "then")  # by conversions and `await`
 _JSDOC_TYPE = re.compile(rb"@(?:type|param|returns?|extends|implements|typedef|property)\s*\{([^\n]*)\}")
 _JSX_PRAGMA = re.compile(rb"@jsx(?:Frag|(ImportSource))? +([\w$./@#~-]+)")
 _KINDS = dict.fromkeys((b"class", b"interface", b"enum"), Kind.CLASS)
@@ -205,6 +206,8 @@ def _list_methods(reader: TypeScriptReader) -> None:
     for index, method in enumerate(reader.definitions):
         if method.kind != Kind.METHOD or method.flags & (Flag.CONSTRUCTOR | Flag.IMPLICIT):
             continue
+        if method.name in _RUN_BY_THE_LANGUAGE and not method.flags & Flag.STATIC:
+            method.flags |= Flag.IMPLICIT
         holder = reader.definitions[method.parent]
         if holder.kind == Kind.CLASS:
             if not method.flags & (Flag.PROPERTY | Flag.SETTER):  # plain data has such names too
@@ -225,5 +228,4 @@ def _mark_implicit_uses(reader: TypeScriptReader) -> None:
         ):
             reader.marks.append((owner, Mark.LOOKUP_PLACE, Place.ANY, line))
     reader.embedded += [each.decode() for each in _JSDOC_TYPE.findall(reader.data)]
-    if words := set(re.findall(r"[\w$]+", " ".join(reader.embedded))):
-        reader.marks.append((0, Mark.EMBEDDED, " ".join(sorted(words)), 1))
+    reader.mark_embedded(re.findall(r"[\w$]+", " ".join(reader.embedded)))

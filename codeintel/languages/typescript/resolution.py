@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from fnmatch import fnmatchcase
 from functools import cached_property
 
 from codeintel.languages.manifests import strings_in, table
 from codeintel.languages.typescript.configuration import Compilers, Json, Tools, mapped, read_manifest, within
+from codeintel.model import globs
 from codeintel.model.paths import folders_up, join_path, shared_start
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".vue", ".svelte")
@@ -139,20 +139,18 @@ class Resolver:
         """The files that a computed specifier could name."""
         pattern = re.sub(r"\*\*/|\{.*?\}", "*", pattern)
         if pattern.startswith("."):
-            globs = [join_path(folder, pattern)]
+            patterns = [join_path(folder, pattern)]
         else:
             alias, _, rest = pattern.partition("/")
             roots = _USUAL_ALIASES.get(alias, ()) if alias else ("",)
-            globs = [
+            patterns = [
                 *self.compilers.aliased(folder, pattern),
                 *(path for paths in self.tools.aliased(folder, pattern) for path in paths),
                 *(join_path(self.package_around(folder), r, rest) for r in roots),
             ]
-        stems = [_BUILT.sub("", glob) for glob in globs]
+        matches = globs.names(*[_BUILT.sub("", each) for each in patterns])
         return sorted(
-            path
-            for path in self.sources
-            if path.endswith(_EXTENSIONS) and any(fnmatchcase(_BUILT.sub("", path), stem) for stem in stems)
+            path for path in self.sources if path.endswith(_EXTENSIONS) and matches(_BUILT.sub("", path))
         )
 
     # Files

@@ -1,12 +1,12 @@
 """What a build imports on a file's behalf: Nuxt's auto-imports, and the functions that JSX is compiled to."""
 
 import posixpath
-from fnmatch import fnmatchcase
 from typing import Final
 
 from codeintel.languages.manifests import strings_in
 from codeintel.languages.typescript.configuration import within
 from codeintel.languages.typescript.resolution import Resolver
+from codeintel.model import globs
 from codeintel.model.paths import join_path
 
 _NUXT_FOLDERS: Final = ("composables", "utils", "stores", "shared/utils", "shared/types")
@@ -29,13 +29,13 @@ def auto_imported(resolver: Resolver, package: str) -> list[str]:
     folders = [*(each for name in tools for each in _AUTO_IMPORTED[name]), *named]
     # At any depth, since sources may lie in app/, server/ or a layer.
     stems = {join_path(each.lstrip("~@./").partition("*")[0]) for each in folders} - {""}
-    globs = [glob for stem in stems for glob in (f"*/{stem}/*", f"*/{stem}")]
+    matches = globs.names(*[glob for stem in sorted(stems) for glob in (f"*/{stem}/*", f"*/{stem}")])
     return sorted(
         path
         for path in resolver.sources
         if path.endswith((".ts", ".js", ".tsx", ".jsx", ".mts", ".mjs"))
         and resolver.package_around(posixpath.dirname(path)) == package
-        and any(fnmatchcase(f"/{within(package, path)}", glob) for glob in globs)
+        and matches(f"/{within(package, path)}")
     )
 
 

@@ -85,7 +85,7 @@ def _bind_import(reader: TypeScriptReader, target: Node, source: Node) -> None:
     first_use = len(reader.uses)
     value = reader.read(source)
     if not expressions.retract_escape(reader, value, first_use) and reader.holder == 0:
-        reader.uses[-2] = Use.IMPORT
+        reader.set_last_use_kind(Use.IMPORT)
 
     def bind(reader: TypeScriptReader, name: Node, held: int) -> None:
         scopes.introduce_import(reader, reader.locals, reader.text(name), held)
