@@ -14,7 +14,6 @@ from codeintel_graphstore.records import Symbol
 _BUILD_FILES = "CMakeLists.txt Makefile Makefile.am Makefile.in meson.build BUILD BUILD.bazel"
 _BUILDS_A_LIBRARY = re.compile(r"library\s*\(|LIBRARIES\s*\+?=|-shared\b|\blib[\w$(){}-]*\.(?:a|so|dylib)\b")
 _NOT_THE_PRODUCT = re.compile(r"(^|/)(examples?|samples?|demos?|bench\w*|fuzz\w*|tools|scripts)/")
-_CALLABLE = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
 
 
 class _Survey:
@@ -73,7 +72,7 @@ class _Survey:
     def shared_names(self) -> Counter[str]:
         """How many functions and macros that other files can see have each qualified name."""
         return Counter(
-            s.qualname for s in self.symbols.values() if s.kind in _CALLABLE and not _is_file_local(s)
+            s.qualname for s in self.symbols.values() if s.kind in Kind.CALLABLE and not _is_file_local(s)
         )
 
     @cached_property
@@ -145,7 +144,9 @@ class CConventions(Conventions):
             return f"is named on line {min(lines)}, in a way that was not traced"
         if is_macro:
             return None
-        if symbol.kind in _CALLABLE and survey.shared_names[symbol.qualname] > (not _is_file_local(symbol)):
+        if symbol.kind in Kind.CALLABLE and survey.shared_names[symbol.qualname] > (
+            not _is_file_local(symbol)
+        ):
             return "has overloads or twins, and the compiler may choose it"
         if symbol.kind == Kind.METHOD and not survey.has_one_class(symbol):
             return "its class has namesakes, so what it overrides is not certain"

@@ -7,10 +7,10 @@ from tree_sitter import Node
 from codeintel.languages.c import names
 from codeintel.languages.c.reader import CReader
 from codeintel.languages.c.types import RAW, path_to, read_path, read_type, split_path
+from codeintel.languages.common_syntax import BOOLEAN_OPERATORS
 from codeintel.languages.reader import Handler
 from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Op, Use
 
-_TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 _MAKERS = {"make_unique": "unique_ptr", "make_shared": "shared_ptr", "make_optional": "optional"}
 _PASS_THROUGH = (["std", "move"], ["std", "forward"], ["std", "ref"], ["std", "cref"], ["std", "as_const"])
 _CAST = re.compile(r"(?:^|_)cast|Cast")
@@ -235,7 +235,7 @@ def _read_unary_expression(reader: CReader, node: Node) -> int:
 def _read_binary_expression(reader: CReader, node: Node) -> int:
     # Generated code joins thousands of terms, so the left side is not read by recursion.
     handlers, binaries = reader.handlers, reader.binaries
-    is_test = reader.is_cpp and node.children[1].type in _TESTS
+    is_test = reader.is_cpp and node.children[1].type in BOOLEAN_OPERATORS
     operands: list[Node] = []
     while node.kind_id in binaries:
         node, *others = node.named_children

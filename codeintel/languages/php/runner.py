@@ -105,9 +105,7 @@ class PhpUnit(Runner):
 class Pest(PhpUnit):
     name = "pest"
     command = "vendor/bin/pest"
-
-    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        return [self.local(each.path) for each in chosen]
+    arguments = Runner.arguments  # whole files, without PHPUnit's filter
 
 
 RUNNERS = (PhpUnit, Pest)
