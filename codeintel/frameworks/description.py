@@ -21,6 +21,8 @@ class EntryPoint(NamedTuple):
     files: Globs = ""  # as in .gitignore, from the project's folder; alone, all that the files export
     names: Globs = ""  # qualified names
     bases: Globs = ""  # ancestors from outside the repository
+    # It shares a base inside the repository with a class that has one of these outside it.
+    sibling_bases: Globs = ""
     decorators: Globs = ""
     kinds: Globs = ""  # such as "class function"
     # If given, the entry points are the members of these names, for as long as their class is in use.
@@ -37,6 +39,7 @@ class Framework(NamedTuple):
     loaded_files: Globs = ""  # it runs these as it starts, though nothing imports them: settings, routes
     started_by: Globs = ""  # if given, it loads them only in a repository with such a file
     run_files: Globs = ""  # it runs these when asked to, though nothing imports them: tasks, templates
+    application_plugins: Globs = ""  # plain text; a build file that holds one makes a program, not a library
     inert_decorators: Globs = ""  # these register nothing; any other may
     inert_bases: Globs = ""  # these call no member by name; any other may
     pure_calls: Globs = ""  # these only make a value, so a constant that they set can be deleted

@@ -29,10 +29,12 @@ class Repository:
         language: str,
         symbols: Callable[[], Iterable[Symbol]],
         text: Callable[[str], str],
+        application_plugins: tuple[str, ...],
     ) -> None:
         self.graph = graph
         self.language = language
         self.text = text  # of any file, by path; empty if there is none
+        self.application_plugins = application_plugins  # of all its frameworks: see `Framework`
         self._all_symbols = symbols
 
     @cached_property

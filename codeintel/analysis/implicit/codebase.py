@@ -146,9 +146,12 @@ class Codebase:
 
     def known(self, language: str) -> "Known":
         if language not in self._known:
-            from codeintel.analysis.implicit.known import Known
+            from codeintel.analysis.implicit.known import Known, application_plugins
 
-            repository = Repository(self.graph, language, lambda: self.symbols.values(), self.texts.text)
+            plugins = application_plugins(language)
+            repository = Repository(
+                self.graph, language, lambda: self.symbols.values(), self.texts.text, plugins
+            )
             self._known[language] = Known(repository, self.settings)
         return self._known[language]
 

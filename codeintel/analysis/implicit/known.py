@@ -9,7 +9,7 @@ from codeintel.frameworks.description import EntryPoint, Framework, Globs, liste
 from codeintel.languages.conventions import Repository, conventions_of
 from codeintel.model import globs, ids
 from codeintel.model.globs import Matcher
-from codeintel_graphstore.model import Kind
+from codeintel_graphstore.model import EdgeKind, Kind, Mark
 from codeintel_graphstore.records import Symbol
 
 Described = tuple[Framework, EntryPoint]
@@ -34,6 +34,10 @@ def _joined(lists: Iterable[Globs]) -> tuple[str, ...]:
     return tuple(glob for each in lists for glob in listed(each))
 
 
+def application_plugins(language: str) -> tuple[str, ...]:
+    return _joined(each.application_plugins for each in frameworks_of(language))
+
+
 class Known:
     """Each matcher is built when it is first needed: a query on one symbol needs few."""
 
@@ -45,9 +49,12 @@ class Known:
         self._by_looks: list[Described] = []
         for framework in self._frameworks:
             for point in framework.entry_points:
-                is_by_looks = point.decorators or point.bases or point.members or point.perhaps
+                is_by_looks = any(
+                    (point.decorators, point.bases, point.sibling_bases, point.members, point.perhaps)
+                )
                 (self._by_looks if is_by_looks else self._by_place).append((framework, point))
         self._candidates: dict[tuple[object, ...], list[Described]] = {}
+        self._siblings: dict[Globs, set[int]] = {}
 
     @cached_property
     def is_inert_decorator(self) -> Matcher:
@@ -98,6 +105,7 @@ class Known:
                 and (not point.names or globs.names(*listed(point.names))(described.qualname))
                 and (not point.visible or conventions_of(symbol.language).is_visible(symbol))
                 and (not point.files or self._holds(framework, point.files, described.path))
+                and (not point.sibling_bases or described.node in self._siblings_of(point.sibling_bases))
             ):
                 yield framework, point
 
@@ -134,6 +142,14 @@ class Known:
                 and _any_fits(point.bases, bases)
             ]
         return self._candidates[key]
+
+    def _siblings_of(self, bases: Globs) -> set[int]:
+        if bases not in self._siblings:
+            graph, is_wanted = self.repository.graph, globs.tails(listed(bases))
+            classes = {mark.node for mark in graph.marks(Mark.FOREIGN_BASE) if is_wanted(mark.text)}
+            shared = {base for _, base in graph.used_by(classes, [EdgeKind.INHERITS])}
+            self._siblings[bases] = self.repository.with_subclasses(shared) - shared - classes
+        return self._siblings[bases]
 
     def _holds(self, framework: Framework, files: Globs, path: str) -> bool:
         if not files:

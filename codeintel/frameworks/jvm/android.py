@@ -10,4 +10,5 @@ FRAMEWORK = Framework(
         EntryPoint(bases="*Activity Application android.*Service BroadcastReceiver ContentProvider"),
     ),
     inert_decorators="SuppressLint Composable RequiresApi WorkerThread MainThread UiThread",
+    application_plugins="android.application",
 )

@@ -23,6 +23,7 @@ FRAMEWORK = Framework(
         EntryPoint(decorators="Benchmark Setup TearDown Given When Then RunWith Suite"),
         EntryPoint(bases="*TestCase"),
     ),
+    application_plugins="quarkus-maven-plugin",
     inert_decorators="""
         *Nullable NonNull* Nonnull NotNull NullMarked CheckReturnValue CheckForNull Contract
         CanIgnoreReturnValue VisibleForTesting SuppressFBWarnings GuardedBy Immutable ThreadSafe

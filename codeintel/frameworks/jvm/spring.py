@@ -16,6 +16,16 @@ FRAMEWORK = Framework(
             """
         ),
         EntryPoint(bases="JpaRepository CrudRepository"),
+        EntryPoint(
+            sibling_bases="*Repository",
+            kinds="class",
+            perhaps="never named, but Spring Data finds the class that implements a part of a repository",
+        ),
+    ),
+    application_plugins=(
+        "spring-boot-maven-plugin",
+        "org.springframework.boot'",
+        'org.springframework.boot"',
     ),
     inert_decorators="Transactional",
 )

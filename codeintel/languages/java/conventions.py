@@ -6,15 +6,11 @@ from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from codeintel.languages.conventions import Conventions, Repository
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark
+from codeintel_graphstore.model import Flag, Kind
 from codeintel_graphstore.records import Symbol
-from codeintel_graphstore.walks import with_descendants
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "BUILD", "BUILD.bazel")
-_APPLICATION = re.compile(
-    r"spring-boot-maven-plugin|quarkus-maven-plugin|<packaging>war<|org\.springframework\.boot['\"]"
-    r"|android\.application|(?m:^\s*(id\W+|apply plugin\W+)?(application|war)\b)"
-)
+_APPLICATION = re.compile(r"<packaging>war<|(?m:^\s*(id\W+|apply plugin\W+)?(application|war)\b)")
 _PUBLISHED = re.compile(r"maven-publish|java-library|<distributionManagement>|maven-gpg-plugin|apply\W+false")
 _ACCESSOR = re.compile(r"(get|set|is|with)[A-Z]\w*")
 
@@ -27,7 +23,8 @@ class JavaConventions(Conventions):
         def is_application(folder: PurePosixPath) -> bool:
             build = "".join(repository.text((folder / name).as_posix()) for name in _BUILD_FILES)
             if build:
-                return bool(_APPLICATION.search(build)) and not _PUBLISHED.search(build)
+                has_plugin = any(plugin in build for plugin in repository.application_plugins)
+                return (has_plugin or bool(_APPLICATION.search(build))) and not _PUBLISHED.search(build)
             return is_application(folder.parent) if folder.parts else repository.has_main and not is_module
 
         return [
@@ -50,8 +47,6 @@ class JavaConventions(Conventions):
             return "never called, but JavaFX finds an observable property by reflection"
         if symbol.kind == Kind.CONSTANT and "@JsModule" in repository.text(symbol.path):
             return "never read, but it may be there to have a JavaScript module loaded"
-        if symbol.kind == Kind.CLASS and symbol.node in _repository_fragments(repository):
-            return "never named, but Spring Data finds the class that implements a part of a repository"
         folder = symbol.path.rpartition("/")[0]
         if "/resources/" in symbol.path or (symbol.in_test_file and folder not in _test_folders(repository)):
             return "no test stands beside it, so it may be data that is loaded by its path"
@@ -66,16 +61,6 @@ class JavaConventions(Conventions):
 @lru_cache(maxsize=1)
 def _test_folders(repository: Repository) -> set[str]:
     return {s.path.rpartition("/")[0] for s in repository.symbols.values() if s.flags & Flag.TEST}
-
-
-@lru_cache(maxsize=1)
-def _repository_fragments(repository: Repository) -> set[int]:
-    """The classes that share an interface with a Spring Data repository."""
-    graph = repository.graph
-    marks = graph.marks(Mark.FOREIGN_BASE)
-    repositories = {mark.node for mark in marks if mark.text.endswith("Repository")}
-    interfaces = {base for _, base in graph.used_by(repositories, [EdgeKind.INHERITS])}
-    return set(with_descendants(graph, interfaces)) - interfaces - repositories
 
 
 CONVENTIONS = JavaConventions()
