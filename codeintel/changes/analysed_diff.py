@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from codeintel.analysis.implicit.reporting import ReportedUse
 from codeintel.analysis.targets import Target
+from codeintel.changes.broken import Broken
 from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
 from codeintel.changes.effects import Effects, SymbolTable
 from codeintel.changes.inert import is_inert
-from codeintel.changes.results import AtRisk, Broken, ChangedFile, CodeChanges, Updated
+from codeintel.changes.results import AtRisk, ChangedFile, CodeChanges, Updated
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.workspace import Workspace

@@ -11,8 +11,9 @@ from typing import Final, NamedTuple
 
 from codeintel.analysis.neighbours import uses_of
 from codeintel.changes import comparable
+from codeintel.changes.broken import Broken
 from codeintel.changes.hierarchy import Hierarchy
-from codeintel.changes.results import AtRisk, Broken, SymbolChange
+from codeintel.changes.results import AtRisk, SymbolChange
 from codeintel.changes.sides import Sides
 from codeintel.changes.symbols import is_field, own_words
 from codeintel.indexing.outline import Outlined

@@ -5,7 +5,8 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from codeintel.changes.results import AtRisk, Broken, ChangedFile, CodeChanges, SymbolChange, Updated
+from codeintel.changes.broken import Broken
+from codeintel.changes.results import AtRisk, ChangedFile, CodeChanges, SymbolChange, Updated
 from codeintel.model import ids
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.records import Symbol

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Final
 
 from codeintel.changes import comparable
+from codeintel.changes.broken import Broken
 from codeintel.changes.hierarchy import Hierarchy
-from codeintel.changes.results import ANY_NAME, AtRisk, Broken
+from codeintel.changes.results import ANY_NAME, AtRisk
 from codeintel.changes.stale_uses import StaleUse, StaleUses
 from codeintel.languages import load
 from codeintel.languages.conventions import conventions_of

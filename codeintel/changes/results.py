@@ -84,16 +84,6 @@ class CoChange:
 
 
 @dataclass
-class Broken:
-    """A site that will fail."""
-
-    id: str
-    path: str
-    line: int
-    reason: str
-
-
-@dataclass
 class AtRisk:
     """A site that may fail, though that can't be proved."""
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from codeintel.analysis.neighbours import uses_of
+from codeintel.changes.broken import Broken
 from codeintel.changes.calls import outgrown_overrides, stranded_overrides, unchecked_calls
 from codeintel.changes.diffs import Diff
 from codeintel.changes.effects import Effects, ExtraEdge
@@ -13,7 +14,7 @@ from codeintel.changes.headings import restricted_uses
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.members import uses_of_lost_imports, uses_of_lost_members
 from codeintel.changes.rebinding import users_of_names
-from codeintel.changes.results import Broken, CodeChanges, Updated
+from codeintel.changes.results import CodeChanges, Updated
 from codeintel.changes.sides import Sides, faults_of
 from codeintel.changes.stale_uses import StaleUses
 from codeintel.changes.strings import lost_names_in_strings

@@ -1,7 +1,6 @@
 """The cache of slow answers: the latest of each kind is kept beside the index."""
 
 import contextlib
-import functools
 import json
 import os
 import threading
@@ -13,14 +12,13 @@ from typing import Any, Final
 import orjson
 
 from codeintel.indexing.cache import seal
-from codeintel.indexing.version import index_version
+from codeintel.indexing.version import program_stamp
 from codeintel.indexing.workspace import Workspace
 from codeintel.model.errors import PassingError
 from codeintel.model.interpreter import collector_paused
 
 _CLOCK_TICK_NS: Final = 20_000_000
 _COARSE_TICK_NS: Final = 2_000_000_000
-_UPPER_LAYERS: Final = ("analysis", "changes", "features", "lessons")
 
 
 class CachedAnswer:
@@ -30,7 +28,7 @@ class CachedAnswer:
         self._root = os.path.join(workspace.root, "")
         self._path = workspace.cache_dir / f"{name}.json"
         # The seal keeps a file that came with a repository, or from a CI cache, from being believed.
-        self._key = repr((seal(workspace.cache_dir), _code_stamp(), key))
+        self._key = repr((seal(workspace.cache_dir), program_stamp(), key))
         self._started = time.time_ns()
         self._failures = PassingError.count
 
@@ -77,17 +75,3 @@ class CachedAnswer:
 
 def _checksum(states: list[tuple[int, int, int]]) -> int:
     return zlib.crc32(orjson.dumps(states))
-
-
-@functools.cache
-def _code_stamp() -> tuple[int, int]:
-    """Changes with our code, so that an older version's answers are not believed."""
-    package = os.path.dirname(os.path.dirname(__file__))
-    sources = (
-        os.path.join(folder, name)
-        for layer in _UPPER_LAYERS
-        for folder, _, names in os.walk(os.path.join(package, layer))
-        for name in names
-        if name.endswith(".py")
-    )
-    return index_version(), max(os.stat(source).st_mtime_ns for source in sources)

@@ -12,7 +12,7 @@ from codeintel.indexing.changes import Changes, store
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.parsing import Job
 from codeintel.indexing.sources import read_sources
-from codeintel.indexing.version import index_version
+from codeintel.indexing.version import index_version, program_stamp
 from codeintel.indexing.workers import Workers, batches
 from codeintel.languages import may_be_script
 from codeintel.model.interpreter import collector_paused
@@ -49,7 +49,7 @@ def build(live: Path, manifest: Manifest, changes: Changes, workers: Workers, *,
                 store(writer, changes, workers)
                 manifest.save(writer)  # linking reads the links from it
                 linked = _link(scratch, writer, workers)
-            writer.set_meta(version=index_version())
+            writer.set_meta(version=index_version(), program=program_stamp())
             writer.set_version(time.time())
             writer.commit()
             writer.empty_log()

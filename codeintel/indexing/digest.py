@@ -1,7 +1,7 @@
 """The digest that the index keeps of each file."""
 
-import hashlib
-
 
 def digest_of(content: bytes) -> bytes:
+    import hashlib
+
     return hashlib.sha256(content).digest()[:16]

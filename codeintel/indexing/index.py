@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codeintel.indexing import cache
 from codeintel.indexing.manifest import Manifest, scope_of
 from codeintel.indexing.progress import Progress
-from codeintel.indexing.version import index_version
+from codeintel.indexing.version import index_version, program_stamp
 from codeintel.model.errors import CodeIntelError
 from codeintel.model.settings import IndexSettings
 from codeintel_graphstore import database
@@ -76,8 +76,9 @@ class Index:
         with contextlib.suppress(database.DatabaseError), contextlib.ExitStack() as cleanup:
             graph = Graph.open(self.database)
             cleanup.callback(graph.close)
+            is_ours = graph.meta("program") == program_stamp() or graph.meta("version") == index_version()
             # Asked again, because a writer may have replaced the file while we opened it.
-            if graph.meta("version") == index_version() and cache.is_stamped(self.folder):
+            if is_ours and cache.is_stamped(self.folder):
                 cleanup.pop_all()
                 return graph
         return None

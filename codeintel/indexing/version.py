@@ -10,32 +10,42 @@ from typing import Final
 import codeintel_graphstore
 
 _PACKAGE: Final = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-_FOLDERS: Final = (
-    *(os.path.join(_PACKAGE, name) for name in ("frameworks", "indexing", "languages", "linking", "model")),
-    *codeintel_graphstore.__path__,
-)
+_INDEXING_LAYERS: Final = ("frameworks", "indexing", "languages", "linking", "model")
 
 
 @functools.cache
 def index_version() -> int:
     """By content, so that an edit in a development install counts and a reinstall does not."""
-    checksum = zlib.crc32(" ".join(_grammar_releases()).encode())
-    for path in sorted(_sources()):
+    # The files may no longer be the code that this process runs.
+    checksum = program_stamp() if is_outdated() else 0
+    checksum = zlib.crc32(" ".join(_grammar_releases()).encode(), checksum)
+    folders = (os.path.join(_PACKAGE, layer) for layer in _INDEXING_LAYERS)
+    for path in sorted(each.path for each in _sources(*folders, *codeintel_graphstore.__path__)):
         with open(path, "rb", buffering=0) as source:
             checksum = zlib.crc32(source.read(), checksum)
     return checksum
 
 
+@functools.cache
+def program_stamp() -> int:
+    """Changes whenever any of our files is written. It is much quicker to get than the version."""
+    times = [each.stat().st_mtime_ns for each in _sources(_PACKAGE, *codeintel_graphstore.__path__)]
+    return zlib.crc32(f"{_PACKAGE!a} {len(times)} {sum(times)} {_grammar_releases()!a}".encode())
+
+
 def is_outdated() -> bool:
     """Whether the program on disk has changed since this process first asked."""
-    return index_version() != index_version.__wrapped__()
+    return program_stamp() != program_stamp.__wrapped__()
 
 
-def _sources() -> Iterator[str]:
-    for top in _FOLDERS:
-        for folder, folders, names in os.walk(top):
-            folders[:] = [name for name in folders if name != "__pycache__"]
-            yield from (os.path.join(folder, name) for name in names if name.endswith((".py", ".txt")))
+def _sources(*tops: str) -> Iterator[os.DirEntry[str]]:
+    folders = list(tops)
+    for folder in folders:
+        for entry in list(os.scandir(folder)):
+            if entry.name.endswith((".py", ".txt")):
+                yield entry
+            elif entry.name != "__pycache__" and entry.is_dir():
+                folders.append(entry.path)
 
 
 def _grammar_releases() -> list[str]:

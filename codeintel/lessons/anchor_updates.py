@@ -5,7 +5,6 @@ import posixpath
 import sqlite3
 from typing import Final
 
-from codeintel.indexing.version import index_version
 from codeintel.lessons.locating import Locator, Place
 from codeintel.lessons.moves import MoveTracker
 from codeintel.model import ids
@@ -28,9 +27,10 @@ def update_anchors(library: Library, locator: Locator) -> None:
     for statement in _TABLES:
         connection.execute(statement)
     connection.execute("DELETE FROM anchors WHERE link NOT IN (SELECT id FROM links)")
-    if library.index.recall("parser") != str(index_version()):
+    version = str(locator.graph.meta("version"))
+    if library.index.recall("parser") != version:
         connection.execute("DELETE FROM anchors")
-        library.index.remember("parser", index_version())
+        library.index.remember("parser", version)
     _drop_stale(connection, locator)
 
     tracker = MoveTracker(locator)

@@ -48,6 +48,16 @@ def paths(*patterns: str) -> Matcher:
     return lambda path: search(path) is not None
 
 
+def may_match(patterns: Iterable[str], path: str) -> bool:
+    """False only if `paths` would say so too. It spares the slow import of pathspec."""
+    return any(all(map(path.__contains__, _plain_parts(each))) for each in patterns)
+
+
+@lru_cache(maxsize=4096)
+def _plain_parts(pattern: str) -> list[str]:
+    return re.findall(r"[\w-]+", pattern.partition("[")[0])
+
+
 def _spec(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
@@ -80,10 +90,14 @@ def _lines(pattern: str) -> Iterable[str]:
 def names(*patterns: str) -> Matcher:
     """Matches whole names, in which `*` stands for any text, dots included."""
     plain = frozenset(patterns)
-    if not (wild := [translate(pattern) for pattern in patterns if is_glob(pattern)]):
+    starts = tuple(each[:-1] for each in patterns if each.endswith("*") and not is_glob(each[:-1]))
+    ends = tuple(each[1:] for each in patterns if each.startswith("*") and not is_glob(each[1:]))
+    if not (wild := [each for each in patterns if is_glob(each)]):
         return plain.__contains__
-    match = re.compile("|".join(wild)).match  # slow, so it is spared the plain names
-    return lambda name: name in plain or match(name) is not None
+    # Compiling is slow, so it is spared what string methods can match.
+    rest = [translate(each) for each in wild if each[:-1] not in starts and each[1:] not in ends]
+    match = re.compile("|".join(rest) or "(?!)").match
+    return lambda name: name in plain or name.startswith(starts) or name.endswith(ends) or bool(match(name))
 
 
 def tails(patterns: Iterable[str]) -> Matcher:

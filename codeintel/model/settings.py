@@ -160,10 +160,10 @@ def _mentions_us(content: str | bytes) -> bool:
 
 
 def _parse(content: str | bytes, name: str) -> dict[str, Any]:
-    import tomllib
+    import tomli
 
     try:
-        return tomllib.loads(content if isinstance(content, str) else content.decode("utf-8-sig"))
+        return tomli.loads(content if isinstance(content, str) else content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise SettingsError(f"{name} is not UTF-8 text; save it as UTF-8") from None
     except ValueError as error:

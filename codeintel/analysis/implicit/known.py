@@ -82,13 +82,18 @@ class Known:
 
     def loader_of(self, path: str) -> Framework | None:
         """The framework that runs this file as it starts."""
-        loaders = (each for each in self._frameworks if self._holds(each, each.loaded_files, path))
-        return next((each for each in loaders if not each.started_by or each.name in self._started), None)
+        maybe = (each for each in self._frameworks if globs.may_match(listed(each.loaded_files), path))
+        started = (each for each in maybe if not each.started_by or each.name in self._started)
+        return next((each for each in started if self._holds(each, each.loaded_files, path)), None)
 
     @cached_property
     def _started(self) -> set[str]:
-        scripts = {each.name: listed(each.started_by) for each in self._frameworks if each.started_by}
-        return {name for name, own in scripts.items() if any(map(globs.paths(*own), self.repository.files))}
+        return {
+            each.name
+            for each in self._frameworks
+            for path in (self.repository.files if each.started_by else ())
+            if globs.may_match(scripts := listed(each.started_by), path) and globs.paths(*scripts)(path)
+        }
 
     def runner_of(self, path: str) -> Framework | None:
         """The framework that runs this file when asked to."""
@@ -155,7 +160,7 @@ class Known:
         if not files:
             return False
         place = path if framework is self._users_own else self._within_project(path)
-        if not globs.paths(*listed(files))(place):
+        if not (globs.may_match(listed(files), place) and globs.paths(*listed(files))(place)):
             return False
         conventions, packages = conventions_of(self.repository.language), listed(framework.packages)
         return not packages or any(conventions.depends_on(self.repository, path, each) for each in packages)

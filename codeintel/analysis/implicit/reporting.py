@@ -9,7 +9,6 @@ from codeintel.analysis.implicit.mentions import problem_of, stem_of
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.analysis.namesakes import can_use
-from codeintel.indexing.answers import CachedAnswer
 from codeintel.model import ids
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
@@ -67,6 +66,8 @@ def thorough_uses(code: Codebase, symbols: Iterable[Symbol]) -> list[ReportedUse
         return [
             ReportedUse("outside", each.path, each.line, f"{ids.short(each.id)}: {reason}") for each in asked
         ]
+
+    from codeintel.indexing.answers import CachedAnswer
 
     def search() -> list[ReportedUse]:
         return _rows(code, implicit_uses(code, asked, Strength.POSSIBLE, thorough=True, first_only=True), ())

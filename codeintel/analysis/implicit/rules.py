@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Final, NamedTuple
 
-from codeintel.analysis.implicit import files, handovers, libraries, lookups, mentions, runtime
+from codeintel.analysis.implicit import files, libraries, lookups, mentions, runtime
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel_graphstore.records import Symbol
@@ -22,6 +22,12 @@ def _from_outside(code: Codebase, subjects: list[Subject]) -> Iterable[ImplicitU
     from codeintel.analysis.implicit.outside import from_outside
 
     return from_outside(code, subjects)
+
+
+def _by_handover(code: Codebase, subjects: list[Subject]) -> Iterable[ImplicitUse]:
+    from codeintel.analysis.implicit.handovers import by_handover
+
+    return by_handover(code, subjects)
 
 
 # Where several find a use of one symbol, the first gives the reason that is shown.
@@ -47,7 +53,7 @@ _RULES: Final = (
     _Rule(mentions.in_strings, LIKELY, (Way.STRING,)),
     _Rule(mentions.in_built_strings, POSSIBLE, (Way.STRING,), is_slow=True),
     _Rule(files.by_path, POSSIBLE, (Way.PATH,), is_slow=True),
-    _Rule(handovers.by_handover, POSSIBLE, (Way.HANDOVER,), is_slow=True),
+    _Rule(_by_handover, POSSIBLE, (Way.HANDOVER,), is_slow=True),
 )
 
 

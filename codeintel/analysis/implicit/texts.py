@@ -2,7 +2,6 @@
 
 import os
 import re
-import string
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from io import BytesIO, TextIOWrapper
@@ -24,18 +23,19 @@ _NEVER_CODE: Final = frozenset(
     | {"tif", "tiff", "bmp", "mp3", "mp4", "wav", "eot", "otf", "so", "dll", "class", "db", "sqlite3", "mmdb"}
     | {"dot", "graphml", "mmd", "pyi", "snap", "ambr"}
 )
-_NOT_ABOUT_CODE: Final = re.compile(
+# Patterns are compiled on first use, since most queries use none.
+_NOT_ABOUT_CODE: Final = (
     r"(^|/)(locales?|translations|ISSUE_TEMPLATE|\.lessons|[^/]*\.egg-info)/"
     r"|(^|/)((i18n|l10n|intl)/.*|langs?/[a-z]{2,3}([-_@]\w+)?)\.(json|ya?ml)$"
     r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git(?!lab|pod)|.*-lock\.)[^/]*$"
 )
-_OUR_OWN_OUTPUT: Final = re.compile(rb'\s*\{\s*"schema": ?\d+,\s*"\w+":')
-_NO_EXAMPLE: Final = re.compile(rb"\n(?![ \t]*(?:>>>|\.\.\.) ).+")
-_TEMPLATE_TAG: Final = re.compile(rb"\{[{%][^}]{0,500}")
+_OUR_OWN_OUTPUT: Final = rb'\s*\{\s*"schema": ?\d+,\s*"\w+":'
+_NO_EXAMPLE: Final = rb"\n(?![ \t]*(?:>>>|\.\.\.) ).+"
+_TEMPLATE_TAG: Final = rb"\{[{%][^}]{0,500}"
 _STYLES: Final = (".css", ".scss", ".sass", ".less")  # they name files, and their other words are not code
 _EXTENSIONS: Final = "|".join(EXTENSIONS).encode()
-_PATH: Final = re.compile(rb"(?<![\w@./-])(?:[\w@./-]+\.(?:%s)|\.\.?/[\w@./-]+)(?![\w./-])" % _EXTENSIONS)
-_IN_WORDS: Final = (string.ascii_letters + string.digits + "_$").encode() + bytes(range(128, 256))
+_PATH: Final = rb"(?<![\w@./-])(?:[\w@./-]+\.(?:%s)|\.\.?/[\w@./-]+)(?![\w./-])" % _EXTENSIONS
+_IN_WORDS: Final = b"_$" + bytes(byte for byte in range(256) if byte > 127 or chr(byte).isalnum())
 _WORDS_ONLY: Final = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
 
 
@@ -54,7 +54,7 @@ class Mention:
     @cached_property
     def members_in_tags(self) -> set[bytes]:
         """Each `name` of a template's `{{ thing.name }}`."""
-        return set(re.findall(rb"\.(\w+)", b" ".join(_TEMPLATE_TAG.findall(self.content))))
+        return set(re.findall(rb"\.(\w+)", b" ".join(re.findall(_TEMPLATE_TAG, self.content))))
 
     @cached_property
     def family(self) -> str | None:
@@ -168,7 +168,7 @@ class Texts:
         """What could be the path of a source file."""
         return [
             each.decode(errors="replace")
-            for each in dict.fromkeys(_PATH.findall(self._mention(path).content))
+            for each in dict.fromkeys(re.findall(_PATH, self._mention(path).content))
         ]
 
     def _mention(self, path: str) -> Mention:
@@ -189,13 +189,13 @@ def _extension(path: str) -> str:
 def _may_name_code(path: str) -> bool:
     if language_of(path) or is_project_file(path):
         return True
-    return path != SETTINGS_FILE and not _NOT_ABOUT_CODE.search(path)
+    return path != SETTINGS_FILE and not re.search(_NOT_ABOUT_CODE, path)
 
 
 def _code_in(path: str, content: bytes) -> bytes:
     """The part of a file that a program reads. Writing about a function is no use of it."""
     content = content.replace(b"\0", b"").removeprefix(b"\xff\xfe")  # UTF-16 then reads as ASCII
-    if _OUR_OWN_OUTPUT.match(content):
+    if re.match(_OUR_OWN_OUTPUT, content):
         return b""
     if path.endswith(".ipynb"):  # JSON, in which an escaped line break joins the next word
         return content.replace(b"\\n", b" ").replace(b"\\t", b" ")
@@ -203,4 +203,4 @@ def _code_in(path: str, content: bytes) -> bytes:
         return content
     if b">>> " not in content and not is_test_path(path):
         return b""
-    return _NO_EXAMPLE.sub(b"\n", b"\n" + content)[1:]
+    return re.sub(_NO_EXAMPLE, b"\n", b"\n" + content)[1:]

@@ -11,7 +11,7 @@ from codeintel.analysis.namesakes import PossibleUse, possible_users
 from codeintel.analysis.public import declared_api
 from codeintel.analysis.risk import NEAR_DEPTH, WIDE, RiskFactors, assess, seems_unused
 from codeintel.analysis.targets import Target
-from codeintel.changes.results import Broken
+from codeintel.changes.broken import Broken
 from codeintel.features.impact.listing import Listing
 from codeintel.features.impact.report import Affected, Changed, Impact, Package, ReachingTest, Summary
 from codeintel.indexing.workspace import Workspace

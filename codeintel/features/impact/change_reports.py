@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self
 
 from codeintel.analysis.risk import Risk
-from codeintel.changes.results import Broken, ChangedFile, CoChange, SymbolChange, Updated
+from codeintel.changes.broken import Broken
+from codeintel.changes.results import ChangedFile, CoChange, SymbolChange, Updated
 from codeintel.features.impact.report import Impact, ReachingTest
 
 Action = Literal["delete", "rename", "signature"]

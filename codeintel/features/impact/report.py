@@ -10,7 +10,7 @@ from codeintel.analysis.implicit.reporting import ReportedUse
 from codeintel.analysis.namesakes import PossibleUse
 from codeintel.analysis.neighbours import Neighbour
 from codeintel.analysis.risk import Risk
-from codeintel.changes.results import Broken
+from codeintel.changes.broken import Broken
 from codeintel.features.impact.trimming import largest_within, shortened, with_lists
 from codeintel.model.deferred import OnDemand
 

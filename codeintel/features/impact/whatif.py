@@ -12,9 +12,9 @@ from codeintel.analysis.implicit.reporting import uses_of_lost_names
 from codeintel.analysis.namesakes import namesake_uses
 from codeintel.analysis.risk import RiskFactors
 from codeintel.analysis.targets import Target
+from codeintel.changes.broken import Broken
 from codeintel.changes.failures import VERBS
 from codeintel.changes.hierarchy import Hierarchy
-from codeintel.changes.results import Broken
 from codeintel.features.impact.analysis import analyse
 from codeintel.features.impact.change_reports import Action, Approach, Edit, LeftDead, WhatIf
 from codeintel.features.impact.report import Impact

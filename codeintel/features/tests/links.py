@@ -5,7 +5,7 @@ The central idea is that a method which is used implicitly can still only run wh
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Container, Iterator, Set
 from functools import cached_property
 from typing import Final, NamedTuple
 
@@ -64,6 +64,7 @@ class Links:
         self._files = catalogue.files
         self._catalogue = catalogue
         self._importers: dict[int, list[int]] = {}  # by file
+        self._perhaps_handed_over: list[Subject] = []
 
     def into(self, subjects: list[Subject], near: Set[int]) -> Iterator[Link]:
         """What may reach these symbols. Those `near` the change are followed in more ways."""
@@ -150,8 +151,8 @@ class Links:
             and not (runner and runner.is_assertion(symbol.name, subject.bases))
         ):
             steps.append(UNCALLED)
-        if is_near and not steps and not symbol.in_test_file and self._is_handed_over(symbol):
-            steps.append(HANDED_OVER)
+        if is_near and not steps and not symbol.in_test_file:
+            self._perhaps_handed_over.append(subject)
         if step := min(steps, key=lambda step: step.cost, default=None):
             # A field is set as its class is made, so it is no further step.
             step = step._replace(cost=0) if symbol.kind == Kind.FIELD else step
@@ -159,12 +160,18 @@ class Links:
                 (user, symbol.node, step) for user in [o.node for o in subject.owners] or [symbol.parent]
             )
 
-    def _is_handed_over(self, member: Symbol) -> bool:
-        """That our own code calls it does not mean that no library does."""
-        if not self._code.is_visible(member) or not self._code.conventions(member.language).duck_typed:
-            return False
-        uses = implicit_uses(self._code, [member], Strength.POSSIBLE, ways=[Way.HANDOVER], thorough=True)
-        return any(uses)
+    def from_libraries(self, reached: Container[int]) -> list[Link]:
+        """That our code calls a member does not mean that no library does. Slow, so it is asked last."""
+        code, subjects = self._code, self._perhaps_handed_over
+        self._perhaps_handed_over = []
+        owners = {s.symbol: s.owner.node for s in subjects if s.owner and s.owner.node not in reached}
+        members = [
+            each for each in owners if code.is_visible(each) and code.conventions(each.language).duck_typed
+        ]
+        uses = implicit_uses(
+            code, members, Strength.POSSIBLE, ways=[Way.HANDOVER], thorough=True, first_only=True
+        )
+        return [(owners[use.symbol], use.symbol.node, HANDED_OVER) for use in uses]
 
     def _top_level(
         self, subject: Subject, usage: Usage, uses: list[ImplicitUse], is_near: bool

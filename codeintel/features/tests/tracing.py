@@ -1,5 +1,6 @@
 """Walking back from a change to the tests: along call chains to any length, then along implicit uses."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -83,6 +84,10 @@ class Trace:
                 if len(tested) > FEW_FILES * len(self._catalogue.by_path):
                     horizon = max(max_steps, distance + PAST_NEAREST_TESTS)
             self._spread(list(fresh), distance, implicit, waiting)
+            is_wide = len(self.steps) - known > NARROW_WALK
+            limit = horizon if horizon and is_wide else math.inf
+            if min(waiting, default=math.inf) >= limit + 1:
+                self._arrive(implicit.from_libraries(self.steps), set(), 0, waiting)
             if not waiting and not tested:  # "no test" is a claim that the search was complete
                 reached = list(self._graph.symbols(self.steps).values())
                 self._arrive([*implicit.from_beside(reached)], set(), distance, waiting)
@@ -90,7 +95,7 @@ class Trace:
                 return
             distance = min(waiting)
             fresh = {node: step for node, step in waiting.pop(distance).items() if node not in self.steps}
-            if fresh and horizon and distance > horizon and len(self.steps) - known > NARROW_WALK:
+            if fresh and distance > limit:
                 self.was_cut_short = True
                 return
             self.steps |= fresh

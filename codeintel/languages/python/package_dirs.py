@@ -1,8 +1,8 @@
 """Where a project's build tool, or pytest, is told to find its packages."""
 
-import configparser
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, Final
 
 from codeintel.languages.manifests import parsed, strings_in, table
@@ -34,7 +34,7 @@ def package_dirs(manifest: str, text: str) -> list[tuple[str, str]]:
         elif name == "setup.py":
             pairs = _PAIR.findall(" ".join(map("".join, _IN_SETUP_PY.findall(text))))
             found += [(quoted or bare, folder) for quoted, bare, folder in pairs]
-    except (ValueError, configparser.Error):
+    except ValueError:
         return []
     return sorted((package, folder) for package, folder in found if isinstance(folder, str))
 
@@ -55,8 +55,11 @@ def _in_pyproject(tool: dict[str, Any]) -> Iterator[tuple[str, object]]:
 
 
 def _in_setup_cfg(text: str) -> Iterator[tuple[str, str]]:
+    import configparser
+
     parser = configparser.ConfigParser(interpolation=None, strict=False)
-    parser.read_string(text)
+    with suppress(configparser.Error):
+        parser.read_string(text)
     for entry in parser.get("options", "package_dir", fallback="").replace(",", "\n").splitlines():
         package, is_pair, folder = entry.partition("=")
         if is_pair:

@@ -1,11 +1,10 @@
 """What a Python project's packaging says: which folders are installable, and what they declare as run."""
 
 import re
-import tomllib
 from dataclasses import dataclass, field
 
 from codeintel.languages.conventions import Repository
-from codeintel.languages.manifests import strings_in, table
+from codeintel.languages.manifests import parsed, strings_in, table
 from codeintel.languages.python.package_dirs import package_dirs
 from codeintel.model.paths import join_path
 
@@ -63,8 +62,8 @@ def _add_moved_entry_points(distribution: Distribution, homes: list[tuple[str, s
 
 def _from_pyproject(text: str, *, is_run_in_place: bool) -> Distribution | None:
     try:
-        document = tomllib.loads(text.removeprefix("\ufeff"))
-    except (ValueError, RecursionError):
+        document = parsed("pyproject.toml", text)
+    except ValueError:
         # Taking it for a library claims the least.
         return Distribution(False, _OBJECT_REFERENCE.findall(text))
     project, poetry = table(document, "project"), table(document, "tool", "poetry")
