@@ -91,6 +91,8 @@ class _Naming(NamedTuple):
     def holds(self, path: str) -> bool:
         """Whether it could be a folder round this file, or a glob for it."""
         tail = re.sub(r"^(\.+/|/)+", "", self.text).rstrip("/")
+        if not globs.is_glob(tail):
+            return bool(tail) and f"/{tail}/" in f"/{path}/"
         return bool(tail.strip("*/")) and globs.names(f"*/{tail}", f"*/{tail}/*")(f"/{path}")
 
 

@@ -3,16 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cache
 from itertools import pairwise
 from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.lookups import Lookups, is_telling
-from codeintel.analysis.implicit.texts import Mention, is_page
+from codeintel.analysis.implicit.texts import Mention
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.analysis.namesakes import is_member
 from codeintel.analysis.targets import module_name
-from codeintel.languages import family_of, is_project_file, language_of
+from codeintel.languages import family_of
 from codeintel.model import globs
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, is_module, module_of
 from codeintel_graphstore.records import File, NodeMark, Symbol
@@ -60,12 +61,10 @@ def in_text(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     for subject in subjects:
         symbol, found = subject.symbol, []
         for mention in naming.get(_word(symbol), ()) if symbol.parent else ():
-            language = language_of(mention.path)
-            is_read = is_page(mention.path) and language == symbol.language
-            if is_read or mention.family not in (None, family_of(symbol.language)):
+            if mention.language and not mention.may_name(symbol.language):
                 continue
             # A project file's own keys, such as `name` and `version`, mean nothing here.
-            if is_project_file(mention.path) and not mention.line_of(symbol.name, (".", ":")):
+            if mention.is_project_file and not mention.line_of(symbol.name, (".", ":")):
                 continue
             found.append(mention)
         if found:
@@ -112,6 +111,11 @@ class _Strings:
     def __init__(self, code: Codebase) -> None:
         self._graph = code.graph
         self._all: dict[int, dict[str, list[_String]]] = {}
+        self.naming_namesakes = cache(self._files_naming_namesakes)
+
+    def _files_naming_namesakes(self, symbol: Symbol) -> set[int]:
+        namesakes = (each.node for each in self._graph.named(symbol.name) if each.node != symbol.node)
+        return {file_of(user) for user, _ in self._graph.uses_of(namesakes, [EdgeKind.REFERENCES])}
 
     def holding(self, kind: int, words: Collection[str]) -> dict[str, list[_String]]:
         """By word, for these at least."""
@@ -126,9 +130,13 @@ class _Strings:
         found: dict[str, list[_String]] = defaultdict(list)
         for node, _, text, _ in sorted(marks, key=lambda mark: modules[mark.node].path):
             plain = _String(modules[node], "")
-            for string in text.replace(":", ".").split():
-                if only is not None and not any(word in string for word in only):
-                    continue
+            strings = text.replace(":", ".").split()
+            if only is not None:
+                whole = set(only).intersection(" ".join(strings).replace(".", " ").split())
+                strings = list(
+                    dict.fromkeys(each for word in sorted(whole) for each in strings if word in each)
+                )
+            for string in strings:
                 if "." not in string:
                     found[string].append(plain)
                     continue
@@ -180,11 +188,7 @@ def _was_traced(code: Codebase, module: Symbol, qualifier: str, symbol: Symbol) 
     """Whether the file's dotted string was followed to another definition, as that of `mock.patch` is."""
     if f"{module_name(symbol.path)}.{symbol.qualname}".endswith(f"{qualifier}.{symbol.name}"):
         return False
-    namesakes = (each.node for each in code.graph.named(symbol.name) if each != symbol)
-    return any(
-        file_of(user) == file_of(module.node)
-        for user, _ in code.graph.uses_of(namesakes, [EdgeKind.REFERENCES])
-    )
+    return file_of(module.node) in code.view(_Strings).naming_namesakes(symbol)
 
 
 def in_built_strings(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:

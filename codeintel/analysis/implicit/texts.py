@@ -45,7 +45,12 @@ class Mention:
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path.encode(errors="replace").decode()  # for showing
         self.content = content
-        self.is_test = is_test_path(path)
+        self.language = language_of(path)
+        self.is_project_file = is_project_file(path)
+
+    @cached_property
+    def is_test(self) -> bool:
+        return is_test_path(self.path)
 
     @cached_property
     def words(self) -> set[bytes]:
@@ -56,11 +61,11 @@ class Mention:
         """Each `name` of a template's `{{ thing.name }}`."""
         return set(re.findall(rb"\.(\w+)", b" ".join(re.findall(_TEMPLATE_TAG, self.content))))
 
-    @cached_property
-    def family(self) -> str | None:
-        """A source file that the index lacks can name only its own languages' symbols; a page, any."""
-        language = language_of(self.path)
-        return family_of(language) if language and not is_page(self.path) else None
+    def may_name(self, language: str) -> bool:
+        """For a source file. A page's own language was read, and its markup may name any other's symbols."""
+        if is_page(self.path):
+            return language != self.language
+        return family_of(language) == family_of(self.language or language)
 
     def has_value(self, dotted: str) -> bool:
         """Whether a tail of the dotted name is a whole value here: quoted, in a list, or after a key."""
@@ -179,7 +184,9 @@ class Texts:
 
 def is_page(path: str) -> bool:
     """Whether a source file is a template, whose markup may call the scripts of another language."""
-    return re.search(r"\.(erb|blade\.php|phtml)$|(^|/)(templates|views)/.*\.php$", path) is not None
+    if path.endswith((".erb", ".blade.php", ".phtml")):
+        return True
+    return path.endswith(".php") and ("/templates/" in f"/{path}" or "/views/" in f"/{path}")
 
 
 def _extension(path: str) -> str:

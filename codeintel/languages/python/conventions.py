@@ -76,7 +76,7 @@ class PythonConventions(Conventions):
         return any(mark.kind == Mark.STRING and "__main__" in mark.text.split() for mark in marks)
 
     def may_register(self, repository: Repository, decorator: Symbol) -> bool:
-        return all(mark.node != decorator.node for mark in repository.signs(Sign.ONLY_WRAPS))
+        return all(mark.text != Sign.ONLY_WRAPS for mark in repository.graph.marks_on([decorator.node]))
 
     def loads_by_name(self, repository: Repository) -> bool:
         return not all(repository.files[path].is_test for path in _files_with(repository, Sign.LOADS_BY_NAME))
