@@ -34,6 +34,7 @@ class FileLinker:
         edges, unresolved, numbers = rows.edges, rows.unresolved, iter(uses)
         # Most uses repeat an earlier one, and a call's arguments matter only among overloads.
         outcomes: dict[int, dict[int, Outcome]] = defaultdict(dict)
+        chosen: dict[int, Outcome] = {}  # among overloads, by the whole call
         pending: list[int] = []
         last_owner, source, runner = -1, 0, 0
         for owner, index, use, line in zip(numbers, numbers, numbers, numbers, strict=True):
@@ -44,7 +45,9 @@ class FileLinker:
             if outcome is NO_OUTCOME:
                 continue
             if outcome.is_overloaded:
-                outcome = outcome_of(evaluator, frame, subject, use, expressions[index])
+                outcome = chosen.get(index)
+                if outcome is None:
+                    outcome = chosen[index] = outcome_of(evaluator, frame, subject, use, expressions[index])
             if owner != last_owner:
                 last_owner = owner
                 source, runner = self._sources(owner)

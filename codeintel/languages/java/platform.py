@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
 from codeintel.languages.java.names import CALL, COMPANION, CONSTRUCTOR, FULL, TYPE, VALUE, package_key
@@ -91,8 +92,8 @@ class Jvm(Language):
                 return found
         return ()
 
-    def _descend(self, evaluator: Evaluator, found: Value, names: list[str], last_prefix: str) -> Value:
-        for position, name in enumerate(names, 1):
+    def _descend(self, evaluator: Evaluator, found: Value, names: Sequence[str], last_prefix: str) -> Value:
+        for position, name in enumerate(names if found else (), 1):
             key = (last_prefix if position == len(names) else TYPE) + name
             found = join([self._static_member(evaluator, holder, key) for holder in found])
         return found
@@ -116,8 +117,7 @@ class Jvm(Language):
             found = self.by_full_name(evaluator, unit, name, TYPE)
             if found and found[0][TAG] == values.CLASS and not self.calls_classes:
                 return found
-            prefixes = (TYPE, VALUE, "")
-            found = join(self.by_full_name(evaluator, unit, name, p) for p in prefixes)
+            found = join([found, *[self.by_full_name(evaluator, unit, name, p) for p in (VALUE, "")]])
             return tuple([atom for atom in found if atom[NODE]]) or found[:1] or ((values.EXTERNAL, 0, name),)
         return next(filter(None, self.top_levels(evaluator, unit, topic)), ())
 
@@ -183,19 +183,14 @@ class Jvm(Language):
 
     def by_full_name(self, evaluator: Evaluator, unit: Unit, dotted: str, prefix: str) -> Value:
         """What an import names; empty if it is ours but has no meaning of that kind."""
-        parts = dotted.split(".")
-        # Packages are in lower case by convention only.
-        likely = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
-        splits = (likely, len(parts) - 1, max(len(parts) - 2, 0)) if unit.file >= 0 else ()
-        for at in dict.fromkeys(splits):
-            package, rest = ".".join(parts[:at]), parts[at + 1 :]
-            found = self.in_package(evaluator, unit, package, (VALUE if rest else prefix) + parts[at])
-            if found:
-                return self._descend(evaluator, found, rest, prefix)
-            if not rest and evaluator.provided(package_key(package, parts[at])):
-                return ()
-        package, rest = ".".join(parts[:likely]), parts[likely + 1 :]
-        found = self.in_library(evaluator, package, (TYPE if rest else prefix) + parts[likely])
+        splits = _splits(dotted)
+        for package, name, rest, key in splits if unit.file >= 0 else ():
+            if evaluator.provided(key):
+                found = self.in_package(evaluator, unit, package, (VALUE if rest else prefix) + name)
+                if found or not rest:
+                    return self._descend(evaluator, found, rest, prefix)
+        package, name, rest, _ = splits[0]
+        found = self.in_library(evaluator, package, (TYPE if rest else prefix) + name)
         return self._descend(evaluator, found, rest, prefix) or ((values.EXTERNAL, 0, dotted),)
 
     def module_member(self, evaluator: Evaluator, unit: Unit, name: str) -> Value:
@@ -217,6 +212,16 @@ class Jvm(Language):
 
     def foreign_member(self, evaluator: Evaluator, dotted: str) -> Value:
         return ((values.EXTERNAL, 0, dotted.replace(VALUE, "")),)
+
+
+@lru_cache(maxsize=4096)
+def _splits(dotted: str) -> list[tuple[str, str, list[str], str]]:
+    """How a full name may divide into a package, a top-level name and members, with the key of the first
+    two. The likeliest comes first: packages are in lower case, but by convention only."""
+    parts = dotted.split(".")
+    likely = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
+    packages = {at: ".".join(parts[:at]) for at in (likely, len(parts) - 1, max(len(parts) - 2, 0))}
+    return [(each, parts[at], parts[at + 1 :], package_key(each, parts[at])) for at, each in packages.items()]
 
 
 def _is_type(evaluator: Evaluator, atom: Atom) -> bool:
