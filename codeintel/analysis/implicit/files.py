@@ -37,9 +37,11 @@ def _offered(code: Codebase, subjects: list[Subject]) -> dict[str, list[Symbol]]
 
 def by_unresolved_import(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     """An import that was taken for a library's may mean our file of that name, by a way we don't know."""
-    for path, symbols in _offered(code, subjects).items():
+    stems = {path: module_name(path).rpartition(".")[2] for path in {each.symbol.path for each in subjects}}
+    imports = code.view(_foreign_imports)
+    for path, symbols in _offered(code, [s for s in subjects if stems[s.symbol.path] in imports]).items():
         home = module_name(path).split(".")
-        for node, _, text, line in code.view(_foreign_imports).get(home[-1], ()):
+        for node, _, text, line in imports[home[-1]]:
             parts = _SEPARATORS.split(text)
             names_a_member = parts[-1] != home[-1]
             module = parts[:-1] if names_a_member else parts
