@@ -156,3 +156,10 @@ def test_staged_judges_only_what_is_staged(shop):
     assert shop.found(None, staged=True) == ["needs_approval"]
     git(shop.root, "add", *records)
     assert shop.found(None, staged=True) == []
+
+
+def test_a_rule_on_every_file_can_be_satisfied(make_shop):
+    shop = make_shop("applies_to: **/*.*", GUARD)
+    shop.edit("billing.py", "100", "1000")
+    shop.approve()
+    assert shop.found() == []

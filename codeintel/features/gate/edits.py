@@ -15,6 +15,7 @@ from codeintel.features.gate.results import Edit
 from codeintel.features.gate.scopes import Part, Scope
 from codeintel.model import ids
 from codeintel_graphstore.model import Kind
+from codeintel_knowledge.sources import EVENTS
 
 if TYPE_CHECKING:
     from codeintel.indexing.outline import Outline, Outlined
@@ -55,6 +56,8 @@ class Edits:
     def within(self, before: Scope, after: Scope) -> Iterator[Edited]:
         """All that changes of the code that was in `before` or is in `after`."""
         for file in self._changes.files:
+            if file.status == "added" and file.path.startswith(f"{EVENTS}/"):
+                continue  # or a rule on every file would ask for an approval of each approval
             if file.unanalysed and (before.touches(file.old_path) or after.touches(file.path)):
                 is_whole = before.covers(file.old_path) or after.covers(file.path)
                 what = "changed" if file.status == "modified" else f"was {file.status}"
