@@ -4,20 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import Final
 
 from codeintel.languages import family_of, is_test_path, language_of
+from codeintel.languages.traits import ONLY_FOR_TESTS
 from codeintel.model.paths import folders_up
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Flag, file_of
 from codeintel_graphstore.records import File, Symbol
 from codeintel_graphstore.walks import closure
-
-# A build or a test runner loads these only for tests.
-_ONLY_FOR_TESTS: Final = (
-    r"(^|/)(conftest\.py$|[^/]*_test\.go$|(__tests__|__mocks__|testdata)/"
-    r"|src/(test\w*|\w+Test)/.*\.(java|kt)$)"
-)
 
 
 class Exemptions:
@@ -55,7 +49,7 @@ class Exemptions:
 
     def _is_among_tests(self, path: str) -> bool:
         language, extension = language_of(path), posixpath.splitext(path)[1]
-        return re.search(_ONLY_FOR_TESTS, path) is not None or any(
+        return re.search(ONLY_FOR_TESTS, path) is not None or any(
             is_test_path(f"{folder}/a{extension}") and self._has_tests_under(folder, family_of(language))
             for folder in folders_up(posixpath.dirname(path))
             if folder and language
