@@ -3,6 +3,7 @@
 from functools import cache
 
 from codeintel.frameworks import frameworks_of
+from codeintel.indexing import evaluated
 from codeintel.indexing.supervision import supervised
 from codeintel.indexing.text_marks import add_marks
 from codeintel.languages import is_notebook, language_of, load
@@ -50,6 +51,7 @@ def extract(path: str, source: bytes) -> FileFacts:
             facts = language.extract(path, data, _idioms_of(language.name))
     except RecursionError:
         raise UnindexableError("nested too deeply (the limit is about 2,000 levels)") from None
+    evaluated.add_marks(facts, data, language.name)
     add_marks(facts, data, loaded_by_path=conventions_of(language.name).loaded_by_path)
     if lines is not None:
         from codeintel.indexing.notebooks import point_into_file

@@ -78,6 +78,7 @@ UNKNOWN: Final = 0
 NOTHING: Final = 1
 
 SPREAD: Final = "*"
+ANY_EVEN_PRIVATE: Final = "?*"  # as the pattern of a lookup: `*` leaves the private names out
 EXTENDED: Final = "<extended>"  # a member of an extension function: a value of its receiver's type
 TRAILING: Final = "{}"  # as the name of the last argument: it is for the last parameter
 

@@ -14,6 +14,8 @@ from codeintel_graphstore.records import Symbol
 _STAND_IN = re.compile(r"(Mock|Fake|Stub)(?![a-z])")
 _CONTAINERS = ("set", "dict")
 _NO_PRIVATE_HOOKS = ("attr.", "attrs.", "pytest.", "mock.", "typing_extensions.")
+# What `yield from`, `await` and their kin pass on to an iterator.
+_GENERATOR_METHODS = ("send", "throw", "close", "asend", "athrow", "aclose")
 _STREAM_METHODS = frozenset({"read", "write"})
 
 
@@ -92,6 +94,12 @@ def _use_of_method(repository: Repository, method: Symbol) -> str | None:
         return "a library that takes the object for a file would call it"
     is_mangled = method.name.startswith("__")
     class_ = repository.symbols[method.parent]
+    if method.name in _GENERATOR_METHODS:
+        iterators = {each.parent for each in repository.graph.named("__next__", "__anext__")}
+        if any(
+            class_.node in repository.with_ancestors({each}) for each in iterators
+        ) or iterators & repository.with_ancestors({class_.node}):
+            return "`yield from` or `await` would call it on an iterator"
     if _STAND_IN.search(class_.name):
         return "its class stands in for another, whose users may call it"
     if is_mangled and repository.graph.unresolved_named([f"_{class_.name.lstrip('_')}{method.name}"]):
