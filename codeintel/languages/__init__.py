@@ -1,6 +1,7 @@
 """Which language a path is in. Cheap to import: a language's code loads when it is first needed."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
@@ -28,6 +29,16 @@ _LANGUAGES = {
     "c": _Entry("c", "c h cc cpp cxx cppm ixx hh hpp hxx inl ipp", r"test_.*|.*[_-](unit)?tests?\.\w+"),
     "ruby": _Entry("ruby", "rb rake erb jbuilder gemspec ru", r".*_(spec|test)\.rb|test_.*\.rb"),
     "php": _Entry("php", "php", r".*Test\.php"),
+}
+# Code that can use theirs, in files that no reader takes.
+_UNREAD_EXTENSIONS = {
+    "python": "wsgi asgi tac rpy py3 pyx pxi sage ipy",
+    "typescript": "astro mdx marko coffee es6 jsm gjs gts",
+    "jvm": "groovy scala clj jsp jspx aj",
+    "csharp": "cshtml razor aspx ascx csx vb fs",
+    "c": "m mm cu cuh c++ h++ tcc tpp inc ino",
+    "ruby": "thor builder haml slim rabl arb rbw",
+    "php": "phtml php5 php7 inc module install theme",
 }
 NAMES = tuple(_LANGUAGES)
 _BY_EXTENSION = {
@@ -78,6 +89,16 @@ def language_of(path: str, content: bytes | None = None) -> str | None:
         return _BY_PROGRAM.get(kernel[1].lower())
     stem, _, extension = path.rpartition(".")
     return _BY_EXTENSION.get(extension) if stem else None
+
+
+def is_unread_code(path: str, content: bytes, families: Iterable[str]) -> bool:
+    """Whether a file that no reader takes holds code of these families, by its extension or `#!` line."""
+    language, extension = language_of("script", content), path.rpartition(".")[2].lower()
+    own = language or _BY_EXTENSION.get(extension)
+    return any(
+        (own and family_of(own) == each) or extension in _UNREAD_EXTENSIONS.get(each, "").split()
+        for each in families
+    )
 
 
 def may_be_script(path: str) -> bool:

@@ -18,6 +18,7 @@ from codeintel_graphstore.records import File, NodeMark, Symbol
 
 # A sign, before the name of a class that is written as a literal: `Cart.class`, `typeof(Cart)`.
 REFLECTS = "reflects "
+LISTS_NAMES = "lists names"  # the sign on a line that takes all the names of an object
 
 
 class Repository:

@@ -200,3 +200,59 @@ def test_a_file_cannot_pass_for_an_allowed_one_by_its_name(make_shop):
     shop = make_shop(ONLY)
     shop.write({"checkout.py::x.py": SNEAK})
     assert shop.found() == ["only_from"]
+
+
+@pytest.mark.parametrize(
+    ("call", "found"),
+    [
+        ('billing.__dict__["charge"](1)', ["only_from"]),
+        ("billing.__dict__.get(name)(1)", ["only_from"]),
+        ('vars(billing)["charge"](1)', ["only_from"]),
+        ("getattr(billing, name)(1)", ["only_from"]),
+        ('eval("billing.charge(1)")', ["only_from"]),
+        ('getattr(billing, "refund")(1)', []),
+        ('getattr(billing, "re" + name)(1)', []),
+        ("billing.refund(name.__dict__)", []),
+    ],
+)
+def test_looking_into_the_guarded_module(make_shop, call, found):
+    shop = make_shop(ONLY)
+    shop.write({"views.py": f"import billing\n\n\ndef show(name):\n    return {call}\n"})
+    assert shop.found() == found
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "found"),
+    [
+        ("app.wsgi", SNEAK, ["only_from"]),
+        ("fast.pyx", SNEAK, ["only_from"]),
+        ("APP.PY", SNEAK, ["only_from"]),
+        ("pay.cgi", "#!/usr/bin/env python3\n" + SNEAK, ["only_from"]),
+        ("app.wsgi", "from views import show\n", []),
+        ("pay.cgi", "#!/usr/bin/perl\ncharge(1);\n", []),
+        ("notes.md", SNEAK, []),
+    ],
+)
+def test_a_caller_in_a_kind_of_file_that_is_not_read(make_shop, path, text, found):
+    shop = make_shop(ONLY)
+    shop.write({path: text})
+    assert shop.found() == found
+
+
+def test_a_caller_that_the_base_excludes_is_noted(make_shop):
+    shop = make_shop(ONLY, files={"codeintel.toml": 'exclude = ["views.py"]\n'})
+    shop.write({"views.py": SNEAK})
+    assert any("views.py is excluded" in note for note in shop.project.check("main").notes)
+
+
+@pytest.mark.parametrize("name", ["a.txt", ".hidden.md", "README.md"])
+def test_a_rule_in_a_file_that_holds_no_lessons(make_shop, name):
+    shop = make_shop(ONLY)
+    stray = lesson(GUARD, title="Ask first")
+    shop.write({f".lessons/{name}": f"```\n{stray}```\n", f"{LESSON}~": lesson(ONLY)})
+    assert shop.found() == []
+    shop.write({f".lessons/{name}": stray})
+    with pytest.raises(CodeIntelError, match="is not in force"):
+        shop.found()
+    shop.merge()
+    assert any("is not in force" in note for note in shop.project.check("main").notes)

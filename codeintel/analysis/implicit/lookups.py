@@ -10,8 +10,9 @@ from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.analysis.namesakes import is_member
 from codeintel.languages import family_of
+from codeintel.languages.conventions import LISTS_NAMES
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, Place, file_of, is_module, module_of
-from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.records import NodeMark, Symbol
 from codeintel_graphstore.walks import relatives
 
 # With fewer letters than this, a pattern such as `a*` or `*_id` says next to nothing of its target.
@@ -39,7 +40,7 @@ class Lookup(NamedTuple):
         )
 
     def of(self, symbol: Symbol, strength: int) -> ImplicitUse:
-        name = "a computed name" if self.pattern == "*" else f"the computed name {self.pattern}"
+        name = f"the computed name {self.pattern}" if self.pattern.strip("?*") else "a computed name"
         user = self.user
         return ImplicitUse(symbol, user.node, Way.LOOKUP, strength, f"looks up {name}", user.path, self.line)
 
@@ -171,6 +172,28 @@ def by_whole_module(code: Codebase, subjects: list[Subject]) -> Iterator[Implici
         for user, path, line in (holder for home in homes[symbol.node] for holder in holders.get(home, ())):
             strength = Strength.POSSIBLE if code.is_visible(symbol) else Strength.REMOTE
             yield ImplicitUse(symbol, user, Way.MODULE, strength, "uses its whole module", path, line)
+
+
+def lookups_in_holder(code: Codebase, symbols: Iterable[Symbol]) -> Iterator[ImplicitUse]:
+    """Lines that name a symbol's module or class and look into it: `getattr(m, name)`, `m.__dict__`."""
+    held: dict[int, list[Symbol]] = defaultdict(list)
+    for symbol in filter(is_member, symbols):
+        held[symbol.parent].append(symbol)
+    edges = code.graph.edges_into(held, [EdgeKind.REFERENCES])
+    marks: dict[tuple[int, int], list[NodeMark]] = defaultdict(list)
+    for mark in code.graph.marks_on({edge.source for edge in edges}):
+        marks[mark.node, mark.line].append(mark)
+    for edge in sorted(edges):
+        for _, kind, text, line in marks.get((edge.source, edge.line), ()):
+            if kind == Mark.DYNAMIC or (kind == Mark.SIGN and text == LISTS_NAMES):
+                lookup = Lookup(
+                    code.graph.symbol(edge.source), line, text if kind == Mark.DYNAMIC else "*", (), 0
+                )
+                yield from (
+                    lookup.of(s, Strength.LIKELY)
+                    for s in held[edge.target]
+                    if fnmatchcase(s.name, lookup.pattern)
+                )
 
 
 def by_any_name(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:

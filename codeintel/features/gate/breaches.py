@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.lookups import lookups_in_holder
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.analysis.namesakes import can_use, is_member, namesake_uses
@@ -77,6 +78,7 @@ def outside_uses(
         if is_outside(user) and (tests or not is_test(user)) and (user.node, use.name, use.line) not in seen
     }.values()
     lookups = [*implicit_uses(code, guarded.values(), Strength.LIKELY, ways=[Way.LOOKUP])]
+    lookups += lookups_in_holder(code, guarded.values())
     lookers = graph.symbols({lookup.user for lookup in lookups})
     breaches += {
         (user, lookup.line, lookup.reason): Breach(user.id, lookup.line, message, f"{user.id} {message}")

@@ -1,7 +1,7 @@
 """The rules and settings that bind a change: its own, its base's, and those of the named branch."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -9,6 +9,7 @@ from codeintel.changes.diffs import Diff
 from codeintel.features.gate.rules import RULE_WORDS, Rule, anchored_in, rules_in
 from codeintel.features.gate.settings import CheckSettings
 from codeintel.indexing import git
+from codeintel.indexing.sources import read_file
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store, library_of
 from codeintel.model.errors import CodeIntelError
@@ -16,7 +17,7 @@ from codeintel.model.settings import PYPROJECT_FILE, SETTINGS_FILE, Settings, Se
 from codeintel_knowledge.library import Library
 from codeintel_knowledge.model import KnowledgeError
 from codeintel_knowledge.policy import Policy
-from codeintel_knowledge.sources import STORE, Role, role_of
+from codeintel_knowledge.sources import EVENTS, MAX_FILE_BYTES, STORE, Role, role_of
 
 SETTINGS_FILES: Final = (SETTINGS_FILE, PYPROJECT_FILE)
 
@@ -63,6 +64,7 @@ def read_rule_sets(workspace: Workspace, diff: Diff, left_out: Collection[str]) 
         with Store(workspace).reading() as library:
             rules, warnings = read(library)
     _refuse_unsound(root, rules)
+    warnings += _stray_rules(root, diff, new, rules)
     base_rules = rules
     if old != new or any(path == STORE or role_of(path, old) for path in diff.paths):
         base_rules = rules_in(library_of(_lesson_files(root, diff.base, old), old))
@@ -114,6 +116,31 @@ def _may_hold_rule(library: Library, path: str) -> bool:
     except KnowledgeError:
         return True
     return path.startswith(STORE) or RULE_WORDS.search(content.replace(b"\0", b"")) is not None
+
+
+def _stray_rules(root: Path, diff: Diff, policy: Policy, known: list[Rule]) -> Iterator[str]:
+    """Rules in files of the store that are not read as lessons. It is an error for a change to bring one."""
+    changed = {path: content for path, content in diff.contents().items() if path.startswith(f"{STORE}/")}
+    paths = set(changed)
+    for folder, folders, names in os.walk(root / STORE):
+        prefix = Path(folder).relative_to(root).as_posix()
+        folders[:] = [name for name in folders if f"{prefix}/{name}" != EVENTS]
+        paths.update(f"{prefix}/{name}" for name in names)
+    in_force = {(str(rule), rule.lesson.title) for rule in known}  # an editor's backup repeats them
+    for path in sorted(path for path in paths if not role_of(path, policy)):
+        source = None if path in changed else read_file(os.fspath(root), path, MAX_FILE_BYTES)
+        content = source.content if source else changed.get(path)
+        if not content or b"\0" in content or not RULE_WORDS.search(content):
+            continue
+        for rule in rules_in(library_of({f"{STORE}/stray.md": content}, policy)):
+            if (str(rule), rule.lesson.title) not in in_force:
+                message = (
+                    f"{path}:{rule.lesson.line}: the rule `{rule}` is not in force, as this file is not "
+                    f"read for lessons; move it to {STORE}/rules.md, or put an example in a code fence"
+                )
+                if path in changed:
+                    raise CodeIntelError(message)
+                yield message
 
 
 def _refuse_unsound(root: Path, rules: list[Rule]) -> None:

@@ -11,7 +11,7 @@ from codeintel.features.gate.context import Context
 from codeintel.features.gate.results import ClearedBy, Finding
 from codeintel.features.gate.scopes import Part, Scope
 from codeintel.indexing.discovery import Selection
-from codeintel.languages import language_of
+from codeintel.languages import family_of, is_unread_code, language_of
 from codeintel.model import ids
 from codeintel.model.wording import count, some
 from codeintel_graphstore.model import Confidence
@@ -98,11 +98,22 @@ def _hidden(context: Context, bound: BoundRule, search: BreachSearch) -> Iterato
     """Changed source that the graph lacks, in whole or in part, and that may break the rule."""
     selection = Selection(context.workspace.settings.index)
     insiders = bound.scope(bound.anchors + bound.targets)
+    families = {family_of(each.language) for each in bound.scope(bound.anchors).each_symbol(context.after)}
     for file, source in zip(context.change.changes.files, context.change.diff.files, strict=True):
         path, content = file.path, source.after
-        if content is None or not language_of(path, content) or not selection.takes_file(path):
+        if content is None:
             continue
-        problem = file.unanalysed or (None if context.after.graph.file(path) else "it is not indexed")
+        if language_of(path, content):
+            if not selection.takes_file(path):
+                if any(name.encode() in content for name in search.names):
+                    context.notes.append(
+                        f"{path} is excluded by the settings, so `{bound.rule}` was not checked there"
+                    )
+                continue
+            problem = file.unanalysed or (None if context.after.graph.file(path) else "it is not indexed")
+        else:
+            is_code = selection.takes_folder(path) and is_unread_code(path, content, families)
+            problem = "no reader takes this kind of file" if is_code else None
         if not problem or problem.startswith("before the change"):
             continue
         if bound.rule.kind == "only_from":

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from codeintel.languages import conventions
+
 # Members, which no identifier can clash with.
 STARS: Final = "<stars>"  # on a module: the modules that it star-imports, in order
 FROM_STARS: Final = "star:"  # prefixes a name that is to be taken from those modules only
@@ -33,7 +35,7 @@ class Sign:
 
     # Left wherever a name is used that has this as its meaning, in Python itself or in the idioms.
     LOADS_BY_NAME: Final = "loads by name"
-    LISTS_NAMES: Final = "lists names"
+    LISTS_NAMES: Final = conventions.LISTS_NAMES
     LISTS_SUBCLASSES: Final = "lists subclasses"
     # On a module that calls it with nothing, which makes a command of all in the file. The name follows.
     EXPOSES_FILE: Final = "exposes file "

@@ -79,7 +79,7 @@ _MAX_INDENT_LEVELS = 100
 
 _BUILTINS = frozenset(dir(builtins)) | {"__file__", "__path__", "__builtins__", "__class__", "WindowsError"}
 _MODULE_ATTRIBUTES = frozenset(
-    {"__name__", "__file__", "__path__", "__doc__", "__dict__", "__spec__", "__package__"}
+    {"__name__", "__file__", "__path__", "__doc__", "__dict__", "__spec__", "__package__", *dir(object)}
 )
 _STUBBED_MODULES = re.compile(
     r"(typing|typing_extensions|collections(\.abc)?|contextlib|contextvars|copy|dataclasses|functools"

@@ -9,7 +9,7 @@ from codeintel.languages.python.names import Sign
 from codeintel.languages.python.reader import PythonReader
 from codeintel.linking.language import Idioms
 from codeintel.model.callees import Callees
-from codeintel.model.facts import Op
+from codeintel.model.facts import Op, Use
 from codeintel_graphstore.model import Kind, Mark, Place
 
 _SIGN_OF_NAME = {
@@ -23,7 +23,7 @@ _OWN_NAMESPACE = re.compile(rb"\b(globals|locals|vars|dir)\(\)|sys\.modules|__na
 _DOCTEST = re.compile(rb">>> .*(?:\n[ \t]*\.\.\. .*)*")
 _TEMPLATE = re.compile(rb"\{[{%] .*?[%}]\}")
 _FORMAT_FIELD = re.compile(rb"\{\w*((?:\.\w+)+)[!:}]")
-_PATH_ENDING = re.compile(rb"""\.(?:(?<=["'}]\.)|(?<=%s\.))(\w+)["']""")
+_PATH_ENDING = re.compile(rb"""\.(?:(?<=["'}]\.)|(?<=%s\.))([\w.]+)["']""")
 _TYPE_COMMENT = re.compile(rb"# type: (?!ignore).*")
 _AT_HOME = ("", "self", "cls")  # as what a lookup is made on
 # The usual names of what takes a function in order to call it, and of the parameter for that.
@@ -31,6 +31,7 @@ _CALLERS = re.compile(
     r"partial|map|submit|apply\w*|to_thread|run_in_\w+|call_\w+|register|connect|add_\w*(callback|handler|job|task)"
 )
 _CALLED_PARAMETERS = ("target", "func", "function", "fn", "callback", "handler", "view_func")
+_NAMES = (Op.NAME, Op.IMPORT, Op.MEMBER)
 _MEMBER_NAME = itemgetter(2)
 _OWN_PATH = re.compile(rb"__(name|module|package)__")
 
@@ -51,7 +52,7 @@ def _mark_embedded(reader: PythonReader) -> None:
     pieces += _TYPE_COMMENT.findall(reader.data)
     if (fields := _FORMAT_FIELD.findall(text)) and b".format(" in reader.data:
         pieces += fields
-    if (endings := _PATH_ENDING.findall(text)) and _OWN_PATH.search(reader.data):
+    if (endings := _PATH_ENDING.findall(text)) and (b"patch" in reader.data or _OWN_PATH.search(reader.data)):
         pieces += endings
     reader.mark_embedded(re.findall(r"\w+", b" ".join(pieces).decode()))
 
@@ -83,6 +84,9 @@ def _mark_names(reader: PythonReader) -> None:
             owner, used, _, line = uses[at : at + 4]
             if (sign := signs[named[used]]) != Sign.EXPOSES_FILE:
                 reader.marks.append((owner, Mark.SIGN, sign, line))
+            op, holder, name, _ = reader.expressions[used]
+            if name == "__dict__" and op == Op.MEMBER and reader.expressions[holder][0] in _NAMES:
+                uses += (owner, holder, Use.REFERENCE, line)  # all of a module, not one member
 
 
 def _mark_variables(reader: PythonReader) -> None:
