@@ -110,11 +110,14 @@ def _effects(workspace: Workspace, diff: Diff, graph: Graph, version: str) -> Ef
         return Effects.from_json(kept)
 
     from codeintel.analysis.implicit.texts import Texts
+    from codeintel.changes.prose import readers_of_docstrings, uses_of_lost_prose
     from codeintel.changes.symbols import compare_versions
     from codeintel.changes.tracing import trace
 
     texts = Texts(workspace.root, graph, diff.contents())
     effects = trace(diff, *compare_versions(diff.files, settings, graph), graph, texts.text)
+    effects.at_risk += uses_of_lost_prose(workspace.root, diff, texts.text)
+    effects.at_risk += readers_of_docstrings(diff, graph, texts.text)
     cached.write(effects)
     return effects
 

@@ -68,7 +68,8 @@ def unchecked_calls(sides: Sides, read: Callable[[str], str]) -> Iterator[AtRisk
                 reason = f"the call does not fit `{symbol.qualname}`, which needs `{lacking}`"
                 yield Broken(user.id, user.path, edge.line, reason)
             elif fails:
-                reason = f"uses `{symbol.qualname}`, whose {'fields' if is_class else 'signature'} changed"
+                part = "signature" if symbol.kind in Kind.CALLABLE else "fields"
+                reason = f"uses `{symbol.qualname}`, whose {part} changed"
                 yield AtRisk(user.id, user.path, edge.line, reason, change.old_id or change.id)
 
 
@@ -144,13 +145,18 @@ def _lacking(
     sides: Sides, class_: Symbol, both: Sequence[_Parameters], edge: Edge, calls: list[_Call]
 ) -> str | None:
     """A new field that a call certainly lacks."""
-    graph, plain = sides.after.graph, traits_of(class_.language).plain_constructors
+    graph, traits = sides.after.graph, traits_of(class_.language)
     makers = _makers(graph, class_) if class_.kind == Kind.CLASS else []
     is_direct = edge.target == class_.node and edge.confidence == Confidence.EXACT and len(calls) == 1
-    if len(makers) != 1 or makers[0] not in plain or not is_direct or SPREAD in calls[0][1]:
+    if (
+        len(makers) != 1
+        or makers[0] not in traits.plain_constructors
+        or not is_direct
+        or SPREAD in calls[0][1]
+    ):
         return None
     _, outlined = sides.versions[class_.id]
-    if b"init" in outlined.own_tokens or any(each.name == "__new__" for each in outlined.inner):
+    if b"init" in outlined.own_tokens or any(each.name in traits.custom_creators for each in outlined.inner):
         return None
     (old, new), (count, names) = both, calls[0]
     return min((new.required - old.required).difference(names, new.positional[:count]), default=None)
@@ -159,6 +165,13 @@ def _lacking(
 def _parameters(sides: Sides, change: SymbolChange, symbol: Symbol) -> list[_Parameters]:
     """Before and after; or nothing, if they can't have changed."""
     versions = sides.versions.get(change.id, ())
+    factories = {each.encode() for each in traits_of(symbol.language).class_factories}
+    if symbol.kind not in Kind.CALLABLE and versions and not any(each.inner for each in versions):
+        made = [
+            _made_by_factory(each.own_tokens) for each in versions if factories.intersection(each.own_tokens)
+        ]
+        if len(made) == 2:
+            return made
     if symbol.kind != Kind.CLASS:
         return (
             _with_renames(*map(_declared, versions))
@@ -220,6 +233,15 @@ def _fields(class_: Outlined, required: list[str], is_whole: bool) -> _Parameter
     words = {field.name: own_words(field) for field in class_.inner if is_field(field)}
     needed = {name for name, text in words.items() if any(re.search(each, text) for each in required)}
     return _Parameters(list(words), set(words), needed, 0, is_whole)
+
+
+def _made_by_factory(tokens: list[bytes]) -> _Parameters:
+    """From `namedtuple("Point", "x y", defaults=[0])`."""
+    end = tokens.index(b"defaults") if b"defaults" in tokens else len(tokens)
+    strings = [token[1:] for token in tokens[:end] if token.startswith(b'"')]
+    names = re.findall(r"\w+", b" ".join(strings[1:]).decode(errors="replace"))
+    optional = tokens[end:].count(b",") + 1 if tokens[end:] else 0
+    return _Parameters(names, set(names), set(names[: max(len(names) - optional, 0)]))
 
 
 def _calls_in(facts: FileFacts) -> dict[tuple[int, str], list[_Call]]:

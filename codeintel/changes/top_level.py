@@ -35,7 +35,9 @@ def describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> No
     harmless = [each for each in imports[0] ^ imports[1] if _is_harmless_import(each)]
     idle -= {token.decode(errors="replace") for statement in harmless for token in statement}
     is_for_effect = bool(idle) or (not differing and bool((imports[0] ^ imports[1]).difference(harmless)))
-    change.runs_on_import = ours != theirs or is_for_effect
+    change.runs_on_import = ours != theirs or (
+        is_for_effect and not traits_of(new.file.language.name).imports_only_name
+    )
 
 
 def _other_than_imports(module: Outlined) -> list[tuple[bytes, ...]]:

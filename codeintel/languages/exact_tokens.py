@@ -12,6 +12,7 @@ from typing import Final
 
 from tree_sitter import Node
 
+from codeintel.languages.python.prose import prose_in_use
 from codeintel.languages.tokens import Span, Tokenizer
 from codeintel.linking.language import Language
 
@@ -29,7 +30,7 @@ class ExactTokenizer(Tokenizer):
     def __init__(self, language: Language, root: Node, data: bytes) -> None:
         super().__init__(language, root, data)
         self._marks = _MARKS | _MARKS_BY_LANGUAGE.get(language.name, {})
-        self._token = partial(_token, language)
+        self._token = partial(_token, language, _PROSE_IN_USE.get(language.name, lambda _: None)(data))
 
     def _inside(self, node: Node, span: Span) -> list[Node | bytes]:
         inside = super()._inside(node, span)
@@ -40,7 +41,11 @@ class ExactTokenizer(Tokenizer):
         return inside
 
 
-def _token(language: Language, node: Node, data: bytes) -> bytes | None:
+def _token(
+    language: Language, in_use: Callable[[Node], bool] | None, node: Node, data: bytes
+) -> bytes | None:
+    if in_use and in_use(node):
+        return _MARK + b" ".join(_text(node, data).split())
     token = language.token(node, data)
     if token == b"" and node.type.endswith("comment") and _DIRECTIVE.match(data, node.start_byte):
         return _MARK + b" ".join(_text(node, data).split())
@@ -58,6 +63,11 @@ def _code(node: Node) -> list[Node]:
 def _echoed(node: Node, data: bytes) -> bytes:
     """`f"{x = }"` prints its own text."""
     return _text(node, data) if any(child.type == "=" for child in node.children) else b""
+
+
+def _bare_object(arrow: Node, _: bytes) -> bytes:
+    """The grammar takes the block of `() => {a: 1}` for an object, as in `() => ({a: 1})`."""
+    return b"{}" if arrow.children[-1].type == "object" else b""
 
 
 def _loop_parts(node: Node, _: bytes) -> bytes:
@@ -132,6 +142,8 @@ def _parentheses_in_c(node: Node, data: bytes) -> bytes:
     return b"()" if is_callee or is_for_macro else _needed_parentheses(node, data)
 
 
+# From a file's text, a test for the comments and docstrings that a program reads.
+_PROSE_IN_USE: Final[dict[str, Callable[[bytes], Callable[[Node], bool] | None]]] = {"python": prose_in_use}
 _Marks = dict[str, Callable[[Node, bytes], bytes]]  # by a node's type
 _MARKS: Final[_Marks] = {
     "character_literal": _text,
@@ -144,5 +156,9 @@ _MARKS_BY_LANGUAGE: Final[dict[str, _Marks]] = {
     "python": {"interpolation": _echoed, "format_expression": _echoed},
     "ruby": {"block_parameters": _lone_comma},
     "rust": {"tuple_type": _lone_comma, "token_tree": _tuple_in_macro, "block": _discarded_value},
-    "typescript": {"for_statement": _loop_parts, "jsx_element": _spaces_in_markup},
+    "typescript": {
+        "arrow_function": _bare_object,
+        "for_statement": _loop_parts,
+        "jsx_element": _spaces_in_markup,
+    },
 }

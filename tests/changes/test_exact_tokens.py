@@ -22,6 +22,10 @@ FRAMES = {
     "tsx": "function f(x) { return @ }",
 }
 REAL = [
+    ("js", "return ()=>({a:1})", "return ()=>{a:1}"),
+    ("js", "const g = ()=>({a:1})", "const g = ()=>{a:1}"),
+    ("ts", "return ()=>({})", "return ()=>{}"),
+    ("js", "return ()=>({a})", "return ()=>{a}"),
     ("js", "for (;x;) {}", "for (x;;) {}"),
     ("js", "for (;x;) {}", "for (;;x) {}"),
     ("ts", "for (a;;b) {}", "for (a;b;) {}"),

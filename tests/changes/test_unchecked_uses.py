@@ -190,3 +190,46 @@ def test_a_method_that_moves_to_a_class_with_its_own_field_is_not_broken(after_e
         "B.php": f"<?php\nclass B {{\nprotected array $calls = [];\n{method.replace('1', '2')}}}\n",
     }
     assert after_edit({"A.php": before}, edits).broken == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ('namedtuple("P", "x y")', 'namedtuple("P", "x y z")', "may fail"),
+        ('namedtuple("P", ["x", "y"])', 'namedtuple("P", ["x"])', "may fail"),
+        (
+            'NamedTuple("P", [("x", int), ("y", int)])',
+            'NamedTuple("P", [("y", int), ("x", int)])',
+            "may fail",
+        ),
+        ('namedtuple("P", "x y")', 'namedtuple("P", "x y z", defaults=[0])', "safe"),
+        ('namedtuple("P", "x y")', 'namedtuple("P", "x, y")', "safe"),
+    ],
+)
+def test_a_class_made_by_a_call(after_edit, old, new, expected):
+    head = "from collections import namedtuple\nfrom typing import NamedTuple\n"
+    files = {"m.py": f"{head}P = {old}\n", "use.py": "from m import P\ndef make():\n    return P(1, 2)\n"}
+    assert outcome(after_edit(files, {"m.py": (old, new)})) == expected
+
+
+@pytest.mark.parametrize("target", ['f"{M}.send"', 'M + ".send"', '"%s.send" % M', 'f"{M}.send.retries"'])
+def test_renaming_what_a_built_string_patches(after_edit, target):
+    test = f'from unittest import mock\nM = "mail"\ndef test_it():\n    with mock.patch({target}): ...\n'
+    report = after_edit({"mail.py": "def send(): ...\n", "test_a.py": test}, {"mail.py": ("send", "post")})
+    assert report.risk.level == "unknown" and "test_a.py" in {use.path for use in report.gaps}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "edit"),
+    [
+        ("a.ts", "export function f() {}\n", ("{}\n", "{}\nexport function g() { return 1 }\n")),
+        ("a.go", "package a\nfunc F() {}\n", ("{}\n", "{}\nfunc G() int { return 1 }\n")),
+        (
+            "A.java",
+            "import java.util.List;\nclass A { List<A> f() { return null; } }",
+            ("util.List", "util.*"),
+        ),
+    ],
+)
+def test_a_new_export_or_a_wider_import_is_harmless(after_edit, path, text, edit):
+    assert after_edit({path: text}, {path: edit}).risk.level in ("none", "low")

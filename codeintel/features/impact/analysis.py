@@ -111,7 +111,9 @@ def analyse(
         importers=len(importers),
         nearest_test=nearest_test,
         only_tests=is_test_code,
-        public=list(dict.fromkeys(symbol.qualname for symbol in declared_api(graph, seeds))),
+        public=list(
+            dict.fromkeys(symbol.qualname for symbol in declared_api(graph, seeds) if symbol.id not in added)
+        ),
         pitfalls=list(learned.pitfalls),
         broken=len(broken),
         unknowns=list(_unknowns(possible, implicit)),
