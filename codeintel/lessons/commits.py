@@ -17,6 +17,11 @@ _ANY_TRAILER: Final = re.compile(r"[A-Za-z][\w-]*: \S")
 _REVERTS: Final = re.compile(
     r"(?i)This reverts commit [0-9a-f]{7,64}(?:, reversing\s+changes made to \w+)?\.?"
 )
+# As a sentence of its own. Wrapped prose may have the words at the start of a line too.
+_SAYS_IT_REVERTS: Final = re.compile(
+    r"(?im)(?:\A|(?:^|[.!?])[ \t\r]*\n)This reverts commit [0-9a-f]{7,64}"
+    r"(?:[.,:;]|\s*$| \(|\s+(?:because|as|since|which|due|and|to)\b)"
+)
 # What opens each commit's message in that of a squash: GitHub's and GitLab's bullet, git's header, a subject.
 _SQUASHED: Final = re.compile(r'(?m)^(?:[*-] |\d+\. |commit [0-9a-f]{40}|Revert "|revert: ).*')
 _FIX: Final = re.compile(r"(?i)\b(?:fix(?:e[sd])?|bug-?fix|hotfix)\b(?!-up)")
@@ -57,7 +62,7 @@ def explained_revert(commit: Commit) -> tuple[str, str] | None:
     own, *squashed = _SQUASHED.split(commit.body) if _is_squash(commit.body) else [commit.body]
     if named and (_REVERTS.search(commit.body) or commit.subject[6:8] in (' "', ": ")):
         own += "".join(message for message in squashed if _REVERTS.search(message))
-    elif not any(map(_REVERTS.match, split_lines(own))):
+    elif not _SAYS_IT_REVERTS.search(own):
         return None
     undone, remark = (named[1], named[2] or "") if named else (commit.subject, "")
     if undone.lower().startswith("revert") or commit.subject.startswith("Reapply"):

@@ -145,3 +145,15 @@ def test_a_reworded_or_squashed_revert_keeps_its_reason(shop, change, message):
     change(message)
     shop.harvest_lessons()
     assert [lesson.body for lesson in shop.list_lessons().lessons] == ["It filled the disk."]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"The parser used to choke on a message that said\n{UNDOES} It now skips such lines.",
+        "This reverts commit abc1234 is the line that git writes, and we now parse it.",
+    ],
+)
+def test_prose_about_reverts_is_no_revert(shop, change, body):
+    change(f"Parse messages\n\n{body}")
+    assert shop.harvest_lessons().lessons == []
