@@ -9,8 +9,12 @@ from codeintel import CodeIntelError
 
 _ARGUMENTS: Final = ("tool_input", "toolArgs", "tool_info")
 _TOOL_NAMES: Final = ("tool_name", "toolName", "agent_action_name")
-_PATH_KEY: Final = r"(?i)(file|notebook|absolute|relative|target)?_?(path|file|filename)s?"
+_PATH_KEY: Final = r"(?i)(file|notebook|absolute|relative|target)?_?(path|file|filename|uri)s?"
 _PATCHED_FILE: Final = r"(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)"
+_DIFF_KEY: Final = r"(?i)\w*(patch|diff)\w*|input|command|"  # under any other, a diff is a file's content
+_DIFF_HEADING: Final = (
+    r"(?m)^--- (?:a/)?([^\t\r\n]+).*\n\+\+\+ (?:b/)?([^\t\r\n]+).*\n@@|^rename (?:from|to) (.*\S)"
+)
 
 
 def read_call(data: bytes) -> tuple[dict[str, Any], list[str]]:
@@ -37,6 +41,17 @@ def _paths_in(value: object, key: str = "") -> Iterator[str]:
             yield from _paths_in(member, key)
     elif isinstance(value, str):
         if re.fullmatch(_PATH_KEY, key) and "\0" not in value:
-            yield value
+            yield _path_of(value)
         elif "*** Begin Patch" in value:
             yield from re.findall(_PATCHED_FILE, value)
+        elif re.fullmatch(_DIFF_KEY, key) and "\0" not in value:
+            yield from (path for found in re.findall(_DIFF_HEADING, value) for path in found if path)
+
+
+def _path_of(name: str) -> str:
+    if not name.startswith("file:"):
+        return name
+    from urllib.parse import urlsplit
+    from urllib.request import url2pathname
+
+    return url2pathname(urlsplit(name).path).replace("\0", "")

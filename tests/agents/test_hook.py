@@ -61,6 +61,9 @@ PATCH = "*** Begin Patch\n*** Add File: new.py\n+x = 1\n*** Update File: app/loc
         {"tool_input": {"files": ["main.py", "app/locks.py"]}},
         {"tool_info": {"file_path": "app/locks.py"}},
         {"file_path": "app/locks.py", "edits": []},
+        {"tool_input": {"uri": "app/locks.py"}},
+        {"tool_input": {"patch": "--- a/app/locks.py\n+++ b/app/locks.py\n@@ -1 +1 @@\n-a\n+b\n"}},
+        {"tool_input": {"diff": "--- app/locks.py\t2020-01-01\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n"}},
     ],
 )
 def test_each_agent_s_way_of_naming_a_file(edit, event):
@@ -93,3 +96,8 @@ def test_a_crash_does_not_block_the_edit(edit, monkeypatch):
     monkeypatch.setattr("sys.path", [*sys.path])
     monkeypatch.setattr("gc.set_threshold", lambda _: None)
     assert main() == 1
+
+
+def test_a_file_uri(edit):
+    uri = (edit.root / "app/locks.py").as_uri().replace("locks.py", "%6Cocks.py")
+    assert "Resolve the path first" in edit("", json.dumps({"tool_input": {"fileUri": uri}}))[1]
