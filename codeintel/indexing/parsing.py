@@ -1,5 +1,6 @@
 """From a file to its rows. This is what a worker process runs."""
 
+import contextlib
 import gc
 from collections.abc import Iterator, Sequence
 from importlib import import_module
@@ -9,10 +10,12 @@ from codeintel.indexing.parser_limits import READING_TIMER, capped_memory, deadl
 from codeintel.indexing.sources import Source, read_sources
 from codeintel.languages import is_manifest_in_code, is_test_path, language_of, load
 from codeintel.languages.manifests import parsed
+from codeintel.languages.traits import traits_of
 from codeintel.model.errors import PassingError, UnindexableError
 from codeintel_graphstore.writer import FileContent, FileRow
 
 _MAX_READING_SECONDS: Final = 60
+_FEW_PARSES: Final = 3
 
 
 class Job(NamedTuple):
@@ -53,6 +56,30 @@ def parse_batch_or_die(root: str, max_bytes: int, jobs: list[Job]) -> list[FileC
             return parse_batch(root, max_bytes, jobs)
         finally:
             gc.collect(0)  # a cycle among an extractor's objects would keep a whole syntax tree
+
+
+def parse_batch_without_workers(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:
+    """Here each parse has to be tried first. Where there are many, one fork makes them all instead."""
+    languages = list(filter(None, [language_of(job.path) for job in jobs]))
+    if len(languages) > _FEW_PARSES or any(traits_of(each).parses_in_pieces for each in languages):
+        import pickle
+        from tempfile import TemporaryFile
+
+        from codeintel.indexing.supervision import can_fork, in_fork
+
+        # After any failure the slow way finds the file that is to blame.
+        with contextlib.suppress(OSError, ImportError, EOFError, pickle.PickleError), TemporaryFile() as rows:
+            for language in set(languages):
+                warm_up(language)  # before the fork, since linking needs it too
+
+            def write() -> None:
+                rows.write(pickle.dumps(parse_batch_or_die(root, max_bytes, jobs)))
+                rows.flush()
+
+            if can_fork() and in_fork(write) == 0:
+                rows.seek(0)
+                return list(pickle.load(rows))
+    return parse_batch(root, max_bytes, jobs)
 
 
 def skipped(job: Job, source: Source, problem: str | UnindexableError) -> FileContent:

@@ -10,7 +10,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Final
@@ -56,9 +56,9 @@ def _tried_first(grammar: Grammar, data: bytes, ranges: Sequence[Range]) -> Iter
     if key not in _statuses:
         if len(_statuses) > _MAX_REMEMBERED:
             _statuses.clear()
-        can_fork = hasattr(os, "fork") and threading.active_count() == 1 and len(_statuses) < _FORKS
+        forks = can_fork() and len(_statuses) < _FORKS
         with contextlib.suppress(OSError):  # where no process may be started, this one takes the risk
-            status = _statuses[key] = _try_in_fork(trial) if can_fork else _try_in_worker(trial)
+            status = _statuses[key] = in_fork(lambda: _try(trial)) if forks else _try_in_worker(trial)
     if status != 0:
         if isinstance(error := error_for(status), PassingError):
             _statuses.pop(key, None)
@@ -85,10 +85,15 @@ def _try(trial: _Trial) -> None:
         parsing.parse_unsupervised(grammar, data, [Range(*span) for span in spans])
 
 
-def _try_in_fork(trial: _Trial) -> int:
+def can_fork() -> bool:
+    return hasattr(os, "fork") and threading.active_count() == 1
+
+
+def in_fork(action: Callable[[], object]) -> int:
+    """Act in a copy of this process, and return its exit status. An exception is lost there."""
     if not (child := os.fork()):
         try:
-            _try(trial)
+            action()
         finally:
             os._exit(0)
     try:

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, Final, Self, TypeVar
 from codeintel.indexing.parser_limits import error_for, may_crash_parser
 from codeintel.indexing.parsing import (
     Job,
-    parse_batch,
     parse_batch_or_die,
+    parse_batch_without_workers,
     skipped,
     warm_up,
     with_sources,
@@ -79,7 +79,7 @@ class Workers:
         if self._pool:
             results = self._pool.map(parse_batch_or_die, tasks, if_fatal=self._parse_one_by_one)
         else:
-            results = itertools.starmap(parse_batch, tasks)
+            results = itertools.starmap(parse_batch_without_workers, tasks)
         done = 0
         for (_, _, batch), files in zip(tasks, results, strict=True):
             yield files

@@ -7,6 +7,7 @@ class Traits(NamedTuple):
     import_nodes: tuple[bytes, ...] = (b"import",)  # the type of an import's syntax node holds one of these
     optional_package_file: str | None = None  # a folder can still be imported after this file is deleted
     enum_bases: tuple[str, ...] = ()  # prefixes of a library's classes that supply no capitalised member
+    parses_in_pieces: bool = False  # reading one file may take hundreds of parses, as for macros' input
     names_arguments: bool = False  # a call may give a positional parameter by its name
     expects_failure: str = r"(?!)"  # a pattern for a line which says that the next one is meant to fail
     imports_only_name: bool = False  # an import runs no code
@@ -119,6 +120,7 @@ _TRAITS: Final = {
     "rust": Traits(
         import_nodes=(b"use_declaration",),
         field_constructors=(("", ""),),
+        parses_in_pieces=True,
         package_stems=("mod",),
         has_closed_members=True,
     ),

@@ -101,3 +101,11 @@ def test_a_diff_that_a_killed_worker_spoilt_is_not_cached(make_project, monkeypa
         patch.setattr(supervision, "_try_in_worker", lambda _: -9)
         assert "tried again" in project.impact_of_diff().files[0].unanalysed
     assert project.impact_of_diff().files[0].unanalysed is None
+
+
+def test_a_scanner_that_loops_among_several_files_costs_only_its_own(make_project, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_PARSE_SECONDS", 1)
+    monkeypatch.setattr(type(load("kotlin")), "decode", lambda _, source: source)
+    project = make_project(FILES | {"A.kt": ENDLESS, "B.kt": "val y = 1\n", "C.kt": "val z = y\n"})
+    assert [each.path for each in project.index().skipped] == ["A.kt"]
+    assert [each.id for each in project.impact("leaf").direct] == ["app.py"]
