@@ -338,3 +338,23 @@ def test_a_variable_whose_type_is_inferred_keeps_its_initialiser(link):
         }
     """)
     assert "main.c::main" in str(linked.project.impact("box.size"))
+
+
+@pytest.mark.parametrize(
+    "default",
+    [
+        "__attribute__((weak)) void on_tick(void) {}",
+        "__WEAK void on_tick(void) {}",
+        "void on_tick(void) __attribute__((weak));\nvoid on_tick(void) {}",
+        "#pragma weak on_tick\nvoid on_tick(void) {}",
+    ],
+)
+def test_a_call_of_a_weak_function_may_run_another_file_s(make_project, default):
+    project = make_project(
+        {
+            "timer.c": f"{default}\nvoid plain(void) {{}}\nvoid tick(void) {{ on_tick(); plain(); }}\n",
+            "app.c": "void on_tick(void) {}\nvoid plain(void) {}\n",
+        }
+    )
+    assert "timer.c::tick" in [each.id for each in project.impact("app.c::on_tick").affected]
+    assert not project.impact("app.c::plain").affected

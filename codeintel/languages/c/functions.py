@@ -122,6 +122,9 @@ def read_function(reader: CReader, node: Node, declarator: Declarator, name: str
         function.flags |= _role(reader, name)
     with reader.inside(index):
         reader.access = 0
+        if name in reader.weak:
+            key = names.REPLACING + names.within(reader.namespace, name)
+            reader.use(reader.name(key), Use.MENTION, name_node)
         result = types.read_type(reader, node.child_by_field_name("type"))
         function.value = types.typed(reader, result, declarator)
         function.parameters = types.read_parameters(reader, declarator.function)

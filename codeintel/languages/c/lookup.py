@@ -30,6 +30,9 @@ class Lookup:
     def resolve(self, written: str) -> Value:
         if written.startswith(names.OWN):
             return self._definition_of(written.removeprefix(names.OWN))
+        if written.startswith(names.REPLACING):
+            rivals = self.evaluator.provided(names.DEFINED + written.removeprefix(names.REPLACING))
+            return tuple([atom for atom in rivals if atom[NODE] >> SLOT_BITS != self.unit.file])
         is_type = written.startswith(names.TYPE) and not _IN_A_CLASS_CALLED_TYPE.match(written)
         prefix = names.TYPE if is_type else ""
         name = written.removeprefix(prefix)

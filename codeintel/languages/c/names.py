@@ -5,6 +5,9 @@ from typing import Final
 # Prefixes of a name. Without one it is that of a function, variable or macro.
 TYPE: Final = "type:"  # tags and aliases, so that `struct stat` is not `stat()`
 OWN: Final = "own:"  # in a prototype: only a function that has linkage
+REPLACING: Final = (
+    "replacing:"  # in a weak definition: the other files' definitions, which the linker prefers
+)
 
 # Prefixes of the keys that files provide. Namespaces are joined by dots.
 DEFINED: Final = "c "

@@ -1,5 +1,6 @@
 """The state of reading one C or C++ file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,15 @@ from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Op
 from codeintel_graphstore.model import Flag, Kind
 
 _OWNER: Final = 0  # of the four fields of a use
+
+
+def _weak_names(data: bytes) -> set[str]:
+    """The words of each heading or pragma that says `weak`, however it is spelled."""
+    if b"weak" not in data and b"WEAK" not in data:
+        return set()
+    pieces = re.split(rb"[;{}]", re.sub(rb"(?s)/\*.*?\*/|//[^\n]*", b"", data))
+    headings = (each for each in pieces if re.search(rb"(?i)(\b|_)weak_*\b", each))
+    return {word.decode() for each in headings for word in re.findall(rb"\w+", each)}
 
 
 class CReader(ScopedReader):
@@ -53,6 +63,7 @@ class CReader(ScopedReader):
         self.has_methods = False  # which shows a header that was taken for C to be C++
         self.extensions: dict[tuple[int, str], int] = {}  # by holder and qualifier, for `part_of`
         self.in_tests = is_test_path(path)
+        self.weak = _weak_names(source.data)
         # For each name and length of prototype, what the last parameters are called.
         self.with_defaults: dict[str, set[str]] = defaultdict(set)
         self.without_defaults: dict[str, set[str]] = defaultdict(set)
