@@ -190,7 +190,10 @@ class Links:
             yield from ((launcher, node, LAUNCHED) for launcher in self._launchers)
         if usage.is_used or node in self._catalogue.by_node:
             return
-        if file.is_test or symbol.flags & Flag.ENTRY or not self._importers[file.id]:
+        # Where calls are compiled, loading a file gives no way to a plain function in it.
+        is_plain = symbol.kind == Kind.FUNCTION and not ways and not subject.decorators
+        is_loadable = not is_plain or self._code.conventions(symbol.language).duck_typed
+        if file.is_test or symbol.flags & Flag.ENTRY or (is_loadable and not self._importers[file.id]):
             yield module, node, UNCALLED._replace(cost=1)
         elif Way.LOOKUP in ways or Way.DECORATOR in ways:
             yield module, node, BY_LOOKUP if Way.LOOKUP in ways else REGISTERED

@@ -2,38 +2,57 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from codeintel.languages.runner import Chosen, Runner
+from codeintel.languages.runner import Chosen, Launch, Runner
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
 
 class _BuildSystem(Runner):
-    build_file: str
+    build_files: tuple[str, ...]
     launchers = (*Runner.launchers, b"system(", b"execv", b"execl", b"posix_spawn")
 
     def is_used(self, path: str) -> bool:
-        return (self.root / self.build_file).is_file()
+        return any(self.starts_project(text) for text in self.texts(path).values())
 
-    def build_text(self, path: str) -> str:
-        """The build files of the path's folder and of those above it."""
-        folders = path.split("/")[:-1]
-        files = [self.root.joinpath(*folders[:depth], self.build_file) for depth in range(len(folders) + 1)]
-        return "\n".join(file.read_text("utf-8", "replace") for file in files if file.is_file())
+    def starts_project(self, text: str) -> bool:
+        return bool(re.search(r"(?im)^\s*project\s*\(", text))
 
+    def launch(self, path: str) -> Launch:
+        """In the outermost project: those inside it are parts of its build."""
+        return Launch(next((at for at, text in self.texts(path).items() if self.starts_project(text)), ""))
 
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[0]
+    def texts(self, path: str) -> dict[str, str]:
+        """The build files of the path's folder and of those above it, by folder, from the root down."""
+        parts = path.split("/")[:-1]
+        folders = ("/".join(parts[:depth]) for depth in range(len(parts) + 1))
+        return {
+            folder: "\n".join(self.read_text(posixpath.join(folder, name)) for name in self.build_files)
+            for folder in folders
+        }
+
+    def declared(self, function: str, path: str) -> list[str]:
+        """The names of the tests that run the file's program; none if the build files leave a doubt."""
+        text, stem = "\n".join(self.texts(path).values()), path.rpartition("/")[2].rpartition(".")[0]
+        calls = re.findall(
+            rf"(?i)\b{function}\s*\(\s*(?:NAME\s+)?([^\s,]+)[\s,]+(?:COMMAND\s+)?([^\s,)]+)", text
+        )
+        programs = {program for name, program in calls if name.strip("'\"") == stem}
+        names = [name.strip("'\"") for name, program in calls if program in programs or stem in program]
+        is_plain = all(re.fullmatch(r"[\w.-]+", name) for name in names)
+        return names if programs and is_plain and not re.search(r"(?i)\bforeach\b", text) else []
 
 
 class CTest(_BuildSystem):
     name = "ctest"
-    command = "ctest --test-dir build"
+    # CTest builds nothing, so alone it would run the programs from before the change.
+    command = "cmake -B build && cmake --build build && ctest --test-dir build"
     nothing = ("-R", "^$", "--no-tests=ignore")
-    build_file = "CMakeLists.txt"
+    build_files = ("CMakeLists.txt",)
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         """All tests, unless the build files show what each chosen one is called."""
@@ -41,40 +60,47 @@ class CTest(_BuildSystem):
         return ["-R", "|".join(dict.fromkeys(name for each in names for name in each)) if all(names) else "."]
 
     def _names(self, chosen: Chosen) -> list[str]:
-        text, stem = self.build_text(chosen.path), _stem(chosen.path)
-        if re.search(rf"add_test\s*\(\s*(NAME\s+)?{re.escape(stem)}\s", text):
-            return [stem]
-        is_discovered = re.search(r"gtest_(discover|add)_tests", text) and "add_test(" not in text
+        text = "\n".join(self.texts(chosen.path).values())
+        if not re.search(r"gtest_(discover|add)_tests", text) or re.search(r"(?i)\badd_test\s*\(", text):
+            return self.declared("add_test", chosen.path)
         # By suite, since a parameterised test has more between its suite and its name.
         suites = [test.rpartition(".")[0] for test in chosen.tests]
-        return suites if is_discovered and all(suites) else []
+        return suites if all(suites) else []
 
 
 class Meson(_BuildSystem):
     name = "meson"
-    command = "meson test"
+    command = "meson setup build && meson test"
     nothing = ("--help",)
-    build_file = "meson.build"
+    build_files = ("meson.build",)
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        stems = {_stem(path): path for path, _ in chosen}
-        are_named = all(f"test('{stem}'" in self.build_text(path) for stem, path in stems.items())
-        return ["-C", "build", *(stems if are_named else ())]
+        names = [self.declared("test", each.path) for each in chosen]
+        return ["-C", "build", *dict.fromkeys(name for each in names for name in each if all(names))]
 
 
 class Make(_BuildSystem):
     name = "make"
     command = "make"
     nothing = ("--version",)
-    build_file = "Makefile"
+    build_files = ("GNUmakefile", "Makefile", "makefile")
 
     def is_used(self, path: str) -> bool:
         return True
 
+    def starts_project(self, text: str) -> bool:
+        return bool(_targets(text))
+
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
-        """Make has no way to choose among tests."""
-        targets = re.findall(r"^(check|test)\s*:", self.build_text(""), re.MULTILINE)
-        return ["test" if targets and "check" not in targets else "check"]
+        """Make has no way to choose among tests. Automake's files will have `check`."""
+        path = chosen[0].path
+        return _targets(self.texts(path)[self.launch(path).folder])[:1] or ["check"]
+
+
+def _targets(makefile: str) -> list[str]:
+    """Those that run tests, the most usual first."""
+    found = " ".join(re.findall(r"(?m)^(\w[\w -]*):(?!:?=)", makefile)).split()
+    return [each for each in ("check", "test", "run-tests", "run_tests", "tests") if each in found]
 
 
 RUNNERS = (CTest, Meson, Make)
