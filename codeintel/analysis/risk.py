@@ -38,6 +38,7 @@ class RiskFactors(NamedTuple):
     broken: int
     unknowns: list[str]  # why there may be more dependents than these
     may_fail: bool = False  # some site may break, and that could not be checked
+    unsearched: tuple[str, ...] = ()
 
 
 def assess(factors: RiskFactors) -> Risk:
@@ -74,6 +75,9 @@ def _findings(factors: RiskFactors) -> list[tuple[int, str] | None]:
         else None,
         (1, f"declared API, so code elsewhere may use it: {some(factors.public)}")
         if factors.public
+        else None,
+        (0, f"what `status` lists as left out was not searched: {some(factors.unsearched)}")
+        if factors.unsearched
         else None,
         _coverage(factors),
         (MEDIUM_POINTS, f"has a known pitfall: {some(factors.pitfalls)}") if factors.pitfalls else None,

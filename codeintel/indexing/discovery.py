@@ -9,6 +9,7 @@ from typing import Final
 
 from codeintel.indexing import git, links
 from codeintel.indexing.ignoring import IGNORE_FILE, NEVER_ENTERED, Unversioned, Versioned
+from codeintel.indexing.manifest import OWN_REPOSITORY
 from codeintel.indexing.tracked import Tracked
 from codeintel.languages import is_project_file, language_of, may_be_script, may_be_source
 from codeintel.model import globs
@@ -128,7 +129,7 @@ def _list_folder(
         listing.rules.append(f"{folder}/{IGNORE_FILE}")
     if folder != "." and f"{folder}/" not in ignoring.tracked:
         if ".git" in names and isinstance(ignoring, Versioned):
-            listing.left_out[folder] = "is a repository of its own"
+            listing.left_out[folder] = OWN_REPOSITORY
             return
         if not names.isdisjoint(_ENVIRONMENT_MARKERS):
             return

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from codeintel.indexing.discovery import Preview
     from codeintel_graphstore.writer import Writer
 
+OWN_REPOSITORY: Final = "is a repository of its own"  # why a folder is left out
 _MISSING: Final = 1
 # Written within the current tick of the file system's clock: a second write could leave the same times.
 _UNSETTLED: Final = 0
@@ -88,6 +89,16 @@ def blobs_outside_checkout(graph: Graph) -> dict[str, str]:
 
 def submodules(graph: Graph) -> list[str]:
     return list(json.loads(graph.meta("submodules")))
+
+
+def unsearched(graph: Graph) -> list[str]:
+    """The parts of the repository that could not be read, such as a submodule that is not checked out."""
+    _, _, left_out = json.loads(graph.meta("listing"))
+    return sorted(
+        path.encode(errors="replace").decode()
+        for path, reason in left_out.items()
+        if reason != OWN_REPOSITORY and path != ".git"
+    )
 
 
 def scope_of(root: Path, settings: IndexSettings) -> str:

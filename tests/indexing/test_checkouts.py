@@ -144,6 +144,8 @@ def test_a_submodule_has_callers_and_nothing_for_us_to_delete(with_submodule):
         ["spare"],
         [],
     )
+    assert "left out" not in project.dead().scope
+    assert "is part of a submodule" in str(project.impact("theirs"))
     write_files(project.root, {"plugin/more/new.py": "from lib.util import spare\nspare()\n"})
     assert dead(project) == []
     assert project.index().parsed == 0
@@ -154,6 +156,8 @@ def test_a_submodule_that_is_not_checked_out_is_said_to_be_unread(with_submodule
     project.index()
     git(project.root, "submodule", "deinit", "-q", "-f", "plugin")
     assert [each.path for each in project.status().left_out if "not read" in each.reason] == ["plugin"]
+    assert "left out: plugin" in project.dead().scope
+    assert any("not searched: plugin" in reason for reason in project.impact("price").risk.reasons)
     git(project.root, "submodule", "update", "-q", "--init")
     assert users(project, "price") == ["plugin/hook.py"]
 

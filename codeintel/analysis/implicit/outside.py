@@ -18,7 +18,10 @@ _WITH_THE_CLASS = Flag.IMPLICIT | Flag.CONSTRUCTOR | Flag.LOCAL
 def from_outside(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     outside = code.view(Outside)
     for symbol, *_ in subjects:
-        if symbol.node in outside.entries:
+        if symbol.node in outside.in_submodules:
+            reason = "is part of a submodule, which has users of its own"
+            yield ImplicitUse(symbol, OUTSIDE, Way.ENTRY, Strength.CERTAIN, reason)
+        elif symbol.node in outside.entries:
             reason = "a manifest, a framework or the settings make it an entry point"
             yield ImplicitUse(symbol, OUTSIDE, Way.ENTRY, Strength.CERTAIN, reason)
         elif symbol.node in outside.public or symbol.node in outside.handed_out:
@@ -35,9 +38,9 @@ class Outside:
         )
         named = [each for name in languages for each in self._entry_points(name)]
         kept = [mark.node for mark in code.graph.marks(Mark.KEEP)]
-        # A submodule's code has users of its own.
         theirs = (file for folder in submodules(code.graph) for file in code.graph.files_under(folder))
-        kept += [symbol.node for file in theirs for symbol in code.graph.in_file(file.id)]
+        self.in_submodules = {symbol.node for file in theirs for symbol in code.graph.in_file(file.id)}
+        kept += self.in_submodules
         inside_kept = (each.node for each in code.graph.members(*kept))
         self.entries = declared | self._surface([*named, *self._under_own_bases()]) | {*kept, *inside_kept}
         # What code outside a library could use, though the library does not promise it.

@@ -10,8 +10,10 @@ from codeintel.analysis.liveness.results import DeadCode, DeadSymbol
 from codeintel.analysis.places import files_in
 from codeintel.features.dead.baseline import read_baseline, without_accepted, write_baseline
 from codeintel.indexing.answers import CachedAnswer
+from codeintel.indexing.manifest import unsearched
 from codeintel.indexing.workspace import Workspace
 from codeintel.model.errors import CodeIntelError
+from codeintel.model.wording import some
 from codeintel_graphstore.graph import Graph
 
 _Given = str | os.PathLike[str] | None
@@ -20,7 +22,10 @@ _Given = str | os.PathLike[str] | None
 def dead_code(workspace: Workspace, paths: Sequence[str], baseline: _Given) -> DeadCode:
     with workspace.graph() as graph:
         only, result = files_in(graph, workspace.root, paths), _all_dead_code(workspace, graph)
+        absent = unsearched(graph)
     result = _less_baseline(workspace, result, baseline)
+    if absent:
+        result.scope += f" Nor was what `status` lists as left out: {some(absent)}."
     return result if only is None else result.within(only)
 
 

@@ -14,6 +14,7 @@ from codeintel.analysis.targets import Target
 from codeintel.changes.broken import Broken
 from codeintel.features.impact.listing import Listing
 from codeintel.features.impact.report import Affected, Changed, Impact, Package, ReachingTest, Summary
+from codeintel.indexing.manifest import unsearched
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages.traits import EXPORT_LISTS
 from codeintel.lessons.join import lessons_for_impact
@@ -118,6 +119,7 @@ def analyse(
         broken=len(broken),
         unknowns=list(_unknowns(possible, implicit)),
         may_fail=any(use.kind == "unchecked" for use in implicit),
+        unsearched=tuple(unsearched(graph)),
     )
     if assess(revise(factors)).level in ("none", "low", "medium"):
         implicit += (still_named := old_names())
