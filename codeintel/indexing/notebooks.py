@@ -23,6 +23,7 @@ _TOKEN: Final = re.compile(
     r"|(?P<opens>[(\[{])|(?P<closes>[)\]}])"
 )
 _WITH_CODE: Final = re.compile(rf"%(?:{_RUNS_ITS_CODE})(?:\s+-[nrpfs] ?[\w.]+|\s+-\w)*\s+(.+)", re.DOTALL)
+_HOLDS_PYTHON: Final = re.compile(r"\bimport\s")
 _RUN: Final = re.compile(r"%run(?:\s+-\w)*\s+(?:\./)?([\w/]+)\.py\b")
 
 
@@ -95,11 +96,18 @@ def _without_magics(cell: str) -> str:
             return lead + timed[1]
         if script := _RUN.match(magic):
             return f"{lead}from {script[1].replace('/', '.')} import *" + "\n" * magic.count("\n")
-        # The index takes a quoted path, even in a comment, as a way to run that file.
-        paths = "".join(f' # "{path}"' for path in re.findall(r"[\w./-]+\.py\b", magic))
-        return (f"{lead}..." if lead else "") + paths + "\n" * magic.count("\n")
+        return lead + _stand_in(magic, "..." if lead else "") + "\n" * magic.count("\n")
 
-    return "" if _OTHER_LANGUAGE.match(cell) else _TOKEN.sub(plain, textwrap.dedent(cell))
+    return _stand_in(cell) if _OTHER_LANGUAGE.match(cell) else _TOKEN.sub(plain, textwrap.dedent(cell))
+
+
+def _stand_in(foreign: str, otherwise: str = "") -> str:
+    """One line of Python that names the code and the files which a shell line or a foreign cell may run."""
+    code = foreign if _HOLDS_PYTHON.search(foreign) else " ".join(re.findall(r"\{[^{}]*\}", foreign))
+    # The index takes a template's words as possible uses, and a quoted path as a way to run that file.
+    words = " ".join(f"{{{{ {word} }}}}" for word in dict.fromkeys(re.findall(r"[^\W\d]\w*", code)))
+    paths = "".join(f' # "{path}"' for path in re.findall(r"(?<![\w./-])[\w./-]+\.py\b", foreign))
+    return (f'"" + "{words}"' if words else otherwise) + paths
 
 
 def point_into_file(facts: FileFacts, lines: list[int]) -> None:

@@ -30,6 +30,12 @@ def _by_handover(code: Codebase, subjects: list[Subject]) -> Iterable[ImplicitUs
     return by_handover(code, subjects)
 
 
+def _from_other_languages(code: Codebase, subjects: list[Subject]) -> Iterable[ImplicitUse]:
+    from codeintel.analysis.implicit.bridges import from_other_languages
+
+    return from_other_languages(code, subjects)
+
+
 # Where several find a use of one symbol, the first gives the reason that is shown.
 _RULES: Final = (
     _Rule(runtime.by_language, CERTAIN, (Way.MAIN, Way.LANGUAGE, Way.PART, Way.FIELD)),
@@ -52,6 +58,7 @@ _RULES: Final = (
     _Rule(mentions.in_markup, LIKELY, (Way.TEXT,), is_slow=True),
     _Rule(mentions.in_strings, LIKELY, (Way.STRING,)),
     _Rule(mentions.in_built_strings, POSSIBLE, (Way.STRING,), is_slow=True),
+    _Rule(_from_other_languages, POSSIBLE, (Way.TEXT,), is_slow=True),
     _Rule(files.by_path, POSSIBLE, (Way.PATH,), is_slow=True),
     _Rule(_by_handover, POSSIBLE, (Way.HANDOVER,), is_slow=True),
 )

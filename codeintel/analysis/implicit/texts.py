@@ -31,6 +31,7 @@ _NOT_ABOUT_CODE: Final = (
 )
 _OUR_OWN_OUTPUT: Final = rb'\s*\{\s*"schema": ?\d+,\s*"\w+":'
 _NO_EXAMPLE: Final = rb"\n(?![ \t]*(?:>>>|\.\.\.) ).+"
+_BEFORE_NESTED_CLASS: Final = re.compile(rb"\$(?<=\w\$)(?=[A-Z])")  # the JVM writes `Outer$Inner`
 _TEMPLATE_TAG: Final = rb"\{[{%][^}]{0,500}"
 _STYLES: Final = (".css", ".scss", ".sass", ".less")  # they name files, and their other words are not code
 _EXTENSIONS: Final = "|".join(EXTENSIONS).encode()
@@ -204,6 +205,8 @@ def _code_in(path: str, content: bytes) -> bytes:
     content = content.replace(b"\0", b"").removeprefix(b"\xff\xfe")  # UTF-16 then reads as ASCII
     if re.match(_OUR_OWN_OUTPUT, content):
         return b""
+    if not language_of(path):
+        content = _BEFORE_NESTED_CLASS.sub(b".", content)
     if path.endswith(".ipynb"):  # JSON, in which an escaped line break joins the next word
         return content.replace(b"\\n", b" ").replace(b"\\t", b" ")
     if _extension(path) not in _PROSE or "template" in path or path.endswith("CMakeLists.txt"):

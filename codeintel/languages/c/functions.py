@@ -46,8 +46,9 @@ def take_in_macros(reader: CReader, definition: Definition, name: Node) -> None:
     if before.strip() and b"/" not in before and reader.source.code[start : definition.start_byte].isspace():
         definition.start_byte -= len(before.lstrip())
     above = data.rfind(b"\n", 0, max(0, start - 1)) + 1
+    above = max(above, data.rfind(b"}", above, start) + 1)  # past a body on the line above
     heading = data[above : name.end_byte + _ATTRIBUTES_AFTER].partition(b"{")[0]
-    if b"__" in heading and _KEPT_BY_ATTRIBUTE.search(heading):
+    if (b"__" in heading or b"[[" in heading) and _KEPT_BY_ATTRIBUTE.search(heading):
         definition.flags |= Flag.ENTRY
 
 

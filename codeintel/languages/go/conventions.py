@@ -1,5 +1,6 @@
 """What may use Go code from outside the repository."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from posixpath import dirname
@@ -8,6 +9,15 @@ from codeintel.languages.conventions import Conventions, Repository, nearest
 from codeintel.languages.go.names import NOT_BUILT
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of
 from codeintel_graphstore.records import NodeMark, Symbol
+
+_DIRECTIVE = re.compile(r"//(?:go:generate |\s*@\w+\s).*|//\s*swagger:.*(?:\n//.*)*\n.*")
+
+
+@lru_cache(maxsize=1)
+def _named_for_generators(repository: Repository) -> set[str]:
+    """The words of the comments that tools such as stringer, mockgen and swag read."""
+    comments = (each for path in repository.files for each in _DIRECTIVE.findall(repository.text(path)))
+    return set(re.findall(r"\w+", " ".join(comments)))
 
 
 @lru_cache(maxsize=1)
@@ -63,6 +73,8 @@ class GoConventions(Conventions):
             return "its package has assembly, which may use it"
         if any(file_of(mark.node) == file_of(symbol.node) for mark in repository.signs(NOT_BUILT)):
             return "its file is left out of builds, so a tool may read it"
+        if symbol.kind in (Kind.CLASS, Kind.TYPE) and symbol.name in _named_for_generators(repository):
+            return "named in a comment that a generator reads"
         # Of the names with a capital, only those of a program are not exported.
         is_offered = not symbol.flags & (Flag.PRIVATE | Flag.EXPORTED) and not symbol.in_test_file
         if (

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from codeintel.languages.conventions import Conventions, Repository
-from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.model import EdgeKind, Flag, Kind
 from codeintel_graphstore.records import Symbol
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "BUILD", "BUILD.bazel")
@@ -47,6 +47,8 @@ class JavaConventions(Conventions):
             return "never called, but JavaFX finds an observable property by reflection"
         if symbol.kind == Kind.CONSTANT and "@JsModule" in repository.text(symbol.path):
             return "never read, but it may be there to have a JavaScript module loaded"
+        if symbol.kind == Kind.CLASS and _is_permitted(repository, symbol):
+            return "never made, but its sealed base names it after `permits`"
         folder = symbol.path.rpartition("/")[0]
         if "/resources/" in symbol.path or (symbol.in_test_file and folder not in _test_folders(repository)):
             return "no test stands beside it, so it may be data that is loaded by its path"
@@ -56,6 +58,12 @@ class JavaConventions(Conventions):
         if symbol.in_test_file and is_in_nested_class and not symbol.flags & Flag.PRIVATE:
             return "never named, but a test's nested classes are often there to be found by reflection"
         return None
+
+
+def _is_permitted(repository: Repository, class_: Symbol) -> bool:
+    graph, clause = repository.graph, rf"\bpermits\s[^{{;]*\b{re.escape(class_.name)}\b"
+    bases = graph.symbols(base for _, base in graph.used_by([class_.node], [EdgeKind.INHERITS]))
+    return any(re.search(clause, repository.text(base.path)) for base in bases.values())
 
 
 @lru_cache(maxsize=1)

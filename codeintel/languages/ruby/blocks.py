@@ -99,7 +99,8 @@ def _read_in_clause(reader: RubyReader, node: Node) -> int:
         each = waiting.pop()
         if each.type in ("identifier", "hash_key_symbol"):
             reader.locals.setdefault(reader.text(each), UNKNOWN)
-        waiting += each.named_children
+        if each.type not in ("expression_reference_pattern", "interpolation", "lambda"):  # these bind nothing
+            waiting += each.named_children
     return reader.read_children(node)
 
 
