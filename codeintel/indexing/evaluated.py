@@ -39,6 +39,8 @@ def _pieces(source: str, takes_several: bool) -> Iterator[str]:
                 return
         elif word == "," and not depth and not takes_several:
             return
+        elif text and depth and re.search(r"\w[(\[]", source[: token.start()]):
+            continue  # a key or an argument, as in `options["code"]`
         elif text:
             has_text = True
             yield re.sub(_PLACEHOLDER, _HOLE, re.sub(r"\\[nt]", " ", text))

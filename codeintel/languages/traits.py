@@ -101,7 +101,7 @@ _TRAITS: Final = {
         runs_text=tuple(
             (
                 word + b"(",
-                rb"%b(?<![\w.]%b)\((?![\w.()]+, *+(?!globals|locals|vars|None))(?!compile)" % (word, word),
+                rb"%b(?<![\w.]%b)\((?![\w.]+(?:\(.*\))?, *+(?!globals|locals|vars|None))" % (word, word),
             )
             for word in (b"eval", b"exec")
         ),

@@ -48,6 +48,8 @@ def test_text_that_is_run_keeps_what_it_may_name(make_project, extension, code):
     ("extension", "code"),
     [
         ("py", "eval(x)()"),
+        ("py", 'exec(x["code"])'),
+        ("py", 'exec(compile(x, "a", "exec"))'),
         ("py", 'exec(x + "()")'),
         ("js", "eval(x)"),
         ("rb", "eval x"),
@@ -63,6 +65,7 @@ def test_text_from_elsewhere_may_name_anything_in_the_file(make_project, extensi
     [
         ("py", "x.eval(x)"),
         ("py", "exec(x, {})"),
+        ("py", 'exec(compile(x.read(), "a", "exec"), x.__dict__)'),
         ("py", "pass  # never eval(x)"),
         ("js", "setTimeout(x, 1)"),
         ("js", "// eval(x)"),
