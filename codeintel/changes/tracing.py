@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from codeintel.analysis.neighbours import uses_of
 from codeintel.changes.broken import Broken
 from codeintel.changes.calls import outgrown_overrides, stranded_overrides, unchecked_calls
+from codeintel.changes.cycles import failing_cycles
 from codeintel.changes.diffs import Diff
 from codeintel.changes.effects import Effects, ExtraEdge
 from codeintel.changes.failures import Failures
@@ -46,6 +47,7 @@ def trace(
             effects.updated += stale.updated
         faults = _new_faults(sides, diff, effects.extra_edges)
         effects.broken += (row for row in faults if not _is_meant_to_fail(row, read))
+        effects.broken += failing_cycles(sides, read)
         for class_, method in _newly_unimplemented(sides):
             reason = f"does not implement the abstract method `{method.qualname}`"
             effects.broken.append(Broken(class_.id, class_.path, class_.line, reason))

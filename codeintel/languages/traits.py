@@ -12,6 +12,7 @@ class Traits(NamedTuple):
     expects_failure: str = r"(?!)"  # a pattern for a line which says that the next one is meant to fail
     imports_only_name: bool = False  # an import runs no code
     runs_in_order: bool = False  # top-level code can't use what is defined further down
+    eager_import: str | None = None  # starts an import that fails if the name is not defined yet
     hoists_functions: bool = False  # other than a function
     replaces_members: bool = False  # any file may put something else in place of a class's or module's member
     member_setters: tuple[bytes, ...] = ()  # functions that do so, given the member's name as a string
@@ -93,6 +94,7 @@ _TRAITS: Final = {
         cache_folders=("__pycache__", ".pytest_cache"),
         package_stems=("__init__",),
         export_list="__all__",
+        eager_import="from ",
         only_for_tests=r"conftest\.py$",
         member_setters=(b"setattr", b"delattr", b"patch"),
         namespaces=(b"__dict__", b"vars", b"globals", b"modules"),
