@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
-from codeintel.indexing.parsing import Job
+from codeintel.indexing.parsing import Job, all_languages
 from codeintel.indexing.sources import Source
 from codeintel.indexing.workers import Workers
 from codeintel_graphstore.graph import Graph
@@ -74,10 +74,8 @@ def store_and_relink(
     writer: Writer, before: Graph, changes: Changes, workers: Workers, limit: float = math.inf
 ) -> int:
     """Returns the number of files relinked, and does not commit. `before` sees the old index throughout."""
-    from codeintel.indexing.extraction import load_for_linking
-    from codeintel.languages import NAMES, is_manifest_in_code
+    from codeintel.languages import is_manifest_in_code
     from codeintel.linking.invalidation import TooManyStaleError
-    from codeintel.linking.language import Languages
     from codeintel.linking.run import relink
 
     store(writer, changes, workers)
@@ -93,7 +91,7 @@ def store_and_relink(
     )
     layout_changed |= any(is_manifest_in_code(job.path) for job in changes.edited)
     changed |= everything
-    relinked = relink(Languages(NAMES, load_for_linking), writer, before, changed, layout_changed, limit)
+    relinked = relink(all_languages(), writer, before, changed, layout_changed, limit)
     writer.renew_adjacency(
         before, changed | relinked | (writer.overruled_files() if layout_changed else set())
     )

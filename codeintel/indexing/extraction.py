@@ -7,7 +7,7 @@ from codeintel.indexing import evaluated
 from codeintel.indexing.supervision import supervised
 from codeintel.indexing.text_marks import add_marks
 from codeintel.languages import is_notebook, language_of, load
-from codeintel.languages.conventions import conventions_of
+from codeintel.languages.traits import traits_of
 from codeintel.linking.language import Idioms, Language
 from codeintel.model.errors import UnindexableError
 from codeintel.model.facts import FileFacts
@@ -52,7 +52,7 @@ def extract(path: str, source: bytes) -> FileFacts:
     except RecursionError:
         raise UnindexableError("nested too deeply (the limit is about 2,000 levels)") from None
     evaluated.add_marks(facts, data, language.name)
-    add_marks(facts, data, loaded_by_path=conventions_of(language.name).loaded_by_path)
+    add_marks(facts, data, loaded_by_path=traits_of(language.name).loaded_by_path)
     if lines is not None:
         from codeintel.indexing.notebooks import point_into_file
 

@@ -92,13 +92,20 @@ class Index:
         stale = manifest.stale_positions(self.root)
         return _Check(manifest, stale, is_current=not stale)
 
+    def _reason_to_rebuild(self) -> str | None:
+        if graph := self._open_stamped():
+            graph.close()
+            return None
+        from codeintel.indexing.trust import reason_to_rebuild
+
+        return reason_to_rebuild(self.root, self.folder)
+
     def _update(self, earlier: _Check | None, refresh: bool, full: bool) -> Outcome | None:
         from codeintel.indexing import update
-        from codeintel.indexing.trust import reason_to_rebuild
         from codeintel.indexing.workers import Workers
 
         workers = Workers(self.root, self.settings, self.progress)
-        reason = reason_to_rebuild(self.root, self.folder) if self.database.exists() else None
+        reason = self._reason_to_rebuild() if self.database.exists() else None
         if not reason and not full and self.database.exists():
             if not refresh:
                 return None

@@ -55,16 +55,19 @@ def capped_memory() -> Iterator[None]:
 @contextlib.contextmanager
 def deadline(timer: str, seconds: float) -> Iterator[None]:
     """For a worker: ends the process, which is all that can be done to a parser stuck in C."""
-    with contextlib.ExitStack() as cleanup:
-        if sys.platform == "win32":  # which has only the clock on the wall
-            faulthandler.dump_traceback_later(
-                seconds, exit=True, file=cleanup.enter_context(open(os.devnull, "w"))
-            )
-            cleanup.callback(faulthandler.cancel_dump_traceback_later)
-        else:
-            signal.setitimer(getattr(signal, timer), seconds)
-            cleanup.callback(signal.setitimer, getattr(signal, timer), 0)
-        yield
+    if sys.platform == "win32":  # which has only the clock on the wall
+        with open(os.devnull, "w") as nowhere:
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+            try:
+                yield
+            finally:
+                faulthandler.cancel_dump_traceback_later()
+    else:
+        signal.setitimer(getattr(signal, timer), seconds)
+        try:
+            yield
+        finally:
+            signal.setitimer(getattr(signal, timer), 0)
 
 
 def error_for(status: int | None) -> UnindexableError:

@@ -3,16 +3,21 @@
 import contextlib
 import gc
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.indexing.parser_limits import READING_TIMER, capped_memory, deadline
 from codeintel.indexing.sources import Source, read_sources
-from codeintel.languages import is_manifest_in_code, is_test_path, language_of, load
+from codeintel.languages import NAMES, is_manifest_in_code, is_test_path, language_of, load
 from codeintel.languages.manifests import parsed
 from codeintel.languages.traits import traits_of
 from codeintel.model.errors import PassingError, UnindexableError
 from codeintel_graphstore.writer import FileContent, FileRow
+
+if TYPE_CHECKING:
+    from codeintel.linking.language import Languages
 
 _MAX_READING_SECONDS: Final = 60
 _FEW_PARSES: Final = 3
@@ -27,11 +32,21 @@ class Job(NamedTuple):
     blob: str | None = None  # if it is outside a sparse checkout, its id in git
 
 
+@cache
 def warm_up(language: str) -> None:
-    """Import what parsing and linking will need."""
+    """For a worker: import what parsing and linking will need, and spare the collector a look at it."""
     import_module("codeintel.indexing.prepare")
-    import_module("codeintel.linking.run")
+    import_module("codeintel.linking.passes")
     load(language)
+    gc.freeze()
+
+
+def all_languages() -> "Languages":
+    """For linking. A worker is sent this function, so that the sender need not import what it does."""
+    from codeintel.indexing.extraction import load_for_linking
+    from codeintel.linking.language import Languages
+
+    return Languages(NAMES, load_for_linking)
 
 
 def parse_batch(root: str, max_bytes: int, jobs: list[Job]) -> list[FileContent]:
@@ -51,6 +66,9 @@ def parse_batch_or_die(root: str, max_bytes: int, jobs: list[Job]) -> list[FileC
     """Ends the process if it takes too long or too much memory."""
     from codeintel.indexing.supervision import supervised
 
+    with suppress(Exception):  # each file in that language will report it
+        for language in filter(None, {language_of(job.path) for job in jobs}):
+            warm_up(language)
     with capped_memory(), deadline(READING_TIMER, _MAX_READING_SECONDS), supervised(is_worker=True):
         try:
             return parse_batch(root, max_bytes, jobs)

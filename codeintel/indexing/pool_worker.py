@@ -7,7 +7,6 @@ import queue
 import signal
 import sys
 import threading
-import traceback
 from typing import Any, Final
 
 # Some 300 MB of objects. Below it, looking for garbage takes a twentieth of the time and frees little.
@@ -49,6 +48,8 @@ def _perform(call: bytes) -> bytes:
         function, arguments = pickle.loads(call)
         outcome = function(*arguments), None
     except Exception as error:
+        import traceback
+
         error.add_note(f"In a worker process:\n{traceback.format_exc()}")
         outcome = None, error
     return pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL)

@@ -11,7 +11,6 @@ from typing import Final
 
 from codeintel.languages import has_test_name, may_be_product, test_folders
 from codeintel.languages.python.collecting import SETTINGS, Naming
-from codeintel.model.facts import decode_facts
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.model import Flag, Kind, module_of
 from codeintel_graphstore.records import File, Symbol
@@ -34,6 +33,8 @@ def settle(writer: Writer) -> None:
         named = [file for file in named if file.language != "python"]  # whose tests may have any name
     product = {file.id for file in _only_named_like_tests(writer, named, projects)}
     for file in writer.overruled_files() | product | tests.keys():
+        from codeintel.model.facts import decode_facts
+
         flags = {module_of(file) + d.id: d.flags for d in decode_facts(writer.facts(file) or b"").definitions}
         if file in product:
             flags = {node: own & ~Flag.TEST for node, own in flags.items()}

@@ -13,20 +13,18 @@ _GENERATED: Final = re.compile(
     rb"(?m)@generated|do not (edit|modify)|auto(-|matically )?generated"
     rb"|\b(file|code|was|is|been) generated|^\W*generated (by|from|with|using|on)\b"
 )
-_PATH: Final = re.compile(rb"""["'`]([\w@~${}*-]*[./][\w@./${}*-]*)["'`]""")
+_PATH: Final = re.compile(rb"""["'`]([\w@~${}*-]*+[./][\w@./${}*-]*+)["'`]""")
 _HOLE: Final = rb"%s|\$?\{[^{}\n]*\}"
-_PRIVATE_FORMAT: Final = re.compile(rb"""["'`](_\w*(?:%s)(?:\w|%s)*)["'`]""" % (_HOLE, _HOLE))
+# It looks back for the quote, since a search for one plain character is several times as fast.
+_PRIVATE_FORMAT: Final = re.compile(rb"""(_(?<=["'`]_)\w*+(?:%s)(?:\w|%s)*)["'`]""" % (_HOLE, _HOLE))
 _PREFIX_FORMAT: Final = re.compile(rb"""["'`](\w+_(?:%s))["'`]""" % _HOLE)
-_LISTS_FOLDERS: Final = (
-    b"readdir",
-    b"listdir",
-    b"scandir",
-    b"iterdir",
-    b"glob(",
-    b"globSync",
-    b"Dir[",
-    b"_modules(",
-)
+# By a part that they share, since most files lack it and each search reads the whole file.
+_LISTS_FOLDERS: Final = {
+    b"dir": (b"readdir", b"listdir", b"scandir", b"iterdir"),
+    b"glob": (b"glob(", b"globSync"),
+    b"Dir[": (b"Dir[",),
+    b"_modules(": (b"_modules(",),
+}
 _HEADER_BYTES: Final = 1500
 
 
@@ -65,12 +63,12 @@ def add_marks(facts: FileFacts, data: bytes, *, loaded_by_path: bool) -> None:
 
 def _paths(facts: FileFacts, data: bytes, words: str) -> set[str]:
     """The strings that could be a source file's path, less its imports. If it lists folders, those too."""
-    strings = {each.decode() for each in _PATH.findall(data)}
+    strings = set(map(bytes.decode, _PATH.findall(data)))
     if strings:
         strings -= {written_name(first) for op, first, _, _ in facts.expressions if op == Op.IMPORT}
     found = {each for each in strings if language_of(each) or ("/" in each and "." not in each.lstrip("./"))}
     found = {each.rstrip("/") for each in found if "*" not in each}
-    if any(word in data for word in _LISTS_FOLDERS):
+    if any(stem in data and any(word in data for word in calls) for stem, calls in _LISTS_FOLDERS.items()):
         found |= {f"{each.rstrip('/')}/" for each in (*strings, *words.split())}
     return found - {"", "/"}
 

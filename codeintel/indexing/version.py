@@ -35,7 +35,9 @@ def program_stamp() -> int:
 
 def is_outdated() -> bool:
     """Whether the program on disk has changed since this process first asked."""
-    return program_stamp() != program_stamp.__wrapped__()
+    is_first = not program_stamp.cache_info().currsize
+    first = program_stamp()
+    return not is_first and first != program_stamp.__wrapped__()
 
 
 def _sources(*tops: str) -> Iterator[os.DirEntry[str]]:

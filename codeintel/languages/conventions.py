@@ -122,8 +122,6 @@ def is_product(folder: str) -> bool:
 class Conventions:
     """What holds for the language itself. What is known of its frameworks is in `codeintel.frameworks`."""
 
-    # A tool that is given a file's path can load it and use what it exports.
-    loaded_by_path: ClassVar[bool] = False
     # A string that is just a symbol's name may be a use of it, as with reflection.
     named_in_strings: ClassVar[bool] = True
     # A library may call an object's members though its class declares nothing of the kind.

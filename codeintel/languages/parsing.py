@@ -17,6 +17,9 @@ _SHORT = 2_000  # bytes; error recovery can't take long over so few
 _CHUNK = 1 << 16
 _ALL_BUT_NEWLINES = bytes(10 if byte == 10 else 32 for byte in range(256))
 
+# A parser that is used again has its buffers ready. One that was interrupted is not put back.
+_idle_parsers: dict[Grammar, Parser] = {}
+
 # Stands round each parse. Only it can stop a scanner that loops, which never calls back.
 supervisor: ContextVar[Callable[[Grammar, bytes, Sequence[Range]], AbstractContextManager[None]] | None]
 supervisor = ContextVar("supervisor", default=None)
@@ -34,8 +37,17 @@ def seconds_for(data: bytes) -> float:
 
 
 def parse_unsupervised(grammar: Grammar, data: bytes, ranges: Sequence[Range]) -> Tree:
-    parser = Parser(grammar, included_ranges=list(ranges)) if ranges else Parser(grammar)
-    if (sum(each.end_byte - each.start_byte for each in ranges) if ranges else len(data)) < _SHORT:
+    if ranges:
+        size = sum(each.end_byte - each.start_byte for each in ranges)
+        return _run(Parser(grammar, included_ranges=list(ranges)), data, size)
+    parser = _idle_parsers.pop(grammar, None) or Parser(grammar)
+    tree = _run(parser, data, len(data))
+    _idle_parsers[grammar] = parser
+    return tree
+
+
+def _run(parser: Parser, data: bytes, size: int) -> Tree:
+    if size < _SHORT:
         return parser.parse(data)
     deadline = time.thread_time() + MAX_PARSE_SECONDS
     steps = 0

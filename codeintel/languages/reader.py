@@ -110,7 +110,7 @@ class Reader:
         return NOTHING if child is None else self.handlers[child.kind_id](self, child)
 
     def text(self, node: Node) -> str:
-        return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.data[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     # Expressions
 

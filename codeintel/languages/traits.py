@@ -37,6 +37,7 @@ class Traits(NamedTuple):
     has_closed_members: bool = False  # a member is offered only if it says so, with `public` or `pub`
     # For what runs text as code: a word in its name, and a pattern for all from there to that text.
     runs_text: tuple[tuple[bytes, bytes], ...] = ()
+    loaded_by_path: bool = False  # a tool that is given a file's path can load it and use what it exports
 
 
 _NO_FIELD: Final = r"(?!)"
@@ -79,6 +80,7 @@ _TRAITS: Final = {
         imports_only_name=True, names_arguments=True, import_nodes=(b"use_declaration",), runs_text=(_EVAL,)
     ),
     "python": Traits(
+        loaded_by_path=True,
         optional_package_file="__init__.py",
         enum_bases=("enum.",),
         names_arguments=True,
@@ -109,6 +111,7 @@ _TRAITS: Final = {
         ),
     ),
     "ruby": Traits(
+        loaded_by_path=True,
         runs_in_order=True,
         replaces_members=True,
         reopens_classes=True,
@@ -127,6 +130,7 @@ _TRAITS: Final = {
         has_closed_members=True,
     ),
     "typescript": Traits(
+        loaded_by_path=True,
         runs_in_order=True,
         hoists_functions=True,
         expects_failure=r"@ts-expect-error",

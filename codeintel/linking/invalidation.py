@@ -8,11 +8,13 @@ from codeintel.linking import questions as ask
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.interface import same_interface
 from codeintel.linking.questions import Question
-from codeintel.linking.rows import Rows, decode_questions
+from codeintel.linking.rows import Rows
 from codeintel.linking.world import World
 from codeintel.model.interpreter import deep_recursion
 from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.model import file_of, module_of
+
+_decode_questions = msgspec.msgpack.Decoder(list[Question]).decode
 
 
 class TooManyStaleError(Exception):
@@ -70,7 +72,7 @@ class Change:
 
     def _asked_of(self, provider: int) -> list[tuple[int, list[Question]]]:
         rows = self.old.store.questions_to(provider)
-        return [(consumer, decode_questions(asked)) for consumer, asked in rows]
+        return [(consumer, _decode_questions(asked)) for consumer, asked in rows]
 
     def _differs(self, old: Evaluator, new: Evaluator, question: Question) -> bool:
         _, node, _ = question
@@ -111,8 +113,8 @@ def merge_questions(store: LinkStore, rows: Rows) -> None:
     merged = []
     for provider, consumer, encoded in rows.questions:
         stored = store.questions_between(provider, consumer)
-        known = {question for asked in stored for question in decode_questions(asked)}
-        if not known.issuperset(asked := decode_questions(encoded)):
+        known = {question for asked in stored for question in _decode_questions(asked)}
+        if not known.issuperset(asked := _decode_questions(encoded)):
             store.delete_questions_between(provider, consumer)
             merged.append((provider, consumer, msgspec.msgpack.encode(list(known.union(asked)))))
     rows.questions = merged

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from importlib.resources import files
 from io import BytesIO, TextIOWrapper
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from codeintel.linking.values import EXTERNAL, Atom, Value
@@ -19,17 +19,16 @@ if TYPE_CHECKING:
     from codeintel.model.facts import Definition, FileFacts
 
 
-@dataclass(frozen=True, slots=True)
-class Overloading:
+class Overloading(NamedTuple):
     """What it takes to weigh an argument against a parameter. Library classes go by name."""
 
     root_type: str = ""  # the class that every value is an instance of
     final_types: frozenset[str] = frozenset()  # library classes that nothing derives from
     non_null_types: frozenset[str] = frozenset()  # those that null can't be passed for
     # What else a type passes for, best first.
-    conversions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    conversions: Mapping[str, tuple[str, ...]] = {}
     # What it passes for only if no overload takes it as it is, even as the root type: Java's unboxing.
-    last_resorts: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    last_resorts: Mapping[str, tuple[str, ...]] = {}
     array_type: str = ""  # passes for an array of its elements' ancestors, unless they are non-null types
     # If not 0, a lambda's type has this many arguments and one more for each of its parameters.
     lambda_arguments: int = 0
@@ -40,21 +39,21 @@ class Overloading:
     max_likely: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
 class Idioms:
     """What frameworks teach a language's reader."""
 
-    # By the name of a call, decorator or base, what to take it for. Each reader has its own meanings.
-    meanings: Mapping[str, str] = field(default_factory=dict)
-    # Each loads the code for what data can't say, as the language's own `Plugin`. Only indexing calls them.
-    plugins: tuple[Callable[[], Any], ...] = ()
+    def __init__(self, meanings: Mapping[str, str], plugins: tuple[Callable[[], Any], ...]) -> None:
+        # By the name of a call, decorator or base, what to take it for. Each reader has its own meanings.
+        self.meanings = meanings
+        # Each loads the code for what data can't say, as the language's `Plugin`. Only indexing calls them.
+        self.plugins = plugins
 
 
-NO_IDIOMS = Idioms()
+NO_IDIOMS = Idioms({}, ())
 
 
 class Languages(NamedTuple):
-    """All the languages that there are. A worker process is sent this."""
+    """All the languages that there are."""
 
     names: tuple[str, ...]
     load: Callable[[str], Language]
@@ -121,12 +120,14 @@ class Language(ABC):
         return 0
 
     def library_source(self, part: int) -> bytes:
-        return files(type(self).__module__.rpartition(".")[0]).joinpath(self.library_stub).read_bytes()
+        return Path(inspect.getfile(type(self))).with_name(self.library_stub).read_bytes()
 
     # Reading a file
 
     def decode(self, source: bytes) -> bytes:
         """The source as UTF-8 with plain line ends."""
+        if source.isascii() and b"\r" not in source:
+            return source
         return TextIOWrapper(BytesIO(source), "utf-8-sig", "replace").read().encode()
 
     @abstractmethod

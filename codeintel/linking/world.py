@@ -22,6 +22,7 @@ T = TypeVar("T")
 _POSITION: Final = 2  # in a row of `LinkStore.providers`, whose tag and node are where an atom's are
 _LINKS_IN_A_PATH: Final = 2
 _LOADS_TO_STAY: Final = 3
+_FEW_DEFINITIONS: Final = 8_000  # their files' facts take some 20 MB
 _NOBODY: dict[str | None, int] = {}
 
 
@@ -202,6 +203,8 @@ class World:
 
     def forget_seldom_used(self) -> None:
         """Most files are needed once or twice. Answers about them stay, being plain data."""
+        if sum([len(unit.definitions) for unit in self.units.values()]) < _FEW_DEFINITIONS:
+            return
         for file in [file for file in self.units if self.units.loads[file] < _LOADS_TO_STAY]:
             for definition in self.units.pop(file).definitions:
                 self.symbols.pop(definition.id, None)

@@ -12,7 +12,7 @@ from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.uses import OUTSIDE, ImplicitUse, Strength, Way
 from codeintel.analysis.targets import module_name
 from codeintel.languages import family_of, language_of, steered_family
-from codeintel.languages.traits import PACKAGE_STEMS
+from codeintel.languages.traits import PACKAGE_STEMS, traits_of
 from codeintel.model import globs
 from codeintel.model.paths import folders_up, join_path
 from codeintel_graphstore.model import Flag, Mark, file_of, is_module
@@ -147,7 +147,7 @@ class _Paths:
         """All that the named files export, which may be defined in others."""
         code, found = self._code, {}
         for file in reversed(code.graph.files()):
-            if file.language and file.state != "skipped" and code.conventions(file.language).loaded_by_path:
+            if file.language and file.state != "skipped" and traits_of(file.language).loaded_by_path:
                 for naming in islice(self.naming(file.path, is_imported=file.id in self.imported), 1):
                     exports = code.conventions(file.language).exports(
                         code.repository(file.language), [file.path]
@@ -165,7 +165,7 @@ class _Paths:
 
 def by_path(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     """A tool or a loader that is given a file's path, its stem or its folder may use all that it exports."""
-    subjects = [each for each in subjects if code.conventions(each.symbol.language).loaded_by_path]
+    subjects = [each for each in subjects if traits_of(each.symbol.language).loaded_by_path]
     if not (offered := _offered(code, subjects)):
         return
     paths = code.view(_Paths)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import tree_sitter_java
@@ -35,8 +34,7 @@ class Java(Jvm):
     name = "java"
     library_stub = "library.java.txt"
     implicit_packages = ("java.lang",)
-    overloading = replace(
-        Jvm.overloading,
+    overloading = Jvm.overloading._replace(
         root_type="Object",
         last_resorts=UNBOXING,
         lambda_arguments=3,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import tree_sitter_kotlin
@@ -61,8 +60,7 @@ class Kotlin(Jvm):
     extends_unknowns = True
     calls_classes = True
     implicit_packages = ("kotlin", "kotlin.collections", "kotlin.text", "kotlin.sequences", "kotlin.io")
-    overloading = replace(
-        Jvm.overloading,
+    overloading = Jvm.overloading._replace(
         root_type="Any",
         # A literal takes the integer type that is expected of it.
         conversions=CONVERSIONS

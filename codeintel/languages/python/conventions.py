@@ -20,7 +20,6 @@ _PRIVATE_MODULE = re.compile(r"(^|/)_(?!_init__\.py)")
 
 class PythonConventions(Conventions):
     duck_typed = True
-    loaded_by_path = True
 
     def entry_points(self, repository: Repository) -> Iterator[Symbol]:
         for path in _files_with(repository, Sign.SETTINGS) | _files_with(repository, Sign.STAR_IMPORT):

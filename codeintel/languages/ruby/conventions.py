@@ -16,7 +16,6 @@ _PATCHES = re.compile(r"(^|/)(initializers|\w*patch(es)?|(\w+_)?ext(ensions)?|ov
 
 class RubyConventions(Conventions):
     duck_typed = True
-    loaded_by_path = True
     supplying_files = ("Gemfile", "Gemfile.lock", "*.gemspec")
 
     def public_names(self, repository: Repository) -> Iterable[Symbol]:

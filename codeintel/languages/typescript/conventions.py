@@ -99,7 +99,6 @@ _packages = lru_cache(maxsize=1)(_Packages)
 class TypeScriptConventions(Conventions):
     named_in_strings = False  # only members can be reached so: see `possible_use`
     duck_typed = True
-    loaded_by_path = True
 
     def project_of(self, repository: Repository, path: str) -> str:
         return _packages(repository).resolver.package_around(path.rpartition("/")[0])

@@ -24,6 +24,8 @@ def _types_of(reader: TypeScriptReader, module: int) -> int:
 
 def _specified(reader: TypeScriptReader, node: Node) -> tuple[str, str]:
     """The two names in `name as alias`."""
+    if (text := reader.text(node)).isidentifier():
+        return text, text
     name = node.child_by_field_name("name") or node
     alias = node.child_by_field_name("alias") or name
     return reader.text(name).strip("\"'"), reader.text(alias).strip("\"'")

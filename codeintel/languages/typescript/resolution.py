@@ -50,6 +50,11 @@ class Resolver:
         self.packages: dict[str, Json] = {}  # each package.json, by its folder
         self._named: dict[str, list[str]] = defaultdict(list)  # the folders of the packages, by name
         self._dependencies: dict[str, Json] = {}
+        # Each of these is asked for again by most imports.
+        self._package_of: dict[str, str] = {}
+        self._suffixes: dict[str, tuple[list[str], bool]] = {}
+        self._found: dict[tuple[str, str], list[str]] = {}
+        self._files: dict[str, str | None] = {}
         for path, text in sorted(project_files.items()):
             folder, name = posixpath.split(path)
             if name in ("package.json", "deno.json", "deno.jsonc"):
@@ -65,20 +70,30 @@ class Resolver:
                 by_package[folder if is_import_map else self.package_around(folder)].append((path, text))
         self.compilers = Compilers(project_files, self._named)
         self.tools = Tools(by_package)
+        self._with_settings = {posixpath.dirname(path) for path in project_files}
+        self._has_namesakes = any(len(each) > 1 for name, each in self._named.items() if name != "None")
 
     def package_around(self, folder: str) -> str:
-        return next((each for each in folders_up(folder) if each in self.packages), "")
+        if folder not in self._package_of:
+            self._package_of[folder] = next(filter(self.packages.__contains__, folders_up(folder)), "")
+        return self._package_of[folder]
 
     def find(self, folder: str, specifier: str) -> list[str]:
         """Each file that it means on some platform, under some condition or for some tool."""
         specifier = specifier.partition("?")[0]
         if specifier.partition("/")[0] in (".", ".."):
-            found = self._relative(folder, specifier)
-        else:
+            return self._with_stand_ins(self._relative(folder, specifier))
+        if not self._has_namesakes:  # of which the nearest wins; otherwise only the settings above it matter
+            folder = next(filter(self._with_settings.__contains__, folders_up(folder)), "")
+        if (folder, specifier) not in self._found:
             found = self._bare(folder, specifier)
             for paths in self.tools.aliased(folder, specifier):
                 found += self._first(folder, paths)
-        return list(dict.fromkeys(each for path in found for each in (path, *self._stand_ins(path))))
+            self._found[folder, specifier] = self._with_stand_ins(found)
+        return self._found[folder, specifier]
+
+    def _with_stand_ins(self, paths: list[str]) -> list[str]:
+        return list(dict.fromkeys(each for path in paths for each in (path, *self._stand_ins(path))))
 
     def _relative(self, folder: str, specifier: str) -> list[str]:
         path = join_path(folder, specifier)
@@ -160,15 +175,21 @@ class Resolver:
 
     def _on_platforms(self, folder: str, path: str, is_folder: bool = False) -> list[str]:
         """In React Native `./button` is also button.ios.tsx."""
-        options = self.compilers.around(folder)
-        suffixes = [*strings_in(options[0].get("moduleSuffixes"))] if options else []
+        suffixes, is_native = self._suffixes.get(folder) or self._read_suffixes(folder)
         plain = self.at(path, is_folder)
-        if not plain or self.is_dependency(folder, "react-native") or self.is_dependency(folder, "expo"):
-            suffixes += _PLATFORMS
+        if not plain or is_native:
+            suffixes = [*suffixes, *_PLATFORMS]
         if not suffixes:
             return [plain] if plain else []
         stems = [_BUILT.sub("", plain)] if plain else [_BUILT.sub("", path), join_path(path, "index")]
         return _code_first([plain, *(self._file(stem + each) for stem in stems for each in suffixes)])
+
+    def _read_suffixes(self, folder: str) -> tuple[list[str], bool]:
+        """Those that the compiler's settings list, and whether the folder uses React Native."""
+        options = self.compilers.around(folder)
+        listed = [*strings_in(options[0].get("moduleSuffixes"))] if options else []
+        is_native = self.is_dependency(folder, "react-native") or self.is_dependency(folder, "expo")
+        return self._suffixes.setdefault(folder, (listed, is_native))
 
     def _stand_ins(self, path: str) -> Iterator[str]:
         """What may run in a file's place: its compiled form beside it, or its version for browsers."""
@@ -187,6 +208,11 @@ class Resolver:
         return found or self._file(join_path(path, "index"))
 
     def _file(self, path: str) -> str | None:
+        if path not in self._files:
+            self._files[path] = self._find_file(path)
+        return self._files[path]
+
+    def _find_file(self, path: str) -> str | None:
         stem, extension = posixpath.splitext(path)
         for each in _SOURCES_OF.get(extension, ()):
             if stem + each in self.sources:

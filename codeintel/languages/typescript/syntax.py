@@ -17,7 +17,9 @@ _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression"
 
 _LEADING_ANGLE = re.compile(rb"\n[ \t]++<(?=[\w\s])")
 _GAP = rb"(?:\s++|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/)*+"
-_VARIANCE = re.compile(rb"([<,]" + _GAP + rb")((?:in out|in|out) )(?=[\w$]+\s*(?:[,>=/]|extends\b))")
+_TYPE_PARAMETER = rb"(?=[\w$]+\s*(?:[,>=/]|extends\b))"
+_VARIANCE = re.compile(rb"([<,]%s)((?:in out|in|out) )%s" % (_GAP, _TYPE_PARAMETER))
+_VARIANCE_WORDS = [re.compile(word + _TYPE_PARAMETER) for word in (b"in ", b"out ")]  # far quicker to find
 _READ_AS_NAMES = (
     re.compile(rb"""(import\(["'][^"'\n]+["']\))(?=(?:\.[\w$]+)*[<>\[])"""),  # import("a").B<C>
     re.compile(rb"\((any|string|number|boolean|object|unknown)\) =>"),  # a parameter named like a type
@@ -28,18 +30,18 @@ _IN_ANGLES = rb"(?:=>|[^<>`$]|\$(?!\{)%s)*+"
 _TYPE_ARGUMENTS = rb"<(?!/)%s>" % (_IN_ANGLES % (b"|<%s>" % (_IN_ANGLES % (b"|<%s>" % (_IN_ANGLES % b"")))))
 # Rarer syntax, tried only on a file that fails without. What each pattern's group holds is overwritten.
 _RARE_REPAIRS = (
-    (re.compile(rb"(?<=[\w$)\]])(%s)`" % _TYPE_ARGUMENTS), b" "),  # sql<Row>`...`
-    (re.compile(rb"\n[ \t]*+(i)n(?:stanceof)?(?:[_$\d][\w$]*)?\??:"), b"_"),  # a member named in_reply_to
-    (re.compile(rb"\b(?:static|override|abstract) (accessor )(?=[\w$#])"), b" "),
-    (re.compile(rb"""\btypeof (import\(["'][^"'\n]+["']\))\s+>"""), b"_"),  # f<typeof import("a") >()
-    (re.compile(rb"\babstract (override )"), b" "),
-    (re.compile(rb"\bfor \(((?:await )?using) (?=[\w$]+ of )"), b"const"),
-    (re.compile(rb"\bimport( source(?= [\w$]+ from)|\.(?:defer|source)(?=\())"), b" "),
-    (re.compile(rb"""\bfrom ["'][^"'\n]+["']( (?:with|assert) ?\{[^{}\n]*\})"""), b" "),
-    (re.compile(rb"\bexport (default function ?)\([^\n{]*[^\s{(,]\n"), b"function _"),  # only a signature
-    (re.compile(rb"[\[,:] ?[\w$]+( as [\w$.]+)(?=[\w$, ]*[\]}] = )"), b" "),  # [first as T] = pair
-    (re.compile(rb"""(?<=\w=")[^"\n&]*+(&[^"\n]*)"(?=[\s/>])"""), b" "),  # href="?a=1&b=2"
-    (re.compile(rb"(?<=>)[^<>{}()=;&|`]*+(&)(?=[^<>{}()=;&|`]*</)"), b"_"),  # <b>this & that</b>
+    (rb"(?<=[\w$)\]])(%s)`" % _TYPE_ARGUMENTS, b" "),  # sql<Row>`...`
+    (rb"\n[ \t]*+(i)n(?:stanceof)?(?:[_$\d][\w$]*)?\??:", b"_"),  # a member named in_reply_to
+    (rb"\b(?:static|override|abstract) (accessor )(?=[\w$#])", b" "),
+    (rb"""\btypeof (import\(["'][^"'\n]+["']\))\s+>""", b"_"),  # f<typeof import("a") >()
+    (rb"\babstract (override )", b" "),
+    (rb"\bfor \(((?:await )?using) (?=[\w$]+ of )", b"const"),
+    (rb"\bimport( source(?= [\w$]+ from)|\.(?:defer|source)(?=\())", b" "),
+    (rb"""\bfrom ["'][^"'\n]+["']( (?:with|assert) ?\{[^{}\n]*\})""", b" "),
+    (rb"\bexport (default function ?)\([^\n{]*[^\s{(,]\n", b"function _"),  # only a signature
+    (rb"[\[,:] ?[\w$]+( as [\w$.]+)(?=[\w$, ]*[\]}] = )", b" "),  # [first as T] = pair
+    (rb"""(?<=\w=")[^"\n&]*+(&[^"\n]*)"(?=[\s/>])""", b" "),  # href="?a=1&b=2"
+    (rb"(?<=>)[^<>{}()=;&|`]*+(&)(?=[^<>{}()=;&|`]*</)", b"_"),  # <b>this & that</b>
 )
 _PROTOTYPE = re.compile(rb"\.prototype\b")
 _LAST_WORD = re.compile(rb"[\w$]*$")
@@ -81,7 +83,7 @@ def _repair(data: bytes) -> bytes:
         before = _code_before(data, found.start())
         if before[-1:] not in b",;:=|&?([{<" and not before.endswith((b"=>", b"extends", b"new")):
             repaired[found.end() - 2] = ord(";")
-    for found in _VARIANCE.finditer(data):
+    for found in _VARIANCE.finditer(data) if any(each.search(data) for each in _VARIANCE_WORDS) else ():
         repaired[found.start(2) : found.end(2)] = blank(found[2])
     for pattern in _READ_AS_NAMES:
         for found in pattern.finditer(data):
@@ -94,7 +96,7 @@ def _repair(data: bytes) -> bytes:
 def _repair_rare(data: bytes) -> bytes:
     repaired = bytearray(_repair(data))
     for pattern, words in _RARE_REPAIRS:
-        for found in pattern.finditer(data):
+        for found in re.finditer(pattern, data):
             repaired[found.start(1) : found.end(1)] = words + blank(found[1])[len(words) :]
     return bytes(repaired)
 
