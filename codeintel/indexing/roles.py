@@ -22,6 +22,7 @@ _GIVES_TESTS: Final = r"^Test[A-Z_]|Tests$|TestCase$|^load_tests$|^test_"
 _TEST_LIBRARY: Final = (
     rb"TestCase|unittest|pytest|doctest|Minitest|RSpec|PHPUnit|vitest|jest|node:(test|assert)"
 )
+_DECLARERS: Final = ("describe", "it", "test", "suite", "specify")
 _SOURCE_FOLDERS: Final = ("src", "lib")
 
 
@@ -71,8 +72,11 @@ def _is_a_test(writer: Writer, file: File) -> bool:
     is_named = has_test_name(file.path)
     if is_named and (file.state != "ok" or not may_be_product(file.path)):
         return True
-    symbols = [each for each in writer.in_file(file.id) if each.qualname]
-    tests = [each for each in symbols if each.flags & Flag.TEST]
+    found = writer.in_file(file.id)
+    symbols = [each for each in found if each.qualname]
+    # JavaScript's tests are callbacks, so the flag is the file's. Defining `describe` sets it too.
+    by_file = file.language == "typescript" and not any(each.name in _DECLARERS for each in symbols)
+    tests = [each for each in (found if by_file else symbols) if each.flags & Flag.TEST]
     if file.language == "python":  # whose reader goes by the start of a name
         tests = [
             each

@@ -135,3 +135,24 @@ def test_a_test_inside_a_source_file_is_run(make_project):
         }
     )
     assert lines(project) == ["npx vitest run rate.js"]
+
+
+@pytest.mark.parametrize(
+    ("script", "path", "line"),
+    [
+        ("ava", "test/rate.js", "npx ava test/rate.js"),
+        ("jasmine", "spec/rateSpec.js", "npx jasmine spec/rateSpec.js"),
+        ("ng test", "src/rate.spec.ts", "npx ng test --watch=false --include=src/rate.spec.ts"),
+        ("karma start", "src/rate.spec.js", "npm test"),
+        ("echo no test specified", "src/rate.test.js", "node --test src/rate.test.js"),
+    ],
+)
+def test_a_package_s_own_runner_is_not_replaced_by_node_s(make_project, script, path, line):
+    manifest = json.dumps({"scripts": {"test": script}})
+    files = {"package.json": manifest, "rate.js": WORKSPACE["rate.js"], path: TEST % "../rate"}
+    assert lines(make_project(files)) == [line]
+
+
+def test_a_file_that_defines_describe_declares_no_test(make_project):
+    project = make_project({"spec/schema.js": "export function describe(field) {}"})
+    assert not project.tests("describe").total_tests

@@ -30,6 +30,7 @@ _EXTENSION: Final = re.compile(r"(/index)?\.[cm]?[jt]sx?$")
 _LIKE_PLAYWRIGHT: Final = (
     rb"async \(\{[^}]*\b(page|request|context|browser|\w+Page)\b|test\.(describe|step|use)\b"
 )
+_TEST_SCRIPT: Final = r'"scripts"\s*:\s*\{(?s:.*?)"test"\s*:\s*"(?!echo )'
 _ES_MODULES: Final = "--experimental-vm-modules"
 
 
@@ -73,7 +74,13 @@ class _JavaScript(ConfiguredRunner):
             return self.name == Cypress.name
         if source and self._playwright.claims(path, source):
             return self.name == Playwright.name
-        return self._default_in(posixpath.dirname(path)) == self.name
+        folder = posixpath.dirname(path)
+        default = self._default_in(folder) or (NodeTest if self._scripted(folder) is None else Script).name
+        return default == self.name
+
+    def _scripted(self, folder: str) -> str | None:
+        """The nearest package with a `test` script, other than the one that `npm init` writes."""
+        return next((at for at in folders_up(folder) if re.search(_TEST_SCRIPT, self._manifest(at))), None)
 
     @cached_property
     def _playwright(self) -> Playwright:
@@ -88,9 +95,7 @@ class _JavaScript(ConfiguredRunner):
             if not named and os.path.isfile(self.root / folder / "deno.json"):
                 named = [Deno.name]
             above = posixpath.dirname(folder)
-            self._default[folder] = (
-                named[0] if named else self._default_in(above) if folder else NodeTest.name
-            )
+            self._default[folder] = named[0] if named else self._default_in(above) if folder else ""
         return self._default[folder]
 
     def collects(self, path: str) -> bool:
@@ -212,6 +217,52 @@ class Deno(_JavaScript):
     keys = Keys("test", exclude=("exclude",))
 
 
+class Ava(_JavaScript):
+    name = "ava"
+    command = "npx ava"
+    nothing = ("--version",)
+    module = "ava"
+    in_manifest = r'"ava[" ]'
+    in_script = r" ava "
+    settings_file = r"ava\.config\.[cm]?js"
+
+
+class Angular(_JavaScript):
+    name = "angular"
+    command = "npx ng test --watch=false"
+    nothing = ("--help",)
+    module = "@angular/cli"
+    in_manifest = in_script = r"\bng test\b"
+
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        return [f"--include={self.local(each.path)}" for each in chosen]
+
+
+class Jasmine(_JavaScript):
+    name = "jasmine"
+    command = "npx jasmine"
+    nothing = ("--version",)
+    module = "jasmine"
+    in_manifest = r'"jasmine[" ]'
+    in_script = r"[ /]jasmine "
+
+
+class Script(_JavaScript):
+    """For any other runner, the package's own script, which runs all of its tests."""
+
+    name = "npm"
+    command = "npm"
+    nothing = ("--version",)
+    module = "npm"
+    in_script = "(?!)"
+
+    def launch(self, path: str) -> Launch:
+        return Launch(self._scripted(posixpath.dirname(path)) or "")
+
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        return ["test"]
+
+
 class Playwright(_JavaScript):
     name = "playwright"
     is_extra = True
@@ -257,6 +308,10 @@ RUNNERS: Final[tuple[type[_JavaScript], ...]] = (
     NodeTest,
     Bun,
     Deno,
+    Ava,
+    Angular,
+    Jasmine,
+    Script,
     Playwright,
     Cypress,
 )
