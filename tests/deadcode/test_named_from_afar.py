@@ -48,6 +48,15 @@ CASES = {
         "main.rb": "class M\ndef go(v)\nv in {k: ^(used)}\nend\nprivate\ndef used; end\ndef spare; end\nend\n"
         "M.new.go(1)\n"
     },
+    "slot": {
+        "main.cpp": "class W : public QWidget {\nvoid on_save_clicked() {}\nvoid spare() {}\n};\n"
+        "int main() { W w; }\n"
+    },
+    "type parameters": {
+        "m.py": "class A: ...\nclass B: ...\nclass C: ...\ndef spare(): ...\n"
+        "type X[T: A, *U = *tuple[B]] = T\n"
+        "def f[T: int = C, **P = ...](): ...\nprint(X, f)\n"
+    },
     "shell line": notebook("import jobs\n!echo spare {jobs.used()}"),
     "written file": notebook("%%writefile train.py\nfrom jobs import used\nused()"),
 }

@@ -59,11 +59,13 @@ def _read_type_alias(reader: PythonReader, node: Node) -> int:
     )
     if left is None or right is None:
         return UNKNOWN
-    name, *parameters = re.findall(r"\w+", reader.text(left)) or [""]
+    name = (re.findall(r"\w+", reader.text(left)) or [""])[0]
     outer = reader.owner, reader.locals
-    reader.locals = reader.locals | dict.fromkeys(parameters, UNKNOWN)
+    reader.locals = dict(reader.locals)
     if not reader.in_function:
         reader.owner = reader.variable(reader.scope, name, Kind.TYPE, node, left)
+    for parameters in parts_of(parts_of(left)[0])[1:]:
+        functions.bind_type_parameters(reader, parameters)
     value, alias = reader.expression(Op.TYPE_OF, read_type(reader, right)), reader.owner
     reader.owner, reader.locals = outer
     if reader.in_function:

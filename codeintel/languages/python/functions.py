@@ -58,7 +58,9 @@ def decorate(reader: PythonReader, index: int, decorators: list[Node]) -> None:
 
 
 def bind_type_parameters(reader: PythonReader, node: Node) -> tuple[str, ...]:
-    parameters = node.child_by_field_id(reader.fields["type_parameters"])
+    """`node` is their list, or the definition that has it."""
+    is_list = node.type == "type_parameter"
+    parameters = node if is_list else node.child_by_field_id(reader.fields["type_parameters"])
     names = []
     for parameter in parts_of(parameters) if parameters else ():
         name, *bounds = parts_of(parts_of(parameter)[0]) or [parameter]

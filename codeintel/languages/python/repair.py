@@ -37,6 +37,11 @@ _DEDENT_AFTER_OPERATOR = re.compile(
 )
 
 
+def _as_bound(default: re.Match[bytes]) -> bytes:
+    """`T = int` becomes `T : int`, so that the names in it are still read. A star can't stand there."""
+    return b":" + default[0][1:].replace(b"*", b" ")
+
+
 def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[tuple[int, str]]]:
     """The tree, the text that it is of, and the (line, text) pairs that had to go."""
     tree = parse(grammar, data)
@@ -44,7 +49,7 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[t
         return tree, data, []
     data = _LAZY.sub(lambda m: m[1] + m[3] + b"    " + m[2], data)
     data = _MERGING.sub(rb"{\1  ", data)
-    data = _TYPE_PARAMETERS.sub(lambda m: _DEFAULT.sub(lambda default: blank(default[0]), m[0]), data)
+    data = _TYPE_PARAMETERS.sub(lambda m: _DEFAULT.sub(_as_bound, m[0]), data)
     data = _without_bare_stars(data)
     tree = parse(grammar, data)
     if not tree.root_node.has_error:

@@ -1,0 +1,6 @@
+"""Qt."""
+
+from codeintel.frameworks.description import EntryPoint, Framework
+
+# A slot such as `on_save_clicked` is connected by its name, and is usually private.
+FRAMEWORK = Framework("Qt", entry_points=(EntryPoint(bases="Q*", members="on_*_*"),))
