@@ -52,7 +52,8 @@ def _read_namespace_declaration(reader: CSharpReader, node: Node) -> int:
     reader.namespace = names.dotted_name(outer, reader.read_name(name)[0])
     if reader.namespace.partition(".")[0] == "System":
         reader.mark(Mark.SIGN, names.FOR_COMPILER, name)
-    reader.provides += [(0, names.namespace_key(each)) for each in names.outward(reader.namespace)[:-1]]
+    for each in names.outward(reader.namespace)[:-1]:
+        reader.provides += [(0, names.namespace_key(each)), (0, names.bare_key(each))]
     for part in reader.parts(node)[1:]:
         reader.read(part)
     if node.type == "namespace_declaration":
@@ -74,7 +75,7 @@ def _read_using_directive(reader: CSharpReader, node: Node) -> int:
     reader.bind(0, key, meaning)
     if node.children[0].type == "global":
         reader.bind(0, names.GLOBAL + key, meaning)
-        reader.provides.append((0, names.GLOBAL_USINGS))
+        reader.provides.append((0, names.global_key(key)))
         # A name of its own, which the file never uses, tells a diff that its effects lie elsewhere.
         reader.bind(0, " ".join(reader.text(node).split()), meaning)
     return UNKNOWN
@@ -124,7 +125,7 @@ def _publish_type(reader: CSharpReader, index: int, heading: Heading) -> None:
     elif "file" in heading.modifiers:
         reader.publish(index, names.type_key(name))
     else:
-        reader.provides.append((index, names.full_key(reader.namespace, name)))
+        reader.provides += [(index, names.full_key(reader.namespace, name)), (index, names.bare_key(name))]
     if "partial" in heading.modifiers:
         reader.mark(Mark.SIGN, names.PARTIAL, heading.parts[0])
         if name == "Program":

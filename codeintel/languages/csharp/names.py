@@ -29,7 +29,6 @@ CONVERTS = "<converts>"  # it declares an implicit conversion
 
 CONVERSION = "<conversion>"  # ends the key of each conversion operator
 
-GLOBAL_USINGS = "cs<global>"  # provided by each file that has some
 
 # What a framework's `meanings` can say of a method.
 CONSTRUCTS = "constructs"  # it has a container, or the runtime, construct its last type argument
@@ -75,6 +74,19 @@ def dotted_name(namespace: str, name: str) -> str:
 def full_key(namespace: str, name: str) -> str:
     """The key under which a file provides a top-level type."""
     return f"cs:{dotted_name(namespace, name)}"
+
+
+def global_key(key: str) -> str:
+    """Provided by each file with a `global using` that binds this key."""
+    return f"cs<global>{key}"
+
+
+def bare_key(name: str) -> str:
+    """Provided with each top-level type or namespace of this name, wherever it is.
+
+    It ends with a mark, since a key that ends with a class's name is taken for its full name.
+    """
+    return f"cs?{name.rpartition('.')[2].partition('`')[0]}?"
 
 
 def namespace_key(namespace: str) -> str:

@@ -99,7 +99,7 @@ def in_namespace(evaluator: Evaluator, unit: Unit | None, namespace: str, name: 
 
 def global_members(evaluator: Evaluator, unit: Unit, key: str) -> Value:
     """What the files of the same project declare with `global using`."""
-    files = evaluator.provided(names.GLOBAL_USINGS)
+    files = evaluator.provided(names.global_key(key))
     home = _project_of(evaluator, unit.module) if files else ()
     # A file outside any project may be linked into several.
     own = [atom[NODE] for atom in files if not home or _project_of(evaluator, atom[NODE]) in (home, ())]
@@ -126,7 +126,8 @@ def at_top_level(evaluator: Evaluator, unit: Unit, namespace: str, name: str, pr
         found := evaluator.own_member(unit.module, key) or global_members(evaluator, unit, key)
     ):
         return found
-    for each in names.outward(namespace):
+    is_in_a_namespace = evaluator.provided(names.bare_key(name))  # if not, none needs to be asked
+    for each in names.outward(namespace) if is_in_a_namespace else ():
         if found := in_namespace(evaluator, unit, each, name):
             return found
     if prefix == names.USING:
@@ -136,7 +137,7 @@ def at_top_level(evaluator: Evaluator, unit: Unit, namespace: str, name: str, pr
         if atom[TAG] == NAMESPACE
         else nested(evaluator, atom[NODE], key)
         for atom in evaluator.derived(unit.module, names.OPENED)
-        if atom != UNKNOWN_ATOM
+        if atom[TAG] == CLASS or (is_in_a_namespace and atom != UNKNOWN_ATOM)
     )
     return found or evaluator.library(unit.language, name)
 
