@@ -25,7 +25,6 @@ class PhpReader(ScopedReader):
         self.resolved: dict[str, int] = {}  # functions and constants, until one of those two changes
         self.parent_class = UNKNOWN
         self.templates: frozenset[str] = frozenset()
-        self.seen_literals: set[bytes] = set()
         self.comment: Node | None = None  # the latest documentation
         self.properties: dict[tuple[int, str], int] = {}
         self.assignments: list[tuple[str, int, Node]] = []  # to the properties of the class being read

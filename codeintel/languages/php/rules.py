@@ -19,6 +19,7 @@ from codeintel.languages.php import (
     names,
     signs,
     strings,
+    tables,
     templates,
     types,
 )
@@ -135,7 +136,7 @@ class Php(Language):
         reader = PhpReader(path, data, grammar, _HANDLERS, idioms)
         if reader.is_test and _PEST.search(data):
             reader.definitions[0].flags |= Flag.TEST
-        root = _parse_repaired(grammar, data)
+        root = _parse_repaired(grammar, tables.without_entries(reader))
         reader.read(root)
         signs.finish(reader)
         return dynamic.finish(reader, root, reader.assigned)

@@ -1,6 +1,7 @@
 """The names that PHP's strings hold, whole or in part."""
 
 import re
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -24,18 +25,29 @@ def operator_of(node: Node) -> str:
 
 def literal(reader: PhpReader, node: Node) -> str | None:
     """The text of a string that could be a name."""
-    if node.type not in TYPES or node.end_byte - node.start_byte > _LONGEST_NAME:
+    return _name_in(reader.data[node.start_byte : node.end_byte]) if node.type in TYPES else None
+
+
+def _name_in(quoted: bytes) -> str | None:
+    if len(quoted) > _LONGEST_NAME:
         return None
-    text = reader.text(node)[1:-1].replace("\\\\", "\\").lstrip("\\")
+    text = quoted.decode(errors="replace")[1:-1].replace("\\\\", "\\").lstrip("\\")
     return text if _NAME_IN_STRING.fullmatch(text) else None
 
 
+def note_literal(reader: PhpReader, quoted: bytes) -> None:
+    if b" " not in quoted and (name := _dotted_name_in(quoted)):
+        reader.strings.add(name)
+
+
+@lru_cache(maxsize=1 << 13)  # each translation repeats the same keys
+def _dotted_name_in(quoted: bytes) -> str | None:
+    name = _name_in(quoted)
+    return name and _SEPARATOR.sub(".", name)
+
+
 def _read_string(reader: PhpReader, node: Node) -> int:
-    text = reader.data[node.start_byte : node.end_byte]
-    if b" " not in text and text not in reader.seen_literals:
-        reader.seen_literals.add(text)
-        if name := literal(reader, node):
-            reader.strings.add(_SEPARATOR.sub(".", name))
+    note_literal(reader, reader.data[node.start_byte : node.end_byte])
     return UNKNOWN
 
 
