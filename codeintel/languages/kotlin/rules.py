@@ -125,9 +125,10 @@ class Kotlin(Jvm):
         yield evaluator.derived(unit.module, key)
 
     def _of_companion(self, evaluator: Evaluator, class_: int, key: str) -> Value:
-        return join(
+        companions = evaluator.own_member(class_, COMPANION)
+        return companions and join(
             members.bound(_plain(evaluator, evaluator.lookup(companion[NODE], key)), companion)
-            for companion in evaluator.own_member(class_, COMPANION)
+            for companion in companions
             if companion[NODE]
         )
 
@@ -248,13 +249,13 @@ def _is_extension(evaluator: Evaluator, atom: Atom) -> bool:
 
 
 def _plain(evaluator: Evaluator, found: Value) -> Value:
-    return tuple([atom for atom in found if not _is_extension(evaluator, atom)])
+    return tuple([atom for atom in found if not _is_extension(evaluator, atom)]) if found else ()
 
 
 def _callables(evaluator: Evaluator, levels: Iterable[Value]) -> Value:
     """The overloads of all scopes, less those that a nearer one hides."""
     kept: list[Atom] = []
-    for level in levels:
+    for level in filter(None, levels):
         nearer = [atom for atom in kept if atom[TAG] == values.FUNCTION]
         is_imported = any(atom[TAG] == values.EXTERNAL for atom in kept)
         for atom in level:
