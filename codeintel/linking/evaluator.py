@@ -125,6 +125,8 @@ class Evaluator:
             self.asked.add(question)
             return ()
         unit = self.world.units[holder >> SLOT_BITS]
+        if holder < 0 and unit.read_member:
+            unit.read_member(name)
         op, definition, _, _ = unit.expressions[own[name]]
         if op != Op.DEFINITION:
             return self.ask(question)

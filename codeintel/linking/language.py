@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Layout, Unit
     from codeintel.model.facts import Definition, FileFacts
 
+# An unread member of a library's class is bound to NOTHING. Given its key, or None for all of them,
+# this adds the definitions to the facts, with ids that don't depend on the order of reading.
+ReadMember = Callable[[str | None], None]
+
 
 class Overloading(NamedTuple):
     """What it takes to weigh an argument against a parameter. Library classes go by name."""
@@ -119,8 +123,10 @@ class Language(ABC):
         """The part that would have this top-level name."""
         return 0
 
-    def library_source(self, part: int) -> bytes:
-        return Path(inspect.getfile(type(self))).with_name(self.library_stub).read_bytes()
+    def read_library(self, part: int) -> tuple[FileFacts, ReadMember | None]:
+        """The part's facts and, if it leaves members unread, what reads them."""
+        stub = Path(inspect.getfile(type(self))).with_name(self.library_stub)
+        return self.extract(self.library_stub, self.decode(stub.read_bytes())), None
 
     # Reading a file
 

@@ -9,7 +9,7 @@ from typing import Any, Final, TypeVar
 
 import msgspec
 
-from codeintel.linking.language import Language, Languages
+from codeintel.linking.language import Language, Languages, ReadMember
 from codeintel.linking.questions import PROVIDED, Question
 from codeintel.linking.values import CLASS, FUNCTION, MODULE, NODE, Atom, Value, freeze
 from codeintel.model.facts import NOTHING, Definition, FileFacts, Op, decode_facts
@@ -40,6 +40,7 @@ class Unit:
         self.expressions = facts.expressions
         self.test_folder = self.folder + "/" if is_test else None
         self.module = module_of(file)
+        self.read_member: ReadMember | None = None
         self._members_taken: dict[int, list[str]] | None = None
         self._imports: dict[str, list[str]] | None = None
         for definition in self.definitions:
@@ -133,11 +134,13 @@ def _with_links(files: dict[str, int], links: dict[str, str]) -> dict[str, int]:
 def library_unit(languages: Languages, name: str, part: int) -> Unit:
     """A language's library stub, or a further part of it. Its file id is negative, as are its nodes' ids."""
     language = languages.load(name)
-    facts = language.extract(language.library_stub, language.decode(language.library_source(part)))
+    facts, read_member = language.read_library(part)
     for slot, definition in enumerate(facts.definitions):
         definition.id = slot
     file = -1 - languages.names.index(name) - part * len(languages.names)
-    return Unit(file, language.library_stub, language, False, facts)
+    unit = Unit(file, language.library_stub, language, False, facts)
+    unit.read_member = read_member
+    return unit
 
 
 class _Units(dict[int, Unit]):
@@ -163,7 +166,10 @@ class _Symbols(dict[int, Definition]):
         self.units = units
 
     def __missing__(self, node: int) -> Definition:
-        self.update({definition.id: definition for definition in self.units[file_of(node)].definitions})
+        unit = self.units[file_of(node)]
+        if unit.read_member and all(definition.id != node for definition in unit.definitions):
+            unit.read_member(None)  # another process has read it, and passed it on in a flow
+        self.update({definition.id: definition for definition in unit.definitions})
         if node not in self:
             raise KeyError(node)
         return self[node]

@@ -1,7 +1,10 @@
 """How the JDK's hierarchy and signatures decide between Java's overloads."""
 
+import re
+
 from codeintel.languages.java import jdk
 from codeintel.languages.java.rules import LANGUAGE
+from codeintel.model.facts import Op
 
 
 def test_every_declaration_parses():
@@ -176,3 +179,34 @@ def test_lambdas_by_their_parameters_and_null_for_an_array(link):
             }
         }
     """)
+
+
+def test_members_read_one_by_one_are_those_of_the_whole_class():
+    def described(facts, class_):
+        def written(index):
+            op, *operands = facts.expressions[index]
+            if op == Op.DEFINITION:
+                own = facts.definitions[operands[0]]
+                taken = [(mode, written(type_)) for _, mode, type_ in own.parameters]
+                inner = described(facts, own) if own is not class_ and own.members else None
+                return own.qualname, own.flags, taken, written(own.value), inner
+            if op == Op.UNION:
+                return [written(each) for each in operands[0]]
+            if op == Op.INSTANCE:
+                return written(operands[0]), [written(each) for each in operands[1]]
+            return (op, operands[0], written(operands[1])) if op == Op.GENERIC else (op, operands[0])
+
+        return {key: written(index) for key, index in class_.members.items()}
+
+    for part in [at for name, at in jdk.numbers().items() if re.fullmatch(r"java\.(lang|util)\.\w+", name)]:
+        whole = LANGUAGE.extract(LANGUAGE.library_stub, jdk.declaration(part))
+        facts, read_member = LANGUAGE.read_library(part)
+        at_first = len(facts.definitions)
+        for key in reversed(list(facts.definitions[1].members)):
+            read_member(key)
+        assert described(facts, facts.definitions[1]) == described(whole, whole.definitions[1])
+        other, read_member = LANGUAGE.read_library(part)
+        read_member(None)
+        ids = [{each.id: each.qualname for each in one.definitions[at_first:]} for one in (facts, other)]
+        assert ids[0] == ids[1]
+        assert len(ids[0]) == len(whole.definitions) - at_first

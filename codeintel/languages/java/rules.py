@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from tree_sitter import Tree
 
     from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.language import ReadMember
     from codeintel.linking.world import Unit
     from codeintel.model.facts import Definition, FileFacts
 
@@ -54,8 +55,11 @@ class Java(Jvm):
     def library_part(self, name: str) -> int:
         return jdk.numbers().get(written_name(name), 0)
 
-    def library_source(self, part: int) -> bytes:
-        return jdk.declaration(part) if part else super().library_source(part)
+    def read_library(self, part: int) -> tuple[FileFacts, ReadMember | None]:
+        if not part:
+            return super().read_library(part)
+        class_ = jdk.Class(part, self.library_stub, _GRAMMAR)
+        return class_.facts, class_.read_member
 
     def in_library(self, evaluator: Evaluator, package: str, key: str) -> Value:
         if not package.startswith("java") or ":" not in key:
