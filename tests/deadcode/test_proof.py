@@ -175,6 +175,7 @@ def test_a_linter_s_settings_translations_and_dependencies_load_nothing(make_pro
         "src/util.ts": "export function used() {}\nexport function wait() {}\n",
         "src/lodash.ts": "export function shuffle() {}\n",
         ".eslintrc.json": '{"ignorePatterns": ["src/util.ts"]}',
+        ".types-baseline.json": '[{"path": "src/util.ts", "name": "wait"}]',
         "src/lang/en.json": '{"busy": "Please wait"}',
     }
     assert set(verdicts(make_project(APP | files)).values()) == {"dead"}

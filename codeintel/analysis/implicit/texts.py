@@ -26,6 +26,7 @@ _NEVER_CODE: Final = frozenset(
 # Patterns are compiled on first use, since most queries use none.
 _NOT_ABOUT_CODE: Final = (
     r"(^|/)(locales?|translations|ISSUE_TEMPLATE|\.lessons|[^/]*\.egg-info)/"
+    r"|baseline[^/]*\.(json|xml|neon|ya?ml)$|\.rubocop_todo\.yml$"  # a checker's accepted findings
     r"|(^|/)((i18n|l10n|intl)/.*|langs?/[a-z]{2,3}([-_@]\w+)?)\.(json|ya?ml)$"
     r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git(?!lab|pod)|.*-lock\.)[^/]*$"
 )
