@@ -12,6 +12,9 @@ def plain_git(monkeypatch):
     """Git as on a fresh machine, with an identity."""
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", "")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    # A hook or `git bisect run` sets these, and the tests' commits would then go into the real repository.
+    for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"):
+        monkeypatch.delenv(name, raising=False)
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
