@@ -287,11 +287,12 @@ def test_syntax_that_the_grammar_lacks_is_read(make_project, code):
         assert not graph.incomplete_files()
 
 
-def test_the_type_arguments_of_a_tagged_template_are_code(repository):
+@pytest.mark.parametrize("typed", ["%s[]", "%s", "%s | null"])  # the last two also parse as comparisons
+def test_the_type_arguments_of_a_tagged_template_are_code(repository, typed):
     source = "interface Row {}\ninterface Cell {}\nexport function all() { return sql<%s>`x` }"
-    project = repository({"a.ts": source % "Row[]"})
+    project = repository({"a.ts": source % (typed % "Row")})
     assert affected(project, "Row") == {"a.ts::all"}
-    write_files(project.root, {"a.ts": source % "Cell[]"})
+    write_files(project.root, {"a.ts": source % (typed % "Cell")})
     assert [each.id for each in project.impact_of_diff().targets] == ["a.ts::all"]
 
 

@@ -57,7 +57,7 @@ def extract(path: str, data: bytes, idioms: Idioms) -> FileFacts:
         raise UnindexableError("a minified bundle")
     extension = component.extension if component else extension_of(path)
     code = component.code() if component else data
-    parsed = syntax.parse_tolerantly(extension, code)
+    parsed = syntax.parse_for_reading(extension, code)
     grammar, is_typed = parsed.grammar, extension in names.TYPED_EXTENSIONS
     reader = TypeScriptReader(path, code, grammar, _HANDLERS, _declarers(grammar), is_typed, idioms)
     sections = syntax.sections(parsed)

@@ -28,9 +28,10 @@ _READ_AS_NAMES = (
 _NEWER_KEYWORD = re.compile(rb"\n(?:export type(?= +\*)|import defer(?= +\*))")
 _IN_ANGLES = rb"(?:=>|[^<>`$]|\$(?!\{)%s)*+"
 _TYPE_ARGUMENTS = rb"<(?!/)%s>" % (_IN_ANGLES % (b"|<%s>" % (_IN_ANGLES % (b"|<%s>" % (_IN_ANGLES % b"")))))
+_TYPED_TAG = rb"(?<=[\w$)\]])(%s)`" % _TYPE_ARGUMENTS  # sql<Row>`...`
 # Rarer syntax, tried only on a file that fails without. What each pattern's group holds is overwritten.
 _RARE_REPAIRS = (
-    (rb"(?<=[\w$)\]])(%s)`" % _TYPE_ARGUMENTS, b" "),  # sql<Row>`...`
+    (_TYPED_TAG, b" "),
     (rb"\n[ \t]*+(i)n(?:stanceof)?(?:[_$\d][\w$]*)?\??:", b"_"),  # a member named in_reply_to
     (rb"\b(?:static|override|abstract) (accessor )(?=[\w$#])", b" "),
     (rb"""\btypeof (import\(["'][^"'\n]+["']\))\s+>""", b"_"),  # f<typeof import("a") >()
@@ -141,6 +142,15 @@ def parse_tolerantly(extension: str, data: bytes) -> Parsed:
             if not tried[-1].tree.root_node.has_error:
                 return tried[-1]
     return min(tried, key=lambda parsed: damage(parsed.tree.root_node))
+
+
+def parse_for_reading(extension: str, data: bytes) -> Parsed:
+    """The grammar takes f<T>`...` for two comparisons. Only stored fingerprints keep to that reading."""
+    if extension in TYPED_EXTENSIONS and b">`" in data:
+        parsed = parse_tolerantly(extension, re.sub(_TYPED_TAG, lambda found: blank(found[1]) + b"`", data))
+        if not parsed.tree.root_node.has_error:
+            return parsed
+    return parse_tolerantly(extension, data)
 
 
 def sections(parsed: Parsed) -> list[Node]:
