@@ -17,6 +17,7 @@ from codeintel_graphstore.graph import Graph
 MAX_TEXT_BYTES: Final = 32 << 20  # a larger file is data, which names no code
 _FEW_NAMES: Final = 10  # looking for each is faster than splitting a file into words
 _PROSE: Final = frozenset({"md", "rst", "txt", "adoc", "markdown"})
+_IGNORING_CASE: Final = ("vb", "vbhtml")
 _NEVER_CODE: Final = frozenset(
     {"po", "pot", "mo", "lock", "sum", "map", "svg", "csv", "tsv", "log", "diff", "patch", "sarif"}
     | {"png", "jpg", "jpeg", "gif", "ico", "webp", "pdf", "woff", "woff2", "ttf", "gz", "zip", "jar", "pyc"}
@@ -46,6 +47,7 @@ class Mention:
 
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path.encode(errors="replace").decode()  # for showing
+        self.ignores_case = _extension(path) in _IGNORING_CASE
         self.content = content
         self.language = language_of(path)
         self.is_project_file = is_project_file(path)
@@ -56,7 +58,9 @@ class Mention:
 
     @cached_property
     def words(self) -> set[bytes]:
-        return set(self.content.translate(_WORDS_ONLY).split())
+        return set(
+            (self.content.lower() if self.ignores_case else self.content).translate(_WORDS_ONLY).split()
+        )
 
     @cached_property
     def members_in_tags(self) -> set[bytes]:
@@ -80,6 +84,8 @@ class Mention:
         """The first line on which the name is a word that follows one of these; 0 if there is none."""
         content, word = self.content, name.encode(errors="replace")
         leads = tuple(each.encode(errors="replace") for each in after)
+        if self.ignores_case:
+            content, word, leads = content.lower(), word.lower(), tuple(map(bytes.lower, leads))
         if not any(lead + word in content for lead in leads):
             return 0
         at = -1
@@ -163,13 +169,18 @@ class Texts:
         found: dict[str, list[Mention]] = {}
         for mention in (self._mention(path) for path in paths if not path.endswith(_STYLES)):
             is_split = "words" in vars(mention)
-            if is_split or len(wanted) > _FEW_NAMES or any(word in mention.content for word in wanted):
-                for word in wanted & mention.words:
-                    found.setdefault(word.decode(), []).append(mention)
+            named = set()
+            if mention.ignores_case:
+                named = {word for word in wanted if word.lower() in mention.words}
+            elif is_split or len(wanted) > _FEW_NAMES or any(word in mention.content for word in wanted):
+                named = wanted & mention.words
+            for word in named:
+                found.setdefault(word.decode(), []).append(mention)
         return found
 
     def has_word(self, path: str, name: str) -> bool:
-        return name.encode(errors="replace") in self._mention(path).words
+        mention, word = self._mention(path), name.encode(errors="replace")
+        return (word.lower() if mention.ignores_case else word) in mention.words
 
     def paths_in(self, path: str) -> list[str]:
         """What could be the path of a source file."""

@@ -165,6 +165,9 @@ def _read_binary(reader: TypeScriptReader, node: Node) -> int:
         return reader.union((first, second))
     if operator == "+" and reader.string in (first, second):
         to_string(reader, second if first == reader.string else first, node.start_point[0] + 1)
+    if operator == "in" and left.type == "private_property_identifier":
+        for holder in (reader.this, reader.expression(Op.TYPE_OF, reader.this), reader.instance(reader.this)):
+            reader.use(reader.member(holder, reader.text(left)), Use.MENTION, left)
     if operator == "instanceof" and left.kind_id == reader.identifier and first not in reader.symbols:
         reader.shadow(reader.locals, reader.text(left), reader.union((first, reader.instance(second))))
     return reader.string
