@@ -128,6 +128,8 @@ class Conventions:
     duck_typed: ClassVar[bool] = False
     # Yet a value is checked against its declared type as the program runs.
     enforces_types: ClassVar[bool] = False
+    # A library's template may call the members of any class that it is given, as in C++.
+    has_templates: ClassVar[bool] = False
     # A change to one of these files may bring in definitions that we can't see.
     supplying_files: ClassVar[tuple[str, ...]] = ()
 
@@ -169,6 +171,10 @@ class Conventions:
     def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
         """Why an unreachable symbol may yet be in use, as a phrase such as "may be called by `send`"."""
         return None
+
+    def calls_no_members(self, name: str) -> bool:
+        """Whether the standard function or template of this name only keeps, moves or compares a value."""
+        return False
 
     def leads_to_use(self, symbol: Symbol, path: str) -> tuple[str, ...]:
         """What stands before the symbol's name in such a file where that is code and not prose."""

@@ -259,3 +259,44 @@ def start(): {line}
 def test_php_hands_a_class_over_by_its_name(make_project, path, code):
     result = make_project({"index.php": PHP, path: code}).dead()
     assert f" at {path}:1" in listed(result.uncertain)["ontick"]
+
+
+CPP = """#include <vendor.h>
+struct Meter { void start() {} void onTick() {} void join() { %s } };
+struct Fast : Meter {};
+template <class T> void relay(T& it) { vendor::watch(it); }
+void keep(Meter& it) {}
+int main() {
+  Meter meter;
+  meter.start(); meter.join(); keep(meter);
+  %s
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("inside", "line"),
+    [
+        ("", "vendor::Reader reader; reader.Parse(1, meter);"),
+        ("", "vendor::search(vendor::visitor(Fast()));"),
+        ("", "vendor::Parser parser(&meter);"),
+        ("", "vendor::Pool<int, Meter> pool;"),
+        ("", "vendor::run<Meter>();"),
+        ("", "std::vector<int, Meter> numbers;"),
+        ("", "std::lock_guard<Meter> guard(meter);"),
+        ("", "std::vector<Meter> all; vendor::watch(all);"),
+        ("", "auto one = std::make_unique<Meter>(); vendor::watch(*one);"),
+        ("", "relay(meter);"),
+        ("vendor::watch(*this);", ""),
+    ],
+)
+def test_a_template_of_a_library_may_call_any_public_method(make_project, inside, line):
+    result = make_project({"main.cpp": CPP % (inside, line)}).dead()
+    assert "is given to" in listed(result.uncertain)["ontick"]
+
+
+def test_standard_containers_call_no_method(make_project):
+    line = """std::vector<Meter> all; all.push_back(meter); all.emplace_back(std::move(meter));
+        std::map<int, std::shared_ptr<Meter>> named; auto one = std::make_unique<Meter>();
+        std::swap(meter, all[0]); memset(&meter, 0, 1); vendor::watch(1);"""
+    assert "ontick" in listed(make_project({"main.cpp": CPP % ("", line)}).dead().dead)

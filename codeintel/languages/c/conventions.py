@@ -14,6 +14,13 @@ from codeintel_graphstore.records import Symbol
 _BUILD_FILES = "CMakeLists.txt Makefile Makefile.am Makefile.in meson.build BUILD BUILD.bazel"
 _BUILDS_A_LIBRARY = re.compile(r"library\s*\(|LIBRARIES\s*\+?=|-shared\b|\blib[\w$(){}-]*\.(?:a|so|dylib)\b")
 _NOT_THE_PRODUCT = re.compile(r"(^|/)(examples?|samples?|demos?|bench\w*|fuzz\w*|tools|scripts)/")
+_PLAIN = frozenset(
+    """
+    tuple variant function make_pair make_tuple tie swap exchange addressof min max sort stable_sort find
+    find_if lower_bound upper_bound reverse copy fill EXPECT_EQ EXPECT_NE EXPECT_TRUE EXPECT_FALSE
+    ASSERT_EQ ASSERT_NE ASSERT_TRUE ASSERT_FALSE
+    """.split()  # noqa: SIM905
+)
 
 
 class _Survey:
@@ -109,6 +116,8 @@ def _is_file_local(symbol: Symbol) -> bool:
 
 
 class CConventions(Conventions):
+    has_templates = True
+
     def __init__(self) -> None:
         self._surveys: WeakKeyDictionary[Repository, _Survey] = WeakKeyDictionary()
 
@@ -156,6 +165,9 @@ class CConventions(Conventions):
         if has_linkage and not symbol.in_test_file and survey.is_in_a_library(symbol.path):
             return "has external linkage in a library"
         return "is marked for export" if names.MARKED_FOR_EXPORT in signs else None
+
+    def calls_no_members(self, name: str) -> bool:
+        return name in names.STANDARD or name.removeprefix("std::") in _PLAIN
 
     def loads_by_name(self, repository: Repository) -> bool:
         return False
