@@ -61,3 +61,11 @@ def test_an_unused_rust_function_leads_to_no_test(make_project):
     """
     project = make_project({"Cargo.toml": '[package]\nname = "x"\n', "src/lib.rs": library})
     assert [each.id for each in project.tests("add").tests] == ["src/lib.rs::adds"]
+
+
+@pytest.mark.parametrize(("rule", "targets"), [("cc_test", "//tests:all"), ("cc_library", "//...")])
+def test_bazel_runs_the_package_that_declares_the_test(make_project, rule, targets):
+    build = {"MODULE.bazel": "", "tests/BUILD": f'{rule}(name = "sum", srcs = ["test_sum.c"])'}
+    project = make_project({f"native/{path}": text for path, text in (SOURCES | build).items()})
+    (command,) = project.tests("add").commands
+    assert (command.command, *command.arguments) == ("cd native && bazel", "test", targets)

@@ -23,6 +23,10 @@ def run_pytest(project, *arguments):
         ("setup.cfg", "[tool:pytest]\nnorecursedirs = sl*\n"),
         ("pyproject.toml", '[tool.pytest.ini_options]\nnorecursedirs = ["tests/slow", "build"]\n'),
         ("pyproject.toml", '[tool.pytest.ini_options]\ntestpaths = ["tests/*"]\n'),
+        ("pytest.ini", "[pytest]\ntestpaths = ./tests/slow/ tests/test_c*.py\n"),
+        ("pytest.ini", "[pytest]\ntestpaths = tests/slow\n"),
+        ("pytest.ini", "[pytest]\ntestpaths = .\n"),
+        ("pytest.ini", "[pytest]\ntestpaths = absent\n"),
         ("tests/conftest.py", 'collect_ignore = ["slow"]\n'),
         ("tests/conftest.py", 'collect_ignore = []\nif False:\n    collect_ignore.append("slow")\n'),
     ],
@@ -97,3 +101,17 @@ def test_go_is_given_the_packages_that_it_would_build(make_project, monkeypatch)
 def test_a_nested_module_is_tested_from_its_folder_or_workspace(make_project, workspace, commands):
     nested = {"tool/go.mod": "module example.com/tool\n", "tool/b/b_test.go": go_test()}
     assert go_commands(make_project(GO | nested | workspace)) == commands
+
+
+@pytest.mark.parametrize(
+    ("others", "run"),
+    [
+        ("", []),
+        ("func TestOther(t *testing.T) {}", ["-run=^()$"]),
+        ("func TestOther(t *testing.T) {}\nfunc TestIt(t *testing.T) { Price() }", ["-run=^(TestIt)$"]),
+    ],
+)
+def test_a_selected_benchmark_runs_once(make_project, others, run):
+    tests = f"package m\nfunc BenchmarkIt(b *testing.B) {{ Price() }}\n{others}\n"
+    project = make_project({"go.mod": GO["go.mod"], "m.go": GO["m.go"], "m_test.go": tests})
+    assert go_commands(project) == [("go test", ".", *run, "-bench=^(BenchmarkIt)$", "-benchtime=1x")]

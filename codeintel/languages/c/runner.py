@@ -7,9 +7,12 @@ import re
 from typing import TYPE_CHECKING
 
 from codeintel.languages.runner import Chosen, Launch, Runner
+from codeintel.model.paths import folders_up
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+_BAZEL_PACKAGES = ("BUILD", "BUILD.bazel")
 
 
 class _BuildSystem(Runner):
@@ -79,6 +82,36 @@ class Meson(_BuildSystem):
         return ["-C", "build", *dict.fromkeys(name for each in names for name in each if all(names))]
 
 
+class Bazel(_BuildSystem):
+    name = "bazel"
+    command = "bazel"
+    nothing = ("version",)  # `bazel test` fails if it finds no test
+    build_files = ("MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel")
+
+    def is_used(self, path: str) -> bool:
+        return self._nearest(self.build_files, path) is not None
+
+    def launch(self, path: str) -> Launch:
+        return Launch(self._nearest(self.build_files, path) or "")
+
+    def _nearest(self, names: tuple[str, ...], path: str) -> str | None:
+        around = folders_up(posixpath.dirname(path))
+        return next((at for at in around if any((self.root / at / name).is_file() for name in names)), None)
+
+    def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
+        packages = dict.fromkeys(self._package(each.path) for each in chosen)
+        return ["test", *(["//..."] if "" in packages else packages)]
+
+    def _package(self, path: str) -> str:
+        """The pattern for all targets of the file's package, if a test there names the file."""
+        folder = self._nearest(_BAZEL_PACKAGES, path) or ""
+        text = "\n".join(self.read_text(posixpath.join(folder, name)) for name in _BAZEL_PACKAGES)
+        source = re.escape(posixpath.relpath(path, folder or "."))
+        if not re.search(rf'_test\([^)]*":?{source}"', text):
+            return ""
+        return f"//{folder.removeprefix(self.launch(path).folder).lstrip('/')}:all"
+
+
 class Make(_BuildSystem):
     name = "make"
     command = "make"
@@ -103,4 +136,4 @@ def _targets(makefile: str) -> list[str]:
     return [each for each in ("check", "test", "run-tests", "run_tests", "tests") if each in found]
 
 
-RUNNERS = (CTest, Meson, Make)
+RUNNERS = (CTest, Meson, Bazel, Make)

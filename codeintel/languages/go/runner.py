@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _NOT_SEARCHED: Final = r"(^|/)(testdata/|vendor/|[_.])"
+_BENCHMARK: Final = r"Benchmark(?![a-z])\w*"
 _PROCESSORS: Final = {"x86_64": "amd64", "aarch64": "arm64"}
 
 
@@ -54,9 +55,16 @@ class GoTest(Runner):
         packages = dict.fromkeys(f"./{self.local(path)}".rpartition("/")[0] for path, _ in chosen)
         names = dict.fromkeys(test for _, tests in chosen for test in tests)
         # One pattern serves all packages. A suite's method is run by a function of another name.
-        if all(tests for _, tests in chosen) and not any("." in name for name in names):
-            return [*packages, f"-run=^({'|'.join(names)})$"]
-        return [*packages]
+        is_by_name = all(tests for _, tests in chosen) and not any("." in name for name in names)
+        whole = (path for path, tests in chosen if not tests)
+        benchmarks = dict.fromkeys(name for name in names if re.fullmatch(_BENCHMARK, name))
+        for path in whole:
+            benchmarks |= dict.fromkeys(re.findall(rf"(?m)^func ({_BENCHMARK})\(", self.read_text(path)))
+        others = [name for name in names if name not in benchmarks]
+        run = [f"-run=^({'|'.join(others)})$"] if is_by_name else []
+        # One round shows whether a benchmark still works.
+        bench = [f"-bench=^({'|'.join(benchmarks)})$", "-benchtime=1x"] if benchmarks else []
+        return [*packages, *run, *bench]
 
 
 def _tags_in_force() -> set[str]:

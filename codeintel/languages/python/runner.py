@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from functools import cache, cached_property
@@ -73,6 +74,7 @@ class Pytest(_Python):
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self._settings_for = cache(self._find_settings)
+        self._starts = cache(self._find_starts)
         self._conftest = cache(lambda folder: self.read_text(join_path(folder, "conftest.py")))
 
     def is_used(self, path: str) -> bool:
@@ -103,21 +105,24 @@ class Pytest(_Python):
         return Launch(options=("-c", file)) if "/" in file and not self._settings_for("")[0] else Launch()
 
     def why_left_out(self, path: str) -> str:
-        if self._is_of_another_project(path):
-            return "they can't be run from the root"
         file, options = self._settings_for("" if self._settings_for("")[0] else posixpath.dirname(path))
+        starts = self._starts(posixpath.dirname(file), tuple(options.get("testpaths", ())))
+        if starts.isdisjoint(folders_up(path)):
+            return "they are outside pytest's `testpaths`"
         is_ignored = is_left_out(path, posixpath.dirname(file), options) or any(
             is_ignored_by_conftest(path, folder, self._conftest(folder))
             for folder in folders_up(posixpath.dirname(path))
         )
         return "pytest is set to leave them out" if is_ignored else ""
 
-    def _is_of_another_project(self, path: str) -> bool:
-        test_paths = " ".join(self._settings_for("")[1].get("testpaths", ()))
-        if not test_paths or re.search(rf"[*?]|\b{re.escape(path.partition('/')[0])}\b", test_paths):
-            return False
-        folders = (self.root / path[: slash.start()] for slash in re.finditer("/", path))
-        return any((folder / name).is_file() for folder in folders for name in ("pyproject.toml", "setup.py"))
+    def _find_starts(self, home: str, test_paths: tuple[str, ...]) -> set[str]:
+        """Where a plain run looks for tests. If no test path exists, pytest looks everywhere."""
+        from glob import glob
+
+        found = (
+            each for path in test_paths for each in glob(path, root_dir=self.root / home, recursive=True)
+        )
+        return {join_path(home, each.replace(os.sep, "/")) for each in found} or {home}
 
     def _find_settings(self, folder: str) -> tuple[str, Options]:
         """The nearest file of settings, if there is one, and what it says."""
