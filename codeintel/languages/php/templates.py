@@ -5,17 +5,24 @@ import re
 from codeintel.languages.parsing import blank
 
 EXTENSION = ".blade.php"
-_PIECE = re.compile(
-    rb"\{\{--.*?--\}\}|@verbatim\b.*?@endverbatim|@\{\{.*?\}\}|@\{!!|@@\w+"
-    rb"|\{!!(?P<raw>.+?)!!\}|\{\{\{(?P<escaped>.+?)\}\}\}|\{\{(?P<echoed>.+?)\}\}"
-    rb"|@php\b(?![ \t]*\()(?P<block>.*?)@endphp|<\?(?:php\b|=)(?P<tag>.*?)(?:\?>|\Z)"
+_OPENING = re.compile(
+    rb"@\{!!|@@\w+|(?P<tag><\?(?:php\b|=))|(?P<paired>\{\{|\{!!|@\{\{|@verbatim\b|@php\b(?![ \t]*\())"
     rb"|\B@(?P<directive>\w+)[ \t]*\("
-    rb"|(?P<component><(?:x[-:]|\w+:)[\w.:-]+)",
-    re.DOTALL,
+    rb"|(?P<component><(?:x[-:]|\w+:)[\w.:-]+)"
 )
-_BRACKET_OR_STRING = re.compile(rb"""[()]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
+# In the order in which they are tried, each with whether it holds code.
+_PAIRS = (
+    (b"{{--", b"--}}", False),
+    (b"@verbatim", b"@endverbatim", False),
+    (b"@{{", b"}}", False),
+    (b"{!!", b"!!}", True),
+    (b"{{{", b"}}}", True),
+    (b"{{", b"}}", True),
+    (b"@php", b"@endphp", True),
+)
+_BRACKET_OR_STRING = re.compile(rb"""[()]|(?<!\\)(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")""", re.DOTALL)
 _ATTRIBUTE = re.compile(rb"""\s+(:?)([^\s=>"']+)(?:=(?:"([^"]*)"|'([^']*)'))?""")
-_TRAILING_COMMENT = re.compile(rb"""(?:^|(?<=\s))(?://|#)[^\n"']*\Z""")
+_TRAILING_COMMENT = re.compile(rb"""(?:^|(?<=\s))(?://|#)""")
 _CSS_RULES = (b"media", b"supports", b"container", b"scope")
 _LOOPS = {b"foreach": b"foreach", b"forelse": b"foreach", b"for": b"for"}
 
@@ -24,34 +31,61 @@ def embedded_code(template: bytes) -> bytes:
     """The template as bare PHP in which offsets and lines stay. `@if(x)` becomes a call, `;_f(x)`."""
     code, at = bytearray(blank(template)), 0
 
+    # These keep what never closes from being searched again and again.
+    last = {closer: template.rfind(closer) for _, closer, _ in _PAIRS}
+    unclosed: set[int] = set()
+    attributes_end = 0
+
     def keep(start: int, end: int) -> None:
-        statement = _TRAILING_COMMENT.sub(b"", template[start:end])
+        statement = template[start:end]
+        tail = max(map(statement.rfind, b"\n\"'")) + 1
+        if comment := _TRAILING_COMMENT.search(statement, tail):
+            statement = statement[: comment.start()]
         code[start - 1 : start + len(statement)] = b";" + statement
 
-    while piece := _PIECE.search(template, at):
+    while piece := _OPENING.search(template, at):
         at, kind = piece.end(), piece.lastgroup
-        if kind == "component":
-            while attribute := _ATTRIBUTE.match(template, at):
-                at, value = attribute.end(), attribute.lastindex or 0
+        if kind == "component" and at > attributes_end:
+            attributes_end = at  # the search goes on from `at`: attributes may hold echoes and directives
+            while attribute := _ATTRIBUTE.match(template, attributes_end):
+                attributes_end, value = attribute.end(), attribute.lastindex or 0
                 if attribute[1] and not attribute[2].startswith(b":") and (attribute[3] or attribute[4]):
                     keep(*attribute.span(value))
-            at = piece.end()  # its other attributes may hold echoes and directives
         elif kind == "directive":
-            if piece[kind] not in _CSS_RULES and (end := _closing(template, at)):
+            if piece[kind] not in _CSS_RULES and (end := _closing(template, at, unclosed)):
                 call = _directive(piece[kind], template[piece.end(kind) : end])
                 code[piece.start() : end], at = call, end
-        elif kind:
-            keep(*piece.span(kind))
+        elif kind == "tag":
+            end = found if (found := template.find(b"?>", at)) >= 0 else len(template)
+            keep(at, end)
+            at = end
+        elif kind == "paired":
+            for opener, closer, holds_code in _PAIRS:
+                start = piece.start() + len(opener)
+                if template.startswith(opener, piece.start()) and last[closer] >= start:
+                    end = template.find(closer, start)
+                    if holds_code:
+                        keep(start, end)
+                    at = end + len(closer)
+                    break
     return bytes(code) + b"\n;"
 
 
-def _closing(template: bytes, start: int) -> int:
+def _closing(template: bytes, start: int, unclosed: set[int]) -> int:
     """The end of the brackets that opened just before `start`; 0 if they never close."""
-    depth = 1
+    if start in unclosed:
+        return 0
+    opened = [start]
     for found in _BRACKET_OR_STRING.finditer(template, start):
-        depth += (found[0] == b"(") - (found[0] == b")")
-        if not depth:
-            return found.end()
+        if found[0] == b"(":
+            opened.append(found.end())
+            if found.end() in unclosed:
+                break
+        elif found[0] == b")":
+            opened.pop()
+            if not opened:
+                return found.end()
+    unclosed.update(opened)
     return 0
 
 
