@@ -15,7 +15,16 @@ if TYPE_CHECKING:  # the hook has no need of it
 DEFAULT_BUDGET = 2000
 SMALLEST_BUDGET = 100
 _ROOM_FOR_NOTE = 120  # characters
-_REMEDY_BY_FLAG = r"(?m)^( *Not shown: [^.\n]*\. )[^.\n]*--[^.\n]*\."
+# An agent has tools and arguments where a person has commands and flags.
+_FOR_AGENTS = {
+    r"(?m)^( *Not shown: [^.\n]*\. )[^.\n]*--[^.\n]*\.": r"\1Use a larger `budget`, or format=json.",
+    r"--diff alone looks": "diff=HEAD looks",
+    r"run the command with `--diff ([^`\s\"\\]+)`": r"call this with diff=\1",
+    r"leave out --direct": "leave out `direct`",
+    r"codeintel lessons update (\S+) --body TEXT; codeintel lessons forget (\S+) --reason duplicate": (
+        r"call `update_lesson` with id=\1, and ask a person to forget \2"
+    ),
+}
 
 
 def fit(view: View[Result], result: Result, budget: int, format: str, *lists: str) -> str:
@@ -47,11 +56,11 @@ def whole(view: View[Result], result: Result, budget: int, format: str) -> str:
 
 def say(view: View[Result], result: Result, format: str = "text", brief: bool = True) -> str:
     text = render(view, result, format, brief)
-    if format == "json":
-        return text
-    # An agent never sees stderr, and has arguments where a person has flags.
-    warnings = "".join(f"Warning: {warning}\n" for warning in getattr(result, "warnings", ()))
-    return re.sub(_REMEDY_BY_FLAG, r"\1Use a larger `budget`, or format=json.", text) + warnings
+    if format != "json":  # an agent never sees stderr
+        text += "".join(f"Warning: {warning}\n" for warning in getattr(result, "warnings", ()))
+    for pattern, replacement in _FOR_AGENTS.items() if "--" in text else ():
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 def clip(text: str, budget: int) -> str:

@@ -12,6 +12,7 @@ from anyio import to_thread
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from pydantic import ValidationError
 
 from codeintel import CodeIntelError, Project
 from codeintel_cli.agents.answers import DEFAULT_BUDGET, clip
@@ -33,7 +34,13 @@ class _StrictServer(MCPServer[Any]):
             known = tool.input_schema["properties"]
             if tool.name == name and (unknown := [key for key in arguments if key not in known]):
                 raise _refusal(f"`{name}` has no argument `{unknown[0]}`; it takes: {', '.join(known)}")
-        return await super().call_tool(name, arguments, context)
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if not isinstance(cause := error.__cause__, ValidationError):
+                raise
+            problems = (f"`{'.'.join(map(str, each['loc']))}`: {each['msg']}" for each in cause.errors())
+            raise _refusal(f"`{name}` has a wrong argument. {'; '.join(problems)}") from None
 
 
 def build_server(project: Project) -> MCPServer[Any]:

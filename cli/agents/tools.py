@@ -167,10 +167,15 @@ class Tools:
         applies_to: Anchors = None,
     ) -> str:
         """Correct a lesson. This makes a new version with a new id; what you leave out stays as it was."""
+        if title is None and body is None and applies_to is None:
+            raise CodeIntelError(
+                "give a `title`, `body` or `applies_to`; if it still holds, use `cite_lessons`"
+            )
         written = self._project.update_lesson(
             id, reason=reason, actor=ACTOR, title=title, body=body, applies_to=applies_to
         )
-        return say(lessons.written, written)
+        replaces = "replaces" if written.status == "live" else "is proposed to replace"
+        return say(lessons.written, written).replace(written.id, f"{written.id} {replaces} {id}", 1)
 
     def cite_lessons(self, ids: list[str], note: str = "") -> str:
         """Say that these lessons changed what you did, which keeps them alive. Not for merely reading."""

@@ -101,3 +101,27 @@ def test_an_argument_that_the_tool_lacks_is_refused(root):
         assert "no argument `base`" in refusal and "diff" in refusal
 
     converse(root, script)
+
+
+def test_messages_speak_of_tools_and_arguments(root):
+    write_files(root, {"more.py": "x = 1\n"})
+    commit(root)
+
+    async def script(client, call):
+        unchanged = await call("impact", diff="HEAD")
+        assert "at least one" in await call("cite_lessons", is_error=True, ids=[])
+        old = (await call("add_lesson", title="Save all rows in one transaction")).split()[0]
+        said = [
+            await call("add_lesson", title="Save all the rows in one transaction"),
+            await call("update_lesson", is_error=True, id=old, reason="none"),
+            unchanged,
+            await call("find", is_error=True, text="save", budget=1),
+        ]
+        for text, word in zip(said, ("update_lesson", "`body`", "diff=HEAD~1", "`budget`"), strict=True):
+            assert word in text
+            assert " --" not in text and "`--" not in text and "http" not in text
+        new, rest = (await call("update_lesson", id=old, reason="why", body="Locks")).split(" ", 1)
+        assert new != old
+        assert rest.startswith(f"replaces {old}")
+
+    converse(root, script)
