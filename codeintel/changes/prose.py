@@ -11,7 +11,7 @@ from codeintel.changes.inert import is_inert
 from codeintel.changes.results import AtRisk
 from codeintel.indexing import git
 from codeintel.languages import language_of
-from codeintel.languages.python.prose import changed_docstrings, names_read
+from codeintel.languages.conventions import conventions_of
 from codeintel.model.paths import join_path
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, file_of, module_of
@@ -47,19 +47,19 @@ def _meant(root: Path, user: str, text: str, lost: list[str]) -> str | None:
 def readers_of_docstrings(diff: Diff, graph: Graph, read: Callable[[str], str]) -> Iterator[AtRisk]:
     """In the files that import the changed one. Within that file, the docstring counts as code."""
     for change in diff.files:
-        if not (change.before and change.after and language_of(change.path, change.after) == "python"):
+        if not (change.before and change.after and (language := language_of(change.path, change.after))):
             continue
-        if not (file := graph.file(change.path)):
+        if not ((docstrings := conventions_of(language).docstrings()) and (file := graph.file(change.path))):
             continue
         importers = {file_of(user) for user, _ in graph.uses_of([module_of(file.id)], [EdgeKind.IMPORTS])}
         readers = {
-            each.path: names_read(read(each.path).encode()) - {b""} for each in graph.files_by_id(importers)
+            each.path: docstrings.names_read(read(each.path).encode()) - {b""}
+            for each in graph.files_by_id(importers)
         }
         if not any(readers.values()):
             continue
-        for name in sorted(changed_docstrings(change.before, change.after)):
+        for name in sorted(docstrings.changed(change.before, change.after)):
             name = name or module_name(change.path).rpartition(".")[2]
             for path in (path for path, names in readers.items() if name.encode() in names):
-                found = re.search(rf"\b{re.escape(name)}\.__doc__|getdoc\(", text := read(path))
-                line = text.count("\n", 0, found.start() if found else 0) + 1
+                line = docstrings.line_reading(read(path), name)
                 yield AtRisk(path, path, line, f"reads the docstring of `{name}`, which changed", change.path)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from importlib import import_module
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from codeintel_graphstore import walks
 from codeintel_graphstore.bulk import project_texts
@@ -119,6 +119,14 @@ def is_product(folder: str) -> bool:
     return not re.search(r"(?i)test|spec|sample|example|demo|bench|playground|tool|xtask|fuzz", folder)
 
 
+class Docstrings(NamedTuple):
+    """Documentation that a running program can read. The empty name stands for a module's own."""
+
+    names_read: Callable[[bytes], set[bytes]]  # by a file's code
+    changed: Callable[[bytes, bytes], set[str]]  # between two versions of a file
+    line_reading: Callable[[str, str], int]  # in a file's text, that of a name
+
+
 class Conventions:
     """What holds for the language itself. What is known of its frameworks is in `codeintel.frameworks`."""
 
@@ -132,6 +140,9 @@ class Conventions:
     has_templates: ClassVar[bool] = False
     # A change to one of these files may bring in definitions that we can't see.
     supplying_files: ClassVar[tuple[str, ...]] = ()
+
+    def docstrings(self) -> Docstrings | None:
+        return None
 
     def project_of(self, repository: Repository, path: str) -> str:
         """The folder of the project that holds the file, from which a framework's globs start."""

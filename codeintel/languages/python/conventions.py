@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from codeintel.languages.conventions import Conventions, Repository, nearest
+from codeintel.languages.conventions import Conventions, Docstrings, Repository, nearest
 from codeintel.languages.python import possible_uses
 from codeintel.languages.python.collecting import SETTINGS, Naming
 from codeintel.languages.python.names import Sign
@@ -20,6 +20,11 @@ _PRIVATE_MODULE = re.compile(r"(^|/)_(?!_init__\.py)")
 
 class PythonConventions(Conventions):
     duck_typed = True
+
+    def docstrings(self) -> Docstrings:
+        from codeintel.languages.python import prose  # it loads the parser
+
+        return Docstrings(prose.names_read, prose.changed_docstrings, prose.line_reading)
 
     def entry_points(self, repository: Repository) -> Iterator[Symbol]:
         for path in _files_with(repository, Sign.SETTINGS) | _files_with(repository, Sign.STAR_IMPORT):

@@ -55,6 +55,11 @@ def names_read(data: bytes) -> set[bytes]:
     )
 
 
+def line_reading(text: str, name: str) -> int:
+    found = re.search(rf"\b{re.escape(name)}\.__doc__|getdoc\(", text)
+    return text.count("\n", 0, found.start() if found else 0) + 1
+
+
 def changed_docstrings(before: bytes, after: bytes) -> set[str]:
     """The names of their definitions. The empty one stands for the module."""
     return {name for name, _ in _docstrings(before) ^ _docstrings(after)}
