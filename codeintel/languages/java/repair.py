@@ -19,7 +19,8 @@ def parenthesised(other: bytes, depth: int = 6) -> bytes:
 
 _COMPONENTS = parenthesised(rb"[^();]++")
 _PATTERN = rb"(?:final\s+|@[\w.]+\s+)*+[\w.$]++(?:<[^();]*>)?(?:\[\])*\s*(?:%b|\w+)" % _COMPONENTS
-_PATTERNS = re.compile(rb"\b(?:instanceof\s+%b|case\s+%b(?P<more>(?:\s*,\s*%b)+)?)" % ((_PATTERN,) * 3))
+# Slow to compile and seldom needed, so that is left to its first use.
+_PATTERNS = rb"\b(?:instanceof\s+%b|case\s+%b(?P<more>(?:\s*,\s*%b)+)?)" % ((_PATTERN,) * 3)
 _RECORD_NAME = re.compile(rb"[\w.]+(?=(?:<[^();]*>)?\s*\()")
 _MODIFIER = re.compile(rb"\bfinal\b|@[\w.]+")
 _UNNAMED = re.compile(rb"(?<=[\w>\]])(?<!\bcase)\s+_\b|<[?, ]+>")
@@ -31,7 +32,7 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> Tree:
     tree = parse(grammar, data)
     if not tree.root_node.has_error:
         return tree
-    plain = _PATTERNS.sub(_plain_patterns, _without(_NEEDLESS, data))
+    plain = re.sub(_PATTERNS, _plain_patterns, _without(_NEEDLESS, data))
     # Statements may come before `super(...)`, which then has to pass for a method's call.
     for text in dict.fromkeys((plain, _CONSTRUCTOR_CALL.sub(lambda found: found[0].upper(), plain))):
         if text != data and tree.root_node.has_error:

@@ -15,9 +15,11 @@ _STRING = rb'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"'
 _NOT_CODE = _STRING + rb"|'(?:[^'\\\n]|\\.)+'|//.*|/\*[\s\S]*?\*/"
 _ARGUMENTS = parenthesised(rb'[^()"/]++|%b|//.*|/' % _STRING, depth=8)
 _CONTEXT = rb"\bcontext(?=\(\s*\w+\s*:)%b|\bcontext%b(?= *[\w. ]*%b *->)" % ((_ARGUMENTS,) * 3)
-_ANNOTATION = re.compile(
-    rb"%b|(?<![\w`@])@(?!file:)(?:\w+:)?(?P<name>[\w.]+)(?:%b)?|(?<!fun )(?P<context>%b)"
-    % (_NOT_CODE, _ARGUMENTS, _CONTEXT)
+# Slow to compile and seldom needed, so that is left to its first use.
+_ANNOTATION = rb"%b|(?<![\w`@])@(?!file:)(?:\w+:)?(?P<name>[\w.]+)(?:%b)?|(?<!fun )(?P<context>%b)" % (
+    _NOT_CODE,
+    _ARGUMENTS,
+    _CONTEXT,
 )
 _BACKING_FIELD = re.compile(rb"(\bval [^\n=:]+)(:[^\n=]*[^\n=,])(\n\s*)field(?=\s*(=|:))")
 _GUARD = re.compile(
@@ -119,7 +121,7 @@ def _without_annotations(data: bytes) -> tuple[bytes, list[Annotation]]:
         annotations.append(Annotation(found.start(), found.end(), (found["name"] or b"").decode() or CONTEXT))
         return blank(found[0])
 
-    return _ANNOTATION.sub(remove, data), annotations
+    return re.sub(_ANNOTATION, remove, data), annotations
 
 
 def _with_generic_calls(grammar: Grammar, parsed: Repaired) -> Repaired:

@@ -38,9 +38,11 @@ def _read_pair(reader: RubyReader, node: Node) -> int:
     key, *value = node.named_children
     if key.type == "hash_key_symbol":
         reader.strings.add(reader.text(key))
+        for each in value:
+            reader.lose(reader.read(each), each)
         if not value:
             reader.lose(_read_identifier(reader, key), node)
-            return UNKNOWN
+        return UNKNOWN
     return reader.lose_children(node)
 
 

@@ -162,7 +162,7 @@ def _read_string(reader: RubyReader, node: Node) -> int:
     if len(parts) == 1 and parts[0].type == "string_content":
         text = reader.text(parts[0])
         if len(text) < _LONGEST_NAME and _NAME.fullmatch(text):
-            reader.strings.add(re.sub(r"::|[#/]", ".", text))
+            reader.strings.add(text.replace("::", ".").replace("#", ".").replace("/", "."))
     elif parts:
         reader.read_children(node)
         if node.end_byte - node.start_byte < _LONGEST_NAME and "*" in (pieces := pieces_of(reader, node)):

@@ -16,7 +16,7 @@ _SIGNS = {
 }
 _EVALUATING = words("eval instance_eval class_eval module_eval ERB")
 _INPUTS = words("ARGV ENV gets methods public_methods instance_methods public_instance_methods")
-_WATCHED = _EVALUATING | _INPUTS | set(_SIGNS)
+_WATCHED = _EVALUATING | _INPUTS | {*_SIGNS, "include", "extend"}
 _DEFINING = words("method singleton_method class module alias comment self")
 _DECLARING = words("private protected public attr_reader attr_writer attr_accessor alias_method")
 _WORD = re.compile(r"\w+[?!]?")
@@ -25,10 +25,10 @@ _WORD = re.compile(r"\w+[?!]?")
 def watch(reader: RubyReader, name: str, node: Node) -> None:
     """Note a use of a method or constant, if it is one of the few that matter here."""
     name = reader.meanings.get(name, name)
-    if name in ("include", "extend") and not reader.class_:
-        reader.marks.append((0, Mark.SIGN, MIXES_IN, node.start_point[0] + 1))
     if name not in _WATCHED:
         return
+    if name in ("include", "extend") and not reader.class_:
+        reader.marks.append((0, Mark.SIGN, MIXES_IN, node.start_point[0] + 1))
     if name in _INPUTS:
         reader.input_takers.add(reader.owner)
     if name in _EVALUATING:
