@@ -19,3 +19,8 @@ def test_visual_basic_may_write_a_name_in_any_case(make_project):
     result = make_project(files).dead()
     assert [each.id for each in result.dead] == ["Program.cs::Cart.Spare"]
     assert "Page.vb:3" in result.uncertain[0].reason
+
+
+def test_a_macro_after_a_destructor_is_no_method(make_project):
+    source = "struct Lock {\n  Lock() {}\n  ~Lock() RELEASES() {}\n};\nint main() { Lock lock; }\n"
+    assert not make_project({"main.cpp": source}).dead().dead

@@ -191,7 +191,8 @@ class Repaired(Stripped):
                 words = _LAST_WORD.match(bytes(backwards[bracket.end() : bracket.end() + _REACH].lstrip()))
                 assert words is not None
                 name, between, type_ = (part[::-1] for part in words.groups())
-                is_declared = bool(type_) and not between.strip(b" \t\n*&>:~")
+                is_declared = between.endswith(b"~") and between[:-1].rstrip()[-1:] in b";{}:"  # a destructor
+                is_declared |= bool(type_) and not between.strip(b" \t\n*&>:~")
                 return is_declared and bool(name) and not _STATEMENTS & {name, type_}
         return False
 
