@@ -1,5 +1,6 @@
 """A member is safe to delete only if its class and the instances of that stay in sight."""
 
+import re
 from textwrap import indent
 
 import pytest
@@ -265,6 +266,7 @@ CPP = """#include <vendor.h>
 struct Meter { void start() {} void onTick() {} void join() { %s } };
 struct Fast : Meter {};
 template <class T> void relay(T& it) { vendor::watch(it); }
+struct Own : vendor::Parser { using vendor::Parser::Parser; };
 void keep(Meter& it) {}
 int main() {
   Meter meter;
@@ -287,12 +289,15 @@ int main() {
         ("", "std::vector<Meter> all; vendor::watch(all);"),
         ("", "auto one = std::make_unique<Meter>(); vendor::watch(*one);"),
         ("", "relay(meter);"),
+        ("", "vendor::Reader reader; reader.Parse<Meter>(1);"),
+        ("", "vendor::Pool<Meter>::start();"),
+        ("", "Own own(meter);"),
         ("vendor::watch(*this);", ""),
     ],
 )
 def test_a_template_of_a_library_may_call_any_public_method(make_project, inside, line):
     result = make_project({"main.cpp": CPP % (inside, line)}).dead()
-    assert "is given to" in listed(result.uncertain)["ontick"]
+    assert re.search(r"is given to .* at main\.cpp:(2|10)$", listed(result.uncertain)["ontick"])
 
 
 def test_standard_containers_call_no_method(make_project):
@@ -300,3 +305,10 @@ def test_standard_containers_call_no_method(make_project):
         std::map<int, std::shared_ptr<Meter>> named; auto one = std::make_unique<Meter>();
         std::swap(meter, all[0]); memset(&meter, 0, 1); vendor::watch(1);"""
     assert "ontick" in listed(make_project({"main.cpp": CPP % ("", line)}).dead().dead)
+
+
+@pytest.mark.parametrize(("type_", "is_dead"), [("vendor::Parser", False), ("Meter&", True)])
+def test_an_initialiser_gives_its_arguments_to_the_type_of_the_field(make_project, type_, is_dead):
+    holder = f"struct Holder {{ {type_} field; Holder(Meter& it) : field(it) {{}} }};"
+    result = make_project({"main.cpp": CPP % ("", "Holder holder(meter);") + holder}).dead()
+    assert "ontick" in listed(result.dead if is_dead else result.uncertain)

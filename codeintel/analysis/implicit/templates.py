@@ -12,9 +12,9 @@ from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.language import Languages
 from codeintel.linking.values import CLASS, GENERIC, INSTANCE, RECEIVER, Value, our_nodes
 from codeintel.linking.world import World
-from codeintel.model.facts import Op
+from codeintel.model.facts import Definition, Op
 from codeintel_graphstore.links import LinkStore
-from codeintel_graphstore.model import file_of, is_module
+from codeintel_graphstore.model import Flag, Kind, Mark, file_of, is_module
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import with_descendants
 
@@ -64,13 +64,17 @@ class Templates:
                 target_op, first, second, _ = flows.unit.expressions[target]
                 name = {Op.NAME: first, Op.LIBRARY: first, Op.MEMBER: second}.get(target_op, "a library")
                 name = name.removeprefix("type:")
-                sites = flows.sites.get(index) or flows.sites.get(target) or [(0, 0, 1)]
+                sites = (site for at in (index, target, *flows.users[target]) for site in flows.sites[at])
+                _, _, line = next(sites, (0, 0, 1))
                 for taker in self._takers(flows, target, name, position * (op == Op.INSTANCE)):
-                    yield from ((each, taker, name, sites[0][2]) for each in given)
+                    yield from ((each, taker, name, line) for each in given)
 
     def _takers(self, flows: FileFlows, target: int, name: str, type_position: int) -> set[int]:
-        world, nodes = self._world, [node for _, node, _ in flows.denote(target) if node]
-        if ours := [world.symbols[node] for node in our_nodes(flows.denote(target))]:
+        world, value = self._world, flows.value(target)
+        nodes = [node for _, node, _ in value if node]
+        if ours := [world.symbols[node] for node in our_nodes(value)]:
+            if any(map(self._inherits_constructors, ours)):
+                return {0}
             generic = (each for each in ours if each.type_parameters or world.parent_of(each).type_parameters)
             return {file_of(each.id) for each in generic}
         if nodes:  # A standard container's further type arguments are allocators and other policies.
@@ -79,6 +83,13 @@ class Templates:
         if op == Op.MEMBER:
             return {0 for _, node, _ in flows.value(receiver) if node >= 0}
         return set() if self._code.conventions(flows.unit.language.name).calls_no_members(name) else {0}
+
+    def _inherits_constructors(self, taker: Definition) -> bool:
+        """From a library's class."""
+        graph = self._code.graph
+        if taker.kind != Kind.CLASS or any(each.flags & Flag.CONSTRUCTOR for each in graph.members(taker.id)):
+            return False
+        return any(mark.kind == Mark.FOREIGN_BASE for mark in graph.marks_on([taker.id]))
 
 
 def _classes_in(value: Value) -> Iterator[int]:

@@ -74,8 +74,11 @@ def _access(reader: CReader, node: Node) -> tuple[int, Node]:
         receiver = reader.unwrap(receiver, names.POINTEE)
     if field.kind_id in reader.plain_names:
         return reader.member(receiver, reader.text(field)), field
-    parts, _, _ = split_path(reader, field)
-    return path_to(reader, parts, "", field) if len(parts) > 1 else reader.member(receiver, parts[0]), field
+    parts, _, types = split_path(reader, field)
+    found = path_to(reader, parts, "", field) if len(parts) > 1 else reader.member(receiver, parts[0])
+    if types:  # to show which template gets them
+        reader.instance(found, *types)
+    return found, field
 
 
 def _is_plain_pointer(reader: CReader, node: Node) -> bool:
@@ -128,11 +131,13 @@ def _in_parentheses(reader: CReader, function: Node) -> Node | None:
     return None
 
 
-def call_with(reader: CReader, callee: int, listed: Node | None, at: Node) -> int:
+def call_with(reader: CReader, callee: int, listed: Node | None, at: Node, field: int = UNKNOWN) -> int:
     handlers = reader.handlers
     nodes = listed.named_children if listed is not None else ()
     arguments = tuple([handlers[each.kind_id](reader, each) for each in nodes])
     if callee <= NOTHING:
+        if field and arguments:  # to show what the constructor of its type gets
+            reader.expression(Op.CALL, field, arguments, ())
         return UNKNOWN
     if listed is not None and nodes and _is_uncountable(reader, listed):
         found = reader.expression(Op.CALL, callee, (UNKNOWN,), (SPREAD,))

@@ -213,7 +213,7 @@ def _read_member_initialiser(reader: CReader, node: Node) -> None:
     written = reader.name("::".join(parts))  # never a parameter of the same name
     reader.use(written, Use.REFERENCE, name)
     is_base = len(parts) > 1 or parts[0][:1].isupper()
-    call_with(reader, written if is_base else UNKNOWN, listed, name)
+    call_with(reader, written if is_base else UNKNOWN, listed, name, field=written)
 
 
 def _read_generated(reader: CReader, node: Node, macro: Node) -> int:

@@ -75,8 +75,10 @@ def split_path(reader: CReader, node: Node) -> tuple[list[str], Node, list[int]]
     parts: list[str] = []
     while node.type == "qualified_identifier":
         scope, name = node.child_by_field_name("scope"), node.children[-1]
-        part, _ = _without_arguments(reader, scope) if scope else ("", [])
+        part, given = _without_arguments(reader, scope) if scope else ("", [])
         parts.append(part)
+        if given:  # to show which template gets these types
+            reader.instance(reader.name(names.TYPE + "::".join(parts)), *given)
         node = name
     if node.type == "dependent_name":
         node = node.children[-1]
