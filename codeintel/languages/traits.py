@@ -54,7 +54,6 @@ _TRAITS: Final = {
         positional_literals=True,
     ),
     "csharp": Traits(
-        imports_only_name=True,
         import_nodes=(b"using_directive",),
         names_arguments=True,
         field_constructors=(("", r"\brequired\b"),),
