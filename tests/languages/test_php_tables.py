@@ -15,6 +15,7 @@ START = "<?php\n/** @var Cart $x 'a' => 'b', */\nreturn [\n"
         "'a' => 'One', 'b' => 'App\\\\Cart@total',\n 'c' => 'it\\'s two\nlines', 'd' => 'last'\n];",
         "'a' => [\n 'b' => 'x', 'c' => 'y',\n ],\n // 'not' => 'this', 'nor' => 'that',\n 'd' => 'z', ];",
         "'a' => 'x', 'b' => 'y', 'c' => run(), 'd' => 'e', 'f' => 'g',\n];",
+        """'a' => ['b' => 'x'], "c" => "y", "d" => "App\\\\Cart", "e" => "get{$name}Total", 'f' => 'g'];""",
         "'a' => 'x', 'b' => 'y', Cart::class, 'total'];",
         "'a' => 'x', // ?> 'b' => 'y', 'c' => 'z',\n 'd' => 'w', 'e' => 'v',",
         "'a' => 'x', 'b' => 'y', 'c' => <<<T\n 'd' => 'e', 'f' => 'g',\nT,\n];",

@@ -17,6 +17,7 @@ _SEPARATOR = re.compile(r"\\|::|@")
 _NOT_A_NAME = re.compile(rb"""['"][^'"]*[ </]""")
 _QUOTED_VIEW = re.compile(r"""['"](?:[\w-]+::)?([\w./-]+)['"]""")
 _LONGEST_NAME = 200
+_SPACE = ord(" ")  # far quicker to seek as a number than as bytes
 
 
 def operator_of(node: Node) -> str:
@@ -36,7 +37,7 @@ def _name_in(quoted: bytes) -> str | None:
 
 
 def note_literal(reader: PhpReader, quoted: bytes) -> None:
-    if b" " not in quoted and (name := _dotted_name_in(quoted)):
+    if _SPACE not in quoted and (name := _dotted_name_in(quoted)):
         reader.strings.add(name)
 
 
