@@ -1,5 +1,6 @@
 """The entry point: sets the process up, runs one command and turns its outcome into an exit code."""
 
+import atexit
 import gc
 import io
 import os
@@ -9,6 +10,20 @@ ERROR = 2
 HOOK_ERROR = 1  # an agent takes 2 as an order to refuse the edit
 INTERRUPTED = 130
 CLOSED_PIPE = 141
+
+
+def script() -> int:
+    """`main` in a process of its own, which need not take its modules apart: that is a tenth of a query."""
+    codes: list[int] = []
+    atexit.register(_exit_at_once, codes)  # the first that is registered runs last
+    codes.append(main())
+    return codes[0]
+
+
+def _exit_at_once(codes: list[int]) -> None:
+    if codes in ([0], [1]):  # `main` has flushed what it wrote
+        sys.stderr.flush()
+        os._exit(codes[0])
 
 
 def main() -> int:

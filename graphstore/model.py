@@ -97,6 +97,7 @@ class Flag:
     INFERRED: Final = 1 << 19  # has no declared type, so a subclass or an assignment may give it another
     FOR_TESTS: Final = 1 << 24  # built only for tests, so it counts as in a test file wherever it stands
     MAY_IMPLEMENT: Final = 1 << 25  # may satisfy a library's interface without saying so
+    PROTECTED: Final = 1 << 26  # only subclasses can use it
 
 
 @constants

@@ -35,9 +35,15 @@ def describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> No
     harmless = [each for each in imports[0] ^ imports[1] if _is_harmless_import(each)]
     idle -= {token.decode(errors="replace") for statement in harmless for token in statement}
     is_for_effect = bool(idle) or (not differing and bool((imports[0] ^ imports[1]).difference(harmless)))
-    change.runs_on_import = ours != theirs or (
-        is_for_effect and not traits_of(new.file.language.name).imports_only_name
+    # What a lost wildcard supplied can't be told, and a `global` import serves other files too.
+    is_contained = (
+        traits_of(new.file.language.name).imports_only_name
+        and not any(
+            lost - after.get(name, set()) for name, lost in before.items() if not comparable.is_name(name)
+        )
+        and not any(b"global" in statement for statement in imports[0] ^ imports[1])
     )
+    change.runs_on_import = ours != theirs or (is_for_effect and not is_contained)
 
 
 def _other_than_imports(module: Outlined) -> list[tuple[bytes, ...]]:

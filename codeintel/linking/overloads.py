@@ -18,6 +18,7 @@ from codeintel.linking.values import (
     FOREIGN,
     FOREIGN_MEMBER,
     FUNCTION,
+    INSTANCE,
     NODE,
     TAG,
     UNKNOWN_ATOM,
@@ -94,7 +95,9 @@ def choose(
             return (UNKNOWN_ATOM if fitting else foreign, *others)
         return (*_unhidden(evaluator, fitting or functions), *others)
     if language.extensions_overload:
-        viable = _innermost(evaluator, viable)
+        doubtful = _perhaps_inaccessible(evaluator, [each.function for each in viable])
+        others = (*doubtful, *others)
+        viable = _innermost(evaluator, [each for each in viable if each.function not in doubtful])
     if len(viable) > 1 and SPREAD not in names:
         best = [each for each in viable if not any(matcher.beats(rival, each) for rival in viable)]
         viable = best or viable
@@ -126,6 +129,21 @@ def _takes_exactly(evaluator: Evaluator, function: Atom, values: list[Value]) ->
         and all(len(value) == 1 and value[0][TAG] in TYPED for value in values)
         and not evaluator.symbols[function[NODE]].parameters[-1][MODE] & Mode.REST
     )
+
+
+def _perhaps_inaccessible(evaluator: Evaluator, functions: list[Atom]) -> list[Atom]:
+    """Another object's members that are not public. Where a caller can't use one, an extension stands in."""
+    closed = [
+        (tag, node, receiver)
+        for tag, node, receiver in (functions if len(functions) > 1 else ())
+        if node > 0
+        and receiver is not None
+        and receiver[TAG] == INSTANCE
+        and evaluator.symbols[node].flags & (Flag.EXPORTED | Flag.PROTECTED) != Flag.EXPORTED
+        and not evaluator.own_member(node, EXTENDED)
+    ]
+    is_extended = closed and any(evaluator.own_member(node, EXTENDED) for _, node, _ in functions if node > 0)
+    return closed if is_extended else []
 
 
 def _innermost(evaluator: Evaluator, viable: list[Candidate]) -> list[Candidate]:

@@ -497,3 +497,11 @@ def test_a_query_may_call_a_type_s_own_operators(make_project):
             static void Main() { var more = from n in new Box() select n + 1; } }
     """).dead()
     assert [each.id for each in found.dead] == ["P.cs::Box.Twice"]
+
+
+def test_losing_a_namespace_is_never_harmless(repository):
+    user = "class Use { void Go() { Tool.Run(); } }"
+    tool = "namespace Tools { static class Tool { public static void Run() {} } }"
+    project = repository({"Tool.cs": tool, "Use.cs": f"using Tools;\n{user}"})
+    (project.root / "Use.cs").write_text(user)
+    assert project.impact_of_diff().risk.level not in ("none", "low")

@@ -1,5 +1,7 @@
 """What Kotlin's names resolve to, and its calls to and from Java."""
 
+import pytest
+
 from codeintel_graphstore.model import Flag
 
 
@@ -232,3 +234,26 @@ def test_members_may_share_a_line(link):
         fun boot() {}
         fun reset() = Registry.clear() // calls: Registry.clear
     """)
+
+
+@pytest.mark.parametrize("access", ["private", "protected"])
+@pytest.mark.parametrize(
+    ("extension", "member", "caller"),
+    [
+        (
+            "kt",
+            "open class Mail {\n%s fun send() {}\n}\n",
+            "fun Mail.send() {}\nfun main() { Mail().send() }\n",
+        ),
+        (
+            "cs",
+            "class Mail { %s void send() {} }",
+            "static class Use { static void send(this Mail m) {} static void main() { new Mail().send(); } }",
+        ),
+    ],
+)
+def test_a_member_that_the_caller_cannot_use_hides_no_extension(
+    make_project, access, extension, member, caller
+):
+    project = make_project({f"Mail.{extension}": member % access, f"Use.{extension}": caller})
+    assert any(each.path == f"Use.{extension}" for each in project.callees("main").callees)

@@ -2,4 +2,4 @@
 
 import sys
 
-CODEINTEL = [sys.executable, "-Pc", "import sys; from codeintel_cli.launch import main; sys.exit(main())"]
+CODEINTEL = [sys.executable, "-Pc", "import sys; from codeintel_cli.launch import script; sys.exit(script())"]

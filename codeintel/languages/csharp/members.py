@@ -17,7 +17,8 @@ from codeintel.model.facts import EXTENDED, UNKNOWN, Op, Parameter, Use
 from codeintel_graphstore.model import Flag, Kind, Mark
 
 _MODIFIERS = {
-    **dict.fromkeys(("public", "protected"), Flag.EXPORTED),
+    "public": Flag.EXPORTED,
+    "protected": Flag.EXPORTED | Flag.PROTECTED,
     **dict.fromkeys(("static", "const"), Flag.STATIC),
     "abstract": Flag.ABSTRACT,
     "override": Flag.OVERRIDE,

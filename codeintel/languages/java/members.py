@@ -15,7 +15,7 @@ from codeintel_graphstore.model import Flag, Kind
 
 _MODIFIERS = {
     "public": Flag.EXPORTED,
-    "protected": Flag.EXPORTED,
+    "protected": Flag.EXPORTED | Flag.PROTECTED,
     "private": Flag.PRIVATE,
     "static": Flag.STATIC,
     "abstract": Flag.ABSTRACT,

@@ -17,6 +17,7 @@ from codeintel_graphstore.model import Flag
 
 _MODIFIERS = {
     "private": Flag.PRIVATE,
+    "protected": Flag.PROTECTED,
     "abstract": Flag.ABSTRACT,
     "override": Flag.OVERRIDE,
     "suspend": Flag.ASYNC,

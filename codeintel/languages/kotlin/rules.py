@@ -184,7 +184,8 @@ class Kotlin(Jvm):
             return ()
         if key.startswith(VALUE):
             is_foreign = bool(own) and evaluator.world.unit_of(own[0][NODE]).language is not self
-            if own and not (is_foreign and evaluator.symbols[own[0][NODE]].flags & Flag.PRIVATE):
+            is_outside = is_foreign or receiver[TAG] == values.INSTANCE
+            if own and not (is_outside and evaluator.symbols[own[0][NODE]].flags & Flag.PRIVATE):
                 return ()
             if found := self._java_getter(evaluator, receiver, written_name(key)):
                 return found
