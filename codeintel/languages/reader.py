@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, Final
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
@@ -28,6 +28,8 @@ Handler = Callable[[Any, Node], int]
 # Beyond this many alternatives a value says little, and long chains of branches turn quadratic.
 MAX_ALTERNATIVES = 32
 _FUNCTIONS = (Kind.FUNCTION, Kind.METHOD)
+# A name, a qualified one, or the end of one that is joined to the rest: `Mail::send`, `@send`, `.send()`.
+_NAME_IN_STRING: Final = re.compile(r"[.:#@\\]*[^\W\d]\w*(?:(?:[.:#@$\\]+|->)\w+)*(?:\(\))?")
 _WORD = re.compile(r"[^\W\d]\w*")
 _KINDS = 1 << 16
 _ERROR_KIND = _KINDS - 1  # the same in every grammar, and in none's list of kinds
@@ -61,6 +63,12 @@ class Handlers:
 def kind_id(grammar: Grammar, name: str) -> int | None:
     """The id of a named node type, which the grammar would search for each time."""
     return grammar.id_for_node_kind(name, True)
+
+
+@lru_cache(maxsize=1 << 13)  # each translation repeats the same keys
+def dotted_name(string: str) -> str | None:
+    """The content of a string that could name a symbol, with dots between its parts."""
+    return ".".join(re.findall(r"\w+", string)) if _NAME_IN_STRING.fullmatch(string) else None
 
 
 class Reader:

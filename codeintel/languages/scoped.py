@@ -1,16 +1,14 @@
 """The base of extractors for languages with classes, block scopes and declared types."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 from tree_sitter import Language as Grammar
 from tree_sitter import Node
 
-from codeintel.languages.reader import Handlers, Reader
+from codeintel.languages.reader import Handlers, Reader, dotted_name
 from codeintel.model.facts import NOTHING, OP, UNKNOWN, Hidden, Op, Use
 
-_NAME_OR_PATH = re.compile(rb"[A-Za-z_][\w$]*(?:[.#][A-Za-z_][\w$]*)*")
 _LONGEST_NAME = 200
 
 # What decides the types of a lambda's parameters: the operands of Op.CALLBACK, less the position.
@@ -144,8 +142,10 @@ class ScopedReader(Reader):
 
     def note_string(self, start: int, end: int) -> None:
         """Keep the content of a string literal if it could name a symbol."""
-        if end - start < _LONGEST_NAME and _NAME_OR_PATH.fullmatch(self.data, start, end):
-            self.strings.add(re.sub("[$#]", ".", self.data[start:end].decode()))
+        if end - start < _LONGEST_NAME and (
+            name := dotted_name(self.data[start:end].decode(errors="replace"))
+        ):
+            self.strings.add(name)
 
     def read_broken(self, node: Node) -> int:
         self.use_words(self.text(node), node.start_point[0] + 1)

@@ -179,3 +179,21 @@ def test_a_linter_s_settings_translations_and_dependencies_load_nothing(make_pro
         "src/lang/en.json": '{"busy": "Please wait"}',
     }
     assert set(verdicts(make_project(APP | files)).values()) == {"dead"}
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.php", "<?php class Mail { function resend() {} } new Mail; listen(name() . '@resend');"),
+        ("a.php", "<?php class Mail { function resend() {} } listen(Mail::class . action());"),
+        ("a.py", "def resend(): ...\nserve(__name__ + ':resend')\n"),
+        ("a.rb", "class Mail\n  def resend; end\nend\nMail.new\nroute(name + '#resend')\n"),
+        (
+            "A.java",
+            'class A { static void resend() {} void main() { on(name + "::resend"); } }',
+        ),
+    ],
+)
+def test_a_name_may_be_joined_to_its_class_or_module(make_project, path, code):
+    project = make_project({path: code, "codeintel.toml": "[dead]\nlibrary = false\n"})
+    assert [each.name for each in project.dead().uncertain] == ["resend"]

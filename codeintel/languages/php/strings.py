@@ -1,19 +1,17 @@
 """The names that PHP's strings hold, whole or in part."""
 
 import re
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from codeintel.languages import dynamic
 from codeintel.languages.php.names import VIEW
 from codeintel.languages.php.reader import PhpReader
-from codeintel.languages.reader import Handler
+from codeintel.languages.reader import Handler, dotted_name
 from codeintel.model.facts import UNKNOWN, Op, Use
 
 TYPES = ("string", "encapsed_string")
 _NAME_IN_STRING = re.compile(r"[\\\w]+(?:(?:::|@)\w+)?|::\w+")
-_SEPARATOR = re.compile(r"\\|::|@")
 _NOT_A_NAME = re.compile(rb"""['"][^'"]*[ </]""")
 _QUOTED_VIEW = re.compile(r"""['"](?:[\w-]+::)?([\w./-]+)['"]""")
 _LONGEST_NAME = 200
@@ -37,14 +35,9 @@ def _name_in(quoted: bytes) -> str | None:
 
 
 def note_literal(reader: PhpReader, quoted: bytes) -> None:
-    if _SPACE not in quoted and (name := _dotted_name_in(quoted)):
+    is_short = _SPACE not in quoted and len(quoted) <= _LONGEST_NAME
+    if is_short and (name := dotted_name(quoted[1:-1].decode(errors="replace"))):
         reader.strings.add(name)
-
-
-@lru_cache(maxsize=1 << 13)  # each translation repeats the same keys
-def _dotted_name_in(quoted: bytes) -> str | None:
-    name = _name_in(quoted)
-    return name and _SEPARATOR.sub(".", name)
 
 
 def _read_string(reader: PhpReader, node: Node) -> int:
@@ -75,7 +68,9 @@ def read_concatenation(reader: PhpReader, node: Node) -> int:
         operands.append(last)
     operands = [rest, *reversed(operands)]
     for operand in operands:
-        reader.read(operand)
+        value = reader.read(operand)
+        if operand.type == "class_constant_access_expression":  # as in Listener::class . '@handle'
+            reader.lose(value, operand)
     if node.end_byte - node.start_byte < _LONGEST_NAME and not _NOT_A_NAME.match(
         reader.data, node.start_byte
     ):

@@ -6,7 +6,7 @@ from typing import Final
 from tree_sitter import Node
 
 from codeintel.languages.python.reader import Chain, PythonReader, parts_of
-from codeintel.languages.reader import Handler
+from codeintel.languages.reader import Handler, dotted_name
 from codeintel.model.facts import Op, Use
 
 _NAME_OR_PATH = re.compile(rb"[A-Za-z_]\w*(?:[.:][A-Za-z_]\w*)*")
@@ -126,6 +126,8 @@ def _read_string(reader: PythonReader, node: Node) -> int:
         return reader.string
     if len(quoted) >= _LONGEST_NAME or not _QUOTED_NAME_OR_PATH.fullmatch(quoted):
         reader.texts.append(quoted)
+        if quoted[1] in b".:" and (name := dotted_name(quoted[1:-1].decode(errors="replace"))):
+            reader.strings.add(name)  # the end of a path, as in __name__ + ":main"
     elif "." in (text := quoted[1:-1].decode()) or ":" in text:
         _mention(reader, text, node)
         return reader.string

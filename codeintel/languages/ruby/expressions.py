@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages import dynamic
-from codeintel.languages.reader import Handler
+from codeintel.languages.reader import Handler, dotted_name
 from codeintel.languages.ruby import signs
 from codeintel.languages.ruby.names import COMPUTES_ENDING, SINGLETON
 from codeintel.languages.ruby.reader import RubyReader, Self
@@ -163,6 +163,8 @@ def _read_string(reader: RubyReader, node: Node) -> int:
         text = reader.text(parts[0])
         if len(text) < _LONGEST_NAME and _NAME.fullmatch(text):
             reader.strings.add(text.replace("::", ".").replace("#", ".").replace("/", "."))
+        elif len(text) < _LONGEST_NAME and (name := dotted_name(text)):
+            reader.strings.add(name)
     elif parts:
         reader.read_children(node)
         if node.end_byte - node.start_byte < _LONGEST_NAME and "*" in (pieces := pieces_of(reader, node)):
