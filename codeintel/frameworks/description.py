@@ -41,6 +41,7 @@ class Framework(NamedTuple):
     run_files: Globs = ""  # it runs these when asked to, though nothing imports them: tasks, templates
     application_plugins: Globs = ""  # plain text; a build file that holds one makes a program, not a library
     inert_decorators: Globs = ""  # these register nothing; any other may
+    inert_traits: Globs = ""  # these use no private member of their class; any other may
     inert_bases: Globs = ""  # these call no member by name; any other may
     pure_calls: Globs = ""  # these only make a value, so a constant that they set can be deleted
     # What may be given an object without calling its methods. These globs match whole dotted names.

@@ -179,6 +179,10 @@ class Conventions:
         """Whether code outside the repository that holds a class can use this member of it."""
         return not member.flags & Flag.PRIVATE
 
+    def outside_traits(self, repository: Repository, class_: int) -> list[str]:
+        """The class's ancestors from outside the repository that can use even its private members."""
+        return []
+
     def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
         """Why an unreachable symbol may yet be in use, as a phrase such as "may be called by `send`"."""
         return None

@@ -197,3 +197,24 @@ def test_a_linter_s_settings_translations_and_dependencies_load_nothing(make_pro
 def test_a_name_may_be_joined_to_its_class_or_module(make_project, path, code):
     project = make_project({path: code, "codeintel.toml": "[dead]\nlibrary = false\n"})
     assert [each.name for each in project.dead().uncertain] == ["resend"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "doubted"),
+    [
+        (
+            "a.php",
+            """<?php use Acme\\Boots;
+            class App { use Boots; private function routes() {} }
+            class Plain extends \\Acme\\Base { private function spare() {} }
+            new App; new Plain;""",
+            "routes",
+        ),
+        ("a.cpp", "class Tool : public QObject {};\nvoid spare() {}\nint main() {}\n", "Tool"),
+        ("a.py", "def wrap(): ...\ndef spare(): ...\nprint('@runtime.wrap(context, %s)' % 1)\n", "wrap"),
+    ],
+)
+def test_unread_code_may_use_it(make_project, path, code, doubted):
+    result = make_project({path: code, "codeintel.toml": "[dead]\nlibrary = false\n"}).dead()
+    assert [each.name for each in result.uncertain] == [doubted]
+    assert [each.name for each in result.dead] == ["spare"]

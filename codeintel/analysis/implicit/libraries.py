@@ -145,6 +145,16 @@ def by_registry(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse
             )
 
 
+def by_trait(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
+    for subject in subjects:
+        language, owner = subject.symbol.language, subject.owner
+        if owner and subject.bases and subject.symbol.kind == Kind.METHOD:
+            for trait in code.conventions(language).outside_traits(code.repository(language), owner.node):
+                if not code.known(language).is_inert_trait(trait):
+                    reason = f"{trait}, a trait from outside the repository, may use it"
+                    yield from subject.used(Way.BASE, Strength.POSSIBLE, reason)
+
+
 def by_convention(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     for subject in subjects:
         symbol, language = subject.symbol, subject.symbol.language

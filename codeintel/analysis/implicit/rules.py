@@ -53,6 +53,7 @@ _RULES: Final = (
     _Rule(mentions.in_unread_code, LIKELY, (Way.UNREAD,)),
     _Rule(files.by_unread_manifest, LIKELY, (Way.UNREAD,)),
     _Rule(files.by_unresolved_import, LIKELY, (Way.ALIAS,)),
+    _Rule(libraries.by_trait, POSSIBLE, (Way.BASE,), is_slow=True),
     _Rule(libraries.by_convention, POSSIBLE, (Way.CONVENTION,), is_slow=True),
     _Rule(mentions.in_text, CERTAIN, (Way.TEXT,), is_slow=True),
     _Rule(mentions.in_markup, LIKELY, (Way.TEXT,), is_slow=True),

@@ -35,4 +35,5 @@ FRAMEWORK = Framework(
     """,
     meanings=dict.fromkeys(_RENDERING.split(), RENDERS),
     plugin=lambda: Plugin(_stand_ins, _called_as, proxy_namespaces=("Facades",)),
+    inert_traits="Illuminate.* Laravel.* Lorisleiva.Actions.*",
 )

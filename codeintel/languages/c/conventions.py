@@ -159,6 +159,10 @@ class CConventions(Conventions):
             return "has overloads or twins, and the compiler may choose it"
         if symbol.kind == Kind.METHOD and not survey.has_one_class(symbol):
             return "its class has namesakes, so what it overrides is not certain"
+        if symbol.kind == Kind.CLASS and any(
+            not each.startswith("std") for each in repository.outside_ancestors(symbol.node)
+        ):
+            return "never named, but a library that it derives from may load it, as Qt does a plugin"
         if names.ENUM in signs:
             return "its enumerators may stand for stored values"
         has_linkage = not symbol.flags & Flag.PRIVATE and symbol.kind in (Kind.FUNCTION, Kind.CONSTANT)

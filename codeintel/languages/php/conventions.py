@@ -77,6 +77,10 @@ class PhpConventions(Conventions):
             return "a method of its name is called, and PHP does not enforce a documented type"
         return survey.use_in_other_case(symbol)
 
+    def outside_traits(self, repository: Repository, class_: int) -> list[str]:
+        used = _survey(repository).signs.get(names.TRAITS, ())
+        return [each for each in repository.outside_ancestors(class_) if each.rpartition(".")[2] in used]
+
     def is_irreplaceable(self, lost: Symbol, user: Symbol, before: Graph, after: Graph) -> bool:
         """PHP lets nothing be defined twice. But a polyfill or a namespace's function may hide PHP's own."""
         if not is_module(lost.parent) or _STAND_INS.search(lost.path) or _checks(after, user, lost.name):

@@ -8,11 +8,19 @@ from tree_sitter import Node
 from codeintel.languages import dynamic
 from codeintel.languages.php import expressions, types
 from codeintel.languages.php.comments import Tag, tags_of, type_in
-from codeintel.languages.php.names import CLASS, CLASS_CONSTANT, CONSTANT, PROPERTY, SUBCLASS_OF, provided_key
+from codeintel.languages.php.names import (
+    CLASS,
+    CLASS_CONSTANT,
+    CONSTANT,
+    PROPERTY,
+    SUBCLASS_OF,
+    TRAITS,
+    provided_key,
+)
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
 from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Move, Op, Use
-from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.model import Flag, Kind, Mark
 
 _MODIFIERS = {"private": Flag.PRIVATE, "static": Flag.STATIC, "abstract": Flag.ABSTRACT}
 _CLASS_FLAGS = {"interface_declaration": Flag.INTERFACE, "trait_declaration": Flag.ABSTRACT}
@@ -111,7 +119,10 @@ def _read_bases(reader: PhpReader, index: int, node: Node) -> None:
 def _read_trait_use(reader: PhpReader, node: Node) -> int:
     """A trait's members hide those of the parent class."""
     class_ = reader.definitions[reader.class_]
-    traits = [_base(reader, each) for each in node.named_children if each.type.endswith("name")]
+    written = [each for each in node.named_children if each.type.endswith("name")]
+    last_names = (reader.text(each).rpartition("\\")[2] for each in written)
+    reader.mark(Mark.SIGN, " ".join([TRAITS, *last_names]), node)
+    traits = [_base(reader, each) for each in written]
     class_.bases = (*map(reader.instance, traits), *class_.bases)
     for rule in node.named_children[-1].named_children if node.named_children[-1].type == "use_list" else ():
         if rule.is_extra:

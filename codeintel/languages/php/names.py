@@ -32,6 +32,7 @@ VIEW: Final = "view:"  # before the name of a template, such as `cart.show`
 CALLS: Final = "calls:"  # methods, as their calls spell them
 DOCUMENTS: Final = "documents:"  # the words of the types in comments
 CHECKS: Final = "checks:"  # the functions, classes and constants whose existence it tests
+TRAITS: Final = "traits:"  # the last names of those that a class uses
 MAKES_BY_NAME: Final = "makes-by-name:"  # objects, of classes whose names it computes
 
 

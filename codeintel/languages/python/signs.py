@@ -24,6 +24,7 @@ _DOCTEST = re.compile(rb">>> .*(?:\n[ \t]*\.\.\. .*)*")
 _TEMPLATE = re.compile(rb"\{[{%] .*?[%}]\}")
 _FORMAT_FIELD = re.compile(rb"\{\w*((?:\.\w+)+)[!:}]")
 _PATH_ENDING = re.compile(rb"""\.(?:(?<=["'}]\.)|(?<=%s\.))([\w.]+)["']""")
+_GENERATED_CALL = re.compile(rb"\.(\w+)\([^\n)]{0,80}(?:%[sr]|\{\w*\})")  # in a line that has holes to fill
 _TYPE_COMMENT = re.compile(rb"# type: (?!ignore).*")
 _AT_HOME = ("", "self", "cls")  # as what a lookup is made on
 # The usual names of what takes a function in order to call it, and of the parameter for that.
@@ -47,7 +48,9 @@ def mark_file(reader: PythonReader) -> None:
 
 def _mark_embedded(reader: PythonReader) -> None:
     text = b"\n".join(reader.texts)
-    pieces = reader.embedded + _DOCTEST.findall(text) + _TEMPLATE.findall(text)
+    pieces = (
+        reader.embedded + _DOCTEST.findall(text) + _TEMPLATE.findall(text) + _GENERATED_CALL.findall(text)
+    )
     # Comments may stand anywhere in the tree, and most handlers pass over them.
     pieces += _TYPE_COMMENT.findall(reader.data)
     if (fields := _FORMAT_FIELD.findall(text)) and b".format(" in reader.data:
