@@ -10,7 +10,7 @@ from codeintel_graphstore.graph import Graph
 
 def is_vendored(path: str) -> bool:
     """Whether the file is a copy of another project's, which is not for editing here."""
-    return re.search(r"(^|/)(_?vendor(ed)?|third[_-]?party)/", path) is not None
+    return re.search(r"(^|/)(_?vendor(ed)?|(third|3rd)[_-]?party)/", path) is not None
 
 
 def files_in(graph: Graph, root: Path, places: Sequence[str]) -> set[str] | None:

@@ -1,5 +1,6 @@
 """C++: namespaces, classes, overloads, templates and the standard library's wrappers."""
 
+import pytest
 from support.graphs import split_files
 
 from codeintel_graphstore.model import Flag
@@ -225,3 +226,16 @@ def test_module_interfaces_are_read(link):
         import tax;
         int main() { return money::round(rate()); }  // calls: round, rate
     """)
+
+
+@pytest.mark.parametrize(
+    "suite",
+    [
+        "class Suite : public QObject {\nprivate slots:\n    void adds() { add(); }\n};\n",
+        "class Suite : QObject {\nprivate slots:\n    void adds();\n};\nvoid Suite::adds() { add(); }\n",
+    ],
+)
+def test_the_slots_of_a_qt_test_are_tests(make_project, suite):
+    project = make_project({"sum.cpp": "void add() {}\n", "test/sum.cpp": f"{suite}QTEST_MAIN(Suite)\n"})
+    assert [test.id for test in project.tests("add", direct=True).tests] == ["test/sum.cpp::Suite.adds"]
+    assert not project.dead().dead

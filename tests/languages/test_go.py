@@ -352,3 +352,9 @@ func Greet() {}
 func unused() {}
 """)
     assert {each.id for each in project.dead().dead} == {"app/main.go::Unused", "greeter/greeter.go::unused"}
+
+
+@pytest.mark.parametrize("directive", ["go:wasmexport", "export"])
+def test_a_function_may_be_exported_under_another_name(make_project, directive):
+    source = f"package main\n//{directive} start\nfunc onStart() {{}}\nfunc spare() {{}}\nfunc main() {{}}\n"
+    assert [each.name for each in make_project({"main.go": source}).dead().dead] == ["spare"]

@@ -29,7 +29,7 @@ _NOT_ABOUT_CODE: Final = (
     r"(^|/)(locales?|translations|ISSUE_TEMPLATE|\.lessons|[^/]*\.egg-info)/"
     r"|baseline[^/]*\.(json|xml|neon|ya?ml)$|\.rubocop_todo\.yml$"  # a checker's accepted findings
     r"|(^|/)((i18n|l10n|intl)/.*|langs?/[a-z]{2,3}([-_@]\w+)?)\.(json|ya?ml)$"
-    r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|README|CODEOWNERS|\.git(?!lab|pod)|.*-lock\.)[^/]*$"
+    r"|(^|/)(AUTHORS|INSTALL|LICEN[CS]E|COPYING|NOTICE|PKG-INFO|CHANGE|Change[lL]og|README|CODEOWNERS|\.git(?!lab|pod)|.*-lock\.)[^/]*$"
 )
 _OUR_OWN_OUTPUT: Final = rb'\s*\{\s*"schema": ?\d+,\s*"\w+":'
 _NO_EXAMPLE: Final = rb"\n(?![ \t]*(?:>>>|\.\.\.) ).+"

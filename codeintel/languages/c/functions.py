@@ -26,6 +26,7 @@ _FIXTURE_TESTS = ("TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P", "TEST_CASE_M
 _SET_UP = ("SetUp", "TearDown", "SetUpTestSuite", "TearDownTestSuite", "SetUpTestCase", "TearDownTestCase")
 OPERATOR = re.compile(r"operator\b")
 _WRAPPED_BY = {"operator->": (names.POINTEE,), "operator*": (names.POINTEE,), "operator[]": (names.ELEMENT,)}
+_UNASKED = Flag.CONSTRUCTOR | Flag.IMPLICIT | Flag.OVERRIDE
 _ATTRIBUTES_AFTER = 80  # bytes
 
 
@@ -129,6 +130,12 @@ def read_function(reader: CReader, node: Node, declarator: Declarator, name: str
         result = types.read_type(reader, node.child_by_field_name("type"))
         function.value = types.typed(reader, result, declarator)
         function.parameters = types.read_parameters(reader, declarator.function)
+        if (
+            reader.runs_methods
+            and kind == Kind.METHOD
+            and not (function.parameters or function.flags & _UNASKED)
+        ):
+            function.flags |= Flag.TEST
         if reader.is_cpp:
             _read_cpp_heading(reader, node, declarator.function, function)
         elif body is not None and body.start_byte - declarator.function.end_byte > 4:

@@ -63,6 +63,9 @@ class CReader(ScopedReader):
         self.has_methods = False  # which shows a header that was taken for C to be C++
         self.extensions: dict[tuple[int, str], int] = {}  # by holder and qualifier, for `part_of`
         self.in_tests = is_test_path(path)
+        # "suite": a macro of that name runs the methods that the file defines as tests.
+        suites = (name.encode() for name, meaning in self.meanings.items() if meaning == "suite")
+        self.runs_methods = self.in_tests and any(each in source.data for each in suites)
         self.weak = _weak_names(source.data)
         # For each name and length of prototype, what the last parameters are called.
         self.with_defaults: dict[str, set[str]] = defaultdict(set)

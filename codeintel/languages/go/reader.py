@@ -11,7 +11,9 @@ from codeintel.linking.language import Idioms
 from codeintel.model.facts import UNKNOWN, Op
 
 # A name that the linker joins to other code, and the name that it has there.
-_LINK = re.compile(rb"//(?:export|go:linkname|go:wasmexport) (\w+)(?: \S+\.(\w+))?")
+_LINK = re.compile(rb"//go:linkname (\w+)(?: \S+\.(\w+))?")
+# The name that it is exported under need not be its own.
+_EXPORT = re.compile(rb"//(?:go:(?:wasm)?)?export .*\s*(?://.*\s*)*+func (\w+)")
 _NAMING = ("identifier", "type_identifier", "qualified_type", "selector_expression", "unary_expression")
 
 
@@ -33,7 +35,7 @@ class GoReader(ScopedReader):
         self.package = ""
         self.key = names.package_key(self.folder)
         self.links = [(own.decode(), other.decode()) for own, other in _LINK.findall(data)]
-        self.linked = {own for own, _ in self.links}
+        self.linked = {own for own, _ in self.links} | {name.decode() for name in _EXPORT.findall(data)}
         self.unaliased: list[str] = []  # the paths of imports
         self.receivers: dict[tuple[str, ...], int] = {}  # the part for each type and its parameters
         self.methods: dict[int, list[int]] = {}  # by part or interface
