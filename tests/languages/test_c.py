@@ -358,3 +358,8 @@ def test_a_call_of_a_weak_function_may_run_another_file_s(make_project, default)
     )
     assert "timer.c::tick" in [each.id for each in project.impact("app.c::on_tick").affected]
     assert not project.impact("app.c::plain").affected
+
+
+def test_an_attribute_in_a_typedef_is_no_type(make_project):
+    source = "typedef NO_NULLS WRITES(1, 2) void (*Namer)(char*, int);\nint main(void) { Namer n; }\n"
+    assert not make_project({"a.c": source}).dead().dead

@@ -34,6 +34,9 @@ def _read_type_definition(reader: CReader, node: Node) -> int:
         name = declarator.name
         if name is None or name.is_missing or (tag is not None and reader.text(tag) == reader.text(name)):
             continue  # `typedef struct node node;` adds nothing
+        if node.has_error and declarator.function is not None and reader.text(name).isupper():
+            reader.use(reader.name(reader.text(name)), Use.MENTION, name)  # an attribute's macro
+            continue
         own_uses = type_uses + reader.take_uses(first_use)
         is_alone = len(nodes) == 1 and not (written and written.child_by_field_name("body"))
         value = UNKNOWN if declarator.function else types.typed(reader, base, declarator)
