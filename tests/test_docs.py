@@ -101,3 +101,13 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_readme_s_first_command_names_something_of_ours(make_project):
+    target = re.search(r"bin/codeintel impact (\S+)", (ROOT / "README.md").read_text("utf-8"))[1]
+    files = ROOT.glob(f"codeintel/**/{target.partition('.')[0]}.py")
+    assert (
+        make_project({str(each.relative_to(ROOT)): each.read_bytes() for each in files})
+        .impact(target)
+        .targets
+    )

@@ -179,6 +179,8 @@ class Tools:
 
     def cite_lessons(self, ids: list[str], note: str = "") -> str:
         """Say that these lessons changed what you did, which keeps them alive. Not for merely reading."""
+        if not ids:
+            raise CodeIntelError("name at least one lesson to cite")
         return say(lessons.listing, self._project.cite_lessons(*ids, note=note, actor=ACTOR))
 
 

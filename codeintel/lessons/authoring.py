@@ -94,8 +94,6 @@ class Author:
 
     def cite(self, lesson_ids: Sequence[str], note: str = "") -> Listing:
         """Citing also vouches that the lesson holds for its code as it is now."""
-        if not lesson_ids:
-            raise LessonError("name at least one lesson to cite")
         names = list(dict.fromkeys(self.writer.citable(lesson_id).lesson.id for lesson_id in lesson_ids))
         anchor_index = AnchorIndex(self.root, self.graph, self.library)
         for name in names:

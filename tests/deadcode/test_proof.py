@@ -212,6 +212,7 @@ def test_a_name_may_be_joined_to_its_class_or_module(make_project, path, code):
         ),
         ("a.cpp", "class Tool : public QObject {};\nvoid spare() {}\nint main() {}\n", "Tool"),
         ("a.py", "def wrap(): ...\ndef spare(): ...\nprint('@runtime.wrap(context, %s)' % 1)\n", "wrap"),
+        ("a.py", "def wrap(): ...\ndef spare(): ...\nrender('<p>${line | wrap(2)}</p>')\n", "wrap"),
     ],
 )
 def test_unread_code_may_use_it(make_project, path, code, doubted):

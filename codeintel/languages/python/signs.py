@@ -21,7 +21,7 @@ _SIGNS_OF_NAMES = (Sign.LOADS_BY_NAME, Sign.LISTS_NAMES, Sign.LISTS_SUBCLASSES, 
 _OWN_NAMESPACE = re.compile(rb"\b(globals|locals|vars|dir)\(\)|sys\.modules|__name__\)")
 # Code inside strings: doctests, templates, the fields of `str.format`, and paths that start at the module.
 _DOCTEST = re.compile(rb">>> .*(?:\n[ \t]*\.\.\. .*)*")
-_TEMPLATE = re.compile(rb"\{[{%] .*?[%}]\}")
+_TEMPLATE = re.compile(rb"\{(?:[{%] .*?[%}]|(?<=\$\{)[^{}\n]{1,200})\}")
 _FORMAT_FIELD = re.compile(rb"\{\w*((?:\.\w+)+)[!:}]")
 _PATH_ENDING = re.compile(rb"""\.(?:(?<=["'}]\.)|(?<=%s\.))([\w.]+)["']""")
 _GENERATED_CALL = re.compile(rb"\.(\w+)\([^\n)]{0,80}(?:%[sr]|\{\w*\})")  # in a line that has holes to fill
