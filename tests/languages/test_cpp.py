@@ -239,3 +239,18 @@ def test_the_slots_of_a_qt_test_are_tests(make_project, suite):
     project = make_project({"sum.cpp": "void add() {}\n", "test/sum.cpp": f"{suite}QTEST_MAIN(Suite)\n"})
     assert [test.id for test in project.tests("add", direct=True).tests] == ["test/sum.cpp::Suite.adds"]
     assert not project.dead().dead
+
+
+@pytest.mark.parametrize(
+    ("use", "is_dead"),
+    [
+        ("lib::Archive out; out << order;", False),
+        ("lib::go({order});", False),
+        ("pass(order);", False),
+        ("", True),
+    ],
+)
+def test_an_object_may_reach_a_library_indirectly(make_project, use, is_dead):
+    source = "struct Order { void visit() {} };\nvoid pass(auto& it) { lib::go(it); }\n"
+    project = make_project({"main.cpp": f"{source}int main() {{ Order order; {use} }}\n"})
+    assert ("visit" in [each.name for each in project.dead().dead]) == is_dead

@@ -12,7 +12,7 @@ from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.language import Languages
 from codeintel.linking.values import CLASS, GENERIC, INSTANCE, RECEIVER, Value, our_nodes
 from codeintel.linking.world import World
-from codeintel.model.facts import Definition, Op
+from codeintel.model.facts import UNKNOWN, Definition, Op
 from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of, is_module
 from codeintel_graphstore.records import Symbol
@@ -73,7 +73,8 @@ class Templates:
         world, value = self._world, flows.value(target)
         nodes = [node for _, node, _ in value if node]
         if ours := [world.symbols[node] for node in our_nodes(value)]:
-            if any(map(self._inherits_constructors, ours)):
+            takes_anything = any(type_ == UNKNOWN for each in ours for _, _, type_ in each.parameters)  # auto
+            if takes_anything or any(map(self._inherits_constructors, ours)):
                 return {0}
             generic = (each for each in ours if each.type_parameters or world.parent_of(each).type_parameters)
             return {file_of(each.id) for each in generic}

@@ -134,7 +134,14 @@ def _in_parentheses(reader: CReader, function: Node) -> Node | None:
 def call_with(reader: CReader, callee: int, listed: Node | None, at: Node, field: int = UNKNOWN) -> int:
     handlers = reader.handlers
     nodes = listed.named_children if listed is not None else ()
-    arguments = tuple([handlers[each.kind_id](reader, each) for each in nodes])
+    arguments = tuple(
+        [
+            _read_braced(reader, callee, each)
+            if each.kind_id in reader.lists and reader.is_cpp and callee > NOTHING
+            else handlers[each.kind_id](reader, each)
+            for each in nodes
+        ]
+    )
     if callee <= NOTHING:
         if field and arguments:  # to show what the constructor of its type gets
             reader.expression(Op.CALL, field, arguments, ())
@@ -147,6 +154,12 @@ def call_with(reader: CReader, callee: int, listed: Node | None, at: Node, field
         )
     reader.uses += (reader.owner, found, Use.CALL, at.start_point[0] + 1)
     return found
+
+
+def _read_braced(reader: CReader, callee: int, listed: Node) -> int:
+    items = tuple([reader.read(each) for each in listed.named_children])
+    reader.expression(Op.CALL, callee, items, ())  # to show what the callee gets
+    return UNKNOWN
 
 
 def _is_uncountable(reader: CReader, listed: Node) -> bool:
@@ -241,13 +254,15 @@ def _read_binary_expression(reader: CReader, node: Node) -> int:
     # Generated code joins thousands of terms, so the left side is not read by recursion.
     handlers, binaries = reader.handlers, reader.binaries
     is_test = reader.is_cpp and node.children[1].type in BOOLEAN_OPERATORS
+    streams = reader.is_cpp and node.children[1].type in ("<<", ">>", "&") and node.children[1].type
     operands: list[Node] = []
     while node.kind_id in binaries:
         node, *others = node.named_children
         operands += others
     found = handlers[node.kind_id](reader, node)
-    for operand in operands:
-        handlers[operand.kind_id](reader, operand)
+    given = tuple([handlers[operand.kind_id](reader, operand) for operand in operands])
+    if streams and found > NOTHING and reader.expressions[found][OP] == Op.INSTANCE:
+        reader.expression(Op.CALL, reader.member(found, f"operator{streams}"), given, ())  # archive << order
     if is_test:
         return reader.bool_
     # In C it is a pointer that was moved; in C++ an operator may return anything.
