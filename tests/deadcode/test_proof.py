@@ -51,6 +51,7 @@ def verdicts(project):
             "src/api.ts::listItems",
             "generated",
         ),
+        ({"src/testdata/a.ts": "export function start() {}\n"}, "src/testdata/a.ts::start", "data for tests"),
     ],
 )
 def test_what_may_be_reached_in_an_unknown_way_is_uncertain(make_project, files, symbol, reason):

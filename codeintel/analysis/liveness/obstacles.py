@@ -9,6 +9,7 @@ from codeintel.model.facts import FileFacts, Op, Use, decode_facts, in_fours, wr
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of
 from codeintel_graphstore.records import Symbol
 
+_TEST_DATA = r"(^|/)(test[_-]?data|__fixtures__|__testfixtures__)/"
 _GENERATED_PATH = r"(?i)(^|/)_*generated_*/|[._](gen|generated|pb|pb2|pb2_grpc)\.\w+$"
 
 
@@ -16,6 +17,8 @@ def obstacle_to_deleting(code: Codebase, subject: Subject) -> str | None:
     symbol, owner = subject.symbol, subject.owner
     if subject.module in code.view(_generated) or re.search(_GENERATED_PATH, symbol.path):
         return "its file is generated"
+    if re.search(_TEST_DATA, symbol.path):
+        return "its file is data for tests, which may load it or compare it as it is"
     if is_vendored(symbol.path):
         return "its file is a copy of another project's"
     if owner and (symbol.flags & Flag.ABSTRACT or owner.flags & Flag.INTERFACE):
