@@ -8,6 +8,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from codeintel.languages.parsing import blank
+
 _COMMENT = rb"/\*.*?(?:\*/|\Z)|//(?:[^\n\\]+|\\.)*"
 _STRING = rb'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
 _CHARACTER = rb"'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
@@ -18,7 +20,6 @@ _NOT_CODE = re.compile(b"|".join((_COMMENT, _STRING, _CHARACTER, rb"\\\n")), re.
 _PIECE = re.compile(rb"%b|%b|\w+|[-+&|<>=#]+|\S" % (_STRING, _CHARACTER))
 _HEAD = re.compile(rb"#[\s\\]*(\w*)[\s\\]*")
 _NEXT = re.compile(rb"\s*(.?)")
-_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _MAX_NESTING = 64  # of conditions that are checked, since each check reads all that is inside it
 _HASH, _QUOTE, _SLASH = b'#"/'
 
@@ -39,13 +40,9 @@ class Passage(NamedTuple):
     text: bytes
 
 
-def blanked(text: bytes | bytearray) -> bytes:
-    return bytes(text.translate(_SPACES))
-
-
 def code_of(text: bytes) -> bytes:
     """Part of a directive, with its comments and line joints blanked, and a 0 for each string."""
-    return _NOT_CODE.sub(lambda found: blanked(found[0]).replace(b" ", b"0", found[0][0] in b"\"'"), text)
+    return _NOT_CODE.sub(lambda found: blank(found[0]).replace(b" ", b"0", found[0][0] in b"\"'"), text)
 
 
 def without_comments(text: bytes) -> bytes:
@@ -75,17 +72,17 @@ class Stripped:
             self.directives.append(Directive(head[1], start, start + head.end(), end))
             for inner in _NOT_CODE.finditer(self.data, start, end) if _SLASH in text else ():
                 if inner[0][0] == _SLASH:
-                    self.uncommented[inner.start() : inner.end()] = inner[0].translate(_SPACES)
+                    self.uncommented[inner.start() : inner.end()] = blank(inner[0])
         elif first == _QUOTE:
             self.strings.append(found.span())
             if found.lastindex:  # a raw string needs its parentheses
-                return b'"()"' + text.translate(_SPACES).replace(b" ", b"", 4)
-            return b'""' + text.translate(_SPACES).replace(b" ", b"", 2)
+                return b'"()"' + blank(text).replace(b" ", b"", 4)
+            return b'""' + blank(text).replace(b" ", b"", 2)
         elif first != _SLASH:
             return b"'0'" if len(text) == len(b"'{'") else text  # so that brackets can be counted
         else:
-            self.uncommented[found.start() : found.end()] = text.translate(_SPACES)
-        return text.translate(_SPACES)
+            self.uncommented[found.start() : found.end()] = blank(text)
+        return blank(text)
 
     def _settle_conditions(self) -> None:
         """Keep every branch of each `#if`, where the branches can follow one another."""
@@ -138,7 +135,7 @@ class Stripped:
         return bytes(found[1]) if found else b""
 
     def blank(self, start: int, end: int) -> None:
-        self.code[start:end] = self.code[start:end].translate(_SPACES)
+        self.code[start:end] = blank(bytes(self.code[start:end]))
 
     def set_aside(self, start: int, end: int) -> None:
         self.passages.append(Passage(start, bytes(self.code[start:end])))

@@ -4,11 +4,12 @@ import re
 from bisect import bisect_right
 
 from codeintel.languages.c import names
-from codeintel.languages.c.directives import Directive, blanked, code_of
+from codeintel.languages.c.directives import Directive, code_of
 from codeintel.languages.c.reader import CReader
 from codeintel.languages.c.types import ANY_ARGUMENTS
 from codeintel.languages.c.words import WORD, read_words
 from codeintel.languages.lexical import add_import
+from codeintel.languages.parsing import blank
 from codeintel.model.facts import UNKNOWN, Definition, Hidden, Mode, Op, Parameter, Use
 from codeintel_graphstore.model import Flag, Kind, Mark
 
@@ -83,7 +84,7 @@ def _define(reader: CReader, directive: Directive, line: int, flags: int) -> Non
         if found[2] is not None:
             reader.marks.append((index, Mark.SIGN, names.TAKES_ARGUMENTS, line))
     if found[3] is None:  # it is more than a number
-        _read_body(reader, index, blanked(found[0]) + code_of(text[found.end() :]))
+        _read_body(reader, index, blank(found[0]) + code_of(text[found.end() :]))
 
 
 def _read_body(reader: CReader, index: int, body: bytes) -> None:
@@ -95,7 +96,7 @@ def _read_body(reader: CReader, index: int, body: bytes) -> None:
             pieces = re.findall(r"\w+", pasted.decode())
             pattern = "".join("*" if piece in reader.locals else piece for piece in pieces)
             reader.marks.append((index, Mark.DYNAMIC, re.sub(r"\*+", "*", pattern), macro.line))
-        body = _PASTE.sub(lambda found: b"0" + blanked(found[0]), body)
+        body = _PASTE.sub(lambda found: b"0" + blank(found[0]), body)
     # A macro is not expanded within itself, so its own name means a function.
     if macro.name.encode() in body and re.search(rb"\b%b\b" % re.escape(macro.name.encode()), body):
         reader.locals[macro.name] = UNKNOWN
