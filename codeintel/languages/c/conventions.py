@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
-from weakref import WeakKeyDictionary
 
 from codeintel.languages.c import names
 from codeintel.languages.conventions import Conventions, Repository
@@ -111,6 +110,9 @@ class _Survey:
         return any(name[:at] in starts or name[-at:] in ends for at in range(1, len(name) + 1))
 
 
+_survey = lru_cache(maxsize=1)(_Survey)
+
+
 def _is_file_local(symbol: Symbol) -> bool:
     return bool(symbol.flags & Flag.PRIVATE) and symbol.kind != Kind.METHOD
 
@@ -118,17 +120,9 @@ def _is_file_local(symbol: Symbol) -> bool:
 class CConventions(Conventions):
     has_templates = True
 
-    def __init__(self) -> None:
-        self._surveys: WeakKeyDictionary[Repository, _Survey] = WeakKeyDictionary()
-
-    def _survey(self, repository: Repository) -> _Survey:
-        if repository not in self._surveys:
-            self._surveys[repository] = _Survey(repository)
-        return self._surveys[repository]
-
     def public_names(self, repository: Repository) -> Iterable[Symbol]:
         """What a library's headers define and declare."""
-        survey = self._survey(repository)
+        survey = _survey(repository)
         for path, file in repository.files.items():
             if not names.is_header(path) or file.is_test:
                 continue
@@ -137,7 +131,7 @@ class CConventions(Conventions):
                 yield from (symbol for symbol in repository.imported_by(path) if symbol.parent)
 
     def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
-        survey = self._survey(repository)
+        survey = _survey(repository)
         if symbol.flags & (Flag.IMPLICIT | Flag.CONSTRUCTOR):
             is_enumerator = symbol.kind == Kind.CONSTANT
             return (
