@@ -31,8 +31,7 @@ class _BuildSystem(Runner):
 
     def texts(self, path: str) -> dict[str, str]:
         """The build files of the path's folder and of those above it, by folder, from the root down."""
-        parts = path.split("/")[:-1]
-        folders = ("/".join(parts[:depth]) for depth in range(len(parts) + 1))
+        folders = reversed(list(folders_up(posixpath.dirname(path))))
         return {
             folder: "\n".join(self.read_text(posixpath.join(folder, name)) for name in self.build_files)
             for folder in folders

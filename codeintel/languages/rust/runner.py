@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Final
 from codeintel.languages.manifests import strings_in, table
 from codeintel.languages.runner import Chosen, Launch, Runner
 from codeintel.languages.rust.manifests import Manifest
+from codeintel.model.paths import folders_up
 from codeintel_graphstore.walks import closure
 
 if TYPE_CHECKING:
@@ -109,10 +110,7 @@ class Cargo(Runner):
         return Manifest(folder, self.read_text(posixpath.join(folder, "Cargo.toml")))
 
     def _around(self, path: str) -> Iterator[Manifest]:
-        while path:
-            path = posixpath.dirname(path)
-            if self._manifest(path).data:
-                yield self._manifest(path)
+        return (each for each in map(self._manifest, folders_up(posixpath.dirname(path))) if each.data)
 
     def _package(self, path: str) -> Manifest:
         return next(self._around(path), self._manifest(""))
