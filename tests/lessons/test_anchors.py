@@ -3,15 +3,9 @@
 import shutil
 
 import pytest
-from support.repositories import commit, git, write_files
+from support.repositories import commit, edit, git, write_files
 
 from codeintel import CodeIntelError
-
-
-def edit(project, path, old, new):
-    text = (project.root / path).read_text()
-    assert old in text
-    write_files(project.root, {path: text.replace(old, new)})
 
 
 def statuses(project, target):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from support.graphs import split_files
-from support.repositories import write_files
+from support.repositories import edit, write_files
 
 from codeintel import Project
 from codeintel.model.errors import CodeIntelError
@@ -83,10 +83,9 @@ def selected(project, target):
 
 
 def rewrite(project, path, old, new, *, seconds_later):
-    file = project.root / path
-    file.write_text(file.read_text().replace(old, new))
+    edit(project, path, old, new)
     moment = (project.root / ".coverage").stat().st_mtime + seconds_later
-    os.utime(file, (moment, moment))
+    os.utime(project.root / path, (moment, moment))
 
 
 def test_observed_runs_replace_the_graph(project):

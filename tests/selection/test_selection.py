@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from support.repositories import commit, git, write_files
+from support.repositories import commit, edit, git, write_files
 
 from codeintel.model.errors import CodeIntelError
 from codeintel_cli.launch import run
@@ -34,11 +34,6 @@ def names(selection):
 def committed(project):
     commit(project.root, "Start")
     return project
-
-
-def edit(project, path, old, new):
-    file = project.root / path
-    file.write_text(file.read_text().replace(old, new))
 
 
 def run_with_args(project, capsys, program, *words):

@@ -14,6 +14,13 @@ def write_files(root, files):
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
 
 
+def edit(project, path, old, new):
+    """Replace text in one of the project's files, which must hold it."""
+    text = (project.root / path).read_text(encoding="utf-8")
+    assert old in text
+    write_files(project.root, {path: text.replace(old, new)})
+
+
 def git(root, *arguments):
     done = subprocess.run(["git", "-C", root, *arguments], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr

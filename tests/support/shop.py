@@ -1,7 +1,7 @@
 """A small repository with guarded code, on a branch off `main`."""
 
 from codeintel import Project
-from support.repositories import commit, git, write_files
+from support.repositories import commit, edit, git, write_files
 
 BILLING = """\
 from rates import fee
@@ -46,9 +46,7 @@ class Shop:
         write_files(self.root, files)
 
     def edit(self, path, old, new):
-        text = (self.root / path).read_text(encoding="utf-8")
-        assert old in text
-        self.write({path: text.replace(old, new)})
+        edit(self, path, old, new)
 
     def found(self, diff="main", **options):
         """The rules that the change breaks."""
