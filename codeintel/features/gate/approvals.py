@@ -19,7 +19,7 @@ from codeintel.features.gate.results import Edit, Finding
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store, still_ignored
 from codeintel.model.errors import CodeIntelError
-from codeintel_graphstore.walks import closure
+from codeintel_graphstore.walks import follow
 from codeintel_knowledge import events
 from codeintel_knowledge.model import actor_kind
 from codeintel_knowledge.sources import EVENTS
@@ -110,7 +110,7 @@ class _Approved:
         if record := self._patches.get(edit.patch):
             return record
         steps = self._steps
-        reached = closure([edit.before], lambda states: (new for old in states for new in steps.get(old, ())))
+        reached = follow([edit.before], steps)
         return next(
             (steps[old][edit.after] for old in sorted(reached) if edit.after in steps.get(old, ())), None
         )
