@@ -19,7 +19,7 @@ from codeintel.changes.symbols import is_field, own_words
 from codeintel.indexing.outline import Outlined
 from codeintel.languages import language_of
 from codeintel.languages.traits import traits_of
-from codeintel.model.facts import SPREAD, FileFacts, Mode, decode_facts
+from codeintel.model.facts import SPREAD, FileFacts, Mode
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import SLOT_MASK, Confidence, EdgeKind, Flag, Kind, Mark, file_of
 from codeintel_graphstore.records import Edge, Symbol
@@ -41,8 +41,7 @@ class _Parameters(NamedTuple):
 def unchecked_calls(sides: Sides, read: Callable[[str], str]) -> Iterator[AtRisk | Broken]:
     graph = sides.after.graph
     edited = {change.id for change in sides.changes.symbols if change.edited}
-    facts_of = cache(lambda file: decode_facts(graph.facts(file) or b""))
-    calls_in = cache(lambda file: _calls_in(facts_of(file)))
+    calls_in = cache(lambda file: _calls_in(sides.facts(file)))
     for change, symbol in sides.changed():
         if not (both := _parameters(sides, change, symbol)) or not _may_fail(both, None, False):
             continue
@@ -56,7 +55,7 @@ def unchecked_calls(sides: Sides, read: Callable[[str], str]) -> Iterator[AtRisk
             is_edited, calls = user.id in edited, calls_in(file_of(user.node)).get((edge.line, name), [])
             if both[1].is_whole and not calls and _has_positional_literal(read(user.path), edge.line, name):
                 calls = [(1, ())]
-            if not calls and edge.line in comparable.lines_of_strings(facts_of(file_of(user.node))):
+            if not calls and edge.line in comparable.lines_of_strings(sides.facts(file_of(user.node))):
                 continue
             if calls:
                 fails = any(_may_fail(both, call, is_edited) for call in calls)
@@ -83,7 +82,7 @@ def outgrown_overrides(sides: Sides) -> Iterator[AtRisk]:
         old, new = (len(each.definition.parameters) for each in sides.versions[change.id])
         overrides = graph.symbols(user for user, _ in graph.uses_of([base.node], [EdgeKind.OVERRIDES]))
         for method in overrides.values() if new > old else ():
-            definitions = decode_facts(graph.facts(file_of(method.node)) or b"").definitions
+            definitions = sides.facts(file_of(method.node)).definitions
             own = next(each.parameters for each in definitions if each.id == method.node & SLOT_MASK)
             if len(own) < new and not any(mode & (Mode.REST | Mode.KEYWORD_REST) for _, mode, _ in own):
                 reason = f"overrides `{base.qualname}`, and lacks its new parameter"

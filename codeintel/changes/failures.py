@@ -22,7 +22,7 @@ VERBS: Final = ("calls", "uses", "imports", "extends", "overrides")  # by EdgeKi
 
 class Failures:
     def __init__(self, stale: StaleUses) -> None:
-        self._sites, self._sides, self._facts = stale.sites, stale.sides, stale.facts
+        self._sites, self._sides = stale.sites, stale.sides
         self._before, self._after = self._sides.before.graph, self._sides.after.graph
         self._hierarchy = Hierarchy(self._after)
         self._rebound = {change.id: change.rebound for change in self._sides.changes.symbols}
@@ -81,7 +81,7 @@ class Failures:
         if not stored or self._sides.line_now(self._before.symbol(site.edge.source), site.edge.line):
             return False
         old = comparable.receivers(decode_facts(stored), site.used.name)
-        new = comparable.receivers(self._facts(file_of(site.user.node)), site.used.name)
+        new = comparable.receivers(self._sides.facts(file_of(site.user.node)), site.used.name)
         return bool(old and new) and old.isdisjoint(new)
 
     def _no_longer_compiles(self, site: StaleUse) -> bool:
@@ -124,7 +124,7 @@ class Failures:
         assigned = (
             written_name(key)
             for node in family
-            for definition in self._facts(file_of(node)).definitions
+            for definition in self._sides.facts(file_of(node)).definitions
             if definition.id == node & SLOT_MASK
             for key in definition.members or ()
         )

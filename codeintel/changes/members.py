@@ -10,7 +10,7 @@ from codeintel.changes.results import AtRisk
 from codeintel.changes.sides import Sides
 from codeintel.indexing.outline import Outline
 from codeintel.model import ids
-from codeintel.model.facts import FileFacts, decode_facts, written_name
+from codeintel.model.facts import FileFacts, written_name
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import SLOT_MASK, Flag, Kind, file_of, module_of
 from codeintel_graphstore.records import Symbol
@@ -26,7 +26,7 @@ def uses_of_lost_members(sides: Sides) -> Iterator[AtRisk]:
         symbols = {each.qualname for each in old.definitions}  # traced by their edges
         for key, name in sorted(_members(old) - _members(new)):
             if f"{key}.{name}" not in symbols and (holder := sides.after.get(ids.join(new.path, key))):
-                sites = [*_unresolved(graph, holder, name), *_on_self(graph, holder, name)]
+                sites = [*_unresolved(graph, holder, name), *_on_self(sides, holder, name)]
                 reason = f"uses `{name}`, which `{key}` no longer has"
                 yield from (AtRisk(user.id, user.path, line, reason, holder.id) for user, line in sites)
 
@@ -78,11 +78,12 @@ def _unresolved(graph: Graph, holder: Symbol, name: str) -> list[tuple[Symbol, i
     return [(user, line) for user, line in sites if file_of(user.node) in near]
 
 
-def _on_self(graph: Graph, holder: Symbol, name: str) -> Iterator[tuple[Symbol, int]]:
+def _on_self(sides: Sides, holder: Symbol, name: str) -> Iterator[tuple[Symbol, int]]:
     """The linker notes nothing for a member of `self` that no class has."""
+    graph = sides.after.graph
     classes = with_descendants(graph, [holder.node])
     family = with_ancestors(graph, classes)
-    facts = {file: decode_facts(graph.facts(file) or b"") for file in set(map(file_of, family))}
+    facts = {file: sides.facts(file) for file in set(map(file_of, family))}
     if any(_has(facts[file_of(class_)], class_, name) for class_ in family):
         return
     inside = {member.node: member for member in graph.members(*classes)}

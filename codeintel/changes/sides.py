@@ -12,6 +12,7 @@ from codeintel.changes.results import CodeChanges, SymbolChange
 from codeintel.changes.symbols import Versions
 from codeintel.languages import language_of
 from codeintel.model import ids
+from codeintel.model.facts import FileFacts, decode_facts
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Mark
 from codeintel_graphstore.records import NodeMark, Symbol
@@ -31,6 +32,7 @@ class Sides:
         self.after = SymbolTable(after)
         self._diff = diff
         self._copies = copies
+        self._facts: dict[int, FileFacts] = {}
         self._kept_lines: dict[str, dict[int, int]] = {}
         self._fates = {change.old_id: change for change in changes.symbols if change.old_id}
 
@@ -71,6 +73,14 @@ class Sides:
             or file.path in needed
             or any(name.encode(errors="replace") in (file.before or b"") for name in lost_names)
         }
+
+    def facts(self, file: int) -> FileFacts:
+        """Of a file after the change."""
+        if file not in self._facts:
+            stored = self.after.graph.facts(file)
+            assert stored, "a file that has symbols has facts"
+            self._facts[file] = decode_facts(stored)
+        return self._facts[file]
 
     def changed(self) -> Iterator[tuple[SymbolChange, Symbol]]:
         """Each change whose symbol the changed code still has."""

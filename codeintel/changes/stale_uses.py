@@ -1,6 +1,5 @@
 """The sites that still use what a change deleted, renamed or moved."""
 
-from functools import cache
 from typing import NamedTuple
 
 from codeintel.changes import comparable
@@ -8,7 +7,6 @@ from codeintel.changes.effects import ExtraEdge
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import SymbolChange, Updated
 from codeintel.changes.sides import Sides
-from codeintel.model.facts import FileFacts, decode_facts
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Kind, Mark, file_of, module_of
@@ -34,7 +32,6 @@ class StaleUses:
         self.sides = sides
         self.sites: list[StaleUse] = []
         self.updated: list[Updated] = []  # the users that have stopped using something deleted
-        self.facts = cache(self._read_facts)
         self._find(_lost(sides))
 
     def _find(self, lost: dict[Symbol, SymbolChange]) -> None:
@@ -64,14 +61,9 @@ class StaleUses:
         own = {
             (module_of(file) + user.id, name): line
             for file in set(map(file_of, users))
-            for user, name, line in comparable.own_member_uses(self.facts(file))
+            for user, name, line in comparable.own_member_uses(self.sides.facts(file))
         }
         return own | unresolved | missing
-
-    def _read_facts(self, file: int) -> FileFacts:
-        stored = self.sides.after.graph.facts(file)
-        assert stored, "a file that has symbols has facts"
-        return decode_facts(stored)
 
 
 def _lost(sides: Sides) -> dict[Symbol, SymbolChange]:
