@@ -12,8 +12,8 @@ from codeintel.languages import load
 from codeintel.languages.conventions import conventions_of
 from codeintel.languages.traits import traits_of
 from codeintel.model import globs, ids
-from codeintel.model.facts import decode_facts, written_name
-from codeintel_graphstore.model import SLOT_MASK, Confidence, EdgeKind, Flag, Kind, Mark, file_of, module_of
+from codeintel.model.facts import decode_facts
+from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import closure, with_ancestors, with_descendants
 
@@ -121,15 +121,12 @@ class Failures:
     def _may_have(self, class_: Symbol, name: str) -> bool:
         """As an attribute that is only assigned, from an ancestor, or because the object is of a subclass."""
         family = with_ancestors(self._after, [class_.node]) | with_descendants(self._after, [class_.node])
-        assigned = (
-            written_name(key)
-            for node in family
-            for definition in self._sides.facts(file_of(node)).definitions
-            if definition.id == node & SLOT_MASK
-            for key in definition.members or ()
-        )
         declared = {member.name for member in self._hierarchy.members(family)}
-        return name in declared or name in assigned or self._hierarchy.is_open(class_)
+        return (
+            name in declared
+            or any(self._sides.has_member(node, name) for node in family)
+            or self._hierarchy.is_open(class_)
+        )
 
     def _is_lost_from_enumeration(self, site: StaleUse) -> bool:
         """Its base is a library's, but one that supplies no capitalised member in place of ours."""

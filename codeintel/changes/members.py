@@ -10,9 +10,9 @@ from codeintel.changes.results import AtRisk
 from codeintel.changes.sides import Sides
 from codeintel.indexing.outline import Outline
 from codeintel.model import ids
-from codeintel.model.facts import FileFacts, written_name
+from codeintel.model.facts import written_name
 from codeintel_graphstore.graph import ALL_KINDS, Graph
-from codeintel_graphstore.model import SLOT_MASK, Flag, Kind, file_of, module_of
+from codeintel_graphstore.model import Flag, Kind, file_of, module_of
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import with_ancestors, with_descendants
 
@@ -83,16 +83,10 @@ def _on_self(sides: Sides, holder: Symbol, name: str) -> Iterator[tuple[Symbol, 
     graph = sides.after.graph
     classes = with_descendants(graph, [holder.node])
     family = with_ancestors(graph, classes)
-    facts = {file: sides.facts(file) for file in set(map(file_of, family))}
-    if any(_has(facts[file_of(class_)], class_, name) for class_ in family):
+    if any(sides.has_member(class_, name) for class_ in family):
         return
     inside = {member.node: member for member in graph.members(*classes)}
-    for file, each in facts.items():
-        for user, used, line in comparable.own_member_uses(each):
+    for file in set(map(file_of, family)):
+        for user, used, line in comparable.own_member_uses(sides.facts(file)):
             if used == name and (member := inside.get(module_of(file) + user.id)):
                 yield member, line
-
-
-def _has(facts: FileFacts, class_: int, name: str) -> bool:
-    own = (each for each in facts.definitions if each.id == class_ & SLOT_MASK)
-    return any(written_name(key) == name for each in own for key in each.members or ())

@@ -12,9 +12,9 @@ from codeintel.changes.results import CodeChanges, SymbolChange
 from codeintel.changes.symbols import Versions
 from codeintel.languages import language_of
 from codeintel.model import ids
-from codeintel.model.facts import FileFacts, decode_facts
+from codeintel.model.facts import FileFacts, decode_facts, written_name
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import Mark
+from codeintel_graphstore.model import SLOT_MASK, Mark, file_of
 from codeintel_graphstore.records import NodeMark, Symbol
 
 
@@ -81,6 +81,11 @@ class Sides:
             assert stored, "a file that has symbols has facts"
             self._facts[file] = decode_facts(stored)
         return self._facts[file]
+
+    def has_member(self, class_: int, name: str) -> bool:
+        """After the change, and of its own. An attribute that is only assigned counts too."""
+        own = (each for each in self.facts(file_of(class_)).definitions if each.id == class_ & SLOT_MASK)
+        return any(written_name(key) == name for each in own for key in each.members or ())
 
     def changed(self) -> Iterator[tuple[SymbolChange, Symbol]]:
         """Each change whose symbol the changed code still has."""
