@@ -37,7 +37,7 @@ SCANS = "scans"  # it goes through the types of an assembly; also the sign that 
 # Signs that the reader leaves for the conventions.
 PARTIAL = "partial"  # on each part of a class
 LOADS = "loads"  # it loads an assembly by its path
-SEARCHES = "searches "  # before that of one whose members that are not public may be asked for
+SEARCHES = "searches "  # before the name of a class whose non-public members may be asked for
 # On a file with stand-ins for types that older platforms lack, or with the class of top-level statements.
 FOR_COMPILER = "for the compiler"
 

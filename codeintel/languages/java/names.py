@@ -16,7 +16,6 @@ GENERATED = "<generated>"
 
 # A framework's meaning for a top-level package: a file that imports from it has generated members.
 GENERATES_MEMBERS = "generates members"
-# A sign, before the name of a class whose literal the code holds.
 
 
 def package_key(package: str, name: str) -> str:
