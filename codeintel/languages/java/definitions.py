@@ -117,7 +117,7 @@ def _read_components(reader: JavaReader, node: Node) -> None:
 def _number_components(reader: JavaReader) -> None:
     """A pattern takes them by position."""
     keys = {name: names.component_key(at) for at, (name, _, _) in enumerate(reader.components)}
-    for index, member in list(defined_in(reader, reader.class_)):
+    for index, member in defined_in(reader, reader.class_):
         if member.name in keys and member.kind != Kind.CLASS and not member.parameters:
             prefix = names.VALUE if member.kind == Kind.FIELD else ""
             reader.bind(reader.class_, prefix + keys[member.name], reader.expression(Op.DEFINITION, index))
