@@ -141,15 +141,13 @@ class CSharp(Language):
         if found := overloads.root_member(evaluator, self, key):
             return found
         name = written_name(key)
-        if not classes and name not in namespaces.PLATFORM:
+        if name in namespaces.PLATFORM:
+            return namespaces.external(name)
+        if not classes:
             return values.UNKNOWN_VALUE  # top-level statements are in a class, to which other files may add
-        if name not in namespaces.PLATFORM and any(
-            values.UNKNOWN_ATOM in evaluator.ancestry(each.id) for each in classes
-        ):
+        if any(values.UNKNOWN_ATOM in evaluator.ancestry(each.id) for each in classes):
             return values.UNKNOWN_VALUE  # the base that is not known may be one of the repository's
-        if name not in namespaces.PLATFORM and any(
-            _has_unlisted_members(evaluator, each) for each in classes
-        ):
+        if any(_has_unlisted_members(evaluator, each) for each in classes):
             return ((values.FOREIGN_MEMBER, 0, name),)
         is_static = name[:1].isupper() and name != "ViewBag"  # which is dynamic
         return namespaces.external(name) if is_static else values.UNKNOWN_VALUE
