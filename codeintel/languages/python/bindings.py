@@ -29,9 +29,10 @@ def assign(reader: PythonReader, target: Node, value: int, declared: bool = Fals
             if reader.definitions[variable].value != value:
                 reader.move(value, Move.HELD, variable, target)
         elif name in reader.globals:
-            reader.move(value, Move.HELD, reader.variable(0, name, Hidden.ATTRIBUTE, target), target)
+            variable = reader.variable(0, name, Hidden.ATTRIBUTE, target)
+            reader.move(value, Move.HELD, variable, target)
             reader.use(reader.expression(Op.NAME, name), Use.STORE, target)
-            reader.hold(reader.variable(0, name, Hidden.ATTRIBUTE, target), value)
+            reader.hold(variable, value)
         elif declared:
             reader.locals[name] = reader.declared[name] = value
         elif name in reader.declared:
