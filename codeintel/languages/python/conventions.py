@@ -135,13 +135,9 @@ def _imported(repository: Repository, path: str) -> list[Symbol]:
                 seen.add(starred)
                 pending.append(starred)
                 own = repository.top_level(starred)
-                is_closed = any(each.flags & Flag.EXPORTED for each in own)
-                hidden = [
-                    each
-                    for each in own
-                    if (not each.flags & Flag.EXPORTED if is_closed else each.flags & Flag.PRIVATE)
-                ]
-                found |= {each.node: each for each in own if each not in hidden}
+                listed = [each for each in own if each.flags & Flag.EXPORTED]
+                offered = listed or [each for each in own if not each.flags & Flag.PRIVATE]
+                found |= {each.node: each for each in offered}
     return list(found.values())
 
 
