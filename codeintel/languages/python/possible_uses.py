@@ -86,11 +86,10 @@ def _described(base: str) -> str:
 
 
 def _use_of_method(repository: Repository, method: Symbol) -> str | None:
-    if method.name in _STREAM_METHODS:
-        return "a library that takes the object for a file would call it"
-    if method.name == "close" and any(
+    closes_stream = method.name == "close" and any(
         each.parent == method.parent for each in repository.graph.named(*_STREAM_METHODS, "__iter__")
-    ):
+    )
+    if method.name in _STREAM_METHODS or closes_stream:
         return "a library that takes the object for a file would call it"
     is_mangled = method.name.startswith("__")
     class_ = repository.symbols[method.parent]
