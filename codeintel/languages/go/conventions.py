@@ -27,11 +27,15 @@ def _folders_with_assembly(repository: Repository) -> set[str]:
     return {s.path.rpartition("/")[0] for s in symbols if s.kind == Kind.FUNCTION and s.flags & Flag.ABSTRACT}
 
 
+@lru_cache(maxsize=1)
+def _folders_with_main(repository: Repository) -> set[str]:
+    return {dirname(each.path) for each in repository.graph.named("main") if each.language == "go"}
+
+
 def _may_be_plugin(repository: Repository, symbol: Symbol) -> bool:
     """A package `main` that has no `main` can be nothing else. Others may be where plugins are in use."""
     folder = dirname(symbol.path)
-    mains = {dirname(each.path) for each in repository.graph.named("main") if each.language == "go"}
-    return folder not in mains or any(
+    return folder not in _folders_with_main(repository) or any(
         mark.text == "plugin" or dirname(repository.symbols[mark.node].path) == folder
         for mark in _plugin_imports(repository)
     )
