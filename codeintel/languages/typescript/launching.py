@@ -30,6 +30,7 @@ class ConfiguredRunner(Runner):
         super().__init__(root)
         self._suites: dict[str, list[Suite]] = {}
         self._listed: dict[str, list[str]] = {}
+        self._manifests: dict[str, str] = {}
 
     def launch(self, path: str) -> Launch:
         suites = self._suites_around(path)
@@ -47,7 +48,9 @@ class ConfiguredRunner(Runner):
         return self._listed[folder]
 
     def _manifest(self, folder: str) -> str:
-        return self.read_text(join_path(folder, "package.json"))
+        if folder not in self._manifests:
+            self._manifests[folder] = self.read_text(join_path(folder, "package.json"))
+        return self._manifests[folder]
 
     def _installed_for(self, path: str) -> str:
         """The outermost package that depends on it, since npx looks only upward."""
