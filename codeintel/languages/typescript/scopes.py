@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from codeintel.languages.typescript import names
 from codeintel.languages.typescript.reader import Scope, TypeScriptReader
+from codeintel.languages.words import words
 from codeintel.model.facts import NOTHING, SPREAD, UNKNOWN, Definition, Hidden, Op, Use
 from codeintel_graphstore.model import Flag
 
@@ -14,7 +15,7 @@ _LOOSE_NAME = re.compile(
 )
 # Under `declare global` these add to a library's types, such as Window, whether or not anything names them.
 _MERGING = ("interface_declaration", "internal_module", "expression_statement")
-_KEYWORDS = "as async await const else false function if in let new null of return this true typeof"
+_KEYWORDS = words("as async await const else false function if in let new null of return this true typeof")
 
 
 def declare(
@@ -98,7 +99,7 @@ def use_loosely(reader: TypeScriptReader, code: str, line: int) -> None:
         if found["dot"]:
             value, members = UNKNOWN, [head, *members]
         else:
-            value = UNKNOWN if head in _KEYWORDS.split() and head not in reader.locals else reader.name(head)
+            value = UNKNOWN if head in _KEYWORDS and head not in reader.locals else reader.name(head)
         for member in members:
             if value > NOTHING:
                 reader.uses += (reader.owner, value, Use.RECEIVER, line)
