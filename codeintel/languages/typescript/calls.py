@@ -95,10 +95,10 @@ def _read_callee(reader: TypeScriptReader, node: Node) -> int:
 def _call_by_computed_name(reader: TypeScriptReader, receiver: Node, index: Node) -> None:
     pattern, text = string_pattern(reader, index), reader.text(bare(receiver))
     is_own = text == "this"
-    if not is_own:
+    if is_own:
+        value = reader.this
+    else:
         reader.computed_calls.append(receiver.start_byte)
-    value = reader.this
-    if not is_own:
         value = scopes.dotted(reader, text) if text.partition(".")[0] in reader.locals else UNKNOWN
     is_stranger = text in reader.locals and reader.expressions[value][OP] in (Op.UNKNOWN, Op.PARAMETER)
     if is_own or pattern.strip("*") or (is_stranger and not _POSITION.fullmatch(reader.text(index))):

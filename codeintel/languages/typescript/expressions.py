@@ -206,7 +206,8 @@ def _read_yield(reader: TypeScriptReader, node: Node) -> int:
     value = _last_value(reader, node)
     if reader.data.startswith(b"yield*", node.start_byte):
         reader.lose(value, node)
-    reader.yields.append(UNKNOWN if reader.data.startswith(b"yield*", node.start_byte) else value)
+        value = UNKNOWN
+    reader.yields.append(value)
     return UNKNOWN
 
 
