@@ -1,6 +1,7 @@
 """What runs Ruby code from outside it: a gem's users, and the language's many ways in by name."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
@@ -50,7 +51,10 @@ class RubyConventions(Conventions):
 class _Survey:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self.classes = [symbol for symbol in repository.symbols.values() if symbol.kind == Kind.CLASS]
+        self.openings: dict[str, set[int]] = defaultdict(set)  # each class's definitions, by its full name
+        for symbol in repository.symbols.values():
+            if symbol.kind == Kind.CLASS:
+                self.openings[symbol.qualname].add(symbol.node)
 
     def extends_a_library(self, symbol: Symbol) -> bool:
         outermost, *inner = symbol.qualname.split(".")
@@ -88,7 +92,7 @@ class _Survey:
             return "never called, but a module that its file includes may call it" if is_mixed else None
         if not method.flags & Flag.PRIVATE and self._runs_blocks(owner):
             return f"never called, but {owner.name} runs blocks, which may be written elsewhere"
-        family = self._with_subclasses(owner.node)
+        family = self.repository.with_subclasses(self.openings[owner.qualname])
         if any(map(self.repository.outside_ancestors, family)):
             return f"never called, but a library that {owner.name} builds on may call it"
         if owner.flags & Flag.ABSTRACT and not method.flags & Flag.CLASS_BOUND and len(family) == 1:
@@ -104,14 +108,9 @@ class _Survey:
             for mark in self.repository.signs(names.RUNS_BLOCKS)
         )
 
-    def _with_subclasses(self, class_: int) -> set[int]:
-        """The class, its other definitions and all that derive from it."""
-        name = self.repository.symbols[class_].qualname
-        return self.repository.with_subclasses({each.node for each in self.classes if each.qualname == name})
-
     @cached_property
     def _namespaces(self) -> set[str]:
-        return {name for class_ in self.classes for name in class_.qualname.split(".")[:-1]}
+        return {name for qualname in self.openings for name in qualname.split(".")[:-1]}
 
     @cached_property
     def _path_names(self) -> set[str]:
