@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from json import decoder, scanner
 from typing import Any, Final, NamedTuple
 
-import msgspec
-
 from codeintel.model.errors import UnindexableError
 from codeintel.model.facts import FileFacts, pack_uses
 
@@ -123,6 +121,6 @@ def point_into_file(facts: FileFacts, lines: list[int]) -> None:
     uses, moves = facts.uses, facts.moves
     for flat in (uses, moves):
         flat[3::4] = map(moved, flat[3::4])
-    facts.packed_uses, facts.packed_moves = pack_uses(uses), msgspec.Raw(msgspec.msgpack.encode(moves))
+    facts.packed_uses, facts.packed_moves = pack_uses(uses), pack_uses(moves)
     if facts.problem:
         facts.problem = re.sub(r"(?<=line )\d+", lambda found: str(moved(int(found[0]))), facts.problem)

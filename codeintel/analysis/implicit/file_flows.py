@@ -21,6 +21,7 @@ from codeintel.model.facts import (
     Hidden,
     Move,
     Op,
+    in_fours,
     nested_in,
     written_name,
 )
@@ -51,12 +52,10 @@ class FileFlows:
             elif op == Op.SELF:
                 self.selves[unit.definitions[first].id].append(index)
         self.sites: dict[int, list[tuple[int, int, int]]] = defaultdict(list)  # owner, Use, line
-        uses = iter(unit.facts.uses)
-        for owner, index, use, line in zip(uses, uses, uses, uses, strict=True):
+        for owner, index, use, line in in_fours(unit.facts.uses):
             self.sites[index].append((owner, use, line))
         self.moves: dict[int, list[tuple[int, int, int]]] = defaultdict(list)  # Move, target, line
-        moves = iter(unit.facts.moves)
-        for index, move, target, line in zip(moves, moves, moves, moves, strict=True):
+        for index, move, target, line in in_fours(unit.facts.moves):
             self.moves[index].append((move, target, line))
         for at, definition in enumerate(unit.definitions):
             if definition.kind != Hidden.PART and not definition.flags & Flag.CONSTRUCTOR:
