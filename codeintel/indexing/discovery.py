@@ -86,7 +86,7 @@ def discover(root: Path, settings: IndexSettings, preview: Preview | None = None
 
 def _add_what_is_not_on_disk(root: Path, tracked: Tracked, selection: Selection, listing: Listing) -> None:
     listing.blobs = tracked.at_hand(tracked.blobs)
-    listing.files += [path for path in listing.blobs if selection.takes_file(path) and _is_unicode(path)]
+    listing.files += [path for path in listing.blobs if selection.takes_file(path) and is_unicode(path)]
     listing.links.update(links.outside_checkout(root, tracked))
     listing.submodules = tracked.submodules
     for path in filter(selection.takes_folder, tracked.empty_submodules):
@@ -179,10 +179,10 @@ def _obstacle(path: str, entry: os.DirEntry[str]) -> str | None:
         return "is a symbolic link that does not end in the repository"
     if not entry.is_file():
         return "is not a regular file"
-    return None if _is_unicode(path) else "has a name that is not valid Unicode"
+    return None if is_unicode(path) else "has a name that is not valid Unicode"
 
 
-def _is_unicode(path: str) -> bool:
+def is_unicode(path: str) -> bool:
     return path.encode(errors="replace").decode() == path
 
 

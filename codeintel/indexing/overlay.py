@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack, closing
 
 from codeintel.indexing.changes import compare, store_and_relink
-from codeintel.indexing.discovery import Selection
+from codeintel.indexing.discovery import Selection, is_unicode
 from codeintel.indexing.manifest import stored_scope
 from codeintel.indexing.sources import source_of
 from codeintel.indexing.workers import Workers
@@ -23,7 +23,7 @@ def overlay(graph: Graph, contents: Mapping[str, bytes | None]) -> Writer:
     sources = (
         (path, None if content is None else source_of(path, content, settings.max_file_bytes))
         for path, content in sorted(contents.items())
-        if selection.takes_file(path) and path.encode(errors="replace").decode() == path
+        if selection.takes_file(path) and is_unicode(path)
     )
     changes = compare(graph, sources)
     with ExitStack() as cleanup:
