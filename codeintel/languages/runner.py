@@ -12,6 +12,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, Final, NamedTuple
 
+from codeintel.model.paths import folders_up
+
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from pathlib import Path
@@ -64,6 +66,11 @@ class Runner:
 
     def read_text(self, path: str) -> str:
         return self.read(path).decode("utf-8-sig", "replace")
+
+    def nearest_folder(self, names: Sequence[str], path: str) -> str | None:
+        """The closest folder around a file that holds a file with one of these names."""
+        around = folders_up(posixpath.dirname(path))
+        return next((at for at in around if any((self.root / at / name).is_file() for name in names)), None)
 
     def is_used(self, path: str) -> bool:
         """Whether the project runs this test file with this runner. The first that says so is taken."""

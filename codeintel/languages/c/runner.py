@@ -88,14 +88,10 @@ class Bazel(_BuildSystem):
     build_files = ("MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel")
 
     def is_used(self, path: str) -> bool:
-        return self._nearest(self.build_files, path) is not None
+        return self.nearest_folder(self.build_files, path) is not None
 
     def launch(self, path: str) -> Launch:
-        return Launch(self._nearest(self.build_files, path) or "")
-
-    def _nearest(self, names: tuple[str, ...], path: str) -> str | None:
-        around = folders_up(posixpath.dirname(path))
-        return next((at for at in around if any((self.root / at / name).is_file() for name in names)), None)
+        return Launch(self.nearest_folder(self.build_files, path) or "")
 
     def arguments(self, chosen: Sequence[Chosen]) -> list[str]:
         packages = dict.fromkeys(self._package(each.path) for each in chosen)
@@ -103,7 +99,7 @@ class Bazel(_BuildSystem):
 
     def _package(self, path: str) -> str:
         """The pattern for all targets of the file's package, if a test there names the file."""
-        folder = self._nearest(_BAZEL_PACKAGES, path) or ""
+        folder = self.nearest_folder(_BAZEL_PACKAGES, path) or ""
         text = "\n".join(self.read_text(posixpath.join(folder, name)) for name in _BAZEL_PACKAGES)
         source = re.escape(posixpath.relpath(path, folder or "."))
         if not re.search(rf'_test\([^)]*":?{source}"', text):

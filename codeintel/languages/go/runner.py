@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import posixpath
 import re
 import sys
 from typing import TYPE_CHECKING, Final
 
 from codeintel.languages.go.platforms import constraint_of, custom_tags, is_met
 from codeintel.languages.runner import Chosen, Launch, Runner
-from codeintel.model.paths import folders_up, join_path
+from codeintel.model.paths import join_path
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -28,16 +27,12 @@ class GoTest(Runner):
 
     def launch(self, path: str) -> Launch:
         """A run takes the packages of one module, or of one workspace."""
-        module, workspace = self._nearest("go.mod", path), self._nearest("go.work", path)
+        module, workspace = self.nearest_folder(["go.mod"], path), self.nearest_folder(["go.work"], path)
         if module is None or workspace is None:
             return Launch(module or "")
         words = re.sub(r'//.*|.*=>.*|["()]', " ", self.read_text(join_path(workspace, "go.work"))).split()
         is_used = module in (join_path(workspace, word) for word in words)
         return Launch(workspace) if is_used else Launch(module, "GOWORK=off go test")
-
-    def _nearest(self, name: str, path: str) -> str | None:
-        around = folders_up(posixpath.dirname(path))
-        return next((folder for folder in around if (self.root / folder / name).is_file()), None)
 
     def why_left_out(self, path: str) -> str:
         """As `go test ./...` would here. Naming a package that has no file to build is an error."""
