@@ -40,8 +40,11 @@ def _idle_command(catalogue: Catalogue, runner: Runner) -> Command:
         return Command(runner.name, runner.command, list(runner.nothing), 0)
     own = (paths for each, paths in _by_runner(catalogue, catalogue.by_path) if each.name == runner.name)
     folder = min((runner.launch(path).folder for path in next(own, ())), default="")
-    command = f"cd {_quoted(folder)} && {runner.command}" if folder else runner.command
-    return Command(runner.name, command, list(runner.nothing), 0, folder)
+    return Command(runner.name, _run_in(folder, runner.command), list(runner.nothing), 0, folder)
+
+
+def _run_in(folder: str, command: str) -> str:
+    return f"cd {_quoted(folder)} && {command}" if folder else command
 
 
 def left_out(catalogue: Catalogue, paths: Iterable[str]) -> dict[str, list[str]]:
@@ -71,7 +74,7 @@ def _command(catalogue: Catalogue, runner: Runner, launch: Launch, names: dict[s
     command = launch.command or runner.command
     return Command(
         runner.name,
-        f"cd {_quoted(launch.folder)} && {command}" if launch.folder else command,
+        _run_in(launch.folder, command),
         [*launch.options, *runner.arguments(chosen)],
         sum(map(len, names.values())),
         launch.folder,
