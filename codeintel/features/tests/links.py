@@ -138,18 +138,15 @@ class Links:
     ) -> Iterator[Link]:
         symbol = subject.symbol
         runner = self._catalogue.runner_of(self._files[file_of(symbol.node)])
-        if runner and runner.is_assertion(symbol.name, subject.bases):
+        is_assertion = runner is not None and runner.is_assertion(symbol.name, subject.bases)
+        if is_assertion:
             uses = [use for use in uses if use.way == Way.BASE and use.strength == Strength.REMOTE]
         steps = [_THROUGH_CLASS[use.way] for use in uses if use.way in _THROUGH_CLASS]
         if usage.namesake_uses == MANY:
             steps.append(BY_NAME)
         # Frameworks are handed instances.
         is_free = symbol.flags & Flag.STATIC and not any(use.way == Way.DECORATOR for use in uses)
-        if (
-            not usage.is_used
-            and not is_free
-            and not (runner and runner.is_assertion(symbol.name, subject.bases))
-        ):
+        if not usage.is_used and not is_free and not is_assertion:
             steps.append(UNCALLED)
         if is_near and not steps and not symbol.in_test_file:
             self._perhaps_handed_over.append(subject)
