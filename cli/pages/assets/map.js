@@ -58,7 +58,7 @@ function resultsView() {
     : section("No match", note(`Nothing on this map matches “${shell.query}”.`));
 }
 
-function drawWeb() {
+function drawMap() {
   const drawn = dependencyChart.draw();
   const cut = drawn < packages.length && `The ${drawn} largest are drawn; the list has them all. `;
   fill(byId("controls"), html("span", cut, "Click a package for what it uses and what uses it."));
@@ -94,6 +94,6 @@ shell.start({
     { title: "Dead code", total: data.dead.length, content: deadView },
   ],
   results: resultsView,
-  draw: drawWeb,
+  draw: drawMap,
   highlight: (subject) => dependencyChart.highlight(subject),
 });
