@@ -102,3 +102,12 @@ def test_a_container_constructs_what_is_registered(make_project, method, users):
     }
     found = make_project(files).callers("Mailer.cs::Mailer.Mailer")
     assert [each.path for each in found.callers] == users
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("readObject", "used"), ("readObjectNoData", "used"), ("readOther", "dead")]
+)
+def test_serialisation_calls_private_kotlin_methods(make_project, name, expected):
+    code = f"class Cart : java.io.Serializable {{\n    private fun {name}() {{}}\n}}\n"
+    files = {"Cart.kt": code, "Main.kt": "fun main() {\n    Cart()\n}\n"}
+    assert verdict(make_project(files | JVM_BUILD), name) == expected

@@ -5,7 +5,13 @@ from tree_sitter import Node
 from codeintel.languages.java import common
 from codeintel.languages.java.annotations import annotation_flags, conventional_flags
 from codeintel.languages.java.expressions import call_constructor, construct
-from codeintel.languages.java.names import CONSTRUCTOR, DEFAULT_CONSTRUCTOR, GENERATED, VALUE
+from codeintel.languages.java.names import (
+    CALLED_BY_RUNTIME,
+    CONSTRUCTOR,
+    DEFAULT_CONSTRUCTOR,
+    GENERATED,
+    VALUE,
+)
 from codeintel.languages.java.reader import JavaReader
 from codeintel.languages.java.statements import declare_variable
 from codeintel.languages.java.types import read_parameters, read_type_parameters
@@ -21,11 +27,6 @@ _MODIFIERS = {
     "abstract": Flag.ABSTRACT,
     "native": Flag.IMPLICIT,
 }
-# The runtime calls or reads these by name.
-_CALLED_BY_RUNTIME = frozenset(
-    {"toString", "equals", "hashCode", "clone", "finalize", "readObject", "writeObject", "readObjectNoData"}
-    | {"readResolve", "writeReplace", "serialVersionUID", "serialPersistentFields"}
-)
 _ENTRIES = ("main", "premain", "agentmain")
 
 
@@ -52,7 +53,7 @@ def _read_field_declaration(reader: JavaReader, node: Node) -> int:
     for declarator in declarators:
         name_node = declarator.children[0]
         name = reader.text(name_node)
-        own_flags = flags | (Flag.IMPLICIT if name in _CALLED_BY_RUNTIME else 0)
+        own_flags = flags | (Flag.IMPLICIT if name in CALLED_BY_RUNTIME else 0)
         whole = node if len(declarators) == 1 else declarator
         index = reader.define(name, Kind.FIELD, reader.owner, whole, name_node, own_flags)
         common.publish(reader, reader.package, index, VALUE)
@@ -71,7 +72,7 @@ def _read_method_declaration(reader: JavaReader, node: Node) -> int:
     name = reader.text(name_node)
     flags, annotations = read_modifiers(reader, node)
     holder = reader.definitions[reader.owner]
-    if name in _CALLED_BY_RUNTIME or listed is None:  # or an annotation's element
+    if name in CALLED_BY_RUNTIME or listed is None:  # or an annotation's element
         flags |= Flag.IMPLICIT
     elif name in _ENTRIES and not flags & Flag.PRIVATE and (flags & Flag.STATIC or name == "main"):
         flags |= Flag.ENTRY

@@ -14,6 +14,12 @@ EXPECTED = "<expected>"  # on a Kotlin `expect` declaration
 # On a module or class: a generator adds members that the source does not show.
 GENERATED = "<generated>"
 
+# The runtime calls or reads these by name.
+CALLED_BY_RUNTIME = frozenset(
+    {"toString", "equals", "hashCode", "clone", "finalize", "readObject", "writeObject", "readObjectNoData"}
+    | {"readResolve", "writeReplace", "serialVersionUID", "serialPersistentFields"}
+)
+
 # A framework's meaning for a top-level package: a file that imports from it has generated members.
 GENERATES_MEMBERS = "generates members"
 

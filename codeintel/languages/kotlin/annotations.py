@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from codeintel.languages.java import common
 from codeintel.languages.java.annotations import NAMED_METHOD, annotation_flags
-from codeintel.languages.java.names import ACTUAL, EXPECTED, TYPE, VALUE
+from codeintel.languages.java.names import ACTUAL, CALLED_BY_RUNTIME, EXPECTED, TYPE, VALUE
 from codeintel.languages.kotlin.reader import KotlinReader
 from codeintel.languages.kotlin.repair import CONTEXT, Annotation
 from codeintel.languages.kotlin.types import child_of_type
@@ -27,10 +27,6 @@ _MODIFIERS = {
     "expect": Flag.IMPLICIT,
     "actual": Flag.IMPLICIT,
 }
-_CALLED_BY_RUNTIME = frozenset(
-    {"toString", "equals", "hashCode", "finalize", "readObject", "writeObject", "readResolve", "writeReplace"}
-    | {"serialVersionUID"}
-)
 _LITERAL = re.compile(r'("(?:[^"\\]|\\.)*")|(\w+)::class\b')
 _CONTEXT_TYPE = re.compile(r"(?:(\w+)\s*:\s*)?\b((?:\w+\.)*[A-Z]\w*)")
 _CAPITALISED = re.compile(r'"[^"]*"|(?<![\w@])([A-Z]\w*(?:\.[A-Z]\w*)*)')
@@ -134,7 +130,7 @@ def begin(
     reader: KotlinReader, name: str, kind: str, node: Node, name_node: Node | None, modifiers: Modifiers
 ) -> int:
     """Define something and make it the owner. The caller restores the owner."""
-    flags = modifiers.flags | (Flag.IMPLICIT if name in _CALLED_BY_RUNTIME else 0)
+    flags = modifiers.flags | (Flag.IMPLICIT if name in CALLED_BY_RUNTIME else 0)
     index = reader.owner = reader.define(name, kind, reader.owner, node, name_node, flags)
     definition = reader.definitions[index]
     for annotation in modifiers.annotations:
