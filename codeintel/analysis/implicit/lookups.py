@@ -32,11 +32,15 @@ class Lookup(NamedTuple):
     own_class: int  # 0 if it is made outside any class
 
     def fits(self, code: Codebase, symbol: Symbol) -> bool:
-        """A private name is taken to be meant only where the pattern holds some of it."""
+        """A private name is taken to be meant only where the pattern holds some of it.
+
+        A lookup on the code's own object also finds private members that are named like any other.
+        """
+        is_in_reach = Place.SELF in self.places and symbol.name[:1].isalpha()
         return (
             (self.pattern == "*" or fnmatchcase(symbol.name, self.pattern))
             and family_of(self.user.language) == family_of(symbol.language)
-            and (self.pattern[0] != "*" or is_telling(self.pattern) or code.is_visible(symbol))
+            and (self.pattern[0] != "*" or is_telling(self.pattern) or is_in_reach or code.is_visible(symbol))
         )
 
     def of(self, symbol: Symbol, strength: int) -> ImplicitUse:
