@@ -468,3 +468,9 @@ def test_a_patch_of_a_library_may_be_named_after_it(make_project, path, gemfile,
     patch = "module Liquid\n class Lexer\n  private\n  def scan; end\n end\nend"
     project = make_project({path: patch, "Gemfile": gemfile, "main.rb": "Liquid::Lexer.new"})
     assert [each.name for each in project.dead().dead] == ["scan"] * is_dead
+
+
+def test_two_methods_on_one_line_each_keep_their_open_send():
+    source = "def one(x); x.send(ENV['A']); end; def two(x); x.send(ENV['B']); end"
+    marks = extract("a.rb", source.encode()).marks
+    assert len({at for at, kind, text, _ in marks if (kind, text) == (Mark.LOOKUP_PLACE, Place.ANY)}) == 2

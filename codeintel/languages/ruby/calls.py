@@ -132,7 +132,7 @@ def _look_up(reader: RubyReader, how: str, receiver: int, wanted: Node, is_own: 
         if not is_own:
             reader.lookups_on_others.add(wanted.start_point[0] + 1)
         if not is_own and (how in _SENDING or how in ("method", "public_method")):
-            reader.open_sends[wanted.start_point[0] + 1] = reader.owner
+            reader.open_sends.add(reader.owner)
     elif how == "const_get":
         reader.use(reader.member(UNKNOWN, name), Use.REFERENCE, wanted)
     elif how == "instance_method":

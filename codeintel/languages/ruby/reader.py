@@ -41,7 +41,7 @@ class RubyReader(ScopedReader):
         self.made: set[str] = set()  # the instance variables that are plainly given a new object
         self.attributes: dict[tuple[int, str], int] = {}
         self.assigned: dict[int, list[int]] = {}  # to each of those
-        self.open_sends: dict[int, int] = {}  # by line, the definitions that send others a computed name
+        self.open_sends: set[int] = set()  # the definitions that send others a computed name
         self.lookups_on_others: set[int] = set()  # the lines that look up a computed name, not on `self`
         self.input_takers: set[int] = set()  # the definitions that take in text from outside
         self.texts: list[Node] = []  # that may be code, if the file `evaluates` any

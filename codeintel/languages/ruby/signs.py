@@ -60,4 +60,4 @@ def finish(reader: RubyReader) -> None:
         reader.mark_embedded(word for node in reader.texts for word in _WORD.findall(reader.text(node)))
     # A name that the source holds, whole or in part, is a possible use anyway. One from outside is not.
     takers = reader.input_takers | {0} if reader.input_takers else set()
-    dynamic.place_lookups(reader, reader.lookups_on_others, takers.intersection(reader.open_sends.values()))
+    dynamic.place_lookups(reader, reader.lookups_on_others, takers & reader.open_sends)
