@@ -17,7 +17,7 @@ from codeintel_graphstore.records import Brief, Edge, File, NodeMark, Symbol, Un
 
 ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
 # The edges along which a change spreads. Importing a file does not make all of the importer affected.
-USES: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.INHERITS)
+USES: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.INHERITS, EdgeKind.WIRED, *EdgeKind.WRITING)
 
 _LONGEST_PATTERN: Final = 1000
 _LONGEST_PATH: Final = 4096

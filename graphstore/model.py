@@ -62,7 +62,14 @@ class EdgeKind:
     IMPORTS: Final = 2
     INHERITS: Final = 3
     OVERRIDES: Final = 4
-    NAMES: Final = ("calls", "references", "imports", "inherits", "overrides")
+    # Users see the rest as references.
+    WRITES: Final = 5  # sets a field
+    # From here on they are made by joining resources, and not by the linker.
+    WIRED: Final = 6
+    WIRED_WRITES: Final = 7
+    LINKS: Final = 8  # names a route without requesting it, so a change spreads no further than to here
+    NAMES: Final = ("calls", "references", "imports", "inherits", "overrides", *["references"] * 4)
+    WRITING: Final = (WRITES, WIRED_WRITES)
 
 
 @constants

@@ -17,7 +17,8 @@ from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark, f
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import closure, with_ancestors, with_descendants
 
-VERBS: Final = ("calls", "uses", "imports", "extends", "overrides")  # by EdgeKind
+# By EdgeKind.
+VERBS: Final = ("calls", "uses", "imports", "extends", "overrides", "sets", "uses", "writes", "links to")
 
 
 class Failures:
