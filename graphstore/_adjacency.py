@@ -3,6 +3,7 @@
 A file has one record, each column of which has one entry for each of the file's symbols, in source order.
 """
 
+import re
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
@@ -11,8 +12,9 @@ from typing import Any, Final
 
 import orjson
 
-from codeintel_graphstore.model import SLOT_BITS
+from codeintel_graphstore.model import SLOT_BITS, is_resource
 
+_RESOURCE_TAIL: Final = re.compile(r'\n"\w')
 _READ: Final = """SELECT f.path, json_quote(f.path), nodes, lines, traits, tails, users, suites, bases
     FROM json_each(?) given CROSS JOIN adjacency ON file = given.value CROSS JOIN files f ON f.id = file"""
 
@@ -32,6 +34,8 @@ class Adjacency:
         # These two together are the public id as a JSON string: `"path` and `::Qualified.name"`.
         self.heads: list[str] = []
         self.tails: list[str] = []
+        self.path_heads: list[str] = []  # as `heads`, but a resource has its path here too
+        self.has_resources = False
         self._traits = bytearray()
         self._users: list[str] = []
 
@@ -54,7 +58,13 @@ class Adjacency:
         self.row_of.update(zip(added, count(len(self.nodes))))
         self.nodes += added
         self.lines += _parse(",".join(lines))
-        self.tails += islice("".join(tails).split('\n"'), 1, None)  # no JSON string holds a line break
+        first, text = len(self.tails), "".join(tails)
+        self.tails += islice(text.split('\n"'), 1, None)  # no JSON string holds a line break
+        self.path_heads += self.heads[first:]
+        if _RESOURCE_TAIL.search(text):
+            self.has_resources = True
+            for row in compress(count(first), map(is_resource, added)):
+                self.heads[row] = '"'
         self._traits += "".join(traits).encode()
         self._users += ";".join(users).split(";")
         self.own_tests.update(_by_first(suites))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from codeintel_graphstore._connections import open_snapshot
+from codeintel_graphstore._schema import IS_RESOURCE
 from codeintel_graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind, Flag, Kind, Trait, file_of, node_range
 
 Row = tuple[int | str | None, ...]
@@ -20,10 +21,14 @@ _TRAITS: Final = f"""char(64
         WHEN '{Kind.METHOD}' THEN {Trait.OVERRIDER} * (NOT flags & {Flag.CONSTRUCTOR} AND n.id IN overriders)
         ELSE 0 END
     + {Trait.MEMBER} * iif(kind IN ('{Kind.METHOD}', '{Kind.FIELD}'),
-        NOT flags & {Flag.CONSTRUCTOR}, kind != '{Kind.MODULE}' AND NOT flags & {Flag.LOCAL}))"""
+        NOT flags & {Flag.CONSTRUCTOR},
+        kind != '{Kind.MODULE}' AND NOT flags & {Flag.LOCAL | Flag.RESOURCE}))"""
+_NOT_SPREADING: Final = EdgeKind.IMPORTS, EdgeKind.OVERRIDES, EdgeKind.LINKS
 # The sources of the edges along which a change spreads; negative where the edge is only likely.
 _USERS: Final = f"""(SELECT group_concat(DISTINCT iif(confidence, -source, source)) FROM edges
-    WHERE target = n.id AND +edges.kind NOT IN ({EdgeKind.IMPORTS}, {EdgeKind.OVERRIDES}))"""
+    WHERE target = n.id AND +edges.kind NOT IN {_NOT_SPREADING}
+    AND NOT EXISTS (SELECT 1 FROM registrations r
+                    WHERE r.target = n.id AND r.source = edges.source))"""
 _IN_FILE: Final = f"BETWEEN ?1 << {SLOT_BITS} AND ?1 << {SLOT_BITS} | {SLOT_MASK}"
 _COMPUTE: Final = f"""
     WITH upward AS (SELECT source, target, kind FROM edges
@@ -37,7 +42,8 @@ _COMPUTE: Final = f"""
            (SELECT group_concat(subclass) FROM (
                SELECT '[' || source || ',' || group_concat(target) || ']' AS subclass FROM upward
                WHERE kind = {EdgeKind.INHERITS} GROUP BY source))
-    FROM (SELECT n.id, line, iif(qualname = '', '', '::' || qualname || suffix) AS tail,
+    FROM (SELECT n.id, line,
+                 iif(qualname = '', '', iif({IS_RESOURCE}, '', '::') || qualname || suffix) AS tail,
                  {_TRAITS} AS traits, {_USERS} AS users
           FROM files f CROSS JOIN nodes n WHERE f.id = ?1 AND n.id {_IN_FILE} ORDER BY line, tail)"""
 

@@ -2,9 +2,11 @@
 
 from typing import Final
 
-from codeintel_graphstore.model import Mark
+from codeintel_graphstore.model import EdgeKind, Flag, Mark
 
 IS_SOURCE: Final = "language IS NOT NULL AND state != 'skipped'"  # of a row in `files`
+IS_RESOURCE: Final = f"flags & {Flag.RESOURCE}"  # in `nodes`
+IS_WIRED: Final = f"kind >= {EdgeKind.WIRED}"  # in `edges` and `unresolved`
 
 TABLES: Final = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -78,6 +80,12 @@ CREATE TABLE adjacency (
     bases TEXT  -- each class that inherits, followed by its bases
 );
 
+-- Code that names a handler only to register it. A change does not spread along those edges.
+CREATE TABLE registrations (source INTEGER, target INTEGER, PRIMARY KEY (target, source)) WITHOUT ROWID;
+-- What resources are joined from; see resources.py.
+CREATE TABLE findings (file INTEGER PRIMARY KEY, rests_on TEXT NOT NULL, wrappers TEXT NOT NULL, data BLOB);
+CREATE TABLE contents (digest BLOB PRIMARY KEY, data BLOB NOT NULL);
+
 -- The rest is the linker's: what it needs to relink a file without parsing or scanning others.
 CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE provides (
@@ -100,6 +108,10 @@ CREATE INDEX unresolved_by_name ON unresolved (name, guessed);
 CREATE INDEX files_incomplete ON files (path) WHERE state != 'ok';
 CREATE INDEX rare_marks ON marks (kind)
     WHERE kind = {Mark.DYNAMIC} OR kind = {Mark.MISSING} OR kind = {Mark.MISFIT};
+CREATE INDEX foreign_imports ON marks (kind) WHERE kind = {Mark.FOREIGN_IMPORT};
+CREATE INDEX resources ON nodes (kind) WHERE {IS_RESOURCE};
+CREATE INDEX wired_edges ON edges (kind, confidence) WHERE {IS_WIRED};
+CREATE INDEX wired_unresolved ON unresolved (kind) WHERE {IS_WIRED};
 CREATE INDEX flows_by_file ON flows (file);
 CREATE INDEX questions_by_provider ON questions (provider);
 CREATE INDEX questions_by_consumer ON questions (consumer);

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, Final, Self, TypeVar
 
 from codeintel_graphstore._connections import open_snapshot, read_meta
-from codeintel_graphstore._schema import IS_SOURCE
-from codeintel_graphstore.model import SLOT_BITS, EdgeKind, Flag, file_of, node_range
+from codeintel_graphstore._schema import IS_RESOURCE, IS_SOURCE
+from codeintel_graphstore.model import SLOT_BITS, EdgeKind, Flag, Kind, file_of, node_range
 from codeintel_graphstore.records import Brief, Edge, File, NodeMark, Symbol, UnresolvedUse
 
 ALL_KINDS: Final = tuple(range(len(EdgeKind.NAMES)))
@@ -26,7 +26,8 @@ _FILES: Final = "SELECT id, path, language, is_test, state, problem FROM files"
 _EDGES: Final = "SELECT source, target, kind, line, confidence FROM edges"
 _UNRESOLVED: Final = "SELECT source, name, kind, line, guessed FROM unresolved"
 _MARKS: Final = "SELECT node, kind, text, line FROM marks"
-_ID: Final = "iif(n.qualname = '', f.path, f.path || '::' || n.qualname || n.suffix)"
+_ID: Final = f"""iif(n.qualname = '', f.path,
+    iif(n.{IS_RESOURCE}, n.qualname, f.path || '::' || n.qualname || n.suffix))"""
 _IN_TESTS: Final = f"f.is_test OR n.flags & {Flag.FOR_TESTS}"
 _WITH_FILE: Final = f"CROSS JOIN files f ON f.id = n.id >> {SLOT_BITS}"
 _SYMBOLS: Final = f"""
@@ -161,9 +162,16 @@ class Graph:
         return sorted(self._read(Brief, query, (_packed(sorted(nodes)),)))
 
     def all_symbols(self) -> list[Symbol]:
-        return self._symbols("")
+        """Less the resources."""
+        return self._symbols(f"WHERE NOT n.{IS_RESOURCE}")
+
+    def resources(self, kinds: Iterable[str] = Kind.RESOURCES) -> list[Symbol]:
+        """By id."""
+        return self._symbols(f"WHERE n.{IS_RESOURCE} AND n.kind IN {_EACH} ORDER BY n.name", _packed(kinds))
 
     def by_id(self, public_id: str) -> Symbol | None:
+        if public_id.partition(":")[0] in Kind.RESOURCES and (found := self.named(public_id)):
+            return found[0]
         # Its path is one of its beginnings, whatever characters a path may hold.
         starts = _packed(public_id[:end] for end in range(min(len(public_id), _LONGEST_PATH), 0, -1))
         files = self._files(f"WHERE path IN {_EACH}", starts)
@@ -183,9 +191,10 @@ class Graph:
         return [name for (name,) in self._connection.execute(query, (*_patterns(holding), most or -1))]
 
     def in_file(self, file_id: int) -> list[Symbol]:
-        """The file's top-level code, then its definitions in source order."""
+        """The file's top-level code, then its definitions in source order. Its resources are left out."""
         return self._symbols(
-            "WHERE n.id BETWEEN ? AND ? ORDER BY n.parent != 0, n.start_line, n.end_line DESC, n.qualname",
+            f"WHERE n.id BETWEEN ? AND ? AND NOT n.{IS_RESOURCE} "
+            "ORDER BY n.parent != 0, n.start_line, n.end_line DESC, n.qualname",
             *node_range(file_id),
         )
 

@@ -43,7 +43,11 @@ class LinkStore:
     # Files
 
     def source_ids(self) -> dict[str, int]:
-        return dict(self._connection.execute(f"SELECT path, id FROM files WHERE {IS_SOURCE}"))
+        return dict(
+            self._connection.execute(
+                f"SELECT path, id FROM files WHERE {IS_SOURCE} AND language != 'document'"
+            )
+        )
 
     def links(self) -> dict[str, str]:
         """Each symbolic link, with the file or folder that it leads to. The root is ""."""

@@ -12,8 +12,11 @@ T = TypeVar("T", bound=type)
 # keyed by node. Slot 0 is the file's top-level code. A node keeps its id across updates.
 SLOT_BITS: Final = 20
 SLOT_MASK: Final = (1 << SLOT_BITS) - 1
-# Half of the slots, so that an update can always give new ones to everything.
-MAX_DEFINITIONS: Final = SLOT_MASK // 2
+# A resource, such as a route, is a node of the file that declares it, in these slots.
+FIRST_RESOURCE_SLOT: Final = SLOT_MASK // 2 + 1
+RESOURCE_SLOTS: Final = FIRST_RESOURCE_SLOT // 2
+# Half of those below, so that an update can always give new ones to everything.
+MAX_DEFINITIONS: Final = FIRST_RESOURCE_SLOT // 2 - 1
 
 
 def module_of(file_id: int) -> int:
@@ -27,6 +30,10 @@ def file_of(node_id: int) -> int:
 
 def is_module(node_id: int) -> bool:
     return not node_id & SLOT_MASK
+
+
+def is_resource(node_id: int) -> bool:
+    return 0 <= (node_id & SLOT_MASK) - FIRST_RESOURCE_SLOT < RESOURCE_SLOTS
 
 
 def node_range(file_id: int) -> tuple[int, int]:
@@ -53,6 +60,14 @@ class Kind:
     TYPE: Final = "type"  # an alias
     MACRO: Final = "macro"
     CALLABLE: Final = (FUNCTION, METHOD, MACRO)
+    # A resource's id, name and qualname are all the same: its kind, a colon, and what the code calls it.
+    ROUTE: Final = "route"
+    TABLE: Final = "table"
+    COLUMN: Final = "column"
+    ENV: Final = "env"
+    SETTING: Final = "setting"
+    MESSAGE: Final = "message"
+    RESOURCES: Final = (ROUTE, TABLE, COLUMN, ENV, SETTING, MESSAGE)
 
 
 @constants
@@ -105,6 +120,7 @@ class Flag:
     FOR_TESTS: Final = 1 << 24  # built only for tests, so it counts as in a test file wherever it stands
     MAY_IMPLEMENT: Final = 1 << 25  # may satisfy a library's interface without saying so
     PROTECTED: Final = 1 << 26  # only subclasses can use it
+    RESOURCE: Final = 1 << 30  # its kind is one of `Kind.RESOURCES`
 
 
 @constants

@@ -7,7 +7,7 @@ from typing import Final
 from codeintel_graphstore._adjacency import Adjacency, having
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import EdgeKind, Trait
+from codeintel_graphstore.model import EdgeKind, Trait, is_resource
 from codeintel_graphstore.records import Symbol
 
 # Rows, each with the nodes that depend on it. Where a node appears twice, the later one is kept.
@@ -39,9 +39,9 @@ class Group:
 
     def _json(self, endings: Iterable[str]) -> Iterator[str]:
         heads, tails, lines = self._adjacency.heads, self._adjacency.tails, self._adjacency.lines
-        rows = zip(self._rows, endings, strict=False)
+        paths, rows = self._adjacency.path_heads, zip(self._rows, endings, strict=False)
         while batch := [
-            f'{{"id":{heads[row]}{tails[row]},"path":{heads[row]}","line":{lines[row]}{ending}'
+            f'{{"id":{heads[row]}{tails[row]},"path":{paths[row]}","line":{lines[row]}{ending}'
             for row, ending in islice(rows, _JSON_BATCH)
         ]:
             yield ",".join(batch)
@@ -92,14 +92,18 @@ class Radius:
     Of a symbol's shortest chains an exact one is kept, then the first in source order, so that the
     answer does not depend on how the index was built. `implied` adds the dependents that make no
     use of what they depend on: the methods that override a seed, the tests of a test class, and
-    the function round a nested one.
+    the function round a nested one. `links` adds what only links to a route that was reached.
     """
 
-    def __init__(self, graph: Graph, seeds: Collection[Symbol], *, implied: bool = True) -> None:
+    def __init__(
+        self, graph: Graph, seeds: Collection[Symbol], *, implied: bool = True, links: bool = True
+    ) -> None:
         self._adjacency = Adjacency(graph._connection)
         self.depths = {seed.node: 0 for seed in seeds}  # of all that was reached so far, nearest first
+        self._spread = set(self.depths)  # those of them whose own dependents are sought
         self._graph = graph
         self._implied = implied
+        self._links = links
         self._searched_classes: set[int] = set()
         # Only a changed method obliges its overriders, and theirs; a merely affected one does not.
         self._overridden = set(self.depths)
@@ -108,9 +112,30 @@ class Radius:
     def levels(self) -> Iterator[Level]:
         """The dependents one step from the seeds, then two, and so on. It can be walked once."""
         level = Level(self._adjacency, 0, self.depths, self.depths)
-        while (level := self._after(level)).nodes:
-            self.depths.update(zip(level.nodes, repeat(level.depth)))
-            yield level
+        while level.nodes:
+            shown, level = self._with_links(level, self._after(level))
+            self.depths.update(zip(shown.nodes, repeat(shown.depth)))
+            self._spread.update(level.nodes)
+            if shown.nodes:
+                yield shown
+
+    def _with_links(self, inner: Level, outer: Level) -> tuple[Level, Level]:
+        """The level to show and the one to go on from. What only links to a route is just in the first."""
+        routes = (
+            list(filter(is_resource, inner.nodes)) if self._links and self._adjacency.has_resources else []
+        )
+        links = self._graph.first_used(routes, [EdgeKind.LINKS])
+        if not links and len(self._spread) == len(self.depths):
+            return outer, outer
+        via = {user: self._adjacency.row_of[route] for user, route in links.items()}
+        via |= dict(zip(outer.nodes, outer._via_rows, strict=True))
+        via = {user: row for user, row in via.items() if user not in self.depths}
+        exact = [
+            user
+            for user in via
+            if (outer.is_exact(user) if user not in links else via[user] in inner._exact_rows)
+        ]
+        return Level(self._adjacency, outer.depth, via, exact), outer
 
     def ids(self, nodes: Collection[int]) -> list[str]:
         return self._adjacency.ids(self._rows(nodes))
@@ -124,8 +149,10 @@ class Radius:
         return list(map(self._adjacency.row_of.__getitem__, nodes))
 
     def _after(self, level: Level) -> Level:
-        adjacency, seen = self._adjacency, self.depths
+        adjacency, seen = self._adjacency, self._spread
         certain, likely = self._implications(level) if self._implied else ([], [])
+        if not level.depth:  # a change to the route itself may fail whatever links to it
+            certain = [*certain, *self._by_row(self._graph.first_used(level.nodes, [EdgeKind.LINKS]))]
         # A use of a base may run any override, but one in a test is left to its class.
         left_to_class = Trait.IN_TEST_FILE if self._implied else 0
         dispatched = self._by_row(self._dispatch.first_run(level.nodes_with(Trait.OVERRIDER, left_to_class)))

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
+from codeintel_graphstore._schema import IS_RESOURCE
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import SLOT_BITS, SLOT_MASK, EdgeKind
 
@@ -21,7 +22,8 @@ _USAGE: Final = f"""
         (SELECT count(*) FROM (SELECT 1 FROM unresolved WHERE name = n.name LIMIT {MANY})),
         EXISTS (SELECT 1 FROM edges e CROSS JOIN files u ON u.id = e.source >> {SLOT_BITS}
                 WHERE e.target = n.id AND e.source != n.id AND u.is_test <= f.is_test
-                AND e.kind IN ({EdgeKind.CALLS}, {EdgeKind.REFERENCES}, {EdgeKind.INHERITS}))
+                AND e.kind IN ({EdgeKind.CALLS}, {EdgeKind.REFERENCES}, {EdgeKind.INHERITS},
+                               {EdgeKind.WIRED}))
     FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value
     CROSS JOIN files f ON f.id = n.id >> {SLOT_BITS}"""
 _WITHIN_FILE: Final = f"BETWEEN given.value << {SLOT_BITS} AND given.value << {SLOT_BITS} | {SLOT_MASK}"
@@ -51,7 +53,7 @@ def used_from_outside(graph: Graph, files: Iterable[int], ignoring: int = -1) ->
 def top_level_of(graph: Graph, files: Iterable[int]) -> list[int]:
     """The nodes that the files define outside any class or function."""
     query = f"""SELECT n.id FROM json_each(?) given CROSS JOIN nodes n
-                WHERE n.id {_WITHIN_FILE} AND n.parent = given.value << {SLOT_BITS}"""
+                WHERE n.id {_WITHIN_FILE} AND n.parent = given.value << {SLOT_BITS} AND NOT n.{IS_RESOURCE}"""
     return [node for (node,) in graph._connection.execute(query, (json.dumps(list(files)),))]
 
 

@@ -35,7 +35,9 @@ def uses_of(graph: Graph, used: Collection[Symbol]) -> list[Edge]:
 
 def users(graph: Graph, used: Collection[Symbol], *, ignoring: Collection[int] = ()) -> list[Neighbour]:
     """Who uses, overrides or encloses these. `ignoring` holds users' nodes."""
-    edges = uses_of(graph, used) + graph.edges_into((symbol.node for symbol in used), [EdgeKind.OVERRIDES])
+    edges = uses_of(graph, used) + graph.edges_into(
+        (symbol.node for symbol in used), [EdgeKind.OVERRIDES, EdgeKind.LINKS]
+    )
     linked = {(edge.source, edge.target) for edge in edges}
     edges += [
         Edge(symbol.parent, symbol.node, EdgeKind.REFERENCES, symbol.line, Confidence.LIKELY)

@@ -11,10 +11,12 @@ from codeintel.languages.traits import PACKAGE_STEMS
 from codeintel.model import ids
 from codeintel.model.errors import CodeIntelError
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import Flag, Kind, module_of
+from codeintel_graphstore.model import Flag, Kind, file_of, module_of
 from codeintel_graphstore.records import File, Symbol
 
 MAX_CANDIDATES: Final = 20  # more would scroll the error itself off the screen
+# A file is part of what these are. Other resources may lie in one only because it is the first to use them.
+_DECLARED: Final = (Kind.ROUTE, Kind.TABLE, Kind.COLUMN, Kind.SETTING)
 
 
 class TargetError(CodeIntelError):
@@ -79,11 +81,13 @@ class _Resolver:
         self.text = text.encode(errors="replace").decode()
 
     def resolve(self) -> Target:
-        if (exact := self.graph.by_id(self.text)) and exact.kind != Kind.MODULE:
+        if (exact := self.graph.by_id(self.text)) and exact.kind not in (Kind.MODULE, Kind.TABLE):
             return self._of_symbols([exact])
         text = self.text if exact else self.text.strip().removesuffix("()")
         if not text:
             raise UnknownTargetError("the target is empty; name a symbol, a file or a folder")
+        if text.partition(":")[0] in Kind.RESOURCES and (found := self._resources(text)):
+            return found
         if files := self._files_at(text):
             return self._of_files([self._only(files)])
         if ":" in text and (found := self._inside_file(text)):
@@ -112,7 +116,22 @@ class _Resolver:
                 return self._of_files(files, folder)
         if symbols:
             return self._of_symbols(symbols)
+        if found := self._resources(text):
+            return found
         return self._module_or_package(dotted.rstrip("/").replace("/", "."))
+
+    def _resources(self, text: str) -> Target | None:
+        """A table covers its columns, and a path with no method all of its routes."""
+        from codeintel.resources.naming import resources_named
+
+        found = resources_named(self.graph, text)
+        if len({each.kind for each in found}) > 1:
+            raise self._ambiguous(_ids(found))
+        starts = tuple(
+            f"{Kind.COLUMN}:{each.id.partition(':')[2]}." for each in found if each.kind == Kind.TABLE
+        )
+        columns = self.graph.resources([Kind.COLUMN]) if starts else []
+        return Target(found, [each for each in columns if each.id.startswith(starts)]) if found else None
 
     def _symbols_ending(self, dotted: str) -> list[Symbol]:
         named = [s for s in self.graph.named(dotted.rpartition(".")[2]) if s.kind != Kind.MODULE]
@@ -192,7 +211,9 @@ class _Resolver:
     def _of_files(self, files: list[File], folder: str | None = None) -> Target:
         modules = [module_of(file.id) for file in files]
         symbols = sorted(self.graph.symbols(modules).values(), key=lambda symbol: symbol.path)
-        return Target(symbols, self.graph.members(*modules), files, folder)
+        held = {file.id for file in files}
+        declared = [each for each in self.graph.resources(_DECLARED) if file_of(each.node) in held]
+        return Target(symbols, self.graph.members(*modules) + declared, files, folder)
 
     def _of_symbols(self, symbols: list[Symbol]) -> Target:
         """Overloads of one name are one target, and so are a class and the constructors named for it."""

@@ -15,7 +15,7 @@ from codeintel.changes.results import AtRisk, ChangedFile, CodeChanges, Updated
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.workspace import Workspace
-from codeintel.languages import is_project_file, may_be_source
+from codeintel.languages import may_be_indexed
 from codeintel_graphstore import amending
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Kind
@@ -89,8 +89,7 @@ def _holding(graph: Graph, contents: Mapping[str, bytes | None], version: str, c
     differing = {
         path: content
         for path, content in contents.items()
-        if (may_be_source(path) or is_project_file(path))
-        and digests.get(path) != (None if content is None else digest_of(content))
+        if may_be_indexed(path) and digests.get(path) != (None if content is None else digest_of(content))
     }
     if not differing:
         return graph

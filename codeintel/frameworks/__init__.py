@@ -1,20 +1,35 @@
 """What is known of frameworks: a folder for each family of languages, and in it a file for each `FRAMEWORK`.
 
 `standard.py` describes the language's own library. A description is data, and loads no grammar.
+Each file in a family's `resources` has a `DESCRIPTION`, which only indexing loads.
 """
 
 import os
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from codeintel.frameworks.description import Framework
 from codeintel.languages import family_of
 
+if TYPE_CHECKING:
+    from codeintel.resources.rules import Description
+
 
 @cache
 def frameworks_of(language: str) -> tuple[Framework, ...]:
-    """A file whose name starts with `_` is code that a description refers to."""
     family = family_of(language)
-    names = sorted(os.listdir(os.path.join(os.path.dirname(__file__), family)))
-    stems = (name.removesuffix(".py") for name in names if name.endswith(".py") and name[0] != "_")
-    return tuple(import_module(f"{__name__}.{family}.{stem}").FRAMEWORK for stem in stems)
+    return tuple(import_module(f"{__name__}.{family}.{stem}").FRAMEWORK for stem in _stems(family))
+
+
+@cache
+def descriptions_of(family: str) -> dict[str, "Description"]:
+    """By name."""
+    stems = _stems(family, "resources")
+    return {stem: import_module(f"{__name__}.{family}.resources.{stem}").DESCRIPTION for stem in stems}
+
+
+def _stems(*folders: str) -> list[str]:
+    """A file whose name starts with `_` is code that a description refers to."""
+    names = sorted(os.listdir(os.path.join(os.path.dirname(__file__), *folders)))
+    return [name.removesuffix(".py") for name in names if name.endswith(".py") and name[0] != "_"]

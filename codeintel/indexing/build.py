@@ -11,11 +11,12 @@ from typing import Final
 from codeintel.indexing.changes import Changes, store
 from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.parsing import Job, all_languages
+from codeintel.indexing.resources import build_resources
 from codeintel.indexing.sources import read_sources
 from codeintel.indexing.version import index_version, program_stamp
 from codeintel.indexing.workers import Workers, batches
 from codeintel.languages import may_be_script
-from codeintel.linking.batches import link_all
+from codeintel.linking.batches import link_all, release
 from codeintel.model.interpreter import collector_paused
 from codeintel_graphstore.writer import Writer, compute_adjacency, publish
 
@@ -62,7 +63,11 @@ def _link(scratch: Path, writer: Writer, workers: Workers) -> int:
     writer.prepare_for_linking()
     jobs = starmap(Job, writer.source_sizes())
     groups = [[job.file_id for job in batch] for batch in batches(jobs, _LINK_BATCH_BYTES)]
-    link_all(all_languages, str(scratch), writer, groups, workers.run, writer.prepare_for_queries)
+    try:
+        link_all(all_languages, str(scratch), writer, groups, workers.run, writer.prepare_for_queries)
+        build_resources(str(scratch), writer, workers)
+    finally:
+        release()
     for computed in workers.run(compute_adjacency, [(scratch, group) for group in groups]):
         writer.insert_adjacency(computed)
     return sum(map(len, groups))

@@ -74,6 +74,7 @@ def store_and_relink(
     writer: Writer, before: Graph, changes: Changes, workers: Workers, limit: float = math.inf
 ) -> int:
     """Returns the number of files relinked, and does not commit. `before` sees the old index throughout."""
+    from codeintel.indexing.resources import update_resources
     from codeintel.languages import is_manifest_in_code
     from codeintel.linking.invalidation import TooManyStaleError
     from codeintel.linking.run import relink
@@ -92,8 +93,9 @@ def store_and_relink(
     layout_changed |= any(is_manifest_in_code(job.path) for job in changes.edited)
     changed |= everything
     relinked = relink(all_languages(), writer, before, changed, layout_changed, limit)
+    rejoined = update_resources(writer, changed | relinked)
     writer.renew_adjacency(
-        before, changed | relinked | (writer.overruled_files() if layout_changed else set())
+        before, changed | relinked | rejoined | (writer.overruled_files() if layout_changed else set())
     )
     writer.set_version(time.time())
     return len(relinked)

@@ -11,7 +11,7 @@ from codeintel.indexing import git, links
 from codeintel.indexing.ignoring import IGNORE_FILE, NEVER_ENTERED, Unversioned, Versioned
 from codeintel.indexing.manifest import OWN_REPOSITORY
 from codeintel.indexing.tracked import Tracked
-from codeintel.languages import is_project_file, language_of, may_be_script, may_be_source
+from codeintel.languages import is_project_file, language_of, may_be_indexed, may_be_script
 from codeintel.model import globs
 from codeintel.model.settings import IndexSettings, SettingsError
 
@@ -49,7 +49,7 @@ class Selection:
             return False
         if is_project_file(path):  # it steers the imports of the included sources
             return True
-        return may_be_source(path) and (not self._include or self._include(path))
+        return may_be_indexed(path) and (not self._include or self._include(path))
 
     def takes_folder(self, path: str) -> bool:
         return self._has_exceptions or not self._exclude(f"{path}/")
@@ -166,9 +166,8 @@ def _entries(root: Path, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
             path = prefix + entry.name
             if (
                 entry.is_dir(follow_symlinks=False)
-                or may_be_source(path)
+                or may_be_indexed(path)
                 or entry.is_symlink()
-                or is_project_file(path)
                 or entry.name in (IGNORE_FILE, ".git", *_ENVIRONMENT_MARKERS)
             ) and entry.name not in _OFTEN_MADE:
                 yield path, entry

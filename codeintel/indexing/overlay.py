@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from contextlib import ExitStack, closing
 
 from codeintel.indexing.changes import compare, store_and_relink
+from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection, is_unicode
 from codeintel.indexing.manifest import stored_scope
 from codeintel.indexing.sources import source_of
 from codeintel.indexing.workers import Workers
 from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.resources import ResourceStore
 from codeintel_graphstore.writer import Writer
 
 
@@ -29,6 +31,9 @@ def overlay(graph: Graph, contents: Mapping[str, bytes | None]) -> Writer:
     with ExitStack() as cleanup:
         copy = cleanup.enter_context(closing(Writer.copy_of(graph)))
         if changes:
+            ResourceStore(copy).keep_contents(
+                (digest_of(each), each) for each in contents.values() if each is not None
+            )
             with Workers(root, settings) as workers:
                 store_and_relink(copy, graph, changes, workers)
             copy.commit()

@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.indexing.parser_limits import READING_TIMER, capped_memory, deadline
 from codeintel.indexing.sources import Source, read_sources
-from codeintel.languages import NAMES, is_manifest_in_code, is_test_path, language_of, load
+from codeintel.languages import (
+    DOCUMENT,
+    NAMES,
+    is_document,
+    is_manifest_in_code,
+    is_test_path,
+    language_of,
+    load,
+)
 from codeintel.languages.manifests import parsed
 from codeintel.languages.traits import traits_of
 from codeintel.model.errors import PassingError, UnindexableError
@@ -111,7 +119,7 @@ def skipped(job: Job, source: Source, problem: str | UnindexableError) -> FileCo
 def _parse(job: Job, source: Source) -> FileContent:
     if source.problem:
         return skipped(job, source, source.problem)
-    if language_of(job.path, source.content) is None:
+    if language_of(job.path, source.content) is None and not is_document(job.path):
         return _project_file(job, source)
     from codeintel.indexing.prepare import prepare
 
@@ -148,7 +156,7 @@ def _row(
     return FileRow(
         id=job.file_id,
         path=job.path,
-        language=language_of(job.path, source.content),
+        language=language_of(job.path, source.content) or (DOCUMENT if is_document(job.path) else None),
         size=source.size,
         mtime_ns=source.mtime_ns,
         digest=source.digest,

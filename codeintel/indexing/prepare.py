@@ -4,6 +4,7 @@ from itertools import count
 from typing import NamedTuple
 
 from codeintel.indexing.extraction import extract
+from codeintel.languages import DOCUMENT, is_document, load
 from codeintel.linking.frame import atom_of
 from codeintel.model.errors import UnindexableError
 from codeintel.model.facts import Definition, FileFacts, Hidden, decode_facts, encode_facts
@@ -21,7 +22,7 @@ class Prepared(NamedTuple):
 
 def prepare(file_id: int, path: str, source: bytes, previous: bytes | None) -> Prepared:
     """`previous` is the file's stored facts, whose node ids are kept."""
-    facts = extract(path, source)
+    facts = load(DOCUMENT).extract(path, source) if is_document(path) else extract(path, source)
     if len(facts.definitions) > MAX_DEFINITIONS:
         raise UnindexableError(f"holds over {MAX_DEFINITIONS:,} definitions")
     if previous is None:

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from codeintel.indexing import git
 from codeintel.indexing.digest import digest_of
-from codeintel.languages import is_notebook, is_project_file, language_of, may_be_script
+from codeintel.languages import is_document, is_notebook, is_project_file, language_of, may_be_script
 
 # Should a listed file have been swapped for a link or a pipe, neither follow it nor wait on it.
 _OPEN_FLAGS: Final = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -69,7 +69,7 @@ def source_of(path: str, content: bytes, max_bytes: int) -> Source | None:
 
 
 def _is_for_index(path: str, content: bytes) -> bool:
-    return language_of(path, content) is not None or is_project_file(path)
+    return language_of(path, content) is not None or is_project_file(path) or is_document(path)
 
 
 def _limit_for(path: str, max_bytes: int) -> int:

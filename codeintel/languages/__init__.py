@@ -16,6 +16,7 @@ class _Entry(NamedTuple):
     test_names: str  # a pattern for the names of its test files
 
 
+DOCUMENT = "document"  # in the index, the language of the files for which `is_document` holds
 _LANGUAGES = {
     "python": _Entry("python", "py pyw ipynb", r"test_.*\.pyw?|.*_tests?\.py|tests\.py|conftest\.py"),
     "typescript": _Entry(
@@ -29,6 +30,7 @@ _LANGUAGES = {
     "c": _Entry("c", "c h cc cpp cxx cppm ixx hh hpp hxx inl ipp", r"test_.*|.*[_-](unit)?tests?\.\w+"),
     "ruby": _Entry("ruby", "rb rake erb jbuilder gemspec ru", r".*_(spec|test)\.rb|test_.*\.rb"),
     "php": _Entry("php", "php", r".*Test\.php"),
+    DOCUMENT: _Entry(DOCUMENT, "", "(?!)"),
 }
 # Code that can use theirs, in files that no reader takes.
 _UNREAD_EXTENSIONS = {
@@ -73,6 +75,13 @@ _JAVASCRIPT_SETTINGS = r"""(?x)(^|/)(
     | (electron\.)?(vite|vitest|jest|babel|svelte|nuxt|next|astro|vue|craco|metro|rollup|rolldown
                    |rspack|rsbuild|tsup|tsdown|build|wxt|nitro)[\w.-]*\.config[\w.-]*\.([cm]?[jt]s|json)
 )$"""
+_DOCUMENT = r"""(?x)
+    \.(sql|prisma|jinja2?|j2|tmpl|gotmpl|gohtml|cshtml|razor)$
+    | (^|/)(templates?|[vV]iews|jinja2|layouts|partials)/.*\.(html?|txt|xml|json|md|tpl|svg|eml|csv)$
+    | (^|/)((application|bootstrap)[\w-]*\.(ya?ml|properties) | appsettings[\w.]*\.json)$
+    | (^|/)(\.?env[\w.]*\.(example|sample|template|dist) | (example|sample)\.env)$
+"""
+_DOCUMENT_EXTENSIONS = frozenset(re.findall(r"\w+", _DOCUMENT)) | {"jinja", "htm", "yml", "yaml"}
 _TEST_FOLDER = r"(^|/)(tests?|__tests__|__mocks__|spec|testdata|js_tests|[\w.]+\.\w*Tests?)(?=/)"
 _SURELY_A_TEST = r"(^|/)(conftest\.py|test\.\w+)$|\.(test|spec|cy)\.\w+$"
 # A `test` package inside a product (django/test/) ships to users; one at these places does not.
@@ -112,6 +121,16 @@ def is_notebook(path: str) -> bool:
 def may_be_source(path: str) -> bool:
     """Whether some content would make it a source file."""
     return language_of(path) is not None or may_be_script(path)
+
+
+def is_document(path: str) -> bool:
+    """Whether it is a template, SQL or configuration. It is in the index, but `language_of` gives None."""
+    may_be = path.rpartition(".")[2] in _DOCUMENT_EXTENSIONS  # which spares most paths the pattern
+    return may_be and re.search(_DOCUMENT, path) is not None and not is_project_file(path)
+
+
+def may_be_indexed(path: str) -> bool:
+    return may_be_source(path) or is_project_file(path) or is_document(path)
 
 
 def family_of(language: str) -> str:

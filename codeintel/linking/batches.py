@@ -10,6 +10,7 @@ from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.writer import Writer
 
 if TYPE_CHECKING:
+    from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.language import Languages
 
 LoadLanguages = Callable[[], "Languages"]
@@ -34,42 +35,44 @@ def link_all(
     `meanwhile` is called once most rows are written, while the workers are busy with the rest.
     """
     waiting, store = [], LinkStore(writer)
-    try:
-        for rows in run(_link_batch, [(languages, database, batch) for batch in batches]):
-            rows.write(store)
-            waiting.append((languages, database, rows.pending))
-        writer.commit()
-        late = iter(run(_link_batch, waiting))
-        earliest = list(islice(late, 1))
-        meanwhile()
-        for rows in chain(earliest, late):
-            rows.write(store)
-        writer.commit()
-    finally:
-        _release()
+    for rows in run(_link_batch, [(languages, database, batch) for batch in batches]):
+        rows.write(store)
+        waiting.append((languages, database, rows.pending))
+    writer.commit()
+    late = iter(run(_link_batch, waiting))
+    earliest = list(islice(late, 1))
+    meanwhile()
+    for rows in chain(earliest, late):
+        rows.write(store)
+    writer.commit()
 
 
 def _link_batch(languages: LoadLanguages, database: str, batch: list[int] | dict[int, list[int]]) -> Rows:
     """A list of files for the first pass, or their pending uses for the second."""
-    from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.passes import first_pass, second_pass
+
+    evaluator = evaluator_of_worker(languages, database, knows_flows=isinstance(batch, dict))
+    with evaluator.world.store.snapshot():
+        return second_pass(evaluator, batch) if isinstance(batch, dict) else first_pass(evaluator, batch)
+
+
+def evaluator_of_worker(languages: LoadLanguages, database: str, *, knows_flows: bool) -> "Evaluator":
+    """It is kept from one batch to the next, with what it has learnt, until `release`."""
+    from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.world import World
 
-    is_second = isinstance(batch, dict)
     if getattr(_worker, "database", None) != database or _worker.evaluator.remembered > MAX_REMEMBERED:
-        _release()
+        release()
         _worker.database, _worker.world = database, World(LinkStore.open(database), languages())
         _worker.evaluator = Evaluator(_worker.world)
-    if is_second and not _worker.evaluator.knows_flows:
+    if knows_flows and not _worker.evaluator.knows_flows:
         _worker.evaluator = _worker.evaluator.with_flows()
     _worker.world.forget_seldom_used()
-    with _worker.world.store.snapshot():
-        if isinstance(batch, dict):
-            return second_pass(_worker.evaluator, batch)
-        return first_pass(_worker.evaluator, batch)
+    evaluator: Evaluator = _worker.evaluator
+    return evaluator
 
 
-def _release() -> None:
+def release() -> None:
     if hasattr(_worker, "world"):
         _worker.world.store.graph.close()
     vars(_worker).clear()

@@ -33,7 +33,7 @@ def first_pass(evaluator: Evaluator, files: Iterable[int]) -> Rows:
             classes.link_overrides(linker)
             rows.pending[file] = linker.link(facts.uses)
             linker.store_flows()
-    rows.questions = _take_questions(evaluator.asked_by_file)
+    rows.questions = take_questions(evaluator.asked_by_file)
     return rows
 
 
@@ -48,11 +48,11 @@ def second_pass(evaluator: Evaluator, pending: dict[int, list[int]]) -> Rows:
                 if is_mixed_in:
                     classes.link_overrides(linker)
                 linker.link(uses)
-    rows.questions = _take_questions(evaluator.asked_by_file)
+    rows.questions = take_questions(evaluator.asked_by_file)
     return rows
 
 
-def _take_questions(asked_by_file: dict[int, set[Question]]) -> list[QuestionsRow]:
+def take_questions(asked_by_file: dict[int, set[Question]]) -> list[QuestionsRow]:
     """What each file asked of others since this was last called."""
     rows: list[QuestionsRow] = []
     encode = msgspec.msgpack.Encoder().encode

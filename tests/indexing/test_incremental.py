@@ -46,7 +46,7 @@ def write_keeping_times(root, files):
 
 def contents(graph):
     """All that a query can read, with public ids in place of the nodes' numbers."""
-    symbols = graph.all_symbols()
+    symbols = graph.all_symbols() + graph.resources()
     ids = {symbol.node: symbol.id for symbol in symbols}
     rows = {("symbol", *symbol._replace(node=None, parent=ids.get(symbol.parent))) for symbol in symbols}
     rows |= {("file", *row) for row in graph._connection.execute("SELECT path, state, problem FROM files")}

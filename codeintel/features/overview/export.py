@@ -39,7 +39,10 @@ def _surroundings(graph: Graph, target: Target, depth: int) -> set[int]:
 
 def export(graph: Graph, root: Path, targets: Sequence[str], depth: int, *, possible: bool) -> Export:
     only = _surroundings(graph, resolve_all(graph, root, targets), depth) if targets else None
-    symbols = sorted(graph.all_symbols() if only is None else graph.symbols(only).values(), key=source_order)
+    symbols = sorted(
+        graph.all_symbols() + graph.resources() if only is None else graph.symbols(only).values(),
+        key=source_order,
+    )
     edges = graph.all_edges() if only is None else graph.edges_from(only, ALL_KINDS)
     if possible:
         linked = {edge[:4] for edge in edges}

@@ -17,6 +17,7 @@ from codeintel.languages import family_of
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.model import Flag, Kind, file_of, module_of
 from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.resources import ResourceStore
 from codeintel_graphstore.usage import MANY, Usage, importers_of, top_level_of, usage_of
 
 
@@ -40,6 +41,8 @@ IN_STRING: Final = Step(2, "{} is named in a string")
 BY_IMPORT: Final = Step(0, "an import that could not be followed may mean {}")
 BY_PATH: Final = Step(1, "{} is named by its path")
 LAUNCHED: Final = Step(1, "{} may be started as a program")
+COMPUTED: Final = Step(0, "it makes a request or a lookup that was not resolved, and may reach {}")
+SERVED: Final = Step(0, "no test is seen to make a request, so whatever starts the application may reach {}")
 TOP_LEVEL: Final = Step(3, "the top-level code of {} runs first")
 IMPORTED: Final = Step(4, "{} runs when it is imported")
 
@@ -68,6 +71,8 @@ class Links:
 
     def into(self, subjects: list[Subject], near: Set[int]) -> Iterator[Link]:
         """What may reach these symbols. Those `near` the change are followed in more ways."""
+        yield from self._resources([each.symbol for each in subjects if each.symbol.flags & Flag.RESOURCE])
+        subjects = [each for each in subjects if not each.symbol.flags & Flag.RESOURCE]
         self._load_imports({file_of(each.module) for each in subjects} - self._importers.keys())
         usages = {
             usage.node: usage for usage in usage_of(self._graph, (each.symbol.node for each in subjects))
@@ -77,11 +82,14 @@ class Links:
         for subject in subjects:
             symbol, node, owner = subject.symbol, subject.symbol.node, subject.owner
             own, usage = uses.get(node, []), usages[node]
+            if node in self._handlers:  # its routes say how a framework comes to run it
+                own = [use for use in own if use.way not in (Way.FRAMEWORK, Way.DECORATOR, Way.BASE)]
             if symbol.kind == Kind.MODULE:
                 yield from self._module(subject, usage, own)
                 continue
             if owner and owner.kind in (Kind.FUNCTION, Kind.METHOD):
-                yield owner.node, node, NESTED
+                if node not in self._handlers:
+                    yield owner.node, node, NESTED
                 continue
             is_member = bool(owner and owner.kind == Kind.CLASS) or symbol.kind == Kind.METHOD
             if is_member:
@@ -99,6 +107,38 @@ class Links:
         yield from (
             (node, module_of(file_of(node)), TOP_LEVEL) for node in top_level_of(self._graph, modules)
         )
+
+    def _resources(self, resources: list[Symbol]) -> Iterator[Link]:
+        first = {f"{each.kind}:*": each.node for each in reversed(resources)}
+        yield from ((use.source, first[use.name], COMPUTED) for use in self._graph.unresolved_named(first))
+        for route in (each for each in resources if each.kind == Kind.ROUTE):
+            if family_of(route.language) not in self._requested_families:
+                handlers = {handler for _, handler in self._graph.used_by([route.node])}
+                starters = {user for user, handler in self.registrations if handler in handlers}
+                starters |= {parent for _, parent in self._graph.parents(handlers) if parent}
+                yield from ((user, route.node, SERVED) for user in sorted({route.parent, *starters}))
+
+    @cached_property
+    def registrations(self) -> set[tuple[int, int]]:
+        return ResourceStore(self._graph).registrations()
+
+    @cached_property
+    def _routes(self) -> dict[int, Symbol]:
+        return {each.node: each for each in self._graph.resources([Kind.ROUTE])}
+
+    @cached_property
+    def _handlers(self) -> set[int]:
+        return {handler for _, handler in self._graph.used_by(self._routes)}
+
+    @cached_property
+    def _requested_families(self) -> set[str]:
+        """Those whose routes are requested in a way that we can follow: by a test, or by what one calls."""
+        users = dict(self._graph.uses_of(self._routes))
+        tested = {used for user, used in self._graph.uses_of(users) if self._is_test(user)}
+        tested = {
+            user for user in users if self._is_test(user) or (user in tested and user not in self._handlers)
+        }
+        return {family_of(self._routes[users[user]].language) for user in tested}
 
     def _implicit_uses(
         self, subjects: list[Subject], usages: dict[int, Usage], near: Set[int]
@@ -148,7 +188,7 @@ class Links:
         is_free = symbol.flags & Flag.STATIC and not any(use.way == Way.DECORATOR for use in uses)
         if not usage.is_used and not is_free and not is_assertion:
             steps.append(UNCALLED)
-        if is_near and not steps and not symbol.in_test_file:
+        if is_near and not steps and not symbol.in_test_file and symbol.node not in self._handlers:
             self._perhaps_handed_over.append(subject)
         if step := min(steps, key=lambda step: step.cost, default=None):
             # A field is set as its class is made, so it is no further step.

@@ -57,7 +57,7 @@ class Trace:
         self._all_the_rest: list[Run] = []
         self._near: set[int] = set()
         self._taken_whole: set[int] = set()  # files
-        radius = Radius(code.graph, seeds)
+        radius = Radius(code.graph, seeds, links=False)
         for level in radius.levels():
             # Many symbols are reached through one, and can share its step.
             vias = level.via()
@@ -149,7 +149,11 @@ class Trace:
         )
         # The users of what a call chain reached are known already.
         uses = self._graph.uses_of([node for node in nodes if steps[node].implied])
-        links += [(user, used, None) for user, used in uses if user not in steps]
+        links += [
+            (user, used, None)
+            for user, used in uses
+            if user not in steps and (user, used) not in implicit.registrations
+        ]
         self._arrive(links, variables, distance, waiting)
 
     def _arrive(

@@ -9,7 +9,7 @@ from typing import Final
 from watchfiles import Change
 from watchfiles._rust_notify import RustNotify, WatchfilesRustInternalError
 
-from codeintel.languages import is_project_file, may_be_source
+from codeintel.languages import may_be_indexed
 
 _MAX_BURST_MS: Final = 250  # a stream of events that never pauses still gets an update this often
 _POLL_SECONDS: Final = 0.5
@@ -89,8 +89,11 @@ class Notifier:
     def _matters(self, path: str) -> bool:
         """A log that grows in a watched folder must not keep us busy."""
         folder, name = os.path.split(path)
-        is_source = may_be_source(name) or is_project_file(name)
-        return is_source or name in _STEERING_NAMES or folder in self._lesson_folders
+        return (
+            may_be_indexed(path.replace(os.sep, "/"))
+            or name in _STEERING_NAMES
+            or folder in self._lesson_folders
+        )
 
 
 def _can_be_watched(folder: str) -> bool:

@@ -1,0 +1,189 @@
+"""Django's URL lists, and the routers of Django REST framework.
+
+Each `path()` is a router, which the list that holds it mounts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from codeintel.resources.findings import HOLE, Finding
+from codeintel.resources.forms import Shape
+from codeintel.resources.routes import paths
+from codeintel.resources.routes.findings import Mount, Reference, Route
+from codeintel.resources.routes.rules import (
+    PATHS_IN_TESTS,
+    VERBS,
+    Names,
+    file_router,
+    handlers_in,
+    methods_at,
+    routers_in,
+)
+from codeintel.resources.rules import Calls, Description, Files, arguments_at, texts_at
+from codeintel_graphstore.model import Kind
+
+if TYPE_CHECKING:
+    from codeintel.resources.expressions import Expression
+    from codeintel.resources.files import Defined, SourceFile
+
+# Each action of a view set, with its method, whether it is for one object, and the mixin that supplies it.
+_ACTIONS = {
+    "list": ("GET", False, "List"),
+    "create": ("POST", False, "Create"),
+    "retrieve": ("GET", True, "Retrieve"),
+    "update": ("PUT", True, "Update"),
+    "partial_update": ("PATCH", True, "Update"),
+    "destroy": ("DELETE", True, "Destroy"),
+}
+_PLAIN_VIEWS = ("View", "APIView", "object")
+
+
+def _url_list(file: SourceFile) -> Iterator[Mount]:
+    module, router = file.definitions[0], (file_router(file),)
+    for each in module.own_members():
+        if each.name == "urlpatterns":
+            listed = tuple(found for value in each.values() for found in _listed(value))
+            yield Mount(each.node, each.line, listed, router)
+        elif each.name == "app_name":
+            names = [value.constant() for value in each.values()]
+            yield from (Mount(each.node, each.line, router, name_prefix=f"{name}:") for name in names if name)
+
+
+def _listed(value: Expression, depth: int = 0) -> Iterator[Reference]:
+    """The routers in a list of patterns, or in what stands for one."""
+    for origin in value.at(value.node).origins() if depth < 8 else ():
+        if origin.shape == Shape.TEXT:
+            yield from (file_router(module.file) for module in origin.file.imported(origin.constant() or "?"))
+        elif origin.shape == Shape.MEMBER and origin.name == "urls" and origin.receiver:
+            yield from routers_in(origin.receiver)
+        elif origin.shape == Shape.CALL and origin.name in ("path", "re_path", "url"):
+            yield (origin.key,)
+        elif origin.shape == Shape.CALL:  # such as `i18n_patterns`
+            yield from (found for each in origin.positional() for found in _listed(each, depth + 1))
+        elif origin.shape in (Shape.ITEMS, Shape.SUM):
+            yield from (found for _, each in origin.parts() for found in _listed(each, depth + 1))
+        else:
+            yield from (file_router(each.file) for each in origin.symbols() if each.kind == Kind.MODULE)
+    for added in value.step() or () if value.shape != Shape.CALL and depth < 8 else ():
+        if added.added:
+            yield from _listed(added, depth + 1)
+
+
+def _path(call: Expression) -> Iterator[Finding]:
+    view, router = call.argument(1, "view"), ((call.key,),)
+    if not view:
+        return
+    texts = texts_at(call, "0 route")
+    for path in texts if call.name == "path" else [path for each in texts for path in paths.from_regex(each)]:
+        if view.name == "include" and (included := view.argument(0)):
+            pair = included.positional() if included.node.type == "tuple" else []
+            name = texts_at(view, "1 namespace", (pair[1].constant() or "") if len(pair) == 2 else "")[0]
+            routers = tuple(_listed(pair[0] if pair else included))
+            yield Mount(*call.place, routers, router, path, name and f"{name}:", replaces=True)
+            continue
+        handlers, spans = handlers_in([view])
+        name = texts_at(call, "3 name")[0]
+        for methods, more in _view_methods(view):
+            yield Route(*call.place, router, methods, path, handlers + more, spans, name, is_ordered=True)
+
+
+def _view_methods(view: Expression) -> Iterator[tuple[tuple[str, ...], tuple[int, ...]]]:
+    """Each route of a view, by its methods and its further handlers."""
+    calls = (
+        each for origin in view.origins() for each in (origin, *origin.positional()) if each.name == "as_view"
+    )
+    call = next(calls, None)
+    classes = call.receiver.symbols() if call and call.receiver else []
+    is_open = True
+    for class_ in classes:
+        assert call
+        mapped = [
+            (verb, name.constant() or "") for each in arguments_at(call, "0") for verb, name in each.entries()
+        ]
+        own = [
+            (verb, found)
+            for verb, name in mapped or [(v, v) for v in VERBS.split()]
+            if (found := class_.member(name))
+        ]
+        yield from (
+            ((str(verb).upper(),), (class_.node, *(each.node for each in found))) for verb, found in own
+        )
+        supplied = any(base.rpartition(".")[2] not in _PLAIN_VIEWS for base in class_.library_bases())
+        is_open = not own or supplied or bool(class_.member("dispatch"))
+    if is_open:
+        yield (), tuple(each.node for class_ in classes for each in (class_, *class_.member("dispatch")))
+
+
+def _view_set(call: Expression) -> Iterator[Route]:
+    given = call.argument(1, "viewset")
+    routers = routers_in(call.receiver) if call.receiver else ()
+    for class_ in given.symbols() if given and routers and call.receiver else ():
+        assert given and call.receiver
+        slashes = (texts_at(each, "trailing_slash", "/")[0] for each in call.receiver.origins())
+        end = "" if any(each in ("False", "") for each in slashes) else "/"
+        prefix = paths.from_regex(texts_at(call, "0 prefix")[0])[0]
+        name = texts_at(call, "2 basename")[0] or _model_name(class_)
+        key = _setting(class_, "lookup_url_kwarg") or _setting(class_, "lookup_field") or "pk"
+        for methods, is_detail, tail, suffix, handlers in _actions(class_):
+            path = "/".join(filter(None, (prefix, f"{{{key}}}" * is_detail, tail))) + end
+            nodes = (class_.node, *(each.node for each in handlers))
+            yield Route(
+                *call.place, routers, methods, path, nodes, handlers_in([given])[1], f"{name}-{suffix}"
+            )
+
+
+def _actions(class_: Defined) -> Iterator[tuple[tuple[str, ...], bool, str, str, list[Defined]]]:
+    bases = " ".join(class_.library_bases())
+    for action, (method, is_detail, mixin) in _ACTIONS.items():
+        is_supplied = f"{mixin}ModelMixin" in bases or ".ModelViewSet" in bases
+        is_supplied |= "ReadOnlyModelViewSet" in bases and method == "GET"
+        handlers = class_.member(action)
+        if handlers or is_supplied:
+            handlers += class_.member("update") if action == "partial_update" else []
+            yield (method,), is_detail, "", "detail" if is_detail else "list", handlers
+    for member in (each for owner in class_.ancestors() for each in owner.own_members()):
+        for action_ in member.decorators("action") if member.kind == Kind.METHOD else ():
+            tail = paths.from_regex(texts_at(action_, "url_path", member.name)[0])[0]
+            suffix = texts_at(action_, "url_name", member.name.replace("_", "-"))[0]
+            is_detail = texts_at(action_, "1 detail") == ["True"]
+            yield methods_at(action_, "0 methods", "GET"), is_detail, tail, suffix, class_.member(member.name)
+
+
+def _setting(class_: Defined, name: str) -> str | None:
+    return next((value.constant() for field in class_.member(name) for value in field.values()), None)
+
+
+def _model_name(class_: Defined) -> str:
+    sources = (value.source for field in class_.member("queryset") for value in field.values())
+    return next(
+        (each.partition(".objects")[0].strip("( \n").rpartition(".")[2].lower() for each in sources), HOLE
+    )
+
+
+_REVERSE = Names("0 viewname")
+DESCRIPTION = Description(
+    (
+        Calls(
+            "path re_path url",
+            _path,
+            of="django.urls.* django.conf.urls.*",
+            mentions="django",
+            in_tests=False,
+        ),
+        Files("*.py", _url_list, mentions="urlpatterns", in_tests=False),
+        Calls(
+            "register",
+            _view_set,
+            of="rest_framework*",
+            receiver=r"(?i)router\w*$",
+            mentions="outer",
+            in_tests=False,
+        ),
+        Calls("reverse reverse_lazy", _REVERSE, of="django.* rest_framework.*", value=_REVERSE.value),
+        Calls("redirect HttpResponseRedirect", Names(redirects=True), of="django.*"),
+        PATHS_IN_TESTS,
+    ),
+    imports="django.urls django.conf.urls",
+)

@@ -1,0 +1,36 @@
+"""JavaScript's HTTP clients, generated ones included, and the tools that test through a browser."""
+
+from codeintel.resources.routes.rules import VERBS, Requests
+from codeintel.resources.rules import Calls, Description
+
+_LIBRARIES = """
+    axios* ky* got* superagent* supertest* @angular/common/http* @hey-api/* openapi-fetch*
+    @playwright/* ofetch*
+"""
+_CLIENT = r"(?i)(axios|\brequest|supertest|\bagent|\bhttp(client)?|^\$)(\(.*\))?$"
+_BASES = "0.baseURL 0.baseUrl 0.prefixUrl"
+_BY_VERB = Requests("0.url 0", base=_BASES)
+_FETCH = Requests("0.url 0.path 0", "0.method 0.type 1.method", "GET", base=_BASES)
+_BROWSER = Requests(browses=True, default_method="GET")
+
+DESCRIPTION = Description(
+    (
+        Calls("fetch ofetch useFetch useLazyFetch useSWR useSWRImmutable EventSource axios ky", _FETCH),
+        Calls(
+            "ajax request inject",
+            _FETCH,
+            of=_LIBRARIES,
+            receiver=r"^(\$|jQuery|this|app|server)$",
+            mentions="url path",
+        ),
+        Calls("__request", Requests("1.url", "1.method")),
+        Calls(f"{VERBS} getJSON", _BY_VERB, of=_LIBRARIES, receiver=_CLIENT),
+        # A client that came through a hook or a store is still told by its method's name and a path.
+        Calls(f"{VERBS} del GET POST PUT PATCH DELETE", _BY_VERB.but(is_guess=True), mentions="'/ \"/ `/"),
+        Calls("request", Requests("1 0.url 0", "0.method 0"), receiver="^cy$"),
+        Calls("goto visit", _BROWSER, receiver=r"(?i)(page\d?|^cy)$", in_tests=True),
+        Calls(
+            "a Link", Requests("href", default_method="GET", is_link=True), mentions="href=", receiver="^$"
+        ),
+    ),
+)

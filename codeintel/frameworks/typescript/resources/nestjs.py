@@ -1,0 +1,40 @@
+"""The routes of NestJS."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from codeintel.resources.routes.findings import Mount, Route
+from codeintel.resources.routes.rules import PATHS_IN_TESTS, Declares, Groups, handlers_in
+from codeintel.resources.rules import Calls, Description, texts_at
+
+if TYPE_CHECKING:
+    from codeintel.resources.expressions import Expression
+
+_APPLICATION = "nestjs"
+_AROUND = ("UseGuards", "UseInterceptors", "UsePipes", "UseFilters")
+
+
+def _route(call: Expression) -> Iterator[Route]:
+    decorators = [*call.owner.decorators(*_AROUND), *call.owner.parent.decorators(*_AROUND)]
+    middleware, _ = handlers_in(each for decorator in decorators for each in decorator.positional())
+    for route in Declares(handlers="", ignores_case=True)(call):
+        yield replace(route, handlers=route.handlers + middleware)
+
+
+def _global_prefix(call: Expression) -> Iterator[Mount]:
+    return (Mount(*call.place, ((_APPLICATION,),), prefix=prefix) for prefix in texts_at(call, "0"))
+
+
+DESCRIPTION = Description(
+    (
+        Calls("Get Post Put Patch Delete Head Options All Sse", _route, of="@nestjs/*"),
+        Calls("Controller", Groups("0.path 0", parent=_APPLICATION), of="@nestjs/*"),
+        Calls("setGlobalPrefix", _global_prefix, in_tests=False),
+        PATHS_IN_TESTS,
+    ),
+    imports="@nestjs/common",
+)

@@ -1,0 +1,165 @@
+"""Keeping the graph's resources current: which files to scan, and who scans them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
+from functools import cache
+from typing import TYPE_CHECKING, Final
+
+import msgspec
+
+from codeintel.frameworks import descriptions_of
+from codeintel.indexing.manifest import blobs_outside_checkout, stored_scope
+from codeintel.indexing.parsing import all_languages
+from codeintel.indexing.sources import read_sources
+from codeintel.indexing.workers import Workers
+from codeintel.languages import DOCUMENT, family_of, is_notebook
+from codeintel.linking.batches import evaluator_of_worker
+from codeintel.linking.rows import Rows
+from codeintel.resources.joining import join
+from codeintel.resources.rules import Files, Rule
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.links import LinkStore, QuestionsRow
+from codeintel_graphstore.model import EdgeKind, file_of
+from codeintel_graphstore.records import File
+from codeintel_graphstore.resources import FindingsRow, ResourceStore
+from codeintel_graphstore.writer import Writer
+
+if TYPE_CHECKING:
+    from codeintel.linking.evaluator import Evaluator
+
+_BATCH: Final = 64
+_MAX_ROUNDS: Final = 8
+_ALWAYS: Final = 0  # as `resources.files.UNREAD`
+
+Active = list[tuple[str, str]]  # each description's family and name
+Scan = Callable[[list[int], Active, Set[int]], Iterable[tuple[list[FindingsRow], list[QuestionsRow]]]]
+
+
+def build_resources(database: str, writer: Writer, workers: Workers) -> None:
+    """For an index that was just linked, and which the workers can read."""
+
+    def scan(
+        files: list[int], active: Active, wrappers: Set[int]
+    ) -> Iterable[tuple[list[FindingsRow], list[QuestionsRow]]]:
+        batches = [files[start : start + _BATCH] for start in range(0, len(files), _BATCH)]
+        return workers.run(_scan_in_worker, [(database, batch, active, wrappers) for batch in batches])
+
+    writer.set_meta(descriptions="")
+    _settle(writer, set(), scan, lambda rows: rows.write(LinkStore(writer)))
+    writer.commit()
+
+
+def update_resources(writer: Writer, changed: set[int]) -> set[int]:
+    """After these files were changed or relinked. Returns those whose adjacency rows are stale."""
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.invalidation import merge_questions
+    from codeintel.linking.world import World
+
+    links = LinkStore(writer)
+    evaluator = Evaluator(World(links, all_languages()), knows_flows=True)
+
+    def keep(rows: Rows) -> None:
+        merge_questions(links, rows)
+        rows.write(links)
+
+    return _settle(writer, changed, lambda *task: [_scan(evaluator, *task)], keep)
+
+
+def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows], None]) -> set[int]:
+    store = ResourceStore(writer)
+    files = [file for file in writer.files() if file.language and file.state != "skipped"]
+    present = {file.id for file in files if not is_notebook(file.path)}
+    active = _active(store, files)
+    stale = changed | store.resting_on({*changed, _ALWAYS})
+    if (listed := json.dumps(active)) != writer.meta("descriptions"):
+        writer.set_meta(descriptions=listed)
+        stale |= present
+    wrappers = store.wrappers()
+    for _ in range(_MAX_ROUNDS):
+        asked, found = Rows(), []
+        for rows, questions in scan(sorted(stale & present), active, wrappers) if stale else ():
+            found += rows
+            asked.questions += questions
+        store.replace_findings(stale, found)
+        keep(asked)
+        earlier, wrappers = wrappers, store.wrappers()
+        if not (differing := earlier ^ wrappers):
+            break
+        callers = {file_of(caller) for caller, _ in writer.uses_of(differing, [EdgeKind.CALLS])}
+        stale = callers | store.resting_on(callers)
+    return store.replace(join(writer).result)
+
+
+def _active(store: ResourceStore, files: Sequence[File]) -> Active:
+    imports: dict[str, list[str]] = defaultdict(list)
+    for language, name in store.foreign_imports():
+        imports[family_of(language)].append(name)
+    paths = "".join(f"/{file.path}\n" for file in files)
+    active = []
+    for family in sorted({family_of(each) for each in {file.language or "" for file in files}}):
+        names = "".join(f"\n{name}" for name in imports[family])
+        for name, each in descriptions_of(family).items():
+            signs = [f"\n{start}" in names for start in each.imports.split()]
+            signs += [f"{end}\n" in paths for end in each.files.split()]
+            if any(signs) or not signs:
+                active.append((family, name))
+    return active
+
+
+def _scan_in_worker(
+    database: str, files: list[int], active: Active, wrappers: Set[int]
+) -> tuple[list[FindingsRow], list[QuestionsRow]]:
+    evaluator = evaluator_of_worker(all_languages, database, knows_flows=True)
+    with evaluator.world.store.snapshot():
+        return _scan(evaluator, files, active, wrappers)
+
+
+def _scan(
+    evaluator: "Evaluator", files: Collection[int], active: Active, wrappers: Set[int]
+) -> tuple[list[FindingsRow], list[QuestionsRow]]:
+    from codeintel.linking.passes import take_questions
+    from codeintel.resources.files import Code
+    from codeintel.resources.scanning import Scanner
+    from codeintel.resources.sites import fits_path
+
+    @cache
+    def rules_of(language: str) -> list[Rule]:
+        rules = ((family, rule) for family, name in active for rule in descriptions_of(family)[name].rules)
+        is_document, own = language == DOCUMENT, family_of(language)
+        return list(
+            dict.fromkeys(
+                r for family, r in rules if (isinstance(r, Files) if is_document else family == own)
+            )
+        )
+
+    def rules_for(file: File) -> list[Rule]:
+        return [
+            rule for rule in rules_of(file.language or "") if fits_path(rule, file.path, bool(file.is_test))
+        ]
+
+    scanner = Scanner(Code(evaluator, _reader(evaluator.world.store.graph), rules_for), wrappers)
+    rows = []
+    for file in files:
+        findings, called, rests_on = scanner.scan(file)
+        if findings or called or rests_on:
+            own = sorted({wrapper for wrapper, _ in findings if wrapper})
+            data = msgspec.msgpack.encode((findings, called)) if findings or called else None
+            rows.append(FindingsRow(file, json.dumps(rests_on), json.dumps(own), data))
+    return rows, take_questions(evaluator.asked_by_file)
+
+
+def _reader(graph: Graph) -> Callable[[File], bytes | None]:
+    """Gives a file only as it was indexed, since the facts must fit it and its parse has been tried."""
+    (root, settings), blobs, store = stored_scope(graph), blobs_outside_checkout(graph), ResourceStore(graph)
+
+    def read(file: File) -> bytes | None:
+        _, digest = graph.id_and_digest(file.path) or (0, b"")
+        if is_notebook(file.path):
+            return b""
+        if (content := store.content(digest)) is not None:
+            return content
+        ((_, source),) = read_sources(str(root), [file.path], settings.max_file_bytes, blobs)
+        return source.content if source and source.digest == digest else None
+
+    return read

@@ -1,0 +1,3 @@
+"""A document holds no tests."""
+
+RUNNERS = ()

@@ -1,0 +1,324 @@
+"""The files and definitions that a scan reads, and what the linker knows of the names in them."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
+
+from codeintel.languages import load
+from codeintel.linking import members
+from codeintel.linking.values import CLASS, INSTANCE, RECEIVER_CLASS, Value, our_nodes
+from codeintel.model.facts import OP, Definition, Hidden, Op, in_fours
+from codeintel.resources.forms import OTHER, Form, Shape, Syntax, children
+from codeintel.resources.syntax import syntax_of
+from codeintel_graphstore.model import Kind, Mark, file_of, module_of
+from codeintel_graphstore.records import File
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from codeintel.linking.evaluator import Evaluator
+    from codeintel.linking.frame import Frame
+    from codeintel.resources.expressions import Expression
+    from codeintel.resources.rules import Rule
+
+UNREAD: Final = 0  # among the files that a scan rests on: one had changed since it was indexed
+VARIABLES: Final = (Kind.CONSTANT, Kind.FIELD, Hidden.ATTRIBUTE)
+_KEPT_FILES: Final = 300
+
+
+@lru_cache(maxsize=4096)
+def whole_word(word: str) -> re.Pattern[bytes]:
+    """It looks back from the end, since a search that starts with plain text is several times as fast."""
+    text = re.escape(word).encode()
+    return re.compile(rb"%b(?<!\w%b)(?!\w)" % (text, text))
+
+
+class Code:
+    """The repository as a scan sees it. It notes each file that is read, as the scan then rests on that."""
+
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        read: Callable[[File], bytes | None],
+        rules_for: Callable[[File], Sequence[Rule]],
+    ) -> None:
+        self.evaluator = evaluator
+        self.graph = evaluator.world.store.graph
+        self.read = read
+        self.rules_for = rules_for
+        self.rests_on: set[int] = set()
+        self._files: dict[int, SourceFile] = {}
+
+    def file(self, file_id: int) -> SourceFile:
+        self.rests_on.add(file_id)
+        if file_id not in self._files:
+            if len(self._files) > _KEPT_FILES:
+                self._files.clear()
+            self._files[file_id] = SourceFile(self, self.graph.files_by_id([file_id])[0])
+        file = self._files[file_id]
+        if not file.is_read:
+            self.rests_on.add(UNREAD)
+        return file
+
+    def definitions(self, value: Value) -> list[Defined]:
+        """Those of the repository among the linker's atoms."""
+        return [Defined(self, self.evaluator.symbols[node]) for node in dict.fromkeys(our_nodes(value))]
+
+    def classes(self, value: Value) -> list[Defined]:
+        """The repository's classes that the atoms are, are instances of, or have as type arguments."""
+        found: list[Defined] = []
+        for atom in value:
+            tag, _, detail = atom
+            if INSTANCE <= tag <= RECEIVER_CLASS:
+                found += self.definitions((atom,))
+            if tag in (INSTANCE, CLASS):
+                found += [each for argument in detail or () for each in self.classes(argument)]
+        return found
+
+
+class Meaning(NamedTuple):
+    """What the linker takes a name for."""
+
+    denoted: Value = ()
+    held: Value = ()  # the same, with variables read; for a call, its result
+    receiver: Value = ()
+
+
+class SourceFile:
+    def __init__(self, code: Code, file: File) -> None:
+        self.code = code
+        self.record = file
+        self.path, self.is_test, self.module = file.path, bool(file.is_test), module_of(file.id)
+        self.language = load(file.language or "")
+        data = code.read(file)
+        self.is_read = data is not None
+        self.data = self.language.decode(data or b"")
+        self.syntax = syntax_of(self.language.name) or Syntax({})
+        self.memo: dict[object, Any] = {}
+        self._forms: dict[int, Form] = {}
+
+    @property
+    def content(self) -> str:
+        return self.data.decode(errors="replace")
+
+    # Syntax
+
+    @cached_property
+    def root(self) -> Node:
+        parse = self.syntax.parse
+        return parse(self.path, self.data) if parse else self.language.parse(self.path, self.data).root_node
+
+    def text(self, node: Node) -> str:
+        return self.data[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def form(self, node: Node) -> Form:
+        form = self._forms.get(node.id)
+        if form is None:
+            read = self.syntax.forms.get(node.type)
+            # Where the source is broken, a node may lack what its kind always has.
+            is_whole = read and not (
+                node.has_error and any(c.is_missing or c.is_error for c in node.children)
+            )
+            form = self._forms[node.id] = read(self, node) if read and is_whole else OTHER
+        return form
+
+    def covering(self, start: int, end: int) -> Node:
+        return self.root.named_descendant_for_byte_range(start, end) or self.root
+
+    def occurrences(self, pattern: re.Pattern[bytes], start: int = 0, end: int = 1 << 40) -> Iterator[Node]:
+        """The smallest node round each match."""
+        return (self.covering(*found.span()) for found in pattern.finditer(self.data, start, end))
+
+    def named_by(self, leaf: Node) -> Node | None:
+        """The outermost name, member or call whose own name is this node."""
+        found, node = None, leaf
+        for _ in range(5):
+            form = self.form(node)
+            if form.name and form.name.end_byte == leaf.end_byte:
+                found = node
+            if (found and form.shape == Shape.CALL) or not (parent := node.parent):
+                break
+            node = parent
+        return found
+
+    def expression(self, node: Node) -> Expression:
+        from codeintel.resources.expressions import Expression, Inquiry
+
+        return Expression(self, node, Inquiry())
+
+    # Definitions
+
+    @cached_property
+    def definitions(self) -> list[Defined]:
+        """In source order, the file's top level first."""
+        module, *others = self.code.evaluator.world.units[self.record.id].definitions
+        others = sorted(others, key=lambda each: (each.start_byte, -each.end_byte))
+        return [Defined(self.code, each) for each in (module, *others) if each.kind not in Hidden.KINDS]
+
+    def owner(self, position: int) -> Defined:
+        """The definition that code here belongs to. A variable that a function sets leaves it to that."""
+        definitions, variable = self.definitions, None
+        for at in range(bisect_right(definitions, position, key=lambda d: d.facts.start_byte) - 1, 0, -1):
+            each = definitions[at]
+            if position < each.facts.end_byte:
+                if each.kind not in VARIABLES:
+                    return each if each.kind in Kind.CALLABLE else variable or each
+                variable = variable or each
+        return variable or definitions[0]
+
+    # The linker's knowledge
+
+    def frame(self) -> Frame:
+        """Whatever is asked next is recorded against this file, which a new answer then makes stale."""
+        return self.code.evaluator.enter(self.record.id)
+
+    def imported(self, specifier: str) -> list[Defined]:
+        """The files that an import of this would name here."""
+        return self.code.definitions(
+            self.language.imported(self.code.evaluator, self.frame().unit, specifier)
+        )
+
+    def meaning(self, node: Node) -> Meaning:
+        """Of a name, a member or a call. Facts have no columns, so it is found by its line and its name."""
+        if (key := ("meaning", node.id)) not in self.memo:
+            self.memo[key] = self._meaning(node, self.form(node))
+        found: Meaning = self.memo[key]
+        return found
+
+    def _meaning(self, node: Node, form: Form) -> Meaning:
+        if not form.name:
+            return Meaning()
+        name, line = self.text(form.name), form.name.start_point[0] + 1
+        uses = self.uses.get((line, name)) or self.uses.get((node.start_point[0] + 1, name), [])
+        evaluator, frame = self.code.evaluator, self.frame()
+        if len(uses) > 1:
+            inner = self.form(form.receiver).name if form.receiver else None
+            wanted = self.text(inner) if inner else None if form.receiver else ""
+            uses = [use for use in uses if self._receiver_name(use[1]) == wanted] or uses
+        found = Meaning()
+        for used, named in uses:
+            op, receiver, _, _ = frame.expressions[named]
+            found = Meaning(
+                found.denoted + evaluator.denote(frame, named),
+                found.held + evaluator.value(frame, used),
+                found.receiver + (evaluator.value(frame, receiver) if op == Op.MEMBER else ()),
+            )
+        return found
+
+    @cached_property
+    def uses(self) -> Mapping[tuple[int, str], list[tuple[int, int]]]:
+        """By line and name, each expression that is used, and the one within it that has the name."""
+        unit = self.code.evaluator.world.units[self.record.id]
+        found: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
+        names: dict[int, tuple[int, str]] = {}
+        for _, used, _, line in in_fours(unit.facts.uses):
+            named, name = names.get(used) or names.setdefault(used, self._name_in(used))
+            if name:
+                found[line, name].append((used, named))
+        return found
+
+    def _name_in(self, index: int) -> tuple[int, str]:
+        unit = self.code.evaluator.world.units[self.record.id]
+        op, first, second, _ = unit.expressions[index]
+        if op in (Op.CALL, Op.SPECIALISED, Op.INSTANCE):
+            return self._name_in(first)
+        if op in (Op.FIRST, Op.UNION):
+            return index, self._name_in(first[-1])[1]
+        if op == Op.DEFINITION:
+            return index, unit.definitions[first].name
+        name = second if op == Op.MEMBER else first if op == Op.NAME else ""
+        return index, re.split(r"[:\\.]", name)[-1] if name and not name.isidentifier() else name
+
+    def _receiver_name(self, index: int) -> str | None:
+        expressions = self.code.evaluator.world.units[self.record.id].expressions
+        if expressions[index][OP] != Op.MEMBER:
+            return ""
+        return self._name_in(expressions[index][1])[1] or None
+
+
+class Defined:
+    """A definition of the repository."""
+
+    def __init__(self, code: Code, facts: Definition) -> None:
+        self.code = code
+        self.facts = facts
+        self.name, self.kind, self.line = facts.name, facts.kind, facts.line
+
+    @property
+    def file(self) -> SourceFile:
+        return self.code.file(file_of(self.facts.id))
+
+    @property
+    def node(self) -> int:
+        """In the graph. A definition that is hidden there stands for the one round it."""
+        return self.parent.node if self.kind in Hidden.KINDS else self.facts.id
+
+    @property
+    def parent(self) -> Defined:
+        return Defined(self.code, self.code.evaluator.world.parent_of(self.facts))
+
+    @property
+    def syntax(self) -> Node:
+        return self.file.covering(self.facts.start_byte, self.facts.end_byte)
+
+    def own_members(self) -> list[Defined]:
+        return [each for each in self.file.definitions[1:] if each.parent.facts.id == self.facts.id]
+
+    def member(self, name: str) -> list[Defined]:
+        """Of a file or a class, inherited ones included. The name is as the language's facts have it."""
+        evaluator, node = self.code.evaluator, self.facts.id
+        self.file.frame()
+        find = evaluator.module_member if self.kind == Kind.MODULE else evaluator.lookup
+        return self.code.definitions(find(node, name))
+
+    def ancestors(self) -> list[Defined]:
+        """In the repository, in the order of lookup, starting with itself."""
+        self.file.frame()
+        return self.code.definitions(self.code.evaluator.ancestry(self.facts.id))
+
+    def library_bases(self) -> list[str]:
+        marks = self.code.graph.marks_on([self.facts.id]) if self.file else []
+        return sorted(mark.text for mark in marks if mark.kind == Mark.FOREIGN_BASE)
+
+    def types(self) -> list[Defined]:
+        """The classes in what a variable holds or a function returns."""
+        self.file.frame()
+        evaluator = self.code.evaluator
+        return self.code.classes(members.read(evaluator, evaluator.result(self.facts.id)))
+
+    def parameter_types(self) -> list[list[Defined]]:
+        self.file.frame()
+        return [self.code.classes(each) for each in self.code.evaluator.parameter_types(self.facts.id)]
+
+    def decorators(self, *names: str) -> list[Expression]:
+        """Each is a call. With names, only those."""
+        file, facts = self.file, self.facts
+        kinds, lists = file.syntax.decorators.split(), file.syntax.decorator_lists.split()
+
+        def within(node: Node) -> Iterator[Expression]:
+            for child in children(node):
+                if facts.start_byte <= child.start_byte < facts.end_byte and child.type in kinds:
+                    yield file.expression(child).plain()
+                elif facts.start_byte <= child.start_byte < facts.end_byte and child.type in lists:
+                    yield from within(child)
+
+        return [each for each in within(self.syntax) if not names or each.name in names]
+
+    def values(self) -> list[Expression]:
+        """What is assigned to a variable or a field."""
+        from codeintel.resources.expressions import Inquiry
+        from codeintel.resources.following import assigned_to
+
+        return assigned_to(self, Inquiry())
+
+    def results(self) -> list[Expression]:
+        """What a function returns."""
+        from codeintel.resources.scopes import function_of, results_of
+
+        file, function = self.file, function_of(self)
+        return [file.expression(each) for each in results_of(file, function)] if function else []

@@ -1,0 +1,186 @@
+"""One step from an expression to what it stands for: a variable's values, a function's results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM
+from codeintel.resources import scopes
+from codeintel.resources.files import VARIABLES, Defined, SourceFile, whole_word
+from codeintel.resources.forms import SPREAD, How, Shape
+from codeintel.resources.scopes import Binding
+from codeintel_graphstore.model import Kind
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from codeintel.resources.expressions import Arguments, Expression, Inquiry
+
+
+def step(expression: Expression) -> list[Expression] | None:
+    """None if it stands for itself."""
+    shape = expression.shape
+    if shape == Shape.NAME:
+        found = _local(expression)
+        return _defined(expression) if found is None else found
+    if shape == Shape.MEMBER:
+        return _member(expression)
+    if shape == Shape.CALL:
+        return _results(expression)
+    if shape == Shape.INDEX and expression.receiver and (key := expression.argument(0)):
+        keys = key.texts(from_callers=False)
+        entries = expression.receiver.entries()
+        return [value for name, value in entries if name in keys] or [value for _, value in entries] or None
+    if shape in (Shape.EITHER, Shape.ASSIGNMENT):
+        return [value for _, value in expression.parts()]
+    return [] if shape == Shape.NOTHING else None
+
+
+def assigned_to(variable: Defined, inquiry: Inquiry) -> list[Expression]:
+    from codeintel.resources.expressions import Expression
+
+    file = variable.file
+    start = Expression(file, variable.syntax, inquiry)
+    scope = file.root if variable.parent.kind == Kind.MODULE else variable.parent.syntax
+    own = [
+        each
+        for each in scopes.bindings(file, variable.name, scope)
+        if each.is_member
+        or each.scope == file.root
+        or (scope != file.root and file.form(each.scope).shape != Shape.FUNCTION)
+    ]
+    inside = variable.facts.start_byte, variable.facts.end_byte
+    if not own and variable.kind == Kind.CONSTANT:  # as in `export default value`
+        value = start.node.child_by_field_name("value") or start.node.child_by_field_name("right")
+        return [start.at(value)] if value and inside[0] <= value.start_byte else []
+    return _values(start, own)
+
+
+def with_arguments(call: Expression, file: SourceFile, function: Node) -> Arguments:
+    """What holds inside a function when this call runs it."""
+    return {(file.module, function.start_byte): call}
+
+
+def _local(name: Expression) -> list[Expression] | None:
+    file, use = name.file, name.node
+    scope, found = scopes.scope_of(file, use), []
+    while True:
+        form = file.form(scope)
+        is_innermost = scope == scopes.scope_of(file, use)
+        if form.shape == Shape.FUNCTION or scope == file.root or is_innermost:
+            every = [each for each in scopes.bindings(file, name.name, scope) if not each.is_member]
+            own = [each for each in every if each.scope == scope]
+            if any(each.how == How.DECLARES for each in own):  # so a nested function may set this very one
+                declaring = {each.scope for each in every if each.how == How.DECLARES}
+                found += _values(name, (each for each in every if each.scope not in declaring))
+            own, is_certain = scopes.in_force(file, own, use) if is_innermost else (own, False)
+            found += _values(name, own, use if is_innermost else None)
+            is_bound = any(each.how not in (How.EXTENDS, How.APPENDS) for each in own)
+            if not is_certain and form.shape == Shape.FUNCTION and (given := _parameter(name, scope)):
+                return [each for each in given if each.shape != Shape.NOTHING] + found
+            if is_bound:
+                # The linker is what knows where `require` leads.
+                return None if any(map(_is_import, found)) else found
+        if scope == file.root:
+            return None
+        scope = scopes.scope_of(file, scope)
+
+
+def _is_import(value: Expression) -> bool:
+    return value.name == "require" or (value.receiver is not None and value.receiver.name == "require")
+
+
+def _parameter(name: Expression, function: Node) -> list[Expression] | None:
+    file, position = name.file, 0
+    for key, default in file.form(function).parts:
+        keys: tuple[str | int, ...] = ()
+        if key is not None and not isinstance(key, str):
+            leaves = file.occurrences(whole_word(name.name), *key.byte_range)
+            inside = (scopes.key_in(file, key, leaf) for leaf in leaves)
+            keys = tuple(each for each in inside if each is not None)[:1]
+        if keys or (isinstance(key, str) and key.lstrip(SPREAD) == name.name):
+            call = name.arguments.get((file.module, function.start_byte))
+            if call is None:
+                return [name.unknown(function)]
+            if isinstance(key, str) and key.startswith(SPREAD):
+                return [call.rest(position)]
+            given = call.argument(position, name.name)
+            if not given and default and not isinstance(default, str):
+                given = name.at(default)
+            return (_inside(given, keys) if given else None) or [name.nothing()]
+        position = -1 if position < 0 or (isinstance(key, str) and key.startswith(SPREAD)) else position + 1
+    return None
+
+
+def _values(start: Expression, found: Iterable[Binding], use: Node | None = None) -> list[Expression]:
+    values: list[Expression] = []
+    for each in found:
+        if each.value is None:
+            continue
+        value = start.at(each.value)
+        if each.how in (How.EXTENDS, How.APPENDS):
+            value.added = each.how
+            value.is_certain = use is not None and scopes.always_precedes(start.file, each, use)
+            values.append(value)
+        else:
+            sources = value.items() if each.how == How.ITERATES else [value]
+            values += [inner for source in sources for inner in _inside(source, each.keys)] or [
+                value.member_named(each.keys[0]) if each.keys else start.unknown()
+            ]
+    return values
+
+
+def _inside(value: Expression, keys: tuple[str | int, ...]) -> list[Expression]:
+    found = [value]
+    for key in keys:
+        if isinstance(key, str):
+            found = [inner for each in found for inner in each.entry(key)]
+        else:
+            lists = (origin for each in found for origin in each.origins())
+            # What is no list is taken for a result with an error beside it.
+            found = [
+                i for each in lists for i in (each.items() if each.shape == Shape.ITEMS else [each])[key:][:1]
+            ]
+    return found
+
+
+def _member(member: Expression) -> list[Expression] | None:
+    file, receiver = member.file, member.receiver
+    if receiver is None:
+        return None
+    if receiver.shape == Shape.SELF:
+        scope = scopes.scope_of(file, member.node)
+        own = [each for each in scopes.bindings(file, member.name, scope) if each.is_member]
+        own, is_certain = scopes.in_force(file, own, member.node)
+        if is_certain:
+            return _values(member, own, member.node)
+    found = _defined(member)
+    if found is None:
+        return (
+            None if receiver.shape == Shape.SELF or member.symbols() else receiver.entry(member.name) or None
+        )
+    if receiver.shape != Shape.SELF and any(tag == INSTANCE for tag, _, _ in member.meaning.receiver):
+        # Another object's field seldom keeps its default, unless that is a piece of a path.
+        return [
+            each if each.shape != Shape.TEXT or "/" in each.source else member.unknown() for each in found
+        ]
+    return found
+
+
+def _defined(name: Expression) -> list[Expression] | None:
+    """The values of the variable that the linker takes a name for."""
+    if UNKNOWN_ATOM in name.meaning.denoted:
+        return None
+    variables = [each for each in name.symbols() if each.kind in VARIABLES]
+    return [value for each in variables for value in assigned_to(each, name.inquiry)] or None
+
+
+def _results(call: Expression) -> list[Expression] | None:
+    found: list[Expression] = []
+    for callee in call.symbols() if UNKNOWN_ATOM not in call.meaning.denoted else ():
+        if callee.kind in Kind.CALLABLE and (function := scopes.function_of(callee)):
+            file = callee.file
+            inside = call.at(function, file, with_arguments(call, file, function))
+            found += map(inside.at, scopes.results_of(file, function))
+    return found or None

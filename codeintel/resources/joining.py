@@ -1,0 +1,131 @@
+"""From all the findings to the graph's resources, and the edges that lead to and from them."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, reduce
+from importlib import import_module
+from operator import or_
+from typing import Any, Final, NamedTuple, TypeVar
+
+import msgspec
+
+from codeintel.resources.findings import Finding
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import (
+    FIRST_RESOURCE_SLOT,
+    RESOURCE_SLOTS,
+    Confidence,
+    EdgeKind,
+    file_of,
+    module_of,
+)
+from codeintel_graphstore.resources import Resources, ResourceStore
+
+# The modules that define findings. Each has a `join`, and they are run in this order.
+MATCHERS: Final = ("routes.matching",)
+
+F = TypeVar("F", bound=Finding)
+
+
+class Use(NamedTuple):
+    node: int
+    line: int
+    key: str  # what it asks for, in words that are the same in any revision, such as `column:orders.total`
+    targets: tuple[int, ...]  # none if it is unmet
+    is_optional: bool  # it has a default, or is only a guess, so nothing breaks if it is unmet
+
+
+class Join:
+    """What the matchers read and build."""
+
+    def __init__(self, graph: Graph, findings: Iterable[Finding]) -> None:
+        self.graph = graph
+        self.result = Resources()
+        self.uses: list[Use] = []
+        self.nodes: dict[str, int] = {}  # by id
+        self._findings: dict[type, list[Any]] = defaultdict(list)
+        for each in findings:
+            self._findings[type(each)].append(each)
+
+    def findings(self, kind: type[F]) -> list[F]:
+        """In the order of their files' paths, so that no answer depends on how the index was built."""
+        return self._findings[kind]
+
+    def add(self, finding: Finding) -> None:
+        """For a matcher that comes later."""
+        self._findings[type(finding)].append(finding)
+
+    def declare(self, resource_id: str, node: int, line: int) -> int:
+        """The resource's node. It lies in the file of the `node` with which it is first declared."""
+        if resource_id not in self.nodes:
+            # A slot that follows from the id stays the same from one update to the next.
+            first, slot = module_of(file_of(node)) + FIRST_RESOURCE_SLOT, zlib.crc32(resource_id.encode())
+            free = (first + (slot + more) % RESOURCE_SLOTS for more in range(RESOURCE_SLOTS))
+            own = self.nodes[resource_id] = next(each for each in free if each not in self.result.nodes)
+            self.result.nodes[own] = (resource_id, line)
+        return self.nodes[resource_id]
+
+    def link(
+        self, source: int, target: int, line: int, kind: int = EdgeKind.WIRED, likely: bool = False
+    ) -> None:
+        """`source` depends on `target`. The line is in the source's file."""
+        if source != target:
+            key, edges = (source, target, kind, line), self.result.edges
+            confidence = Confidence.LIKELY if likely else Confidence.EXACT
+            edges[key] = min(confidence, edges.get(key, confidence))
+
+    def use(
+        self,
+        node: int,
+        line: int,
+        key: str,
+        targets: Iterable[int],
+        kind: int = EdgeKind.WIRED,
+        *,
+        likely: bool = False,
+        optional: bool = False,
+    ) -> None:
+        """A use by name, with what it leads to. A diff that takes the last target away breaks it."""
+        use = Use(node, line, key, tuple(targets), optional)
+        self.uses.append(use)
+        for target in use.targets:
+            self.link(node, target, line, kind, likely)
+
+    def unresolved(self, node: int, line: int, kind: str) -> None:
+        """A use that may be of any resource of this kind, such as `route`."""
+        key, unresolved = (node, f"{kind}:*"), self.result.unresolved
+        unresolved[key] = min(line, unresolved.get(key, line))
+
+    def registers(self, node: int, handler: int) -> None:
+        """Code names a handler only to register it, so a change to the handler does not spread there."""
+        self.result.registrations.add((node, handler))
+
+
+def join(graph: Graph) -> Join:
+    """Of the stored findings."""
+    rows = ResourceStore(graph).findings()
+    if not rows:
+        return Join(graph, ())
+    scans: list[tuple[list[tuple[int, Finding]], list[int]]] = [_decoder().decode(data) for data in rows]
+    called = {wrapper for _, wrappers in scans for wrapper in wrappers}
+    found = (each for findings, _ in scans for wrapper, each in findings if wrapper not in called)
+    joined = Join(graph, dict.fromkeys(found))
+    for matcher in _matchers():
+        matcher.join(joined)
+    return joined
+
+
+@cache
+def _matchers() -> list[Any]:
+    return [import_module(f"{__package__}.{name}") for name in MATCHERS]
+
+
+@cache
+def _decoder() -> Any:
+    def kinds(base: type[Finding]) -> list[type[Finding]]:
+        return [kind for each in base.__subclasses__() for kind in (each, *kinds(each))]
+
+    _matchers()
+    either: Any = reduce(or_, kinds(Finding))
+    return msgspec.msgpack.Decoder(tuple[list[tuple[int, either]], list[int]])

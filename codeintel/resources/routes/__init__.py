@@ -1,0 +1,1 @@
+"""HTTP routes: who declares them, and who requests them or links to them."""

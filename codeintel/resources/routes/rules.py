@@ -1,0 +1,292 @@
+"""The actions with which frameworks describe their routes and clients."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Final
+
+from codeintel.resources.findings import HOLE, PATH_HOLE, Finding
+from codeintel.resources.forms import Shape
+from codeintel.resources.routes import paths
+from codeintel.resources.routes.findings import NAMED, Middleware, Mount, Reference, Request, Route, Span
+from codeintel.resources.rules import Data, Strings, Where, arguments_at, texts_at
+from codeintel.resources.texts import GIVEN, marked_texts
+from codeintel_graphstore.model import Kind
+
+if TYPE_CHECKING:
+    from codeintel.resources.expressions import Expression
+    from codeintel.resources.files import Defined, SourceFile
+
+VERBS: Final = "get post put patch delete head options"
+_MAX_NESTING: Final = 6
+_VERB: Final = re.compile(r"(?i:get|post|put|patch|delete|del|head|options)(?![a-z])")
+
+
+# Routers
+
+
+def file_router(file: SourceFile) -> Reference:
+    return (f"file:{file.path}",)
+
+
+def class_router(class_: Defined) -> Reference:
+    return (f"class:{class_.node}",)
+
+
+def routers_in(value: Expression) -> tuple[Reference, ...]:
+    """The routers that an expression may be."""
+    found = []
+    for origin in value.origins():
+        if origin.shape == Shape.CALL:
+            found.append(_chain(origin))
+        elif origin.is_given():
+            value.inquiry.ask_callers(moves=False)
+    return tuple(dict.fromkeys(found))
+
+
+def routers_of(call: Expression) -> tuple[Reference, ...]:
+    """Those that a call adds to: its receiver, the groups whose blocks hold it, its class, or its file."""
+    around: list[str] = []
+    is_inside = False
+    for outer in call.around():
+        if outer.shape == Shape.CALL and is_inside:
+            around += _chain(outer)
+        is_inside = outer.shape == Shape.FUNCTION
+    if received := routers_in(call.receiver) if call.receiver else ():
+        return tuple((*chain, *around, chain[-1]) for chain in received)
+    if call.is_decorator() and call.owner.parent.kind == Kind.CLASS:
+        return (class_router(call.owner.parent),)
+    return ((*around, *file_router(call.file)),)
+
+
+def _chain(call: Expression) -> Reference:
+    """A call and those that it is made on, since most of a router's methods give the router back."""
+    keys = [call.key]
+    while call.receiver and len(keys) < 2 * _MAX_NESTING:
+        earlier = [each for each in call.receiver.origins() if each.shape == Shape.CALL]
+        if len(earlier) != 1 or earlier[0].name == "require":
+            break
+        call = earlier[0]
+        keys.append(call.key)
+    return tuple(keys)
+
+
+def handlers_in(values: Iterable[Expression], depth: int = 0) -> tuple[tuple[int, ...], tuple[Span, ...]]:
+    """The functions and classes that these name, through any wrappers, and where they do so."""
+    nodes: list[int] = []
+    spans: list[Span] = []
+    for value in (each.plain() for each in values) if depth < _MAX_NESTING else ():
+        if value.shape == Shape.TEXT or value.parameter_of:
+            continue
+        first, last = value.node.start_point[0] + 1, value.node.end_point[0] + 1
+        owner = value.owner
+        is_inline = value.shape == Shape.FUNCTION
+        named = [each.node for each in value.symbols() if each.kind in (*Kind.CALLABLE, Kind.CLASS)]
+        nodes += named
+        spans.append((owner.node, first, last, is_inline))
+        if value.shape in (Shape.CALL, Shape.ITEMS):
+            inner = [part for _, part in value.parts()]
+        else:
+            inner = [] if named or is_inline else value.step() or []
+        more, others = handlers_in(inner, depth + 1)
+        nodes += more
+        spans += others
+    return tuple(dict.fromkeys(nodes)), tuple(dict.fromkeys(spans))
+
+
+def methods_at(call: Expression, where: Where, default: str = "") -> tuple[str, ...]:
+    """From that argument if it is given, else from the call's name, else the default. None is any."""
+    given = [item for each in arguments_at(call, where) for item in each.each()]
+    if not given:
+        verb = _VERB.match(re.sub("^(Map|Http|http)", "", call.name))
+        return ("DELETE" if verb[0] == "del" else verb[0].upper(),) if verb else tuple(default.split())
+    found: list[str] = []
+    for each in given:
+        # A constant such as `http.MethodPost` says which it is by its name.
+        named = [origin.name.upper() for origin in each.origins() if origin.shape != Shape.TEXT]
+        constants = [method for name in named for method in paths.METHODS if name.endswith(method)]
+        found += constants or [text.upper() for text in each.texts(from_callers=False)]
+    return tuple(dict.fromkeys(found)) if set(found) <= set(paths.METHODS) else ()
+
+
+# Declaring
+
+
+class Declares(Data, frozen=True):
+    """A call or a decorator that adds a route. Its path may start with its method, as in `GET /items`."""
+
+    path: Where = "0"
+    handlers: Where = "1:"  # for a decorator, its middleware; what it decorates is the handler
+    method: Where = ""
+    default_method: str = ""
+    name: Where = ""
+    named_for_handler: bool = False
+    is_ordered: bool = False
+    ignores_case: bool = False
+
+    def __call__(self, call: Expression) -> Iterator[Route]:
+        if call.file.is_test:
+            return
+        handlers, spans = handlers_in(arguments_at(call, self.handlers))
+        handlers = (call.owner.node, *handlers) if call.is_decorator() else handlers
+        if not handlers and not spans:
+            return
+        own = (
+            call.file.code.evaluator.symbols[handlers[0]].name if handlers and self.named_for_handler else ""
+        )
+        name, routers = texts_at(call, self.name, own)[0], routers_of(call)
+        methods = methods_at(call, self.method, self.default_method)
+        for text in texts_at(call, self.path):
+            verb, _, rest = text.partition(" ")
+            own_methods, path = ((verb,), rest.strip()) if verb in paths.METHODS else (methods, text)
+            yield Route(
+                *call.place,
+                routers,
+                own_methods,
+                path,
+                handlers,
+                spans,
+                name,
+                self.is_ordered,
+                self.ignores_case,
+            )
+
+
+class Groups(Data, frozen=True):
+    """A call that makes a router, or a decorator that makes its class one."""
+
+    prefix: Where = "0"
+    middleware: Where = ""
+    name: Where = ""
+    name_separator: str = ""
+    nests: bool = True  # the new router is part of the one that the call is made on
+    parent: str = ""  # the key of a router that it is part of instead
+
+    def __call__(self, call: Expression) -> Iterator[Finding]:
+        is_class = call.is_decorator()
+        routers = (class_router(call.owner) if is_class else (call.key,),)
+        name = texts_at(call, self.name)[0]
+        parents = (
+            ((self.parent,),) if self.parent else routers_of(call) if self.nests and not is_class else ()
+        )
+        for prefix in texts_at(call, self.prefix):
+            yield Mount(
+                *call.place, routers, parents, prefix, name and name + self.name_separator, is_group=True
+            )
+        if any(middleware := handlers_in(arguments_at(call, self.middleware))):
+            yield Middleware(*call.place, routers, *middleware)
+
+
+class Mounts(Data, frozen=True):
+    """A call that puts routers, or middleware, under the one that it is made on."""
+
+    routers: Where = "0"
+    prefix: Where = ""
+    middleware: Where = ""
+    replaces: bool = False
+
+    def __call__(self, call: Expression) -> Iterator[Finding]:
+        if call.file.is_test:
+            return
+        routers = tuple(router for each in arguments_at(call, self.routers) for router in routers_in(each))
+        # Where the prefix may be left out, what stands in its place is no path.
+        prefixes = [text for text in texts_at(call, self.prefix) if text.strip(HOLE)] or [""]
+        parents, middleware = routers_of(call), handlers_in(arguments_at(call, self.middleware))
+        for prefix in prefixes:
+            if routers:
+                yield Mount(*call.place, routers, parents, prefix, replaces=self.replaces)
+            if any(middleware):
+                yield Middleware(*call.place, parents, *middleware, prefix)
+
+
+def guards(decorator: Expression) -> Iterator[Middleware]:
+    """An action for a decorator that makes a function run round a router's handlers."""
+    yield Middleware(*decorator.place, routers_of(decorator), (decorator.owner.node,))
+
+
+# Using
+
+
+def urls_in(value: Expression) -> list[str]:
+    """Its texts with their marks. Callers are asked for a parameter unless that only fills in a segment."""
+    found = marked_texts(value)
+    for path in (text.partition("?")[0] for text in found):
+        is_host = re.match(f"{GIVEN}./\\w", path)
+        if re.search(
+            f"^{GIVEN}|{GIVEN}{PATH_HOLE}|^[^{NAMED}]*{NAMED}[^{NAMED}]*{GIVEN}.*{NAMED}",
+            path[2:] if is_host else path,
+        ):
+            value.inquiry.ask_callers(moves=True)
+        elif is_host:
+            value.inquiry.ask_callers(moves=False)
+    return [text.replace(GIVEN, "") for text in found]
+
+
+class Requests(Data, frozen=True):
+    """A call that requests a URL, or links to one."""
+
+    url: Where = "0 url"
+    method: Where = ""
+    default_method: str = ""
+    base: Where = ""  # in the call that made the client, its base URL
+    follows: Where = ""  # if this is given, it may go on to any route
+    browses: bool = False
+    is_link: bool = False
+    is_guess: bool = False
+
+    def __call__(self, call: Expression) -> Iterator[Request]:
+        methods = methods_at(call, self.method, self.default_method)
+        browses = self.browses or bool(arguments_at(call, self.follows))
+        bases = self._bases(call)
+        for url in (url for each in arguments_at(call, self.url)[:_MAX_NESTING] for url in urls_in(each)):
+            if self.is_guess and not re.match(f"[{HOLE}{PATH_HOLE}]*/", url):
+                continue
+            for base in bases if "://" not in url and not url.startswith(NAMED) else [""]:
+                whole = paths.joined(base, url) if base else url
+                yield Request(
+                    *call.place, whole, methods, self.is_link, self.is_guess, browses, call.file.is_test
+                )
+
+    def _bases(self, call: Expression) -> Sequence[str]:
+        client = call.receiver or (call.at(call.form.name) if call.form.name else None)
+        makers = (
+            [each for each in client.origins() if each.shape == Shape.CALL] if client and self.base else []
+        )
+        given = (each for maker in makers for each in arguments_at(maker, self.base))
+        return [text.replace(GIVEN, "") for each in given for text in marked_texts(each)] or [""]
+
+
+class Names(Data, frozen=True):
+    """A call that gives the path of the route with some name. Its `value` goes in the rule too."""
+
+    name: Where | Callable[[Expression], Iterable[str]] = "0"
+    redirects: bool = False  # it sends the client there, and may be given a path instead
+
+    def __call__(self, call: Expression) -> Iterator[Request]:
+        for url in self.value(call):
+            if url.strip(HOLE + PATH_HOLE):
+                is_link = not self.redirects and not call.file.is_test
+                yield Request(
+                    *call.place,
+                    url,
+                    is_link=is_link,
+                    is_guess=self.redirects and NAMED not in url,
+                    in_tests=call.file.is_test,
+                )
+
+    def value(self, call: Expression) -> list[str]:
+        names = self.name(call) if callable(self.name) else texts_at(call, self.name, HOLE)
+        return [
+            each if "/" in each or NAMED in each or each == HOLE else f"{NAMED}{each}{NAMED}"
+            for each in names
+        ]
+
+
+def _guess(text: Expression) -> Iterator[Request]:
+    for url in marked_texts(text):
+        yield Request(*text.place, url.replace(GIVEN, ""), is_guess=True, in_tests=True)
+
+
+# For each server framework: a test may request a route in a way that no description knows.
+PATHS_IN_TESTS: Final = Strings(rb"""/(?<=["'`}]/)[\w{$%]""", _guess, in_tests=True)

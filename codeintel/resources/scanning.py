@@ -1,0 +1,146 @@
+"""One file's findings.
+
+An action whose answer depends on a parameter makes that function a *wrapper*. It is then run again for each
+call of the wrapper, in the caller's scan, with the arguments that the call gives.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Set
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+import msgspec
+
+from codeintel.model import globs
+from codeintel.model.interpreter import deep_recursion
+from codeintel.resources import following, scopes
+from codeintel.resources.expressions import Expression, Inquiry
+from codeintel.resources.files import Code, Defined, SourceFile, whole_word
+from codeintel.resources.findings import Finding
+from codeintel.resources.forms import Shape
+from codeintel.resources.rules import Action, Classes, Files
+from codeintel.resources.sites import rules_in, sites
+from codeintel_graphstore.model import EdgeKind, Kind, Mark
+from codeintel_graphstore.resources import ResourceStore
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+MAX_WRAPPERS: Final = 4  # round one another
+_WORD: Final = re.compile(rb"\w+")
+
+
+class Scanned(NamedTuple):
+    # Each with a wrapper, or 0. What is found for a wrapper stands only if no call of that was seen.
+    findings: list[tuple[int, Finding]]
+    called: list[int]  # wrappers
+    rests_on: list[int]  # other files
+
+
+class _Site(NamedTuple):
+    """A place for an action, or a call of a wrapper that has one inside."""
+
+    file: SourceFile
+    node: Node
+    action: Action
+    inner: _Site | None = None
+    function: Node | None = None  # the wrapper's, in the file of `inner`
+    moves: bool = False  # whether the findings of `inner` belong here
+
+
+class Scanner:
+    def __init__(self, code: Code, wrappers: Set[int]) -> None:
+        self._code = code
+        self._wrappers = wrappers
+        self._store = ResourceStore(code.graph)
+        self._inside: dict[tuple[int, int], tuple[list[tuple[_Site, bool]], set[int]]] = {}
+
+    def scan(self, file_id: int) -> Scanned:
+        code = self._code
+        code.rests_on = set()
+        file, called = code.file(file_id), set[int]()
+        with deep_recursion():
+            findings = [(0, each) for each in self._of_whole(file)]
+            for site in self._sites(file, 0, len(file.data), MAX_WRAPPERS, called):
+                found, inquiry = _run(site)
+                findings += [(inquiry.wrapper.node if inquiry.wrapper else 0, each) for each in found]
+        return Scanned(list(dict.fromkeys(findings)), sorted(called), sorted(code.rests_on - {file_id}))
+
+    def _of_whole(self, file: SourceFile) -> Iterator[Finding]:
+        rules = rules_in(file)
+        for rule in rules:
+            if isinstance(rule, Files):
+                yield from rule.action(file)
+        by_base = [rule for rule in rules if isinstance(rule, Classes)]
+        bases = self._store.marks_in(file.record.id, Mark.FOREIGN_BASE) if by_base else []
+        for rule in by_base:
+            nodes = {node for node, base in bases if globs.tails(rule.bases.split())(base)}
+            for each in file.definitions if nodes else ():
+                if each.kind == Kind.CLASS and each.node in nodes:
+                    yield from rule.action(each)
+
+    def _sites(self, file: SourceFile, start: int, end: int, depth: int, called: set[int]) -> list[_Site]:
+        found: list[_Site] = []
+        for node, callee in self._wrapper_calls(file) if depth else ():
+            function = scopes.function_of(callee) if start <= node.start_byte < end else None
+            for inner, moves in self._open_sites(callee, depth - 1) if function else ():
+                found.append(_Site(file, node, inner.action, inner, function, moves))
+                called.add(callee.node)
+        taken = {site.node for site in found}  # a call of a wrapper may itself look like a framework's
+        return [
+            _Site(file, node, action) for node, action in sites(file, start, end) if node not in taken
+        ] + found
+
+    def _wrapper_calls(self, file: SourceFile) -> list[tuple[Node, Defined]]:
+        edges = self._store.edges_in(file.record.id, EdgeKind.CALLS) if self._wrappers else ()
+        lines = {line for target, line in edges if target in self._wrappers}
+        if not lines or not file.syntax.forms:
+            return []
+        texts = file.data.split(b"\n")
+        words = {word for line in lines for word in _WORD.findall(b"".join(texts[line - 1 : line]))}
+        # It may be called under another name, and its own may stand on a later line than the call's first.
+        names = {name for line, name in file.uses if line in lines and name.encode() in words}
+        names |= {
+            self._code.evaluator.symbols[target].name for target, _ in edges if target in self._wrappers
+        }
+        leaves = (leaf for name in sorted(names) for leaf in file.occurrences(whole_word(name)))
+        calls = (file.expression(node) for node in dict.fromkeys(map(file.named_by, leaves)) if node)
+        return [
+            (call.node, callee)
+            for call in calls
+            if call.shape == Shape.CALL
+            for callee in call.symbols()
+            if callee.node in self._wrappers and callee.node != call.owner.node
+        ]
+
+    def _open_sites(self, wrapper: Defined, depth: int) -> list[tuple[_Site, bool]]:
+        """Those that depend on its parameters, each with whether its findings belong to the caller."""
+        code, key = self._code, (wrapper.node, depth)
+        if key not in self._inside:
+            outer, code.rests_on = code.rests_on, set()
+            inside = self._sites(wrapper.file, wrapper.facts.start_byte, wrapper.facts.end_byte, depth, set())
+            runs = ((site, _run(site)[1]) for site in inside)
+            opened = [
+                (site, run.moves) for site, run in runs if run.wrapper and run.wrapper.node == wrapper.node
+            ]
+            self._inside[key], code.rests_on = (opened, code.rests_on), outer
+        opened, rests_on = self._inside[key]
+        code.rests_on |= rests_on
+        return opened
+
+
+def _run(site: _Site) -> tuple[list[Finding], Inquiry]:
+    inquiry = Inquiry((site.file.module, site.node.start_byte))
+    expression, place = Expression(site.file, site.node, inquiry), None
+    while site.inner and site.function:
+        place = place or (expression.place if site.moves else None)
+        arguments = following.with_arguments(expression, site.inner.file, site.function)
+        site = site.inner
+        expression = Expression(site.file, site.node, inquiry, arguments)
+    found = list(site.action(expression))
+    if place:
+        own = expression.place[0]
+        moved = {"node": place[0], "line": place[1]}
+        found = [msgspec.structs.replace(each, **moved) if each.node == own else each for each in found]
+    return found, inquiry

@@ -1,0 +1,116 @@
+"""Storing resources: each file's findings, and the nodes and edges that are joined from them all."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence, Set
+from typing import Any, Final, NamedTuple
+
+from codeintel_graphstore._connections import insert_rows
+from codeintel_graphstore._schema import IS_RESOURCE, IS_WIRED
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import SLOT_BITS, EdgeKind, Flag, Mark, file_of, module_of, node_range
+
+_EACH: Final = "(SELECT value FROM json_each(?))"
+
+
+class FindingsRow(NamedTuple):
+    file: int
+    rests_on: str  # JSON: the other files that its scan read
+    wrappers: str  # JSON: nodes
+    data: bytes | None  # None if it has no findings
+
+
+class Resources:
+    def __init__(self) -> None:
+        self.nodes: dict[int, tuple[str, int]] = {}  # an id and a line
+        self.edges: dict[tuple[int, int, int, int], int] = {}  # confidence, by source, target, kind and line
+        self.unresolved: dict[tuple[int, str], int] = {}  # a line, by source and name
+        self.registrations: set[tuple[int, int]] = set()
+
+
+class ResourceStore:
+    def __init__(self, graph: Graph) -> None:
+        self._connection = graph._connection
+
+    # What a scan reads
+
+    def foreign_imports(self) -> set[tuple[str, str]]:
+        """Each language, with what its code imports from outside the repository."""
+        query = f"""SELECT DISTINCT language, marks.text FROM marks INDEXED BY foreign_imports
+                    CROSS JOIN files ON id = node >> {SLOT_BITS} WHERE kind = {Mark.FOREIGN_IMPORT}"""
+        return set(self._connection.execute(query))
+
+    def marks_in(self, file: int, kind: int) -> list[tuple[int, str]]:
+        query = "SELECT node, text FROM marks WHERE node BETWEEN ? AND ? AND +kind = ?"
+        return self._connection.execute(query, (*node_range(file), kind)).fetchall()
+
+    def edges_in(self, file: int, kind: int) -> list[tuple[int, int]]:
+        """(target, line)."""
+        query = "SELECT target, line FROM edges WHERE source BETWEEN ? AND ? AND +kind = ?"
+        return self._connection.execute(query, (*node_range(file), kind)).fetchall()
+
+    def content(self, digest: bytes) -> bytes | None:
+        """Of a file that was laid over a private copy of the index."""
+        query = "SELECT data FROM contents WHERE digest = ?"
+        return next((bytes(data) for (data,) in self._connection.execute(query, (digest,))), None)
+
+    def keep_contents(self, contents: Iterable[tuple[bytes, bytes]]) -> None:
+        self._connection.executemany("INSERT OR IGNORE INTO contents VALUES (?, ?)", contents)
+
+    # Findings
+
+    def findings(self) -> list[bytes]:
+        """By path."""
+        query = "SELECT data FROM findings JOIN files ON id = file WHERE data IS NOT NULL ORDER BY path"
+        return [data for (data,) in self._connection.execute(query)]
+
+    def wrappers(self) -> set[int]:
+        query = "SELECT value FROM findings, json_each(wrappers)"
+        return {node for (node,) in self._connection.execute(query)}
+
+    def resting_on(self, files: Iterable[int]) -> set[int]:
+        query = f"SELECT file FROM findings, json_each(rests_on) WHERE value IN {_EACH}"
+        return {file for (file,) in self._connection.execute(query, (json.dumps(list(files)),))}
+
+    def replace_findings(self, files: Collection[int], rows: Sequence[FindingsRow]) -> None:
+        self._connection.execute(f"DELETE FROM findings WHERE file IN {_EACH}", (json.dumps(list(files)),))
+        insert_rows(self._connection, "findings", rows)
+
+    # What is joined from them
+
+    def registrations(self) -> set[tuple[int, int]]:
+        """(code, a handler that it only registers)."""
+        return set(self._connection.execute("SELECT source, target FROM registrations"))
+
+    def replace(self, resources: Resources) -> set[int]:
+        """Write only what differs. Returns the files whose adjacency rows are then stale."""
+        nodes = {
+            (
+                node,
+                name,
+                name,
+                "",
+                name.partition(":")[0],
+                line,
+                line,
+                line,
+                module_of(file_of(node)),
+                Flag.RESOURCE,
+            )
+            for node, (name, line) in resources.nodes.items()
+        }
+        edges = {(*key, confidence) for key, confidence in resources.edges.items()}
+        unresolved = {(*key, EdgeKind.WIRED, line, 0) for key, line in resources.unresolved.items()}
+        self._replace("unresolved", IS_WIRED, "source name kind", unresolved)
+        touched = [row[0] for row in self._replace("nodes", IS_RESOURCE, "id", nodes)]
+        touched += [row[1] for row in self._replace("edges", IS_WIRED, "source target kind line", edges)]
+        touched += [
+            row[1] for row in self._replace("registrations", "1", "source target", resources.registrations)
+        ]
+        return set(map(file_of, touched))
+
+    def _replace(self, table: str, which: str, key: str, rows: Set[tuple[Any, ...]]) -> Set[tuple[Any, ...]]:
+        old, columns = set(self._connection.execute(f"SELECT * FROM {table} WHERE {which}")), key.split()
+        query = f"DELETE FROM {table} WHERE {' AND '.join(f'{column} = ?' for column in columns)}"
+        self._connection.executemany(query, [row[: len(columns)] for row in old - rows])
+        insert_rows(self._connection, table, sorted(rows - old))
+        return old ^ rows
