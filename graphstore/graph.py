@@ -238,6 +238,10 @@ class Graph:
         clause = "AND confidence = 0" if exact_only else ""
         return dict(self._pairs("target", nodes[::-1], kinds, clause)) if nodes else {}
 
+    def registrations(self) -> set[tuple[int, int]]:
+        """(code, a handler that it only registers). A change to the handler does not spread to that code."""
+        return set(self._connection.execute("SELECT source, target FROM registrations"))
+
     # What the linker could not settle, and what it noted
 
     def unresolved_named(self, names: Iterable[str]) -> list[UnresolvedUse]:

@@ -1,6 +1,6 @@
 """The blast radius: what depends on some symbols, nearest first."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import chain, compress, count, islice, repeat
 from typing import Final
 
@@ -104,6 +104,7 @@ class Radius:
         self._graph = graph
         self._implied = implied
         self._links = links
+        self._registrations = graph.registrations()
         self._searched_classes: set[int] = set()
         # Only a changed method obliges its overriders, and theirs; a merely affected one does not.
         self._overridden = set(self.depths)
@@ -174,7 +175,7 @@ class Radius:
         suites = self._tests(level.nodes_with(Trait.IN_TEST_FILE | Trait.CLASS))
         tests = [(self._adjacency.row_of[suite], own) for suite, own in suites]
         # A function defined inside another is there to be used, even if by a decorator or a way we miss.
-        enclosing = self._parents(level.nodes_with(Trait.NESTED_FUNCTION))
+        enclosing = self._parents(level.nodes_with(Trait.NESTED_FUNCTION), self._registrations)
         # An override in test code runs only where its class is used, not for every caller of its base.
         doubles = level.nodes_with(Trait.IN_TEST_FILE | Trait.OVERRIDER, Trait.TEST)
         likely = enclosing | self._parents(doubles) | overriders
@@ -200,5 +201,6 @@ class Radius:
     def _by_row(self, causes: dict[int, int]) -> _Dependents:
         return zip(map(self._adjacency.row_of.__getitem__, causes.values()), zip(causes), strict=True)
 
-    def _parents(self, nodes: list[int]) -> dict[int, int]:
-        return {parent: node for node, parent in self._graph.parents(reversed(nodes))}
+    def _parents(self, nodes: list[int], but: Container[tuple[int, int]] = ()) -> dict[int, int]:
+        found = self._graph.parents(reversed(nodes))
+        return {parent: node for node, parent in found if (parent, node) not in but}

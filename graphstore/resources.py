@@ -77,10 +77,6 @@ class ResourceStore:
 
     # What is joined from them
 
-    def registrations(self) -> set[tuple[int, int]]:
-        """(code, a handler that it only registers)."""
-        return set(self._connection.execute("SELECT source, target FROM registrations"))
-
     def replace(self, resources: Resources) -> set[int]:
         """Write only what differs. Returns the files whose adjacency rows are then stale."""
         nodes = {

@@ -183,6 +183,11 @@ class SourceFile:
             self.language.imported(self.code.evaluator, self.frame().unit, specifier)
         )
 
+    def is_import(self, node: Node) -> bool:
+        form = self.form(node)
+        is_call = form.shape == Shape.CALL and [key for key, _ in form.parts] == [None]
+        return bool(self.syntax.required and is_call and form.name and self.text(form.name) == "require")
+
     def meaning(self, node: Node) -> Meaning:
         """Of a name, a member or a call. Facts have no columns, so it is found by its line and its name."""
         if (key := ("meaning", node.id)) not in self.memo:
@@ -191,6 +196,14 @@ class SourceFile:
         return found
 
     def _meaning(self, node: Node, form: Form) -> Meaning:
+        if form.shape == Shape.CALL and not form.name and form.receiver and self.is_import(form.receiver):
+            return self.meaning(form.receiver)
+        if self.is_import(node) and isinstance(
+            specifier := self.expression(node).positional()[0].constant(), str
+        ):
+            find = self.code.evaluator.module_member
+            modules = self.imported(specifier)
+            return Meaning(tuple(atom for each in modules for atom in find(each.node, self.syntax.required)))
         if not form.name:
             return Meaning()
         name, line = self.text(form.name), form.name.start_point[0] + 1

@@ -27,7 +27,7 @@ def step(expression: Expression) -> list[Expression] | None:
     if shape == Shape.MEMBER:
         return _member(expression)
     if shape == Shape.CALL:
-        return _results(expression)
+        return _defined(expression) if expression.file.is_import(expression.node) else _results(expression)
     if shape == Shape.INDEX and expression.receiver and (key := expression.argument(0)):
         keys = key.texts(from_callers=False)
         entries = expression.receiver.entries()

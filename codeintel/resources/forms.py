@@ -64,6 +64,7 @@ class Syntax(NamedTuple):
     decorator_lists: str = ""  # what may stand between a definition and its decorators
     # What a function gives besides its `return`s, given its body. By default, a body that is no block.
     results: Callable[[SourceFile, Node], Iterable[Node]] | None = None
+    required: str = ""  # the member of a module that `require` gives
     parse: Callable[[str, bytes], Node] | None = None  # if the language's own `parse` does not serve
 
 

@@ -14,10 +14,10 @@ from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.features.tests.catalogue import Catalogue
 from codeintel.languages import family_of
+from codeintel.resources.routes.paths import METHODS
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.model import Flag, Kind, file_of, module_of
 from codeintel_graphstore.records import Symbol
-from codeintel_graphstore.resources import ResourceStore
 from codeintel_graphstore.usage import MANY, Usage, importers_of, top_level_of, usage_of
 
 
@@ -120,7 +120,7 @@ class Links:
 
     @cached_property
     def registrations(self) -> set[tuple[int, int]]:
-        return ResourceStore(self._graph).registrations()
+        return self._graph.registrations()
 
     @cached_property
     def _routes(self) -> dict[int, Symbol]:
@@ -167,6 +167,8 @@ class Links:
         symbol = subject.symbol
         if symbol.flags & Flag.CONSTRUCTOR:
             return None
+        if symbol.node in self._handlers and (usage.namesake_uses == MANY or symbol.name.upper() in METHODS):
+            return None  # `client.get` does not call a view's `get`
         if symbol.kind == Kind.CLASS and not usage.is_used:
             return BY_NAME  # a plug-in, taken from a module that is loaded by its name
         if (can_be_receiver or not self._importers[file_of(symbol.node)]) and usage.namesake_uses < MANY:
@@ -182,7 +184,7 @@ class Links:
         if is_assertion:
             uses = [use for use in uses if use.way == Way.BASE and use.strength == Strength.REMOTE]
         steps = [_THROUGH_CLASS[use.way] for use in uses if use.way in _THROUGH_CLASS]
-        if usage.namesake_uses == MANY:
+        if usage.namesake_uses == MANY and symbol.node not in self._handlers:
             steps.append(BY_NAME)
         # Frameworks are handed instances.
         is_free = symbol.flags & Flag.STATIC and not any(use.way == Way.DECORATOR for use in uses)

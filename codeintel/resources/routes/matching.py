@@ -10,7 +10,7 @@ from codeintel.resources.findings import HOLE, PATH_HOLE
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.findings import NAMED, Middleware, Mount, Reference, Request, Route, Span
 from codeintel.resources.routes.paths import ANY, Tree
-from codeintel_graphstore.model import EdgeKind, Kind, file_of
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
 from codeintel_graphstore.records import Edge
 
 if TYPE_CHECKING:
@@ -120,17 +120,26 @@ class _Handlers:
         for edge in self._edges:
             self._by_line[edge.source, edge.line].append(edge)
         self._kinds = {each.node: each.kind for each in joined.graph.briefs({e.target for e in self._edges})}
+        self._handlers: set[int] = set()
         self._registering: set[Edge] = set()
         self._used_in = cache(self._find_used)
 
     def link(self, route: int, handlers: Iterable[int], spans: Iterable[Span]) -> None:
         _, line = self._joined.result.nodes[route]
+        self._handlers.update(handlers)
         for target in (*handlers, *(each for span in spans for each in self._used_in(span))):
             self._joined.link(route, target, line)
 
     def finish(self) -> None:
         others = {(edge.source, edge.target) for edge in self._edges if edge not in self._registering}
         for pair in {(edge.source, edge.target) for edge in self._registering} - others:
+            self._joined.registers(*pair)
+        # A function that only declares a handler does not run it.
+        nested = [
+            each for each in self._joined.graph.symbols(self._handlers).values() if each.flags & Flag.LOCAL
+        ]
+        used = set(self._joined.graph.uses_of(each.node for each in nested))
+        for pair in {(each.parent, each.node) for each in nested} - used:
             self._joined.registers(*pair)
 
     def _find_used(self, span: Span) -> list[int]:

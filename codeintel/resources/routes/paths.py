@@ -40,11 +40,11 @@ def segments_of(path: str) -> tuple[Segment, ...]:
     """A trailing slash leaves an empty last one."""
     found, current = [], Segment("", "")
     start, is_plain = 0, True
-    path = path.lstrip("/").replace("{$}", "") + "/"
-    for mark in re.finditer(f"{_PARAMETER.pattern}|(?P<slash>/+)", path):
+    path = path.lstrip("/").replace("{$}", "")
+    for mark in re.finditer(f"{_PARAMETER.pattern}|(?P<slash>/+|\\Z)", path):
         text, start = path[start : mark.start()], mark.end()
         current = current._replace(text=current.text + text, pattern=f"{current.pattern}{re.escape(text)}")
-        if mark["slash"]:
+        if mark["slash"] is not None:
             found.append(Segment(current.text) if is_plain else current)
             current, is_plain = Segment("", ""), True
             continue

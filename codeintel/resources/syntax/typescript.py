@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from codeintel.languages.typescript.names import WHOLE
 from codeintel.resources import forms
 from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import SPREAD, Form, How, Part, Shape, Syntax, children
@@ -80,5 +81,6 @@ SYNTAX = Syntax(
     classes="class_declaration abstract_class_declaration class enum_declaration",
     blocks="statement_block switch_case if_statement",
     decorators="decorator",
+    required=WHOLE,
     decorator_lists="class_declaration export_statement",
 )
