@@ -82,6 +82,16 @@ def _grammar(*, has_tags: bool = True) -> Grammar:
     return Grammar(tree_sitter_php.language_php() if has_tags else tree_sitter_php.language_php_only())
 
 
+def _code_in(path: str, data: bytes) -> tuple[Grammar, bytes]:
+    is_blade = path.endswith(templates.EXTENSION)
+    return _grammar(has_tags=not is_blade), templates.embedded_code(data) if is_blade else data
+
+
+def parse_code(path: str, data: bytes) -> Node:
+    """Of a template, only the code that it holds."""
+    return _parse_repaired(*_code_in(path, data))
+
+
 def _parse_repaired(grammar: Grammar, data: bytes) -> Node:
     """The grammar also rejects the commas of `<?= $a, $b ?>`, which mean as much as dots."""
     root = parse_without(grammar, data, _NEWER_SYNTAX).root_node
@@ -131,8 +141,7 @@ class Php(Language):
         return parse(_grammar(), data)
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        is_blade = path.endswith(templates.EXTENSION)
-        grammar, data = _grammar(has_tags=not is_blade), templates.embedded_code(data) if is_blade else data
+        grammar, data = _code_in(path, data)
         reader = PhpReader(path, data, grammar, _HANDLERS, idioms)
         if reader.is_test and _PEST.search(data):
             reader.definitions[0].flags |= Flag.TEST
