@@ -195,8 +195,8 @@ class Trace:
     def _follow_imports(self) -> None:
         """Top-level code that changed, or that calls the change, can stop any import of its file."""
         modules = [node for node in self._seeds if is_module(node)]
-        callers = self._graph.uses_of(self._seeds, [EdgeKind.CALLS])
-        modules += {caller for caller, _ in callers if is_module(caller)}
+        callers = set(self._graph.uses_of(self._seeds, [EdgeKind.CALLS])) - self._graph.registrations()
+        modules += sorted({caller for caller, _ in callers if is_module(caller)})
         followed = set(modules)
         while modules:
             importers = [*importers_of(self._graph, map(file_of, modules)), *self._inside_packages(modules)]

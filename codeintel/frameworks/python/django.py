@@ -46,6 +46,7 @@ FRAMEWORK = Framework(
         "classproperty": Meaning.CLASS_PROPERTY,
         "setUpTestData": Meaning.SET_UP,
         **{f"QuerySet.{name}": Meaning.RETURNS_SELF for name in _CHAINED.split()},
+        "TestCase.client": Meaning.LIBRARY_OBJECT,
         "import_string": Sign.LOADS_BY_NAME,
         **dict.fromkeys(("INSTALLED_APPS", "SECRET_KEY", "DATABASES"), Sign.SETTINGS),
     },

@@ -49,4 +49,5 @@ class Meaning:
     TRANSPARENT: Final = "transparent type"  # a generic type that stands for its first argument
     RUN_BY_CONSTRUCTION: Final = "run by construction"  # a method
     RETURNS_SELF: Final = "returns self"  # a library's `Class.method` that gives an instance of the subclass
+    LIBRARY_OBJECT: Final = "library object"  # a library's `Class.attribute` that holds nothing of ours
     SET_UP: Final = "set-up"  # a method that the runner calls around tests

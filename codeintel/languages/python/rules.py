@@ -126,10 +126,13 @@ class Python(Language):
 
     def __init__(self, idioms: Idioms = NO_IDIOMS) -> None:
         self._chained: dict[str, set[str]] = {}  # by method, the library classes where it returns `Self`
+        self._library_objects: dict[str, str] = {}  # by attribute, the end of the library class's name
         for key, meaning in idioms.meanings.items():
+            base, _, member = key.partition(".")
             if meaning == Meaning.RETURNS_SELF:
-                base, _, method = key.partition(".")
-                self._chained.setdefault(method, set()).add(base)
+                self._chained.setdefault(member, set()).add(base)
+            elif meaning == Meaning.LIBRARY_OBJECT:
+                self._library_objects[member] = base
 
     def with_idioms(self, idioms: Idioms) -> Language:
         return Python(idioms)
@@ -242,6 +245,10 @@ class Python(Language):
             if any(dotted.rpartition(".")[2] in bases for dotted in foreign):
                 ((_, stub, _),) = evaluator.library(self, "_Chained")
                 return bound(evaluator.lookup(stub, "method"), receiver)
+        if (base := self._library_objects.get(name)) and receiver[NODE] > 0:
+            for tag, _, dotted in evaluator.ancestry(receiver[NODE]):
+                if tag == FOREIGN and dotted.endswith(base):
+                    return ((FOREIGN, 0, f"{dotted}.{name}"),)
         # A built-in that lacks the member is not the receiver after all, whatever was declared.
         is_stray = receiver[NODE] < 0 and name not in self.common_members
         return UNKNOWN_VALUE if is_stray and evaluator.symbols[receiver[NODE]].name in _CLOSED_TYPES else ()

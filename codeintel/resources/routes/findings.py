@@ -54,3 +54,4 @@ class Request(Finding, frozen=True):
     is_guess: bool = False  # it may be no request at all
     browses: bool = False  # it may go on to any other route, as a browser does
     in_tests: bool = False
+    is_redirect: bool = False  # a link that the client may follow at once

@@ -10,7 +10,7 @@ from codeintel.resources.findings import HOLE, PATH_HOLE
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.findings import NAMED, Middleware, Mount, Reference, Request, Route, Span
 from codeintel.resources.routes.paths import ANY, Tree
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_resource
 from codeintel_graphstore.records import Edge
 
 if TYPE_CHECKING:
@@ -43,9 +43,12 @@ def join(joined: "Join") -> None:
     routers, handlers = _Routers(joined), _Handlers(joined)
     endpoints: list[_Endpoint] = []
     named: dict[str, list[_Endpoint]] = defaultdict(list)
+    known = {(each.node, each.line) for each in joined.findings(Route) if HOLE not in each.path}
     for route in joined.findings(Route):
         for place in dict.fromkeys(each for router in route.routers for each in routers.places(router)):
             path = paths.joined(place.prefix, route.path)
+            if HOLE in route.path and (route.node, route.line) in known:
+                continue
             for method in route.methods or (ANY,):
                 node = joined.declare(f"{Kind.ROUTE}:{method} {paths.shown(path)}", route.node, route.line)
                 endpoints.append(_Endpoint(node, method, path, route))
@@ -83,6 +86,9 @@ class _Routers:
         if depth > _MAX_DEPTH:
             return []
         mounts = self._mounts.get(key, [])
+        # A prefix that can be configured mostly has a known value too.
+        known = {(each.node, each.line) for each in mounts if HOLE not in each.prefix}
+        mounts = [each for each in mounts if HOLE not in each.prefix or (each.node, each.line) not in known]
         prefixes = [each.prefix for each in mounts if not each.parents and each.prefix] or [""]
         name = "".join(dict.fromkeys(each.name_prefix for each in mounts if not each.parents))
         outer: list[tuple[_Place, Mount | None]] = [
@@ -180,6 +186,7 @@ class _Requests:
             for each in found.endpoints
         }
         clients = {file for file, _ in requested}
+        onward = self._onward([(each, found) for each, found in every if each.is_redirect])
         for request, found in every:
             file = file_of(request.node)
             if request.is_guess and any((file, each.path) in requested for each in found.endpoints):
@@ -188,6 +195,10 @@ class _Requests:
             nodes = dict.fromkeys(each.node for each in found.endpoints)
             likely = request.is_guess or not found.is_sure
             joined.use(request.node, request.line, found.key, nodes, kind, likely=likely, optional=likely)
+            for later in (
+                (each for node in nodes for each in onward.get(node, ())) if request.in_tests else ()
+            ):
+                joined.link(request.node, later, request.line, likely=True)
             is_open = not found.is_complete or (request.browses and request.in_tests)
             # Most of a product's computed URLs are other services'.
             if (
@@ -197,6 +208,20 @@ class _Requests:
                 and (request.in_tests or file in clients)
             ):
                 joined.unresolved(request.node, request.line, Kind.ROUTE)
+
+    def _onward(self, redirects: list[tuple[Request, _Resolved]]) -> dict[int, set[int]]:
+        """By route, those to which its handlers, or what they call, send the client."""
+        sent: dict[int, set[int]] = defaultdict(set)
+        for request, found in redirects:
+            sent[request.node].update(each.node for each in found.endpoints)
+        own = {node: set(routes) for node, routes in sent.items()}
+        for caller, callee in self._joined.graph.uses_of(own, [EdgeKind.CALLS]):
+            sent[caller] |= own[callee]
+        onward: dict[int, set[int]] = defaultdict(set)
+        for source, target, _, _ in self._joined.result.edges if sent else ():
+            if target in sent and is_resource(source):
+                onward[source] |= sent[target]
+        return onward
 
     def _all(self) -> Iterator[tuple[Request, _Resolved]]:
         for each in self._joined.findings(Request):

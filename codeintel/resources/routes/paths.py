@@ -53,6 +53,8 @@ def segments_of(path: str) -> tuple[Segment, ...]:
         is_rest = kind in ("path", ".*", ".+") or mark[0][0] == "*" or mark["modifier"] in ("*", "+")
         is_rest |= any(mark.group("stars", "dots", "ellipsis"))
         is_optional = bool(mark["optional"] or mark["twice"] or mark["modifier"] == "?")
+        if mark[0] == _HOLE and not current.text and not found:  # a computed prefix may be anything, or empty
+            is_rest = is_optional = True
         shown = f"{current.text}{{{name}{'...' * is_rest}}}"
         current = Segment(shown, f"{current.pattern}{_CONSTRAINTS.get(kind, '.+')}", is_rest, is_optional)
         is_plain = False

@@ -266,14 +266,8 @@ class Names(Data, frozen=True):
     def __call__(self, call: Expression) -> Iterator[Request]:
         for url in self.value(call):
             if url.strip(HOLE + PATH_HOLE):
-                is_link = not self.redirects and not call.file.is_test
-                yield Request(
-                    *call.place,
-                    url,
-                    is_link=is_link,
-                    is_guess=self.redirects and NAMED not in url,
-                    in_tests=call.file.is_test,
-                )
+                is_guess, in_tests = self.redirects and NAMED not in url, call.file.is_test
+                yield Request(*call.place, url, (), not in_tests, is_guess, False, in_tests, self.redirects)
 
     def value(self, call: Expression) -> list[str]:
         names = self.name(call) if callable(self.name) else texts_at(call, self.name, HOLE)
