@@ -70,7 +70,8 @@ def _local(name: Expression) -> list[Expression] | None:
         is_innermost = scope == scopes.scope_of(file, use)
         if form.shape == Shape.FUNCTION or scope == file.root or is_innermost:
             every = [each for each in scopes.bindings(file, name.name, scope) if not each.is_member]
-            own = [each for each in every if each.scope == scope]
+            is_shared = scope == file.root and name.name.startswith("@")  # by a Ruby object's methods
+            own = [each for each in every if each.scope == scope or is_shared]
             if any(each.how == How.DECLARES for each in own):  # so a nested function may set this very one
                 declaring = {each.scope for each in every if each.how == How.DECLARES}
                 found += _values(name, (each for each in every if each.scope not in declaring))
