@@ -208,6 +208,8 @@ class SourceFile:
             return Meaning()
         name, line = self.text(form.name), form.name.start_point[0] + 1
         uses = self.uses.get((line, name)) or self.uses.get((node.start_point[0] + 1, name), [])
+        if not uses and line < (named_at := self.owner(node.start_byte).line):  # in an annotation
+            uses = self.uses.get((named_at, name), [])
         evaluator, frame = self.code.evaluator, self.frame()
         if len(uses) > 1:
             inner = self.form(form.receiver).name if form.receiver else None
@@ -245,7 +247,9 @@ class SourceFile:
         if op == Op.DEFINITION:
             return index, unit.definitions[first].name
         name = second if op == Op.MEMBER else first if op == Op.NAME else ""
-        return index, re.split(r"[:\\.]", name)[-1] if name and not name.isidentifier() else name
+        return index, re.split(r"[:\\.]", name)[-1].partition("`")[
+            0
+        ] if name and not name.isidentifier() else name
 
     def _receiver_name(self, index: int) -> str | None:
         expressions = self.code.evaluator.world.units[self.record.id].expressions

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM
 from codeintel.resources import scopes
 from codeintel.resources.files import VARIABLES, Defined, SourceFile, whole_word
-from codeintel.resources.forms import SPREAD, How, Shape
+from codeintel.resources.forms import RECEIVER, SPREAD, How, Shape
 from codeintel.resources.scopes import Binding
-from codeintel_graphstore.model import Kind
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -49,12 +49,18 @@ def assigned_to(variable: Defined, inquiry: Inquiry) -> list[Expression]:
         if each.is_member
         or each.scope == file.root
         or (scope != file.root and file.form(each.scope).shape != Shape.FUNCTION)
+        or (file.syntax.has_implicit_self and not _is_local(file, variable.name, each.scope))
     ]
     inside = variable.facts.start_byte, variable.facts.end_byte
     if not own and variable.kind == Kind.CONSTANT:  # as in `export default value`
         value = start.node.child_by_field_name("value") or start.node.child_by_field_name("right")
         return [start.at(value)] if value and inside[0] <= value.start_byte else []
     return _values(start, own)
+
+
+def _is_local(file: SourceFile, name: str, function: Node) -> bool:
+    declared = (each.how in (How.DECLARES, How.ITERATES) for each in scopes.bindings(file, name, function))
+    return any(declared) or any(key == name for key, _ in file.form(function).parts)
 
 
 def with_arguments(call: Expression, file: SourceFile, function: Node) -> Arguments:
@@ -100,17 +106,18 @@ def _parameter(name: Expression, function: Node) -> list[Expression] | None:
             leaves = file.occurrences(whole_word(name.name), *key.byte_range)
             inside = (scopes.key_in(file, key, leaf) for leaf in leaves)
             keys = tuple(each for each in inside if each is not None)[:1]
-        if keys or (isinstance(key, str) and key.lstrip(SPREAD) == name.name):
+        if keys or (isinstance(key, str) and key.lstrip(SPREAD + RECEIVER) == name.name):
             call = name.arguments.get((file.module, function.start_byte))
             if call is None:
                 return [name.unknown(function)]
             if isinstance(key, str) and key.startswith(SPREAD):
                 return [call.rest(position)]
-            given = call.argument(position, name.name)
+            given = call.receiver if key == RECEIVER + name.name else call.argument(position, name.name)
             if not given and default and not isinstance(default, str):
                 given = name.at(default)
             return (_inside(given, keys) if given else None) or [name.nothing()]
-        position = -1 if position < 0 or (isinstance(key, str) and key.startswith(SPREAD)) else position + 1
+        mark = key[:1] if isinstance(key, str) else ""
+        position = -1 if position < 0 or mark == SPREAD else position + (mark != RECEIVER)
     return None
 
 
@@ -173,7 +180,9 @@ def _defined(name: Expression) -> list[Expression] | None:
     """The values of the variable that the linker takes a name for."""
     if UNKNOWN_ATOM in name.meaning.denoted:
         return None
-    variables = [each for each in name.symbols() if each.kind in VARIABLES]
+    variables = [
+        each for each in name.symbols() if each.kind in VARIABLES or each.facts.flags & Flag.PROPERTY
+    ]
     return [value for each in variables for value in assigned_to(each, name.inquiry)] or None
 
 

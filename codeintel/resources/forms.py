@@ -38,6 +38,7 @@ class How:
 
 
 SPREAD: Final = "*"  # as a key: the part stands for any number of items or arguments
+RECEIVER: Final = "."  # before a parameter's name: it is what the function is called on
 
 # A key and a value. The key is a keyword, a map's key, or None. Only a TEXT has values that are not nodes.
 Part = tuple["str | Node | None", "Node | str | None"]
@@ -66,6 +67,7 @@ class Syntax(NamedTuple):
     results: Callable[[SourceFile, Node], Iterable[Node]] | None = None
     required: str = ""  # the member of a module that `require` gives
     parse: Callable[[str, bytes], Node] | None = None  # if the language's own `parse` does not serve
+    has_implicit_self: bool = False  # in a method, a bare name may be a field
 
 
 def children(node: Node | None) -> list[Node]:
@@ -90,6 +92,10 @@ def name(_: SourceFile, node: Node) -> Form:
 
 def literal(file: SourceFile, node: Node) -> Form:
     return Form(Shape.TEXT, parts=[(None, file.text(node))])
+
+
+def character(file: SourceFile, node: Node) -> Form:
+    return Form(Shape.TEXT, parts=[(None, unescaped(file.text(node)[1:-1]))])
 
 
 def inner(position: int) -> ReadForm:

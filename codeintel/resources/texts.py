@@ -23,7 +23,8 @@ _PATH_NAME: Final = re.compile(r"(?i)(path|ur[li]|endpoint|route|href|link|prefi
 _PLACEHOLDER: Final = re.compile(r"%%|\{\{|\}\}|%(?:\((\w+)\))?[-+#\d.]*[a-z]|\{(\w*)[^{}]*\}")
 _FORMATS: Final = ("format", "formatted", "Format", "Sprintf", "sprintf")
 _KEEP_RECEIVER: Final = words(
-    "strip lstrip rstrip trim Trim TrimEnd toString ToString String to_s freeze squish"
+    """strip lstrip rstrip trim Trim TrimEnd toString ToString String to_s freeze squish trimIndent trimMargin
+    stripIndent"""
 )
 _KEEP_ARGUMENT: Final = words("str String URL Uri URI create dedent encodeURI string Request")
 _JOIN_PATHS: Final = ("urljoin", "JoinPath", "Join")
