@@ -7,11 +7,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.resources.findings import HOLE, PATH_HOLE
+from codeintel.resources.handlers import Handlers
 from codeintel.resources.routes import paths
-from codeintel.resources.routes.findings import NAMED, Middleware, Mount, Reference, Request, Route, Span
+from codeintel.resources.routes.findings import NAMED, Middleware, Mount, Reference, Request, Route
 from codeintel.resources.routes.paths import ANY, Tree
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_resource
-from codeintel_graphstore.records import Edge
+from codeintel_graphstore.model import EdgeKind, Kind, file_of, is_resource
 
 if TYPE_CHECKING:
     from codeintel.resources.joining import Join
@@ -40,7 +40,8 @@ class _Endpoint(NamedTuple):
 
 
 def join(joined: "Join") -> None:
-    routers, handlers = _Routers(joined), _Handlers(joined)
+    holders: list[Route | Middleware] = [*joined.findings(Route), *joined.findings(Middleware)]
+    routers, handlers = _Routers(joined), Handlers(joined, (span for each in holders for span in each.spans))
     endpoints: list[_Endpoint] = []
     named: dict[str, list[_Endpoint]] = defaultdict(list)
     known = {(each.node, each.line) for each in joined.findings(Route) if HOLE not in each.path}
@@ -55,9 +56,9 @@ def join(joined: "Join") -> None:
                 if route.name:
                     named[place.name_prefix + route.name].append(endpoints[-1])
                 around = [each for prefix, each in place.middleware if paths.shown(path).startswith(prefix)]
-                handlers.link(node, route.handlers, route.spans)
+                handlers.link(node, joined.result.nodes[node][1], route.handlers, route.spans)
                 for each in around:
-                    handlers.link(node, each.handlers, each.spans)
+                    handlers.link(node, joined.result.nodes[node][1], each.handlers, each.spans)
     handlers.finish()
     _Requests(joined, endpoints, named).link()
 
@@ -112,52 +113,6 @@ class _Routers:
                 names = place.name_prefix + mounted_name + ("" if replaces and mounted_name else name)
                 found.append(_Place(prefix, names, (*place.middleware, *middleware)))
         return list(dict.fromkeys(found))[:_MAX_PLACES]
-
-
-class _Handlers:
-    """A route depends on what its registration names. The code round that then need not."""
-
-    def __init__(self, joined: "Join") -> None:
-        self._joined = joined
-        holders: list[Route | Middleware] = [*joined.findings(Route), *joined.findings(Middleware)]
-        owners = {owner for each in holders for owner, _, _, _ in each.spans}
-        self._edges = joined.graph.edges_from(owners, (EdgeKind.CALLS, EdgeKind.REFERENCES))
-        self._by_line: dict[tuple[int, int], list[Edge]] = defaultdict(list)
-        for edge in self._edges:
-            self._by_line[edge.source, edge.line].append(edge)
-        self._kinds = {each.node: each.kind for each in joined.graph.briefs({e.target for e in self._edges})}
-        self._handlers: set[int] = set()
-        self._registering: set[Edge] = set()
-        self._used_in = cache(self._find_used)
-
-    def link(self, route: int, handlers: Iterable[int], spans: Iterable[Span]) -> None:
-        _, line = self._joined.result.nodes[route]
-        self._handlers.update(handlers)
-        for target in (*handlers, *(each for span in spans for each in self._used_in(span))):
-            self._joined.link(route, target, line)
-
-    def finish(self) -> None:
-        others = {(edge.source, edge.target) for edge in self._edges if edge not in self._registering}
-        for pair in {(edge.source, edge.target) for edge in self._registering} - others:
-            self._joined.registers(*pair)
-        # A function that only declares a handler does not run it.
-        nested = [
-            each for each in self._joined.graph.symbols(self._handlers).values() if each.flags & Flag.LOCAL
-        ]
-        used = set(self._joined.graph.uses_of(each.node for each in nested))
-        for pair in {(each.parent, each.node) for each in nested} - used:
-            self._joined.registers(*pair)
-
-    def _find_used(self, span: Span) -> list[int]:
-        owner, first, last, is_inline = span
-        edges = [edge for line in range(first, last + 1) for edge in self._by_line.get((owner, line), ())]
-        code = [
-            edge
-            for edge in edges
-            if is_inline or self._kinds.get(edge.target) in (*Kind.CALLABLE, Kind.CLASS)
-        ]
-        self._registering.update(edge for edge in code if is_inline or edge.kind == EdgeKind.REFERENCES)
-        return [*(edge.target for edge in code), *[owner] * is_inline]
 
 
 class _Resolved(NamedTuple):

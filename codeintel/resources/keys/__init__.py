@@ -1,0 +1,1 @@
+"""Environment variables and the keys of a framework's configuration."""

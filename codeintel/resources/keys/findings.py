@@ -1,0 +1,29 @@
+"""What a scan finds about keys. The name of a nested key is dotted."""
+
+from typing import Final
+
+from codeintel.resources.findings import Finding
+
+# A key's *system* is the framework that keeps it, and a key is only read within its own.
+ENVIRONMENT: Final = "env"
+SPRING: Final = "spring"
+DOTNET: Final = "dotnet"
+RELAXED: Final = (SPRING, DOTNET)  # these ignore letter case, `-` and `_`
+ANY_SYSTEM: Final = ""  # in a read
+
+
+class Key(Finding, frozen=True):
+    """A key that has a value, and not one that only holds others. The value is never kept."""
+
+    system: str
+    name: str
+    last_line: int = 0  # the keys that its node reads from `line` to here make up its value
+    is_symbol: bool = False  # its node is the key, so it needs no other
+
+
+class KeyUse(Finding, frozen=True):
+    system: str
+    name: str  # it may hold a HOLE
+    has_default: bool = False
+    writes: bool = False
+    is_guess: bool = False  # it counts only if there is such a key

@@ -1,0 +1,96 @@
+"""Joining keys to the code that uses them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Final
+
+from codeintel.resources.findings import HOLE
+from codeintel.resources.keys.findings import ANY_SYSTEM, ENVIRONMENT, RELAXED, Key, KeyUse
+from codeintel_graphstore.model import EdgeKind, Kind
+
+if TYPE_CHECKING:
+    from codeintel.resources.joining import Join
+
+_MAX_HOLES: Final = 4
+
+
+def join(joined: "Join") -> None:
+    systems = {each.system: _System(each.system) for each in joined.findings(Key)}
+    holders: dict[tuple[int, int], list[int]] = defaultdict(list)  # the keys whose value is on a node's line
+    for key in joined.findings(Key):
+        system = systems[key.system]
+        node = system.add(joined, key)
+        for line in range(key.line, key.last_line + 1):
+            holders[key.node, line].append(node)
+    # A computed name comes last, since it may be that of a key which only other uses show.
+    for use in sorted(joined.findings(KeyUse), key=lambda each: HOLE in each.name):
+        own = systems.setdefault(use.system, _System(use.system))
+        searched = [s for s in systems.values() if s.kind == own.kind] if use.system == ANY_SYSTEM else [own]
+        targets = [node for each in searched for node in each.related(use.name)]
+        for reader in holders.get((use.node, use.line), [use.node]):
+            _link(joined, own, reader, use, targets)
+
+
+def _link(joined: "Join", system: "_System", reader: int, use: KeyUse, targets: list[int]) -> None:
+    kind = EdgeKind.WIRED_WRITES if use.writes else EdgeKind.WIRED
+    if HOLE in use.name:
+        for target in targets:
+            joined.link(reader, target, use.line, kind, likely=True)
+        if not targets and not use.is_guess:
+            joined.unresolved(reader, use.line, system.kind)
+        return
+    # The environment is not the repository's to fill, so nothing that it removes leaves a variable unset.
+    optional = use.has_default or use.writes or system.kind == Kind.ENV
+    joined.use(reader, use.line, f"{system.kind}:{use.name}", targets, kind, optional=optional)
+    if not targets and not use.is_guess:
+        joined.link(reader, system.undefined(joined, use), use.line, kind)
+
+
+class _System:
+    def __init__(self, name: str) -> None:
+        self.kind = Kind.ENV if name == ENVIRONMENT else Kind.SETTING
+        self._is_relaxed = name in RELAXED
+        self._spellings: dict[str, str] = {}  # the first of each key
+        self._nodes: dict[str, list[int]] = defaultdict(list)
+        self._below: dict[str, list[int]] = defaultdict(list)
+        self._undefined: dict[str, int] = {}
+
+    def add(self, joined: "Join", key: Key) -> int:
+        name = self._folded(key.name)
+        node = key.node if key.is_symbol else self._declare(joined, key)
+        if self.kind == Kind.SETTING:  # a list of variables is only an example, which nothing loads
+            joined.link(node, key.node, joined.result.nodes.get(node, ("", 0))[1])
+        self._nodes[name].append(node)
+        for parent in self._parents(name):
+            self._below[parent].append(node)
+        return node
+
+    def undefined(self, joined: "Join", use: KeyUse) -> int:
+        """The node of a key that gets its value from outside the repository."""
+        node = self._undefined[self._folded(use.name)] = self._declare(joined, use)
+        return node
+
+    def related(self, name: str) -> list[int]:
+        """The key itself, those within it, and one whose value holds it."""
+        name = self._folded(name)
+        if HOLE not in name:
+            around = (node for each in (name, *self._parents(name)) for node in self._nodes.get(each, ()))
+            return list(dict.fromkeys([*around, *self._below.get(name, ())]))
+        if not re.search(r"[^\W_]{2}", name) or name.count(HOLE) > _MAX_HOLES:
+            return []
+        fits = re.compile(".*".join(map(re.escape, name.split(HOLE))) + r"(\..*)?").fullmatch
+        found = [node for each, nodes in self._nodes.items() if fits(each) for node in nodes]
+        found += [node for each in self._parents(name) for node in self._nodes.get(each, ())]
+        return found + [node for each, node in self._undefined.items() if fits(each)]
+
+    def _declare(self, joined: "Join", found: Key | KeyUse) -> int:
+        name = self._spellings.setdefault(self._folded(found.name), found.name)
+        return joined.declare(f"{self.kind}:{name}", found.node, found.line)
+
+    def _folded(self, name: str) -> str:
+        return name.lower().replace("-", "").replace("_", "") if self._is_relaxed else name
+
+    def _parents(self, name: str) -> Iterator[str]:
+        while self.kind == Kind.SETTING and (name := name.rpartition(".")[0]):
+            yield name

@@ -1,0 +1,76 @@
+"""The actions with which frameworks describe their keys."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Final
+
+from codeintel.resources.findings import HOLE
+from codeintel.resources.forms import SPREAD, Shape
+from codeintel.resources.keys.findings import ENVIRONMENT, Key, KeyUse
+from codeintel.resources.rules import Data, Where, arguments_at
+
+if TYPE_CHECKING:
+    from codeintel.resources.expressions import Expression
+
+_MAX_NESTING: Final = 8
+_NAME: Final = re.compile(r"[\w\0][\w\0.:/@-]{0,200}")
+
+
+class UsesKey(Data, frozen=True):
+    """A call that is given a key's name, or a list or a map of several. With a map, it sets them."""
+
+    system: str = ENVIRONMENT
+    name: Where = "0"
+    default: Where = "1 default"
+    has_default: bool = False  # always
+    writes: bool = False
+    prefix: str = ""
+
+    def __call__(self, call: Expression) -> Iterator[KeyUse]:
+        own = self.but(has_default=True) if arguments_at(call, self.default) else self
+        for given in arguments_at(call, self.name):
+            entries = given.entries()
+            for key, value in entries or [(None, given)]:
+                yield from own.but(writes=True).named(call, [key]) if key else own.named(call, value.texts())
+
+    def member(self, holder: Expression) -> Iterator[KeyUse]:
+        """An action for what holds all the keys, as in `env.X`, `env["X"]` and `{ X } = env`.
+
+        A call of its methods is left to other rules. Handing it on as a whole is no use of any one key.
+        """
+        taken, around = holder.outer(), next(holder.around(), None)
+        if taken and taken.shape in (Shape.MEMBER, Shape.INDEX):
+            index = taken.argument(0)
+            own = self.but(writes=True) if _is_assigned(taken) else self
+            yield from own.named(taken, index.texts() if index else [taken.name])
+        elif around and around.shape == Shape.ASSIGNMENT and (pattern := around.receiver):
+            for key, part in pattern.parts() if pattern.shape == Shape.ITEMS else ():
+                yield from self.named(part, [key] if key and key != SPREAD else [])
+
+    def named(self, site: Expression, names: Iterable[str]) -> Iterator[KeyUse]:
+        for name in names:
+            if _NAME.fullmatch(name):
+                yield KeyUse(*site.place, self.system, self.prefix + name, self.has_default, self.writes)
+
+
+READS_VARIABLE: Final = UsesKey()
+SETS_VARIABLE: Final = UsesKey(writes=True)
+
+
+def keys_in(value: Expression, system: str, name: str, depth: int = 0) -> Iterator[Key]:
+    """Those that a map in code defines under a name. What is no map, or is partly computed, is one key."""
+    value = value.plain()
+    parts = value.parts() if value.shape == Shape.ITEMS and depth < _MAX_NESTING else []
+    named = [(key, part) for key, part in parts if key and key != SPREAD and HOLE not in key]
+    for key, part in named:
+        yield from keys_in(part, system, f"{name}.{key}" if name else key, depth + 1)
+    if name and (not parts or len(named) < len(parts)):
+        first, last = value.node.start_point[0] + 1, value.node.end_point[0] + 1
+        yield Key(value.owner.node, first, system, name, last)
+
+
+def _is_assigned(target: Expression) -> bool:
+    around = next(target.around(), None)
+    return bool(around and around.shape == Shape.ASSIGNMENT and around.form.receiver == target.node)
