@@ -9,6 +9,7 @@ from codeintel.analysis.implicit.settings import DeadSettings
 from codeintel.analysis.implicit.texts import Mention, Texts, is_page
 from codeintel.analysis.implicit.uses import ImplicitUse
 from codeintel.indexing.workspace import Workspace
+from codeintel.languages import DOCUMENT
 from codeintel.languages.conventions import Repository, conventions_of
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of, is_module, module_of
@@ -132,7 +133,7 @@ class Codebase:
     def files_beside(self) -> list[str]:
         """The files that may name code in ways that no reader follows: templates, settings, scripts."""
         return self.texts.beside_code(
-            {f.path for f in self.graph.files() if f.language and not is_page(f.path)}
+            {f.path for f in self.graph.files() if f.language not in (None, DOCUMENT) and not is_page(f.path)}
         )
 
     def named_in_text(self, words: Iterable[str]) -> dict[str, list[Mention]]:

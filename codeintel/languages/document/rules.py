@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.languages import DOCUMENT
 from codeintel.linking.language import NO_IDIOMS, Idioms, Language
-from codeintel.model.facts import Definition, FileFacts, pack_uses
+from codeintel.model.facts import Definition, FileFacts, Op, pack_uses
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Document(Language):
         module = Definition(
             path.rpartition("/")[2], "", Kind.MODULE, 0, 1, 1, last_line, 0, len(data), members={}
         )
-        return FileFacts([module], [], pack_uses([]), [], [])
+        return FileFacts([module], [(Op.UNKNOWN, 0, 0, 0), (Op.NOTHING, 0, 0, 0)], pack_uses([]), [], [])
 
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
         return ()
