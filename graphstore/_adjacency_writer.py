@@ -19,6 +19,7 @@ _TRAITS: Final = f"""char(64
         WHEN '{Kind.CLASS}' THEN {Trait.CLASS}
         WHEN '{Kind.FUNCTION}' THEN iif(flags & {Flag.LOCAL}, {Trait.NESTED_FUNCTION}, 0)
         WHEN '{Kind.METHOD}' THEN {Trait.OVERRIDER} * (NOT flags & {Flag.CONSTRUCTOR} AND n.id IN overriders)
+        WHEN '{Kind.FIELD}' THEN {Trait.OVERRIDER} * (flags & {Flag.INLINE} AND n.id IN overriders)
         ELSE 0 END
     + {Trait.MEMBER} * iif(kind IN ('{Kind.METHOD}', '{Kind.FIELD}'),
         NOT flags & {Flag.CONSTRUCTOR},

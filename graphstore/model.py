@@ -117,6 +117,8 @@ class Flag:
     AUTOUSE: Final = 1 << 17  # a fixture that applies to every test in its scope
     SETTER: Final = 1 << 18  # assigning to it calls it
     INFERRED: Final = 1 << 19  # has no declared type, so a subclass or an assignment may give it another
+    # A field with no declaration of its own, such as `self.x`: its text belongs to the code around it.
+    INLINE: Final = 1 << 20
     FOR_TESTS: Final = 1 << 24  # built only for tests, so it counts as in a test file wherever it stands
     MAY_IMPLEMENT: Final = 1 << 25  # may satisfy a library's interface without saying so
     PROTECTED: Final = 1 << 26  # only subclasses can use it
@@ -169,5 +171,5 @@ class Trait:
     TEST: Final = 2
     CLASS: Final = 4
     NESTED_FUNCTION: Final = 8
-    OVERRIDER: Final = 16  # a method, other than a constructor, that overrides one in the repository
+    OVERRIDER: Final = 16  # an inline field, or a method but no constructor, that overrides one of ours
     MEMBER: Final = 32  # `something.name` could mean it

@@ -23,7 +23,7 @@ _USAGE: Final = f"""
         EXISTS (SELECT 1 FROM edges e CROSS JOIN files u ON u.id = e.source >> {SLOT_BITS}
                 WHERE e.target = n.id AND e.source != n.id AND u.is_test <= f.is_test
                 AND e.kind IN ({EdgeKind.CALLS}, {EdgeKind.REFERENCES}, {EdgeKind.INHERITS},
-                               {EdgeKind.WIRED}))
+                               {EdgeKind.WIRED}, {EdgeKind.WRITES}))
     FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value
     CROSS JOIN files f ON f.id = n.id >> {SLOT_BITS}"""
 _WITHIN_FILE: Final = f"BETWEEN given.value << {SLOT_BITS} AND given.value << {SLOT_BITS} | {SLOT_MASK}"

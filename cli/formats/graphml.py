@@ -9,7 +9,7 @@ from codeintel_cli.console.terminal import neutralise
 
 _KEYS: Final = {
     "node": ("kind", "name", "qualname", "path", "line", "end_line", "type", "title", "state", "status"),
-    "edge": ("kind", "line", "confidence"),
+    "edge": ("kind", "line", "confidence", "access"),
 }
 _ENTITIES: Final = {'"': "&quot;", "\t": "&#9;", "\ufffe": "\\ufffe", "\uffff": "\\uffff"}
 
@@ -21,7 +21,9 @@ def render(graph: Export) -> str:
 
     def data(element: str, values: dict[str, object]) -> str:
         return "".join(
-            f'<data key="{element}_{k}">{text(values[k])}</data>' for k in _KEYS[element] if k in values
+            f'<data key="{element}_{k}">{text(values[k])}</data>'
+            for k in _KEYS[element]
+            if values.get(k) is not None
         )
 
     keys = (

@@ -30,7 +30,7 @@ def callees(result: Callees, _: Layout) -> Document:
     total = len(result.callees) + result.omitted.get("callees", 0)
     targets = some([target.id for target in result.targets])
     yield Verdict(count(total, "callee") if total else "No known callee", f" of {targets} in this repository")
-    kinds = [(callee, callee.sites[0].kind) for callee in result.callees]
+    kinds = [(callee, callee.sites[0].verb) for callee in result.callees]
     yield Section(entries=[site_row(each, each.id, "" if kind == "calls" else kind) for each, kind in kinds])
     if rows := [Row(place(use), f".{use.name}", f"in {short(use.id)}") for use in result.unresolved]:
         yield Section("Not resolved", "members of receivers whose type is unknown", rows)
@@ -51,7 +51,7 @@ def path(chain: Chain, _: Layout) -> Document:
 
 def _step(step: Step, following: Step) -> Row:
     assert step.site
-    remark = f"{step.site.kind} {short(step.site.target)}"
+    remark = f"{step.site.verb} {short(step.site.target)}"
     if step.site.target != following.id:
         remark += ", which the next overrides"
     elif step.site.confidence != "exact":

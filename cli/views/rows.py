@@ -47,7 +47,7 @@ def user_row(user: Neighbour, target: str | None) -> Row:
     """`target` is the id that goes without saying, if there is just one."""
     first = user.sites[0]
     obvious = first.target == target
-    action = "" if obvious and first.kind == "calls" else first.kind
+    action = "" if obvious and first.kind == "calls" else first.verb
     return site_row(user, short(user.id), action if obvious else f"{action} {short(first.target)}")
 
 

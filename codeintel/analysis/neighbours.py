@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Final
 
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
 from codeintel_graphstore.records import Edge, Symbol, source_order
+
+_DATA: Final = (Kind.FIELD, Kind.TABLE, Kind.COLUMN)
 
 
 @dataclass
@@ -16,6 +19,11 @@ class Site:
     kind: str
     target: str  # the id that the code there names: for a call through a base method, that method
     confidence: str
+    access: str | None = None  # "read" or "write", where the target holds data
+
+    @property
+    def verb(self) -> str:
+        return "writes" if self.access == "write" else self.kind
 
 
 @dataclass
@@ -27,9 +35,23 @@ class Neighbour:
     sites: list[Site]
 
 
+def access_of(kind: int, target: Symbol) -> str | None:
+    """Whether an edge of this kind reads or writes its target; None if that holds no data."""
+    if kind in EdgeKind.WRITING:
+        return "write"
+    holds_data = target.kind in _DATA or target.flags & Flag.PROPERTY
+    is_read = kind in (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.WIRED) and not target.flags & Flag.SETTER
+    return "read" if holds_data and is_read else None
+
+
+def _is_dispatched(symbol: Symbol) -> bool:
+    """Whether the users of what it overrides are its own too."""
+    return symbol.kind == Kind.METHOD or bool(symbol.flags & Flag.INLINE)
+
+
 def uses_of(graph: Graph, used: Collection[Symbol]) -> list[Edge]:
     """The sites that use these, directly or through a base method."""
-    dispatched = Dispatch(graph).uses(symbol for symbol in used if symbol.kind == Kind.METHOD)
+    dispatched = Dispatch(graph).uses(symbol for symbol in used if _is_dispatched(symbol))
     return graph.edges_into(symbol.node for symbol in used) + [edge for edge, _ in dispatched]
 
 
@@ -64,12 +86,15 @@ def neighbours(graph: Graph, edges: list[Edge], *, by: str) -> list[Neighbour]:
     """One row for each symbol at the `by` end of the edges: production code first, in source order."""
     symbols = graph.symbols({node for edge in edges for node in (edge.source, edge.target)})
     sites: dict[Symbol, dict[tuple[int, str], Site]] = {}
-    # Of several edges at one site, the one that says most: a call, to the class before its constructor.
-    for edge in sorted(_folded(edges, symbols), key=lambda e: (e.kind, e.confidence, symbols[e.target].id)):
+    # Of several edges at one site, the one that says most: a call, to the class before its constructor,
+    # and a write before a read.
+    for edge in sorted(
+        _folded(edges, symbols), key=lambda e: (_rank(e.kind), e.confidence, symbols[e.target].id)
+    ):
         source, target = symbols[edge.source], symbols[edge.target]
-        site = Site(
-            source.path, edge.line, _relation(edge, target), target.id, Confidence.NAMES[edge.confidence]
-        )
+        relation, confidence = _relation(edge, target), Confidence.NAMES[edge.confidence]
+        access = None if relation == "declares" else access_of(edge.kind, target)
+        site = Site(source.path, edge.line, relation, target.id, confidence, access)
         sites.setdefault(symbols[getattr(edge, by)], {}).setdefault((edge.line, source.path), site)
     return [
         Neighbour(
@@ -101,6 +126,10 @@ def _folded(edges: list[Edge], symbols: dict[int, Symbol]) -> Iterable[Edge]:
             yield edge._replace(kind=EdgeKind.CALLS)
         elif (edge.source, edge.target, edge.line) not in held:
             yield edge
+
+
+def _rank(kind: int) -> tuple[int, bool]:
+    return (EdgeKind.REFERENCES, False) if kind in EdgeKind.WRITING else (kind, True)
 
 
 def _relation(edge: Edge, target: Symbol) -> str:

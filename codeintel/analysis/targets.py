@@ -108,7 +108,8 @@ class _Resolver:
 
     def _by_name(self, text: str) -> Target:
         dotted = text.replace("::", ".")
-        symbols = self._symbols_ending(dotted)
+        found = self._symbols_ending(dotted)
+        symbols = _declared(found)
         for folder in self._paths(text):
             if files := _sources(self.graph.files_under(folder)):
                 if symbols:
@@ -116,9 +117,14 @@ class _Resolver:
                 return self._of_files(files, folder)
         if symbols:
             return self._of_symbols(symbols)
-        if found := self._resources(text):
-            return found
-        return self._module_or_package(dotted.rstrip("/").replace("/", "."))
+        if resources := self._resources(text):
+            return resources
+        try:
+            return self._module_or_package(dotted.rstrip("/").replace("/", "."))
+        except UnknownTargetError:
+            if not found:
+                raise
+        return self._of_symbols(found)
 
     def _resources(self, text: str) -> Target | None:
         """A table covers its columns, and a path with no method all of its routes."""
@@ -177,7 +183,7 @@ class _Resolver:
         else:
             blank = set()
         innermost: dict[int, Symbol] = {}
-        for symbol in symbols:
+        for symbol in _declared(symbols):
             span = range(max(symbol.start_line, first), min(symbol.end_line, last) + 1)
             innermost.update(dict.fromkeys(span, symbol))
         wanted = [line for line in lines if line not in blank] or [first]
@@ -242,6 +248,11 @@ class _Resolver:
         if near := near_names(self.graph, self.text):
             return UnknownTargetError(f"{problem} Did you mean:", near)
         return UnknownTargetError(f"{problem} Search with `codeintel find`.")
+
+
+def _declared(symbols: list[Symbol]) -> list[Symbol]:
+    """A line or a bare name means an inline field last: `self.store = store` is not the function `store`."""
+    return [symbol for symbol in symbols if not symbol.flags & Flag.INLINE]
 
 
 def _sources(files: list[File]) -> list[File]:

@@ -170,6 +170,18 @@ def receivers(facts: FileFacts, name: str) -> set[Hashable]:
     return {expression_digest(facts, receiver) for receiver, key in members if written_name(key) == name}
 
 
+def member_uses(facts: FileFacts, name: str) -> Iterator[tuple[Definition, int, Hashable]]:
+    """(user, line, digest of the receiver) for each use of a member of that name."""
+    for owner, index, use, line in in_fours(facts.uses):
+        _, callee, _, _ = facts.expressions[index]
+        subject = callee if use == Use.CALL else index
+        op, meanings, _, _ = facts.expressions[subject]
+        for each in meanings if op == Op.FIRST else (subject,):
+            op, receiver, key, _ = facts.expressions[each]
+            if op == Op.MEMBER and written_name(key) == name:
+                yield facts.definitions[owner], line, expression_digest(facts, receiver)
+
+
 def lines_of_strings(facts: FileFacts) -> set[int]:
     """Where a string names a definition."""
     return {line for _, _, use, line in in_fours(facts.uses) if use == Use.MENTION}

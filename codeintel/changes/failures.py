@@ -18,7 +18,7 @@ from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import closure, with_ancestors, with_descendants
 
 # By EdgeKind.
-VERBS: Final = ("calls", "uses", "imports", "extends", "overrides", "sets", "uses", "writes", "links to")
+VERBS: Final = ("calls", "uses", "imports", "extends", "overrides", "writes", "uses", "writes", "links to")
 
 
 class Failures:
@@ -65,16 +65,32 @@ class Failures:
             return False
         if any(m.kind == Mark.MISSING and m.text == used.name for m in self._after.marks_on([user.node])):
             return True
-        if any(use.name == used.name for use in self._before.unresolved_from([edge.source])):
+        is_exact_field = used.kind == Kind.FIELD and edge.confidence == Confidence.EXACT
+        if not is_exact_field and any(
+            use.name == used.name for use in self._before.unresolved_from([edge.source])
+        ):
             return False  # it was only a guess that it meant this
         holder = self._before.symbol(used.parent)
-        if holder.kind == Kind.CLASS:
+        if holder.kind in (Kind.CLASS, Kind.TYPE):
             if any(now.name == used.name for now in site.reaches) or self._has_other_receiver(site):
                 return False
             class_ = self._sides.now(holder) if cause.old_id == used.id else self._sides.after.get(cause.id)
-            return class_ is not None and not self._may_have(class_, used.name)
+            return (
+                class_ is not None and not self._may_have(class_, used) and not self._is_alias(site, class_)
+            )
         # Where any name may be a global, none is ever marked as missing. But this one was the file's own.
         return holder.id == user.path and edge.confidence == Confidence.EXACT and not self._has_stand_in(site)
+
+    def _is_alias(self, site: StaleUse, class_: Symbol) -> bool:
+        """Whether a constructor may still take the old keyword, as after `Field(alias="old")`."""
+        if site.edge.kind != EdgeKind.WRITES or class_.id not in self._sides.versions:
+            return False
+        _, outlined = self._sides.versions[class_.id]
+        return any(
+            f'"{site.used.name}'.encode() in each.own_tokens
+            for each in outlined.inner
+            if each.kind == Kind.FIELD
+        )
 
     def _has_other_receiver(self, site: StaleUse) -> bool:
         """Whether the line was rewritten, and takes a member of that name from something else."""
@@ -119,14 +135,15 @@ class Failures:
         names = {*self._rebound.get(site.user.path, ()), *(now.name for now in reached)}
         return not names.isdisjoint((site.used.name, ANY_NAME))
 
-    def _may_have(self, class_: Symbol, name: str) -> bool:
+    def _may_have(self, class_: Symbol, lost: Symbol) -> bool:
         """As an attribute that is only assigned, from an ancestor, or because the object is of a subclass."""
+        name = lost.name
         family = with_ancestors(self._after, [class_.node]) | with_descendants(self._after, [class_.node])
         declared = {member.name for member in self._hierarchy.members(family)}
         return (
             name in declared
             or any(self._sides.has_member(node, name) for node in family)
-            or self._hierarchy.is_open(class_)
+            or self._hierarchy.is_open(class_, lost)
         )
 
     def _is_lost_from_enumeration(self, site: StaleUse) -> bool:

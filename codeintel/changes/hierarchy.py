@@ -1,9 +1,11 @@
 """What classes inherit, and which of them lack a method that they must have."""
 
+import re
 from collections.abc import Iterable
 from typing import Final
 
 from codeintel.languages import load
+from codeintel.languages.traits import traits_of
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark
 from codeintel_graphstore.records import Symbol
@@ -30,11 +32,15 @@ class Hierarchy:
                     self._members[member.parent].append(member)
         return [member for class_ in sorted(classes) for member in self._members[class_]]
 
-    def is_open(self, class_: Symbol) -> bool:
-        """Whether it may have members that we can't list: a library's, or ones made on demand."""
+    def is_open(self, class_: Symbol, like: Symbol | None = None) -> bool:
+        """Whether it may have members that we can't list: a library's, or ones made on demand.
+
+        With `like`, only a namesake of that member counts.
+        """
         lineage = self.lineage(class_.node)
         catch_all = load(class_.language).catch_all_member
-        return any(mark.kind == Mark.FOREIGN_BASE for mark in self._graph.marks_on(lineage)) or any(
+        bases = [mark.text for mark in self._graph.marks_on(lineage) if mark.kind == Mark.FOREIGN_BASE]
+        return any(not (like and _lacks(base, like)) for base in bases) or any(
             member.name == catch_all for member in self.members(lineage)
         )
 
@@ -71,3 +77,11 @@ class Hierarchy:
         if any(method.parent == class_.node for method in abstract):
             return is_called and not is_extended  # a call through `type[Base]` means one of the subclasses
         return is_called or not is_extended
+
+
+def _lacks(base: str, member: Symbol) -> bool:
+    """Whether a library's class is known to have no such field."""
+    return member.kind == Kind.FIELD and any(
+        re.fullmatch(bases, base) and not re.fullmatch(fields, member.name)
+        for bases, fields in traits_of(member.language).base_fields
+    )

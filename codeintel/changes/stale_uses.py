@@ -1,5 +1,7 @@
 """The sites that still use what a change deleted, renamed or moved."""
 
+from collections.abc import Hashable
+from functools import cache
 from typing import NamedTuple
 
 from codeintel.changes import comparable
@@ -7,9 +9,10 @@ from codeintel.changes.effects import ExtraEdge
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import SymbolChange, Updated
 from codeintel.changes.sides import Sides
+from codeintel.model.facts import decode_facts
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import ALL_KINDS, Graph
-from codeintel_graphstore.model import Kind, Mark, file_of, module_of
+from codeintel_graphstore.model import SLOT_MASK, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Edge, Symbol
 
 
@@ -32,6 +35,7 @@ class StaleUses:
         self.sides = sides
         self.sites: list[StaleUse] = []
         self.updated: list[Updated] = []  # the users that have stopped using something deleted
+        self._member_uses = cache(_member_uses)
         self._find(_lost(sides))
 
     def _find(self, lost: dict[Symbol, SymbolChange]) -> None:
@@ -42,15 +46,29 @@ class StaleUses:
         users = {node: user for node, old in old_users.items() if (user := sides.now(old))}
         nodes = {user.node for user in users.values()}
         reached, dangling = _reached(sides.after.graph, nodes), self._dangling(nodes)
+        guessed = {(use.source, use.name) for use in sides.after.graph.unresolved_from(nodes) if use.guessed}
         for edge in sorted(edge for edge in edges if edge.source in users):
             user, used = users[edge.source], by_node[edge.target]
             dangles_at = dangling.get((user.node, used.name))
-            if line := sides.line_now(old_users[edge.source], edge.line) or dangles_at:
+            kept = self._kept(edge, user, used.name) if used.kind == Kind.FIELD else []
+            if line := sides.line_now(old_users[edge.source], edge.line) or min(kept, default=dangles_at):
                 reaches = reached.get((user.node, line), [])
                 if sides.now(used) not in reaches:
-                    self.sites.append(StaleUse(user, line, used, edge, lost[used], reaches, bool(dangles_at)))
+                    if used.kind == Kind.FIELD and (user.node, used.name) in guessed:
+                        reaches = []  # a field that has left its class is often taken for another class's
+                    self.sites.append(
+                        StaleUse(user, line, used, edge, lost[used], reaches, bool(dangles_at or kept))
+                    )
             elif lost[used].change == "deleted" and edge.source != used.parent:
                 self.updated.append(Updated(user.id, user.path, user.line, lost[used].id))
+
+    def _kept(self, edge: Edge, user: Symbol, name: str) -> list[int]:
+        """Where the user still takes the field from what it did. The linker notes nothing for a keyword
+        that sets no field, or for a member that a library's base may have."""
+        old = self._member_uses(self.sides.before.graph, file_of(edge.source), name)
+        new = self._member_uses(self.sides.after.graph, file_of(user.node), name)
+        receivers = {receiver for line, receiver in old.get(edge.source & SLOT_MASK, ()) if line == edge.line}
+        return [line for line, receiver in new.get(user.node & SLOT_MASK, ()) if receiver in receivers]
 
     def _dangling(self, users: set[int]) -> dict[tuple[int, str], int]:
         """A line at which each user uses each name that may lead nowhere."""
@@ -64,6 +82,15 @@ class StaleUses:
             for user, name, line in comparable.own_member_uses(self.sides.facts(file))
         }
         return own | unresolved | missing
+
+
+def _member_uses(graph: Graph, file: int, name: str) -> dict[int, list[tuple[int, Hashable]]]:
+    """By the slot of each user, its lines and receivers."""
+    found: dict[int, list[tuple[int, Hashable]]] = {}
+    stored = graph.facts(file)
+    for user, line, receiver in comparable.member_uses(decode_facts(stored), name) if stored else ():
+        found.setdefault(user.id, []).append((line, receiver))
+    return found
 
 
 def _lost(sides: Sides) -> dict[Symbol, SymbolChange]:

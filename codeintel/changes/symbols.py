@@ -142,7 +142,7 @@ class _Comparison:
             )
         for old in self._obscured:
             yield SymbolChange(*_place(old), "changed", _id(old), True, [], [(old.start_line, old.end_line)])
-        for new in self._come:
+        for new in (each for each in self._come if not each.is_inline):
             lines = [(new.start_line, new.end_line)]
             yield SymbolChange(*_place(new), "added", None, True, lines, [], runs_on_import=_runs(new))
 
@@ -221,7 +221,7 @@ class _Comparison:
             how = "renamed" if follows else "moved"
         elif new.kind == Kind.CLASS and _changed_namespace(old, new):
             how = "moved"
-        elif not edited:
+        elif not edited or (old.is_inline and new.is_inline and _is_assigned(new)):
             return None
         lines = (self._own_lines(new), self._own_lines(old)) if edited or how == "renamed" else ([], [])
         change = SymbolChange(*_place(new), how, _id(old), edited, *lines)
@@ -272,6 +272,11 @@ def _undecoded(file: Outline, content: bytes | None) -> list[str]:
     if not content or "\ufffd".encode() not in file.data:
         return []
     return re.findall("[\udc80-\udcff]+", content.decode(errors="surrogateescape"))
+
+
+def _is_assigned(field: Outlined) -> bool:
+    """An edit to `self.x = 1` is one of its method, through which it reaches all that it can."""
+    return field.outer is not None and field.outer.kind != Kind.TYPE
 
 
 def _id(outlined: Outlined) -> str:

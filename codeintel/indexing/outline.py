@@ -14,13 +14,14 @@ from codeintel.languages.exact_tokens import ExactTokenizer
 from codeintel.languages.tokens import Span, Token, Tokenizer, is_block, is_shape
 from codeintel.model.facts import Definition, FileFacts, Hidden
 from codeintel.model.interpreter import deep_recursion
-from codeintel_graphstore.model import Kind
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 # Nodes that add only keywords to the definitions in them: `export const`, `template <...>`.
 _WRAPPERS: Final = ("_declaration", "expression_statement", "export_statement", "var_spec_list")
+_TARGETS: Final = ("identifier", "attribute", "instance_variable", "member_expression", "access_expression")
 _VARIABLES: Final = (Kind.CONSTANT, Kind.FIELD)
 _OWN_NAME: Final = b"\x04"
 _ACCESS: Final = (b".", b"?.", b"->", b"::")
@@ -50,6 +51,22 @@ class Outline:
                 shown[index] = Outlined(self, definition)
         self.definitions = list(shown.values())
         self._nest()
+        self.definitions += [
+            self._inline(each, shown) for each in self.facts.definitions if each.flags & Flag.INLINE
+        ]
+
+    def _inline(self, field: Definition, shown: dict[int, Outlined]) -> Outlined:
+        """It spans its first assignment. Nothing has it as `inner`, so it alters no other fingerprint."""
+        outlined, holder = Outlined(self, field), field.parent
+        while holder not in shown:
+            holder = self.facts.definitions[holder].parent
+        outlined.kind, outlined.outer = Kind.FIELD, shown[holder]
+        node = self.tokenizer.covering(outlined.core)
+        while node.parent and node.type.endswith(_TARGETS):
+            node = node.parent
+        if "assignment" in node.type:
+            outlined.core = outlined.span = node.byte_range
+        return outlined
 
     def _nest(self) -> None:
         """Nest by place, which is not always by name: a Go method lies outside its type."""
@@ -85,6 +102,7 @@ class Outlined:
         self.definition = definition
         self.key = definition.qualname + definition.suffix
         self.qualname, self.name, self.kind = definition.qualname, definition.name, definition.kind
+        self.is_inline = bool(definition.flags & Flag.INLINE)
         self.start_line, self.end_line = definition.start_line, definition.end_line
         self.core: Span = (definition.start_byte, definition.end_byte)
         self.span = self.core  # with the keywords around it, which it may share with others
@@ -207,7 +225,7 @@ class Outlined:
             if tokens[at] != name:
                 continue
             receiver, before = words[position], words[position + 1]
-            if before in _ACCESS and not (is_head and before == b"::"):
+            if before in _ACCESS and not (is_head and (before == b"::" or self.is_inline)):
                 is_self = receiver in _RECEIVERS and self.kind == Kind.METHOD
             else:
                 is_self, is_head = is_head or is_bare_self, is_head and before == b"@"

@@ -7,7 +7,7 @@ from codeintel.indexing.extraction import extract
 from codeintel.languages import DOCUMENT, is_document, load
 from codeintel.linking.frame import atom_of
 from codeintel.model.errors import UnindexableError
-from codeintel.model.facts import Definition, FileFacts, Hidden, decode_facts, encode_facts
+from codeintel.model.facts import Definition, FileFacts, Hidden, decode_facts, encode_facts, is_node
 from codeintel_graphstore.model import MAX_DEFINITIONS, Kind, module_of
 
 NodeRow = tuple[int, str, str, str, str, int, int, int, int, int]
@@ -65,14 +65,15 @@ def _rows(file_id: int, facts: FileFacts) -> Prepared:
     classes = {d.qualname: d for d in definitions if d.kind == Kind.CLASS}
     nodes = []
     for d in definitions:
-        if d.kind in Hidden.KINDS:
+        if not is_node(d):
             continue
         parent = definitions[d.parent]
         while parent.kind in Hidden.KINDS:
             parent = classes.get(parent.qualname) or definitions[parent.parent]
         parent_id = first + parent.id if d.id else 0
         lines = d.line, d.start_line, d.end_line
-        nodes.append((first + d.id, d.name, d.qualname, d.suffix, d.kind, *lines, parent_id, d.flags))
+        kind = Kind.FIELD if d.kind == Hidden.ATTRIBUTE else d.kind
+        nodes.append((first + d.id, d.name, d.qualname, d.suffix, kind, *lines, parent_id, d.flags))
     keys = {*facts.provides, *((index, d.shares) for index, d in enumerate(definitions) if d.shares)}
     # Only the order among one key's providers is kept, so that other edits leave the rows alone.
     positions: dict[str, int] = {}

@@ -215,6 +215,20 @@ class Reader:
         """The expression and kind of the latest use, if there was one since `uses` had that length."""
         return (self.uses[-3], self.uses[-2]) if len(self.uses) > since else None
 
+    def as_write(self, target: int) -> int:
+        """Make a write of the use that was just recorded, if it is of this expression."""
+        if self.last_use() == (target, Use.REFERENCE):
+            self.set_last_use_kind(Use.STORE)
+        return target
+
+    def read_assignment(self, node: Node) -> int:
+        """A handler for `a = b`, `a += b` and `a++`. It gives the value of `a`."""
+        target, *others = node.named_children
+        found = self.as_write(self.handlers[target.kind_id](self, target))
+        for other in others:
+            self.handlers[other.kind_id](self, other)
+        return found
+
     def last_use_line(self) -> int:
         return self.uses[-1]
 
@@ -296,15 +310,26 @@ class Reader:
                     )
         self.merge_locals([after, before])
 
+    def _number_namesakes(self) -> None:
+        """Inline fields come last, and give way to a member that their class declares under that name."""
+        shown = [each for each in self.definitions if each.kind not in Hidden.KINDS]
+        inline = [each for each in self.definitions if each.flags & Flag.INLINE]
+        declared = {(each.parent, each.name) for each in shown} if inline else set()
+        for field in inline:
+            if (field.parent, field.name) in declared:
+                field.flags &= ~Flag.INLINE
+            else:
+                shown.append(field)
+        seen: dict[str, int] = {}
+        for definition in shown:
+            count = seen[definition.qualname] = seen.get(definition.qualname, 0) + 1
+            if count > 1:
+                definition.suffix = f"#{count}"
+
     def finish(self, problem: str | None) -> FileFacts:
         if self.strings:
             self.marks.append((0, Mark.STRING, " ".join(sorted(self.strings)), 1))
-        seen: dict[str, int] = {}
-        for definition in self.definitions:
-            if definition.kind not in Hidden.KINDS:
-                count = seen[definition.qualname] = seen.get(definition.qualname, 0) + 1
-                if count > 1:
-                    definition.suffix = f"#{count}"
+        self._number_namesakes()
         return FileFacts(
             self.definitions,
             self.expressions,

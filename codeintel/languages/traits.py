@@ -7,6 +7,8 @@ class Traits(NamedTuple):
     import_nodes: tuple[bytes, ...] = (b"import",)  # the type of an import's syntax node holds one of these
     optional_package_file: str | None = None  # a folder can still be imported after this file is deleted
     enum_bases: tuple[str, ...] = ()  # prefixes of a library's classes that supply no capitalised member
+    # A pattern for some library bases, and one for all the fields that they have of their own.
+    base_fields: tuple[tuple[str, str], ...] = ()
     parses_in_pieces: bool = False  # reading one file may take hundreds of parses, as for macros' input
     names_arguments: bool = False  # a call may give a positional parameter by its name
     expects_failure: str = r"(?!)"  # a pattern for a line which says that the next one is meant to fail
@@ -82,6 +84,13 @@ _TRAITS: Final = {
         loaded_by_path=True,
         optional_package_file="__init__.py",
         enum_bases=("enum.",),
+        base_fields=(
+            (r"(typing(_extensions)?|abc|msgspec)\.\w+", _NO_FIELD),
+            (r"(pydantic|pydantic_settings|sqlmodel)\.[\w.]+", r"model_\w+|metadata"),
+            (r"sqlalchemy\.orm\.\w+", "metadata|registry"),
+            (r"django\.db\.models\.Model", r"id|pk|objects|_\w+|\w+_(id|set)"),
+            (r"(unittest|django\.test)\.\w*TestCase", r"client\w*|databases|fixtures|_\w+|[a-z]+[A-Z]\w+"),
+        ),
         names_arguments=True,
         expects_failure=r"with .*[rR]aises\w*\(.*\b(Type|Attribute|Import|Name)Error",
         runs_in_order=True,

@@ -16,7 +16,7 @@ from codeintel.linking.values import (
     join,
     our_nodes,
 )
-from codeintel.model.facts import Definition, Hidden, Mode, Op, written_name
+from codeintel.model.facts import Definition, Hidden, Mode, Op, is_node, written_name
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind, Mark
 
 # The member under which an interface binds all of its methods, so that other files can list them.
@@ -149,7 +149,7 @@ def _own_members(linker: FileLinker, holder: Definition) -> list[tuple[str, Defi
         outer_op, alternatives, _, _ = expressions[index]
         for each in alternatives if outer_op == Op.UNION else (index,):
             op, at, _, _ = expressions[each]
-            if op == Op.DEFINITION and definitions[at].kind not in Hidden.KINDS:
+            if op == Op.DEFINITION and is_node(definitions[at]):
                 name = definitions[at].name
                 found.setdefault(at, (key if written_name(key) == name else name, definitions[at]))
     language = linker.unit.language
@@ -178,8 +178,10 @@ def _overridden(
             if node <= 0 or node == member.id or tag not in (FUNCTION, VARIABLE, CLASS):
                 continue
             base = evaluator.symbols[node]
-            if base.kind in Hidden.KINDS or (base.flags ^ member.flags) & Flag.SETTER:
+            if not is_node(base) or (base.flags ^ member.flags) & Flag.SETTER:
                 continue
+            if (base.flags | member.flags) & Flag.INLINE and Kind.METHOD in (base.kind, member.kind):
+                continue  # assigning to a property or over a method is a use of it
             dispatches = (
                 member.flags & Flag.OVERRIDE if language.declares_overrides else language.bases_dispatch
             )

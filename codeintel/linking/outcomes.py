@@ -2,7 +2,7 @@
 
 import msgspec
 
-from codeintel.linking import calls, guesses, members, overloads
+from codeintel.linking import calls, fields, guesses, members, overloads
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.frame import Frame
 from codeintel.linking.values import (
@@ -26,8 +26,8 @@ from codeintel.linking.values import (
     Atom,
     Value,
 )
-from codeintel.model.facts import OP, Definition, Expression, Hidden, Mode, Op, Use, written_name
-from codeintel_graphstore.model import SLOT_BITS, Confidence, EdgeKind, Flag, Mark
+from codeintel.model.facts import OP, Definition, Expression, Hidden, Mode, Op, Use, is_node, written_name
+from codeintel_graphstore.model import SLOT_BITS, Confidence, EdgeKind, Flag, Kind, Mark
 
 _CERTAIN_RECEIVERS = (MODULE, NAMESPACE, RECEIVER, RECEIVER_CLASS, SUPER, CLASS)
 _NAMING = frozenset((Op.NAME, Op.MEMBER, Op.DEFINITION, Op.IMPORT, Op.SELF, Op.TYPE_OF, Op.FIRST))
@@ -62,6 +62,9 @@ def outcome_of(evaluator: Evaluator, frame: Frame, index: int, use: int, call: E
     """For a call, `index` is the callee, and `call` is given only to choose among overloads."""
     try:
         op, receiver, name, _ = frame.expressions[index]
+        if use == Use.INITIALISE:
+            edges = fields.initialised(evaluator, frame, receiver, name)
+            return Outcome(edges) if edges else NO_OUTCOME
         is_own_member = op == Op.MEMBER and frame.expressions[receiver][OP] == Op.SELF
         if is_own_member and use != Use.DECORATE and not guesses.is_defined(evaluator, frame.unit, name):
             return NO_OUTCOME
@@ -87,7 +90,8 @@ def _outcome(
     op, receiver, member, _ = frame.expressions[index]  # the operands as a MEMBER has them
     if not denoted:
         name = _name_of(frame, index)
-        if not name or use in _SILENT or use == Use.STORE:
+        creates = use == Use.STORE and frame.unit.language.common_members is not None  # a dynamic language
+        if not name or use in _SILENT or creates:
             return NO_OUTCOME
         outcome.marks = ((Mark.MISSING, name),)
         return outcome
@@ -160,10 +164,12 @@ def _refer(evaluator: Evaluator, outcome: Outcome, denoted: Value, use: int, con
         kind = EdgeKind.IMPORTS if use == Use.IMPORT else EdgeKind.REFERENCES
         if tag == VARIABLE:
             symbol = evaluator.symbols[node]
-            if symbol.kind in Hidden.KINDS or (symbol.flags & Flag.SETTER and use != Use.STORE):
+            if not is_node(symbol) or (symbol.flags & Flag.SETTER and use != Use.STORE):
                 continue
             if symbol.flags & (Flag.SETTER if use == Use.STORE else Flag.PROPERTY) and use != Use.MENTION:
                 kind = EdgeKind.CALLS
+            elif use == Use.STORE and symbol.kind != Kind.CONSTANT:
+                kind = EdgeKind.WRITES
         elif tag == CLASS:
             if use == Use.BASE or evaluator.symbols[node].kind == Hidden.PART:
                 continue

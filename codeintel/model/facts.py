@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import msgspec
 
-from codeintel_graphstore.model import constants
+from codeintel_graphstore.model import Flag, constants
 
 if TYPE_CHECKING:
     Operand = Any
@@ -101,6 +101,7 @@ class Use:
     DECORATE: Final = 6
     MENTION: Final = 7  # a guess, such as a dotted string: dropped if it names nothing
     BASE: Final = 8  # needs no edge beside `inherits`
+    INITIALISE: Final = 9  # a constructor's keyword or a literal's key: dropped if it names no field
 
 
 @constants
@@ -116,9 +117,11 @@ class Move:
 
 @constants
 class Hidden:
-    """Kinds of definition that take part in linking but are no nodes of the graph."""
+    """Kinds of definition that take part in linking but own no code."""
 
-    ATTRIBUTE: Final = "attribute"  # a variable that is assigned but not declared, such as self.x
+    # A variable that is assigned but not declared, such as self.x. With `Flag.INLINE`, the graph has it
+    # as a field; no other hidden definition is a node.
+    ATTRIBUTE: Final = "attribute"
     PART: Final = "part"  # adds members and bases to the class that it `shares` a key with
     KINDS: Final = (ATTRIBUTE, PART)
 
@@ -160,6 +163,10 @@ class Definition(msgspec.Struct, array_like=True, gc=False):
     shares: str = ""  # classes and parts with the same key are one class
     suffix: str = ""
     id: int = 0  # the slot while stored, the node id once loaded
+
+
+def is_node(definition: Definition) -> bool:
+    return definition.kind not in Hidden.KINDS or definition.flags & Flag.INLINE != 0
 
 
 class FileFacts(msgspec.Struct, array_like=True, gc=False):

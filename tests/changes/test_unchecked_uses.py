@@ -34,7 +34,7 @@ def outcome(report):
         ("pydantic", "x: int; y: int", "P.model_validate({})", "may fail"),
         ("dataclass", "x: int; y: int", "P(**{})", "may fail"),
         ("dataclass", "y: int = 0; x: int = 0", "P(1)", "may fail"),
-        ("dataclass", "z: int = 0", "P(x=1)", "may fail"),
+        ("dataclass", "z: int = 0", "P(x=1)", "broken"),
         ("dataclass", "x: int; y: int = 0", "P(1)", "safe"),
         ("dataclass", "x: int; y: list = field(default_factory=list)", "P(1)", "safe"),
         ("dataclass", "x: int; y: int = field(init=False)", "P(1)", "safe"),

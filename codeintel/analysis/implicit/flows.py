@@ -192,6 +192,7 @@ class Flow:
         functions = {node} if tag == FUNCTION else set(our_nodes(constructors(file.evaluator, node)))
         if not functions:  # its fields take them
             fields = [each for each in file.code.graph.members(node) if each.kind == Kind.FIELD]
+            fields = [each for each in fields if not each.flags & Flag.INLINE]
             is_alone = not self._symbols[node].bases
             yield from (Holder(each.node, held) for each in fields) if fields and is_alone else [None]
         elif tag == FUNCTION and takes_receiver_first(file.frame, self._symbols[node], receiver):

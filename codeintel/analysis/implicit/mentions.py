@@ -115,7 +115,10 @@ class _Strings:
 
     def _files_naming_namesakes(self, symbol: Symbol) -> set[int]:
         namesakes = (each.node for each in self._graph.named(symbol.name) if each.node != symbol.node)
-        return {file_of(user) for user, _ in self._graph.uses_of(namesakes, [EdgeKind.REFERENCES])}
+        return {
+            file_of(user)
+            for user, _ in self._graph.uses_of(namesakes, [EdgeKind.REFERENCES, EdgeKind.WRITES])
+        }
 
     def holding(self, kind: int, words: Collection[str]) -> dict[str, list[_String]]:
         """By word, for these at least."""

@@ -25,6 +25,8 @@ def by_language(_: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
             yield from subject.used(Way.LANGUAGE, strength, reason)
         elif flags & Flag.LOCAL:
             yield from subject.used(Way.PART, strength, "is defined inside code that runs")
+        elif flags & Flag.INLINE:
+            yield from subject.used(Way.FIELD, strength, "stands or falls with the code that defines it")
         elif symbol.kind == Kind.FIELD:
             reason = "never named, but fields can be set by position or by reflection"
             yield from subject.used(

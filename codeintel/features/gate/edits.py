@@ -64,8 +64,19 @@ class Edits:
                 what += "" if is_whole else f", and guarded code may have: {file.unanalysed}"
                 yield Edited(file.path, file.old_path, file.first_changed_line, what, is_whole)
         symbols = [change for change in self._changes.symbols if change.path not in self._obscure]
+        inline = self._inline_fields(
+            {p for c in symbols for p in (c.path, ids.path_of(c.old_id or c.id))}, before, after
+        )
+        symbols = [
+            change for change in symbols if not {change.id, change.old_id or change.id} <= inline.keys()
+        ]
         yield from (_edited(c) for c in symbols if before.covers(c.old_id) or after.covers(c.id))
-        changed = {change.id for change in symbols}
+        for name, line in inline.items():
+            holder = ids.holder_of(name)
+            is_named = any(scope.covers(name) and not scope.covers(holder) for scope in (before, after))
+            if is_named and self._words(name, is_old=True) != self._words(name, is_old=False):
+                yield Edited(name, name, line, "changed")
+        changed = {change.id for change in symbols} | inline.keys()
         rebinding = {change.path for change in symbols if change.rebound or change.change != "changed"}
         for path in sorted(filter(after.touches, rebinding)):
             yield from self._rebound(path, lambda name: after.covers(name) and name not in changed)
@@ -97,6 +108,17 @@ class Edits:
         own = [edited for edited in self.within(Scope(), scope) if edited.name in (name, ids.path_of(name))]
         return [pseudo_edit(*purpose), *(self.of(edited, *purpose) for edited in own)]
 
+    def _inline_fields(self, paths: set[str], *scopes: Scope) -> dict[str, int]:
+        """With their lines. An edit of one is also an edit of the code around it, and is approved as that."""
+        found: dict[str, int] = {}
+        for path in sorted(paths - self._obscure):
+            if any(scope.touches(path) for scope in scopes):
+                sides = [self.definitions(path, is_old) for is_old in (True, False)]
+                for name, outlined in (sides[0] | sides[1]).items():
+                    if all(side[name].is_inline for side in sides if name in side):
+                        found[name] = outlined.definition.line
+        return found
+
     def _rebound(self, path: str, is_wanted: Callable[[str], bool]) -> Iterator[Edited]:
         """Definitions that read as they did, but in which a name now stands for something else."""
         for name, outlined in self.definitions(path, False).items():
@@ -112,7 +134,8 @@ class Edits:
             content = self._content(path, is_old)
             return None if content is None else content.replace(b"\r\n", b"\n").split(b"\n")
         outlined = self.definitions(path, is_old).get(name)
-        if outlined is None:
+        other = self.definitions(path, not is_old).get(name) if outlined and outlined.is_inline else None
+        if outlined is None or (other and not other.is_inline):  # its declaration is added or deleted
             return None
         fields = [inner.name.encode() for inner in outlined.inner if inner.kind == Kind.FIELD]
         tokens = outlined.loose_tokens if is_loose else [*outlined.conditions(), *outlined.own_tokens]

@@ -149,7 +149,8 @@ class _Planner:
                 plan.checks.append(_edit(site, ", probably"))
             else:
                 plan.edits.append(_edit(site))
-                plan.broken.append(_broken(site, "would be deleted"))
+                if not _defines(site):
+                    plan.broken.append(_broken(site, "would be deleted"))
         owners = {s.parent for s in doomed if s.kind == Kind.METHOD} - nodes
         already = self._hierarchy.unimplemented(owners)
         for class_, methods in self._hierarchy.unimplemented(owners, without=nodes).items():
@@ -170,7 +171,7 @@ class _Planner:
                 plan.checks.append(_edit(site, ", probably"))
                 continue
             plan.edits.append(_edit(site))
-            if site.used in named and not self._has_stand_in(site.used, ()):
+            if site.used in named and not self._has_stand_in(site.used, ()) and not _defines(site):
                 plan.broken.append(_broken(site, "would be renamed"))
         return plan
 
@@ -251,7 +252,7 @@ class _Planner:
         inherited = self._hierarchy.members(self._hierarchy.lineage(owner.node) - {owner.node})
         return (
             bool(member.flags & Flag.CONSTRUCTOR)
-            or self._hierarchy.is_open(owner)
+            or self._hierarchy.is_open(owner, member)
             or any(other.name == member.name and other.node not in without for other in inherited)
         )
 
@@ -272,6 +273,14 @@ def _read_lines(workspace: Workspace, path: str) -> list[str]:
         return lines_of(path, (workspace.root / path).read_bytes())
     except (OSError, CodeIntelError):
         return []
+
+
+def _defines(site: _Site) -> bool:
+    """Whether it is the assignment that makes an inline field."""
+    return site.edge.kind == EdgeKind.WRITES and (site.user.path, site.edge.line) == (
+        site.used.path,
+        site.used.line,
+    )
 
 
 def _action(site: _Site) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codeintel.analysis.namesakes import namesake_uses
+from codeintel.analysis.neighbours import access_of
 from codeintel.analysis.search import Match
 from codeintel.analysis.targets import Target, resolve_all
 from codeintel_graphstore.graph import ALL_KINDS, USES, Graph
@@ -20,6 +21,7 @@ class ExportedEdge:
     kind: str
     line: int
     confidence: str
+    access: str | None = None  # "read" or "write", where the target holds data
 
 
 @dataclass
@@ -62,7 +64,14 @@ def export(graph: Graph, root: Path, targets: Sequence[str], depth: int, *, poss
     return Export(
         [Match.of(symbol) for symbol in symbols],
         [
-            ExportedEdge(ids[source], ids[target], EdgeKind.NAMES[kind], line, Confidence.NAMES[confidence])
+            ExportedEdge(
+                ids[source],
+                ids[target],
+                EdgeKind.NAMES[kind],
+                line,
+                Confidence.NAMES[confidence],
+                access_of(kind, symbols[target]),
+            )
             for source, line, target, kind, confidence in rows
         ],
     )

@@ -227,7 +227,7 @@ def _read_designated(reader: CReader, node: Node, target: int = UNKNOWN) -> int:
     for designator in designators:
         if designator.type == "field_designator":
             name = reader.text(designator.children[-1])
-            target = reader.use(reader.member(target, name), Use.REFERENCE, designator)
+            target = reader.use(reader.member(target, name), Use.STORE, designator)
         else:
             reader.read(designator)
     return read_initialiser(reader, value, target)
@@ -299,8 +299,9 @@ HANDLERS: dict[str, Handler] = {
     "initializer_list": lambda reader, node: read_initialiser(reader, node, UNKNOWN),
     "initializer_pair": _read_designated,
     "compound_literal_expression": _read_compound_literal_expression,
-    "parenthesized_expression update_expression comma_expression": CReader.read_last,
-    "cast_expression assignment_expression": CReader.read_first,
+    "parenthesized_expression comma_expression": CReader.read_last,
+    "cast_expression": CReader.read_first,
+    "assignment_expression update_expression": CReader.read_assignment,
     "unary_expression": _read_unary_expression,
     "binary_expression": _read_binary_expression,
     "conditional_expression": _read_conditional_expression,

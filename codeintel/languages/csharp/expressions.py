@@ -121,6 +121,8 @@ def _result(reader: CSharpReader, symbol: str, left: int, right: int) -> int:
 def _read_prefix_unary_expression(reader: CSharpReader, node: Node) -> int:
     children = node.children
     symbol, operand = children[0].type, reader.read(children[-1])
+    if symbol in ("++", "--"):
+        reader.as_write(operand)
     reader.use_operator(operand, UNARY_OPERATORS.get(symbol), node)
     if symbol == "!":
         return reader.boolean
@@ -132,7 +134,7 @@ def _read_postfix_unary_expression(reader: CSharpReader, node: Node) -> int:
     children = node.children
     operand = reader.read(children[0])
     if children[-1].type != "!":
-        reader.use_operator(operand, OPERATORS.get(children[-1].type), node)
+        reader.use_operator(reader.as_write(operand), OPERATORS.get(children[-1].type), node)
     return operand
 
 

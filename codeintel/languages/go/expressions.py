@@ -200,7 +200,7 @@ def _read_key(reader: GoReader, key: Node, whole: int) -> None:
     elif op != Op.INSTANCE or reader.expressions[type_][OP] != Op.DEFINITION:
         # A field, unless the type turns out to be a map or an array.
         meanings = (reader.member(whole, name), reader.name(KEY_OF_LITERAL + name))
-        reader.use(reader.expression(Op.FIRST, meanings), Use.REFERENCE, key)
+        reader.use(reader.expression(Op.FIRST, meanings), Use.STORE, key)
 
 
 # Statements
@@ -226,6 +226,15 @@ def _read_short_var(reader: GoReader, node: Node) -> int:
     values = read_values(reader, node.child_by_field_name("right"), len(names))
     for name, value in zip(names, values, strict=False):
         reader.declare(name, value)
+    return UNKNOWN
+
+
+def _read_assignment(reader: GoReader, node: Node) -> int:
+    targets, *others = node.named_children
+    for target in targets.named_children:
+        reader.as_write(reader.read(target))
+    for other in others:
+        reader.read(other)
     return UNKNOWN
 
 
@@ -294,6 +303,8 @@ HANDLERS: dict[str, Handler] = {
     "block if_statement for_statement expression_switch_statement "
     "expression_case default_case communication_case": ScopedReader.read_scope,
     "short_var_declaration": _read_short_var,
+    "assignment_statement": _read_assignment,
+    "inc_statement dec_statement": GoReader.read_assignment,
     "receive_statement": _read_receive,
     "range_clause": _read_range_clause,
     "var_spec const_spec": _read_var_spec,

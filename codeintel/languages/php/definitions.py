@@ -182,7 +182,7 @@ def _settle_properties(reader: PhpReader) -> None:
     for name, value, node in reader.assignments:
         index = reader.properties.get((reader.class_, name))
         if index is None:
-            index = define_property(reader, name, Hidden.ATTRIBUTE, node, UNKNOWN)
+            index = define_property(reader, name, Hidden.ATTRIBUTE, node, UNKNOWN, Flag.INLINE)
         if reader.definitions[index].value <= NOTHING:
             reader.assigned.setdefault(index, []).append(value)
 

@@ -47,7 +47,7 @@ def assign(reader: PhpReader, target: Node, value: int) -> None:
         for each in target.named_children:
             assign(reader, each, value if kind == "by_ref" else UNKNOWN)
     else:
-        stored = reader.read(target)
+        stored = reader.as_write(reader.read(target))
         reader.move(value, Move.STORED if kind.endswith("access_expression") else Move.LOST, stored, target)
         holder, *rest = target.named_children or [target]
         if kind == "member_access_expression" and reader.text(holder) == "$this":
@@ -64,7 +64,7 @@ def _read_augmented_assignment(reader: PhpReader, node: Node) -> int:
     target, value = node.named_children[0], reader.read_field(node, "right")
     if strings.operator_of(node) != "??=":
         reader.lose(value, node)
-        return reader.read(target)
+        return reader.as_write(reader.read(target))
     value = reader.union((reader.read(target), value))
     assign(reader, target, value)
     return value
@@ -314,6 +314,7 @@ HANDLERS: dict[str, Handler] = {
     "variable_name": _read_variable,
     "name qualified_name relative_name": _read_name,
     "assignment_expression reference_assignment_expression": _read_assignment,
+    "update_expression": PhpReader.read_assignment,
     "augmented_assignment_expression": _read_augmented_assignment,
     "comment": _read_comment,
     "static_variable_declaration": _read_static_variable,

@@ -9,12 +9,15 @@ from codeintel.languages.python.annotations import read_type
 from codeintel.languages.python.reader import PythonReader, parts_of
 from codeintel.languages.reader import Handler
 from codeintel.model.facts import NOTHING, UNKNOWN, Hidden, Move, Op, Use
-from codeintel_graphstore.model import Kind
+from codeintel_graphstore.model import Flag, Kind
 
 _TYPE_NAME = re.compile(r"_*[A-Z]\w*[a-z]\w*")
 
 
-def assign(reader: PythonReader, target: Node, value: int, declared: bool = False) -> None:
+def assign(
+    reader: PythonReader, target: Node, value: int, declared: bool = False, updates: bool = False
+) -> None:
+    """An assignment that only `updates`, as `self.count += 1` does, makes no field."""
     kind = target.kind_id
     if kind == reader.identifier:
         name = reader.data[target.start_byte : target.end_byte].decode()
@@ -48,7 +51,7 @@ def assign(reader: PythonReader, target: Node, value: int, declared: bool = Fals
         stored = access.read_attribute(reader, target, Use.STORE)
         if reader.class_ and reader.data.startswith((b"self.", b"cls."), target.start_byte):
             reader.assigned.setdefault(reader.class_, set()).add(reader.text(target).partition(".")[2])
-        variable = _own_attribute(reader, stored, target)
+        variable = 0 if updates else _own_attribute(reader, stored, target)
         reader.move(value, Move.HELD if variable else Move.STORED, variable or stored, target)
         if variable:
             reader.hold(variable, value, declared)
@@ -80,7 +83,12 @@ def _own_attribute(reader: PythonReader, stored: int, node: Node) -> int:
     op, operand, _, _ = reader.expressions[receiver]
     if op == Op.TYPE_OF:
         op, operand, _, _ = reader.expressions[operand]
-    return reader.variable(operand, name, Hidden.ATTRIBUTE, node) if op == Op.SELF else 0
+    if op != Op.SELF:
+        return 0
+    variable = reader.variable(operand, name, Hidden.ATTRIBUTE, node)
+    if reader.definitions[variable].kind == Hidden.ATTRIBUTE and name[-2:] != "__":
+        reader.definitions[variable].flags |= Flag.INLINE
+    return variable
 
 
 def _read_assignment(reader: PythonReader, node: Node) -> int:
@@ -178,7 +186,7 @@ def _read_augmented_assignment(reader: PythonReader, node: Node) -> int:
     if left.kind_id == reader.identifier and reader.text(left) in reader.locals and reader.in_function:
         assign(reader, left, expressions.combined(reader, before, added))
     elif left.type != "subscript":
-        assign(reader, left, NOTHING)
+        assign(reader, left, NOTHING, updates=True)
     return UNKNOWN
 
 

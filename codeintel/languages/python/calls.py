@@ -50,12 +50,25 @@ def read_call(reader: PythonReader, node: Node, use: int = Use.CALL) -> int:
     if use == Use.DECORATE:
         reader.uses += (reader.owner, callee, use, line)
     reader.uses += (reader.owner, call, Use.CALL, line)
+    if names and (name.lstrip("_")[:1].isupper() or name == "cls"):
+        _initialise(reader, reader.instance(callee), names, argument_list)
     if name in _TELLING_CALLS:
         positional = arguments[: len(arguments) - len(names)]
         return _telling_call(reader, name, call, positional, argument_list) or call
     if name in _COLLECTING_METHODS and arguments and (function := node.children[0]).type == "attribute":
         collect(reader, function.children[0], UNKNOWN if name in ("extend", "update") else arguments[-1])
     return call
+
+
+def _initialise(reader: PythonReader, made: int, names: tuple[str, ...], argument_list: Node) -> None:
+    """Each keyword to a class may set a field."""
+    first = argument_list.start_point[0]
+    rows = [first] * len(names)
+    if argument_list.end_point[0] != first:
+        rows = [each.start_point[0] for each in parts_of(argument_list)[-len(names) :]]
+    for name, row in zip(names, rows, strict=True):
+        if name != SPREAD:
+            reader.uses += (reader.owner, reader.expression(Op.MEMBER, made, name), Use.INITIALISE, row + 1)
 
 
 def _callee(reader: PythonReader, call: Node, argument_list: Node) -> access.Access:

@@ -10,7 +10,7 @@ from codeintel.languages.ruby import signs
 from codeintel.languages.ruby.names import COMPUTES_ENDING, SINGLETON
 from codeintel.languages.ruby.reader import RubyReader, Self
 from codeintel.model.facts import NOTHING, OP, UNKNOWN, Hidden, Move, Op, Use
-from codeintel_graphstore.model import Mark
+from codeintel_graphstore.model import Flag, Mark
 
 _NAME = re.compile(r"(?:[\w/]+(?:::|[#.]))*\w+[?!=]?")
 _LONGEST_NAME = 120
@@ -58,11 +58,12 @@ def attribute(reader: RubyReader, name: str) -> int:
 def _read_instance_variable(reader: RubyReader, node: Node) -> int:
     name = reader.text(node)
     value = attribute(reader, name)
+    if reader.class_:
+        reader.use(value, Use.REFERENCE, node)
     return reader.named_like(name, value) if value == UNKNOWN or name not in reader.made else value
 
 
-def _assign_attribute(reader: RubyReader, node: Node, value: int) -> None:
-    name = reader.text(node)
+def assign_attribute(reader: RubyReader, name: str, node: Node, value: int) -> None:
     op, callee, _, _ = reader.expressions[value]
     if op == Op.INSTANCE or (op == Op.CALL and reader.expressions[callee][OP] == Op.NAME):
         reader.made.add(name)
@@ -73,9 +74,10 @@ def _assign_attribute(reader: RubyReader, node: Node, value: int) -> None:
     key = _attribute_key(reader, name)
     index = reader.attributes.get((reader.class_, key))
     if index is None:
-        index = reader.define(name, Hidden.ATTRIBUTE, reader.class_, node)
+        index = reader.define(name, Hidden.ATTRIBUTE, reader.class_, node, flags=Flag.INLINE | Flag.PRIVATE)
         reader.attributes[reader.class_, key] = index
         reader.bind(reader.class_, key, reader.expression(Op.DEFINITION, index))
+    reader.use(attribute(reader, name), Use.STORE, node)
     reader.assigned.setdefault(index, []).append(value)
 
 
@@ -84,7 +86,7 @@ def assign(reader: RubyReader, target: Node, value: int) -> None:
     if kind == "identifier":
         reader.locals[reader.text(target)] = value
     elif kind == "instance_variable":
-        _assign_attribute(reader, target, value)
+        assign_attribute(reader, reader.text(target), target, value)
     elif kind == "call":
         setter = reader.text(target.named_children[-1]) + "="
         callee = reader.method_of(reader.read_field(target, "receiver"), setter)
@@ -104,7 +106,12 @@ def assign(reader: RubyReader, target: Node, value: int) -> None:
 def _read_operator_assignment(reader: RubyReader, node: Node) -> int:
     target = node.named_children[0]
     is_new = target.type == "identifier" and reader.text(target) not in reader.locals
-    earlier = NOTHING if is_new or target.type == "instance_variable" else reader.read(target)
+    is_field = target.type == "instance_variable"
+    if is_field and reader.class_ and node.children[1].type != "||=":  # it only updates the field
+        reader.use(attribute(reader, reader.text(target)), Use.STORE, target)
+        reader.lose(reader.read_field(node, "right"), node)
+        return UNKNOWN
+    earlier = NOTHING if is_new or is_field else reader.read(target)
     value = reader.read_field(node, "right")
     if node.children[1].type not in ("||=", "&&=") or target.type not in ("identifier", "instance_variable"):
         reader.lose(value, node)

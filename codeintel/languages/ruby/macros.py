@@ -66,9 +66,11 @@ def _define_accessors(reader: RubyReader, how: str, _: Node, arguments: Argument
         if how != "attr_writer":
             index = definitions.define_method(reader, name, node)
             with definitions.method_body(reader, index):
-                reader.definitions[index].value = expressions.attribute(reader, f"@{name}")
+                held = expressions.attribute(reader, f"@{name}")
+                reader.definitions[index].value = reader.use(held, Use.REFERENCE, node)
         if how != "attr_reader":
-            definitions.define_method(reader, f"{name}=", node)
+            with definitions.method_body(reader, definitions.define_method(reader, f"{name}=", node)):
+                expressions.assign_attribute(reader, f"@{name}", node, UNKNOWN)
     return UNKNOWN if len(names) == len(arguments) else None
 
 

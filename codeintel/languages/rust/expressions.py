@@ -91,7 +91,7 @@ def _read_struct_expression(reader: RustReader, node: Node) -> int:
             reader.read(each)
         if field or each.type == "shorthand_field_initializer":
             name = reader.word(field or each.children[-1])
-            reader.use(field_of(reader, path, named, UNKNOWN, name), Use.REFERENCE, each)
+            reader.use(field_of(reader, path, named, UNKNOWN, name), Use.STORE, each)
     return reader.call(named)
 
 
@@ -245,6 +245,7 @@ HANDLERS: dict[str, Handler] = {
     "await_expression": _read_await_expression,
     "index_expression": _read_index_expression,
     "field_expression": _read_field_expression,
+    "assignment_expression compound_assignment_expr": RustReader.read_assignment,
     "struct_expression": _read_struct_expression,
     "call_expression": _read_call_expression,
     "generic_function": _read_generic_function,

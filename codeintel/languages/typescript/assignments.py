@@ -47,7 +47,8 @@ def _read_augmented_assignment(reader: TypeScriptReader, node: Node) -> int:
     value = reader.read(node.children[-1])
     if node.children[1].type in ("||=", "??=", "&&="):
         assign(reader, target, value)
-    return reader.union((reader.read(target), value))
+        return reader.union((reader.read(target), value))
+    return reader.union((reader.as_write(reader.read(target)), value))
 
 
 def assign(reader: TypeScriptReader, target: Node, value: int) -> None:
@@ -107,6 +108,8 @@ def _store(reader: TypeScriptReader, receiver: int, name: str, value: int, site:
     index = reader.definition_in(known)
     if known is None and not reader.is_typed:
         index = reader.define(name, Hidden.ATTRIBUTE, holder, site)
+        if reader.definitions[holder].kind == Kind.CLASS:
+            reader.definitions[index].flags |= Flag.INLINE
         reader.definitions[index].value = NOTHING
         reader.bind_definition(index)
         reader.untyped_fields.add(index)
@@ -263,5 +266,6 @@ def export_all(reader: TypeScriptReader, value: int) -> None:
 
 HANDLERS: dict[str, Handler] = {
     "assignment_expression": _read_assignment,
+    "update_expression": TypeScriptReader.read_assignment,
     "augmented_assignment_expression": _read_augmented_assignment,
 }

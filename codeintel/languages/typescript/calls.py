@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
-from codeintel.languages.typescript import annotations, scopes
+from codeintel.languages.typescript import annotations, properties, scopes
 from codeintel.languages.typescript.expressions import (
     access,
     awaited,
@@ -124,6 +124,9 @@ def _read_arguments(reader: TypeScriptReader, callee: int, node: Node | None) ->
         elif kind != reader.comment:
             if spread_at is None and kind == reader.spread_element:
                 spread_at = len(arguments)
+            elif spread_at is None and is_traceable and reader.is_typed and child.type == "object":
+                expected = properties.parameter(reader, callee, len(arguments), len(children))
+                properties.initialise(reader, child, expected)
             arguments.append(handlers[kind](reader, child))
     if node is not None and node.kind_id == reader.template_string:
         spread_at = 0

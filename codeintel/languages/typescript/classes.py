@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
-from codeintel.languages.typescript import calls, functions, patterns, scopes
+from codeintel.languages.typescript import calls, functions, patterns, properties, scopes
 from codeintel.languages.typescript.annotations import read_type, read_type_arguments, read_type_parameters
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.languages.typescript.syntax import FUNCTIONS, bare
@@ -168,6 +168,8 @@ def _read_field(reader: TypeScriptReader, node: Node, index: int) -> None:
     outer, reader.owner = reader.owner, index
     annotation, value = node.child_by_field_name("type"), node.child_by_field_name("value")
     declared = read_type(reader, annotation)
+    if value:
+        properties.initialise(reader, value, declared)
     initial = reader.read(value) if value else NOTHING
     field = reader.definitions[index]
     if declared > NOTHING:

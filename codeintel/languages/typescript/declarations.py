@@ -2,7 +2,15 @@
 
 from tree_sitter import Node
 
-from codeintel.languages.typescript import annotations, classes, functions, patterns, statements, values
+from codeintel.languages.typescript import (
+    annotations,
+    classes,
+    functions,
+    patterns,
+    properties,
+    statements,
+    values,
+)
 from codeintel.languages.typescript.reader import Declarer, Steps, TypeScriptReader
 from codeintel.languages.typescript.scopes import anonymous_part, declare, introduce, sibling
 from codeintel.model.facts import OP, Op, Use
@@ -82,7 +90,10 @@ def _declare_type_alias(reader: TypeScriptReader, node: Node, span: Node) -> Ste
     depth, outer, reader.owner = len(reader.shadowed), reader.owner, index
     parameters, aliased = annotations.read_type_parameters(reader, node), node.child_by_field_name("value")
     value = annotations.read_type(reader, aliased)
-    if parameters and reader.expressions[value][OP] == Op.INSTANCE:
+    with_fields = aliased and properties.declare_properties(reader, index, aliased, value, parameters)
+    if with_fields:
+        value = with_fields
+    elif parameters and reader.expressions[value][OP] == Op.INSTANCE:
         # Its parameters need not be those of the type that it names, so it derives from that.
         part = anonymous_part(reader, {})
         reader.definitions[part].type_parameters, reader.definitions[part].bases = parameters, (value,)

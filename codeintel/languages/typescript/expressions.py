@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
-from codeintel.languages.typescript import annotations, names
+from codeintel.languages.typescript import annotations, names, properties
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Move, Op, Use
 
@@ -216,7 +216,9 @@ def _read_cast(reader: TypeScriptReader, node: Node) -> int:
     value = reader.read(children[0])
     if children[-1].type == "const":
         return value
-    return as_declared(reader, annotations.read_type(reader, children[-1]), value)
+    declared = annotations.read_type(reader, children[-1])
+    properties.initialise(reader, children[0], declared)
+    return as_declared(reader, declared, value)
 
 
 def as_declared(reader: TypeScriptReader, declared: int, value: int) -> int:
@@ -233,6 +235,8 @@ def _read_type_assertion(reader: TypeScriptReader, node: Node) -> int:
 
 def _read_satisfies(reader: TypeScriptReader, node: Node) -> int:
     annotations.refer_to_types(reader, node.children[-1])
+    if node.type == "satisfies_expression":
+        properties.initialise(reader, node.children[0], annotations.read_type(reader, node.children[-1]))
     return reader.read(node.children[0])
 
 
@@ -243,19 +247,24 @@ def _read_jsx_element(reader: TypeScriptReader, node: Node) -> int:
     name = node.child_by_field_name("name")
     if reader.owner not in reader.jsx_owners:
         reader.jsx_owners[reader.owner] = node.start_point[0] + 1
+    props = UNKNOWN
     for child in node.named_children:
         if child != name:
+            if props and child.type == "jsx_attribute":
+                properties.set_property(reader, child, props)
             reader.read(child)
         elif child.kind_id == reader.member_expression:
             receiver, member, _ = access(reader, child)
-            _render(reader, reader.member(receiver, member), child)
+            props = _render(reader, reader.member(receiver, member), child)
         elif not reader.text(child)[:1].islower():
-            _render(reader, reader.name(reader.text(child)), child)
+            props = _render(reader, reader.name(reader.text(child)), child)
     return UNKNOWN
 
 
-def _render(reader: TypeScriptReader, component: int, node: Node) -> None:
+def _render(reader: TypeScriptReader, component: int, node: Node) -> int:
+    """Returns a value of the type of its props, in a file that has types."""
     reader.use(reader.call(component, (UNKNOWN,), (SPREAD,)), Use.CALL, node)
+    return properties.parameter(reader, component, 0, 1) if reader.is_typed else UNKNOWN
 
 
 def _read_jsx_attribute(reader: TypeScriptReader, node: Node) -> int:

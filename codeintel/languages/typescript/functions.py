@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from codeintel.languages.reader import Handler
-from codeintel.languages.typescript import annotations, expressions, patterns
+from codeintel.languages.typescript import annotations, expressions, patterns, properties
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.languages.typescript.syntax import has_keyword
 from codeintel.model.facts import NOTHING, UNKNOWN, Mode, Move, Op, Parameter
@@ -31,6 +31,8 @@ def expecting(type_: int) -> Context | None:
 def read_expecting(reader: TypeScriptReader, node: Node, type_: int) -> int:
     if node.kind_id in reader.function_kinds:
         return read_lambda(reader, node, expecting(type_))
+    if type_ > NOTHING and node.type in properties.LITERALS:
+        properties.initialise(reader, node, expressions.awaited(reader, type_))
     return reader.handlers[node.kind_id](reader, node)
 
 

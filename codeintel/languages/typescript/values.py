@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from codeintel.languages.typescript import annotations, classes, expressions, functions, objects, scopes
 from codeintel.languages.typescript.names import Meaning
+from codeintel.languages.typescript.properties import initialise
 from codeintel.languages.typescript.reader import TypeScriptReader
 from codeintel.languages.typescript.syntax import FUNCTIONS, bare
 from codeintel.model.facts import NOTHING, UNKNOWN, Op
@@ -49,6 +50,8 @@ def read_value(
     definition, first_inner = reader.definitions[index], len(reader.definitions)
     node = None if source is None else unwrapped(reader, source)
     declared = _declared_type(reader, annotation, node)
+    if source is not None:
+        initialise(reader, source, declared)
     if source is not None and node is not None and node != source:
         _read_wrappers(reader, source, node)
         definition.flags |= Flag.DECORATED * (bare(source) != node and definition.kind == Kind.FUNCTION)
@@ -85,6 +88,8 @@ def _read_wrappers(reader: TypeScriptReader, outer: Node, inner: Node) -> None:
     while outer != inner:
         node = bare(outer)
         annotations.refer_to_casts(reader, outer, node)
+        if outer.type in ("as_expression", "satisfies_expression") and outer.children[-1].is_named:
+            initialise(reader, node, annotations.read_type(reader, outer.children[-1]))
         if node == inner:
             return
         wrapper, *type_arguments, argument_list = node.named_children

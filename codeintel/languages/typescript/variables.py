@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from codeintel.languages.typescript import annotations, assignments, calls, expressions, scopes, values
 from codeintel.languages.typescript.patterns import bind_local, bind_pattern, bound_names
+from codeintel.languages.typescript.properties import initialise
 from codeintel.languages.typescript.reader import Declarer, Steps, TypeScriptReader
 from codeintel.model.facts import UNKNOWN, Use
 from codeintel_graphstore.model import Kind
@@ -76,6 +77,7 @@ def _initial_value(
     declared = annotations.read_type(reader, annotation)
     if source is None:
         return declared
+    initialise(reader, source, declared)
     is_taken_apart = target.type == "object_pattern"
     value = expressions.read_receiver(reader, source) if is_taken_apart else reader.read(source)
     return value if annotation is None else expressions.as_declared(reader, declared, value)
