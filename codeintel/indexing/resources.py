@@ -16,6 +16,7 @@ from codeintel.indexing.workers import Workers
 from codeintel.languages import DOCUMENT, family_of, is_notebook
 from codeintel.linking.batches import evaluator_of_worker
 from codeintel.linking.rows import Rows
+from codeintel.resources.findings import Fault
 from codeintel.resources.joining import join
 from codeintel.resources.rules import Files, Rule
 from codeintel_graphstore.graph import Graph
@@ -88,7 +89,14 @@ def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows]
             break
         callers = {file_of(caller) for caller, _ in writer.uses_of(differing, [EdgeKind.CALLS])}
         stale = callers | store.resting_on(callers)
-    return store.replace(join(writer).result)
+    joined = join(writer)
+    for fault in joined.findings(Fault):
+        import logging
+
+        logging.getLogger("codeintel").warning(
+            "%s; its routes, queries and keys were not read.", fault.message
+        )
+    return store.replace(joined.result)
 
 
 def _active(store: ResourceStore, files: Sequence[File]) -> Active:

@@ -13,3 +13,9 @@ class Finding(msgspec.Struct, tag=True, array_like=True, frozen=True):
 
     node: int  # the symbol that it belongs to
     line: int
+
+
+class Fault(Finding, frozen=True):
+    """The scan of this file failed, so it may use any resource."""
+
+    message: str

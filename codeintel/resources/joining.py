@@ -10,13 +10,14 @@ from typing import Any, Final, NamedTuple, TypeVar
 
 import msgspec
 
-from codeintel.resources.findings import Finding
+from codeintel.resources.findings import Fault, Finding
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import (
     FIRST_RESOURCE_SLOT,
     RESOURCE_SLOTS,
     Confidence,
     EdgeKind,
+    Kind,
     file_of,
     module_of,
 )
@@ -111,6 +112,9 @@ def join(graph: Graph) -> Join:
     called = {wrapper for _, wrappers in scans for wrapper in wrappers}
     found = (each for findings, _ in scans for wrapper, each in findings if wrapper not in called)
     joined = Join(graph, dict.fromkeys(found))
+    for fault in joined.findings(Fault):
+        for kind in (*Kind.RESOURCES, "template"):
+            joined.unresolved(fault.node, fault.line, kind)
     for matcher in _matchers():
         matcher.join(joined)
     return joined

@@ -17,7 +17,7 @@ from codeintel.model.interpreter import deep_recursion
 from codeintel.resources import following, scopes
 from codeintel.resources.expressions import Expression, Inquiry
 from codeintel.resources.files import Code, Defined, SourceFile, whole_word
-from codeintel.resources.findings import Finding
+from codeintel.resources.findings import Fault, Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Action, Classes, Files
 from codeintel.resources.sites import rules_in, sites
@@ -60,11 +60,14 @@ class Scanner:
         code = self._code
         code.rests_on = set()
         file, called = code.file(file_id), set[int]()
-        with deep_recursion():
-            findings = [(0, each) for each in self._of_whole(file)]
-            for site in self._sites(file, 0, len(file.data), MAX_WRAPPERS, called):
-                found, inquiry = _run(site)
-                findings += [(inquiry.wrapper.node if inquiry.wrapper else 0, each) for each in found]
+        try:
+            with deep_recursion():
+                findings = [(0, each) for each in self._of_whole(file)]
+                for site in self._sites(file, 0, len(file.data), MAX_WRAPPERS, called):
+                    found, inquiry = _run(site)
+                    findings += [(inquiry.wrapper.node if inquiry.wrapper else 0, each) for each in found]
+        except Exception as error:  # our fault, but it must cost only this file
+            findings = [(0, Fault(file.module, 1, f"{file.path} met a fault in codeintel: {error!r:.200}"))]
         return Scanned(list(dict.fromkeys(findings)), sorted(called), sorted(code.rests_on - {file_id}))
 
     def _of_whole(self, file: SourceFile) -> Iterator[Finding]:

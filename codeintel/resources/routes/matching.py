@@ -179,7 +179,10 @@ class _Requests:
         return onward
 
     def _all(self) -> Iterator[tuple[Request, _Resolved]]:
+        declaring = {(each.node, each.line) for each in self._joined.findings(Route)}
         for each in self._joined.findings(Request):
+            if each.is_guess and (each.node, each.line) in declaring:
+                continue
             if found := self._resolve(each.url, each.methods, each.in_tests):
                 yield each, found
 

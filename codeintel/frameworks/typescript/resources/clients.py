@@ -19,7 +19,7 @@ DESCRIPTION = Description(
         Calls(
             "ajax request inject",
             _FETCH,
-            of=_LIBRARIES,
+            of="axios*",
             receiver=r"^(\$|jQuery|this|app|server)$",
             mentions="url path",
         ),
