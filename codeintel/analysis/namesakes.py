@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from codeintel.languages import family_of
+from codeintel.languages import DOCUMENT, family_of
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind
 from codeintel_graphstore.records import Symbol, UnresolvedUse, source_order
@@ -19,6 +19,8 @@ class PossibleUse:
 
 def can_use(user: Symbol, used: Symbol) -> bool:
     """Production code never uses test code, nor one family of languages another."""
+    if user.language == DOCUMENT:  # a template reads the members of what it is given
+        return not used.in_test_file and used.kind in (Kind.METHOD, Kind.FIELD)
     return user.in_test_file >= used.in_test_file and family_of(user.language) == family_of(used.language)
 
 
@@ -49,7 +51,7 @@ def possible_users(
     """One row for each user whose node is not in `ignoring`: production code first, in source order."""
     first: dict[Symbol, tuple[int, str]] = {}
     # One of each sort will do, where hundreds of namesakes would each be paired with every use.
-    sorts = {(each.name, each.language, each.in_test_file): each for each in filter(is_member, symbols)}
+    sorts = {(each.name, each.language, each.in_test_file, each.kind): each for each in filter(is_member, symbols)}
     for use, user, _ in namesake_uses(graph, sorts.values()):
         if user.node not in ignoring:
             first[user] = min((use.line, use.name), first.get(user, (use.line, use.name)))

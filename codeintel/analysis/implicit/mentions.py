@@ -55,19 +55,26 @@ def in_unread_code(code: Codebase, subjects: list[Subject]) -> Iterator[Implicit
                 yield from subject.used(Way.UNREAD, Strength.LIKELY, reason, path, 1)
 
 
+def mentions_of(code: Codebase, symbols: Collection[Symbol]) -> dict[Symbol, list[Mention]]:
+    """The files beside the code that may mean each symbol by a word of theirs."""
+    naming = code.named_in_text(set(map(_word, symbols)))
+    return {
+        symbol: [
+            mention
+            for mention in (naming.get(_word(symbol), ()) if symbol.parent else ())
+            if not mention.language or mention.may_name(symbol.language)
+            # A project file's own keys, such as `name` and `version`, mean nothing here.
+            if not mention.is_project_file or mention.line_of(symbol.name, (".", ":"))
+        ]
+        for symbol in symbols
+    }
+
+
 def in_text(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
     """A template that reads it from an object, or settings that name it with its module, do use it."""
-    naming = code.named_in_text({_word(each.symbol) for each in subjects})
+    naming = mentions_of(code, [each.symbol for each in subjects])
     for subject in subjects:
-        symbol, found = subject.symbol, []
-        for mention in naming.get(_word(symbol), ()) if symbol.parent else ():
-            if mention.language and not mention.may_name(symbol.language):
-                continue
-            # A project file's own keys, such as `name` and `version`, mean nothing here.
-            if mention.is_project_file and not mention.line_of(symbol.name, (".", ":")):
-                continue
-            found.append(mention)
-        if found:
+        if found := naming[symbol := subject.symbol]:
             is_plain = not (symbol.in_test_file or symbol.kind == Kind.FIELD)
             sure = next(
                 (m for m in found if is_plain and not m.is_test and _is_qualified(code, symbol, m)), None

@@ -10,7 +10,7 @@ from typing import Final
 
 from codeintel.indexing.manifest import blobs_outside_checkout
 from codeintel.indexing.sources import BINARY, Source, checked, read_blobs, read_file
-from codeintel.languages import EXTENSIONS, family_of, is_project_file, is_test_path, language_of
+from codeintel.languages import EXTENSIONS, family_of, is_document, is_project_file, is_test_path, language_of
 from codeintel.model.settings import SETTINGS_FILE
 from codeintel_graphstore.graph import Graph
 
@@ -196,8 +196,8 @@ class Texts:
 
 
 def is_page(path: str) -> bool:
-    """Whether a source file is a template, whose markup may call the scripts of another language."""
-    if path.endswith((".erb", ".blade.php", ".phtml")):
+    """Whether an indexed file is a document or a template, whose text may name any language's code."""
+    if path.endswith((".erb", ".blade.php", ".phtml")) or is_document(path):
         return True
     return path.endswith(".php") and ("/templates/" in f"/{path}" or "/views/" in f"/{path}")
 

@@ -10,10 +10,12 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
+from codeintel.analysis.implicit.mentions import mentions_of
 from codeintel.analysis.implicit.rules import implicit_uses
+from codeintel.analysis.implicit.texts import is_page
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.features.tests.catalogue import Catalogue
-from codeintel.languages import family_of
+from codeintel.languages import DOCUMENT, family_of
 from codeintel.resources.routes.paths import METHODS
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.model import Flag, Kind, file_of, module_of
@@ -38,6 +40,7 @@ REGISTERED: Final = Step(1, "{} is registered by its decorator")
 UNCALLED: Final = Step(2, "{} has no known user, so a framework may use it")
 HANDED_OVER: Final = Step(2, "{} may be called by a library that is given its object")
 IN_STRING: Final = Step(2, "{} is named in a string")
+IN_TEMPLATE: Final = Step(2, "{} is named in a template")
 BY_IMPORT: Final = Step(0, "an import that could not be followed may mean {}")
 BY_PATH: Final = Step(1, "{} is named by its path")
 LAUNCHED: Final = Step(1, "{} may be started as a program")
@@ -242,6 +245,10 @@ class Links:
     def _module(self, subject: Subject, usage: Usage, uses: list[ImplicitUse]) -> Iterator[Link]:
         module, file = subject.module, self._files[file_of(subject.module)]
         yield from ((use.user, module, IMPORTED) for use in uses if use.way == Way.IMPORT)
+        if is_page(file.path):
+            # A library's view may render a template that our code does not, when a test asks for its URL.
+            computed = self._graph.unresolved_named(["template:*", *["route:*"] * (not usage.is_used)])
+            yield from ((use.source, module, COMPUTED) for use in computed)
         if not usage.is_used and self._is_unimported(file.id):
             if not file.is_test and self._code.conventions(subject.symbol.language).may_be_program(
                 self._graph, file
@@ -254,13 +261,19 @@ class Links:
 
     def from_beside(self, symbols: list[Symbol]) -> Iterator[Link]:
         """What only a search of the files beside the code shows, which is too slow for every symbol."""
+        naming = {(each.path, s.node) for s, own in mentions_of(self._code, symbols).items() for each in own}
         for use in implicit_uses(
             self._code, symbols, Strength.POSSIBLE, ways=(Way.PATH, Way.TEXT), thorough=True
         ):
             if use.way == Way.PATH and use.user:
                 yield use.user, use.symbol.node, BY_PATH
             else:
-                self.naming_files.add(use.path)
+                naming.add((use.path, use.symbol.node))
+        for path, node in sorted(naming):
+            if is_page(path) and (page := self._catalogue.file(path)) and page.state != "skipped":
+                yield module_of(page.id), node, IN_TEMPLATE
+            else:
+                self.naming_files.add(path)
 
     def _is_unimported(self, file_id: int) -> bool:
         """That its own tests import a file does not explain how production comes to run it."""
@@ -288,7 +301,7 @@ class Links:
     def _can_use(self, user: int, used: int) -> bool:
         one, other = self._files[file_of(user)], self._files[file_of(used)]
         return one.is_test >= other.is_test and (
-            one.language == other.language or family_of(one.language or "") == family_of(other.language or "")
+            one.language in (other.language, DOCUMENT) or family_of(one.language or "") == family_of(other.language or "")
         )
 
     @cached_property

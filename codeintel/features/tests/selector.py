@@ -15,7 +15,7 @@ from codeintel.features.tests.settings import SelectionSettings
 from codeintel.features.tests.subjects import Subject
 from codeintel.features.tests.tracing import Cause, Trace
 from codeintel.model.wording import count, some
-from codeintel_graphstore.model import Mark, file_of
+from codeintel_graphstore.model import Flag, Mark, file_of, is_module, module_of
 from codeintel_graphstore.records import Symbol
 
 _RANK: Final = {
@@ -43,14 +43,13 @@ class Selector:
         self._notes: list[str] = []
         self._was_cut_short = False
         self._naming_files: set[str] = set()
+        self._reached: set[int] = set()
 
     def select(self, subject: Subject, *, direct: bool, coverage: Path | None) -> None:
         seeds = subject.seeds
         self._notes += subject.notes
         coverage = coverage or (None if direct else self._usual_recording())
-        opaque = [path for path in subject.opaque if not untraced.any_covers(self._settings.ignore, path)]
-        prose = [path for path in opaque if is_inert(path)]
-        opaque = [path for path in opaque if path not in prose]
+        opaque, prose = self._less_prose(subject.opaque)
         if coverage:
             self._add_observed(seeds, coverage, direct)
         else:
@@ -61,8 +60,12 @@ class Selector:
                     f"No call chain can lead to {some(opaque)}; leave out --direct to cover that."
                 )
             return
-        self._add_readers(prose)
-        self._add_untraced(seeds, opaque)
+        # A resource lies in a file without being all of it.
+        files = {module_of(file_of(seed.node)) for seed in seeds if not seed.flags & Flag.RESOURCE}
+        unseen = untraced.unrendered(self._graph, self._catalogue, files if self._found else files | self._reached)
+        unrendered, more_prose = self._less_prose([file.path for file in unseen])
+        self._add_readers([*prose, *more_prose])
+        self._add_untraced(seeds, opaque, unrendered)
         self._add_rules([*subject.paths, *(seed.id for seed in seeds)])
 
     def result(self, limit: int | None) -> Selection:
@@ -101,6 +104,11 @@ class Selector:
             omitted=len(ranked) - len(tests),
         )
 
+    def _less_prose(self, paths: Iterable[str]) -> tuple[list[str], list[str]]:
+        """Those that the settings do not ignore, with the prose apart."""
+        paths = [path for path in paths if not untraced.any_covers(self._settings.ignore, path)]
+        return [path for path in paths if not is_inert(path)], list(filter(is_inert, paths))
+
     def _runner_name(self, path: str) -> str | None:
         file = self._catalogue.file(path)
         runner = self._catalogue.runner_of(file) if file else None
@@ -119,6 +127,7 @@ class Selector:
             trace.widen(self._settings.max_guessed_steps)
         self._was_cut_short |= trace.was_cut_short
         self._naming_files |= trace.naming_files
+        self._reached.update(filter(is_module, trace.steps))
         return trace
 
     # Observed runs
@@ -167,7 +176,7 @@ class Selector:
                 runs = self._catalogue.run_with(self._catalogue.files[file_of(node)])
                 self._add_all(runs, Evidence.POSSIBLE, f"its code names {path}")
 
-    def _add_untraced(self, seeds: Sequence[Symbol], opaque: Sequence[str]) -> None:
+    def _add_untraced(self, seeds: Sequence[Symbol], opaque: Sequence[str], unrendered: Sequence[str]) -> None:
         by_cause = {
             "is not code that can be traced": opaque,
             "could not be read, and may use the change": untraced.unread_users(
@@ -176,9 +185,7 @@ class Selector:
             "names the change, and is not code that can be traced": untraced.read_by_tests(
                 self._naming_files, self._settings.ignore
             ),
-            "is a template that nothing is seen to render": untraced.unrendered(
-                self._graph, self._catalogue, seeds
-            ),
+            "is a template or a document that nothing is seen to render or read": unrendered,
             "is test code that nothing is seen to load": untraced.unloaded(
                 self._graph, self._catalogue, seeds
             ),

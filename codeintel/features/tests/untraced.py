@@ -1,19 +1,20 @@
 """Changes that the graph can't follow, and the tests that they could touch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.texts import is_page
 from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.features.tests.catalogue import Catalogue, Run
-from codeintel.languages import is_project_file, is_test_path
+from codeintel.languages import is_document, is_project_file, is_test_path
 from codeintel.model import globs, ids
 from codeintel.model.globs import covers
-from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import file_of
-from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.graph import ALL_KINDS, Graph
+from codeintel_graphstore.model import file_of, is_module
+from codeintel_graphstore.records import File, Symbol
 from codeintel_graphstore.usage import used_from_outside
+from codeintel_graphstore.walks import follow, steps_from
 
 
 def unread_users(code: Codebase, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
@@ -41,11 +42,22 @@ def unloaded(graph: Graph, catalogue: Catalogue, seeds: Sequence[Symbol]) -> lis
     return sorted(idle[file] for file in idle.keys() - used_from_outside(graph, idle))
 
 
-def unrendered(graph: Graph, catalogue: Catalogue, seeds: Sequence[Symbol]) -> list[str]:
-    """Templates that nothing names, so that their names must be computed."""
-    pages = {file_of(seed.node): seed.path for seed in seeds if is_page(seed.path)}
-    unnamed = pages.keys() - used_from_outside(graph, pages) if pages else ()
-    return sorted(pages[file] for file in unnamed if not catalogue.is_loaded(catalogue.files[file]))
+def unrendered(graph: Graph, catalogue: Catalogue, nodes: Iterable[int]) -> list[File]:
+    """Of the templates and documents among these, and those that include them, all that no code leads to.
+
+    A library may render such a file, or a name that is computed.
+    """
+
+    def is_template(node: int) -> bool:
+        return is_module(node) and is_page(catalogue.files[file_of(node)].path)
+
+    def uses(level: set[int]) -> Iterator[tuple[int, int]]:
+        return ((used, user) for user, used in graph.uses_of(filter(is_template, level), ALL_KINDS))
+
+    users = steps_from(filter(is_template, nodes), uses)
+    unseen = (node for node in users if all(map(is_template, follow([node], users))))
+    files = (catalogue.files[file_of(node)] for node in unseen)
+    return sorted((file for file in files if not catalogue.is_loaded(file)), key=lambda file: file.path)
 
 
 def could_touch(catalogue: Catalogue, path: str) -> list[Run]:
@@ -53,7 +65,7 @@ def could_touch(catalogue: Catalogue, path: str) -> list[Run]:
     file = catalogue.file(path)
     if file and path in catalogue.by_path:
         return catalogue.by_path[path]
-    language = file.language if file else None
+    language = file.language if file and not is_document(path) else None
     if is_test_path(path):
         return catalogue.nearest_to(_tree_of_tests(path), language)
     return catalogue.under("", language)
