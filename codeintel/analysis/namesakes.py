@@ -51,7 +51,9 @@ def possible_users(
     """One row for each user whose node is not in `ignoring`: production code first, in source order."""
     first: dict[Symbol, tuple[int, str]] = {}
     # One of each sort will do, where hundreds of namesakes would each be paired with every use.
-    sorts = {(each.name, each.language, each.in_test_file, each.kind): each for each in filter(is_member, symbols)}
+    sorts = {
+        (each.name, each.language, each.in_test_file, each.kind): each for each in filter(is_member, symbols)
+    }
     for use, user, _ in namesake_uses(graph, sorts.values()):
         if user.node not in ignoring:
             first[user] = min((use.line, use.name), first.get(user, (use.line, use.name)))

@@ -43,6 +43,7 @@ class Framework(NamedTuple):
     inert_decorators: Globs = ""  # these register nothing; any other may
     inert_traits: Globs = ""  # these use no private member of their class; any other may
     inert_bases: Globs = ""  # these call no member by name; any other may
+    listed_bases: Globs = ""  # of the members that our code uses, these call only those in `entry_points`
     pure_calls: Globs = ""  # these only make a value, so a constant that they set can be deleted
     # What may be given an object without calling its methods. These globs match whole dotted names.
     inert_calls: Globs = ""  # these only look at their arguments

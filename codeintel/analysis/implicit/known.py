@@ -65,6 +65,10 @@ class Known:
         return globs.tails(_joined(each.inert_bases for each in self._frameworks))
 
     @cached_property
+    def is_listed_base(self) -> Matcher:
+        return globs.tails(_joined(each.listed_bases for each in self._frameworks))
+
+    @cached_property
     def is_inert_trait(self) -> Matcher:
         return globs.tails(_joined(each.inert_traits for each in self._frameworks))
 

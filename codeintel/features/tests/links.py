@@ -51,6 +51,7 @@ IMPORTED: Final = Step(4, "{} runs when it is imported")
 
 Link = tuple[int, int, Step]  # a node, the one that it may reach, and how
 
+_ANY_MEMBER: Final = (Way.BASE, Strength.CERTAIN)  # as a library's base class is taken to use them
 _THROUGH_CLASS: Final = {
     Way.PART: BY_LANGUAGE,
     Way.LANGUAGE: BY_LANGUAGE,
@@ -184,6 +185,11 @@ class Links:
         symbol = subject.symbol
         runner = self._catalogue.runner_of(self._files[file_of(symbol.node)])
         is_assertion = runner is not None and runner.is_assertion(symbol.name, subject.bases)
+        if self._is_on_the_way(subject, usage):
+            yield from ((use.user, symbol.node, BY_LOOKUP) for use in uses if use.way == Way.LOOKUP)
+            uses = [use for use in uses if use.way != Way.LOOKUP and (use.way, use.strength) != _ANY_MEMBER]
+            yield from self._namesakes({symbol.name: [(symbol.node, BY_NAME)]})
+            is_near, usage = False, usage._replace(namesake_uses=0)
         if is_assertion:
             uses = [use for use in uses if use.way == Way.BASE and use.strength == Strength.REMOTE]
         steps = [_THROUGH_CLASS[use.way] for use in uses if use.way in _THROUGH_CLASS]
@@ -201,6 +207,13 @@ class Links:
             yield from (
                 (user, symbol.node, step) for user in [o.node for o in subject.owners] or [symbol.parent]
             )
+
+    def _is_on_the_way(self, subject: Subject, usage: Usage) -> bool:
+        """Whether it is an unchanged method that our code calls, and whose bases' own calls are known."""
+        symbol, is_listed = subject.symbol, self._code.known(subject.symbol.language).is_listed_base
+        is_plain = symbol.kind == Kind.METHOD and not symbol.flags & Flag.OVERRIDE
+        is_described = bool(subject.bases) and all(map(is_listed, subject.bases))
+        return usage.is_used and is_plain and is_described and file_of(symbol.node) not in self._changed
 
     def from_libraries(self, reached: Container[int]) -> list[Link]:
         """That our code calls a member does not mean that no library does. Slow, so it is asked last."""
@@ -301,7 +314,8 @@ class Links:
     def _can_use(self, user: int, used: int) -> bool:
         one, other = self._files[file_of(user)], self._files[file_of(used)]
         return one.is_test >= other.is_test and (
-            one.language in (other.language, DOCUMENT) or family_of(one.language or "") == family_of(other.language or "")
+            one.language in (other.language, DOCUMENT)
+            or family_of(one.language or "") == family_of(other.language or "")
         )
 
     @cached_property

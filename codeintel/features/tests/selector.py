@@ -62,7 +62,9 @@ class Selector:
             return
         # A resource lies in a file without being all of it.
         files = {module_of(file_of(seed.node)) for seed in seeds if not seed.flags & Flag.RESOURCE}
-        unseen = untraced.unrendered(self._graph, self._catalogue, files if self._found else files | self._reached)
+        unseen = untraced.unrendered(
+            self._graph, self._catalogue, files if self._found else files | self._reached
+        )
         unrendered, more_prose = self._less_prose([file.path for file in unseen])
         self._add_readers([*prose, *more_prose])
         self._add_untraced(seeds, opaque, unrendered)
@@ -176,7 +178,9 @@ class Selector:
                 runs = self._catalogue.run_with(self._catalogue.files[file_of(node)])
                 self._add_all(runs, Evidence.POSSIBLE, f"its code names {path}")
 
-    def _add_untraced(self, seeds: Sequence[Symbol], opaque: Sequence[str], unrendered: Sequence[str]) -> None:
+    def _add_untraced(
+        self, seeds: Sequence[Symbol], opaque: Sequence[str], unrendered: Sequence[str]
+    ) -> None:
         by_cause = {
             "is not code that can be traced": opaque,
             "could not be read, and may use the change": untraced.unread_users(

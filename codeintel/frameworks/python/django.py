@@ -26,6 +26,14 @@ FRAMEWORK = Framework(
                 allow_relation allow_migrate to_python to_url deconstruct resolve_expression
             """
         ),
+        EntryPoint(
+            bases="django.db.models.*Model",
+            members="""
+                save* asave delete adelete *clean* validate_* *_db get_absolute_url get_constraints
+                get_deferred_fields natural_key serializable_value *_error_message check
+            """,
+            perhaps="Django's models may call it",
+        ),
         EntryPoint(files="**/management/commands/*", names="Command"),
         EntryPoint(files="**/migrations/*", names="Migration"),
         EntryPoint(files="**/urls.py", names="urlpatterns app_name handler*"),
@@ -42,6 +50,7 @@ FRAMEWORK = Framework(
         classproperty django.views.decorators.* django.contrib.auth.decorators.* django.utils.decorators.*
         transaction.atomic
     """,
+    listed_bases="django.db.models.*Model",
     meanings={
         "classproperty": Meaning.CLASS_PROPERTY,
         "setUpTestData": Meaning.SET_UP,
