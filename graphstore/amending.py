@@ -3,7 +3,14 @@
 from collections.abc import Collection, Iterable
 
 from codeintel_graphstore import _adjacency_writer
-from codeintel_graphstore.model import SLOT_MASK, file_of, module_of
+from codeintel_graphstore.model import (
+    FIRST_RESOURCE_SLOT,
+    RESOURCE_SLOTS,
+    SLOT_MASK,
+    Flag,
+    file_of,
+    module_of,
+)
 from codeintel_graphstore.records import Edge, Symbol
 from codeintel_graphstore.writer import Writer
 
@@ -28,6 +35,9 @@ def add_symbols(copy: Writer, symbols: Iterable[tuple[Symbol, str]]) -> None:
         node = nodes[symbol.id] = module + (SLOT_MASK - count if symbol.qualname else 0)
         parent = nodes.get(parent_id, module) if symbol.qualname else 0
         suffix = symbol.id.removeprefix(f"{symbol.path}::{symbol.qualname}") if symbol.qualname else ""
+        if symbol.flags & Flag.RESOURCE:
+            slots = range(module + FIRST_RESOURCE_SLOT + count, module + FIRST_RESOURCE_SLOT + RESOURCE_SLOTS)
+            node, suffix = next(each for each in slots if not copy.symbols([each])), ""
         lines = symbol.line, symbol.start_line, symbol.end_line
         copy._connection.execute(
             "INSERT OR IGNORE INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -58,9 +58,10 @@ class ResourceStore:
 
     # Findings
 
-    def findings(self) -> list[bytes]:
-        """By path."""
-        query = "SELECT data FROM findings JOIN files ON id = file WHERE data IS NOT NULL ORDER BY path"
+    def findings(self, file: int | None = None) -> list[bytes]:
+        """Of one file, or of all by path."""
+        which = "data IS NOT NULL" + (f" AND file = {file:d}" if file else "")
+        query = f"SELECT data FROM findings JOIN files ON id = file WHERE {which} ORDER BY path"
         return [data for (data,) in self._connection.execute(query)]
 
     def wrappers(self) -> set[int]:

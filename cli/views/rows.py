@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Final, Protocol
 
+from codeintel.languages import is_document
 from codeintel.model import ids
 from codeintel.model.wording import count, some
 from codeintel_cli.console.terminal import Styled
@@ -36,7 +37,9 @@ def place(found: Placed) -> str:
 
 def short(symbol_id: str) -> str:
     """An id without its path, for a row that shows the path already."""
-    return ids.key_of(symbol_id) or "(top level)"
+    if ids.is_resource(symbol_id):
+        return symbol_id
+    return ids.key_of(symbol_id) or ("(whole file)" if is_document(symbol_id) else "(top level)")
 
 
 def row(symbol: PlacedSymbol, remark: str = "") -> Row:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from codeintel.changes.broken import Broken
@@ -70,5 +71,11 @@ class SymbolTable:
             self._files[path] = {symbol.id: symbol for symbol in self.graph.in_file(file.id)} if file else {}
         return self._files[path]
 
+    @cached_property
+    def resources(self) -> dict[str, Symbol]:
+        return {each.id: each for each in self.graph.resources()}
+
     def get(self, symbol_id: str) -> Symbol | None:
+        if ids.is_resource(symbol_id):
+            return self.resources.get(symbol_id)
         return self.in_file(ids.path_of(symbol_id)).get(symbol_id)

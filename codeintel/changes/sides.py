@@ -9,12 +9,14 @@ from codeintel.changes.diffs import Diff, FileChange
 from codeintel.changes.effects import SymbolTable
 from codeintel.changes.lines import kept_lines
 from codeintel.changes.results import CodeChanges, SymbolChange
+from codeintel.changes.rewired import rewired_files
 from codeintel.changes.symbols import Versions
 from codeintel.languages import language_of
 from codeintel.model import ids
 from codeintel.model.facts import FileFacts, decode_facts, written_name
+from codeintel.resources.joining import Join, join
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import SLOT_MASK, Mark, file_of
+from codeintel_graphstore.model import SLOT_MASK, Mark, file_of, is_resource
 from codeintel_graphstore.records import NodeMark, Symbol
 
 
@@ -47,6 +49,16 @@ class Sides:
         return faults_of(self.after.graph)
 
     @cached_property
+    def joined(self) -> Join:
+        """After the change."""
+        return join(self.after.graph)
+
+    @cached_property
+    def rewired(self) -> set[str]:
+        """The files whose change may alter a resource, or what a use by name leads to."""
+        return set(rewired_files(self._diff, self.changes, self.after, lambda: self.joined))
+
+    @cached_property
     def _files(self) -> dict[str, FileChange]:
         """The files that `before` puts back, by old path.
 
@@ -54,7 +66,7 @@ class Sides:
         used what was lost, and which have no fault in or next to them.
         """
         graph = self.after.graph
-        needed = set()
+        needed = set(self.rewired)
         lost_names = set()
         for change in self.changes.symbols:
             is_body_edit = change.change == "changed" and change.signature is None and not change.rebound
@@ -94,7 +106,9 @@ class Sides:
                 yield change, symbol
 
     def now(self, old: Symbol) -> Symbol | None:
-        """What a symbol of the base has become."""
+        """What a symbol of the base has become. Resources are compared apart."""
+        if is_resource(old.node):
+            return None
         change = self._fates.get(old.id)
         if change and change.change == "deleted":
             return None

@@ -9,12 +9,14 @@ from codeintel.changes.broken import Broken
 from codeintel.changes.calls import outgrown_overrides, stranded_overrides, unchecked_calls
 from codeintel.changes.cycles import failing_cycles
 from codeintel.changes.diffs import Diff
+from codeintel.changes.documents import account_for_documents, document_changes
 from codeintel.changes.effects import Effects, ExtraEdge
 from codeintel.changes.failures import Failures
 from codeintel.changes.headings import restricted_uses
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.members import uses_of_lost_imports, uses_of_lost_members
 from codeintel.changes.rebinding import users_of_names
+from codeintel.changes.resources import Rewiring
 from codeintel.changes.results import CodeChanges, Updated
 from codeintel.changes.sides import Sides, faults_of
 from codeintel.changes.stale_uses import StaleUses
@@ -25,7 +27,7 @@ from codeintel.languages.traits import traits_of
 from codeintel.model import ids
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Kind, Mark
-from codeintel_graphstore.records import NodeMark, Symbol
+from codeintel_graphstore.records import NodeMark, Symbol, source_order
 
 
 def trace(
@@ -33,6 +35,7 @@ def trace(
 ) -> Effects:
     """`graph` is that of the changed side, and `read` gives the text of its files."""
     effects = Effects(changes)
+    changes.symbols += document_changes(changes.files, graph)
     with ExitStack() as copies:
         sides = Sides(diff, changes, versions, graph, copies)
         effects.extra_edges += _rebound(sides)
@@ -78,6 +81,9 @@ def trace(
                 ExtraEdge(site.id, used, EdgeKind.REFERENCES, site.line, Confidence.LIKELY)
             )
         effects.updated += _updated(sides)
+        if sides.rewired or _loses_something(sides):
+            Rewiring(sides).add_to(effects)
+        account_for_documents(sides, effects)
     return _tidy(effects)
 
 
@@ -231,6 +237,7 @@ def _tidy(effects: Effects) -> Effects:
     effects.broken = [broken[key] for key in sorted(broken)]
     at_risk = {(row.path, row.line): row for row in reversed(effects.at_risk)}
     effects.at_risk = [at_risk[place] for place in sorted(at_risk.keys() - {key[:2] for key in broken})]
+    effects.changes.symbols.sort(key=source_order)
     effects.updated = list(updated.values())
     effects.extra_edges = sorted(set(effects.extra_edges))
     return effects

@@ -2,11 +2,20 @@
 
 What follows the path is the *key*: the qualified name, then a suffix such as `#2` if the file
 defines that name more than once.
+
+A resource's id, such as `route:GET /items`, has no key, and is its own path as a file's is.
 """
 
 from typing import Final
 
+from codeintel_graphstore.model import Kind
+
 SEPARATOR: Final = "::"
+_RESOURCE_PREFIXES: Final = tuple(f"{kind}:" for kind in Kind.RESOURCES)
+
+
+def is_resource(symbol_id: str) -> bool:
+    return symbol_id.startswith(_RESOURCE_PREFIXES)
 
 
 def join(path: str, key: str) -> str:
@@ -16,19 +25,21 @@ def join(path: str, key: str) -> str:
 def split(symbol_id: str) -> tuple[str, str]:
     """The path and the key, which is empty for a file."""
     path, _, key = symbol_id.partition(SEPARATOR)
-    return path, key
+    return (symbol_id, "") if key and is_resource(path) else (path, key)
 
 
 def path_of(symbol_id: str) -> str:
-    return symbol_id.partition(SEPARATOR)[0]
+    return split(symbol_id)[0]
 
 
 def key_of(symbol_id: str) -> str:
-    return symbol_id.partition(SEPARATOR)[2]
+    return split(symbol_id)[1]
 
 
 def name_of(symbol_id: str) -> str:
-    """The symbol's own name, without its class or suffix."""
+    """The symbol's own name, without its class or suffix; a resource's, without its prefix."""
+    if is_resource(symbol_id):
+        return symbol_id.partition(":")[2]
     name = key_of(symbol_id).rpartition(".")[2]
     return name[:1] + name[1:].partition("#")[0]  # a private name in JavaScript starts with `#`
 

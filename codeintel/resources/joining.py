@@ -120,6 +120,11 @@ def join(graph: Graph) -> Join:
     return joined
 
 
+def findings_in(graph: Graph, file: int) -> list[Finding]:
+    rows = ResourceStore(graph).findings(file)
+    return [each for data in rows for _, each in _decoder().decode(data)[0]]
+
+
 @cache
 def _matchers() -> list[Any]:
     return [import_module(f"{__package__}.{name}") for name in MATCHERS]

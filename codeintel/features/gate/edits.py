@@ -13,6 +13,7 @@ from codeintel.changes.results import ANY_NAME, SymbolChange
 from codeintel.changes.text import says_the_same
 from codeintel.features.gate.results import Edit
 from codeintel.features.gate.scopes import Part, Scope
+from codeintel.languages import is_document
 from codeintel.model import ids
 from codeintel_graphstore.model import Kind
 from codeintel_knowledge.sources import EVENTS
@@ -49,7 +50,8 @@ class Edits:
         self._changes = change.changes
         self._new = {file.path: file for file in change.diff.files}
         self._old = {file.old_path: file for file in change.diff.files}
-        self._obscure = {path for file in change.unanalysed for path in (file.path, file.old_path)}
+        whole = (file for file in change.changes.files if file.unanalysed or is_document(file.path))
+        self._obscure = {path for file in whole for path in (file.path, file.old_path)}
         self.definitions = functools.cache(self._read_definitions)
         self._origins = functools.cache(_origins)
 
@@ -58,12 +60,13 @@ class Edits:
         for file in self._changes.files:
             if file.status == "added" and file.path.startswith(f"{EVENTS}/"):
                 continue  # or a rule on every file would ask for an approval of each approval
-            if file.unanalysed and (before.touches(file.old_path) or after.touches(file.path)):
+            if file.path in self._obscure and (before.touches(file.old_path) or after.touches(file.path)):
                 is_whole = before.covers(file.old_path) or after.covers(file.path)
                 what = "changed" if file.status == "modified" else f"was {file.status}"
                 what += "" if is_whole else f", and guarded code may have: {file.unanalysed}"
                 yield Edited(file.path, file.old_path, file.first_changed_line, what, is_whole)
-        symbols = [change for change in self._changes.symbols if change.path not in self._obscure]
+        symbols = [change for change in self._changes.symbols if not ids.is_resource(change.id)]
+        symbols = [change for change in symbols if change.path not in self._obscure]
         inline = self._inline_fields(
             {p for c in symbols for p in (c.path, ids.path_of(c.old_id or c.id))}, before, after
         )

@@ -1,0 +1,141 @@
+"""What a diff does to resources, and to the code that uses anything by name."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+
+from codeintel.changes.broken import Broken
+from codeintel.changes.effects import Effects, ExtraEdge
+from codeintel.changes.renames import take_equal
+from codeintel.changes.results import AtRisk, How, SymbolChange
+from codeintel.changes.sides import Sides
+from codeintel.languages import is_document
+from codeintel.model import ids
+from codeintel.resources.joining import Join, Use, join
+from codeintel_graphstore.graph import ALL_KINDS
+from codeintel_graphstore.model import EdgeKind, Kind, is_resource
+from codeintel_graphstore.records import Symbol
+
+
+class Rewiring:
+    """The two sides' resources, compared."""
+
+    def __init__(self, sides: Sides) -> None:
+        self._sides = sides
+        self._before, self._after = join(sides.before.graph), sides.joined
+        self._old, self._new = sides.before.resources, sides.after.resources
+        self._edited = {file.path: file.lines for file in sides.changes.files if not file.cosmetic}
+        self._old_targets = _targets(self._before, sides.now)
+        self._new_targets = _targets(self._after, lambda symbol: symbol)
+        self._gone = [each for name, each in self._old.items() if name not in self._new]
+        self._come = [each for name, each in self._new.items() if name not in self._old]
+        # What is served by the same code as before has only changed its name.
+        self._renamed = dict(take_equal(self._gone, self._come, lambda each: self._role(each, exact=True)))
+        self._renamed.update(take_equal(self._gone, self._come, self._role))
+
+    def add_to(self, effects: Effects) -> None:
+        effects.changes.symbols += self._changes()
+        effects.removed += ((self._placed(old), "") for old in self._gone)
+        effects.extra_edges += self._old_uses()
+        # In a file that was only partly read, a declaration may well be there still.
+        is_sure = not any(
+            file.unanalysed and not is_document(file.path) and self._sides.after.in_file(file.path)
+            for file in effects.changes.files
+        )
+        for user, use, lost in self._unmet():
+            site = user.id, user.path, use.line, self._reason(use, lost)
+            if is_sure:
+                effects.broken.append(Broken(*site))
+            else:
+                effects.at_risk.append(AtRisk(*site, lost.id))
+
+    def _role(self, resource: Symbol, exact: bool = False) -> Hashable:
+        """`exact` tells apart the routes of one handler, by their methods."""
+        targets = (self._new_targets if resource.id in self._new else self._old_targets)[resource.id]
+        code = frozenset(filter(ids.key_of, targets))
+        return (resource.kind, code, exact and resource.id.partition(" ")[0]) if code else None
+
+    def _changes(self) -> Iterator[SymbolChange]:
+        for old in self._gone:
+            yield _change("deleted", self._placed(old), None)
+        for new in self._come:
+            yield _change("added", None, new)
+        for old, new in self._renamed.items():
+            yield _change("renamed", old, new)
+        for name, new in self._new.items():
+            if name in self._old and (self._is_redeclared(new) or self._is_repointed(name)):
+                yield _change("changed", self._old[name], new)
+
+    def _is_repointed(self, name: str) -> bool:
+        return self._old_targets[name] != self._new_targets[name]
+
+    def _is_redeclared(self, resource: Symbol) -> bool:
+        """As when a column gets another type, or a key another value."""
+        hunks = self._edited.get(resource.path, ())
+        return any(first <= resource.line <= last for first, last in hunks)
+
+    def _placed(self, old: Symbol) -> Symbol:
+        module = self._sides.now(self._before.graph.symbol(old.parent))
+        return old._replace(path=module.path) if module else old
+
+    def _old_uses(self) -> Iterator[ExtraEdge]:
+        """Whoever used a resource that went depends on that still, or on what it has become."""
+        graph, sides = self._before.graph, self._sides
+        lost = {old.node: self._renamed.get(old, old).id for old in (*self._gone, *self._renamed)}
+        edges = graph.edges_into(lost, ALL_KINDS)
+        users = graph.symbols({edge.source for edge in edges})
+        for edge in edges:
+            old = users[edge.source]
+            if is_resource(old.node):
+                yield ExtraEdge(self._renamed.get(old, old).id, lost[edge.target], *edge[2:])
+            elif user := sides.now(old):
+                line = sides.line_now(old, edge.line) or user.line
+                yield ExtraEdge(user.id, lost[edge.target], edge.kind, line, edge.confidence)
+
+    def _unmet(self) -> Iterator[tuple[Symbol, Use, Symbol]]:
+        """Each use that has nothing left to lead to, with its user and with what its key led to."""
+        before = self._before
+        met = {use.key: use.targets[0] for use in before.uses if use.targets}
+        unmet = [use for use in self._after.uses if not (use.targets or use.is_optional) and use.key in met]
+        # One key may mean different things in two places, and have led nowhere from here already.
+        failed = [use for use in before.uses if not use.targets and use.key in met]
+        old = before.graph.symbols({*(use.node for use in failed), *(met[use.key] for use in unmet)})
+        known = {(user.node, use.key) for use in failed if (user := self._sides.now(old[use.node]))}
+        users = self._after.graph.symbols({use.node for use in unmet})
+        for use in unmet:
+            if (use.node, use.key) not in known:
+                yield users[use.node], use, old[met[use.key]]
+
+    def _reason(self, use: Use, lost: Symbol) -> str:
+        kind, _, name = use.key.partition(":")
+        if kind == Kind.ROUTE:
+            links = self._before.graph.edges_into([lost.node], [EdgeKind.LINKS])
+            is_link = any(edge.source == use.node for edge in links)
+            action = f"{'links to' if is_link else 'requests'} `{ids.name_of(lost.id)}`"
+        elif name and kind.isidentifier():
+            action = f"uses the {kind} `{name}`"
+        else:
+            action = f"uses {use.key}" if "`" in use.key else f"uses `{use.key}`"
+        now = self._renamed.get(lost) if use.key.startswith(lost.kind) else self._sides.now(lost)
+        if now is None or now.id == lost.id:
+            return f"{action}, which was removed"
+        return f"{action}, which is now `{ids.name_of(now.id) or now.id}`"
+
+
+def _change(how: How, old: Symbol | None, new: Symbol | None) -> SymbolChange:
+    resource = new or old
+    assert resource
+    lines, old_lines = ([(each.line, each.line)] if each else [] for each in (new, old))
+    place = resource.id, resource.path, resource.line, resource.kind
+    return SymbolChange(*place, how, old.id if old else None, how != "renamed", lines, old_lines)
+
+
+def _targets(joined: Join, now: Callable[[Symbol], Symbol | None]) -> dict[str, set[str]]:
+    """What each resource depends on, by the ids that those have `now`."""
+    nodes = joined.result.nodes
+    pairs = {(source, target) for source, target, _, _ in joined.result.edges if source in nodes}
+    symbols = joined.graph.symbols({target for _, target in pairs})
+    names = {node: (now(symbol) or symbol).id for node, symbol in symbols.items()}
+    targets: dict[str, set[str]] = defaultdict(set)
+    for source, target in pairs:
+        targets[nodes[source][0]].add(names[target])
+    return targets
