@@ -1,0 +1,147 @@
+"""What a diff does to resources and documents."""
+
+import pytest
+from support.repositories import commit, edit, git, write_files
+
+from codeintel.indexing import overlay
+
+SHOP = """
+# file: shop/app.py
+from flask import Flask, render_template, url_for
+
+app = Flask(__name__)
+BASE = "/api"
+
+@app.get(BASE + "/items/<int:item>")
+def item(item):
+    return {"id": item}
+
+@app.get("/about")
+def about():
+    return render_template("about.html")
+
+def health():
+    return url_for("about")
+
+def wire():
+    app.add_url_rule("/health", view_func=health)
+# file: shop/templates/about.html
+<p>About</p>
+# file: shop/templates/unseen.html
+<p>Rendered by a library</p>
+# file: web/items.js
+export function load(id) { return fetch(`/api/items/${id}`) }
+export function typo() { return fetch("/api/itmes") }
+# file: tests/test_shop.py
+from shop.app import app
+
+def test_item():
+    app.test_client().get("/api/items/1")
+
+def test_about():
+    app.test_client().get("/about")
+
+def test_health():
+    app.test_client().get("/health")
+# file: tests/test_sums.py
+def test_sum():
+    assert 1 + 1 == 2
+"""
+ITEM = "route:GET /api/items/{item}"
+
+
+@pytest.fixture
+def shop(repository):
+    return repository(SHOP)
+
+
+def broken(report):
+    return {row.id.rpartition("::")[2]: row.reason for row in report.broken}
+
+
+def resources(report):
+    return {(each.change, each.id) for each in report.changes if each.kind == "route"}
+
+
+def selected(project):
+    return {test.id.rpartition("::")[2] for test in project.tests(diff="HEAD").tests}
+
+
+def test_a_removed_route_breaks_its_clients_and_selects_their_tests(shop):
+    edit(shop, "shop/app.py", '@app.get(BASE + "/items/<int:item>")\n', "")
+    report = shop.impact_of_diff()
+    reason = "requests `GET /api/items/{item}`, which was removed"
+    assert broken(report) == {"load": reason, "test_item": reason}
+    assert resources(report) == {("deleted", ITEM)}
+    assert {row.id: row.via for row in report.affected}["web/items.js::load"] == ITEM
+    assert "test_item" in selected(shop)
+    assert "test_sum" not in selected(shop)
+
+
+def test_a_route_that_keeps_its_handler_is_renamed(shop):
+    edit(shop, "shop/app.py", '"/api"', '"/v2"')
+    report = shop.impact_of_diff()
+    assert resources(report) == {("renamed", "route:GET /v2/items/{item}")}
+    assert broken(report)["load"] == "requests `GET /api/items/{item}`, which is now `GET /v2/items/{item}`"
+
+
+def test_a_renamed_parameter_breaks_nothing(shop):
+    edit(shop, "shop/app.py", 'item>")\ndef item(item)', 'key>")\ndef item(key, item=0)')
+    assert not shop.impact_of_diff().broken
+
+
+def test_the_last_declaration_in_a_function_is_missed_when_it_goes(shop):
+    edit(shop, "shop/app.py", 'app.add_url_rule("/health", view_func=health)', "pass")
+    assert broken(shop.impact_of_diff()).keys() == {"test_health"}
+
+
+def test_another_handler_changes_the_route(shop):
+    edit(shop, "shop/app.py", "view_func=health", "view_func=about")
+    report = shop.impact_of_diff()
+    assert [change for change, name in resources(report) if name.endswith("/health")] == ["changed"]
+    assert "tests/test_shop.py::test_health" in {test.id for test in report.tests}
+
+
+def test_a_route_goes_with_its_file(shop):
+    write_files(shop.root, {"shop/app.py": None})
+    report = shop.impact_of_diff()
+    assert ("deleted", ITEM) in resources(report)
+    assert "load" in broken(report)
+
+
+def test_staged_and_committed_changes_are_judged_alike(shop):
+    edit(shop, "shop/app.py", '"/api"', '"/v2"')
+    git(shop.root, "add", "-A")
+    edit(shop, "shop/app.py", '"/v2"', '"/api"')
+    assert broken(shop.impact_of_diff(staged=True)).keys() == {"load", "test_item"}
+    assert not shop.impact_of_diff().broken
+    git(shop.root, "checkout", ".")
+    commit(shop.root)
+    assert broken(shop.impact_of_diff("HEAD~1")).keys() == {"load", "test_item"}
+
+
+def test_a_body_edit_does_not_build_the_base(shop, monkeypatch):
+    monkeypatch.delattr(overlay, "overlay")
+    edit(shop, "shop/app.py", '{"id": item}', '{"id": item, "sold": False}')
+    assert "test_item" in selected(shop)
+
+
+def test_a_changed_template_selects_the_tests_that_render_it(shop):
+    edit(shop, "shop/templates/about.html", "About", "Us")
+    assert [each.id for each in shop.impact_of_diff().targets] == ["shop/templates/about.html"]
+    assert selected(shop) == {"test_about"}
+
+
+def test_a_deleted_template_breaks_what_renders_it(shop):
+    write_files(shop.root, {"shop/templates/about.html": None})
+    assert broken(shop.impact_of_diff()).keys() == {"about"}
+    assert "test_about" in selected(shop)
+
+
+@pytest.mark.parametrize(
+    "files", [{"shop/templates/unseen.html": "<p>New</p>"}, {"db/002.sql": "CREATE EXTENSION citext;"}]
+)
+def test_a_document_that_is_not_seen_to_touch_anything_may_touch_any_test(shop, files):
+    write_files(shop.root, files)
+    assert shop.impact_of_diff().risk.level == "unknown"
+    assert "test_sum" in selected(shop)
