@@ -145,3 +145,4 @@ def test_a_document_that_is_not_seen_to_touch_anything_may_touch_any_test(shop, 
     write_files(shop.root, files)
     assert shop.impact_of_diff().risk.level == "unknown"
     assert "test_sum" in selected(shop)
+    assert "tests/test_sums.py" in {test.path for test in shop.tests(*files).tests}
