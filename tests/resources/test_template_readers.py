@@ -162,7 +162,7 @@ def test_razor_tells_code_from_markup():
     assert set(outline.types) == {("Model", "Cart"), ("Prices", "IPrices")}
     assert ("line", ("@", "Model", "Lines")) in outline.bindings
     assert outline.includes == {"_Plain": 3, "_Total": 12}
-    assert outline.route_names == {"Cart.Pay": 12}
+    assert outline.actions == {("Cart", "Pay"): 12}
     assert links(outline) == {"GET /help/*"}
 
 

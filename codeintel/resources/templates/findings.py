@@ -25,6 +25,7 @@ class TemplateFile(Finding, frozen=True):
     reads: tuple[tuple[Chain, int], ...] = ()
     bindings: tuple[tuple[str, Chain], ...] = ()
     types: tuple[tuple[str, str], ...] = ()
+    actions: tuple[tuple[tuple[str, str], int], ...] = ()
     problem: str = ""  # why it could not be read
 
 

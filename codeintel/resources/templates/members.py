@@ -38,12 +38,14 @@ def nearest(found: Mapping[T, str], path: str) -> list[T]:
 
 def link_members(joined: Join, users: Mapping[int, Sequence[int]]) -> None:
     """`users` gives the code that renders each template, and the templates that include it."""
-    for family in sorted({each.family for each in joined.findings(TemplateFile) if each.reads}):
+    for family in sorted({each.family for each in joined.findings(TemplateFile) if each.family}):
         templates = [each for each in joined.findings(TemplateFile) if each.family == family]
         members = _Members(joined, users, templates, family)
         for template in templates:
             for chain, line in template.reads:
                 members.follow(template, chain, line)
+            for (class_, method), line in template.actions:
+                members.link_action(template, class_, method, line)
 
 
 class _Members:
@@ -57,7 +59,7 @@ class _Members:
         for each in joined.findings(Given):
             self._given[each.node, each.variable] += each.classes
         self._symbols = self._graph.symbols({node for nodes in self._given.values() for node in nodes})
-        words = {name for each in templates for chain, _ in each.reads for name in chain}
+        words = {name for each in templates for chain, _ in (*each.reads, *each.actions) for name in chain}
         words |= {name for each in templates for _, name in each.types}
         names = {name for word in words for name in (*self._spellings(word), *_class_names(word))}
         self._classes: dict[str, list[Symbol]] = defaultdict(list)
@@ -109,6 +111,13 @@ class _Members:
             if spelling in self._members:
                 self._joined.result.unresolved.setdefault((template.node, spelling), line)
         return members
+
+    def link_action(self, template: TemplateFile, class_: str, method: str, line: int) -> None:
+        """A page that links to a handler does not run it, so it depends on the handler's routes alone."""
+        found = [
+            member.node for each in self._called(template, class_) for member in self._named(each, method)
+        ]
+        self._joined.use(template.node, line, f"{class_}.{method}", found, EdgeKind.LINKS)
 
     def _link_class(self, template: TemplateFile, name: str, line: int) -> None:
         is_variable = any(variable == name != type_ for variable, type_ in template.types)

@@ -31,6 +31,7 @@ class Outline:
     bindings: set[tuple[str, Chain]] = field(default_factory=set)  # a variable holds this, or its elements
     types: set[tuple[str, str]] = field(default_factory=set)  # a variable, and a class in its declared type
     route_names: dict[str, int] = field(default_factory=dict)
+    actions: dict[tuple[str, str], int] = field(default_factory=dict)  # links to a class's method
     links: dict[tuple[str, str], int] = field(default_factory=dict)  # a method, or "" if unknown, and a path
     routes: dict[str, int] = field(default_factory=dict)  # the paths that it answers itself
 

@@ -39,7 +39,7 @@ _ACTION: Final = re.compile(r'\b(?:Url\.Action\(|BeginForm\(|ActionLink\("[^"]*"
 
 
 def read_razor(text: str) -> Outline:
-    """A component is an include of `<Name>`, and an action a route named `Controller.Action`."""
+    """A component is an include of `<Name>`."""
     outline = Outline()
     text = re.sub(r"(?s)@\*.*?\*@", lambda comment: "\n" * comment[0].count("\n"), text)
     line_at = line_finder(text)
@@ -136,7 +136,7 @@ def _add_code(outline: Outline, code: str, line: int) -> None:
         name = re.sub(rf"(\{{.*?\}}|{HOLE})+", HOLE, "".join(pieces))
         outline.includes.setdefault(name, line + line_at(partial.start()) - 1)
     for action in _ACTION.finditer(code):
-        outline.route_names.setdefault(f"{action[2] or ''}.{action[1]}", line + line_at(action.start()) - 1)
+        outline.actions.setdefault((action[2] or "", action[1]), line + line_at(action.start()) - 1)
     for call in re.finditer(r'Component\.InvokeAsync\(\s*"(\w+)"', code):
         outline.reads.setdefault((f"{call[1]}ViewComponent", "InvokeAsync"), line + line_at(call.start()) - 1)
     tokens: list[str] = []
@@ -173,7 +173,7 @@ def _add_element(outline: Outline, tag: str, attributes: dict[str, str], line: i
     elif tag.startswith("vc:"):
         outline.reads.setdefault((f"{tag[3:].title().replace('-', '')}ViewComponent", "InvokeAsync"), line)
     if action := attributes.get("asp-action"):
-        outline.route_names.setdefault(f"{attributes.get('asp-controller', '')}.{action}", line)
+        outline.actions.setdefault((attributes.get("asp-controller", ""), action), line)
     if page := attributes.get("asp-page"):
         outline.link("", page, line)
     for name, value in attributes.items():

@@ -97,6 +97,7 @@ class Template(Data, frozen=True):
             tuple(outline.reads.items()),
             tuple(sorted(outline.bindings)),
             tuple(sorted(outline.types)),
+            tuple(outline.actions.items()),
         )
         for names in (outline.includes, outline.optional):
             for name, line in names.items():
