@@ -26,6 +26,7 @@ class TemplateFile(Finding, frozen=True):
     bindings: tuple[tuple[str, Chain], ...] = ()
     types: tuple[tuple[str, str], ...] = ()
     actions: tuple[tuple[tuple[str, str], int], ...] = ()
+    namespaces: tuple[str, ...] = ()
     problem: str = ""  # why it could not be read
 
 

@@ -9,7 +9,8 @@ from functools import cache
 from codeintel.resources.findings import HOLE
 from codeintel.resources.joining import Join
 from codeintel.resources.templates.findings import FRAGMENT, Provided, Rendering, TemplateFile
-from codeintel.resources.templates.members import link_members, nearest
+from codeintel.resources.templates.members import link_members
+from codeintel.resources.templates.visibility import nearest
 
 
 def join(joined: Join) -> None:

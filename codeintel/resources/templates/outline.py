@@ -30,6 +30,7 @@ class Outline:
     reads: dict[Chain, int] = field(default_factory=dict)
     bindings: set[tuple[str, Chain]] = field(default_factory=set)  # a variable holds this, or its elements
     types: set[tuple[str, str]] = field(default_factory=set)  # a variable, and a class in its declared type
+    namespaces: list[str] = field(default_factory=list)  # whose classes it can name
     route_names: dict[str, int] = field(default_factory=dict)
     actions: dict[tuple[str, str], int] = field(default_factory=dict)  # links to a class's method
     links: dict[tuple[str, str], int] = field(default_factory=dict)  # a method, or "" if unknown, and a path

@@ -120,6 +120,8 @@ def _after_brackets(text: str, at: int) -> int:
 def _add_directive(outline: Outline, name: str, value: str, line: int) -> None:
     if name == "page":
         outline.routes.setdefault(value.strip('"'), line)
+    elif name in ("using", "namespace", "model", "inject"):
+        outline.namespaces += [value] if name in ("using", "namespace") else re.findall(r"([\w.]+)\.", value)
     elif name == "layout":
         outline.includes.setdefault(f"<{value.rpartition('.')[2]}>", line)
     if name in ("model", "inherits", "inject"):

@@ -98,6 +98,7 @@ class Template(Data, frozen=True):
             tuple(sorted(outline.bindings)),
             tuple(sorted(outline.types)),
             tuple(outline.actions.items()),
+            tuple(outline.namespaces),
         )
         for names in (outline.includes, outline.optional):
             for name, line in names.items():
