@@ -10,7 +10,7 @@ from typing import Final
 import codeintel_graphstore
 
 _PACKAGE: Final = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-_INDEXING_LAYERS: Final = ("frameworks", "indexing", "languages", "linking", "model")
+_INDEXING_LAYERS: Final = ("frameworks", "indexing", "languages", "linking", "model", "resources")
 
 
 @functools.cache
