@@ -149,9 +149,8 @@ def _scan(
     scanner = Scanner(Code(evaluator, _reader(evaluator.world.store.graph), rules_for), wrappers)
     rows = []
     for file in files:
-        findings, called, rests_on = scanner.scan(file)
-        if findings or called or rests_on:
-            own = sorted({wrapper for wrapper, _ in findings if wrapper})
+        findings, own, called, rests_on = scanner.scan(file)
+        if findings or own or called or rests_on:
             data = msgspec.msgpack.encode((findings, called)) if findings or called else None
             rows.append(FindingsRow(file, json.dumps(rests_on), json.dumps(own), data))
     return rows, take_questions(evaluator.asked_by_file)

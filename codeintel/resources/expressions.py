@@ -11,6 +11,7 @@ from codeintel.resources.files import Defined, Meaning, SourceFile
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import OTHER, SPREAD, Form, How, Shape
 from codeintel.resources.texts import GIVEN, marked_texts, plain
+from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -198,6 +199,8 @@ class Expression:
                     found.append((None, source.at(source.node)))
                 elif source.added:
                     found += source.at(source.node).entries()
+                elif source.is_given():
+                    found.append((None, source))  # it stands for its items too
                 elif source.shape in (Shape.ITEMS, Shape.SUM):
                     for key, value in source.parts():
                         found += (
@@ -244,6 +247,10 @@ class Expression:
         """
         meaning = self.meaning
         found = [detail for tag, _, detail in meaning.denoted if tag in (EXTERNAL, FOREIGN_MEMBER)]
+        if self.shape == Shape.CALL:  # of our own subclass
+            found += [
+                base for each in self.symbols() if each.kind == Kind.CLASS for base in each.library_bases()
+            ]
         receivers = [detail for tag, _, detail in meaning.receiver if tag in (FOREIGN, FOREIGN_MEMBER)]
         is_typed = any(INSTANCE <= tag <= RECEIVER_CLASS for tag, _, _ in meaning.receiver)
         if not found and not receivers and depth < _MAX_CHAIN:

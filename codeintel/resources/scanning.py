@@ -34,6 +34,7 @@ _WORD: Final = re.compile(rb"\w+")
 class Scanned(NamedTuple):
     # Each with a wrapper, or 0. What is found for a wrapper stands only if no call of that was seen.
     findings: list[tuple[int, Finding]]
+    wrappers: list[int]  # its own
     called: list[int]  # wrappers
     rests_on: list[int]  # other files
 
@@ -59,16 +60,19 @@ class Scanner:
     def scan(self, file_id: int) -> Scanned:
         code = self._code
         code.rests_on = set()
-        file, called = code.file(file_id), set[int]()
+        file, wrappers, called = code.file(file_id), set[int](), set[int]()
         try:
             with deep_recursion():
                 findings = [(0, each) for each in self._of_whole(file)]
                 for site in self._sites(file, 0, len(file.data), MAX_WRAPPERS, called):
                     found, inquiry = _run(site)
-                    findings += [(inquiry.wrapper.node if inquiry.wrapper else 0, each) for each in found]
+                    wrapper = inquiry.wrapper.node if inquiry.wrapper else 0
+                    findings += [(wrapper, each) for each in found]
+                    wrappers.add(wrapper)
         except Exception as error:  # our fault, but it must cost only this file
             findings = [(0, Fault(file.module, 1, f"{file.path} met a fault in codeintel: {error!r:.200}"))]
-        return Scanned(list(dict.fromkeys(findings)), sorted(called), sorted(code.rests_on - {file_id}))
+        rests_on = sorted(code.rests_on - {file_id})
+        return Scanned(list(dict.fromkeys(findings)), sorted(wrappers - {0}), sorted(called), rests_on)
 
     def _of_whole(self, file: SourceFile) -> Iterator[Finding]:
         rules = rules_in(file)

@@ -137,11 +137,12 @@ class Tree(Generic[T]):
                     rest, (*so_far, PARAMETER if pattern == ".+" or first == _HOLE else CONSTRAINED)
                 )
 
-    def subtrees(self) -> Iterator["Tree[T]"]:
-        """Those below it, at any depth."""
-        for tree in (*self._plain.values(), *self._others.values()):
-            yield tree
-            yield from tree.subtrees()
+    def subtrees(self, depth: int) -> Iterator["Tree[T]"]:
+        """Those within so many segments that have a plain segment to go on with."""
+        for tree in (*self._plain.values(), *self._others.values()) if depth else ():
+            if tree._plain:
+                yield tree
+            yield from tree.subtrees(depth - 1)
 
 
 def _may_fit(pattern: str, computed: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Final
 
 from codeintel.resources.findings import HOLE, PATH_HOLE, Finding
-from codeintel.resources.forms import Shape
+from codeintel.resources.forms import SPREAD, Shape
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.findings import NAMED, Middleware, Mount, Reference, Request, Route, Span
 from codeintel.resources.rules import Data, Strings, Where, arguments_at, texts_at
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 VERBS: Final = "get post put patch delete head options"
 _MAX_NESTING: Final = 6
+_NO_CLIENTS: Final = ("json", "headers", "cookies", "params", "data")  # though a client gives them
 _VERB: Final = re.compile(r"(?i:get|post|put|patch|delete|del|head|options)(?![a-z])")
 
 
@@ -99,6 +100,9 @@ def methods_at(call: Expression, where: Where, default: str = "") -> tuple[str, 
     """From that argument if it is given, else from the call's name, else the default. None is any."""
     given = [item for each in arguments_at(call, where) for item in each.each()]
     if not given:
+        options = (arguments_at(call, each.partition(".")[0]) for each in where.split() if "." in each)
+        if not all(_is_written_out(each) for found in options for each in found):
+            return ()
         verb = _VERB.match(re.sub("^(Map|Http|http)", "", call.name))
         return ("DELETE" if verb[0] == "del" else verb[0].upper(),) if verb else tuple(default.split())
     found: list[str] = []
@@ -108,6 +112,19 @@ def methods_at(call: Expression, where: Where, default: str = "") -> tuple[str, 
         constants = [method for name in named for method in paths.METHODS if name.endswith(method)]
         found += constants or [text.upper() for text in each.texts(from_callers=False)]
     return tuple(dict.fromkeys(found)) if set(found) <= set(paths.METHODS) else ()
+
+
+def _is_written_out(value: Expression, depth: int = 0) -> bool:
+    """Whether no entry can be in it unseen."""
+    for origin in value.origins():
+        spreads = (
+            [each for key, each in origin.parts() if key == SPREAD] if origin.shape == Shape.ITEMS else []
+        )
+        if origin.shape not in (Shape.ITEMS, Shape.TEXT, Shape.SUM) or depth > _MAX_NESTING:
+            return False
+        if not all(_is_written_out(each, depth + 1) for each in spreads):
+            return False
+    return True
 
 
 # Declaring
@@ -162,14 +179,17 @@ class Groups(Data, frozen=True):
     name_separator: str = ""
     nests: bool = True  # the new router is part of the one that the call is made on
     parent: str = ""  # the key of a router that it is part of instead
+    under: Where = ""  # or the argument that is
 
     def __call__(self, call: Expression) -> Iterator[Finding]:
         is_class = call.is_decorator()
         routers = (class_router(call.owner) if is_class else (call.key,),)
         name = texts_at(call, self.name)[0]
-        parents = (
-            ((self.parent,),) if self.parent else routers_of(call) if self.nests and not is_class else ()
-        )
+        parents = tuple(router for each in arguments_at(call, self.under) for router in routers_in(each))
+        if self.parent:
+            parents = ((self.parent,),)
+        elif self.nests and not is_class:
+            parents = routers_of(call)
         for prefix in texts_at(call, self.prefix):
             yield Mount(
                 *call.place, routers, parents, prefix, name and name + self.name_separator, is_group=True
@@ -236,12 +256,17 @@ class Requests(Data, frozen=True):
     is_guess: bool = False
 
     def __call__(self, call: Expression) -> Iterator[Request]:
+        receiver = call.receiver
+        if receiver and receiver.name in _NO_CLIENTS:
+            return
         methods = methods_at(call, self.method, self.default_method)
         browses = self.browses or bool(arguments_at(call, self.follows))
         bases = self._bases(call)
         for url in (url for each in arguments_at(call, self.url)[:_MAX_NESTING] for url in urls_in(each)):
             if self.is_guess and not re.match(f"[{HOLE}{PATH_HOLE}]*/", url):
                 continue
+            if re.fullmatch(r"[\w-]+", url) and bases == [""] and methods == ("GET",):
+                continue  # a key, as in `response.get("id")`
             for base in bases if "://" not in url and not url.startswith(NAMED) else [""]:
                 whole = paths.joined(base, url) if base else url
                 yield Request(
@@ -265,7 +290,7 @@ class Names(Data, frozen=True):
 
     def __call__(self, call: Expression) -> Iterator[Request]:
         for url in self.value(call):
-            if url.strip(HOLE + PATH_HOLE):
+            if url.strip(HOLE + PATH_HOLE + NAMED):
                 is_guess, in_tests = self.redirects and NAMED not in url, call.file.is_test
                 yield Request(*call.place, url, (), not in_tests, is_guess, False, in_tests, self.redirects)
 

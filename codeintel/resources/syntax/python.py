@@ -52,6 +52,7 @@ SYNTAX = Syntax(
         "conditional_expression": _conditional,
         "parenthesized_expression await": forms.inner(0),
         "list tuple set dictionary expression_list pattern_list tuple_pattern": forms.items("pair", _SPREADS),
+        "list_comprehension generator_expression": forms.shaped(Shape.ITEMS, parts="body"),
         "function_definition lambda": _function,
         "assignment": forms.assignment(How.SETS),
         "augmented_assignment": forms.assignment(How.EXTENDS),

@@ -7,7 +7,7 @@ _LIBRARIES = """
     requests.* httpx.* aiohttp.* niquests.* *TestClient.* *.test_client.* *test.Client.* *APIClient.*
 """
 _HINTS = "requests httpx aiohttp lient"
-_TEST_CLIENT = r"(?i)(client\w*|\bapp|\bapi)(\(.*\))?$"
+_TEST_CLIENT = r"(?i)(client\w*|\bapp|\bapi)(\([^()]*\))?$"
 _REQUEST = Requests("0 url path", base="base_url", follows="follow follow_redirects")
 _WITH_METHOD = _REQUEST.but(url="1 url path", method="0 method")
 

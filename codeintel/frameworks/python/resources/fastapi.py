@@ -19,7 +19,7 @@ DESCRIPTION = Description(
             in_tests=False,
         ),
         Calls("add_api_route add_route", _ROUTE.but(handlers="1 endpoint"), of=_OURS),
-        Calls("APIRouter FastAPI", Groups("prefix", "dependencies", nests=False), of=_OURS),
+        Calls(r"\w*Router FastAPI", Groups("prefix", "dependencies", nests=False), of=_OURS),
         Calls("include_router", Mounts("0 router", "prefix", "dependencies")),
         Calls("mount", Mounts("1 app", "0 path"), of=_OURS),
         Calls("middleware exception_handler", guards, of=_OURS),

@@ -61,8 +61,9 @@ def _rule(call: Expression) -> Iterator[Route]:
 
 def _resource(call: Expression) -> Iterator[Route]:
     given = arguments_at(call, "0")
-    classes = [class_ for each in given for class_ in each.symbols()]
-    for path in texts_at(call, "1:") if classes else ():
+    classes = [class_ for each in given for origin in each.origins() for class_ in origin.symbols()]
+    paths = texts_at(call, "1:")
+    for path in paths if classes else ():
         name = texts_at(call, "endpoint", classes[0].name.lower())[0]
         yield from _by_method(
             Route(*call.place, routers_of(call), (), path, *handlers_in(given), name), classes
@@ -76,7 +77,7 @@ DESCRIPTION = Description(
         Calls("add_url_rule", _rule),
         Calls("add_resource", _resource, in_tests=False),
         Calls("Blueprint", Groups("url_prefix", name="0 name", name_separator=".", nests=False), of=_OURS),
-        Calls("Api", Groups("prefix", nests=False), of=_OURS),
+        Calls(r"\w*Api", Groups("prefix", nests=False, under="0 app"), of=_OURS),
         Calls("register_blueprint", Mounts("0 blueprint", "url_prefix", replaces=True)),
         Calls("add_namespace", Mounts("0", "1 path")),
         Calls("url_for", _URL_FOR, of=_OURS, value=_URL_FOR.value),

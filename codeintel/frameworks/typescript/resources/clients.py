@@ -7,7 +7,7 @@ _LIBRARIES = """
     axios* ky* got* superagent* supertest* @angular/common/http* @hey-api/* openapi-fetch*
     @playwright/* ofetch*
 """
-_CLIENT = r"(?i)(axios|\brequest|supertest|\bagent|\bhttp(client)?|^\$)(\(.*\))?$"
+_CLIENT = r"(?i)(axios|\brequest|supertest|\bagent|\bhttp(client)?|^\$)(\((\w+|[\w.]+\(\))\))?$"
 _BASES = "0.baseURL 0.baseUrl 0.prefixUrl"
 _BY_VERB = Requests("0.url 0", base=_BASES)
 _FETCH = Requests("0.url 0.path 0", "0.method 0.type 1.method", "GET", base=_BASES)

@@ -31,6 +31,7 @@ DESCRIPTION = Description(
         Calls("register", Groups("1.prefix"), of="fastify*"),
         Calls("use", Mounts("0:", "0", "0:"), of=_OURS, receiver=_ROUTER),
         Calls("route", Mounts("1", "0"), of="hono*"),
+        Calls("mount", Mounts("1", "0"), of="koa-mount*"),
         PATHS_IN_TESTS,
     ),
     imports="express koa @koa/ fastify hono",

@@ -14,7 +14,7 @@ from codeintel.resources.rules import Calls, Description, texts_at
 if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
 
-_APPLICATION = "nestjs"
+_APPLICATION, _VERSION = "nestjs", "nestjs version"  # routers: the one holds the other
 _AROUND = ("UseGuards", "UseInterceptors", "UsePipes", "UseFilters")
 
 
@@ -26,14 +26,21 @@ def _route(call: Expression) -> Iterator[Route]:
 
 
 def _global_prefix(call: Expression) -> Iterator[Mount]:
-    return (Mount(*call.place, ((_APPLICATION,),), prefix=prefix) for prefix in texts_at(call, "0"))
+    yield Mount(*call.place, ((_VERSION,),), ((_APPLICATION,),))
+    yield from (Mount(*call.place, ((_APPLICATION,),), prefix=prefix) for prefix in texts_at(call, "0"))
+
+
+def _versioning(call: Expression) -> Iterator[Mount]:
+    for version in texts_at(call, "0.defaultVersion") if "URI" in call.source else ():
+        yield Mount(*call.place, ((_VERSION,),), prefix=version and f"v{version}")
 
 
 DESCRIPTION = Description(
     (
         Calls("Get Post Put Patch Delete Head Options All Sse", _route, of="@nestjs/*"),
-        Calls("Controller", Groups("0.path 0", parent=_APPLICATION), of="@nestjs/*"),
+        Calls("Controller", Groups("0.path 0", parent=_VERSION), of="@nestjs/*"),
         Calls("setGlobalPrefix", _global_prefix, in_tests=False),
+        Calls("enableVersioning", _versioning, in_tests=False),
         PATHS_IN_TESTS,
     ),
     imports="@nestjs/common",

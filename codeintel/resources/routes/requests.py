@@ -1,0 +1,63 @@
+"""Joining requests and links to routes."""
+
+from collections import defaultdict
+from functools import cache
+from typing import TYPE_CHECKING
+
+from codeintel.resources.routes.findings import Request, Route
+from codeintel.resources.routes.resolving import Resolved, Resolver
+from codeintel_graphstore.model import EdgeKind, Kind, file_of, is_resource
+
+if TYPE_CHECKING:
+    from codeintel.resources.joining import Join
+
+
+def link_requests(joined: "Join", resolver: Resolver) -> None:
+    resolve, declaring = cache(resolver.resolve), {(each.node, each.line) for each in joined.findings(Route)}
+    every = [
+        (each, found)
+        for each in joined.findings(Request)
+        if not (each.is_guess and (each.node, each.line) in declaring)
+        if (found := resolve(each.url, each.methods, each.in_tests))
+    ]
+    requested = {
+        (file_of(request.node), each.path)
+        for request, found in every
+        if not request.is_guess and found.is_sure
+        for each in found.endpoints
+    }
+    clients = {file for file, _ in requested}
+    onward = _onward(joined, [(each, found) for each, found in every if each.is_redirect])
+    for request, found in every:
+        node, line, file = request.node, request.line, file_of(request.node)
+        if request.is_guess and any((file, each.path) in requested for each in found.endpoints):
+            continue
+        kind = EdgeKind.LINKS if request.is_link else EdgeKind.WIRED
+        routes = dict.fromkeys(each.node for each in found.endpoints)
+        likely = request.is_guess or not found.is_sure
+        met = routes if found.is_met else ()
+        joined.use(node, line, found.key, met, kind, likely=likely, optional=request.is_guess)
+        for route in routes:
+            joined.link(node, route, line, kind, likely)
+            for later in onward.get(route, ()) if request.in_tests else ():
+                joined.link(node, later, line, likely=True)
+        is_open = not found.is_complete or (request.browses and request.in_tests)
+        # Most of a product's computed URLs are other services'.
+        is_ours = declaring and (request.in_tests or file in clients)
+        if is_open and is_ours and not (request.is_link or request.is_guess):
+            joined.unresolved(node, line, Kind.ROUTE)
+
+
+def _onward(joined: "Join", redirects: list[tuple[Request, Resolved]]) -> dict[int, set[int]]:
+    """By route, those to which its handlers, or what they call, send the client."""
+    sent: dict[int, set[int]] = defaultdict(set)
+    for request, found in redirects:
+        sent[request.node].update(each.node for each in found.endpoints)
+    own = {node: set(routes) for node, routes in sent.items()}
+    for caller, callee in joined.graph.uses_of(own, [EdgeKind.CALLS]):
+        sent[caller] |= own[callee]
+    onward: dict[int, set[int]] = defaultdict(set)
+    for source, target, _, _ in joined.result.edges if sent else ():
+        if target in sent and is_resource(source):
+            onward[source] |= sent[target]
+    return onward
