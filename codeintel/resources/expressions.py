@@ -9,7 +9,7 @@ from codeintel.linking.values import EXTERNAL, FOREIGN, FOREIGN_MEMBER, INSTANCE
 from codeintel.resources import following, scopes
 from codeintel.resources.files import Defined, Meaning, SourceFile
 from codeintel.resources.findings import HOLE
-from codeintel.resources.forms import OTHER, SPREAD, Form, How, Shape
+from codeintel.resources.forms import OTHER, SPREAD, Form, How, Shape, children
 from codeintel.resources.texts import GIVEN, marked_texts, plain
 from codeintel_graphstore.model import Kind
 
@@ -144,6 +144,15 @@ class Expression:
             if found:
                 return found[0]
         return None
+
+    def type_arguments(self) -> list[Expression]:
+        """Of a call or a type, as `Order` is in `Set<Order>()`."""
+        name = self.form.name
+        listed = name.next_named_sibling if name else None
+        if name and not listed and name.parent:  # Kotlin's follow the whole callee
+            listed = name.parent.next_named_sibling
+        is_list = listed is not None and listed.type.startswith("type_argument")
+        return [self.at(each).plain() for each in children(listed)] if is_list else []
 
     def around(self) -> Iterator[Expression]:
         """What it stands in, innermost first, as far as that has a shape."""

@@ -24,7 +24,14 @@ from codeintel_graphstore.model import (
 from codeintel_graphstore.resources import Resources, ResourceStore
 
 # The modules that define findings. Each has a `join`, and they are run in this order.
-MATCHERS: Final = ("routes.matching", "templates.matching", "keys.matching", "messages.matching")
+MATCHERS: Final = (
+    "routes.patterns",
+    "routes.matching",
+    "routes.starting",
+    "templates.matching",
+    "keys.matching",
+    "messages.matching",
+)
 
 F = TypeVar("F", bound=Finding)
 

@@ -96,6 +96,8 @@ def _by_library(call: Expression) -> list[str]:
     if name in _FORMATS:
         if receiver and plain("".join(marked_texts(receiver))) != HOLE:
             return _formatted(receiver, parts)
+        if parts and parts[0][1].source.startswith(("CultureInfo.", "Locale.")):
+            parts = parts[1:]
         return _formatted(parts[0][1], parts[1:]) if parts else []
     if name in _KEEP_RECEIVER and receiver and (not parts or name not in _KEEP_ARGUMENT):
         return marked_texts(receiver)

@@ -57,12 +57,15 @@ class Repaired(NamedTuple):
     type_arguments: dict[int, list[str]]  # blanked ones, by the end of the callee
 
 
-def parse_tolerantly(grammar: Grammar, data: bytes) -> Repaired:
+def parse_tolerantly(grammar: Grammar, data: bytes, *, keeps_annotations: bool = False) -> Repaired:
     best = Repaired(_parse(grammar, data), data, [], {})
     root = best.tree.root_node
     if root.has_error or any(child.type == "annotated_expression" for child in root.children):
         # At the top level, an annotation with arguments may be taken for an expression.
-        text, annotations = _without_annotations(_ONE_LINE_BODY.sub(_end_members, data))
+        text = _ONE_LINE_BODY.sub(_end_members, data)
+        text, annotations = (
+            (_with_annotations_joined(text), []) if keeps_annotations else _without_annotations(text)
+        )
         text = _MANY_DOLLARS.sub(_with_one_dollar, _EMPTY_ARRAY.sub(b'""', text))
         text = _GUARD.sub(_as_condition, _BACKING_FIELD.sub(_as_initialiser, text))
         text = _PARENTHESISED_CALLEE.sub(rb"\1  \2", _LAST_COMMA.sub(b" ", text))
@@ -110,6 +113,16 @@ def _lift_constructor(found: re.Match[bytes]) -> bytes:
 
 def _end_members(line: re.Match[bytes]) -> bytes:
     return _CLOSING.sub(lambda found: b";" if found["space"] else found[0], line[0])
+
+
+def _with_annotations_joined(data: bytes) -> bytes:
+    """Each one's last parenthesis is moved past the line end, so that no expression can end there."""
+
+    def move(found: re.Match[bytes]) -> bytes:
+        is_call = found["name"] and found["whole"].endswith(b")")
+        return found["whole"][:-1] + found["gap"] + b")" if is_call else found[0]
+
+    return re.sub(rb"(?P<whole>%b)(?P<gap>\s*)" % _ANNOTATION, move, data)
 
 
 def _without_annotations(data: bytes) -> tuple[bytes, list[Annotation]]:

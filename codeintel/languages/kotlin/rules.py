@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from codeintel.linking.world import Unit
     from codeintel.model.facts import Definition, FileFacts
 
-_GRAMMAR = Grammar(tree_sitter_kotlin.language())
+GRAMMAR = Grammar(tree_sitter_kotlin.language())
 
 # Topics of `derive`, each followed by a key.
 _EXTENSIONS = "extensions "  # those that a file can see
@@ -73,11 +73,11 @@ class Kotlin(Jvm):
         return data + b"\n" if b"@" in data.rpartition(b"\n")[2] else data
 
     def parse(self, path: str, data: bytes) -> Tree:
-        return parse(_GRAMMAR, data)  # unrepaired, so that no token is missing
+        return parse(GRAMMAR, data)  # unrepaired, so that no token is missing
 
     def extract(self, path: str, data: bytes, idioms: Idioms = NO_IDIOMS) -> FileFacts:
-        parsed = parse_tolerantly(_GRAMMAR, data)
-        reader = KotlinReader(path, data, parsed, _GRAMMAR, classes.ALL_HANDLERS)
+        parsed = parse_tolerantly(GRAMMAR, data)
+        reader = KotlinReader(path, data, parsed, GRAMMAR, classes.ALL_HANDLERS)
         return classes.read_module(reader, parsed.tree.root_node)
 
     # Names

@@ -36,6 +36,7 @@ class Mount(Finding, frozen=True):
     name_prefix: str = ""
     is_group: bool = False  # the place that it stands at is the router
     replaces: bool = False  # its prefixes, where it has them, take the place of the routers' own
+    is_context: bool = False  # the server adds the prefix, so a request from inside may leave it out
 
 
 class Middleware(Finding, frozen=True):
@@ -55,3 +56,4 @@ class Request(Finding, frozen=True):
     browses: bool = False  # it may go on to any other route, as a browser does
     in_tests: bool = False
     is_redirect: bool = False  # a link that the client may follow at once
+    stays: bool = False  # its client never follows a redirect

@@ -49,7 +49,8 @@ def join(joined: "Join") -> None:
                 for each in around:
                     handlers.link(node, joined.result.nodes[node][1], each.handlers, each.spans)
     handlers.finish()
-    link_requests(joined, Resolver(endpoints, named))
+    contexts = {each.prefix.strip("/") for each in joined.findings(Mount) if each.is_context}
+    link_requests(joined, Resolver(endpoints, named, sorted(contexts - {""})))
 
 
 class _Routers:

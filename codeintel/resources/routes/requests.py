@@ -39,7 +39,7 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
         joined.use(node, line, found.key, met, kind, likely=likely, optional=request.is_guess)
         for route in routes:
             joined.link(node, route, line, kind, likely)
-            for later in onward.get(route, ()) if request.in_tests else ():
+            for later in onward.get(route, ()) if request.in_tests and not request.stays else ():
                 joined.link(node, later, line, likely=True)
         is_open = not found.is_complete or (request.browses and request.in_tests)
         # Most of a product's computed URLs are other services'.

@@ -37,12 +37,18 @@ _Trees = Iterable[tuple[bool, Tree[Endpoint]]]  # each with whether it ignores l
 
 
 class Resolver:
-    def __init__(self, endpoints: list[Endpoint], named: Mapping[str, list[Endpoint]]) -> None:
+    def __init__(
+        self, endpoints: list[Endpoint], named: Mapping[str, list[Endpoint]], contexts: list[str]
+    ) -> None:
+        """`contexts` are prefixes that a request may leave out."""
         self._named = named
         trees: dict[bool, Tree[Endpoint]] = defaultdict(Tree)
         for each in endpoints:
-            path = each.path.lower() if each.route.ignores_case else each.path
-            trees[each.route.ignores_case].add(paths.segments_of(path), each)
+            whole = each.path.lstrip("/")
+            inside = [whole[len(context) :] for context in contexts if f"{whole}/".startswith(f"{context}/")]
+            for path in (whole, *inside):
+                segments = paths.segments_of(path.lower() if each.route.ignores_case else path)
+                trees[each.route.ignores_case].add(segments, each)
         self._trees = trees.items()
 
     def resolve(self, url: str, methods: tuple[str, ...], in_tests: bool) -> Resolved | None:

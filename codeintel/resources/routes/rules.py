@@ -61,16 +61,20 @@ def routers_of(call: Expression) -> tuple[Reference, ...]:
     return ((*around, *file_router(call.file)),)
 
 
-def _chain(call: Expression) -> Reference:
-    """A call and those that it is made on, since most of a router's methods give the router back."""
-    keys = [call.key]
-    while call.receiver and len(keys) < 2 * _MAX_NESTING:
-        earlier = [each for each in call.receiver.origins() if each.shape == Shape.CALL]
+def calls_behind(call: Expression) -> list[Expression]:
+    """A call and those that it is made on, the last first."""
+    found = [call]
+    while (receiver := found[-1].receiver) and len(found) < 2 * _MAX_NESTING:
+        earlier = [each for each in receiver.origins() if each.shape == Shape.CALL]
         if len(earlier) != 1 or earlier[0].name == "require":
             break
-        call = earlier[0]
-        keys.append(call.key)
-    return tuple(keys)
+        found += earlier
+    return found
+
+
+def _chain(call: Expression) -> Reference:
+    """Most of a router's methods give the router back."""
+    return tuple(each.key for each in calls_behind(call))
 
 
 def handlers_in(values: Iterable[Expression], depth: int = 0) -> tuple[tuple[int, ...], tuple[Span, ...]]:
@@ -250,6 +254,7 @@ class Requests(Data, frozen=True):
     method: Where = ""
     default_method: str = ""
     base: Where = ""  # in the call that made the client, its base URL
+    base_setters: str = ""  # where a builder made the client, the names of its calls that take that
     follows: Where = ""  # if this is given, it may go on to any route
     browses: bool = False
     is_link: bool = False
@@ -278,6 +283,8 @@ class Requests(Data, frozen=True):
         makers = (
             [each for each in client.origins() if each.shape == Shape.CALL] if client and self.base else []
         )
+        if self.base_setters:
+            makers = [each for each in calls_behind(call) if each.name in self.base_setters.split()][:1]
         given = (each for maker in makers for each in arguments_at(maker, self.base))
         return [text.replace(GIVEN, "") for each in given for text in marked_texts(each)] or [""]
 

@@ -6,6 +6,8 @@ from typing import NamedTuple, cast
 
 from tree_sitter import Node, Point
 
+from codeintel.languages.kotlin.repair import parse_tolerantly
+from codeintel.languages.kotlin.rules import GRAMMAR
 from codeintel.resources import forms
 from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import SPREAD, Form, How, Part, Shape, Syntax, children
@@ -164,6 +166,7 @@ SYNTAX = Syntax(
         "if_expression": lambda _, node: Form(Shape.EITHER, parts=forms.keyed(children(node)[1:])),
         "when_expression": _when,
         "parenthesized_expression as_expression spread_expression nullable_type": forms.inner(0),
+        "type_projection": forms.inner(-1),
         "unary_expression": forms.shaped(Shape.EITHER, parts="argument"),
         "block": forms.inner(-1),
         "collection_literal": forms.items(),
@@ -177,5 +180,6 @@ SYNTAX = Syntax(
     decorators="annotation",
     decorator_lists="modifiers",
     results=_results,
+    parse=lambda _, data: parse_tolerantly(GRAMMAR, data, keeps_annotations=True).tree.root_node,
     has_implicit_self=True,
 )
