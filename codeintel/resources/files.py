@@ -298,6 +298,11 @@ class Defined:
         self.file.frame()
         return self.code.definitions(self.code.evaluator.ancestry(self.facts.id))
 
+    def other_parts(self) -> list[Defined]:
+        """Of a class that is declared in several places."""
+        self.file.frame()
+        return self.code.definitions(self.code.evaluator.parts(self.facts.id))
+
     def library_bases(self) -> list[str]:
         marks = self.code.graph.marks_on([self.facts.id]) if self.file else []
         return sorted(mark.text for mark in marks if mark.kind == Mark.FOREIGN_BASE)

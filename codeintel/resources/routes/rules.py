@@ -11,6 +11,7 @@ from codeintel.resources.forms import SPREAD, Shape
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.findings import NAMED, Middleware, Mount, Reference, Request, Route, Span
 from codeintel.resources.rules import Data, Strings, Where, arguments_at, texts_at
+from codeintel.resources.scopes import results_of
 from codeintel.resources.texts import GIVEN, marked_texts
 from codeintel_graphstore.model import Kind
 
@@ -234,7 +235,8 @@ def guards(decorator: Expression) -> Iterator[Middleware]:
 
 def urls_in(value: Expression) -> list[str]:
     """Its texts with their marks. Callers are asked for a parameter unless that only fills in a segment."""
-    found = marked_texts(value)
+    body = results_of(value.file, value.node) if value.shape == Shape.FUNCTION else ()
+    found = [text for each in body for text in marked_texts(value.at(each))] or marked_texts(value)
     for path in (text.partition("?")[0] for text in found):
         is_host = re.match(f"{GIVEN}./\\w", path)
         if re.search(

@@ -39,13 +39,17 @@ _MAP = Declares("0 pattern", "1 handler", ignores_case=True)
 # Controllers
 
 
+def _with_bases(class_: Defined) -> list[Defined]:
+    return [part for each in class_.ancestors() for part in (each, *each.other_parts())]
+
+
 def _is_controller(class_: Defined) -> bool:
     if class_.decorators("NonController"):
         return False
     if any(re.search(r"Controller(Base)?$", base) for base in class_.library_bases()):
         return True
     marks = ("ApiController", "Controller", *["Route"] * class_.name.endswith("Controller"))
-    return bool(inherited(class_.ancestors(), *marks))
+    return bool(inherited(_with_bases(class_), *marks))
 
 
 def _is_action(method: list[Defined]) -> bool:
@@ -71,7 +75,7 @@ def _selectors(attributes: list[Expression]) -> list[tuple[str | None, tuple[str
 
 def _controllers(file: SourceFile) -> Iterator[Finding]:
     for class_ in filter(_is_controller, concrete_classes(file)):
-        ancestors = class_.ancestors()
+        ancestors = _with_bases(class_)
         prefixes = [
             text for each in inherited(ancestors, "Route", "RoutePrefix") for text in texts_at(each, "0")
         ]

@@ -107,7 +107,7 @@ DESCRIPTION = Description(
         Calls(
             f"{_URI_STARTS} {_URI_STEPS}",
             lambda _: (),
-            mentions="UriComponentsBuilder Builder.path( uilder\n",
+            mentions="UriComponentsBuilder .uri(",
             value=_uri_so_far,
         ),
     ),
