@@ -261,6 +261,7 @@ class Requests(Data, frozen=True):
     browses: bool = False
     is_link: bool = False
     is_guess: bool = False
+    takes_words: bool = False  # even a single word is a path, as the call can't be a lookup by key
 
     def __call__(self, call: Expression) -> Iterator[Request]:
         receiver = call.receiver
@@ -272,7 +273,12 @@ class Requests(Data, frozen=True):
         for url in (url for each in arguments_at(call, self.url)[:_MAX_NESTING] for url in urls_in(each)):
             if self.is_guess and not re.match(f"[{HOLE}{PATH_HOLE}]*/", url):
                 continue
-            if re.fullmatch(r"[\w-]+", url) and bases == [""] and methods == ("GET",):
+            if (
+                re.fullmatch(r"[\w-]+", url)
+                and bases == [""]
+                and methods == ("GET",)
+                and not self.takes_words
+            ):
                 continue  # a key, as in `response.get("id")`
             for base in bases if "://" not in url and not url.startswith(NAMED) else [""]:
                 whole = paths.joined(base, url) if base else url

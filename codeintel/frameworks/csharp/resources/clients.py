@@ -22,8 +22,8 @@ _JSON = """
     GetFromJsonAsync GetFromJsonAsAsyncEnumerable DeleteFromJsonAsync PostAsJsonAsync PutAsJsonAsync
     PatchAsJsonAsync
 """
-_REQUEST = Requests("0 requestUri")
-_MESSAGE = Requests("1 requestUri RequestUri", "0 method Method", "GET")
+_REQUEST = Requests("0 requestUri", takes_words=True)
+_MESSAGE = Requests("1 requestUri RequestUri", "0 method Method", "GET", takes_words=True)
 
 
 def _base_addresses(client: Expression) -> list[str]:

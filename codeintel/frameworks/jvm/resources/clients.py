@@ -18,7 +18,7 @@ from codeintel.resources.texts import marked_texts
 if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
 
-_REQUEST = Requests("0", base="0", base_setters="baseUrl rootUri baseUri create")
+_REQUEST = Requests("0", base="0", base_setters="baseUrl rootUri baseUri create", takes_words=True)
 _WITH_METHOD = _REQUEST.but(url="1", method="0")
 _BUILDERS = r"(?i)^$|(Builders|mvc|mvc\(\))$"
 _TEMPLATE = r"(?i)(rest|restTemplate\w*)(\(\))?$"
