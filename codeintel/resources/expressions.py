@@ -27,10 +27,11 @@ _MAX_CHAIN: Final = 6
 class Inquiry:
     """One run of a rule's action: it limits the work, and notes whose parameters the answer depends on."""
 
-    def __init__(self, site: tuple[int, int] = (0, 0)) -> None:
+    def __init__(self, site: tuple[int, int] = (0, 0), function: Node | None = None) -> None:
         self.site = site  # a module, and a byte in it
-        self.touched: Defined | None = None  # the last function round the site whose parameter was met
-        self.wrapper: Defined | None = None
+        self.function = function  # one with no name, whose callers are known all the same
+        self.touched: Node | None = None  # the last function round the site whose parameter was met
+        self.wrapper: Node | None = None
         self.moves = False  # whether the findings belong to the wrapper's callers
         self._depth = self._steps = 0
 
@@ -117,6 +118,15 @@ class Expression:
     @property
     def receiver(self) -> Expression | None:
         return self.at(self.form.receiver) if self.form.receiver else None
+
+    @property
+    def callee(self) -> Expression | None:
+        """Of a call, the name or the member that is called."""
+        name = self.form.name
+        found = (
+            self.at(name.parent) if name and name.parent and self.form.receiver else name and self.at(name)
+        )
+        return found if found and found.shape in (Shape.NAME, Shape.MEMBER) else None
 
     def parts(self) -> list[tuple[str | None, Expression]]:
         """A call's arguments or a literal's items, each with its keyword or key."""
@@ -291,9 +301,10 @@ class Expression:
             or not function.start_byte <= position < function.end_byte
         ):
             return False
-        defined = scopes.definition_of(self.file, function)
-        self.inquiry.touched = defined or self.inquiry.touched
-        return defined is not None
+        if function != self.inquiry.function and not scopes.definition_of(self.file, function):
+            return False
+        self.inquiry.touched = function
+        return True
 
     def unknown(self, parameter_of: Node | None = None) -> Expression:
         found = self._as(OTHER)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM
 from codeintel.resources import scopes
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from codeintel.resources.expressions import Arguments, Expression, Inquiry
 
+_PASSING: Final = ("useCallback", "debounce", "throttle", "memoize")  # these give the function that they take
+
 
 def step(expression: Expression) -> list[Expression] | None:
     """None if it stands for itself."""
@@ -26,6 +28,8 @@ def step(expression: Expression) -> list[Expression] | None:
         return _defined(expression) if found is None else found
     if shape == Shape.MEMBER:
         return _member(expression)
+    if shape == Shape.CALL and expression.name in _PASSING:
+        return expression.positional()[:1] or None
     if shape == Shape.CALL:
         return _defined(expression) if expression.file.is_import(expression.node) else _results(expression)
     if shape == Shape.INDEX and expression.receiver and (key := expression.argument(0)):

@@ -40,6 +40,7 @@ class Calls(Data, frozen=True):
     files: str = ""  # as in .gitignore
     in_tests: bool | None = None  # True is only in test code, and False is only outside it
     value: Callable[[Expression], Iterable[str]] | None = None  # the text that such a call gives
+    may_wrap: bool = False  # what is called may be a variable that holds a wrapper, which then counts instead
 
 
 class Reads(Calls, frozen=True):

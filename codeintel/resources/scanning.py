@@ -19,7 +19,7 @@ from codeintel.resources.expressions import Expression, Inquiry
 from codeintel.resources.files import Code, Defined, SourceFile, whole_word
 from codeintel.resources.findings import Fault, Finding
 from codeintel.resources.forms import Shape
-from codeintel.resources.rules import Action, Classes, Files
+from codeintel.resources.rules import Action, Calls, Classes, Files
 from codeintel.resources.sites import rules_in, sites
 from codeintel_graphstore.model import EdgeKind, Kind, Mark
 from codeintel_graphstore.resources import ResourceStore
@@ -55,7 +55,7 @@ class Scanner:
         self._code = code
         self._wrappers = wrappers
         self._store = ResourceStore(code.graph)
-        self._inside: dict[tuple[int, int], tuple[list[tuple[_Site, bool]], set[int]]] = {}
+        self._inside: dict[tuple[int, int, int], tuple[list[tuple[_Site, bool]], set[int]]] = {}
 
     def scan(self, file_id: int) -> Scanned:
         code = self._code
@@ -66,7 +66,7 @@ class Scanner:
                 findings = [(0, each) for each in self._of_whole(file)]
                 for site in self._sites(file, 0, len(file.data), MAX_WRAPPERS, called):
                     found, inquiry = _run(site)
-                    wrapper = inquiry.wrapper.node if inquiry.wrapper else 0
+                    wrapper = file.owner(inquiry.wrapper.end_byte - 1).node if inquiry.wrapper else 0
                     findings += [(wrapper, each) for each in found]
                     wrappers.add(wrapper)
         except Exception as error:  # our fault, but it must cost only this file
@@ -91,13 +91,33 @@ class Scanner:
         found: list[_Site] = []
         for node, callee in self._wrapper_calls(file) if depth else ():
             function = scopes.function_of(callee) if start <= node.start_byte < end else None
-            for inner, moves in self._open_sites(callee, depth - 1) if function else ():
-                found.append(_Site(file, node, inner.action, inner, function, moves))
+            if function and (through := self._through(file, node, callee.file, function, depth)):
+                found += through
                 called.add(callee.node)
         taken = {site.node for site in found}  # a call of a wrapper may itself look like a framework's
-        return [
-            _Site(file, node, action) for node, action in sites(file, start, end) if node not in taken
-        ] + found
+        for node, rule in sites(file, start, end):
+            if node not in taken:
+                callee_ = (
+                    file.expression(node).callee
+                    if depth and isinstance(rule, Calls) and rule.may_wrap
+                    else None
+                )
+                functions = (
+                    [each for each in callee_.origins() if each.shape == Shape.FUNCTION] if callee_ else []
+                )
+                held = [
+                    site
+                    for each in functions
+                    for site in self._through(file, node, each.file, each.node, depth)
+                ]
+                found += held or [_Site(file, node, rule.action)]
+        return found
+
+    def _through(
+        self, file: SourceFile, call: Node, inside: SourceFile, function: Node, depth: int
+    ) -> list[_Site]:
+        opened = self._open_sites(inside, function, depth - 1)
+        return [_Site(file, call, inner.action, inner, function, moves) for inner, moves in opened]
 
     def _wrapper_calls(self, file: SourceFile) -> list[tuple[Node, Defined]]:
         edges = self._store.edges_in(file.record.id, EdgeKind.CALLS) if self._wrappers else ()
@@ -121,24 +141,22 @@ class Scanner:
             if callee.node in self._wrappers and callee.node != call.owner.node
         ]
 
-    def _open_sites(self, wrapper: Defined, depth: int) -> list[tuple[_Site, bool]]:
+    def _open_sites(self, file: SourceFile, wrapper: Node, depth: int) -> list[tuple[_Site, bool]]:
         """Those that depend on its parameters, each with whether its findings belong to the caller."""
-        code, key = self._code, (wrapper.node, depth)
+        code, key = self._code, (file.module, wrapper.start_byte, depth)
         if key not in self._inside:
             outer, code.rests_on = code.rests_on, set()
-            inside = self._sites(wrapper.file, wrapper.facts.start_byte, wrapper.facts.end_byte, depth, set())
-            runs = ((site, _run(site)[1]) for site in inside)
-            opened = [
-                (site, run.moves) for site, run in runs if run.wrapper and run.wrapper.node == wrapper.node
-            ]
+            inside = self._sites(file, *wrapper.byte_range, depth, set())
+            runs = ((site, _run(site, wrapper)[1]) for site in inside)
+            opened = [(site, run.moves) for site, run in runs if run.wrapper == wrapper]
             self._inside[key], code.rests_on = (opened, code.rests_on), outer
         opened, rests_on = self._inside[key]
         code.rests_on |= rests_on
         return opened
 
 
-def _run(site: _Site) -> tuple[list[Finding], Inquiry]:
-    inquiry = Inquiry((site.file.module, site.node.start_byte))
+def _run(site: _Site, function: Node | None = None) -> tuple[list[Finding], Inquiry]:
+    inquiry = Inquiry((site.file.module, site.node.start_byte), function)
     expression, place = Expression(site.file, site.node, inquiry), None
     while site.inner and site.function:
         place = place or (expression.place if site.moves else None)

@@ -11,7 +11,7 @@ from codeintel.model import globs
 from codeintel.resources import scopes
 from codeintel.resources.files import SourceFile, whole_word
 from codeintel.resources.forms import Shape
-from codeintel.resources.rules import Action, Calls, Reads, Rule, Strings
+from codeintel.resources.rules import Calls, Reads, Rule, Strings
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -33,7 +33,7 @@ def fits_path(rule: Rule, path: str, is_test: bool) -> bool:
     return not patterns or (globs.may_match(patterns, path) and globs.paths(*patterns)(path))
 
 
-def sites(file: SourceFile, start: int, end: int) -> Iterator[tuple[Node, Action]]:
+def sites(file: SourceFile, start: int, end: int) -> Iterator[tuple[Node, Calls | Strings]]:
     """Each expression between these bytes that a rule is for."""
     for rule in rules_in(file) if file.syntax.forms else ():
         if isinstance(rule, Calls):
@@ -42,11 +42,11 @@ def sites(file: SourceFile, start: int, end: int) -> Iterator[tuple[Node, Action
             )
             for node in dict.fromkeys(filter(None, map(file.named_by, leaves))):
                 if _fits(rule, file.expression(node)):
-                    yield node, rule.action
+                    yield node, rule
         elif isinstance(rule, Strings):
             inside = file.occurrences(re.compile(rule.pattern), start, end)
             yield from (
-                (node, rule.action) for node in dict.fromkeys(_whole_string(file, n) for n in inside) if node
+                (node, rule) for node in dict.fromkeys(_whole_string(file, n) for n in inside) if node
             )
 
 

@@ -52,18 +52,28 @@ def test_next_takes_routes_from_both_of_its_folders(app):
         "app/(shop)/items/[id]/page.tsx": "export default function Item() {}",
         "app/api/files/[...path]/route.ts": "export const GET = () => 1; export function PUT() {}",
         "pages/api/old/index.ts": "export default function old() {}",
+        "pages/old.tsx": "export default function Old() {}",
         "pages/_app.tsx": "export default function App() {}",
         "lib/api.tsx": """
             const send = (url, { method = "GET" } = {}) => fetch("/api" + url, { method });
             export const save = (name) => send(`/files/a/${name}`, { method: "PUT" });
+            const useApi = () => ({ get: useCallback((url) => fetch(`/api${url}`), []) });
+            export function useOld() { const { get } = useApi(); return get("/old"); }
             export const Card = ({ id }) => <a href={`/items/${id}`} />;
         """,
     })  # fmt: skip
     assert site.resources("route") == {
-        *("GET /items/{id}", "GET /api/files/{path...}", "PUT /api/files/{path...}", "ANY /api/old")
+        *(
+            "GET /items/{id}",
+            "GET /api/files/{path...}",
+            "PUT /api/files/{path...}",
+            "ANY /api/old",
+            "GET /old",
+        )
     }
     assert site.users("PUT /api/files/x") == {"lib/api.tsx::save"}
     assert site.users("GET /api/files/x") == set()
+    assert site.users("/api/old") == {"lib/api.tsx::useOld"}
     assert site.users("/items/1") == {"lib/api.tsx::Card"}
 
 

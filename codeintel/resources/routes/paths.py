@@ -162,6 +162,7 @@ def most_specific(matches: Sequence[Match[T]]) -> list[Match[T]]:
     sure = [each for each in matches if GUESSED not in each.looseness and REST not in each.looseness]
     least = min((each.looseness for each in sure), default=None)
     if least is None:
+        matches = [each for each in matches if GUESSED not in each.looseness or LITERAL in each.looseness]
         guessed = any(GUESSED in each.looseness for each in matches)
         least = min((each.looseness for each in matches), default=None)
         return [each for each in matches if guessed or each.looseness == least]

@@ -32,6 +32,12 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
         node, line, file = request.node, request.line, file_of(request.node)
         if request.is_guess and any((file, each.path) in requested for each in found.endpoints):
             continue
+        if (
+            not found.is_met
+            and (request.is_link or request.is_guess)
+            and not (found.is_complete and request.methods)
+        ):
+            found = found._replace(endpoints=[])
         kind = EdgeKind.LINKS if request.is_link else EdgeKind.WIRED
         routes = dict.fromkeys(each.node for each in found.endpoints)
         likely = request.is_guess or not found.is_sure

@@ -60,7 +60,7 @@ class Resolver:
         if host := re.match(r"(?:[\w+\0\2]+:)?//([^/]*)", path):
             if not re.fullmatch(f"{_LOCAL_HOST}|{_TEST_HOST}" if in_tests else _LOCAL_HOST, host[1]):
                 return None
-            path = path[host.end() :] or (PATH_HOLE if host[1].endswith(PATH_HOLE) else "/")
+            path = path[host.end() :] or (PATH_HOLE if host[1].endswith((HOLE, PATH_HOLE)) else "/")
         own = re.sub(f"^[{HOLE}{PATH_HOLE}]+(/{PATH_HOLE}+(?=/))*", "", path)
         parts = paths.parts_of(own)
         key = f"{Kind.ROUTE}:{'|'.join(methods) or ANY} /{'/'.join(parts).replace(HOLE, '{}')}"
@@ -80,7 +80,7 @@ class Resolver:
         # A route that takes every path would take a mistaken one too.
         if all(paths.REST in each.looseness[: 1 + (parts[:1] == ["api"])] for each in best):
             elsewhere = self._under_another_prefix(parts, methods)
-            endpoints = [each.value for each in best + elsewhere]
+            endpoints = [each.value for each in elsewhere or best]
             return Resolved(key, endpoints, False, bool(elsewhere), is_met=bool(elsewhere) and has_base)
         best = [each for each in best if each.value.path.endswith("/") == ends_in_slash] or best
         earlier = [

@@ -246,7 +246,13 @@ def urls_in(value: Expression) -> list[str]:
             value.inquiry.ask_callers(moves=True)
         elif is_host:
             value.inquiry.ask_callers(moves=False)
-    return [text.replace(GIVEN, "") for text in found]
+    # A wrapper that adds its base to a path mostly leaves alone only what is a whole URL.
+    prefixed = {
+        text
+        for text in found
+        if text[:1] == "/" and any(each.endswith(text) for each in found if each != text)
+    }
+    return [text.replace(GIVEN, "") for text in found if text not in prefixed]
 
 
 class Requests(Data, frozen=True):
@@ -287,7 +293,7 @@ class Requests(Data, frozen=True):
                 )
 
     def _bases(self, call: Expression) -> Sequence[str]:
-        client = call.receiver or (call.at(call.form.name) if call.form.name else None)
+        client = call.receiver or call.callee
         makers = (
             [each for each in client.origins() if each.shape == Shape.CALL] if client and self.base else []
         )

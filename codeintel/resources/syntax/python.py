@@ -1,5 +1,7 @@
 """Python."""
 
+import re
+
 from tree_sitter import Node
 
 from codeintel.resources import forms
@@ -22,7 +24,7 @@ def _call(file: SourceFile, node: Node) -> Form:
 def _function(file: SourceFile, node: Node) -> Form:
     parts: list[Part] = []
     for each in children(node.child_by_field_name("parameters")):
-        name = file.text(next(iter(children(each)), each))
+        name = re.split(r"[:=\s]", file.text(each))[0]
         if name not in ("self", "cls", "/"):
             parts.append((name.replace("**", SPREAD), each.child_by_field_name("value")))
     return Form(Shape.FUNCTION, None, node.child_by_field_name("body"), parts)

@@ -15,7 +15,11 @@ _BROWSER = Requests(browses=True, default_method="GET")
 
 DESCRIPTION = Description(
     (
-        Calls("fetch ofetch useFetch useLazyFetch useSWR useSWRImmutable EventSource axios ky", _FETCH),
+        Calls(
+            "fetch ofetch useFetch useLazyFetch useSWR useSWRImmutable EventSource axios ky",
+            _FETCH,
+            receiver="^(window|globalThis|self|)$",
+        ),
         Calls(
             "ajax request inject",
             _FETCH,
@@ -26,7 +30,12 @@ DESCRIPTION = Description(
         Calls("__request", Requests("1.url", "1.method")),
         Calls(f"{VERBS} getJSON", _BY_VERB, of=_LIBRARIES, receiver=_CLIENT),
         # A client that came through a hook or a store is still told by its method's name and a path.
-        Calls(f"{VERBS} del GET POST PUT PATCH DELETE", _BY_VERB.but(is_guess=True), mentions="'/ \"/ `/"),
+        Calls(
+            f"{VERBS} del GET POST PUT PATCH DELETE",
+            _BY_VERB.but(is_guess=True),
+            mentions="'/ \"/ `/",
+            may_wrap=True,
+        ),
         Calls("request", Requests("1 0.url 0", "0.method 0"), receiver="^cy$"),
         Calls("goto visit", _BROWSER, receiver=r"(?i)(page\d?|^cy)$", in_tests=True),
         Calls(

@@ -26,6 +26,8 @@ def _routes(file: SourceFile) -> Iterator[Route]:
         return
     # Groups and slots only arrange the files.
     path = "/".join(part for part in found[1].split("/") if part and not re.fullmatch(r"\(.*\)|@.*", part))
+    if "(." in path:  # it only intercepts another page
+        return
     module = file.definitions[0]
     for name in ("default",) if is_page else METHODS:
         for handler in module.member(name):
