@@ -117,6 +117,8 @@ class Java(Jvm):
                     return as_accessor(members.bound(found, receiver), name)
             if found := self._from_kotlin(evaluator, unit, receiver, name):
                 return found
+        if receiver[TAG] == values.FOREIGN and name.endswith("getBean"):
+            return evaluator.own_member(evaluator.library(self, "Beans_")[0][NODE], name)
         return members.bound(overloads.root_member(evaluator, self, name), receiver)
 
     def may_convert(self, evaluator: Evaluator, actual: Atom, declared: Atom) -> bool:
