@@ -115,6 +115,8 @@ class Rewiring:
             action = f"uses the {kind} `{name}`"
         else:
             action = f"uses {use.key}" if "`" in use.key else f"uses `{use.key}`"
+        if use.misfit:
+            return f"{action}, whose handler now {use.misfit}"
         now = self._renamed.get(lost) if use.key.startswith(lost.kind) else self._sides.now(lost)
         if now is None or now.id == lost.id:
             return f"{action}, which was removed"

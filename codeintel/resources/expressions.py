@@ -252,8 +252,14 @@ class Expression:
         """The repository's classes that it is, is an instance of, or holds as type arguments."""
         classes = self.file.code.classes
         return classes(self.meaning.held) or [
-            c for each in self.origins() for c in classes(each.meaning.held)
+            c for each in self.origins() for c in classes(each.meaning.held) or each._declared_types()
         ]
+
+    def _declared_types(self) -> list[Defined]:
+        """Of a parameter."""
+        function = scopes.definition_of(self.file, self.parameter_of) if self.parameter_of else None
+        typed = zip(function.facts.parameters, function.parameter_types(), strict=False) if function else ()
+        return next((types for (name, _, _), types in typed if name == self.name), [])
 
     def receiver_types(self) -> list[Defined]:
         """The same for its receiver, which also serves where that is a local or is not written."""

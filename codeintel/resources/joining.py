@@ -42,6 +42,7 @@ class Use(NamedTuple):
     key: str  # what it asks for, in words that are the same in any revision, such as `column:orders.total`
     targets: tuple[int, ...]  # none if it is unmet
     is_optional: bool  # it has a default, or is only a guess, so nothing breaks if it is unmet
+    misfit: str = ""  # why it is unmet although its key is there, as in "needs `language`"
 
 
 class Join:
@@ -93,9 +94,10 @@ class Join:
         *,
         likely: bool = False,
         optional: bool = False,
+        misfit: str = "",
     ) -> None:
         """A use by name, with what it leads to. A diff that takes the last target away breaks it."""
-        use = Use(node, line, key, tuple(targets), optional)
+        use = Use(node, line, key, tuple(targets), optional, misfit)
         self.uses.append(use)
         for target in use.targets:
             self.link(node, target, line, kind, likely)
@@ -106,7 +108,10 @@ class Join:
         unresolved[key] = min(line, unresolved.get(key, line))
 
     def registers(self, node: int, handler: int) -> None:
-        """Code names a handler only to register it, so a change to the handler does not spread there."""
+        """Code names a handler only to register it, so a change to the handler does not spread there.
+
+        A handler that registers itself, by a decorator, is one whose senders are all known.
+        """
         self.result.registrations.add((node, handler))
 
 

@@ -12,10 +12,11 @@ def resources_named(graph: Graph, text: str) -> list[Symbol]:
     kinds, name = ((prefix,), rest.strip()) if prefix in Kind.RESOURCES else (Kind.RESOURCES, text)
     resources = graph.resources(kinds)
     found = [each for each in resources if _name(each) == name]
-    ignoring_case = (Kind.TABLE, Kind.COLUMN, Kind.SETTING)
+    ignoring_case = (Kind.TABLE, Kind.COLUMN)
     found = found or [
         e for e in resources if e.kind in ignoring_case and _name(e).casefold() == name.casefold()
     ]
+    found = found or _settings([each for each in resources if each.kind == Kind.SETTING], name, prefix)
     return found or _routes(
         [each for each in resources if each.kind == Kind.ROUTE], name, prefix == Kind.ROUTE
     )
@@ -23,6 +24,15 @@ def resources_named(graph: Graph, text: str) -> list[Symbol]:
 
 def _name(resource: Symbol) -> str:
     return resource.id.partition(":")[2]
+
+
+def _settings(settings: list[Symbol], text: str, prefix: str) -> list[Symbol]:
+    """In any spelling. With the prefix, a key that holds others means them all."""
+    spelling = str.maketrans(":", ".", "-_")
+    wanted = text.casefold().translate(spelling)
+    names = {each: _name(each).casefold().translate(spelling) for each in settings}
+    below = (each for each, name in names.items() if prefix == Kind.SETTING and name.startswith(f"{wanted}."))
+    return [each for each, name in names.items() if name == wanted] or list(below)
 
 
 def _routes(routes: list[Symbol], text: str, is_route: bool) -> list[Symbol]:

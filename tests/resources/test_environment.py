@@ -1,5 +1,7 @@
 """Environment variables."""
 
+import pytest
+
 PYTHON = """
 # file: .env.example
 # The store.
@@ -79,3 +81,90 @@ def test_script_variables_by_member_index_and_pattern(app):
     site = app(SCRIPT)
     assert site.resources("env") == {"HOST", "PORT", "PROXY", "VITE_API"}
     assert site.users("env:HOST") == {"env.ts::one", "env.ts::two"}
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        (
+            "a.go",
+            """package a
+            import "os"
+            const name = "ONE"
+            func or(key, other string) string { v, _ := os.LookupEnv(key); return v }
+            func one() string { return os.Getenv(name) }
+            func two() string { return or("TWO", "x") }""",
+        ),
+        (
+            "A.java",
+            """class A {
+                static final String NAME = "ONE";
+                String one() { return System.getenv(NAME); }
+                String two() { return System.getenv().getOrDefault("TWO", "x"); }
+            }""",
+        ),
+        ("a.kt", 'fun one() = System.getenv("ONE")\nfun two() = System.getenv()["TWO"] ?: "x"'),
+        (
+            "A.cs",
+            """class A {
+                string or(string key) => Environment.GetEnvironmentVariable(key) ?? "x";
+                string one() => Environment.GetEnvironmentVariable("ONE");
+                string two() => or("TWO");
+            }""",
+        ),
+        ("a.rb", 'def one\n  ENV["ONE"] if ENV.key?("ONE")\nend\ndef two\n  ENV.fetch("TWO") { 1 }\nend'),
+        (
+            "src/lib.rs",
+            """use std::env;
+            const NAME: &str = "ONE";
+            fn or(key: &str) -> String { env::var(key).unwrap_or_default() }
+            fn one() { println!("{:?} {}", std::env::var(NAME), env!("ONE")); }
+            fn two() -> String { let name = "TWO"; or(&name) }""",
+        ),
+        (
+            "a.c",
+            """#define NAME "ONE"
+            static const char *either(int n, const char *key) { return getenv(key); }
+            const char *one(void) { return getenv(NAME); }
+            const char *two(void) { return either(1, "T" "WO"); }""",
+        ),
+        ("a.cpp", 'auto one() { return std::getenv("ONE"); }\nauto two() { return qgetenv("TWO"); }'),
+        (
+            "a.py",
+            "import environ\nfrom decouple import config\nenv = environ.Env()\nenv.read_env('path')\n"
+            "def one(): return env.bool('ONE', False) or env('ONE')\ndef two(): return config('TWO')",
+        ),
+    ],
+)
+def test_each_language_reads_variables(app, path, source):
+    program = app({path: source + "\n"})
+    assert program.resources("env") == {"ONE", "TWO"}
+    for name in ("one", "two"):
+        assert [each[-3:] for each in program.users(f"env:{name.upper()}")] == [name]
+
+
+def test_a_field_of_pydantic_settings_reads_its_variable(app):
+    service = app("""
+    # file: config.py
+    from pydantic import AliasChoices, BaseModel, Field
+    from pydantic_settings import BaseSettings, SettingsConfigDict
+
+    class Store(BaseModel):
+        port: int = 1
+
+    class Base(BaseSettings):
+        model_config = SettingsConfigDict(env_prefix="app_", env_nested_delimiter="__")
+
+    class Settings(Base):
+        timeout: int = 1
+        token: str = Field(validation_alias=AliasChoices("api_token", "TOKEN"))
+        store: Store
+
+    settings = Settings()
+
+    def wait(): return settings.timeout
+    def sign(): return settings.token
+    """)
+    assert service.resources("env") == {"APP_TIMEOUT", "API_TOKEN", "TOKEN", "APP_STORE", "APP_STORE__PORT"}
+    assert "config.py::wait" in service.affected("env:APP_TIMEOUT")
+    assert "config.py::sign" not in service.affected("env:APP_TIMEOUT")

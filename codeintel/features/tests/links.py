@@ -18,7 +18,7 @@ from codeintel.features.tests.catalogue import Catalogue
 from codeintel.languages import DOCUMENT, family_of
 from codeintel.resources.routes.paths import METHODS
 from codeintel_graphstore.bulk import project_texts
-from codeintel_graphstore.model import Flag, Kind, file_of, module_of
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, module_of
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.usage import MANY, Usage, importers_of, top_level_of, usage_of
 
@@ -36,6 +36,7 @@ BY_NAME: Final = Step(1, "{} may be used on a receiver of unknown type")
 BY_NAME_ALONE: Final = Step(4, BY_NAME.wording)
 BY_LOOKUP: Final = Step(1, "{} may be looked up by a computed name")
 BY_MODULE: Final = Step(1, "the module of {} is used as a value or named in a string")
+BY_SIGNAL: Final = Step(0, "{} runs when a model that it uses is saved")
 REGISTERED: Final = Step(1, "{} is registered by its decorator")
 UNCALLED: Final = Step(2, "{} has no known user, so a framework may use it")
 HANDED_OVER: Final = Step(2, "{} may be called by a library that is given its object")
@@ -77,6 +78,8 @@ class Links:
         """What may reach these symbols. Those `near` the change are followed in more ways."""
         yield from self._resources([each.symbol for each in subjects if each.symbol.flags & Flag.RESOURCE])
         subjects = [each for each in subjects if not each.symbol.flags & Flag.RESOURCE]
+        heard = self._graph.uses_of((each.symbol.node for each in subjects), [EdgeKind.LINKS])
+        yield from ((model, handler, BY_SIGNAL) for model, handler in heard)
         self._load_imports({file_of(each.module) for each in subjects} - self._importers.keys())
         usages = {
             usage.node: usage for usage in usage_of(self._graph, (each.symbol.node for each in subjects))
@@ -86,7 +89,7 @@ class Links:
         for subject in subjects:
             symbol, node, owner = subject.symbol, subject.symbol.node, subject.owner
             own, usage = uses.get(node, []), usages[node]
-            if node in self._handlers:  # its routes say how a framework comes to run it
+            if node in self._handlers:  # its routes or messages say how a framework comes to run it
                 own = [use for use in own if use.way not in (Way.FRAMEWORK, Way.DECORATOR, Way.BASE)]
             if symbol.kind == Kind.MODULE:
                 yield from self._module(subject, usage, own)
@@ -132,7 +135,8 @@ class Links:
 
     @cached_property
     def _handlers(self) -> set[int]:
-        return {handler for _, handler in self._graph.used_by(self._routes)}
+        of_messages = {handler for user, handler in self.registrations if user == handler}
+        return of_messages | {handler for _, handler in self._graph.used_by(self._routes)}
 
     @cached_property
     def _requested_families(self) -> set[str]:

@@ -15,7 +15,7 @@ from codeintel.features.tests.settings import SelectionSettings
 from codeintel.features.tests.subjects import Subject
 from codeintel.features.tests.tracing import Cause, Trace
 from codeintel.model.wording import count, some
-from codeintel_graphstore.model import Flag, Mark, file_of, is_module, module_of
+from codeintel_graphstore.model import Flag, Mark, file_of, is_module, is_resource, module_of
 from codeintel_graphstore.records import Symbol
 
 _RANK: Final = {
@@ -65,6 +65,7 @@ class Selector:
         unseen = untraced.unrendered(
             self._graph, self._catalogue, files if self._found else files | self._reached
         )
+        unseen += untraced.unread_keys(self._graph, self._catalogue, self._reached)
         unrendered, more_prose = self._less_prose([file.path for file in unseen])
         self._add_readers([*prose, *more_prose])
         self._add_untraced(seeds, opaque, unrendered)
@@ -129,7 +130,7 @@ class Selector:
             trace.widen(self._settings.max_guessed_steps)
         self._was_cut_short |= trace.was_cut_short
         self._naming_files |= trace.naming_files
-        self._reached.update(filter(is_module, trace.steps))
+        self._reached.update(node for node in trace.steps if is_module(node) or is_resource(node))
         return trace
 
     # Observed runs

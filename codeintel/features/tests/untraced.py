@@ -11,7 +11,7 @@ from codeintel.languages import is_document, is_project_file, is_test_path
 from codeintel.model import globs, ids
 from codeintel.model.globs import covers
 from codeintel_graphstore.graph import ALL_KINDS, Graph
-from codeintel_graphstore.model import file_of, is_module
+from codeintel_graphstore.model import Kind, file_of, is_module, is_resource
 from codeintel_graphstore.records import File, Symbol
 from codeintel_graphstore.usage import used_from_outside
 from codeintel_graphstore.walks import follow, steps_from
@@ -58,6 +58,15 @@ def unrendered(graph: Graph, catalogue: Catalogue, nodes: Iterable[int]) -> list
     unseen = (node for node in users if all(map(is_template, follow([node], users))))
     files = (catalogue.files[file_of(node)] for node in unseen)
     return sorted((file for file in files if not catalogue.is_loaded(file)), key=lambda file: file.path)
+
+
+def unread_keys(graph: Graph, catalogue: Catalogue, nodes: Iterable[int]) -> list[File]:
+    """The files of the settings among these that no code reads, so that a framework must."""
+    keys = {
+        node for node, each in graph.symbols(filter(is_resource, nodes)).items() if each.kind == Kind.SETTING
+    }
+    unread = keys - {key for _, key in graph.uses_of(keys)}
+    return sorted({catalogue.files[file_of(key)] for key in unread}, key=lambda file: file.path)
 
 
 def could_touch(catalogue: Catalogue, path: str) -> list[Run]:

@@ -19,6 +19,9 @@ class Key(Finding, frozen=True):
     name: str
     last_line: int = 0  # the keys that its node reads from `line` to here make up its value
     is_symbol: bool = False  # its node is the key, so it needs no other
+    is_loaded: bool = False  # it is a symbol that the framework reads too, wherever its file is loaded
+    is_variant: bool = False  # it is for one environment, so the key is shown at its general definition
+    changed_at: tuple[int, ...] = ()  # more lines, of its file's top level, that make up a symbol's value
 
 
 class KeyUse(Finding, frozen=True):
@@ -27,3 +30,4 @@ class KeyUse(Finding, frozen=True):
     has_default: bool = False
     writes: bool = False
     is_guess: bool = False  # it counts only if there is such a key
+    is_field: bool = False  # its node holds the value, so the rest of that one's class does not depend on it

@@ -3,26 +3,26 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
-from codeintel.resources.findings import HOLE
+from codeintel.resources.findings import HOLE, may_be
 from codeintel.resources.keys.findings import ANY_SYSTEM, ENVIRONMENT, RELAXED, Key, KeyUse
-from codeintel_graphstore.model import EdgeKind, Kind
+from codeintel_graphstore.model import EdgeKind, Kind, file_of, module_of
 
 if TYPE_CHECKING:
     from codeintel.resources.joining import Join
-
-_MAX_HOLES: Final = 4
 
 
 def join(joined: "Join") -> None:
     systems = {each.system: _System(each.system) for each in joined.findings(Key)}
     holders: dict[tuple[int, int], list[int]] = defaultdict(list)  # the keys whose value is on a node's line
-    for key in joined.findings(Key):
+    for key in sorted(joined.findings(Key), key=lambda each: each.is_variant):
         system = systems[key.system]
         node = system.add(joined, key)
         for line in range(key.line, key.last_line + 1):
             holders[key.node, line].append(node)
+        for line in key.changed_at:
+            holders[module_of(file_of(node)), line].append(node)
     # A computed name comes last, since it may be that of a key which only other uses show.
     for use in sorted(joined.findings(KeyUse), key=lambda each: HOLE in each.name):
         own = systems.setdefault(use.system, _System(use.system))
@@ -30,6 +30,14 @@ def join(joined: "Join") -> None:
         targets = [node for each in searched for node in each.related(use.name)]
         for reader in holders.get((use.node, use.line), [use.node]):
             _link(joined, own, reader, use, targets)
+    _detach_fields(joined)
+
+
+def _detach_fields(joined: "Join") -> None:
+    """A generated constructor uses every field, and would carry each key to the readers of all the others."""
+    classes = dict(joined.graph.parents({use.node for use in joined.findings(KeyUse) if use.is_field}))
+    for field in {field for user, field in joined.graph.uses_of(classes) if user != classes[field]}:
+        joined.registers(classes[field], field)
 
 
 def _link(joined: "Join", system: "_System", reader: int, use: KeyUse, targets: list[int]) -> None:
@@ -61,6 +69,8 @@ class _System:
         node = key.node if key.is_symbol else self._declare(joined, key)
         if self.kind == Kind.SETTING:  # a list of variables is only an example, which nothing loads
             joined.link(node, key.node, joined.result.nodes.get(node, ("", 0))[1])
+        if key.is_loaded:
+            joined.link(module_of(file_of(node)), node, key.line)
         self._nodes[name].append(node)
         for parent in self._parents(name):
             self._below[parent].append(node)
@@ -77,12 +87,12 @@ class _System:
         if HOLE not in name:
             around = (node for each in (name, *self._parents(name)) for node in self._nodes.get(each, ()))
             return list(dict.fromkeys([*around, *self._below.get(name, ())]))
-        if not re.search(r"[^\W_]{2}", name) or name.count(HOLE) > _MAX_HOLES:
+        if not re.search(r"[^\W_]{2}", name):
             return []
-        fits = re.compile(".*".join(map(re.escape, name.split(HOLE))) + r"(\..*)?").fullmatch
-        found = [node for each, nodes in self._nodes.items() if fits(each) for node in nodes]
+        found = [node for each, nodes in self._nodes.items() if may_be(name, each) for node in nodes]
+        found += [node for each, nodes in self._below.items() if may_be(name, each) for node in nodes]
         found += [node for each in self._parents(name) for node in self._nodes.get(each, ())]
-        return found + [node for each, node in self._undefined.items() if fits(each)]
+        return found + [node for each, node in self._undefined.items() if may_be(name, each)]
 
     def _declare(self, joined: "Join", found: Key | KeyUse) -> int:
         name = self._spellings.setdefault(self._folded(found.name), found.name)

@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING, Final
 
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import SPREAD, Shape
-from codeintel.resources.keys.findings import ENVIRONMENT, Key, KeyUse
+from codeintel.resources.keys.findings import DOTNET, ENVIRONMENT, RELAXED, Key, KeyUse
 from codeintel.resources.rules import Data, Where, arguments_at
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
+    from codeintel.resources.files import Defined
 
 _MAX_NESTING: Final = 8
 _NAME: Final = re.compile(r"[\w\0][\w\0.:/@-]{0,200}")
+_VARIABLE: Final = re.compile(r"[A-Z][A-Z\d]*_[A-Z\d_]+")
 
 
 class UsesKey(Data, frozen=True):
@@ -26,6 +29,7 @@ class UsesKey(Data, frozen=True):
     default: Where = "1 default"
     has_default: bool = False  # always
     writes: bool = False
+    is_guess: bool = False
     prefix: str = ""
 
     def __call__(self, call: Expression) -> Iterator[KeyUse]:
@@ -50,9 +54,12 @@ class UsesKey(Data, frozen=True):
                 yield from self.named(part, [key] if key and key != SPREAD else [])
 
     def named(self, site: Expression, names: Iterable[str]) -> Iterator[KeyUse]:
-        for name in names:
-            if _NAME.fullmatch(name):
-                yield KeyUse(*site.place, self.system, self.prefix + name, self.has_default, self.writes)
+        has_default = self.has_default or _has_fallback(site)
+        for name in (self.prefix + each for each in names if _NAME.fullmatch(each)):
+            name = name.replace(":", ".") if self.system == DOTNET else name
+            # These frameworks take the environment for one more source of keys.
+            system = ENVIRONMENT if self.system in RELAXED and _VARIABLE.fullmatch(name) else self.system
+            yield KeyUse(*site.place, system, name, has_default, self.writes, self.is_guess)
 
 
 READS_VARIABLE: Final = UsesKey()
@@ -71,6 +78,29 @@ def keys_in(value: Expression, system: str, name: str, depth: int = 0) -> Iterat
         yield Key(value.owner.node, first, system, name, last)
 
 
+def bound_fields(class_: Defined, system: str, prefix: str) -> Iterator[KeyUse]:
+    """Each field of a class reads the key of its name, with all that lies below it."""
+    for field in (each for ancestor in class_.ancestors() for each in ancestor.own_members()):
+        is_field = field.kind == Kind.FIELD or field.facts.flags & Flag.PROPERTY
+        if is_field and not field.facts.flags & Flag.STATIC:
+            yield KeyUse(
+                field.node,
+                field.line,
+                system,
+                prefix + field.name,
+                has_default=True,
+                is_guess=True,
+                is_field=True,
+            )
+
+
 def _is_assigned(target: Expression) -> bool:
     around = next(target.around(), None)
     return bool(around and around.shape == Shape.ASSIGNMENT and around.form.receiver == target.node)
+
+
+def _has_fallback(value: Expression) -> bool:
+    """As in `value ?? 1`, though not in `value ?? throw`."""
+    parts = value.at(value.node.parent).parts() if value.node.parent else []
+    is_first = len(parts) == 2 and parts[0][1].node == value.node and parts[1][1].shape != Shape.OTHER
+    return is_first and value.at(value.node.parent or value.node).shape == Shape.EITHER

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from codeintel.resources.findings import HOLE
 from codeintel.resources.messages.findings import Channel, Handler, Sending
 from codeintel.resources.routes.rules import handlers_in
-from codeintel.resources.rules import Data, Where, arguments_at, texts_at
+from codeintel.resources.rules import Data, Reads, Where, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
     from codeintel.resources.files import Defined
+
+_HANDLES: Final = re.compile(r"(?i)(handle|consume|execute|on\w*event)(async)?")
 
 
 # By name
@@ -54,27 +57,42 @@ def handles_types(method: Defined, classes: Iterable[Defined] = ()) -> Iterator[
         yield Handler(method.node, method.line, (method.node,), channels=tuple(nodes))
 
 
-class HandlerClass(Data, frozen=True):
-    """An action for a class whose methods of these names are run by the type of their first parameter."""
+def _implements(interface: Expression) -> Iterator[Handler]:
+    """Among a class's bases, as `IRequestHandler<Message, Result>` is, with a method for that message."""
+    owner, given = interface.owner, interface.type_arguments()[:1]
+    classes = [class_ for each in given for class_ in each.symbols() if class_.kind == Kind.CLASS]
+    if owner.kind != Kind.CLASS or not classes:
+        return
+    methods = [
+        each for each in owner.own_members() if each.kind == Kind.METHOD and _HANDLES.fullmatch(each.name)
+    ]
+    for method in methods:
+        own = [each.node for types in method.parameter_types()[:1] for each in types]
+        if classes[0].node in own or (not own and method.facts.parameters):
+            # An application's own bus is what joins its programs.
+            is_shared = bool(interface.symbols()) and classes[0].name.endswith(("Event", "Message"))
+            nodes = (method.node,)
+            yield Handler(
+                method.node, method.line, nodes, channels=(classes[0].node,), takes_namesakes=is_shared
+            )
 
-    methods: str
 
-    def __call__(self, class_: Defined) -> Iterator[Handler]:
-        for each in class_.own_members():
-            if each.kind in Kind.CALLABLE and each.name in self.methods.split():
-                yield from handles_types(each)
+HANDLER_INTERFACES: Final = Reads(
+    r"\w*(Handler|Consumer|Listener|Subscriber|HandleMessages)(?=<|$)",
+    _implements,
+    mentions="Handler< Consumer< Listener< Subscriber< HandleMessages<",
+)
 
 
 class SendsType(Data, frozen=True):
     """A call that is given a message, or its class. The handlers of the class's ancestors get it too."""
 
     message: Where = "0"
-    is_guess: bool = False
 
     def __call__(self, call: Expression) -> Iterator[Sending]:
         for message in arguments_at(call, self.message):
             if channels := channels_of(message.types()):
-                yield Sending(*call.place, channels=channels, is_guess=self.is_guess)
+                yield Sending(*call.place, channels=channels)
 
 
 def channels_of(classes: Iterable[Defined]) -> tuple[Channel, ...]:
