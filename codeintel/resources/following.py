@@ -46,6 +46,8 @@ def assigned_to(variable: Defined, inquiry: Inquiry) -> list[Expression]:
 
     file = variable.file
     start = Expression(file, variable.syntax, inquiry)
+    if file.syntax.field_values and variable.parent.kind == Kind.CLASS:
+        return list(map(start.at, file.syntax.field_values(file, variable.parent.name, variable.name)))
     scope = file.root if variable.parent.kind == Kind.MODULE else variable.parent.syntax
     own = [
         each

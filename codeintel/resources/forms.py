@@ -66,6 +66,8 @@ class Syntax(NamedTuple):
     # What a function gives besides its `return`s, given its body. By default, a body that is no block.
     results: Callable[[SourceFile, Node], Iterable[Node]] | None = None
     required: str = ""  # the member of a module that `require` gives
+    # What a file gives a field of some type, where methods have no word for their own object.
+    field_values: Callable[[SourceFile, str, str], Iterable[Node]] | None = None
     parse: Callable[[str, bytes], Node] | None = None  # if the language's own `parse` does not serve
     has_implicit_self: bool = False  # in a method, a bare name may be a field
 

@@ -100,7 +100,7 @@ def _binding(file: SourceFile, leaf: Node) -> Binding | None:
             return Binding(parent, adds, value, (), scope_of(file, parent), is_member) if adds else None
         if form.shape == Shape.ITEMS and (found := key_in(file, parent, target)) is not None:
             keys, target = (found, *keys), parent
-        elif form.shape == Shape.EITHER:
+        elif form.shape == Shape.EITHER and any(value == target for _, value in form.parts):
             target = parent
         elif form.shape not in (Shape.OTHER, Shape.MEMBER):
             break

@@ -26,7 +26,9 @@ _KEEP_RECEIVER: Final = words(
     """strip lstrip rstrip trim Trim TrimEnd toString ToString String to_s freeze squish trimIndent trimMargin
     stripIndent"""
 )
-_KEEP_ARGUMENT: Final = words("str String URL Uri URI create dedent encodeURI string Request")
+_KEEP_ARGUMENT: Final = words(
+    "str String URL Uri URI create dedent encodeURI string Request Parse TrimSuffix"
+)
 _JOIN_PATHS: Final = ("urljoin", "JoinPath", "Join")
 
 

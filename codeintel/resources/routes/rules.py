@@ -36,6 +36,11 @@ def class_router(class_: Defined) -> Reference:
     return (f"class:{class_.node}",)
 
 
+def function_router(node: int) -> Reference:
+    """The router that a function is given, where a group names the function instead of calling it."""
+    return (f"function:{node}",)
+
+
 def routers_in(value: Expression) -> tuple[Reference, ...]:
     """The routers that an expression may be."""
     found = []
@@ -44,6 +49,9 @@ def routers_in(value: Expression) -> tuple[Reference, ...]:
             found.append(_chain(origin))
         elif origin.is_given():
             value.inquiry.ask_callers(moves=False)
+        elif origin.parameter_of and origin.owner.node != value.owner.node:  # a group's block hands it on
+            group = next(origin.at(origin.parameter_of).around(), None)
+            found += [_chain(group)] if group and group.shape == Shape.CALL else []
     return tuple(dict.fromkeys(found))
 
 
@@ -59,7 +67,7 @@ def routers_of(call: Expression) -> tuple[Reference, ...]:
         return tuple((*chain, *around, chain[-1]) for chain in received)
     if call.is_decorator() and call.owner.parent.kind == Kind.CLASS:
         return (class_router(call.owner.parent),)
-    return ((*around, *file_router(call.file)),)
+    return ((*around, *function_router(call.owner.node), *file_router(call.file)),)
 
 
 def calls_behind(call: Expression) -> list[Expression]:
@@ -93,8 +101,13 @@ def handlers_in(values: Iterable[Expression], depth: int = 0) -> tuple[tuple[int
         spans.append((owner.node, first, last, is_inline))
         if value.shape in (Shape.CALL, Shape.ITEMS):
             inner = [part for _, part in value.parts()]
+            if value.form.name and not named and not value.receiver:  # a wrapper that a variable holds
+                inner += value.at(value.form.name).step() or [] if value.form.name != value.node else []
+        elif is_inline:  # in a wrapper, it may call the functions which that is given
+            given = (part for call in value.arguments.values() for _, part in call.parts())
+            inner = [part for part in given if part.shape in (Shape.FUNCTION, Shape.MEMBER, Shape.NAME)]
         else:
-            inner = [] if named or is_inline else value.step() or []
+            inner = [] if named else value.step() or []
         more, others = handlers_in(inner, depth + 1)
         nodes += more
         spans += others

@@ -1,9 +1,11 @@
 """Go."""
 
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
 from codeintel.resources import forms
-from codeintel.resources.files import SourceFile
+from codeintel.resources.files import SourceFile, whole_word
 from codeintel.resources.forms import OTHER, SPREAD, Form, How, Part, Shape, Syntax, children
 
 
@@ -67,6 +69,20 @@ def _function(file: SourceFile, node: Node) -> Form:
     return Form(Shape.FUNCTION, None, node.child_by_field_name("body"), parts)
 
 
+def _field_values(file: SourceFile, type_: str, field: str) -> Iterator[Node]:
+    """Not literals, which are mostly defaults that code elsewhere replaces."""
+    for leaf in file.occurrences(whole_word(field)):
+        use = file.expression(file.named_by(leaf) or leaf)
+        holder = next(use.around(), use)
+        if holder.shape == Shape.ITEMS and holder.name == type_:
+            values = holder.entry(field)
+        else:
+            is_set = holder.shape == Shape.ASSIGNMENT and holder.node.start_byte == use.node.start_byte
+            is_own = is_set and any(each.name == type_ for each in use.receiver_types())
+            values = [value for _, value in holder.parts()] if is_own else []
+        yield from (each.node for each in values if each.plain().shape in (Shape.CALL, Shape.NAME))
+
+
 SYNTAX = Syntax(
     {
         "identifier": forms.name,
@@ -92,4 +108,5 @@ SYNTAX = Syntax(
         "range_clause": _range,
     },
     blocks="block if_statement for_statement expression_case type_case default_case communication_case",
+    field_values=_field_values,
 )
