@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Final
 
 import msgspec
@@ -28,6 +28,7 @@ from codeintel_graphstore.writer import Writer
 
 if TYPE_CHECKING:
     from codeintel.linking.evaluator import Evaluator
+    from codeintel.resources.files import Code
 
 _BATCH: Final = 64
 _MAX_ROUNDS: Final = 8
@@ -89,6 +90,7 @@ def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows]
             break
         callers = {file_of(caller) for caller, _ in writer.uses_of(differing, [EdgeKind.CALLS])}
         stale = callers | store.resting_on(callers)
+    _code.cache_clear()
     joined = join(writer)
     for fault in joined.findings(Fault):
         import logging
@@ -127,33 +129,38 @@ def _scan(
     evaluator: "Evaluator", files: Collection[int], active: Active, wrappers: Set[int]
 ) -> tuple[list[FindingsRow], list[QuestionsRow]]:
     from codeintel.linking.passes import take_questions
-    from codeintel.resources.files import Code
     from codeintel.resources.scanning import Scanner
-    from codeintel.resources.sites import fits_path
 
-    @cache
-    def rules_of(language: str) -> list[Rule]:
-        rules = ((family, rule) for family, name in active for rule in descriptions_of(family)[name].rules)
-        is_document, own = language == DOCUMENT, family_of(language)
-        return list(
-            dict.fromkeys(
-                r for family, r in rules if (isinstance(r, Files) if is_document else family == own)
-            )
-        )
-
-    def rules_for(file: File) -> list[Rule]:
-        return [
-            rule for rule in rules_of(file.language or "") if fits_path(rule, file.path, bool(file.is_test))
-        ]
-
-    scanner = Scanner(Code(evaluator, _reader(evaluator.world.store.graph), rules_for), wrappers)
-    rows = []
+    scanner, rows = Scanner(_code(evaluator, tuple(active)), wrappers), []
     for file in files:
         findings, own, called, rests_on = scanner.scan(file)
         if findings or own or called or rests_on:
             data = msgspec.msgpack.encode((findings, called)) if findings or called else None
             rows.append(FindingsRow(file, json.dumps(rests_on), json.dumps(own), data))
     return rows, take_questions(evaluator.asked_by_file)
+
+
+@lru_cache(maxsize=1)  # so that a file which many others lead to is parsed once
+def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code":
+    from codeintel.resources.files import Code
+    from codeintel.resources.routes.rules import PATHS_IN_TESTS, Requests
+    from codeintel.resources.sites import fits_path
+
+    rules = dict.fromkeys(
+        (family, rule) for family, name in active for rule in descriptions_of(family)[name].rules
+    )
+    if not any(rule is PATHS_IN_TESTS for _, rule in rules):  # with no server, a request leads nowhere
+        rules = {key: None for key in rules if not isinstance(key[1].action, Requests)}
+
+    @cache
+    def rules_of(language: str) -> list[Rule]:
+        is_document, own = language == DOCUMENT, family_of(language)
+        return [rule for family, rule in rules if (isinstance(rule, Files) if is_document else family == own)]
+
+    def rules_for(file: File) -> list[Rule]:
+        return [rule for rule in rules_of(file.language or "") if fits_path(rule, file.path, file.is_test)]
+
+    return Code(evaluator, _reader(evaluator.world.store.graph), rules_for)
 
 
 def _reader(graph: Graph) -> Callable[[File], bytes | None]:

@@ -166,7 +166,7 @@ class Expression:
 
     def around(self) -> Iterator[Expression]:
         """What it stands in, innermost first, as far as that has a shape."""
-        found = (self.at(node) for node in scopes.ancestors(self.node))
+        found = (self.at(node) for node in self.file.ancestors(self.node))
         return (each for each in found if each.shape not in (Shape.OTHER, Shape.EITHER))
 
     def outer(self) -> Expression | None:

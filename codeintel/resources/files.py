@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from codeintel.languages import load
 from codeintel.linking import members
 from codeintel.linking.values import CLASS, INSTANCE, RECEIVER_CLASS, Value, our_nodes
-from codeintel.model.facts import OP, Definition, Hidden, Op, in_fours
+from codeintel.model.facts import OP, Definition, Hidden, Op
 from codeintel.resources.forms import OTHER, Form, Shape, Syntax, children
 from codeintel.resources.syntax import syntax_of
 from codeintel_graphstore.model import Kind, Mark, file_of, module_of
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 UNREAD: Final = 0  # among the files that a scan rests on: one had changed since it was indexed
 VARIABLES: Final = (Kind.CONSTANT, Kind.FIELD, Hidden.ATTRIBUTE)
 _KEPT_FILES: Final = 300
+_TRANSPARENT: Final = (Shape.OTHER, Shape.EITHER)
 
 
 @lru_cache(maxsize=4096)
@@ -36,6 +38,13 @@ def whole_word(word: str) -> re.Pattern[bytes]:
     """It looks back from the end, since a search that starts with plain text is several times as fast."""
     text = re.escape(word).encode()
     return re.compile(rb"%b(?<!\w%b)(?!\w)" % (text, text))
+
+
+@cache
+def _maker() -> Callable[[SourceFile, Node], Expression]:
+    from codeintel.resources.expressions import Expression, Inquiry
+
+    return lambda file, node: Expression(file, node, Inquiry())
 
 
 class Code:
@@ -101,6 +110,9 @@ class SourceFile:
         self.syntax = syntax_of(self.language.name) or Syntax({})
         self.memo: dict[object, Any] = {}
         self._forms: dict[int, Form] = {}
+        self._parents: dict[int, Node] = {}
+        self._named: dict[re.Pattern[bytes], list[Node]] = {}
+        self._uses_at: dict[int, Mapping[str, list[tuple[int, int]]]] = {}
 
     @property
     def content(self) -> str:
@@ -134,22 +146,36 @@ class SourceFile:
         """The smallest node round each match."""
         return (self.covering(*found.span()) for found in pattern.finditer(self.data, start, end))
 
+    def ancestors(self, node: Node) -> Iterator[Node]:
+        """Innermost first. Tree-sitter finds each parent from the root, so one descent notes them all."""
+        parents = self._parents
+        if node.id not in parents:
+            outer = self.root
+            while outer != node and (inner := outer.child_with_descendant(node)):
+                parents[inner.id], outer = outer, inner
+        while parent := parents.get(node.id):
+            yield parent
+            node = parent
+
+    def named_like(self, pattern: re.Pattern[bytes]) -> list[Node]:
+        """The names, members and calls whose own names it matches."""
+        if pattern not in self._named:
+            self._named[pattern] = list(filter(None, map(self.named_by, self.occurrences(pattern))))
+        return self._named[pattern]
+
     def named_by(self, leaf: Node) -> Node | None:
         """The outermost name, member or call whose own name is this node."""
-        found, node = None, leaf
-        for _ in range(5):
+        found = None
+        for node in chain((leaf,), islice(self.ancestors(leaf), 4)):
             form = self.form(node)
             if form.name and form.name.end_byte == leaf.end_byte:
                 found = node
-            if (found and form.shape == Shape.CALL) or not (parent := node.parent):
+            if found and (form.shape == Shape.CALL or (found != node and form.shape not in _TRANSPARENT)):
                 break
-            node = parent
         return found
 
     def expression(self, node: Node) -> Expression:
-        from codeintel.resources.expressions import Expression, Inquiry
-
-        return Expression(self, node, Inquiry())
+        return _maker()(self, node)
 
     # Definitions
 
@@ -207,9 +233,9 @@ class SourceFile:
         if not form.name:
             return Meaning()
         name, line = self.text(form.name), form.name.start_point[0] + 1
-        uses = self.uses.get((line, name)) or self.uses.get((node.start_point[0] + 1, name), [])
+        uses = self.uses_at(line).get(name) or self.uses_at(node.start_point[0] + 1).get(name, [])
         if not uses and line < (named_at := self.owner(node.start_byte).line):  # in an annotation
-            uses = self.uses.get((named_at, name), [])
+            uses = self.uses_at(named_at).get(name, [])
         evaluator, frame = self.code.evaluator, self.frame()
         if len(uses) > 1:
             inner = self.form(form.receiver).name if form.receiver else None
@@ -225,17 +251,20 @@ class SourceFile:
             )
         return found
 
+    def uses_at(self, line: int) -> Mapping[str, list[tuple[int, int]]]:
+        """By name, each expression that is used there, and the one within it that has the name."""
+        if line not in self._uses_at:
+            uses, found = self._uses, defaultdict(list)
+            for _, used in uses[bisect_left(uses, (line,)) : bisect_left(uses, (line + 1,))]:
+                named, name = self._name_in(used)
+                found[name].append((used, named))
+            self._uses_at[line] = dict(found)
+        return self._uses_at[line]
+
     @cached_property
-    def uses(self) -> Mapping[tuple[int, str], list[tuple[int, int]]]:
-        """By line and name, each expression that is used, and the one within it that has the name."""
-        unit = self.code.evaluator.world.units[self.record.id]
-        found: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)
-        names: dict[int, tuple[int, str]] = {}
-        for _, used, _, line in in_fours(unit.facts.uses):
-            named, name = names.get(used) or names.setdefault(used, self._name_in(used))
-            if name:
-                found[line, name].append((used, named))
-        return found
+    def _uses(self) -> list[tuple[int, int]]:
+        flat = self.code.evaluator.world.units[self.record.id].facts.uses
+        return sorted(set(zip(flat[3::4], flat[1::4], strict=True)))
 
     def _name_in(self, index: int) -> tuple[int, str]:
         unit = self.code.evaluator.world.units[self.record.id]

@@ -127,12 +127,13 @@ class Scanner:
         texts = file.data.split(b"\n")
         words = {word for line in lines for word in _WORD.findall(b"".join(texts[line - 1 : line]))}
         # It may be called under another name, and its own may stand on a later line than the call's first.
-        names = {name for line, name in file.uses if line in lines and name.encode() in words}
+        names = {name for line in lines for name in file.uses_at(line) if name.encode() in words}
         names |= {
             self._code.evaluator.symbols[target].name for target, _ in edges if target in self._wrappers
         }
-        leaves = (leaf for name in sorted(names) for leaf in file.occurrences(whole_word(name)))
-        calls = (file.expression(node) for node in dict.fromkeys(map(file.named_by, leaves)) if node)
+        calls = (
+            file.expression(node) for name in sorted(names) for node in file.named_like(whole_word(name))
+        )
         return [
             (call.node, callee)
             for call in calls

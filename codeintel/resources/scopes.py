@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.resources.files import Defined, SourceFile, whole_word
@@ -28,17 +27,16 @@ class Binding(NamedTuple):
     is_member: bool  # of the method's own object
 
 
-def ancestors(node: Node) -> Iterator[Node]:
-    while parent := node.parent:
-        yield parent
-        node = parent
-
-
 def scope_of(file: SourceFile, node: Node) -> Node:
     """The function or class round a node, else the root."""
-    classes = file.syntax.classes.split()
-    found = (up for up in ancestors(node) if up.type in classes or file.form(up).shape == Shape.FUNCTION)
-    return next(found, file.root)
+    classes, others = file.syntax.classes.split(), file.memo.setdefault("no scopes", set())
+    for outer in file.ancestors(node):
+        if (kind := outer.type) not in others:
+            if kind in classes or (shape := file.form(outer).shape) == Shape.FUNCTION:
+                return outer
+            if shape in (Shape.CALL, Shape.ITEMS):  # which are slow to read
+                others.add(kind)
+    return file.root
 
 
 def function_of(defined: Defined) -> Node | None:
@@ -88,7 +86,7 @@ def _binding(file: SourceFile, leaf: Node) -> Binding | None:
     if is_member and not (form.receiver and file.form(form.receiver).shape == Shape.SELF):
         return None
     keys: tuple[str | int, ...] = ()
-    for _, parent in zip(range(_PATTERN_DEPTH), ancestors(target), strict=False):
+    for _, parent in zip(range(_PATTERN_DEPTH), file.ancestors(target), strict=False):
         form = file.form(parent)
         if form.shape == Shape.ASSIGNMENT and form.receiver == target:
             ((how, value),) = form.parts
@@ -129,5 +127,5 @@ def in_force(file: SourceFile, found: list[Binding], use: Node) -> tuple[list[Bi
 
 def always_precedes(file: SourceFile, binding: Binding, use: Node) -> bool:
     blocks = file.syntax.blocks.split()
-    block = next((each for each in ancestors(binding.statement) if each.type in blocks), file.root)
+    block = next((each for each in file.ancestors(binding.statement) if each.type in blocks), file.root)
     return block.start_byte <= use.start_byte and use.end_byte <= block.end_byte

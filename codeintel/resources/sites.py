@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from codeintel.model import globs
-from codeintel.resources import scopes
 from codeintel.resources.files import SourceFile, whole_word
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Reads, Rule, Strings
@@ -37,11 +37,10 @@ def sites(file: SourceFile, start: int, end: int) -> Iterator[tuple[Node, Calls 
     """Each expression between these bytes that a rule is for."""
     for rule in rules_in(file) if file.syntax.forms else ():
         if isinstance(rule, Calls):
-            leaves = (
-                leaf for pattern in _patterns(rule.names) for leaf in file.occurrences(pattern, start, end)
-            )
-            for node in dict.fromkeys(filter(None, map(file.named_by, leaves))):
-                if _fits(rule, file.expression(node)):
+            for node in dict.fromkeys(
+                each for word in _patterns(rule.names) for each in file.named_like(word)
+            ):
+                if start <= node.start_byte < end and _fits(rule, file.expression(node)):
                     yield node, rule
         elif isinstance(rule, Strings):
             inside = file.occurrences(re.compile(rule.pattern), start, end)
@@ -90,7 +89,7 @@ def _fits(rule: Calls, found: Expression) -> bool:
 
 def _whole_string(file: SourceFile, leaf: Node) -> Node | None:
     found = None
-    for count, node in enumerate((leaf, *scopes.ancestors(leaf))):
+    for count, node in enumerate(chain((leaf,), file.ancestors(leaf))):
         form = file.form(node)
         is_format = form.shape == Shape.CALL and form.name and "format" in file.text(form.name)
         if (form.shape == Shape.TEXT and not found) or (

@@ -68,7 +68,7 @@ def _member(file: SourceFile, node: Node) -> Form:
     """In `a?.b` the receiver stands further up."""
     receiver: Node | None = node.children[0]
     if node.type == "member_binding_expression":
-        around = (up for up in scopes.ancestors(node) if up.type == "conditional_access_expression")
+        around = (up for up in file.ancestors(node) if up.type == "conditional_access_expression")
         receiver = next((up.children[0] for up in around if up.children[0].end_byte <= node.start_byte), None)
     return file.form(node.children[-1])._replace(shape=Shape.MEMBER, receiver=receiver)
 

@@ -5,7 +5,7 @@ from typing import Final
 from tree_sitter import Node
 
 from codeintel.languages.words import words
-from codeintel.resources import forms, scopes
+from codeintel.resources import forms
 from codeintel.resources.files import SourceFile, whole_word
 from codeintel.resources.forms import OTHER, SPREAD, Form, How, Part, Shape, Syntax, children
 
@@ -33,7 +33,7 @@ def _identifier(file: SourceFile, node: Node) -> Form:
         return Form(Shape.NAME, node) if parent.type in _BIND_FIRST else OTHER
     if (key := ("locals", name)) not in file.memo:
         file.memo[key] = [
-            (leaf.start_byte, next((up for up in scopes.ancestors(leaf) if up.type in _SCOPES), file.root))
+            (leaf.start_byte, next((up for up in file.ancestors(leaf) if up.type in _SCOPES), file.root))
             for leaf in file.occurrences(whole_word(name))
             if _binds(leaf)
         ]
@@ -85,7 +85,7 @@ def _heredoc(file: SourceFile, node: Node) -> Form:
     start, word = file.data.find(b"\n", node.end_byte), file.text(node).strip("<~-'\"`")
     while start >= 0:
         inside = file.covering(start, start + 1)
-        body = next((up for up in (inside, *scopes.ancestors(inside)) if up.type == "heredoc_body"), None)
+        body = next((up for up in (inside, *file.ancestors(inside)) if up.type == "heredoc_body"), None)
         if not body:
             break
         if file.text(body.children[-1]).strip() == word:
