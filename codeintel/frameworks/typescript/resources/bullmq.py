@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from codeintel.resources import scopes
 from codeintel.resources.files import whole_word
 from codeintel.resources.findings import HOLE
 from codeintel.resources.messages.findings import Handler, Sending
@@ -30,7 +29,7 @@ def _queues(call: Expression) -> Iterator[str]:
     file = call.file
     for leaf in file.occurrences(whole_word("InjectQueue")):
         holder = next(
-            (up for up in scopes.ancestors(leaf) if up.type.endswith(("parameter", "definition"))), None
+            (up for up in file.ancestors(leaf) if up.type.endswith(("parameter", "definition"))), None
         )
         name = holder and (holder.child_by_field_name("pattern") or holder.child_by_field_name("name"))
         if name and file.text(name) == receiver.name and (decorator := file.named_by(leaf)):
