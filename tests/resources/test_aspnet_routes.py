@@ -144,3 +144,26 @@ def test_base_addresses_and_wrappers(app):
     shop = app(MINIMAL | {"Web/Calls.cs": client})
     users = {each.rpartition(".")[2] for each in shop.users("route:GET /api/carts") if "Web/" in each}
     assert users == {"Based", "Wrapped"}
+
+
+def test_attributes_that_the_repository_derives(app):
+    source = """
+        public class VersionedAttribute : Attribute, IRouteTemplateProvider {
+            public VersionedAttribute(int version, string name) { Template = $"api/v{version}/{name}"; }
+            public string Template { get; }
+        }
+        public class OneAttribute : Attribute, IActionHttpMethodProvider, IRouteTemplateProvider {
+            public IEnumerable<string> HttpMethods => new[] { "GET" };
+            public string Template => "{id}";
+        }
+        public class V2Attribute : VersionedAttribute {
+            public V2Attribute(string name = "[controller]") : base(2, name) {}
+        }
+        public class PutOneAttribute : HttpPutAttribute { public PutOneAttribute() : base("{id}") {} }
+        [V2] public class CartsController : Controller { [PutOne] public void Save() {} }
+        [V2("sums")] public class TotalsController : Controller { [One] public void Show() {} }
+    """
+    assert app({"Shop/Api.cs": source}).resources("route") == {
+        "PUT /api/v2/Carts/{id}",
+        "GET /api/v2/sums/{id}",
+    }

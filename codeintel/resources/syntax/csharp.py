@@ -149,6 +149,7 @@ SYNTAX = Syntax(
         "generic_name": _generic,
         "invocation_expression": _invocation,
         "object_creation_expression implicit_object_creation_expression attribute": _creation,
+        "constructor_initializer": _creation,
         "element_access_expression": _index,
         _STRINGS: _string,
         "character_literal": forms.character,

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from codeintel.frameworks.csharp.resources._route_attributes import selectors_of
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.controllers import Filters, concrete_classes, inherited, methods_of, place_of
 from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route
 from codeintel.resources.routes.patterns import Pattern, Unrouted
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, Declares, Groups, Mounts, methods_at
+from codeintel.resources.routes.rules import PATHS_IN_TESTS, Declares, Groups, Mounts
 from codeintel.resources.routes.starting import Starts, StartUp
 from codeintel.resources.rules import Calls, Classes, Description, Files, Reads, arguments_at, texts_at
 from codeintel_graphstore.model import Flag
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
 
 _APPLICATION = "aspnet"
 _ROUTERS = ((_APPLICATION,),)
-_VERBS = tuple(f"Http{each.title()}" for each in paths.METHODS)
-_ROUTING = ("Route", "AcceptVerbs", *_VERBS)
 _PATTERNS = "MapControllerRoute MapAreaControllerRoute MapDefaultControllerRoute MapRoute"
 _DEFAULT_PATTERN = "{controller=Home}/{action=Index}/{id?}"
 _FILTERS = """
@@ -60,32 +59,17 @@ def _is_action(method: list[Defined]) -> bool:
     return bool(is_public) and is_own and not inherited(method, "NonAction")
 
 
-def _selectors(attributes: list[Expression]) -> list[tuple[str | None, tuple[str, ...]]]:
-    """Templates with their methods. An attribute that has only methods limits those that have none."""
-    own: list[tuple[str | None, tuple[str, ...]]] = []
-    for each in attributes:
-        is_list = each.name == "AcceptVerbs"
-        where, verbs = "Route" if is_list else "0 template", methods_at(each, "0:" * is_list)
-        templates = texts_at(each, where) if arguments_at(each, where) else [None]
-        own += [(template, verbs) for template in templates]
-    limits = tuple(verb for template, verbs in own if template is None for verb in verbs)
-    found = [(template, verbs or limits) for template, verbs in own if template is not None]
-    return found + [(None, limits)] * (not found or (bool(limits) and all(verbs for _, verbs in own)))
-
-
 def _controllers(file: SourceFile) -> Iterator[Finding]:
     for class_ in filter(_is_controller, concrete_classes(file)):
         ancestors = _with_bases(class_)
-        prefixes = [
-            text for each in inherited(ancestors, "Route", "RoutePrefix") for text in texts_at(each, "0")
-        ]
+        prefixes = [each for each, _ in selectors_of(ancestors) if each is not None]
         area = next((texts_at(each, "0")[0] for each in inherited(ancestors, "Area")), "")
         for method in filter(_is_action, methods_of(class_)):
             own_name = method[0].name.removesuffix("Async")
             action = next((texts_at(each, "0")[0] for each in inherited(method, "ActionName")), own_name)
             values = {"area": area, "controller": class_.name.removesuffix("Controller"), "action": action}
             place, name = place_of(method[0], class_), f"{values['controller']}.{action}"
-            for template, verbs in _selectors(inherited(method, *_ROUTING)):
+            for template, verbs in selectors_of(method):
                 route = Route(
                     *place, _ROUTERS, verbs, "", (method[0].node, class_.node), (), name, False, True
                 )

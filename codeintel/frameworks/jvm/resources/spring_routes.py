@@ -47,11 +47,15 @@ def _paths(mappings: list[Expression]) -> list[str]:
     return [_filled(text) for each in mappings for text in texts_at(each, "0: value path url")] or [""]
 
 
+def _annotated(class_: Defined) -> list[Defined]:
+    """Those whose annotations count as its own: its ancestors, and the repository's annotations on them."""
+    ancestors = class_.ancestors()
+    return ancestors + [own for each in ancestors for given in each.decorators() for own in given.symbols()]
+
+
 def _is_controller(class_: Defined) -> bool:
-    annotations = [each for ancestor in class_.ancestors() for each in ancestor.decorators()]
-    if not any(each.name.endswith("Controller") for each in annotations):
-        annotations += [inner for each in annotations for own in each.symbols() for inner in own.decorators()]
-    return any(each.name.endswith("Controller") or each.name == "RequestMapping" for each in annotations)
+    names = (given.name for each in _annotated(class_) for given in each.decorators())
+    return any(name.endswith("Controller") or name == "RequestMapping" for name in names)
 
 
 def _hooks(class_: Defined) -> tuple[int, ...]:
@@ -63,7 +67,7 @@ def _controllers(file: SourceFile) -> Iterator[Finding]:
     application = (_application(file),)
     for class_ in filter(_is_controller, concrete_classes(file)):
         yield Mount(class_.node, class_.line, application, ((_EVERY_APPLICATION,),))
-        outer, hooks = inherited(class_.ancestors(), "RequestMapping", "HttpExchange"), _hooks(class_)
+        outer, hooks = inherited(_annotated(class_), "RequestMapping", "HttpExchange"), _hooks(class_)
         for method in methods_of(class_):
             place, handlers = place_of(method[0], class_), (method[0].node, *hooks)
             for mapping in inherited(method, *_MAPPINGS, *_EXCHANGES):
