@@ -149,8 +149,10 @@ def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code"
     rules = dict.fromkeys(
         (family, rule) for family, name in active for rule in descriptions_of(family)[name].rules
     )
-    if not any(rule is PATHS_IN_TESTS for _, rule in rules):  # with no server, a request leads nowhere
-        rules = {key: None for key in rules if not isinstance(key[1].action, Requests)}
+    if not any(rule is PATHS_IN_TESTS for _, rule in rules):  # with no server, a test's request leads nowhere
+        clients = [(family, rule) for family, rule in rules if isinstance(rule.action, Requests)]
+        rules = {key: None for key in rules if key not in clients}
+        rules |= {(family, rule.but(in_tests=False)): None for family, rule in clients if not rule.in_tests}
 
     @cache
     def rules_of(language: str) -> list[Rule]:

@@ -341,6 +341,6 @@ def _guess(text: Expression) -> Iterator[Request]:
         yield Request(*text.place, url.replace(GIVEN, ""), is_guess=True, in_tests=True)
 
 
-# Each server framework has this rule, and clients are read only beside one. A test may request a
+# Each server framework has this rule, and tests' requests are read only beside one. A test may request a
 # route in a way that no description knows.
 PATHS_IN_TESTS: Final = Strings(rb"""/(?<=["'`}]/)[\w{$%]""", _guess, in_tests=True)
