@@ -5,7 +5,7 @@ The central idea is that a method which is used implicitly can still only run wh
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Set
+from collections.abc import Collection, Container, Iterator, Set
 from functools import cached_property
 from typing import Final, NamedTuple
 
@@ -14,6 +14,7 @@ from codeintel.analysis.implicit.mentions import mentions_of
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.texts import is_page
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
+from codeintel.features.tests.callers import Callers
 from codeintel.features.tests.catalogue import Catalogue
 from codeintel.languages import DOCUMENT, family_of
 from codeintel.resources.routes.paths import METHODS
@@ -34,6 +35,7 @@ BY_BASE: Final = Step(1, "{} may be called through a base class")
 BY_FRAMEWORK: Final = Step(2, "a framework may use {}")
 BY_NAME: Final = Step(1, "{} may be used on a receiver of unknown type")
 BY_NAME_ALONE: Final = Step(4, BY_NAME.wording)
+BY_CALLER: Final = Step(1, "{} may be called through its base class, or by its name alone")
 BY_LOOKUP: Final = Step(1, "{} may be looked up by a computed name")
 BY_MODULE: Final = Step(1, "the module of {} is used as a value or named in a string")
 BY_SIGNAL: Final = Step(0, "{} runs when a model that it uses is saved")
@@ -52,7 +54,6 @@ IMPORTED: Final = Step(4, "{} runs when it is imported")
 
 Link = tuple[int, int, Step]  # a node, the one that it may reach, and how
 
-_ANY_MEMBER: Final = (Way.BASE, Strength.CERTAIN)  # as a library's base class is taken to use them
 _THROUGH_CLASS: Final = {
     Way.PART: BY_LANGUAGE,
     Way.LANGUAGE: BY_LANGUAGE,
@@ -63,10 +64,13 @@ _THROUGH_CLASS: Final = {
 
 
 class Links:
-    def __init__(self, code: Codebase, catalogue: Catalogue, changed: Set[int]) -> None:
+    def __init__(
+        self, code: Codebase, catalogue: Catalogue, changed: Set[int], reached: Collection[int]
+    ) -> None:
         """`changed` holds the ids of files."""
         self.naming_files: set[str] = set()  # those that are not code, and lead to the change
         self._changed = changed
+        self._callers = Callers(code, changed, reached)
         self._code = code
         self._graph = code.graph
         self._files = catalogue.files
@@ -189,11 +193,13 @@ class Links:
         symbol = subject.symbol
         runner = self._catalogue.runner_of(self._files[file_of(symbol.node)])
         is_assertion = runner is not None and runner.is_assertion(symbol.name, subject.bases)
-        if self._is_on_the_way(subject, usage):
-            yield from ((use.user, symbol.node, BY_LOOKUP) for use in uses if use.way == Way.LOOKUP)
-            uses = [use for use in uses if use.way != Way.LOOKUP and (use.way, use.strength) != _ANY_MEMBER]
-            yield from self._namesakes({symbol.name: [(symbol.node, BY_NAME)]})
-            is_near, usage = False, usage._replace(namesake_uses=0)
+        callers = self._callers.of(subject, usage, [use for use in uses if use.way in _THROUGH_CLASS])
+        if callers is not None:
+            yield from (
+                (user, symbol.node, BY_CALLER) for user in callers if self._can_use(user, symbol.node)
+            )
+            uses, usage = [], usage._replace(namesake_uses=0, is_used=True)
+            is_near &= not subject.bases  # what those call is listed, though they are handed the object
         if is_assertion:
             uses = [use for use in uses if use.way == Way.BASE and use.strength == Strength.REMOTE]
         steps = [_THROUGH_CLASS[use.way] for use in uses if use.way in _THROUGH_CLASS]
@@ -211,13 +217,6 @@ class Links:
             yield from (
                 (user, symbol.node, step) for user in [o.node for o in subject.owners] or [symbol.parent]
             )
-
-    def _is_on_the_way(self, subject: Subject, usage: Usage) -> bool:
-        """Whether it is an unchanged method that our code calls, and whose bases' own calls are known."""
-        symbol, is_listed = subject.symbol, self._code.known(subject.symbol.language).is_listed_base
-        is_plain = symbol.kind == Kind.METHOD and not symbol.flags & Flag.OVERRIDE
-        is_described = bool(subject.bases) and all(map(is_listed, subject.bases))
-        return usage.is_used and is_plain and is_described and file_of(symbol.node) not in self._changed
 
     def from_libraries(self, reached: Container[int]) -> list[Link]:
         """That our code calls a member does not mean that no library does. Slow, so it is asked last."""

@@ -69,7 +69,7 @@ class Trace:
         """Add what might reach the change, up to `max_steps` past the end of a call chain."""
         if self._is_central():
             return
-        implicit = Links(self._code, self._catalogue, set(map(file_of, self._seeds)))
+        implicit = Links(self._code, self._catalogue, set(map(file_of, self._seeds)), self.steps)
         self.naming_files = implicit.naming_files
         self._follow_imports()
         known = len(self.steps)
