@@ -174,7 +174,7 @@ class _Reader:
             members += (own := self._classes.member(class_, name))
             if line:
                 key, targets = f"{class_.qualname}.{name}", [each.node for each in own]
-                self._joined.use(template.node, line, key, targets, likely=value.is_guess)
+                self._joined.use(template.node, line, key, targets, likely=value.is_guess or len(own) > 1)
         for spelling in self._classes.spellings(name) if line and not members else ():
             if spelling in self._classes.members:
                 self._joined.result.unresolved.setdefault((template.node, spelling), line)

@@ -108,6 +108,7 @@ DESCRIPTION = Description(
             _ALONE,
             of="django.*.render_to_string django.*.*_template django.*.SimpleTemplateResponse",
         ),
+        Calls("as_view", Renders(NAMING, "template_name"), mentions="template_name"),
         Classes("django.*View django.*Mixin", _view),
         Calls(" ".join(_KINDS), _registers, of=_LIBRARY, mentions="register Library"),
         Reads(" ".join(_KINDS), _registers, of=_LIBRARY, mentions="register Library"),

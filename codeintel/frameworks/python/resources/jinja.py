@@ -59,7 +59,7 @@ def _processor(decorator: Expression) -> Iterator[Provided]:
 DESCRIPTION = Description(
     (
         Files(
-            "**/templates/** **/template/** **/jinja2/** *.jinja *.jinja2 *.j2 !*.py",
+            "**/templates/** **/template/** **/views/** **/jinja2/** *.jinja *.jinja2 *.j2 !*.py",
             Template("python", _read, _NAMING),
         ),
         Calls(
