@@ -40,6 +40,7 @@ from shop.models import Book, Cart
 
 def cart(request): return render(request, "shop/cart.html", {"held": Cart()})
 def about(request): return render(request, template_name="about.html")
+def nag(): Cart().remind()
 
 class Books(ListView):
     model = Book
@@ -83,7 +84,7 @@ Our total, in euros, has a rating.
 # file: shop/templates/icons/new.svg
 # file: shop/test_shop.py
 from django.test import TestCase
-from shop import mail
+from shop import mail, views
 from shop.models import Cart
 
 class ShopTests(TestCase):
@@ -91,8 +92,9 @@ class ShopTests(TestCase):
     def test_about(self): self.client.get("/about/")
     def test_books(self): self.client.get("/books/")
     def test_welcome(self): mail.welcome()
-    def test_reminder(self): Cart().remind()
+    def test_reminder(self): views.nag()
     def test_new_cart(self): Cart()
+    def test_inline(self): Template("{% load money %}{{ 1|euros }}")
 """
 T = "shop/templates/"
 
@@ -117,7 +119,8 @@ def test_a_template_depends_on_what_it_uses_and_not_on_namesakes(app):
         *(T + "base.html", T + "shop/row.html", "shop/templatetags/money.py"),
         *("shop/templatetags/money.py::badge", "shop/templatetags/money.py::shout"),
     }
-    assert shop.users("to_euros") == shop.users("Cart.total") == {T + "shop/row.html"}
+    assert shop.users("to_euros") == {T + "shop/row.html", "shop/test_shop.py::ShopTests.test_inline"}
+    assert shop.users("Cart.total") == {T + "shop/row.html"}
     assert shop.users("blog/templatetags/prices.py::euros") == set()
     assert shop.users("Book.total") == {T + "shop/book_list.html"}
     assert [each.id for each in shop.project.impact("Book.blurb").possible] == [T + "shop/row.html"]
@@ -130,7 +133,7 @@ def test_a_template_depends_on_what_it_uses_and_not_on_namesakes(app):
         (T + "base.html", {"cart"}),
         (T + "shop/book_list.html", {"books"}),
         (T + "mail/reminder-subject.txt", {"reminder"}),
-        ("to_euros", {"cart"}),
+        ("to_euros", {"cart", "inline"}),
     ],
 )
 def test_a_rendered_template_selects_the_tests_of_its_renderers(app, target, tests):
@@ -139,7 +142,7 @@ def test_a_rendered_template_selects_the_tests_of_its_renderers(app, target, tes
 
 @pytest.mark.parametrize("template", ["admin/about.html", "admin/help.html"])
 def test_a_template_that_a_library_may_render_selects_every_test(app, template):
-    assert len(app(DJANGO).tests(T + template)) == 6
+    assert len(app(DJANGO).tests(T + template)) == 7
 
 
 FLASK = """
@@ -226,7 +229,12 @@ def old(request): return pages.TemplateResponse("b.html", {"request": request})
     ("path", "old", "new", "broken"),
     [
         ("shop/templatetags/money.py", '"loud"', '"noisy"', {T + "shop/cart.html"}),
-        ("shop/models.py", "total(self): ...\n    def remind", "sum(self): ...\n    def remind", {T + "shop/row.html"}),
+        (
+            "shop/models.py",
+            "total(self): ...\n    def remind",
+            "sum(self): ...\n    def remind",
+            {T + "shop/row.html"},
+        ),
         ("shop/urls.py", 'name="about"', 'name="us"', {T + "base.html"}),
     ],
 )

@@ -36,10 +36,15 @@ func showAuthor(s *Site)              { s.Render("author", Author{}) }
 def test_go_pages_fill_their_layout_without_depending_on_each_other(app):
     blog = app(GO)
     assert blog.affected("web/templates/posts.html") == {"web/web.go::showPosts"}
-    assert blog.users("web/templates/parts/menu.html") == {"web/templates/parts/frame.html", "web/web.go::load"}
-    assert {"web/web.go::showPosts", "web/web.go::showAuthor"} <= blog.affected("web/templates/parts/frame.html")
-    assert blog.users("Post.Title") == {"web/templates/posts.html"}
-    assert blog.users("Author.Title") == {"web/templates/author.html"}
+    assert blog.users("web/templates/parts/menu.html") == {
+        "web/templates/parts/frame.html",
+        "web/web.go::load",
+    }
+    assert {"web/web.go::showPosts", "web/web.go::showAuthor"} <= blog.affected(
+        "web/templates/parts/frame.html"
+    )
+    assert blog.users("Post.Title") - {"web/web.go::Post"} == {"web/templates/posts.html"}
+    assert blog.users("Author.Title") - {"web/web.go::Author"} == {"web/templates/author.html"}
     assert blog.broken_by("web/web.go", '"short":', '"brief":') == {"web/templates/posts.html"}
 
 

@@ -89,11 +89,14 @@ class Links:
             usage.node: usage for usage in usage_of(self._graph, (each.symbol.node for each in subjects))
         }
         uses = self._implicit_uses(subjects, usages, near)
+        wired = self._graph.uses_of(uses, [EdgeKind.WIRED])
+        in_templates = {used for user, used in wired if self._files[file_of(user)].language == DOCUMENT}
         by_name: dict[str, list[tuple[int, Step]]] = defaultdict(list)
         for subject in subjects:
             symbol, node, owner = subject.symbol, subject.symbol.node, subject.owner
             own, usage = uses.get(node, []), usages[node]
-            if node in self._handlers:  # its routes or messages say how a framework comes to run it
+            # Its routes, messages or templates say how a framework comes to run it.
+            if node in self._handlers or (node in in_templates and symbol.kind == Kind.FUNCTION):
                 own = [use for use in own if use.way not in (Way.FRAMEWORK, Way.DECORATOR, Way.BASE)]
             if symbol.kind == Kind.MODULE:
                 yield from self._module(subject, usage, own)

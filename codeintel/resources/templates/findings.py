@@ -18,7 +18,7 @@ class UnreadableError(Exception):
 class TemplateFile(Finding, frozen=True):
     """The tuples are those of an `Outline`."""
 
-    path: str
+    path: str  # empty for one that is a string in the code
     family: str = ""  # of the languages whose members it reads. Empty if no outline of it was made
     defines: tuple[str, ...] = ()
     functions: tuple[tuple[str, int], ...] = ()

@@ -15,7 +15,7 @@ from codeintel.resources.templates.visibility import nearest
 
 def join(joined: Join) -> None:
     templates = joined.findings(TemplateFile)
-    paths = _Paths(templates)
+    paths = _Paths(each for each in templates if each.path)
     users: dict[int, list[int]] = defaultdict(list)
     for rendering in joined.findings(Rendering):
         for user, used in _link(joined, paths, rendering):
@@ -77,7 +77,8 @@ def _link(joined: Join, paths: _Paths, use: Rendering) -> list[tuple[int, int]]:
             joined.link(page, node, 1, likely=True)
         joined.use(node, line, f"template:{name}", [node])
         return [(page, node) for page in targets]
-    joined.use(node, line, f"template:{name}", targets, likely=is_computed, optional=use.is_optional)
+    if use.paths:
+        joined.use(node, line, f"template:{name}", targets, likely=is_computed, optional=use.is_optional)
     if not targets and use.guesses:
         targets, _ = paths.first(use.guesses, use.near)
         joined.use(node, line, f"template:**/{name}", targets, likely=True, optional=use.is_optional)

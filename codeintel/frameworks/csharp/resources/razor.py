@@ -26,7 +26,9 @@ def _file_name(name: str) -> str:
     return name.lstrip("~/").removesuffix(".cshtml") + ".cshtml"
 
 
-_IN_VIEW = Naming("{here}/{name} Shared/{name}", "{name}", is_nearest=True, normalise=_file_name)
+_IN_VIEW = Naming(
+    "{here}/{name} {here}/../{name} Shared/{name}", "{name}", is_nearest=True, normalise=_file_name
+)
 _IN_CONTROLLER = _IN_VIEW.but(paths="Views/{owner}/{name} Shared/{owner}/{name} Shared/{name} Views/{name}")
 _BY_PATH = _IN_VIEW.but(paths="{here}/{name} {name}", guesses="")
 _COMPONENT_USERS = "MapRazorComponents Add Render RenderComponent OpenComponent Show ShowAsync"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.resources.findings import Finding
 from codeintel.resources.rules import Strings
+from codeintel.resources.templates.findings import TemplateFile
 from codeintel.resources.templates.rules import Entries, Naming
 from codeintel_graphstore.model import Kind
 
@@ -29,4 +30,16 @@ def _named(text: Expression) -> Iterator[Finding]:
             yield NAMING.mentioned(user.node, text.line, name, text.file.path)
 
 
-TEMPLATE_NAMES = Strings(rb"""\.(?:html|txt|xml|jinja2?|j2)["']""", _named, in_tests=False)
+def _inline(text: Expression) -> Iterator[Finding]:
+    """A template in a string, whose variables are not known."""
+    from codeintel.resources.templates.jinja import read_django
+
+    for outline in map(read_django, text.texts(from_callers=False)):
+        yield TemplateFile(*text.place, "", functions=tuple((name, text.line) for name in outline.functions))
+        yield from (NAMING.mentioned(*text.place, name, text.file.path) for name in outline.includes)
+
+
+IN_STRINGS = (
+    Strings(rb"""\.(?:html|txt|xml|jinja2?|j2)["']""", _named, in_tests=False),
+    Strings(rb"\{(?:%|\{[^{}\n]*[|(])", _inline),
+)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from codeintel.frameworks.python.resources._templates import NAMING, TEMPLATE_NAMES, returned_entries
+from codeintel.frameworks.python.resources._templates import IN_STRINGS, NAMING, returned_entries
 from codeintel.resources.findings import Finding
 from codeintel.resources.routes.rules import VERBS
 from codeintel.resources.rules import Calls, Classes, Description, Files, Reads
@@ -114,7 +114,7 @@ DESCRIPTION = Description(
         Reads(" ".join(_KINDS), _registers, of=_LIBRARY, mentions="register Library"),
         Files("**/templatetags/**/*.py", _library),
         Files("*context_processors.py", _context_processors),
-        TEMPLATE_NAMES,
+        *IN_STRINGS,
     ),
     imports="django",
 )

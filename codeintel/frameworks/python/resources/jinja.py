@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from codeintel.frameworks.python.resources._templates import NAMING, TEMPLATE_NAMES, returned_entries
+from codeintel.frameworks.python.resources._templates import IN_STRINGS, NAMING, returned_entries
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Description, Files, Reads
@@ -77,7 +77,7 @@ DESCRIPTION = Description(
         Calls(_REGISTERING, _registers),
         Reads("filters tests globals", _table, of="*jinja* *Jinja*", receiver=r"(?i)jinja|env(ironment)?$"),
         Reads("context_processor app_context_processor", _processor, receiver="."),
-        TEMPLATE_NAMES,
+        *IN_STRINGS,
     ),
     imports="jinja2 flask quart fastapi.templating starlette.templating aiohttp_jinja2",
 )
