@@ -9,6 +9,9 @@ ANY: Final = "ANY"
 METHODS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _HOLE: Final = "\0"
 _MAX_SEGMENTS: Final = 100
+_LONGEST_SEGMENT: Final = 200
+# Each of these multiplies the ways in which a path may fit: in one segment, or of varying length in one path.
+_MAX_PARAMETERS: Final = 3
 
 # A parameter, as each framework writes it.
 _PARAMETER: Final = re.compile(
@@ -58,6 +61,13 @@ def segments_of(path: str) -> tuple[Segment, ...]:
         shown = f"{current.text}{{{name}{'...' * is_rest}}}"
         current = Segment(shown, f"{current.pattern}{_CONSTRAINTS.get(kind, '.+')}", is_rest, is_optional)
         is_plain = False
+    varying = [at for at, each in enumerate(found) if each.is_rest or each.is_optional]
+    if len(varying) > _MAX_PARAMETERS:
+        found[varying[0] :] = [Segment("/".join(each.text for each in found[varying[0] :]), ".+", True, True)]
+    found = [
+        each._replace(pattern=".+") if each.pattern and each.text.count("{") > _MAX_PARAMETERS else each
+        for each in found
+    ]
     return tuple(found[:_MAX_SEGMENTS])
 
 
@@ -154,7 +164,7 @@ def _may_fit(pattern: str, computed: str) -> bool:
 def parts_of(path: str) -> list[str]:
     """A request's segments. It may name its parameters, as generated clients do."""
     named = re.sub(r"\{[\w.]*\}|(?<=/):[A-Za-z_]\w*|<[\w:]+>|(?<=/)\[\w+\]|(?<=/)\*+", _HOLE, path)
-    return [part for part in named.split("/") if part][:_MAX_SEGMENTS]
+    return [part[:_LONGEST_SEGMENT] for part in named.split("/") if part][:_MAX_SEGMENTS]
 
 
 def most_specific(matches: Sequence[Match[T]]) -> list[Match[T]]:
