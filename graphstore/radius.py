@@ -153,7 +153,8 @@ class Radius:
         adjacency, seen = self._adjacency, self._spread
         certain, likely = self._implications(level) if self._implied else ([], [])
         if not level.depth:  # a change to the route itself may fail whatever links to it
-            certain = [*certain, *self._by_row(self._graph.first_used(level.nodes, [EdgeKind.LINKS]))]
+            linking = self._graph.first_used([*filter(is_resource, level.nodes)], [EdgeKind.LINKS])
+            certain = [*certain, *self._by_row(linking)]
         # A use of a base may run any override, but one in a test is left to its class.
         left_to_class = Trait.IN_TEST_FILE if self._implied else 0
         dispatched = self._by_row(self._dispatch.first_run(level.nodes_with(Trait.OVERRIDER, left_to_class)))

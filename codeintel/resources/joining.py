@@ -110,7 +110,7 @@ class Join:
     def registers(self, node: int, handler: int) -> None:
         """Code names a handler only to register it, so a change to the handler does not spread there.
 
-        A handler that registers itself, by a decorator, is one whose senders are all known.
+        Given twice, a node is a handler or a key that a framework uses only on behalf of its known users.
         """
         self.result.registrations.add((node, handler))
 

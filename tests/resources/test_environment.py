@@ -168,3 +168,37 @@ def test_a_field_of_pydantic_settings_reads_its_variable(app):
     assert service.resources("env") == {"APP_TIMEOUT", "API_TOKEN", "TOKEN", "APP_STORE", "APP_STORE__PORT"}
     assert "config.py::wait" in service.affected("env:APP_TIMEOUT")
     assert "config.py::sign" not in service.affected("env:APP_TIMEOUT")
+
+
+def test_a_schema_reads_its_keys_and_next_passes_variables_on(app):
+    site = app("""
+    // file: next.config.ts
+    const cloud = process.env.CLOUD_MODE;
+    export default { env: { cloud } };
+    // file: env.ts
+    import { z } from "zod";
+    const schema = z.object({ STORE_URL: z.string() }).strict();
+    export const env = schema.parse(process.env);
+    export const isCloud = () => process.env.cloud;
+    """)
+    assert site.users("env:STORE_URL") == {"env.ts::env"}
+    assert "env.ts::isCloud" in site.affected("env:CLOUD_MODE")
+
+
+def test_go_tags_and_a_table_that_is_filled_from_the_whole_environment(app):
+    server = app("""
+    // file: config/parse.go
+    package config
+    import "os"
+    type Flags struct { Port int `json:"port" env:"PORT,required"` }
+    func Load() { parse(os.Environ()) }
+    // file: config/options.go
+    package config
+    func LogFile() string { return options["LOG_FILE"] }
+    // file: run/run.go
+    package run
+    import "os"
+    func Run(cmd *Cmd) string { cmd.Env = os.Environ(); return methods["POST"] }
+    """)
+    assert server.resources("env") == {"PORT", "LOG_FILE"}
+    assert server.users("env:LOG_FILE") == {"config/options.go::LogFile"}

@@ -7,6 +7,8 @@ DJANGO = """
 [pytest]
 DJANGO_SETTINGS_MODULE = site_.settings.live
 # file: manage.py
+import os
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "site_.settings.base")
 # file: site_/__init__.py
 # file: site_/shared.py
 PAGE_SIZE = 20
@@ -35,6 +37,7 @@ def maybe(): return getattr(settings, "QUOTA", 0)
 def page(): return django_settings.PAGE_SIZE
 def theme(): return settings.THEME.upper()
 def zone(): return settings.TIME_ZONE, settings.configured
+def any_(name): return getattr(settings, name.upper())
 # file: shop/own.py
 def own(settings): return settings.QUOTA
 # file: tests/test_use.py
@@ -43,6 +46,7 @@ from shop import use
 
 def test_quota(): use.quota()
 def test_page(): use.page()
+def test_any(name): use.any_(name.text)
 
 @override_settings(THEME="red")
 def test_red(): ...
@@ -143,7 +147,7 @@ def test_a_variable_reaches_the_readers_of_the_setting_that_it_decides(app, vari
 
 def test_a_setting_selects_its_readers_unless_django_reads_it_too(app):
     site = app(DJANGO)
-    assert site.tests("site_/settings/base.py::QUOTA") == {"test_quota"}
+    assert site.tests("site_/settings/base.py::QUOTA") == {"test_quota", "test_any"}
     assert site.tests("TIME_ZONE") >= {"test_quota", "test_page"}
 
 

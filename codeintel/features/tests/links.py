@@ -98,6 +98,11 @@ class Links:
             # Its routes, messages or templates say how a framework comes to run it.
             if node in self._handlers or (node in in_templates and symbol.kind == Kind.FUNCTION):
                 own = [use for use in own if use.way not in (Way.FRAMEWORK, Way.DECORATOR, Way.BASE)]
+            if symbol.kind == Kind.CONSTANT and (node, node) in self.registrations:  # a setting
+                own = [use for use in own if use.way not in (Way.MODULE, Way.LOOKUP)]
+                yield from (
+                    (use.source, node, COMPUTED) for use in self._graph.unresolved_named(["setting:*"])
+                )
             if symbol.kind == Kind.MODULE:
                 yield from self._module(subject, usage, own)
                 continue

@@ -31,3 +31,8 @@ class KeyUse(Finding, frozen=True):
     writes: bool = False
     is_guess: bool = False  # it counts only if there is such a key
     is_field: bool = False  # its node holds the value, so the rest of that one's class does not depend on it
+    folder: str | None = None  # it counts only if code in this folder takes the whole environment
+
+
+class WholeEnvironment(Finding, frozen=True):
+    folder: str

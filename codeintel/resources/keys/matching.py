@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.resources.findings import HOLE, may_be
-from codeintel.resources.keys.findings import ANY_SYSTEM, ENVIRONMENT, RELAXED, Key, KeyUse
-from codeintel_graphstore.model import EdgeKind, Kind, file_of, module_of
+from codeintel.resources.keys.findings import ANY_SYSTEM, ENVIRONMENT, RELAXED, Key, KeyUse, WholeEnvironment
+from codeintel_graphstore.model import EdgeKind, Kind, file_of, is_module, module_of
 
 if TYPE_CHECKING:
     from codeintel.resources.joining import Join
@@ -23,13 +23,20 @@ def join(joined: "Join") -> None:
             holders[key.node, line].append(node)
         for line in key.changed_at:
             holders[module_of(file_of(node)), line].append(node)
+    read: set[int] = set()
+    whole = {each.folder for each in joined.findings(WholeEnvironment)}
+    uses = [each for each in joined.findings(KeyUse) if each.folder is None or each.folder in whole]
     # A computed name comes last, since it may be that of a key which only other uses show.
-    for use in sorted(joined.findings(KeyUse), key=lambda each: HOLE in each.name):
+    for use in sorted(uses, key=lambda each: HOLE in each.name):
         own = systems.setdefault(use.system, _System(use.system))
         searched = [s for s in systems.values() if s.kind == own.kind] if use.system == ANY_SYSTEM else [own]
         targets = [node for each in searched for node in each.related(use.name)]
+        read.update(() if use.writes else targets)
         for reader in holders.get((use.node, use.line), [use.node]):
             _link(joined, own, reader, use, targets)
+    for key in joined.findings(Key):
+        if key.is_symbol and key.node in read and not key.is_loaded:
+            joined.registers(key.node, key.node)
     _detach_fields(joined)
 
 
@@ -45,7 +52,7 @@ def _link(joined: "Join", system: "_System", reader: int, use: KeyUse, targets: 
     if HOLE in use.name:
         for target in targets:
             joined.link(reader, target, use.line, kind, likely=True)
-        if not targets and not use.is_guess:
+        if not (targets or use.is_guess or use.writes):
             joined.unresolved(reader, use.line, system.kind)
         return
     # The environment is not the repository's to fill, so nothing that it removes leaves a variable unset.
@@ -67,7 +74,7 @@ class _System:
     def add(self, joined: "Join", key: Key) -> int:
         name = self._folded(key.name)
         node = key.node if key.is_symbol else self._declare(joined, key)
-        if self.kind == Kind.SETTING:  # a list of variables is only an example, which nothing loads
+        if self.kind == Kind.SETTING or not is_module(key.node):  # nothing loads an example of variables
             joined.link(node, key.node, joined.result.nodes.get(node, ("", 0))[1])
         if key.is_loaded:
             joined.link(module_of(file_of(node)), node, key.line)

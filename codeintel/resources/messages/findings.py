@@ -30,4 +30,5 @@ class Sending(Finding, frozen=True):
     carriers: tuple[str, ...] = ()
     is_guess: bool = False
     needs_handler: bool = False  # as a task does; an event may go unheard
+    is_link: bool = False  # it names the message without sending it, as a schedule does
     arguments: tuple[int, tuple[str, ...]] | None = None  # their number, and the keywords of the last

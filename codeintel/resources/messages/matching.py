@@ -112,16 +112,11 @@ class _Matcher:
             likely = each.is_guess and not any(_shares_carrier(each, handler) for handler in heard[each])
             problem = next(filter(None, (_misfit(each, handler) for handler in heard[each])), "")
             targets = [node] if heard[each] and not problem else []
+            kind, optional = EdgeKind.LINKS if each.is_link else EdgeKind.WIRED, not each.needs_handler
             joined.use(
-                each.node,
-                each.line,
-                key,
-                targets,
-                likely=likely,
-                optional=not each.needs_handler,
-                misfit=problem,
+                each.node, each.line, key, targets, kind, likely=likely, optional=optional, misfit=problem
             )
-            joined.link(each.node, node, each.line, likely=likely)
+            joined.link(each.node, node, each.line, kind, likely)
             for handler in () if is_one else heard[each]:
                 self._link(each.node, each.line, handler, not _shares_carrier(each, handler))
 

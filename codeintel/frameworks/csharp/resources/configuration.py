@@ -50,8 +50,8 @@ def _prefixes(section: Expression | None, depth: int = 0) -> list[str]:
 def _reads(site: Expression, use: UsesKey = _USE) -> Iterator[KeyUse]:
     if site.name in _SECTIONS and (taken := site.outer()) and taken.name in ("", *_READS):
         return  # only that part of it is read
-    if site.name == "GetValue" and not site.type_arguments():
-        return  # as in reflection
+    if site.name == "GetValue" and not site.type_arguments():  # many classes have one
+        use = use.but(is_guess=not (site.receiver and "onfig" in site.receiver.name))
     use = use.but(has_default=site.name == "GetSection")
     for prefix in _prefixes(site.receiver):
         yield from use.but(prefix=prefix + "ConnectionStrings:" * (site.name == "GetConnectionString"))(site)

@@ -84,7 +84,9 @@ def _scheduled(key: Expression) -> Iterator[Sending]:
         is_sure = bool(entry.entry("schedule"))
         for value in entry.entry("task"):
             for name in (text for text in value.texts(from_callers=False) if HOLE not in text):
-                yield Sending(*value.place, name, (), _CARRIERS, not is_sure, needs_handler=True)
+                yield Sending(
+                    *value.place, name, (), _CARRIERS, not is_sure, needs_handler=True, is_link=True
+                )
 
 
 DESCRIPTION = Description(

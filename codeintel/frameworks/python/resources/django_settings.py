@@ -12,6 +12,7 @@ import msgspec
 from codeintel.languages.python.names import STARS
 from codeintel.model import globs
 from codeintel.resources.files import whole_word
+from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.keys.findings import Key, KeyUse
 from codeintel.resources.keys.rules import UsesKey
@@ -164,6 +165,13 @@ def _uses(settings: Expression, use: UsesKey = _USE) -> Iterator[KeyUse]:
     if call and call.shape == Shape.CALL and call.name in ("getattr", "hasattr", "setattr", "object"):
         use = use.but(name="1", default="2", has_default=call.name != "getattr")
         found = use.but(writes=call.name in ("setattr", "object"))(call) if call.argument(1) else iter(())
+    elif (
+        call
+        and call.shape in (Shape.CALL, Shape.ITEMS)
+        and not settings.outer()
+        and not settings.file.is_test
+    ):
+        found = use.named(settings, [HOLE])  # it is handed on as a whole
     else:
         found = use.member(settings)
     for each in found:
