@@ -194,6 +194,7 @@ def test_a_task_is_a_message_under_its_own_or_its_default_name(app):
     assert names(post.users("message:post.deliver")) == {"now", "later", "chained", "spread", "named"}
     assert names(post.users("message:post.tasks.sweep")) == {"tidy", "src/post/tasks.py"}
     assert post.tests("deliver") == {"test_named"}
+    assert post.tests("sweep") == {"test_tidy"}
 
 
 @pytest.mark.parametrize(

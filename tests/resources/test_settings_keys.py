@@ -37,7 +37,7 @@ def maybe(): return getattr(settings, "QUOTA", 0)
 def page(): return django_settings.PAGE_SIZE
 def theme(): return settings.THEME.upper()
 def zone(): return settings.TIME_ZONE, settings.configured
-def any_(name): return getattr(settings, name.upper())
+def any_(dump): return dump(settings)
 # file: shop/own.py
 def own(settings): return settings.QUOTA
 # file: tests/test_use.py

@@ -117,6 +117,8 @@ class _Matcher:
                 each.node, each.line, key, targets, kind, likely=likely, optional=optional, misfit=problem
             )
             joined.link(each.node, node, each.line, kind, likely)
+            for target in (code for handler in heard[each] if each.is_link for code in handler.handlers):
+                joined.registers(each.node, target)  # the linker takes a dotted name for a use
             for handler in () if is_one else heard[each]:
                 self._link(each.node, each.line, handler, not _shares_carrier(each, handler))
 
