@@ -155,6 +155,8 @@ RAILS = """
         Post.find(1).comments.recent.first.hide   # calls: Comment.hide, Comment.recent, Post.comments
       end
     end
+    # file: config/routes.rb
+    Rails.application.routes.draw { resources :posts }
     # file: app/helpers/posts_helper.rb
     module PostsHelper
       def byline; end

@@ -3,6 +3,10 @@
 from codeintel.frameworks.description import EntryPoint, Framework
 from codeintel.frameworks.ruby._rails.methods import MEANINGS
 
+_TESTS = (
+    "ActiveSupport.TestCase ActionDispatch.IntegrationTest ActionDispatch.SystemTestCase Action*.TestCase"
+)
+
 
 def _plugin() -> object:
     from codeintel.frameworks.ruby._rails.plugin import PLUGIN  # loads the reader, which no query needs
@@ -20,6 +24,7 @@ FRAMEWORK = Framework(
             names="*",
             kinds="class",
         ),
+        EntryPoint(bases=_TESTS, members="*setup *teardown run app default_url_options"),
         EntryPoint(members="as_json to_param to_partial_path perform"),
         EntryPoint(
             files="app/ config/",
@@ -30,6 +35,7 @@ FRAMEWORK = Framework(
     loaded_files="**/config/**/*.rb **/db/*schema.rb **/app/views/layouts/",
     run_files="**/db/ **/app/views/",
     inert_bases="ActiveRecord.Base",
+    listed_bases=_TESTS,
     meanings=MEANINGS,
     plugin=_plugin,
 )

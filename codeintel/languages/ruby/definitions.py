@@ -224,8 +224,6 @@ def _read_method(reader: RubyReader, node: Node) -> int:
             method.parameters = _read_parameters(reader, index, listed)
         last = reader.read_field(node, "body")
         method.value = reader.union((*reader.returns, last))
-    for plugin in reader.plugins if reader.class_ and holder is None else ():
-        plugin.read_method(reader, index)
     return UNKNOWN
 
 

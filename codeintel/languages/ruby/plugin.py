@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from tree_sitter import Node
 
 from codeintel.linking.language import Idioms
-from codeintel.linking.values import Value
 
 if TYPE_CHECKING:
     from codeintel.languages.ruby.reader import RubyReader
-    from codeintel.linking.world import Layout
 
 Arguments = Sequence[Node]
 # Reads a call, of that name, that declares something. Returns its value, or None to have it read as a call.
@@ -22,8 +20,6 @@ class Plugin(NamedTuple):
     macros: Mapping[str, Macro]  # of a class's body
     read_bare_call: Callable[["RubyReader", str, Node, Arguments], None]  # any call without a receiver
     read_call_on: Callable[["RubyReader", str, Node, Node], None]  # any other: name, receiver, site
-    read_method: Callable[["RubyReader", int], None]  # a `def` in a class, once it is read
-    find_module: Callable[["Layout", str], Value | None]  # None unless the specifier is the plugin's own
     mixes_into: Callable[[str, str], bool]  # whether the code of that file can call that module's methods
     model_bases: tuple[str, ...]  # their subclasses answer as a collection of their instances does
     finder_prefixes: tuple[str, ...]  # start the names of more methods that give one element

@@ -129,9 +129,6 @@ class Ruby(Language):
         if specifier.startswith(names.NAMESPACE):
             is_own = names.squeezed(specifier.removeprefix(names.NAMESPACE)) in layout.view(_own_namespaces)
             return UNKNOWN_VALUE if is_own else ()
-        for plugin in self.plugins:
-            if (found := plugin.find_module(layout, specifier)) is not None:
-                return found
         file = specifier if specifier.endswith(".rb") else f"{specifier}.rb"
         if specifier.startswith("."):
             found = layout.module(join_path(folder, file))
@@ -171,7 +168,11 @@ class Ruby(Language):
         """Templates and blocks run on objects that the file does not show."""
         if found := self._function(evaluator, unit, name):
             return found
-        if guesses.definers(evaluator, unit, name):
+        if definers := guesses.definers(evaluator, unit, name):
+            unit_of = evaluator.world.unit_of
+            # RSpec's helpers are mixed into the specs of any folder.
+            if unit.is_test and (own := [a for a in definers if "spec/support/" in unit_of(a[NODE]).path]):
+                return tuple(own)
             guessed = guesses.guess_member(evaluator, unit, 0, name)
             return (*[atom for atom in guessed if self._is_helper(evaluator, unit, atom)], UNKNOWN_ATOM)
         is_ours = evaluator.provided(names.OTHER_METHOD + name)

@@ -14,7 +14,7 @@ from codeintel_graphstore.model import Kind, file_of
 
 _LOCAL_HOST: Final = r"[^.]*|127\..*|0\.0\.0\.0.*|.*\.(local|localhost|test|internal)(:.*)?|.*[\0\2]"
 _TEST_HOST: Final = r"(.*\.)?(example\.\w+|test\.host)(:.*)?"
-_FORMAT: Final = r"\.(json|xml|rss|atom|csv|html|js)$"  # many frameworks take one after the last segment
+_FORMAT: Final = r"\.(json|xml|rss|atom|csv|html|js|\0)$"  # many frameworks take one after the last segment
 _MAX_PREFIX: Final = 3  # segments
 
 

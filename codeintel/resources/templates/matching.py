@@ -37,7 +37,12 @@ class _Paths:
         self._nodes: dict[str, int] = {}
         for each in templates:
             self._nodes[f"/{each.path}"] = each.node
-            for name in (posixpath.basename(each.path), *(FRAGMENT + name for name in each.defines)):
+            base = posixpath.basename(each.path)
+            for name in (
+                base,
+                f"{base.partition('.')[0]}.{HOLE}",
+                *(FRAGMENT + name for name in each.defines),
+            ):
                 self._by_name[name][f"/{each.path}"] = None
         self.templates = set(self._nodes.values())
         self._fitting = cache(self._find)
@@ -48,7 +53,10 @@ class _Paths:
         is_whole, ending = ending.startswith("/"), "/" + ending.lstrip("/")
         if HOLE in ending:
             pattern = re.compile(".*".join(map(re.escape, ending.split(HOLE))) + "$")
-            return list(filter(pattern.match if is_whole else pattern.search, self._nodes))
+            base = posixpath.basename(ending)
+            # Where only the extension is open, few need be tried.
+            near = self._by_name.get(base, ()) if re.fullmatch(f"[^.{HOLE}]+\\.{HOLE}", base) else self._nodes
+            return list(filter(pattern.match if is_whole else pattern.search, near))
         named = self._by_name.get(posixpath.basename(ending), ())
         return [path for path in named if (path == ending if is_whole else path.endswith(ending))]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from inflection import singularize
 from tree_sitter import Node
 
 from codeintel.languages import dynamic
@@ -42,16 +43,11 @@ def _in_options(reader: RubyReader, arguments: Arguments, validates: bool) -> It
             yield value
 
 
-def singular(name: str) -> str:
-    """Of a regular English plural."""
-    return re.sub(r"(?<=ss|us|sh|ch)es$|(?<=x)es$|s$", "", re.sub(r"ies$", "y", name))
-
-
 def _associate(reader: RubyReader, how: str, node: Node, arguments: Arguments) -> None:
     read_callbacks(reader, how, arguments)
     options, is_many = reader.options_in(arguments), how.endswith("many")
     for name, name_node in reader.names_in(arguments)[:1]:
-        model = camel_case(singular(name) if is_many else name)
+        model = camel_case(singularize(name) if is_many else name)
         if "class_name" in options:
             model = reader.literal_name(options["class_name"]) or ""
         index = definitions.define_method(reader, name, name_node)

@@ -2,17 +2,33 @@
 
 from tree_sitter import Node
 
-from codeintel.frameworks.ruby._rails import controllers, declarations, methods
+from codeintel.frameworks.ruby._rails import declarations, methods
 from codeintel.languages.ruby import macros
+from codeintel.languages.ruby.names import HINT
 from codeintel.languages.ruby.plugin import Arguments, Plugin
 from codeintel.languages.ruby.reader import RubyReader
 from codeintel.model.facts import Use
 
+_REQUESTS = frozenset(("get", "post", "put", "patch", "delete", "head"))
+
 
 def _read_bare_call(reader: RubyReader, name: str, node: Node, arguments: Arguments) -> None:
-    controllers.read_render_or_request(reader, name, node, arguments)
+    _read_action_under_test(reader, name, node, arguments)
     if reader.is_in_class_body() and not macros.find(reader, name):
         declarations.read_callbacks(reader, name, arguments)
+
+
+def _read_action_under_test(reader: RubyReader, name: str, node: Node, arguments: Arguments) -> None:
+    """`get :show` runs that action of the controller under test, whatever the routes are."""
+    if name not in _REQUESTS or not reader.is_test or not arguments:
+        return
+    class_, action = reader.definitions[reader.class_].qualname, reader.literal_name(arguments[0]) or ""
+    tested = reader.locals.get("described_class")
+    if class_.endswith("ControllerTest"):
+        tested = reader.constant(HINT + class_.removesuffix("Test").replace(".", "::"))
+    if tested and action.isidentifier():
+        reader.use(tested, Use.MENTION, node)
+        reader.use(reader.member(reader.instance(tested), action), Use.MENTION, node)
 
 
 def _read_deferred(reader: RubyReader, name: str, receiver: Node, site: Node) -> None:
@@ -33,8 +49,6 @@ PLUGIN = Plugin(
     macros=declarations.MACROS,
     read_bare_call=_read_bare_call,
     read_call_on=_read_deferred,
-    read_method=controllers.read_action,
-    find_module=controllers.find_view,
     mixes_into=lambda path, module: "views/" in path and module.endswith("Helper"),
     model_bases=("ActiveRecord.Base",),
     finder_prefixes=("find_by",),
