@@ -112,7 +112,7 @@ def _active(store: ResourceStore, files: Sequence[File]) -> Active:
         for name, each in descriptions_of(family).items():
             signs = [f"\n{start}" in names for start in each.imports.split()]
             signs += [f"{end}\n" in paths for end in each.files.split()]
-            if any(signs) or not signs:
+            if (any(signs) or not signs) and not any(f"{end}\n" in paths for end in each.unless.split()):
                 active.append((family, name))
     return active
 

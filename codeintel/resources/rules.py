@@ -88,6 +88,7 @@ class Description(Data, frozen=True):
     rules: tuple[Rule, ...]
     imports: str = ""  # beginnings of what the code imports from outside the repository
     files: str = ""  # endings of the paths of indexed files
+    unless: str = ""  # such endings, which make it inactive
 
 
 def arguments_at(call: Expression, where: Where) -> list[Expression]:

@@ -19,8 +19,9 @@ def nearest(found: Mapping[T, str], path: str) -> list[T]:
     """Of things with their paths, those that share most folders with this one."""
     if len(found) < 2:
         return list(found)
-    shared = {each: posixpath.commonpath([own.lstrip("/"), path]) for each, own in found.items()}
-    return [each for each in found if shared[each] == max(shared.values())]
+    shared = {each: posixpath.commonprefix([own.lstrip("/"), path]).count("/") for each, own in found.items()}
+    most = max(shared.values())
+    return [each for each in found if shared[each] == most]
 
 
 class DotNet:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from codeintel.frameworks.python.resources._templates import IN_STRINGS, NAMING, returned_entries
+from codeintel.frameworks.python.resources import jinja
+from codeintel.frameworks.python.resources._templates import NAMING, returned_entries
 from codeintel.resources.findings import Finding
 from codeintel.resources.routes.rules import VERBS
 from codeintel.resources.rules import Calls, Classes, Description, Files, Reads
@@ -114,7 +115,7 @@ DESCRIPTION = Description(
         Reads(" ".join(_KINDS), _registers, of=_LIBRARY, mentions="register Library"),
         Files("**/templatetags/**/*.py", _library),
         Files("*context_processors.py", _context_processors),
-        *IN_STRINGS,
+        *jinja.RULES,  # for its other engine
     ),
     imports="django",
 )

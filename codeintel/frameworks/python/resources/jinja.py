@@ -56,28 +56,35 @@ def _processor(decorator: Expression) -> Iterator[Provided]:
     return provided("function", returned_entries([decorator.owner]))
 
 
-DESCRIPTION = Description(
-    (
-        Files(
-            "**/templates/** **/template/** **/views/** **/jinja2/** *.jinja *.jinja2 *.j2 !*.py",
-            Template("python", _read, _NAMING),
-        ),
-        Calls(
-            "render_template stream_template",
-            Renders(_NAMING, "0 template_name_or_list", keywords=True),
-            of="flask.* quart.*",
-        ),
-        Calls(
-            "get_template select_template get_or_select_template get_template_attribute template",
-            Renders(_NAMING),
-            of="*jinja* *Jinja* flask.get_template_attribute",
-            receiver=r"(?i)(jinja\w*|env(ironment)?)$",
-        ),
-        Calls("TemplateResponse", _response, receiver="."),
-        Calls(_REGISTERING, _registers),
-        Reads("filters tests globals", _table, of="*jinja* *Jinja*", receiver=r"(?i)jinja|env(ironment)?$"),
-        Reads("context_processor app_context_processor", _processor, receiver="."),
-        *IN_STRINGS,
+_TEMPLATE = Template("python", _read, _NAMING)
+RULES = (
+    Files("**/jinja2/** *.jinja *.jinja2 *.j2 !*.py", _TEMPLATE),
+    Calls(
+        "render_template stream_template",
+        Renders(_NAMING, "0 template_name_or_list", keywords=True),
+        of="flask.* quart.*",
     ),
+    Calls(
+        "get_template select_template get_or_select_template get_template_attribute",
+        Renders(_NAMING),
+        of="*jinja* *Jinja* flask.*",
+        receiver=r"(?i)(jinja\w*|env(ironment)?)$",
+    ),
+    Calls("template", Renders(_NAMING), of="aiohttp_jinja2.*", mentions="aiohttp_jinja2"),
+    Calls("TemplateResponse", _response, receiver="(?i)templates$|jinja", of="*Jinja2Templates.*"),
+    Calls(_REGISTERING, _registers, mentions="template_"),
+    Reads(
+        "filters tests globals",
+        _table,
+        of="*jinja* *Jinja*",
+        receiver=r"(?i)jinja|env(ironment)?$",
+        mentions="jinja Jinja env.",
+    ),
+    Reads("context_processor app_context_processor", _processor, receiver="."),
+    *IN_STRINGS,
+)
+DESCRIPTION = Description(
+    (Files("**/templates/** **/template/** **/views/** !*.py !*.sql", _TEMPLATE), *RULES),
     imports="jinja2 flask quart fastapi.templating starlette.templating aiohttp_jinja2",
+    unless="/templatetags/__init__.py",  # those folders are then Django's
 )
