@@ -246,3 +246,8 @@ def test_deleting_a_template_breaks_its_users_though_a_namesake_stays(app):
     shop = app(DJANGO)
     (shop.project.root / T / "about.html").unlink()
     assert {each.id for each in shop.project.impact_of_diff().broken} == {"shop/views.py::about"}
+
+
+def test_a_template_full_of_unclosed_tags_is_left_unread(app):
+    web = app(FLASK.replace("{{ ) }}", "<a " * 100_000))
+    assert "test_broken" in web.tests("templates/macros.html")

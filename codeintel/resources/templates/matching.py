@@ -17,9 +17,11 @@ def join(joined: Join) -> None:
     templates = joined.findings(TemplateFile)
     paths = _Paths(each for each in templates if each.path)
     users: dict[int, list[int]] = defaultdict(list)
+    stated = {(each.node, each.name) for each in joined.findings(Rendering) if each.paths}
     for rendering in joined.findings(Rendering):
-        for user, used in _link(joined, paths, rendering):
-            users[used].append(user)
+        if rendering.paths or (rendering.node, rendering.name) not in stated:
+            for user, used in _link(joined, paths, rendering):
+                users[used].append(user)
     read = {each.node for each in templates if not each.problem}
     for each in templates:
         if each.node not in read:  # so it may include any other

@@ -119,6 +119,7 @@ class _Reader:
             for user in users.get(each.node, ()):  # a file of imports opens them for its users
                 self._namespaces.get(user, []).extend(each.namespaces)
         symbols = joined.graph.symbols({node for each in joined.findings(Given) for node in each.classes})
+        self._ever_given = symbols.keys()
         self._given: dict[tuple[int, str], list[Symbol]] = defaultdict(list)
         for given in joined.findings(Given):
             self._given[given.node, given.variable] += filter(None, map(symbols.get, given.classes))
@@ -208,9 +209,10 @@ class _Reader:
     def _guess(self, template: TemplateFile, name: str) -> _Value:
         if template.types and (static := self._called(template, name)).classes:
             return static
-        return _Value(
-            tuple(c for word in _class_names(name) for c in self._called(template, word).classes), True
-        )
+        found = [each for word in _class_names(name) for each in self._called(template, word).classes]
+        # Of namesakes, it is more likely what templates are seen to be given, or else a model.
+        given = [each for each in found if each.node in self._ever_given]
+        return _Value(tuple(given or [each for each in found if "model" in each.path.lower()] or found), True)
 
     def _called(self, template: TemplateFile, name: str) -> _Value:
         found = self._classes.called(name, template, self._namespaces[template.node])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 import msgspec
 
@@ -28,6 +28,10 @@ if TYPE_CHECKING:
     from codeintel.resources.templates.outline import Outline
 
 Entries = Iterable[tuple[str | None, "Expression"]]
+
+# The end of each is sought in all the rest of the text, which would take minutes in a large file.
+_PAIRS: Final = ((b"{", b"}"), (b"<", b">"), (b"[", b"]"), (b"/*", b"*/"))
+_MAX_UNCLOSED: Final = 500
 
 
 class Naming(Data, frozen=True):
@@ -83,6 +87,8 @@ class Template(Data, frozen=True):
     def __call__(self, file: SourceFile) -> Iterator[Finding]:
         node = file.module
         try:
+            if any(file.data.count(one) - file.data.count(other) > _MAX_UNCLOSED for one, other in _PAIRS):
+                raise UnreadableError("too much in it is not closed")
             outline = self.read(file)
         except UnreadableError as error:
             yield TemplateFile(node, 1, file.path, problem=str(error))
