@@ -98,6 +98,10 @@ class ScopedReader(Reader):
             self._last_user[found] = self.owner
         return found
 
+    def name_types_afresh(self) -> None:
+        """For a lambda, which may be a route's handler and so needs edges on its own lines."""
+        self._last_user.clear()
+
     def value_of_type(self, type_: int, *arguments: int) -> int:
         if self.expressions[type_][OP] == Op.GENERIC:
             return type_

@@ -25,6 +25,7 @@ from codeintel.linking.values import (
     VARIABLE,
     Atom,
     Value,
+    our_nodes,
 )
 from codeintel.model.facts import OP, Definition, Expression, Hidden, Mode, Op, Use, is_node, written_name
 from codeintel_graphstore.model import SLOT_BITS, Confidence, EdgeKind, Flag, Kind, Mark
@@ -126,6 +127,11 @@ def _outcome(
         is_call = not evaluator.symbols[denoted[0][NODE]].flags & Flag.INTERFACE
     unit = frame.unit
     if not is_call:
+        if is_unknown and op == Op.MEMBER and not our_nodes(evaluator.value(frame, receiver)):
+            # A library's objects have attributes like ours, so by its name alone one is only a namesake.
+            denoted = tuple(
+                [a for a in denoted if a[NODE] > 0 and not evaluator.symbols[a[NODE]].flags & Flag.INLINE]
+            )
         _refer(evaluator, outcome, denoted, Use.REFERENCE if use == Use.DECORATE else use, confidence)
         return outcome if outcome.edges or is_unknown or outcome.marks else NO_OUTCOME
     if use == Use.CALL and call is None and denoted[0][NODE] >> SLOT_BITS != unit.file:

@@ -27,6 +27,7 @@ from codeintel_graphstore.resources import Resources, ResourceStore
 MATCHERS: Final = (
     "routes.patterns",
     "routes.matching",
+    "payloads",
     "routes.starting",
     "templates.matching",
     "keys.matching",

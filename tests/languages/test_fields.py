@@ -126,3 +126,15 @@ def test_export_tells_reads_from_writes(link):
     """)
     edges = {(edge.kind, edge.line, edge.access) for edge in linked.project.export().edges}
     assert edges == {("references", 2, "write"), ("references", 3, "read"), ("calls", 3, None)}
+
+
+def test_an_unknown_object_s_attribute_is_only_a_possible_use(link):
+    linked = link("""
+        # file: a.py
+        import library
+        class Reply:
+            def __init__(self): self.status_line = ""
+        def fetch():
+            return library.get().status_line    # references: nothing
+    """)
+    assert [use.id for use in linked.project.impact("Reply.status_line").possible] == ["a.py::fetch"]

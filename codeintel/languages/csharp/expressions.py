@@ -179,6 +179,7 @@ def _parameter(reader: CSharpReader, node: Node, expected: Expectation | None, p
 
 
 def _read_lambda_expression(reader: CSharpReader, node: Node) -> int:
+    reader.name_types_afresh()
     expected, opened = reader.take_expectation(), reader.open_scope()
     parameters, body = node.child_by_field_name("parameters"), node.children[-1]
     if parameters is not None and parameters.type == "implicit_parameter":
