@@ -29,6 +29,7 @@ MATCHERS: Final = (
     "routes.matching",
     "payloads",
     "routes.starting",
+    "data.matching",
     "templates.matching",
     "keys.matching",
     "messages.matching",
@@ -103,9 +104,9 @@ class Join:
         for target in use.targets:
             self.link(node, target, line, kind, likely)
 
-    def unresolved(self, node: int, line: int, kind: str) -> None:
-        """A use that may be of any resource of this kind, such as `route`."""
-        key, unresolved = (node, f"{kind}:*"), self.result.unresolved
+    def unresolved(self, node: int, line: int, kind: str, name: str = "*") -> None:
+        """A use that may be of any resource of this kind, such as `route`, or of those `wildcards` has."""
+        key, unresolved = (node, f"{kind}:{name}"), self.result.unresolved
         unresolved[key] = min(line, unresolved.get(key, line))
 
     def registers(self, node: int, handler: int) -> None:

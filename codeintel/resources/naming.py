@@ -22,6 +22,15 @@ def resources_named(graph: Graph, text: str) -> list[Symbol]:
     )
 
 
+def wildcards(resource: Symbol) -> list[str]:
+    """The names of the unresolved uses that may be of this resource."""
+    found = [f"{resource.kind}:*", resource.id]
+    if resource.kind == Kind.COLUMN:
+        table, _, column = _name(resource).rpartition(".")
+        found += [f"{Kind.COLUMN}:{table}.*", f"{Kind.COLUMN}:*.{column}"]
+    return found
+
+
 def _name(resource: Symbol) -> str:
     return resource.id.partition(":")[2]
 

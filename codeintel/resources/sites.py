@@ -44,9 +44,7 @@ def sites(file: SourceFile, start: int, end: int) -> Iterator[tuple[Node, Calls 
                     yield node, rule
         elif isinstance(rule, Strings):
             inside = file.occurrences(re.compile(rule.pattern), start, end)
-            yield from (
-                (node, rule) for node in dict.fromkeys(_whole_string(file, n) for n in inside) if node
-            )
+            yield from ((node, rule) for node in dict.fromkeys(whole_string(file, n) for n in inside) if node)
 
 
 def valued_rules(expression: Expression) -> Iterator[Callable[[Expression], Iterable[str]]]:
@@ -87,7 +85,7 @@ def _fits(rule: Calls, found: Expression) -> bool:
     return any(map(_library_test(rule.of), found.library())) if rule.of else not rule.receiver
 
 
-def _whole_string(file: SourceFile, leaf: Node) -> Node | None:
+def whole_string(file: SourceFile, leaf: Node) -> Node | None:
     found = None
     for count, node in enumerate(chain((leaf,), file.ancestors(leaf))):
         form = file.form(node)

@@ -17,6 +17,7 @@ from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.features.tests.callers import Callers
 from codeintel.features.tests.catalogue import Catalogue
 from codeintel.languages import DOCUMENT, family_of
+from codeintel.resources.naming import wildcards
 from codeintel.resources.routes.paths import METHODS
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, module_of
@@ -128,7 +129,7 @@ class Links:
         )
 
     def _resources(self, resources: list[Symbol]) -> Iterator[Link]:
-        first = {f"{each.kind}:*": each.node for each in reversed(resources)}
+        first = {name: each.node for each in reversed(resources) for name in wildcards(each)}
         yield from ((use.source, first[use.name], COMPUTED) for use in self._graph.unresolved_named(first))
         for route in (each for each in resources if each.kind == Kind.ROUTE):
             if family_of(route.language) not in self._requested_families:

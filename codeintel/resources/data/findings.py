@@ -1,0 +1,104 @@
+"""What a description says about tables and columns. Their names may be in any letter case."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from codeintel.resources.findings import Finding
+
+# A model: the node of its class, or its name. A name may have a prefix (`shop.Order`, `Shop::Order`).
+ModelName = int | str
+
+
+class Action(IntEnum):
+    CREATE = 0
+    DROP = 1
+    RENAME = 2  # it is now called `to`
+    STORE_AS = 3  # later steps call it the same, but the database calls it `to`
+    CHANGE = 4  # it keeps its name, but has a new type, default or constraint
+    RESET = 5  # a dump of the whole schema follows, which replaces what earlier migrations made
+
+
+class Step(Finding, frozen=True):
+    """One change to a table or, if `column` is given, to a column. `*` stands for columns of unknown names.
+
+    Steps apply in the order of their files (see `migrations`) and lines. Those in test code, and in a
+    function with a name such as `down`, are ignored. A table with no step for a column may have any column.
+    """
+
+    action: Action
+    table: str
+    column: str = ""
+    # With CREATE and STORE_AS, the name in the database, where `{}` is the name that steps use: `{}_id`.
+    to: str = ""
+
+
+class Revision(Finding, frozen=True):
+    """Places this file among the migrations, where its name does not."""
+
+    name: str  # a number is compared with those that start the names of the other files
+    after: tuple[str, ...] = ()  # names of revisions
+
+
+class Model(Finding, frozen=True):
+    """A class whose instances are rows. It has the fields of all its ancestors, be they models or not."""
+
+    table: str = ""
+    default_table: str = ""  # for a model with no `table` of its own or from an ancestor
+    abstract: bool = False  # it has no table, and gives none to its subclasses
+    name: str = ""  # by default its class's; needed if `node` is a document
+    columns_are_fields: bool = False  # each column of the table is a field of that name, with no `Field`
+
+
+class Field(Finding, frozen=True):
+    """`node` is the field's symbol. If it has none, it is the class or document that declares the field."""
+
+    model: ModelName  # the class that declares it
+    name: str
+    column: str = ""  # none for a relation whose key is in another table
+    aliases: tuple[str, ...] = ()  # its other names in lookups, such as `pk`
+    related: ModelName = ""  # the model at the other end of a relation
+    reverse: tuple[
+        str, ...
+    ] = ()  # the names by which that model reaches this one, if it has no field for that
+    related_column: str = ""  # the key, if it is in the related model's table
+    through: str = ""  # the table that joins the two, where `{}` is this model's table
+    through_columns: tuple[str, ...] = ()  # given if no model or migration need declare that table
+
+
+class Lookup(Finding, frozen=True):
+    """A use of a model's table, and of each field along a path through its relations.
+
+    The path ends at the first name that is no field, so operators such as `gte` may be left on it. A name may
+    be `*` for all fields, empty for just the related table, or hold a HOLE. An empty `model` is an unknown
+    one: the use is then of the fields of that name, and only possible if there are several.
+    """
+
+    model: ModelName
+    path: tuple[str, ...] = ()
+    written: bool = False  # of the last field, or of the table if there is none
+    # The first name is just some member of an instance, so the table is used only if that is a field.
+    member: bool = False
+
+
+class Column(NamedTuple):
+    name: str  # `*` for all
+    tables: tuple[
+        str, ...
+    ]  # it belongs to the first of these that has it; if none, to a table that is named nearby
+    written: bool = False
+
+
+class Statement(NamedTuple):
+    """All names are in lower case."""
+
+    tables: tuple[str, ...]
+    written: tuple[str, ...] = ()  # those of the tables that it changes
+    columns: tuple[Column, ...] = ()
+    computed: bool = False  # it may use more than it names
+
+
+class Query(Finding, frozen=True):
+    """A use of tables and columns by the database's names. `rules.column_use` makes a simple one."""
+
+    statement: Statement
+    view: str = ""  # the view that it defines, whose users are then its users

@@ -1,0 +1,138 @@
+"""The models, each with its table and with all the fields that a lookup can name on it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from codeintel.resources.data.findings import Field, Model, ModelName
+from codeintel.resources.data.schema import Schema, Site
+from codeintel.resources.joining import Join
+from codeintel_graphstore.model import EdgeKind, Kind
+from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.walks import steps_from
+
+_MAX_ANCESTRY = 12  # it ends a cycle, which broken code may have
+
+
+class Member(NamedTuple):
+    """A field, as one model has it."""
+
+    symbol: int  # 0 if it has none
+    table: str
+    column: str = ""
+    related: "Entity | None" = None
+    related_column: str = ""
+    through: str = ""
+
+
+class Entity:
+    """A model, or an ancestor of one."""
+
+    def __init__(self, model: Model, symbol: Symbol) -> None:
+        self.model = model
+        self.symbol = symbol
+        self.name = model.name or symbol.name
+        self.table = ""
+        self.bases: list[Entity] = []
+        self.fields: list[Field] = []  # its own
+        self.members: dict[str, Member] = {}
+
+
+class Models:
+    def __init__(self, join: Join, symbols: Mapping[int, Symbol], schema: Schema) -> None:
+        """Adds to the schema what the models declare. `symbols` has the nodes of the findings."""
+        self._symbols = symbols
+        self._by_node: dict[int, Entity] = {}
+        self._by_name: dict[str, list[Entity]] = defaultdict(list)
+        self.all = [self._add(model) for model in join.findings(Model)]
+        self._add_ancestors(join)
+        for field in join.findings(Field):
+            if owner := self.find(field.model, field.node):
+                owner.fields.append(field)
+        for entity in self.all:
+            entity.table = "" if entity.model.abstract else _table_of(entity).lower()
+        for entity in self.all:
+            for field, table in _fields_of(entity):
+                self._add_member(entity, field, table, schema)
+        for entity in self.all:
+            for column in schema.columns(entity.table) if entity.model.columns_are_fields else ():
+                entity.members.setdefault(column, Member(0, entity.table, column))
+        for entity in self.all:  # a subclass has the reverse relations of its bases too
+            for base in _lineage(entity)[1:]:
+                entity.members = base.members | entity.members
+
+    def find(self, name: ModelName, asker: int) -> Entity | None:
+        """Of several with one name, the one whose path holds the prefix, or else the nearest."""
+        if isinstance(name, int):
+            return self._by_node.get(name)
+        *prefix, last = re.split(r"[.:\\]+", name.lower())
+        found = self._by_name.get(last, [])
+        if len(found) < 2:
+            return next(iter(found), None)
+        folders = self._symbols[asker].path.split("/")
+
+        def fit(entity: Entity) -> tuple[int, int]:
+            words = re.split(r"\W+", entity.symbol.id.lower())
+            shared = sum(map(str.__eq__, folders, entity.symbol.path.split("/")))
+            return sum(word in words for word in prefix), shared
+
+        return max(found, key=fit)
+
+    def below(self, ancestor: Entity) -> list[Entity]:
+        return [each for each in self.all if each.table and ancestor in _lineage(each)]
+
+    def _add(self, model: Model) -> Entity:
+        entity = Entity(model, self._symbols[model.node])
+        self._by_node.setdefault(model.node, entity)
+        self._by_name[entity.name.lower()].append(entity)
+        return entity
+
+    def _add_ancestors(self, join: Join) -> None:
+        graph = join.graph
+        bases = steps_from(self._by_node, lambda level: graph.used_by(level, [EdgeKind.INHERITS]))
+        for node, symbol in graph.symbols(bases.keys() - self._by_node.keys()).items():
+            self._by_node[node] = Entity(Model(node, symbol.line, abstract=True), symbol)
+        for node, above in bases.items():
+            self._by_node[node].bases = sorted(
+                (self._by_node[n] for n in above), key=lambda base: base.symbol.id
+            )
+
+    def _add_member(self, entity: Entity, field: Field, table: str, schema: Schema) -> None:
+        has_symbol = field.node not in self._by_node and self._symbols[field.node].kind != Kind.MODULE
+        related = self.find(field.related, field.node) if field.related else None
+        column, through = field.column.lower(), field.through.lower().replace("{}", table)
+        member = Member(
+            field.node if has_symbol else 0, table, column, related, field.related_column.lower(), through
+        )
+        entity.members.update(dict.fromkeys((field.name, *field.aliases), member))
+        if not table or table != entity.table:
+            return
+        site = Site(field.node, field.line)
+        if column and not (entity.model.columns_are_fields and schema.tables):
+            schema.assume(table, "", Site(entity.model.node, entity.model.line))
+            schema.assume(table, column, site)
+        for name in field.through_columns if through else ():
+            schema.assume(through, name.lower(), site)
+        for name in field.reverse if related else ():
+            assert related
+            related.members.setdefault(name, Member(0, related.table, "", entity, column, through))
+
+
+def _lineage(entity: Entity, depth: int = 0) -> list[Entity]:
+    above = [each for base in entity.bases if depth < _MAX_ANCESTRY for each in _lineage(base, depth + 1)]
+    return list(dict.fromkeys([entity, *above]))
+
+
+def _table_of(entity: Entity) -> str:
+    concrete = [each.model for each in _lineage(entity) if not each.model.abstract]
+    return next((model.table for model in concrete if model.table), concrete[-1].default_table)
+
+
+def _fields_of(entity: Entity) -> Iterator[tuple[Field, str]]:
+    """Inherited ones first. Each is stored by the furthest ancestor that has both it and a table."""
+    lineage = _lineage(entity)[::-1]
+    for owner in lineage:
+        holders = (each.table for each in lineage if each.table and owner in _lineage(each))
+        table = next(holders, "") if owner.fields else ""
+        yield from ((field, table) for field in owner.fields)

@@ -1,0 +1,107 @@
+"""The usual actions for tables and columns. SQL is found by `SQL_STRINGS`, which every family has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from codeintel.resources.data import migrations
+from codeintel.resources.data.findings import Action, Column, Lookup, ModelName, Query, Statement, Step
+from codeintel.resources.files import whole_word
+from codeintel.resources.findings import HOLE, Finding
+from codeintel.resources.forms import Shape
+from codeintel.resources.rules import Files
+
+if TYPE_CHECKING:
+    from codeintel.resources.expressions import Expression
+    from codeintel.resources.files import SourceFile
+
+
+def step(
+    at: Expression, action: Action, table: str | None, column: str | None = "", to: str | None = ""
+) -> list[Step]:
+    """Takes what `constant` gives: None for a name that is computed."""
+    if not table or to is None or migrations.is_in_down_half(at):
+        return []
+    return [Step(*at.place, action, table.rpartition(".")[2], "*" if column is None else column, to)]
+
+
+def column_use(at: Expression, table: str, column: str = "", written: bool = False) -> Query:
+    """Of a table, and perhaps a column, by the database's names, as a query builder has them."""
+    table, column = table.lower(), column.lower()
+    tables = () if HOLE in table else (table,)
+    columns = (Column(column, tables, written),) if column and tables and HOLE not in column else ()
+    return Query(*at.place, Statement(tables, tables if written else (), columns, HOLE in table + column))
+
+
+def models_of(receiver: Expression | None) -> list[ModelName]:
+    """The classes that it is, or is an instance or a collection of. If none is known, the unknown model."""
+    return [each.node for each in receiver.types()] or [""] if receiver else [""]
+
+
+def lookups(
+    at: Expression, models: Iterable[ModelName], paths: Iterable[Iterable[str]] = (), written: bool = False
+) -> list[Lookup]:
+    """For each model, one for each path, or else one for just its table."""
+    listed = [tuple(path) for path in paths] or [()]
+    return [Lookup(*at.place, model, path, written) for model in models for path in listed if model or path]
+
+
+def place_in(call: Expression, part: Expression) -> tuple[int, int]:
+    """The place of an argument, or the call's if that was written elsewhere."""
+    return part.place if part.owner.node == call.owner.node else call.place
+
+
+def member_use(member: Expression) -> Iterator[Lookup]:
+    """`record.total`, where the receiver's class is known and has no such symbol. It may be a call."""
+    if not member.symbols():
+        name = member.name.rstrip("?=")
+        yield from (
+            Lookup(*member.place, each.node, (name,), member=True) for each in member.receiver_types()
+        )
+
+
+def members_read(rows: Expression) -> Iterator[tuple[Expression, tuple[str, ...]]]:
+    """Each chain of members that is taken from a query's result, there or through a local, with its names."""
+    for start in (rows, *later_uses(rows)):
+        last, names = start, []
+        while (outer := last.outer()) and outer.shape in (Shape.MEMBER, Shape.INDEX, Shape.CALL):
+            last = outer
+            names += [outer.name] if outer.name else []
+        if names:
+            yield last, tuple(names)
+
+
+def later_uses(value: Expression) -> list[Expression]:
+    """Where the local is read that it, or each item of it, is assigned to."""
+    assignment = next((each for each in value.around() if each.shape != Shape.ITEMS), None)
+    target = assignment.receiver if assignment and assignment.shape == Shape.ASSIGNMENT else None
+    if not assignment or not target or target.shape != Shape.NAME:
+        return []
+    file, owner = value.file, value.owner.facts
+    leaves = file.occurrences(whole_word(target.name), owner.start_byte, owner.end_byte)
+    names = (value.at(node) for node in map(file.named_by, leaves) if node and node != target.node)
+    inside = range(*assignment.node.byte_range)
+    found = []
+    for name in (each for each in names if each.shape == Shape.NAME):
+        # What a loop assigns is unknown, and stands where the name does.
+        values = [each.node.start_byte for each in name.step() or ()]
+        if any(at in inside for at in values) and value.node.start_byte not in range(*name.node.byte_range):
+            found.append(name)
+    return found
+
+
+def sql_string(string: Expression) -> Iterator[Finding]:
+    """For SQL that `SQL_STRINGS` can't find, as its first words are not written in one string."""
+    from codeintel.resources.data import sql
+
+    return sql.in_string(string)
+
+
+def _sql_strings(file: SourceFile) -> Iterator[Finding]:
+    from codeintel.resources.data import sql
+
+    return sql.in_strings(file)
+
+
+SQL_STRINGS = Files("", _sql_strings)

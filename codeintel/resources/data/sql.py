@@ -1,0 +1,91 @@
+"""Finds the SQL in a file. sqlglot is loaded only when there is a query to parse."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from codeintel.resources.data import migrations
+from codeintel.resources.data.findings import Query
+from codeintel.resources.data.sql_definitions import query_of, steps_of, view_of
+from codeintel.resources.data.sql_queries import read_fragment, read_query
+from codeintel.resources.data.sql_text import is_definition, statements_in
+from codeintel.resources.findings import Finding
+from codeintel.resources.sites import whole_string
+
+if TYPE_CHECKING:
+    from codeintel.resources.expressions import Expression
+    from codeintel.resources.files import SourceFile
+
+# Only a file in which this is found is parsed, so it takes more than the first word.
+_STATEMENT = rb"""(?=[SIUDCAWRMTsiudcawrmt])((?i:
+    select\s[^;]{1,4000}?(?:\b|\\n)from\b | (?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\s
+  | delete\s+(?:\w+\s+)?from\b
+  | update\s[^;]{1,200}?\bset\b | (?:create|alter|drop|rename)\s+(?:\w+\s+){0,3}(?:table|view)\s
+  | with\s+(?:recursive\s+)?\w+\s*(?:\([^)]*\)\s*)?as\s*(?:materialized\s*)?\( | truncate\s+table\s
+) | WHERE\s | TRUNCATE\s)"""
+# A clause or a condition, for a query that is put together elsewhere in the file.
+_FRAGMENT = rb"""((?i:(?:where|and|or|set|having|(?:order|group)\s+by|(?:(?:left|inner)\s+)?join)\s
+  | [\w.]+\s*(?:[=<>]|!=|\s(?:not\s+)?(?:in|i?like)\b)[=>\s(]*(?:any\s*\()?(?:\?|\$[\d%"`]|:\w)
+  | [\w.]+\s+is\s+(?:not\s+)?null))"""
+_WITH_HEREDOCS = ("ruby", "php")
+
+
+def in_script(file: SourceFile) -> Iterator[Finding]:
+    script = migrations.up_half(file.content)
+    for offset, sql in statements_in(script):
+        yield from _findings(sql, file.module, offset + 1, file)
+
+
+def in_strings(file: SourceFile) -> Iterator[Finding]:
+    strings = _strings(file, _STATEMENT) if file.syntax.forms else []
+    has_queries = False
+    for string in strings:
+        for found in in_string(string):
+            has_queries |= isinstance(found, Query)
+            yield found
+    whole = {string.node for string in strings if any(map(_is_sql, string.texts(from_callers=False)))}
+    for string in _strings(file, _FRAGMENT) if has_queries else ():
+        if string.node not in whole:
+            texts = string.texts(from_callers=False)
+            yield from (Query(*string.place, read_fragment(text)) for text in texts if not _is_sql(text))
+            yield from in_string(string)
+
+
+def in_string(string: Expression) -> Iterator[Finding]:
+    node, first, last = string.owner.node, string.line, string.node.end_point[0] + 1
+    for text in string.texts(from_callers=False):
+        for offset, sql in statements_in(text):
+            if not (is_definition(sql) and migrations.is_in_down_half(string)):
+                # What is escaped or interpolated has lines that the source has not.
+                yield from _findings(sql, node, min(first + offset, last), string.file, last)
+
+
+def _is_sql(text: str) -> bool:
+    return any(statements_in(text))
+
+
+def _strings(file: SourceFile, start: bytes) -> list[Expression]:
+    pattern = _at_start_of_string(start, file.language.name in _WITH_HEREDOCS)
+    leaves = (file.covering(found.start(1), found.start(1) + 1) for found in pattern.finditer(file.data))
+    return [
+        file.expression(node) for node in dict.fromkeys(whole_string(file, leaf) for leaf in leaves) if node
+    ]
+
+
+@cache
+def _at_start_of_string(start: bytes, has_heredocs: bool) -> re.Pattern[bytes]:
+    opener = rb"""["'`;\n]""" if has_heredocs else rb"""["'`;]"""
+    return re.compile(rb"%b(?:[\s(]|\\n|--[^\n]*\n|/\*[^*]*\*/)*+(?=%b)" % (opener, start), re.X)
+
+
+def _findings(sql: str, node: int, line: int, file: SourceFile, last: int = 1 << 30) -> Iterator[Finding]:
+    view = ""
+    if is_definition(sql):
+        yield from steps_of(sql, node, line, last)
+        view, sql = view_of(sql), query_of(sql)
+    # The queries of a migration ran once, on the schema of their day.
+    if sql and (view or not migrations.is_numbered(file.path)):
+        yield Query(node, line, read_query(sql), view)

@@ -1,0 +1,74 @@
+"""Turns a query into the tables and columns that it names."""
+
+import functools
+import re
+
+from codeintel.resources.data.findings import Column, Statement
+from codeintel.resources.data.sql_text import NAME, plain_name, without_comments
+
+_MAX_PARSED = 20_000  # characters: a longer statement is generated data, and slow to parse
+# They stand for placeholders and holes, since a name parses wherever a value or a name may be.
+VALUE, PIECE = "_value_", "_piece_"
+
+_LITERAL = re.compile(r"'\w*'|(?<![\w$])\d+\b")
+_VALUE = re.compile(
+    r"\?\d*(?![|&])|\$\w+|(?<![:\w\])]):\w+|(?<![\w@])@\w+|%\(\w+\)s|\{\{[^{}]*\}\}|#?\{\w+:[^{}]+\}|#\{[^{}]*\}"
+)
+_PIECE = re.compile(r"\0|(?<!%)%(?:\[\d\]|\d\$)?[sdvq]|\$?\{[\w.]*\}")
+# After an operand, a piece can only be a whole clause, such as a join or more conditions.
+_CLAUSES = re.compile(rf"""(?P<before>\w+|[)'"`\]])(?:\s+{PIECE}(?![\w.(]))+""")
+_BEFORE_OPERAND = re.compile(
+    "select|distinct|from|join|into|update|set|where|on|and|or|not|by|having|limit|offset|in|is|i?like|between"
+    "|case|when|then|else|as|values|returning|interval|zone|top|using|table|with|all|escape|regexp|collate",
+    re.I,
+)
+_SOURCE = re.compile(rf"\b(?:from|join|into|update|using|truncate)\s+({NAME})(?=(?:\s+as)?\s+(\w+)|)", re.I)
+
+
+def read_query(sql: str) -> Statement:
+    """`sql` is one of `statements_in`. What does not parse gives the names that it plainly holds."""
+    return _read(_LITERAL.sub(lambda found: "''" if "'" in found[0] else "0", sql[: _MAX_PARSED + 1]))
+
+
+@functools.lru_cache(maxsize=256)  # without their literals, the rows of seed data are one statement
+def _read(sql: str) -> Statement:
+    sql = _PIECE.sub(PIECE, _VALUE.sub(VALUE, sql)).replace("%%", "%")
+    plain = plain_names(sql)
+    if not plain.tables or len(sql) > _MAX_PARSED:
+        return plain
+    from codeintel.resources.data.sql_trees import parse
+
+    whole = _CLAUSES.sub(_without_clauses, sql)
+    parsed = parse(whole, VALUE, PIECE)
+    return plain if parsed is None else parsed if whole == sql else parsed._replace(computed=True)
+
+
+def _without_clauses(found: re.Match[str]) -> str:
+    before = found["before"]
+    return f"{before} {PIECE}" if _BEFORE_OPERAND.fullmatch(before) else before
+
+
+def read_fragment(sql: str) -> Statement:
+    """A clause. Its columns have no tables: those are the ones that the code round it names."""
+    sql = without_comments(sql).lower()
+    words = dict.fromkeys(re.findall(r"(?<![\w:%$@])[a-z_]\w*\b(?![.(])", sql))
+    joined = (plain_name(name) for name, _ in _SOURCE.findall(sql))
+    return Statement(tuple(filter(None, joined)), (), tuple(Column(word, ()) for word in words))
+
+
+def plain_names(sql: str) -> Statement:
+    """Takes each word for a column of whichever table has it."""
+    sources = {(alias.lower(), plain_name(name)) for name, alias in _SOURCE.findall(sql) if PIECE not in name}
+    tables = tuple(sorted({table for _, table in sources if table}))
+    columns = {Column("*", (table,)) for table in tables if re.search(r"(?i)(?:select|,|\.)\s*\*", sql)}
+    for prefix, word in re.findall(
+        r"(?:(\w+)\.)?([a-z_]\w*)\b(?![.(])", re.sub(r'["`\[\]]', "", sql.lower())
+    ):
+        owners = [table for alias, table in sources if prefix and prefix in (alias, table)] or tables
+        columns.update(Column(word, (table,)) for table in owners if word not in (VALUE, PIECE))
+    written = (
+        _SOURCE.search(sql) if re.match("(?i)insert|update|delete|replace|merge|truncate", sql) else None
+    )
+    return Statement(
+        tables, (plain_name(written[1]),) if written else (), tuple(sorted(columns)), computed=True
+    )

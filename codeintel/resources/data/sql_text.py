@@ -1,0 +1,81 @@
+"""Tells SQL from prose, and cuts a script into statements. This is cheap enough to try on any string."""
+
+import re
+from collections.abc import Iterator
+
+# One part of a name, bare or quoted in any dialect's way. It may hold holes and placeholders.
+_PART = r'(?:"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\]|\'\w+\'|[\w\0$%{}#@]+)'
+NAME = rf"{_PART}(?:\.{_PART})*"
+
+_QUERY = re.compile(
+    rf"""[\s(]*(?:
+        select\b.*?\bfrom\s*[\w\0"`\[(%{{]
+      | (?:insert|replace)\s+(?:\w+\s+){{0,2}}into\s+{NAME}
+            \s*(?:[(\0%{{]|(?:values|select|set|default|with|as)\b)
+      | update\s+(?:or\s+\w+\s+)?{NAME}(?:\s+(?:as\s+)?\w+)?
+            (?:\s+set\s+(?:{NAME}\s*=|[(\0%{{]|$)|.*\bjoin\b.*\bset\b)
+      | delete\s+(?:\w+\s+)?from\s+{NAME}(?:\s+(?:as\s+)?\w+)??
+            \s*(?:$|[\0%{{]|(?:where|using|returning|limit)\b|.*\bjoin\b)
+      | with\s+(?:recursive\s+)?{NAME}\s*(?:\([^)]*\)\s*)?as\s*(?:not\s+)?(?:materialized\s*)?\(
+      | merge\s+into\s.*\busing\b
+      | truncate\s+(?:table\s+{NAME}|{NAME}\s*(?:$|,|cascade|restart))
+    )""",
+    re.I | re.S | re.X,
+)
+_DEFINITION = re.compile(r"(?:create|alter|drop|rename)\s+(?:\w+\s+){0,3}?(?:table|view)\s", re.I)
+# A sentence starts with a capital, puts an article before its noun, or ends with a stop.
+_PROSE = re.compile(
+    r"^[A-Z][a-z]+ [^=*(_]*$"
+    r"|\b(?:from|into|table) (?:the|an?|your|my|our|this|these|which) (?!where|as|join)[a-z]"
+    r"|^[^=]*[a-z][.!:]$"
+)
+_NOT_CODE = r"""
+    (?P<quoted>"[^"\n]*"|`[^`\n]*`|'\w+'(?!'))
+  | (?P<comment>--[^\n]*|/\*.*?\*/|^[ \t]*\#[ #][^\n]*)
+  | (?P<end>^GO[ \t\r]*$)
+  | (?P<opener>\b(?:as|do)\s*)?\$(?P<tag>[a-z_]*)\$(?P<body>.*?)\$(?P=tag)\$
+  | '(?:%s|'')*+'
+"""
+_STANDARD = re.compile(_NOT_CODE % r"[^']", re.I | re.S | re.M | re.X)
+_MYSQL = re.compile(_NOT_CODE % r"[^'\\]|\\.", re.I | re.S | re.M | re.X)
+# What comes before a statement in the body of a trigger, a procedure or a DO block.
+_CONTROL = re.compile(
+    r"\s*(?:(?:create\s[\w\s=@`]{0,40}?(?:trigger|procedure)\b.*?\bbegin|begin|else|explain|return\s+query"
+    r"|(?:if|elsif|exception)\b.*?\bthen|(?:for|while)\b.*?\bloop)\s+)*",
+    re.I | re.S,
+)
+
+
+def statements_in(script: str) -> Iterator[tuple[int, str]]:
+    """Each query or definition, `without_comments`, and the number of lines before it."""
+    line = 0
+    for piece in without_comments(script).split(";"):
+        control = _CONTROL.match(piece)
+        start = control.end() if control else 0
+        sql = piece[start:].rstrip()
+        if (is_definition(sql) or _QUERY.match(sql)) and not _PROSE.search(sql):
+            yield line + piece.count("\n", 0, start), sql
+        line += piece.count("\n")
+
+
+def is_definition(sql: str) -> bool:
+    return bool(_DEFINITION.match(sql))
+
+
+def without_comments(script: str) -> str:
+    """Keeps the lines where they are, and empties the strings, so that neither can be taken for code."""
+
+    def replace(found: re.Match[str]) -> str:
+        if found["quoted"]:
+            return found[0]
+        if found["opener"]:
+            return f"{found['opener']};{without_comments(found['body'])};"
+        return (" " if found["comment"] else ";" if found["end"] else "''") + "\n" * found[0].count("\n")
+
+    return (_MYSQL if "`" in script else _STANDARD).sub(replace, script)
+
+
+def plain_name(written: str) -> str:
+    """In lower case, without quotes or a schema. Empty if any of it is computed."""
+    name = written.rpartition(".")[2].strip("\"`[]'").lower()
+    return "" if re.search(r"[\0%{}#@]|^\$", name) else name
