@@ -70,5 +70,5 @@ DESCRIPTION = Description(
         Calls("drop_table rename_table", _table_operation, mentions="alembic"),
         Calls("add_column drop_column alter_column", _column_operation, mentions="alembic"),
     ),
-    imports="alembic",
+    imports="alembic sqlalchemy",  # its own folder is often called `alembic`, which hides that import
 )
