@@ -10,7 +10,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
-from codeintel.model.settings import IndexSettings
+from codeintel.model.settings import IndexSettings, Wrapper
 from codeintel_graphstore.graph import Graph
 
 if TYPE_CHECKING:
@@ -109,6 +109,7 @@ def stored_scope(graph: Graph) -> tuple[Path, IndexSettings]:
     """The root and settings that an index was made for."""
     scope, _, _ = json.loads(graph.meta("listing"))
     settings = json.loads(scope)
+    settings["wrappers"] = tuple(Wrapper(**each) for each in settings["wrappers"])
     return Path(settings.pop("root")), IndexSettings(**settings)
 
 

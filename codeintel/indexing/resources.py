@@ -149,10 +149,18 @@ def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code"
     rules = dict.fromkeys(
         (family, rule) for family, name in active for rule in descriptions_of(family)[name].rules
     )
-    if not any(rule is PATHS_IN_TESTS for _, rule in rules):  # with no server, a test's request leads nowhere
+    _, settings = stored_scope(evaluator.world.store.graph)
+    has_server = any(each.provides == "route" for each in settings.wrappers)
+    # With no server, a test's request leads nowhere.
+    if not has_server and not any(rule is PATHS_IN_TESTS for _, rule in rules):
         clients = [(family, rule) for family, rule in rules if isinstance(rule.action, Requests)]
         rules = {key: None for key in rules if key not in clients}
         rules |= {(family, rule.but(in_tests=False)): None for family, rule in clients if not rule.in_tests}
+
+    if settings.wrappers:
+        from codeintel.resources.wrappers import rule_for
+
+        rules |= {(family, rule_for(each)): None for family, _ in active for each in settings.wrappers}
 
     @cache
     def rules_of(language: str) -> list[Rule]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.indexing import cache
 from codeintel.indexing.changes import Changes, compare, store_and_relink
-from codeintel.indexing.manifest import Manifest, blobs_outside_checkout, rescan, scan
+from codeintel.indexing.manifest import Manifest, blobs_outside_checkout, rescan, scan, stored_scope
 from codeintel.indexing.sources import read_sources
 from codeintel.indexing.workers import Workers
 from codeintel_graphstore.graph import Graph
@@ -59,6 +59,7 @@ def catch_up(index: "Index", old: Manifest, stale: list[int], workers: Workers) 
         has_same_shape = all(
             json.loads(writer.meta(key)) == value for key, value in manifest.extras.items() if key != "blobs"
         )
+        has_same_shape &= stored_scope(writer)[1].wrappers == index.settings.wrappers
         if has_same_shape and len(changes) <= max(_MANY_FILES, _LARGE_SHARE * total):
             limit = len(changes) + max(_MANY_DEPENDENTS, _LARGE_SHARE_OF_DEPENDENTS * total)
             writer.begin()

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 import types
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -14,6 +15,7 @@ PYPROJECT_FILE: Final = "pyproject.toml"
 TABLES: Final = ("lessons", "impact", "tests", "dead", "check", "watch")
 MAX_SETTINGS_BYTES: Final = 1_000_000
 
+_METHODS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _TYPE_NAMES: Final = {
     str: "text in quotes",
     int: "a whole number",
@@ -31,6 +33,38 @@ class SettingsError(CodeIntelError):
 
 
 @dataclasses.dataclass(frozen=True)
+class Wrapper:
+    """One of `[[wrappers]]`: a function or decorator that uses or provides the resource that it is given."""
+
+    call: str = ""  # its dotted name, or a tail of that
+    uses: Literal["route", "sql", "table", "template", "env", "setting", "message"] | None = None
+    provides: Literal["route", "sql", "table", "env", "setting", "message"] | None = None
+    argument: int | str = 0  # the position or keyword of the resource's name
+    prefix: str = ""  # what it puts before that name
+    method: str = ""  # of a route; by default the one that its own name starts with, else any
+    handler: int | str | None = None  # by default what it decorates, or the functions that it is given
+
+    def __post_init__(self) -> None:
+        kind = self.uses or self.provides
+        if not re.fullmatch(r"[\w$@./:\\#-]*[^\W\d][\w$]*[?!]?", self.call):
+            raise ValueError(f'`call` must name a function, such as "myapp.http.get", not {self.call!r:.60}')
+        places = [str(each) for each in (self.argument, self.handler) if each is not None]
+        problems = {
+            "needs either `uses` or `provides`": bool(self.uses) == bool(self.provides),
+            "needs a position from 0, or a keyword, as `argument` and `handler`": not all(
+                each.isidentifier() or (each.isascii() and each.isdigit()) for each in places
+            ),
+            "has a `method`, which only a route has": self.method and kind != "route",
+            f"needs one of {', '.join(_METHODS)} as `method`": self.method.upper() not in ("", *_METHODS),
+            "has a `handler`, but provides no route or message": self.handler is not None
+            and self.provides not in ("route", "message"),
+            "has a `prefix`, which SQL does not take": self.prefix and kind == "sql",
+        }
+        if problem := next((text for text, holds in problems.items() if holds), None):
+            raise ValueError(f"`{self.call}` {problem}")
+
+
+@dataclasses.dataclass(frozen=True)
 class IndexSettings:
     """The top-level keys. Patterns are written as in .gitignore, relative to the root."""
 
@@ -38,6 +72,7 @@ class IndexSettings:
     exclude: tuple[str, ...] = ()
     max_file_bytes: int = 4_000_000  # larger sources are generated, nearly without exception
     workers: int = 0  # 0 means one for each core
+    wrappers: tuple[Wrapper, ...] = ()
 
     def __post_init__(self) -> None:
         if self.max_file_bytes < 1:

@@ -29,6 +29,14 @@ class Data(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, **changes)
 
 
+class Stated(Data, frozen=True):
+    """An action that a user described. Its findings take the place of others of their kind at the call."""
+
+    def replaces(self, finding: Finding, owner: Defined) -> bool:
+        """Whether this is what the described function itself does, which is told at its calls instead."""
+        raise NotImplementedError
+
+
 class Calls(Data, frozen=True):
     """Calls, decorators and annotations of these names. If `of` or `receiver` is given, one must match."""
 

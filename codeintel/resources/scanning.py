@@ -19,7 +19,7 @@ from codeintel.resources.expressions import Expression, Inquiry
 from codeintel.resources.files import Code, Defined, SourceFile, whole_word
 from codeintel.resources.findings import Fault, Finding
 from codeintel.resources.forms import Shape
-from codeintel.resources.rules import Action, Calls, Classes, Files
+from codeintel.resources.rules import Action, Calls, Classes, Files, Stated
 from codeintel.resources.sites import rules_in, sites
 from codeintel_graphstore.model import EdgeKind, Kind, Mark
 from codeintel_graphstore.resources import ResourceStore
@@ -61,6 +61,7 @@ class Scanner:
         code = self._code
         code.rests_on = set()
         file, wrappers, called = code.file(file_id), set[int](), set[int]()
+        stated: list[Finding] = []
         try:
             with deep_recursion():
                 findings = [(0, each) for each in self._of_whole(file)]
@@ -69,6 +70,8 @@ class Scanner:
                     wrapper = file.owner(inquiry.wrapper.end_byte - 1).node if inquiry.wrapper else 0
                     findings += [(wrapper, each) for each in found]
                     wrappers.add(wrapper)
+                    stated += found if isinstance(site.action, Stated) else ()
+                findings = _overruled(file, findings, stated)
         except Exception as error:  # our fault, but it must cost only this file
             findings = [(0, Fault(file.module, 1, f"{file.path} met a fault in codeintel: {error!r:.200}"))]
         rests_on = sorted(code.rests_on - {file_id})
@@ -96,7 +99,7 @@ class Scanner:
                 called.add(callee.node)
         taken = {site.node for site in found}  # a call of a wrapper may itself look like a framework's
         for node, rule in sites(file, start, end):
-            if node not in taken:
+            if node not in taken or isinstance(rule.action, Stated):
                 callee_ = (
                     file.expression(node).callee
                     if depth and isinstance(rule, Calls) and rule.may_wrap
@@ -154,6 +157,22 @@ class Scanner:
         opened, rests_on = self._inside[key]
         code.rests_on |= rests_on
         return opened
+
+
+def _overruled(
+    file: SourceFile, findings: list[tuple[int, Finding]], stated: list[Finding]
+) -> list[tuple[int, Finding]]:
+    """Less those for which a user's own description stands."""
+    actions = [rule.action for rule in rules_in(file) if isinstance(rule.action, Stated)]
+    if not actions:
+        return findings
+    places, owners = {(type(e), e.node, e.line) for e in stated}, {e.node: e for e in file.definitions}
+    return [
+        (wrapper, each)
+        for wrapper, each in findings
+        if each in stated or (type(each), each.node, each.line) not in places
+        if each.node not in owners or not any(action.replaces(each, owners[each.node]) for action in actions)
+    ]
 
 
 def _run(site: _Site, function: Node | None = None) -> tuple[list[Finding], Inquiry]:

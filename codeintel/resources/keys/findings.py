@@ -9,7 +9,7 @@ ENVIRONMENT: Final = "env"
 SPRING: Final = "spring"
 DOTNET: Final = "dotnet"
 RELAXED: Final = (SPRING, DOTNET)  # these ignore letter case, `-` and `_`
-ANY_SYSTEM: Final = ""  # in a read
+ANY_SYSTEM: Final = ""  # users' own wrappers define keys for every reader, and read those of every system
 
 
 class Key(Finding, frozen=True):

@@ -29,7 +29,11 @@ def join(joined: "Join") -> None:
     # A computed name comes last, since it may be that of a key which only other uses show.
     for use in sorted(uses, key=lambda each: HOLE in each.name):
         own = systems.setdefault(use.system, _System(use.system))
-        searched = [s for s in systems.values() if s.kind == own.kind] if use.system == ANY_SYSTEM else [own]
+        searched = [
+            each
+            for name, each in systems.items()
+            if each.kind == own.kind and (each is own or ANY_SYSTEM in (name, use.system))
+        ]
         targets = [node for each in searched for node in each.related(use.name)]
         read.update(() if use.writes else targets)
         for reader in holders.get((use.node, use.line), [use.node]):
