@@ -36,7 +36,14 @@ _USES: Final = {
     "setting": KeyUse,
     "message": Sending,
 }
-_PROVIDES: Final = {"route": Route, "sql": Query, "table": Step, "env": Key, "setting": Key, "message": Handler}
+_PROVIDES: Final = {
+    "route": Route,
+    "sql": Query,
+    "table": Step,
+    "env": Key,
+    "setting": Key,
+    "message": Handler,
+}
 
 
 def rule_for(wrapper: Wrapper) -> Calls:
@@ -60,7 +67,11 @@ class _Described(Stated, frozen=True):
 
     def replaces(self, finding: Finding, owner: Defined) -> bool:
         kind = _USES[self.wrapper.uses] if self.wrapper.uses else _PROVIDES[self.wrapper.provides or ""]
-        return isinstance(finding, kind) and owner.name == _words(self.wrapper.call)[-1] and self._is_wrapper(owner)
+        return (
+            isinstance(finding, kind)
+            and owner.name == _words(self.wrapper.call)[-1]
+            and self._is_wrapper(owner)
+        )
 
     def _is_wrapper(self, function: Defined) -> bool:
         """Whether its path and its name hold the words of `call`, in order."""
@@ -84,14 +95,20 @@ class _Described(Stated, frozen=True):
                 if kind == "template":
                     yield Naming("{name}", "{name}.\0").of(*call.place, name, call.file.path)
                 else:
-                    yield column_use(call, name) if kind == "table" else Sending(*call.place, name, needs_handler=True)
+                    yield (
+                        column_use(call, name)
+                        if kind == "table"
+                        else Sending(*call.place, name, needs_handler=True)
+                    )
 
     def _provides(self, call: Expression) -> Iterator[Finding]:
         kind, where, prefix = self.wrapper.provides, str(self.wrapper.argument), self.wrapper.prefix
         handlers = "0:" if self.wrapper.handler is None else str(self.wrapper.handler)
         if kind == "route":
             for route in Declares(where, handlers)(call):
-                yield replace(route, path=paths.joined(prefix, route.path), methods=self._methods() or route.methods)
+                yield replace(
+                    route, path=paths.joined(prefix, route.path), methods=self._methods() or route.methods
+                )
         elif kind == "message":
             yield from (replace(each, name=prefix + each.name) for each in HandlesName(where, handlers)(call))
         elif kind == "sql":

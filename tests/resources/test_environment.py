@@ -52,6 +52,8 @@ export function one() {
   return HOST + port;
 }
 export const two = () => process.env.HOST ?? process.env["PROXY"];
+const env = process.env;
+export const aliased = () => env.REGION;
 export const three = () => import.meta.env.VITE_API;
 export const other = (config) => config.env.NAME;
 export const asks = () => process.env.hasOwnProperty("x");
@@ -79,7 +81,7 @@ def test_a_value_is_never_stored(app):
 
 def test_script_variables_by_member_index_and_pattern(app):
     site = app(SCRIPT)
-    assert site.resources("env") == {"HOST", "PORT", "PROXY", "VITE_API"}
+    assert site.resources("env") == {"HOST", "PORT", "PROXY", "REGION", "VITE_API"}
     assert site.users("env:HOST") == {"env.ts::one", "env.ts::two"}
 
 

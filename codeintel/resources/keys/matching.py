@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from codeintel.resources.findings import HOLE, may_be
 from codeintel.resources.keys.findings import ANY_SYSTEM, ENVIRONMENT, RELAXED, Key, KeyUse, WholeEnvironment
 from codeintel_graphstore.model import EdgeKind, Kind, file_of, is_module, module_of
@@ -37,7 +39,9 @@ def join(joined: "Join") -> None:
         targets = [node for each in searched for node in each.related(use.name)]
         read.update(() if use.writes else targets)
         for reader in holders.get((use.node, use.line), [use.node]):
-            _link(joined, own, reader, use, targets)
+            # A key that several files define lies in only one of them.
+            _, line = joined.result.nodes.get(reader, ("", use.line))
+            _link(joined, own, reader, replace(use, line=line), targets)
     for key in joined.findings(Key):
         if key.is_symbol and key.node in read and not key.is_loaded:
             joined.registers(key.node, key.node)

@@ -33,6 +33,11 @@ def _reads(env: Expression) -> Iterator[KeyUse]:
         yield from READS_VARIABLE.named(call, _in_schema(call))
 
 
+def _through_variable(env: Expression) -> Iterator[KeyUse]:
+    if env.outer() and [each.source for each in env.origins()] == ["process.env"]:
+        yield from READS_VARIABLE.member(env)
+
+
 def _passed_on(file: SourceFile) -> Iterator[Key]:
     for leaf in file.occurrences(whole_word("env")):
         table = leaf.next_named_sibling if leaf.parent and leaf.parent.type == "pair" else None
@@ -49,6 +54,7 @@ DESCRIPTION = Description(
             receiver=r"(\bprocess|^import\.meta|^Bun)$",
             mentions="process import.meta.env Bun.env $env/",
         ),
+        Reads("env ENV", _through_variable, receiver="^$", mentions="process.env"),
         Calls("get has", READS_VARIABLE, receiver=r"^Deno\.env$", mentions="Deno.env"),
         Calls("stubEnv", SETS_VARIABLE),
         Files("next.config.*", _passed_on),
