@@ -22,6 +22,7 @@ def later(): tasks.deliver.apply_async(kwargs={"address": "a"}, countdown=1)
 def chained(): return tasks.deliver.s()
 def spread(given): tasks.deliver.delay(*given)
 def named(): tasks.app.send_task("post.deliver", args=["a"])
+def looked_up(): tasks.app.tasks["post.deliver"].delay("a")
 def tidy(): tasks.app.send_task("post.tasks.sweep")
 # file: tests/test_use.py
 from post import use
@@ -72,7 +73,8 @@ def count(sender, **kwargs): ...
 from shop.hooks import paid, shipped
 from shop.models import Note, Order
 
-def pay(): paid.send(None)
+def fire(signal): signal.send(None)
+def pay(): fire(paid)
 def ship(): shipped.send_robust(None)
 def order(): Order.objects.create()
 def touch(order: Order): order.save()
@@ -191,7 +193,7 @@ def names(ids):
 def test_a_task_is_a_message_under_its_own_or_its_default_name(app):
     post = app(CELERY)
     assert post.resources("message") == {"post.tasks.sweep", "post.deliver"}
-    assert names(post.users("message:post.deliver")) == {"now", "later", "chained", "spread", "named"}
+    assert names(post.users("message:post.deliver")) == {"now", "later", "chained", "spread", "named", "looked_up"}
     assert names(post.users("message:post.tasks.sweep")) == {"tidy", "src/post/tasks.py"}
     assert post.tests("deliver") == {"test_named"}
     assert post.tests("sweep") == {"test_tidy"}

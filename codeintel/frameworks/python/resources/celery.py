@@ -64,6 +64,9 @@ def _queues(call: Expression) -> Iterator[Sending]:
         arguments = _listed([call.rest(0)], [])
     elif call.name.startswith("apply") and SPREAD not in dict(call.parts()):
         arguments = _listed(arguments_at(call, "0 args"), arguments_at(call, "1 kwargs"))
+    for found in call.receiver.origins() if call.receiver else ():
+        if found.shape == Shape.INDEX and found.receiver and found.receiver.name == "tasks":  # the registry
+            yield from (Sending(*call.place, name, (), _CARRIERS) for name in texts_at(found, "0", HOLE))
     for task in _tasks(call.receiver):
         for decorator in task.decorators(*_DECORATORS.split()):
             for name in _names(decorator):

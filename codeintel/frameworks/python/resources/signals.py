@@ -24,7 +24,10 @@ def _channels(signal: Expression | None) -> tuple[str, ...]:
     found: list[str] = []
     for origin in (each for value in signal.each() for each in value.origins()) if signal else ():
         names = origin.library()
-        if origin.name.lower().endswith("signal"):
+        if origin.parameter_of:
+            if "sig" in origin.name and origin.is_given():
+                origin.inquiry.ask_callers(moves=True)
+        elif origin.name.lower().endswith("signal"):
             found.append(origin.key)
         elif any(".signals." in name for name in names):
             found.append(origin.name)
