@@ -158,9 +158,10 @@ def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code"
         rules |= {(family, rule.but(in_tests=False)): None for family, rule in clients if not rule.in_tests}
 
     if settings.wrappers:
-        from codeintel.resources.wrappers import rule_for
+        from codeintel.resources import wrappers
 
-        rules |= {(family, rule_for(each)): None for family, _ in active for each in settings.wrappers}
+        stated = [rule for each in settings.wrappers for rule in wrappers.rules_for(each)]
+        rules |= {(family, rule): None for family, _ in active for rule in stated}
 
     @cache
     def rules_of(language: str) -> list[Rule]:

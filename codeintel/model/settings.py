@@ -42,7 +42,7 @@ class Wrapper:
     argument: int | str = 0  # the position or keyword of the resource's name
     prefix: str = ""  # what it puts before that name
     method: str = ""  # of a route; by default the one that its own name starts with, else any
-    handler: int | str | None = None  # by default what it decorates, or the functions that it is given
+    handler: int | str | None = None  # by default what it decorates, or the arguments after the name
 
     def __post_init__(self) -> None:
         kind = self.uses or self.provides

@@ -163,7 +163,8 @@ def _overruled(
     file: SourceFile, findings: list[tuple[int, Finding]], stated: list[Finding]
 ) -> list[tuple[int, Finding]]:
     """Less those for which a user's own description stands."""
-    actions = [each for each in (rule.action for rule in rules_in(file)) if isinstance(each, Stated)]
+    every: list[object] = [rule.action for rule in rules_in(file)]
+    actions = [each for each in every if isinstance(each, Stated)]
     if not actions:
         return findings
     places, owners = {(type(e), e.node, e.line) for e in stated}, {e.node: e for e in file.definitions}

@@ -19,14 +19,15 @@ from codeintel.resources.messages.rules import HandlesName
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.findings import Request, Route
 from codeintel.resources.routes.rules import Declares, Requests
-from codeintel.resources.rules import Calls, Stated, arguments_at, texts_at
+from codeintel.resources.rules import Calls, Files, Rule, Stated, arguments_at, texts_at
 from codeintel.resources.templates.findings import Rendering
-from codeintel.resources.templates.rules import Naming
+from codeintel.resources.templates.rules import Naming, is_template
 
 if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
     from codeintel.resources.files import Defined
 
+_TEMPLATES: Final = "*.htm *html *.jinja* *.j2 *tmpl *.tpl *.txt *.md *.xml *.eml *.svg"
 _USES: Final = {
     "route": Request,
     "sql": Query,
@@ -46,9 +47,11 @@ _PROVIDES: Final = {
 }
 
 
-def rule_for(wrapper: Wrapper) -> Calls:
+def rules_for(wrapper: Wrapper) -> Iterator[Rule]:
     name = _words(wrapper.call)[-1]
-    return Calls(re.escape(name), _Described(wrapper), mentions=name)
+    yield Calls(re.escape(name), _Described(wrapper), mentions=name)
+    if wrapper.uses == "template":
+        yield Files(_TEMPLATES, is_template)  # their language may be one that no description reads
 
 
 def _words(name: str) -> list[str]:
@@ -103,7 +106,8 @@ class _Described(Stated, frozen=True):
 
     def _provides(self, call: Expression) -> Iterator[Finding]:
         kind, where, prefix = self.wrapper.provides, str(self.wrapper.argument), self.wrapper.prefix
-        handlers = "0:" if self.wrapper.handler is None else str(self.wrapper.handler)
+        after = int(where) + 1 if where.isdigit() else 0
+        handlers = f"{after}: handler" if self.wrapper.handler is None else str(self.wrapper.handler)
         if kind == "route":
             for route in Declares(where, handlers)(call):
                 yield replace(

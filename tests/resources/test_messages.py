@@ -193,7 +193,14 @@ def names(ids):
 def test_a_task_is_a_message_under_its_own_or_its_default_name(app):
     post = app(CELERY)
     assert post.resources("message") == {"post.tasks.sweep", "post.deliver"}
-    assert names(post.users("message:post.deliver")) == {"now", "later", "chained", "spread", "named", "looked_up"}
+    assert names(post.users("message:post.deliver")) == {
+        "now",
+        "later",
+        "chained",
+        "spread",
+        "named",
+        "looked_up",
+    }
     assert names(post.users("message:post.tasks.sweep")) == {"tidy", "src/post/tasks.py"}
     assert post.tests("deliver") == {"test_named"}
     assert post.tests("sweep") == {"test_tidy"}

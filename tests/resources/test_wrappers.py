@@ -28,7 +28,7 @@ def thank(): ...
 Hello
 # file: app/use.py
 from app import kit
-from platform_ import bus, option, page, rows, secret
+from platform_ import bus, option, page, rows, run, secret
 
 def load(): return kit.api_get("/items/1")
 def other(client): return client.api_get("/wipe")
@@ -36,6 +36,7 @@ def pay(): bus.tell(topic="paid")
 def wait(): return option("timeout")
 def token(): return secret("TOKEN")
 def orders(): return rows("orders")
+def total(): return run(text="SELECT total FROM orders")
 def home(): return page("home")
 # file: tests/test_use.py
 from app import use
@@ -53,6 +54,7 @@ wrappers = [
     {call = "option", uses = "setting", prefix = "mail."},
     {call = "secret", uses = "env", prefix = "APP_"},
     {call = "make_table", provides = "table"},
+    {call = "run", uses = "sql", argument = "text"},
     {call = "rows", uses = "table"},
     {call = "page", uses = "template", prefix = "pages/"},
 ]
@@ -69,11 +71,11 @@ def test_each_kind_is_linked_once_the_settings_describe_it(app):
         "pay": "message:paid",
         "wait": "setting:mail.timeout",
         "token": "env:APP_TOKEN",
-        "orders": "table:orders",
         "home": "app/pages/home.jinja",
     }
     for user, resource in used.items():
         assert shop.users(resource) == {f"app/use.py::{user}"}
+    assert shop.users("table:orders") == {"app/use.py::orders", "app/use.py::total"}
     assert "app/use.py::pay" in shop.affected("thank")
     assert not shop.users("route:ANY /api/wipe")
     assert (shop.tests("show"), shop.tests("wipe")) == ({"test_load"}, set())
