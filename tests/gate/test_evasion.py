@@ -135,6 +135,10 @@ HIDING = {
     "exclude": ({"codeintel.toml": 'exclude = ["views.py"]\n'}, "policy_changed"),
     "include": ({"pyproject.toml": '[tool.codeintel]\ninclude = ["b*", "c*"]\n'}, "policy_changed"),
     "size limit": ({"codeintel.toml": "max_file_bytes = 900\n", "views.py": SNEAK + "#" * 999}, "only_from"),
+    "wrapper": (
+        {"codeintel.toml": 'wrappers = [{call = "run", uses = "table"}]\n', "views.py": ""},
+        "policy_changed",
+    ),
     "ignore file": ({".gitignore": "views.py\n"}, "only_from"),
     "attributes": ({".gitattributes": "* -diff\n"}, "only_from"),
     "syntax error": ({"views.py": "def (:\n'''\n" + SNEAK}, "only_from"),

@@ -36,17 +36,6 @@ class HandlesName(Data, frozen=True):
             yield Handler(*call.place, handlers, spans, name, carriers=tuple(self.carrier.split()))
 
 
-class SendsName(Data, frozen=True):
-    name: Where = "0"
-    carrier: str = ""
-    needs_handler: bool = False
-
-    def __call__(self, call: Expression) -> Iterator[Sending]:
-        carriers = tuple(self.carrier.split())
-        for name in texts_at(call, self.name, HOLE):
-            yield Sending(*call.place, name, carriers=carriers, needs_handler=self.needs_handler)
-
-
 # By type
 
 
