@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _BATCH: Final = 64
 _MAX_ROUNDS: Final = 8
+_MAX_WARNINGS: Final = 3
 _ALWAYS: Final = 0  # as `resources.files.UNREAD`
 
 Active = list[tuple[str, str]]  # each description's family and name
@@ -92,7 +93,7 @@ def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows]
         stale = callers | store.resting_on(callers)
     _code.cache_clear()
     joined = join(writer)
-    for fault in joined.findings(Fault):
+    for fault in joined.findings(Fault)[:_MAX_WARNINGS]:
         import logging
 
         logging.getLogger("codeintel").warning(
