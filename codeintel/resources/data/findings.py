@@ -40,17 +40,24 @@ class Revision(Finding, frozen=True):
 
 
 class Model(Finding, frozen=True):
-    """A class whose instances are rows. It has the fields of all its ancestors, be they models or not."""
+    """A class whose instances are rows. It has the fields of all its ancestors, be they models or not.
+
+    Several findings for one model add up.
+    """
 
     table: str = ""
     default_table: str = ""  # for a model with no `table` of its own or from an ancestor
     abstract: bool = False  # it has no table, and gives none to its subclasses
     name: str = ""  # by default its class's; needed if `node` is a document
     columns_are_fields: bool = False  # each column of the table is a field of that name, with no `Field`
+    may_be_respelled: bool = False  # a setting may add underscores to its names, or leave them out
 
 
 class Field(Finding, frozen=True):
-    """`node` is the field's symbol. If it has none, it is the class or document that declares the field."""
+    """`node` is the field's symbol. If it has none, it is the class or document that declares the field.
+
+    Of several findings for one field, one whose column is not simply its name counts.
+    """
 
     model: ModelName  # the class that declares it
     name: str

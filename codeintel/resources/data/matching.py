@@ -167,6 +167,8 @@ class _Matcher:
                 self._follow(lookup, each, lookup.path, likely=each is not entity)
 
     def _follow(self, lookup: Lookup, entity: Entity, path: tuple[str, ...], likely: bool) -> None:
+        if path[1:] and (embedded := ".".join(path[:2])) in entity.members:
+            self._follow(lookup, entity, (embedded, *path[2:]), likely)
         for name in filter(None, path[:1]):
             if name == "*" or HOLE in name:
                 self._use_any(lookup, entity, name, likely)

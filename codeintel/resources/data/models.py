@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from codeintel.resources.data.findings import Field, Model, ModelName
 from codeintel.resources.data.schema import Schema, Site
@@ -45,13 +47,15 @@ class Models:
         self._symbols = symbols
         self._by_node: dict[int, Entity] = {}
         self._by_name: dict[str, list[Entity]] = defaultdict(list)
-        self.all = [self._add(model) for model in join.findings(Model)]
+        self.all = [self._add(model) for model in _merged(join.findings(Model))]
         self._add_ancestors(join)
+        renamed = {(each.model, each.name) for each in join.findings(Field) if each.column != each.name}
         for field in join.findings(Field):
-            if owner := self.find(field.model, field.node):
+            is_replaced = field.column == field.name and (field.model, field.name) in renamed
+            if not is_replaced and (owner := self.find(field.model, field.node)):
                 owner.fields.append(field)
         for entity in self.all:
-            entity.table = "" if entity.model.abstract else _table_of(entity).lower()
+            entity.table = "" if entity.model.abstract else _spelled(entity, _table_of(entity), schema.tables)
         for entity in self.all:
             for field, table in _fields_of(entity):
                 self._add_member(entity, field, table, schema)
@@ -101,7 +105,8 @@ class Models:
     def _add_member(self, entity: Entity, field: Field, table: str, schema: Schema) -> None:
         has_symbol = field.node not in self._by_node and self._symbols[field.node].kind != Kind.MODULE
         related = self.find(field.related, field.node) if field.related else None
-        column, through = field.column.lower(), field.through.lower().replace("{}", table)
+        column = _spelled(entity, field.column, schema.columns(table))
+        through = _spelled(entity, field.through.replace("{}", table), schema.tables)
         member = Member(
             field.node if has_symbol else 0, table, column, related, field.related_column.lower(), through
         )
@@ -117,6 +122,23 @@ class Models:
         for name in field.reverse if related else ():
             assert related
             related.members.setdefault(name, Member(0, related.table, "", entity, column, through))
+
+
+def _merged(models: Iterable[Model]) -> Iterable[Model]:
+    found: dict[tuple[int, str], Model] = {}
+    for each in models:
+        first = found.setdefault((each.node, each.name), each)
+        table, default = first.table or each.table, first.default_table or each.default_table
+        found[each.node, each.name] = replace(first, table=table, default_table=default)
+    return found.values()
+
+
+def _spelled(entity: Entity, name: str, known: Collection[str]) -> str:
+    """As the database has it."""
+    name = name.lower()
+    if not name or name in known or not entity.model.may_be_respelled:
+        return name
+    return next((each for each in known if each.replace("_", "") == name.replace("_", "")), name)
 
 
 def _lineage(entity: Entity, depth: int = 0) -> list[Entity]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,8 @@ from codeintel.resources.findings import Finding
 from codeintel.resources.sites import whole_string
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from codeintel.resources.expressions import Expression
     from codeintel.resources.files import SourceFile
 
@@ -39,8 +41,11 @@ def in_script(file: SourceFile) -> Iterator[Finding]:
         yield from _findings(sql, file.module, offset + 1, file)
 
 
-def in_strings(file: SourceFile) -> Iterator[Finding]:
-    strings = _strings(file, _STATEMENT) if file.syntax.forms else []
+def in_strings(file: SourceFile, others: Container[Node] = ()) -> Iterator[Finding]:
+    """The `others` are strings in some language that only looks like SQL."""
+    strings = (
+        [each for each in _strings(file, _STATEMENT) if each.node not in others] if file.syntax.forms else []
+    )
     has_queries = False
     for string in strings:
         for found in in_string(string):
@@ -48,7 +53,7 @@ def in_strings(file: SourceFile) -> Iterator[Finding]:
             yield found
     whole = {string.node for string in strings if any(map(_is_sql, string.texts(from_callers=False)))}
     for string in _strings(file, _FRAGMENT) if has_queries else ():
-        if string.node not in whole:
+        if string.node not in whole and string.node not in others:
             texts = string.texts(from_callers=False)
             yield from (Query(*string.place, read_fragment(text)) for text in texts if not _is_sql(text))
             yield from in_string(string)

@@ -67,6 +67,8 @@ def _call(file: SourceFile, node: Node) -> Form:
 
 
 def _annotation(file: SourceFile, node: Node) -> Form:
+    if not node.is_named:  # the keyword of `annotation class`
+        return forms.OTHER
     named = node.children[-1]
     if named.type == "constructor_invocation":
         return Form(Shape.EITHER, parts=[(None, named)])
