@@ -128,7 +128,7 @@ class Reach:
                 continue
             for target in bulk.nodes_in(links.targets.get(node)):
                 # Every file's top level is an entry point of its own round.
-                if target not in causes and not is_module(target):
+                if target not in causes and not is_module(target) and target in symbols:
                     causes[target] = cause
                     pending.append(target)
             if node in links.unresolved:
