@@ -128,8 +128,8 @@ class Project(Workspace):
             ends = resolve(graph, self.root, source), resolve(graph, self.root, target)
             return chain(graph, *ends, (source, target))
 
-    def find(self, text: str, *, kind: str | None = None, limit: int | None = None) -> Matches:
-        """Symbols and files with `text` in their name, the best match first."""
+    def find(self, text: str = "", *, kind: str | None = None, limit: int | None = None) -> Matches:
+        """Symbols, files and resources with `text` in their name, the best first; or all of a `kind`."""
         from codeintel.analysis.search import find
 
         _require_positive(limit=limit)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from codeintel_graphstore._schema import IS_RESOURCE
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import SLOT_BITS, EdgeKind
 
@@ -32,7 +33,8 @@ def file_links(graph: Graph) -> Iterator[tuple[int, int, int, int]]:
     """(file, file that it depends on, sites, first line), for what the language's own rules establish."""
     return graph._connection.execute(
         f"""SELECT source >> {SLOT_BITS} AS user, target >> {SLOT_BITS} AS used, count(*), min(line)
-            FROM edges WHERE confidence = 0 AND kind != {EdgeKind.OVERRIDES} AND user != used
+            FROM edges WHERE confidence = 0 AND user != used
+            AND kind != {EdgeKind.OVERRIDES} AND kind < {EdgeKind.WIRED}
             GROUP BY user, used"""
     )
 
@@ -40,7 +42,8 @@ def file_links(graph: Graph) -> Iterator[tuple[int, int, int, int]]:
 def file_sizes(graph: Graph) -> Iterator[tuple[int, int, int]]:
     """(file, symbols, lines)."""
     return graph._connection.execute(
-        f"SELECT id >> {SLOT_BITS} AS file, count(*) - 1, max(end_line) FROM nodes GROUP BY file"
+        f"""SELECT id >> {SLOT_BITS} AS file, count(*) - 1, max(end_line) FROM nodes
+            WHERE NOT {IS_RESOURCE} GROUP BY file"""
     )
 
 

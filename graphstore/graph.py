@@ -143,7 +143,8 @@ class Graph:
 
     def size(self) -> tuple[int, int]:
         """The number of source files, and of the symbols in them."""
-        query = f"SELECT count(*), (SELECT count(*) FROM nodes) FROM files WHERE {IS_SOURCE}"
+        nodes = f"(SELECT count(*) FROM nodes) - (SELECT count(*) FROM nodes WHERE {IS_RESOURCE})"
+        query = f"SELECT count(*), {nodes} FROM files WHERE {IS_SOURCE}"
         files, nodes = self._connection.execute(query).fetchone()
         return files, nodes - files
 

@@ -4,14 +4,15 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from codeintel_graphstore._schema import IS_SOURCE
+from codeintel_graphstore._schema import IS_RESOURCE, IS_SOURCE
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import SLOT_BITS, SLOT_MASK, Confidence, EdgeKind
 
 _LANGUAGES = f"""
     SELECT language, count(*) AS files, sum(is_test) AS test_files,
            sum((SELECT count(*) FROM nodes WHERE id
-                BETWEEN (files.id << {SLOT_BITS}) + 1 AND (files.id << {SLOT_BITS}) + {SLOT_MASK})) AS symbols
+                BETWEEN (files.id << {SLOT_BITS}) + 1 AND (files.id << {SLOT_BITS}) + {SLOT_MASK}
+                AND NOT {IS_RESOURCE})) AS symbols
     FROM files WHERE {IS_SOURCE} GROUP BY language ORDER BY count(*) DESC, language"""
 
 

@@ -20,7 +20,8 @@ from codeintel_cli.agents.tools import READING, WRITING, Tools
 from codeintel_cli.console.terminal import neutralise
 
 _INSTRUCTIONS = (
-    "The call graph of this repository, joined to what its team has learned. Answers are always current. "
+    "The call graph of this repository, with its routes, tables, templates, settings and messages, "
+    "joined to what its team has learned. Answers are always current. "
     "Call `impact` before you change a symbol; afterwards call `impact`, `tests` and `check` with "
     'diff="HEAD". Cite the lessons that you acted on, and add what you learned.'
 )

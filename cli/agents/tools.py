@@ -7,10 +7,14 @@ from pydantic import Field
 
 from codeintel import CodeIntelError, Project
 from codeintel_cli.agents.answers import DEFAULT_BUDGET, SMALLEST_BUDGET, fit, fit_impact, say, whole
+from codeintel_cli.console.options import SymbolKind
 from codeintel_cli.views import check, dead, lessons, navigate, selection
 from codeintel_cli.views.any_impact import ask
 
-_TARGET = "A name, a dotted tail (Store.get), an id (app/store.py::Store.get), a file, a folder or path:LINE."
+_TARGET = (
+    "A name, a dotted tail (Store.get), an id (app/store.py::Store.get), a file, a folder, path:LINE, or a "
+    "resource: route:GET /items/{id}, table:orders, column:orders.total, env:NAME, setting:KEY, message:NAME."
+)
 Target = Annotated[str, Field(description=_TARGET)]
 Targets = Annotated[list[str] | None, Field(description=f"{_TARGET} Leave out to use `diff`.")]
 Diff = Annotated[
@@ -19,7 +23,9 @@ Diff = Annotated[
 ]
 Budget = Annotated[int, Field(ge=SMALLEST_BUDGET, description="The most tokens that the answer may take.")]
 Format = Annotated[Literal["text", "json"], Field(description="Text is shorter and has the verdict first.")]
-Anchors = Annotated[list[str] | None, Field(description="The symbols, files, folders or globs it is about.")]
+Anchors = Annotated[
+    list[str] | None, Field(description="The symbols, resources, files, folders or globs it is about.")
+]
 LessonType = Literal["principle", "correction", "decision", "model", "guideline", "pitfall", "process"]
 Stage = Literal["evaluate", "plan", "build", "review", "test", "debug", "deliver"]
 
@@ -36,9 +42,18 @@ class Tools:
     def __init__(self, project: Project) -> None:
         self._project = project
 
-    def find(self, text: str, budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
-        """Find symbols and files by part of a name, in any case; * and ? are wildcards. Gives their ids."""
-        return fit(navigate.find, self._project.find(text, limit=budget), budget, format, "symbols")
+    def find(
+        self,
+        text: str = "",
+        kind: SymbolKind | None = None,
+        budget: Budget = DEFAULT_BUDGET,
+        format: Format = "text",
+    ) -> str:
+        """Find symbols, files and resources by part of a name, in any case; * and ? are wildcards. Gives
+        their ids. With only a `kind`, such as route or table, it lists them all."""
+        return fit(
+            navigate.find, self._project.find(text, kind=kind, limit=budget), budget, format, "symbols"
+        )
 
     def impact(
         self,
@@ -52,18 +67,19 @@ class Tools:
         budget: Budget = DEFAULT_BUDGET,
         format: Format = "text",
     ) -> str:
-        """Call this before changing code: the risk, the callers, the tests that reach it, what could not
-        be resolved, and the team's lessons there. With `diff`, what your edits affect and have broken."""
+        """Call this before changing code, a route, a column, a template or a key: the risk, the users in any
+        language, the tests that reach it, what could not be resolved, and the team's lessons there. With
+        `diff`, what your edits affect and have broken."""
         _require_one(targets, diff)
         return fit_impact(*ask(self._project, targets, diff, False, what_if, depth=depth), budget, format)
 
     def callers(self, target: Target, budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
-        """What calls, refers to, extends or overrides a symbol, with each site."""
+        """What calls, refers to, extends or overrides a symbol, or uses a resource, with each site."""
         found = self._project.callers(target, limit=budget)
         return fit(navigate.callers, found, budget, format, "callers", "possible", "gaps")
 
     def callees(self, target: Target, budget: Budget = DEFAULT_BUDGET, format: Format = "text") -> str:
-        """What a symbol calls, refers to or extends, with each site."""
+        """What a symbol calls, refers to or extends, or a route's handlers, with each site."""
         found = self._project.callees(target, limit=budget)
         return fit(navigate.callees, found, budget, format, "callees", "unresolved")
 

@@ -1,12 +1,10 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 from codeintel import Project
-from codeintel_cli.console.options import TARGET_HELP, Format, Limit, Target, rows
+from codeintel_cli.console.options import TARGET_HELP, Format, Limit, SymbolKind, Target, rows
 from codeintel_cli.console.parameters import Argument, Option
 from codeintel_cli.formats import emit
 from codeintel_cli.views import navigate as views
-
-SymbolKind = Literal["module", "class", "function", "method", "constant", "field", "type", "macro"]
 
 
 def callers(project: Project, target: Target, limit: Limit = None, format: Format = "text") -> None:
@@ -41,13 +39,15 @@ def path(
 def find(
     project: Project,
     text: Annotated[
-        str, Argument(metavar="TEXT", help="Part of a name, in any case; * and ? are wildcards.")
-    ],
-    kind: Annotated[SymbolKind | None, Option("--kind", help="Only symbols of this kind.")] = None,
+        str, Argument(metavar="[TEXT]", help="Part of a name, in any case; * and ? are wildcards.")
+    ] = "",
+    kind: Annotated[
+        SymbolKind | None, Option("--kind", help="Only those of this kind; with no TEXT, all of them.")
+    ] = None,
     limit: Limit = None,
     format: Format = "text",
 ) -> None:
-    """Search symbols and files by name.
+    """Search symbols, files and resources by name, or list those of a kind.
 
     Example: codeintel find store.get
     """

@@ -14,7 +14,14 @@ def parse_date(text: str) -> date:
         raise CodeIntelError(f"`{text}` is not a date; write it as YYYY-MM-DD") from None
 
 
-TARGET_HELP = "An id, a name or dotted tail (Store.get), a file, a folder, path:LINE or path:FROM-TO."
+TARGET_HELP = (
+    "An id, a name or dotted tail (Store.get), a file, a folder, path:LINE or path:FROM-TO; "
+    'or a resource, such as "route:GET /items/{id}" or column:orders.total.'
+)
+SymbolKind = Literal[
+    "module", "class", "function", "method", "constant", "field", "type", "macro",
+    "route", "table", "column", "env", "setting", "message",
+]  # fmt: skip
 # For a command with more formats: Annotated[Literal["text", "json", "sarif"], FORMAT].
 FORMAT = Option("--format", help="How to print the result.")
 

@@ -50,7 +50,7 @@ def _symbols(report: Impact, evidence: Evidence, paths: list[str]) -> list[tuple
     tests = {test.id for test in report.tests}
 
     def start(id: str, path: str, line: int) -> tuple[object, ...]:
-        return files[path], ids.key_of(id), line, int(id in tests)
+        return files[path], id if ids.is_resource(id) else ids.key_of(id), line, int(id in tests)
 
     return [start(row.id, row.path, row.line) for row in report.targets] + [
         (

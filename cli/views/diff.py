@@ -12,9 +12,9 @@ from codeintel.model.wording import count, some
 from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import Annotations, Document, Layout, Row, Section
 from codeintel_cli.views.impact import PAGEFUL, annotations, sections
-from codeintel_cli.views.rows import row, short
+from codeintel_cli.views.rows import mention_row, row, short
 
-SCREENFUL: Final = {"changes": 10, "files": 5, "updated": 4, "co_changes": 4}
+SCREENFUL: Final = {"changes": 10, "files": 5, "updated": 4, "mentions": 5, "co_changes": 4}
 _URGENCY: Final = ("deleted", "renamed", "moved", "changed", "added")
 
 
@@ -59,6 +59,9 @@ def _changes(report: DiffImpact) -> Iterator[Section]:
 
 
 def _follow_ups(report: DiffImpact) -> Iterator[Section]:
+    if total := report.total("mentions"):
+        rows = [*map(mention_row, report.mentions)]
+        yield Section("Old names still mentioned", f"{count(total, 'line')} to check by hand", rows)
     if total := report.total("updated"):
         rows = [row(user, f"for {ids.short(user.target)}") for user in report.updated]
         yield Section("Already updated", count(total, "use"), rows, is_folded=True)

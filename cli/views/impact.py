@@ -25,7 +25,16 @@ from codeintel_cli.views.rows import implicit_use_rows, not_shown, row, short, u
 if TYPE_CHECKING:
     from codeintel_cli.views.diagram import Diagram
 
-SCREENFUL: Final = {"broken": 10, "direct": 8, "importers": 8, "packages": 5, "possible": 3, "gaps": 3}
+SCREENFUL: Final = {
+    "broken": 10,
+    "direct": 8,
+    "handlers": 5,
+    "endpoints": 5,
+    "importers": 8,
+    "packages": 5,
+    "possible": 3,
+    "gaps": 3,
+}
 PAGEFUL: Final = 25  # rows of each list
 TEST_FILES: Final = 4
 LESSONS: Final = 4
@@ -43,6 +52,9 @@ RISK_COLOURS: Final = {
 _NOUNS: Final = {
     "broken": "broken site",
     "direct": "direct dependent",
+    "handlers": "handler",
+    "endpoints": "endpoint",
+    "mentions": "mention",
     "packages": "package",
     "possible": "possible use",
     "gaps": "implicit use",
@@ -69,7 +81,12 @@ def sections(
     if total := report.total("broken"):
         yield Section("Broken", count(total, "site"), [row(each, each.reason) for each in report.broken])
     yield from lessons(report, layout)
+    if rows := [row(each) for each in report.handlers]:
+        yield Section("Handled by", entries=rows)
     yield from _direct(report)
+    if total := report.total("endpoints"):
+        rows = [row(each, f"depth {each.depth}") for each in report.endpoints]
+        yield Section("Endpoints that reach it", f"{total:,}", rows, is_folded=True)
     yield Drawing(lambda: _diagram(whole))
     yield from follow_ups
     yield from _wider(report)
@@ -135,7 +152,7 @@ def _wider(report: Impact) -> Document:
         Row(
             f"{each.path}/",
             Styled(f"{each.count:>{width},}"),
-            f"from depth {each.depth}: {short(each.nearest)}",
+            f"from depth {each.depth}: {ids.short(each.nearest).removeprefix(f'{each.path}/')}",
         )
         for each in report.packages
     ]
@@ -194,8 +211,13 @@ def _diagram(report: Impact) -> "Diagram":
         {each.id for each in rows} for rows in (report.broken, report.tests, report.targets)
     )
     drawn = sorted(report.affected, key=lambda a: (a.id not in broken, a.id in tests, a.depth))[:DRAWN]
+    paths = {each.id: each.path for each in report.targets} | {each.id: each.path for each in drawn}
     boxes = [
-        Box(name, (clip(short(name), MAX_LABEL), clip(ids.path_of(name), MAX_LABEL)), name in targets)
+        Box(
+            name,
+            (clip(short(name), MAX_LABEL), clip(paths.get(name, ids.path_of(name)), MAX_LABEL)),
+            name in targets,
+        )
         for name in dict.fromkeys(name for each in drawn for name in (each.via, each.id))
     ]
     arrows = [

@@ -3,12 +3,14 @@
 from typing import Final
 
 from codeintel.indexing.results import FileProblem, IndexStatus, IndexUpdate
+from codeintel.languages import DOCUMENT
 from codeintel.model.wording import count
 from codeintel_cli.console.terminal import Line, Styled
 from codeintel_cli.views.document import Document, Item, Layout, Section, Verdict
 
 _NAMED_FILES: Final = 3
 _ROWS: Final = 10
+_RESOURCES: Final = {"env": "environment variable"}
 
 
 def index(update: IndexUpdate, _: Layout) -> Document:
@@ -47,10 +49,13 @@ def status(result: IndexStatus, _: Layout) -> Document:
     yield Verdict(
         word, f" {count(result.files, 'file')}, {count(result.symbols, 'symbol')} in {result.root}", style
     )
-    for each in result.languages:
-        files = f"{count(each.files, 'file')} ({each.test_files:,} of tests)"
-        yield f"  {each.language:<12}{files}, {count(each.symbols, 'symbol')}"
+    for each in sorted(result.languages, key=lambda each: each.language == DOCUMENT):
+        code = f"({each.test_files:,} of tests), {count(each.symbols, 'symbol')}"
+        held = "of templates, SQL and configuration" if each.language == DOCUMENT else code
+        yield f"  {each.language:<12}{count(each.files, 'file')} {held}"
     yield ""
+    if resources := [count(n, _RESOURCES.get(kind, kind)) for kind, n in result.resources.items() if n]:
+        yield f"Resources   {', '.join(resources)}"
     yield f"Edges       {_counts(result.edges)}"
     yield f"Confidence  {_counts(result.confidence)}"
     yield f"Unresolved  {count(result.unresolved, 'use')} of a member on a receiver of unknown type"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from codeintel.model import ids
 from codeintel.model.wording import count, some
 from codeintel_cli.views.document import Document, Layout, Row, Section, Verdict
 from codeintel_cli.views.rows import implicit_use_rows, not_shown, place, row, short, site_row, user_row
@@ -32,8 +33,11 @@ def callees(result: Callees, _: Layout) -> Document:
     yield Verdict(count(total, "callee") if total else "No known callee", f" of {targets} in this repository")
     kinds = [(callee, callee.sites[0].verb) for callee in result.callees]
     yield Section(entries=[site_row(each, each.id, "" if kind == "calls" else kind) for each, kind in kinds])
-    if rows := [Row(place(use), f".{use.name}", f"in {short(use.id)}") for use in result.unresolved]:
-        yield Section("Not resolved", "members of receivers whose type is unknown", rows)
+    if rows := [
+        Row(place(use), use.name if ids.is_resource(use.name) else f".{use.name}", f"in {short(use.id)}")
+        for use in result.unresolved
+    ]:
+        yield Section("Not resolved", "members of receivers whose type is unknown, and computed names", rows)
     nouns = {"callees": "callee", "unresolved": "unresolved use"}
     yield from not_shown({nouns[name]: number for name, number in result.omitted.items()})
 
@@ -60,10 +64,13 @@ def _step(step: Step, following: Step) -> Row:
 
 
 def find(result: Matches, _: Layout) -> Document:
+    asked = f" for {result.text}" if result.text else ""
     if not result.symbols:
-        yield Verdict("No match", f" for {result.text}.{' Did you mean:' if result.suggestions else ''}")
+        yield Verdict("No match", f"{asked}.{' Did you mean:' if result.suggestions else ''}")
         yield Section(notes=result.suggestions)
         return
-    yield Verdict(count(len(result.symbols) + result.omitted, "match", "matches"), f" for {result.text}")
-    yield Section(entries=[row(match, match.kind) for match in result.symbols])
+    yield Verdict(count(len(result.symbols) + result.omitted, "match", "matches"), asked)
+    yield Section(
+        entries=[row(each, "" if ids.is_resource(each.id) else each.kind) for each in result.symbols]
+    )
     yield from not_shown({"symbol": result.omitted})

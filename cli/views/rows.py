@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Final, Protocol
 
+from codeintel.analysis.namesakes import describe_unresolved
 from codeintel.languages import is_document
 from codeintel.model import ids
 from codeintel.model.wording import count, some
@@ -13,6 +14,7 @@ from codeintel_cli.views.document import Document, Row
 
 if TYPE_CHECKING:
     from codeintel.analysis.implicit.reporting import ReportedUse
+    from codeintel.analysis.mentions import TextMention
     from codeintel.analysis.namesakes import PossibleUse
     from codeintel.analysis.neighbours import Neighbour
 
@@ -63,8 +65,12 @@ def site_row(neighbour: Neighbour, label: str, action: str) -> Row:
 
 
 def implicit_use_rows(possible: Iterable[PossibleUse], others: Iterable[ReportedUse]) -> list[Row]:
-    rows = [row(use, f".{use.name} on an unknown receiver") for use in possible]
+    rows = [row(use, describe_unresolved(use.name)) for use in possible]
     return rows + [Row(place(use), Styled(use.message)) for use in others]
+
+
+def mention_row(mention: TextMention) -> Row:
+    return Row(place(mention), Styled(mention.text))
 
 
 def not_shown(

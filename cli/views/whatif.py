@@ -7,17 +7,19 @@ from codeintel.model.wording import count
 from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import Document, Grid, Layout, Row, Section, Verdict
 from codeintel_cli.views.impact import PAGEFUL, RISK_COLOURS, lessons
-from codeintel_cli.views.rows import not_shown, row
+from codeintel_cli.views.rows import not_shown, place, row
 
 ROWS: Final = 5
 _COUNTED: Final = {
     "edits": "Sites to edit",
     "broken": "Break if left",
     "checks": "To check by hand",
+    "mentions": "Mentions in text",
     "tests": "Tests",
     "lessons": "Lessons",
     "left_dead": "Left dead",
 }
+_ONLY_FOR: Final = {"left_dead": "delete", "mentions": "rename"}
 _TITLES: Final = {"delete": "If deleted", "rename": "If renamed", "signature": "If its signature changes"}
 
 
@@ -38,16 +40,20 @@ def what_if(report: WhatIf, layout: Layout) -> Document:
     yield from lessons(report, layout)
     omitted = {
         noun: sum(each.counts[name] - len(getattr(each, name)) for each in report.approaches)
-        for name, noun in (("edits", "edit"), ("checks", "check"), ("left_dead", "dead symbol"))
+        for name, noun in (
+            ("edits", "edit"),
+            ("checks", "check"),
+            ("mentions", "mention"),
+            ("left_dead", "dead symbol"),
+        )
     }
     omitted["test"] = max(each.counts["tests"] for each in approaches)
     yield from not_shown(omitted, "--limit N shows more, `codeintel tests` the tests and --format json all.")
 
 
 def _cell(approach: Approach, name: str) -> Styled:
-    return Styled(
-        "-" if name == "left_dead" and approach.action != "delete" else f"{approach.counts[name]:,}"
-    )
+    applies = _ONLY_FOR.get(name, approach.action) == approach.action
+    return Styled(f"{approach.counts[name]:,}" if applies else "-")
 
 
 def _details(approach: Approach, said: set[Row]) -> Section:
@@ -55,6 +61,7 @@ def _details(approach: Approach, said: set[Row]) -> Section:
     rows = [
         *(row(each, each.reason) for each in approach.edits),
         *(row(each, f"check: {each.reason}") for each in approach.checks),
+        *(Row(place(each), Styled("mentioned:"), each.text) for each in approach.mentions),
         *(row(each, "left dead" if each.certain else "perhaps left dead") for each in approach.left_dead),
     ]
     fresh, repeated = (

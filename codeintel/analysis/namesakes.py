@@ -18,10 +18,11 @@ class PossibleUse:
 
 
 def can_use(user: Symbol, used: Symbol) -> bool:
-    """Production code never uses test code, nor one family of languages another."""
+    """Production code never uses test code, nor one family of languages the symbols of another."""
     if user.language == DOCUMENT:  # a template reads the members of what it is given
         return not used.in_test_file and used.kind in (Kind.METHOD, Kind.FIELD)
-    return user.in_test_file >= used.in_test_file and family_of(user.language) == family_of(used.language)
+    is_shared = used.kind in Kind.RESOURCES or family_of(user.language) == family_of(used.language)
+    return user.in_test_file >= used.in_test_file and is_shared
 
 
 def is_member(symbol: Symbol) -> bool:
@@ -31,11 +32,28 @@ def is_member(symbol: Symbol) -> bool:
     return symbol.kind != Kind.MODULE and not symbol.flags & Flag.LOCAL
 
 
+def _names_of(symbol: Symbol) -> list[str]:
+    if symbol.kind not in Kind.RESOURCES:
+        return [symbol.name]
+    from codeintel.resources.naming import wildcards
+
+    return wildcards(symbol)
+
+
+def describe_unresolved(name: str) -> str:
+    """What an unresolved use of this name is, in words."""
+    kind, _, rest = name.partition(":")
+    if kind not in Kind.RESOURCES or not rest:
+        return f".{name} on an unknown receiver"
+    return f"{name}, whose name is computed" if rest.endswith("*") else f"what may be {name}"
+
+
 def namesake_uses(graph: Graph, symbols: Iterable[Symbol]) -> Iterator[tuple[UnresolvedUse, Symbol, Symbol]]:
     """(use, user, symbol) for each unresolved use that could mean one of the symbols."""
     by_name: dict[str, list[Symbol]] = {}
     for symbol in filter(is_member, symbols):
-        by_name.setdefault(symbol.name, []).append(symbol)
+        for name in _names_of(symbol):
+            by_name.setdefault(name, []).append(symbol)
     uses = graph.unresolved_named(by_name)
     users = graph.symbols({use.source for use in uses})
     for use in uses:

@@ -4,12 +4,19 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Final
 
+from codeintel.analysis.implicit.texts import is_page
 from codeintel_graphstore.dispatch import Dispatch
-from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.graph import USES, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
 from codeintel_graphstore.records import Edge, Symbol, source_order
 
 _DATA: Final = (Kind.FIELD, Kind.TABLE, Kind.COLUMN)
+_ROLES: Final = {Kind.ROUTE: "requests", Kind.MESSAGE: "sends"}  # by what is used
+_ROLES_OF_RESOURCES: Final = {
+    **dict.fromkeys((Kind.ROUTE, Kind.MESSAGE), "runs"),
+    **dict.fromkeys((Kind.TABLE, Kind.COLUMN), "is defined by"),
+}
+DIRECT_USES: Final = (*USES, EdgeKind.LINKS)
 
 
 @dataclass
@@ -20,10 +27,11 @@ class Site:
     target: str  # the id that the code there names: for a call through a base method, that method
     confidence: str
     access: str | None = None  # "read" or "write", where the target holds data
+    role: str | None = None  # what a use by name does, such as "requests" or "renders"
 
     @property
     def verb(self) -> str:
-        return "writes" if self.access == "write" else self.kind
+        return self.role or ("writes" if self.access == "write" else self.kind)
 
 
 @dataclass
@@ -44,6 +52,19 @@ def access_of(kind: int, target: Symbol) -> str | None:
     return "read" if holds_data and is_read else None
 
 
+def role_of(kind: int, source: Symbol, target: Symbol) -> str | None:
+    """The verb for an edge that was joined by name; None if there is no better one than "uses"."""
+    if kind < EdgeKind.WIRED:
+        return None
+    if kind != EdgeKind.WIRED:
+        return "links to" if kind == EdgeKind.LINKS else "writes"
+    if source.kind in Kind.RESOURCES:
+        return _ROLES_OF_RESOURCES.get(source.kind, "reads" if target.kind in Kind.RESOURCES else None)
+    if target.kind == Kind.MODULE and is_page(target.path):
+        return "renders"
+    return _ROLES.get(target.kind, "reads" if target.kind in Kind.RESOURCES else None)
+
+
 def _is_dispatched(symbol: Symbol) -> bool:
     """Whether the users of what it overrides are its own too."""
     return symbol.kind == Kind.METHOD or bool(symbol.flags & Flag.INLINE)
@@ -52,14 +73,12 @@ def _is_dispatched(symbol: Symbol) -> bool:
 def uses_of(graph: Graph, used: Collection[Symbol]) -> list[Edge]:
     """The sites that use these, directly or through a base method."""
     dispatched = Dispatch(graph).uses(symbol for symbol in used if _is_dispatched(symbol))
-    return graph.edges_into(symbol.node for symbol in used) + [edge for edge, _ in dispatched]
+    return graph.edges_into((symbol.node for symbol in used), DIRECT_USES) + [edge for edge, _ in dispatched]
 
 
 def users(graph: Graph, used: Collection[Symbol], *, ignoring: Collection[int] = ()) -> list[Neighbour]:
     """Who uses, overrides or encloses these. `ignoring` holds users' nodes."""
-    edges = uses_of(graph, used) + graph.edges_into(
-        (symbol.node for symbol in used), [EdgeKind.OVERRIDES, EdgeKind.LINKS]
-    )
+    edges = uses_of(graph, used) + graph.edges_into((symbol.node for symbol in used), [EdgeKind.OVERRIDES])
     linked = {(edge.source, edge.target) for edge in edges}
     edges += [
         Edge(symbol.parent, symbol.node, EdgeKind.REFERENCES, symbol.line, Confidence.LIKELY)
@@ -72,7 +91,7 @@ def users(graph: Graph, used: Collection[Symbol], *, ignoring: Collection[int] =
 
 
 def used_by(graph: Graph, using: Collection[Symbol], *, ignoring: Collection[int] = ()) -> list[Neighbour]:
-    edges = graph.edges_from(symbol.node for symbol in using)
+    edges = graph.edges_from((symbol.node for symbol in using), DIRECT_USES)
     return neighbours(graph, [edge for edge in edges if edge.target not in ignoring], by="target")
 
 
@@ -94,7 +113,15 @@ def neighbours(graph: Graph, edges: list[Edge], *, by: str) -> list[Neighbour]:
         source, target = symbols[edge.source], symbols[edge.target]
         relation, confidence = _relation(edge, target), Confidence.NAMES[edge.confidence]
         access = None if relation == "declares" else access_of(edge.kind, target)
-        site = Site(source.path, edge.line, relation, target.id, confidence, access)
+        site = Site(
+            source.path,
+            edge.line,
+            relation,
+            target.id,
+            confidence,
+            access,
+            role_of(edge.kind, source, target),
+        )
         sites.setdefault(symbols[getattr(edge, by)], {}).setdefault((edge.line, source.path), site)
     return [
         Neighbour(

@@ -39,6 +39,7 @@ class RiskFactors(NamedTuple):
     unknowns: list[str]  # why there may be more dependents than these
     may_fail: bool = False  # some site may break, and that could not be checked
     unsearched: tuple[str, ...] = ()
+    routes: tuple[str, ...] = ()  # that the targets handle
 
 
 def assess(factors: RiskFactors) -> Risk:
@@ -75,6 +76,9 @@ def _findings(factors: RiskFactors) -> list[tuple[int, str] | None]:
         else None,
         (1, f"declared API, so code elsewhere may use it: {some(factors.public)}")
         if factors.public
+        else None,
+        (1, f"handles {some(factors.routes)}, which clients elsewhere may request")
+        if factors.routes
         else None,
         (0, f"what `status` lists as left out was not searched: {some(factors.unsearched)}")
         if factors.unsearched

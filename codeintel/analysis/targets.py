@@ -44,7 +44,7 @@ class Target(NamedTuple):
 
 
 def resolve(graph: Graph, root: Path, text: str) -> Target:
-    """An id, a name or dotted tail, a file, a folder, `path:LINE` or `path:FROM-TO`."""
+    """An id, a name or dotted tail, a file, a folder, `path:LINE`, `path:FROM-TO` or a resource."""
     return _Resolver(graph, root, text).resolve()
 
 
@@ -117,14 +117,13 @@ class _Resolver:
                 return self._of_files(files, folder)
         if symbols:
             return self._of_symbols(symbols)
-        if resources := self._resources(text):
-            return resources
-        try:
-            return self._module_or_package(dotted.rstrip("/").replace("/", "."))
-        except UnknownTargetError:
-            if not found:
-                raise
-        return self._of_symbols(found)
+        # Code keeps its name, whatever resource shares it.
+        module = (
+            None if text.startswith("/") else self._module_or_package(dotted.rstrip("/").replace("/", "."))
+        )
+        if target := module or self._resources(text) or (found and self._of_symbols(found)):
+            return target
+        raise self._unknown()
 
     def _resources(self, text: str) -> Target | None:
         """A table covers its columns, and a path with no method all of its routes."""
@@ -151,7 +150,7 @@ class _Resolver:
             and f".{dotted.removesuffix(symbol.qualname)}" in f".{module_name(symbol.path)}"
         ]
 
-    def _module_or_package(self, dotted: str) -> Target:
+    def _module_or_package(self, dotted: str) -> Target | None:
         sources = _sources(self.graph.files())
         folders = {file.path[: slash.start()] for file in sources for slash in re.finditer("/", file.path)}
         packages = sorted(folder for folder in folders if _has_tail(folder.replace("/", "."), dotted))
@@ -162,9 +161,7 @@ class _Resolver:
             raise self._ambiguous([f"{folder}/" for folder in packages] + [file.path for file in modules])
         if packages:
             return self._of_files(_sources(self.graph.files_under(packages[0])), packages[0])
-        if modules:
-            return self._of_files(modules)
-        raise self._unknown()
+        return self._of_files(modules) if modules else None
 
     def _at_lines(self, file: File, first: int, last: int) -> Target:
         symbols = self.graph.in_file(file.id)
@@ -190,7 +187,9 @@ class _Resolver:
         named = list(dict.fromkeys(innermost.get(line, symbols[0]) for line in wanted))
         # A class is meant whole only if its header is in the range.
         whole = [s.node for s in named if s.kind != Kind.MODULE and s.start_line <= last and first <= s.line]
-        return Target(named, [member for member in self.graph.members(*whole) if member not in named])
+        members = [member for member in self.graph.members(*whole) if member not in named]
+        resources = (each for each in self.graph.resources(_DECLARED) if each.path == file.path)
+        return Target(named, members + [each for each in resources if each.line in lines])
 
     def _paths(self, text: str) -> list[str]:
         """Where a typed path may lie, relative to the root: from there, or from the working directory."""
@@ -242,12 +241,15 @@ class _Resolver:
                     f"`{self.text}` holds no indexed code: it is ignored, excluded or not in a supported "
                     "language. `codeintel status` says what is indexed."
                 )
-        problem = f"no symbol, file or folder matches `{self.text}`."
+        kind = self.text.partition(":")[0] if ids.is_resource(self.text) else None
+        problem = f"no {kind or 'symbol, file or folder'} matches `{self.text}`."
         if incomplete := self.graph.incomplete_files():
             problem += f" Files not fully indexed: {len(incomplete)} (see `codeintel status`)."
         if near := near_names(self.graph, self.text):
             return UnknownTargetError(f"{problem} Did you mean:", near)
-        return UnknownTargetError(f"{problem} Search with `codeintel find`.")
+        return UnknownTargetError(
+            f"{problem} Search with `codeintel find{f' --kind {kind}' if kind else ''}`."
+        )
 
 
 def _declared(symbols: list[Symbol]) -> list[Symbol]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Final, Literal
 
+from codeintel.model import ids
+
 Lines = list[tuple[int, int]]  # first and last, from 1
 How = Literal["added", "changed", "deleted", "renamed", "moved"]
 
@@ -28,6 +30,11 @@ class SymbolChange:
     @property
     def first_changed_line(self) -> int:
         return self.lines[0][0] if self.lines else self.line
+
+    @property
+    def is_respelled(self) -> bool:
+        """Whether it is a route of which only a parameter's name changed, which no client sees."""
+        return self.change == "renamed" and ids.unspelled(self.id) == ids.unspelled(self.old_id or "")
 
 
 @dataclass

@@ -47,6 +47,7 @@ class IndexStatus:
     files: int
     symbols: int
     languages: list[LanguageStatus]
+    resources: dict[str, int]  # by kind
     edges: dict[str, int]  # by kind
     confidence: dict[str, int]  # the same edges, by confidence
     unresolved: int  # members used on a receiver of unknown type, once for each user and name

@@ -8,6 +8,7 @@ from codeintel.indexing.manifest import Manifest
 from codeintel.indexing.results import FileProblem, IndexStatus, LanguageStatus
 from codeintel.indexing.summary import problems
 from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Kind
 from codeintel_graphstore.totals import totals
 
 
@@ -24,6 +25,7 @@ def describe_index(index: Index, graph: Graph, current: bool) -> IndexStatus:
         files=sum(language.files for language in languages),
         symbols=sum(language.symbols for language in languages),
         languages=languages,
+        resources={kind: len(graph.resources([kind])) for kind in Kind.RESOURCES},
         edges=by_kind,
         confidence=by_confidence,
         unresolved=unresolved,

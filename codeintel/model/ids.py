@@ -6,6 +6,7 @@ defines that name more than once.
 A resource's id, such as `route:GET /items`, has no key, and is its own path as a file's is.
 """
 
+import re
 from typing import Final
 
 from codeintel_graphstore.model import Kind
@@ -16,6 +17,11 @@ _RESOURCE_PREFIXES: Final = tuple(f"{kind}:" for kind in Kind.RESOURCES)
 
 def is_resource(symbol_id: str) -> bool:
     return symbol_id.startswith(_RESOURCE_PREFIXES)
+
+
+def unspelled(symbol_id: str) -> str:
+    """The same for two routes that differ only in their parameters' names."""
+    return re.sub(r"\{[^/{}]*\}", "{}", symbol_id) if is_resource(symbol_id) else symbol_id
 
 
 def join(path: str, key: str) -> str:

@@ -7,10 +7,12 @@ const MEASURES = {
   edits: "Sites to edit",
   broken: "Break if left",
   checks: "To check by hand",
+  mentions: "Mentions in text",
   tests: "Tests",
   lessons: "Lessons",
   left_dead: "Left dead",
 };
+const ONLY_FOR = { left_dead: "delete", mentions: "rename" };
 
 function changedSymbols() {
   const urgency = (change) => (change.signature ? -1 : Object.keys(CHANGE_TONES).indexOf(change.change));
@@ -39,12 +41,15 @@ function changeRow(change) {
   });
 }
 
+const mentionRow = (mention) => row({ name: mention.name, place: mention, quote: mention.text });
+
 function followUps() {
   const partnerRow = ({ path, together, commits, changes_with }) =>
     row({ name: path, remark: `in ${together} of the ${commits} commits that changed ${changes_with}` });
   const fileRow = ({ path, status, cosmetic, unanalysed }) =>
     row({ name: path, tags: tag(status), remark: unanalysed ?? (cosmetic && "only comments or formatting") });
   return [
+    listing("Old names still mentioned", data.mentions, mentionRow, 5),
     listing("Usually changed too, but not in this diff", data.co_changes, partnerRow, 4),
     listing("Already updated", data.updated, (user) => siteRow(user, `for ${shortId(user.target)}`), 4),
     listing("Files", data.files, fileRow, 6),
@@ -60,7 +65,7 @@ function whatIfView() {
       approaches.map((each) => html("td", cell(each))),
     );
   const measure = (name) => (each) =>
-    name === "left_dead" && each.action !== "delete" ? "–" : number(each.counts[name]);
+    (ONLY_FOR[name] ?? each.action) !== each.action ? "–" : number(each.counts[name]);
   const table = html(
     "table",
     html(
@@ -74,7 +79,7 @@ function whatIfView() {
   return [table, approaches.map(approachSection)];
 }
 
-function approachSection({ action, risk, edits, checks, left_dead }) {
+function approachSection({ action, risk, edits, checks, mentions, left_dead }) {
   const part = (title, sites, draw) =>
     sites.length > 0 && fold(counted(title, sites.length), null, () => list(sites, draw), sites.length <= 3);
   return section(
@@ -82,6 +87,7 @@ function approachSection({ action, risk, edits, checks, left_dead }) {
     bullets(risk.reasons),
     part(MEASURES.edits, edits, (site) => siteRow(site, site.reason)),
     part(MEASURES.checks, checks, (site) => siteRow(site, site.reason)),
+    part(MEASURES.mentions, mentions, mentionRow),
     part(MEASURES.left_dead, left_dead, (site) =>
       row({ name: nameOf(site), place: site, tags: !site.certain && tag("perhaps") }),
     ),

@@ -38,9 +38,11 @@ const inflected = (value, noun) => (value === 1 ? noun : noun.replace(/y$/, "ie"
 const count = (value, noun) => `${number(value)} ${inflected(value, noun)}`;
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
+const isResource = (id) => /^(route|table|column|env|setting|message):/.test(id);
 /** The name of a file stands for its top-level code. */
-const nameOf = ({ id, path }) => id.slice(path.length + "::".length) || fileName(path);
-const shortId = (id) => id.split("::").at(-1);
+const nameOf = ({ id, path }) =>
+  isResource(id) ? id : id.slice(path.length + "::".length) || fileName(path);
+const shortId = (id) => (isResource(id) ? id : id.split("::").at(-1));
 const parentOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** The deepest that holds all of these, with its slash. */

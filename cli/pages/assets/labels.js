@@ -6,6 +6,7 @@ const CAPTION_HEIGHT = 35;
 
 /** The fullest first. */
 function shorterForms(name) {
+  if (isResource(name)) name = name.replace(/^\w+:/, "");
   const parts = name.split(/\.(?=.{4})/); // a file's extension is no name
   const longer = [name, parts.slice(-2).join(".")].filter((each) => chart.widthOf(each) <= MAX_NAME_WIDTH);
   return [...longer, chart.fitted(parts.at(-1), MAX_NAME_WIDTH)];

@@ -10,7 +10,9 @@ function summaryView() {
     data.changes && changedSymbols(),
     listing("Broken", data.broken, (site) => siteRow(site, site.reason, tag("broken", "red")), 10),
     listing("Lessons", data.lessons, lessonCard, Math.max(essential, SUMMARY_LESSONS)),
+    listing("Handled by", data.handlers, (handler) => siteRow(handler), 5),
     listing("Direct dependents", data.direct, userRow, 8),
+    listing("Endpoints that reach it", data.endpoints, (each) => siteRow(each, `depth ${each.depth}`), 5),
     data.changes && followUps(),
     listing("Imported", data.importers, userRow, data.direct.length ? 3 : 8),
   ];
@@ -37,7 +39,7 @@ function userRow(user) {
     user.sites.every((site) => site.confidence === "likely") && tag("likely"),
     others.length > 0 && tag(count(user.sites.length, "site")),
   ];
-  return siteRow({ ...user, line: first.line }, !isObvious && `${first.kind} ${shortId(first.target)}`, tags);
+  return siteRow({ ...user, line: first.line }, !isObvious && `${verbOf(first)} ${shortId(first.target)}`, tags);
 }
 
 /** Folds of symbols, the one with the nearest first. */
@@ -107,7 +109,9 @@ function unknownView() {
     listing("Implicit uses", data.gaps, (gap) =>
       row({ name: gap.message, tags: tag(gap.kind, "amber"), place: gap }),
     ),
-    listing("Possible uses", data.possible, (use) => siteRow(use, `.${use.name} on an unknown receiver`)),
+    listing("Possible uses", data.possible, (use) =>
+      siteRow(use, isResource(use.name) ? `may be ${use.name}` : `.${use.name} on an unknown receiver`),
+    ),
     wider > 0 &&
       section("Further out", `Not followed: ${count(wider, "use")} of affected names on unknown receivers.`),
     !(totalOf("gaps") || totalOf("possible") || wider) && html("p", "None was found."),

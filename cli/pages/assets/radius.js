@@ -9,7 +9,7 @@ const quoteAt = ({ path, line }) => quotes.get(path)?.[line];
 const symbols = data.symbols.map((columns) => {
   const [file, name, line, isTest, depth = 0, via, isLikely, siteLine, relation, through] = columns;
   const { path, isTest: inTests } = files[file];
-  const id = name ? `${path}::${name}` : path;
+  const id = isResource(name) ? name : name ? `${path}::${name}` : path;
   return {
     id,
     path,
@@ -39,6 +39,7 @@ const brokenById = Map.groupBy(data.broken, (site) => site.id);
 /** The length of one of the report's lists before --limit cut it. */
 const totalOf = (name, shown = data[name]) => shown.length + (data.omitted[name] ?? 0);
 const siteOf = (symbol) => ({ path: symbol.path, line: symbol.siteLine });
+const verbOf = (site) => site.role ?? (site.access === "write" ? "writes" : site.kind);
 
 /** From a symbol to its target. */
 function chainOf(symbol) {
@@ -62,6 +63,7 @@ for (const [id, places] of data.lesson_places) {
 /** A symbol's id, then those of its overloads, what encloses it, and its file. */
 function* holdersOf({ id, path }) {
   yield id;
+  if (isResource(id)) return;
   let holder = id.replace(/#\d+$/, "");
   for (; holder.length > path.length; holder = holder.slice(0, Math.max(holder.lastIndexOf("."), 0)))
     yield holder;
@@ -87,5 +89,5 @@ const pathsWithLessons = new Set(
 
 /** Lessons on a whole folder don't count here: they would mark everything. */
 const bearsLesson = (symbol) =>
-  (pathsWithLessons.has(symbol.path) || lessonsByPlace.has(symbol.path)) &&
+  (pathsWithLessons.has(symbol.path) || lessonsByPlace.has(symbol.path) || isResource(symbol.id)) &&
   [...holdersOf(symbol)].some((place) => lessonsByPlace.has(place));

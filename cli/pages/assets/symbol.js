@@ -54,7 +54,7 @@ function symbolView(symbol) {
   const sites = directById.get(symbol.id)?.sites ?? [];
   const others = sites.filter((site) => site.line !== symbol.siteLine);
   const otherRow = (site) =>
-    row({ name: `${site.access === "write" ? "writes" : site.kind} ${shortId(site.target)}`, place: site, quote: quoteAt(site) });
+    row({ name: `${verbOf(site)} ${shortId(site.target)}`, place: site, quote: quoteAt(site) });
   return [
     html("h2", symbol.name),
     html("p.place.whole", placeOf(symbol)),

@@ -286,4 +286,4 @@ class _FarLookups:
         return {each for each in used if code.symbols[each].kind == Kind.CLASS} - {lookup.own_class}
 
     def _used_by(self, nodes: Iterable[int]) -> set[int]:
-        return {target for _, target in self._code.graph.used_by(nodes)}
+        return {target for _, target in self._code.graph.used_by(nodes) if target in self._code.symbols}

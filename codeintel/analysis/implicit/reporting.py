@@ -41,7 +41,7 @@ class ReportedUse:
 
 def quick_uses(code: Codebase, symbols: Collection[Symbol], files: Iterable[File] = ()) -> list[ReportedUse]:
     """What the index alone shows. `files` are those named as targets, which may hold no symbol at all."""
-    ordered = sorted(symbols, key=source_order)
+    ordered = sorted((each for each in symbols if each.kind not in Kind.RESOURCES), key=source_order)
     unused = _without_users(code.graph, ordered)
     uses = [*implicit_uses(code, ordered, Strength.LIKELY, ways=_BESIDE_USERS)]
     uses += implicit_uses(code, unused, Strength.POSSIBLE, ways=_IN_PLACE_OF_USERS, first_only=True)
@@ -155,6 +155,6 @@ def _without_users(graph: Graph, symbols: list[Symbol]) -> list[Symbol]:
 
 def _is_judged(symbol: Symbol) -> bool:
     """Tests and their classes are run, not used. A hook beside them is used like any other function."""
-    if symbol.flags & (Flag.LOCAL | Flag.TEST):
+    if symbol.flags & (Flag.LOCAL | Flag.TEST | Flag.RESOURCE):
         return False
     return not symbol.in_test_file or symbol.kind == Kind.FUNCTION

@@ -163,6 +163,15 @@ class Texts:
         self._read_from_git([p for p in found if p in self._blobs and not os.path.lexists(self.root / p)])
         return found
 
+    def written_by_hand(self) -> list[str]:
+        """All code, settings and prose, less what only records the past or is translated."""
+        from codeintel.indexing.discovery import visible_paths
+
+        listing = sorted({*visible_paths(self.root), *self.contents})
+        return [
+            p for p in listing if _extension(p) not in _NEVER_CODE and (_may_name_code(p) or "README" in p)
+        ]
+
     def naming(self, names: Iterable[str], paths: Iterable[str]) -> dict[str, list[Mention]]:
         """Those of the files in which each name stands as a word."""
         wanted = set("\n".join(names).encode(errors="replace").split(b"\n"))

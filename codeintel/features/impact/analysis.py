@@ -9,11 +9,20 @@ from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.reporting import ReportedUse, broken_chains, quick_uses, thorough_uses
 from codeintel.analysis.namesakes import PossibleUse, possible_users
 from codeintel.analysis.public import declared_api
+from codeintel.analysis.resources import ENDPOINTS, handlers_of, outside_uses, unseen_loaders
 from codeintel.analysis.risk import NEAR_DEPTH, WIDE, RiskFactors, assess, seems_unused
 from codeintel.analysis.targets import Target
 from codeintel.changes.broken import Broken
 from codeintel.features.impact.listing import Listing
-from codeintel.features.impact.report import Affected, Changed, Impact, Package, ReachingTest, Summary
+from codeintel.features.impact.report import (
+    Affected,
+    Changed,
+    Endpoint,
+    Impact,
+    Package,
+    ReachingTest,
+    Summary,
+)
 from codeintel.indexing.manifest import unsearched
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages.traits import EXPORT_LISTS
@@ -21,10 +30,11 @@ from codeintel.lessons.join import lessons_for_impact
 from codeintel.model import ids
 from codeintel.model.wording import count, some
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import EdgeKind, Flag, Trait
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, Trait
 from codeintel_graphstore.radius import Group, Level, Radius
 from codeintel_graphstore.records import Symbol, source_order
 
+_CALLING = (EdgeKind.CALLS, EdgeKind.WIRED, EdgeKind.WIRED_WRITES)
 _UNKNOWN_BY_KIND = {
     "unparsed": "code that could not be analysed may be involved",
     "dynamic": "a lookup by a computed name may reach it",
@@ -80,12 +90,14 @@ def analyse(
     _forget(depths, seed_nodes)
     code = Codebase(workspace, graph)
     implicit = [*known_uses, *quick_uses(code, seeds, target.files)]
+    implicit += outside_uses(graph, [seed for seed in seeds if seed.id not in added])
+    implicit += unseen_loaders(graph, target.symbols if target.files and target.folder is None else ())
     implicit += broken_chains(code, _few_near(graph, walked))
     tests = [radius.seed_group([seed.node for seed in seeds if seed.flags & Flag.TEST])]
     tests += [level.group_with(Trait.TEST) for level in shown]
-    callees = graph.symbols(
-        {edge.target for edge in graph.edges_from(seed_nodes, [EdgeKind.CALLS])} - seed_nodes
-    )
+    callees = graph.symbols({used for _, used in graph.used_by(seed_nodes, _CALLING)} - seed_nodes)
+    served = [each for each in graph.resources(ENDPOINTS) if each.node in depths]
+    served.sort(key=lambda each: (depths[each.node], each.id))
     absent = set(gone)
     learned = lessons_for_impact(
         workspace,
@@ -120,6 +132,7 @@ def analyse(
         unknowns=list(_unknowns(possible, implicit)),
         may_fail=any(use.kind == "unchecked" for use in implicit),
         unsearched=tuple(unsearched(graph)),
+        routes=tuple(ids.name_of(e.id) for e in served if e.kind == Kind.ROUTE and depths[e.node] == 1),
     )
     if assess(revise(factors)).level in ("none", "low", "medium"):
         implicit += (still_named := old_names())
@@ -143,7 +156,9 @@ def analyse(
         ),
         targets=_targets(target, seeds, {node for level in shown[:1] for node in level.via()}),
         broken=list(broken),
+        handlers=handlers_of(graph, target.symbols),
         direct=direct,
+        endpoints=[Endpoint(each.id, each.path, each.line, depths[each.node]) for each in served],
         affected=Listing(Affected, shown),
         packages=_packages(production),
         possible=possible,
@@ -233,5 +248,7 @@ def _folder(path: str) -> str:
 
 def _unknowns(possible: list[PossibleUse], implicit: list[ReportedUse]) -> Iterator[str]:
     if possible:
-        yield f"{count(len(possible), 'other symbol')} may use it, on a receiver of unknown type"
+        is_computed = all(ids.is_resource(use.name) for use in possible)
+        how = "by a name that could not be worked out" if is_computed else "on a receiver of unknown type"
+        yield f"{count(len(possible), 'other symbol')} may use it, {how}"
     yield from dict.fromkeys(_UNKNOWN_BY_KIND.get(use.kind, use.message) for use in implicit)

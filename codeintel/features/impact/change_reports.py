@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self
 
+from codeintel.analysis.mentions import TextMention
 from codeintel.analysis.risk import Risk
 from codeintel.changes.broken import Broken
 from codeintel.changes.results import ChangedFile, CoChange, SymbolChange, Updated
@@ -13,13 +14,21 @@ Action = Literal["delete", "rename", "signature"]
 
 @dataclass
 class DiffImpact(Impact):
-    LISTS: ClassVar[tuple[str, ...]] = (*Impact.LISTS, "changes", "files", "updated", "co_changes")
+    LISTS: ClassVar[tuple[str, ...]] = (
+        *Impact.LISTS,
+        "changes",
+        "files",
+        "updated",
+        "mentions",
+        "co_changes",
+    )
 
     base: str | None  # the commit compared against; None before the first
     side: str  # "working tree" or "staged"
     changes: list[SymbolChange]
     files: list[ChangedFile]
     updated: list[Updated]
+    mentions: list[TextMention]  # of the names that it renames, and of the resources that it removes
     co_changes: list[CoChange]
 
 
@@ -45,6 +54,7 @@ class Approach:
     risk: Risk
     edits: list[Edit]  # the sites to edit, besides the target itself
     checks: list[Edit]  # those that may need it: only a person can tell
+    mentions: list[TextMention]  # of a renamed name, in comments, strings and other files
     broken: list[Broken]  # what fails if the target alone is edited
     tests: list[ReachingTest]
     lessons: list[str]  # ids; the lessons themselves are in the report

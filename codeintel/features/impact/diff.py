@@ -8,7 +8,7 @@ from codeintel.changes.coupling import missing_partners
 from codeintel.changes.empty import nothing_compared
 from codeintel.features.impact.analysis import analyse
 from codeintel.features.impact.change_reports import DiffImpact
-from codeintel.features.impact.old_names import old_name_uses
+from codeintel.features.impact.old_names import old_name_mentions, old_name_uses
 from codeintel.indexing.workspace import Workspace
 from codeintel.model.wording import count, some
 from codeintel_graphstore.model import Flag
@@ -32,7 +32,9 @@ def report_on(
         broken=change.broken,
         known_uses=change.gaps,
         gone=change.gone,
-        added={symbol.id for symbol in change.changes.symbols if symbol.change == "added"},
+        added={
+            symbol.id for symbol in change.changes.symbols if symbol.change == "added" or symbol.is_respelled
+        },
         old_names=lambda: old_name_uses(workspace, change),
         present=change.present,
         revise=lambda factors: _with_own_uses(change, factors),
@@ -54,6 +56,7 @@ def report_on(
         changes=symbols,
         files=files,
         updated=change.updated,
+        mentions=old_name_mentions(workspace, change),
         co_changes=missing_partners(workspace, substantial, change.diff.paths),
     )
 

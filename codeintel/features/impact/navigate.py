@@ -8,6 +8,7 @@ from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.reporting import ReportedUse, quick_uses, thorough_uses
 from codeintel.analysis.namesakes import PossibleUse, possible_users
 from codeintel.analysis.neighbours import Neighbour, Site
+from codeintel.analysis.resources import outside_uses
 from codeintel.analysis.targets import Target
 from codeintel.features.impact.trimming import shortened
 from codeintel.indexing.workspace import Workspace
@@ -65,7 +66,7 @@ def callers(graph: Graph, workspace: Workspace, target: Target, limit: int | Non
     known = {user.id for user in found}
     possible = [use for use in possible_users(graph, scope, ignoring=inside) if use.id not in known]
     code = Codebase(workspace, graph)
-    gaps = quick_uses(code, scope, target.files)
+    gaps = [*quick_uses(code, scope, target.files), *outside_uses(graph, scope)]
     if not (found or possible or gaps):
         gaps += thorough_uses(code, scope)
     result = Callers(_places(target), found, possible, gaps, {})
@@ -101,13 +102,13 @@ def _shortest_route(graph: Graph, source: Target, target: Target) -> list[Symbol
     starts = {symbol.node for symbol in _scope(source)}
     if shared := [symbol for symbol in ends if symbol.node in starts]:
         return shared[:1]
-    radius, walked = Radius(graph, ends, implied=False), []
-    for level in radius.levels():
-        walked.append(level)
+    via: dict[int, int] = {}
+    for level in Radius(graph, ends, implied=False).levels():
+        via.update(zip(level.nodes, level.via(), strict=True))
         if arrivals := [node for node in level.nodes if node in starts]:
             route = [next(filter(level.is_exact, arrivals), arrivals[0])]
-            for earlier in reversed(walked):
-                route.append(earlier.via()[earlier.nodes.index(route[-1])])
+            while route[-1] in via:
+                route.append(via[route[-1]])
             symbols = graph.symbols(route)
             return [symbols[node] for node in route]
     return []

@@ -46,6 +46,16 @@ class ReachingTest:
 
 
 @dataclass
+class Endpoint:
+    """A route or a message whose handler the change reaches."""
+
+    id: str
+    path: str
+    line: int
+    depth: int
+
+
+@dataclass
 class Package:
     """The affected code, outside tests, in one folder."""
 
@@ -75,7 +85,9 @@ class Impact:
     LISTS: ClassVar[tuple[str, ...]] = (
         "targets",
         "broken",
+        "handlers",
         "direct",
+        "endpoints",
         "affected",
         "packages",
         "possible",
@@ -88,7 +100,9 @@ class Impact:
     summary: Summary
     targets: list[Changed]
     broken: list[Broken]
+    handlers: list[Neighbour]  # of the routes and messages among the targets, with their middleware
     direct: list[Neighbour]
+    endpoints: list[Endpoint]  # nearest first
     affected: OnDemand[Affected] = OnDemand()  # noqa: RUF009
     packages: list[Package]
     possible: list[PossibleUse]

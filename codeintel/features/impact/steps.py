@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import NamedTuple
 
+from codeintel.analysis.neighbours import DIRECT_USES, role_of
 from codeintel.features.impact.report import Impact
 from codeintel.model import ids
 from codeintel_graphstore.graph import USES, Graph
@@ -28,11 +29,13 @@ def steps(graph: Graph, report: Impact) -> dict[str, Step]:
     used_nodes = {used.node for _, used in pairs}
     bases = steps_from(used_nodes, lambda level: graph.used_by(level, [EdgeKind.OVERRIDES]))
     base_symbols = graph.symbols(base for own in bases.values() for base in own)
-    sites = _best_sites(graph.edges_into(used_nodes | base_symbols.keys(), [*USES, EdgeKind.OVERRIDES]))
+    sites = _best_sites(
+        graph.edges_into(used_nodes | base_symbols.keys(), [*DIRECT_USES, EdgeKind.OVERRIDES])
+    )
 
     def step(user: Symbol, used: Symbol) -> Step:
         if edge := sites.get((user.node, used.node)):
-            return Step(edge.line, EdgeKind.NAMES[edge.kind])
+            return Step(edge.line, role_of(edge.kind, user, used) or EdgeKind.NAMES[edge.kind])
         for base in distances([used.node], lambda level: chain(*(bases[each] for each in level))):
             if (edge := sites.get((user.node, base))) and edge.kind in USES:
                 return Step(edge.line, EdgeKind.NAMES[edge.kind], base_symbols[base].id)
@@ -42,7 +45,8 @@ def steps(graph: Graph, report: Impact) -> dict[str, Step]:
 
 
 def _symbols_in(graph: Graph, paths: Collection[str]) -> dict[str, Symbol]:
-    return {s.id: s for file in graph.files() if file.path in paths for s in graph.in_file(file.id)}
+    symbols = (each for file in graph.files() if file.path in paths for each in graph.in_file(file.id))
+    return {each.id: each for each in (*symbols, *graph.resources())}
 
 
 def _best_sites(edges: Iterable[Edge]) -> dict[tuple[int, int], Edge]:

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import date
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 from typing import Final, NamedTuple, TypeVar, get_args
 
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.reporting import uses_of_lost_names
-from codeintel.analysis.namesakes import namesake_uses
+from codeintel.analysis.implicit.texts import Texts
+from codeintel.analysis.mentions import mentions_of
+from codeintel.analysis.namesakes import describe_unresolved, namesake_uses
+from codeintel.analysis.neighbours import role_of
+from codeintel.analysis.resources import ENDPOINTS
 from codeintel.analysis.risk import RiskFactors
 from codeintel.analysis.targets import Target
 from codeintel.changes.broken import Broken
@@ -20,7 +24,9 @@ from codeintel.features.impact.change_reports import Action, Approach, Edit, Lef
 from codeintel.features.impact.report import Impact
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages.traits import EXPORT_LISTS
+from codeintel.model import ids
 from codeintel.model.errors import CodeIntelError
+from codeintel.resources.joining import Use, join
 from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
 from codeintel_graphstore.records import Edge, Symbol
@@ -76,7 +82,7 @@ def what_if(
         )
         lessons |= {lesson.id: lesson for lesson in own.lessons if lesson.id not in lessons}
         left_dead = _left_dead(workspace, graph, target) if action == "delete" else []
-        approaches.append(_approach(action, plan, own, left_dead))
+        approaches.append(_approach(action, plan, own, left_dead, Texts(workspace.root, graph)))
     report.lessons = list(lessons.values())
     report.broken = _one_a_site(row for approach in approaches for row in approach.broken)
     report.risk = max((approach.risk for approach in approaches), key=lambda risk: _LEVELS.index(risk.level))
@@ -96,14 +102,30 @@ def _weighing(action: str, plan: _Plan) -> Callable[[RiskFactors], RiskFactors]:
     return revise
 
 
-def _approach(action: Action, plan: _Plan, impact: Impact, left_dead: list[LeftDead]) -> Approach:
+def _approach(
+    action: Action, plan: _Plan, impact: Impact, left_dead: list[LeftDead], texts: Texts
+) -> Approach:
     edits = _one_a_site(plan.edits)
     edited = {(edit.path, edit.line) for edit in edits}
     implicit = [Edit(use.path, use.path, use.line, use.message) for use in impact.gaps]
     checks = [row for row in _one_a_site([*plan.checks, *implicit]) if (row.path, row.line) not in edited]
     lessons = [lesson.id for lesson in impact.lessons]
+    renamed = plan.target.symbols if action == "rename" else []
+    known = (
+        edited | {(each.path, each.line) for each in checks} | {(each.path, each.line) for each in renamed}
+    )
+    mentions = mentions_of(texts, (each.id for each in renamed), known)
     approach = Approach(
-        action, impact.risk, edits, checks, _one_a_site(plan.broken), impact.tests, lessons, left_dead, {}
+        action,
+        impact.risk,
+        edits,
+        checks,
+        mentions,
+        _one_a_site(plan.broken),
+        impact.tests,
+        lessons,
+        left_dead,
+        {},
     )
     approach.counts = {name: len(rows) for name, rows in vars(approach).items() if isinstance(rows, list)}
     return approach
@@ -112,7 +134,9 @@ def _approach(action: Action, plan: _Plan, impact: Impact, left_dead: list[LeftD
 def _left_dead(workspace: Workspace, graph: Graph, target: Target) -> list[LeftDead]:
     from codeintel.analysis.liveness.analysis import left_dead
 
-    left = left_dead(Codebase(workspace, graph), [symbol.node for symbol in target.symbols])
+    left = left_dead(
+        Codebase(workspace, graph), [s.node for s in target.symbols if s.kind not in Kind.RESOURCES]
+    )
     return [
         LeftDead(finding.id, finding.path, finding.line, certain)
         for findings, certain in ((left.dead, True), (left.uncertain, False))
@@ -137,14 +161,18 @@ class _Planner:
         self._lines = cache(lambda path: _read_lines(workspace, path))
 
     def delete(self) -> _Plan:
-        doomed = [*self._target.symbols, *self._target.members]
+        members = [*self._target.members, *self._declared_in(self._target.symbols)]
+        target = self._target._replace(members=list(dict.fromkeys(members)))
+        doomed = [*target.symbols, *target.members]
         nodes = {symbol.node for symbol in doomed}
-        plan = _Plan(self._target, [], self._namesakes(doomed, nodes), [])
+        plan = _Plan(target, [], self._namesakes(doomed, nodes), [])
         for site in self._sites(doomed, ignoring=nodes):
             if site.edge.kind == EdgeKind.OVERRIDES:
                 plan.checks.append(_edit(site))
             elif self._has_stand_in(site.used, nodes):
                 plan.checks.append(_edit(site, ", and would get an inherited one, if any"))
+            elif self._may_do_without(site, nodes):
+                plan.checks.append(_edit(site, ", and may do without it"))
             elif self._is_guess(site):
                 plan.checks.append(_edit(site, ", probably"))
             else:
@@ -164,14 +192,16 @@ class _Planner:
         named = self._target.symbols
         family = self._family(named)
         plan = _Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [])
-        for site in self._sites(family, ignoring=()):
+        registered = {each.node for each in self._declared_in(named) if each.line != named[0].line}
+        for site in self._sites(family, ignoring=registered):
             if site.edge.kind == EdgeKind.OVERRIDES or not self._has_name(site):
                 continue
             if self._is_guess(site):
                 plan.checks.append(_edit(site, ", probably"))
                 continue
             plan.edits.append(_edit(site))
-            if site.used in named and not self._has_stand_in(site.used, ()) and not _defines(site):
+            is_served = self._has_stand_in(site.used, ()) or self._may_do_without(site, [site.used.node])
+            if site.used in named and not is_served and not _defines(site):
                 plan.broken.append(_broken(site, "would be renamed"))
         return plan
 
@@ -191,6 +221,30 @@ class _Planner:
             else:
                 plan.checks.append(_edit(site, " as a value, to be called elsewhere"))
         return plan
+
+    def _declared_in(self, symbols: list[Symbol]) -> list[Symbol]:
+        """The routes and messages that go with their handlers, as a decorator's do."""
+        code = [each for each in symbols if each.kind not in Kind.RESOURCES]
+        return [
+            each
+            for each in self._graph.resources(ENDPOINTS)
+            if any(s.path == each.path and s.start_line <= each.line <= s.end_line for s in code)
+        ]
+
+    @cached_property
+    def _named_uses(self) -> dict[tuple[int, int, int], Use]:
+        """By user, line and target."""
+        return {(use.node, use.line, each): use for use in join(self._graph).uses for each in use.targets}
+
+    def _named_use(self, site: _Site) -> Use | None:
+        is_joined = site.edge.kind >= EdgeKind.WIRED
+        return self._named_uses.get((site.user.node, site.edge.line, site.used.node)) if is_joined else None
+
+    def _may_do_without(self, site: _Site, lost: Collection[int]) -> bool:
+        """As with a default, or with `SELECT *`."""
+        if use := self._named_use(site):
+            return use.is_optional or not all(target in lost for target in use.targets)
+        return site.used.kind in Kind.RESOURCES
 
     def _callables(self) -> list[Symbol]:
         """A class's signature is its constructor's; without one, as for a record, it is the class's own."""
@@ -233,7 +287,7 @@ class _Planner:
 
     def _namesakes(self, symbols: list[Symbol], ignoring: Collection[int]) -> list[Edit]:
         return [
-            Edit(user.id, user.path, use.line, f"uses .{use.name} on a receiver of unknown type")
+            Edit(user.id, user.path, use.line, _possible_use(use.name))
             for use, user, _ in namesake_uses(self._graph, symbols)
             if user.node not in ignoring
         ]
@@ -258,6 +312,9 @@ class _Planner:
 
     def _has_name(self, site: _Site) -> bool:
         """A use through an alias or a variable lacks it, and survives a rename."""
+        if site.used.kind in Kind.RESOURCES:  # a route that is asked for by its name may get another path
+            use = self._named_use(site)
+            return use.key.startswith(site.used.kind) if use else site.user.kind not in Kind.RESOURCES
         if site.used.kind == Kind.MODULE or site.used.flags & Flag.IMPLICIT:
             return True
         line = self._lines(site.user.path)[site.edge.line - 1 : site.edge.line]
@@ -275,6 +332,11 @@ def _read_lines(workspace: Workspace, path: str) -> list[str]:
         return []
 
 
+def _possible_use(name: str) -> str:
+    is_member = not ids.is_resource(name)
+    return f"uses .{name} on a receiver of unknown type" if is_member else f"uses {describe_unresolved(name)}"
+
+
 def _defines(site: _Site) -> bool:
     """Whether it is the assignment that makes an inline field."""
     return site.edge.kind == EdgeKind.WRITES and (site.user.path, site.edge.line) == (
@@ -285,7 +347,8 @@ def _defines(site: _Site) -> bool:
 
 def _action(site: _Site) -> str:
     verb = "calls" if site.used.flags & Flag.CONSTRUCTOR else VERBS[site.edge.kind]
-    return f"{verb} `{site.used.qualname or site.used.path}`"
+    name = ids.name_of(site.used.id) if site.used.kind in Kind.RESOURCES else site.used.qualname
+    return f"{role_of(site.edge.kind, site.user, site.used) or verb} `{name or site.used.path}`"
 
 
 def _edit(site: _Site, remark: str = "") -> Edit:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codeintel.analysis.namesakes import namesake_uses
-from codeintel.analysis.neighbours import access_of
+from codeintel.analysis.neighbours import DIRECT_USES, access_of
 from codeintel.analysis.search import Match
 from codeintel.analysis.targets import Target, resolve_all
-from codeintel_graphstore.graph import ALL_KINDS, USES, Graph
+from codeintel_graphstore.graph import ALL_KINDS, Graph
 from codeintel_graphstore.model import Confidence, EdgeKind
 from codeintel_graphstore.records import Edge, source_order
 from codeintel_graphstore.walks import distances
@@ -33,7 +33,7 @@ class Export:
 def _surroundings(graph: Graph, target: Target, depth: int) -> set[int]:
     """What uses the target, and what it uses, within so many steps. A user's other uses are left out."""
     centre = {each.node for each in (*target.symbols, *target.members)}
-    kinds = (*USES, EdgeKind.OVERRIDES)
+    kinds = (*DIRECT_USES, EdgeKind.OVERRIDES)
     users = distances(centre, lambda level: (user for user, _ in graph.uses_of(level, kinds)), depth)
     used = distances(centre, lambda level: (used for _, used in graph.used_by(level, kinds)), depth)
     return users.keys() | used.keys()

@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from math import log2, sqrt
 from typing import Final, NamedTuple
 
@@ -16,7 +17,7 @@ from codeintel.lessons.store import Store
 from codeintel.model import ids
 from codeintel_graphstore import bulk
 from codeintel_graphstore.graph import USES, Graph
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_resource
 from codeintel_graphstore.walks import distances
 
 # The weights are conventions. Each factor multiplies, so that it takes several to reach the top.
@@ -103,7 +104,8 @@ def _measures(graph: Graph) -> Iterator[tuple[object, ...]]:
     targets = {node: set(bulk.nodes_in(text)) for node, text in bulk.targets_by_source(graph, USES).items()}
     tests = {each.node for each in symbols if each.in_test_file or each.flags & (Flag.TEST | Flag.FIXTURE)}
     users: dict[int, list[int]] = defaultdict(list)
-    for source in targets.keys() - tests:
+    # A route only stands for the code that registers its handler, which is a user already.
+    for source in filterfalse(is_resource, targets.keys() - tests):
         for target in targets[source] - {source}:
             users[target].append(source)
     # What runs a method may run its overrides, and what makes an object may run its dunders.

@@ -9,6 +9,7 @@ from typing import Any, Final
 from codeintel.analysis.places import files_in
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.workspace import Workspace
+from codeintel.languages import DOCUMENT
 from codeintel_graphstore import bulk
 from codeintel_graphstore.graph import Graph
 
@@ -70,7 +71,9 @@ def _map_of(graph: Graph, only: Collection[str] | None, depth: int | None, tests
     paths = {
         file.id: file.path
         for file in graph.files()
-        if file.language and (tests or not file.is_test) and (only is None or file.path in only)
+        if file.language not in (None, DOCUMENT)
+        and (tests or not file.is_test)
+        and (only is None or file.path in only)
     }
     depth = depth or _fitting_depth(paths.values())
     names = {file: _package_of(path, depth) for file, path in paths.items()}

@@ -1,0 +1,50 @@
+"""What a report says of resources besides their users: who may use them unseen, and what serves them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from codeintel.analysis.documents import untraced_documents
+from codeintel.analysis.implicit.reporting import ReportedUse
+from codeintel.analysis.neighbours import Neighbour, used_by
+from codeintel.model import ids
+from codeintel.model.wording import some
+from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Kind
+from codeintel_graphstore.records import Symbol
+
+ENDPOINTS: Final = (Kind.ROUTE, Kind.MESSAGE)  # the resources that have handlers
+
+# By kind. Any route may have other clients; for the rest it is said only where nothing here uses them.
+_OUTSIDE: Final = {
+    Kind.ROUTE: "clients outside this repository may request it",
+    Kind.MESSAGE: "nothing here sends it, so another program may",
+    Kind.TABLE: "no query here uses it, so another program may",
+    Kind.COLUMN: "no query here uses it, so another program may",
+    Kind.ENV: "nothing here reads it, so a library or a tool may",
+    Kind.SETTING: "nothing here reads it, so a framework may",
+}
+
+
+def handlers_of(graph: Graph, symbols: Sequence[Symbol]) -> list[Neighbour]:
+    """With their middleware."""
+    endpoints = [each for each in symbols if each.kind in ENDPOINTS]
+    return used_by(graph, endpoints) if endpoints else []
+
+
+def outside_uses(graph: Graph, symbols: Sequence[Symbol]) -> Iterator[ReportedUse]:
+    """One row for each kind of resource."""
+    resources = [each for each in symbols if each.kind in Kind.RESOURCES]
+    nodes = {each.node for each in resources}
+    uses = [(user, used) for user, used in graph.uses_of(nodes) if user not in nodes]
+    users = graph.symbols({user for user, _ in uses})
+    in_use = {used for user, used in uses if not users[user].in_test_file}
+    for kind, reason in _OUTSIDE.items():
+        own = [e for e in resources if e.kind == kind and (kind == Kind.ROUTE or e.node not in in_use)]
+        if own:
+            names = some([ids.name_of(each.id) for each in own])
+            yield ReportedUse("outside", own[0].path, own[0].line, f"{names}: {reason}")
+
+
+def unseen_loaders(graph: Graph, symbols: Sequence[Symbol]) -> Iterator[ReportedUse]:
+    for each in untraced_documents(graph, symbols):
+        yield ReportedUse("outside", each.path, 1, "no code is seen to load it, so a framework or a tool may")
