@@ -7,10 +7,13 @@ from typing import Final
 from codeintel_knowledge.model import KnowledgeError
 
 _MAX_STARS: Final = 8  # codeintel matches no more. Refused here, such a glob costs only its own lesson.
+_RESOURCE: Final = r"(route|table|column|env|setting|message):."  # no path, so it is kept as it is written
 
 
 def clean_anchor(text: str) -> str:
     """The anchor in its plain form. One that points outside the repository is refused."""
+    if re.match(_RESOURCE, text.strip()) and text.isprintable() and text.count("*") <= _MAX_STARS:
+        return text.strip()
     path, separator, name = text.strip().replace("\\", "/").partition("::")
     tidy = posixpath.normpath(path)
     if re.match(r"/|~/|[A-Za-z]:/|\.\.(/|$)", tidy):
@@ -23,7 +26,7 @@ def clean_anchor(text: str) -> str:
 
 
 def mentions(text: str) -> list[str]:
-    """The backticked words that could name a symbol or a file."""
+    """The backticked words that could name a symbol, a file or a resource."""
     names = (span.removesuffix("()").removeprefix("./") for span in re.findall(r"`([^`\n]+)`", text))
-    shape = r"(?!.*\.\.)\.?[^\W\d][\w$./:-]{1,200}"
+    shape = r"(?!.*\.\.)\.?[^\W\d][\w$./:-]{1,200}|(route:)?[A-Z]{3,7} /\S{0,200}"
     return list(dict.fromkeys(name for name in names if re.fullmatch(shape, name)))

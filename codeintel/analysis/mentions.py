@@ -13,6 +13,8 @@ from codeintel_graphstore.model import Kind
 _LONGEST_LINE: Final = 1000  # a longer one is generated
 _SHOWN_CHARACTERS: Final = 120
 _TEXT_IN_CODE: Final = rb"""^\s*\*.*|(?:#|//|/\*|\"\"\").*|"[^"]*"|'[^']*'|`[^`]*`"""
+# After a host, a variable or nothing, and not as a part of a longer path.
+_WHOLE_PATH: Final = rb"(?://[^/\s]+|(?<![\w/.-])\w*)%b(?![\w-]|/[\w$:{<])"
 
 
 @dataclass
@@ -69,6 +71,6 @@ def _spelling(name_id: str) -> _Spelling | None:
     if not re.search(rb"\w", word := max(pieces, key=len)):
         return None
     pattern = rb"""[^/\s"'`]+""".join(map(re.escape, pieces))
-    pattern = rb"%b(?![\w-]|/[\w$:{<])" % pattern if word.startswith(b"/") else rb"(?<!\w)%b(?!\w)" % pattern
+    pattern = (_WHOLE_PATH if name.startswith("/") else rb"(?<!\w)%b(?!\w)") % pattern
     stem = re.split(r"[/_]", holder)[-1].removesuffix("s").lower().encode(errors="replace")
     return _Spelling(name, word, re.compile(pattern), stem, family_of(language) if language else None)

@@ -61,7 +61,7 @@ def role_of(kind: int, source: Symbol, target: Symbol) -> str | None:
     if source.kind in Kind.RESOURCES:
         return _ROLES_OF_RESOURCES.get(source.kind, "reads" if target.kind in Kind.RESOURCES else None)
     if target.kind == Kind.MODULE and is_page(target.path):
-        return "renders"
+        return "uses" if is_page(source.path) else "renders"
     return _ROLES.get(target.kind, "reads" if target.kind in Kind.RESOURCES else None)
 
 

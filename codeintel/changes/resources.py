@@ -95,7 +95,8 @@ class Rewiring:
         """Each use that has nothing left to lead to, with its user and with what its key led to."""
         before = self._before
         met = {use.key: use.targets[0] for use in before.uses if use.targets}
-        unmet = [use for use in self._after.uses if not (use.targets or use.is_optional) and use.key in met]
+        uses = [*self._after.uses, *self._unseen_now()]
+        unmet = [use for use in uses if not (use.targets or use.is_optional) and use.key in met]
         # One key may mean different things in two places, and have led nowhere from here already.
         failed = [use for use in before.uses if not use.targets and use.key in met]
         old = before.graph.symbols({*(use.node for use in failed), *(met[use.key] for use in unmet)})
@@ -104,6 +105,17 @@ class Rewiring:
         for use in unmet:
             if (use.node, use.key) not in known:
                 yield users[use.node], use, old[met[use.key]]
+
+    def _unseen_now(self) -> Iterator[Use]:
+        """With the last route or table gone, nothing looks for their uses. These are still in the code."""
+        gone = {old.node for old in self._gone}
+        seen = {(use.node, use.line) for use in self._after.uses}
+        uses = [use for use in self._before.uses if use.targets and gone.issuperset(use.targets)]
+        users = self._before.graph.symbols({use.node for use in uses})
+        for use in uses:
+            user, line = self._sides.now(users[use.node]), self._sides.line_now(users[use.node], use.line)
+            if user and line and (user.node, line) not in seen:
+                yield use._replace(node=user.node, line=line, targets=())
 
     def _reason(self, use: Use, lost: Symbol) -> str:
         kind, _, name = use.key.partition(":")

@@ -6,7 +6,7 @@ from codeintel.frameworks import frameworks_of
 from codeintel.indexing import evaluated
 from codeintel.indexing.supervision import supervised
 from codeintel.indexing.text_marks import add_marks
-from codeintel.languages import is_notebook, language_of, load
+from codeintel.languages import is_document, is_notebook, language_of, load
 from codeintel.languages.traits import traits_of
 from codeintel.linking.language import Idioms, Language
 from codeintel.model.errors import UnindexableError
@@ -34,7 +34,7 @@ def decode(path: str, source: bytes) -> tuple[Language, bytes, list[int] | None]
 
 def lines_of(path: str, source: bytes) -> list[str]:
     """The code on each line of the file, for showing."""
-    _, data, places = decode(path, source)
+    _, data, places = (None, source, None) if is_document(path) else decode(path, source)
     lines = data.decode(errors="replace").split("\n")
     if places is None:
         return lines

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import file_of
+from codeintel_graphstore.model import file_of, is_resource
 from codeintel_graphstore.records import Symbol
 from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.library import EACH, Library
@@ -30,7 +30,7 @@ class ResolvedAnchor(NamedTuple):
     anchor: str  # as written
     implicit: bool
     stamp: str  # the fingerprint that the lesson holds
-    kind: str  # symbol, file, folder, glob, or other for a file that is not indexed
+    kind: str  # symbol, resource, file, folder, glob, or other for a file that is not indexed
     target: str  # an id, a path or `folder/`; for a glob, the folder that holds its matches
     status: str  # ok, moved, ambiguous or missing
     code: str | None  # the fingerprint now, once somebody has asked
@@ -81,7 +81,15 @@ class AnchorIndex:
         paths = {file.path: file.id for file in self.graph.files_by_id({file_of(node) for node in nodes})}
         query = f"SELECT DISTINCT path FROM anchors WHERE path IN {EACH} AND target != ''"
         anchored = {paths[path] for (path,) in self._connection.execute(query, (json.dumps(list(paths)),))}
-        return list(self.graph.symbols(node for node in nodes if file_of(node) in anchored).values())
+        wanted = (n for n in nodes if file_of(n) in anchored or (self.has_resources and is_resource(n)))
+        return list(self.graph.symbols(wanted).values())
+
+    @functools.cached_property
+    def has_resources(self) -> bool:
+        """Whether any anchor is on one."""
+        query = """SELECT 1 FROM anchors
+                   WHERE target != '' AND (kind = 'resource' OR (kind = 'glob' AND regex IS NULL))"""
+        return self._connection.execute(query).fetchone() is not None
 
     def with_code(self, anchors: list[ResolvedAnchor]) -> list[ResolvedAnchor]:
         """The same, each with its present fingerprint if it has a stamp to compare that with."""

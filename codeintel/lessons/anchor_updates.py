@@ -62,7 +62,7 @@ def _columns(anchor: str, place: Place, is_anchor: bool) -> tuple[str | None, ..
         place.path,
         _last_name(anchor),
         place.code or None,
-        path_regex(anchor) if place.kind == "glob" else None,
+        path_regex(anchor) if place.kind == "glob" and not ids.is_resource(anchor) else None,
     )
 
 
@@ -83,13 +83,16 @@ def _drop_stale(connection: sqlite3.Connection, locator: Locator) -> None:
         added_or_removed = before.keys() ^ now.keys()
         names = {symbol.name for path in present for symbol in locator.symbols_in(path)}
         names |= {part for path in added_or_removed for part in path.replace(".", "/").split("/")}
+        names |= {_last_name(ids.name_of(e.id)) for e in locator.graph.resources() if e.path in present}
         lost = "status = 'missing' AND target != '' AND kind IN ('symbol', 'file')"
         anything_lost = connection.execute(f"SELECT 1 FROM anchors WHERE {lost}").fetchone()
         codes = [d.code for path in present if anything_lost for d in locator.fingerprints.of(path).values()]
+        # Any file may add to a resource. Only a glob of resources has no regex.
         connection.execute(
             f"""DELETE FROM anchors WHERE link IN (
                 SELECT link FROM anchors p JOIN links l ON l.id = p.link
                 WHERE path IN {EACH} OR name IN {EACH}
+                   OR kind = 'resource' OR (kind = 'glob' AND regex IS NULL)
                    OR (? AND kind != 'symbol' AND (kind != 'file' OR status != 'ok'))
                    OR ({lost} AND (l.code IN {EACH} OR p.code IN {EACH})))""",
             (

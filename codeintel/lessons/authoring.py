@@ -11,9 +11,10 @@ from codeintel.analysis.targets import UnknownTargetError, resolve
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.anchor_index import AnchorIndex
 from codeintel.lessons.lifecycle import list_afresh
-from codeintel.lessons.locating import Locator
+from codeintel.lessons.locating import Locator, Place
 from codeintel.lessons.lookup import path_inside
 from codeintel.lessons.reports import Listing, Written
+from codeintel.lessons.resources import anchored_resources
 from codeintel.lessons.store import LessonError, Store, finish_writing
 from codeintel.model import ids
 from codeintel.model.globs import is_glob
@@ -146,9 +147,13 @@ class Author:
 
     def _in_full(self, text: str) -> list[str]:
         """Any target in full, so that a namesake added later can't make it ambiguous."""
+        if ids.is_resource(text) and self.locator.locate(text) == [Place("glob", text)]:
+            return [text]
         path, separator, name = text.partition(ids.SEPARATOR)
         inside = path_inside(self.root, path)
         if inside is None and path.strip() and path.isprintable():
+            if routes := anchored_resources(self.graph, text):
+                return [each.id for each in routes]
             raise LessonError(f"the anchor `{text}` points outside the repository")
         if inside is None or (inside and text.startswith(("/", "."))):
             text = clean_anchor(text if inside is None else inside + separator + name)

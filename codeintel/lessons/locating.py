@@ -4,11 +4,13 @@ import functools
 import hashlib
 import os
 import posixpath
+import re
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from codeintel.analysis.targets import module_name
 from codeintel.lessons.fingerprints import CODE_LENGTH, FingerprintCache, code_of
+from codeintel.lessons.resources import anchored_resources, fingerprint_of
 from codeintel.model import ids
 from codeintel.model.globs import covers, is_glob, literal_folder
 from codeintel_graphstore.graph import Graph
@@ -21,7 +23,7 @@ _MAX_CANDIDATES: Final = 50
 
 
 class Place(NamedTuple):
-    kind: str  # symbol, file, folder, glob, or other for a file that is not indexed
+    kind: str  # symbol, resource, file, folder, glob, or other for a file that is not indexed
     target: str
     status: str = "ok"
     code: str = ""  # for what is missing: its fingerprint when it was last seen
@@ -44,6 +46,9 @@ class Locator:
 
     def fingerprint(self, target: str) -> str:
         """Empty if the target is not there, or is a folder or a glob."""
+        if ids.is_resource(target):
+            resource = self.graph.by_id(target)
+            return fingerprint_of(self.root, self.graph, resource, self.fingerprint) if resource else ""
         path, key = ids.split(target)
         if code := code_of(self.fingerprints.of(path), key):
             return code
@@ -68,7 +73,9 @@ class Locator:
 
     def _matches(self, anchor: str, implicit: bool) -> list[Place]:
         path, name = ids.split(anchor)
-        if name:
+        if ids.is_resource(anchor):
+            places = self._resources(anchor) if "*" not in anchor or self.graph.by_id(anchor) else []
+        elif name:
             paths = [path] if path in self.files else self._ending(path, self._sources_by_name)
             places = [place for found in paths for place in self._inside(found, name)]
             places = places or (
@@ -84,12 +91,19 @@ class Locator:
                 places = [Place("folder", path.rstrip("/") + "/")]
         if not places and is_glob(anchor) and self._glob_matches(anchor):
             return [Place("glob", anchor)]
-        return places
+        # A word in a lesson's text may be any table's or key's name by chance.
+        may_lack_prefix = not ids.is_resource(anchor) and (" /" in anchor or not implicit)
+        return places or (self._resources(anchor) if may_lack_prefix else [])
+
+    def _resources(self, anchor: str) -> list[Place]:
+        return [Place("resource", each.id) for each in anchored_resources(self.graph, anchor)]
 
     def _missing(self, anchor: str) -> Place:
         path, name = ids.split(anchor)
         if "*" in anchor or "?" in anchor:
             return Place("glob", anchor, "missing")
+        if ids.is_resource(anchor) or re.match("[A-Z]+ /", anchor):
+            return Place("resource", anchor, "missing")
         if name:
             paths = self._ending(path, self._sources_by_name)
             return Place("symbol", ids.join(paths[0], name) if len(paths) == 1 else anchor, "missing")
@@ -130,6 +144,8 @@ class Locator:
         return [path for path in by_name.get(posixpath.basename(tail), ()) if f"/{path}".endswith(f"/{tail}")]
 
     def _glob_matches(self, pattern: str) -> bool:
+        if ids.is_resource(pattern):
+            return any(covers(pattern, each.id) for each in self.graph.resources())
         folder = literal_folder(pattern).removeprefix("./")
         path_pattern, name = ids.split(pattern)
         sources = (path for path in self.files if path.startswith(folder) and covers(path_pattern, path))

@@ -7,13 +7,16 @@ from pathlib import Path
 from types import MappingProxyType
 
 from codeintel.analysis.targets import UnknownTargetError, resolve
+from codeintel.changes.effects import SymbolTable
 from codeintel.changes.results import changed_places
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.anchor_index import AnchorIndex, open_anchor_index
 from codeintel.lessons.ranking import Ranking
 from codeintel.lessons.reports import FileLessons, LessonsFor
+from codeintel.lessons.results import RelevantLessons
 from codeintel.model import ids
-from codeintel_graphstore.records import Symbol
+from codeintel_graphstore.model import is_resource
+from codeintel_graphstore.records import Symbol, source_order
 from codeintel_knowledge.sources import STORE
 
 
@@ -21,7 +24,7 @@ def lessons_for(anchor_index: AnchorIndex, targets: Iterable[str], stage: str | 
     symbols: list[Symbol] = []
     others: list[str] = []
     for text in targets:
-        path = path_inside(anchor_index.root, text)
+        path = text if ids.is_resource(text) else path_inside(anchor_index.root, text)
         if path is not None and (anchor_index.root / path).is_dir():
             folder = f"{path}/" if path else ""
             others += [
@@ -60,16 +63,22 @@ def lessons_for_diff(
     workspace: Workspace, revision: str | None, staged: bool, stage: str | None, as_of: date | None
 ) -> LessonsFor:
     """By name, not through the graph, which lacks what was deleted and what is only staged."""
+    from codeintel.changes.analysed_diff import analyse_diff
     from codeintel.changes.diffs import read_diff
     from codeintel.changes.empty import nothing_compared
     from codeintel.changes.symbols import compare
 
     diff = read_diff(workspace.root, revision, staged=staged)
-    changes = compare(diff.files, workspace.settings.index)
-    places = changed_places(changes.symbols, changes.files)
-    lines = {name: line for name, (_, line) in places.items() if not name.startswith(f"{STORE}/")}
     with open_anchor_index(workspace, as_of) as anchor_index:
-        found = per_file(anchor_index, [], list(lines), stage, lines)
+        if anchor_index.has_resources:  # only the graph tells what happens to those
+            with analyse_diff(workspace, staged=staged, diff=diff) as change:
+                changes = change.changes
+        else:
+            changes = compare(diff.files, workspace.settings.index)
+        places = changed_places(changes.symbols, changes.files)
+        lines = {name: line for name, (_, line) in places.items() if not name.startswith(f"{STORE}/")}
+        paths = {name: path for name, (path, _) in places.items() if ids.is_resource(name)}
+        found = per_file(anchor_index, [], list(lines), stage, lines, paths)
     found.warnings += nothing_compared(workspace.root, diff)
     return found
 
@@ -80,21 +89,35 @@ def per_file(
     others: Sequence[str],
     stage: str | None,
     lines: Mapping[str, int] = MappingProxyType({}),
+    paths: Mapping[str, str] = MappingProxyType({}),
 ) -> LessonsFor:
-    """`others` are ids and paths that the graph does not hold."""
+    """`others` are ids and paths that the graph may not hold. `paths` places the resources among them."""
     groups: dict[str, tuple[list[Symbol], list[str]]] = {}
     for symbol in symbols:
         groups.setdefault(symbol.path, ([], []))[0].append(symbol)
     for name in others:
-        groups.setdefault(ids.path_of(name), ([], []))[1].append(name)
+        groups.setdefault(paths.get(name, ids.path_of(name)), ([], []))[1].append(name)
     files = []
     for path in sorted(groups):
-        lessons = Ranking(anchor_index, stage, *groups[path]).result().lessons
+        lessons = _ranked(anchor_index, stage, *groups[path]).lessons
         files.append(
             FileLessons(path, lessons, {each.id: lines.get(each.subject or "", 1) for each in lessons})
         )
-    whole = Ranking(anchor_index, stage, symbols, others).result()
+    whole = _ranked(anchor_index, stage, symbols, others)
     return LessonsFor(whole.lessons, files, whole.withheld, anchor_index.library.warnings())
+
+
+def _ranked(
+    anchor_index: AnchorIndex, stage: str | None, symbols: Sequence[Symbol], others: Sequence[str]
+) -> RelevantLessons:
+    """What is learned about a route is about its handler too, and about the code that requests it."""
+    ranking, graph = Ranking(anchor_index, stage, symbols, others), anchor_index.graph
+    if anchor_index.has_resources:
+        nodes = [each.node for each in (*symbols, *filter(None, map(SymbolTable(graph).get, others)))]
+        ranking.add_affected({user: 1 for user, _ in graph.uses_of(nodes) if is_resource(user)})
+        used = graph.symbols({used for _, used in graph.used_by(nodes) if is_resource(used)})
+        ranking.add_callees(sorted(used.values(), key=source_order))
+    return ranking.result()
 
 
 def path_inside(root: Path, text: str) -> str | None:

@@ -8,6 +8,7 @@ import functools
 import posixpath
 from typing import Final, NamedTuple
 
+from codeintel.analysis.resources import ENDPOINTS
 from codeintel.changes.log import read_log, read_name_status
 from codeintel.indexing import git
 from codeintel.languages import language_of, may_be_source
@@ -60,6 +61,8 @@ class MoveTracker:
         lost = places[0]
         if lost.kind == "glob":
             return places
+        if lost.kind == "resource":
+            return self._follow_endpoint(lost, codes)
         path, key = ids.split(lost.target)
         last_seen = self._last_seen(path, key)
         if lost.kind == "folder":
@@ -140,6 +143,13 @@ class MoveTracker:
     def _is_new(self, last_seen: _LastSeen, candidate: _Candidate) -> bool:
         changed = candidate.path in last_seen.changed
         return changed and candidate.key not in self.fingerprints_at(last_seen.commit, candidate.path)
+
+    def _follow_endpoint(self, lost: Place, codes: set[str]) -> list[Place]:
+        """A route or a message has moved if just one of its kind, or of its method, has its handlers."""
+        kinds = [kind for kind in ENDPOINTS if codes and lost.target.startswith(kind)]
+        same = [e.id for e in self.locator.graph.resources(kinds) if self.locator.fingerprint(e.id) in codes]
+        same = [name for name in same if name.split()[0] == lost.target.split()[0]] or same
+        return [Place("resource", same[0], "moved")] if len(same) == 1 else [lost]
 
     def _follow_folder(self, lost: Place, last_seen: _LastSeen | None) -> list[Place]:
         """A folder has moved if its files all went to one place."""

@@ -44,6 +44,7 @@ class Ranking:
         self.library = anchor_index.library
         self._types = self.library.policy.types_at(stage)
         self._changing = [*(symbol.id for symbol in targets), *gone]
+        self._paths: dict[str, str] = {}  # where each resource is declared
         self._near: dict[str, Nearness] = {}  # by id, path or folder
         self._unasked: list[str] = []
         self._met: set[str] = set()
@@ -81,7 +82,7 @@ class Ranking:
         for symbol in symbols:
             self._add_symbol(symbol, CALLED, 0)
             self._add_holders(symbol.id, CALLED, 0, with_file=False)
-        self._take(self._look_up())
+        self._take([*self._look_up(), *self._resource_globs()])
 
     def result(self, *, project_wide: bool = False) -> RelevantLessons:
         """`project_wide` adds the principles and corrections that have no anchor."""
@@ -136,6 +137,13 @@ class Ranking:
             ):
                 yield nearness._replace(subject=subject), resolved
 
+    def _resource_globs(self) -> Iterator[tuple[Nearness, ResolvedAnchor]]:
+        """Unlike one of files, such a glob counts for what the targets serve and use too."""
+        for resolved in self.anchor_index.at(["./"]) if self._paths else ():
+            covered = (self._near[name] for name in self._paths if covers(resolved.anchor, name))
+            if ids.is_resource(resolved.anchor) and (nearness := min(covered, default=None)):
+                yield nearness._replace(width=FOLDER), resolved
+
     def _vanished(self, gone: Sequence[str]) -> Iterator[tuple[Nearness, ResolvedAnchor]]:
         """What is missing from a target, or leaves it in this very change, is still its business."""
         changing = set(self._changing)
@@ -156,6 +164,8 @@ class Ranking:
     def _add_symbol(self, symbol: Symbol, ring: int, depth: int) -> None:
         nearness = Nearness(ring, depth, ITSELF, symbol.id)
         self._add(symbol.id, nearness)
+        if ids.is_resource(symbol.id):
+            self._paths[symbol.id] = symbol.path
         if symbol.qualname and not symbol.id.endswith(symbol.qualname):  # one of several overloads
             self._add(ids.join(symbol.path, symbol.qualname), nearness)
 
@@ -163,10 +173,10 @@ class Ranking:
         for holder in ids.with_holders(name)[1:]:
             self._add(holder, Nearness(ring, depth, ENCLOSING, name))
         if with_file:
-            self._add(ids.path_of(name), Nearness(ring, depth, FILE, name))
+            self._add(self._paths.get(name, ids.path_of(name)), Nearness(ring, depth, FILE, name))
 
     def _add_folders(self, name: str) -> None:
-        folder = ids.path_of(name)
+        folder = self._paths.get(name, ids.path_of(name))
         while folder:
             folder = folder.rpartition("/")[0]
             height = _DEEPEST - folder.count("/") - bool(folder)
@@ -204,7 +214,7 @@ def _why(nearness: Nearness, resolved: ResolvedAnchor) -> str:
     elif ring == AFFECTED:
         why += ", a direct dependent" if depth == 1 else f", affected at depth {depth}"
     elif ring == CALLED:
-        why += ", called by the target"
+        why += f", {'used' if ids.is_resource(subject) else 'called'} by the target"
     return why + (f" (it was {resolved.anchor})" if resolved.status == "moved" else "")
 
 

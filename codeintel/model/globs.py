@@ -1,4 +1,7 @@
-"""Globs. One for paths is written as in .gitignore; one for symbols adds `::` and a glob for the key."""
+"""Globs. One for paths is written as in .gitignore; one for symbols adds `::` and a glob for the key.
+
+One for resources, such as `route:* /admin/*`, matches their whole ids.
+"""
 
 import re
 import warnings
@@ -28,7 +31,7 @@ def is_glob(text: str) -> bool:
 
 def literal_folder(pattern: str) -> str:
     """The deepest folder that holds every match, with its slash. The root is `./`."""
-    parts = ids.path_of(pattern).strip("/").split("/")[:-1]
+    parts = [] if ids.is_resource(pattern) else ids.path_of(pattern).strip("/").split("/")[:-1]
     plain = next((index for index, part in enumerate(parts) if is_glob(part)), len(parts))
     return "/".join(parts[:plain] or ["."]) + "/"
 
@@ -114,6 +117,11 @@ def covers(pattern: str, symbol_id: str, regex: str | None = None) -> bool:
     The pattern stands alone, so `!`, `#`, spaces and backslashes in it are plain text.
     A caller that has kept its `path_regex` passes that too, which spares importing pathspec.
     """
+    if ids.is_resource(pattern) or ids.is_resource(symbol_id):
+        matches = names(ids.unspelled(pattern))
+        return ids.is_resource(pattern) and any(
+            map(matches, (ids.unspelled(symbol_id), ids.holder_of(symbol_id)))
+        )
     key_pattern, (path, key) = ids.key_of(pattern), ids.split(symbol_id)
     if key_pattern and not (key and names(key_pattern, f"{key_pattern}.*")(key)):
         return False

@@ -13,6 +13,7 @@ from codeintel_graphstore.model import Kind
 
 SEPARATOR: Final = "::"
 _RESOURCE_PREFIXES: Final = tuple(f"{kind}:" for kind in Kind.RESOURCES)
+_COLUMN: Final = f"{Kind.COLUMN}:"
 
 
 def is_resource(symbol_id: str) -> bool:
@@ -56,18 +57,24 @@ def short(symbol_id: str) -> str:
 
 
 def holder_of(symbol_id: str) -> str:
-    """The class or function around a symbol, else its file."""
+    """The class or function around a symbol, else its file. A column's is its table."""
+    if symbol_id.startswith(_COLUMN):
+        return f"{Kind.TABLE}:{name_of(symbol_id).rpartition('.')[0]}"
     path, key = split(symbol_id)
     return join(path, key.rpartition(".")[0])
 
 
 def with_holders(symbol_id: str) -> list[str]:
     """The symbol and each definition around it, innermost first."""
+    if symbol_id.startswith(_COLUMN):
+        return [symbol_id, holder_of(symbol_id)]
     return [symbol_id, *with_holders(holder_of(symbol_id))] if key_of(symbol_id) else []
 
 
 def is_within(symbol_id: str, holder: str) -> bool:
     """Whether it is that file or symbol, lies inside it, or is one of its overloads."""
+    if is_resource(holder):
+        return holder in (symbol_id, holder_of(symbol_id))
     separators = (SEPARATOR, ".", "#") if key_of(holder) else (SEPARATOR,)
     return symbol_id == holder or (
         symbol_id.startswith(holder) and symbol_id.startswith(separators, len(holder))

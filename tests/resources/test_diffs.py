@@ -1,53 +1,12 @@
 """What a diff does to resources and documents."""
 
+from contextlib import closing
+
 import pytest
 from support.repositories import commit, edit, git, write_files
+from support.web_shop import ITEM, SHOP
 
 from codeintel.indexing import overlay
-
-SHOP = """
-# file: shop/app.py
-from flask import Flask, render_template, url_for
-
-app = Flask(__name__)
-BASE = "/api"
-
-@app.get(BASE + "/items/<int:item>")
-def item(item):
-    return {"id": item}
-
-@app.get("/about")
-def about():
-    return render_template("about.html")
-
-def health():
-    return url_for("about")
-
-def wire():
-    app.add_url_rule("/health", view_func=health)
-# file: shop/templates/about.html
-<p>About</p>
-# file: shop/templates/unseen.html
-<p>Rendered by a library</p>
-# file: web/items.js
-export function load(id) { return fetch(`/api/items/${id}`) }
-export function typo() { return fetch("/api/itmes") }
-# file: tests/test_shop.py
-from shop.app import app
-
-def test_item():
-    app.test_client().get("/api/items/1")
-
-def test_about():
-    app.test_client().get("/about")
-
-def test_health():
-    app.test_client().get("/health")
-# file: tests/test_sums.py
-def test_sum():
-    assert 1 + 1 == 2
-"""
-ITEM = "route:GET /api/items/{item}"
 
 
 @pytest.fixture
@@ -71,7 +30,11 @@ def test_a_removed_route_breaks_its_clients_and_selects_their_tests(shop):
     edit(shop, "shop/app.py", '@app.get(BASE + "/items/<int:item>")\n', "")
     report = shop.impact_of_diff()
     reason = "requests `GET /api/items/{item}`, which was removed"
-    assert broken(report) == {"load": reason, "test_item": reason}
+    assert broken(report) == {
+        "load": reason,
+        "test_item": reason,
+        "shop/templates/about.html": "uses the route named `item`, which was removed",
+    }
     assert resources(report) == {("deleted", ITEM)}
     assert {row.id: row.via for row in report.affected}["web/items.js::load"] == ITEM
     assert "test_item" in selected(shop)
@@ -122,7 +85,7 @@ def test_staged_and_committed_changes_are_judged_alike(shop):
 
 def test_a_body_edit_does_not_build_the_base(shop, monkeypatch):
     monkeypatch.delattr(overlay, "overlay")
-    edit(shop, "shop/app.py", '{"id": item}', '{"id": item, "sold": False}')
+    edit(shop, "shop/app.py", '{"id": item,', '{"id": item, "sold": False,')
     assert "test_item" in selected(shop)
 
 
@@ -146,3 +109,19 @@ def test_a_document_that_is_not_seen_to_touch_anything_may_touch_any_test(shop, 
     assert shop.impact_of_diff().risk.level == "unknown"
     assert "test_sum" in selected(shop)
     assert "tests/test_sums.py" in {test.path for test in shop.tests(*files).tests}
+
+
+def test_a_diff_lists_where_an_old_name_is_still_mentioned(shop):
+    edit(shop, "shop/app.py", '"/api"', '"/v2"')
+    assert [(each.path, each.line) for each in shop.impact_of_diff().mentions] == [("README.md", 1)]
+    git(shop.root, "checkout", ".")
+    edit(shop, "shop/app.py", 'item>")\ndef item(item)', 'key>")\ndef item(key, item=0)')
+    assert not shop.impact_of_diff().mentions
+
+
+def test_the_watcher_reports_on_a_saved_template(shop):
+    with closing(shop.watch(impact=True)) as events:
+        next(events)
+        edit(shop, "shop/templates/about.html", "About", "Us")
+        report = next(event.impact for event in events if event.impact)
+    assert [user.id for user in report.direct] == ["shop/app.py::about"]

@@ -23,11 +23,11 @@ def findings(code: Codebase, reach: Reach, tested: Collection[int], public: Coll
     shown_uncertain = [s for s in shown_uncertain if s.kind != Kind.FIELD or s.flags & Flag.PRIVATE]
     edges: dict[int, list[Edge]] = defaultdict(list)
     for edge in code.graph.edges_into((s.node for s in shown_dead), [*USES, EdgeKind.IMPORTS]):
-        if edge.source not in reach.without:
+        if edge.source not in reach.without and edge.source in code.symbols:
             edges[edge.target].append(edge)
     users: dict[int, set[int]] = defaultdict(set)
     for source, target in code.graph.uses_of(s.node for s in shown_uncertain if s.node in public):
-        if source not in reach.without:
+        if source not in reach.without and source in code.symbols:
             users[target].add(source)
     return DeadCode(
         [_dead(code, symbol, edges[symbol.node], dead) for symbol in shown_dead],

@@ -14,9 +14,10 @@ from codeintel.changes.effects import SymbolTable
 from codeintel.features.gate.exemptions import Exemptions
 from codeintel.features.gate.scopes import Scope
 from codeintel.model import ids
+from codeintel.resources.naming import wildcards
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind
+from codeintel_graphstore.model import Confidence, EdgeKind, Flag, Kind, is_resource
 from codeintel_graphstore.records import Edge, Symbol, source_order
 from codeintel_graphstore.walks import closure
 
@@ -47,13 +48,18 @@ def outside_uses(
     code: Codebase, table: SymbolTable, anchors: Scope, allowed: Scope, *, tests: bool
 ) -> BreachSearch:
     graph, guarded = table.graph, anchors.symbols(table)
+    models = _models(graph, guarded)
+    guarded |= models
+    definers = {*guarded, *(field.parent for field in models.values())}
     exemptions = Exemptions(graph)
     is_test = exemptions.covers
     tests = tests or all(map(is_test, guarded.values()))
 
     def is_outside(user: Symbol) -> bool:
+        if user.node in definers or is_resource(user.node):  # the code that declares a route is its user
+            return False
         # A file called `checkout.py::x.py` would pass for a part of checkout.py.
-        return user.node not in guarded and (ids.SEPARATOR in user.path or not allowed.covers(user.id))
+        return ids.SEPARATOR in user.path or not allowed.covers(user.id)
 
     edges = uses_of(graph, guarded.values())
     symbols = graph.symbols({node for edge in edges for node in edge[:2]})
@@ -92,6 +98,13 @@ def outside_uses(
     )
 
 
+def _models(graph: Graph, guarded: dict[int, Symbol]) -> dict[int, Symbol]:
+    """To use a model's field is to use its column."""
+    columns = (node for node, each in guarded.items() if each.kind == Kind.COLUMN)
+    used = graph.symbols({used for _, used in graph.used_by(columns)})
+    return {node: each for node, each in used.items() if each.kind == Kind.FIELD}
+
+
 def chains(table: SymbolTable, anchors: Scope, forbidden: Scope, *, tests: bool) -> BreachSearch:
     """One breach for each use by which a chain leaves the anchored code."""
     graph, ends = table.graph, forbidden.symbols(table)
@@ -122,6 +135,8 @@ def _possible_steps(
     uses = graph.unresolved_from(users)
     namesakes = sorted(filter(is_member, graph.named(*{use.name for use in uses})), key=source_order)
     final = {symbol.name: symbol for symbol in namesakes if symbol.node in ends}
+    resources = [each for each in graph.resources() if each.node in ends]
+    final |= {name: each for each in resources for name in wildcards(each)}
     onward = {s.name: s for s in namesakes if s.node in leading and s.kind == Kind.METHOD and not is_test(s)}
     for use in uses:
         has_no_edge = use.kind == EdgeKind.CALLS and not use.guessed
@@ -132,11 +147,16 @@ def _possible_steps(
 
 def _reached(graph: Graph, starts: Collection[int], avoiding: Collection[int], is_test: _IsTest) -> set[int]:
     def step(nodes: Collection[int]) -> Iterator[int]:
-        yield from (used for _, used in graph.used_by(nodes))
+        yield from (used for user, used in graph.used_by(nodes) if _leads_on(user, used, starts))
         overriders = graph.symbols({method for method, _ in graph.uses_of(nodes, [EdgeKind.OVERRIDES])})
         yield from (node for node, method in overriders.items() if not is_test(method))
 
     return closure(starts, lambda nodes: (node for node in step(nodes) if node not in avoiding))
+
+
+def _leads_on(user: int, used: int, guarded: Collection[int]) -> bool:
+    """A chain ends at a route or a message: to send a request is how one layer keeps out of another."""
+    return not is_resource(user) or is_resource(used) or user in guarded
 
 
 def _routes(
@@ -153,6 +173,7 @@ def _routes(
         users = dispatch.first_run(each.node for each in methods if not each.flags & Flag.CONSTRUCTOR)
         users |= graph.first_used([each.node for each in level])
         fresh = {user: used for user, used in users.items() if user not in via and user not in ends}
+        fresh = {user: used for user, used in fresh.items() if _leads_on(user, used, guarded)}
         via |= fresh
         level = graph.briefs(node for node in fresh if node not in guarded)
     return via
@@ -174,5 +195,6 @@ def _use(graph: Graph, user: Symbol, used: Symbol) -> Edge:
 
 
 def _possible_breach(user: Symbol, line: int, used: Symbol) -> Breach:
-    message = f"{user.id} uses .{used.name} on an unknown receiver, which could be {used.id}"
+    what = "a computed name" if is_resource(used.node) else f".{used.name} on an unknown receiver"
+    message = f"{user.id} uses {what}, which could be {used.id}"
     return Breach(user.id, line, f".{used.name}", message)

@@ -14,6 +14,7 @@ from codeintel.features.gate.exemptions import Exemptions
 from codeintel.features.gate.settings import CheckSettings
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.workspace import Workspace
+from codeintel.model import ids
 from codeintel_graphstore.graph import Graph
 
 
@@ -72,6 +73,13 @@ class Context:
         given = self.change.diff.base, self.workspace.settings.index, self.policy
         cached = CachedAnswer(self.workspace, "gate", given)
         return cached, cached.read() or {}
+
+    def path_of(self, name: str) -> str:
+        """Where a finding about this id lies."""
+        if not ids.is_resource(name):
+            return ids.path_of(name)
+        resource = SymbolTable(self.change.graph).get(name)
+        return resource.path if resource else name
 
     def now(self, old: str) -> str:
         """What an id or a path of the base has become."""

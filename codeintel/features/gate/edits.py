@@ -65,6 +65,8 @@ class Edits:
                 what = "changed" if file.status == "modified" else f"was {file.status}"
                 what += "" if is_whole else f", and guarded code may have: {file.unanalysed}"
                 yield Edited(file.path, file.old_path, file.first_changed_line, what, is_whole)
+        resources = (c for c in self._changes.symbols if ids.is_resource(c.id) and not c.is_respelled)
+        yield from (_edited(c) for c in resources if before.covers(c.old_id) or after.covers(c.id))
         symbols = [change for change in self._changes.symbols if not ids.is_resource(change.id)]
         symbols = [change for change in symbols if change.path not in self._obscure]
         inline = self._inline_fields(
@@ -133,6 +135,12 @@ class Edits:
 
     def _words(self, name: str, *, is_old: bool, is_loose: bool = False) -> list[bytes] | None:
         path = ids.path_of(name)
+        if ids.is_resource(name):  # it has no tokens, so the file that declares it stands in
+            change = next(c for c in self._changes.symbols if name in (c.id, c.old_id))
+            return [
+                change.change.encode() * (not is_old),
+                *(self._content(change.path, is_old) or b"").split(),
+            ]
         if path in self._obscure:
             content = self._content(path, is_old)
             return None if content is None else content.replace(b"\r\n", b"\n").split(b"\n")

@@ -20,9 +20,11 @@ from codeintel_graphstore.records import File, Symbol
 
 def replacements(context: Context, scope: Scope) -> Iterator[Edited]:
     changes = [c for c in context.change.changes.symbols if not scope.covers(c.id) and c.edited]
-    if not changes:
+    if not (changes := [change for change in changes if not ids.is_resource(change.id)]):
         return
-    guarded = [symbol for symbol in scope.each_symbol(context.after) if not symbol.flags & Flag.LOCAL]
+    guarded = [
+        each for each in scope.each_symbol(context.after) if not each.flags & (Flag.LOCAL | Flag.RESOURCE)
+    ]
     yield from shadowing(context, scope)
     by_name: dict[str, list[Symbol]] = {}
     # Replacing a class or a module replaces what is in it.
@@ -42,7 +44,7 @@ def shadowing(context: Context, scope: Scope) -> Iterator[Edited]:
     """What is in the new files that imports find in place of guarded ones."""
     shadows = _shadows(context, scope)
     for change in context.change.changes.symbols:
-        if change.path in shadows and not scope.covers(change.id):
+        if ids.path_of(change.id) in shadows and not scope.covers(change.id):
             yield _edited(change, f"is imported in place of {shadows[change.path]}")
 
 

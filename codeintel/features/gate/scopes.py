@@ -6,11 +6,12 @@ from typing import NamedTuple
 from codeintel.changes.effects import SymbolTable
 from codeintel.model import ids
 from codeintel.model.globs import covers, literal_folder
+from codeintel_graphstore.model import Kind, is_resource
 from codeintel_graphstore.records import Symbol
 
 
 class Part(NamedTuple):
-    kind: str  # symbol, file, folder, glob, or methods: those of a type that is defined in another file
+    kind: str  # symbol, resource, file, folder, glob, or methods: those of a type in another file
     name: str
 
     @property
@@ -22,7 +23,7 @@ class Part(NamedTuple):
         if self.kind == "glob":
             return covers(self.name, name)
         if self.kind == "folder":
-            return self.name == "./" or name.startswith(self.name)
+            return (self.name == "./" or name.startswith(self.name)) and not ids.is_resource(name)
         return ids.is_within(name, self.name)
 
     def touches(self, path: str) -> bool:
@@ -44,10 +45,20 @@ class Scope(frozenset[Part]):
     def symbols(self, table: SymbolTable) -> dict[int, Symbol]:
         return {symbol.node: symbol for symbol in self.each_symbol(table)}
 
+    def with_definers(self, table: SymbolTable) -> "Scope":
+        """With the code behind its resources: a route's handlers, a column's field and migrations."""
+        parts = Scope(part for part in self if ids.is_resource(part.name))
+        # A key's file holds all the other keys too.
+        nodes = [each.node for each in parts.each_symbol(table) if each.kind != Kind.SETTING]
+        used = table.graph.briefs({used for _, used in table.graph.used_by(nodes) if not is_resource(used)})
+        return Scope([*self, *(Part("symbol" if ids.key_of(e.id) else "file", e.id) for e in used)])
+
     def each_symbol(self, table: SymbolTable) -> Iterator[Symbol]:
         paths: set[str] = set()
         for part in self:
-            if part.is_wide:
+            if ids.is_resource(part.name):
+                yield from (each for name, each in table.resources.items() if part.covers(name))
+            elif part.is_wide:
                 folder = (literal_folder(part.name) if part.kind == "glob" else part.name).removeprefix("./")
                 paths.update(file.path for file in table.graph.files_under(folder.rstrip("/")))
             else:

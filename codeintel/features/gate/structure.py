@@ -139,7 +139,7 @@ def _finding(context: Context, bound: BoundRule, breach: Breach, cleared_by: Cle
     else:
         message, remedy = f"{breach.message}, against `{rule}`", "break the chain"
     edits = [] if cleared_by == "fix" else context.edits.to(breach.user, str(rule), breach.user, breach.used)
-    finding = rule.finding((ids.path_of(breach.user), breach.line), message, remedy, cleared_by, *edits)
+    finding = rule.finding((context.path_of(breach.user), breach.line), message, remedy, cleared_by, *edits)
     finding.chain = list(breach.chain)
     return finding
 
