@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 class Handlers:
     """A route or a message depends on what its registration names. The code round that then need not."""
 
-    def __init__(self, joined: "Join", spans: Iterable[Span]) -> None:
+    def __init__(self, joined: "Join", spans: Iterable[Span], *, only_named: bool = False) -> None:
+        """With `only_named`, the rest of the line that names a handler does not count."""
+        self._only_named = only_named
         self._joined = joined
         owners = {owner for owner, _, _, _ in spans}
         self._edges = joined.graph.edges_from(owners, (EdgeKind.CALLS, EdgeKind.REFERENCES))
@@ -32,7 +34,8 @@ class Handlers:
         self, source: int, line: int, handlers: Iterable[int], spans: Iterable[Span], likely: bool = False
     ) -> None:
         self._handlers.update(handlers)
-        for target in (*handlers, *(each for span in spans for each in self._used_in(span))):
+        named = tuple(handlers) if self._only_named else ()
+        for target in (*handlers, *(each for span in spans for each in self._used_in(span, named))):
             self._joined.link(source, target, line, likely=likely)
 
     def finish(self) -> None:
@@ -47,13 +50,14 @@ class Handlers:
         for pair in {(each.parent, each.node) for each in nested} - used:
             self._joined.registers(*pair)
 
-    def _find_used(self, span: Span) -> list[int]:
+    def _find_used(self, span: Span, named: tuple[int, ...]) -> list[int]:
         owner, first, last, is_inline = span
         edges = [edge for line in range(first, last + 1) for edge in self._by_line.get((owner, line), ())]
         code = [
             edge
             for edge in edges
             if is_inline or self._kinds.get(edge.target) in (*Kind.CALLABLE, Kind.CLASS)
+            if is_inline or not named or edge.target in named
         ]
         self._registering.update(edge for edge in code if is_inline or edge.kind == EdgeKind.REFERENCES)
         return [*(edge.target for edge in code), *[owner] * is_inline]

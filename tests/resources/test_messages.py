@@ -46,7 +46,8 @@ class Shop(AppConfig):
     def ready(self):
         from django.contrib.auth.signals import user_logged_in
         from shop import hooks
-        hooks.shipped.connect(hooks.track)
+        from shop.models import Note
+        hooks.shipped.connect(hooks.track, sender=Note)
         user_logged_in.connect(hooks.greet)
 # file: shop/models.py
 from django.db import models
@@ -224,6 +225,7 @@ def test_a_receiver_selects_the_tests_that_send_its_signal(app):
     shop = app(SIGNALS)
     assert shop.tests("thank") == {"test_pay"}
     assert shop.tests("track") == {"test_ship"}
+    assert names(shop.used_by("ship")) == {"shipped", "track"}
 
 
 def test_a_receiver_of_a_librarys_signal_keeps_every_test(app):

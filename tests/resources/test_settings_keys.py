@@ -105,6 +105,7 @@ DOTNET = """
     "Url": "a",
     "Audience": "b"
   },
+  "Empty": {},
   "Mail": {"Port": 25, "Host": "c"},
 }
 // file: Web/Start.cs

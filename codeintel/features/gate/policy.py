@@ -116,7 +116,7 @@ def _loosened_settings(context: Context, rule_sets: RuleSets) -> Iterator[Findin
         if new.index.max_file_bytes < old.index.max_file_bytes:
             changes.append(("max_file_bytes", old.index.max_file_bytes, new.index.max_file_bytes))
         if new.index.wrappers != old.index.wrappers:
-            changes.append(("wrappers", *(list(map(asdict, each.index.wrappers)) for each in (old, new))))
+            changes.append(("wrappers", asdict(old.index)["wrappers"], asdict(new.index)["wrappers"]))
         if old.section("check", CheckSettings).dead_code:
             was, now = (asdict(each.section("dead", DeadSettings)) for each in (old, new))
             changes += [(f"dead.{key}", was[key], now[key]) for key in was if was[key] != now[key]]

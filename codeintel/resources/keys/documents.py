@@ -75,7 +75,7 @@ def json_keys(text: str) -> Iterator[tuple[str, int]]:
 
     def within(value: object, name: str, depth: int) -> Iterator[tuple[str, int]]:
         nonlocal position, line
-        if not isinstance(value, dict) or not value or depth > _MAX_NESTING:
+        if not isinstance(value, dict) or depth > _MAX_NESTING:
             yield from [(name, line)] if name else ()
             return
         for key, inner in value.items():

@@ -28,7 +28,9 @@ class _Matcher:
         self._handlers, self._sendings = joined.findings(Handler), joined.findings(Sending)
         self.closed, self._open = (
             Handlers(
-                joined, (span for each in self._handlers if each.is_open == is_open for span in each.spans)
+                joined,
+                (span for each in self._handlers if each.is_open == is_open for span in each.spans),
+                only_named=True,
             )
             for is_open in (False, True)
         )
