@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 Arguments = Mapping[tuple[int, int], "Expression"]
 
 _MAX_DEPTH: Final = 24
-_MAX_STEPS: Final = 20_000
+_MAX_STEPS: Final = 1500  # of those below `_SHALLOW`, where the ways multiply
+_SHALLOW: Final = 4
 _MAX_CHAIN: Final = 6
 
 
@@ -40,8 +41,9 @@ class Inquiry:
         self.moves |= moves
 
     def enter(self) -> bool:
-        self._steps += 1
-        if self._depth >= _MAX_DEPTH or self._steps > _MAX_STEPS:
+        is_deep = self._depth >= _SHALLOW
+        self._steps += is_deep
+        if self._depth >= _MAX_DEPTH or (is_deep and self._steps > _MAX_STEPS):
             return False
         self._depth += 1
         return True
@@ -251,8 +253,10 @@ class Expression:
     def types(self) -> list[Defined]:
         """The repository's classes that it is, is an instance of, or holds as type arguments."""
         classes = self.file.code.classes
-        return classes(self.meaning.held) or [
-            c for each in self.origins() for c in classes(each.meaning.held) or each._declared_types()
+        return classes(self.file.held(self.meaning)) or [
+            c
+            for each in self.origins()
+            for c in classes(each.file.held(each.meaning)) or each._declared_types()
         ]
 
     def _declared_types(self) -> list[Defined]:

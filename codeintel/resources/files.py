@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 UNREAD: Final = 0  # among the files that a scan rests on: one had changed since it was indexed
 VARIABLES: Final = (Kind.CONSTANT, Kind.FIELD, Hidden.ATTRIBUTE)
 _KEPT_FILES: Final = 300
+_MAX_NAMESAKES: Final = 16  # on one line; more are in generated code, and can't be told apart
 _TRANSPARENT: Final = (Shape.OTHER, Shape.EITHER)
 
 
@@ -94,8 +95,8 @@ class Meaning(NamedTuple):
     """What the linker takes a name for."""
 
     denoted: Value = ()
-    held: Value = ()  # the same, with variables read; for a call, its result
     receiver: Value = ()
+    used: tuple[int, ...] = ()  # its expressions in the file's facts
 
 
 class SourceFile:
@@ -186,6 +187,14 @@ class SourceFile:
         others = sorted(others, key=lambda each: (each.start_byte, -each.end_byte))
         return [Defined(self.code, each) for each in (module, *others) if each.kind not in Hidden.KINDS]
 
+    @cached_property
+    def members(self) -> Mapping[int, list[Defined]]:
+        """By the definition that holds them."""
+        found: dict[int, list[Defined]] = {}
+        for each in self.definitions[1:]:
+            found.setdefault(each.parent.facts.id, []).append(each)
+        return found
+
     def owner(self, position: int) -> Defined:
         """The definition that code here belongs to. A variable that a function sets leaves it to that."""
         definitions, variable = self.definitions, None
@@ -242,14 +251,19 @@ class SourceFile:
             wanted = self.text(inner) if inner else None if form.receiver else ""
             uses = [use for use in uses if self._receiver_name(use[1]) == wanted] or uses
         found = Meaning()
-        for used, named in uses:
+        for used, named in uses if len(uses) <= _MAX_NAMESAKES else ():
             op, receiver, _, _ = frame.expressions[named]
             found = Meaning(
                 found.denoted + evaluator.denote(frame, named),
-                found.held + evaluator.value(frame, used),
                 found.receiver + (evaluator.value(frame, receiver) if op == Op.MEMBER else ()),
+                (*found.used, used),
             )
         return found
+
+    def held(self, meaning: Meaning) -> Value:
+        """What it denotes, with variables read; for a call, its result."""
+        frame = self.frame()
+        return tuple(atom for used in meaning.used for atom in self.code.evaluator.value(frame, used))
 
     def uses_at(self, line: int) -> Mapping[str, list[tuple[int, int]]]:
         """By name, each expression that is used there, and the one within it that has the name."""
@@ -313,7 +327,7 @@ class Defined:
         return self.file.covering(self.facts.start_byte, self.facts.end_byte)
 
     def own_members(self) -> list[Defined]:
-        return [each for each in self.file.definitions[1:] if each.parent.facts.id == self.facts.id]
+        return self.file.members.get(self.facts.id, [])[:]
 
     def member(self, name: str) -> list[Defined]:
         """Of a file or a class, inherited ones included. The name is as the language's facts have it."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.resources.files import Defined, SourceFile, whole_word
@@ -72,11 +74,17 @@ def results_of(file: SourceFile, function: Node) -> list[Node]:
 def bindings(file: SourceFile, name: str, scope: Node) -> list[Binding]:
     """All of that name within a scope, at any depth, in source order."""
     if (key := (name, scope.id)) not in file.memo:
-        leaves = file.occurrences(whole_word(name), *scope.byte_range)
+        leaves = file.occurrences(_perhaps_bound(name), *scope.byte_range)
         found = (_binding(file, leaf) for leaf in leaves if leaf.end_byte - leaf.start_byte <= len(name) + 2)
         file.memo[key] = [each for each in found if each]
     known: list[Binding] = file.memo[key]
     return known
+
+
+@lru_cache(maxsize=4096)
+def _perhaps_bound(name: str) -> re.Pattern[bytes]:
+    """Most uses of a name show by what follows that they bind nothing."""
+    return re.compile(whole_word(name).pattern + rb"(?!\(|(?:\.|->)(?!%b))" % "|".join(_ADDERS).encode())
 
 
 def _binding(file: SourceFile, leaf: Node) -> Binding | None:
