@@ -63,6 +63,9 @@ def test_only_a_generated_constructor_sets_fields_by_keyword(link):
                     name="",        # references: Base.name
                     other=1,        # references: nothing
                 )
+            def copies(self):
+                replace(self, name="")      # references: Base.name
+                self._replace(name="")      # references: Base.name
         class Written:
             name = size = ""
             def __init__(self, name, **rest):

@@ -16,6 +16,7 @@ from codeintel.model.facts import NOTHING, OP, SPREAD, UNKNOWN, Move, Op, Use
 from codeintel_graphstore.model import Flag, Mark
 
 _ATTRIBUTE_FUNCTIONS = ("getattr", "hasattr", "setattr", "delattr", "object")
+_COPYING = ("replace", "evolve")  # they copy their first argument, with other values for some fields
 _RUNS_TEXT = ("exec", "eval", "timeit", "Timer", "run", "runctx")
 _ASKS_FOR_FIXTURE = ("getfixturevalue", "usefixtures", "lazy_fixture", "lf", "lfc", "fixture_ref")
 _STRING_START = re.compile(rb"""[rf]?["']""")
@@ -52,6 +53,10 @@ def read_call(reader: PythonReader, node: Node, use: int = Use.CALL) -> int:
     reader.uses += (reader.owner, call, Use.CALL, line)
     if names and (name.lstrip("_")[:1].isupper() or name == "cls"):
         _initialise(reader, reader.instance(callee), names, argument_list)
+    elif names and name in _COPYING and len(arguments) == len(names) + 1:
+        _initialise(reader, arguments[0], names, argument_list)
+    elif names and name == "_replace" and reader.expressions[callee][OP] == Op.MEMBER:
+        _initialise(reader, reader.expressions[callee][1], names, argument_list)
     if name in _TELLING_CALLS:
         positional = arguments[: len(arguments) - len(names)]
         return _telling_call(reader, name, call, positional, argument_list) or call
@@ -61,7 +66,7 @@ def read_call(reader: PythonReader, node: Node, use: int = Use.CALL) -> int:
 
 
 def _initialise(reader: PythonReader, made: int, names: tuple[str, ...], argument_list: Node) -> None:
-    """Each keyword to a class may set a field."""
+    """Each keyword may set a field of the object that is `made`."""
     first = argument_list.start_point[0]
     rows = [first] * len(names)
     if argument_list.end_point[0] != first:
