@@ -63,8 +63,8 @@ class _Matcher:
             for place in (query.node, -file_of(query.node)):
                 self._nearby[place].update(dict.fromkeys(query.statement.tables))
         self._by_name: dict[str, list[tuple[Entity, Member]]] = defaultdict(list)
-        for entity in self._models.all:
-            for name, member in entity.members.items() if entity.table else ():
+        for entity in (*(each for each in self._models.all if each.table), *self._models.foreign):
+            for name, member in entity.members.items():
                 self._by_name[name].append((entity, member))
 
     def run(self) -> None:
@@ -161,7 +161,7 @@ class _Matcher:
             self._use_by_name(lookup)
         elif entity := self._models.find(lookup.model, lookup.node):
             # An abstract class's own code runs for each of its subclasses.
-            for each in [entity] if entity.table else self._models.below(entity):
+            for each in [entity] if entity.table else self._models.below(entity) or [entity]:
                 if not lookup.member:
                     self._use(lookup, each.table, written=lookup.written)
                 self._follow(lookup, each, lookup.path, likely=each is not entity)
@@ -208,14 +208,18 @@ class _Matcher:
             each for each in self._by_name.get(name, ()) if each[0].symbol.language in (language, "document")
         ]
         found = [(e, m) for e, m in found if rest and m.related and rest[0] in m.related.members] or found
-        # A single word, such as `title`, is as likely to be a member of something else.
-        is_telling = not lookup.member or bool(re.search("[a-z][A-Z_]", name))
+        # A member such as `title` is as likely to be something else's, as is any where rows have no class.
+        is_telling = not lookup.member or all(
+            entity.symbol.kind != Kind.MODULE
+            and (re.search("[a-z][A-Z_]", name) or (rest and not member.column))
+            for entity, member in found
+        )
         if len({member for _, member in found}) == 1 and is_telling:
             self._follow(lookup, found[0][0], lookup.path, likely=True)
             return
         for column in {member.column for _, member in found if member.column}:
             self._join.unresolved(lookup.node, lookup.line, Kind.COLUMN, f"*.{column}")
-        related = {member.related: member for _, member in found if member.related}
+        related = {m.related: m for _, m in found if m.related and m.related.table}
         for entity, member in related.items():
             if len(related) > 1 or not is_telling:
                 self._join.unresolved(lookup.node, lookup.line, Kind.TABLE, entity.table)

@@ -48,6 +48,7 @@ class Models:
         self._by_node: dict[int, Entity] = {}
         self._by_name: dict[str, list[Entity]] = defaultdict(list)
         self.all = [self._add(model) for model in _merged(join.findings(Model))]
+        self.foreign: list[Entity] = []
         self._add_ancestors(join)
         renamed = {(each.model, each.name) for each in join.findings(Field) if each.column != each.name}
         for field in join.findings(Field):
@@ -105,6 +106,11 @@ class Models:
     def _add_member(self, entity: Entity, field: Field, table: str, schema: Schema) -> None:
         has_symbol = field.node not in self._by_node and self._symbols[field.node].kind != Kind.MODULE
         related = self.find(field.related, field.node) if field.related else None
+        if not related and field.reverse and isinstance(field.related, str) and field.related:
+            # A library's model, such as its user: all that we know of it is the way back.
+            related = Entity(Model(field.node, field.line, name=field.related), self._symbols[field.node])
+            self._by_name[field.related.rpartition(".")[2].lower()].append(related)
+            self.foreign.append(related)
         column = _spelled(entity, field.column, schema.columns(table))
         through = _spelled(entity, field.through.replace("{}", table), schema.tables)
         member = Member(

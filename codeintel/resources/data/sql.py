@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from codeintel.resources.data import migrations
 from codeintel.resources.data.findings import Query
 from codeintel.resources.data.sql_definitions import query_of, steps_of, view_of
 from codeintel.resources.data.sql_queries import read_fragment, read_query
-from codeintel.resources.data.sql_text import is_definition, statements_in
+from codeintel.resources.data.sql_text import is_definition, is_fragment, statements_in
 from codeintel.resources.findings import Finding
 from codeintel.resources.sites import whole_string
 
@@ -43,41 +44,31 @@ def in_script(file: SourceFile) -> Iterator[Finding]:
 
 def in_strings(file: SourceFile, others: Container[Node] = ()) -> Iterator[Finding]:
     """The `others` are strings in some language that only looks like SQL."""
-    strings = (
-        [each for each in _strings(file, _STATEMENT) if each.node not in others] if file.syntax.forms else []
-    )
-    has_queries = False
-    for string in strings:
-        for found in in_string(string):
-            has_queries |= isinstance(found, Query)
-            yield found
-    whole = {string.node for string in strings if any(map(_is_sql, string.texts(from_callers=False)))}
-    for string in _strings(file, _FRAGMENT) if has_queries else ():
-        if string.node not in whole and string.node not in others:
-            texts = string.texts(from_callers=False)
-            yield from (Query(*string.place, read_fragment(text)) for text in texts if not _is_sql(text))
-            yield from in_string(string)
+    strings = _strings(file, _STATEMENT) if file.syntax.forms else {}
+    found = {node: list(in_string(string)) for node, string in strings.items() if node not in others}
+    if any(isinstance(each, Query) for findings in found.values() for each in findings):
+        for node, string in _strings(file, _FRAGMENT).items():
+            if node not in others and not found.get(node):
+                found[node] = list(in_string(string, may_be_fragment=True))
+    return chain.from_iterable(found.values())
 
 
-def in_string(string: Expression) -> Iterator[Finding]:
+def in_string(string: Expression, may_be_fragment: bool = False) -> Iterator[Finding]:
     node, first, last = string.owner.node, string.line, string.node.end_point[0] + 1
     for text in string.texts(from_callers=False):
-        for offset, sql in statements_in(text):
+        statements = list(statements_in(text))
+        for offset, sql in statements:
             if not (is_definition(sql) and migrations.is_in_down_half(string)):
                 # What is escaped or interpolated has lines that the source has not.
                 yield from _findings(sql, node, min(first + offset, last), string.file, last)
+        if may_be_fragment and not statements and is_fragment(text):
+            yield Query(node, first, read_fragment(text))
 
 
-def _is_sql(text: str) -> bool:
-    return any(statements_in(text))
-
-
-def _strings(file: SourceFile, start: bytes) -> list[Expression]:
+def _strings(file: SourceFile, start: bytes) -> dict[Node, Expression]:
     pattern = _at_start_of_string(start, file.language.name in _WITH_HEREDOCS)
     leaves = (file.covering(found.start(1), found.start(1) + 1) for found in pattern.finditer(file.data))
-    return [
-        file.expression(node) for node in dict.fromkeys(whole_string(file, leaf) for leaf in leaves) if node
-    ]
+    return {node: file.expression(node) for leaf in leaves if (node := whole_string(file, leaf))}
 
 
 @cache

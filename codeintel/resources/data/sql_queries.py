@@ -52,7 +52,7 @@ def read_fragment(sql: str) -> Statement:
     """A clause. Its columns have no tables: those are the ones that the code round it names."""
     sql = without_comments(sql).lower()
     words = dict.fromkeys(re.findall(r"(?<![\w:%$@])[a-z_]\w*\b(?![.(])", sql))
-    joined = (plain_name(name) for name, _ in _SOURCE.findall(sql))
+    joined = map(plain_name, re.findall(rf"\b(?:join|from)\s+({NAME})", sql))
     return Statement(tuple(filter(None, joined)), (), tuple(Column(word, ()) for word in words))
 
 

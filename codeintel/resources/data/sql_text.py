@@ -29,6 +29,13 @@ _PROSE = re.compile(
     r"|\b(?:from|into|table) (?:the|an?|your|my|our|this|these|which) (?!where|as|join)[a-z]"
     r"|^[^=]*[a-z][.!:]$"
 )
+_FRAGMENT = re.compile(
+    r"""[\s(\0]*(?: (?:WHERE|AND|OR|HAVING)\s | (?i:(?:order|group)\s+by\s
+      | (?:\w+\s+){0,2}join\s.*\b(?:on|using)\b
+      | (?:\w+[\s(]+){0,2}[\w.\0"`]+\)?\s*(?:[=<>!]|\s(?:not\s+)?(?:in\s*[(\0]|i?like\s|is\s+(?:not\s+)?null))
+    ))""",
+    re.S | re.X,
+)
 _NOT_CODE = r"""
     (?P<quoted>"[^"\n]*"|`[^`\n]*`|'\w+'(?!'))
   | (?P<comment>--[^\n]*|/\*.*?\*/|^[ \t]*\#[ #][^\n]*)
@@ -60,6 +67,11 @@ def statements_in(script: str) -> Iterator[tuple[int, str]]:
 
 def is_definition(sql: str) -> bool:
     return bool(_DEFINITION.match(sql))
+
+
+def is_fragment(text: str) -> bool:
+    """Whether a text that starts like a clause or a condition goes on like one."""
+    return bool(_FRAGMENT.match(text))
 
 
 def without_comments(script: str) -> str:

@@ -78,7 +78,8 @@ def _rows(queryset: Expression | None, depth: int = 0) -> list[_Rows]:
     if queryset.shape == Shape.MEMBER and receiver:
         if owners := queryset.receiver_types():
             return [_Rows(each.node, (name,)) for each in owners]
-        return [_Rows(row.model, (*row.relations, name)) for row in _rows(receiver, depth + 1) or [_UNKNOWN]]
+        known = [rows for rows in _rows(receiver, depth + 1) if rows.model]
+        return [_Rows(model, (*relations, name)) for model, relations in known or [_UNKNOWN]]
     return []
 
 
