@@ -17,7 +17,7 @@ from codeintel.languages import DOCUMENT, family_of, is_notebook
 from codeintel.linking.batches import evaluator_of_worker
 from codeintel.linking.rows import Rows
 from codeintel.resources.findings import Fault
-from codeintel.resources.joining import join
+from codeintel.resources.joining import Join, join
 from codeintel.resources.rules import Files, Rule
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.links import LinkStore, QuestionsRow
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 _BATCH: Final = 64
 _MAX_ROUNDS: Final = 8
 _MAX_WARNINGS: Final = 3
+_NO_TABLES: Final = ("", "")  # listed with the active descriptions
 _ALWAYS: Final = 0  # as `resources.files.UNREAD`
 
 Active = list[tuple[str, str]]  # each description's family and name
@@ -73,26 +74,36 @@ def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows]
     store = ResourceStore(writer)
     files = [file for file in writer.files() if file.language and file.state != "skipped"]
     present = {file.id for file in files if not is_notebook(file.path)}
-    active = _active(store, files)
+    tests = {file.id for file in files if file.is_test}
+    active, has_tables = _active(store, files), bool(writer.meta("has_tables"))
+
+    def scan_and_join(stale: set[int], among: set[int]) -> Join:
+        wrappers, used = store.wrappers(), active if has_tables else [*active, _NO_TABLES]
+        for _ in range(_MAX_ROUNDS):
+            asked, found = Rows(), []
+            for rows, questions in scan(sorted(stale & among), used, wrappers) if stale else ():
+                found += rows
+                asked.questions += questions
+            store.replace_findings(stale, found)
+            keep(asked)
+            earlier, wrappers = wrappers, store.wrappers()
+            if not (differing := earlier ^ wrappers):
+                break
+            callers = {file_of(caller) for caller, _ in writer.uses_of(differing, [EdgeKind.CALLS])}
+            stale = callers | store.resting_on(callers)
+        return join(writer)
+
     stale = changed | store.resting_on({*changed, _ALWAYS})
     if (listed := json.dumps(active)) != writer.meta("descriptions"):
         writer.set_meta(descriptions=listed)
-        stale |= present
-    wrappers = store.wrappers()
-    for _ in range(_MAX_ROUNDS):
-        asked, found = Rows(), []
-        for rows, questions in scan(sorted(stale & present), active, wrappers) if stale else ():
-            found += rows
-            asked.questions += questions
-        store.replace_findings(stale, found)
-        keep(asked)
-        earlier, wrappers = wrappers, store.wrappers()
-        if not (differing := earlier ^ wrappers):
-            break
-        callers = {file_of(caller) for caller, _ in writer.uses_of(differing, [EdgeKind.CALLS])}
-        stale = callers | store.resting_on(callers)
+        # Tests come last, since their SQL is read only if the rest of the code has tables.
+        has_tables, stale = _has_tables(scan_and_join(stale | present, present - tests)), tests
+    joined = scan_and_join(stale, present)
+    if _has_tables(joined) != has_tables:
+        has_tables = not has_tables
+        joined = scan_and_join(tests, present)
+    writer.set_meta(has_tables=has_tables)
     _code.cache_clear()
-    joined = join(writer)
     for fault in joined.findings(Fault)[:_MAX_WARNINGS]:
         import logging
 
@@ -100,6 +111,10 @@ def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows]
             "%s; its routes, queries and keys were not read.", fault.message
         )
     return store.replace(joined.result)
+
+
+def _has_tables(joined: Join) -> bool:
+    return any(each.startswith("table:") for each in joined.nodes)
 
 
 def _active(store: ResourceStore, files: Sequence[File]) -> Active:
@@ -143,12 +158,16 @@ def _scan(
 
 @lru_cache(maxsize=1)  # so that a file which many others lead to is parsed once
 def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code":
+    from codeintel.resources.data.rules import SQL_STRINGS
     from codeintel.resources.files import Code
     from codeintel.resources.routes.rules import PATHS_IN_TESTS, Requests
     from codeintel.resources.sites import fits_path
 
     rules = dict.fromkeys(
-        (family, rule) for family, name in active for rule in descriptions_of(family)[name].rules
+        (family, rule.but(in_tests=False) if rule is SQL_STRINGS and _NO_TABLES in active else rule)
+        for family, name in active
+        if name
+        for rule in descriptions_of(family)[name].rules
     )
     _, settings = stored_scope(evaluator.world.store.graph)
     has_server = any(each.provides == "route" for each in settings.wrappers)

@@ -13,11 +13,6 @@ from codeintel.resources.joining import Join
 from codeintel_graphstore.model import EdgeKind, Kind, file_of
 from codeintel_graphstore.records import Symbol
 
-# Every database has these, so a query of one says nothing about the application's schema.
-_CATALOGUE = re.compile(
-    r"(?:pg|sqlite|sys|user|all|dba)_(?:tab|col|con|ind|seq|class|master|schema|stat)|dual$"
-)
-
 
 def join(joined: Join) -> None:
     kinds: tuple[type[Finding], ...] = (Step, Revision, Model, Field, Lookup, Query)
@@ -70,7 +65,8 @@ class _Matcher:
     def run(self) -> None:
         # A migration speaks of the schema of its day, so what changes later does not concern it.
         queries = [each for each in self._join.findings(Query) if not each.view and self._is_current(each)]
-        if not self._schema.tables:
+        self._is_implied = not self._schema.tables
+        if self._is_implied:
             self._imply_schema(queries)
         self._declare()
         for entity in self._models.all:
@@ -95,8 +91,7 @@ class _Matcher:
                     (c.tables[0], c.name) for c in statement.columns if len(c.tables) == 1 and c.name != "*"
                 ]
                 for table, column in named:
-                    if not _CATALOGUE.match(table):
-                        self._schema.assume(table, column, site)
+                    self._schema.assume(table, column, site)
 
     def _declare(self) -> None:
         joined = self._join
@@ -124,12 +119,11 @@ class _Matcher:
         names = self._schema.columns(table) if column == "*" else [column]
         targets = [node for name in names for node in self._nodes(table, name)]
         kind = EdgeKind.WIRED_WRITES if written else EdgeKind.WIRED
-        # A table of which only some columns are known may well have this one.
-        known = self._schema.tables.get(table)
-        may_exist = bool(column and known and known.is_partial and column not in known.dropped)
-        self._join.use(
-            at.node, at.line, _id(table, column), targets, kind, likely=likely, optional=likely or may_exist
-        )
+        if self._is_implied:  # nothing declares them, so no change can take them away
+            for target in targets:
+                self._join.link(at.node, target, at.line, kind, likely)
+            targets = []
+        self._join.use(at.node, at.line, _id(table, column), targets, kind, likely=likely, optional=likely)
 
     # Models
 

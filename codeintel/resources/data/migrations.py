@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,7 @@ def is_migration(path: str) -> bool:
     return bool(_IN_MIGRATIONS.search(path) or _VERSIONED.search(path))
 
 
+@lru_cache(maxsize=4096)
 def is_numbered(path: str) -> bool:
     """Whether it surely is one migration, and not code that runs them or that moves users' data."""
     return is_migration(path) and bool(_NUMBERED.search(path))

@@ -80,7 +80,7 @@ def view_of(sql: str) -> str:
 
 def _columns(sql: str, start: int, table: str) -> Iterator[_Found]:
     for at, clause in _clauses(sql, start):
-        if (name := re.match(NAME, clause)) and not _NO_COLUMN.match(clause):
+        if (name := re.match(rf"(?>{NAME})(?!\s*=)", clause)) and not _NO_COLUMN.match(clause):
             yield at, Action.CREATE, table, plain_name(name[0]) or "*", ""
 
 

@@ -23,6 +23,13 @@ _BEFORE_OPERAND = re.compile(
     re.I,
 )
 _SOURCE = re.compile(rf"\b(?:from|join|into|update|using|truncate)\s+({NAME})(?=(?:\s+as)?\s+(\w+)|)", re.I)
+# The tables in which a database describes itself.
+_CATALOGUE = re.compile(
+    r"""(?:information_schema|sys)\. | pg_ | sqlite_ | dba_ | v\$
+      | (?:spatial_ref_sys|geo(?:metry|graphy)_columns)$
+      | (?:user|all)_(?:tables|m?views|constraints|indexes|sequences|triggers|(?:tab|cons|ind|sdo)_\w+)$""",
+    re.X,
+)
 
 
 def read_query(sql: str) -> Statement:
@@ -33,6 +40,8 @@ def read_query(sql: str) -> Statement:
 @functools.lru_cache(maxsize=256)  # without their literals, the rows of seed data are one statement
 def _read(sql: str) -> Statement:
     sql = _PIECE.sub(PIECE, _VALUE.sub(VALUE, sql)).replace("%%", "%")
+    if any(_CATALOGUE.match(name.lower().replace('"', "")) for name, _ in _SOURCE.findall(sql)):
+        return Statement(())
     plain = plain_names(sql)
     if not plain.tables or len(sql) > _MAX_PARSED:
         return plain
@@ -59,6 +68,7 @@ def read_fragment(sql: str) -> Statement:
 def plain_names(sql: str) -> Statement:
     """Takes each word for a column of whichever table has it."""
     sources = {(alias.lower(), plain_name(name)) for name, alias in _SOURCE.findall(sql) if PIECE not in name}
+    sources = {source for source in sources if source[1] not in (VALUE, "dual")}
     tables = tuple(sorted({table for _, table in sources if table}))
     columns = {Column("*", (table,)) for table in tables if re.search(r"(?i)(?:select|,|\.)\s*\*", sql)}
     for prefix, word in re.findall(

@@ -38,7 +38,7 @@ _FRAGMENT = re.compile(
 )
 _NOT_CODE = r"""
     (?P<quoted>"[^"\n]*"|`[^`\n]*`|'\w+'(?!'))
-  | (?P<comment>--[^\n]*|/\*.*?\*/|^[ \t]*\#[ #][^\n]*)
+  | (?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*\#[ #][^\n]*)
   | (?P<end>^GO[ \t\r]*$)
   | (?P<opener>\b(?:as|do)\s*)?\$(?P<tag>[a-z_]*)\$(?P<body>.*?)\$(?P=tag)\$
   | '(?:%s|'')*+'

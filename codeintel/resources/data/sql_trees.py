@@ -23,12 +23,14 @@ def parse(sql: str, value: str, piece: str) -> Statement | None:
     if tree is None:
         return None
     tables = {
-        name for table in tree.find_all(exp.Table) if not _cte_named(table) and (name := table.name.lower())
+        name
+        for table in tree.find_all(exp.Table)
+        if not _cte_named(table) and not isinstance(table.parent, exp.Into) and (name := table.name.lower())
     }
     written = {table.name.lower() for scope in tree.find_all(*_SCOPES) for table in _targets(scope)}
     names = [name for name in tree.find_all(exp.Identifier) if piece in name.name]
     return Statement(
-        tuple(sorted(table for table in tables if piece not in table and table != value)),
+        tuple(sorted(table for table in tables if piece not in table and table not in (value, "dual"))),
         tuple(sorted(written & tables)),
         tuple(sorted({c for c in _columns(tree) if c.tables and piece not in c.name and c.name != value})),
         computed=any(name.name != piece or not _is_value(name.parent) for name in names),
