@@ -17,6 +17,7 @@ _QUERY = re.compile(
       | delete\s+(?:\w+\s+)?from\s+{NAME}(?:\s+(?:as\s+)?\w+)??
             \s*(?:$|[\0%{{]|(?:where|using|returning|limit)\b|.*\bjoin\b)
       | with\s+(?:recursive\s+)?{NAME}\s*(?:\([^)]*\)\s*)?as\s*(?:not\s+)?(?:materialized\s*)?\(
+            [\s(]*(?:select|insert|update|delete|values|with|[\0%{{])
       | merge\s+into\s.*\busing\b
       | truncate\s+(?:table\s+{NAME}|{NAME}\s*(?:$|,|cascade|restart))
     )""",

@@ -78,16 +78,19 @@ def _rows(queryset: Expression | None, depth: int = 0) -> list[_Rows]:
     if queryset.shape == Shape.MEMBER and receiver:
         if owners := queryset.receiver_types():
             return [_Rows(each.node, (name,)) for each in owners]
-        known = [rows for rows in _rows(receiver, depth + 1) if rows.model]
-        return [_Rows(model, (*relations, name)) for model, relations in known or [_UNKNOWN]]
+        typed = [rows for rows in _rows(receiver, depth + 1) if rows.model]
+        return [_Rows(model, (*relations, name)) for model, relations in typed or [_UNKNOWN]]
     return []
 
 
 def _is_manager(member: Expression) -> bool:
-    made = (value.source for each in member.symbols() if each.kind == Kind.FIELD for value in each.values())
-    return bool(_MANAGERS.search(member.name)) or any(
-        re.search(r"[mM]anager\b[^=]*\)$", each) for each in made
-    )
+    values = (value for each in member.symbols() if each.kind == Kind.FIELD for value in each.values())
+    return bool(_MANAGERS.search(member.name)) or any(map(_makes_manager, values))
+
+
+def _makes_manager(call: Expression) -> bool:
+    names = (call.source.partition("(")[0], *call.library()) if call.shape == Shape.CALL else ()
+    return any(re.search(r"[mM]anager(\.from_queryset)?$", name) for name in names)
 
 
 def _is_model_field(member: Expression) -> bool:
@@ -140,7 +143,7 @@ def _given_to(owner: Defined) -> Iterator[ModelName]:
         call = next((each for each in use.around() if each.shape == Shape.CALL), None)
         if call and call.name == "register" and (model := call.argument(0)):
             yield from (found for each in model.each() for found in _models(each))
-        elif call and use.owner.kind == Kind.FIELD and "manager" in call.source.lower():
+        elif call and use.owner.kind == Kind.FIELD and _makes_manager(call):
             yield use.owner.parent.node
 
 
@@ -275,8 +278,8 @@ def _strings_in(value: Expression, depth: int = 0) -> Iterator[Expression]:
     entries = value.entries()
     if value.shape == Shape.CALL and (fields := value.argument("fields")):
         entries = [(None, fields)]
-    elif any(key == "fields" for key, _ in entries):
-        entries = [entry for entry in entries if entry[0] == "fields"]
+    elif fieldset := [(None, fields) for _, each in entries for fields in each.entry("fields")]:
+        entries = [*fieldset]  # without its title
     if not entries and value.constant():
         yield value
     for _, inner in entries if depth < _MAX_STEPS else ():
