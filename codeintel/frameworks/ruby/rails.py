@@ -34,8 +34,8 @@ FRAMEWORK = Framework(
     ),
     loaded_files="**/config/**/*.rb **/db/*schema.rb **/app/views/layouts/",
     run_files="**/db/ **/app/views/",
-    inert_bases="ActiveRecord.Base",
-    listed_bases=_TESTS,
+    inert_bases=f"ActiveRecord.Base {_TESTS}",
+    listed_bases="ActiveRecord.Base",
     meanings=MEANINGS,
     plugin=_plugin,
 )
