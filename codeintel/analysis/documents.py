@@ -1,6 +1,6 @@
 """Whether the graph shows what a template, a SQL file or a configuration file is for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from codeintel.languages import DOCUMENT
 from codeintel_graphstore.graph import Graph
@@ -17,9 +17,3 @@ def is_rendered(graph: Graph, module: Symbol) -> bool:
         return (user for user, _ in graph.uses_of(documents) if not is_resource(user))
 
     return any(each.language != DOCUMENT for each in graph.symbols(closure([module.node], users)).values())
-
-
-def untraced_documents(graph: Graph, symbols: Iterable[Symbol]) -> list[Symbol]:
-    """A framework or a tool loads these, so any code may depend on them."""
-    documents = (each for each in symbols if each.language == DOCUMENT and not is_resource(each.node))
-    return [each for each in documents if not is_rendered(graph, each)]

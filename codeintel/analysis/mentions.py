@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.texts import Texts, is_page
@@ -35,9 +36,14 @@ class _Spelling(NamedTuple):
 
 def mentions_of(texts: Texts, names: Iterable[str], known: Collection[tuple[str, int]]) -> list[TextMention]:
     """Of these ids, less the `known` paths and lines. Files that name its table or class too come first."""
-    spellings = [spelling for name in sorted(set(names)) if (spelling := _spelling(name))]
+    if not (names := set(names)):
+        return []
+    from codeintel.resources.data.migrations import is_numbered
+
+    spellings = [spelling for name in sorted(names) if (spelling := _spelling(name))]
     found = []
-    for path in texts.written_by_hand() if spellings else ():
+    # A migration speaks of the schema of its day.
+    for path in filterfalse(is_numbered, texts.written_by_hand()):
         content = texts.read(path)
         for each in (each for each in spellings if each.word in content):
             shown = path.encode(errors="replace").decode()

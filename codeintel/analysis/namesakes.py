@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from codeintel.languages import DOCUMENT, family_of
+from codeintel.model import ids
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Flag, Kind
 from codeintel_graphstore.records import Symbol, UnresolvedUse, source_order
@@ -32,6 +33,13 @@ def is_member(symbol: Symbol) -> bool:
     return symbol.kind != Kind.MODULE and not symbol.flags & Flag.LOCAL
 
 
+def less_held_columns(symbols: Iterable[Symbol]) -> list[Symbol]:
+    """Whoever uses a column uses its table, which says all if it is among these too."""
+    symbols = list(symbols)
+    tables = {each.id for each in symbols if each.kind == Kind.TABLE}
+    return [e for e in symbols if e.kind != Kind.COLUMN or ids.holder_of(e.id) not in tables]
+
+
 def _names_of(symbol: Symbol) -> list[str]:
     if symbol.kind not in Kind.RESOURCES:
         return [symbol.name]
@@ -45,13 +53,13 @@ def describe_unresolved(name: str) -> str:
     kind, _, rest = name.partition(":")
     if kind not in Kind.RESOURCES or not rest:
         return f".{name} on an unknown receiver"
-    return f"{name}, whose name is computed" if rest.endswith("*") else f"what may be {name}"
+    return f"{name}, whose name is computed" if rest.endswith("*") else f"a member that may be {name}"
 
 
 def namesake_uses(graph: Graph, symbols: Iterable[Symbol]) -> Iterator[tuple[UnresolvedUse, Symbol, Symbol]]:
     """(use, user, symbol) for each unresolved use that could mean one of the symbols."""
     by_name: dict[str, list[Symbol]] = {}
-    for symbol in filter(is_member, symbols):
+    for symbol in filter(is_member, less_held_columns(symbols)):
         for name in _names_of(symbol):
             by_name.setdefault(name, []).append(symbol)
     uses = graph.unresolved_named(by_name)

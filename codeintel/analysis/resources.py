@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from codeintel.analysis.documents import untraced_documents
+from codeintel.analysis.documents import is_rendered
 from codeintel.analysis.implicit.reporting import ReportedUse
+from codeintel.analysis.namesakes import less_held_columns
 from codeintel.analysis.neighbours import Neighbour, used_by
+from codeintel.languages import is_document
 from codeintel.model import ids
 from codeintel.model.wording import some
 from codeintel_graphstore.graph import Graph
@@ -37,6 +39,7 @@ def outside_uses(graph: Graph, symbols: Sequence[Symbol]) -> Iterator[ReportedUs
     nodes = {each.node for each in resources}
     uses = [(user, used) for user, used in graph.uses_of(nodes) if user not in nodes]
     users = graph.symbols({user for user, _ in uses})
+    resources = less_held_columns(resources)
     in_use = {used for user, used in uses if not users[user].in_test_file}
     for kind, reason in _OUTSIDE.items():
         own = [e for e in resources if e.kind == kind and (kind == Kind.ROUTE or e.node not in in_use)]
@@ -46,5 +49,7 @@ def outside_uses(graph: Graph, symbols: Sequence[Symbol]) -> Iterator[ReportedUs
 
 
 def unseen_loaders(graph: Graph, symbols: Sequence[Symbol]) -> Iterator[ReportedUse]:
-    for each in untraced_documents(graph, symbols):
-        yield ReportedUse("outside", each.path, 1, "no code is seen to load it, so a framework or a tool may")
+    reason = "no code is seen to load it, so a framework or a tool may"
+    for each in symbols:
+        if is_document(each.id) and not is_rendered(graph, each):
+            yield ReportedUse("outside", each.path, 1, reason)

@@ -142,7 +142,8 @@ def _amended(graph: Graph, effects: Effects, version: str, copies: ExitStack) ->
 
 def _target(graph: Graph, effects: Effects) -> Target:
     table = SymbolTable(graph)
-    changed = {symbol: c for c in effects.changes.symbols if (symbol := table.get(c.id))}
+    changes = (each for each in effects.changes.symbols if each.id not in effects.narrowed)
+    changed = {symbol: c for c in changes if (symbol := table.get(c.id))}
     rebased = [
         s.node for s, change in changed.items() if s.kind == Kind.CLASS and change.signature is not None
     ]
@@ -159,7 +160,7 @@ def _target(graph: Graph, effects: Effects) -> Target:
 def _gone(effects: Effects) -> list[str]:
     changes = effects.changes
     ids = [c.old_id for c in changes.symbols if c.old_id and (c.change == "deleted" or c.old_id != c.id)]
-    ids += [symbol.id for symbol, _ in effects.removed]
+    ids += [symbol.id for symbol, _ in effects.removed] + effects.narrowed
     ids += [path for file in changes.files if file.unanalysed for path in (file.path, file.old_path)]
     return list(dict.fromkeys(ids))
 

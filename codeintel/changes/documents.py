@@ -1,15 +1,19 @@
 """A changed template, SQL file or configuration file, and whether all that it touches can be seen."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
 from codeintel.analysis.documents import is_rendered
+from codeintel.changes.diffs import Diff
 from codeintel.changes.effects import Effects
 from codeintel.changes.results import ChangedFile, How, SymbolChange
 from codeintel.changes.sides import Sides
 from codeintel.languages import is_document
 from codeintel.model import ids
+from codeintel.resources.data.findings import Step
 from codeintel.resources.joining import findings_in
+from codeintel.resources.keys.findings import Key, KeyUse
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Kind, file_of
 from codeintel_graphstore.records import Symbol
@@ -20,6 +24,9 @@ _HOW: Final[dict[str, How]] = {
     "renamed": "moved",
     "modified": "changed",
 }
+# What a migration may do besides changing the schema. No rule reads these.
+_OTHER_SQL: Final = rb"""(?imx) (^|;)\s*(insert|update|delete|merge|truncate|with|do|call|exec|grant|revoke)\s
+    | \b(create|alter|drop|replace)\s+(trigger|function|procedure|policy|extension|type|view)\b"""
 
 
 def document_changes(files: Iterable[ChangedFile], graph: Graph) -> Iterator[SymbolChange]:
@@ -33,37 +40,45 @@ def document_changes(files: Iterable[ChangedFile], graph: Graph) -> Iterator[Sym
                 yield SymbolChange(*place, _HOW[file.status], old_id, bool(file.lines), file.lines, [])
 
 
-def account_for_documents(sides: Sides, effects: Effects) -> None:
+def account_for_documents(sides: Sides, diff: Diff, effects: Effects) -> None:
     """A document stays unanalysed unless the code that its change reaches is known."""
-    files = {file.path: file for file in effects.changes.files}
-    for change in list(effects.changes.symbols):
-        if change.kind == Kind.MODULE and is_document(change.path):
-            graph = (sides.before if change.change == "deleted" else sides.after).graph
-            module = graph.by_id(change.id)
-            if module and (is_rendered(graph, module) or _is_explained(sides, effects, change, module)):
-                files[change.path].unanalysed = None
-
-
-def _is_explained(sides: Sides, effects: Effects, change: SymbolChange, module: Symbol) -> bool:
-    """Whether a rule understood each edit, and code uses each resource that they touch.
-
-    A key that nothing here reads is a framework's, and may matter to anything.
-    """
-    if change.change == "deleted":
-        return False
-    graph = sides.after.graph
-    lines = {each.line for each in findings_in(graph, file_of(module.node))}
-    if not all(any(first <= line <= last for line in lines) for first, last in change.lines):
-        return False
-    # A migration changes resources that lie in earlier ones.
-    is_sql = not any(each.path == module.path for each in graph.resources([Kind.SETTING, Kind.ENV]))
-    touched = {
-        each.id: each
-        for each in effects.changes.symbols
-        if each.path == module.path or (is_sql and each.kind in (Kind.TABLE, Kind.COLUMN))
-        if ids.is_resource(each.id)
+    files = {
+        file.path: (file, source) for file, source in zip(effects.changes.files, diff.files, strict=True)
     }
-    used = {edge.target for edge in effects.extra_edges if not is_document(edge.source)}
-    present = {symbol.node: name for name in touched if (symbol := sides.after.get(name))}
-    used |= {present[node] for user, node in graph.uses_of(present) if user != module.node}
-    return bool(touched) and touched.keys() <= used
+    for change in effects.changes.symbols:
+        if change.kind == Kind.MODULE and is_document(change.path):
+            file, source = files[change.path]
+            graph = (sides.before if source.after is None else sides.after).graph
+            if module := graph.by_id(change.id):
+                if is_rendered(graph, module):
+                    file.unanalysed = None
+                elif source.after and _are_used(
+                    sides, effects, _touched(effects, graph, module, file, source.after)
+                ):
+                    file.unanalysed = None
+                    effects.narrowed.append(file.path)
+
+
+def _touched(effects: Effects, graph: Graph, module: Symbol, file: ChangedFile, content: bytes) -> set[str]:
+    """The resources that a document's edits change; none unless every edit only declares something."""
+    findings, lines = findings_in(graph, file_of(module.node)), content.splitlines()
+    for first, last in file.lines:
+        own = [each for each in findings if first <= each.line <= last]
+        is_declaration = own and all(isinstance(each, Step | Key | KeyUse) for each in own)
+        if not is_declaration or re.search(_OTHER_SQL, b"\n".join(lines[first - 1 : last])):
+            return set()
+    # A migration changes resources that lie in earlier ones.
+    elsewhere = (Kind.TABLE, Kind.COLUMN) if any(isinstance(each, Step) for each in findings) else ()
+    changes = (each for each in effects.changes.symbols if ids.is_resource(each.id))
+    return {each.id for each in changes if each.path == file.path or each.kind in elsewhere}
+
+
+def _are_used(sides: Sides, effects: Effects, resources: set[str]) -> bool:
+    """A key that nothing here reads is a framework's, and may matter to anything."""
+    present = {symbol.node: name for name in resources if (symbol := sides.after.get(name))}
+    uses = sides.after.graph.uses_of(present)
+    used = {present[node] for user, node in uses if user not in present}
+    used |= {edge.target for edge in effects.extra_edges if edge.source not in resources}
+    # The columns of a table that comes or goes count with it.
+    own = [name for name in resources if resources.isdisjoint(ids.with_holders(name)[1:])]
+    return bool(own) and used.issuperset(own)

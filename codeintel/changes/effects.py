@@ -31,6 +31,8 @@ class Effects:
     broken: list[Broken] = field(default_factory=list)
     updated: list[Updated] = field(default_factory=list)
     at_risk: list[AtRisk] = field(default_factory=list)
+    # Documents of which only some resources change, so that the rest of each is no target.
+    narrowed: list[str] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Effects":
@@ -48,6 +50,7 @@ class Effects:
             [Broken(**row) for row in data["broken"]],
             [Updated(**row) for row in data["updated"]],
             [AtRisk(**row) for row in data["at_risk"]],
+            data["narrowed"],
         )
 
 

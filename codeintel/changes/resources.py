@@ -12,7 +12,7 @@ from codeintel.languages import is_document
 from codeintel.model import ids
 from codeintel.resources.joining import Join, Use, join
 from codeintel_graphstore.graph import ALL_KINDS
-from codeintel_graphstore.model import EdgeKind, Kind, is_resource
+from codeintel_graphstore.model import Confidence, EdgeKind, Kind, is_resource
 from codeintel_graphstore.records import Symbol
 
 
@@ -35,7 +35,7 @@ class Rewiring:
     def add_to(self, effects: Effects) -> None:
         effects.changes.symbols += self._changes()
         effects.removed += ((self._placed(old), "") for old in self._gone)
-        effects.extra_edges += self._old_uses()
+        effects.extra_edges += [*self._old_uses(), *self._writers()]
         # In a file that was only partly read, a declaration may well be there still.
         is_sure = not any(
             file.unanalysed and not is_document(file.path) and self._sides.after.in_file(file.path)
@@ -91,6 +91,16 @@ class Rewiring:
                 line = sides.line_now(old, edge.line) or user.line
                 yield ExtraEdge(user.id, lost[edge.target], edge.kind, line, edge.confidence)
 
+    def _writers(self) -> Iterator[ExtraEdge]:
+        """Whatever writes to a table may have to fill its new column."""
+        graph = self._after.graph
+        for new in self._come:
+            if new.kind == Kind.COLUMN and (table := self._new.get(ids.holder_of(new.id))):
+                edges = graph.edges_into([table.node], [EdgeKind.WIRED_WRITES])
+                users = graph.symbols({edge.source for edge in edges})
+                for edge in edges:
+                    yield ExtraEdge(users[edge.source].id, new.id, edge.kind, edge.line, Confidence.LIKELY)
+
     def _unmet(self) -> Iterator[tuple[Symbol, Use, Symbol]]:
         """Each use that has nothing left to lead to, with its user and with what its key led to."""
         before = self._before
@@ -129,7 +139,9 @@ class Rewiring:
             action = f"uses {use.key}" if "`" in use.key else f"uses `{use.key}`"
         if use.misfit:
             return f"{action}, whose handler now {use.misfit}"
-        now = self._renamed.get(lost) if use.key.startswith(lost.kind) else self._sides.now(lost)
+        now = (
+            self._renamed.get(lost) if kind == lost.kind and is_resource(lost.node) else self._sides.now(lost)
+        )
         if now is None or now.id == lost.id:
             return f"{action}, which was removed"
         return f"{action}, which is now `{ids.name_of(now.id) or now.id}`"

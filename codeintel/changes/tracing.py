@@ -83,7 +83,7 @@ def trace(
         effects.updated += _updated(sides)
         if sides.rewired or _loses_something(sides):
             Rewiring(sides).add_to(effects)
-        account_for_documents(sides, effects)
+        account_for_documents(sides, diff, effects)
     return _tidy(effects)
 
 

@@ -164,7 +164,7 @@ class Texts:
         return found
 
     def written_by_hand(self) -> list[str]:
-        """All code, settings and prose, less what only records the past or is translated."""
+        """All code, settings and prose, less translations, licences, changelogs and the like."""
         from codeintel.indexing.discovery import visible_paths
 
         listing = sorted({*visible_paths(self.root), *self.contents})

@@ -86,11 +86,13 @@ def analyse(
 
     direct = neighbours.users(graph, seeds, ignoring=seed_nodes)
     importers = neighbours.importers(graph, seeds)
-    possible = possible_users(graph, seeds, ignoring=depths)
+    # Nothing can rely on a new resource yet.
+    relied_on = [seed for seed in seeds if seed.kind not in Kind.RESOURCES or seed.id not in added]
+    possible = possible_users(graph, relied_on, ignoring=depths)
     _forget(depths, seed_nodes)
     code = Codebase(workspace, graph)
     implicit = [*known_uses, *quick_uses(code, seeds, target.files)]
-    implicit += outside_uses(graph, [seed for seed in seeds if seed.id not in added])
+    implicit += outside_uses(graph, relied_on)
     implicit += unseen_loaders(graph, target.symbols if target.files and target.folder is None else ())
     implicit += broken_chains(code, _few_near(graph, walked))
     tests = [radius.seed_group([seed.node for seed in seeds if seed.flags & Flag.TEST])]

@@ -11,7 +11,7 @@ from codeintel.features.impact.change_reports import DiffImpact
 from codeintel.features.impact.old_names import old_name_mentions, old_name_uses
 from codeintel.indexing.workspace import Workspace
 from codeintel.model.wording import count, some
-from codeintel_graphstore.model import Flag
+from codeintel_graphstore.model import Flag, is_resource
 
 
 def report_on(
@@ -67,7 +67,10 @@ def _with_own_uses(change: AnalysedDiff, factors: RiskFactors) -> RiskFactors:
     users = [
         seeds[user]
         for user, used in change.graph.uses_of(seeds)
-        if user in seeds and user not in (used, seeds[used].parent) and not seeds[used].in_test_file
+        if user in seeds
+        and not is_resource(user)
+        and user not in (used, seeds[used].parent)
+        and not seeds[used].in_test_file
     ]
     is_tested = any(user.flags & Flag.TEST for user in users)
     return factors._replace(

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from codeintel.analysis.documents import untraced_documents
 from codeintel.analysis.targets import UnknownTargetError, resolve
 from codeintel.indexing.workspace import Workspace
 from codeintel_graphstore.graph import Graph
@@ -36,8 +35,6 @@ def named(workspace: Workspace, texts: Sequence[str]) -> Iterator[Subject]:
             else:
                 seeds += [*target.symbols, *target.members]
                 opaque += [file.path for file in target.files if not file.language or file.state == "skipped"]
-                if target.folder is None:
-                    opaque += [each.path for each in untraced_documents(graph, target.symbols)]
         paths = sorted({*opaque, *(seed.path for seed in seeds)})
         yield Subject(graph, list(dict.fromkeys(seeds)), opaque, paths)
 
