@@ -177,3 +177,8 @@ def test_flask_takes_prefixes_names_and_classes(app):
     assert site.resources("route") == {"GET /posts/{slug...}", "PUT /posts/{slug...}", "GET /feed"}
     assert site.users("GET /posts/2020/hello") == {"site.py::Feed.get"}
     assert "site.py::Feed.get" in site.used_by("/feed")
+
+
+def test_a_name_that_no_route_is_seen_to_have_may_be_any_route_s(app):
+    shop = app(DJANGO + '    def test_named(self): self.client.get(reverse("other:item"))\n')
+    assert "Tests.test_named" in shop.tests("item")

@@ -56,7 +56,8 @@ class Resolver:
         path = re.split("[?#]", url)[0]
         if named := re.fullmatch(f"(?s)[^{NAMED}]*{NAMED}(.*?){NAMED}(.*)", path):
             goes_on = re.match(r"/?[\w\2]|/\0", named[2])  # to a path below it
-            return self._by_name(named[1], methods)._replace(is_complete=not goes_on)
+            found = self._by_name(named[1], methods)
+            return found._replace(is_complete=bool(found.endpoints) and not goes_on)
         if host := re.match(r"(?:[\w+\0\2]+:)?//([^/]*)", path):
             if not re.fullmatch(f"{_LOCAL_HOST}|{_TEST_HOST}" if in_tests else _LOCAL_HOST, host[1]):
                 return None
