@@ -43,12 +43,11 @@ def _with_bases(class_: Defined) -> list[Defined]:
 
 
 def _is_controller(class_: Defined) -> bool:
-    if class_.decorators("NonController"):
-        return False
-    if any(re.search(r"Controller(Base)?$", base) for base in class_.library_bases()):
-        return True
-    marks = ("ApiController", "Controller", *["Route"] * class_.name.endswith("Controller"))
-    return bool(inherited(_with_bases(class_), *marks))
+    if not any(base.endswith(("Controller", "ControllerBase")) for base in class_.library_bases()):
+        may_be = class_.name.endswith("Controller") or b"Controller]" in class_.file.data
+        if not (may_be and inherited(_with_bases(class_), "ApiController", "Controller", "Route")):
+            return False
+    return not class_.decorators("NonController")
 
 
 def _is_action(method: list[Defined]) -> bool:

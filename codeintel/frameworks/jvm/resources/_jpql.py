@@ -84,7 +84,7 @@ def lookups(file: SourceFile) -> Iterator[Lookup]:
                 first, rest, compared = found[1], found[2].split(".")[1:], found[3] or ""
                 # With no alias, a field is named by itself.
                 start = aliases.get(first) or ((*aliases[""], first) if "" in aliases and compared else ())
-                if names := (*start, *rest)[1:] if start else ():
-                    yield Lookup(
-                        *string.place, start[0], names, found.start() in assigned and "=" in compared
-                    )
+                if start and (rest or first not in aliases):
+                    entity, *names = (*start, *rest)
+                    is_assigned = found.start() in assigned and "=" in compared
+                    yield Lookup(*string.place, entity, tuple(names), is_assigned)

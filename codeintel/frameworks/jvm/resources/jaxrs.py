@@ -38,7 +38,7 @@ def _application(annotation: Expression) -> Iterator[Mount]:
 
 DESCRIPTION = Description(
     (
-        Files("*.java *.kt", _resources, mentions=".ws.rs Resource", in_tests=False),
+        Files("*.java *.kt", _resources, mentions=".ws.rs ResourceImpl", in_tests=False),
         Calls("ApplicationPath", _application, in_tests=False),
         Classes("Container*Filter ExceptionMapper", Filters(_APPLICATION), mentions=".ws.rs"),
         PATHS_IN_TESTS,
