@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Final
 
 from codeintel.model.facts import FileFacts, Op, decode_facts, nested_in, written_name
-from codeintel.resources.routes.findings import Route
+from codeintel.resources.routes.findings import Middleware, Route
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import SLOT_MASK, EdgeKind, Flag, Kind, file_of
 from codeintel_graphstore.records import Symbol
@@ -35,6 +35,11 @@ def join(joined: "Join") -> None:
         (route, used) for route, used, _, _ in joined.result.edges if route in routes and used not in holders
     ]
     used = joined.graph.symbols({node for _, node in links})
+    # Neither a controller nor what runs round the handlers is a model.
+    handlers = {node for each in joined.findings(Route) for node in each.handlers}
+    around = {node for each in joined.findings(Middleware) for node in each.handlers} - handlers
+    for node in around | {node for node in handlers & used.keys() if used[node].kind == Kind.CLASS}:
+        used.pop(node, None)
     models = _Models(joined.graph)
     for route, node in links:
         if node in used and used[node].language in _LANGUAGES:

@@ -192,3 +192,16 @@ def test_jaxrs_resources(app):
         }
     )
     assert zoo.resources("route") == {"GET /api/feeds", "PUT /api/feeds/{id}"}
+
+
+def test_the_fields_of_controllers_and_filters_are_no_payload(app):
+    zoo = app(
+        CAGES
+        | {
+            MAIN + "Pens.java": WEB
+            + '@RestController class Pens { int count; @GetMapping("/a") void a() {} }',
+            MAIN + "Errors.java": WEB + "@ControllerAdvice class Errors { int count; }",
+        }
+    )
+    used = {each.rpartition("::")[2] for each in zoo.used_by("route:GET /a")}
+    assert used == {"Pens", "Pens.a", "Errors"}

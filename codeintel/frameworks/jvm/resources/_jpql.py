@@ -85,6 +85,5 @@ def lookups(file: SourceFile) -> Iterator[Lookup]:
                 # With no alias, a field is named by itself.
                 start = aliases.get(first) or ((*aliases[""], first) if "" in aliases and compared else ())
                 if start and (rest or first not in aliases):
-                    entity, *names = (*start, *rest)
                     is_assigned = found.start() in assigned and "=" in compared
-                    yield Lookup(*string.place, entity, tuple(names), is_assigned)
+                    yield Lookup(*string.place, start[0], (*start[1:], *rest), is_assigned)
