@@ -125,6 +125,22 @@ def test_a_column_is_told_from_its_namesake_in_another_table(app):
     assert users(site, "posts.name") == {"Report.named"}
 
 
+def test_columns_given_by_index_or_by_a_form(app):
+    source = """
+        class Post < ApplicationRecord
+          def raw = self[:title]
+          def self.like(text)
+            table = arel_table
+            where(table[:title].matches(text))
+          end
+          def self.permitted(params) = params.require(:post).permit(:title)
+          def self.sorted = order(Arel.sql("lower(title)"))
+        end
+    """
+    site = app({name: MODELS[name] for name in list(MODELS)[:2]} | {"app/models/post.rb": source})
+    assert users(site, "posts.title") == {"Post.raw", "Post.like", "Post.permitted", "Post.sorted"}
+
+
 def test_an_association_uses_its_key(app):
     assert users(app(MODELS), "posts.writer_id") >= {"Person.articles", "Article.writer", "Report.staff"}
 

@@ -11,7 +11,7 @@ from inflection import camelize, singularize
 
 from codeintel.languages.words import words
 from codeintel.resources.data.findings import Lookup, ModelName
-from codeintel.resources.data.rules import column_use, place_in
+from codeintel.resources.data.rules import column_use, later_uses, place_in
 from codeintel.resources.data.sql_queries import read_fragment
 from codeintel.resources.data.sql_text import without_comments
 from codeintel.resources.findings import HOLE, Finding
@@ -96,6 +96,14 @@ def _arguments(call: Expression, name: str, model: ModelName) -> Iterator[Findin
         yield from _named(call, value, model, (), name in _WRITING or name in _WRITING_ONE)
 
 
+def indexed(holder: Expression) -> Iterator[Lookup]:
+    """`self[:title]` and `Story.arel_table[:title]`."""
+    models = _subject(holder)[0] if holder.name else [holder.owner.parent.node]
+    for index in filter(None, (each.outer() for each in (holder, *later_uses(holder)))):
+        for name in texts_at(index, "0") if index.shape == Shape.INDEX else ():
+            yield from (Lookup(*index.place, model, (name,)) for model in models)
+
+
 def made_by_factory(call: Expression) -> Iterator[Lookup]:
     """FactoryBot's `create(:story, title: "A")`."""
     model = texts_at(call, "0")[0]
@@ -141,9 +149,7 @@ def _named(
                     if name in _JOINING or (not written and inner.node.type == "hash"):
                         yield from _named(call, inner, model, (*path, key), written)
             continue
-        for text in (origin.argument(0) or origin if origin.name == "sql" else origin).texts(
-            from_callers=False
-        ):
+        for text in _texts(origin):
             if text.isidentifier() or text in ("*", HOLE):
                 if model or text.isidentifier():
                     yield Lookup(*place, model, (*path, text, *[""] * (name in _JOINING)), written)
@@ -151,10 +157,22 @@ def _named(
                 yield from _in_sql(call, text, model)
 
 
+def _texts(value: Expression) -> list[str]:
+    if value.name in ("sql", "sanitize_sql", "sanitize_sql_array") and (given := value.argument(0)):
+        return _texts((given.items() or [given])[0])
+    if value.receiver and value.receiver.shape == Shape.TEXT:
+        value = value.receiver
+    texts = value.texts(from_callers=False)
+    # These name their columns where they are written.
+    return [] if texts == [HOLE] and re.search(r"\barel|\.require\(|\.expect\(", value.source) else texts
+
+
 def _in_sql(call: Expression, sql: str, model: ModelName) -> Iterator[Finding]:
     """A fragment. Its bare words are taken for the model's columns."""
     if tables := read_fragment(sql).tables:
         yield from (column_use(call, table) for table in tables)
+    if model and re.search(r"(?:^|\.)\0(?!\.)", sql):
+        yield Lookup(*call.place, model, (HOLE,))
     plain = re.sub(r'["`]', "", without_comments(re.sub(r"'\w*'", "''", sql)))
     for table, word in re.findall(r"(?<![\w:.])(?:([\w\0]+)\.)?([A-Za-z_]\w*\b|(?<=\.)\*)(?![.(])", plain):
         if table.isidentifier():

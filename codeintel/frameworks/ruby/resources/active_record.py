@@ -31,6 +31,7 @@ _ATTRIBUTE = re.compile(
     r"(?:saved_change_to_|will_save_change_to_)?([a-z]\w*?)"
     r"(?:_previously)?(?:_changed|_was|_before_last_save|_before_type_cast|_in_database|_will_change)?[?=!]?"
 )
+_INDEXED = (whole_word("arel_table"), re.compile(rb"self(?=\[)"))
 _NO_ATTRIBUTES = (
     COMMON
     | GIVES_ONE
@@ -184,6 +185,9 @@ def _uses(file: SourceFile) -> Iterator[Finding]:
             if models and not any(our_nodes(code.evaluator.denote(file.frame(), named))):
                 node = Defined(code, unit.definitions[owner]).node
                 yield from (Lookup(node, line, each, (attribute,), name[-1] == "=", True) for each in models)
+    for pattern in _INDEXED:
+        for leaf in file.occurrences(pattern):
+            yield from queries.indexed(file.expression(file.named_by(leaf) or leaf))
     for name in sorted(querying):
         for leaf in file.occurrences(whole_word(name)):
             yield from queries.query(file.expression(file.named_by(leaf) or leaf))
