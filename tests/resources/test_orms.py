@@ -20,7 +20,10 @@ def library(app):
             class Meta:
                 abstract = True
 
-        class Author(Dated):
+        class Printable:
+            def show(self): ...
+
+        class Author(Printable, Dated):
             name = models.TextField(db_column="full_name")
             user = models.ForeignKey(User, related_name="pen_names")
 
@@ -190,6 +193,9 @@ def test_sqlalchemy_in_each_style(app):
 
         def rename():
             return update(Pet).values(name="a")
+
+        def by_key(cache, pet: Pet):
+            return cache.get(pet.owner_name).name
 
         def days():
             return visits.select().where(visits.c.day > 1)

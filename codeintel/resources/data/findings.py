@@ -64,9 +64,8 @@ class Field(Finding, frozen=True):
     column: str = ""  # none for a relation whose key is in another table
     aliases: tuple[str, ...] = ()  # its other names in lookups, such as `pk`
     related: ModelName = ""  # the model at the other end of a relation
-    reverse: tuple[
-        str, ...
-    ] = ()  # the names by which that model reaches this one, if it has no field for that
+    # The names by which that model reaches this one, where `{}` is this one's in lower case.
+    reverse: tuple[str, ...] = ()
     related_column: str = ""  # the key, if it is in the related model's table
     through: str = ""  # the table that joins the two, where `{}` is this model's table
     through_columns: tuple[str, ...] = ()  # given if no model or migration need declare that table
@@ -83,7 +82,7 @@ class Lookup(Finding, frozen=True):
     model: ModelName
     path: tuple[str, ...] = ()
     written: bool = False  # of the last field, or of the table if there is none
-    # The first name is just some member of an instance, so the table is used only if that is a field.
+    # The table is used only through the fields, as where the first name may be any member of an instance.
     member: bool = False
 
 

@@ -116,8 +116,9 @@ class _Matcher:
     ) -> None:
         if not table:
             return
-        names = self._schema.columns(table) if column == "*" else [column]
-        targets = [node for name in names for node in self._nodes(table, name)]
+        targets = self._nodes(table, column)
+        if column == "*":
+            targets = [node for name in self._schema.columns(table) for node in self._nodes(table, name)]
         kind = EdgeKind.WIRED_WRITES if written else EdgeKind.WIRED
         if self._is_implied:  # nothing declares them, so no change can take them away
             for target in targets:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,9 +13,7 @@ from codeintel.resources.data.schema import Schema, Site
 from codeintel.resources.joining import Join
 from codeintel_graphstore.model import EdgeKind, Kind
 from codeintel_graphstore.records import Symbol
-from codeintel_graphstore.walks import steps_from
-
-_MAX_ANCESTRY = 12  # it ends a cycle, which broken code may have
+from codeintel_graphstore.walks import distances, steps_from
 
 
 class Member(NamedTuple):
@@ -40,6 +39,11 @@ class Entity:
         self.fields: list[Field] = []  # its own
         self.members: dict[str, Member] = {}
 
+    @cached_property
+    def lineage(self) -> list["Entity"]:
+        """Itself, then its ancestors, nearest first."""
+        return list(distances([self], lambda level: (base for each in level for base in each.bases)))
+
 
 class Models:
     def __init__(self, join: Join, symbols: Mapping[int, Symbol], schema: Schema) -> None:
@@ -64,7 +68,7 @@ class Models:
             for column in schema.columns(entity.table) if entity.model.columns_are_fields else ():
                 entity.members.setdefault(column, Member(0, entity.table, column))
         for entity in self.all:  # a subclass has the reverse relations of its bases too
-            for base in _lineage(entity)[1:]:
+            for base in entity.lineage[1:]:
                 entity.members = base.members | entity.members
 
     def find(self, name: ModelName, asker: int) -> Entity | None:
@@ -85,7 +89,7 @@ class Models:
         return max(found, key=fit)
 
     def below(self, ancestor: Entity) -> list[Entity]:
-        return [each for each in self.all if each.table and ancestor in _lineage(each)]
+        return [each for each in self.all if each.table and ancestor in each.lineage]
 
     def _add(self, model: Model) -> Entity:
         entity = Entity(model, self._symbols[model.node])
@@ -112,7 +116,7 @@ class Models:
             self._by_name[field.related.rpartition(".")[2].lower()].append(related)
             self.foreign.append(related)
         column = _spelled(entity, field.column, schema.columns(table))
-        through = _spelled(entity, field.through.replace("{}", table), schema.tables)
+        through = _spelled(entity, field.through.replace("{}", table) if table else "", schema.tables)
         member = Member(
             field.node if has_symbol else 0, table, column, related, field.related_column.lower(), through
         )
@@ -127,7 +131,8 @@ class Models:
             schema.assume(through, name.lower(), site)
         for name in field.reverse if related else ():
             assert related
-            related.members.setdefault(name, Member(0, related.table, "", entity, column, through))
+            back = Member(0, related.table, "", entity, column, through)
+            related.members.setdefault(name.replace("{}", entity.name.lower()), back)
 
 
 def _merged(models: Iterable[Model]) -> Iterable[Model]:
@@ -147,20 +152,15 @@ def _spelled(entity: Entity, name: str, known: Collection[str]) -> str:
     return next((each for each in known if each.replace("_", "") == name.replace("_", "")), name)
 
 
-def _lineage(entity: Entity, depth: int = 0) -> list[Entity]:
-    above = [each for base in entity.bases if depth < _MAX_ANCESTRY for each in _lineage(base, depth + 1)]
-    return list(dict.fromkeys([entity, *above]))
-
-
 def _table_of(entity: Entity) -> str:
-    concrete = [each.model for each in _lineage(entity) if not each.model.abstract]
+    concrete = [each.model for each in entity.lineage if not each.model.abstract]
     return next((model.table for model in concrete if model.table), concrete[-1].default_table)
 
 
 def _fields_of(entity: Entity) -> Iterator[tuple[Field, str]]:
     """Inherited ones first. Each is stored by the furthest ancestor that has both it and a table."""
-    lineage = _lineage(entity)[::-1]
+    lineage = entity.lineage[::-1]
     for owner in lineage:
-        holders = (each.table for each in lineage if each.table and owner in _lineage(each))
+        holders = (each.table for each in lineage if each.table and owner in each.lineage)
         table = next(holders, "") if owner.fields else ""
         yield from ((field, table) for field in owner.fields)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.frameworks.python.resources._classes import written_bases
 from codeintel.resources.data.findings import Action, Field, Model, ModelName, Step
 from codeintel.resources.data.rules import step
 from codeintel.resources.findings import Finding
@@ -18,7 +19,14 @@ if TYPE_CHECKING:
     from codeintel.resources.files import Defined, SourceFile
 
 _MODELS = "*Model Abstract*User *_Node"
+_REVERSE_NAMES = ("related_name", "related_query_name")
 _NOT_STORED = ("GenericForeignKey", "CompositePrimaryKey")
+_LIBRARY_FIELDS = {
+    "AbstractBaseUser": "password last_login",
+    "PermissionsMixin": "is_superuser",
+    "AbstractUser": "password last_login is_superuser username first_name last_name email is_staff is_active "
+    "date_joined",
+}
 
 
 def meta_option(model: Defined, name: str) -> list[Expression]:
@@ -80,10 +88,8 @@ def _column(field: Expression) -> str:
 
 def _model(model: Defined) -> Iterator[Finding]:
     fields = _declared_fields(model)
-    if not any(
-        name.startswith("django.")
-        for name in (*model.library_bases(), *(n for _, c in fields for n in c.library()))
-    ):
+    names = (*model.library_bases(), *(name for _, call in fields for name in call.library()))
+    if not _has_library_base(model) or not any(name.startswith("django.") for name in names):
         return
     if _meta_text(model, "abstract") == "True" or _meta_text(model, "proxy") == "True":
         yield Model(model.node, model.line, abstract=_meta_text(model, "abstract") == "True")
@@ -92,8 +98,18 @@ def _model(model: Defined) -> Iterator[Finding]:
         table = _meta_text(model, "db_table") or f"{label}_{model.name}"
         yield Model(model.node, model.line, table.rpartition(".")[2].strip('"'))
         yield from _implicit_key(model)
+    for base in re.findall(r"\w+", written_bases(model)):
+        inherited = _LIBRARY_FIELDS.get(base, "").split()
+        yield from (Field(model.node, model.line, model.node, name, name) for name in inherited)
     for symbol, call in fields:
         yield _field(model, symbol, call)
+
+
+def _has_library_base(model: Defined) -> bool:
+    """A plain mixin has none, though the linker lends it those of the classes that use it."""
+    ancestors = model.ancestors()
+    written = {name for each in ancestors for name in re.findall(r"(\w+)\s*(?:,|$)", written_bases(each))}
+    return bool(written - {each.name for each in ancestors} - {"object"})
 
 
 def _implicit_key(model: Defined) -> Iterator[Field]:
@@ -102,11 +118,15 @@ def _implicit_key(model: Defined) -> Iterator[Field]:
         _option(call, "primary_key") == "True" for each in ancestors for _, call in _declared_fields(each)
     ):
         return
-    parents = [
-        each for each in ancestors[1:] if each.library_bases() and _meta_text(each, "abstract") != "True"
-    ]
-    name = f"{parents[0].name.lower()}_ptr_id" if parents else "id"
-    yield Field(model.node, model.line, model.node, name, name, ("pk",))
+    parents = (
+        each for each in ancestors[1:] if _has_library_base(each) and _meta_text(each, "abstract") != "True"
+    )
+    place = (model.node, model.line, model.node)
+    if parent := next(parents, None):
+        name = f"{parent.name.lower()}_ptr"
+        yield Field(*place, name, f"{name}_id", ("pk", f"{name}_id"), parent.node, ("{}",))
+    else:
+        yield Field(*place, "id", "id", ("pk",))
 
 
 def _field(model: Defined, symbol: Defined, call: Expression) -> Field:
@@ -117,10 +137,9 @@ def _field(model: Defined, symbol: Defined, call: Expression) -> Field:
     if not relation or not other:
         return Field(*place, model.node, name, column, aliases)
     related = _named_model(other, model)
-    given = (_option(call, "related_name"), _option(call, "related_query_name"))
-    reverse = (
-        tuple(filter(None, given)) if given[0] else (given[1] or own, *(f"{own}_set",) * (relation != "one"))
-    )
+    names = [(_option(call, each) or "").replace("%(class)s", "{}") for each in _REVERSE_NAMES]
+    default = (names[1] or "{}", *("{}_set",) * (relation != "one"))
+    reverse = tuple(filter(None, names)) if names[0] else default
     if relation != "many":
         return Field(*place, model.node, name, column, (*aliases, f"{name}_id"), related, reverse)
     if call.argument("through"):  # a model of its own

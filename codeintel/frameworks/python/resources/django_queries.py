@@ -29,6 +29,7 @@ _OTHERS = listed(
 )
 _WRITING = listed("create update get_or_create update_or_create bulk_create bulk_update delete")
 _SHORTCUTS = ("get_object_or_404", "get_list_or_404")
+_METHODS = (*_BY_KEYWORD, *_BY_STRING, *_JOINING, *_OTHERS, *_SHORTCUTS)
 # Lists, dictionaries and strings have these too, so they alone don't tell of a query set.
 _COMMON = listed("get create update values count first last all exists delete add remove set clear alias")
 _NO_ROWS = listed("values values_list aggregate count exists update delete dates datetimes")
@@ -68,7 +69,7 @@ def _rows(queryset: Expression | None, depth: int = 0) -> list[_Rows]:
     if (values := queryset.step()) and not _is_model_field(queryset):
         return list(dict.fromkeys(rows for each in values for rows in _rows(each, depth + 1)))
     if queryset.shape == Shape.CALL:
-        known = name in (*_BY_KEYWORD, *_BY_STRING, *_JOINING, *_OTHERS)
+        known = name in _METHODS
         found = _rows(receiver, depth + 1)
         return (
             (found or [_UNKNOWN] * (name not in _COMMON))
@@ -166,9 +167,12 @@ def _query(call: Expression) -> Iterator[Lookup]:
             yield Lookup(*call.place, model, (*relations, "") if relations else (), written, is_member)
         for at, path, assigns in _arguments(call):
             if model or relations or HOLE not in path[0]:
-                yield Lookup(*place_in(call, at), model, (*relations, *path), assigns, is_member)
+                yield Lookup(
+                    *place_in(call, at), model, (*relations, *path), assigns, is_member or bool(model)
+                )
         for at, path in members_read(call) if model and name not in _NO_ROWS else ():
-            yield Lookup(*at.place, model, (*relations, *path), member=True)
+            if path[0] not in _METHODS:
+                yield Lookup(*at.place, model, (*relations, *path), member=True)
 
 
 def _arguments(call: Expression) -> Iterator[tuple[Expression, tuple[str, ...], bool]]:
@@ -221,8 +225,7 @@ def _expression(call: Expression) -> Iterator[Lookup]:
 
 def _queries_round(code: Expression) -> list[list[_Rows]]:
     """Those that have it among their arguments, innermost first."""
-    methods = (*_BY_KEYWORD, *_BY_STRING, *_JOINING, *_OTHERS, *_SHORTCUTS)
-    calls = (each for each in code.around() if each.shape == Shape.CALL and each.name in methods)
+    calls = (each for each in code.around() if each.shape == Shape.CALL and each.name in _METHODS)
     return [
         _queried(each) for each in calls if each.form.name and each.form.name.end_byte <= code.node.start_byte
     ]
@@ -288,7 +291,7 @@ def _strings_in(value: Expression, depth: int = 0) -> Iterator[Expression]:
 
 DESCRIPTION = Description(
     (
-        Calls(" ".join((*_BY_KEYWORD, *_BY_STRING, *_JOINING, *_OTHERS, *_SHORTCUTS)), _query),
+        Calls(" ".join(_METHODS), _query),
         Calls(_EXPRESSIONS, _expression, of="django.*", mentions="django.db django.contrib.postgres"),
         Calls("save delete refresh_from_db", _save),
         Reads(r"\w+_set\b \w+_id\b", _member),

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.frameworks.python.resources._classes import written_bases
 from codeintel.resources.data.findings import Field, Lookup, Model, ModelName
 from codeintel.resources.data.names import snake_case
 from codeintel.resources.data.rules import column_use, lookups, members_read
@@ -40,7 +41,7 @@ def column_name(column: Expression) -> str:
 def _models(file: SourceFile) -> Iterator[Finding]:
     for model in (each for each in file.definitions if each.kind == Kind.CLASS):
         members = {each.name: each for each in model.own_members()}
-        bases, head = " ".join(model.library_bases()), _head(model)
+        bases, head = " ".join(model.library_bases()), written_bases(model)
         is_sqlmodel = "SQLModel" in bases
         fields = [field for each in members.values() for field in _field(model, each, is_sqlmodel)]
         if "__table__" in members or "__tablename__" in members:
@@ -49,16 +50,14 @@ def _models(file: SourceFile) -> Iterator[Finding]:
         else:
             table = model.name if re.search(r"table\s*=\s*True", head) else ""
         # Flask-SQLAlchemy names a table after its class, as does the usual `declared_attr`.
-        inherited = [each for each in model.ancestors()[1:] if ".Model" in _head(each) or _names_tables(each)]
+        inherited = [
+            each for each in model.ancestors()[1:] if ".Model" in written_bases(each) or _names_tables(each)
+        ]
         default = snake_case(model.name) if (".Model" in head or inherited) and fields else ""
         is_abstract = "__abstract__" in members or not (table or default or model.ancestors()[1:])
         if table or fields:
             yield Model(model.node, model.line, table, default, is_abstract or (is_sqlmodel and not table))
             yield from fields
-
-
-def _head(model: Defined) -> str:
-    return next(iter(re.findall(r"\bclass\s+\w+\(([^)]*)\)", model.file.text(model.syntax))), "")
 
 
 def _names_tables(model: Defined) -> bool:
@@ -70,6 +69,7 @@ def _field(model: Defined, member: Defined, is_sqlmodel: bool) -> Iterator[Field
         return
     is_method = member.kind == Kind.METHOD
     given = (member.results() if member.decorators("declared_attr") else []) if is_method else member.values()
+    given += [origin for value in given if value.symbols() for origin in value.origins()]  # a helper's result
     calls = [
         each for value in given for each in (value, value.argument("sa_column"), value.argument(0)) if each
     ]
@@ -123,11 +123,10 @@ def _named(given: Expression | None) -> list[ModelName]:
     """The model or `Table` that is named, or whose column is."""
     if not given:
         return []
-    symbols = given.symbols()
-    found = [each for each in symbols if each.kind in (Kind.CLASS, Kind.CONSTANT)]
-    if given.shape == Shape.MEMBER and not found:
-        found = given.receiver_types()
-    return [each.node for each in found or (given.types() if given.shape == Shape.SELF else ())]
+    if given.source == "cls":
+        return [each.node for each in given.types()] or [given.owner.parent.node]
+    found: list[ModelName] = [e.node for e in given.symbols() if e.kind in (Kind.CLASS, Kind.CONSTANT)]
+    return found or (_named(given.receiver) if given.shape == Shape.MEMBER else [])
 
 
 def _subjects(query: Expression | None, depth: int = 0) -> list[ModelName]:
@@ -139,7 +138,9 @@ def _subjects(query: Expression | None, depth: int = 0) -> list[ModelName]:
             found += _named(origin.receiver)
         elif name in ("exec", "execute", "scalar", "scalars") and first:
             found += _subjects(first, depth + 1)
-        elif name in (*_STARTS, "join", "outerjoin", "select_from") and (own := _named(first)):
+        elif (name.startswith("get") and (own := _subjects(origin.receiver, depth + 1))) or (
+            name in (*_STARTS, "join", "outerjoin", "select_from") and (own := _named(first))
+        ):
             found += own
         else:
             own = (
@@ -152,8 +153,10 @@ def _subjects(query: Expression | None, depth: int = 0) -> list[ModelName]:
 
 
 def _start(call: Expression) -> list[Lookup]:
-    given = call.positional()[: 1 if call.name.startswith("get") else None]
-    models = [model for each in given if each.shape != Shape.SELF for model in _named(each)]
+    given = call.positional()
+    if call.name.startswith("get"):  # what is given to any other `get` is a key
+        given = [each for each in given[:1] if any(named.kind == Kind.CLASS for named in each.symbols())]
+    models = [model for each in given for model in _named(each)]
     return lookups(call, models, written=call.name in ("insert", "update", "delete"))
 
 
@@ -194,6 +197,7 @@ DESCRIPTION = Description(
         Calls(" ".join(_STARTS), _start),
         Calls("filter_by values update order_by group_by", _by_name),
         Calls(_GIVING_ROWS, _rows),
+        Reads("query", lambda query: lookups(query, _named(query.receiver)), receiver=r"\w"),
         Reads("c", _table_column, receiver=r"\w", mentions=".c."),
     ),
     imports="sqlalchemy flask_sqlalchemy sqlmodel",

@@ -39,7 +39,7 @@ def _call(call: Expression) -> Iterator[Lookup]:
             paths = list(_paths(options, (), are_fields=False)) if options else []
             if _is_client(delegate.receiver) or any(path[0] != HOLE for _, path, _ in paths):
                 yield Lookup(*call.place, model, (), call.name in _WRITES.split())
-                yield from (Lookup(*place_in(call, at), model, p, w) for at, p, w in paths)
+                yield from (Lookup(*place_in(call, at), model, p, w, True) for at, p, w in paths)
                 yield from (Lookup(*at.place, model, path, member=True) for at, path in members_read(call))
 
 
@@ -66,8 +66,9 @@ def _paths(
             yield from _paths(inner, path, True, key in ("data", "create", "update"), depth + 1)
         elif are_fields or path:
             # A relation that is selected brings its table.
-            yield inner, (*path, key, "") if inner.source == "true" and not written else (*path, key), written
-            yield from _paths(inner, (*path, key), False, written, depth + 1)
+            end = (key, "") if inner.source == "true" and not written else (key,)
+            longer = list(_paths(inner, (*path, key), False, written, depth + 1))
+            yield from longer if longer and not written else [(inner, (*path, *end), written), *longer]
 
 
 def _is_compound(key: str, value: Expression) -> bool:
