@@ -124,6 +124,16 @@ def test_an_action_selects_the_specs_that_request_it(app):
     assert site.tests("NotesController.show") == {"read_spec.rb", "notes_controller_spec.rb"}
 
 
+def test_a_layout_selects_the_specs_that_request_a_page(app):
+    site = app(NOTES | {"app/views/layouts/notes.html.erb": "<%= yield %>"})
+    assert site.tests("app/views/layouts/notes.html.erb") == {
+        "list_spec.rb",
+        "write_spec.rb",
+        "read_spec.rb",
+        "notes_controller_spec.rb",
+    }
+
+
 def test_a_browser_may_go_on_to_any_action(app):
     site = app(NOTES | {"spec/features/tour_spec.rb": spec("visit '/notes'; click_on 'First'")})
     assert site.tests("NotesController.create") == {"write_spec.rb", "tour_spec.rb"}
