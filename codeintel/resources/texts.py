@@ -101,6 +101,12 @@ def _by_library(call: Expression) -> list[str]:
         if parts and parts[0][1].source.startswith(("CultureInfo.", "Locale.")):
             parts = parts[1:]
         return _formatted(parts[0][1], parts[1:]) if parts else []
+    if name in ("trim", "ltrim", "rtrim") and parts and not receiver:
+        ends = (parts[1][1].constant() or "") if parts[1:] else " \n"
+        strip = {"trim": str.strip, "ltrim": str.lstrip, "rtrim": str.rstrip}[name]
+        return [strip(text, ends) for text in marked_texts(parts[0][1])]
+    if name == "implode" and parts[1:] and (items := parts[1][1].items()):
+        return _joined([each for item in items for each in map(marked_texts, (parts[0][1], item))][1:])
     if name in _KEEP_RECEIVER and receiver and (not parts or name not in _KEEP_ARGUMENT):
         return marked_texts(receiver)
     if (

@@ -46,6 +46,7 @@ class Middleware(Finding, frozen=True):
     handlers: tuple[int, ...]
     spans: tuple[Span, ...] = ()
     prefix: str = ""
+    includes: tuple[str, ...] = ()  # the keys of routers whose middleware runs too, such as an alias's
 
 
 class Request(Finding, frozen=True):

@@ -12,6 +12,7 @@ from codeintel.resources.routes.paths import ANY
 from codeintel.resources.routes.requests import link_requests
 from codeintel.resources.routes.resolving import Endpoint, Resolver
 from codeintel_graphstore.model import Kind
+from codeintel_graphstore.walks import closure
 
 if TYPE_CHECKING:
     from codeintel.resources.joining import Join
@@ -73,6 +74,12 @@ class _Routers:
     def _key(self, router: Reference) -> str:
         return next((key for key in router if key in self._groups), router[-1])
 
+    def _middleware_of(self, key: str) -> list[Middleware]:
+        def own(keys: Iterable[str]) -> list[Middleware]:
+            return [each for key in keys for each in self._middleware.get(key, ())]
+
+        return own(sorted(closure([key], lambda keys: (k for each in own(keys) for k in each.includes))))
+
     def _find_places(self, key: str, depth: int) -> list[_Place]:
         if depth > _MAX_DEPTH:
             return []
@@ -95,7 +102,7 @@ class _Routers:
                 prefix = paths.joined(base, own)
                 middleware = [
                     (paths.shown(paths.joined(prefix, each.prefix.rstrip("*"))).rstrip("/"), each)
-                    for each in self._middleware.get(key, ())
+                    for each in self._middleware_of(key)
                 ]
                 names = place.name_prefix + mounted_name + ("" if replaces and mounted_name else name)
                 found.append(_Place(prefix, names, (*place.middleware, *middleware)))

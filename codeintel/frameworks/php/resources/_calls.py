@@ -1,0 +1,57 @@
+"""Laravel's chains of calls, and the classes that its strings name."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codeintel.languages.php.names import ANY_CASE, CLASS, provided_key
+from codeintel.resources.forms import Shape
+from codeintel_graphstore.model import Kind
+
+if TYPE_CHECKING:
+    from codeintel.resources.expressions import Expression
+    from codeintel.resources.files import Defined, SourceFile
+
+# Laravel's functions and facades need no import.
+TELL_TALES = "/routes/web.php /routes/api.php /bootstrap/app.php .blade.php"
+
+
+def earlier_calls(call: Expression) -> tuple[list[Expression], Expression | None]:
+    """The calls of its chain up to itself, and what the first is made on."""
+    calls, start = [call], call.receiver
+    while start and (start := start.plain()).shape == Shape.CALL:
+        calls.append(start)
+        start = start.receiver
+    return calls[::-1], start
+
+
+def later_calls(call: Expression) -> list[Expression]:
+    calls: list[Expression] = []
+    while (outer := call.outer()) and outer.shape == Shape.CALL:
+        calls.append(call := outer)
+    return calls
+
+
+def classes_in(value: Expression) -> list[Defined]:
+    """Those that it names, as `Cart::class`, `new Cart` or `'App\\Cart'` does."""
+    found = [each for origin in value.origins() for each in origin.symbols() if each.kind == Kind.CLASS]
+    return found or classes_named(value.file, value.constant() or "")
+
+
+def classes_named(file: SourceFile, name: str) -> list[Defined]:
+    if "\\" not in name:
+        return []
+    file.frame()
+    key = provided_key(CLASS + name.strip("\\").replace("\\", ":"))
+    return file.code.definitions(file.code.evaluator.provided(key))
+
+
+def methods_of(class_: Defined, *names: str) -> list[Defined]:
+    return [method for name in names for method in class_.member(ANY_CASE + name.lower())]
+
+
+def class_around(place: Expression) -> Defined | None:
+    owner = place.owner
+    while owner.kind not in (Kind.CLASS, Kind.MODULE):
+        owner = owner.parent
+    return owner if owner.kind == Kind.CLASS else None
