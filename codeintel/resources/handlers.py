@@ -22,6 +22,10 @@ class Handlers:
         self._joined = joined
         owners = {owner for owner, _, _, _ in spans}
         self._edges = joined.graph.edges_from(owners, (EdgeKind.CALLS, EdgeKind.REFERENCES))
+        # Such as the templates that a handler renders, where it is written in place.
+        self._edges += [
+            Edge(*key, confidence) for key, confidence in joined.result.edges.items() if key[0] in owners
+        ]
         self._by_line: dict[tuple[int, int], list[Edge]] = defaultdict(list)
         for edge in self._edges:
             self._by_line[edge.source, edge.line].append(edge)

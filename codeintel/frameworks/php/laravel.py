@@ -3,14 +3,10 @@
 import re
 
 from codeintel.frameworks.description import EntryPoint, Framework
-from codeintel.languages.php.names import PROPERTY, RENDERS
+from codeintel.languages.php.names import PROPERTY
 from codeintel.languages.php.plugin import Plugin
 
 _RUNS_HANDLE = re.compile(r"(run|dispatch)(If|Unless|Sync|Now|AfterResponse)?")
-_RENDERING = """
-    view ->view ->markdown ->make ->first
-    @extends @include @includeIf @includeWhen @includeUnless @includeFirst @each @component
-"""
 
 
 def _stand_ins(key: str) -> tuple[str, ...]:
@@ -30,10 +26,10 @@ FRAMEWORK = Framework(
     packages="laravel/* illuminate/*",
     entry_points=(EntryPoint(bases="*Migration ServiceProvider Command Seeder Eloquent.Factories.Factory"),),
     loaded_files="""
-        *.blade.php **/resources/views/ **/routes/ /bootstrap/ **/[Cc]onfig/ /lang/ **/resources/lang/
+        **/routes/ /bootstrap/ **/[Cc]onfig/ /lang/ **/resources/lang/
         **/database/migrations/ **/database/factories/ **/database/seeders/
     """,
-    meanings=dict.fromkeys(_RENDERING.split(), RENDERS),
+    run_files="*.blade.php **/resources/views/",
     plugin=lambda: Plugin(_stand_ins, _called_as, proxy_namespaces=("Facades",)),
     inert_traits="Illuminate.* Laravel.* Lorisleiva.Actions.*",
 )

@@ -13,7 +13,6 @@ from codeintel.languages.php.names import (
     ITEM,
     MAKES_BY_NAME,
     PROPERTY,
-    RENDERS,
     VIA_BUILDER,
 )
 from codeintel.languages.php.reader import PhpReader
@@ -169,8 +168,6 @@ def _call_method(reader: PhpReader, receiver: int, node: Node) -> int:
         written = reader.text(name)
         callee = reader.member(receiver, written)
         reader.signs[CALLS].add(written)
-        if reader.meanings.get(f"->{written}") == RENDERS:
-            strings.read_template_names(reader, node.named_children[-1])
     else:
         callee = UNKNOWN
         _read_computed_name(reader, name)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from codeintel.languages import dynamic
-from codeintel.languages.php import definitions, expressions, strings, templates, types
+from codeintel.languages.php import definitions, expressions, strings, types
 from codeintel.languages.php.comments import Tag, type_in
-from codeintel.languages.php.names import ADDS_HOOK, ANY_CASE, CHECKS, CLASS, FUNCTION, RENDERS, provided_key
+from codeintel.languages.php.names import ADDS_HOOK, ANY_CASE, CHECKS, CLASS, FUNCTION, provided_key
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler
 from codeintel.linking.guesses import member_key
@@ -144,14 +144,9 @@ def _read_function_call(reader: PhpReader, node: Node) -> int:
         return expressions.read_call(reader, reader.read(function), listed, node)
     name = reader.text(function)
     bare = name.lstrip("\\")
-    meaning = reader.meanings.get(bare)
-    if bare[0] == "_" and reader.path.endswith(templates.EXTENSION):
-        meaning = meaning or _directive_meaning(reader, bare)
-    if meaning == RENDERS:
-        strings.read_template_names(reader, listed)
     if _CHECKS_EXISTENCE.fullmatch(bare):
         reader.signs[CHECKS].update(re.findall(r"\w+", reader.text(listed)))
-    adds_hook = meaning == ADDS_HOOK
+    adds_hook = reader.meanings.get(bare) == ADDS_HOOK
     if adds_hook or _NAMES_SOMETHING.fullmatch(bare):
         arguments = [each.named_children[-1] for each in listed.named_children if each.named_children]
         _read_declaring_call(reader, bare, arguments, node)
@@ -159,13 +154,6 @@ def _read_function_call(reader: PhpReader, node: Node) -> int:
             if callback := strings.literal(reader, argument):
                 reader.use(reader.name(FUNCTION + callback.replace("\\", ":")), Use.MENTION, argument)
     return expressions.read_call(reader, types.function_or_constant(reader, name, FUNCTION), listed, node)
-
-
-def _directive_meaning(reader: PhpReader, function: str) -> str | None:
-    directives = (name for name in reader.meanings if name[0] == "@")
-    return next(
-        (reader.meanings[d] for d in directives if templates.directive_function(d[1:]) == function), None
-    )
 
 
 def _read_declaring_call(reader: PhpReader, function: str, arguments: Sequence[Node], node: Node) -> None:

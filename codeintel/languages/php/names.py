@@ -23,10 +23,6 @@ SUBCLASS_OF: Final = "subclass:"  # provided by whatever derives from that class
 
 # Meanings, for `Idioms`
 ADDS_HOOK: Final = "adds a hook"  # a function that takes a hook's name, then callbacks
-RENDERS: Final = "renders"  # a function, `->method` or `@directive` whose strings may name templates
-
-# Imports
-VIEW: Final = "view:"  # before the name of a template, such as `cart.show`
 
 # Signs, for the conventions. Each is on a module, before the names that it is about.
 CALLS: Final = "calls:"  # methods, as their calls spell them

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -56,7 +55,6 @@ _HANDLERS = Handlers(
     {"ERROR": ScopedReader.read_broken},
     *[module.HANDLERS for module in (types, strings, expressions, definitions, functions)],
 )
-_VIEW_PATH = re.compile(r"(?:^|/)views/(.+?)(?:\.blade)?\.php$")
 # The cast `(void)`, and a promoted property's `final`.
 _NEWER_SYNTAX = re.compile(rb"\(void\)|(?<=[(,\s])final(?=\s[^;{}()]*\$)")
 _SHORT_ECHO = re.compile(rb"<\?=.*?(?:\?>|\Z)", re.DOTALL)
@@ -109,14 +107,6 @@ def _with_dots(tag: re.Match[bytes]) -> bytes:
     return bytes(code)
 
 
-def _by_view(layout: Layout) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for path in sorted(layout.sources):
-        if view := _VIEW_PATH.search(path):
-            found[view[1].replace("/", ".")].append(path)
-    return found
-
-
 class Php(Language):
     name = "php"
     library_stub = "library.php.txt"
@@ -157,8 +147,6 @@ class Php(Language):
 
     def find_module(self, layout: Layout, folder: str, specifier: str) -> Value:
         """The path may start from the file's folder, or from a constant that names one above it."""
-        if specifier.startswith(names.VIEW):
-            return join(map(layout.module, layout.view(_by_view).get(specifier.removeprefix(names.VIEW), ())))
         for start in folders_up(folder):
             if found := layout.module(join_path(start, specifier)):
                 return found

@@ -5,7 +5,6 @@ import re
 from tree_sitter import Node
 
 from codeintel.languages import dynamic
-from codeintel.languages.php.names import VIEW
 from codeintel.languages.php.reader import PhpReader
 from codeintel.languages.reader import Handler, dotted_name
 from codeintel.model.facts import UNKNOWN, Op, Use
@@ -13,7 +12,6 @@ from codeintel.model.facts import UNKNOWN, Op, Use
 TYPES = ("string", "encapsed_string")
 _NAME_IN_STRING = re.compile(r"[\\\w]+(?:(?:::|@)\w+)?|::\w+")
 _NOT_A_NAME = re.compile(rb"""['"][^'"]*[ </]""")
-_QUOTED_VIEW = re.compile(r"""['"](?:[\w-]+::)?([\w./-]+)['"]""")
 _LONGEST_NAME = 200
 _SPACE = ord(" ")  # far quicker to seek as a number than as bytes
 
@@ -76,14 +74,6 @@ def read_concatenation(reader: PhpReader, node: Node) -> int:
     ):
         dynamic.note_built_name(reader, [piece for each in operands for piece in _pieces(reader, each)], node)
     return UNKNOWN
-
-
-def read_template_names(reader: PhpReader, listed: Node) -> None:
-    """The arguments of a call that renders may be names such as `cart.show`, or lists of them."""
-    for argument in listed.named_children:
-        text = reader.text(argument)
-        for name in _QUOTED_VIEW.findall(text) if "=>" not in text else ():
-            reader.use(reader.expression(Op.IMPORT, VIEW + name.replace("/", ".")), Use.MENTION, argument)
 
 
 def _read_require(reader: PhpReader, node: Node) -> int:

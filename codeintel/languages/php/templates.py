@@ -94,9 +94,5 @@ def _directive(name: bytes, arguments: bytes) -> bytes:
         imported = arguments.strip(b" \t()").translate(None, b"'\"")
         imported = imported if b"{" in imported else re.sub(rb" *, *", b" as ", imported)
         return (b";use " + imported).ljust(len(b"@use" + arguments))[: len(b"@use" + arguments)]
-    return b";" + _LOOPS.get(name, directive_function(name.decode()).encode()) + arguments
-
-
-def directive_function(name: str) -> str:
-    """A name of the same length that is neither a keyword nor a function of the project."""
-    return f"_{name[1:]}"
+    # A name of the same length that is neither a keyword nor a function of the project.
+    return b";" + _LOOPS.get(name, b"_" + name[1:]) + arguments

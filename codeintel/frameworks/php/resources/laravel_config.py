@@ -1,0 +1,44 @@
+"""Laravel's configuration. A file of the folder `config` gives the keys that start with its name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from codeintel.frameworks.php.resources import _calls as calls
+from codeintel.resources.forms import children
+from codeintel.resources.keys.findings import Key
+from codeintel.resources.keys.rules import UsesKey, keys_in
+from codeintel.resources.rules import Calls, Description, Files
+
+if TYPE_CHECKING:
+    from codeintel.resources.files import SourceFile
+
+_SYSTEM = "laravel"
+_READS = UsesKey(_SYSTEM, "0 key")
+_REPOSITORY = r"""(\bConfig|\bconfig\(\)|["']config["'][])]|app(\(\))?->config)\s*$"""
+_MENTIONS = "Config:: config() 'config' \"config\" ->config->"
+
+
+def _keys(file: SourceFile) -> Iterator[Key]:
+    """A module's `Config/config.php` goes by the module's name."""
+    *_, folder, name = re.split(r"(?:^|/)[Cc]onfig/", file.path.removesuffix(".php"))
+    name = folder.rpartition("/")[2].lower() if name == "config" else name.replace("/", ".")
+    for statement in (each for each in children(file.root) if each.type == "return_statement"):
+        for value in (each for node in children(statement) for each in file.expression(node).origins()):
+            # What is not written out, such as a merge of arrays, is one key.
+            yield from keys_in(value if value.file is file else file.expression(statement), _SYSTEM, name)
+
+
+DESCRIPTION = Description(
+    (
+        Files("**/[Cc]onfig/**/*.php !*.blade.php", _keys, mentions="return", in_tests=False),
+        Calls("config", _READS, receiver="^$", mentions="config("),
+        Calls("get string integer float boolean array collection", _READS, receiver=_REPOSITORY, mentions=_MENTIONS),
+        Calls("has", _READS.but(has_default=True), receiver=_REPOSITORY, mentions=_MENTIONS),
+        Calls("set push prepend", _READS.but(writes=True), receiver=_REPOSITORY, mentions=_MENTIONS),
+    ),
+    imports="Illuminate",
+    files=calls.TELL_TALES,
+)
