@@ -32,7 +32,7 @@ def _is_client(value: Expression, depth: int = 0) -> bool:
     if any(call.name in (*_VERBS.split(), "json", "call") for call in chain[: len(chain) - (not depth)]):
         return False
     if start is None:  # Pest's functions
-        return len(chain) == 1 or bool(re.match("actingAs|as[A-Z]|with|from|be$|test$|follow", chain[0].name))
+        return len(chain) == 1 > depth or bool(re.match("actingAs|as[A-Z]|with|from|be$|test$|follow", chain[0].name))
     held = start.step() or () if start.shape == Shape.NAME and depth < 3 else ()
     return start.shape == Shape.SELF or any(_is_client(each, depth + 1) for each in held)
 
