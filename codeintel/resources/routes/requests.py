@@ -26,6 +26,8 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
         if not request.is_guess and found.is_sure
         for each in found.endpoints
     }
+    sure = (each for each, found in every if found.is_sure and found.is_complete and not each.is_guess)
+    settled = {(each.node, each.line, each.methods) for each in sure}
     clients = {file for file, _ in requested}
     onward = _onward(joined, [(each, found) for each, found in every if each.is_redirect])
     for request, found in every:
@@ -47,7 +49,9 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
             joined.link(node, route, line, kind, likely)
             for later in onward.get(route, ()) if request.in_tests and not request.stays else ():
                 joined.link(node, later, line, likely=True)
-        is_open = not found.is_complete or (request.browses and request.in_tests)
+        # Of the paths that one expression may be, some may never occur there.
+        is_spare = not found.is_met and (node, line, request.methods) in settled
+        is_open = not (found.is_complete or is_spare) or (request.browses and request.in_tests)
         # Most of a product's computed URLs are other services'.
         is_ours = declaring and (request.in_tests or file in clients)
         if is_open and is_ours and not (request.is_link or request.is_guess):
