@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
@@ -8,10 +9,12 @@ from codeintel_cli.views.rows import not_shown, row
 
 DEAD_ROWS: Final = 25
 UNCERTAIN_ROWS: Final = 3
+FILE_ROWS: Final = 5
 _GROUPS: Final = {
     Why.TESTS: "Only tests use",
     Why.PUBLIC: "Unused public API",
     Why.IMPLICIT: "Perhaps used in a way that can't be traced",
+    Why.OUTSIDE: "Perhaps used only from outside",
 }
 
 
@@ -20,14 +23,16 @@ def dead(result: DeadCode, layout: Layout, uncertain: bool = False) -> Document:
     yield Annotations(_annotations(result))
     if shown := _rows(result.dead, DEAD_ROWS, layout):
         yield from ("", Section(entries=shown), "", result.scope)
+    if result.files:
+        files = [Row(f"{each.path}:1", count(each.lines, "line")) for each in result.files]
+        total = count(len(files) + result.omitted.get("files", 0), "file")
+        yield Section("Wholly dead", total, files[: FILE_ROWS if layout.is_brief else None], is_folded=True)
     hidden = 0
     for why, title in _GROUPS.items():
         if group := [finding for finding in result.uncertain if finding.why == why]:
             rows = _rows(group, None if uncertain else UNCERTAIN_ROWS, layout)
             hidden += len(group) - len(rows)
-            yield Section(
-                title, f"{count(len(group), 'symbol')}, {_lines(group)}", rows, is_folded=not uncertain
-            )
+            yield Section(title, _size(group), rows, is_folded=not uncertain)
     if result.stale_baseline:
         yield Section("No longer dead", f"{some(result.stale_baseline)}. Run with --update-baseline.")
     omitted = {
@@ -49,6 +54,13 @@ def _verdict(result: DeadCode) -> Verdict:
     return Verdict(count(total, f"{new}dead symbol"), f"{size}, safe to delete together.{rest}", "red")
 
 
+def _size(findings: list[DeadSymbol]) -> str:
+    if findings[0].why == Why.OUTSIDE:
+        kinds = Counter(each.kind.replace("env", "variable") for each in findings)
+        return ", ".join(count(number, kind) for kind, number in sorted(kinds.items()))
+    return f"{count(len(findings), 'symbol')}, {_lines(findings)}"
+
+
 def _lines(findings: list[DeadSymbol]) -> str:
     return count(sum(each.lines for each in findings), "line")
 
@@ -65,6 +77,8 @@ def _rows(findings: list[DeadSymbol], most: int | None, layout: Layout) -> list[
 
 def _row(finding: DeadSymbol) -> Row:
     also = f"; also remove it at {some(finding.also_remove)}" if finding.also_remove else ""
+    if finding.why == Why.OUTSIDE:
+        return row(finding, finding.reason)
     return row(finding, f"{finding.kind}, {_lines([finding])}: {finding.reason}{also}")
 
 

@@ -7,6 +7,9 @@ from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.implicit.outside import Outside
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.uses import Strength, Way
+from codeintel.analysis.liveness.files import dead_files
+from codeintel.analysis.liveness.resources import served, unused_resources
+from codeintel.analysis.liveness.templates import unused_templates
 from codeintel.analysis.liveness.findings import findings
 from codeintel.analysis.liveness.obstacles import obstacle_to_deleting
 from codeintel.analysis.liveness.reach import ALIVE, Cause, Reach
@@ -21,6 +24,7 @@ _TESTED: Final = Cause(Why.TESTS, "only tests use it")
 def find_dead(code: Codebase, without: Collection[int] = ()) -> DeadCode:
     """As it would be if the nodes in `without` were deleted."""
     reach, judged = Reach(code, without), set[int]()
+    reach.expect(served(code))
     _run(code, reach, ALIVE, in_tests=False)
     outside = code.view(Outside)
     for names in (outside.public, outside.handed_out):
@@ -40,7 +44,20 @@ def find_dead(code: Codebase, without: Collection[int] = ()) -> DeadCode:
         reach.enter([node], cause)
     reach.spread()
     _follow_possible_uses(code, reach, judged, in_tests=True)
-    return findings(code, reach, tested, outside.public)
+    return _with_resources(code, reach, findings(code, reach, tested, outside.public))
+
+
+def _with_resources(code: Codebase, reach: Reach, result: DeadCode) -> DeadCode:
+    """They come last, so that what is said of them changes nothing that is said of the code."""
+    dead = {symbol.node for symbol in reach.unreached()}
+    templates, doubted = unused_templates(code, {*dead, *reach.without})
+    paths = {each.path for each in templates}
+    dead |= {node for node, each in code.symbols.items() if each.path in paths and not each.parent}
+    return DeadCode(
+        [*result.dead, *templates],
+        [*result.uncertain, *doubted, *unused_resources(code, {*dead, *reach.without})],
+        files=dead_files(code, dead),
+    )
 
 
 def left_dead(code: Codebase, deleted: Collection[int]) -> DeadCode:

@@ -12,6 +12,7 @@ class Why:
     TESTS: Final = "tests"  # only tests use it
     PUBLIC: Final = "public"  # code outside the repository could use it
     IMPLICIT: Final = "unseen"  # a lookup by name, a framework or a text file might use it
+    OUTSIDE: Final = "outside"  # a route, a column or a key, which the outside world may use
 
 
 @dataclass
@@ -32,6 +33,12 @@ class DeadSymbol:
 
 
 @dataclass
+class DeadFile:
+    path: str
+    lines: int
+
+
+@dataclass
 class DeadCode:
     dead: list[DeadSymbol]  # safe to delete, all together
     uncertain: list[DeadSymbol]
@@ -39,19 +46,21 @@ class DeadCode:
     stale_baseline: list[str] = field(default_factory=list)  # in the baseline, but no longer dead
     omitted: dict[str, int] = field(default_factory=dict)  # by list
     scope: str = "Other repositories were not searched."
+    files: list[DeadFile] = field(default_factory=list)  # they hold only what is in `dead`, so can go whole
 
     @classmethod
     def from_plain(cls, plain: dict[str, Any]) -> "DeadCode":
-        return cls(
-            [DeadSymbol(**row) for row in plain["dead"]], [DeadSymbol(**row) for row in plain["uncertain"]]
-        )
+        dead, uncertain = ([DeadSymbol(**row) for row in plain[key]] for key in ("dead", "uncertain"))
+        return cls(dead, uncertain, files=[DeadFile(**row) for row in plain["files"]])
 
     def within(self, paths: Collection[str]) -> "DeadCode":
         dead, uncertain = ([f for f in each if f.path in paths] for each in (self.dead, self.uncertain))
-        return replace(self, dead=dead, uncertain=uncertain)
+        return replace(self, dead=dead, uncertain=uncertain, files=[f for f in self.files if f.path in paths])
 
     def limited(self, limit: int | None) -> "DeadCode":
         if limit is None:
             return self
         omitted = {"dead": len(self.dead[limit:]), "uncertain": len(self.uncertain[limit:])}
-        return replace(self, dead=self.dead[:limit], uncertain=self.uncertain[:limit], omitted=omitted)
+        omitted |= {"files": len(self.files) - limit} if self.files[limit:] else {}
+        dead, uncertain = self.dead[:limit], self.uncertain[:limit]
+        return replace(self, dead=dead, uncertain=uncertain, files=self.files[:limit], omitted=omitted)

@@ -43,4 +43,6 @@ def without_accepted(result: DeadCode, accepted: set[str]) -> DeadCode:
     matched = {finding.id: accepted.intersection(ids.with_holders(finding.id)) for finding in result.dead}
     new = [finding for finding in result.dead if not matched[finding.id]]
     stale = accepted.difference(*matched.values())
-    return replace(result, dead=new, baselined=len(result.dead) - len(new), stale_baseline=sorted(stale))
+    paths = {finding.path for finding in new}
+    result = replace(result, baselined=len(result.dead) - len(new), stale_baseline=sorted(stale))
+    return replace(result, dead=new, files=[each for each in result.files if each.path in paths])
