@@ -127,7 +127,7 @@ class Reach:
                 self._held.setdefault(node, causes.pop(node))
                 continue
             for target in bulk.nodes_in(links.targets.get(node)):
-                # Every file's top level is an entry point of its own round.
+                # Every file's top level is an entry point of its own round, and a resource is no code.
                 if target not in causes and not is_module(target) and target in symbols:
                     causes[target] = cause
                     pending.append(target)

@@ -1,6 +1,7 @@
 """Joining routers into whole paths, and routes to their handlers."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
