@@ -222,11 +222,13 @@ class Expression:
                     found += source.at(source.node).entries()
                 elif source.is_given():
                     found.append((None, source))  # it stands for its items too
-                elif source.shape in (Shape.ITEMS, Shape.SUM):
+                elif source.shape == Shape.ITEMS:
                     for key, value in source.parts():
-                        found += (
-                            value.entries() if key == SPREAD or source.shape == Shape.SUM else [(key, value)]
-                        )
+                        found += value.entries() if key == SPREAD else [(key, value)]
+                elif source.shape == Shape.SUM:
+                    summed = [entry for _, value in source.parts() for entry in value.entries()]
+                    # With nothing but parameters in it, it is far more often a string than a list.
+                    found += summed if not all(value.parameter_of for _, value in summed) else []
             self.inquiry.leave()
         return found
 
