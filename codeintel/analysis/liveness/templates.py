@@ -89,6 +89,7 @@ class _Doubts:
         self._live_folders = {posixpath.dirname(each.path) for each in live}
         self.gone = gone  # the symbols and templates whose text counts for nothing
         self._paths = sorted({*(f.path for f in code.graph.files() if f.language), *code.files_beside})
+        self._paths = [path for path in self._paths if ".min." not in path]
 
     def about(self, template: Symbol) -> str | None:
         """Why it may be used after all."""
@@ -123,7 +124,7 @@ class _Doubts:
         starts = b"|".join(re.escape(stem[:end]).encode() for end in range(len(stem) + 1))
         pattern = re.compile(
             rb"""(?im)(?:["'`]|[:=,\[-] *|[^\w-][./]|\b(?:%b|templates?|views|%%[sv]|x)[./-])_?%b(?![\w-])"""
-            rb"""|\b%b[./]_?(?:%b)["'`{$#%%*]|["'`/]%b["'`]""" % (folder, own, folder, starts, folder)
+            rb"""|\b%b[./]_?(?:%b)["'`{$#%%*]|/ ?["']?%b["'`]""" % (folder, own, folder, starts, folder)
         )
         words = {re.split(r"\W", each)[0] for each in (stem, f"_{stem}", *folders[-1:])}
         texts = self._code.texts

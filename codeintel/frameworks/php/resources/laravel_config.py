@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.resources.forms import children
-from codeintel.resources.keys.findings import Key
+from codeintel.resources.keys.findings import Key, KeyUse
 from codeintel.resources.keys.rules import UsesKey, keys_in
-from codeintel.resources.rules import Calls, Description, Files
+from codeintel.resources.rules import Calls, Description, Files, Strings
 
 if TYPE_CHECKING:
+    from codeintel.resources.expressions import Expression
     from codeintel.resources.files import SourceFile
 
 _SYSTEM = "laravel"
@@ -31,6 +32,11 @@ def _keys(file: SourceFile) -> Iterator[Key]:
             yield from keys_in(value if value.file is file else file.expression(statement), _SYSTEM, name)
 
 
+def _indexed(name: Expression) -> Iterator[KeyUse]:
+    """As in `$app['config']['mail.from']`."""
+    return _READS.member(next(name.around(), name))
+
+
 DESCRIPTION = Description(
     (
         Files("**/[Cc]onfig/**/*.php !*.blade.php", _keys, mentions="return", in_tests=False),
@@ -38,6 +44,7 @@ DESCRIPTION = Description(
         Calls("get string integer float boolean array collection", _READS, receiver=_REPOSITORY, mentions=_MENTIONS),
         Calls("has", _READS.but(has_default=True), receiver=_REPOSITORY, mentions=_MENTIONS),
         Calls("set push prepend", _READS.but(writes=True), receiver=_REPOSITORY, mentions=_MENTIONS),
+        Strings(rb"""config(?=["'][])]\[)""", _indexed, mentions="config'][ config')["),
     ),
     imports="Illuminate",
     files=calls.TELL_TALES,
