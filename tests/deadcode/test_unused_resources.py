@@ -83,7 +83,7 @@ class Pages {
     function forgotten() { DB::table('books')->update(['views' => 1]); }
 }
 # file: app/old.php
-<?php function old_link() { return [url('/old'), env('OLD')]; }
+<?php function former_link() { return [url('/old'), env('OLD')]; }
 # file: config/shop.php
 <?php return ['name' => env('NAME'), 'motto' => 'x'];
 # file: database/migrations/1_books.php
@@ -93,7 +93,7 @@ class Pages {
 
 def test_what_the_outside_world_may_use_is_uncertain(make_project):
     result = make_project(SERVED).dead()
-    assert [each.id for each in result.dead] == ["app/old.php::old_link"]
+    assert [each.id for each in result.dead] == ["app/old.php::former_link"]
     assert {each.id: (each.why, each.reason.partition(",")[0]) for each in result.uncertain} == {
         "route:GET /forgotten": ("outside", "nothing here requests it"),
         "route:GET /old": ("outside", "only dead code requests it"),

@@ -78,7 +78,11 @@ function home() { return getenv('HOME') ?: $_ENV['USERPROFILE']; }
 def test_a_variable_reaches_the_readers_of_its_key(app):
     project = app(CONFIGURED)
     assert project.resources("env") == {"MAIL_NAME", "HOME", "USERPROFILE"}
-    assert project.affected("env:MAIL_NAME") == {"setting:mail.from.name", "app/a.php::name", "app/a.php::whole"}
+    assert project.affected("env:MAIL_NAME") == {
+        "setting:mail.from.name",
+        "app/a.php::name",
+        "app/a.php::whole",
+    }
 
 
 def test_removing_a_key_breaks_the_readers_with_no_default(app):

@@ -17,7 +17,8 @@ class Photos {
 class Photos { function show() {} }
 """
 SHOW = "app/Http/Controllers/Photos.php::Photos.show"
-HEAD = r"<?php use App\Http\Controllers\Photos; use App\Http\Controllers\Admin\Photos as AdminPhotos;"
+HEAD = r"""<?php use App\Http\Controllers\Photos;
+use App\Http\Controllers\Admin\Photos as AdminPhotos;"""
 
 
 def routes(app, code):

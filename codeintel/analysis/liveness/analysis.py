@@ -8,12 +8,12 @@ from codeintel.analysis.implicit.outside import Outside
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.analysis.liveness.files import dead_files
-from codeintel.analysis.liveness.resources import served, unused_resources
-from codeintel.analysis.liveness.templates import unused_templates
 from codeintel.analysis.liveness.findings import findings
 from codeintel.analysis.liveness.obstacles import obstacle_to_deleting
 from codeintel.analysis.liveness.reach import ALIVE, Cause, Reach
+from codeintel.analysis.liveness.resources import served, unused_resources
 from codeintel.analysis.liveness.results import DeadCode, Why
+from codeintel.analysis.liveness.templates import unused_templates
 from codeintel_graphstore.model import EdgeKind, Flag, module_of
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import closure, with_descendants

@@ -34,10 +34,13 @@ def dead_files(code: Codebase, dead: Collection[int]) -> list[DeadFile]:
     files -= {use.symbol.node for use in implicit_uses(code, modules, Strength.POSSIBLE, thorough=True)}
     files -= {module_of(file_of(each.node)) for each in code.graph.resources()}
     needs: dict[int, set[int]] = defaultdict(set)
-    for user, used in code.graph.uses_of([node for each in files for node in (each, *inside[each])], ALL_KINDS):
+    for user, used in code.graph.uses_of(
+        [node for each in files for node in (each, *inside[each])], ALL_KINDS
+    ):
         if user not in dead:
             needs[module_of(file_of(user))].add(module_of(file_of(used)))
-    files -= closure(needs.keys() - files, lambda level: (each for user in level for each in needs.get(user, ())))
+    staying: set[int] = needs.keys() - files
+    files -= closure(staying, lambda level: (each for user in level for each in needs[user]))
     found = (code.symbols[node] for node in {*files, *filter(is_module, dead)})
     return [DeadFile(each.path, each.end_line) for each in sorted(found, key=lambda each: each.path)]
 

@@ -31,7 +31,9 @@ def served(code: Codebase) -> Iterator[ImplicitUse]:
     declarers = {}
     for node, route in routes.items():
         around = (each for each in functions[file_of(node)] if each.line < route.line <= each.end_line)
-        declarers[node] = max(around, key=lambda each: each.line, default=code.symbols[module_of(file_of(node))])
+        declarers[node] = max(
+            around, key=lambda each: each.line, default=code.symbols[module_of(file_of(node))]
+        )
     for route_node, handler in code.graph.used_by(routes):
         if handler in code.symbols and code.symbols[handler].parent:
             user = declarers[route_node].node
@@ -45,22 +47,24 @@ def unused_resources(code: Codebase, dead: Container[int]) -> list[DeadSymbol]:
     for user, used in graph.uses_of(resources, _READS):
         readers[used].add(user)
     # A model's field only stands for its column, which is read where the field is.
-    columns = [node for node, each in resources.items() if each.kind == Kind.COLUMN]
-    for column, field in graph.used_by(columns):
-        if field in readers[column] and field in code.symbols and code.symbols[field].kind == Kind.FIELD:
-            readers[column] |= {user for user, _ in graph.uses_of([field], _READS) if user != column}
-            readers[column] |= {use.source for use in graph.unresolved_named([code.symbols[field].name])}
-            readers[column].discard(field)
-    perhaps = {
-        pattern: node for node in columns for pattern in [f"column:*.{resources[node].id.rpartition('.')[2]}"]
-    }
-    maybe_read = {use.name for use in graph.unresolved_named(perhaps) if use.source not in dead}
+    for column, node in graph.used_by(node for node, each in resources.items() if each.kind == Kind.COLUMN):
+        if (field := code.symbols.get(node)) and field.kind == Kind.FIELD:
+            readers[column] |= {user for user, _ in graph.uses_of([node], _READS)}
+            readers[column] |= {use.source for use in graph.unresolved_named([field.name])}
+            readers[column] -= {column, node, field.parent}
+    by_name = graph.unresolved_named(map(_of_any_table, resources.values()))
+    maybe_read = {use.name for use in by_name if use.source not in dead}
     return [
         _finding(each, is_secondary=bool(readers[each.node]))
         for each in sorted(resources.values(), key=source_order)
         if all(user in dead for user in readers[each.node]) and not each.in_test_file
-        if f"{each.kind}:*.{each.id.rpartition('.')[2]}" not in maybe_read
+        if _of_any_table(each) not in maybe_read
     ]
+
+
+def _of_any_table(column: Symbol) -> str:
+    """The name of an unresolved use of it, where the row's table is not known."""
+    return f"{column.kind}:*.{column.id.rpartition('.')[2]}"
 
 
 def _finding(resource: Symbol, is_secondary: bool) -> DeadSymbol:

@@ -24,10 +24,10 @@ KIND: Final = "template"
 _ROOT: Final = re.compile(r"(?i)(?:^|/)(?:templates?|views|jinja2)/")
 # Below the root, what frameworks and their usual libraries look for unasked.
 _BY_CONVENTION: Final = re.compile(
-    r"""(?ix) (^|/)(\d\w\w(_\w+)?|errors?|\w+_error|base(_site)?|index|default|application|app|_?layout|main
-                    |_?(view)?(start|imports)|_host|routes)\.[^/]*$
-    | (^|/)(errors?|vendor|admin|registration|(social)?account|flatpages|widgets|layouts|security|search/indexes
-            |livewire|(display|editor)templates|shared/components|areas/identity)/
+    r"""(?ix) (^|/)(\d\w\w(_\w+)?|errors?|\w+_error|base(_site)?|index|default|application|app
+                    |main|_?layout|_?(view)?(start|imports)|_host|routes)\.[^/]*$
+    | (^|/)(errors?|vendor|admin|registration|(social)?account|flatpages|widgets|layouts|security
+            |search/indexes|livewire|(display|editor)templates|shared/components|areas/identity)/
     | ^pages/.*\.blade\.php$"""
 )
 _GENERIC_VIEW: Final = re.compile(r"_(list|detail|form|confirm_delete|archive\w*|landing)$")
@@ -35,7 +35,9 @@ _GENERIC_VIEW: Final = re.compile(r"_(list|detail|form|confirm_delete|archive\w*
 
 def unused_templates(code: Codebase, dead: Collection[int]) -> tuple[list[DeadSymbol], list[DeadSymbol]]:
     """The dead ones and the uncertain ones, given the symbols that are dead."""
-    found = join(code.graph).findings(TemplateFile) if any(is_page(f.path) for f in code.graph.files()) else []
+    found = (
+        join(code.graph).findings(TemplateFile) if any(is_page(f.path) for f in code.graph.files()) else []
+    )
     templates = {each.node: code.symbols[each.node] for each in found}
     users: dict[int, set[int]] = defaultdict(set)
     used: dict[int, set[int]] = defaultdict(set)
@@ -59,7 +61,9 @@ def unused_templates(code: Codebase, dead: Collection[int]) -> tuple[list[DeadSy
     doubts = _Doubts(code, [templates[node] for node in live], {*dead, *unused})
     reasons: dict[int, str] = {}
     # A template that may be used keeps those that it includes or names.
-    while more := {node: why for node in unused.keys() - reasons.keys() if (why := doubts.about(unused[node]))}:
+    while more := {
+        node: why for node in unused.keys() - reasons.keys() if (why := doubts.about(unused[node]))
+    }:
         reasons |= more
         doubts.gone -= with_included(set(more))
     kept = with_included(set(reasons))
@@ -69,7 +73,10 @@ def unused_templates(code: Codebase, dead: Collection[int]) -> tuple[list[DeadSy
         if each.node in kept:
             why, reason = Why.IMPLICIT, reasons.get(each.node) or f"reached only through {names[0]}"
         else:
-            why, reason = Why.UNREACHABLE, f"used only by dead code: {names[0]}" if names else "nothing renders it"
+            why, reason = (
+                Why.UNREACHABLE,
+                f"used only by dead code: {names[0]}" if names else "nothing renders it",
+            )
         place = each.id, each.path, 1, each.name, KIND, 1, each.end_line, each.end_line
         lists[each.node in kept].append(DeadSymbol(*place, why, reason, bool(names), []))
     return lists
@@ -101,7 +108,9 @@ class _Doubts:
             return f"it may override a template of {library}"
         if reason := self._mention(template, stem, folders):
             return reason
-        for namesake in self._symbols.get(_folded(_GENERIC_VIEW.sub("", stem)), []) + self._symbols.get(_folded(stem), []):
+        for namesake in self._symbols.get(_folded(_GENERIC_VIEW.sub("", stem)), []) + self._symbols.get(
+            _folded(stem), []
+        ):
             if namesake.node not in self.gone and file_of(namesake.node) != file_of(template.node):
                 return f"a framework may pair it with {namesake.qualname or namesake.id}"
         if posixpath.dirname(template.path) not in self._live_folders:
@@ -110,13 +119,19 @@ class _Doubts:
 
     def _about_all(self) -> str | None:
         code = self._code
-        for use in sorted(code.graph.unresolved_named([f"{KIND}:*"]), key=lambda u: code.symbols[u.source].id):
+        for use in sorted(
+            code.graph.unresolved_named([f"{KIND}:*"]), key=lambda u: code.symbols[u.source].id
+        ):
             if use.source not in self.gone:
                 return f"{code.symbols[use.source].path}:{use.line} renders a template whose name is computed"
         for path in code.texts.unfetched():
             return f"may be named in {path}, which this partial clone has not fetched"
         outside = code.view(Outside)
-        return "other projects may render a library's templates" if outside.public or code.settings.library else None
+        return (
+            "other projects may render a library's templates"
+            if outside.public or code.settings.library
+            else None
+        )
 
     def _mention(self, template: Symbol, stem: str, folders: list[str]) -> str | None:
         """Its name as a whole, or its folder with a name that is computed."""
@@ -128,7 +143,9 @@ class _Doubts:
         )
         words = {re.split(r"\W", each)[0] for each in (stem, f"_{stem}", *folders[-1:])}
         texts = self._code.texts
-        for path in sorted({each.path for found in texts.naming(words, self._paths).values() for each in found}):
+        for path in sorted(
+            {each.path for found in texts.naming(words, self._paths).values() for each in found}
+        ):
             content = texts.read(path) if path != template.path else b""
             for line in (content.count(b"\n", 0, each.start()) + 1 for each in pattern.finditer(content)):
                 if not self._is_gone(path, line):
@@ -153,4 +170,6 @@ class _Doubts:
     def _libraries(self) -> set[str]:
         graph = self._code.graph
         imported = {re.split(r"[./\\:]", mark.text)[0] for mark in graph.marks(Mark.FOREIGN_IMPORT)}
-        return set(map(_folded, imported | set(re.findall(r"[\w-]+", " ".join(project_texts(graph).values())))))
+        return set(
+            map(_folded, imported | set(re.findall(r"[\w-]+", " ".join(project_texts(graph).values()))))
+        )

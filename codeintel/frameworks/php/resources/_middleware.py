@@ -36,7 +36,9 @@ def listed(values: Iterable[Expression]) -> tuple[tuple[int, ...], tuple[str, ..
             # `new Middleware('auth')`, `Throttle::using('api')` or `Can::class . ':edit'`
             value = value.receiver or value.argument(0) or value
         classes = calls.classes_in(value)
-        nodes += (each.node for own in classes for each in (own, *calls.methods_of(own, "handle", "terminate")))
+        nodes += (
+            each.node for own in classes for each in (own, *calls.methods_of(own, "handle", "terminate"))
+        )
         keys += (key(text.partition(":")[0]) for text in value.texts(from_callers=False) if not classes)
     return tuple(dict.fromkeys(nodes)), tuple(dict.fromkeys(keys))
 

@@ -25,9 +25,13 @@ RELATIONS = """
     morphedByMany
 """
 _WHERE = "(?:orW|w)here"
-_BY_RELATION = f"(?:or)?(?:withW|[Ww])here(?:Has|DoesntHave|Relation)(?:Morph)?"
-_OPERATOR = r"(Not)?(In|Null|Between|Like)?|Integer(Not)?InRaw|Date|Day|Month|Year|Time|Json\w+|FullText|Any|All"
-_NO_COLUMN = r"(Not)?Exists|Key(Not)?|BelongsTo|Pivot\w*|Number|Uuid|Alpha\w*|Raw|(Has|DoesntHave|Relation)\w*"
+_BY_RELATION = "(?:or)?(?:withW|[Ww])here(?:Has|DoesntHave|Relation)(?:Morph)?"
+_OPERATOR = (
+    r"(Not)?(In|Null|Between|Like)?|Integer(Not)?InRaw|Date|Day|Month|Year|Time|Json\w+|FullText|Any|All"
+)
+_NO_COLUMN = (
+    r"(Not)?Exists|Key(Not)?|BelongsTo|Pivot\w*|Number|Uuid|Alpha\w*|Raw|(Has|DoesntHave|Relation)\w*"
+)
 _JOINS = "join leftJoin rightJoin crossJoin"
 _MAX_DEPTH = 6
 
@@ -43,7 +47,9 @@ class _Source(NamedTuple):
 def is_model(class_: Defined) -> bool:
     """A trait may be a model's."""
     bases = class_.library_bases()
-    return any(map(globs.tails(MODELS.split()), bases)) or bool(class_.facts.flags & Flag.ABSTRACT and not bases)
+    return any(map(globs.tails(MODELS.split()), bases)) or bool(
+        class_.facts.flags & Flag.ABSTRACT and not bases
+    )
 
 
 def _models(classes: list[Defined]) -> list[_Source]:
@@ -132,7 +138,9 @@ class _Columns(Data, frozen=True):
                     path = (*each.path, *re.split(r"[:\s]", text)[0].split("."), "")
                     yield from lookups(call, [each.model or ""], [path])
             for word in re.findall(r"[\w.]+", text) if self.is_sql else [text] * (not self.are_relations):
-                yield from _column(call, sources if sources[0] != _Source() or not self.is_sql else [], word, self.writes)
+                yield from _column(
+                    call, sources if sources[0] != _Source() or not self.is_sql else [], word, self.writes
+                )
 
     def _texts(self, value: Expression) -> Iterator[str]:
         for key, item in value.entries() or [(None, value)]:
@@ -140,7 +148,9 @@ class _Columns(Data, frozen=True):
                 yield key
             elif item.shape == Shape.ITEMS:  # one of several conditions, or of several rows
                 inner = item.parts()
-                yield from [key for key, _ in inner if key] or (text for _, first in inner[:1] for text in first.texts())
+                yield from [key for key, _ in inner if key] or (
+                    text for _, first in inner[:1] for text in first.texts()
+                )
             elif item.shape == Shape.CALL and item.name == "raw":
                 yield from (word for text in texts_at(item, "0") for word in re.findall(r"[\w.]+", text))
             elif item.shape != Shape.FUNCTION and not self.writes:
@@ -183,17 +193,26 @@ RULES = (
     Calls(rf"{_WHERE}\w*", _where, mentions="here"),
     Calls("orderBy orderByDesc groupBy addSelect firstWhere", _Columns("0", is_telling=True)),
     Calls("select only", _Columns("0:"), mentions="select( only("),
-    Calls("pluck value sum avg min max latest oldest having get first", _Columns(), mentions="->"),
+    Calls("pluck value sum avg min max latest oldest having get first", _Columns()),
     Calls("increment decrement", _Columns(), mentions="crement("),
     Calls(
-        "create forceCreate update fill forceFill insert insertGetId upsert make firstOr(Create|New) updateOr\\w+",
+        r"create forceCreate update(Or\w+)? fill forceFill insert(GetId)? upsert make firstOr(Create|New)",
         _Columns("0 1", writes=True),
     ),
     Calls("with load loadMissing withCount loadCount", _Columns("0:", are_relations=True)),
     Calls(f"has doesntHave {_BY_RELATION}", _Columns(are_relations=True)),
-    Calls(r"(where|orWhere|select|orderBy|groupBy|having)Raw", _Columns(is_telling=True, is_sql=True), mentions="Raw("),
+    Calls(
+        r"(where|orWhere|select|orderBy|groupBy|having)Raw",
+        _Columns(is_telling=True, is_sql=True),
+        mentions="Raw(",
+    ),
     Calls("table", _table, receiver=r"(?i)\b(db|connection\(.*\)|connection)\s*$", mentions="table("),
-    Calls(f"{_JOINS} from", _table, receiver=r"(?i)quer|builder|DB::|->(where|select)|^\$q$|::", mentions="oin( ->from("),
+    Calls(
+        f"{_JOINS} from",
+        _table,
+        receiver=r"(?i)quer|builder|DB::|->(where|select)|^\$q$|::",
+        mentions="oin( ->from(",
+    ),
     Calls(r"assertDatabase(Has|Missing|Count) assert(Not)?SoftDeleted", _asserts, in_tests=True),
     Strings(rb"(?:exists|unique):\w", _validates, mentions="exists: unique:"),
 )

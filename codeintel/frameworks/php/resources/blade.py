@@ -29,17 +29,15 @@ def _path(name: str) -> str:
 _VIEWS = Naming("views/{name}.blade.php views/{name}.php", "{name}.blade.php", normalise=_path)
 _OF_MODULE = _VIEWS.but(is_nearest=True, normalise=lambda name: _path(name.partition("::")[2]))
 _COMPONENTS = Naming(
-    "views/components/{name}.blade.php components/{name}/index.blade.php components/{name}/{base}.blade.php",
+    """views/components/{name}.blade.php components/{name}/index.blade.php
+       components/{name}/{base}.blade.php""",
     "views/{name}.blade.php",
     normalise=_path,
 )
 _ECHO = re.compile(r"\{\{--(?:.*?--\}\}|.*)|\{\{(?:.*?\}\}|.*)|\{!!(?:.*?!!\}|.*)", re.DOTALL)
 _TAG = re.compile(r"""<(x[-:]|livewire:)(?!slot\b)([\w.:-]+)|@livewire\(\s*["']([\w.:-]+)["']""")
-# Which arguments of each directive name templates.
-_DIRECTIVES = {
-    **dict.fromkeys("extends extendsFirst include includeIf includeFirst component componentFirst".split(), "0"),
-    **{"includeWhen": "1", "includeUnless": "1", "each": "0 3"},
-}
+_DIRECTIVES = "extends(First)? include(If|First|When|Unless)? component(First)? each"
+_NAMES_AT = {"includeWhen": "1", "includeUnless": "1", "each": "0 3"}
 _FACTORY = r"(\bView|\bview\(\)|(?i:view(factory)?))$"
 
 
@@ -57,7 +55,9 @@ def _read(file: SourceFile) -> Outline:
             outline.optional.setdefault(f"livewire.{name}", line)
     outline.link_markup(markup)
     # A form is sent as a POST whatever its `@method`.
-    outline.links = {(method.replace("POST", ""), path): line for (method, path), line in outline.links.items()}
+    outline.links = {
+        (method.replace("POST", ""), path): line for (method, path), line in outline.links.items()
+    }
     return outline
 
 
@@ -73,7 +73,7 @@ def _named(call: Expression, where: str, *, optional: bool = False) -> Iterator[
 
 def _directive(call: Expression) -> Iterator[Rendering]:
     if call.file.data[: call.node.start_byte].endswith(b"@"):
-        yield from _named(call, _DIRECTIVES[call.name], optional=call.name == "includeIf")
+        yield from _named(call, _NAMES_AT.get(call.name, "0"), optional=call.name == "includeIf")
 
 
 def _renders(call: Expression) -> Iterator[Rendering]:
@@ -81,7 +81,9 @@ def _renders(call: Expression) -> Iterator[Rendering]:
     start = calls.earlier_calls(call)[1]
     if not call.symbols():
         found = _named(call, "1 view" if start and start.name == "Route" else "0 view")
-        is_sure = not call.receiver or re.search(rf"{_FACTORY}|response\(\)|Mail|PDF|Pdf", call.receiver.source)
+        is_sure = not call.receiver or re.search(
+            rf"{_FACTORY}|response\(\)|Mail|PDF|Pdf", call.receiver.source
+        )
         yield from (each for each in found if is_sure or each.name != HOLE)
 
 
@@ -117,14 +119,19 @@ def _registers(call: Expression) -> Iterator[Finding]:
 DESCRIPTION = Description(
     (
         Files("*.blade.php **/resources/views/**/*.php", Template("", _read, _COMPONENTS)),
-        Calls(" ".join(_DIRECTIVES), _directive, files="*.blade.php", mentions="@inc @ext @each @component"),
+        Calls(_DIRECTIVES, _directive, files="*.blade.php", mentions="@inc @ext @each @component"),
         Calls("view markdown loadView layout", _renders, mentions="view( View( ->markdown( ->layout("),
         Calls("text", _renders, mentions="Mailable MailMessage"),
         Calls("make first exists renderEach", _renders, receiver=_FACTORY, mentions="View:: view() iew->"),
         Calls("send queue", _renders, receiver=r"\bMail$", mentions="Mail::send Mail::queue"),
         Calls("Content", lambda call: _named(call, "0 view html text markdown"), mentions="Mailables"),
         Calls("Layout", _renders, mentions="Livewire"),
-        Calls("component include aliasComponent", _registers, receiver="(Blade|Livewire)$", mentions="Blade:: Livewire::"),
+        Calls(
+            "component include aliasComponent",
+            _registers,
+            receiver="(Blade|Livewire)$",
+            mentions="Blade:: Livewire::",
+        ),
         Strings(rb"""(?<=\$view = ['"])\w""", _held, mentions="$view"),
         Classes("Illuminate.View.Component Livewire.Component", _component),
     ),

@@ -54,11 +54,15 @@ def _relation(call: Expression) -> Iterator[Finding]:
         holders, at = ([class_], 0) if kind == "morphTo" else (related, 1)
         stem = texts_at(call, f"{at} name", snake_case(name))[0].replace(HOLE, snake_case(name))
         ends = enumerate(("type", "id"), at + 1)
-        keys = [(each, texts_at(call, f"{n} {end}", f"{stem}_{end}")[0]) for n, end in ends for each in holders]
+        keys = [
+            (each, texts_at(call, f"{n} {end}", f"{stem}_{end}")[0]) for n, end in ends for each in holders
+        ]
     else:
         keys = []
         if kind == "belongsToMany":
-            through = texts_at(call, "1 table", "_".join(sorted([own, *(snake_case(c.name) for c in related)])))[0]
+            through = texts_at(
+                call, "1 table", "_".join(sorted([own, *(snake_case(c.name) for c in related)]))
+            )[0]
         elif "morph" in kind:
             through = texts_at(call, "2 table", plural(texts_at(call, "1 name")[0]))[0]
     target = related[0].node if related else ""
@@ -77,7 +81,10 @@ def _attributes(file: SourceFile) -> Iterator[Lookup]:
             frame = file.frame()
             for each in file.code.classes(evaluator.value(frame, receiver)):
                 if is_model(classes.setdefault(each.node, each)):
-                    node, path = Defined(file.code, frame.unit.definitions[owner]).node, (key[len(PROPERTY) :],)
+                    node, path = (
+                        Defined(file.code, frame.unit.definitions[owner]).node,
+                        (key[len(PROPERTY) :],),
+                    )
                     yield Lookup(node, line, each.node, path, how == Use.STORE, member=True)
 
 

@@ -41,7 +41,12 @@ DESCRIPTION = Description(
     (
         Files("**/[Cc]onfig/**/*.php !*.blade.php", _keys, mentions="return", in_tests=False),
         Calls("config", _READS, receiver="^$", mentions="config("),
-        Calls("get string integer float boolean array collection", _READS, receiver=_REPOSITORY, mentions=_MENTIONS),
+        Calls(
+            "get string integer float boolean array collection",
+            _READS,
+            receiver=_REPOSITORY,
+            mentions=_MENTIONS,
+        ),
         Calls("has", _READS.but(has_default=True), receiver=_REPOSITORY, mentions=_MENTIONS),
         Calls("set push prepend", _READS.but(writes=True), receiver=_REPOSITORY, mentions=_MENTIONS),
         Strings(rb"""config(?=["'][])]\[)""", _indexed, mentions="config'][ config')["),

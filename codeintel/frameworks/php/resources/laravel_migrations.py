@@ -77,7 +77,9 @@ def _table(call: Expression) -> Iterator[Step]:
         if not closure or not parameters or not closure.receiver:
             yield from step(call, Action.CREATE, table, None)
             continue
-        for leaf in call.file.occurrences(whole_word(f"${parameters[0][0]}"), *closure.receiver.node.byte_range):
+        for leaf in call.file.occurrences(
+            whole_word(f"${parameters[0][0]}"), *closure.receiver.node.byte_range
+        ):
             used = call.at(leaf).outer()
             if used and used.shape == Shape.CALL:
                 yield from _blueprint(used, table)

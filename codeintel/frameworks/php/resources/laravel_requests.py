@@ -10,9 +10,9 @@ from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes.findings import Request
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, VERBS, Names, Requests, methods_at
+from codeintel.resources.routes.rules import PATHS_IN_TESTS, VERBS, Names, Requests
 from codeintel.resources.rules import Calls, Description, arguments_at
-from codeintel.resources.texts import GIVEN, marked_texts
+from codeintel.resources.texts import marked_texts
 
 if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
@@ -21,6 +21,7 @@ _VERBS = " ".join(f"{verb} {verb}Json" for verb in VERBS.split())
 _FOLLOWING = "followRedirects followingRedirects"
 _URLS = r"^$|(\bURL|\bRedirect|\b(redirect|url)\(\))\s*$"
 _BY_NAME = Names("0 name route")
+_REQUEST = Requests("0 uri", takes_words=True)
 _LINK = Requests("0 path to", is_link=True)
 
 
@@ -32,18 +33,19 @@ def _is_client(value: Expression, depth: int = 0) -> bool:
     if any(call.name in (*_VERBS.split(), "json", "call") for call in chain[: len(chain) - (not depth)]):
         return False
     if start is None:  # Pest's functions
-        return len(chain) == 1 > depth or bool(re.match("actingAs|as[A-Z]|with|from|be$|test$|follow", chain[0].name))
+        return len(chain) == 1 > depth or bool(
+            re.match("actingAs|as[A-Z]|with|from|be$|test$|follow", chain[0].name)
+        )
     held = start.step() or () if start.shape == Shape.NAME and depth < 3 else ()
     return start.shape == Shape.SELF or any(_is_client(each, depth + 1) for each in held)
 
 
 def _request(call: Expression) -> Iterator[Request]:
+    if not _is_client(call):
+        return iter(())
     if call.name in ("call", "json"):
-        is_request, action = bool(call.argument(1, "uri")), Requests("1 uri", "0 method")
-        is_request = is_request and bool(methods_at(call, "0 method") or call.argument(0, "method").step())
-    else:
-        is_request, action = True, Requests("0 uri")
-    return action(call) if is_request and _is_client(call) else iter(())
+        return _REQUEST.but(url="1 uri", method="0 method")(call)
+    return _REQUEST(call)
 
 
 def _url(call: Expression) -> list[str]:
@@ -53,7 +55,9 @@ def _url(call: Expression) -> list[str]:
 
 DESCRIPTION = Description(
     (
-        Calls("route to_route signedRoute temporarySignedRoute", _BY_NAME, receiver=_URLS, value=_BY_NAME.value),
+        Calls(
+            "route to_route signedRoute temporarySignedRoute", _BY_NAME, receiver=_URLS, value=_BY_NAME.value
+        ),
         Calls("assertRedirectToRoute redirectToRoute", _BY_NAME, mentions="edirectToRoute"),
         Calls("url secure_url to", _LINK, receiver=_URLS, mentions="url( URL:: ->to( ::to(", value=_url),
         Calls("redirect intended guest", _LINK, receiver=_URLS, mentions="edirect"),

@@ -14,7 +14,7 @@ from codeintel.resources.data.names import singular
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape, children
 from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route, Span
-from codeintel.resources.routes.rules import file_router, handlers_in, methods_at
+from codeintel.resources.routes.rules import VERBS, file_router, handlers_in, methods_at
 from codeintel.resources.rules import Calls, Description, Strings, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 
@@ -64,10 +64,8 @@ class _Options:
 
 def _groups_around(place: Expression) -> Iterator[Expression]:
     """Innermost first."""
-    for outer in place.around():
-        if outer.shape == Shape.CALL and outer.name == "group" and outer.form.name:
-            if outer.form.name.end_byte <= place.node.start_byte:
-                yield outer
+    groups = (each for each in place.around() if each.shape == Shape.CALL and each.name == "group")
+    return (each for each in groups if each.form.name and each.form.name.end_byte <= place.node.start_byte)
 
 
 def _router_around(place: Expression) -> Reference:
@@ -94,6 +92,8 @@ def _group(call: Expression) -> Iterator[Finding]:
     if not options.is_routing:
         return
     yield from _mounted(call, options, "".join(options.texts("name", "as")))
+    for path in (each for each in call.positional()[-1:] if each.shape != Shape.FUNCTION):
+        yield Mount(*call.place, _files(path), ((call.key,),))
     for closure in (each for each in call.positional() if each.shape == Shape.FUNCTION and each.receiver):
         inside = (each for statement in children(closure.form.receiver) for each in children(statement))
         for each in (closure.receiver, *map(call.at, inside)):
@@ -101,20 +101,33 @@ def _group(call: Expression) -> Iterator[Finding]:
                 yield Mount(*call.place, (_function_router(called),), ((call.key,),))
 
 
-def _route_file(path: Expression) -> Iterator[Finding]:
-    """A string that names a file, which is then required or given to a group."""
-    call = next((each for each in path.around() if each.name == "withRouting"), None)
-    given = (key for key, value in call.parts() if value.node.start_byte <= path.node.start_byte) if call else ()
-    kind = [None, *given][-1]
-    for text in path.texts():
-        for module in path.file.imported(text.rpartition(HOLE)[2].lstrip("/")):
-            routers = (file_router(module.file),)
-            if call and kind in ("web", "api"):
-                prefix = texts_at(call, "apiPrefix", "api")[0] if kind == "api" else ""
-                yield Mount(*path.place, routers, (("application",),), prefix)
-                yield Middleware(*path.place, routers, (), includes=(middleware.key(kind),))
-            elif (parent := _router_around(path)) != _function_router(path.owner) or "equire" in path.source:
-                yield Mount(*path.place, routers, (parent,))
+def _files(path: Expression) -> tuple[Reference, ...]:
+    """The route files that a path may name. What is computed in it is taken for a folder above."""
+    values = path.positional()[-1:] if path.name.endswith("_path") else path.each()
+    texts = (
+        text.rpartition(HOLE)[2].lstrip("/") for each in values for text in each.texts(from_callers=False)
+    )
+    found = [file_router(each.file) for text in texts if text for each in path.file.imported(text)]
+    held = (each for each in path.origins() if each.name.endswith("_path") and each.node != path.node)
+    return tuple(found or (router for each in held for router in _files(each)))
+
+
+def _required(path: Expression) -> Iterator[Mount]:
+    loader = next((each for each in path.around() if not each.name.endswith("_path")), None)
+    statement = next(
+        (each for each in path.file.ancestors(path.node) if each.type.endswith("statement")), path.node
+    )
+    if path.file.text(statement).startswith(("require", "include")) or (
+        loader and loader.name == "loadRoutesFrom"
+    ):
+        yield Mount(*path.place, _files(path), (_router_around(path),))
+
+
+def _application(call: Expression) -> Iterator[Finding]:
+    for kind, prefix in (("web", ""), ("api", texts_at(call, "apiPrefix", "api")[0])):
+        for routers in map(_files, arguments_at(call, kind)):
+            yield Mount(*call.place, routers, ((call.key,),), prefix)
+            yield Middleware(*call.place, routers, (), includes=(middleware.key(kind),))
 
 
 def _plain(path: str) -> str:
@@ -142,15 +155,17 @@ def _controllers(call: Expression, given: Expression | str, actions: Iterable[st
     groups = [call, *_groups_around(call)][::-1] if not given.startswith("\\") else []
     spaces = (each for group in groups for each in _Options(group, "0").texts("namespace"))
     name = "\\".join(each.rpartition(HOLE)[2].strip("\\") for each in (*spaces, given)).strip("\\")
-    if found := calls.classes_named(call.file, name):
+    usual = calls.classes_named(call.file, f"App\\Http\\Controllers\\{name}")
+    if found := calls.classes_named(call.file, name) or (usual if call.file.path.endswith("web.php") else []):
         return found
     code, ending = call.file.code, "/" + name.replace("\\", "/") + ".php"
     call.file.frame()
     provided = [each for action in actions for each in code.evaluator.provided(member_key("php", action))]
     owners = {each.parent.node: each.parent for each in code.definitions(tuple(provided))}
     own = [each for each in owners.values() if ending.endswith(f"/{each.name}.php")]
-    usual = calls.classes_named(call.file, f"App\\Http\\Controllers\\{name}")
-    return sorted([each for each in own if each.file.path.endswith(ending)] or usual, key=lambda c: c.file.path)
+    return sorted(
+        [each for each in own if each.file.path.endswith(ending)] or usual, key=lambda c: c.file.path
+    )
 
 
 def _action(call: Expression, given: Expression, options: _Options) -> tuple[list[Defined], str]:
@@ -191,7 +206,9 @@ def _route(call: Expression) -> Iterator[Finding]:
         controllers, method = _action(call, given, options)
         handlers, spans = handlers_in([given])
         handlers += _handlers(controllers, method)
-    methods = methods_at(call, "0" * (call.name == "match"), "GET" * (call.name in ("view", "inertia", "fallback")))
+    methods = methods_at(
+        call, "0" * (call.name == "match"), "GET" * (call.name in ("view", "inertia", "fallback"))
+    )
     name = "".join(options.texts("as", "name"))
     yield from _mounted(call, options, "", middleware.keys_of(controllers))
     for path in texts_at(call, f"{first} uri") if first >= 0 else ["{fallback...}"]:
@@ -220,8 +237,7 @@ def _actions(kind: str, name: str, options: _Options) -> Iterator[tuple[str, tup
     prefix, _, name = name.strip("/").rpartition("/")
     renamed, names = options.mapping("parameter"), options.mapping("name")
     *outer, (last, parameter) = [
-        (each, f"{{{renamed.get(each, singular(each)).replace('-', '_')}}}")
-        for each in name.split(".")
+        (each, f"{{{renamed.get(each, singular(each)).replace('-', '_')}}}") for each in name.split(".")
     ]
     chained = {each.name for each in options.chain}
     left_out = set(options.texts("except")) | ({"create", "edit"} if kind.startswith("api") else set())
@@ -234,21 +250,26 @@ def _actions(kind: str, name: str, options: _Options) -> Iterator[tuple[str, tup
             is_shallow = is_for_one and ("shallow" in chained or options.texts("shallow") == ["true"])
             around = [] if is_shallow else [part for pair in outer for part in pair]
             parts = (prefix, *around, last, parameter * (is_for_one and not is_single), end)
-            base = next((each for each in options.texts("names") if each != HOLE), last if is_shallow else name)
+            base = next(
+                (each for each in options.texts("names") if each != HOLE), last if is_shallow else name
+            )
             own = names.get(action) or ".".join([*options.texts("as"), base, action])
             yield action, tuple(methods.split()), _constrained("/".join(parts), options), own
 
 
 _ROUTING = Calls("group", _group, mentions="Route:: router", in_tests=False)
+_REQUIRES = Strings(rb"""\.php(?=["'])""", _required, mentions="Route:: loadRoutesFrom", in_tests=False)
 DESCRIPTION = Description(
     (
         _ROUTING,
         _ROUTING.but(
-            names="get post put patch delete options any match view inertia redirect permanentRedirect fallback",
+            names=f"{VERBS} any match view inertia redirect permanentRedirect fallback",
             action=_route,
         ),
-        _ROUTING.but(names="resources? apiResources? singleton apiSingleton", action=_resources),
-        Strings(rb"""\.php(?=["'])""", _route_file, mentions="Route:: router withRouting", in_tests=False),
+        _ROUTING.but(names="resources? apiResources? singletons? apiSingletons?", action=_resources),
+        Calls("withRouting", _application, files="**/bootstrap/*.php"),
+        _REQUIRES,
+        _REQUIRES.but(mentions="", files="**/[Rr]outes/**"),
         *middleware.RULES,
     ),
     imports="Illuminate",
