@@ -6,7 +6,7 @@ from support.graphs import split_files
 
 @pytest.fixture
 def judge(make_project):
-    """Check that just the lines ending `# dead`, or `# uncertain: part of the reason`, are listed."""
+    """Check that just the lines ending `# dead`, or `# uncertain: part of the reason`, are listed as code."""
 
     def check(text):
         files = split_files(text)
@@ -21,6 +21,7 @@ def judge(make_project):
             (f.path, f.line): (name, f.reason)
             for name in ("dead", "uncertain")
             for f in getattr(result, name)
+            if f.why != "outside"
         }
         assert {place: name for place, (name, _) in listed.items()} == {
             place: name for place, (name, _) in expected.items()

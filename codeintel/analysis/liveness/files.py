@@ -39,8 +39,8 @@ def dead_files(code: Codebase, dead: Collection[int]) -> list[DeadFile]:
     ):
         if user not in dead:
             needs[module_of(file_of(user))].add(module_of(file_of(used)))
-    staying: set[int] = needs.keys() - files
-    files -= closure(staying, lambda level: (each for user in level for each in needs[user]))
+    kept: set[int] = closure(needs.keys() - files, lambda level: (e for user in level for e in needs[user]))
+    files -= kept
     found = (code.symbols[node] for node in {*files, *filter(is_module, dead)})
     return [DeadFile(each.path, each.end_line) for each in sorted(found, key=lambda each: each.path)]
 
