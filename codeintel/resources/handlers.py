@@ -22,10 +22,6 @@ class Handlers:
         self._joined = joined
         owners = {owner for owner, _, _, _ in spans}
         self._edges = joined.graph.edges_from(owners, (EdgeKind.CALLS, EdgeKind.REFERENCES))
-        # Such as the templates that a handler renders, where it is written in place.
-        self._edges += [
-            Edge(*key, confidence) for key, confidence in joined.result.edges.items() if key[0] in owners
-        ]
         self._by_line: dict[tuple[int, int], list[Edge]] = defaultdict(list)
         for edge in self._edges:
             self._by_line[edge.source, edge.line].append(edge)
@@ -38,6 +34,9 @@ class Handlers:
         self, source: int, line: int, handlers: Iterable[int], spans: Iterable[Span], likely: bool = False
     ) -> None:
         self._handlers.update(handlers)
+        for owner, first, last, is_inline in spans:
+            if is_inline:
+                self._joined.in_place[owner].append((first, last, source, line))
         named = tuple(handlers) if self._only_named else ()
         for target in (*handlers, *(each for span in spans for each in self._used_in(span, named))):
             self._joined.link(source, target, line, likely=likely)
@@ -65,3 +64,18 @@ class Handlers:
         ]
         self._registering.update(edge for edge in code if is_inline or edge.kind == EdgeKind.REFERENCES)
         return [*(edge.target for edge in code), *[owner] * is_inline]
+
+
+def join(joined: "Join") -> None:
+    """The resources that a handler uses, where it is written in place, are its route's or its message's."""
+    inside: set[tuple[int, int]] = set()
+    outside: set[tuple[int, int]] = set()
+    for (owner, target, kind, at), confidence in list(joined.result.edges.items()):
+        if owner in joined.in_place and kind != EdgeKind.LINKS:
+            spans = joined.in_place[owner]
+            holders = [(source, line) for first, last, source, line in spans if first <= at <= last]
+            for source, line in holders:
+                joined.link(source, target, line, kind, likely=bool(confidence))
+            (inside if holders else outside).add((owner, target))
+    for pair in inside - outside:
+        joined.registers(*pair)

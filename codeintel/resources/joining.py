@@ -33,6 +33,7 @@ MATCHERS: Final = (
     "templates.matching",
     "keys.matching",
     "messages.matching",
+    "handlers",
 )
 
 F = TypeVar("F", bound=Finding)
@@ -55,6 +56,8 @@ class Join:
         self.result = Resources()
         self.uses: list[Use] = []
         self.nodes: dict[str, int] = {}  # by id
+        # By its owner, the first and last line of each handler that is written in place, with what it serves.
+        self.in_place: dict[int, list[tuple[int, int, int, int]]] = defaultdict(list)
         self._findings: dict[type, list[Any]] = defaultdict(list)
         for each in findings:
             self._findings[type(each)].append(each)

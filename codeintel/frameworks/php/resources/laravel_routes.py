@@ -103,23 +103,16 @@ def _group(call: Expression) -> Iterator[Finding]:
 
 def _files(path: Expression) -> tuple[Reference, ...]:
     """The route files that a path may name. What is computed in it is taken for a folder above."""
-    values = path.positional()[-1:] if path.name.endswith("_path") else path.each()
-    texts = (
-        text.rpartition(HOLE)[2].lstrip("/") for each in values for text in each.texts(from_callers=False)
-    )
-    found = [file_router(each.file) for text in texts if text for each in path.file.imported(text)]
-    held = (each for each in path.origins() if each.name.endswith("_path") and each.node != path.node)
-    return tuple(found or (router for each in held for router in _files(each)))
+    found: list[Defined] = []
+    for value in (origin for each in path.each() for origin in each.origins()):
+        for text in texts_at(value, "1 0") if value.name.endswith("_path") else value.texts():
+            found += path.file.imported(text.rpartition(HOLE)[2].lstrip("/") or "?")
+    return tuple(file_router(each.file) for each in found)
 
 
 def _required(path: Expression) -> Iterator[Mount]:
-    loader = next((each for each in path.around() if not each.name.endswith("_path")), None)
-    statement = next(
-        (each for each in path.file.ancestors(path.node) if each.type.endswith("statement")), path.node
-    )
-    if path.file.text(statement).startswith(("require", "include")) or (
-        loader and loader.name == "loadRoutesFrom"
-    ):
+    statements = (each for each in path.file.ancestors(path.node) if each.type.endswith("statement"))
+    if path.file.text(next(statements, path.node)).startswith(("require", "include", "$this->loadRoutes")):
         yield Mount(*path.place, _files(path), (_router_around(path),))
 
 
