@@ -189,7 +189,7 @@ def test_dotnet_keys_through_sections_wrappers_and_options(app):
         "ConnectionStrings.Main": {"Start.Store"},
         "Identity.Url": {"Start.Url", "Start.Lenient"},
         "Identity.Audience": {"Start.Audience"},
-        "Mail.Port": {"MailOptions.Port", "Start.Host"},
+        "Mail.Port": {"MailOptions.Port"},
         "Mail.Host": {"Start.Host"},
     }
     assert names(web.broken_by("Web/appsettings.json", '"Url"', '"Address"')) == {"Start.Url"}

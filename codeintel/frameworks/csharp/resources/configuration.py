@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.resources.data.rules import later_uses
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.keys.documents import json_keys
@@ -47,9 +48,19 @@ def _prefixes(section: Expression | None, depth: int = 0) -> list[str]:
     return found or [""]
 
 
+def _is_read_by_key(section: Expression) -> bool:
+    """Whether only parts of it are taken, at once or through a local."""
+    taken = [each.outer() for each in later_uses(section) or [section]]
+    taken = [each for each in taken if not each or each.name != "Exists"]
+    return bool(taken) and all(
+        each and (each.name in ("", *_READS) or (each.symbols() and texts_at(each, "0")[0].strip(HOLE)))
+        for each in taken
+    )
+
+
 def _reads(site: Expression, use: UsesKey = _USE) -> Iterator[KeyUse]:
-    if site.name in _SECTIONS and (taken := site.outer()) and taken.name in ("", *_READS):
-        return  # only that part of it is read
+    if site.name in _SECTIONS and _is_read_by_key(site):
+        return
     if site.name == "GetValue" and not site.type_arguments():  # many classes have one
         use = use.but(is_guess=not (site.receiver and "onfig" in site.receiver.name))
     use = use.but(has_default=site.name == "GetSection")
