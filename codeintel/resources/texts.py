@@ -55,8 +55,7 @@ def _hole(expression: Expression) -> str:
 def _texts(expression: Expression) -> Iterable[str]:
     shape = expression.shape
     if shape in (Shape.TEXT, Shape.SUM):
-        parts = expression.form.parts
-        return _joined([[p] if isinstance(p, str) else marked_texts(expression.at(p)) for _, p in parts if p])
+        return _joined(_terms(expression))
     if shape == Shape.FORMAT and expression.receiver:
         return _formatted(expression.receiver, expression.parts())
     if expression.parameter_of:
@@ -76,6 +75,20 @@ def _texts(expression: Expression) -> Iterable[str]:
         if each.added == How.EXTENDS:
             found = _joined([found or [HOLE], marked_texts(each) + [""] * (not each.is_certain)])
     return [_hole(expression) if text == HOLE else text for text in found]
+
+
+def _terms(expression: Expression) -> list[list[str]]:
+    """Those of `a + b + c` all at once, so that too many choices cost only the terms that have them."""
+    terms, left = [], [part for _, part in reversed(expression.form.parts) if part]
+    while left:
+        part = left.pop()
+        if isinstance(part, str):
+            terms.append([part])
+        elif (inner := expression.at(part)).shape == Shape.SUM:
+            left += [each for _, each in reversed(inner.form.parts) if each]
+        else:
+            terms.append(marked_texts(inner))
+    return terms
 
 
 def _joined(parts: Sequence[Sequence[str]]) -> list[str]:

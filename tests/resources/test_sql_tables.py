@@ -130,3 +130,28 @@ def test_with_no_schema_the_queries_tell_of_the_tables(app):
 def test_sql_is_found_in_each_language(app, path, source):
     (user,) = app({"schema.sql": START, path: source}).users("column:pets.age")
     assert user.endswith("run")
+
+
+def test_a_query_that_a_builder_puts_together_uses_the_columns_of_its_clauses(app):
+    source = """
+        class Store {
+            void young() { conditions.add("p.age < ?"); }
+            void named() { conditions.add("v.name is not null"); }
+            void log() { print("and the name of it"); }
+            void run() {
+                sql.append("SELECT p.id ");
+                sql.append("FROM pets p JOIN vets v ON true ");
+            }
+        }
+    """
+    found = app({"schema.sql": START, "Store.java": source})
+    assert found.users("column:pets.age") == {"Store.java::Store.young"}
+    assert found.users("column:vets.name") == {"Store.java::Store.named"}
+    assert found.users("column:pets.id") == {"Store.java::Store.run"}
+    assert found.users("column:pets.name") == set()
+
+
+def test_a_query_with_too_many_variants_keeps_what_they_share(app):
+    choices = " + ".join(f'(" " if flags[{at}] else "  ")' for at in range(6))
+    source = f'def run(flags):\n    return "SELECT age FROM pets" + {choices}\n'
+    assert app({"schema.sql": START, "a.py": source}).users("column:pets.age") == {"a.py::run"}

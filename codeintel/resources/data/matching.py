@@ -85,7 +85,8 @@ class _Matcher:
         """Where the schema is kept elsewhere, the queries are all that tells of it."""
         for query in queries:
             statement, site = query.statement, Site(query.node, query.line)
-            if not statement.computed and not self._symbols[query.node].in_test_file:
+            is_whole = not statement.computed and all(column.tables for column in statement.columns)
+            if is_whole and not self._symbols[query.node].in_test_file:
                 named = [(table, "") for table in statement.tables]
                 named += [
                     (c.tables[0], c.name) for c in statement.columns if len(c.tables) == 1 and c.name != "*"
@@ -245,14 +246,21 @@ class _Matcher:
                 self._use_statement(query, self._views[table], (*within, table))
         for name, candidates, written in statement.columns:
             owner = self._schema.owner(name, candidates)
-            for table in () if candidates else self._nearby[query.node] or self._nearby[-file_of(query.node)]:
-                if name in self._schema.columns(table):
-                    self._use(query, table, name, likely=True)
+            if not candidates:
+                self._use_nearby(query, name)
             for table in [owner] if owner else candidates:
                 self._use(query, table, name, written)
         if statement.computed:
             self._join.unresolved(query.node, query.line, Kind.TABLE)
             self._join.unresolved(query.node, query.line, Kind.COLUMN)
+
+    def _use_nearby(self, query: Query, written: str) -> None:
+        """A column of a clause. An alias is taken for the first letters of its table, where one fits."""
+        alias, _, name = written.rpartition(".")
+        tables = self._nearby[query.node] or self._nearby[-file_of(query.node)]
+        owners = [table for table in tables if name in self._schema.columns(table)]
+        for table in [table for table in owners if table.startswith(alias[:1])] or owners:
+            self._use(query, table, name, likely=True)
 
 
 def _id(table: str, column: str = "") -> str:

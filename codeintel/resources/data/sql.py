@@ -23,16 +23,16 @@ if TYPE_CHECKING:
     from codeintel.resources.files import SourceFile
 
 # Only a file in which this is found is parsed, so it takes more than the first word.
-_STATEMENT = rb"""(?=[SIUDCAWRMTsiudcawrmt])((?i:
+_STATEMENT = rb"""(?=[SIUDCAWRMTFsiudcawrmt])((?i:
     select\s[^;]{1,4000}?(?:\b|\\n)from\b | (?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\s
   | delete\s+(?:\w+\s+)?from\b
   | update\s[^;]{1,200}?\bset\b | (?:create|alter|drop|rename)\s+(?:\w+\s+){0,3}(?:table|view)\s
   | with\s+(?:recursive\s+)?\w+\s*(?:\([^)]*\)\s*)?as\s*(?:materialized\s*)?\( | truncate\s+table\s
-) | WHERE\s | TRUNCATE\s)"""
+) | WHERE\s | FROM\s | TRUNCATE\s)"""
 # A clause or a condition, for a query that is put together elsewhere in the file.
-_FRAGMENT = rb"""((?i:(?:where|and|or|set|having|(?:order|group)\s+by|(?:(?:left|inner)\s+)?join)\s
+_FRAGMENT = rb"""((?i:(?:select|where|and|or|set|having|(?:order|group)\s+by|(?:(?:left|inner)\s+)?join)\s
   | [\w.]+\s*(?:[=<>]|!=|\s(?:not\s+)?(?:in|i?like)\b)[=>\s(]*(?:any\s*\()?(?:\?|\$[\d%"`]|:\w)
-  | [\w.]+\s+is\s+(?:not\s+)?null))"""
+  | [\w.]+\s+is\s+(?:not\s+)?(?:null|true|false) | \w+\.\w+\s*(?:[=<>]|!=|@[@>])))"""
 _WITH_HEREDOCS = ("ruby", "php")
 
 
@@ -44,16 +44,18 @@ def in_script(file: SourceFile) -> Iterator[Finding]:
 
 def in_strings(file: SourceFile, others: Container[Node] = ()) -> Iterator[Finding]:
     """The `others` are strings in some language that only looks like SQL."""
-    strings = _strings(file, _STATEMENT) if file.syntax.forms else {}
-    found = {node: list(in_string(string)) for node, string in strings.items() if node not in others}
-    if any(isinstance(each, Query) for findings in found.values() for each in findings):
-        for node, string in _strings(file, _FRAGMENT).items():
-            if node not in others and not found.get(node):
-                found[node] = list(in_string(string, may_be_fragment=True))
+    found: dict[Node, list[Finding]] = {}
+    for start in (_STATEMENT, _FRAGMENT) if file.syntax.forms else ():
+        for node, string in _strings(file, start).items():
+            if node not in others and node not in found:
+                found[node] = list(in_string(string))
+        queries = (each for findings in found.values() for each in findings if isinstance(each, Query))
+        if not any(query.statement.tables for query in queries):
+            break
     return chain.from_iterable(found.values())
 
 
-def in_string(string: Expression, may_be_fragment: bool = False) -> Iterator[Finding]:
+def in_string(string: Expression) -> Iterator[Finding]:
     node, first, last = string.owner.node, string.line, string.node.end_point[0] + 1
     for text in string.texts(from_callers=False):
         statements = list(statements_in(text))
@@ -61,7 +63,7 @@ def in_string(string: Expression, may_be_fragment: bool = False) -> Iterator[Fin
             if not (is_definition(sql) and migrations.is_in_down_half(string)):
                 # What is escaped or interpolated has lines that the source has not.
                 yield from _findings(sql, node, min(first + offset, last), string.file, last)
-        if may_be_fragment and not statements and is_fragment(text):
+        if not statements and is_fragment(text):
             yield Query(node, first, read_fragment(text))
 
 

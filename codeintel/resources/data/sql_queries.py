@@ -39,6 +39,8 @@ def read_query(sql: str) -> Statement:
 
 @functools.lru_cache(maxsize=256)  # without their literals, the rows of seed data are one statement
 def _read(sql: str) -> Statement:
+    # What follows `FROM orders` is more likely a clause than the rest of the name, as it is after `log_`.
+    sql = re.sub(r"(?<=[a-zA-Z\d])\0", " \0", sql)
     sql = _PIECE.sub(PIECE, _VALUE.sub(VALUE, sql)).replace("%%", "%")
     if any(_CATALOGUE.match(name.lower().replace('"', "")) for name, _ in _SOURCE.findall(sql)):
         return Statement(())
@@ -57,10 +59,15 @@ def _without_clauses(found: re.Match[str]) -> str:
     return f"{before} {PIECE}" if _BEFORE_OPERAND.fullmatch(before) else before
 
 
+def _is_reserved(word: str) -> bool:
+    return word in (VALUE, PIECE) or bool(_BEFORE_OPERAND.fullmatch(word))
+
+
 def read_fragment(sql: str) -> Statement:
-    """A clause. Its columns have no tables: those are the ones that the code round it names."""
+    """A clause. Its columns have no tables, which the code round it names, but keep any alias: `o.total`."""
     sql = without_comments(sql).lower()
-    words = dict.fromkeys(re.findall(r"(?<![\w:%$@])[a-z_]\w*\b(?![.(])", sql))
+    found = re.findall(r"(?<![\w:%$@.])(?:\w+\.)?[a-z_]\w*\b(?![.(])", re.sub(r'["`]', "", sql))
+    words = dict.fromkeys(word for word in found if not _is_reserved(word))
     joined = map(plain_name, re.findall(rf"\b(?:join|from)\s+({NAME})", sql))
     return Statement(tuple(filter(None, joined)), (), tuple(Column(word, ()) for word in words))
 
@@ -75,7 +82,7 @@ def plain_names(sql: str) -> Statement:
         r"(?:(\w+)\.)?([a-z_]\w*)\b(?![.(])", re.sub(r'["`\[\]]', "", sql.lower())
     ):
         owners = [table for alias, table in sources if prefix and prefix in (alias, table)] or tables
-        columns.update(Column(word, (table,)) for table in owners if word not in (VALUE, PIECE))
+        columns.update(Column(word, (table,)) for table in owners if not _is_reserved(word))
     written = (
         _SOURCE.search(sql) if re.match("(?i)insert|update|delete|replace|merge|truncate", sql) else None
     )

@@ -31,9 +31,10 @@ _PROSE = re.compile(
     r"|^[^=]*[a-z][.!:]$"
 )
 _FRAGMENT = re.compile(
-    r"""[\s(\0]*(?: (?:WHERE|AND|OR|HAVING)\s | (?i:(?:order|group)\s+by\s
+    r"""[\s(\0]*(?: (?:SELECT|FROM|WHERE|AND|OR|HAVING|SET)\s | (?i:(?:order|group)\s+by\s
       | (?:\w+\s+){0,2}join\s.*\b(?:on|using)\b
-      | (?:\w+[\s(]+){0,2}[\w.\0"`]+\)?\s*(?:[=<>!]|\s(?:not\s+)?(?:in\s*[(\0]|i?like\s|is\s+(?:not\s+)?null))
+      | (?:\w+[\s(]+){0,2}[\w.\0"`]+\)?\s*
+        (?:[=<>!@]|\s(?:not\s+)?(?:in\s*[(\0]|i?like\s|is\s+(?:not\s+)?(?:null|true|false)))
     ))""",
     re.S | re.X,
 )
