@@ -19,6 +19,7 @@ from codeintel.linking.rows import Rows
 from codeintel.resources.findings import Fault
 from codeintel.resources.joining import Join, join
 from codeintel.resources.rules import Files, Rule
+from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.links import LinkStore, QuestionsRow
 from codeintel_graphstore.model import EdgeKind, file_of
@@ -75,7 +76,10 @@ def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows]
     files = [file for file in writer.files() if file.language and file.state != "skipped"]
     present = {file.id for file in files if not is_notebook(file.path)}
     tests = {file.id for file in files if file.is_test}
-    active, has_tables = _active(store, files), bool(writer.meta("has_tables"))
+    active, has_tables = (
+        _active(store, files, "".join(project_texts(writer).values())),
+        bool(writer.meta("has_tables")),
+    )
 
     def scan_and_join(stale: set[int], among: set[int]) -> Join:
         wrappers, used = store.wrappers(), active if has_tables else [*active, _NO_TABLES]
@@ -117,7 +121,7 @@ def _has_tables(joined: Join) -> bool:
     return any(each.startswith("table:") for each in joined.nodes)
 
 
-def _active(store: ResourceStore, files: Sequence[File]) -> Active:
+def _active(store: ResourceStore, files: Sequence[File], manifests: str) -> Active:
     imports: dict[str, list[str]] = defaultdict(list)
     for language, name in store.foreign_imports():
         imports[family_of(language)].append(name)
@@ -128,6 +132,7 @@ def _active(store: ResourceStore, files: Sequence[File]) -> Active:
         for name, each in descriptions_of(family).items():
             signs = [f"\n{start}" in names for start in each.imports.split()]
             signs += [f"{end}\n" in paths for end in each.files.split()]
+            signs += [f'"{package}":' in manifests for package in each.packages.split()]
             if (any(signs) or not signs) and not any(f"{end}\n" in paths for end in each.unless.split()):
                 active.append((family, name))
     return active

@@ -90,12 +90,13 @@ Rule = Calls | Strings | Classes | Files
 class Description(Data, frozen=True):
     """A framework's rules, for the files of its family of languages. Its `Files` rules see documents too.
 
-    It is active if the repository has any of its `imports` or `files`, or if it lists neither.
+    It is active if the repository has any of its `imports`, `files` or `packages`, or if it lists none.
     """
 
     rules: tuple[Rule, ...]
     imports: str = ""  # beginnings of what the code imports from outside the repository
     files: str = ""  # endings of the paths of indexed files
+    packages: str = ""  # dependencies in a package.json, where the code may import nothing
     unless: str = ""  # such endings, which make it inactive
 
 

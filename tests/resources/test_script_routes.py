@@ -108,3 +108,16 @@ def test_a_test_in_a_browser_may_go_on_to_any_route(app):
         '// file: e2e/tour.spec.js\ntest("tour", async ({ page }) => { await page.goto("/total"); });\n'
     )
     assert app(EXPRESS + browsing).tests("wipe") == {"wipe.test.js", "tour.spec.js"}
+
+
+def test_a_mock_is_no_request_and_a_folder_of_pages_needs_its_framework(app):
+    more = """
+// file: src/mocks.js
+import { http } from "msw";
+export const handlers = [http.get("/total", () => 1)];
+// file: src/pages/route.js
+export default function Page() {}
+"""
+    server = app(EXPRESS + more)
+    assert server.users("/total") == {"test/total.test.js"}
+    assert "GET /route" not in server.resources("route")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 VERBS: Final = "get post put patch delete head options"
 _MAX_NESTING: Final = 6
 _NO_CLIENTS: Final = ("json", "headers", "cookies", "params", "data")  # though a client gives them
+_MOCKS: Final = ("msw", "nock", "responses.", "respx", "requests_mock")  # these answer requests
 _VERB: Final = re.compile(r"(?i:get|post|put|patch|delete|del|head|options)(?![a-z])")
 
 
@@ -285,6 +286,8 @@ class Requests(Data, frozen=True):
     def __call__(self, call: Expression) -> Iterator[Request]:
         receiver = call.receiver
         if receiver and receiver.name in _NO_CLIENTS:
+            return
+        if receiver and any(each.startswith(_MOCKS) for each in receiver.library()):
             return
         methods = methods_at(call, self.method, self.default_method)
         browses = self.browses or bool(arguments_at(call, self.follows))

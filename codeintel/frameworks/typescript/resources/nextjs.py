@@ -22,7 +22,7 @@ def _routes(file: SourceFile) -> Iterator[Route]:
         is_page = found[2] == "page"
     elif found := re.search(rf"^(?:.*?/)?pages/(.*?)(?:\bindex)?{_SCRIPT}", file.path):
         is_page = True
-    if not found or re.search(r"(^|/)_", found[1]):
+    if not found or re.search(r"(^|/)_|\.(stories|d)$", found[1]):
         return
     # Groups and slots only arrange the files.
     path = "/".join(part for part in found[1].split("/") if part and not re.fullmatch(r"\(.*\)|@.*", part))
@@ -42,5 +42,6 @@ DESCRIPTION = Description(
         PATHS_IN_TESTS,
     ),
     imports="next/ @sveltejs/kit",
-    files="/next.config.js /next.config.mjs /next.config.ts /route.ts /route.js",
+    files="/next.config.js /next.config.mjs /next.config.ts",
+    packages="next @sveltejs/kit",
 )
