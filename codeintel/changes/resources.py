@@ -21,7 +21,7 @@ class Rewiring:
 
     def __init__(self, sides: Sides) -> None:
         self._sides = sides
-        self._before, self._after = join(sides.before.graph), sides.joined
+        self._before, self._after = join(sides.before.graph), join(sides.after.graph)
         self._old, self._new = sides.before.resources, sides.after.resources
         self._edited = {file.path: file.lines for file in sides.changes.files if not file.cosmetic}
         self._old_targets = _targets(self._before, sides.now)

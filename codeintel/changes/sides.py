@@ -14,7 +14,6 @@ from codeintel.changes.symbols import Versions
 from codeintel.languages import language_of
 from codeintel.model import ids
 from codeintel.model.facts import FileFacts, decode_facts, written_name
-from codeintel.resources.joining import Join, join
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import SLOT_MASK, Mark, file_of, is_resource
 from codeintel_graphstore.records import NodeMark, Symbol
@@ -49,14 +48,9 @@ class Sides:
         return faults_of(self.after.graph)
 
     @cached_property
-    def joined(self) -> Join:
-        """After the change."""
-        return join(self.after.graph)
-
-    @cached_property
     def rewired(self) -> set[str]:
         """The files whose change may alter a resource, or what a use by name leads to."""
-        return set(rewired_files(self._diff, self.changes, self.after, lambda: self.joined))
+        return set(rewired_files(self._diff, self.changes, self.after))
 
     @cached_property
     def _files(self) -> dict[str, FileChange]:

@@ -106,7 +106,9 @@ def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows]
     if _has_tables(joined) != has_tables:
         has_tables = not has_tables
         joined = scan_and_join(tests, present)
-    writer.set_meta(has_tables=has_tables)
+    # A diff needs these to tell whether it may have broken a use, and joining again would slow it.
+    unmet = " ".join(sorted({use.key for use in joined.uses if not use.targets}))
+    writer.set_meta(has_tables=has_tables, unmet=unmet.encode(errors="replace").decode())
     _code.cache_clear()
     for fault in joined.findings(Fault)[:_MAX_WARNINGS]:
         import logging

@@ -55,6 +55,7 @@ def lessons_for_paths(workspace: Workspace, paths: Sequence[str]) -> LessonsFor:
             symbol for path in paths if (file := graph.file(path)) for symbol in graph.in_file(file.id)
         ]
         held = {symbol.path for symbol in symbols}
+        symbols += [each for each in graph.resources() if each.path in held]
         others = [path for path in paths if path not in held]
         return per_file(anchor_index, symbols, others, None, {symbol.id: symbol.line for symbol in symbols})
 

@@ -17,6 +17,10 @@ class Finding(msgspec.Struct, tag=True, array_like=True, frozen=True):
     line: int
 
 
+class UseFinding(Finding, frozen=True):
+    """One that only uses what others declare, so that a change to it breaks nothing elsewhere."""
+
+
 class Fault(Finding, frozen=True):
     """The scan of this file failed, so it may use any resource."""
 

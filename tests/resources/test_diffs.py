@@ -85,7 +85,7 @@ def test_staged_and_committed_changes_are_judged_alike(shop):
 
 def test_a_body_edit_does_not_build_the_base(shop, monkeypatch):
     monkeypatch.delattr(overlay, "overlay")
-    edit(shop, "shop/app.py", '{"id": item,', '{"id": item, "sold": False,')
+    edit(shop, "shop/app.py", '{"id": item,', '{"id": item, "about": "the item",')
     assert "test_item" in selected(shop)
 
 

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from codeintel.resources.findings import Finding
+from codeintel.resources.findings import Finding, UseFinding
 
 # A model: the node of its class, or its name. A name may have a prefix (`shop.Order`, `Shop::Order`).
 ModelName = int | str
@@ -71,7 +71,7 @@ class Field(Finding, frozen=True):
     through_columns: tuple[str, ...] = ()  # given if no model or migration need declare that table
 
 
-class Lookup(Finding, frozen=True):
+class Lookup(UseFinding, frozen=True):
     """A use of a model's table, and of each field along a path through its relations.
 
     The path ends at the first name that is no field, so operators such as `gte` may be left on it. A name may
@@ -103,7 +103,7 @@ class Statement(NamedTuple):
     computed: bool = False  # it may use more than it names
 
 
-class Query(Finding, frozen=True):
+class Query(UseFinding, frozen=True):
     """A use of tables and columns by the database's names. `rules.column_use` makes a simple one."""
 
     statement: Statement

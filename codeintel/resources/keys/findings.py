@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from codeintel.resources.findings import Finding
+from codeintel.resources.findings import Finding, UseFinding
 
 # A key's *system* is the framework that keeps it, and a key is only read within its own.
 ENVIRONMENT: Final = "env"
@@ -24,7 +24,7 @@ class Key(Finding, frozen=True):
     changed_at: tuple[int, ...] = ()  # more lines, of its file's top level, that make up a symbol's value
 
 
-class KeyUse(Finding, frozen=True):
+class KeyUse(UseFinding, frozen=True):
     system: str
     name: str  # it may hold a HOLE
     has_default: bool = False
@@ -34,5 +34,5 @@ class KeyUse(Finding, frozen=True):
     folder: str | None = None  # it counts only if code in this folder takes the whole environment
 
 
-class WholeEnvironment(Finding, frozen=True):
+class WholeEnvironment(UseFinding, frozen=True):
     folder: str

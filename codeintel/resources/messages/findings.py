@@ -5,7 +5,7 @@ any text that the two sides agree on, such as the place where a signal is made.
 """
 
 from codeintel.model.facts import Parameter
-from codeintel.resources.findings import Finding
+from codeintel.resources.findings import Finding, UseFinding
 from codeintel.resources.routes.findings import Span
 
 Channel = int | str
@@ -24,7 +24,7 @@ class Handler(Finding, frozen=True):
     parameters: tuple[Parameter, ...] | None = None  # if it is called with the sender's arguments
 
 
-class Sending(Finding, frozen=True):
+class Sending(UseFinding, frozen=True):
     name: str = ""
     channels: tuple[Channel, ...] = ()
     carriers: tuple[str, ...] = ()

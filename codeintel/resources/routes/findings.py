@@ -7,7 +7,7 @@ mean, of which the first that is a group counts, or else the last.
 
 from typing import Final
 
-from codeintel.resources.findings import Finding
+from codeintel.resources.findings import Finding, UseFinding
 
 Reference = tuple[str, ...]
 # Source that names or holds a handler: its owner, its first and last line, and whether it is a function.
@@ -49,7 +49,7 @@ class Middleware(Finding, frozen=True):
     includes: tuple[str, ...] = ()  # the keys of routers whose middleware runs too, such as an alias's
 
 
-class Request(Finding, frozen=True):
+class Request(UseFinding, frozen=True):
     url: str  # it may hold a HOLE, a PATH_HOLE or a route's name
     methods: tuple[str, ...] = ()  # none if that is not known
     is_link: bool = False  # it only names the route, as a page's link does

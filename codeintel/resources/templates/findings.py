@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from codeintel.resources.findings import Finding
+from codeintel.resources.findings import Finding, UseFinding
 
 Chain = tuple[str, ...]  # a variable, then the members that are read from it. Calls and indexes are left out
 SELF: Final = "."  # the variable that stands for the one object which a template is given
@@ -15,7 +15,7 @@ class UnreadableError(Exception):
     """A text is not in its template language."""
 
 
-class TemplateFile(Finding, frozen=True):
+class TemplateFile(UseFinding, frozen=True):
     """The tuples are those of an `Outline`."""
 
     path: str  # empty for one that is a string in the code
@@ -30,7 +30,7 @@ class TemplateFile(Finding, frozen=True):
     problem: str = ""  # why it could not be read
 
 
-class Rendering(Finding, frozen=True):
+class Rendering(UseFinding, frozen=True):
     """Code or a template uses a template. Its `paths` are endings, or whole if they start with a slash."""
 
     name: str
@@ -40,7 +40,7 @@ class Rendering(Finding, frozen=True):
     is_optional: bool = False
 
 
-class Given(Finding, frozen=True):
+class Given(UseFinding, frozen=True):
     """In the templates that its node renders, a variable holds these classes or a collection of them."""
 
     variable: str
