@@ -94,6 +94,18 @@ def test_a_request_that_only_serves_as_an_argument_reaches_no_route(app):
     assert site.users("route:GET /") == {"main_test.go::TestServed"}
 
 
+def test_code_that_fetches_any_site_is_no_client_of_ours(app):
+    crawler = """
+        package crawl
+        import ("net/http"; "os")
+        func Home() { http.Get(os.Args[1] + "/") }
+        func Page() { http.Get(os.Args[2]) }
+    """
+    test = 'package crawl\nimport "testing"\nfunc TestPage(t *testing.T) { Page() }\n'
+    site = app(STANDARD | {"crawl/crawl.go": crawler, "crawl/crawl_test.go": test})
+    assert "TestPage" not in site.tests("api/api.go::show")
+
+
 def test_gin(app):
     source = """
         package main

@@ -5,11 +5,14 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from codeintel.resources.routes.findings import Request, Route
+from codeintel.resources.routes.paths import shown
 from codeintel.resources.routes.resolving import Resolved, Resolver
 from codeintel_graphstore.model import EdgeKind, Kind, file_of, is_resource
 
 if TYPE_CHECKING:
     from codeintel.resources.joining import Join
+
+_ON_ANY_SITE = ("/", "/favicon.ico", "/robots.txt")  # so a request for one does not show a client of ours
 
 
 def link_requests(joined: "Join", resolver: Resolver) -> None:
@@ -28,7 +31,7 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
     }
     sure = (each for each, found in every if found.is_sure and found.is_complete and not each.is_guess)
     settled = {(each.node, each.line, each.methods) for each in sure}
-    clients = {file for file, _ in requested}
+    clients = {file for file, path in requested if shown(path) not in _ON_ANY_SITE}
     onward = _onward(joined, [(each, found) for each, found in every if each.is_redirect])
     for request, found in every:
         node, line, file = request.node, request.line, file_of(request.node)
