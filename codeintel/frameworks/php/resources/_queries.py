@@ -33,7 +33,7 @@ _NO_COLUMN = (
     r"(Not)?Exists|Key(Not)?|BelongsTo|Pivot\w*|Number|Uuid|Alpha\w*|Raw|(Has|DoesntHave|Relation)\w*"
 )
 _JOINS = "join leftJoin rightJoin crossJoin"
-_MAX_DEPTH = 6
+_MAX_STEPS = 100
 
 
 class _Source(NamedTuple):
@@ -59,43 +59,45 @@ def _models(classes: list[Defined]) -> list[_Source]:
 def _tables(call: Expression) -> list[str]:
     """Less any alias. A subquery has none."""
     given = call.argument(0, "table")
-    is_named = given and given.shape != Shape.FUNCTION and not _sources(given, _MAX_DEPTH - 1)
+    is_named = given and all(each.shape != Shape.FUNCTION for each in given.origins())
     return [re.split(r"\s", each.strip())[0] for each in texts_at(call, "0 table")] if is_named else []
 
 
-def _sources(value: Expression | None, depth: int = 0) -> list[_Source]:
-    """Of the query that an expression is."""
-    if not value or depth > _MAX_DEPTH:
+def _queried(call: Expression, seen: set[str] | None = None) -> list[_Source]:
+    """What the query is of that a call is made on."""
+    return _models(call.receiver_types()) or _sources(call.receiver, set() if seen is None else seen)
+
+
+def _sources(value: Expression | None, seen: set[str]) -> list[_Source]:
+    """A query that is built up under many conditions leads to the same places again and again."""
+    if not value or len(seen) > _MAX_STEPS:
         return []
     value = value.plain()
     if value.parameter_of:
-        return _given(value.at(value.parameter_of), depth)
-    if value.shape == Shape.CALL:
-        if value.name in ("table", "from") and not value.symbols() and value.receiver:
-            return [_Source(table=each) for each in _tables(value)] if depth < _MAX_DEPTH - 1 else []
-        if value.name in RELATIONS.split():
-            return _models([each for first in value.positional()[:1] for each in calls.classes_in(first)])
-    found = [each for origin in value.step() or () for each in _sources(origin, depth + 1)]
-    if found or value.shape != Shape.CALL:
-        return list(dict.fromkeys(found)) or _models(value.types())
-    own = [each for each in value.symbols() if not each.name.startswith("scope")]
-    return _models(value.types()) if own else _queried(value, depth)
+        return _given(value.at(value.parameter_of), seen) or _models(value.types())
+    if value.key in seen:
+        return []
+    seen.add(value.key)
+    is_call = value.shape == Shape.CALL
+    is_library = is_call and all(each.name.startswith("scope") for each in value.symbols())
+    if is_library and value.name in ("table", "from") and value.receiver:
+        return [_Source(table=each) for each in _tables(value)]
+    if is_library and value.name in RELATIONS.split():
+        return _models([each for first in value.positional()[:1] for each in calls.classes_in(first)])
+    if is_library:
+        return _queried(value, seen)
+    found = [each for origin in value.step() or () for each in _sources(origin, seen)]
+    return list(dict.fromkeys(found)) or _models(value.file.code.classes(value.file.held(value.meaning)))
 
 
-def _queried(call: Expression, depth: int = 0) -> list[_Source]:
-    """Of the query that a call is made on."""
-    return _models(call.receiver_types()) or _sources(call.receiver, depth)
-
-
-def _given(function: Expression, depth: int) -> list[_Source]:
+def _given(function: Expression, seen: set[str]) -> list[_Source]:
     """What a scope is given, or a closure that is given to the builder."""
     call = next(function.around(), None)
-    if call and call.shape == Shape.CALL and call.name not in _JOINS.split():
-        found = _queried(call, depth + 1)
-        if re.fullmatch(_BY_RELATION, call.name):
-            path = tuple(texts_at(call, "0")[0].split("."))
-            return [each._replace(path=each.path + path) for each in found if each.model]
-        return found if re.fullmatch(f"{_WHERE}(Not)?|when|unless|tap", call.name) else []
+    if call and call.shape == Shape.CALL and re.fullmatch(_BY_RELATION, call.name):
+        path = tuple(texts_at(call, "0")[0].split("."))
+        return [each._replace(path=each.path + path) for each in _queried(call, seen) if each.model]
+    if call and call.shape == Shape.CALL:
+        return _queried(call, seen) if re.fullmatch(f"{_WHERE}(Not)?|when|unless|tap", call.name) else []
     class_ = calls.class_around(function)
     return _models([class_]) if class_ and function.owner.name.startswith("scope") else []
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.languages.words import words
 from codeintel.resources.data.findings import Action, Step
@@ -13,7 +15,7 @@ from codeintel.resources.data.rules import step
 from codeintel.resources.files import whole_word
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
-from codeintel.resources.rules import Calls, Description, texts_at
+from codeintel.resources.rules import Calls, Description, arguments_at, texts_at
 
 if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
@@ -69,22 +71,27 @@ def _blueprint(call: Expression, table: str | None) -> Iterator[Step]:
 
 
 def _table(call: Expression) -> Iterator[Step]:
-    closure = call.argument(1, "callback")
-    parameters = closure.form.parts if closure and closure.shape == Shape.FUNCTION else ()
+    given = [origin for each in arguments_at(call, "1 callback") for origin in each.origins()]
     for table in _names(call, "0 table"):
         if call.name == "create":
             yield from step(call, Action.CREATE, table)
-        if not closure or not parameters or not closure.receiver:
-            yield from step(call, Action.CREATE, table, None)
-            continue
-        for leaf in call.file.occurrences(
-            whole_word(f"${parameters[0][0]}"), *closure.receiver.node.byte_range
-        ):
-            used = call.at(leaf).outer()
-            if used and used.shape == Shape.CALL:
-                yield from _blueprint(used, table)
-            elif leaf.parent and leaf.parent.type == "argument":  # whatever is given it may add columns
-                yield from step(call, Action.CREATE, table, None)
+        for closure in given:
+            for each in _steps(closure, table):
+                # Steps apply in the order of their lines, and a closure may stand before its use.
+                yield each if closure.line >= call.line else replace(each, node=call.place[0], line=call.line)
+
+
+def _steps(closure: Expression, table: str | None) -> Iterator[Step]:
+    parameters, body = closure.form.parts, closure.form.receiver
+    if closure.shape != Shape.FUNCTION or not parameters or not body:
+        yield from step(closure, Action.CREATE, table, None)
+        return
+    for leaf in closure.file.occurrences(whole_word(f"${parameters[0][0]}"), *body.byte_range):
+        used = closure.at(leaf).outer()
+        if used and used.shape == Shape.CALL:
+            yield from _blueprint(used, table)
+        elif leaf.parent and leaf.parent.type == "argument":  # whatever is given it may add columns
+            yield from step(closure, Action.CREATE, table, None)
 
 
 def _whole(call: Expression) -> Iterator[Step]:
