@@ -36,7 +36,7 @@ class Callers:
             return None
         overridden = with_ancestors(self._graph, [symbol.node], EdgeKind.OVERRIDES) - {symbol.node}
         through_base = {user for user, _ in self._graph.uses_of(overridden)}
-        if not (usage.is_used or through_base):
+        if not (usage.is_used or through_base or any(self._graph.uses_of([symbol.node]))):
             return None
         lookups = {use.user for use in uses if use.way == Way.LOOKUP}
         found = [
@@ -49,4 +49,4 @@ class Callers:
         if use.way != Way.BASE:
             return use.way == Way.LOOKUP
         is_any_member = use.strength == Strength.CERTAIN and not subject.symbol.flags & Flag.OVERRIDE
-        return use.strength == Strength.REMOTE or is_any_member
+        return use.strength <= Strength.POSSIBLE or is_any_member
