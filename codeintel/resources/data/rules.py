@@ -34,11 +34,6 @@ def column_use(at: Expression, table: str, column: str = "", written: bool = Fal
     return Query(*at.place, Statement(tables, tables if written else (), columns, HOLE in table + column))
 
 
-def models_of(receiver: Expression | None) -> list[ModelName]:
-    """The classes that it is, or is an instance or a collection of. If none is known, the unknown model."""
-    return [each.node for each in receiver.types()] or [""] if receiver else [""]
-
-
 def lookups(
     at: Expression, models: Iterable[ModelName], paths: Iterable[Iterable[str]] = (), written: bool = False
 ) -> list[Lookup]:
@@ -50,15 +45,6 @@ def lookups(
 def place_in(call: Expression, part: Expression) -> tuple[int, int]:
     """The place of an argument, or the call's if that was written elsewhere."""
     return part.place if part.owner.node == call.owner.node else call.place
-
-
-def member_use(member: Expression) -> Iterator[Lookup]:
-    """`record.total`, where the receiver's class is known and has no such symbol. It may be a call."""
-    if not member.symbols():
-        name = member.name.rstrip("?=")
-        yield from (
-            Lookup(*member.place, each.node, (name,), member=True) for each in member.receiver_types()
-        )
 
 
 def members_read(rows: Expression) -> Iterator[tuple[Expression, tuple[str, ...]]]:
@@ -89,13 +75,6 @@ def later_uses(value: Expression) -> list[Expression]:
         if any(at in inside for at in values) and value.node.start_byte not in range(*name.node.byte_range):
             found.append(name)
     return found
-
-
-def sql_string(string: Expression) -> Iterator[Finding]:
-    """For SQL that `SQL_STRINGS` can't find, as its first words are not written in one string."""
-    from codeintel.resources.data import sql
-
-    return sql.in_string(string)
 
 
 def _sql_strings(file: SourceFile) -> Iterator[Finding]:
