@@ -77,6 +77,13 @@ def later_uses(value: Expression) -> list[Expression]:
     return found
 
 
+def sql_string(string: Expression) -> Iterator[Finding]:
+    """For SQL that `SQL_STRINGS` can't find, as its first words are not written in one string."""
+    from codeintel.resources.data import sql
+
+    return sql.in_string(string)
+
+
 def _sql_strings(file: SourceFile) -> Iterator[Finding]:
     from codeintel.resources.data import sql
 
