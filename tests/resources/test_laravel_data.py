@@ -23,11 +23,12 @@ return new class extends Migration {
 # file: database/migrations/2021_01_01_rename.php
 <?php return new class extends Migration {
     function up() {
-        Schema::table('orders', function ($table) {
+        $tidy = function ($table) {
             $table->renameColumn('sum', 'total');
             $table->dropColumn(['note', 'updated_at']);
             $table->dropMorphs('origin');
-        });
+        };
+        Schema::table('orders', $tidy);
     }
 };
 # file: app/Person.php
@@ -77,6 +78,8 @@ def test_a_model_uses_what_it_lists_and_the_keys_of_its_relations(app):
             "DB::table('orders')->join('people', 'people.id', '=', 'orders.person_id')->select('name as n');",
             "people.id orders.person_id people.name",
         ),
+        ("DB::table('orders as o')->where('o.id', 1);", "orders.id"),
+        ("$q = Person::query();" + "if ($a) { $q = $q->limit(1); }" * 40 + "$q->pluck('id');", "people.id"),
         ("$rules = ['who' => 'required|exists:people,id'];", "people.id"),
         ("$request->only('name'); $cache->get('total');", ""),
     ],

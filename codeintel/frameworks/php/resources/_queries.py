@@ -33,6 +33,7 @@ _NO_COLUMN = (
     r"(Not)?Exists|Key(Not)?|BelongsTo|Pivot\w*|Number|Uuid|Alpha\w*|Raw|(Has|DoesntHave|Relation)\w*"
 )
 _JOINS = "join leftJoin rightJoin crossJoin"
+_IS_MODEL = globs.tails(MODELS.split())
 _MAX_STEPS = 100
 
 
@@ -46,10 +47,11 @@ class _Source(NamedTuple):
 
 def is_model(class_: Defined) -> bool:
     """A trait may be a model's."""
-    bases = class_.library_bases()
-    return any(map(globs.tails(MODELS.split()), bases)) or bool(
-        class_.facts.flags & Flag.ABSTRACT and not bases
-    )
+    memo, key = class_.file.memo, ("is_model", class_.node)
+    if key not in memo:
+        bases = class_.library_bases()
+        memo[key] = any(map(_IS_MODEL, bases)) if bases else class_.facts.flags & Flag.ABSTRACT
+    return bool(memo[key])
 
 
 def _models(classes: list[Defined]) -> list[_Source]:
@@ -102,13 +104,18 @@ def _given(function: Expression, seen: set[str]) -> list[_Source]:
     return _models([class_]) if class_ and function.owner.name.startswith("scope") else []
 
 
+def _chained(call: Expression, *names: str) -> list[Expression]:
+    return [each for each in (*calls.earlier_calls(call)[0], *calls.later_calls(call)) if each.name in names]
+
+
 def _column(call: Expression, sources: list[_Source], text: str, written: bool = False) -> Iterator[Finding]:
     """Such as `title`, `pages.title as name`, `options->size` or `pages.*`."""
     table, _, name = re.split(r"\s|->", text.strip())[0].rpartition(".")
-    if not re.fullmatch(r"[\w\0]+|\*", name):
+    if not re.fullmatch(r"(?!\d)[\w\0]+|\*", name):
         return
     if table and HOLE not in table:
-        yield column_use(call, table, name, written)
+        named = (texts_at(each, "0")[0].split() for each in _chained(call, "table", "from", *_JOINS.split()))
+        yield column_use(call, next((own[0] for own in named if own[-1:] == [table]), table), name, written)
         return
     for each in sources:
         if each.table:
@@ -117,46 +124,56 @@ def _column(call: Expression, sources: list[_Source], text: str, written: bool =
             yield from lookups(call, [each.model or ""], [(*each.path, name)], written)
 
 
+def _names_in(value: Expression, *, only_keys: bool = False) -> Iterator[str]:
+    """A name, those in a list, the keys of a map, or the words of a piece of SQL."""
+    for key, item in value.entries() or [(None, value)]:
+        if key:
+            yield key
+        elif item.shape == Shape.ITEMS:  # one of several rows, or of several conditions
+            keys = [key for key, _ in item.parts() if key]
+            yield from keys or (text for first in item.positional()[:1] for text in first.texts())
+        elif item.shape == Shape.CALL and item.name == "raw":
+            yield from _words(item)
+        elif item.shape != Shape.FUNCTION and not only_keys:
+            yield from item.texts()
+
+
+def _words(call: Expression) -> list[str]:
+    """Those of a piece of SQL that may be columns: no string, function or new name."""
+    pieces = (re.sub(r"(?i)'[^']*'|\w+\(|\bas\s+\w+", " ", text) for text in texts_at(call, "0"))
+    return [word for piece in pieces for word in re.findall(r"[\w.]+", piece)]
+
+
 class _Columns(Data, frozen=True):
-    """A method of the builder that is given columns, in a list or as the keys of a map."""
+    """A method of the builder that is given columns."""
 
     at: Where = "0"
     is_telling: bool = False  # its name shows that it is the builder's, whatever it is called on
     writes: bool = False
-    are_relations: bool = False
-    is_sql: bool = False
 
     def __call__(self, call: Expression) -> Iterator[Finding]:
         given = [each for at in self.at.split() for each in arguments_at(call, at)]
-        sources = _queried(call) if given and not call.symbols() else None
-        if sources is None or not (sources or self.is_telling):
+        if not given or call.symbols() or not ((sources := _queried(call)) or self.is_telling):
             return
-        earlier = calls.earlier_calls(call)[0] if sources and not self.writes else []
-        joins = (each for each in (*earlier, *calls.later_calls(call)) if each.name in _JOINS.split())
-        sources = [*sources, *(_Source(table=t) for each in joins for t in _tables(each))] or [_Source()]
-        for text in (text for each in given for text in self._texts(each)):
-            if self.are_relations:
-                for each in (each for each in sources if not each.table and HOLE not in text):
-                    path = (*each.path, *re.split(r"[:\s]", text)[0].split("."), "")
-                    yield from lookups(call, [each.model or ""], [path])
-            for word in re.findall(r"[\w.]+", text) if self.is_sql else [text] * (not self.are_relations):
-                yield from _column(
-                    call, sources if sources[0] != _Source() or not self.is_sql else [], word, self.writes
-                )
+        joins = _chained(call, *_JOINS.split()) if not self.writes else []
+        sources = (sources or [_Source()]) + [_Source(table=name) for each in joins for name in _tables(each)]
+        for text in (text for each in given for text in _names_in(each, only_keys=self.writes)):
+            yield from _column(call, sources, text, self.writes)
 
-    def _texts(self, value: Expression) -> Iterator[str]:
-        for key, item in value.entries() or [(None, value)]:
-            if key:
-                yield key
-            elif item.shape == Shape.ITEMS:  # one of several conditions, or of several rows
-                inner = item.parts()
-                yield from [key for key, _ in inner if key] or (
-                    text for _, first in inner[:1] for text in first.texts()
-                )
-            elif item.shape == Shape.CALL and item.name == "raw":
-                yield from (word for text in texts_at(item, "0") for word in re.findall(r"[\w.]+", text))
-            elif item.shape != Shape.FUNCTION and not self.writes:
-                yield from item.texts()
+
+def _raw(call: Expression) -> Iterator[Finding]:
+    sources = _queried(call)
+    return (found for word in _words(call) for found in _column(call, sources, word))
+
+
+def _relations(call: Expression) -> Iterator[Finding]:
+    """Such as `book.shelf` or `book:id,title`."""
+    is_one = call.name in ("has", "doesntHave") or "here" in call.name
+    given = [] if call.symbols() else arguments_at(call, "0" if is_one else "0:")
+    for source in (_queried(call) or [_Source()] * ("here" in call.name)) if given else ():
+        for text in (text for each in given for text in _names_in(each) if HOLE not in text):
+            path = (*source.path, *re.split(r"[:\s]", text)[0].split("."), "")
+            yield from lookups(call, [source.model or ""], [path]) if not source.table else ()
 
 
 def _where(call: Expression) -> Iterator[Finding]:
@@ -191,30 +208,31 @@ def _validates(rules: Expression) -> Iterator[Finding]:
             yield column_use(rules, table, column)
 
 
+_METHOD = Calls(rf"{_WHERE}\w*", _where, mentions="-> ::")  # which spares parsing tables of translations
 RULES = (
-    Calls(rf"{_WHERE}\w*", _where, mentions="here"),
-    Calls("orderBy orderByDesc groupBy addSelect firstWhere", _Columns("0", is_telling=True)),
-    Calls("select only", _Columns("0:"), mentions="select( only("),
-    Calls("pluck value sum avg min max latest oldest having get first", _Columns()),
-    Calls("increment decrement", _Columns(), mentions="crement("),
-    Calls(
-        r"create forceCreate update(Or\w+)? fill forceFill insert(GetId)? upsert make firstOr(Create|New)",
-        _Columns("0 1", writes=True),
+    _METHOD,
+    _METHOD.but(names="orderBy orderByDesc firstWhere", action=_Columns(is_telling=True)),
+    _METHOD.but(names="groupBy addSelect", action=_Columns("0:", is_telling=True)),
+    _METHOD.but(names="select only", action=_Columns("0:")),
+    _METHOD.but(
+        names="pluck value sum avg min max latest oldest having get first increment decrement",
+        action=_Columns(),
     ),
-    Calls("with load loadMissing withCount loadCount", _Columns("0:", are_relations=True)),
-    Calls(f"has doesntHave {_BY_RELATION}", _Columns(are_relations=True)),
-    Calls(
-        r"(where|orWhere|select|orderBy|groupBy|having)Raw",
-        _Columns(is_telling=True, is_sql=True),
-        mentions="Raw(",
+    _METHOD.but(
+        names="""create forceCreate make fill forceFill insert insertGetId update upsert firstOrCreate
+                 firstOrNew updateOrCreate updateOrInsert""",
+        action=_Columns("0 1", writes=True),
     ),
+    _METHOD.but(names="with load loadMissing withCount loadCount has doesntHave", action=_relations),
+    Calls(_BY_RELATION, _relations, mentions="hereHas hereDoesntHave hereRelation"),
+    Calls(f"({_WHERE}|select|orderBy|groupBy|having)Raw", _raw, mentions="Raw("),
     Calls("table", _table, receiver=r"(?i)\b(db|connection\(.*\)|connection)\s*$", mentions="table("),
     Calls(
         f"{_JOINS} from",
         _table,
-        receiver=r"(?i)quer|builder|DB::|->(where|select)|^\$q$|::",
+        receiver=r"(?i)quer|builder|::|->(where|select)|^\$q$",
         mentions="oin( ->from(",
     ),
-    Calls(r"assertDatabase(Has|Missing|Count) assert(Not)?SoftDeleted", _asserts, in_tests=True),
+    Calls("assertDatabase(Has|Missing|Count) assert(Not)?SoftDeleted", _asserts, in_tests=True),
     Strings(rb"(?:exists|unique):\w", _validates, mentions="exists: unique:"),
 )

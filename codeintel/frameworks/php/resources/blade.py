@@ -31,7 +31,7 @@ _OF_MODULE = _VIEWS.but(is_nearest=True, normalise=lambda name: _path(name.parti
 _COMPONENTS = Naming(
     """views/components/{name}.blade.php components/{name}/index.blade.php
        components/{name}/{base}.blade.php""",
-    "views/{name}.blade.php",
+    "{name}.blade.php {name}/index.blade.php",
     normalise=_path,
 )
 _ECHO = re.compile(r"\{\{--(?:.*?--\}\}|.*)|\{\{(?:.*?\}\}|.*)|\{!!(?:.*?!!\}|.*)", re.DOTALL)

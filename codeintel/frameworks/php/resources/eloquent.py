@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from typing import TYPE_CHECKING
 
 from codeintel.frameworks.php.resources import _calls as calls
@@ -73,14 +72,13 @@ def _relation(call: Expression) -> Iterator[Finding]:
 
 def _attributes(file: SourceFile) -> Iterator[Lookup]:
     """The properties that are taken from a known model. The facts have them all, which spares a parse."""
-    evaluator, frame, is_model = file.code.evaluator, file.frame(), cache(queries.is_model)
-    classes: dict[int, Defined] = {}
+    evaluator, frame = file.code.evaluator, file.frame()
     for owner, used, how, line in in_fours(frame.unit.facts.uses):
         op, receiver, key, _ = frame.expressions[used]
         if op == Op.MEMBER and key.startswith(PROPERTY):
             frame = file.frame()
             for each in file.code.classes(evaluator.value(frame, receiver)):
-                if is_model(classes.setdefault(each.node, each)):
+                if queries.is_model(each):
                     node, path = (
                         Defined(file.code, frame.unit.definitions[owner]).node,
                         (key[len(PROPERTY) :],),

@@ -22,7 +22,7 @@ _FOLLOWING = "followRedirects followingRedirects"
 _URLS = r"^$|(\bURL|\bRedirect|\b(redirect|url)\(\))\s*$"
 _BY_NAME = Names("0 name route")
 _REQUEST = Requests("0 uri", takes_words=True)
-_LINK = Requests("0 path to", is_link=True)
+_LINK = Requests("0 path to", is_link=True, takes_words=True)
 
 
 def _is_client(value: Expression, depth: int = 0) -> bool:
@@ -56,11 +56,15 @@ def _url(call: Expression) -> list[str]:
 DESCRIPTION = Description(
     (
         Calls(
-            "route to_route signedRoute temporarySignedRoute", _BY_NAME, receiver=_URLS, value=_BY_NAME.value
+            "route to_route signedRoute temporarySignedRoute",
+            _BY_NAME,
+            receiver=_URLS,
+            mentions="oute(",
+            value=_BY_NAME.value,
         ),
         Calls("assertRedirectToRoute redirectToRoute", _BY_NAME, mentions="edirectToRoute"),
         Calls("url secure_url to", _LINK, receiver=_URLS, mentions="url( URL:: ->to( ::to(", value=_url),
-        Calls("redirect intended guest", _LINK, receiver=_URLS, mentions="edirect"),
+        Calls("redirect intended guest", _LINK, receiver=_URLS, mentions="redirect( Redirect::"),
         Calls(f"{_VERBS} call json", _request, in_tests=True),
         Calls("visit visitRoute", Requests(browses=True), in_tests=True),
         Calls(_FOLLOWING, lambda call: [Request(*call.place, HOLE, in_tests=True)], in_tests=True),
