@@ -32,6 +32,7 @@ class _Spelling(NamedTuple):
     pattern: re.Pattern[bytes]
     holder: bytes  # its table or class, in lower case
     family: str | None  # of the code whose uses of it are in the graph
+    is_key: bool
 
 
 def mentions_of(texts: Texts, names: Iterable[str], known: Collection[tuple[str, int]]) -> list[TextMention]:
@@ -59,7 +60,9 @@ def _lines(spelling: _Spelling, path: str, content: bytes) -> Iterator[tuple[int
     for number, line in enumerate(content.split(b"\n"), 1):
         if spelling.word in line and len(line) <= _LONGEST_LINE:
             text = b" ".join(re.findall(_TEXT_IN_CODE, line)) if is_linked else line
-            if spelling.pattern.search(text):
+            if found := spelling.pattern.search(text):
+                if spelling.is_key and re.match(rb"\W?\s*[=:]", line[found.end() :]):
+                    line = line[: found.end()] + b" ..."  # its value may be a secret
                 yield number, line.decode(errors="replace").strip()[:_SHOWN_CHARACTERS]
 
 
@@ -79,4 +82,11 @@ def _spelling(name_id: str) -> _Spelling | None:
     pattern = rb"""[^/\s"'`]+""".join(map(re.escape, pieces))
     pattern = (_WHOLE_PATH if name.startswith("/") else rb"(?<!\w)%b(?!\w)") % pattern
     stem = re.split(r"[/_]", holder)[-1].removesuffix("s").lower().encode(errors="replace")
-    return _Spelling(name, word, re.compile(pattern), stem, family_of(language) if language else None)
+    return _Spelling(
+        name,
+        word,
+        re.compile(pattern),
+        stem,
+        family_of(language) if language else None,
+        name_id.startswith((f"{Kind.ENV}:", f"{Kind.SETTING}:")),
+    )

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from functools import cache, partial
 
 from codeintel.changes.broken import Broken
 from codeintel.changes.effects import Effects, ExtraEdge
 from codeintel.changes.renames import take_equal
 from codeintel.changes.results import AtRisk, How, SymbolChange
+from codeintel.changes.rewired import declaring_lines
 from codeintel.changes.sides import Sides
 from codeintel.languages import is_document
 from codeintel.model import ids
 from codeintel.resources.joining import Join, Use, join
 from codeintel_graphstore.graph import ALL_KINDS
-from codeintel_graphstore.model import Confidence, EdgeKind, Kind, is_resource
+from codeintel_graphstore.model import Confidence, EdgeKind, Kind, file_of, is_resource
 from codeintel_graphstore.records import Symbol
 
 
@@ -24,6 +26,7 @@ class Rewiring:
         self._before, self._after = join(sides.before.graph), join(sides.after.graph)
         self._old, self._new = sides.before.resources, sides.after.resources
         self._edited = {file.path: file.lines for file in sides.changes.files if not file.cosmetic}
+        self._declarations = cache(partial(declaring_lines, sides.after.graph))
         self._old_targets = _targets(self._before, sides.now)
         self._new_targets = _targets(self._after, lambda symbol: symbol)
         self._gone = [each for name, each in self._old.items() if name not in self._new]
@@ -69,9 +72,10 @@ class Rewiring:
         return self._old_targets[name] != self._new_targets[name]
 
     def _is_redeclared(self, resource: Symbol) -> bool:
-        """As when a column gets another type, or a key another value."""
-        hunks = self._edited.get(resource.path, ())
-        return any(first <= resource.line <= last for first, last in hunks)
+        """As when a column gets another type, or a key another value. Some lie only at their first use."""
+        if not any(first <= resource.line <= last for first, last in self._edited.get(resource.path, ())):
+            return False
+        return resource.line in self._declarations(file_of(resource.node))
 
     def _placed(self, old: Symbol) -> Symbol:
         module = self._sides.now(self._before.graph.symbol(old.parent))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Final
 
 from codeintel.changes.diffs import Diff, FileChange
@@ -12,6 +12,7 @@ from codeintel.changes.results import CodeChanges, SymbolChange
 from codeintel.languages import is_document
 from codeintel.resources.findings import UseFinding
 from codeintel.resources.joining import findings_in
+from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Kind, file_of
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.resources import ResourceStore
@@ -22,12 +23,7 @@ _PROSE: Final = rb"\w \w"
 
 def rewired_files(diff: Diff, changes: CodeChanges, after: SymbolTable) -> Iterator[str]:
     graph = after.graph
-
-    @cache
-    def declarations(file: int) -> list[int]:
-        """Their lines."""
-        return [each.line for each in findings_in(graph, file) if not isinstance(each, UseFinding)]
-
+    declarations = cache(partial(declaring_lines, graph))
     edits: dict[str, list[tuple[SymbolChange, Symbol]]] = {}
     for change in changes.symbols:
         if symbol := after.get(change.id):
@@ -43,6 +39,10 @@ def rewired_files(diff: Diff, changes: CodeChanges, after: SymbolTable) -> Itera
             or (has_values and any(map(declarations, ResourceStore(graph).resting_on([own]))))
         ):
             yield file.path
+
+
+def declaring_lines(graph: Graph, file: int) -> list[int]:
+    return [each.line for each in findings_in(graph, file) if not isinstance(each, UseFinding)]
 
 
 def _declares(change: SymbolChange, symbol: Symbol, lines: list[int]) -> bool:

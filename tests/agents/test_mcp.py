@@ -8,6 +8,7 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 from support.repositories import commit, write_files
+from support.web_shop import ITEM, SHOP
 
 LAUNCH = ["-c", "import sys; from codeintel_cli.launch import main; sys.exit(main())"]
 FILES = {
@@ -125,3 +126,13 @@ def test_messages_speak_of_tools_and_arguments(root):
         assert rest.startswith(f"replaces {old}")
 
     converse(root, script)
+
+
+def test_an_agent_lists_routes_and_learns_about_one(repository):
+    async def script(_, call):
+        assert ITEM in await call("find", kind="route")
+        await call("add_lesson", title="Mind the cache", applies_to=["GET /api/items/7"])
+        report = await call("impact", targets=[ITEM])
+        assert all(words in report for words in ("Handled by", "web/items.js", "Mind the cache"))
+
+    converse(repository(SHOP).root, script)

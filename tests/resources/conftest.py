@@ -1,3 +1,6 @@
+import threading
+from contextlib import closing
+
 import pytest
 
 
@@ -39,3 +42,20 @@ class App:
 def app(repository):
     """Takes files as `make_project` does."""
     return lambda files: App(repository(files))
+
+
+@pytest.fixture
+def watched():
+    """The watcher's report on a change."""
+    stop = threading.Event()
+    watchdog = threading.Timer(120, stop.set)
+
+    def report(project, change):
+        with closing(project.watch(impact=True, stop=stop)) as events:
+            next(events)
+            change()
+            return next(event.impact for event in events if event.impact)
+
+    watchdog.start()
+    yield report
+    watchdog.cancel()

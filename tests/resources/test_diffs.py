@@ -1,7 +1,5 @@
 """What a diff does to resources and documents."""
 
-from contextlib import closing
-
 import pytest
 from support.repositories import commit, edit, git, write_files
 from support.web_shop import ITEM, SHOP
@@ -119,9 +117,12 @@ def test_a_diff_lists_where_an_old_name_is_still_mentioned(shop):
     assert not shop.impact_of_diff().mentions
 
 
-def test_the_watcher_reports_on_a_saved_template(shop):
-    with closing(shop.watch(impact=True)) as events:
-        next(events)
-        edit(shop, "shop/templates/about.html", "About", "Us")
-        report = next(event.impact for event in events if event.impact)
+def test_the_watcher_reports_on_a_saved_template(shop, watched):
+    report = watched(shop, lambda: edit(shop, "shop/templates/about.html", "About", "Us"))
     assert [user.id for user in report.direct] == ["shop/app.py::about"]
+
+
+def test_editing_the_first_read_of_a_variable_does_not_change_the_variable(shop):
+    edit(shop, "shop/app.py", '"id": item', '"key": item')
+    edit(shop, "shop/app.py", '"/health"', '"/alive"')
+    assert "env:CURRENCY" not in {each.id for each in shop.impact_of_diff().changes}

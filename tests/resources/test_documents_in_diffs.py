@@ -114,3 +114,9 @@ def due(order: Order): return order.total
     assert project.check().passed
     write_files(project.root, {"shop/views.py": (project.root / "shop/billing.py").read_text()})
     assert [each.path for each in project.check("HEAD").findings] == ["shop/views.py"]
+
+
+def test_the_watcher_reports_what_a_new_migration_breaks(repository, watched):
+    project = repository(STORE)
+    report = watched(project, lambda: write_files(project.root, {NEW: DROP}))
+    assert [row.id for row in report.broken] == ["store.py::revenue"]

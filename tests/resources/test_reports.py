@@ -137,3 +137,9 @@ def test_a_client_and_its_server_are_no_dependency_of_packages(shop):
 def test_export_holds_what_is_around_a_route(printed, format):
     output = printed("export", ITEM, "--format", format)
     assert all(word in output for word in ("GET /api/items/", "about.html", "load"))
+
+
+def test_a_mention_of_a_variable_leaves_out_its_value(make_project):
+    project = make_project(SHOP + "# file: compose.yml\n- CURRENCY=hunter2")
+    (rename,) = project.what_if("CURRENCY", actions=["rename"]).approaches
+    assert "- CURRENCY ..." in [each.text for each in rename.mentions]

@@ -28,7 +28,7 @@ const scope = {
 
 function verdict() {
   const { risk, summary } = data;
-  const [, name, place] = summary.subject.match(/^(\S+) \((.+:\d+)\)$/s) ?? [, summary.subject];
+  const [, name, place] = summary.subject.match(/^(\S+(?: \/\S*)?) \((.+:\d+)\)$/s) ?? [, summary.subject];
   const against = data.side && `${data.side}${data.base ? ` since ${data.base.slice(0, 10)}` : ""}`;
   return [
     html(
