@@ -105,7 +105,7 @@ def _is_carried(member: Symbol) -> bool:
         return member.kind == Kind.FIELD and bool(member.flags & Flag.IMPLICIT)
     if member.kind == Kind.FIELD:
         return not member.name.startswith("_")
-    return not member.flags & Flag.PRIVATE and bool(
+    return not member.flags & (Flag.PRIVATE | Flag.PROTECTED) and bool(
         member.flags & Flag.PROPERTY or _GETTER.match(member.name)
     )
 

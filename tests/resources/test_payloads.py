@@ -53,6 +53,9 @@ def test_spring(app):
         assert clients(shop, field) == {"show"}
     for other in ("Receipt.LIMIT", "Receipt.print", "Note.words"):
         assert clients(shop, other) == set()
+    (approach,) = shop.project.what_if("Stored.serial", actions=["delete"]).approaches
+    assert "route:GET /orders/{id}" in [each.id for each in approach.checks]
+    assert approach.broken == []
     assert not any("Printer" in each for each in shop.affected("Stored.serial"))
 
 

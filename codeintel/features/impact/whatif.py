@@ -167,7 +167,7 @@ class _Planner:
         nodes = {symbol.node for symbol in doomed}
         plan = _Plan(target, [], self._namesakes(doomed, nodes), [])
         for site in self._sites(doomed, ignoring=nodes):
-            if site.edge.kind == EdgeKind.OVERRIDES:
+            if site.edge.kind == EdgeKind.OVERRIDES or _carries(site):
                 plan.checks.append(_edit(site))
             elif self._has_stand_in(site.used, nodes):
                 plan.checks.append(_edit(site, ", and would get an inherited one, if any"))
@@ -194,6 +194,9 @@ class _Planner:
         plan = _Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [])
         registered = {each.node for each in self._declared_in(named) if each.line != named[0].line}
         for site in self._sites(family, ignoring=registered):
+            if _carries(site):
+                plan.checks.append(_edit(site))
+                continue
             if site.edge.kind == EdgeKind.OVERRIDES or not self._has_name(site):
                 continue
             if self._is_guess(site):
@@ -335,6 +338,12 @@ def _read_lines(workspace: Workspace, path: str) -> list[str]:
 def _possible_use(name: str) -> str:
     is_member = not ids.is_resource(name)
     return f"uses .{name} on a receiver of unknown type" if is_member else f"uses {describe_unresolved(name)}"
+
+
+def _carries(site: _Site) -> bool:
+    """Whether the user is a route or a column, which changes with the field and does not fail."""
+    is_data = site.used.kind == Kind.FIELD or bool(site.used.flags & Flag.PROPERTY)
+    return is_data and site.user.kind in (Kind.ROUTE, Kind.COLUMN)
 
 
 def _defines(site: _Site) -> bool:
