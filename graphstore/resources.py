@@ -14,7 +14,7 @@ _EACH: Final = "(SELECT value FROM json_each(?))"
 
 class FindingsRow(NamedTuple):
     file: int
-    rests_on: str  # JSON: the other files that its scan read
+    rests_on: str  # JSON: a digest for each node in another file that its scan read
     wrappers: str  # JSON: nodes
     data: bytes | None  # None if it has no findings
 
@@ -68,9 +68,11 @@ class ResourceStore:
         query = "SELECT value FROM findings, json_each(wrappers)"
         return {node for (node,) in self._connection.execute(query)}
 
-    def resting_on(self, files: Iterable[int]) -> set[int]:
-        query = f"SELECT file FROM findings, json_each(rests_on) WHERE value IN {_EACH}"
-        return {file for (file,) in self._connection.execute(query, (json.dumps(list(files)),))}
+    def resting_on(self, files: Iterable[int]) -> list[tuple[int, int, int]]:
+        """Each file whose scan read a node in one of these, with that node and its digest."""
+        query = f"""SELECT file, CAST(key AS INTEGER), value FROM findings, json_each(rests_on)
+                    WHERE key >> {SLOT_BITS} IN {_EACH}"""
+        return self._connection.execute(query, (json.dumps(list(files)),)).fetchall()
 
     def replace_findings(self, files: Collection[int], rows: Sequence[FindingsRow]) -> None:
         self._connection.execute(f"DELETE FROM findings WHERE file IN {_EACH}", (json.dumps(list(files)),))

@@ -22,11 +22,13 @@ def frameworks_of(language: str) -> tuple[Framework, ...]:
     return tuple(import_module(f"{__name__}.{family}.{stem}").FRAMEWORK for stem in _stems(family))
 
 
-@cache
-def descriptions_of(family: str) -> dict[str, "Description"]:
-    """By name."""
-    stems = _stems(family, "resources")
-    return {stem: import_module(f"{__name__}.{family}.resources.{stem}").DESCRIPTION for stem in stems}
+def description_names(family: str) -> list[str]:
+    return _stems(family, "resources")
+
+
+def description(family: str, name: str) -> "Description":
+    found: Description = import_module(f"{__name__}.{family}.resources.{name}").DESCRIPTION
+    return found
 
 
 def _stems(*folders: str) -> list[str]:

@@ -92,8 +92,8 @@ def store_and_relink(
     )
     layout_changed |= any(is_manifest_in_code(job.path) for job in changes.edited)
     changed |= everything
-    relinked = relink(all_languages(), writer, before, changed, layout_changed, limit)
-    rejoined = update_resources(writer, changed | relinked)
+    relinked, only_edited = relink(all_languages(), writer, before, changed, layout_changed, limit)
+    rejoined = update_resources(writer, changed | relinked, set() if recast else only_edited)
     writer.renew_adjacency(
         before, changed | relinked | rejoined | (writer.overruled_files() if layout_changed else set())
     )

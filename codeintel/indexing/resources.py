@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Final
 
 import msgspec
 
-from codeintel.frameworks import descriptions_of
+from codeintel.frameworks import description, description_names
+from codeintel.indexing.digest import digest_of
 from codeintel.indexing.manifest import blobs_outside_checkout, stored_scope
 from codeintel.indexing.parsing import all_languages
 from codeintel.indexing.sources import read_sources
@@ -55,11 +56,12 @@ def build_resources(database: str, writer: Writer, workers: Workers) -> None:
     writer.commit()
 
 
-def update_resources(writer: Writer, changed: set[int]) -> set[int]:
+def update_resources(writer: Writer, changed: set[int], only_edited: set[int]) -> set[int]:
     """After these files were changed or relinked. Returns those whose adjacency rows are stale."""
     from codeintel.linking.evaluator import Evaluator
     from codeintel.linking.invalidation import merge_questions
     from codeintel.linking.world import World
+    from codeintel.resources.digests import ANY_EDIT, digest
 
     links = LinkStore(writer)
     evaluator = Evaluator(World(links, all_languages()), knows_flows=True)
@@ -68,18 +70,20 @@ def update_resources(writer: Writer, changed: set[int]) -> set[int]:
         merge_questions(links, rows)
         rows.write(links)
 
-    return _settle(writer, changed, lambda *task: [_scan(evaluator, *task)], keep)
+    stale = set(changed)
+    for file, node, known in ResourceStore(writer).resting_on({*changed, _ALWAYS}):
+        is_narrow = known != ANY_EDIT and file_of(node) in only_edited
+        if not is_narrow or digest(_code(evaluator, ()), node) != known:
+            stale.add(file)
+    return _settle(writer, stale, lambda *task: [_scan(evaluator, *task)], keep)
 
 
-def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows], None]) -> set[int]:
+def _settle(writer: Writer, stale: set[int], scan: Scan, keep: Callable[[Rows], None]) -> set[int]:
     store = ResourceStore(writer)
     files = [file for file in writer.files() if file.language and file.state != "skipped"]
     present = {file.id for file in files if not is_notebook(file.path)}
     tests = {file.id for file in files if file.is_test}
-    active, has_tables = (
-        _active(store, files, "".join(project_texts(writer).values())),
-        bool(writer.meta("has_tables")),
-    )
+    active, has_tables = _active(writer, files), bool(writer.meta("has_tables"))
 
     def scan_and_join(stale: set[int], among: set[int]) -> Join:
         wrappers, used = store.wrappers(), active if has_tables else [*active, _NO_TABLES]
@@ -94,10 +98,9 @@ def _settle(writer: Writer, changed: set[int], scan: Scan, keep: Callable[[Rows]
             if not (differing := earlier ^ wrappers):
                 break
             callers = {file_of(caller) for caller, _ in writer.uses_of(differing, [EdgeKind.CALLS])}
-            stale = callers | store.resting_on(callers)
+            stale = callers | {file for file, _, _ in store.resting_on(callers)}
         return join(writer)
 
-    stale = changed | store.resting_on({*changed, _ALWAYS})
     if (listed := json.dumps(active)) != writer.meta("descriptions"):
         writer.set_meta(descriptions=listed)
         # Tests come last, since their SQL is read only if the rest of the code has tables.
@@ -123,15 +126,24 @@ def _has_tables(joined: Join) -> bool:
     return any(each.startswith("table:") for each in joined.nodes)
 
 
-def _active(store: ResourceStore, files: Sequence[File], manifests: str) -> Active:
-    imports: dict[str, list[str]] = defaultdict(list)
-    for language, name in store.foreign_imports():
-        imports[family_of(language)].append(name)
+def _active(writer: Writer, files: Sequence[File]) -> Active:
+    """It is kept with a digest of what decides it, since loading every description would slow an update."""
+    foreign = sorted(ResourceStore(writer).foreign_imports())
     paths = "".join(f"/{file.path}\n" for file in files)
+    manifests = "".join(project_texts(writer).values())
+    languages = sorted({file.language or "" for file in files})
+    signs_digest = digest_of(json.dumps((foreign, paths, manifests, languages)).encode())
+    if writer.meta("signs") == signs_digest and (known := writer.meta("descriptions")):
+        return [(family, name) for family, name in json.loads(known)]
+    writer.set_meta(signs=signs_digest)
+    imports: dict[str, list[str]] = defaultdict(list)
+    for language, name in foreign:
+        imports[family_of(language)].append(name)
     active = []
-    for family in sorted({family_of(each) for each in {file.language or "" for file in files}}):
+    for family in sorted(set(map(family_of, languages))):
         names = "".join(f"\n{name}" for name in imports[family])
-        for name, each in descriptions_of(family).items():
+        for name in description_names(family):
+            each = description(family, name)
             signs = [f"\n{start}" in names for start in each.imports.split()]
             signs += [f"{end}\n" in paths for end in each.files.split()]
             signs += [f'"{package}":' in manifests for package in each.packages.split()]
@@ -174,7 +186,7 @@ def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code"
         (family, rule.but(in_tests=False) if rule is SQL_STRINGS and _NO_TABLES in active else rule)
         for family, name in active
         if name
-        for rule in descriptions_of(family)[name].rules
+        for rule in description(family, name).rules
     )
     _, settings = stored_scope(evaluator.world.store.graph)
     has_server = any(each.provides == "route" for each in settings.wrappers)

@@ -37,6 +37,9 @@ class Change:
         is_in_both = self.old.has(module_of(file)) and self.new.has(module_of(file))
         return is_in_both and same_interface(self.old.units[file], self.new.units[file])
 
+    def only_edited(self) -> set[int]:
+        return self._edited - self._suspects
+
     def present(self, files: set[int]) -> list[int]:
         return sorted(file for file in files if self.new.has(module_of(file)))
 

@@ -12,9 +12,10 @@ from codeintel_graphstore.writer import Writer
 
 def relink(
     languages: Languages, writer: Writer, before: Graph, changed: set[int], layout_changed: bool, limit: float
-) -> set[int]:
-    """Bring the links up to date with the facts of `changed`; return the files relinked.
+) -> tuple[set[int], set[int]]:
+    """Bring the links up to date with the facts of `changed`.
 
+    Returns the files relinked, and those of them in which only bodies changed and no name means anything new.
     `before` must still see the index as it was. Nothing is committed. Raises
     `TooManyStaleError` rather than relink more than `limit` files.
     """
@@ -40,4 +41,4 @@ def relink(
     for each in (rows, extra, last):
         invalidation.merge_questions(store, each)
         each.write(store)
-    return stale | more
+    return stale | more, change.only_edited()

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
     from codeintel.resources.rules import Rule
 
-UNREAD: Final = 0  # among the files that a scan rests on: one had changed since it was indexed
+UNREAD: Final = 0  # among the nodes that a scan rests on: a file had changed since it was indexed
 VARIABLES: Final = (Kind.CONSTANT, Kind.FIELD, Hidden.ATTRIBUTE)
 _KEPT_FILES: Final = 300
 _MAX_NAMESAKES: Final = 16  # on one line; more are in generated code, and can't be told apart
@@ -49,7 +49,7 @@ def _maker() -> Callable[[SourceFile, Node], Expression]:
 
 
 class Code:
-    """The repository as a scan sees it. It notes each file that is read, as the scan then rests on that."""
+    """The repository as a scan sees it. It notes each node that is read, as the scan then rests on that."""
 
     def __init__(
         self,
@@ -64,8 +64,9 @@ class Code:
         self.rests_on: set[int] = set()
         self._files: dict[int, SourceFile] = {}
 
-    def file(self, file_id: int) -> SourceFile:
-        self.rests_on.add(file_id)
+    def file(self, file_id: int, node: int = 0) -> SourceFile:
+        """For the sake of one definition in it, or else of all."""
+        self.rests_on.add(node or module_of(file_id))
         if file_id not in self._files:
             if len(self._files) > _KEPT_FILES:
                 self._files.clear()
@@ -311,7 +312,7 @@ class Defined:
 
     @property
     def file(self) -> SourceFile:
-        return self.code.file(file_of(self.facts.id))
+        return self.code.file(file_of(self.facts.id), self.facts.id)
 
     @property
     def node(self) -> int:

@@ -15,6 +15,7 @@ import msgspec
 from codeintel.model import globs
 from codeintel.model.interpreter import deep_recursion
 from codeintel.resources import following, scopes
+from codeintel.resources.digests import digests
 from codeintel.resources.expressions import Expression, Inquiry
 from codeintel.resources.files import Code, Defined, SourceFile, whole_word
 from codeintel.resources.findings import Fault, Finding
@@ -36,7 +37,7 @@ class Scanned(NamedTuple):
     findings: list[tuple[int, Finding]]
     wrappers: list[int]  # its own
     called: list[int]  # wrappers
-    rests_on: list[int]  # other files
+    rests_on: dict[int, int]  # a digest, by node in another file
 
 
 class _Site(NamedTuple):
@@ -74,7 +75,7 @@ class Scanner:
                 findings = _overruled(file, findings, stated)
         except Exception as error:  # our fault, but it must cost only this file
             findings = [(0, Fault(file.module, 1, f"{file.path} met a fault in codeintel: {error!r:.200}"))]
-        rests_on = sorted(code.rests_on - {file_id})
+        rests_on = digests(code, list(code.rests_on), [each for _, each in findings], file_id)
         return Scanned(list(dict.fromkeys(findings)), sorted(wrappers - {0}), sorted(called), rests_on)
 
     def _of_whole(self, file: SourceFile) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from codeintel.frameworks import descriptions_of
+from codeintel.frameworks.php.resources import environment
 from codeintel.resources.routes.findings import Route
 from codeintel.resources.rules import Calls, Description, texts_at
 
@@ -14,7 +14,7 @@ def _declare(call):
 @pytest.fixture
 def paths(app, monkeypatch):
     """The texts that are given to `probe`."""
-    monkeypatch.setitem(descriptions_of("php"), "probe", Description((Calls("probe", _declare),)))
+    monkeypatch.setattr(environment, "DESCRIPTION", Description((Calls("probe", _declare),)))
     return lambda files: {each.removeprefix("GET /") for each in app(files).resources("route")}
 
 

@@ -84,6 +84,12 @@ def sql_string(string: Expression) -> Iterator[Finding]:
     return sql.in_string(string)
 
 
+def sql_script(file: SourceFile) -> Iterator[Finding]:
+    from codeintel.resources.data import sql
+
+    return sql.in_script(file)
+
+
 def _sql_strings(file: SourceFile) -> Iterator[Finding]:
     from codeintel.resources.data import sql
 

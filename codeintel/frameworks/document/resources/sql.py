@@ -1,6 +1,6 @@
 """Files of SQL: schemas, migrations and queries."""
 
-from codeintel.resources.data.sql import in_script
+from codeintel.resources.data.rules import sql_script
 from codeintel.resources.rules import Description, Files
 
-DESCRIPTION = Description((Files("*.sql", in_script),), files=".sql")
+DESCRIPTION = Description((Files("*.sql", sql_script),), files=".sql")
