@@ -17,6 +17,7 @@ from codeintel.indexing.workers import Workers
 from codeintel.languages import DOCUMENT, family_of, is_notebook
 from codeintel.linking.batches import evaluator_of_worker
 from codeintel.linking.rows import Rows
+from codeintel.model.interpreter import collector_paused
 from codeintel.resources.findings import Fault
 from codeintel.resources.joining import Join, join
 from codeintel.resources.rules import Files, Rule
@@ -75,7 +76,8 @@ def update_resources(writer: Writer, changed: set[int], only_edited: set[int]) -
         is_narrow = known != ANY_EDIT and file_of(node) in only_edited
         if not is_narrow or digest(_code(evaluator, ()), node) != known:
             stale.add(file)
-    return _settle(writer, stale, lambda *task: [_scan(evaluator, *task)], keep)
+    with collector_paused():
+        return _settle(writer, stale, lambda *task: [_scan(evaluator, *task)], keep)
 
 
 def _settle(writer: Writer, stale: set[int], scan: Scan, keep: Callable[[Rows], None]) -> set[int]:

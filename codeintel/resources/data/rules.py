@@ -91,9 +91,9 @@ def sql_script(file: SourceFile) -> Iterator[Finding]:
 
 
 def _sql_strings(file: SourceFile) -> Iterator[Finding]:
-    from codeintel.resources.data import sql
+    from codeintel.resources.data.sql_search import in_strings
 
-    return sql.in_strings(file)
+    return in_strings(file)
 
 
 SQL_STRINGS = Files("", _sql_strings)

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 
 def _statements(file: SourceFile) -> Iterator[Finding]:
-    from codeintel.resources.data import sql
+    from codeintel.resources.data.sql_search import in_strings
 
-    return sql.in_strings(file, {each.node for strings in _jpql.queries_in(file) for each in strings})
+    return in_strings(file, {each.node for strings in _jpql.queries_in(file) for each in strings})
 
 
 DESCRIPTION = Description((Files("*.java *.kt *.kts", _statements),))
