@@ -2,10 +2,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel.analysis.liveness.results import DeadCode, DeadSymbol, Why
+from codeintel.analysis.liveness.results import TEMPLATE, DeadCode, DeadSymbol, Why
 from codeintel.model.wording import count, some
 from codeintel_cli.views.document import Annotation, Annotations, Document, Layout, Row, Section, Verdict
-from codeintel_cli.views.rows import not_shown, row
+from codeintel_cli.views.rows import not_shown, place, row
 
 DEAD_ROWS: Final = 25
 UNCERTAIN_ROWS: Final = 3
@@ -79,6 +79,8 @@ def _row(finding: DeadSymbol) -> Row:
     also = f"; also remove it at {some(finding.also_remove)}" if finding.also_remove else ""
     if finding.why == Why.OUTSIDE:
         return row(finding, finding.reason)
+    if finding.kind == TEMPLATE:
+        return Row(place(finding), TEMPLATE, f"{_lines([finding])}: {finding.reason}")
     return row(finding, f"{finding.kind}, {_lines([finding])}: {finding.reason}{also}")
 
 

@@ -137,6 +137,12 @@ def join(graph: Graph) -> Join:
     return joined
 
 
+def findings_of(graph: Graph, kind: type[F]) -> list[F]:
+    """As they were scanned, with no join."""
+    scans = map(_decoder().decode, ResourceStore(graph).findings())
+    return [each for findings, _ in scans for _, each in findings if isinstance(each, kind)]
+
+
 def findings_in(graph: Graph, file: int) -> list[Finding]:
     rows = ResourceStore(graph).findings(file)
     return [each for data in rows for _, each in _decoder().decode(data)[0]]

@@ -50,7 +50,9 @@ def find_dead(code: Codebase, without: Collection[int] = ()) -> DeadCode:
 def _with_resources(code: Codebase, reach: Reach, result: DeadCode) -> DeadCode:
     """They come last, so that what is said of them changes nothing that is said of the code."""
     dead = {symbol.node for symbol in reach.unreached()}
-    templates, doubted = unused_templates(code, {*dead, *reach.without})
+    unused = unused_templates(code, {*dead, *reach.without})
+    templates = [each for each in unused if each.why == Why.UNREACHABLE]
+    doubted = [each for each in unused if each.why != Why.UNREACHABLE]
     paths = {each.path for each in templates}
     dead |= {node for node, each in code.symbols.items() if each.path in paths and not each.parent}
     return DeadCode(

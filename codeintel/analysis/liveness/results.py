@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, Final
 
+TEMPLATE: Final = "template"  # the kind of a finding that is a whole template
+
 
 class Why:
     """What stands between a symbol and deletion, from nothing to the most."""

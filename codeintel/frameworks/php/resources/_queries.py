@@ -161,6 +161,11 @@ class _Columns(Data, frozen=True):
             yield from _column(call, sources, text, self.writes)
 
 
+def _fetches(call: Expression) -> Iterator[Finding]:
+    """Most methods of these names take a key or a URL, and not a list."""
+    return _Columns()(call) if any(each.shape == Shape.ITEMS for each in call.positional()[:1]) else iter(())
+
+
 def _raw(call: Expression) -> Iterator[Finding]:
     sources = _queried(call)
     return (found for word in _words(call) for found in _column(call, sources, word))
@@ -213,9 +218,10 @@ RULES = (
     _METHOD,
     _METHOD.but(names="orderBy orderByDesc firstWhere", action=_Columns(is_telling=True)),
     _METHOD.but(names="groupBy addSelect", action=_Columns("0:", is_telling=True)),
+    Calls("get first", _fetches, mentions="get([ first(["),
     _METHOD.but(names="select only", action=_Columns("0:")),
     _METHOD.but(
-        names="pluck value sum avg min max latest oldest having get first increment decrement",
+        names="pluck value sum avg min max latest oldest having increment decrement",
         action=_Columns(),
     ),
     _METHOD.but(
