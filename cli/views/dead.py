@@ -23,10 +23,10 @@ def dead(result: DeadCode, layout: Layout, uncertain: bool = False) -> Document:
     yield Annotations(_annotations(result))
     if shown := _rows(result.dead, DEAD_ROWS, layout):
         yield from ("", Section(entries=shown), "", result.scope)
-    if result.files:
-        files = [Row(f"{each.path}:1", count(each.lines, "line")) for each in result.files]
-        total = count(len(files) + result.omitted.get("files", 0), "file")
-        yield Section("Wholly dead", total, files[: FILE_ROWS if layout.is_brief else None], is_folded=True)
+    files = [Row(f"{each.path}:1", count(each.lines, "line")) for each in result.files]
+    file_count = len(files) + result.omitted.get("files", 0)
+    if files := files[: FILE_ROWS if layout.is_brief else None]:
+        yield Section("Wholly dead", count(file_count, "file"), files, is_folded=True)
     hidden = 0
     for why, title in _GROUPS.items():
         if group := [finding for finding in result.uncertain if finding.why == why]:
@@ -37,6 +37,7 @@ def dead(result: DeadCode, layout: Layout, uncertain: bool = False) -> Document:
         yield Section("No longer dead", f"{some(result.stale_baseline)}. Run with --update-baseline.")
     omitted = {
         "dead symbol": len(result.dead) - len(shown) + result.omitted.get("dead", 0),
+        "dead file": file_count - len(files),
         "uncertain symbol": hidden + result.omitted.get("uncertain", 0),
     }
     yield from not_shown(omitted, "Use --uncertain, --limit N or --format json.")
@@ -70,9 +71,14 @@ def _rows(findings: list[DeadSymbol], most: int | None, layout: Layout) -> list[
     if layout.is_page:
         findings = sorted(findings, key=lambda each: -each.lines)
     elif layout.is_brief:
-        ranked = sorted(enumerate(findings), key=lambda pair: (pair[1].secondary, -pair[1].lines))
+        ranked = sorted(enumerate(findings), key=lambda pair: _rank(pair[1]))
         findings = [each for _, each in sorted(ranked[:most])]
     return list(map(_row, findings))
+
+
+def _rank(finding: DeadSymbol) -> tuple[bool, int, bool]:
+    """Of resources, a route is the likeliest to be of no use to anyone."""
+    return finding.secondary, -finding.lines, finding.kind != "route"
 
 
 def _row(finding: DeadSymbol) -> Row:

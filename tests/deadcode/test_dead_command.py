@@ -72,3 +72,16 @@ def test_a_remembered_answer_follows_templates_and_settings(root, dead):
     assert names() == ["old"]
     (root / "codeintel.toml").write_text("[dead]\nlibrary = true\n")
     assert names() == []
+
+
+def test_routes_are_listed_without_failing_the_check(root, dead):
+    (root / "pkg/more.py").unlink()
+    (root / "main.py").write_text("import flask\napp = flask.Flask('a')\n@app.get('/old')\ndef old(): ...\n")
+    code, text = dead("--check")
+    assert code == 0
+    assert "Perhaps used only from outside: 1 route" in text and "route:GET /old" in text
+
+
+def test_a_wholly_dead_file_has_a_section_and_a_key(dead):
+    assert "Wholly dead: 1 file\n  pkg/more.py:1" in dead()[1]
+    assert json.loads(dead("--format", "json")[1])["files"] == [{"path": "pkg/more.py", "lines": 1}]

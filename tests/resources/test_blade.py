@@ -33,7 +33,7 @@ def test_a_template_uses_others(app, template, expected):
     [
         "View::make('shop.row');",
         "response()->view('shop.row');",
-        "$message->markdown('shop.row');",
+        "class Text { function markdown() {} } $message->markdown('shop.row');",
         "Mail::send(['text' => 'shop.row'], []);",
         r"use Illuminate\Mail\Mailables\Content; new Content(view: 'shop.row');",
         "function part($name) { return view('shop.' . $name); }\npart('row');",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codeintel.languages.php.names import ANY_CASE, CLASS, provided_key
+from codeintel.linking.values import UNKNOWN_ATOM
 from codeintel.resources.forms import Shape
 from codeintel_graphstore.model import Kind
 
@@ -30,6 +31,11 @@ def later_calls(call: Expression) -> list[Expression]:
     while (outer := call.outer()) and outer.shape == Shape.CALL:
         calls.append(call := outer)
     return calls
+
+
+def own_methods(call: Expression) -> list[Defined]:
+    """Those of the repository that it calls, unless they are only a guess by name."""
+    return [] if UNKNOWN_ATOM in call.meaning.denoted else call.symbols()
 
 
 def classes_in(value: Expression) -> list[Defined]:

@@ -79,7 +79,7 @@ def _directive(call: Expression) -> Iterator[Rendering]:
 def _renders(call: Expression) -> Iterator[Rendering]:
     """Many other things have methods of these names, so a method must be given some of a name."""
     start = calls.earlier_calls(call)[1]
-    if not call.symbols():
+    if not calls.own_methods(call):
         found = _named(call, "1 view" if start and start.name == "Route" else "0 view")
         is_sure = not call.receiver or re.search(
             rf"{_FACTORY}|response\(\)|Mail|PDF|Pdf", call.receiver.source
