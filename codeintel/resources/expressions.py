@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable, Iterator, Mapping
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, Final, ParamSpec, TypeVar
 
 from codeintel.linking.values import EXTERNAL, FOREIGN, FOREIGN_MEMBER, INSTANCE, RECEIVER_CLASS
 from codeintel.resources import following, scopes
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 # The call that is running each function, by the function's file and first byte.
 Arguments = Mapping[tuple[int, int], "Expression"]
+Rest = ParamSpec("Rest")
+Item = TypeVar("Item")
 
 _MAX_DEPTH: Final = 24
 _MAX_STEPS: Final = 1500  # of those below `_SHALLOW`, where the ways multiply
@@ -34,6 +37,7 @@ class Inquiry:
         self.touched: Node | None = None  # the last function round the site whose parameter was met
         self.wrapper: Node | None = None
         self.moves = False  # whether the findings belong to the wrapper's callers
+        self.known: dict[object, Any] = {}
         self._depth = self._steps = 0
 
     def ask_callers(self, *, moves: bool) -> None:
@@ -52,6 +56,25 @@ class Inquiry:
         self._depth -= 1
 
 
+def once(
+    follow: Callable[Concatenate[Expression, Rest], list[Item]],
+) -> Callable[Concatenate[Expression, Rest], list[Item]]:
+    """For a function that calls itself on each value of a variable.
+
+    Each `if x: rows = rows.filter()` doubles the ways to the first value, but adds only one expression.
+    """
+
+    @wraps(follow)
+    def remembering(expression: Expression, /, *rest: Rest.args, **named: Rest.kwargs) -> list[Item]:
+        known, key = expression.inquiry.known, (follow, expression.identity(), *rest, *named.items())
+        if key not in known:
+            known[key] = follow(expression, *rest, **named)
+        found: list[Item] = known[key]
+        return found
+
+    return remembering
+
+
 class Expression:
     __slots__ = (
         "_name",
@@ -63,14 +86,21 @@ class Expression:
         "is_certain",
         "node",
         "parameter_of",
+        "shape",
     )
 
     def __init__(
-        self, file: SourceFile, node: Node, inquiry: Inquiry, arguments: Arguments | None = None
+        self,
+        file: SourceFile,
+        node: Node,
+        inquiry: Inquiry,
+        arguments: Arguments | None = None,
+        form: Form | None = None,
     ) -> None:
         self.file = file
         self.node = node
-        self.form = file.form(node)
+        self.form = form or file.form(node)
+        self.shape = self.form.shape
         self.inquiry = inquiry
         self.arguments = arguments or {}
         self.added = ""  # a `How`, if it is not a variable's value but is added to that
@@ -82,10 +112,6 @@ class Expression:
         return f"<{self.shape} {self.source:.60} at {self.file.path}:{self.line}>"
 
     # What is written
-
-    @property
-    def shape(self) -> str:
-        return self.form.shape
 
     @property
     def name(self) -> str:
@@ -271,6 +297,7 @@ class Expression:
         """The same for its receiver, which also serves where that is a local or is not written."""
         return self.file.code.classes(self.meaning.receiver)
 
+    @once
     def library(self, depth: int = 0) -> list[str]:
         """Its dotted names outside the repository, such as `flask.Flask.route`.
 
@@ -293,6 +320,11 @@ class Expression:
         return list(dict.fromkeys([*found, *(f"{each}.{self.name}" for each in receivers)]))
 
     # For following
+
+    def identity(self) -> tuple[object, ...]:
+        """Equal for two that can only be followed to the same values."""
+        calls = (call.identity() for call in self.arguments.values())
+        return (self.node, self.shape, self.name, self.parameter_of, self.added, *calls)
 
     def step(self) -> list[Expression] | None:
         return None if self.parameter_of else following.step(self)
@@ -339,9 +371,7 @@ class Expression:
         return found
 
     def _as(self, form: Form) -> Expression:
-        found = self.at(self.node)
-        found.form = form
-        return found
+        return Expression(self.file, self.node, self.inquiry, self.arguments, form)
 
     def _sources(self) -> list[Expression]:
         if self.added or not self.inquiry.enter():

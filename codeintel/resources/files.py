@@ -6,9 +6,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
-from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from functools import cache, cached_property
+from itertools import chain, islice, starmap
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
 
 from codeintel.languages import load
 from codeintel.linking import members
@@ -18,6 +18,7 @@ from codeintel.resources.forms import OTHER, Form, Shape, Syntax, children
 from codeintel.resources.syntax import syntax_of
 from codeintel_graphstore.model import Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import File
+from codeintel_graphstore.resources import ResourceStore
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -32,13 +33,10 @@ VARIABLES: Final = (Kind.CONSTANT, Kind.FIELD, Hidden.ATTRIBUTE)
 _KEPT_FILES: Final = 300
 _MAX_NAMESAKES: Final = 16  # on one line; more are in generated code, and can't be told apart
 _TRANSPARENT: Final = (Shape.OTHER, Shape.EITHER)
+_ONLY_WORDS: Final = re.sub(rb"\W", b" ", bytes(range(256)))
 
-
-@lru_cache(maxsize=4096)
-def whole_word(word: str) -> re.Pattern[bytes]:
-    """It looks back from the end, since a search that starts with plain text is several times as fast."""
-    text = re.escape(word).encode()
-    return re.compile(rb"%b(?<!\w%b)(?!\w)" % (text, text))
+Sought = str | re.Pattern[bytes]  # a string is a whole word
+Answer = TypeVar("Answer")
 
 
 @cache
@@ -113,12 +111,49 @@ class SourceFile:
         self.memo: dict[object, Any] = {}
         self._forms: dict[int, Form] = {}
         self._parents: dict[int, Node] = {}
-        self._named: dict[re.Pattern[bytes], list[Node]] = {}
+        self._named: dict[Sought, list[Node]] = {}
+        self._remembered: dict[object, tuple[Any, set[int]]] = {}
         self._uses_at: dict[int, Mapping[str, list[tuple[int, int]]]] = {}
 
     @property
     def content(self) -> str:
         return self.data.decode(errors="replace")
+
+    def remember(self, key: object, work: Callable[[], Answer]) -> Answer:
+        """Like `memo`, for what may read other files: each scan that asks then rests on those."""
+        code = self.code
+        if key not in self._remembered:
+            outer, code.rests_on = code.rests_on, set()
+            try:
+                self._remembered[key] = work(), code.rests_on
+            finally:
+                outer |= code.rests_on
+                code.rests_on = outer
+        answer: Answer
+        answer, rests_on = self._remembered[key]
+        code.rests_on |= rests_on
+        return answer
+
+    # Words
+
+    @cached_property
+    def _blanked(self) -> bytes:
+        """Spaces stand for all else, and at both ends. A search of it needs no pattern to be compiled."""
+        return b" %b " % self.data.translate(_ONLY_WORDS)
+
+    @cached_property
+    def words(self) -> set[bytes]:
+        return set(self._blanked.split())
+
+    def spans(self, sought: Sought, start: int = 0, end: int = 1 << 40) -> Iterator[tuple[int, int]]:
+        if not isinstance(sought, str):
+            yield from map(re.Match.span, sought.finditer(self.data, start, end))
+            return
+        word, find = sought.encode(), self._blanked.find
+        spaced, at = b" %b " % word.translate(_ONLY_WORDS), start - 1
+        while (at := find(spaced, at + 1, end + 2)) >= 0:
+            if self.data.startswith(word, at):
+                yield at, at + len(word)
 
     # Syntax
 
@@ -144,9 +179,9 @@ class SourceFile:
     def covering(self, start: int, end: int) -> Node:
         return self.root.named_descendant_for_byte_range(start, end) or self.root
 
-    def occurrences(self, pattern: re.Pattern[bytes], start: int = 0, end: int = 1 << 40) -> Iterator[Node]:
+    def occurrences(self, sought: Sought, start: int = 0, end: int = 1 << 40) -> Iterator[Node]:
         """The smallest node round each match."""
-        return (self.covering(*found.span()) for found in pattern.finditer(self.data, start, end))
+        return starmap(self.covering, self.spans(sought, start, end))
 
     def ancestors(self, node: Node) -> Iterator[Node]:
         """Innermost first. Tree-sitter finds each parent from the root, so one descent notes them all."""
@@ -159,11 +194,11 @@ class SourceFile:
             yield parent
             node = parent
 
-    def named_like(self, pattern: re.Pattern[bytes]) -> list[Node]:
+    def named_like(self, sought: Sought) -> list[Node]:
         """The names, members and calls whose own names it matches."""
-        if pattern not in self._named:
-            self._named[pattern] = list(filter(None, map(self.named_by, self.occurrences(pattern))))
-        return self._named[pattern]
+        if sought not in self._named:
+            self._named[sought] = list(filter(None, map(self.named_by, self.occurrences(sought))))
+        return self._named[sought]
 
     def named_by(self, leaf: Node) -> Node | None:
         """The outermost name, member or call whose own name is this node."""
@@ -196,6 +231,14 @@ class SourceFile:
             found.setdefault(each.parent.facts.id, []).append(each)
         return found
 
+    @cached_property
+    def library_bases(self) -> Mapping[int, list[str]]:
+        """By class, its ancestors outside the repository."""
+        found: dict[int, list[str]] = {}
+        for node, base in sorted(ResourceStore(self.code.graph).marks_in(self.record.id, Mark.FOREIGN_BASE)):
+            found.setdefault(node, []).append(base)
+        return found
+
     def owner(self, position: int) -> Defined:
         """The definition that code here belongs to. A variable that a function sets leaves it to that."""
         definitions, variable = self.definitions, None
@@ -211,7 +254,8 @@ class SourceFile:
 
     def frame(self) -> Frame:
         """Whatever is asked next is recorded against this file, which a new answer then makes stale."""
-        return self.code.evaluator.enter(self.record.id)
+        frame: Frame = self.memo.setdefault("frame", self.code.evaluator.enter(self.record.id))
+        return frame  # the first, since it keeps what was evaluated
 
     def imported(self, specifier: str) -> list[Defined]:
         """The files that an import of this would name here."""
@@ -220,9 +264,9 @@ class SourceFile:
         )
 
     def is_import(self, node: Node) -> bool:
-        form = self.form(node)
-        is_call = form.shape == Shape.CALL and [key for key, _ in form.parts] == [None]
-        return bool(self.syntax.required and is_call and form.name and self.text(form.name) == "require")
+        if not self.syntax.required or (form := self.form(node)).shape != Shape.CALL or not form.name:
+            return False
+        return self.text(form.name) == "require" and [key for key, _ in form.parts] == [None]
 
     def meaning(self, node: Node) -> Meaning:
         """Of a name, a member or a call. Facts have no columns, so it is found by its line and its name."""
@@ -348,8 +392,7 @@ class Defined:
         return self.code.definitions(self.code.evaluator.parts(self.facts.id))
 
     def library_bases(self) -> list[str]:
-        marks = self.code.graph.marks_on([self.facts.id]) if self.file else []
-        return sorted(mark.text for mark in marks if mark.kind == Mark.FOREIGN_BASE)
+        return self.file.library_bases.get(self.facts.id, [])
 
     def types(self) -> list[Defined]:
         """The classes in what a variable holds or a function returns."""

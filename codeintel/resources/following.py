@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM
 from codeintel.resources import scopes
-from codeintel.resources.files import VARIABLES, Defined, SourceFile, whole_word
+from codeintel.resources.files import VARIABLES, Defined, SourceFile
 from codeintel.resources.forms import RECEIVER, SPREAD, How, Shape
 from codeintel.resources.scopes import Binding
 from codeintel_graphstore.model import Flag, Kind
@@ -45,11 +45,21 @@ def assigned_to(variable: Defined, inquiry: Inquiry) -> list[Expression]:
     from codeintel.resources.expressions import Expression
 
     file = variable.file
-    start = Expression(file, variable.syntax, inquiry)
+    node, own = file.remember(variable.facts.id, lambda: (variable.syntax, _bindings_of(variable)))
+    start = Expression(file, node, inquiry)
     if file.syntax.field_values and variable.parent.kind == Kind.CLASS:
         return list(map(start.at, file.syntax.field_values(file, variable.parent.name, variable.name)))
+    inside = variable.facts.start_byte, variable.facts.end_byte
+    if not own and variable.kind == Kind.CONSTANT:  # as in `export default value`
+        value = start.node.child_by_field_name("value") or start.node.child_by_field_name("right")
+        return [start.at(value)] if value and inside[0] <= value.start_byte else []
+    return _values(start, own)
+
+
+def _bindings_of(variable: Defined) -> list[Binding]:
+    file = variable.file
     scope = file.root if variable.parent.kind == Kind.MODULE else variable.parent.syntax
-    own = [
+    return [
         each
         for each in scopes.bindings(file, variable.name, scope)
         if each.is_member
@@ -57,11 +67,6 @@ def assigned_to(variable: Defined, inquiry: Inquiry) -> list[Expression]:
         or (scope != file.root and file.form(each.scope).shape != Shape.FUNCTION)
         or (file.syntax.has_implicit_self and not _is_local(file, variable.name, each.scope))
     ]
-    inside = variable.facts.start_byte, variable.facts.end_byte
-    if not own and variable.kind == Kind.CONSTANT:  # as in `export default value`
-        value = start.node.child_by_field_name("value") or start.node.child_by_field_name("right")
-        return [start.at(value)] if value and inside[0] <= value.start_byte else []
-    return _values(start, own)
 
 
 def _is_local(file: SourceFile, name: str, function: Node) -> bool:
@@ -76,10 +81,11 @@ def with_arguments(call: Expression, file: SourceFile, function: Node) -> Argume
 
 def _local(name: Expression) -> list[Expression] | None:
     file, use = name.file, name.node
-    scope, found = scopes.scope_of(file, use), []
+    found: list[Expression] = []
+    scope = innermost = scopes.scope_of(file, use)
     while True:
         form = file.form(scope)
-        is_innermost = scope == scopes.scope_of(file, use)
+        is_innermost = scope == innermost
         if form.shape == Shape.FUNCTION or scope == file.root or is_innermost:
             every = [each for each in scopes.bindings(file, name.name, scope) if not each.is_member]
             is_shared = scope == file.root and name.name.startswith("@")  # by a Ruby object's methods
@@ -109,7 +115,7 @@ def _parameter(name: Expression, function: Node) -> list[Expression] | None:
     for key, default in file.form(function).parts:
         keys: tuple[str | int, ...] = ()
         if key is not None and not isinstance(key, str):
-            leaves = file.occurrences(whole_word(name.name), *key.byte_range)
+            leaves = file.occurrences(name.name, *key.byte_range)
             inside = (scopes.key_in(file, key, leaf) for leaf in leaves)
             keys = tuple(each for each in inside if each is not None)[:1]
         if keys or (isinstance(key, str) and key.lstrip(SPREAD + RECEIVER) == name.name):

@@ -12,17 +12,16 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 import msgspec
 
-from codeintel.model import globs
 from codeintel.model.interpreter import deep_recursion
 from codeintel.resources import following, scopes
 from codeintel.resources.digests import digests
 from codeintel.resources.expressions import Expression, Inquiry
-from codeintel.resources.files import Code, Defined, SourceFile, whole_word
+from codeintel.resources.files import Code, Defined, SourceFile
 from codeintel.resources.findings import Fault, Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Action, Calls, Classes, Files, Stated
-from codeintel.resources.sites import rules_in, sites
-from codeintel_graphstore.model import EdgeKind, Kind, Mark
+from codeintel.resources.sites import library_test, rules_in, sites
+from codeintel_graphstore.model import EdgeKind, Kind
 from codeintel_graphstore.resources import ResourceStore
 
 if TYPE_CHECKING:
@@ -54,9 +53,8 @@ class _Site(NamedTuple):
 class Scanner:
     def __init__(self, code: Code, wrappers: Set[int]) -> None:
         self._code = code
-        self._wrappers = wrappers
+        self._wrappers = frozenset(wrappers)
         self._store = ResourceStore(code.graph)
-        self._inside: dict[tuple[int, int, int], tuple[list[tuple[_Site, bool]], set[int]]] = {}
 
     def scan(self, file_id: int) -> Scanned:
         code = self._code
@@ -83,13 +81,13 @@ class Scanner:
         for rule in rules:
             if isinstance(rule, Files):
                 yield from rule.action(file)
-        by_base = [rule for rule in rules if isinstance(rule, Classes)]
-        bases = self._store.marks_in(file.record.id, Mark.FOREIGN_BASE) if by_base else []
-        for rule in by_base:
-            nodes = {node for node, base in bases if globs.tails(rule.bases.split())(base)}
-            for each in file.definitions if nodes else ():
-                if each.kind == Kind.CLASS and each.node in nodes:
-                    yield from rule.action(each)
+        for rule in rules:
+            if isinstance(rule, Classes):
+                fits = library_test(rule.bases)
+                nodes = {node for node, bases in file.library_bases.items() if any(map(fits, bases))}
+                for each in file.definitions if nodes else ():
+                    if each.kind == Kind.CLASS and each.node in nodes:
+                        yield from rule.action(each)
 
     def _sites(self, file: SourceFile, start: int, end: int, depth: int, called: set[int]) -> list[_Site]:
         found: list[_Site] = []
@@ -135,9 +133,7 @@ class Scanner:
         names |= {
             self._code.evaluator.symbols[target].name for target, _ in edges if target in self._wrappers
         }
-        calls = (
-            file.expression(node) for name in sorted(names) for node in file.named_like(whole_word(name))
-        )
+        calls = (file.expression(node) for name in sorted(names) for node in file.named_like(name))
         return [
             (call.node, callee)
             for call in calls
@@ -148,16 +144,13 @@ class Scanner:
 
     def _open_sites(self, file: SourceFile, wrapper: Node, depth: int) -> list[tuple[_Site, bool]]:
         """Those that depend on its parameters, each with whether its findings belong to the caller."""
-        code, key = self._code, (file.module, wrapper.start_byte, depth)
-        if key not in self._inside:
-            outer, code.rests_on = code.rests_on, set()
+
+        def find() -> list[tuple[_Site, bool]]:
             inside = self._sites(file, *wrapper.byte_range, depth, set())
             runs = ((site, _run(site, wrapper)[1]) for site in inside)
-            opened = [(site, run.moves) for site, run in runs if run.wrapper == wrapper]
-            self._inside[key], code.rests_on = (opened, code.rests_on), outer
-        opened, rests_on = self._inside[key]
-        code.rests_on |= rests_on
-        return opened
+            return [(site, run.moves) for site, run in runs if run.wrapper == wrapper]
+
+        return file.remember((self._wrappers, wrapper.start_byte, depth), find)
 
 
 def _overruled(

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from codeintel.resources.files import Defined, SourceFile, whole_word
+from codeintel.resources.files import Defined, SourceFile
 from codeintel.resources.forms import How, Shape, children
 from codeintel_graphstore.model import Kind
 
@@ -17,6 +16,8 @@ _ADDERS: Final = {
     **dict.fromkeys(("append", "push", "add", "Add", "insert", "unshift"), How.APPENDS),
     **dict.fromkeys(("extend", "addAll", "AddRange", "update"), How.EXTENDS),
 }
+# Most uses of a name show by what follows that they bind nothing.
+_BINDS_NOTHING: Final = re.compile(rb"\(|(?:\.|->)(?!%b)" % "|".join(_ADDERS).encode())
 _PATTERN_DEPTH: Final = 3
 
 
@@ -62,9 +63,7 @@ def results_of(file: SourceFile, function: Node) -> list[Node]:
     body = file.form(function).receiver
     if not body:
         return []
-    returns = (
-        each for each in file.occurrences(whole_word("return"), *body.byte_range) if "return" in each.type
-    )
+    returns = (each for each in file.occurrences("return", *body.byte_range) if "return" in each.type)
     found = [value for each in returns if scope_of(file, each) == function for value in children(each)[:1]]
     if file.syntax.results:
         return [*found, *file.syntax.results(file, body)]
@@ -74,17 +73,12 @@ def results_of(file: SourceFile, function: Node) -> list[Node]:
 def bindings(file: SourceFile, name: str, scope: Node) -> list[Binding]:
     """All of that name within a scope, at any depth, in source order."""
     if (key := (name, scope.id)) not in file.memo:
-        leaves = file.occurrences(_perhaps_bound(name), *scope.byte_range)
+        spans = file.spans(name, *scope.byte_range)
+        leaves = (file.covering(*span) for span in spans if not _BINDS_NOTHING.match(file.data, span[1]))
         found = (_binding(file, leaf) for leaf in leaves if leaf.end_byte - leaf.start_byte <= len(name) + 2)
         file.memo[key] = [each for each in found if each]
     known: list[Binding] = file.memo[key]
     return known
-
-
-@lru_cache(maxsize=4096)
-def _perhaps_bound(name: str) -> re.Pattern[bytes]:
-    """Most uses of a name show by what follows that they bind nothing."""
-    return re.compile(whole_word(name).pattern + rb"(?!\(|(?:\.|->)(?!%b))" % "|".join(_ADDERS).encode())
 
 
 def _binding(file: SourceFile, leaf: Node) -> Binding | None:

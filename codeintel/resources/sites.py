@@ -9,7 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from codeintel.model import globs
-from codeintel.resources.files import SourceFile, whole_word
+from codeintel.resources.files import Sought, SourceFile
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Reads, Rule, Strings
 
@@ -21,7 +21,14 @@ if TYPE_CHECKING:
 
 def rules_in(file: SourceFile) -> list[Rule]:
     if "rules" not in file.memo:
-        file.memo["rules"] = [rule for rule in file.code.rules_for(file.record) if _mentions(rule, file.data)]
+        rules = file.code.rules_for(file.record)
+        holds = cache(file.data.__contains__)
+        file.memo["rules"] = [
+            rule
+            for rule in rules
+            if not isinstance(rule, Calls) or _may_name(rule.names, file)
+            if not rule.mentions or any(map(holds, rule.mentions.encode().split()))
+        ]
     found: list[Rule] = file.memo["rules"]
     return found
 
@@ -37,9 +44,8 @@ def sites(file: SourceFile, start: int, end: int) -> Iterator[tuple[Node, Calls 
     """Each expression between these bytes that a rule is for."""
     for rule in rules_in(file) if file.syntax.forms else ():
         if isinstance(rule, Calls):
-            for node in dict.fromkeys(
-                each for word in _patterns(rule.names) for each in file.named_like(word)
-            ):
+            sought = (each for word, each in _sought(rule.names) if not word or word in file.words)
+            for node in dict.fromkeys(chain.from_iterable(map(file.named_like, sought))):
                 if start <= node.start_byte < end and _fits(rule, file.expression(node)):
                     yield node, rule
         elif isinstance(rule, Strings):
@@ -53,14 +59,23 @@ def valued_rules(expression: Expression) -> Iterator[Callable[[Expression], Iter
             yield rule.value
 
 
-def _mentions(rule: Rule, data: bytes) -> bool:
-    return not rule.mentions or any(word in data for word in rule.mentions.encode().split())
+def _may_name(names: str, file: SourceFile) -> bool:
+    words = _words(names)
+    return b"" in words or not words.isdisjoint(file.words)
 
 
 @cache
-def _patterns(names: str) -> list[re.Pattern[bytes]]:
+def _words(names: str) -> set[bytes]:
+    return {word for word, _ in _sought(names)}
+
+
+@cache
+def _sought(names: str) -> list[tuple[bytes, Sought]]:
+    """Each with the one of a file's `words` that it needs, or none if it is a pattern."""
     return [
-        whole_word(each) if each.isidentifier() else re.compile(rb"\b%b" % each.encode())
+        (each.encode(), each)
+        if re.fullmatch(r"(?a)\w+", each)
+        else (b"", re.compile(rb"\b%b" % each.encode()))
         for each in names.split()
     ]
 
@@ -71,7 +86,7 @@ def _name_test(names: str) -> re.Pattern[str]:
 
 
 @cache
-def _library_test(patterns: str) -> globs.Matcher:
+def library_test(patterns: str) -> globs.Matcher:
     return globs.tails(patterns.split())
 
 
@@ -82,7 +97,7 @@ def _fits(rule: Calls, found: Expression) -> bool:
     receiver = found.form.receiver
     if rule.receiver and re.search(rule.receiver, found.file.text(receiver)[-200:] if receiver else ""):
         return True
-    return any(map(_library_test(rule.of), found.library())) if rule.of else not rule.receiver
+    return any(map(library_test(rule.of), found.library())) if rule.of else not rule.receiver
 
 
 def whole_string(file: SourceFile, leaf: Node) -> Node | None:

@@ -5,7 +5,7 @@ import pytest
 from codeintel.indexing.parsing import all_languages
 from codeintel.linking.evaluator import Evaluator
 from codeintel.linking.world import World
-from codeintel.resources.files import Code, whole_word
+from codeintel.resources.files import Code
 from codeintel_graphstore.links import LinkStore
 
 
@@ -20,7 +20,7 @@ def probed(repository):
         evaluator = Evaluator(World(store, all_languages()), knows_flows=True)
         code = Code(evaluator, lambda file: (project.root / file.path).read_bytes(), lambda _: ())
         file = code.file(store.source_ids()[next(iter(files))])
-        calls = [file.expression(file.named_by(leaf)) for leaf in file.occurrences(whole_word("probe"))]
+        calls = [file.expression(file.named_by(leaf)) for leaf in file.occurrences("probe")]
         return [" | ".join(call.argument(0).texts()).replace("\0", "*").strip() for call in calls]
 
     return probe

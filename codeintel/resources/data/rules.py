@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from codeintel.resources.data import migrations
 from codeintel.resources.data.findings import Action, Column, Lookup, ModelName, Query, Statement, Step
-from codeintel.resources.files import whole_word
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Files
@@ -65,7 +64,7 @@ def later_uses(value: Expression) -> list[Expression]:
     if not assignment or not target or target.shape != Shape.NAME:
         return []
     file, owner = value.file, value.owner.facts
-    leaves = file.occurrences(whole_word(target.name), owner.start_byte, owner.end_byte)
+    leaves = file.occurrences(target.name, owner.start_byte, owner.end_byte)
     names = (value.at(node) for node in map(file.named_by, leaves) if node and node != target.node)
     inside = range(*assignment.node.byte_range)
     found = []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from codeintel.resources import forms
-from codeintel.resources.files import SourceFile, whole_word
+from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import OTHER, SPREAD, Form, How, Part, Shape, Syntax, children
 
 
@@ -71,7 +71,7 @@ def _function(file: SourceFile, node: Node) -> Form:
 
 def _field_values(file: SourceFile, type_: str, field: str) -> Iterator[Node]:
     """Not literals, which are mostly defaults that code elsewhere replaces."""
-    for leaf in file.occurrences(whole_word(field)):
+    for leaf in file.occurrences(field):
         use = file.expression(file.named_by(leaf) or leaf)
         holder = next(use.around(), use)
         if holder.shape == Shape.ITEMS and holder.name == type_:

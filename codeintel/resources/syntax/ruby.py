@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from codeintel.languages.words import words
 from codeintel.resources import forms
-from codeintel.resources.files import SourceFile, whole_word
+from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import OTHER, SPREAD, Form, How, Part, Shape, Syntax, children
 
 BLOCK: Final = "&"
@@ -34,7 +34,7 @@ def _identifier(file: SourceFile, node: Node) -> Form:
     if (key := ("locals", name)) not in file.memo:
         file.memo[key] = [
             (leaf.start_byte, next((up for up in file.ancestors(leaf) if up.type in _SCOPES), file.root))
-            for leaf in file.occurrences(whole_word(name))
+            for leaf in file.occurrences(name)
             if _binds(leaf)
         ]
     is_local = any(start <= node.start_byte < scope.end_byte for start, scope in file.memo[key])

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from codeintel.resources.files import whole_word
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.findings import Request
@@ -29,7 +28,7 @@ _MESSAGE = Requests("1 requestUri RequestUri", "0 method Method", "GET", takes_w
 def _base_addresses(client: Expression) -> list[str]:
     """Set where the client is made, or assigned in this file to a variable of its name."""
     given = [each for maker in client.origins() for each in arguments_at(maker, "BaseAddress")]
-    for node in client.file.occurrences(whole_word("BaseAddress")):
+    for node in client.file.occurrences("BaseAddress"):
         member, around = [*client.at(node).around(), client, client][:2]
         is_own = member.receiver and member.receiver.source == client.source
         if is_own and around.shape == Shape.ASSIGNMENT:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from codeintel.languages.csharp.names import full_key
 from codeintel.resources.data.findings import Action, Field, Lookup, Model, Step
 from codeintel.resources.data.rules import lookups, step
-from codeintel.resources.files import whole_word
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes.rules import calls_behind
@@ -94,7 +93,7 @@ def _configured(call: Expression) -> list[Defined]:
         if function and function.type == "lambda_expression":
             chain += [each for each in call.at(function).around() if each.shape == Shape.CALL][:1]
         elif function:
-            named = call.file.occurrences(whole_word("EntityTypeBuilder"), *function.byte_range)
+            named = call.file.occurrences("EntityTypeBuilder", *function.byte_range)
             if found := [class_ for each in named for class_ in _classes_given(call.at(each))]:
                 return found[:1]
     for each in (each for each in chain if each.name == "Entity"):

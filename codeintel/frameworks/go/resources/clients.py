@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from codeintel.resources.files import whole_word
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes.findings import Request
 from codeintel.resources.routes.rules import Requests
@@ -33,7 +32,7 @@ def _may_be_routed(request: Expression) -> bool:
     if variable.shape != Shape.NAME:
         return True
     name, end = variable.name, request.owner.facts.end_byte
-    for leaf in request.file.occurrences(whole_word(name), holder.node.end_byte, end):
+    for leaf in request.file.occurrences(name, holder.node.end_byte, end):
         taker = next((each for each in request.at(leaf).around() if each.name != "WithContext"), request)
         is_kept = taker.shape == Shape.ASSIGNMENT and taker.receiver and taker.receiver.source == name
         if not is_kept and taker.shape not in (Shape.MEMBER, Shape.FUNCTION) and _routes(taker):

@@ -12,7 +12,6 @@ from codeintel.languages.words import words
 from codeintel.resources.data.findings import Action, Step
 from codeintel.resources.data.names import snake_case
 from codeintel.resources.data.rules import step
-from codeintel.resources.files import whole_word
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Description, arguments_at, texts_at
@@ -86,7 +85,7 @@ def _steps(closure: Expression, table: str | None) -> Iterator[Step]:
     if closure.shape != Shape.FUNCTION or not parameters or not body:
         yield from step(closure, Action.CREATE, table, None)
         return
-    for leaf in closure.file.occurrences(whole_word(f"${parameters[0][0]}"), *body.byte_range):
+    for leaf in closure.file.occurrences(f"${parameters[0][0]}", *body.byte_range):
         used = closure.at(leaf).outer()
         if used and used.shape == Shape.CALL:
             yield from _blueprint(used, table)

@@ -10,7 +10,7 @@ from codeintel.frameworks.description import listed
 from codeintel.frameworks.python.resources.django_models import meta_option
 from codeintel.resources.data.findings import Lookup, ModelName
 from codeintel.resources.data.rules import later_uses, members_read, place_in
-from codeintel.resources.files import whole_word
+from codeintel.resources.expressions import once
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import SPREAD, Shape
 from codeintel.resources.rules import Calls, Classes, Description, Reads
@@ -55,8 +55,9 @@ class _Rows(NamedTuple):
 _UNKNOWN = _Rows("")
 
 
-def _rows(queryset: Expression | None, depth: int = 0) -> list[_Rows]:
-    if not queryset or depth > _MAX_STEPS:
+@once
+def _rows(queryset: Expression, depth: int = 0) -> list[_Rows]:
+    if depth > _MAX_STEPS:
         return []
     queryset = queryset.plain()
     name, receiver = queryset.name, queryset.receiver
@@ -70,7 +71,7 @@ def _rows(queryset: Expression | None, depth: int = 0) -> list[_Rows]:
         return list(dict.fromkeys(rows for each in values for rows in _rows(each, depth + 1)))
     if queryset.shape == Shape.CALL:
         known = name in _METHODS
-        found = _rows(receiver, depth + 1)
+        found = _rows(receiver, depth + 1) if receiver else []
         return (
             (found or [_UNKNOWN] * (name not in _COMMON))
             if known
@@ -140,7 +141,7 @@ def _served_by(owner: Defined) -> list[ModelName]:
 def _given_to(owner: Defined) -> Iterator[ModelName]:
     """As in `site.register(Order, OrderAdmin)`, or `objects = OrderManager()` in a model of the same file."""
     file = owner.file
-    for use in map(file.expression, file.occurrences(whole_word(owner.name))):
+    for use in map(file.expression, file.occurrences(owner.name)):
         call = next((each for each in use.around() if each.shape == Shape.CALL), None)
         if call and call.name == "register" and (model := call.argument(0)):
             yield from (found for each in model.each() for found in _models(each))
@@ -152,7 +153,7 @@ def _queried(call: Expression) -> list[_Rows]:
     if call.name in _SHORTCUTS:
         given = call.argument(0, "klass")
         return (_rows(given) or [_Rows(model) for model in _models(given)] or [_UNKNOWN]) if given else []
-    return _rows(call.receiver) or [_UNKNOWN] * (call.name not in _COMMON and bool(call.receiver))
+    return (_rows(call.receiver) or [_UNKNOWN] * (call.name not in _COMMON)) if call.receiver else []
 
 
 def _query(call: Expression) -> Iterator[Lookup]:

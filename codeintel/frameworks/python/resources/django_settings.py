@@ -11,7 +11,6 @@ import msgspec
 
 from codeintel.languages.python.names import STARS
 from codeintel.model import globs
-from codeintel.resources.files import whole_word
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.keys.findings import Key, KeyUse
@@ -130,7 +129,7 @@ def _names(holder: Defined) -> list[str]:
 
 def _changes(file: SourceFile, name: str) -> Iterator[int]:
     """The lines of the statements that start with a name, and of the conditions round them."""
-    for leaf in file.occurrences(whole_word(name)):
+    for leaf in file.occurrences(name):
         around = list(file.ancestors(leaf))
         own = [up for up in around if up.type == "expression_statement" and up.start_byte == leaf.start_byte]
         conditions = (up.child_by_field_name("condition") for up in around if own)

@@ -17,7 +17,7 @@ from codeintel.languages.words import words
 from codeintel.linking.values import INSTANCE, RECEIVER, UNKNOWN_ATOM, our_nodes
 from codeintel.model.facts import OP, Op, in_fours
 from codeintel.resources.data.findings import Field, Lookup, Model, ModelName
-from codeintel.resources.files import Defined, SourceFile, whole_word
+from codeintel.resources.files import Defined, SourceFile
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.rules import Calls, Classes, Description, Files, arguments_at, texts_at
 from codeintel_graphstore.model import Flag, Kind
@@ -31,7 +31,7 @@ _ATTRIBUTE = re.compile(
     r"(?:saved_change_to_|will_save_change_to_)?([a-z]\w*?)"
     r"(?:_previously)?(?:_changed|_was|_before_last_save|_before_type_cast|_in_database|_will_change)?[?=!]?"
 )
-_INDEXED = (whole_word("arel_table"), re.compile(rb"self(?=\[)"))
+_INDEXED = ("arel_table", re.compile(rb"self(?=\[)"))
 _NO_ATTRIBUTES = (
     COMMON
     | GIVES_ONE
@@ -49,7 +49,7 @@ _ON_ATTRIBUTES = (
 def _setting(class_: Defined, name: str) -> str:
     """What its body assigns to `self.name`, less any prefix that is configured."""
     file, facts = class_.file, class_.facts
-    for leaf in file.occurrences(whole_word(name), facts.start_byte, facts.end_byte):
+    for leaf in file.occurrences(name, facts.start_byte, facts.end_byte):
         member = file.expression(file.named_by(leaf) or leaf)
         holder = next(member.around(), member)
         if member.owner.node == class_.node and holder.source.startswith(f"self.{name} "):
@@ -189,7 +189,7 @@ def _uses(file: SourceFile) -> Iterator[Finding]:
         for leaf in file.occurrences(pattern):
             yield from queries.indexed(file.expression(file.named_by(leaf) or leaf))
     for name in sorted(querying):
-        for leaf in file.occurrences(whole_word(name)):
+        for leaf in file.occurrences(name):
             yield from queries.query(file.expression(file.named_by(leaf) or leaf))
 
 

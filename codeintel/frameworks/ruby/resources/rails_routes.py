@@ -13,7 +13,7 @@ from codeintel.frameworks.ruby.resources._mapper import Mapped, Mapper, Scope, o
 from codeintel.frameworks.ruby.resources.rails_views import implicit_view
 from codeintel.languages.ruby import names
 from codeintel.linking.values import UNKNOWN_ATOM
-from codeintel.resources.files import Defined, SourceFile, whole_word
+from codeintel.resources.files import Defined, SourceFile
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes.findings import NAMED, Mount, Request, Route
@@ -31,7 +31,7 @@ _DEVISE_PATHS = {"sessions": "sign_in sign_out", "registrations": "sign_up edit 
 
 
 def _routes(file: SourceFile) -> Iterator[Finding]:
-    for leaf in file.occurrences(whole_word("routes")):
+    for leaf in file.occurrences("routes"):
         holder = file.expression(file.named_by(leaf) or leaf)
         draw = holder.outer() or holder
         if not holder.receiver or not draw.argument(BLOCK):

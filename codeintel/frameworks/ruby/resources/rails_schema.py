@@ -9,7 +9,6 @@ from inflection import singularize
 
 from codeintel.resources.data.findings import Action, Revision, Step
 from codeintel.resources.data.rules import step
-from codeintel.resources.files import whole_word
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Description, texts_at
@@ -46,7 +45,7 @@ def _table(call: Expression) -> Iterator[Step]:
         yield from step(call, Action.CREATE, table, column)
     block = call.argument(BLOCK)
     for name, _ in block.form.parts[:1] if block and block.shape == Shape.FUNCTION else ():
-        for leaf in call.file.occurrences(whole_word(str(name)), *call.node.byte_range):
+        for leaf in call.file.occurrences(str(name), *call.node.byte_range):
             if inner := call.at(leaf).outer():
                 yield from _columns(inner, table, _names(inner), inner.name)
 

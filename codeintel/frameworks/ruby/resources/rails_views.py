@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from inflection import singularize, underscore
 
-from codeintel.resources.files import Defined, SourceFile, whole_word
+from codeintel.resources.files import Defined, SourceFile
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Description, Files, arguments_at
@@ -85,7 +85,7 @@ def _render(call: Expression) -> Iterator[Rendering]:
 
 def _partials(file: SourceFile) -> Iterator[Rendering]:
     """Many calls besides `render` take this option, those of jbuilder and Turbo among them."""
-    for leaf in file.occurrences(whole_word("partial")):
+    for leaf in file.occurrences("partial"):
         pair = leaf.parent
         if pair and pair.type == "pair" and (value := pair.child_by_field_name("value")) and value != leaf:
             yield from _named(file.expression(value), "_")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from codeintel.resources.files import whole_word
 from codeintel.resources.findings import HOLE
 from codeintel.resources.messages.findings import Handler, Sending
 from codeintel.resources.messages.rules import HandlesName
@@ -27,7 +26,7 @@ def _queues(call: Expression) -> Iterator[str]:
         if maker.name in ("Queue", "Bull") and any("bull" in each for each in maker.library()):
             yield from texts_at(maker, "0", HOLE)
     file = call.file
-    for leaf in file.occurrences(whole_word("InjectQueue")):
+    for leaf in file.occurrences("InjectQueue"):
         holder = next(
             (up for up in file.ancestors(leaf) if up.type.endswith(("parameter", "definition"))), None
         )

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from codeintel.resources.files import whole_word
 from codeintel.resources.forms import Shape
 from codeintel.resources.keys.findings import ENVIRONMENT, Key, KeyUse
 from codeintel.resources.keys.rules import READS_VARIABLE, SETS_VARIABLE
@@ -39,7 +38,7 @@ def _through_variable(env: Expression) -> Iterator[KeyUse]:
 
 
 def _passed_on(file: SourceFile) -> Iterator[Key]:
-    for leaf in file.occurrences(whole_word("env")):
+    for leaf in file.occurrences("env"):
         table = leaf.next_named_sibling if leaf.parent and leaf.parent.type == "pair" else None
         for name, value in file.expression(table).entries() if table else ():
             yield from (Key(each.node, each.line, ENVIRONMENT, name) for each in value.symbols() if name)
