@@ -25,6 +25,7 @@ Item = TypeVar("Item")
 _MAX_DEPTH: Final = 24
 _MAX_STEPS: Final = 1500  # of those below `_SHALLOW`, where the ways multiply
 _SHALLOW: Final = 4
+_MAX_VISITS: Final = 200  # to one place; a value that is built up under n conditions has 2**n ways to it
 _MAX_CHAIN: Final = 6
 
 
@@ -39,6 +40,11 @@ class Inquiry:
         self.moves = False  # whether the findings belong to the wrapper's callers
         self.known: dict[object, Any] = {}
         self._depth = self._steps = 0
+        self._visits: dict[int, int] = {}
+
+    def may_visit(self, node: Node) -> bool:
+        self._visits[node.id] = visits = self._visits.get(node.id, 0) + 1
+        return visits <= _MAX_VISITS
 
     def ask_callers(self, *, moves: bool) -> None:
         self.wrapper = self.touched
@@ -327,7 +333,7 @@ class Expression:
         return (self.node, self.shape, self.name, self.parameter_of, self.added, *calls)
 
     def step(self) -> list[Expression] | None:
-        return None if self.parameter_of else following.step(self)
+        return None if self.parameter_of or not self.inquiry.may_visit(self.node) else following.step(self)
 
     def at(
         self, node: Node, file: SourceFile | None = None, arguments: Arguments | None = None

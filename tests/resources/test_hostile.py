@@ -29,3 +29,11 @@ def test_an_odd_route_is_matched_in_little_time(app, path):
     server = f'{SERVER}\n@app.route("{path}")\ndef odd(): ...\n'
     client = f"import requests\nrequests.get('{'/b' * 60}')\nrequests.get('/{'-' * 200}')\n"
     assert "GET /a/{x}" in app({"server.py": server, "client.py": client}).resources("route")
+
+
+def test_a_query_that_is_built_up_under_many_conditions_keeps_its_model(app):
+    model = "from django.db import models\nclass Order(models.Model):\n    total = models.IntegerField()\n"
+    narrowing = "    if x:\n        found = found.exclude(pk=1)\n" * 30
+    query = f"from shop.models import Order\ndef search(x):\n    found = Order.objects.all()\n{narrowing}"
+    shop = app({"shop/models.py": model, "shop/search.py": query + "    return found.filter(total=1)\n"})
+    assert "shop/search.py::search" in shop.users("Order.total")
