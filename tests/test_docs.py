@@ -25,6 +25,10 @@ FILES = {
     + PADDING,
     "app/locks.py": "def acquire(path):\n    return path\n" + PADDING,
     "src/tool.py": "",
+    "shop/web.py": (
+        'import os\nfrom flask import Flask\n\napp = Flask("shop")\n\n\n@app.get("/items/<id>")\n'
+        'def item(id):\n    return os.environ["DATABASE_URL"], "SELECT total FROM orders"\n'
+    ),
     "tests/test_cart.py": "from shop.cart import checkout\n\n\ndef test_checkout():\n    checkout()\n",
     ".lessons/locks.md": (
         "- [pitfall] **Locks follow links** — Resolve them.\n  - applies_to: app/locks.py::acquire\n"

@@ -53,11 +53,16 @@ def test_next_takes_routes_from_both_of_its_folders(app):
         "app/api/files/[...path]/route.ts": "export const GET = () => 1; export function PUT() {}",
         "pages/api/old/index.ts": "export default function old() {}",
         "pages/old.tsx": "export default function Old() {}",
+        "lib/save.ts": """
+            import { useApi } from "./api";
+            export function useSave(path) { const { get } = useApi(); return () => get(path); }
+        """,
+        "lib/form.ts": 'import { useSave } from "./save"; export const Form = () => useSave("/old");',
         "pages/_app.tsx": "export default function App() {}",
         "lib/api.tsx": """
             const send = (url, { method = "GET" } = {}) => fetch("/api" + url, { method });
             export const save = (name) => send(`/files/a/${name}`, { method: "PUT" });
-            const useApi = () => ({ get: useCallback((url) => fetch(`/api${url}`), []) });
+            export const useApi = () => ({ get: useCallback((url) => fetch(`/api${url}`), []) });
             export function useOld() { const { get } = useApi(); return get("/old"); }
             export const Card = ({ id }) => <a href={`/items/${id}`} />;
         """,
@@ -73,7 +78,7 @@ def test_next_takes_routes_from_both_of_its_folders(app):
     }
     assert site.users("PUT /api/files/x") == {"lib/api.tsx::save"}
     assert site.users("GET /api/files/x") == set()
-    assert site.users("/api/old") == {"lib/api.tsx::useOld"}
+    assert site.users("/api/old") == {"lib/api.tsx::useOld", "lib/form.ts::Form"}
     assert site.users("/items/1") == {"lib/api.tsx::Card"}
 
 

@@ -36,6 +36,7 @@ DESCRIPTION = Description(
             mentions="'/ \"/ `/",
             may_wrap=True,
         ),
+        Calls(f"{VERBS} del", _BY_VERB.but(is_guess=True), receiver="^$", mentions="path url", may_wrap=True),
         Calls("request", Requests("1 0.url 0", "0.method 0"), receiver="^cy$"),
         Calls("goto visit", _BROWSER, receiver=r"(?i)(page\d?|^cy)$", in_tests=True),
         Calls(
