@@ -127,7 +127,7 @@ def test_code_in_markup_is_a_use_and_its_prose_may_be(make_project):
             "Page.razor": "@inject Prices Shop\n<p>On Sale for @Shop.Total()</p>",
         }
     ).dead()
-    assert (report.dead, [each.name for each in report.uncertain]) == ([], ["Sale"])
+    assert (report.dead, [each.name for each in report.uncertain]) == ([], ["Sale", "Page.razor"])
 
 
 def test_a_library_is_public_unless_it_is_only_part_of_an_application(make_project):

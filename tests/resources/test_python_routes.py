@@ -182,3 +182,21 @@ def test_flask_takes_prefixes_names_and_classes(app):
 def test_a_name_that_no_route_is_seen_to_have_may_be_any_route_s(app):
     shop = app(DJANGO + '    def test_named(self): self.client.get(reverse("other:item"))\n')
     assert "Tests.test_named" in shop.tests("item")
+
+
+def test_a_table_of_urls_selects_only_the_tests_that_use_each(app):
+    api = app(
+        FASTAPI
+        + '''
+# file: tests/urls.py
+ME = "/api/users/me"
+"""`/api/users/me`"""
+UNUSED = "/api/users/me"
+# file: tests/test_api.py
+from tests import urls
+
+def test_me(client): client.get(urls.ME)
+def test_health(client): client.get("/health")
+'''
+    )
+    assert api.tests("users.me") == {"test_me"}

@@ -99,6 +99,12 @@ class Links:
             # Its routes, messages or templates say how a framework comes to run it.
             if node in self._handlers or (node in in_templates and symbol.kind == Kind.FUNCTION):
                 own = [use for use in own if use.way not in (Way.FRAMEWORK, Way.DECORATOR, Way.BASE)]
+                # The file that registers it may hold its whole module, and every test loads that.
+                own = [
+                    use
+                    for use in own
+                    if use.way not in (Way.MODULE, Way.ALIAS) or not self._registers(use.user)
+                ]
             if symbol.kind == Kind.CONSTANT and (node, node) in self.registrations:  # a setting
                 own = [use for use in own if use.way not in (Way.MODULE, Way.LOOKUP)]
                 yield from (
@@ -137,6 +143,16 @@ class Links:
                 starters = {user for user, handler in self.registrations if handler in handlers}
                 starters |= {parent for _, parent in self._graph.parents(handlers) if parent}
                 yield from ((user, route.node, SERVED) for user in sorted({route.parent, *starters}))
+
+    def _registers(self, node: int) -> bool:
+        """Whether it is in a file that declares routes, or that a framework loads by itself."""
+        return file_of(node) in self._route_files or (
+            node > 0 and self._catalogue.is_loaded(self._files[file_of(node)])
+        )
+
+    @cached_property
+    def _route_files(self) -> set[int]:
+        return set(map(file_of, self._routes))
 
     @cached_property
     def registrations(self) -> set[tuple[int, int]]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from codeintel.resources.routes.findings import Request, Route
 from codeintel.resources.routes.paths import shown
 from codeintel.resources.routes.resolving import Resolved, Resolver
-from codeintel_graphstore.model import EdgeKind, Kind, file_of, is_resource
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_resource
 
 if TYPE_CHECKING:
     from codeintel.resources.joining import Join
@@ -31,11 +31,21 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
     }
     sure = (each for each, found in every if found.is_sure and found.is_complete and not each.is_guess)
     settled = {(each.node, each.line, each.methods) for each in sure}
-    clients = {file for file, path in requested if shown(path) not in _ON_ANY_SITE}
+    clients = {
+        file_of(request.node)
+        for request, found in every
+        if found.is_sure and not (request.is_guess or request.is_link)
+        if any(shown(each.path) not in _ON_ANY_SITE for each in found.endpoints)
+    }
+    idle = _unused(
+        joined, {each.node for each, found in every if each.is_guess and each.in_tests and found.endpoints}
+    )
     onward = _onward(joined, [(each, found) for each, found in every if each.is_redirect])
     for request, found in every:
         node, line, file = request.node, request.line, file_of(request.node)
-        if request.is_guess and any((file, each.path) in requested for each in found.endpoints):
+        if request.is_guess and (
+            node in idle or any((file, each.path) in requested for each in found.endpoints)
+        ):
             continue
         if (
             not found.is_met
@@ -59,6 +69,16 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
         is_ours = declaring and (request.in_tests or file in clients)
         if is_open and is_ours and not (request.is_link or request.is_guess):
             joined.unresolved(node, line, Kind.ROUTE)
+
+
+def _unused(joined: "Join", nodes: set[int]) -> set[int]:
+    """The constants and plain functions among these that nothing uses, as in the tests' table of URLs."""
+    unused = nodes - {used for _, used in joined.graph.uses_of(nodes)}
+    is_run = Flag.TEST | Flag.FIXTURE | Flag.LOCAL | Flag.DECORATED
+    found = joined.graph.briefs(unused)
+    return {
+        each.node for each in found if each.kind in (Kind.CONSTANT, Kind.FUNCTION) and not each.flags & is_run
+    }
 
 
 def _onward(joined: "Join", redirects: list[tuple[Request, Resolved]]) -> dict[int, set[int]]:

@@ -16,6 +16,7 @@ _LOCAL_HOST: Final = r"[^.]*|127\..*|0\.0\.0\.0.*|.*\.(local|localhost|test|inte
 _TEST_HOST: Final = r"(.*\.)?(example\.\w+|test\.host)(:.*)?"
 _FORMAT: Final = r"\.(json|xml|rss|atom|csv|html|js|\0)$"  # many frameworks take one after the last segment
 _MAX_PREFIX: Final = 3  # segments
+_MAX_GUESSES: Final = 5  # paths that one with a computed segment may be
 
 
 class Endpoint(NamedTuple):
@@ -33,6 +34,7 @@ class Resolved(NamedTuple):
     is_met: bool = True  # False if the endpoints are only what it would fall back on
 
 
+_COMPUTED: Final = Resolved("a computed URL", [], is_sure=False, is_complete=False)
 _Trees = Iterable[tuple[bool, Tree[Endpoint]]]  # each with whether it ignores letter case
 
 
@@ -67,7 +69,7 @@ class Resolver:
         key = f"{Kind.ROUTE}:{'|'.join(methods) or ANY} /{'/'.join(parts).replace(HOLE, '{}')}"
         says_something = own == "/" or bool("".join(parts).strip(HOLE)) or (own == path and own[:1] == "/")
         if PATH_HOLE in own or not says_something:
-            return Resolved("a computed URL", [], is_sure=False, is_complete=False)
+            return _COMPUTED
         return self._by_path(key, parts, methods, own.endswith("/"), has_base=not path.startswith("/"))
 
     def _by_path(
@@ -91,6 +93,8 @@ class Resolver:
             if any(_precedes(each.value.route, other.value.route) for other in best)
         ]
         is_sure = not any(paths.GUESSED in each.looseness for each in best)
+        if not is_sure and len({each.value.path for each in best}) > _MAX_GUESSES:
+            return _COMPUTED
         return Resolved(key, [each.value for each in best + earlier], is_sure)
 
     def _under_another_prefix(self, parts: list[str], methods: tuple[str, ...]) -> list[Match[Endpoint]]:

@@ -340,7 +340,8 @@ class Names(Data, frozen=True):
 
 
 def _guess(text: Expression) -> Iterator[Request]:
-    for url in marked_texts(text):
+    is_prose = text.node.parent is not None and text.node.parent.type == "expression_statement"
+    for url in () if is_prose else marked_texts(text):
         yield Request(*text.place, url.replace(GIVEN, ""), is_guess=True, in_tests=True)
 
 
