@@ -21,6 +21,7 @@ def test_a_template_that_only_dead_code_renders_is_dead(make_project):
     files = {
         "app/a.php": "<?php function unused() { return view('shop.legacy'); }\nfunction price() {}",
         f"{VIEWS}/shop/legacy.blade.php": "@include('shop.old-row')",
+        "app/b.php": "<?php echo trans('shop.old');",
         OLD: "{{ price() }} @include('shop.old-row')",
         f"{VIEWS}/shop/spare.blade.php": "@include('shop.cart')",
     }
@@ -31,7 +32,7 @@ def test_a_template_that_only_dead_code_renders_is_dead(make_project):
         OLD: f"used only by dead code: {VIEWS}/shop/legacy.blade.php",
         f"{VIEWS}/shop/spare.blade.php": "nothing renders it",
     }
-    assert {each.path for each in result.files} == files.keys() - {"app/a.php"}
+    assert {each.path for each in result.files} == files.keys() - {"app/a.php", "app/b.php"}
 
 
 @pytest.mark.parametrize(

@@ -87,3 +87,9 @@ def test_a_variable_reaches_the_readers_of_its_key(app):
 
 def test_removing_a_key_breaks_the_readers_with_no_default(app):
     assert app(CONFIGURED).broken_by("config/mail.php", "'address'", "'email'") == {"app/a.php::address"}
+
+
+def test_a_computed_key_may_be_any_unless_its_start_is_known(app):
+    computed = "function taste() { config('user.' . rand()); }\nfunction any() { config(rand()); }"
+    possible = app(CONFIGURED + computed).project.impact("setting:mail.from.name").possible
+    assert {each.id for each in possible} == {"app/a.php::any"}

@@ -171,3 +171,28 @@ Route::get('b', [Users::class, 'index']);
     assert shop.users("Always.handle") == {"route:GET /a", "route:GET /b"}
     assert shop.users("Session.handle") == {"route:GET /a"}
     assert shop.users("Admin.handle") == {"route:GET /b"}
+
+
+def test_a_controller_s_service_is_reached_through_its_routes(app):
+    shop = app(r"""
+# file: composer.json
+{"type": "project", "require": {"laravel/framework": "^12"}}
+# file: app/Tags.php
+<?php class Tags { function names() {} }
+class Pages extends Illuminate\Routing\Controller {
+    function __construct(protected Tags $tags) {}
+    function names() { return $this->tags->names(); }
+    function home() {}
+    function unrouted() {}
+}
+# file: routes/web.php
+<?php Route::get('a', [Pages::class, 'names']);
+Route::get('b', [Pages::class, 'home']);
+# file: tests/PagesTest.php
+<?php class PagesTest extends Base {
+    function test_a() { $this->get('/a'); }
+    function test_b() { $this->get('/b'); }
+}
+""")
+    assert shop.tests("Tags.names") == {"PagesTest.test_a"}
+    assert not shop.project.dead().dead

@@ -89,10 +89,12 @@ class ImplicitRendering:
         extension = re.escape(template.path.rpartition(".")[2])
         # The code of another language would have to give more than a word.
         telling = rf"\b{folder}[./]{name}(?![\w-])|(?<![\w-]){name}(\.\w+)?\.{extension}\b"
-        loose = (
-            rf"""{telling}|(["'`<]|[:=,\[-] *|[^\w-][./]|\b(templates?|views|%[sv]|x)[./-]){name}(?![\w-])"""
-        )
-        loose += rf"""|\b{folder}[./]_?({starts})["'`{{$#%*]|/ ?["']?{folder}["'`]"""
+        before = r"""["'`]|[:=,\[-] *|[^\w-][./]|\b(templates?|views|%[sv]|x)[./-]"""
+        before += "|[<.]" * stem[:1].isupper()  # a component's tag
+        loose = rf"{telling}|({before}){name}(?![\w-])"
+        # The start of its name, and then something that may add the rest.
+        loose += rf"""|\b{folder}[./]_?({starts})([{{$#%*]|["'`]\s*[.+~]|(?<=[-_./])["'`])"""
+        loose += rf"""|/ ?["']?{folder}["'`]"""
         naming = {each.path: each for word in _words(template) for each in self._naming.get(word, ())}
         for path, mention in sorted(naming.items()):
             is_foreign = mention.language and family_of(mention.language) != family

@@ -24,12 +24,17 @@ def _called_as(method: str) -> str:
 FRAMEWORK = Framework(
     "Laravel",
     packages="laravel/* illuminate/*",
-    entry_points=(EntryPoint(bases="*Migration ServiceProvider Command Seeder Eloquent.Factories.Factory"),),
+    entry_points=(
+        EntryPoint(bases="*Migration ServiceProvider Command Seeder Eloquent.Factories.Factory"),
+        EntryPoint(bases="Illuminate.Routing.Controller", members="*", kinds="method", visible=True),
+    ),
     loaded_files="""
         **/routes/ /bootstrap/ **/[Cc]onfig/ /lang/ **/resources/lang/
         **/database/migrations/ **/database/factories/ **/database/seeders/
     """,
     run_files="*.blade.php **/resources/views/",
     plugin=lambda: Plugin(_stand_ins, _called_as, proxy_namespaces=("Facades",)),
+    # The router calls a controller's own methods, but none of the objects that it holds.
+    inert_bases="Illuminate.Routing.Controller DispatchesJobs ValidatesRequests AuthorizesRequests",
     inert_traits="Illuminate.* Laravel.* Lorisleiva.Actions.*",
 )

@@ -60,7 +60,8 @@ def _link(joined: "Join", system: "_System", reader: int, use: KeyUse, targets: 
     if HOLE in use.name:
         for target in targets:
             joined.link(reader, target, use.line, kind, likely=True)
-        if not (targets or use.is_guess or use.writes):
+        # A name that starts like no key is of none.
+        if not (targets or use.is_guess or use.writes or re.match(r"[^\0]+\.", use.name)):
             joined.unresolved(reader, use.line, system.kind)
         return
     # The environment is not the repository's to fill, so nothing that it removes leaves a variable unset.
@@ -104,8 +105,11 @@ class _System:
             return list(dict.fromkeys([*around, *self._below.get(name, ())]))
         if not re.search(r"[^\W_]{2}", name):
             return []
-        found = [node for each, nodes in self._nodes.items() if may_be(name, each) for node in nodes]
-        found += [node for each, nodes in self._below.items() if may_be(name, each) for node in nodes]
+        start = name.partition(HOLE)[0]
+        near = (
+            pair for own in (self._nodes, self._below) for pair in own.items() if pair[0].startswith(start)
+        )
+        found = [node for each, nodes in near if may_be(name, each) for node in nodes]
         found += [node for each in self._parents(name) for node in self._nodes.get(each, ())]
         return found + [node for each, node in self._undefined.items() if may_be(name, each)]
 
