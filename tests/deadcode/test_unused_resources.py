@@ -64,6 +64,17 @@ def test_a_library_may_render_a_template(make_project, name):
     assert set(reasons(result.uncertain, "template")) == {f"{VIEWS}/{name}.blade.php"}
 
 
+def test_a_template_in_a_string_is_no_file_to_delete(make_project):
+    result = make_project("""
+        # file: shop/templates/cart.html
+        Cart
+        # file: shop/views.py
+        from django.template import Template, loader
+        print(loader.get_template("cart.html"), Template("{% if name %}{{ name|upper }}{% endif %}"))
+    """).dead()
+    assert not result.dead + result.uncertain
+
+
 def test_the_settings_can_make_a_template_an_entry_point(make_project):
     result = make_project(SHOP | {OLD: "", "codeintel.toml": '[dead]\nentry_points = ["old-*"]'}).dead()
     assert not reasons(result.dead + result.uncertain, "template")

@@ -12,7 +12,7 @@ from codeintel.model import globs
 from codeintel.resources.joining import findings_of
 from codeintel.resources.templates.findings import TemplateFile
 from codeintel_graphstore.graph import USES
-from codeintel_graphstore.model import EdgeKind, file_of, module_of
+from codeintel_graphstore.model import EdgeKind, file_of, is_module, module_of
 from codeintel_graphstore.records import source_order
 from codeintel_graphstore.walks import closure
 
@@ -21,7 +21,9 @@ def unused_templates(code: Codebase, dead: Collection[int]) -> list[DeadSymbol]:
     """The dead ones and the uncertain ones, given the symbols that are dead."""
     if not any(is_page(file.path) for file in code.graph.files()):
         return []
-    templates = {each.node: each for each in findings_of(code.graph, TemplateFile)}
+    # One that is written in a string stands or falls with the code round it.
+    written = findings_of(code.graph, TemplateFile)
+    templates = {each.node: each for each in written if is_module(each.node) and is_page(each.path)}
     users: dict[int, set[int]] = defaultdict(set)
     used: dict[int, set[int]] = defaultdict(set)
     for node, template in code.graph.uses_of(templates, [*USES, EdgeKind.IMPORTS]):
