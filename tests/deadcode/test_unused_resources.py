@@ -21,7 +21,7 @@ def test_a_template_that_only_dead_code_renders_is_dead(make_project):
     files = {
         "app/a.php": "<?php function unused() { return view('shop.legacy'); }\nfunction price() {}",
         f"{VIEWS}/shop/legacy.blade.php": "@include('shop.old-row')",
-        "app/b.php": "<?php echo trans('shop.old');",
+        "app/b.php": "<?php echo trans('shop.old'), '</spare>';",
         OLD: "{{ price() }} @include('shop.old-row')",
         f"{VIEWS}/shop/spare.blade.php": "@include('shop.cart')",
     }

@@ -89,7 +89,7 @@ class ImplicitRendering:
         extension = re.escape(template.path.rpartition(".")[2])
         # The code of another language would have to give more than a word.
         telling = rf"\b{folder}[./]{name}(?![\w-])|(?<![\w-]){name}(\.\w+)?\.{extension}\b"
-        before = r"""["'`]|[:=,\[] *|\s- +|[^\w-][./]|\b(templates?|views|%[sv]|x)[./-]"""
+        before = r"""["'`]|[:=,\[] *|\s- +|[^\w<-][./]|\b(templates?|views|%[sv]|x)[./-]"""
         before += "|[<.]" * stem[:1].isupper()  # a component's tag
         loose = rf"{telling}|({before}){name}(?![\w-])"
         # The start of its name, and then something that may add the rest.
