@@ -80,6 +80,7 @@ def test_a_model_uses_what_it_lists_and_the_keys_of_its_relations(app):
         ),
         ("DB::table('orders as o')->where('o.id', 1);", "orders.id"),
         ("$q = Person::query();" + "if ($a) { $q = $q->limit(1); }" * 40 + "$q->pluck('id');", "people.id"),
+        ("Person::whereColumn('name', $other . '.id');", "people.name"),
         ("$rules = ['who' => 'required|exists:people,id'];", "people.id"),
         ("$request->only('name'); $cache->get('total');", ""),
     ],

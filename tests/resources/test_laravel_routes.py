@@ -143,6 +143,11 @@ def test_a_change_selects_the_tests_that_request_it(app):
     assert shop.tests("resources/views/about.blade.php") == {"ShopTest.test_about", "ShopTest.test_onward"}
 
 
+def test_a_link_that_is_requested_at_once_is_of_that_method_only(app):
+    files = SHOP.replace("Route::view(", "Route::put('photos/{photo}/view', Photos::class); Route::view(")
+    assert "tests/ShopTest.php::ShopTest.test_model" not in app(files).users("route:PUT /photos/{photo}/view")
+
+
 def test_removing_a_name_breaks_its_links(app):
     assert app(SHOP).broken_by("routes/web.php", "name('photo')", "name('picture')") == {
         "app/Photo.php::Photo.leave",

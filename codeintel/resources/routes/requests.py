@@ -31,6 +31,12 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
     }
     sure = (each for each, found in every if found.is_sure and found.is_complete and not each.is_guess)
     settled = {(each.node, each.line, each.methods) for each in sure}
+    requested_at = {
+        (e.node, e.line, to.path)
+        for e, found in every
+        if e.methods and not e.is_link
+        for to in found.endpoints
+    }
     clients = {
         file_of(request.node)
         for request, found in every
@@ -53,6 +59,9 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
             and not (found.is_complete and request.methods)
         ):
             found = found._replace(endpoints=[])
+        # A link that is requested at once has that request's method.
+        if request.is_link and any((node, line, each.path) in requested_at for each in found.endpoints):
+            continue
         kind = EdgeKind.LINKS if request.is_link else EdgeKind.WIRED
         routes = dict.fromkeys(each.node for each in found.endpoints)
         likely = request.is_guess or not found.is_sure

@@ -117,7 +117,7 @@ def _column(call: Expression, sources: list[_Source], text: str, written: bool =
         named = (texts_at(each, "0")[0].split() for each in _chained(call, "table", "from", *_JOINS.split()))
         yield column_use(call, next((own[0] for own in named if own[-1:] == [table]), table), name, written)
         return
-    for each in sources:
+    for each in [_Source()] if table else sources:
         if each.table:
             yield column_use(call, each.table, name, written)
         elif each.model or name.isidentifier():
