@@ -65,11 +65,10 @@ class Code:
     def file(self, file_id: int, node: int = 0) -> SourceFile:
         """For the sake of one definition in it, or else of all."""
         self.rests_on.add(node or module_of(file_id))
-        if file_id not in self._files:
-            if len(self._files) > _KEPT_FILES:
-                self._files.clear()
-            self._files[file_id] = SourceFile(self, self.graph.files_by_id([file_id])[0])
-        file = self._files[file_id]
+        file = self._files.pop(file_id, None) or SourceFile(self, self.graph.files_by_id([file_id])[0])
+        self._files[file_id] = file  # so the first is the one that was used longest ago
+        if len(self._files) > _KEPT_FILES:
+            self._files.pop(next(iter(self._files))).forget()
         if not file.is_read:
             self.rests_on.add(UNREAD)
         return file
@@ -133,6 +132,10 @@ class SourceFile:
         answer, rests_on = self._remembered[key]
         code.rests_on |= rests_on
         return answer
+
+    def forget(self) -> None:
+        """What is remembered may lead back here, and the collector of cycles is off."""
+        self._remembered, self.memo = {}, {}
 
     # Words
 

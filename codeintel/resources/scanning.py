@@ -91,8 +91,9 @@ class Scanner:
 
     def _sites(self, file: SourceFile, start: int, end: int, depth: int, called: set[int]) -> list[_Site]:
         found: list[_Site] = []
-        for node, callee in self._wrapper_calls(file) if depth else ():
-            function = scopes.function_of(callee) if start <= node.start_byte < end else None
+        calls = file.remember(self._wrappers, lambda: self._wrapper_calls(file)) if depth else ()
+        for position, node, callee in calls:
+            function = scopes.function_of(callee) if start <= position < end else None
             if function and (through := self._through(file, node, callee.file, function, depth)):
                 found += through
                 called.add(callee.node)
@@ -121,7 +122,7 @@ class Scanner:
         opened = self._open_sites(inside, function, depth - 1)
         return [_Site(file, call, inner.action, inner, function, moves) for inner, moves in opened]
 
-    def _wrapper_calls(self, file: SourceFile) -> list[tuple[Node, Defined]]:
+    def _wrapper_calls(self, file: SourceFile) -> list[tuple[int, Node, Defined]]:
         edges = self._store.edges_in(file.record.id, EdgeKind.CALLS) if self._wrappers else ()
         lines = {line for target, line in edges if target in self._wrappers}
         if not lines or not file.syntax.forms:
@@ -135,7 +136,7 @@ class Scanner:
         }
         calls = (file.expression(node) for name in sorted(names) for node in file.named_like(name))
         return [
-            (call.node, callee)
+            (call.node.start_byte, call.node, callee)
             for call in calls
             if call.shape == Shape.CALL
             for callee in call.symbols()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.resources.files import Defined, SourceFile
@@ -32,14 +33,20 @@ class Binding(NamedTuple):
 
 def scope_of(file: SourceFile, node: Node) -> Node:
     """The function or class round a node, else the root."""
+    known: dict[int, Node] = file.memo.setdefault("scopes", {})
+    if node.id not in known:
+        known[node.id] = next(_scopes_round(file, node), file.root)
+    return known[node.id]
+
+
+def _scopes_round(file: SourceFile, node: Node) -> Iterator[Node]:
     classes, others = file.syntax.classes.split(), file.memo.setdefault("no scopes", set())
     for outer in file.ancestors(node):
         if (kind := outer.type) not in others:
             if kind in classes or (shape := file.form(outer).shape) == Shape.FUNCTION:
-                return outer
-            if shape in (Shape.CALL, Shape.ITEMS):  # which are slow to read
+                yield outer
+            elif shape in (Shape.CALL, Shape.ITEMS):  # which are slow to read
                 others.add(kind)
-    return file.root
 
 
 def function_of(defined: Defined) -> Node | None:

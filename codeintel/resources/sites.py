@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from codeintel.model import globs
 from codeintel.resources.files import Sought, SourceFile
@@ -18,16 +18,17 @@ if TYPE_CHECKING:
 
     from codeintel.resources.expressions import Expression
 
+_FEW_WORDS: Final = 8  # to search for so many is faster than to list all that a file has
+
 
 def rules_in(file: SourceFile) -> list[Rule]:
     if "rules" not in file.memo:
-        rules = file.code.rules_for(file.record)
         holds = cache(file.data.__contains__)
         file.memo["rules"] = [
             rule
-            for rule in rules
-            if not isinstance(rule, Calls) or _may_name(rule.names, file)
+            for rule in file.code.rules_for(file.record)
             if not rule.mentions or any(map(holds, rule.mentions.encode().split()))
+            if not isinstance(rule, Calls) or _sought_in(file, rule.names)
         ]
     found: list[Rule] = file.memo["rules"]
     return found
@@ -44,9 +45,8 @@ def sites(file: SourceFile, start: int, end: int) -> Iterator[tuple[Node, Calls 
     """Each expression between these bytes that a rule is for."""
     for rule in rules_in(file) if file.syntax.forms else ():
         if isinstance(rule, Calls):
-            sought = (each for word, each in _sought(rule.names) if not word or word in file.words)
-            for node in dict.fromkeys(chain.from_iterable(map(file.named_like, sought))):
-                if start <= node.start_byte < end and _fits(rule, file.expression(node)):
+            for position, node in _named(file, rule.names):
+                if start <= position < end and _fits(rule, file.expression(node)):
                     yield node, rule
         elif isinstance(rule, Strings):
             inside = file.occurrences(re.compile(rule.pattern), start, end)
@@ -59,25 +59,27 @@ def valued_rules(expression: Expression) -> Iterator[Callable[[Expression], Iter
             yield rule.value
 
 
-def _may_name(names: str, file: SourceFile) -> bool:
-    words = _words(names)
-    return b"" in words or not words.isdisjoint(file.words)
+def _named(file: SourceFile, names: str) -> list[tuple[int, Node]]:
+    """With their first bytes, since each wrapper in the file looks through them for its own."""
+    if (key := ("named", names)) not in file.memo:
+        nodes = dict.fromkeys(chain.from_iterable(map(file.named_like, _sought_in(file, names))))
+        file.memo[key] = [(node.start_byte, node) for node in nodes]
+    found: list[tuple[int, Node]] = file.memo[key]
+    return found
+
+
+def _sought_in(file: SourceFile, names: str) -> list[Sought]:
+    """Less the words that the file lacks."""
+    words, patterns = _sought(names)
+    text = file.words if len(words) > _FEW_WORDS else file.data
+    return [*map(bytes.decode, filter(text.__contains__, words)), *patterns]
 
 
 @cache
-def _words(names: str) -> set[bytes]:
-    return {word for word, _ in _sought(names)}
-
-
-@cache
-def _sought(names: str) -> list[tuple[bytes, Sought]]:
-    """Each with the one of a file's `words` that it needs, or none if it is a pattern."""
-    return [
-        (each.encode(), each)
-        if re.fullmatch(r"(?a)\w+", each)
-        else (b"", re.compile(rb"\b%b" % each.encode()))
-        for each in names.split()
-    ]
+def _sought(names: str) -> tuple[list[bytes], list[re.Pattern[bytes]]]:
+    every = names.encode().split()
+    words = [each for each in every if re.fullmatch(rb"\w+", each)]
+    return words, [re.compile(rb"\b%b" % each) for each in every if each not in words]
 
 
 @cache
