@@ -100,7 +100,7 @@ def _settle(writer: Writer, stale: set[int], scan: Scan, keep: Callable[[Rows], 
             if not (differing := earlier ^ wrappers):
                 break
             callers = {file_of(caller) for caller, _ in writer.uses_of(differing, [EdgeKind.CALLS])}
-            stale = callers | {file for file, _, _ in store.resting_on(callers)}
+            stale = callers | {file for file, _, _ in store.resting_on(-each for each in callers)}
         return join(writer)
 
     if (listed := json.dumps(active)) != writer.meta("descriptions"):

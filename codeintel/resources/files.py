@@ -152,10 +152,11 @@ class SourceFile:
         if not isinstance(sought, str):
             yield from map(re.Match.span, sought.finditer(self.data, start, end))
             return
-        word, find = sought.encode(), self._blanked.find
-        spaced, at = b" %b " % word.translate(_ONLY_WORDS), start - 1
-        while (at := find(spaced, at + 1, end + 2)) >= 0:
-            if self.data.startswith(word, at):
+        word, blanked = sought.encode(), self._blanked
+        # With a space at its end too the search would be slow, as it first compares the last byte.
+        spaced, at = b" " + word.translate(_ONLY_WORDS), start - 1
+        while (at := blanked.find(spaced, at + 1, end + 1)) >= 0:
+            if blanked.startswith(b" ", at + len(spaced)) and self.data.startswith(word, at):
                 yield at, at + len(word)
 
     # Syntax

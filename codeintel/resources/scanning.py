@@ -50,6 +50,12 @@ class _Site(NamedTuple):
     moves: bool = False  # whether the findings of `inner` belong here
 
 
+class _Run(NamedTuple):
+    findings: list[Finding]
+    wrapper: Node | None
+    moves: bool
+
+
 class Scanner:
     def __init__(self, code: Code, wrappers: Set[int]) -> None:
         self._code = code
@@ -63,10 +69,10 @@ class Scanner:
         stated: list[Finding] = []
         try:
             with deep_recursion():
-                findings = [(0, each) for each in self._of_whole(file)]
+                findings = [(0, each) for each in file.remember("whole", lambda: [*self._of_whole(file)])]
                 for site in self._sites(file, 0, len(file.data), MAX_WRAPPERS, called):
-                    found, inquiry = _run(site)
-                    wrapper = file.owner(inquiry.wrapper.end_byte - 1).node if inquiry.wrapper else 0
+                    found, function, _ = _run(site)
+                    wrapper = file.owner(function.end_byte - 1).node if function else 0
                     findings += [(wrapper, each) for each in found]
                     wrappers.add(wrapper)
                     stated += found if isinstance(site.action, Stated) else ()
@@ -98,7 +104,7 @@ class Scanner:
                 found += through
                 called.add(callee.node)
         taken = {site.node for site in found}  # a call of a wrapper may itself look like a framework's
-        for node, rule in sites(file, start, end):
+        for node, rule in file.remember((start, end), lambda: [*sites(file, start, end)]):
             if node not in taken or isinstance(rule.action, Stated):
                 callee_ = (
                     file.expression(node).callee
@@ -119,6 +125,8 @@ class Scanner:
     def _through(
         self, file: SourceFile, call: Node, inside: SourceFile, function: Node, depth: int
     ) -> list[_Site]:
+        # Negated, so that a new wrapper which is called there finds just the scans that it can change.
+        self._code.rests_on.add(-inside.module)
         opened = self._open_sites(inside, function, depth - 1)
         return [_Site(file, call, inner.action, inner, function, moves) for inner, moves in opened]
 
@@ -148,7 +156,7 @@ class Scanner:
 
         def find() -> list[tuple[_Site, bool]]:
             inside = self._sites(file, *wrapper.byte_range, depth, set())
-            runs = ((site, _run(site, wrapper)[1]) for site in inside)
+            runs = ((site, _run(site, wrapper)) for site in inside)
             return [(site, run.moves) for site, run in runs if run.wrapper == wrapper]
 
         return file.remember((self._wrappers, wrapper.start_byte, depth), find)
@@ -171,7 +179,12 @@ def _overruled(
     ]
 
 
-def _run(site: _Site, function: Node | None = None) -> tuple[list[Finding], Inquiry]:
+def _run(site: _Site, function: Node | None = None) -> _Run:
+    """A file is scanned again whenever a function that it calls proves to be a wrapper."""
+    return site.file.remember((site, function), lambda: _act(site, function))
+
+
+def _act(site: _Site, function: Node | None) -> _Run:
     inquiry = Inquiry((site.file.module, site.node.start_byte), function)
     expression, place = Expression(site.file, site.node, inquiry), None
     while site.inner and site.function:
@@ -184,4 +197,4 @@ def _run(site: _Site, function: Node | None = None) -> tuple[list[Finding], Inqu
         own = expression.place[0]
         moved = {"node": place[0], "line": place[1]}
         found = [msgspec.structs.replace(each, **moved) if each.node == own else each for each in found]
-    return found, inquiry
+    return _Run(found, inquiry.wrapper, inquiry.moves)

@@ -44,14 +44,13 @@ def _read(sql: str) -> Statement:
     sql = _PIECE.sub(PIECE, _VALUE.sub(VALUE, sql)).replace("%%", "%")
     if any(_CATALOGUE.match(name.lower().replace('"', "")) for name, _ in _SOURCE.findall(sql)):
         return Statement(())
-    plain = plain_names(sql)
-    if not plain.tables or len(sql) > _MAX_PARSED:
-        return plain
+    if not any(table for _, table in _sources(sql)) or len(sql) > _MAX_PARSED:
+        return plain_names(sql)
     from codeintel.resources.data.sql_trees import parse
 
     whole = _CLAUSES.sub(_without_clauses, sql)
     parsed = parse(whole, VALUE, PIECE)
-    return plain if parsed is None else parsed if whole == sql else parsed._replace(computed=True)
+    return plain_names(sql) if parsed is None else parsed if whole == sql else parsed._replace(computed=True)
 
 
 def _without_clauses(found: re.Match[str]) -> str:
@@ -72,10 +71,15 @@ def read_fragment(sql: str) -> Statement:
     return Statement(tuple(filter(None, joined)), (), tuple(Column(word, ()) for word in words))
 
 
+def _sources(sql: str) -> set[tuple[str, str]]:
+    """Each table, with any alias first."""
+    found = {(alias.lower(), plain_name(name)) for name, alias in _SOURCE.findall(sql) if PIECE not in name}
+    return {source for source in found if source[1] not in (VALUE, "dual")}
+
+
 def plain_names(sql: str) -> Statement:
     """Takes each word for a column of whichever table has it."""
-    sources = {(alias.lower(), plain_name(name)) for name, alias in _SOURCE.findall(sql) if PIECE not in name}
-    sources = {source for source in sources if source[1] not in (VALUE, "dual")}
+    sources = _sources(sql)
     tables = tuple(sorted({table for _, table in sources if table}))
     columns = {Column("*", (table,)) for table in tables if re.search(r"(?i)(?:select|,|\.)\s*\*", sql)}
     for prefix, word in re.findall(

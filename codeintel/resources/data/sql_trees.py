@@ -127,7 +127,10 @@ def _tables_behind(source: exp.Expr, name: str, nesting: int = 0) -> list[str] |
 
 
 def _query_behind(source: exp.Expr) -> exp.Expr | None:
-    return _cte_named(source) if isinstance(source, exp.Table) else source
+    if "query" not in source.meta:  # each column asks
+        source.meta["query"] = _cte_named(source) if isinstance(source, exp.Table) else source
+    query: exp.Expr | None = source.meta["query"]
+    return query
 
 
 def _cte_named(table: exp.Table) -> exp.CTE | None:
@@ -159,7 +162,7 @@ def _sources(scope: exp.Expr | None, qualifier: str) -> list[exp.Expr]:
             or (isinstance(node, exp.Subquery | exp.Lateral) and _is_source(node))
         ]
     sources: list[exp.Expr] = scope.meta["sources"]
-    return [source for source in sources if qualifier.lower() in ("", source.alias_or_name.lower())]
+    return [each for each in sources if not qualifier or qualifier.lower() == each.alias_or_name.lower()]
 
 
 def _is_source(subquery: exp.Expr) -> bool:
