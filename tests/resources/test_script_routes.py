@@ -126,3 +126,21 @@ export default function Page() {}
     server = app(EXPRESS + more)
     assert server.users("/total") == {"test/total.test.js"}
     assert "GET /route" not in server.resources("route")
+
+
+def test_a_controller_is_no_receiver_of_unknown_type_unless_code_holds_one(app):
+    files = """
+// file: src/jobs.ts
+import { Controller, Post } from "@nestjs/common";
+@Controller("jobs")
+export class Jobs { @Post("retry") retry() {} }
+// file: src/queue.ts
+export class Queue { retry() {} }
+// file: test/other.test.ts
+it("retries", () => anything().retry());
+// file: test/jobs.test.ts
+it("is served", () => request(server).post("/jobs/retry"));
+"""
+    assert app(files).tests("Jobs.retry") == {"jobs.test.ts"}
+    held = '// file: src/all.ts\nimport { Jobs } from "./jobs";\nexport const all = [new Jobs()];\n'
+    assert app(files + held).tests("Jobs.retry") == {"jobs.test.ts", "other.test.ts"}

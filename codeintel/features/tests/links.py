@@ -144,6 +144,13 @@ class Links:
                 starters |= {parent for _, parent in self._graph.parents(handlers) if parent}
                 yield from ((user, route.node, SERVED) for user in sorted({route.parent, *starters}))
 
+    def _is_held(self, class_: Symbol) -> bool:
+        """Whether code besides a router names the class, and so may have an object of it."""
+        users = (
+            user for user, _ in self._graph.uses_of([class_.node]) if file_of(user) != file_of(class_.node)
+        )
+        return any(file_of(user) not in self._route_files for user in users)
+
     def _registers(self, node: int) -> bool:
         """Whether it is in a file that declares routes, or that a framework loads by itself."""
         return file_of(node) in self._route_files or (
@@ -206,6 +213,8 @@ class Links:
             return None
         if symbol.node in self._handlers and (usage.namesake_uses == MANY or symbol.name.upper() in METHODS):
             return None  # `client.get` does not call a view's `get`
+        if symbol.node in self._handlers and subject.owner and not self._is_held(subject.owner):
+            return None
         if symbol.kind == Kind.CLASS and not usage.is_used:
             return BY_NAME  # a plug-in, taken from a module that is loaded by its name
         if (can_be_receiver or not self._importers[file_of(symbol.node)]) and usage.namesake_uses < MANY:
