@@ -204,3 +204,16 @@ def test_go_tags_and_a_table_that_is_filled_from_the_whole_environment(app):
     """)
     assert server.resources("env") == {"PORT", "LOG_FILE"}
     assert server.users("env:LOG_FILE") == {"config/options.go::LogFile"}
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        '"one\nc2VjcmV0=\n"',
+        "'one\nc2VjcmV0=\n'",
+        "one\\\nc2VjcmV0=",
+        "-----BEGIN KEY-----\nc2VjcmV0==\n-----END KEY-----",
+    ],
+)
+def test_a_line_of_a_long_value_is_no_variable(app, value):
+    assert app({".env.example": f"KEY={value}\nNEXT=1\n", "a.py": ""}).resources("env") == {"KEY", "NEXT"}

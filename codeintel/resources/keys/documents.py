@@ -17,15 +17,20 @@ if TYPE_CHECKING:
 Entry = tuple[str, int, int, str]
 
 _MAX_NESTING: Final = 32
-_VARIABLE: Final = re.compile(r"\s*(?:export\s+)?([A-Za-z_]\w*)\s*=")
+# With all of its value, in which a line of a private key could pass for another variable.
+_VARIABLE: Final = re.compile(
+    r"""(?msx) ^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=[ \t]*
+    (?: "(?:\\.|[^"\\])*+" | '[^']*' | -----BEGIN.*?(?:-----END|\Z) | (?:[^\n]*\\\r?\n)+[^\n]* )?"""
+)
 _PROPERTY: Final = re.compile(r"\s*([^\s#!=:\[][^\s=:\[]*)(.*)")
 
 
 def variables(file: SourceFile) -> Iterator[Key]:
     """An action for a file such as `.env.example`."""
-    for number, line in enumerate(file.content.split("\n"), 1):
-        if found := _VARIABLE.match(line):
-            yield Key(file.module, number, ENVIRONMENT, found[1])
+    text, position, line = file.content, 0, 1
+    for found in _VARIABLE.finditer(text):
+        position, line = found.start(), line + text.count("\n", position, found.start())
+        yield Key(file.module, line, ENVIRONMENT, found[1])
 
 
 def properties(text: str) -> Iterator[Entry]:
