@@ -76,7 +76,7 @@ _JAVASCRIPT_SETTINGS = r"""(?x)(^|/)(
                    |rspack|rsbuild|tsup|tsdown|build|wxt|nitro)[\w.-]*\.config[\w.-]*\.([cm]?[jt]s|json)
 )$"""
 _DOCUMENT = r"""(?x)
-    \.(sql|prisma|jinja2?|j2|tmpl|gotmpl|gohtml|cshtml|razor)$
+    \.(sql|SQL|prisma|jinja2?|j2|tmpl|gotmpl|gohtml|cshtml|razor)$
     | (^|/)(templates?|[vV]iews|jinja2|layouts|partials)/.*\.(html?|txt|xml|json|md|tpl|svg|eml|csv)$
     | (^|/)((application|bootstrap)[\w-]*\.(ya?ml|properties) | appsettings[\w.]*\.json)$
     | (^|/)(\.?env[\w.]*\.(example|sample|template|dist) | (example|sample)\.env)$

@@ -155,3 +155,9 @@ def test_a_query_with_too_many_variants_keeps_what_they_share(app):
     choices = " + ".join(f'(" " if flags[{at}] else "  ")' for at in range(6))
     source = f'def run(flags):\n    return "SELECT age FROM pets" + {choices}\n'
     assert app({"schema.sql": START, "a.py": source}).users("column:pets.age") == {"a.py::run"}
+
+
+def test_an_extension_in_capitals_is_sql_too(app):
+    assert app({"db/ORDERS.SQL": "CREATE TABLE orders (total int);\n"}).resources("column") == {
+        "orders.total"
+    }

@@ -3,4 +3,4 @@
 from codeintel.resources.data.rules import sql_script
 from codeintel.resources.rules import Description, Files
 
-DESCRIPTION = Description((Files("*.sql", sql_script),), files=".sql")
+DESCRIPTION = Description((Files("*.sql *.SQL", sql_script),), files=".sql .SQL")
