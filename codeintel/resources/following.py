@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
@@ -121,7 +122,7 @@ def _parameter(name: Expression, function: Node) -> list[Expression] | None:
         if keys or (isinstance(key, str) and key.lstrip(SPREAD + RECEIVER) == name.name):
             call = name.arguments.get((file.module, function.start_byte))
             if call is None:
-                return [name.unknown(function)]
+                return _parametrised(name, function) or [name.unknown(function)]
             if isinstance(key, str) and key.startswith(SPREAD):
                 return [call.rest(position)]
             given = call.receiver if key == RECEIVER + name.name else call.argument(position, name.name)
@@ -131,6 +132,27 @@ def _parameter(name: Expression, function: Node) -> list[Expression] | None:
         mark = key[:1] if isinstance(key, str) else ""
         position = -1 if position < 0 or mark == SPREAD else position + (mark != RECEIVER)
     return None
+
+
+def _parametrised(name: Expression, function: Node) -> list[Expression]:
+    """The values with which pytest runs a test."""
+    file = name.file
+    test = file.is_test and b"parametrize" in file.words and scopes.definition_of(file, function)
+    for mark in (name.at(each.node) for each in test.decorators("parametrize")) if test else ():
+        listed, rows = mark.argument(0, "argnames"), mark.argument(1, "argvalues")
+        names = re.findall(r"\w+", listed.source) if listed else []
+        if (
+            rows
+            and name.name in names
+            and not mark.argument("indirect")
+            and all(each.shape == Shape.ITEMS for each in rows.origins())
+        ):
+            cases = (
+                each.positional() if each.name == "param" else each.items() if names[1:] else [each]
+                for each in rows.items()
+            )
+            return [[*case[names.index(name.name) :], name.unknown()][0] for case in cases]
+    return []
 
 
 def _values(start: Expression, found: Iterable[Binding], use: Node | None = None) -> list[Expression]:

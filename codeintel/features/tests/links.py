@@ -118,6 +118,8 @@ class Links:
                     yield owner.node, node, NESTED
                 continue
             is_member = bool(owner and owner.kind == Kind.CLASS) or symbol.kind == Kind.METHOD
+            if is_member and node in self._handlers and owner:
+                yield from ((user, node, BY_BASE) for user in self._direct_users(owner.node))
             if is_member:
                 yield from self._member(subject, usage, own, node in near)
             else:
@@ -160,6 +162,15 @@ class Links:
     @cached_property
     def _route_files(self) -> set[int]:
         return set(map(file_of, self._routes))
+
+    def _direct_users(self, class_: int) -> list[int]:
+        """Tests that may run a class's handlers without naming one, as `View.as_view()(request)` does."""
+        uses = self._graph.uses_of([class_], [EdgeKind.CALLS, EdgeKind.REFERENCES])
+        tests = {user for user, _ in uses if self._is_test(user)}
+        naming = (
+            test for test, used in self._graph.used_by(tests) if used in self._handlers and used != class_
+        )
+        return sorted(tests.difference(naming))
 
     @cached_property
     def registrations(self) -> set[tuple[int, int]]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from codeintel.resources.routes.findings import Request, Route
 from codeintel.resources.routes.paths import shown
 from codeintel.resources.routes.resolving import Resolved, Resolver
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_resource
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_resource, module_of
 
 if TYPE_CHECKING:
     from codeintel.resources.joining import Join
@@ -24,11 +24,14 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
         if (found := resolve(each.url, each.methods, each.in_tests))
     ]
     requested = {
-        (file_of(request.node), each.path)
+        (holder, each.path)
         for request, found in every
         if not request.is_guess and found.is_sure
         for each in found.endpoints
+        for holder in (request.node, module_of(file_of(request.node)))
     }
+    guessing = joined.graph.briefs({each.node for each, _ in every if each.is_guess and each.in_tests})
+    tests = {each.node for each in guessing if each.flags & Flag.TEST}
     sure = (each for each, found in every if found.is_sure and found.is_complete and not each.is_guess)
     settled = {(each.node, each.line, each.methods) for each in sure}
     requested_at = {
@@ -49,8 +52,10 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
     onward = _onward(joined, [(each, found) for each, found in every if each.is_redirect])
     for request, found in every:
         node, line, file = request.node, request.line, file_of(request.node)
+        # A path in set-up code is there for its file's requests. One in a test is that test's own.
+        holder = node if node in tests else module_of(file)
         if request.is_guess and (
-            node in idle or any((file, each.path) in requested for each in found.endpoints)
+            node in idle or any((holder, each.path) in requested for each in found.endpoints)
         ):
             continue
         if (

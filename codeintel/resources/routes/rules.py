@@ -339,6 +339,11 @@ class Names(Data, frozen=True):
         ]
 
 
+def any_request(code: Expression) -> list[Request]:
+    """An action for test code that may get to any route, as a loop over all of them does."""
+    return [Request(*code.place, HOLE, in_tests=True)]
+
+
 def _guess(text: Expression) -> Iterator[Request]:
     is_prose = text.node.parent is not None and text.node.parent.type == "expression_statement"
     for url in () if is_prose else marked_texts(text):

@@ -10,7 +10,7 @@ from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes.findings import Request
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, VERBS, Names, Requests
+from codeintel.resources.routes.rules import PATHS_IN_TESTS, VERBS, Names, Requests, any_request
 from codeintel.resources.rules import Calls, Description, arguments_at
 from codeintel.resources.texts import marked_texts
 
@@ -67,7 +67,7 @@ DESCRIPTION = Description(
         Calls("redirect intended guest", _LINK, receiver=_URLS, mentions="redirect( Redirect::"),
         Calls(f"{_VERBS} call json", _request, in_tests=True),
         Calls("visit visitRoute", Requests(browses=True), in_tests=True),
-        Calls(_FOLLOWING, lambda call: [Request(*call.place, HOLE, in_tests=True)], in_tests=True),
+        Calls(_FOLLOWING, any_request, in_tests=True),
         PATHS_IN_TESTS,
     ),
     imports="Illuminate",

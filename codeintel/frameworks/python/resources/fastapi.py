@@ -24,6 +24,7 @@ DESCRIPTION = Description(
         Calls("mount", Mounts("1 app", "0 path"), of=_OURS),
         Calls("middleware exception_handler", guards, of=_OURS),
         Calls("url_path_for url_for", _URL_FOR, value=_URL_FOR.value),
+        Calls("RedirectResponse", Names("0 url", redirects=True), of=_OURS),
         PATHS_IN_TESTS,
     ),
     imports="fastapi starlette",

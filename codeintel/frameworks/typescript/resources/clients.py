@@ -1,17 +1,35 @@
 """JavaScript's HTTP clients, generated ones included, and the tools that test through a browser."""
 
-from codeintel.resources.routes.rules import VERBS, Requests
-from codeintel.resources.rules import Calls, Description
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from codeintel.resources.forms import Shape
+from codeintel.resources.routes.findings import Request
+from codeintel.resources.routes.rules import VERBS, Requests, any_request
+from codeintel.resources.rules import Calls, Description, Reads
+
+if TYPE_CHECKING:
+    from codeintel.resources.expressions import Expression
 
 _LIBRARIES = """
     axios* ky* got* superagent* supertest* @angular/common/http* @hey-api/* openapi-fetch*
     @playwright/* ofetch*
 """
 _CLIENT = r"(?i)(axios|\brequest|supertest|\bagent|\bhttp(client)?|^\$)(\((\w+|[\w.]+\(\))\))?$"
+_TEST_CLIENTS = "request supertest agent client api server axios"
 _BASES = "0.baseURL 0.baseUrl 0.prefixUrl"
 _BY_VERB = Requests("0.url 0", base=_BASES)
 _FETCH = Requests("0.url 0.path 0", "0.method 0.type 1.method", "GET", base=_BASES)
 _BROWSER = Requests(browses=True, default_method="GET")
+
+
+def _by_computed_method(client: Expression) -> list[Request]:
+    """As in `request(app)[method](url)`."""
+    outer = client.outer()
+    is_called = outer and client.file.data.startswith(b"(", outer.node.end_byte)
+    return any_request(client) if outer and outer.shape == Shape.INDEX and is_called else []
+
 
 DESCRIPTION = Description(
     (
@@ -38,6 +56,8 @@ DESCRIPTION = Description(
         ),
         Calls(f"{VERBS} del", _BY_VERB.but(is_guess=True), receiver="^$", mentions="path url", may_wrap=True),
         Calls("request", Requests("1 0.url 0", "0.method 0"), receiver="^cy$"),
+        Calls(_TEST_CLIENTS, _by_computed_method, mentions=")[", in_tests=True),
+        Reads(_TEST_CLIENTS, _by_computed_method, mentions="](", in_tests=True),
         Calls("goto visit", _BROWSER, receiver=r"(?i)(page\d?|^cy)$", in_tests=True),
         Calls(
             "a Link", Requests("href", default_method="GET", is_link=True), mentions="href=", receiver="^$"

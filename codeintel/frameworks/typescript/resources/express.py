@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.resources.findings import Finding
 from codeintel.resources.routes.findings import Route
 from codeintel.resources.routes.rules import PATHS_IN_TESTS, VERBS, Declares, Groups, Mounts
-from codeintel.resources.rules import Calls, Description
+from codeintel.resources.rules import Calls, Description, texts_at
 
 if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
@@ -23,9 +24,15 @@ def _route(call: Expression) -> Iterator[Route]:
     return (_ROUTE.but(path="", handlers="0:") if on_route else _ROUTE)(call)
 
 
+def _guard(call: Expression) -> Iterable[Finding]:
+    """`all("/api/*", check)` mostly hands on to a later route."""
+    return Mounts("", "0", "1:")(call) if texts_at(call, "0")[0].endswith("*") else ()
+
+
 DESCRIPTION = Description(
     (
         Calls(f"{VERBS} all", _route, of=_OURS, receiver=_ROUTER, in_tests=False),
+        Calls("all", _guard, of=_OURS, receiver=_ROUTER),
         Calls("route basePath", Groups(), of=_OURS, receiver=_ROUTER),
         Calls("Router", Groups("0.prefix", nests=False), of=_OURS),
         Calls("register", Groups("1.prefix"), of="fastify*"),
