@@ -36,7 +36,10 @@ def rewired_files(diff: Diff, changes: CodeChanges, after: SymbolTable) -> Itera
         if (
             lost & unmet  # a declaration that went has left no finding
             or any(_declares(*edit, declarations(own)) for edit in edits[file.path])
-            or (has_values and any(map(declarations, ResourceStore(graph).resting_on([own]))))
+            or (
+                has_values
+                and any(declarations(each) for each, _, _ in ResourceStore(graph).resting_on([own]))
+            )
         ):
             yield file.path
 

@@ -126,3 +126,13 @@ def test_editing_the_first_read_of_a_variable_does_not_change_the_variable(shop)
     edit(shop, "shop/app.py", '"id": item', '"key": item')
     edit(shop, "shop/app.py", '"/health"', '"/alive"')
     assert "env:CURRENCY" not in {each.id for each in shop.impact_of_diff().changes}
+
+
+def test_a_changed_constant_breaks_the_requests_of_a_route_in_another_file(app):
+    server = 'from flask import Flask\nfrom paths import ITEMS\napp = Flask("a")\n'
+    server += "@app.route(ITEMS)\ndef items(): ...\n"
+    client = 'import requests\ndef fetch(): requests.get("/items")\n'
+    shop = app({"paths.py": 'ITEMS = "/items"\nOTHER = "a"\n', "server.py": server, "client.py": client})
+    assert shop.broken_by("paths.py", '"/items"', '"/things"') == {"client.py::fetch"}
+    shop = app({"paths.py": 'ITEMS = "/items"\nOTHER = "a"\n', "server.py": server})
+    assert shop.broken_by("paths.py", '"/items"', '"/things"') == set()
