@@ -61,7 +61,7 @@ def _is_harmless_import(statement: tuple[bytes, ...]) -> bool:
         return is_guarded and all(b"import" in kind for kind in kinds - {b"if_statement"})
     if rest[:1] == ["type"]:
         return first == "import" and rest[1:2] != ["from"]
-    is_plain = first == "from" or (first == "import" and len(rest) == 1)
+    is_plain = (first == "from" and bool(rest)) or (first == "import" and len(rest) == 1)
     return is_plain and rest[0] in sys.stdlib_module_names and rest[0] not in _IMPORTED_FOR_EFFECT
 
 

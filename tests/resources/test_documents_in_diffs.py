@@ -120,3 +120,8 @@ def test_the_watcher_reports_what_a_new_migration_breaks(repository, watched):
     project = repository(STORE)
     report = watched(project, lambda: write_files(project.root, {NEW: DROP}))
     assert [row.id for row in report.broken] == ["store.py::revenue"]
+
+
+def test_a_template_whose_text_is_a_word_of_pythons_imports(app):
+    site = app({"app/views/a.html.erb": "<%= a %>from<%= b %>\n"})
+    assert site.broken_by("app/views/a.html.erb", "= b", "= c") == set()
