@@ -11,7 +11,7 @@ from codeintel.languages import is_document, is_project_file, is_test_path
 from codeintel.model import globs, ids
 from codeintel.model.globs import covers
 from codeintel_graphstore.graph import ALL_KINDS, Graph
-from codeintel_graphstore.model import Kind, file_of, is_module, is_resource
+from codeintel_graphstore.model import Kind, file_of, is_module, is_resource, module_of
 from codeintel_graphstore.records import File, Symbol
 from codeintel_graphstore.usage import used_from_outside
 from codeintel_graphstore.walks import follow, steps_from
@@ -61,11 +61,12 @@ def unrendered(graph: Graph, catalogue: Catalogue, nodes: Iterable[int]) -> list
 
 
 def unread_keys(graph: Graph, catalogue: Catalogue, nodes: Iterable[int]) -> list[File]:
-    """The files of the settings among these that no code reads, so that a framework must."""
+    """The files of the settings among these that a framework reads, as it must if no code does."""
     keys = {
         node for node, each in graph.symbols(filter(is_resource, nodes)).items() if each.kind == Kind.SETTING
     }
-    unread = keys - {key for _, key in graph.uses_of(keys)}
+    loaded = graph.registrations() if keys else ()
+    unread = keys - {key for _, key in graph.uses_of(keys) if (module_of(file_of(key)), key) not in loaded}
     return sorted({catalogue.files[file_of(key)] for key in unread}, key=lambda file: file.path)
 
 

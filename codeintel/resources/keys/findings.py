@@ -19,7 +19,7 @@ class Key(Finding, frozen=True):
     name: str
     last_line: int = 0  # the keys that its node reads from `line` to here make up its value
     is_symbol: bool = False  # its node is the key, so it needs no other
-    is_loaded: bool = False  # it is a symbol that the framework reads too, wherever its file is loaded
+    is_loaded: bool = False  # the framework reads it too, wherever its file is loaded
     is_variant: bool = False  # it is for one environment, so the key is shown at its general definition
     changed_at: tuple[int, ...] = ()  # more lines, of its file's top level, that make up a symbol's value
 

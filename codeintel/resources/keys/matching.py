@@ -85,8 +85,10 @@ class _System:
         node = key.node if key.is_symbol else self._declare(joined, key)
         if self.kind == Kind.SETTING or not is_module(key.node):  # nothing loads an example of variables
             joined.link(node, key.node, joined.result.nodes.get(node, ("", 0))[1])
-        if key.is_loaded:
+        if key.is_loaded and key.is_symbol:
             joined.link(module_of(file_of(node)), node, key.line)
+        elif key.is_loaded:
+            joined.registers(module_of(file_of(node)), node)
         self._nodes[name].append(node)
         for parent in self._parents(name):
             self._below[parent].append(node)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _PLACEHOLDER = re.compile(r"\$\{([\w.\0-]+)(?:\[\w*\][\w.\[\]-]*)?(:|(?=\}))")
 _FILES = "application*.yml application*.yaml application*.properties bootstrap*.yml bootstrap*.properties"
+_BUILT_IN = ("spring.", "server.", "logging.", "management.")
 _USE = UsesKey(SPRING, default="2")
 
 
@@ -33,7 +34,8 @@ def _file(file: SourceFile) -> Iterator[Finding]:
     read = properties if file.path.endswith(".properties") else yaml_entries
     is_variant = file.is_test or "-" in file.path.rpartition("/")[2]
     for name, first, last, value in read(file.content):
-        yield Key(file.module, first, SPRING, name, last, is_variant=is_variant)
+        is_loaded = name.startswith(_BUILT_IN)
+        yield Key(file.module, first, SPRING, name, last, is_loaded=is_loaded, is_variant=is_variant)
         yield from _placeholders(value, file.module, first)
 
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.resources.forms import children
 from codeintel.resources.keys.findings import Key, KeyUse
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from codeintel.resources.files import SourceFile
 
 _SYSTEM = "laravel"
+_BUILT_IN = r"""(?x) app\.(env|debug|url|asset_url|timezone|(fallback_)?locale|key|cipher|providers|aliases)\b
+    | (auth|broadcasting|cache|cors|database|filesystems|hashing|logging|mail|queue|session|view)\."""
 _READS = UsesKey(_SYSTEM, "0 key")
 _REPOSITORY = r"""(\bConfig|\bconfig\(\)|["']config["'][])]|app(\(\))?->config)\s*$"""
 _MENTIONS = "Config:: config() 'config' \"config\" ->config->"
@@ -29,7 +33,8 @@ def _keys(file: SourceFile) -> Iterator[Key]:
     for statement in (each for each in children(file.root) if each.type == "return_statement"):
         for value in (each for node in children(statement) for each in file.expression(node).origins()):
             # What is not written out, such as a merge of arrays, is one key.
-            yield from keys_in(value if value.file is file else file.expression(statement), _SYSTEM, name)
+            for key in keys_in(value if value.file is file else file.expression(statement), _SYSTEM, name):
+                yield replace(key, is_loaded=re.match(_BUILT_IN, key.name) is not None)
 
 
 def _indexed(name: Expression) -> Iterator[KeyUse]:
