@@ -119,3 +119,101 @@ module.exports = app;
 {start}test.each(cases)("a", (method, where) => request(app)[method](where));
 """)
     assert api.tests("audit") == api.tests("list") == {"list.test.js", "table.test.js"}
+
+
+RAILS = """
+# file: config/routes.rb
+Rails.application.routes.draw do
+  get "/feed", to: "posts#feed"
+  get "/old", to: "posts#old"
+end
+# file: app/controllers/posts_controller.rb
+class PostsController < ActionController::Base
+  def feed; end
+  def old; redirect_to action: :feed; end
+end
+# file: test/plain_test.rb
+class PlainTest < ActionDispatch::IntegrationTest
+  test("a") { get "/old" }
+end
+# file: test/odd_test.rb
+class OddTest < ActionDispatch::IntegrationTest
+  test("a") { ODD }
+end
+"""
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        'get "/old"; follow_redirect!',
+        "CASES.each { |verb, at| send(verb, at) }",
+        "%i[old feed].each { |a| get a }",
+    ],
+)
+def test_rails_may_follow_a_redirect_or_compute_its_request(app, way):
+    assert app(RAILS.replace("ODD", way)).tests("PostsController.feed") == {"OddTest.test_a"}
+
+
+def test_gos_client_follows_a_redirect(app):
+    site = app("""
+# file: go.mod
+module site
+# file: site.go
+package site
+import "net/http"
+func feed(w http.ResponseWriter, r *http.Request) {}
+func other(w http.ResponseWriter, r *http.Request) {}
+func old(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/feed", 302) }
+func init() {
+    http.HandleFunc("/feed", feed)
+    http.HandleFunc("/other", other)
+    http.HandleFunc("/old", old)
+}
+# file: site_test.go
+package site
+import ("net/http"; "testing")
+func TestOld(t *testing.T) { http.Get("http://localhost/old") }
+func TestOther(t *testing.T) { http.Get("http://localhost/other") }
+""")
+    assert site.tests("feed") == {"TestOld"}
+
+
+LARAVEL = r"""
+# file: artisan
+# file: routes/web.php
+<?php
+use Illuminate\Support\Facades\Route;
+Route::get('/posts/feed', [Posts::class, 'feed']);
+Route::get('/posts/{id}', [Posts::class, 'show']);
+# file: app/Posts.php
+<?php
+class Posts {
+    function feed() { return [config('app.timezone'), config('app.motto')]; }
+    function show() {}
+}
+# file: config/app.php
+<?php
+return [
+    'timezone' => 'UTC',
+    'motto' => 'Hello',
+];
+# file: tests/PostsTest.php
+<?php
+class PostsTest extends \Illuminate\Foundation\Testing\TestCase {
+    function test_plain() { $id = rand(); $this->get("/posts/$id"); }
+    function test_provided($what) { $this->get("/posts/$what"); }
+    function test_computed($method, $where) { $this->$method($where); }
+}
+"""
+_TO_THE_FEED = {"PostsTest.test_provided", "PostsTest.test_computed"}
+
+
+def test_what_a_test_is_provided_with_may_be_any_word_or_method(app):
+    assert app(LARAVEL).tests("Posts.feed") == _TO_THE_FEED
+
+
+def test_a_key_of_the_frameworks_own_matters_beyond_our_readers(app):
+    site = app(LARAVEL)
+    assert site.tests("setting:app.motto") == _TO_THE_FEED
+    assert site.tests("setting:app.timezone") == {"PostsTest.test_plain", *_TO_THE_FEED}

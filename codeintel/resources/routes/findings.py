@@ -58,3 +58,4 @@ class Request(UseFinding, frozen=True):
     in_tests: bool = False
     is_redirect: bool = False  # a link that the client may follow at once
     stays: bool = False  # its client never follows a redirect
+    varies: bool = False  # a test is run with several values for a hole, and any may be a route's own word

@@ -21,7 +21,7 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
         (each, found)
         for each in joined.findings(Request)
         if not (each.is_guess and (each.node, each.line) in declaring)
-        if (found := resolve(each.url, each.methods, each.in_tests))
+        if (found := resolve(each.url, each.methods, each.in_tests, each.varies))
     ]
     requested = {
         (holder, each.path)

@@ -53,7 +53,9 @@ class Resolver:
                 trees[each.route.ignores_case].add(segments, each)
         self._trees = trees.items()
 
-    def resolve(self, url: str, methods: tuple[str, ...], in_tests: bool) -> Resolved | None:
+    def resolve(
+        self, url: str, methods: tuple[str, ...], in_tests: bool, varies: bool = False
+    ) -> Resolved | None:
         """None if it is for another host."""
         path = re.split("[?#]", url)[0]
         if named := re.fullmatch(f"(?s)[^{NAMED}]*{NAMED}(.*?){NAMED}(.*)", path):
@@ -70,7 +72,10 @@ class Resolver:
         says_something = own == "/" or bool("".join(parts).strip(HOLE)) or (own == path and own[:1] == "/")
         if PATH_HOLE in own or not says_something:
             return _COMPUTED
-        return self._by_path(key, parts, methods, own.endswith("/"), has_base=not path.startswith("/"))
+        found = self._by_path(key, parts, methods, own.endswith("/"), has_base=not path.startswith("/"))
+        more = self._matches(parts, methods, self._trees) if varies else []
+        found.endpoints.extend(each.value for each in more if paths.GUESSED in each.looseness)
+        return found
 
     def _by_path(
         self, key: str, parts: list[str], methods: tuple[str, ...], ends_in_slash: bool, has_base: bool

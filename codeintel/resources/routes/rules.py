@@ -13,7 +13,7 @@ from codeintel.resources.routes.findings import NAMED, Middleware, Mount, Refere
 from codeintel.resources.rules import Data, Strings, Where, arguments_at, texts_at
 from codeintel.resources.scopes import results_of
 from codeintel.resources.texts import GIVEN, marked_texts
-from codeintel_graphstore.model import Kind
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
@@ -292,7 +292,12 @@ class Requests(Data, frozen=True):
         methods = methods_at(call, self.method, self.default_method)
         browses = self.browses or bool(arguments_at(call, self.follows))
         bases = self._bases(call)
-        for url in (url for each in arguments_at(call, self.url)[:_MAX_NESTING] for url in urls_in(each)):
+        given = arguments_at(call, self.url)[:_MAX_NESTING]
+        is_test = bool(
+            call.file.is_test and call.owner.facts.flags & Flag.TEST and call.owner.facts.parameters
+        )
+        varies = is_test and any(GIVEN in text for each in given for text in marked_texts(each))
+        for url in (url for each in given for url in urls_in(each)):
             if self.is_guess and not re.match(f"[{HOLE}{PATH_HOLE}]*/", url):
                 continue
             if (
@@ -305,7 +310,14 @@ class Requests(Data, frozen=True):
             for base in bases if "://" not in url and not url.startswith(NAMED) else [""]:
                 whole = paths.joined(base, url) if base else url
                 yield Request(
-                    *call.place, whole, methods, self.is_link, self.is_guess, browses, call.file.is_test
+                    *call.place,
+                    whole,
+                    methods,
+                    self.is_link,
+                    self.is_guess,
+                    browses,
+                    call.file.is_test,
+                    varies=varies,
                 )
 
     def _bases(self, call: Expression) -> Sequence[str]:

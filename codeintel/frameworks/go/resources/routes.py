@@ -19,6 +19,7 @@ from codeintel.resources.routes.rules import (
     Declares,
     Groups,
     Mounts,
+    Names,
     function_router,
     handlers_in,
     methods_at,
@@ -191,6 +192,7 @@ _RULES = (
     Calls("Group", _Nests(""), of=_CHI),
     Calls("With", Groups("", middleware="0:"), of=_CHI),
     Calls("Handle HandleFunc Handler HandlerFunc", _gorilla, of=_GORILLA),
+    Calls("Redirect", Names("2 1", redirects=True), of=f"net/http.* {_GIN} {_ECHO}"),
     Calls("Path PathPrefix", Groups(), of=_GORILLA),
 )
 

@@ -11,7 +11,7 @@ from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes.findings import Request
 from codeintel.resources.routes.rules import PATHS_IN_TESTS, VERBS, Names, Requests, any_request
-from codeintel.resources.rules import Calls, Description, arguments_at
+from codeintel.resources.rules import Calls, Description, Reads, arguments_at
 from codeintel.resources.texts import marked_texts
 
 if TYPE_CHECKING:
@@ -48,6 +48,11 @@ def _request(call: Expression) -> Iterator[Request]:
     return _REQUEST(call)
 
 
+def _by_computed_method(variable: Expression) -> list[Request]:
+    call = next(variable.around(), variable)
+    return any_request(call) if call.shape == Shape.CALL and not call.name and _is_client(call) else []
+
+
 def _url(call: Expression) -> list[str]:
     texts = (text for each in arguments_at(call, "0 path") for text in marked_texts(each))
     return [text if re.match(f"[/{HOLE}-\3]|\\w+://", text) else f"/{text}" for text in texts]
@@ -68,6 +73,7 @@ DESCRIPTION = Description(
         Calls(f"{_VERBS} call json", _request, in_tests=True),
         Calls("visit visitRoute", Requests(browses=True), in_tests=True),
         Calls(_FOLLOWING, any_request, in_tests=True),
+        Reads(r"\$?(method|verb)", _by_computed_method, mentions="->$ ->{", in_tests=True),
         PATHS_IN_TESTS,
     ),
     imports="Illuminate",

@@ -17,8 +17,8 @@ from codeintel.resources.files import Defined, SourceFile
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes.findings import NAMED, Mount, Request, Route
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, Requests, handlers_in, methods_at
-from codeintel.resources.rules import Calls, Description, Files, texts_at
+from codeintel.resources.routes.rules import PATHS_IN_TESTS, Requests, any_request, handlers_in, methods_at
+from codeintel.resources.rules import Calls, Description, Files, Reads, texts_at
 from codeintel.resources.syntax.ruby import BLOCK
 from codeintel_graphstore.model import Kind
 
@@ -158,7 +158,17 @@ def _request(call: Expression) -> Iterable[Request]:
     """A controller's test names the action instead, which the linker follows."""
     target = call.argument(0)
     is_action = target and all(text.isidentifier() for text in target.texts(from_callers=False))
-    return () if is_action else Requests("0")(call)
+    if target and is_action:
+        return () if target.shape == Shape.TEXT else any_request(call)
+    return Requests("0")(call)
+
+
+def _sent(call: Expression) -> list[Request]:
+    """As in `send(verb, path)`."""
+    verb = call.argument(0)
+    return (
+        any_request(call) if verb and verb.shape == Shape.NAME and re.search("verb|method", verb.name) else []
+    )
 
 
 DESCRIPTION = Description(
@@ -172,6 +182,9 @@ DESCRIPTION = Description(
             files="*.rb !routes.rb",
             in_tests=True,
         ),
+        Calls("send public_send process", _sent, receiver="^$", in_tests=True),
+        Calls("follow_redirect!", any_request, in_tests=True),
+        Reads("follow_redirect!", any_request, in_tests=True),
         Calls("visit", Requests("0", default_method="GET", browses=True), receiver="^$|page$", in_tests=True),
         PATHS_IN_TESTS,
     ),
