@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from codeintel.resources.routes.findings import Span
-from codeintel_graphstore.model import EdgeKind, Flag, Kind
+from codeintel_graphstore.model import EdgeKind, Flag, Kind, is_module
 from codeintel_graphstore.records import Edge
 
 if TYPE_CHECKING:
@@ -21,10 +21,14 @@ class Handlers:
         self._only_named = only_named
         self._joined = joined
         owners = {owner for owner, _, _, _ in spans}
-        self._edges = joined.graph.edges_from(owners, (EdgeKind.CALLS, EdgeKind.REFERENCES))
+        # The linker gives what is added to a variable, as in `urls += [...]`, to that and not to its module.
+        members = joined.graph.members(*filter(is_module, owners))
+        holders = {each.node: each.parent for each in members if each.kind == Kind.CONSTANT}
+        self._edges = joined.graph.edges_from({*owners, *holders}, (EdgeKind.CALLS, EdgeKind.REFERENCES))
         self._by_line: dict[tuple[int, int], list[Edge]] = defaultdict(list)
         for edge in self._edges:
-            self._by_line[edge.source, edge.line].append(edge)
+            for owner in {edge.source, holders.get(edge.source, edge.source)}:
+                self._by_line[owner, edge.line].append(edge)
         self._kinds = {each.node: each.kind for each in joined.graph.briefs({e.target for e in self._edges})}
         self._handlers: set[int] = set()
         self._registering: set[Edge] = set()

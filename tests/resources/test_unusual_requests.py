@@ -217,3 +217,54 @@ def test_a_key_of_the_frameworks_own_matters_beyond_our_readers(app):
     site = app(LARAVEL)
     assert site.tests("setting:app.motto") == _TO_THE_FEED
     assert site.tests("setting:app.timezone") == {"PostsTest.test_plain", *_TO_THE_FEED}
+
+
+ACCOUNTS = """
+# file: manage.py
+# file: shop/urls.py
+from django.contrib.auth import views as auth
+from django.urls import path
+from shop import views
+
+urlpatterns = [path("page/", views.page)]
+urlpatterns += [
+    path("login/", views.Login.as_view()),
+    path("logout/", auth.LogoutView.as_view()),
+    path("ping/", views.ping),
+]
+# file: shop/views.py
+from django.contrib.auth.views import LoginView
+from django.shortcuts import render
+
+class Login(LoginView): ...
+def page(request): return render(request, "page.html")
+def ping(request): ...
+# file: shop/templatetags/tags.py
+from django import template
+register = template.Library()
+
+@register.filter
+def shout(text): ...
+# file: shop/templates/page.html
+{% load tags %}{{ a|shout }}
+# file: shop/templates/registration/login.html
+{% load tags %}{{ a|shout }}
+# file: shop/templates/registration/logged_out.html
+{% load tags %}{{ a|shout }}
+# file: shop/test_views.py
+from django.test import TestCase
+
+class Tests(TestCase):
+    def test_page(self): self.client.get("/page/")
+    def test_login(self): self.client.get("/login/")
+    def test_logout(self): self.client.get("/logout/")
+    def test_ping(self): self.client.get("/ping/")
+"""
+
+
+def test_djangos_own_views_render_the_templates_that_replace_theirs(app):
+    assert app(ACCOUNTS).tests("shout") == {"Tests.test_page", "Tests.test_login", "Tests.test_logout"}
+
+
+def test_a_view_that_is_added_to_the_list_later_does_not_reach_the_others(app):
+    assert app(ACCOUNTS).tests("ping") == {"Tests.test_ping"}

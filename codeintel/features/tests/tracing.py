@@ -7,6 +7,7 @@ from functools import cache
 from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.analysis.implicit.texts import is_page
 from codeintel.features.tests.catalogue import Catalogue, Run
 from codeintel.features.tests.links import IMPORTED, LAUNCHED, Links, Step
 from codeintel.features.tests.report import Evidence
@@ -142,8 +143,12 @@ class Trace:
         steps = self.steps
         nodes = self._coarsen([node for node in nodes if node not in self._catalogue.tests])
         symbols = self._graph.symbols(nodes)
-        # A variable only passes a value on, so reading one is no further step.
-        variables = {node for node, symbol in symbols.items() if symbol.kind in (Kind.CONSTANT, Kind.FIELD)}
+        # A variable only passes a value on, so reading one is no further step. Nor is a route or a template.
+        variables = {
+            node
+            for node, each in symbols.items()
+            if each.kind in (Kind.CONSTANT, Kind.FIELD, Kind.ROUTE) or is_page(each.path)
+        }
         links: list[tuple[int, int, Step | None]] = list(
             implicit.into(self._code.subjects(map(symbols.__getitem__, nodes)), self._near)
         )

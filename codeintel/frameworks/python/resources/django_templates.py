@@ -26,6 +26,17 @@ _SUFFIXES = {
     "Update": "form",
     "Delete": "confirm_delete",
 }
+# The views of django.contrib.auth, whose templates an application mostly replaces.
+_ACCOUNTS = {
+    "Login": "login",
+    "Logout": "logged_out",
+    "PasswordChange": "password_change_form",
+    "PasswordChangeDone": "password_change_done",
+    "PasswordReset": "password_reset_form",
+    "PasswordResetDone": "password_reset_done",
+    "PasswordResetConfirm": "password_reset_confirm",
+    "PasswordResetComplete": "password_reset_complete",
+}
 _KINDS = {
     "filter": "filter",
     "tag": "tag",
@@ -42,6 +53,19 @@ def _read(file: SourceFile) -> Outline:
     from codeintel.resources.templates.jinja import read_django
 
     return read_django(file.content)
+
+
+def _by_default(views: list[str], node: int, line: int, path: str) -> Iterator[Finding]:
+    for view, name in _ACCOUNTS.items():
+        if any(f"django.contrib.auth.views.{view}View" == each.removesuffix(".as_view") for each in views):
+            yield NAMING.of(node, line, f"registration/{name}.html", path, optional=True)
+
+
+def _as_view(call: Expression) -> Iterator[Finding]:
+    if call.argument("template_name"):
+        return Renders(NAMING, "template_name")(call)
+    is_ours = call.receiver and call.receiver.symbols()
+    return _by_default([] if is_ours else call.library(), *call.place, call.file.path)
 
 
 def _view(class_: Defined) -> Iterator[Finding]:
@@ -67,6 +91,7 @@ def _view(class_: Defined) -> Iterator[Finding]:
         place = user.node, user.line
         for value in names:
             yield from NAMING.each(value, *place)
+        yield from _by_default([] if names else list(class_.library_bases()), *place, class_.file.path)
         for model in models if not names else ():
             app = re.sub(r"/models(/.*|\.py)$", "", model.file.path).rpartition("/")[2]
             for suffix in suffixes:
@@ -109,7 +134,7 @@ DESCRIPTION = Description(
             _ALONE,
             of="django.*.render_to_string django.*.*_template django.*.SimpleTemplateResponse",
         ),
-        Calls("as_view", Renders(NAMING, "template_name"), mentions="template_name"),
+        Calls("as_view", _as_view, mentions="template_name django.contrib.auth"),
         Classes("django.*View django.*Mixin", _view),
         Calls(" ".join(_KINDS), _registers, of=_LIBRARY, mentions="register Library"),
         Reads(" ".join(_KINDS), _registers, of=_LIBRARY, mentions="register Library"),

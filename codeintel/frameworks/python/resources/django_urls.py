@@ -84,6 +84,8 @@ def _path(call: Expression) -> Iterator[Finding]:
             yield Mount(*call.place, routers, router, path, name and f"{name}:", replaces=True)
             continue
         handlers, spans = handlers_in([view])
+        if view.name == "as_view" and not handlers:  # a library's view, whose template is then the route's
+            spans = tuple((owner, first, last, True) for owner, first, last, _ in spans)
         name = texts_at(call, "3 name")[0]
         for methods, more in _view_methods(view):
             yield Route(*call.place, router, methods, path, handlers + more, spans, name, is_ordered=True)
