@@ -98,3 +98,13 @@ function totals() {{ return Purchase::sum('total'); }}
 """)
     broken = shop.broken_by("database/migrations/2021_01_01_rename.php", "['note',", "['total', 'note',")
     assert broken == {"app/use.php::totals", "app/Purchase.php::Purchase.fillable"}
+
+
+@pytest.mark.parametrize(
+    "pair",
+    ["Category:categories", "SalesPerson:sales_people", "UserFeedback:user_feedback", "OldFish:old_fish"],
+)
+def test_a_table_is_named_by_the_plural_of_its_model(app, pair):
+    model, table = pair.split(":")
+    source = f"<?php use Illuminate\\Database\\Eloquent\\Model;\nclass {model} extends Model {{}}\n"
+    assert app({f"app/{model}.php": source}).resources("table") == {table}

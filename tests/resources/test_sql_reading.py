@@ -2,7 +2,6 @@
 
 import pytest
 
-from codeintel.resources.data.names import plural, singular, snake_case
 from codeintel.resources.data.schema import Schema
 from codeintel.resources.data.sql_definitions import steps_of
 from codeintel.resources.data.sql_queries import read_query
@@ -121,16 +120,3 @@ def test_a_query_of_the_catalogue_names_nothing():
 )
 def test_definitions_make_the_schema(script, expected):
     assert schema(script) == expected
-
-
-@pytest.mark.parametrize(
-    "pair",
-    ["order:orders", "category:categories", "day:days", "address:addresses", "sales_person:sales_people"],
-)
-def test_inflections(pair):
-    one, many = pair.split(":")
-    assert (plural(one), singular(many), singular(one)) == (many, one, one)
-
-
-def test_snake_case_keeps_an_acronym_whole():
-    assert snake_case("HTTPRequestLog") == "http_request_log"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from typing import TYPE_CHECKING
 
 from codeintel.resources.data import migrations
@@ -36,7 +35,6 @@ def in_string(string: Expression) -> Iterator[Finding]:
             yield Query(node, first, read_fragment(text))
 
 
-@cache
 def _findings(sql: str, node: int, line: int, file: SourceFile, last: int = 1 << 30) -> Iterator[Finding]:
     view = ""
     if is_definition(sql):

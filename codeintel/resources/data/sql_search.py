@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -52,6 +53,7 @@ def _strings(file: SourceFile, start: bytes) -> dict[Node, Expression]:
     return {node: file.expression(node) for leaf in leaves if (node := whole_string(file, leaf))}
 
 
+@cache
 def _at_start_of_string(start: bytes, has_heredocs: bool) -> re.Pattern[bytes]:
     opener = rb"""["'`;\n]""" if has_heredocs else rb"""["'`;]"""
     return re.compile(rb"%b(?:[\s(]|\\n|--[^\n]*\n|/\*[^*]*\*/)*+(?=%b)" % (opener, start), re.X)

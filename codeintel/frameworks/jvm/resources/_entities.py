@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from inflection import underscore
 from msgspec.structs import replace
 
 from codeintel.resources.data.findings import Field, Model
-from codeintel.resources.data.names import snake_case
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.rules import arguments_at, texts_at
 from codeintel_graphstore.model import Flag, Kind
@@ -34,12 +34,12 @@ def entity(annotation: Expression) -> Iterator[Finding]:
     name = texts_at(annotation, "name", class_.name)[0]
     strategies = [each.source for base in class_.ancestors()[1:] for each in base.decorators("Inheritance")]
     has_own_table = any("JOINED" in each or "TABLE_PER_CLASS" in each for each in strategies)
-    table = _name(class_.decorators("Table")) or snake_case(name) * has_own_table
+    table = _name(class_.decorators("Table")) or underscore(name) * has_own_table
     yield Model(
         class_.node,
         class_.line,
         table,
-        snake_case(name),
+        underscore(name),
         annotation.name != "Entity",
         name,
         may_be_respelled=True,
@@ -55,7 +55,7 @@ def _own_fields(class_: Defined) -> list[Defined]:
 
 def _name(annotations: Sequence[Expression]) -> str:
     names = (text for each in annotations for text in texts_at(each, "name") if HOLE not in text)
-    return snake_case(next(names, "").strip('`"[]'))
+    return underscore(next(names, "").strip('`"[]'))
 
 
 def _inside(annotations: Sequence[Expression], where: str) -> list[Expression]:
@@ -75,7 +75,7 @@ def _stored(
     def named(*names: str) -> list[Expression]:
         return [each for each in annotations if each.name in names]
 
-    own, name = snake_case(field.name), prefix + field.name
+    own, name = underscore(field.name), prefix + field.name
     is_transient = any(word.type == "transient" for each in field.syntax.children for word in each.children)
     if named("Transient") or is_transient:
         return
@@ -101,7 +101,7 @@ def _stored(
         else:
             other = _name(named("Column")) or own if relations[0].name == "ElementCollection" else f"{own}_id"
             columns = (
-                _name(_inside(tables, "joinColumns")) or f"{snake_case(class_.name)}_id",
+                _name(_inside(tables, "joinColumns")) or f"{underscore(class_.name)}_id",
                 _name(_inside(tables, "inverseJoinColumns")) or other,
             )
             yield replace(found, through=_name(tables) or f"{{}}_{own}", through_columns=columns)

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from inflection import underscore
+
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.model import globs
-from codeintel.resources.data.names import snake_case
 from codeintel.resources.data.rules import column_use, lookups
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
@@ -187,7 +188,7 @@ def _where(call: Expression) -> Iterator[Finding]:
     if re.fullmatch(f"{_OPERATOR}|Column", rest):
         yield from _Columns("0:" if rest == "Column" else "0", is_telling=True)(call)
     elif not re.fullmatch(_NO_COLUMN, rest) and not calls.own_methods(call):
-        yield from _column(call, _queried(call), snake_case(rest))
+        yield from _column(call, _queried(call), underscore(rest))
 
 
 def _table(call: Expression) -> Iterator[Finding]:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from inflection import underscore
+
 from codeintel.frameworks.php.resources import _calls as calls
-from codeintel.resources.data.names import snake_case
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Classes, Description, Files, Strings, arguments_at
@@ -97,7 +98,7 @@ def _component(class_: Defined) -> Iterator[Finding]:
     """Its tag is its path below the folder of components."""
     kind = "livewire" if any("Livewire" in base for base in class_.library_bases()) else "component"
     path = re.split("/(?:View/Components|Livewire)/", class_.file.path)[-1].removesuffix(".php")
-    name = snake_case(path).replace("_", "-").replace("/", ".")
+    name = underscore(path).replace("_", "-").replace("/", ".")
     renders = calls.methods_of(class_, "render")
     for each in (class_, *renders, *calls.methods_of(class_, "mount")):
         yield Provided(class_.node, class_.line, f"{kind} {name}", each.node)

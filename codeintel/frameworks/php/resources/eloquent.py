@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from inflection import pluralize, underscore
+
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.frameworks.php.resources import _queries as queries
 from codeintel.languages.php.names import PROPERTY
 from codeintel.model.facts import Op, Use, in_fours
 from codeintel.resources.data.findings import Field, Lookup, Model
-from codeintel.resources.data.names import plural, snake_case
 from codeintel.resources.data.rules import lookups
 from codeintel.resources.files import Defined, SourceFile
 from codeintel.resources.findings import HOLE, Finding
@@ -21,15 +22,21 @@ if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
 
 _LISTS = ("fillable", "guarded", "hidden", "visible", "casts", "dates", "attributes", "primaryKey", "with")
+_PLURALS = {"feedback": "feedback", "police": "police", "hero": "heroes"}  # where Laravel differs from Rails
+
+
+def _plural(name: str) -> str:
+    head, joint, last = name.rpartition("_")
+    return head + joint + (_PLURALS.get(last) or pluralize(last))
 
 
 def _model(class_: Defined) -> Iterator[Finding]:
     """Unlike Active Record, each subclass has a table of its own name unless one is set."""
     given = [value for each in calls.methods_of(class_, "getTable") for value in each.results()]
     given += [value for each in class_.member(PROPERTY + "table") for value in each.values()]
-    name = snake_case(class_.name)
+    name = underscore(class_.name)
     is_pivot = any(base.endswith("Pivot") for base in class_.library_bases())
-    table = next(filter(None, (each.constant() for each in given)), name if is_pivot else plural(name))
+    table = next(filter(None, (each.constant() for each in given)), name if is_pivot else _plural(name))
     is_abstract = bool(class_.facts.flags & Flag.ABSTRACT) or name in ("model", "base_model")
     yield Model(class_.node, class_.line, table, abstract=is_abstract, columns_are_fields=True)
     for member in (each for each in class_.own_members() if each.name in _LISTS):
@@ -44,14 +51,14 @@ def _relation(call: Expression) -> Iterator[Finding]:
     if not class_:
         return
     related = [each for value in call.positional()[:1] for each in calls.classes_in(value)]
-    own, through = snake_case(class_.name), ""
+    own, through = underscore(class_.name), ""
     if kind == "belongsTo":
-        keys = [(class_, texts_at(call, "1 foreignKey", f"{snake_case(name)}_id")[0])]
+        keys = [(class_, texts_at(call, "1 foreignKey", f"{underscore(name)}_id")[0])]
     elif kind in ("hasOne", "hasMany"):
         keys = [(each, texts_at(call, "1 foreignKey", f"{own}_id")[0]) for each in related]
     elif kind in ("morphTo", "morphOne", "morphMany"):
         holders, at = ([class_], 0) if kind == "morphTo" else (related, 1)
-        stem = texts_at(call, f"{at} name", snake_case(name))[0].replace(HOLE, snake_case(name))
+        stem = texts_at(call, f"{at} name", underscore(name))[0].replace(HOLE, underscore(name))
         ends = enumerate(("type", "id"), at + 1)
         keys = [
             (each, texts_at(call, f"{n} {end}", f"{stem}_{end}")[0]) for n, end in ends for each in holders
@@ -60,10 +67,10 @@ def _relation(call: Expression) -> Iterator[Finding]:
         keys = []
         if kind == "belongsToMany":
             through = texts_at(
-                call, "1 table", "_".join(sorted([own, *(snake_case(c.name) for c in related)]))
+                call, "1 table", "_".join(sorted([own, *(underscore(c.name) for c in related)]))
             )[0]
         elif "morph" in kind:
-            through = texts_at(call, "2 table", plural(texts_at(call, "1 name")[0]))[0]
+            through = texts_at(call, "2 table", _plural(texts_at(call, "1 name")[0]))[0]
     target = related[0].node if related else ""
     yield Field(*call.place, class_.node, name, related=target, through=through * (HOLE not in through))
     for holder, key in keys:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from inflection import underscore
 from msgspec.structs import replace
 
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.languages.words import words
 from codeintel.resources.data.findings import Action, Step
-from codeintel.resources.data.names import snake_case
 from codeintel.resources.data.rules import step
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
@@ -48,7 +48,7 @@ def _columns(call: Expression) -> list[str | None]:
     if method.lower().endswith("morphs"):
         return [name and f"{name}_{end}" for name in _names(call, "0") for end in ("type", "id")]
     if method.endswith("IdFor") and first:
-        named = [f"{snake_case(first.plain().name)}_id"]
+        named = [f"{underscore(first.plain().name)}_id"]
         return _names(call, "1 column") if call.argument(1, "column") else [*named]
     if method in _SHORTHANDS and (not first or " " in _SHORTHANDS[method]):
         return [*_SHORTHANDS[method].split()]

@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from inflection import singularize
+
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.frameworks.php.resources import _middleware as middleware
 from codeintel.linking.guesses import member_key
-from codeintel.resources.data.names import singular
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape, children
 from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route, Span
@@ -230,7 +231,7 @@ def _actions(kind: str, name: str, options: _Options) -> Iterator[tuple[str, tup
     prefix, _, name = name.strip("/").rpartition("/")
     renamed, names = options.mapping("parameter"), options.mapping("name")
     *outer, (last, parameter) = [
-        (each, f"{{{renamed.get(each, singular(each)).replace('-', '_')}}}") for each in name.split(".")
+        (each, f"{{{renamed.get(each, singularize(each)).replace('-', '_')}}}") for each in name.split(".")
     ]
     chained = {each.name for each in options.chain}
     left_out = set(options.texts("except")) | ({"create", "edit"} if kind.startswith("api") else set())

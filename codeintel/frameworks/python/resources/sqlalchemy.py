@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from inflection import underscore
+
 from codeintel.frameworks.python.resources._classes import written_bases
 from codeintel.resources.data.findings import Field, Lookup, Model, ModelName
-from codeintel.resources.data.names import snake_case
 from codeintel.resources.data.rules import column_use, lookups, members_read
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
@@ -53,7 +54,7 @@ def _models(file: SourceFile) -> Iterator[Finding]:
         inherited = [
             each for each in model.ancestors()[1:] if ".Model" in written_bases(each) or _names_tables(each)
         ]
-        default = snake_case(model.name) if (".Model" in head or inherited) and fields else ""
+        default = underscore(model.name) if (".Model" in head or inherited) and fields else ""
         is_abstract = "__abstract__" in members or not (table or default or model.ancestors()[1:])
         if table or fields:
             yield Model(model.node, model.line, table, default, is_abstract or (is_sqlmodel and not table))
