@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, Final, ParamSpec, TypeVar
 
 from codeintel.linking.values import EXTERNAL, FOREIGN, FOREIGN_MEMBER, INSTANCE, RECEIVER_CLASS
 from codeintel.resources import following, scopes
-from codeintel.resources.files import Defined, Meaning, SourceFile
+from codeintel.resources.files import TRANSPARENT, Defined, Meaning, SourceFile
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import OTHER, SPREAD, Form, How, Shape, children
 from codeintel.resources.texts import GIVEN, marked_texts, plain
@@ -84,6 +84,8 @@ def once(
 class Expression:
     __slots__ = (
         "_name",
+        "_parts",
+        "_receiver",
         "added",
         "arguments",
         "file",
@@ -113,6 +115,8 @@ class Expression:
         self.is_certain = True  # that it is added
         self.parameter_of: Node | None = None  # a function, if it is whatever that is given
         self._name: str | None = None
+        self._parts: list[tuple[str | None, Expression]] | None = None
+        self._receiver: Expression | None = None
 
     def __repr__(self) -> str:
         return f"<{self.shape} {self.source:.60} at {self.file.path}:{self.line}>"
@@ -151,7 +155,9 @@ class Expression:
 
     @property
     def receiver(self) -> Expression | None:
-        return self.at(self.form.receiver) if self.form.receiver else None
+        if self._receiver is None and self.form.receiver:
+            self._receiver = self.at(self.form.receiver)
+        return self._receiver
 
     @property
     def callee(self) -> Expression | None:
@@ -164,11 +170,13 @@ class Expression:
 
     def parts(self) -> list[tuple[str | None, Expression]]:
         """A call's arguments or a literal's items, each with its keyword or key."""
-        return [
-            (key if key is None or isinstance(key, str) else self._key_text(key), self.at(value))
-            for key, value in self.form.parts
-            if value is not None and not isinstance(value, str)
-        ]
+        if self._parts is None:
+            self._parts = [
+                (key if key is None or isinstance(key, str) else self._key_text(key), self.at(value))
+                for key, value in self.form.parts
+                if value is not None and not isinstance(value, str)
+            ]
+        return self._parts[:]
 
     def positional(self) -> list[Expression]:
         found: list[Expression] = []
@@ -200,8 +208,9 @@ class Expression:
 
     def around(self) -> Iterator[Expression]:
         """What it stands in, innermost first, as far as that has a shape."""
-        found = (self.at(node) for node in self.file.ancestors(self.node))
-        return (each for each in found if each.shape not in (Shape.OTHER, Shape.EITHER))
+        for node in self.file.ancestors(self.node):
+            if self.file.form(node).shape not in TRANSPARENT:
+                yield self.at(node)
 
     def outer(self) -> Expression | None:
         """The member, index or call that is taken from it, as `X` is from `env` in `env.X` and `env["X"]`."""

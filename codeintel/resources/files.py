@@ -8,7 +8,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import chain, islice, starmap
-from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Final, TypeVar
+
+import msgspec
 
 from codeintel.languages import load
 from codeintel.linking import members
@@ -30,9 +32,9 @@ if TYPE_CHECKING:
 
 UNREAD: Final = 0  # among the nodes that a scan rests on: a file had changed since it was indexed
 VARIABLES: Final = (Kind.CONSTANT, Kind.FIELD, Hidden.ATTRIBUTE)
-_KEPT_FILES: Final = 300
+_KEPT_FILES: Final = 128
 _MAX_NAMESAKES: Final = 16  # on one line; more are in generated code, and can't be told apart
-_TRANSPARENT: Final = (Shape.OTHER, Shape.EITHER)
+TRANSPARENT: Final = (Shape.OTHER, Shape.EITHER)
 _ONLY_WORDS: Final = re.sub(rb"\W", b" ", bytes(range(256)))
 
 Sought = str | re.Pattern[bytes]  # a string is a whole word
@@ -75,6 +77,8 @@ class Code:
 
     def definitions(self, value: Value) -> list[Defined]:
         """Those of the repository among the linker's atoms."""
+        if not value:
+            return []
         return [Defined(self, self.evaluator.symbols[node]) for node in dict.fromkeys(our_nodes(value))]
 
     def classes(self, value: Value) -> list[Defined]:
@@ -89,7 +93,7 @@ class Code:
         return found
 
 
-class Meaning(NamedTuple):
+class Meaning(msgspec.Struct, gc=False):
     """What the linker takes a name for."""
 
     denoted: Value = ()
@@ -211,7 +215,7 @@ class SourceFile:
             form = self.form(node)
             if form.name and form.name.end_byte == leaf.end_byte:
                 found = node
-            if found and (form.shape == Shape.CALL or (found != node and form.shape not in _TRANSPARENT)):
+            if found and (form.shape == Shape.CALL or (found != node and form.shape not in TRANSPARENT)):
                 break
         return found
 
@@ -243,10 +247,14 @@ class SourceFile:
             found.setdefault(node, []).append(base)
         return found
 
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [each.facts.start_byte for each in self.definitions]
+
     def owner(self, position: int) -> Defined:
         """The definition that code here belongs to. A variable that a function sets leaves it to that."""
         definitions, variable = self.definitions, None
-        for at in range(bisect_right(definitions, position, key=lambda d: d.facts.start_byte) - 1, 0, -1):
+        for at in range(bisect_right(self._starts, position) - 1, 0, -1):
             each = definitions[at]
             if position < each.facts.end_byte:
                 if each.kind not in VARIABLES:

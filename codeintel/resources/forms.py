@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+import msgspec
+
 if TYPE_CHECKING:
     from tree_sitter import Node
 
@@ -44,7 +46,7 @@ RECEIVER: Final = "."  # before a parameter's name: it is what the function is c
 Part = tuple["str | Node | None", "Node | str | None"]
 
 
-class Form(NamedTuple):
+class Form(msgspec.Struct, gc=False):  # several times as fast to make as a named tuple
     shape: str
     name: Node | None = None
     receiver: Node | None = None
@@ -82,7 +84,7 @@ def shaped(shape: str, name: str = "", receiver: str = "", parts: str = "") -> R
 
     def read(_: SourceFile, node: Node) -> Form:
         field = node.child_by_field_name
-        found = [(None, child) for each in parts.split() if (child := field(each))]
+        found = [(None, child) for each in parts.split() if (child := field(each))] if parts else ()
         return Form(shape, field(name) if name else None, field(receiver) if receiver else None, found)
 
     return read
@@ -123,14 +125,17 @@ def string(contents: str, interpolations: str = "") -> ReadForm:
 
 def unescaped(text: str) -> str:
     """Only the escapes that matter to a name or a query. Others stay, as a regular expression needs them."""
+    if "\\" not in text:
+        return text
     return re.sub(r"""\\([nrt\n"'`\\])""", lambda m: m[1] if m[1] in "\"'`\\" else "\n"[m[1] == "\n" :], text)
 
 
 def keyed(nodes: Iterable[Node], pairs: str = "", spreads: str = "") -> list[Part]:
     """Items or arguments. A node of a type in `pairs` has its key first and its value last."""
     parts: list[Part] = []
+    keyed_types = f"{pairs} {spreads}".split()
     for node in nodes:
-        inside = children(node) if node.type in pairs.split() or node.type in spreads.split() else None
+        inside = children(node) if node.type in keyed_types else None
         if not inside:
             parts.append((None, node))
         elif node.type in spreads.split():

@@ -18,17 +18,18 @@ if TYPE_CHECKING:
 
     from codeintel.resources.expressions import Expression
 
-_FEW_WORDS: Final = 8  # to search for so many is faster than to list all that a file has
+_FEW_RULES: Final = 16  # to search for the words of so many is faster than to list all that a file has
 
 
 def rules_in(file: SourceFile) -> list[Rule]:
     if "rules" not in file.memo:
-        holds = cache(file.data.__contains__)
+        rules, holds = file.code.rules_for(file.record), cache(file.data.__contains__)
+        file.memo["holds"] = file.words.__contains__ if len(rules) > _FEW_RULES else holds
         file.memo["rules"] = [
             rule
-            for rule in file.code.rules_for(file.record)
-            if not rule.mentions or any(map(holds, rule.mentions.encode().split()))
+            for rule in rules
             if not isinstance(rule, Calls) or _sought_in(file, rule.names)
+            if not rule.mentions or any(map(holds, rule.mentions.encode().split()))
         ]
     found: list[Rule] = file.memo["rules"]
     return found
@@ -71,15 +72,15 @@ def _named(file: SourceFile, names: str) -> list[tuple[int, Node]]:
 def _sought_in(file: SourceFile, names: str) -> list[Sought]:
     """Less the words that the file lacks."""
     words, patterns = _sought(names)
-    text = file.words if len(words) > _FEW_WORDS else file.data
-    return [*map(bytes.decode, filter(text.__contains__, words)), *patterns]
+    return [*map(bytes.decode, filter(file.memo["holds"], words)), *patterns]
 
 
 @cache
 def _sought(names: str) -> tuple[list[bytes], list[re.Pattern[bytes]]]:
     every = names.encode().split()
     words = [each for each in every if re.fullmatch(rb"\w+", each)]
-    return words, [re.compile(rb"\b%b" % each) for each in every if each not in words]
+    # A match need only lie within the name, and one that starts with plain text is found far faster.
+    return words, [re.compile(re.sub(rb"^\\w[+*]", b"", each)) for each in every if each not in words]
 
 
 @cache

@@ -289,17 +289,19 @@ class Requests(Data, frozen=True):
             return
         if receiver and any(each.startswith(_MOCKS) for each in receiver.library()):
             return
+        given = arguments_at(call, self.url)[:_MAX_NESTING]
+        urls = [url for each in given for url in urls_in(each)]
+        urls = [url for url in urls if not self.is_guess or re.match(f"[{HOLE}{PATH_HOLE}]*/", url)]
+        if not urls:
+            return
         methods = methods_at(call, self.method, self.default_method)
         browses = self.browses or bool(arguments_at(call, self.follows))
         bases = self._bases(call)
-        given = arguments_at(call, self.url)[:_MAX_NESTING]
         is_test = bool(
             call.file.is_test and call.owner.facts.flags & Flag.TEST and call.owner.facts.parameters
         )
         varies = is_test and any(GIVEN in text for each in given for text in marked_texts(each))
-        for url in (url for each in given for url in urls_in(each)):
-            if self.is_guess and not re.match(f"[{HOLE}{PATH_HOLE}]*/", url):
-                continue
+        for url in urls:
             if (
                 re.fullmatch(r"[\w-]+", url)
                 and bases == [""]

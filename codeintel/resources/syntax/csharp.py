@@ -1,5 +1,6 @@
 """C#."""
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from codeintel.resources import forms, scopes
@@ -70,7 +71,7 @@ def _member(file: SourceFile, node: Node) -> Form:
     if node.type == "member_binding_expression":
         around = (up for up in file.ancestors(node) if up.type == "conditional_access_expression")
         receiver = next((up.children[0] for up in around if up.children[0].end_byte <= node.start_byte), None)
-    return file.form(node.children[-1])._replace(shape=Shape.MEMBER, receiver=receiver)
+    return replace(file.form(node.children[-1]), shape=Shape.MEMBER, receiver=receiver)
 
 
 def _generic(_: SourceFile, node: Node) -> Form:

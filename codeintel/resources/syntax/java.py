@@ -1,5 +1,6 @@
 """Java."""
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from codeintel.resources import forms
@@ -34,7 +35,7 @@ def _qualified(_: SourceFile, node: Node) -> Form:
 
 def _generic(file: SourceFile, node: Node) -> Form:
     """A name whose parts are its type arguments."""
-    return file.form(node.children[0])._replace(parts=forms.keyed(children(node.children[-1])))
+    return replace(file.form(node.children[0]), parts=forms.keyed(children(node.children[-1])))
 
 
 def _function(file: SourceFile, node: Node) -> Form:
