@@ -157,10 +157,10 @@ class SourceFile:
             yield from map(re.Match.span, sought.finditer(self.data, start, end))
             return
         word, blanked = sought.encode(), self._blanked
-        # With a space at its end too the search would be slow, as it first compares the last byte.
-        spaced, at = b" " + word.translate(_ONLY_WORDS), start - 1
-        while (at := blanked.find(spaced, at + 1, end + 1)) >= 0:
-            if blanked.startswith(b" ", at + len(spaced)) and self.data.startswith(word, at):
+        # A search first compares the last byte, so a space there pays only if many words start so.
+        spaced, at = b" " + word.translate(_ONLY_WORDS) + b" " * (len(word) < 3), start - 1
+        while (at := blanked.find(spaced, at + 1, end + len(spaced) - len(word))) >= 0:
+            if blanked.startswith(b" ", at + len(word) + 1) and self.data.startswith(word, at):
                 yield at, at + len(word)
 
     # Syntax
@@ -248,14 +248,23 @@ class SourceFile:
         return found
 
     @cached_property
-    def _starts(self) -> list[int]:
-        return [each.facts.start_byte for each in self.definitions]
+    def _nesting(self) -> tuple[list[int], list[int]]:
+        """For each definition, its first byte, and the index of the last before it that ends no earlier."""
+        facts, outer = [each.facts for each in self.definitions], [0]
+        for at in range(len(facts) - 1):
+            end = facts[at + 1].end_byte
+            while at and facts[at].end_byte < end:
+                at = outer[at]
+            outer.append(at)
+        return [each.start_byte for each in facts], outer
 
     def owner(self, position: int) -> Defined:
         """The definition that code here belongs to. A variable that a function sets leaves it to that."""
-        definitions, variable = self.definitions, None
-        for at in range(bisect_right(self._starts, position) - 1, 0, -1):
+        definitions, variable, (starts, outer) = self.definitions, None, self._nesting
+        at = bisect_right(starts, position) - 1
+        while at > 0:
             each = definitions[at]
+            at = at - 1 if position < each.facts.end_byte else outer[at]
             if position < each.facts.end_byte:
                 if each.kind not in VARIABLES:
                     return each if each.kind in Kind.CALLABLE else variable or each

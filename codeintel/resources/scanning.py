@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Set
+from functools import partial
+from itertools import accumulate
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 import msgspec
@@ -106,14 +108,8 @@ class Scanner:
         taken = {site.node for site in found}  # a call of a wrapper may itself look like a framework's
         for node, rule in file.remember((start, end), lambda: [*sites(file, start, end)]):
             if node not in taken or isinstance(rule.action, Stated):
-                callee_ = (
-                    file.expression(node).callee
-                    if depth and isinstance(rule, Calls) and rule.may_wrap
-                    else None
-                )
-                functions = (
-                    [each for each in callee_.origins() if each.shape == Shape.FUNCTION] if callee_ else []
-                )
+                may_wrap = depth and isinstance(rule, Calls) and rule.may_wrap
+                functions = file.remember(node, partial(_functions_held, file, node)) if may_wrap else ()
                 held = [
                     site
                     for each in functions
@@ -135,14 +131,17 @@ class Scanner:
         lines = {line for target, line in edges if target in self._wrappers}
         if not lines or not file.syntax.forms:
             return []
-        texts = file.data.split(b"\n")
-        words = {word for line in lines for word in _WORD.findall(b"".join(texts[line - 1 : line]))}
-        # It may be called under another name, and its own may stand on a later line than the call's first.
-        names = {name for line in lines for name in file.uses_at(line) if name.encode() in words}
-        names |= {
-            self._code.evaluator.symbols[target].name for target, _ in edges if target in self._wrappers
-        }
-        calls = (file.expression(node) for name in sorted(names) for node in file.named_like(name))
+        # Its own name may stand on a later line than the call's first, and it may be called under another.
+        own = {self._code.evaluator.symbols[target].name for target, _ in edges if target in self._wrappers}
+        found = [(name, span) for name in own for span in file.spans(name)]
+        starts = [0, *accumulate(len(text) + 1 for text in file.data.split(b"\n"))]
+        for line in lines:
+            words = _WORD.finditer(file.data, *starts[line - 1 : line + 1]) if line < len(starts) else ()
+            found += [
+                (name, each.span()) for each in words if (name := each[0].decode()) in file.uses_at(line)
+            ]
+        nodes = (file.named_by(file.covering(*span)) for _, span in sorted(set(found)))
+        calls = map(file.expression, filter(None, nodes))
         return [
             (call.node.start_byte, call.node, callee)
             for call in calls
@@ -160,6 +159,11 @@ class Scanner:
             return [(site, run.moves) for site, run in runs if run.wrapper == wrapper]
 
         return file.remember((self._wrappers, wrapper.start_byte, depth), find)
+
+
+def _functions_held(file: SourceFile, call: Node) -> list[Expression]:
+    callee = file.expression(call).callee
+    return [each for each in callee.origins() if each.shape == Shape.FUNCTION] if callee else []
 
 
 def _overruled(

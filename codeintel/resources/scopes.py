@@ -51,6 +51,10 @@ def _scopes_round(file: SourceFile, node: Node) -> Iterator[Node]:
 
 def function_of(defined: Defined) -> Node | None:
     """The node that has a definition's parameters and body."""
+    return defined.file.remember(("function", defined.facts.id), lambda: _function_of(defined))
+
+
+def _function_of(defined: Defined) -> Node | None:
     file, node = defined.file, defined.syntax
     while file.form(node).shape != Shape.FUNCTION:
         inside = [each for each in children(node) if each.start_byte < defined.facts.end_byte]

@@ -107,4 +107,6 @@ function totals() {{ return Purchase::sum('total'); }}
 def test_a_table_is_named_by_the_plural_of_its_model(app, pair):
     model, table = pair.split(":")
     source = f"<?php use Illuminate\\Database\\Eloquent\\Model;\nclass {model} extends Model {{}}\n"
-    assert app({f"app/{model}.php": source}).resources("table") == {table}
+    start = SHOP.replace("'people'", f"'{table}'")
+    shop = app(f"{start}# file: app/{model}.php\n{source}")
+    assert f"app/{model}.php::{model}" in shop.users(f"table:{table}")
