@@ -24,9 +24,10 @@ _HOW: Final[dict[str, How]] = {
     "renamed": "moved",
     "modified": "changed",
 }
-# What a migration may do besides changing the schema. No rule reads these.
+# What a migration may do besides changing tables and columns. No rule reads these.
 _OTHER_SQL: Final = rb"""(?imx) (^|;)\s*(insert|update|delete|merge|truncate|with|do|call|exec|grant|revoke)\s
-    | \b(create|alter|drop|replace)\s+(trigger|function|procedure|policy|extension|type|view)\b"""
+    | \b(create|alter|drop|replace)\s+(trigger|function|procedure|policy|extension|type|view)\b
+    | \b(create\s+unique | drop\s+index | (add|drop)\s+(constraint|primary|foreign|unique|check))\b"""
 
 
 def document_changes(files: Iterable[ChangedFile], graph: Graph) -> Iterator[SymbolChange]:

@@ -167,3 +167,18 @@ def test_attributes_that_the_repository_derives(app):
         "PUT /api/v2/Carts/{id}",
         "GET /api/v2/sums/{id}",
     }
+
+
+def test_the_client_follows_a_redirect(app):
+    controller = """
+        [Route("[action]")] public class CartsController : Controller {
+            public IActionResult Show() => null;
+            public IActionResult Other() => null;
+            public IActionResult Pay() => RedirectToAction("Show");
+            public IActionResult Old() => Redirect("/show");
+        }
+    """
+    files = {"Shop/CartsController.cs": controller}
+    for name in ("Pay", "Old", "Other"):
+        files |= csharp_test(name, f'await Client.GetAsync("/{name}");')
+    assert app(files).tests("CartsController.Show") == {"PayTests.Run", "OldTests.Run"}

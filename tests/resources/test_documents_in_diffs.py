@@ -54,6 +54,8 @@ EVERY = {"test_revenue", "test_place", "test_emails"}
         ("ALTER TABLE orders ADD COLUMN paid INT NOT NULL;", {"test_place"}),
         ("DROP TABLE users;", {"test_emails"}),
         (DROP + "UPDATE users SET email = '';", EVERY),
+        (DROP + "CREATE UNIQUE INDEX one ON users (email);", EVERY),
+        (DROP + "ALTER TABLE users ADD CONSTRAINT known CHECK (id > 0);", EVERY),
         (DROP + "CREATE TRIGGER t BEFORE INSERT ON users EXECUTE FUNCTION f();", EVERY),
     ],
 )

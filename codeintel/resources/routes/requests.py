@@ -20,7 +20,7 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
     every = [
         (each, found)
         for each in joined.findings(Request)
-        if not (each.is_guess and (each.node, each.line) in declaring)
+        if each.is_redirect or not (each.is_guess and (each.node, each.line) in declaring)
         if (found := resolve(each.url, each.methods, each.in_tests, each.varies))
     ]
     requested = {

@@ -14,7 +14,7 @@ from codeintel.resources.routes import paths
 from codeintel.resources.routes.controllers import Filters, concrete_classes, inherited, methods_of, place_of
 from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route
 from codeintel.resources.routes.patterns import Pattern, Unrouted
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, Declares, Groups, Mounts
+from codeintel.resources.routes.rules import PATHS_IN_TESTS, Declares, Groups, Mounts, Names
 from codeintel.resources.routes.starting import Starts, StartUp
 from codeintel.resources.rules import Calls, Classes, Description, Files, Reads, arguments_at, texts_at
 from codeintel_graphstore.model import Flag
@@ -92,6 +92,13 @@ def _pattern(call: Expression) -> Iterator[Pattern]:
         yield Pattern(*call.place, text, tuple(defaults))
 
 
+def _action_names(call: Expression) -> Iterator[str]:
+    """Of `RedirectToAction`, whose second argument may be a controller or the route's values."""
+    given = texts_at(call, "1 controllerName")[0].strip(HOLE)
+    controller = given or call.owner.parent.name.removesuffix("Controller")
+    return (f"{controller}.{action}" for action in texts_at(call, "0 actionName", HOLE))
+
+
 # Minimal APIs
 
 
@@ -139,6 +146,8 @@ DESCRIPTION = Description(
         Calls(_PATTERNS, _pattern, mentions="Route(", in_tests=False),
         Calls("MapGet MapPost MapPut MapPatch MapDelete MapMethods", _map, mentions=".Map"),
         Calls("Map", _map, receiver=r"(?i)\b(app|endpoints|routes|group)$", mentions='.Map("'),
+        Calls("Redirect LocalRedirect RedirectPermanent", Names(redirects=True), in_tests=False),
+        Calls("RedirectToAction", Names(_action_names, redirects=True), in_tests=False),
         Calls("MapGroup", _group),
         Calls("UseMiddleware AddEndpointFilter", _middleware, in_tests=False),
         Calls(
