@@ -181,7 +181,7 @@ def _scan(
 def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code":
     from codeintel.resources.data.rules import SQL_STRINGS
     from codeintel.resources.files import Code
-    from codeintel.resources.routes.rules import PATHS_IN_TESTS, Requests
+    from codeintel.resources.routes.rules import PATHS_IN_TESTS
     from codeintel.resources.sites import fits_path
 
     rules = dict.fromkeys(
@@ -193,8 +193,10 @@ def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code"
     _, settings = stored_scope(evaluator.world.store.graph)
     has_server = any(each.provides == "route" for each in settings.wrappers)
     # With no server, a test's request leads nowhere.
-    if not has_server and not any(rule is PATHS_IN_TESTS for _, rule in rules):
-        clients = [(family, rule) for family, rule in rules if isinstance(rule.action, Requests)]
+    if not has_server and not any(rule.action is PATHS_IN_TESTS.action for _, rule in rules):
+        clients = [
+            (f, rule) for f, name in active if name == "clients" for rule in description(f, name).rules
+        ]
         rules = {key: None for key in rules if key not in clients}
         rules |= {(family, rule.but(in_tests=False)): None for family, rule in clients if not rule.in_tests}
 
