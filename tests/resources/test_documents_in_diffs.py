@@ -127,3 +127,11 @@ def test_the_watcher_reports_what_a_new_migration_breaks(repository, watched):
 def test_a_template_whose_text_is_a_word_of_pythons_imports(app):
     site = app({"app/views/a.html.erb": "<%= a %>from<%= b %>\n"})
     assert site.broken_by("app/views/a.html.erb", "= b", "= c") == set()
+
+
+def test_any_test_may_run_on_what_a_new_revision_of_alembic_does(repository):
+    project = repository(STORE)
+    revision = 'from alembic import op\nrevision = "b"\ndef upgrade():\n    op.execute("DELETE FROM users")\n'
+    write_files(project.root, {"alembic/versions/b.py": revision})
+    assert {test.id.rpartition("::")[2] for test in project.tests(diff="HEAD").tests} == EVERY
+    assert project.impact_of_diff().risk.level != "none"

@@ -11,5 +11,9 @@ FRAMEWORK = Framework(
         EntryPoint(bases="DeclarativeBase db.Model SQLModel"),
         EntryPoint(files="**/versions/*", names="upgrade* downgrade* *revision branch_labels depends_on"),
     ),
+    loaded_files="""
+        **/*alembic*/**/versions/*.py **/*migrations/**/versions/*.py **/revisions/**/versions/*.py
+        **/*alembic*/env.py **/*migrations/env.py
+    """,
     meanings={"Mapped": Meaning.TRANSPARENT},
 )
