@@ -24,12 +24,12 @@ _FEW_RULES: Final = 16  # to search for the words of so many is faster than to l
 def rules_in(file: SourceFile) -> list[Rule]:
     if "rules" not in file.memo:
         rules, holds = file.code.rules_for(file.record), cache(file.data.__contains__)
-        file.memo["holds"] = file.words.__contains__ if len(rules) > _FEW_RULES else holds
+        is_listed = len(rules) > _FEW_RULES
+        file.memo["holds"] = file.words.__contains__ if is_listed else holds
+        if is_listed:  # this test is then the faster one
+            rules = [rule for rule in rules if not isinstance(rule, Calls) or _sought_in(file, rule.names)]
         file.memo["rules"] = [
-            rule
-            for rule in rules
-            if not isinstance(rule, Calls) or _sought_in(file, rule.names)
-            if not rule.mentions or any(map(holds, rule.mentions.encode().split()))
+            rule for rule in rules if not rule.mentions or any(map(holds, rule.mentions.encode().split()))
         ]
     found: list[Rule] = file.memo["rules"]
     return found
