@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from codeintel.resources.files import Code
 
 _BATCH: Final = 64
+_BUNDLE_BYTES: Final = 500_000  # a larger script is a library's, or is built from sources that are scanned
 _MAX_ROUNDS: Final = 8
 _MAX_WARNINGS: Final = 3
 _NO_TABLES: Final = ("", "")  # listed with the active descriptions
@@ -225,9 +226,10 @@ def _reader(graph: Graph) -> Callable[[File], bytes | None]:
         _, digest = graph.id_and_digest(file.path) or (0, b"")
         if is_notebook(file.path):
             return b""
-        if (content := store.content(digest)) is not None:
-            return content
-        ((_, source),) = read_sources(str(root), [file.path], settings.max_file_bytes, blobs)
-        return source.content if source and source.digest == digest else None
+        if (content := store.content(digest)) is None:
+            ((_, source),) = read_sources(str(root), [file.path], settings.max_file_bytes, blobs)
+            content = source.content if source and source.digest == digest else None
+        is_bundle = content and len(content) > _BUNDLE_BYTES and file.path.endswith((".js", ".mjs", ".cjs"))
+        return b"" if is_bundle else content
 
     return read

@@ -37,3 +37,9 @@ def test_a_query_that_is_built_up_under_many_conditions_keeps_its_model(app):
     query = f"from shop.models import Order\ndef search(x):\n    found = Order.objects.all()\n{narrowing}"
     shop = app({"shop/models.py": model, "shop/search.py": query + "    return found.filter(total=1)\n"})
     assert "shop/search.py::search" in shop.users("Order.total")
+
+
+def test_a_bundle_is_not_searched(app):
+    script = 'export function load() { return fetch("/a/1"); }\n'
+    files = {"server.py": SERVER, "own.js": script, "bundle.js": script + "// padding\n" * 50_000}
+    assert app(files).users("/a/1") == {"own.js::load"}

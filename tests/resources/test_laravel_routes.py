@@ -201,3 +201,19 @@ Route::get('b', [Pages::class, 'home']);
 """)
     assert shop.tests("Tags.names") == {"PagesTest.test_a"}
     assert not shop.project.dead().dead
+
+
+def test_a_policy_that_laravel_finds_by_its_folder_may_run_in_any_test(app):
+    shop = app(r"""
+# file: composer.json
+{"type": "project", "require": {"laravel/framework": "^12"}}
+# file: app/Policies/PagePolicy.php
+<?php class PagePolicy { function update($user) {} }
+# file: app/Pages.php
+<?php class Pages { function home($page) { Gate::authorize('update', $page); } }
+# file: routes/web.php
+<?php Route::get('a', [Pages::class, 'home']);
+# file: tests/PagesTest.php
+<?php class PagesTest extends Base { function test_a() { $this->get('/a'); } }
+""")
+    assert shop.tests("PagePolicy.update") == {"PagesTest.test_a"}

@@ -31,6 +31,7 @@ FRAMEWORK = Framework(
     loaded_files="""
         **/routes/ /bootstrap/ **/[Cc]onfig/ /lang/ **/resources/lang/
         **/database/migrations/ **/database/factories/ **/database/seeders/
+        **/Policies/ **/Listeners/ **/Composers/
     """,
     run_files="*.blade.php **/resources/views/",
     plugin=lambda: Plugin(_stand_ins, _called_as, proxy_namespaces=("Facades",)),
