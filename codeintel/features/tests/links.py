@@ -16,6 +16,7 @@ from codeintel.analysis.implicit.texts import is_page
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.features.tests.callers import Callers
 from codeintel.features.tests.catalogue import Catalogue
+from codeintel.features.tests.handlers import Handlers
 from codeintel.languages import DOCUMENT, family_of
 from codeintel.resources.naming import wildcards
 from codeintel.resources.routes.paths import METHODS
@@ -71,6 +72,8 @@ class Links:
         """`changed` holds the ids of files."""
         self.naming_files: set[str] = set()  # those that are not code, and lead to the change
         self._changed = changed
+        self._handlers = Handlers(code.graph, catalogue)
+        self.registrations = self._handlers.registrations
         self._callers = Callers(code, changed, reached)
         self._code = code
         self._graph = code.graph
@@ -103,7 +106,7 @@ class Links:
                 own = [
                     use
                     for use in own
-                    if use.way not in (Way.MODULE, Way.ALIAS) or not self._registers(use.user)
+                    if use.way not in (Way.MODULE, Way.ALIAS) or not self._handlers.registers(use.user)
                 ]
             if symbol.kind == Kind.CONSTANT and (node, node) in self.registrations:  # a setting
                 own = [use for use in own if use.way not in (Way.MODULE, Way.LOOKUP)]
@@ -119,7 +122,7 @@ class Links:
                 continue
             is_member = bool(owner and owner.kind == Kind.CLASS) or symbol.kind == Kind.METHOD
             if is_member and node in self._handlers and owner:
-                yield from ((user, node, BY_BASE) for user in self._direct_users(owner.node))
+                yield from ((user, node, BY_BASE) for user in self._handlers.direct_tests(owner.node))
             if is_member:
                 yield from self._member(subject, usage, own, node in near)
             else:
@@ -140,60 +143,7 @@ class Links:
         first = {name: each.node for each in reversed(resources) for name in wildcards(each)}
         yield from ((use.source, first[use.name], COMPUTED) for use in self._graph.unresolved_named(first))
         for route in (each for each in resources if each.kind == Kind.ROUTE):
-            if family_of(route.language) not in self._requested_families:
-                handlers = {handler for _, handler in self._graph.used_by([route.node])}
-                starters = {user for user, handler in self.registrations if handler in handlers}
-                starters |= {parent for _, parent in self._graph.parents(handlers) if parent}
-                yield from ((user, route.node, SERVED) for user in sorted({route.parent, *starters}))
-
-    def _is_held(self, class_: Symbol) -> bool:
-        """Whether code besides a router names the class, and so may have an object of it."""
-        users = (
-            user for user, _ in self._graph.uses_of([class_.node]) if file_of(user) != file_of(class_.node)
-        )
-        return any(file_of(user) not in self._route_files for user in users)
-
-    def _registers(self, node: int) -> bool:
-        """Whether it is in a file that declares routes, or that a framework loads by itself."""
-        return file_of(node) in self._route_files or (
-            node > 0 and self._catalogue.is_loaded(self._files[file_of(node)])
-        )
-
-    @cached_property
-    def _route_files(self) -> set[int]:
-        return set(map(file_of, self._routes))
-
-    def _direct_users(self, class_: int) -> list[int]:
-        """Tests that may run a class's handlers without naming one, as `View.as_view()(request)` does."""
-        uses = self._graph.uses_of([class_], [EdgeKind.CALLS, EdgeKind.REFERENCES])
-        tests = {user for user, _ in uses if self._is_test(user)}
-        naming = (
-            test for test, used in self._graph.used_by(tests) if used in self._handlers and used != class_
-        )
-        return sorted(tests.difference(naming))
-
-    @cached_property
-    def registrations(self) -> set[tuple[int, int]]:
-        return self._graph.registrations()
-
-    @cached_property
-    def _routes(self) -> dict[int, Symbol]:
-        return {each.node: each for each in self._graph.resources([Kind.ROUTE])}
-
-    @cached_property
-    def _handlers(self) -> set[int]:
-        of_messages = {handler for user, handler in self.registrations if user == handler}
-        return of_messages | {handler for _, handler in self._graph.used_by(self._routes)}
-
-    @cached_property
-    def _requested_families(self) -> set[str]:
-        """Those whose routes are requested in a way that we can follow: by a test, or by what one calls."""
-        users = dict(self._graph.uses_of(self._routes))
-        tested = {used for user, used in self._graph.uses_of(users) if self._is_test(user)}
-        tested = {
-            user for user in users if self._is_test(user) or (user in tested and user not in self._handlers)
-        }
-        return {family_of(self._routes[users[user]].language) for user in tested}
+            yield from ((user, route.node, SERVED) for user in self._handlers.starters(route))
 
     def _implicit_uses(
         self, subjects: list[Subject], usages: dict[int, Usage], near: Set[int]
@@ -224,7 +174,7 @@ class Links:
             return None
         if symbol.node in self._handlers and (usage.namesake_uses == MANY or symbol.name.upper() in METHODS):
             return None  # `client.get` does not call a view's `get`
-        if symbol.node in self._handlers and subject.owner and not self._is_held(subject.owner):
+        if symbol.node in self._handlers and subject.owner and not self._handlers.is_held(subject.owner):
             return None
         if symbol.kind == Kind.CLASS and not usage.is_used:
             return BY_NAME  # a plug-in, taken from a module that is loaded by its name
