@@ -1,16 +1,10 @@
 """Narrowing a report to some files and folders."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from codeintel.model.errors import CodeIntelError
 from codeintel_graphstore.graph import Graph
-
-
-def is_vendored(path: str) -> bool:
-    """Whether the file is a copy of another project's, which is not for editing here."""
-    return re.search(r"(^|/)(_?vendor(ed)?|(third|3rd)[_-]?party)/", path) is not None
 
 
 def files_in(graph: Graph, root: Path, places: Sequence[str]) -> set[str] | None:

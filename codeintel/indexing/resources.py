@@ -18,6 +18,7 @@ from codeintel.languages import DOCUMENT, family_of, is_notebook
 from codeintel.linking.batches import evaluator_of_worker
 from codeintel.linking.rows import Rows
 from codeintel.model.interpreter import collector_paused
+from codeintel.model.paths import is_vendored
 from codeintel.resources.findings import Fault
 from codeintel.resources.joining import Join, join
 from codeintel.resources.rules import Files, Rule
@@ -224,12 +225,13 @@ def _reader(graph: Graph) -> Callable[[File], bytes | None]:
 
     def read(file: File) -> bytes | None:
         _, digest = graph.id_and_digest(file.path) or (0, b"")
-        if is_notebook(file.path):
+        is_script = file.path.endswith((".js", ".mjs", ".cjs"))
+        if is_notebook(file.path) or ((is_script or file.language == "go") and is_vendored(file.path)):
             return b""
         if (content := store.content(digest)) is None:
             ((_, source),) = read_sources(str(root), [file.path], settings.max_file_bytes, blobs)
             content = source.content if source and source.digest == digest else None
-        is_bundle = content and len(content) > _BUNDLE_BYTES and file.path.endswith((".js", ".mjs", ".cjs"))
+        is_bundle = content and len(content) > _BUNDLE_BYTES and is_script
         return b"" if is_bundle else content
 
     return read

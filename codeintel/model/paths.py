@@ -1,6 +1,7 @@
 """Paths within a repository. They use `/` on every system, and the root is the empty string."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 from operator import eq
@@ -23,3 +24,8 @@ def folders_up(folder: str) -> Iterator[str]:
 def shared_start(one: str, other: str) -> int:
     """How many characters two paths have in common before they differ."""
     return sum(takewhile(bool, map(eq, one, other)))
+
+
+def is_vendored(path: str) -> bool:
+    """Whether the file is a copy of another project's, which is not for editing here."""
+    return re.search(r"(^|/)(_?vendor(ed)?|(third|3rd)[_-]?party)/", path) is not None

@@ -41,5 +41,10 @@ def test_a_query_that_is_built_up_under_many_conditions_keeps_its_model(app):
 
 def test_a_bundle_is_not_searched(app):
     script = 'export function load() { return fetch("/a/1"); }\n'
-    files = {"server.py": SERVER, "own.js": script, "bundle.js": script + "// padding\n" * 50_000}
+    files = {
+        "server.py": SERVER,
+        "own.js": script,
+        "vendor/lib.js": script,
+        "bundle.js": script + "// padding\n" * 50_000,
+    }
     assert app(files).users("/a/1") == {"own.js::load"}

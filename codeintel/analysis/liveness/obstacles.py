@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
-from codeintel.analysis.places import is_vendored
 from codeintel.model.facts import FileFacts, Op, Use, decode_facts, in_fours, written_name
+from codeintel.model.paths import is_vendored
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of
 from codeintel_graphstore.records import Symbol
 

@@ -8,13 +8,14 @@ from itertools import filterfalse
 from math import log2, sqrt
 from typing import Final, NamedTuple
 
-from codeintel.analysis.places import files_in, is_vendored
+from codeintel.analysis.places import files_in
 from codeintel.analysis.risk import NEAR_DEPTH
 from codeintel.changes.history import read_history
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store
 from codeintel.model import ids
+from codeintel.model.paths import is_vendored
 from codeintel_graphstore import bulk
 from codeintel_graphstore.graph import USES, Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_resource
