@@ -183,7 +183,7 @@ def _scan(
 def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code":
     from codeintel.resources.data.rules import SQL_STRINGS
     from codeintel.resources.files import Code
-    from codeintel.resources.routes.rules import PATHS_IN_TESTS
+    from codeintel.resources.routes.clients import PATHS_IN_TESTS
     from codeintel.resources.sites import fits_path
 
     rules = dict.fromkeys(

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Concatenate, Final, ParamSpec, TypeVar
 
 from codeintel.linking.values import EXTERNAL, FOREIGN, FOREIGN_MEMBER, INSTANCE, RECEIVER_CLASS
 from codeintel.resources import following, scopes
-from codeintel.resources.files import TRANSPARENT, Defined, Meaning, SourceFile
+from codeintel.resources.definitions import Defined
+from codeintel.resources.files import TRANSPARENT, Meaning, SourceFile
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import OTHER, SPREAD, Form, How, Shape, children
 from codeintel.resources.texts import GIVEN, marked_texts, plain

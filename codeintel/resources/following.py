@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Final
 
 from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM
 from codeintel.resources import scopes
-from codeintel.resources.files import VARIABLES, Defined, SourceFile
+from codeintel.resources.definitions import Defined
+from codeintel.resources.files import VARIABLES, SourceFile
 from codeintel.resources.forms import RECEIVER, SPREAD, How, Shape
 from codeintel.resources.scopes import Binding
 from codeintel_graphstore.model import Flag, Kind

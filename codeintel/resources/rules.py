@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any, Self
 import msgspec
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
     from codeintel.resources.findings import Finding
 
 Action = Callable[["Expression"], Iterable["Finding"]]

@@ -16,9 +16,10 @@ import msgspec
 
 from codeintel.model.interpreter import deep_recursion
 from codeintel.resources import following, scopes
+from codeintel.resources.definitions import Defined
 from codeintel.resources.digests import digests
 from codeintel.resources.expressions import Expression, Inquiry
-from codeintel.resources.files import Code, Defined, SourceFile
+from codeintel.resources.files import Code, SourceFile
 from codeintel.resources.findings import Fault, Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Action, Calls, Classes, Files, Stated

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from codeintel.resources.files import Defined, SourceFile
+from codeintel.resources.definitions import Defined
+from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import How, Shape, children
 from codeintel_graphstore.model import Kind
 

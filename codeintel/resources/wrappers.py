@@ -17,15 +17,16 @@ from codeintel.resources.keys.rules import UsesKey
 from codeintel.resources.messages.findings import Handler, Sending
 from codeintel.resources.messages.rules import HandlesName
 from codeintel.resources.routes import paths
+from codeintel.resources.routes.clients import Requests
 from codeintel.resources.routes.findings import Request, Route
-from codeintel.resources.routes.rules import Declares, Requests
+from codeintel.resources.routes.rules import Declares
 from codeintel.resources.rules import Calls, Files, Rule, Stated, arguments_at, texts_at
 from codeintel.resources.templates.findings import Rendering
 from codeintel.resources.templates.rules import Naming, is_template
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 _TEMPLATES: Final = "*.htm *html *.jinja* *.j2 *tmpl *.tpl *.txt *.md *.xml *.eml *.svg"
 _USES: Final = {

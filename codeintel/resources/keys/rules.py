@@ -13,8 +13,8 @@ from codeintel.resources.rules import Data, Where, arguments_at
 from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 _MAX_NESTING: Final = 8
 _NAME: Final = re.compile(r"[\w\0][\w\0.:/@-]{0,200}")

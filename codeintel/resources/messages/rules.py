@@ -13,8 +13,8 @@ from codeintel.resources.rules import Data, Reads, Where, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 _HANDLES: Final = re.compile(r"(?i)(handle|consume|execute|on\w*event)(async)?")
 

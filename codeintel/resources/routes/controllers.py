@@ -11,8 +11,9 @@ from codeintel.resources.rules import Data
 from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
 
 
 def concrete_classes(file: SourceFile) -> list[Defined]:

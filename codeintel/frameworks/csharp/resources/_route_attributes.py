@@ -14,8 +14,8 @@ from codeintel.resources.rules import arguments_at, texts_at
 from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 _VERBS = {f"Http{each.title()}": (each,) for each in paths.METHODS}
 _ATTRIBUTES = {**_VERBS, "Route": (), "RoutePrefix": (), "IRouteTemplateProvider": ()}

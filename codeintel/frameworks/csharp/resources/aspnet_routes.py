@@ -11,17 +11,19 @@ from msgspec.structs import replace
 from codeintel.frameworks.csharp.resources._route_attributes import selectors_of
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.routes import paths
+from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
 from codeintel.resources.routes.controllers import Filters, concrete_classes, inherited, methods_of, place_of
 from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route
 from codeintel.resources.routes.patterns import Pattern, Unrouted
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, Declares, Groups, Mounts, Names
+from codeintel.resources.routes.rules import Declares, Groups, Mounts
 from codeintel.resources.routes.starting import Starts, StartUp
 from codeintel.resources.rules import Calls, Classes, Description, Files, Reads, arguments_at, texts_at
 from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
 
 _APPLICATION = "aspnet"
 _ROUTERS = ((_APPLICATION,),)

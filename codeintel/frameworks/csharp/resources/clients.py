@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes import paths
+from codeintel.resources.routes.clients import Requests
 from codeintel.resources.routes.findings import Request
-from codeintel.resources.routes.rules import Requests
 from codeintel.resources.rules import Calls, Description, Reads, arguments_at
 
 if TYPE_CHECKING:

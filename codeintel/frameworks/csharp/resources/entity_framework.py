@@ -15,8 +15,8 @@ from codeintel.resources.rules import Calls, Description, Reads, arguments_at, t
 from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 # Each migration has a copy of the model of its day.
 _CURRENT = "*.cs !*.Designer.cs"

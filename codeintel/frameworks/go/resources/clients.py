@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from codeintel.resources.forms import Shape
+from codeintel.resources.routes.clients import Requests
 from codeintel.resources.routes.findings import Request
-from codeintel.resources.routes.rules import Requests
 from codeintel.resources.rules import Calls, Description
 from codeintel_graphstore.model import Kind
 

@@ -12,14 +12,13 @@ from codeintel.resources.files import VARIABLES
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.following import assigned_to
 from codeintel.resources.forms import Shape, children
+from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
 from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route
 from codeintel.resources.routes.rules import (
-    PATHS_IN_TESTS,
     VERBS,
     Declares,
     Groups,
     Mounts,
-    Names,
     function_router,
     handlers_in,
     methods_at,

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from codeintel.resources.findings import PATH_HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes import paths
+from codeintel.resources.routes.clients import Requests
 from codeintel.resources.routes.findings import Request
-from codeintel.resources.routes.rules import VERBS, Requests, calls_behind, methods_at
+from codeintel.resources.routes.rules import VERBS, calls_behind, methods_at
 from codeintel.resources.rules import Calls, Description
 from codeintel.resources.texts import marked_texts
 

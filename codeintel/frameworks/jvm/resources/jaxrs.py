@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.resources.routes import paths
+from codeintel.resources.routes.clients import PATHS_IN_TESTS
 from codeintel.resources.routes.controllers import Filters, concrete_classes, inherited, methods_of, place_of
 from codeintel.resources.routes.findings import Mount, Route
-from codeintel.resources.routes.rules import PATHS_IN_TESTS
 from codeintel.resources.rules import Calls, Classes, Description, Files, texts_at
 
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ from codeintel.resources.rules import Calls, Classes, Description, Files, texts_
 from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 _DERIVED = re.compile(
     r"(find|read|get|query|search|stream|count|exists|delete|remove)(?:[A-Z]\w*?)??By([A-Z]\w*)"

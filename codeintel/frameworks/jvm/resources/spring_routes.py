@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.keys.documents import properties, yaml_entries
 from codeintel.resources.routes import paths
+from codeintel.resources.routes.clients import PATHS_IN_TESTS, urls_in
 from codeintel.resources.routes.controllers import Filters, concrete_classes, inherited, methods_of, place_of
 from codeintel.resources.routes.findings import Middleware, Mount, Reference, Request, Route
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, methods_at, urls_in
+from codeintel.resources.routes.rules import methods_at
 from codeintel.resources.routes.starting import Starts, StartUp
 from codeintel.resources.rules import Calls, Classes, Description, Files, Reads, Strings, texts_at
 from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
 
 _EVERY_APPLICATION = "spring"
 _VERBS = ("Get", "Post", "Put", "Patch", "Delete")

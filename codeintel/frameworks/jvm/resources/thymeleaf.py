@@ -14,8 +14,9 @@ from codeintel.resources.templates.rules import Naming, Renders, Template, gives
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
     from codeintel.resources.templates.outline import Outline
 
 _NAMING = Naming(

@@ -10,8 +10,9 @@ from codeintel.resources.forms import Shape
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
 
 # Laravel's functions and facades need no import.
 TELL_TALES = "/routes/web.php /routes/api.php /bootstrap/app.php .blade.php"

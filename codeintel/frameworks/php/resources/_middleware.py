@@ -13,8 +13,8 @@ from codeintel.resources.routes.rules import handlers_in
 from codeintel.resources.rules import Calls, Classes, arguments_at, texts_at
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 _GLOBAL = "*"
 

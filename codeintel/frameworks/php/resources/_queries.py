@@ -17,8 +17,8 @@ from codeintel.resources.rules import Calls, Data, Strings, Where, arguments_at,
 from codeintel_graphstore.model import Flag
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 MODELS = "Eloquent.Model Foundation.Auth.User Relations.*Pivot"
 RELATIONS = """

@@ -17,8 +17,9 @@ from codeintel.resources.templates.outline import Outline, blank, line_finder
 from codeintel.resources.templates.rules import Naming, Template
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
 
 
 def _path(name: str) -> str:

@@ -13,7 +13,8 @@ from codeintel.languages.php.names import PROPERTY
 from codeintel.model.facts import Op, Use, in_fours
 from codeintel.resources.data.findings import Field, Lookup, Model
 from codeintel.resources.data.rules import lookups
-from codeintel.resources.files import Defined, SourceFile
+from codeintel.resources.definitions import Defined
+from codeintel.resources.files import SourceFile
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.rules import Calls, Classes, Description, Files, texts_at
 from codeintel_graphstore.model import Flag

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
+from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names, Requests, any_request
 from codeintel.resources.routes.findings import Request
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, VERBS, Names, Requests, any_request
+from codeintel.resources.routes.rules import VERBS
 from codeintel.resources.rules import Calls, Description, Reads, arguments_at
 from codeintel.resources.texts import marked_texts
 

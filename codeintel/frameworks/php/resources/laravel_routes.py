@@ -20,8 +20,8 @@ from codeintel.resources.rules import Calls, Description, Strings, arguments_at,
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 # Each action of a resource: its methods, whether it is for one object, and the end of its path.
 _ACTIONS = {

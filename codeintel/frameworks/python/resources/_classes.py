@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from codeintel.resources.files import Defined
+    from codeintel.resources.definitions import Defined
 
 
 def written_bases(definition: Defined) -> str:

@@ -12,8 +12,8 @@ from codeintel.resources.templates.rules import Entries, Naming
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 NAMING = Naming("templates/{name}", guesses="{name}")
 

@@ -12,8 +12,9 @@ from codeintel.resources.rules import Calls, Description, Strings, arguments_at,
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
 
 _CARRIERS = ("celery",)
 _DECORATORS = "task shared_task periodic_task"

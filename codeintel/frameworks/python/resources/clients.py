@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from codeintel.resources.findings import PATH_HOLE
+from codeintel.resources.routes.clients import Requests, any_request
 from codeintel.resources.routes.findings import Request
-from codeintel.resources.routes.rules import VERBS, Requests, any_request
+from codeintel.resources.routes.rules import VERBS
 from codeintel.resources.rules import Calls, Description, Reads
 from codeintel.resources.sites import library_test
 

@@ -15,8 +15,9 @@ from codeintel.resources.rules import Calls, Classes, Description
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
 
 _MODELS = "*Model Abstract*User *_Node"
 _REVERSE_NAMES = ("related_name", "related_query_name")

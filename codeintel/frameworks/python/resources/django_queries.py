@@ -17,8 +17,8 @@ from codeintel.resources.rules import Calls, Classes, Description, Reads
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 _BY_KEYWORD = listed("filter exclude get get_or_create update_or_create create update")
 _BY_STRING = listed("order_by values values_list only defer distinct latest earliest dates datetimes")

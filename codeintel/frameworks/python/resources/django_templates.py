@@ -15,8 +15,9 @@ from codeintel.resources.templates.findings import Given, Provided
 from codeintel.resources.templates.rules import Provides, Renders, Template, given
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
     from codeintel.resources.templates.outline import Outline
 
 _SUFFIXES = {

@@ -11,22 +11,16 @@ from typing import TYPE_CHECKING
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes import paths
+from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
 from codeintel.resources.routes.findings import Mount, Reference, Route
-from codeintel.resources.routes.rules import (
-    PATHS_IN_TESTS,
-    VERBS,
-    Names,
-    file_router,
-    handlers_in,
-    methods_at,
-    routers_in,
-)
+from codeintel.resources.routes.rules import VERBS, file_router, handlers_in, methods_at, routers_in
 from codeintel.resources.rules import Calls, Description, Files, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
 
 # Each action of a view set, with its method, whether it is for one object, and the mixin that supplies it.
 _ACTIONS = {

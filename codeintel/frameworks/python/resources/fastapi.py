@@ -1,6 +1,7 @@
 """The routes of FastAPI and Starlette."""
 
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, VERBS, Declares, Groups, Mounts, Names, guards
+from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
+from codeintel.resources.routes.rules import VERBS, Declares, Groups, Mounts, guards
 from codeintel.resources.rules import Calls, Description
 
 _OURS = "fastapi.* starlette.*"

@@ -7,23 +7,15 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
 from codeintel.resources.routes.findings import Route
-from codeintel.resources.routes.rules import (
-    PATHS_IN_TESTS,
-    VERBS,
-    Declares,
-    Groups,
-    Mounts,
-    Names,
-    handlers_in,
-    routers_of,
-)
+from codeintel.resources.routes.rules import VERBS, Declares, Groups, Mounts, handlers_in, routers_of
 from codeintel.resources.rules import Calls, Description, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 _OURS = "flask* quart*"
 _ROUTE = Declares("0 rule", "", "methods", "GET", "endpoint", named_for_handler=True)

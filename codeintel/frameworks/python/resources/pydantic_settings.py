@@ -11,7 +11,7 @@ from codeintel.resources.rules import Classes, Description, arguments_at
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
-    from codeintel.resources.files import Defined
+    from codeintel.resources.definitions import Defined
 
 _MAX_NESTING = 3
 

@@ -11,8 +11,8 @@ from codeintel.resources.routes.rules import handlers_in
 from codeintel.resources.rules import Calls, Description, arguments_at
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 _MODEL_SIGNALS = ("pre_save", "post_save", "pre_delete", "post_delete")
 _CHANGES = "save create get_or_create update_or_create create_user create_superuser delete"

@@ -17,8 +17,9 @@ from codeintel.resources.rules import Calls, Description, Files, Reads
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined, SourceFile
+    from codeintel.resources.files import SourceFile
 
 _COLUMNS = ("Column", "mapped_column")
 _RELATIONS = ("relationship", "Relationship")

@@ -21,8 +21,8 @@ from codeintel.resources.syntax.ruby import BLOCK
 from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
+    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
-    from codeintel.resources.files import Defined
 
 BASE: Final = "ActiveRecord.Base"
 ASSOCIATIONS: Final = ("belongs_to", "has_one", "has_many", "has_and_belongs_to_many")

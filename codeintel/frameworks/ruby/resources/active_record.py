@@ -17,7 +17,8 @@ from codeintel.languages.words import words
 from codeintel.linking.values import INSTANCE, RECEIVER, UNKNOWN_ATOM, our_nodes
 from codeintel.model.facts import OP, Op, in_fours
 from codeintel.resources.data.findings import Field, Lookup, Model, ModelName
-from codeintel.resources.files import Defined, SourceFile
+from codeintel.resources.definitions import Defined
+from codeintel.resources.files import SourceFile
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.rules import Calls, Classes, Description, Files, arguments_at, texts_at
 from codeintel_graphstore.model import Flag, Kind

@@ -13,11 +13,13 @@ from codeintel.frameworks.ruby.resources._mapper import Mapped, Mapper, Scope, o
 from codeintel.frameworks.ruby.resources.rails_views import implicit_view
 from codeintel.languages.ruby import names
 from codeintel.linking.values import UNKNOWN_ATOM
-from codeintel.resources.files import Defined, SourceFile
+from codeintel.resources.definitions import Defined
+from codeintel.resources.files import SourceFile
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
+from codeintel.resources.routes.clients import PATHS_IN_TESTS, Requests, any_request
 from codeintel.resources.routes.findings import NAMED, Mount, Request, Route
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, Requests, any_request, handlers_in, methods_at
+from codeintel.resources.routes.rules import handlers_in, methods_at
 from codeintel.resources.rules import Calls, Description, Files, Reads, texts_at
 from codeintel.resources.syntax.ruby import BLOCK
 from codeintel_graphstore.model import Kind

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from inflection import singularize, underscore
 
-from codeintel.resources.files import Defined, SourceFile
+from codeintel.resources.definitions import Defined
+from codeintel.resources.files import SourceFile
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Description, Files, arguments_at

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codeintel.resources.forms import Shape
+from codeintel.resources.routes.clients import Requests, any_request
 from codeintel.resources.routes.findings import Request
-from codeintel.resources.routes.rules import VERBS, Requests, any_request
+from codeintel.resources.routes.rules import VERBS
 from codeintel.resources.rules import Calls, Description, Reads
 
 if TYPE_CHECKING:

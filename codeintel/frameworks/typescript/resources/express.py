@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.resources.findings import Finding
+from codeintel.resources.routes.clients import PATHS_IN_TESTS
 from codeintel.resources.routes.findings import Route
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, VERBS, Declares, Groups, Mounts
+from codeintel.resources.routes.rules import VERBS, Declares, Groups, Mounts
 from codeintel.resources.rules import Calls, Description, texts_at
 
 if TYPE_CHECKING:

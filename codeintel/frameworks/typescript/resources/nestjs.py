@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from codeintel.resources.routes.clients import PATHS_IN_TESTS
 from codeintel.resources.routes.findings import Mount, Route
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, Declares, Groups, handlers_in
+from codeintel.resources.routes.rules import Declares, Groups, handlers_in
 from codeintel.resources.rules import Calls, Description, texts_at
 
 if TYPE_CHECKING:

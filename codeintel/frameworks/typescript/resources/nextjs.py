@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.resources.routes.clients import PATHS_IN_TESTS
 from codeintel.resources.routes.findings import Route
 from codeintel.resources.routes.paths import METHODS
-from codeintel.resources.routes.rules import PATHS_IN_TESTS, file_router
+from codeintel.resources.routes.rules import file_router
 from codeintel.resources.rules import Description, Files
 
 if TYPE_CHECKING:
