@@ -28,8 +28,8 @@ _NOT_SPREADING: Final = EdgeKind.IMPORTS, EdgeKind.OVERRIDES, EdgeKind.LINKS
 # The sources of the edges along which a change spreads; negative where the edge is only likely.
 _USERS: Final = f"""(SELECT group_concat(DISTINCT iif(confidence, -source, source)) FROM edges
     WHERE target = n.id AND +edges.kind NOT IN {_NOT_SPREADING}
-    AND NOT EXISTS (SELECT 1 FROM registrations r
-                    WHERE r.target = n.id AND r.source = edges.source))"""
+    AND (n.id NOT IN (SELECT target FROM registrations)
+         OR NOT EXISTS (SELECT 1 FROM registrations r WHERE r.target = n.id AND r.source = edges.source)))"""
 _IN_FILE: Final = f"BETWEEN ?1 << {SLOT_BITS} AND ?1 << {SLOT_BITS} | {SLOT_MASK}"
 _COMPUTE: Final = f"""
     WITH upward AS (SELECT source, target, kind FROM edges

@@ -48,10 +48,9 @@ class ResourceStore:
         query = "SELECT target, line FROM edges WHERE source BETWEEN ? AND ? AND +kind = ?"
         return self._connection.execute(query, (*node_range(file), kind)).fetchall()
 
-    def content(self, digest: bytes) -> bytes | None:
-        """Of a file that was laid over a private copy of the index."""
-        query = "SELECT data FROM contents WHERE digest = ?"
-        return next((bytes(data) for (data,) in self._connection.execute(query, (digest,))), None)
+    def contents(self) -> dict[bytes, bytes]:
+        """By digest, those of the files that were laid over a private copy of the index."""
+        return dict(self._connection.execute("SELECT digest, data FROM contents"))
 
     def keep_contents(self, contents: Iterable[tuple[bytes, bytes]]) -> None:
         self._connection.executemany("INSERT OR IGNORE INTO contents VALUES (?, ?)", contents)

@@ -223,12 +223,14 @@ def _reader(graph: Graph) -> Callable[[File], bytes | None]:
     """Gives a file only as it was indexed, since the facts must fit it and its parse has been tried."""
     (root, settings), blobs, store = stored_scope(graph), blobs_outside_checkout(graph), ResourceStore(graph)
 
+    contents = store.contents()
+
     def read(file: File) -> bytes | None:
         _, digest = graph.id_and_digest(file.path) or (0, b"")
         is_script = file.path.endswith((".js", ".mjs", ".cjs"))
         if is_notebook(file.path) or ((is_script or file.language == "go") and is_vendored(file.path)):
             return b""
-        if (content := store.content(digest)) is None:
+        if (content := contents.get(digest)) is None:
             ((_, source),) = read_sources(str(root), [file.path], settings.max_file_bytes, blobs)
             content = source.content if source and source.digest == digest else None
         is_bundle = content and len(content) > _BUNDLE_BYTES and is_script

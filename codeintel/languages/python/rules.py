@@ -139,7 +139,8 @@ class Python(Language):
 
     def decode(self, source: bytes) -> bytes:
         try:
-            data = decode_source(source).encode()
+            is_plain = source.isascii() and b"\r" not in source and b"coding" not in source[:1000]
+            data = source if is_plain else decode_source(source).encode()
         except (SyntaxError, UnicodeError, LookupError) as error:
             raise UnindexableError(
                 f"not in its declared encoding, or UTF-8 if it declares none: {error}"
