@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codeintel import Project
+from codeintel.languages import DOCUMENT
 
 CODEINTEL = [sys.executable, "-Pc", "from codeintel_cli.launch import main; raise SystemExit(main())"]
 
@@ -93,7 +94,11 @@ def scratch_copy(repository: Path, *, history: bool = True) -> Iterator[Path]:
 
 def source_files(project: Project, *, tests: bool = True) -> list[str]:
     with project.graph() as graph:
-        files = [file for file in graph.files() if file.language and file.state != "skipped"]
+        files = [
+            file
+            for file in graph.files()
+            if file.language not in (None, DOCUMENT) and file.state != "skipped"
+        ]
     return sorted(file.path for file in files if tests or not file.is_test)
 
 
