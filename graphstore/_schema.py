@@ -100,7 +100,13 @@ CREATE TABLE questions (provider INTEGER NOT NULL, consumer INTEGER NOT NULL, as
 """
 
 # Built after the bulk load, which is faster than keeping them up during it.
-LINKER_INDEXES: Final = "CREATE INDEX provides_by_key ON provides (key, tag, position);"
+# But those that take few rows are made before their tables are filled.
+LINKER_INDEXES: Final = f"""
+CREATE INDEX provides_by_key ON provides (key, tag, position);
+CREATE INDEX foreign_imports ON marks (kind) WHERE kind = {Mark.FOREIGN_IMPORT};
+CREATE INDEX wired_edges ON edges (kind, confidence) WHERE {IS_WIRED};
+CREATE INDEX wired_unresolved ON unresolved (kind) WHERE {IS_WIRED};
+"""
 QUERY_INDEXES: Final = f"""
 CREATE INDEX nodes_by_name ON nodes (name);
 CREATE INDEX edges_by_target ON edges (target, kind, confidence);
@@ -108,10 +114,7 @@ CREATE INDEX unresolved_by_name ON unresolved (name, guessed);
 CREATE INDEX files_incomplete ON files (path) WHERE state != 'ok';
 CREATE INDEX rare_marks ON marks (kind)
     WHERE kind = {Mark.DYNAMIC} OR kind = {Mark.MISSING} OR kind = {Mark.MISFIT};
-CREATE INDEX foreign_imports ON marks (kind) WHERE kind = {Mark.FOREIGN_IMPORT};
 CREATE INDEX resources ON nodes (kind) WHERE {IS_RESOURCE};
-CREATE INDEX wired_edges ON edges (kind, confidence) WHERE {IS_WIRED};
-CREATE INDEX wired_unresolved ON unresolved (kind) WHERE {IS_WIRED};
 CREATE INDEX flows_by_file ON flows (file);
 CREATE INDEX questions_by_provider ON questions (provider);
 CREATE INDEX questions_by_consumer ON questions (consumer);
