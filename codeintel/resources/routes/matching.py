@@ -37,19 +37,21 @@ def join(joined: "Join") -> None:
     named: dict[str, list[Endpoint]] = defaultdict(list)
     known = {(each.node, each.line) for each in joined.findings(Route) if HOLE not in each.path}
     for route in joined.findings(Route):
+        if HOLE in route.path and (route.node, route.line) in known:
+            continue
         for place in dict.fromkeys(each for router in route.routers for each in routers.places(router)):
             path = paths.joined(place.prefix, route.path)
-            if HOLE in route.path and (route.node, route.line) in known:
-                continue
+            shown = paths.shown(path)
+            around = [each for prefix, each in place.middleware if shown.startswith(prefix)]
             for method in route.methods or (ANY,):
-                node = joined.declare(f"{Kind.ROUTE}:{method} {paths.shown(path)}", route.node, route.line)
+                node = joined.declare(f"{Kind.ROUTE}:{method} {shown}", route.node, route.line)
                 endpoints.append(Endpoint(node, method, path, route))
                 if route.name:
                     named[place.name_prefix + route.name].append(endpoints[-1])
-                around = [each for prefix, each in place.middleware if paths.shown(path).startswith(prefix)]
-                handlers.link(node, joined.result.nodes[node][1], route.handlers, route.spans)
+                line = joined.result.nodes[node][1]
+                handlers.link(node, line, route.handlers, route.spans)
                 for each in around:
-                    handlers.link(node, joined.result.nodes[node][1], each.handlers, each.spans)
+                    handlers.link(node, line, each.handlers, each.spans)
     handlers.finish()
     contexts = {each.prefix.strip("/") for each in joined.findings(Mount) if each.is_context}
     link_requests(joined, Resolver(endpoints, named, sorted(contexts - {""})))
@@ -94,6 +96,7 @@ class _Routers:
             if self._key(parent) != key
             for place in self.places(parent, depth + 1)
         ]
+        own_middleware = self._middleware_of(key)
         found = []
         for place, mount in outer or [(_Place(), None)]:
             base = paths.joined(place.prefix, mount.prefix if mount else "")
@@ -103,7 +106,7 @@ class _Routers:
                 prefix = paths.joined(base, own)
                 middleware = [
                     (paths.shown(paths.joined(prefix, each.prefix.rstrip("*"))).rstrip("/"), each)
-                    for each in self._middleware_of(key)
+                    for each in own_middleware
                 ]
                 names = place.name_prefix + mounted_name + ("" if replaces and mounted_name else name)
                 found.append(_Place(prefix, names, (*place.middleware, *middleware)))
