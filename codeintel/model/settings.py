@@ -14,8 +14,8 @@ SETTINGS_FILE: Final = "codeintel.toml"
 PYPROJECT_FILE: Final = "pyproject.toml"
 TABLES: Final = ("lessons", "impact", "tests", "dead", "check", "watch")
 MAX_SETTINGS_BYTES: Final = 1_000_000
+HTTP_METHODS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
-_METHODS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _TYPE_NAMES: Final = {
     str: "text in quotes",
     int: "a whole number",
@@ -55,7 +55,8 @@ class Wrapper:
                 each.isidentifier() or (each.isascii() and each.isdigit()) for each in places
             ),
             "has a `method`, which only a route has": self.method and kind != "route",
-            f"needs one of {', '.join(_METHODS)} as `method`": self.method.upper() not in ("", *_METHODS),
+            f"needs one of {', '.join(HTTP_METHODS)} as `method`": self.method.upper()
+            not in ("", *HTTP_METHODS),
             "has a `handler`, but provides no route or message": self.handler is not None
             and self.provides not in ("route", "message"),
             "has a `prefix`, which SQL does not take": self.prefix and kind == "sql",

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Final, Generic, NamedTuple, TypeVar
 
+from codeintel.model.settings import HTTP_METHODS
+
 ANY: Final = "ANY"
-METHODS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+METHODS: Final = HTTP_METHODS
 _HOLE: Final = "\0"
 _MAX_SEGMENTS: Final = 100
 _LONGEST_SEGMENT: Final = 200
