@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import transcripts
 from support.repositories import commit, git, write_files
 
 from codeintel.model.settings import Settings
@@ -39,18 +40,22 @@ FILES = {
 }
 
 
-def blocks(language):
-    for page in PAGES:
+def blocks(language, pages=PAGES):
+    for page in pages:
         yield from re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
 
 
 def commands():
+    """Those of the help, and of the pages that test_transcripts.py does not run."""
     lines = []
-    for page in PAGES[1:]:
+    pages = sorted(set(PAGES[1:]) - set(transcripts.pages()))
+    for page in pages:
         text = page.read_text(encoding="utf-8").replace("\\\n", "")
         lines += re.findall(r"(?m)^(?:    |\$ )codeintel (?!\[)(.*)", text)
     lines += [
-        line for block in blocks("(?:sh|bash|console)") for line in re.findall(r"(?m)^codeintel (.*)", block)
+        line
+        for block in blocks("(?:sh|bash|console)", pages)
+        for line in re.findall(r"(?m)^codeintel (.*)", block)
     ]
     for module in (ROOT / "cli").rglob("*.py"):
         lines += re.findall(r"Example: codeintel (.*)", module.read_text(encoding="utf-8"))
