@@ -216,22 +216,17 @@ def _code(evaluator: "Evaluator", active: tuple[tuple[str, str], ...]) -> "Code"
     from codeintel.resources.routes.clients import PATHS_IN_TESTS
     from codeintel.resources.sites import may_fit_path
 
+    described = [(family, description(family, name)) for family, name in active if name]
     rules = dict.fromkeys(
         (family, rule.but(in_tests=False) if rule is SQL_STRINGS and _NO_TABLES in active else rule)
-        for family, name in active
-        if name
-        for rule in description(family, name).rules
+        for family, each in described
+        for rule in each.rules
     )
     _, settings = stored_scope(evaluator.world.store.graph)
     has_server = any(each.provides == "route" for each in settings.wrappers)
     # With no server, a test's request leads nowhere.
     if not has_server and not any(rule.action is PATHS_IN_TESTS.action for _, rule in rules):
-        clients = [
-            (f, rule)
-            for f, name in active
-            if name.startswith("client")
-            for rule in description(f, name).rules
-        ]
+        clients = [(family, rule) for family, each in described if each.is_http_client for rule in each.rules]
         rules = {key: None for key in rules if key not in clients}
         rules |= {(family, rule.but(in_tests=False)): None for family, rule in clients if not rule.in_tests}
 

@@ -99,6 +99,7 @@ class Description(Data, frozen=True):
     files: str = ""  # endings of the paths of indexed files
     packages: str = ""  # dependencies in a package.json, where the code may import nothing
     unless: str = ""  # such endings, which make it inactive
+    is_http_client: bool = False  # its rules pass over tests in a repository that serves no routes
 
 
 def arguments_at(call: Expression, where: Where) -> list[Expression]:

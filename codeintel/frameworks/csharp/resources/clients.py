@@ -66,4 +66,5 @@ DESCRIPTION = Description(
         Calls("HttpRequestMessage", _MESSAGE),
         Reads("HttpMethod", _unnamed_message, mentions="new("),
     ),
+    is_http_client=True,
 )

@@ -54,4 +54,5 @@ DESCRIPTION = Description(
         Calls("NewRequest NewRequestWithContext", _made, of="net/http.* net/http/httptest.*"),
     ),
     imports="net/http",
+    is_http_client=True,
 )

@@ -113,4 +113,5 @@ DESCRIPTION = Description(
         ),
     ),
     imports="org.springframework java.net.http io.restassured",
+    is_http_client=True,
 )

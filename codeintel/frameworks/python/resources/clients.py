@@ -76,4 +76,5 @@ DESCRIPTION = Description(
         ),
     ),
     imports="requests httpx aiohttp niquests django flask quart fastapi starlette",
+    is_http_client=True,
 )

@@ -12,4 +12,5 @@ DESCRIPTION = Description(
     (Calls(f"{VERBS} getJSON", BY_VERB, of=" ".join(f"{each}*" for each in _LIBRARIES.split())),),
     imports=_LIBRARIES,
     packages=_LIBRARIES,
+    is_http_client=True,
 )

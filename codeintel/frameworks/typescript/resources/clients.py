@@ -63,4 +63,5 @@ DESCRIPTION = Description(
             "a Link", Requests("href", default_method="GET", is_link=True), mentions="href=", receiver="^$"
         ),
     ),
+    is_http_client=True,
 )
