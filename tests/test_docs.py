@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import transcripts
+import write_reference
 from support.repositories import commit, git, write_files
 
 from codeintel.model.settings import Settings
@@ -112,6 +113,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+
+def test_the_reference_is_the_help():
+    assert write_reference.PAGE.read_text("utf-8") == write_reference.text(), "run scripts/write_reference.py"
 
 
 def test_the_readme_s_first_command_names_something_of_ours(make_project):

@@ -14,7 +14,9 @@ def api(
     limit: Limit = None,
     format: ReportFormat = "text",
 ) -> None:
-    """What a diff does to a library's public names, and which of the changes break its users.
+    """List a diff's changes to a library's public API.
+
+    Those that break the library's users come first.
 
     Example: codeintel api --diff v1.2.0 --format markdown
     """

@@ -16,14 +16,15 @@ def check(
     diff: Diff = None,
     staged: Staged = False,
     pre_commit: Annotated[
-        bool, Option("--pre-commit", help="Check what pre-commit is run on: a commit, a range or all files.")
+        bool,
+        Option("--pre-commit", help="For the pre-commit hook: check what pre-commit was asked to check."),
     ] = False,
     others: With = None,
     format: ReportFormat = "text",
 ) -> int:
-    """Enforce the lessons' rules and the settings' policy. Exits with 1 if anything breaks them.
+    """Enforce the rules in your lessons and settings.
 
-    With --diff or --staged, only what that change brings counts.
+    Exits with 1 if a rule is broken. With --diff or --staged, it reports only what that change breaks.
 
     Example: codeintel check --diff main
     """
@@ -41,7 +42,11 @@ def approve(
     diff: Diff = None,
     staged: Staged = False,
     waive: Annotated[
-        bool, Option("--waive", help="Also accept broken callers, dead code, likely uses and failed reviews.")
+        bool,
+        Option(
+            "--waive",
+            help="Also accept broken callers, dead code, failed reviews and inferred breaches of a rule.",
+        ),
     ] = False,
     actor: Annotated[
         str | None, Option("--actor", metavar="human:NAME", help="Who approves, if not git's user.name.")
@@ -49,7 +54,9 @@ def approve(
     others: With = None,
     format: Format = "text",
 ) -> None:
-    """Sign off a guarded change, in a record to commit with it. A further edit voids it.
+    """Approve a change that `check` would stop.
+
+    It writes a record under .lessons/, to commit with the change. Editing the approved code again voids it.
 
     Example: codeintel approve --diff main --reason "Reviewed the new rounding"
     """

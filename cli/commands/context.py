@@ -16,7 +16,9 @@ def context(
     budget: Budget = None,
     format: Annotated[Literal["text", "json"], FORMAT] = "text",
 ) -> None:
-    """The code that a task is about, with its source, callers, tests and lessons. For a file, its outline.
+    """Find the code that a task is about.
+
+    It prints the source, with its callers, tests and lessons. For a file, it prints an outline.
 
     Example: codeintel context acquire a lock
     """

@@ -17,19 +17,23 @@ def dead(
     check: Annotated[bool, Option("--check", help="Exit with 1 if there is dead code.")] = False,
     baseline: Annotated[
         str | None,
-        Option("--baseline", metavar="FILE", help="Leave out what FILE accepts. Relative to the root."),
+        Option(
+            "--baseline", metavar="FILE", help="Leave out the dead code listed in FILE, a path from the root."
+        ),
     ] = None,
     update_baseline: Annotated[
         bool, Option("--update-baseline", help="Write all of today's dead code to the baseline.")
     ] = False,
     uncertain: Annotated[
-        bool, Option("--uncertain", help="List all that seems unused but is not safe to delete.")
+        bool, Option("--uncertain", help="List all the uncertain code, with the reasons.")
     ] = False,
     others: With = None,
     limit: Limit = None,
     format: ReportFormat = "text",
 ) -> int:
-    """Code that no entry point reaches, and that is safe to delete.
+    """List the unused code that is safe to delete.
+
+    Code that only seems unused is listed apart, as uncertain.
 
     Example: codeintel dead --check
     """

@@ -15,11 +15,12 @@ def export(
     depth: Annotated[int, Option("--depth", min=1, metavar="N", help="Go N steps from the targets.")] = 1,
     lessons: Annotated[bool, Option("--lessons", help="Add the lessons and their edges.")] = False,
     possible: Annotated[
-        bool, Option("--possible", help="Add an edge from each unresolved use to each of its namesakes.")
+        bool,
+        Option("--possible", help="Where an object's type is unknown, link to every member of that name."),
     ] = False,
     format: Annotated[Literal["json", "text", "graphml", "dot", "mermaid"], FORMAT] = "json",
 ) -> None:
-    """Write the graph to stdout, whole or around some targets.
+    """Print the graph, whole or around some targets.
 
     Example: codeintel export --lessons --format graphml > graph.graphml
     """

@@ -15,9 +15,10 @@ def guard(
     command: Annotated[str, Argument(metavar="COMMAND", help="A command as one argument, or - for stdin.")],
     format: Format = "text",
 ) -> int:
-    """Say whether a shell command needs a person, as it can't be undone. Exits with 1 if so.
+    """Say whether a shell command needs a person's consent.
 
-    It never runs the command. It catches accidents, and is no sandbox.
+    Exits with 1 if it does, such as when it can't be undone. It never runs the command. It is meant to
+    catch accidents, and is not a sandbox.
 
     Example: codeintel guard "git push origin main"
     """

@@ -7,10 +7,12 @@ from codeintel_cli.agents.shell_hook import answer_shell, command_in
 
 
 def hook(project: Project) -> None:
-    """Answer a coding agent's hook: an edit's lessons before it is made, and what it broke afterwards.
+    """Answer a coding agent's hook.
 
-    Before a shell command that can't be undone, it asks for a person. It reads the tool call as JSON.
-    It never blocks an edit: where other commands exit 2, which would, it exits 1.
+    It reads the agent's tool call as JSON on stdin. Before an edit it gives the lessons on that code, and
+    afterwards it says what broke. Before a shell command that can't be undone, it asks for a person.
+
+    It never blocks an edit. Agents take exit code 2 as a refusal, so on an error it exits with 1.
 
     Example: echo '{"tool_input": {"file_path": "app/locks.py"}}' | codeintel hook
     """

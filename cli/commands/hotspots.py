@@ -17,7 +17,9 @@ def hotspots(
     limit: Limit = None,
     format: Format = "text",
 ) -> None:
-    """The riskiest symbols, by dependents, churn, missing tests and pitfalls.
+    """Rank the code where a change is most likely to hurt.
+
+    A symbol ranks high if much depends on it, its file often changes, no test is near it, or it has pitfalls.
 
     Example: codeintel hotspots --limit 10
     """

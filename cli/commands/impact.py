@@ -25,7 +25,9 @@ Format = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sari
 Actions = Annotated[
     list[str] | None,
     Option(
-        "--if", metavar="delete|rename|signature", help="Lay out this way of changing the target. Repeatable."
+        "--if",
+        metavar="delete|rename|signature",
+        help="Show what this change to the target would break. Repeat it to compare.",
     ),
 ]
 
@@ -38,14 +40,18 @@ def impact(
     actions: Actions = None,
     others: With = None,
     depth: Depth = None,
-    long: Annotated[bool, Option("--long", help=f"Every list, with up to {LONG.rows} rows.")] = False,
+    long: Annotated[
+        bool, Option("--long", help=f"Show every list, with up to {LONG.rows} rows each.")
+    ] = False,
     limit: Limit = None,
     stage: Stage = None,
     budget: Budget = None,
     as_of: AsOf = None,
     format: Format = "text",
 ) -> None:
-    """What a change affects, with its tests, lessons and risk.
+    """Show what a change affects, with its tests, lessons and risk.
+
+    Name the code that you mean to change, or give --diff or --staged for edits that you have made.
 
     Example: codeintel impact Store.get app/locks.py:40-55
     """

@@ -22,7 +22,7 @@ def index(
 
 
 def status(project: Project, format: Format = "text") -> None:
-    """What is indexed, what was skipped and why, and how much is unresolved.
+    """Show what is indexed, and what was skipped and why.
 
     Example: codeintel status
     """

@@ -18,11 +18,11 @@ def init(
     project: Project,
     tools: Annotated[list[str] | None, Argument(metavar="[TOOL]...", help=_TOOLS)] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only show what would be written.")] = False,
-    yes: Annotated[bool, Option("--yes", "-y", help="Don't ask, as it does in a terminal.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Write without asking first.")] = False,
     source: Annotated[str | None, Option("--source", metavar="URL@COMMIT", help=_SOURCE)] = None,
     format: Annotated[Literal["text", "json"], FORMAT] = "text",
 ) -> int:
-    """Set up the coding agents and the CI that this repository uses.
+    """Add codeintel to this repository's coding agents and CI.
 
     It shows what it will write, and keeps what is there. Exits with 2 if it had to leave a file alone.
 

@@ -15,13 +15,15 @@ from codeintel_cli.views import lessons as views
 
 lessons = typer.Typer(
     no_args_is_help=True,
-    help="""What the team has learned, tied to the code it is about.
+    help="""Read and write what the team has learned about its code.
 
     Example: codeintel lessons for app/locks.py
     """,
 )
 
-History = Annotated[bool, Option("--all", help="Include the forgotten, superseded, expired and proposed.")]
+History = Annotated[
+    bool, Option("--all", help="Include forgotten, superseded, expired and proposed lessons.")
+]
 
 
 def lessons_for(
@@ -35,7 +37,7 @@ def lessons_for(
     as_of: AsOf = None,
     format: ReportFormat = "text",
 ) -> None:
-    """The lessons about some files, symbols or a change, per file.
+    """Show the lessons on some files or symbols, or on a change.
 
     Example: codeintel lessons for app/locks.py
     """
@@ -53,7 +55,7 @@ def list_lessons(
     history: History = False,
     type: Annotated[str | None, Option("--type", metavar="TYPE", help="Only lessons of this type.")] = None,
     state: Annotated[
-        str | None, Option("--state", metavar="STATE", help="active, dormant or archived.")
+        str | None, Option("--state", metavar="STATE", help="Only active, dormant or archived lessons.")
     ] = None,
     stage: Stage = None,
     found: Annotated[
@@ -63,7 +65,7 @@ def list_lessons(
     as_of: AsOf = None,
     format: Format = "text",
 ) -> None:
-    """Every live lesson, the most important first.
+    """List the lessons in force, the most important first.
 
     Example: codeintel lessons list --type pitfall
     """
@@ -87,7 +89,9 @@ def search(
     as_of: AsOf = None,
     format: Format = "text",
 ) -> None:
-    """Search lessons, archives, decision records, reference material and found lessons.
+    """Search the lessons by their words.
+
+    It also searches archives, decision records, reference material, past fixes and warning comments.
 
     Example: codeintel lessons search "symlink lock"
     """
@@ -98,7 +102,9 @@ def search(
 def brief(
     project: Project, stage: Stage = None, budget: Budget = None, as_of: AsOf = None, format: Format = "text"
 ) -> None:
-    """What to know before starting work: principles and corrections first.
+    """Show what to know before starting work.
+
+    Principles and corrections come first.
 
     Example: codeintel lessons brief --stage build --budget 800
     """
@@ -106,7 +112,7 @@ def brief(
 
 
 def show(project: Project, lesson_id: LessonId, as_of: AsOf = None, format: Format = "text") -> None:
-    """One lesson, with its anchors, relations, versions and events.
+    """Show one lesson, with its code, relations and history.
 
     Example: codeintel lessons show PIT-7f3k2m
     """
@@ -120,7 +126,7 @@ def audit(
     as_of: AsOf = None,
     format: Format = "text",
 ) -> None:
-    """Who did what to the lessons, and when.
+    """Show who did what to the lessons, and when.
 
     Example: codeintel lessons audit --limit 20
     """
@@ -128,7 +134,7 @@ def audit(
 
 
 def export(project: Project, as_of: AsOf = None, format: Format = "json") -> None:
-    """Every lesson, relation and event, history included.
+    """Print every lesson, relation and event, history included.
 
     Example: codeintel lessons export > lessons.json
     """
@@ -136,7 +142,9 @@ def export(project: Project, as_of: AsOf = None, format: Format = "json") -> Non
 
 
 def review(project: Project, limit: Limit = None, as_of: AsOf = None, format: Format = "text") -> None:
-    """What is stale, lost, conflicting, proposed or about to fade, and how to settle each.
+    """List the lessons that need attention, and what to do.
+
+    Their code has changed or is gone, or they conflict, await acceptance or are about to fade.
 
     Example: codeintel lessons review
     """

@@ -39,7 +39,10 @@ class Fields(TypedDict):
         list[str] | None,
         _text("--applies-to", "ANCHOR", "A symbol, resource, file, folder or glob. Repeatable."),
     ]
-    kind: Annotated[str | None, _text("--kind", "KIND", "static, episodic or derived.")]
+    kind: Annotated[
+        str | None,
+        _text("--kind", "KIND", "static (lasting), episodic (one event) or derived (from --source)."),
+    ]
     confidence: Annotated[float | None, _text("--confidence", "X", "How sure the writer is, from 0 to 1.")]
     sources: Annotated[
         list[str] | None, _text("--source", "ID", "A lesson that this is derived from. Repeatable.")
@@ -52,18 +55,19 @@ class Fields(TypedDict):
         Date | None,
         Option("--valid-until", parser=parse_date, metavar="DATE", help="The last day that it holds."),
     ]
-    only_from: Annotated[
-        list[str] | None, _text("--only-from", "TARGET", "Rule: the code is used only from here.")
-    ]
+    only_from: Annotated[list[str] | None, _text("--only-from", "TARGET", "Rule: only this code may use it.")]
     never_reaches: Annotated[
-        list[str] | None, _text("--never-reaches", "TARGET", "Rule: it has no call chain to this.")
+        list[str] | None,
+        _text("--never-reaches", "TARGET", "Rule: no chain of calls may lead from it to this."),
     ]
     changes_with: Annotated[
-        list[str] | None, _text("--changes-with", "TARGET", "Rule: it changes only if this does.")
+        list[str] | None, _text("--changes-with", "TARGET", "Rule: when it changes, this must change too.")
     ]
     needs_approval: Annotated[
         bool | None,
-        Option("--needs-approval/--no-needs-approval", help="Rule: it changes only with `approve`."),
+        Option(
+            "--needs-approval/--no-needs-approval", help="Rule: a change to it needs `codeintel approve`."
+        ),
     ]
     read_only: Annotated[
         bool | None, Option("--read-only/--no-read-only", help="Rule: no query writes the table or column.")
@@ -72,18 +76,20 @@ class Fields(TypedDict):
         list[str] | None, _text("--filtered-by", "COLUMN", "Rule: queries restrict the table by this column.")
     ]
     never_selected: Annotated[
-        bool | None, Option("--never-selected/--no-never-selected", help="Rule: no query returns it.")
+        bool | None, Option("--never-selected/--no-never-selected", help="Rule: no query returns the column.")
     ]
     guard_command: Annotated[
         list[str] | None,
-        _text("--guard-command", "PATTERN", "Rule: such a command needs a person. Repeatable."),
+        _text("--guard-command", "PATTERN", "Rule: a shell command like this needs a person. Repeatable."),
     ]
 
 
 def add(
     project: Project,
     title: Annotated[str, Argument(metavar="TITLE", help="The lesson in one line.")],
-    space: Annotated[str, _text("--space", "NAME", "Write it to this space, not the repository.")] = "",
+    space: Annotated[
+        str, _text("--space", "NAME", "Write it to this other store of lessons, not the repository's.")
+    ] = "",
     actor: Actor = None,
     date: Day = None,
     format: Format = "text",
@@ -162,7 +168,9 @@ def revive(
 def promote(
     project: Project, lesson_id: LessonId, actor: Actor = None, date: Day = None, format: Format = "text"
 ) -> None:
-    """Accept a proposed lesson, or make an episodic or derived one static.
+    """Accept a proposed lesson.
+
+    It also makes an episodic or derived lesson static.
 
     Example: codeintel lessons promote PIT-7f3k2m
     """
@@ -189,7 +197,9 @@ def fix(
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would change, and write nothing.")] = False,
     format: Format = "text",
 ) -> None:
-    """Repair what is certain: anchors that moved, and hand-typed lessons' ids and fingerprints.
+    """Update the lessons whose code has moved or been renamed.
+
+    It also gives lessons that were typed by hand their ids, and a fingerprint of their code.
 
     Example: codeintel lessons fix
     """
@@ -204,7 +214,9 @@ def harvest(
     ] = 1000,
     format: Format = "text",
 ) -> None:
-    """Learn from git: Lesson: and Pitfall: trailers, explained reverts and repeated fixes.
+    """Make lessons from git's history.
+
+    It reads `Lesson:` and `Pitfall:` trailers, reverts that give a reason, and repeated fixes.
 
     Example: codeintel lessons harvest
     """

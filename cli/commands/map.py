@@ -17,7 +17,7 @@ def map(
     tests: Annotated[bool, Option("--tests", help="Count test code too.")] = False,
     format: Annotated[Literal["text", "json", "markdown", "dot", "mermaid", "html"], FORMAT] = "text",
 ) -> None:
-    """Packages, their dependencies and cycles.
+    """Show how the folders depend on each other, and any cycles.
 
     Example: codeintel map --format mermaid
     """

@@ -8,7 +8,7 @@ from codeintel_cli.views import navigate as views
 
 
 def callers(project: Project, target: Target, limit: Limit = None, format: Format = "text") -> None:
-    """What uses a symbol, with the call sites.
+    """List the places that use a symbol.
 
     Example: codeintel callers Store.get
     """
@@ -16,7 +16,7 @@ def callers(project: Project, target: Target, limit: Limit = None, format: Forma
 
 
 def callees(project: Project, target: Target, limit: Limit = None, format: Format = "text") -> None:
-    """What a symbol uses, with the call sites.
+    """List what a symbol uses.
 
     Example: codeintel callees Store.get
     """
@@ -26,10 +26,10 @@ def callees(project: Project, target: Target, limit: Limit = None, format: Forma
 def path(
     project: Project,
     source: Annotated[str, Argument(metavar="FROM", help=TARGET_HELP)],
-    target: Annotated[str, Argument(metavar="TO", help="Likewise.")],
+    target: Annotated[str, Argument(metavar="TO", help="The target to reach, written in the same way.")],
     format: Format = "text",
 ) -> None:
-    """The shortest chain of calls from one symbol to another.
+    """Show the shortest chain of calls from one symbol to another.
 
     Example: codeintel path checkout Store.get
     """
@@ -47,7 +47,7 @@ def find(
     limit: Limit = None,
     format: Format = "text",
 ) -> None:
-    """Search symbols, files and resources by name, or list those of a kind.
+    """Search for symbols, files, routes and tables by name.
 
     Example: codeintel find store.get
     """

@@ -19,14 +19,18 @@ def review(
     budget: Budget = None,
     verdict: Annotated[
         Literal["pass", "fail"] | None,
-        Option("--verdict", help="Record this, in place of printing the brief."),
+        Option("--verdict", help="Record this verdict, and print no brief."),
     ] = None,
     reason: Annotated[
         str | None, Option("--reason", metavar="TEXT", help="What you tried, or what broke.")
     ] = None,
     change: Annotated[
         str | None,
-        Option("--change", metavar="ID", help="Record only if it is still the change of this brief."),
+        Option(
+            "--change",
+            metavar="ID",
+            help="The id in the brief. Refuse the verdict if the code has changed since.",
+        ),
     ] = None,
     actor: Annotated[
         str | None, Option("--actor", metavar="KIND:NAME", help="Who reviews, if not git's user.name.")
@@ -34,7 +38,9 @@ def review(
     others: With = None,
     format: Format = "text",
 ) -> None:
-    """A brief for a reviewer who is to break a change; or, with --verdict, a record of what they decided.
+    """Brief a reviewer on a change, or record their verdict.
+
+    The brief asks the reviewer to try to break the change. Give --verdict to record what they decided.
 
     Example: codeintel review --diff main --budget 4000
     """

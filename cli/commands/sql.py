@@ -14,13 +14,14 @@ def sql(
     project: Project,
     statement: Annotated[str, Argument(metavar="STATEMENT", help="One or more statements, or - for stdin.")],
     dialect: Annotated[
-        str | None, Option("--dialect", metavar="NAME", help="Such as postgres, if not the project's.")
+        str | None,
+        Option("--dialect", metavar="NAME", help="The SQL dialect, such as postgres, if not the project's."),
     ] = None,
     format: Format = "text",
 ) -> int:
-    """Say whether some SQL may run, by the schema and the lessons' rules. Exits with 1 if not.
+    """Check SQL against the schema and the rules in your lessons.
 
-    It never connects to a database.
+    Exits with 1 if the SQL may not run. It never connects to a database.
 
     Example: codeintel sql "SELECT total FROM orders"
     """

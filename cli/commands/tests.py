@@ -16,9 +16,11 @@ def tests(
     diff: Diff = None,
     staged: Staged = False,
     top: Annotated[
-        int | None, Option("--top", metavar="N", min=1, help="Run only the first N, as a quick check.")
+        int | None, Option("--top", metavar="N", min=1, help="Keep only the first N, as a quick check.")
     ] = None,
-    direct: Annotated[bool, Option("--direct", help="Keep only the tests with a call chain.")] = False,
+    direct: Annotated[
+        bool, Option("--direct", help="Keep only the tests with a chain of calls to the code.")
+    ] = False,
     coverage: Annotated[
         str | None,
         Option("--coverage", metavar="FILE", help="Use a coverage.py file with per-test contexts."),
@@ -31,11 +33,11 @@ def tests(
     limit: Limit = None,
     format: Annotated[Literal["text", "json", "markdown", "args", "shell"], FORMAT] = "text",
 ) -> None:
-    """The tests to run for a change, the likeliest to fail first, each with its reason.
+    """List the tests to run for a change, likeliest to fail first.
 
     `--format args` prints only the runner's arguments: pytest $(codeintel tests --diff --format args)
 
-    `--format shell` prints a script that starts every runner that is needed.
+    `--format shell` prints a script that runs them, even if they need several runners.
 
     Example: codeintel tests Store.get
     """

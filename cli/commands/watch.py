@@ -13,10 +13,14 @@ from codeintel_cli.views import watch as views
 
 def watch(
     project: Project,
-    impact: Annotated[bool, Option("--impact", help="Show each save's blast radius and lessons.")] = False,
+    impact: Annotated[
+        bool, Option("--impact", help="After each save, show what it affects and its lessons.")
+    ] = False,
     format: Format = "text",
 ) -> None:
-    """Keep the index current as files change, until Ctrl-C. JSON is one object a line.
+    """Keep the index current as files change, until Ctrl-C.
+
+    With --format json, it prints one object on each line.
 
     Example: codeintel watch --impact
     """
