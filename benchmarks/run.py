@@ -1,6 +1,7 @@
-"""Measure speed and accuracy beside the peers, add the figures to results.json, and rewrite the page.
+"""Measure speed and accuracy beside the peers, add the figures to results.json, and rewrite the pages.
 
 python benchmarks/run.py
+python benchmarks/run.py --tasks page
 python benchmarks/run.py --corpora django --tasks cold edit --peers optave-lean --runs 5
 python benchmarks/run.py --corpora path/to/repository --results mine.json
 """

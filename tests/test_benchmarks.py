@@ -1,6 +1,7 @@
-"""The benchmark page matches its results, and the code that judges the figures judges rightly."""
+"""The benchmark pages match their results, and the code that judges the figures judges rightly."""
 
 import importlib
+import re
 from pathlib import Path
 
 import pytest
@@ -24,13 +25,14 @@ def cost(wall, mb=100, index_mb=10):
     return {"wall": wall, "cpu": wall, "mb": mb, "index_mb": index_mb, "runs": 1}
 
 
-def test_the_page_and_its_chart_match_the_results_file(load):
+def test_the_pages_and_their_chart_match_the_results_file(load):
     report, module = load("suite.report"), load("suite.results")
     published = module.Results(module.PUBLISHED)
     remedy = "run `python benchmarks/run.py --tasks page`"
     assert published.corpora()
-    assert report.PAGE.read_text("utf-8") == report.page(published), remedy
-    assert report.CHART.read_text("utf-8") == report.chart(published), remedy
+    for path, text in report.documents(published).items():
+        assert path.read_text("utf-8") == text, remedy
+        assert "No figures." not in text
 
 
 def test_misses_losses_and_failures_are_all_shown(load, results):
@@ -43,8 +45,21 @@ def test_misses_losses_and_failures_are_all_shown(load, results):
     assert "over optave-lean | ≥ 1.3x (2x) | **1.20x missed** |" in tables
     assert "fastest peer | ≥ 3x (10x) | **failed, missed** |" in tables
     assert "Ten times the code: time (**not measured**)" in tables
-    assert "| flask | Cold index | memory MB 100 against 90 (optave-lean) |" in tables
-    assert "| flask | One file | we failed |" in tables
+    assert "| flask | First index | Peak memory | 100 MB | 90 MB (optave-lean) |" in tables
+    assert "| flask | One edit | Time | failed | 1.00 s (optave) |" in tables
+
+
+def test_the_headlines_and_the_chart_show_who_won(load, results):
+    results.record("django", "cold", {"codeintel": cost(2), "optave": cost(3), "optave-lean": cost(1)})
+    results.record("django", "edit", {"codeintel": cost(1), "optave": cost(2)})
+    results.record("flask", "cold", {"codeintel": cost(1), "optave": cost(2)})
+    results.record("linux", "cold", {"codeintel": cost(9)})
+    tables = load("suite.report").tables_alone(results)
+    assert "| First index | 2.00 s | **1.00 s (optave-lean)** | 1 of 2 |" in tables
+    assert "| Update after one edit | **1.00 s** | 2.00 s (optave) | 0 of 1 |" in tables
+    picture = load("suite.chart").chart(results)
+    assert re.findall(r'class="us lost">.*>(.+)</text>', picture) == ["a peer is faster", "2.00"]
+    assert "linux" not in picture
 
 
 def test_runs_merge_but_times_of_two_runs_never_meet_in_one_task(load, results):

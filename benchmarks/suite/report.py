@@ -1,19 +1,21 @@
-"""Fills the generated parts of docs/benchmarks.md, and draws its chart."""
+"""Fills the generated parts of the benchmark pages, and draws their chart."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
-from suite import tables
+from suite import comparison, tables
 from suite.chart import chart
-from suite.losses import losses
 from suite.results import Results
 
-PAGE = Path(__file__).parents[2] / "docs/benchmarks.md"
-CHART = PAGE.parent / "images/benchmarks.svg"
+_DOCS = Path(__file__).parents[2] / "docs"
+_PAGES = (_DOCS / "benchmarks.md", _DOCS / "benchmark-tables.md")
+_CHART = _DOCS / "images/benchmarks.svg"
 _PART = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _TABLES = (
+    comparison.headlines,
     tables.targets,
-    losses,
+    comparison.losses,
     tables.graph,
     tables.selection,
     tables.dead,
@@ -22,19 +24,22 @@ _TABLES = (
     tables.asking,
     tables.corpora,
 )
+_ACCURACY = {"graph", "selection", "dead"}
 
 
-def page(results: Results) -> str:
+def documents(results: Results) -> dict[Path, str]:
+    """What each page and the chart should hold."""
     parts = {"losses": "None in these figures.", "conditions": _conditions(results)} | _tables(results)
-    return _PART.sub(
-        lambda old: f"{old[1]}{parts.get(old[2], 'No figures.')}\n{old[3]}", PAGE.read_text("utf-8")
-    )
+
+    def fill(old: re.Match[str]) -> str:
+        return f"{old[1]}{parts.get(old[2], 'No figures.')}\n{old[3]}"
+
+    return {page: _PART.sub(fill, page.read_text("utf-8")) for page in _PAGES} | {_CHART: chart(results)}
 
 
 def publish(results: Results) -> None:
-    PAGE.write_text(page(results), "utf-8")
-    CHART.parent.mkdir(exist_ok=True)
-    CHART.write_text(chart(results), "utf-8")
+    for path, text in documents(results).items():
+        path.write_text(text, "utf-8")
 
 
 def tables_alone(results: Results) -> str:
@@ -52,5 +57,9 @@ def _tables(results: Results) -> dict[str, str]:
 
 
 def _conditions(results: Results) -> str:
-    dates, machines = ({taken[key] for taken in results.conditions()} for key in ("date", "machine"))
-    return f"Measured on {' and '.join(sorted(dates))}: {'; '.join(sorted(machines))}."
+    measured = defaultdict(set)
+    for task, taken in results.conditions():
+        subject = "accuracy" if task in _ACCURACY else "ten copies" if task == "scaling" else "speed"
+        measured[taken["date"], taken["machine"]].add(subject)
+    rows = (f"| {', '.join(sorted(what))} | {' | '.join(when)} |" for when, what in sorted(measured.items()))
+    return "\n".join(["| Figures for | Measured on | Machine |", "|---|---|---|", *rows])

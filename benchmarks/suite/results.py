@@ -33,8 +33,9 @@ class Results:
     def each(self, task: str) -> list[tuple[str, Standings]]:
         return [(name, standings) for name in self.corpora() if (standings := self.of(name, task))]
 
-    def conditions(self) -> list[Figures]:
-        return [entry["taken"] for tasks in self._corpora.values() for entry in tasks.values()]
+    def conditions(self) -> list[tuple[str, Figures]]:
+        """Each task, with when and where it was measured."""
+        return [(task, entry["taken"]) for tasks in self._corpora.values() for task, entry in tasks.items()]
 
     def record(self, corpus: str, task: str, standings: Standings, *, keep_others: bool = False) -> None:
         """Times replace all of the task's earlier ones, so that a ratio always comes from one run."""

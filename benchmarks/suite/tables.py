@@ -1,4 +1,4 @@
-"""Each table of the page, as rows of text under a row of headings."""
+"""The long tables, as rows of text under a row of headings."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from suite.tools import PEERS
 Rows = Iterator[list[str]]
 
 NOTHING = "-"
-UPDATES = {"refresh": "No change", "edit": "One file", "switch": "Branch switch"}
+UPDATES = {"refresh": "No change", "edit": "One edit", "switch": "Branch switch"}
 _INTERFACES = {"cli": "Command line", "api": "Python", "mcp": "MCP"}
 _ORDER = [US, NOT_COMPILED, f"{US} --direct", *PEERS, "vulture", FLOOR]
 
@@ -60,7 +60,7 @@ def targets(results: Results) -> Rows:
 
 
 def corpora(results: Results) -> Rows:
-    yield ["Corpus", "Release", "Files", "Lines", "Leaf, typical function, most-used symbol"]
+    yield ["Repository", "Release", "Files", "Lines", "Leaf, typical function, most-used symbol"]
     for name, extent in results.each("extent"):
         release = f"{CORPORA[name].package} {CORPORA[name].version}" if name in CORPORA else NOTHING
         subjects = results.of(name, "subjects").get(US, {})
@@ -69,7 +69,7 @@ def corpora(results: Results) -> Rows:
 
 
 def indexing(results: Results) -> Rows:
-    yield ["Corpus", "Tool", "Cold index", "Runs", "Index MB", *UPDATES.values()]
+    yield ["Repository", "Tool", "First index", "Runs", "Index MB", *UPDATES.values()]
     for name in results.corpora():
         cold, *updates = (results.of(name, task) for task in ("cold", *UPDATES))
         for place, tool in enumerate(ordered({tool: {} for task in (cold, *updates) for tool in task})):
@@ -80,13 +80,13 @@ def indexing(results: Results) -> Rows:
 
 
 def scaling(results: Results) -> Rows:
-    yield ["Corpus", "One copy", "Ten copies"]
+    yield ["Repository", "One copy", "Ten copies"]
     for name, standings in results.each("scaling"):
         yield [name, *(_cost(standings[size]) for size in ordered(standings))]
 
 
 def asking(results: Results) -> Rows:
-    yield ["Corpus", "Query", "First, s", *_INTERFACES.values(), "Peers' command lines, s"]
+    yield ["Repository", "Query", "First, s", *_INTERFACES.values(), "Peers' command lines, s"]
     for name in results.corpora():
         label = name
         for query in queries.NAMES:
@@ -104,7 +104,7 @@ def asking(results: Results) -> Rows:
 def _by_tool(results: Results, task: str, cell: Callable[[Figures], str]) -> Rows:
     scored = dict(results.each(task))
     tools = ordered({tool: {} for standings in scored.values() for tool in standings})
-    yield ["Corpus", *tools]
+    yield ["Repository", *tools]
     for name, standings in scored.items():
         cells = (cell(standings[tool]) if tool in standings else NOTHING for tool in tools)
         yield [f"{name} ({CORPORA[name].language})" if task == "graph" else name, *cells]

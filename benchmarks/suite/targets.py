@@ -65,16 +65,16 @@ _QUERIES = [f"cli {name}" for name in queries.NAMES if name != "export"]
 _IMPACTS = [f"cli {name}" for name in queries.IMPACTS]
 
 TARGETS = (
-    Target("Cold index: lead over the fastest peer as installed", 2, 3, _lead("cold", _AS_INSTALLED)),
-    Target("Cold index: lead over optave-lean", 1.3, 2, _lead("cold", (LEAN.name,))),
+    Target("First index: lead over the fastest peer as installed", 2, 3, _lead("cold", _AS_INSTALLED)),
+    Target("First index: lead over optave-lean", 1.3, 2, _lead("cold", (LEAN.name,))),
     Target(
-        "Cold index, not compiled: lead over the fastest peer as installed",
+        "First index, not compiled: lead over the fastest peer as installed",
         1.5,
         2,
         _ratio("cold", "wall", _AS_INSTALLED, (NOT_COMPILED,)),
     ),
-    Target("Cold index: CPU against the bare parse", 3.5, 2.5, _ratio("cold", "cpu", (US,), (FLOOR,))),
-    Target("One-file update: lead over the fastest peer", 3, 10, _lead("edit")),
+    Target("First index: CPU against the bare parse", 3.5, 2.5, _ratio("cold", "cpu", (US,), (FLOOR,))),
+    Target("Update after one edit: lead over the fastest peer", 3, 10, _lead("edit")),
     Target("`impact` of a leaf: lead over the fastest peer", 1.5, 3, _lead("cli impact-leaf")),
     Target("`impact` of a typical function: the same", 1.5, 3, _lead("cli impact-typical")),
     Target("`impact` of the most-used symbol: the same", 1.5, 3, _lead("cli impact-hub")),
@@ -86,7 +86,7 @@ TARGETS = (
     ),
     Target("Ten times the code: time", 12, 10, _ratio("scaling", "wall", (TENFOLD,), (ONCE,))),
     Target("Ten times the code: memory", 10, 4, _ratio("scaling", "mb", (TENFOLD,), (ONCE,))),
-    Target("The kernel: cold index", 200, 120, partial(_worst, ["cold"], "wall"), " s", "linux"),
+    Target("The kernel: first index", 200, 120, partial(_worst, ["cold"], "wall"), " s", "linux"),
     Target("The kernel: peak memory", 8, 4, partial(_worst, ["cold"], "mb", scale=1e-3), " GB", "linux"),
     Target(
         "The kernel: `impact` of a typical function",
