@@ -11,9 +11,11 @@ from suite.scenario import Scenario
 IMPACTS = ("impact-leaf", "impact-typical", "impact-hub")
 NAMES = (
     *IMPACTS,
-    *("diff", "tests", "dead", "check", "find", "hotspots", "map", "export", "lessons-for", "lessons-search"),
+    *("diff", "tests", "dead", "check", "api", "review", "context", "find", "hotspots", "map", "export"),
+    *("lessons-for", "lessons-search"),
 )
 _WORDS = "callers order"
+_TASK = "read a file and report the error"
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,9 @@ def queries(scenario: Scenario) -> dict[str, Query]:
         ),
         "dead": Query(("dead",), ("dead",), ("dead", {}), statuses=(0, 1)),
         "check": Query(("check", "--diff"), ("check", "HEAD"), ("check", {"diff": "HEAD"}), statuses=(0, 1)),
+        "api": Query(("api", "--diff"), ("api",), statuses=(0, 1)),
+        "review": Query(("review", "--diff"), ("review",), ("review", {})),
+        "context": Query(("context", _TASK), ("context", _TASK), ("context", {"query": _TASK})),
         "find": Query(
             ("find", typical.name),
             ("find", typical.name),

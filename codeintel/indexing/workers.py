@@ -58,6 +58,9 @@ class Workers:
             self._pool.close()
         self._pool = None
 
+    def start(self) -> None:
+        self._start(self._settings.workers or _cores())
+
     def start_for(self, total_bytes: int) -> None:
         """Start workers if this much source is worth it."""
         if total_bytes >= _BYTES_PER_WORKER:

@@ -55,6 +55,11 @@ def test_a_warning_belongs_to_its_symbol_and_lasts_while_it_is_there(app):
     assert app.impact("flush").lessons == []
 
 
+def test_the_first_answer_in_a_large_repository_has_the_comments_of_every_file(repository):
+    many = {f"a/m{number}.py": f"VALUE = {number}\n" for number in range(1100)}
+    assert titles(repository(many | FILES).impact("describe_code")) == [IN_STEP]
+
+
 def test_a_comment_that_was_read_while_the_index_was_behind_is_read_again(app):
     app.index()
     write_files(app.root, {"app/codes.py": "ERROR_CODES = [1, 2]\n"})

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
-from codeintel.analysis.implicit.texts import Texts
+from codeintel.analysis.implicit.texts import MAX_TEXT_BYTES, Texts
 from codeintel.indexing.digest import digest_of
+from codeintel.indexing.sources import read_file
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import DOCUMENT, language_of
 from codeintel.languages.words import words
@@ -25,7 +26,8 @@ Reach = Literal["aside", "here", "callers", "partners", "named", "told"]
 IN_RULE_FILES: Final = ("named", "told")
 
 ANY_PATH: Final = "*"  # the key of the notes that have a glob or a scope
-MAX_FILES_AT_ONCE: Final = 5000  # a larger repository is read over several queries
+_MANY_FILES: Final = 1000  # reading these takes longer than starting workers
+_BATCH_FILES: Final = 200
 _NOT_AS_INDEXED: Final = "?"  # the stamp of a file that differed on the disk, and is to be read again
 _MAX_BYTES: Final = 1 << 20
 _IN_ANY_FOLDER: Final = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
@@ -64,6 +66,12 @@ class Note(NamedTuple):
     scope: Sequence[str] = ()  # globs, for an instruction that holds only there
 
 
+class _Reading(NamedTuple):
+    digest: str  # of the file
+    notes: str  # as JSON
+    keys: set[str]
+
+
 def names_in(text: str) -> list[str]:
     found = ("".join(groups).rstrip(".,:") for groups in re.findall(_NAME, text))
     return list(dict.fromkeys(name for name in found if len(name) > 2))
@@ -77,11 +85,11 @@ def keys_of(name: str) -> list[str]:
 @contextmanager
 def open_notes(workspace: Workspace, focus: Focus) -> Iterator["Notes"]:
     with open_cache(workspace, "notes", _SCHEMA, borrow=True) as cache:
-        yield Notes(focus, cache)
+        yield Notes(workspace, focus, cache)
 
 
 class Notes:
-    def __init__(self, focus: Focus, cache: Cache) -> None:
+    def __init__(self, workspace: Workspace, focus: Focus, cache: Cache) -> None:
         self._focus = focus
         self._cache = cache
         # What is in the index is known to be unchanged while its version is.
@@ -96,9 +104,14 @@ class Notes:
         if stale or known.keys() - stamps.keys() or not is_current:
             with writing(cache):
                 self._forget([*stale, *known.keys() - stamps.keys()])
-                for path in stale[:MAX_FILES_AT_ONCE]:
-                    self._keep(path, stamps[path], is_indexed=path not in loose)
-                set_state(cache, version * (len(stale) <= MAX_FILES_AT_ONCE))
+                for path, reading in _read_by_workers(workspace, [p for p in stale if p not in loose]):
+                    if reading.digest == stamps[path]:
+                        self._keep(path, stamps.pop(path), reading)
+                for path in filter(stamps.__contains__, stale):
+                    reading = _reading(path, Texts(focus.root, focus.graph).read(path))
+                    is_other = path not in loose and reading.digest != stamps[path]
+                    self._keep(path, _NOT_AS_INDEXED if is_other else stamps[path], reading)
+                set_state(cache, version)
 
     def comments_of(self, path: str) -> list[Note]:
         """Those of tests are not kept, and what is staged may differ from the disk."""
@@ -137,14 +150,10 @@ class Notes:
         self._cache.executemany("DELETE FROM files WHERE path = ?", names)
         self._cache.executemany("DELETE FROM file_keys WHERE path = ?", names)
 
-    def _keep(self, path: str, stamp: str, *, is_indexed: bool) -> None:
-        content, name = Texts(self._focus.root, self._focus.graph).read(path), os.fsencode(path)
-        notes = _read(path, content)
-        is_other = is_indexed and digest_of(content).hex() != stamp
-        row = name, _NOT_AS_INDEXED if is_other else stamp, json.dumps(notes)
-        self._cache.execute("INSERT INTO files VALUES (?, ?, ?)", row)
-        keys = {key for note in notes for key in _keys_of(note)}
-        self._cache.executemany("INSERT INTO file_keys VALUES (?, ?)", [(key, name) for key in keys])
+    def _keep(self, path: str, stamp: str, reading: _Reading) -> None:
+        name = os.fsencode(path)
+        self._cache.execute("INSERT INTO files VALUES (?, ?, ?)", (name, stamp, reading.notes))
+        self._cache.executemany("INSERT INTO file_keys VALUES (?, ?)", [(key, name) for key in reading.keys])
 
     def _edited_files(self) -> list[File] | None:
         """Since the last reading; None if any may be."""
@@ -200,6 +209,31 @@ def plain_file(root: Path, path: str) -> os.stat_result | None:
     return (
         os.stat(full) if os.path.isfile(full) and os.path.realpath(full) == os.path.normpath(full) else None
     )
+
+
+def _read_by_workers(workspace: Workspace, paths: list[str]) -> Iterator[tuple[str, _Reading]]:
+    """As they are on the disk. Nothing is read if they are few."""
+    if len(paths) < _MANY_FILES:
+        return
+    from codeintel.indexing.workers import Workers
+
+    tasks = [
+        (str(workspace.root), paths[at : at + _BATCH_FILES]) for at in range(0, len(paths), _BATCH_FILES)
+    ]
+    with Workers(workspace.root, workspace.settings.index) as workers:
+        workers.start()
+        for batch in workers.run(_read_from_disk, tasks):
+            yield from batch
+
+
+def _read_from_disk(root: str, paths: list[str]) -> list[tuple[str, _Reading]]:
+    sources = ((path, read_file(root, path, MAX_TEXT_BYTES)) for path in paths)
+    return [(path, _reading(path, source.content)) for path, source in sources if source]
+
+
+def _reading(path: str, content: bytes) -> _Reading:
+    notes = _read(path, content)
+    return _Reading(digest_of(content).hex(), json.dumps(notes), {key for n in notes for key in _keys_of(n)})
 
 
 def _read(path: str, content: bytes) -> list[Note]:
