@@ -184,8 +184,8 @@ class Project(ProjectLessons):
         """
         from codeintel.analysis.opening import graph_for
         from codeintel.features.context.gathering import USUAL_BUDGET, gather
-        from codeintel.features.impact.trimming import largest_within
         from codeintel.model.serialize import to_json
+        from codeintel.model.trimming import largest_within
 
         _require_positive(budget=budget)
         tokens = budget or USUAL_BUDGET

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from codeintel.features.impact.trimming import largest_within, shortened
+from codeintel.model.trimming import fits, largest_within, shortened
 from codeintel.model.wording import CHARACTERS_PER_TOKEN
 from codeintel_cli.formats import render
 from codeintel_cli.views.document import Result, View
@@ -53,7 +53,7 @@ def fit_impact(ask: "Callable[[bool], Answer]", budget: int | None, format: str)
         text = say(*answer.cut_to(size, format), format)
         return text if format == "json" else re.sub(_TESTS_COMMAND, "Call `tests` for the commands.", text)
 
-    if format == "text" and not budget and _fits(text := write(ask(True), None), DEFAULT_BUDGET):
+    if format == "text" and not budget and fits(text := write(ask(True), None), DEFAULT_BUDGET):
         return text
     answer, budget = ask(False), budget or DEFAULT_BUDGET
     text = write(answer, answer.size_within(budget, format, partial(write, answer)))
@@ -63,7 +63,7 @@ def fit_impact(ask: "Callable[[bool], Answer]", budget: int | None, format: str)
 def whole(view: View[Result], result: Result, budget: int | None, format: str) -> str:
     """For a result with no rows to drop. JSON can't be clipped, so text stands in for what is too long."""
     text, budget = say(view, result, format), budget or DEFAULT_BUDGET
-    return text if _fits(text, budget) else clip(say(view, result), budget)
+    return text if fits(text, budget) else clip(say(view, result), budget)
 
 
 def say(view: View[Result], result: Result, format: str = "text", brief: bool = True) -> str:
@@ -85,14 +85,10 @@ def _reworded(words: str) -> str:
 
 def clip(text: str, budget: int) -> str:
     """Whole lines from the start, where a report has its verdict."""
-    if _fits(text, budget):
+    if fits(text, budget):
         return text
     kept = text[: budget * CHARACTERS_PER_TOKEN - _ROOM_FOR_NOTE]
     kept = kept.rpartition("\n")[0] or kept
     needed = len(text) // CHARACTERS_PER_TOKEN + 1
     left_out = text.count("\n", len(kept) + 1) or 1
     return f"{kept}\nNot shown: the last {left_out} of its lines. All of it takes a budget of {needed}.\n"
-
-
-def _fits(text: str, budget: int) -> bool:
-    return len(text) <= budget * CHARACTERS_PER_TOKEN

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple, cast
 
 from codeintel import Project
 from codeintel.features.impact.report import Impact, Size
-from codeintel.model.wording import CHARACTERS_PER_TOKEN
+from codeintel.model.trimming import fits
 from codeintel_cli.views import impact as views
 from codeintel_cli.views.document import Document, Layout, View
 
@@ -35,7 +35,7 @@ class Answer(NamedTuple):
         """The short report stands in for a long one that has room for no row at all."""
         size = self.report.size_within(tokens, write)
         is_bare = not size.rows and format in _LAID_OUT
-        return None if is_bare and len(write(None)) <= tokens * CHARACTERS_PER_TOKEN else size
+        return None if is_bare and fits(write(None), tokens) else size
 
 
 def ask(

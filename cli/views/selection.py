@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from codeintel.features.impact.trimming import shortened
 from codeintel.features.tests.report import Command, SelectedTest, Selection
 from codeintel.model import ids
+from codeintel.model.trimming import shortened
 from codeintel.model.wording import count
 from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import Document, Layout, Row, Section, Verdict

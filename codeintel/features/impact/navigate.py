@@ -11,8 +11,8 @@ from codeintel.analysis.neighbours import Neighbour, Site
 from codeintel.analysis.resources import outside_uses
 from codeintel.analysis.source_lines import SourceLines
 from codeintel.analysis.targets import Target
-from codeintel.features.impact.trimming import shortened
 from codeintel.indexing.workspace import Workspace
+from codeintel.model.trimming import shortened
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Kind
 from codeintel_graphstore.radius import Radius

@@ -12,11 +12,11 @@ from codeintel.analysis.neighbours import Neighbour
 from codeintel.analysis.risk import Risk
 from codeintel.changes.broken import Broken, BrokenElsewhere
 from codeintel.changes.first_test import FirstTest
-from codeintel.features.impact.trimming import largest_within, shortened, with_lists
 from codeintel.languages.traits import EXPORT_LISTS
 from codeintel.lessons.results import RelevantLesson, is_undone
 from codeintel.model import ids
 from codeintel.model.deferred import OnDemand
+from codeintel.model.trimming import largest_within, shortened, with_lists
 
 if TYPE_CHECKING:
     from codeintel.repositories.results import Elsewhere, OtherRepository

@@ -1,13 +1,12 @@
 """Fitting a brief into a budget, by taking rows from its lists in order of need."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
 from codeintel.features.review.results import Hunk, Question, ReviewBrief
-from codeintel.model.wording import CHARACTERS_PER_TOKEN
+from codeintel.model.trimming import fits, largest_within
 
 DEFAULT_BUDGET: Final = 6_000
 _NAMED_FILES: Final = 3
@@ -47,16 +46,15 @@ class _Row(NamedTuple):
 def within(brief: ReviewBrief, tokens: int, render: Callable[[ReviewBrief], str]) -> ReviewBrief:
     """The most that `render` writes in so many tokens. The verdict, and what was left out, always stay."""
 
-    def is_too_long(rows: list[_Row]) -> bool:
-        return len(render(_keeping(brief, rows))) > tokens * CHARACTERS_PER_TOKEN
+    def written(rows: list[_Row]) -> str:
+        return render(_keeping(brief, rows))
 
     rows = sorted(_rows(brief))[: tokens // 2]  # no row is shorter than that
-    if not is_too_long(rows):
+    if fits(written(rows), tokens):
         return _keeping(brief, rows)
-    fitting = max(bisect_left(range(len(rows)), True, key=lambda size: is_too_long(rows[:size])) - 1, 0)
-    kept, full = rows[:fitting], set()
-    for row in rows[fitting:]:  # shorter rows of other kinds may fit where that one did not
-        if row.kind in full or is_too_long([*kept, row]):
+    kept, full = largest_within(tokens, lambda size: rows[:size], range(len(rows) or 1), written), set()
+    for row in rows[len(kept) :]:  # shorter rows of other kinds may fit where that one did not
+        if row.kind in full or not fits(written([*kept, row]), tokens):
             full.add(row.kind)
         else:
             kept.append(row)

@@ -25,6 +25,10 @@ def with_lists(result: Result, lists: Mapping[str, Sized]) -> Result:
     return type(result)(**{**fields, **lists, "omitted": omitted})
 
 
+def fits(text: str, tokens: int) -> bool:
+    return len(text) <= tokens * CHARACTERS_PER_TOKEN
+
+
 def largest_within(
     tokens: int, cut: Callable[[int], Result], sizes: range, render: Callable[[Result], str]
 ) -> Result:
@@ -32,6 +36,6 @@ def largest_within(
     from bisect import bisect_left
 
     def is_too_long(size: int) -> bool:
-        return len(render(cut(size))) > tokens * CHARACTERS_PER_TOKEN
+        return not fits(render(cut(size)), tokens)
 
     return cut(sizes[max(bisect_left(sizes, True, key=is_too_long) - 1, 0)])
