@@ -17,10 +17,6 @@ class Layout(NamedTuple):
     is_brief: bool = True  # False once a limit or a budget has chosen the rows
     is_page: bool = False  # Markdown, which has room for detail
 
-    @property
-    def is_screenful(self) -> bool:
-        return self.is_brief and not self.is_page
-
 
 class Verdict(NamedTuple):
     headline: str

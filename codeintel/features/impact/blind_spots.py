@@ -14,10 +14,10 @@ from codeintel.analysis.resources import outside_uses
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.reshaping import is_reshaped
 from codeintel.changes.results import SymbolChange
+from codeintel.features.impact.report import is_export_list
 from codeintel.features.impact.risk_factors import unknowns_of
 from codeintel.languages import is_document, is_test_path, language_of
 from codeintel.languages.traits import EXPORT_LISTS
-from codeintel.model import ids
 from codeintel.model.wording import some
 from codeintel_graphstore.model import Kind
 from codeintel_graphstore.records import Symbol
@@ -45,7 +45,7 @@ def product_gaps(change: AnalysedDiff) -> Iterator[ReportedUse]:
     symbols = change.changes.symbols
     tests = {symbol.path for symbol in change.target.symbols if symbol.in_test_file}
     # Such a file's new imports are there to be exported, not for their effects.
-    exporting = {each.path for each in symbols if ids.key_of(each.id) in EXPORT_LISTS}
+    exporting = {each.path for each in symbols if is_export_list(each.id)}
     exporting &= {each.path for each in symbols if each.rebound}
     gone = {file.path for file in change.changes.files if file.status in ("deleted", "renamed")}
     for use in change.gaps:

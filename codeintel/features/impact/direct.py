@@ -5,8 +5,8 @@ from typing import Final, NamedTuple
 
 from codeintel.analysis import neighbours
 from codeintel.analysis.neighbours import Neighbour
+from codeintel.features.impact.report import is_export_list
 from codeintel.languages.traits import EXPORT_LISTS
-from codeintel.model import ids
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Trait
 from codeintel_graphstore.radius import Level, Radius
@@ -25,8 +25,8 @@ class Direct(NamedTuple):
 
 
 def export_lists(graph: Graph) -> set[int]:
-    """Such a list names a symbol without using it, so it adds no risk of its own."""
-    return {each.node for each in graph.named(*EXPORT_LISTS) if ids.key_of(each.id) in EXPORT_LISTS}
+    """Their nodes, to apply `is_product` to a whole group without spelling its ids."""
+    return {each.node for each in graph.named(*EXPORT_LISTS) if is_export_list(each.id)}
 
 
 def direct_dependents(

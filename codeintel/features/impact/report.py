@@ -185,8 +185,13 @@ class Impact:
 
 
 def is_product(user: Neighbour) -> bool:
-    """Whether it counts as a direct dependent outside tests. A list of exports only names a symbol."""
-    return not user.in_test_file and ids.key_of(user.id) not in EXPORT_LISTS
+    """Whether it counts as a direct dependent outside tests."""
+    return not user.in_test_file and not is_export_list(user.id)
+
+
+def is_export_list(symbol_id: str) -> bool:
+    """Such as `__all__`. It names a symbol without using it, so it is no dependent and adds no risk."""
+    return ids.key_of(symbol_id) in EXPORT_LISTS
 
 
 def _is_essential(lesson: RelevantLesson) -> bool:
