@@ -76,9 +76,27 @@ def test_a_pattern_that_could_fit_nothing_is_refused(make_project, pattern):
 def test_an_unreadable_lesson_lets_nothing_pass_and_hides_no_finding(make_project):
     project = make_project({".lessons/a.md": "- **Ask first**\n  - guard_comand: make deploy\n"})
     with pytest.raises(CodeIntelError, match="did you mean `guard_command`"):
-        project.guard("make deploy")
+        project.guard("ls")
     verdict = project.guard(FORCE)
     assert not verdict.passed and "guard_comand" in verdict.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"- **Care**\n  - gaurd_command: ./ship.sh prod\n",
+        b"- **Care**\n  - guard_command: ship.sh 'prod\n",
+        b"- **Care**\n  - guard_command: sh*.sh prod\n  - aplies_to: app.py\n",
+        b"<<<<<<< ours\n- **Care**\n  - guard_command: ship.sh prod\n=======\n>>>>>>> theirs\n",
+        "- **Care**\n  - guard_command: ship.sh prod\n".encode("utf-16"),
+    ],
+)
+def test_a_pattern_that_can_t_be_read_asks_for_its_program(hook, content):
+    (hook.root / ".lessons/a.md").write_bytes(content)
+    answer = hook(claude("ls && bash ship.sh prod"))["hookSpecificOutput"]
+    assert answer["permissionDecision"] == "ask"
+    assert re.search(r"unreadable_lesson\s.*ship.*\.lessons/a\.md:", answer["permissionDecisionReason"])
+    assert hook(claude("ls"), code=1) is None
 
 
 @pytest.mark.parametrize(

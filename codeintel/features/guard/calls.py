@@ -91,9 +91,8 @@ def split_at_dashes(words: list[str]) -> tuple[list[str], list[str]]:
 def next_operands(words: Sequence[str], start: int) -> Iterator[int]:
     """Where the next operand may be. A word after an option may be that, or the option's value."""
     for at in range(start, len(words)):
-        if (
-            not words[at] or is_option(words[at]) or (at == 0 and words[at].startswith("+"))
-        ):  # as in `cargo +nightly`
+        is_toolchain = at == 0 and words[at].startswith("+")  # as in `cargo +nightly`
+        if not words[at] or is_option(words[at]) or is_toolchain:
             continue
         yield at
         before = words[at - 1] if at > start else ""

@@ -1,36 +1,26 @@
 """Whether a shell command needs a person."""
 
-from __future__ import annotations
-
 import json
 import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from codeintel.features.guard.calls import shown
 from codeintel.features.guard.files import destroyed_by
-from codeintel.features.guard.patterns import built_in, effect_of, fits_lesson, is_dry_run
+from codeintel.features.guard.patterns import built_in, effect_of, is_dry_run
 from codeintel.features.guard.printing import ROOT
 from codeintel.features.guard.results import GuardFinding, GuardVerdict
-from codeintel.features.guard.shell import Shell, Step
+from codeintel.features.guard.shell import MAX_QUOTED, Shell, Step
 from codeintel.features.guard.statements import drops_data
 from codeintel.features.guard.syntax import Unreadable
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store, salvaging
 from codeintel.model.errors import CodeIntelError
 from codeintel.model.wording import clip, some
-from codeintel_knowledge.model import COMMAND_RULE
-
-if TYPE_CHECKING:
-    from codeintel.lessons.binding import StatedRule
-    from codeintel_knowledge.library import Library
 
 LOG_FILE: Final = "guard.log"
-_MAX_QUOTED: Final = 80  # characters
 
 
 def guard(workspace: Workspace, command: str, folder: Path) -> GuardVerdict:
@@ -38,11 +28,10 @@ def guard(workspace: Workspace, command: str, folder: Path) -> GuardVerdict:
     steps, findings = _read(command, folder, workspace.root)
     findings += (finding for step in steps for finding in _by_patterns(step, workspace.root))
     try:
-        rules, warnings = _lesson_rules(workspace)
-        findings += _by_lessons(steps, rules)
+        by_lessons, warnings = _by_lessons(workspace, steps)
+        findings += by_lessons
     except CodeIntelError as error:
-        with suppress(CodeIntelError), salvaging(workspace) as library:
-            findings += _by_lessons(steps, _patterns_in(library))
+        findings += _by_salvaged_lessons(workspace, steps)
         if not findings:  # a missing rule might have asked
             raise
         warnings = [str(error)]
@@ -79,40 +68,30 @@ def _by_patterns(step: Step, root: Path) -> Iterator[GuardFinding]:
     rules += ["drop_data"] * drops_data(call) + ["unknown_command"] * step.is_hidden
     paths: dict[str, list[str]] = {rule: [] for rule in rules[:1]}
     for rule, path in dict.fromkeys(destroyed_by(call, root)):
-        paths.setdefault(rule, []).append(clip(path, _MAX_QUOTED))
+        paths.setdefault(rule, []).append(clip(path, MAX_QUOTED))
     for rule, each in paths.items():
-        message = f"{_quoted(step)} {effect_of(rule)}" + (f": {some(each)}" if each else "")
+        message = f"{step.quoted} {effect_of(rule)}" + (f": {some(each)}" if each else "")
         yield GuardFinding(rule, None, "command", step.line, message, call.program)
 
 
-def _lesson_rules(workspace: Workspace) -> tuple[list[StatedRule], list[str]]:
+def _by_lessons(workspace: Workspace, steps: list[Step]) -> tuple[list[GuardFinding], list[str]]:
+    """The findings, and the warnings."""
     if (store := Store(workspace)).is_empty:
         return [], []
+    from codeintel.features.guard.lesson_patterns import by_lessons
     from codeintel.lessons.binding import require_readable
 
     with store.reading() as library:
-        return _patterns_in(library), require_readable(library)
+        return list(by_lessons(steps, library)), require_readable(library)
 
 
-def _patterns_in(library: Library) -> list[StatedRule]:
-    from codeintel.lessons.binding import stated_rules
+def _by_salvaged_lessons(workspace: Workspace, steps: list[Step]) -> list[GuardFinding]:
+    """For when a lesson, the settings or the cache can't be read."""
+    from codeintel.features.guard.lesson_patterns import by_lessons, by_unreadable_lessons
 
-    return [rule for rule in stated_rules(library) if rule.kind == COMMAND_RULE]
-
-
-def _by_lessons(steps: list[Step], rules: list[StatedRule]) -> Iterator[GuardFinding]:
-    for step, (kind, (pattern,), lesson) in product(steps, rules):
-        if fits_lesson(pattern, step.call):
-            message = f"{_quoted(step)} fits the pattern `{pattern}`"
-            # With a wildcard, what was taken for a program may be an argument, which must not be logged.
-            program = step.call.program if step.call.program in pattern.lower() else ""
-            quoted = lesson.title, lesson.summary
-            yield GuardFinding(kind, lesson.id, "command", step.line, message, program, *quoted)
-
-
-def _quoted(step: Step) -> str:
-    words = shown(" ".join([step.call.program, *step.call.arguments])).split()
-    return "it" if words == ["..."] else f"`{clip(' '.join(words), _MAX_QUOTED)}`"
+    with suppress(CodeIntelError), salvaging(workspace) as library:
+        return list(by_lessons(steps, library)) or list(by_unreadable_lessons(steps, library))
+    return []
 
 
 def _log(workspace: Workspace, findings: list[GuardFinding]) -> list[str]:

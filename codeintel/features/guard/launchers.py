@@ -32,13 +32,7 @@ _PREFIXES: Final = {
 }
 _SHELLS: Final = {"sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "shell"}  # the last is $SHELL
 _TAKE_A_SCRIPT: Final = {"su", "runuser", "flock", "nix-shell", "script", "vagrant", "gcloud"}
-_PRINTERS: Final = {
-    "echo",
-    "printf",
-    "grep",
-    "rg",
-    "man",
-}  # never taken for an option's value
+_PRINTERS: Final = {"echo", "printf", "grep", "rg", "man"}  # never taken for an option's value
 _SSH_VALUES: Final = "BbcDEeFIiJLlmOopQRSWw"  # its options that take a value
 REMOTE: Final = unknown("REMOTE")  # the working folder on another machine
 _ELSEWHERE: Final = {"PWD": [REMOTE], "HOME": [unknown("HOME")]}

@@ -63,9 +63,9 @@ def fits_lesson(pattern: str, call: Call) -> bool:
     terms = [term for term in shlex.split(pattern) if term != "--"] or [""]
     while terms[1:] and "=" in terms[0]:
         name, _, wanted = terms.pop(0).partition("=")
-        if not any(_is_like(value, wanted) for value in call.variables.get(name, ())):
+        if not any(is_like(value, wanted) for value in call.variables.get(name, ())):
             return False
-    if not _is_like(call.program, "|".join(map(program_name, terms[0].split("|")))):
+    if not is_like(call.program, "|".join(map(program_name, terms[0].split("|")))):
         return False
     spaced = [each for term in terms[1:] if term for each in (_ANY_WORDS, term.removeprefix("./"))]
     parts = [word.split("=", 1) if is_option(word) else [word.removeprefix("./")] for word in call.arguments]
@@ -94,7 +94,7 @@ def after_operands(terms: Sequence[str], words: Sequence[str]) -> set[int]:
     places, is_anywhere = {0}, False
     for term in terms:
         if term != _ANY_WORDS:
-            places = {at + 1 for at in _candidates(words, places, is_anywhere) if _is_like(words[at], term)}
+            places = {at + 1 for at in _candidates(words, places, is_anywhere) if is_like(words[at], term)}
         is_anywhere = term == _ANY_WORDS
     return places
 
@@ -109,9 +109,9 @@ def _has(call: Call, term: str) -> bool:
     for choice in term.split("|"):
         option, _, wanted = choice.partition("=")
         if not is_option(choice):
-            is_found = any(_is_like(word, choice) for word in call.arguments)
+            is_found = any(is_like(word, choice) for word in call.arguments)
         elif wanted:
-            is_found = any(_is_like(value, wanted) for value in call.values(option))
+            is_found = any(is_like(value, wanted) for value in call.values(option))
         else:
             is_found = call.has(option) or any(
                 fnmatchcase(word, option) for word in call.arguments if "*" in option
@@ -121,7 +121,7 @@ def _has(call: Call, term: str) -> bool:
     return False
 
 
-def _is_like(word: str, term: str) -> bool:
+def is_like(word: str, term: str) -> bool:
     word = word.lower()
     return any(
         fnmatchcase(word, choice) if "*" in choice else word == choice for choice in term.lower().split("|")

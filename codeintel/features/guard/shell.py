@@ -12,6 +12,7 @@ from codeintel.features.guard.calls import (
     Call,
     Variables,
     program_name,
+    shown,
     unknown,
     without_unknowns,
 )
@@ -26,8 +27,10 @@ from codeintel.features.guard.syntax import (
     text_of,
 )
 from codeintel.features.guard.words import Words
+from codeintel.model.wording import clip
 
 REDIRECTION: Final = ">"  # the "program" of a call that stands for writing to a file
+MAX_QUOTED: Final = 80  # characters
 _MAX_CALLS: Final = 5000
 _MAX_PARSED: Final = 1_000_000  # characters, with those of the scripts inside it
 # These may not run, so what they assign joins the earlier values.
@@ -45,6 +48,12 @@ class Step(NamedTuple):
     call: Call
     line: int
     is_hidden: bool = False  # the whole command is a value that we lack
+
+    @property
+    def quoted(self) -> str:
+        """For the start of a message."""
+        words = shown(" ".join([self.call.program, *self.call.arguments])).split()
+        return "it" if words == ["..."] else f"`{clip(' '.join(words), MAX_QUOTED)}`"
 
 
 class Shell:

@@ -67,18 +67,18 @@ class Words:
             case "command_substitution":
                 values = [self._run(node) or unknown()]
             case "simple_expansion" | "expansion" | "arithmetic_expansion":
-                self.run_within(node)
+                self._run_within(node)
                 values = ["0"] if node.type == "arithmetic_expansion" else self._parameter(text)
             case _:
                 return [text]
         return values if is_quoted else [re.sub(r"\s+", _BREAK, value) for value in values]
 
-    def run_within(self, node: Node) -> None:
+    def _run_within(self, node: Node) -> None:
         for child in node.named_children:
             if child.type in ("command_substitution", "process_substitution"):
                 self._run(child)
             else:
-                self.run_within(child)
+                self._run_within(child)
 
     def _pieces(self, string: Node) -> list[list[str]]:
         """The text is taken from between the expansions, as the grammar's nodes leave out some blanks."""
