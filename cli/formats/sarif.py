@@ -29,6 +29,8 @@ _RULES: Final = {
     "broken_callers": "The change makes this code fail",
     "dead_code": "No entry point reaches this code",
     "risk": "The risk of the change",
+    "review": "The change has no passing review, and its risk calls for one",
+    "review_failed": "A reviewer failed the change",
     "impact": "Other code depends on what changes here",
     "lesson": "What the team has learned about this code",
     "blind_spot": "Part of the change's effect could not be traced",
@@ -38,7 +40,8 @@ _RULES: Final = {
 def render(annotations: list[Annotation]) -> str:
     shown = annotations[:MAX_RESULTS]
     rules = [
-        {"id": rule, "shortDescription": {"text": _RULES[rule]}} for rule in sorted({a.rule for a in shown})
+        {"id": rule, "shortDescription": {"text": _RULES.get(rule, rule)}}
+        for rule in sorted({a.rule for a in shown})
     ]
     run: dict[str, Any] = {
         "tool": {"driver": {"name": "codeintel", "version": version("codeintel-graph"), "rules": rules}},

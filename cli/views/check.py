@@ -40,8 +40,7 @@ def check(result: results.Verdict, layout: Layout) -> Document:
         yield Section("Notes", entries=[*map(Item, result.notes)])
     if any(finding.cleared_by == "approve" for finding in result.findings):
         is_staged = result.scope == "staged"
-        side = "--staged" if is_staged else f"--diff {(result._tip or result.base or 'HEAD')[:12]}"
-        command = f"codeintel approve {side} --reason TEXT"
+        command = f"codeintel approve {result._options} --reason TEXT"
         yield ""
         yield f"A person approves with `{command}`, and {'stages' if is_staged else 'commits'} the record."
     yield from not_shown({"approval": len(result.approved) - len(shown)}, "Use --format json.")

@@ -1,3 +1,4 @@
+import json
 import re
 
 import anyio
@@ -168,3 +169,26 @@ def test_code_among_the_housekeeping_needs_a_review_and_prose_does_not(make_shop
     assert shop.found() == []
     shop.write({".github/scripts/release.py": "import os\n\nos.sync()\n"})
     assert shop.found() == ["review"]
+
+
+def test_a_missing_or_failed_review_is_reported_as_sarif(shop, capsys):
+    give(shop, "fail")
+    assert run(["-C", str(shop.root), "check", "--diff", "main", "--format", "sarif"]) == 1
+    (report,) = json.loads(capsys.readouterr().out)["runs"]
+    assert {each["ruleId"] for each in report["results"]} == {"review", "review_failed"}
+
+
+def test_the_commands_that_check_suggests_name_the_same_change(make_shop, capsys):
+    shop = make_shop("needs_approval: true", files={"codeintel.toml": POLICY})
+    shop.edit("billing.py", "100", "1000")
+    commit(shop.root)
+    shop.edit("views.py", "1", "2")
+    git(shop.root, "add", "-A")
+    here = ["-C", str(shop.root)]
+    assert run([*here, "check", "--staged", "--diff", "main"]) == 1
+    review, approve = re.findall(r"`codeintel ([^`]+)`", capsys.readouterr().out)
+    assert run([*here, *approve.split()]) == 0
+    git(shop.root, "add", "-A")
+    assert run([*here, *review.split(), "--verdict", "pass", "--reason", "tried"]) == 0
+    git(shop.root, "add", "-A")
+    assert shop.found("main", staged=True) == []

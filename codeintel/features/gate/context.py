@@ -104,3 +104,11 @@ class Context:
     def now(self, old: str) -> str:
         """What an id or a path of the base has become."""
         return self.renames.get(old, old)
+
+
+def options_for(diff: Diff) -> str:
+    """Those that name it on a command line. They give a commit, as a branch's name may mean nothing there."""
+    since = f"--diff {(diff.tip or diff.base or 'HEAD')[:12]}"
+    if diff.side != "staged":
+        return since
+    return f"--staged {since}" if diff.revision else "--staged"

@@ -8,7 +8,7 @@ from codeintel.changes.analysed_diff import analyse_diff
 from codeintel.changes.diffs import Diff, read_diff
 from codeintel.changes.empty import nothing_compared
 from codeintel.features.gate.approvals import Approvals
-from codeintel.features.gate.context import Context, DeadIn, ImpactOf, OthersOf
+from codeintel.features.gate.context import Context, DeadIn, ImpactOf, OthersOf, options_for
 from codeintel.features.gate.policy import against_policy
 from codeintel.features.gate.records import tampering
 from codeintel.features.gate.results import Finding, Verdict
@@ -63,7 +63,7 @@ def judge(
         scope="repository" if whole else diff.side,
         base=diff.base,
         notes=list(dict.fromkeys([*notes, *approvals.notes, *context.notes, *rule_sets.warnings])),
-        _tip=diff.tip,
+        _options=options_for(diff),
     )
 
 

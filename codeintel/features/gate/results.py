@@ -44,7 +44,7 @@ class Verdict:
     scope: str  # "repository", "working tree" or "staged"
     base: str | None  # the commit compared against
     notes: list[str]  # what did not fail the check, but should be known
-    _tip: str | None = field(default=None, repr=False)  # of the named branch, if it is past `base`
+    _options: str = field(default="", repr=False)  # that name the same change to another command
 
 
 @dataclass

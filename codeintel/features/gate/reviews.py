@@ -12,7 +12,7 @@ from codeintel.changes.diffs import Diff, FileChange
 from codeintel.changes.empty import nothing_compared
 from codeintel.changes.inert import is_inert
 from codeintel.changes.reviewed import SHORT_ID, Outcome, Review, Reviewed
-from codeintel.features.gate.context import Context
+from codeintel.features.gate.context import Context, options_for
 from codeintel.features.gate.edits import Edits, digest, pseudo_edit
 from codeintel.features.gate.records import REVIEW, action_of, as_reason, read_records, write_record
 from codeintel.features.gate.results import Finding, RecordedReview
@@ -100,8 +100,7 @@ def against_reviews(context: Context, risk: Risk | None) -> Iterator[Finding]:
     if risk and not any(_is_human(each) or not needs_person for each in passes):
         whose = "a person's" if needs_person else "a"
         message = f"the risk of this change is {risk.level}, which needs {whose} passing review"
-        side = "--staged" if diff.side == "staged" else f"--diff {(diff.tip or diff.base or 'HEAD')[:12]}"
-        remedy = f"have a reviewer read `codeintel review {side}` and record a verdict"
+        remedy = f"have a reviewer read `codeintel review {options_for(diff)}` and record a verdict"
         yield Finding("review", None, first.path, line, f"{message}: {'; '.join(risk.reasons)}", remedy)
 
 
