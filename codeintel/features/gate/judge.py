@@ -9,6 +9,7 @@ from codeintel.changes.diffs import Diff, read_diff
 from codeintel.changes.empty import nothing_compared
 from codeintel.features.gate.approvals import Approvals
 from codeintel.features.gate.context import Context, DeadIn, ImpactOf, OthersOf, options_for
+from codeintel.features.gate.loosening import loosenings
 from codeintel.features.gate.policy import against_policy
 from codeintel.features.gate.records import tampering
 from codeintel.features.gate.results import Finding, Verdict
@@ -47,6 +48,7 @@ def judge(
         found = [
             *_against_rules(context, rule_sets),
             *against_policy(context, rule_sets, impact_of, dead_in),
+            *loosenings(context, rule_sets),
             *tampering(diff),
         ]
     # The base's rule and the change's version of it often find the same thing.
@@ -122,7 +124,7 @@ def _count(rule_sets: RuleSets) -> int:
 def _against_rules(context: Context, rule_sets: RuleSets) -> Iterator[Finding]:
     if not (rule_sets.rules or rule_sets.base_rules or rule_sets.tip_rules):
         return
-    from codeintel.features.gate import bound_rules
+    from codeintel.features.gate import bound_rules, guarded_edits
     from codeintel.features.gate.references import References
     from codeintel.features.gate.structure import broken_structure
 
@@ -134,12 +136,12 @@ def _against_rules(context: Context, rule_sets: RuleSets) -> Iterator[Finding]:
         if not bound.of_base:
             yield from bound_rules.lost_references(context, bound)
         if kind in ("needs_approval", "changes_with"):
-            yield from bound_rules.unapproved_edits(context, bound)
+            yield from guarded_edits.unapproved_edits(context, bound)
         if kind in ("only_from", "never_reaches"):
             yield from broken_structure(context, bound)
-            yield from bound_rules.stand_ins(context, bound)
+            yield from guarded_edits.stand_ins(context, bound)
         if kind == "only_from":
-            yield from bound_rules.escapes(context, bound)
+            yield from guarded_edits.escapes(context, bound)
     if on_data := [bound for bound in present + retired if bound.rule.kind in DATA_RULES]:
         from codeintel.features.gate.data_rules import broken_data_rules
 
