@@ -357,17 +357,9 @@ class Project(ProjectLessons):
         actor: str | None = None,
     ) -> Approval:
         """Sign off what a change needs approved. `waive` adds the findings that may be false alarms."""
-        from codeintel.features.gate.approvals import write_approvals
-        from codeintel.features.gate.records import as_reason
-        from codeintel.features.gate.results import Approval
+        from codeintel.features.gate.approvals import approve
 
-        if not (reason := as_reason(reason)):
-            raise CodeIntelError("an approval needs a reason")
-        findings = self._judge(diff or "HEAD", staged).findings
-        ways = ("approve", "waive") if waive else ("approve",)
-        covered = [finding for finding in findings if finding.cleared_by in ways]
-        records = write_approvals(self, covered, reason, actor) if covered else []
-        return Approval(covered, records, [finding for finding in findings if finding.cleared_by not in ways])
+        return approve(self, partial(self._judge, diff or "HEAD", staged), reason, waive, actor)
 
     def review(
         self,

@@ -1,11 +1,12 @@
 """Approvals: a person's records, each bound to the edits that it covers."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from codeintel.changes.diffs import Diff
-from codeintel.features.gate.records import APPROVE, read_records, write_record
-from codeintel.features.gate.results import Edit, Finding
+from codeintel.features.gate.records import APPROVE, as_reason, read_records, write_record
+from codeintel.features.gate.results import Approval, Edit, Finding, Verdict
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.store import Store
 from codeintel.model.errors import CodeIntelError
@@ -21,7 +22,19 @@ class Record(NamedTuple):
     is_exact: bool  # if not, its digests are of the loose tokens
 
 
-def write_approvals(
+def approve(
+    workspace: Workspace, judge: Callable[[], Verdict], reason: str, waive: bool, actor: str | None
+) -> Approval:
+    """Sign off those of the verdict's findings that a person may. `judge` is slow, so it is asked last."""
+    if not (reason := as_reason(reason)):
+        raise CodeIntelError("an approval needs a reason")
+    findings, ways = judge().findings, ("approve", "waive") if waive else ("approve",)
+    covered = [finding for finding in findings if finding.cleared_by in ways]
+    records = _write_approvals(workspace, covered, reason, actor) if covered else []
+    return Approval(covered, records, [finding for finding in findings if finding.cleared_by not in ways])
+
+
+def _write_approvals(
     workspace: Workspace, findings: list[Finding], reason: str, actor: str | None
 ) -> list[str]:
     """One record for each lesson, so that its audit shows it. Returns their paths."""

@@ -8,7 +8,7 @@ from codeintel.features.gate.edits import pseudo_edit
 from codeintel.features.gate.references import Reference, References
 from codeintel.features.gate.results import Finding
 from codeintel.features.gate.rule_sets import RuleSets
-from codeintel.features.gate.rules import ANCHORED, Rule
+from codeintel.features.gate.rules import ANCHORED, STRUCTURE_RULES, Rule
 from codeintel.features.gate.scopes import Scope
 from codeintel_knowledge.model import COMMAND_RULE
 
@@ -134,5 +134,5 @@ def lost_references(context: Context, bound: BoundRule) -> Iterator[Finding]:
 
 
 def _is_out_of_sight(context: Context, bound: BoundRule, reference: Reference) -> bool:
-    needs_graph = bound.rule.kind in ("only_from", "never_reaches")
+    needs_graph = bound.rule.kind in STRUCTURE_RULES
     return needs_graph and reference.status == "ok" and not any(reference.after.each_symbol(context.after))

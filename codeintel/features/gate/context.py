@@ -58,6 +58,7 @@ class Context:
         self.edits = Edits(change)
         self.exemptions = Exemptions(change.present)
         changes = change.changes
+        self._changed_lines = {file.path: file.lines for file in changes.files}
         self.renames = {file.old_path: file.path for file in changes.files} | changes.renumbered
         self.renames |= {c.old_id: c.id for c in changes.symbols if c.old_id and c.change != "deleted"}
 
@@ -100,6 +101,9 @@ class Context:
             return ids.path_of(name)
         resource = SymbolTable(self.change.graph).get(name) or self.after.get(name)
         return resource.path if resource else name
+
+    def is_changed(self, path: str, line: int) -> bool:
+        return any(first <= line <= last for first, last in self._changed_lines.get(path, ()))
 
     def now(self, old: str) -> str:
         """What an id or a path of the base has become."""

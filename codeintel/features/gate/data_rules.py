@@ -36,8 +36,8 @@ def broken_data_rules(context: Context, bounds: list[BoundRule]) -> Iterator[Fin
             yield from _unenforceable(context, bound, flaw)
             continue
         yield from broken_structure(context, bound, search)
-        unjudged = queries_in(graph).unjudged(rule)
-        if places := [f"{path}:{line}" for path, line in unjudged if _is_judged(context, path, line)]:
+        unjudged = (at for at in queries_in(graph).unjudged(rule) if context.whole or context.is_changed(*at))
+        if places := [f"{path}:{line}" for path, line in unjudged]:
             context.notes.append(
                 f"{bound.rule.lesson.id}: `{bound.rule}` is not verified for "
                 f"{count(len(places), 'query', 'queries')} through an ORM: {some(places)}"
@@ -47,11 +47,6 @@ def broken_data_rules(context: Context, bounds: list[BoundRule]) -> Iterator[Fin
 def _rule(graph: Graph, bound: BoundRule, before: bool) -> DataRule:
     anchors = [part.name for part in bound.scope(bound.anchors, before=before)]
     return data_rule(graph, bound.rule.kind, "".join(bound.rule.values), anchors)
-
-
-def _is_judged(context: Context, path: str, line: int) -> bool:
-    hunks = (hunk for file in context.change.changes.files if file.path == path for hunk in file.lines)
-    return context.whole or any(first <= line <= last for first, last in hunks)
 
 
 def _unenforceable(context: Context, bound: BoundRule, flaw: str) -> Iterator[Finding]:

@@ -35,6 +35,10 @@ class Edited(NamedTuple):
     what: str  # in words: "changed", "was deleted"
     is_certain: bool = True
 
+    @classmethod
+    def of(cls, change: SymbolChange, what: str) -> "Edited":
+        return cls(change.id, change.old_id or change.id, change.first_changed_line, what)
+
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:_DIGEST_LENGTH]
@@ -109,7 +113,7 @@ class Edits:
 
     def to(self, name: str, *purpose: object) -> list[Edit]:
         """Binds an approval to its purpose, and to whatever the change does to this id or path."""
-        scope = Scope([Part("symbol" if ids.key_of(name) else "file", name)])
+        scope = Scope([Part.of(name)])
         own = [edited for edited in self.within(Scope(), scope) if edited.name in (name, ids.path_of(name))]
         return [pseudo_edit(*purpose), *(self.of(edited, *purpose) for edited in own)]
 
@@ -189,11 +193,10 @@ def _origins(file: "Outline") -> dict[str, set[Hashable]]:
 
 
 def _edited(change: SymbolChange) -> Edited:
-    old_name = change.old_id or change.id
     what = "changed" if change.change == "changed" else f"was {change.change}"
     if change.change in ("renamed", "moved"):
-        what += f" from {old_name}"
-    return Edited(change.id, old_name, change.first_changed_line, what)
+        what += f" from {change.old_id or change.id}"
+    return Edited.of(change, what)
 
 
 def _patch(old: Sequence[bytes] | None, new: Sequence[bytes] | None) -> Iterator[object]:

@@ -14,7 +14,7 @@ from codeintel.features.gate.policy import against_policy
 from codeintel.features.gate.records import tampering
 from codeintel.features.gate.results import Finding, Verdict
 from codeintel.features.gate.rule_sets import RuleSets, read_rule_sets
-from codeintel.features.gate.rules import ANCHORED
+from codeintel.features.gate.rules import ANCHORED, STRUCTURE_RULES
 from codeintel.indexing import git
 from codeintel.indexing.discovery import Selection
 from codeintel.indexing.workspace import Workspace
@@ -100,19 +100,16 @@ def _sources_left_out(
     if None not in contents:
         return dict(zip(paths, contents, strict=True)), []
     problem = "this partial clone lacks the code outside its sparse checkout"
-    rules = (*rule_sets.rules, *rule_sets.base_rules, *rule_sets.tip_rules)
-    if any(rule.kind in ("only_from", "never_reaches", *DATA_RULES) for rule in rules):
+    if any(rule.kind in (*STRUCTURE_RULES, *DATA_RULES) for rule in rule_sets.every_rule):
         raise CodeIntelError(f"{problem}, so its rules can't be checked; run `git sparse-checkout disable`")
     return {}, [f"{problem}, so callers there were not checked"]
 
 
 def _packages(rule_sets: RuleSets) -> set[str]:
     """Those that the rules and the anchors name."""
-    rules = (*rule_sets.rules, *rule_sets.base_rules, *rule_sets.tip_rules)
-    texts = {
-        text for rule in rules for text in (*rule.places, *(link.object for link in rule.lesson.anchors))
-    }
-    return set(filter(ids.is_package, texts))
+    rules = rule_sets.every_rule
+    anchors = (link.object for rule in rules for link in rule.lesson.anchors)
+    return set(filter(ids.is_package, [*anchors, *(place for rule in rules for place in rule.places)]))
 
 
 def _count(rule_sets: RuleSets) -> int:
@@ -122,7 +119,7 @@ def _count(rule_sets: RuleSets) -> int:
 
 
 def _against_rules(context: Context, rule_sets: RuleSets) -> Iterator[Finding]:
-    if not (rule_sets.rules or rule_sets.base_rules or rule_sets.tip_rules):
+    if not rule_sets.every_rule:
         return
     from codeintel.features.gate import bound_rules, guarded_edits
     from codeintel.features.gate.references import References
@@ -137,7 +134,7 @@ def _against_rules(context: Context, rule_sets: RuleSets) -> Iterator[Finding]:
             yield from bound_rules.lost_references(context, bound)
         if kind in ("needs_approval", "changes_with"):
             yield from guarded_edits.unapproved_edits(context, bound)
-        if kind in ("only_from", "never_reaches"):
+        if kind in STRUCTURE_RULES:
             yield from broken_structure(context, bound)
             yield from guarded_edits.stand_ins(context, bound)
         if kind == "only_from":

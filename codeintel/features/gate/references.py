@@ -96,7 +96,7 @@ class References:
         """Code that was renamed or moved earlier, and of which this change has lost the trail."""
         key = ids.key_of(text)
         return Scope(
-            Part("symbol" if name else "file", ids.join(file.old_path, name))
+            Part.of(ids.join(file.old_path, name))
             for file in self._context.change.diff.files
             if codes and file.before and not file.opaque and language_of(file.old_path, file.before)
             for name, definition in fingerprints_of(file.old_path, file.before).items()

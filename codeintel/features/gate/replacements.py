@@ -37,7 +37,7 @@ def replacements(context: Context, scope: Scope) -> Iterator[Edited]:
     for change in changes:
         replaced = change.path in suspects and _replaced(context, change, by_name)
         if replaced and not context.exemptions.covers_file(change.path):
-            yield _edited(change, f"replaces {replaced.id}")
+            yield Edited.of(change, f"replaces {replaced.id}")
 
 
 def shadowing(context: Context, scope: Scope) -> Iterator[Edited]:
@@ -45,11 +45,7 @@ def shadowing(context: Context, scope: Scope) -> Iterator[Edited]:
     shadows = _shadows(context, scope)
     for change in context.change.changes.symbols:
         if ids.path_of(change.id) in shadows and not scope.covers(change.id):
-            yield _edited(change, f"is imported in place of {shadows[change.path]}")
-
-
-def _edited(change: SymbolChange, what: str) -> Edited:
-    return Edited(change.id, change.old_id or change.id, change.first_changed_line, what)
+            yield Edited.of(change, f"is imported in place of {shadows[change.path]}")
 
 
 def _may_replace(file: FileChange, names: Collection[str]) -> bool:

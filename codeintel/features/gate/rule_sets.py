@@ -31,6 +31,10 @@ class RuleSets(NamedTuple):
     rules: list[Rule]
     warnings: list[str]
 
+    @property
+    def every_rule(self) -> list[Rule]:
+        return [*self.rules, *self.base_rules, *self.tip_rules]
+
 
 def read_rule_sets(workspace: Workspace, diff: Diff, left_out: Collection[str]) -> RuleSets:
     """What a sparse checkout has `left_out` is read from git."""

@@ -8,6 +8,7 @@ from codeintel_knowledge.library import Library
 from codeintel_knowledge.model import PLACE_RULES
 
 ANCHORED: Final = "missing_anchor"  # the rule that any lesson has under the `missing_anchors` policy
+STRUCTURE_RULES: Final = ("only_from", "never_reaches")  # about who uses what, so they need the graph
 
 
 class Rule(StatedRule):

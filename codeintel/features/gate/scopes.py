@@ -14,6 +14,11 @@ class Part(NamedTuple):
     kind: str  # symbol, resource, file, folder, glob, or methods: those of a type in another file
     name: str
 
+    @classmethod
+    def of(cls, symbol_id: str) -> "Part":
+        """A bare path stands for its whole file."""
+        return cls("symbol" if ids.key_of(symbol_id) else "file", symbol_id)
+
     @property
     def is_wide(self) -> bool:
         return self.kind in ("folder", "glob")
@@ -51,7 +56,7 @@ class Scope(frozenset[Part]):
         # A key's file holds all the other keys too.
         nodes = [each.node for each in parts.each_symbol(table) if each.kind != Kind.SETTING]
         used = table.graph.briefs({used for _, used in table.graph.used_by(nodes) if not is_resource(used)})
-        return Scope([*self, *(Part("symbol" if ids.key_of(e.id) else "file", e.id) for e in used)])
+        return Scope([*self, *(Part.of(each.id) for each in used)])
 
     def each_symbol(self, table: SymbolTable) -> Iterator[Symbol]:
         paths: set[str] = set()

@@ -1,4 +1,4 @@
-"""`only_from` and `never_reaches`: of their breaches, those that the change must answer for."""
+"""Of the breaches of `only_from`, `never_reaches` or a rule on data, those that a change must answer for."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -28,7 +28,7 @@ _CLEARED_BY: Final[dict[int, ClearedBy]] = {
 def broken_structure(
     context: Context, bound: BoundRule, find: Callable[..., BreachSearch] | None = None
 ) -> Iterator[Finding]:
-    """`find` takes the place of `_search`, for a rule of another kind."""
+    """`find` searches one side of the change for a rule on data, as `_search` does for the other two."""
     find = find or _search
     search = find(context, bound, before=False)
     breaches = [breach for breach in search.breaches if context.policy.unresolved or not breach.is_uncertain]
@@ -56,7 +56,7 @@ def _reaching_what_moved(context: Context, bound: BoundRule, known: set[Any]) ->
     """New chains to code that this change takes out of the target. That may be the right way to share it."""
     was, now = bound.scope(bound.targets, before=True), bound.scope(bound.targets)
     moved = Scope(
-        Part("symbol" if ids.key_of(change.id) else "file", change.id)
+        Part.of(change.id)
         for change in context.change.changes.symbols
         if change.change in ("moved", "renamed") and was.covers(change.old_id) and not now.covers(change.id)
     )
@@ -88,13 +88,8 @@ def _new(
 
     past = context.of_base((str(bound.rule), scopes), search_base)
     spare = Counter((context.now(user), context.now(used)) for user, used in past)
-    hunks = {file.path: file.lines for file in context.change.changes.files}
-
-    def is_on_changed_line(breach: Breach) -> bool:
-        return any(first <= breach.line <= last for first, last in hunks.get(ids.path_of(breach.user), ()))
-
     new = []
-    for breach in sorted(breaches, key=is_on_changed_line):
+    for breach in sorted(breaches, key=lambda each: context.is_changed(ids.path_of(each.user), each.line)):
         spare[breach.user, breach.used] -= 1
         if spare[breach.user, breach.used] < 0:
             new.append(breach)
