@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from codeintel.analysis.sql.columns import table_and_column
 from codeintel.analysis.sql.library_tables import library_tables
 from codeintel.resources.data.findings import Query, Revision, Step
 from codeintel.resources.data.matching import migrated_schema
@@ -26,7 +27,7 @@ def read_catalog(graph: Graph, found: Join | None = None) -> Catalog:
     tables = {name: dict.fromkeys(table.columns) for name, table in schema.tables.items()}
     # The graph also has what only models declare.
     for resource in sorted(graph.resources([Kind.TABLE, Kind.COLUMN]), key=lambda each: each.line):
-        table, _, column = resource.id.partition(":")[2].partition(".")
+        table, column = table_and_column(resource.id)
         tables.setdefault(table, {}).update({column: None} if column else {})
     for table, columns in library_tables(graph).items():
         tables.setdefault(table, {}).update(dict.fromkeys(columns))

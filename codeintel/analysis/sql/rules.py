@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
+from codeintel.analysis.sql.columns import id_of, table_and_column
 from codeintel.analysis.sql.facts import EVERY, Access
 from codeintel.analysis.sql.library_tables import library_tables
 from codeintel.model import ids
@@ -57,8 +58,8 @@ def data_rule(graph: Graph, kind: str, column: str, anchors: Iterable[str]) -> D
     for anchor in anchors:
         matches = {anchor} & names or {each for each in names if is_glob(anchor) and covers(anchor, each)}
         for name in matches:
-            table, _, own = name.partition(":")[2].partition(".")
-            is_unfit = column and anchor != name and f"{Kind.COLUMN}:{table}.{column}" not in names
+            table, own = table_and_column(name)
+            is_unfit = column and anchor != name and id_of(table, column) not in names
             if not is_unfit and not (own and ids.holder_of(name) in matches):
                 found.add((table, own))
     return DataRule(kind, frozenset(found), column)
@@ -68,14 +69,12 @@ def why_unenforceable(graph: Graph, rule: DataRule) -> str | None:
     if not rule.guarded:
         return "its lesson names no table or column; write an anchor such as `table:orders`"
     known = _ids(graph)
-    lacking = sorted(
-        t for t in rule.tables if rule.column and f"{Kind.COLUMN}:{t}.{rule.column}" not in known
-    )
+    lacking = sorted(t for t in rule.tables if rule.column and id_of(t, rule.column) not in known)
     return f"{lacking[0]} has no column `{rule.column}`" if lacking else None
 
 
 def _ids(graph: Graph) -> set[str]:
     found = {each.id for each in graph.resources(_KINDS)}
     for table, columns in library_tables(graph).items():
-        found.update([f"{Kind.TABLE}:{table}"], (f"{Kind.COLUMN}:{table}.{each}" for each in columns))
+        found.update(id_of(table, each) for each in ("", *columns))
     return found

@@ -10,6 +10,7 @@ from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.analysis.namesakes import can_use, is_member, namesake_uses
 from codeintel.analysis.neighbours import repeated_sites, uses_of
+from codeintel.analysis.sql.columns import fields_of
 from codeintel.changes.effects import SymbolTable
 from codeintel.features.gate.exemptions import Exemptions
 from codeintel.features.gate.scopes import Scope
@@ -49,9 +50,9 @@ def outside_uses(
     code: Codebase, table: SymbolTable, anchors: Scope, allowed: Scope, *, tests: bool
 ) -> BreachSearch:
     graph, guarded = table.graph, anchors.symbols(table)
-    models = _models(graph, guarded)
-    guarded |= models
-    definers = {*guarded, *(field.parent for field in models.values())}
+    fields = fields_of(graph, guarded.values())
+    guarded |= fields
+    definers = {*guarded, *(field.parent for field in fields.values())}
     exemptions = Exemptions(graph)
     is_test = exemptions.covers
     tests = tests or all(map(is_test, guarded.values()))
@@ -97,13 +98,6 @@ def outside_uses(
     return BreachSearch(
         sorted(breaches), names={symbol.name for symbol in guarded.values() if is_member(symbol)}
     )
-
-
-def _models(graph: Graph, guarded: dict[int, Symbol]) -> dict[int, Symbol]:
-    """To use a model's field is to use its column."""
-    columns = (node for node, each in guarded.items() if each.kind == Kind.COLUMN)
-    used = graph.symbols({used for _, used in graph.used_by(columns)})
-    return {node: each for node, each in used.items() if each.kind == Kind.FIELD}
 
 
 def chains(table: SymbolTable, anchors: Scope, forbidden: Scope, *, tests: bool) -> BreachSearch:

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from codeintel.analysis.sql.columns import id_of, table_and_column
 from codeintel.analysis.sql.rules import DataRule
 from codeintel.features.gate.breaches import Breach
+from codeintel.model import ids
 from codeintel.resources.data.findings import Lookup, Query
 from codeintel.resources.joining import Join
 from codeintel_graphstore.model import Confidence, EdgeKind, Kind
@@ -29,7 +31,7 @@ class BuiltQueries:
         """Each with the line of its query."""
         return [
             (self._graph.symbol(edge.source), edge.line)
-            for edge in self._uses(f"{Kind.TABLE}:{table}", EdgeKind.WIRED)
+            for edge in self._uses(id_of(table), EdgeKind.WIRED)
             if (edge.source, edge.line) in self._built and edge.confidence == Confidence.EXACT
         ]
 
@@ -55,7 +57,7 @@ class BuiltQueries:
     def _scans(self, rule: DataRule) -> _Found:
         """One for each function that never names the column."""
         for table in sorted(rule.tables):
-            uses = self._uses(f"{Kind.COLUMN}:{table}.{rule.column}", EdgeKind.WIRED, EdgeKind.WIRED_WRITES)
+            uses = self._uses(id_of(table, rule.column), EdgeKind.WIRED, EdgeKind.WIRED_WRITES)
             settled = {each.source for each in uses}
             for user, line in sorted(self.readers(table), key=lambda each: each[1]):
                 if user.node not in settled:
@@ -66,8 +68,7 @@ class BuiltQueries:
     def _guarded_uses(self, rule: DataRule, kind: int) -> Iterator[tuple[str, Edge]]:
         """Each with the name that the rule guards."""
         for resource in self._graph.resources([Kind.TABLE, Kind.COLUMN]):
-            name = resource.id.partition(":")[2]
-            table, _, column = name.partition(".")
+            name, (table, column) = ids.name_of(resource.id), table_and_column(resource.id)
             if (is_whole := (table, "") in rule.guarded) or (table, column) in rule.guarded:
                 yield from ((table if is_whole else name, edge) for edge in self._uses(resource.id, kind))
 

@@ -6,6 +6,7 @@ from typing import Final
 
 from codeintel.analysis.sql.access import read_access
 from codeintel.analysis.sql.catalog import read_catalog
+from codeintel.analysis.sql.columns import fields_of, id_of, table_and_column
 from codeintel.analysis.sql.dialects import dialects_of
 from codeintel.analysis.sql.facts import EVERY, Access
 from codeintel.analysis.sql.rules import DataRule, data_rule, why_unenforceable
@@ -54,11 +55,8 @@ def _bind(anchor_index: AnchorIndex, stated: StatedRule) -> tuple[DataRule, list
             names.append(place.target)
         elif ids.is_resource(anchor) or not any(map(anchor.__contains__, ("/", ids.SEPARATOR))):
             holder = locator.locate(ids.holder_of(anchor) or anchor)[0]
-            tables = (
-                {holder.target.partition(":")[2]}
-                if holder.kind == "resource" and holder.status == "ok"
-                else set()
-            )
+            is_known = holder.kind == "resource" and holder.status == "ok"
+            tables = {ids.name_of(holder.target)} if is_known else set()
             flaws.append((f"{anchor} names nothing in the schema", tables))
     rule = data_rule(graph, stated.kind, "".join(stated.targets), names)
     if not flaws and (flaw := why_unenforceable(graph, rule)):
@@ -83,15 +81,14 @@ def _lessons(anchor_index: AnchorIndex, access: Access) -> list[RelevantLesson]:
     """On its tables, on the columns that it uses, and on their models' fields."""
     graph = anchor_index.graph
     whole = {each.table for each in (*access.selections, *access.writes) if EVERY in each.columns}
-    wanted = {f"{Kind.COLUMN}:{t}.{c}" if c else f"{Kind.TABLE}:{t}" for t, c in access.named}
+    wanted = {id_of(table, column) for table, column in access.named}
     used = [
         each
         for each in graph.resources([Kind.TABLE, Kind.COLUMN])
-        if each.id in wanted or each.id.partition(":")[2].partition(".")[0] in whole
+        if each.id in wanted or table_and_column(each.id)[0] in whole
     ]
-    definers = graph.symbols({node for _, node in graph.used_by(each.node for each in used)}).values()
     ranking = Ranking(anchor_index, None, [])
-    ranking.add_callees([*used, *(each for each in definers if each.kind == Kind.FIELD)])
+    ranking.add_callees([*used, *fields_of(graph, used).values()])
     return [
         replace(each, why=f"on {each.anchor}") if each.anchor else each for each in ranking.result().lessons
     ]
