@@ -1,1 +1,1 @@
-"""What coding agents use: the MCP server and the pre-edit hook."""
+"""What coding agents use: the MCP server, and the hook that runs around their edits and commands."""

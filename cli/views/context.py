@@ -15,7 +15,15 @@ from codeintel.model.wording import clip, count
 from codeintel_cli.console.terminal import Line, Styled, pieces
 from codeintel_cli.views.document import Document, Item, Layout, Row, Section, Verdict
 from codeintel_cli.views.found import found_item, quotes_explained
-from codeintel_cli.views.rows import MAX_QUOTE, not_shown, place, quoting, row, short
+from codeintel_cli.views.rows import (
+    MAX_QUOTE,
+    lesson_line,
+    not_shown,
+    place,
+    quoting,
+    row,
+    short,
+)
 
 if TYPE_CHECKING:
     from codeintel.features.context.results import Context, Excerpt, Use
@@ -64,8 +72,7 @@ def _verdict(result: Context) -> Verdict:
 def _lesson(lesson: RelevantLesson) -> Item:
     if isinstance(lesson, FoundLesson):
         return found_item(lesson, is_long=False)
-    notes = "; ".join([lesson.id, lesson.why, *lesson.caveats])
-    headline = Styled(f"[{lesson.type}]", "yellow"), f" {lesson.title}", Styled(f"  {notes}", "dim")
+    headline = lesson_line(lesson.type, lesson.title, [lesson.id, lesson.why, *lesson.caveats])
     return Item(headline, [lesson.body] * bool(lesson.body and lesson.direct))
 
 

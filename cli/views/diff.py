@@ -13,7 +13,7 @@ from codeintel.languages import is_test_path
 from codeintel.model import ids
 from codeintel.model.wording import some
 from codeintel_cli.console.terminal import Styled
-from codeintel_cli.views import api
+from codeintel_cli.views import api_report
 from codeintel_cli.views.document import Annotations, Document, Layout, Row
 from codeintel_cli.views.found import undone
 from codeintel_cli.views.impact import (
@@ -36,7 +36,7 @@ _URGENCY: Final = ("deleted", "renamed", "moved", "changed", "added")
 
 def diff(report: DiffImpact, layout: Layout, asked: Asked) -> Document:
     places = changed_places(report.changes, report.files)
-    yield Annotations(chain(api.annotations(report.api), annotations(report, places)))
+    yield Annotations(chain(api_report.annotations(report.api), annotations(report, places)))
     parts = [
         *_to_do(report),
         *elsewhere(report, asked),
@@ -57,7 +57,8 @@ def _subject(report: DiffImpact) -> str:
 def _to_do(report: DiffImpact) -> Iterator[Part]:
     rows = [row(each, each.reason) for each in product_first(report.broken_here())]
     yield Part("Broken", "broken site", len(rows), rows, 1, 6, style="red")
-    yield api.breaks(report.api)
+    rows = [api_report.row(each) for each in report.api if each.breaking]
+    yield Part("API breaks", "API break", len(rows), rows, 1, 3, "for code elsewhere", style="red")
     yield undone(report.lessons)
     unchecked = (use for use in report.gaps if use.kind == MAY_FAIL)
     rows = [
@@ -110,7 +111,8 @@ def _follow_ups(report: DiffImpact) -> Iterator[Part]:
     ]
     side = f"{report.side} since {report.base[:10]}" if report.base else report.side
     yield Part("Changed", "change", len(rows), rows, detail=side, is_counted=False)
-    yield api.additions(report.api)
+    rows = [api_report.row(each) for each in report.api if not each.breaking]
+    yield Part("Other API changes", "other API change", len(rows), rows, detail="not known to break users")
     rows = [row(user, f"for {ids.short(user.target)}") for user in report.updated]
     yield Part("Already updated", "updated use", len(rows), rows)
     named = {each.id for each in report.not_updated}

@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator
 from shlex import quote
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from codeintel.changes.broken import BrokenElsewhere
 from codeintel.model import ids
 from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import Item, Row
 from codeintel_cli.views.parts import Part
-from codeintel_cli.views.rows import PlacedSymbol, place, product_first, short
+from codeintel_cli.views.rows import (
+    MAX_COMMAND_LENGTH,
+    PlacedSymbol,
+    lesson_line,
+    place,
+    product_first,
+    short,
+)
 
 if TYPE_CHECKING:
     from codeintel.features.impact.report import Impact
     from codeintel.repositories.results import OtherRepository
-
-MAX_COMMAND_LENGTH: Final = 200
 
 
 def row_in(other: "OtherRepository", site: PlacedSymbol, remark: str = "") -> Row:
@@ -64,8 +69,5 @@ def parts(report: "Impact", subject: str, is_long: bool) -> Iterator[Part]:
             yield Part(
                 f"{label} ({len(other.tests):,})", "", len(run), map(Item, run), 0, 1, is_counted=False
             )
-        items = [
-            Item((Styled(f"[{each.type}]", "yellow"), f" {each.title}", Styled(f"  {each.id}", "dim")))
-            for each in other.lessons
-        ]
+        items = [Item(lesson_line(each.type, each.title, [each.id])) for each in other.lessons]
         yield Part(f"Lessons in {other.name}", "lesson", len(items), items, 0, 1, is_lessons=True)

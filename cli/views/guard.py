@@ -3,10 +3,10 @@
 from itertools import groupby
 from typing import Final
 
-from codeintel.features.guard.results import GuardFinding, GuardVerdict
+from codeintel.features.guard.results import GuardVerdict
 from codeintel.model.wording import count
-from codeintel_cli.console.terminal import Styled
-from codeintel_cli.views.document import Document, Item, Layout, Section, Verdict
+from codeintel_cli.views.document import Document, Layout, Section, Verdict
+from codeintel_cli.views.rows import line_item
 
 _MAX_FINDINGS: Final = 10
 
@@ -20,10 +20,6 @@ def guard(result: GuardVerdict, _: Layout) -> Document:
     for (rule, lesson), group in groupby(shown, lambda each: (each.rule, each.lesson)):
         first, *_rest = alike = list(group)
         title = f"{lesson} {first.title}" if lesson else ""
-        yield Section(rule, title, [*map(_item, alike)], quote=first.body or "")
+        yield Section(rule, title, [line_item(e.line, e.message) for e in alike], quote=first.body or "")
     if left_out := len(result.findings) - len(shown):
         yield f"Not shown: {count(left_out, 'finding')}. Use --format json."
-
-
-def _item(finding: GuardFinding) -> Item:
-    return Item((Styled(f"line {finding.line}", "cyan"), f"  {finding.message}"))

@@ -23,7 +23,14 @@ from codeintel_cli.views.document import (
 )
 from codeintel_cli.views.found import found_item, quotes_explained
 from codeintel_cli.views.parts import Part
-from codeintel_cli.views.rows import PlacedSymbol, implicit_use_row, place, product_first, row, user_row
+from codeintel_cli.views.rows import (
+    implicit_use_row,
+    lesson_line,
+    product_first,
+    row,
+    row_of_test,
+    user_row,
+)
 
 if TYPE_CHECKING:
     from codeintel.analysis.implicit.reporting import ReportedUse
@@ -117,17 +124,13 @@ def elsewhere(report: Impact, asked: Asked) -> Iterator[Part]:
 def tests_and_lessons(report: Impact, layout: Layout, asked: Asked) -> Iterator[Part]:
     first = report.first_tests
     run = _command(asked, f" --top {QUICK_TESTS} --format shell | sh")
-    rows = (_test_row(test, test.reason * bool(asked.size)) for test in first)
+    rows = (row_of_test(test, test.reason * bool(asked.size)) for test in first)
     yield Part("Test first", "", len(first), rows, 1, 3, notes=[run] * bool(first), is_counted=False)
     yield lessons(report, layout, asked)
 
 
 def _command(asked: Asked, options: str = "") -> Styled:
     return Styled(f"codeintel tests {asked.subject}{options}", "cyan")
-
-
-def _test_row(test: PlacedSymbol, remark: str) -> Row:
-    return Row(place(test), ids.key_of(test.id) or "(whole file)", remark)
 
 
 def lessons(report: Impact, layout: Layout, asked: Asked) -> Part:
@@ -138,12 +141,7 @@ def lessons(report: Impact, layout: Layout, asked: Asked) -> Part:
         body = " ".join(lesson.body.split())
         if not (layout.is_page and asked.size):
             body = clip(body, MAX_BODY if asked.size or layout.is_page else layouts.WIDTH) * lesson.direct
-        line = (
-            Styled(f"[{lesson.type}]", "yellow"),
-            f" {lesson.title}",
-            Styled(f"  {'; '.join(notes)}", "dim"),
-        )
-        return Item(line, [body] * bool(body))
+        return Item(lesson_line(lesson.type, lesson.title, notes), [body] * bool(body))
 
     def is_warning(lesson: RelevantLesson) -> bool:
         return lesson.direct and lesson.type == "pitfall"
@@ -187,7 +185,7 @@ def wider(report: Impact, layout: Layout, asked: Asked) -> Iterator[Part]:
 
 def _nearest_tests(report: Impact, size: Size) -> Iterator[Row]:
     for test in vars(report)["tests"][: size.rows]:  # leaves the rest unmade
-        yield _test_row(test, f"depth {test.depth}")
+        yield row_of_test(test, f"depth {test.depth}")
 
 
 def _folders(report: Impact) -> Iterator[Row]:

@@ -9,8 +9,8 @@ from codeintel.analysis.namesakes import PossibleUse, describe_unresolved
 from codeintel.languages import is_document, is_test_path
 from codeintel.model import ids
 from codeintel.model.wording import clip, count, some
-from codeintel_cli.console.terminal import Styled
-from codeintel_cli.views.document import Document, Row
+from codeintel_cli.console.terminal import Line, Styled
+from codeintel_cli.views.document import Document, Item, Row
 
 if TYPE_CHECKING:
     from codeintel.analysis.implicit.reporting import ReportedUse
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_EXTRA_SITES: Final = 4
 MAX_QUOTE: Final = 120  # characters
+MAX_COMMAND_LENGTH: Final = 200  # of one that runs tests; a longer one is asked for, and not shown
 
 
 class Placed(Protocol):
@@ -55,6 +56,14 @@ def row(symbol: PlacedSymbol, remark: str = "") -> Row:
     return Row(place(symbol), short(symbol.id), remark)
 
 
+def row_of_test(test: PlacedSymbol, remark: str) -> Row:
+    return Row(place(test), ids.key_of(test.id) or "(whole file)", remark)
+
+
+def lesson_line(type: str, title: str, notes: Iterable[str | None]) -> Line:
+    return Styled(f"[{type}]", "yellow"), f" {title}", Styled(f"  {'; '.join(filter(None, notes))}", "dim")
+
+
 def quoting(row: Row, source: str) -> Row:
     """With the line of source that it stands for."""
     quote = source and f"| {clip(source, MAX_QUOTE)}"
@@ -85,6 +94,11 @@ def implicit_use_row(use: PossibleUse | ReportedUse) -> Row:
 
 def mention_row(mention: TextMention) -> Row:
     return Row(place(mention), Styled(mention.text))
+
+
+def line_item(line: int, message: str) -> Item:
+    """A finding in a command or a statement, which has no path."""
+    return Item((Styled(f"line {line}", "cyan"), f"  {message}"))
 
 
 def not_shown(

@@ -2,19 +2,17 @@
 
 from typing import Final
 
-from codeintel.features.tests.report import Command, SelectedTest, Selection
-from codeintel.model import ids
+from codeintel.features.tests.report import Command, Selection
 from codeintel.model.trimming import shortened
 from codeintel.model.wording import count
 from codeintel_cli.console.terminal import Styled
-from codeintel_cli.views.document import Document, Layout, Row, Section, Verdict
-from codeintel_cli.views.rows import not_shown, place, row
+from codeintel_cli.views.document import Document, Layout, Section, Verdict
+from codeintel_cli.views.rows import MAX_COMMAND_LENGTH, not_shown, row, row_of_test
 
 SCREENFUL: Final = 10
 FEW: Final = 5
 NEARLY_ALL: Final = 0.9
-UNTESTED: Final = 5
-MAX_COMMAND_LENGTH: Final = 200
+SIDE_ROWS: Final = 5  # of the untested changes, and of the tests in each other repository
 
 
 def tests(selection: Selection, layout: Layout, direct: bool = False, subject: str = "...") -> Document:
@@ -22,8 +20,8 @@ def tests(selection: Selection, layout: Layout, direct: bool = False, subject: s
     yield _verdict(selection, direct)
     shown = selection.tests[: SCREENFUL if layout.is_brief else None]
     if shown:
-        yield Section("Likeliest to fail first", entries=[*map(_row, shown)])
-    untested = selection.untested[: UNTESTED if layout.is_brief else None]
+        yield Section("Likeliest to fail first", entries=[row_of_test(each, each.reason) for each in shown])
+    untested = selection.untested[: SIDE_ROWS if layout.is_brief else None]
     if untested:
         yield Section("Changed, and no test is known to reach it", entries=[*map(row, untested)])
     if commands := [command for command in selection.commands if command.tests]:
@@ -32,7 +30,7 @@ def tests(selection: Selection, layout: Layout, direct: bool = False, subject: s
         from codeintel_cli.views.elsewhere import command_in, row_in
 
         rows = [
-            row_in(other, each, each.reason) for each in other.tests[: UNTESTED if layout.is_brief else None]
+            row_in(other, each, each.reason) for each in other.tests[: SIDE_ROWS if layout.is_brief else None]
         ]
         total = count(len(other.tests) + other.omitted.get("tests", 0), "test")
         yield Section(
@@ -76,10 +74,6 @@ def _verdict(selection: Selection, direct: bool) -> Verdict:
     if direct:
         return Verdict("No test has a call chain to this", "; without --direct some may be found")
     return Verdict("No test is known to reach this", f", out of {total}")
-
-
-def _row(test: SelectedTest) -> Row:
-    return Row(place(test), ids.key_of(test.id) or "(whole file)", test.reason)
 
 
 def _commands(commands: list[Command], subject: str) -> list[Styled]:

@@ -5,10 +5,9 @@ from typing import Final
 
 from codeintel.features.sql.results import SqlFinding, SqlVerdict
 from codeintel.model.wording import count, some
-from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.document import Document, Item, Layout, Section, Verdict
 from codeintel_cli.views.lessons import relevant
-from codeintel_cli.views.rows import not_shown
+from codeintel_cli.views.rows import line_item, not_shown
 
 _MAX_FINDINGS: Final = 15
 _MAX_LESSONS: Final = 8
@@ -34,4 +33,4 @@ def sql(result: SqlVerdict, _: Layout) -> Document:
 
 def _item(finding: SqlFinding) -> Item:
     advice = f"; did you mean `{finding.nearest}`?" if finding.nearest else ""
-    return Item((Styled(f"line {finding.line}", "cyan"), f"  {finding.message}{advice}"))
+    return line_item(finding.line, finding.message + advice)
