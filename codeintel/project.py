@@ -414,7 +414,7 @@ class Project(ProjectLessons):
         return guard(self, command, Path(os.path.realpath(self.start / (cwd or ""))))
 
     def _fresh(self) -> Project:
-        """A stale index could let anything through."""
+        """The same project, but never with `refresh=False`: a stale index could let anything through."""
         if self.refresh:
             return self
         return Project(self.root, progress=self.progress, repositories=self.repositories)

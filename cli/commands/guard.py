@@ -1,10 +1,9 @@
 """Whether a shell command needs a person."""
 
-import sys
 from typing import Annotated
 
 from codeintel import Project
-from codeintel_cli.console.options import Format
+from codeintel_cli.console.options import Format, text_of
 from codeintel_cli.console.parameters import Argument
 from codeintel_cli.formats import emit
 from codeintel_cli.views import guard as views
@@ -22,7 +21,6 @@ def guard(
 
     Example: codeintel guard "git push origin main"
     """
-    text = sys.stdin.buffer.read().decode(errors="replace") if command == "-" else command
-    verdict = project.guard(text)
+    verdict = project.guard(text_of(command))
     emit(views.guard, verdict, format)
     return int(not verdict.passed)

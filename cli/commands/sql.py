@@ -1,10 +1,9 @@
 """Whether a query may run."""
 
-import sys
 from typing import Annotated
 
 from codeintel import Project
-from codeintel_cli.console.options import Format
+from codeintel_cli.console.options import Format, text_of
 from codeintel_cli.console.parameters import Argument, Option
 from codeintel_cli.formats import emit
 from codeintel_cli.views import sql as views
@@ -25,7 +24,6 @@ def sql(
 
     Example: codeintel sql "SELECT total FROM orders"
     """
-    text = sys.stdin.buffer.read().decode(errors="replace") if statement == "-" else statement
-    verdict = project.validate_sql(text, dialect=dialect)
+    verdict = project.validate_sql(text_of(statement), dialect=dialect)
     emit(views.sql, verdict, format)
     return int(not verdict.passed)

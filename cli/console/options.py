@@ -1,5 +1,6 @@
 """The parameters that several commands share."""
 
+import sys
 from datetime import date
 from typing import Annotated, Literal
 
@@ -77,3 +78,8 @@ def with_default_revision(words: list[str]) -> list[str]:
         if word == "--diff" and at < end and (at + 1 == end or words[at + 1].startswith("-")):
             filled.append("HEAD")
     return filled
+
+
+def text_of(argument: str) -> str:
+    """A `-` stands for standard input."""
+    return sys.stdin.buffer.read().decode(errors="replace") if argument == "-" else argument

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-EVERY: Final = "*"  # column
+EVERY: Final = "*"  # stands for all the columns of a table
 
 
 class Problem(NamedTuple):

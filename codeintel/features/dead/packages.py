@@ -20,27 +20,28 @@ from codeintel_graphstore.model import Kind
 _REASON: Final = "no code imports it and no script or setting names it, but another package may load it"
 _PROSE: Final = (".md", ".rst", ".txt", ".adoc")
 _FOR_DEVELOPERS: Final = r"(^|/)(docs?|ci|\.github|benchmarks?)/"
+# These are matched in folded text, where `node_modules/` reads `nodemodules.`.
 _IN_CODE: Final = rb"""(["'`+!]|nodemodules\.|import |from )\Z"""  # what stands before a package's name
 _END: Final = rb"(?!\w)"
-_FOLDING: Final = bytes.maketrans(b"/:\\", b"...")  # with the rest of `_text`, as `folded` does
+_FOLDING: Final = bytes.maketrans(b"/:\\", b"...")  # with the rest of `_folded_text`, as `folded` does
 
 
 def unused_packages(code: Codebase, inventory: Inventory) -> list[DeadSymbol]:
     search = _Search(code, inventory)
     found = [
         DeadSymbol(
-            package.id,
-            path,
-            each.line,
-            package.name,
-            Kind.PACKAGE,
-            each.line,
-            each.line,
-            1,
-            Why.DEPENDENCY,
-            _REASON,
-            False,
-            [],
+            id=package.id,
+            path=path,
+            line=each.line,
+            name=package.name,
+            kind=Kind.PACKAGE,
+            start_line=each.line,
+            end_line=each.line,
+            lines=1,
+            why=Why.DEPENDENCY,
+            reason=_REASON,
+            secondary=False,
+            also_remove=[],
         )
         for packages in inventory
         for package, path, each in search.unused(packages)

@@ -47,7 +47,10 @@ def before_edit(workspace: Workspace, call: Call, *, with_lessons: bool = True) 
 
 
 def after_edit(workspace: Workspace, call: Call, *, with_lessons: bool = False) -> Advice:
-    """Without `with_lessons`, it adds only the written ones that `before_edit` could not know of."""
+    """What the edit broke. `with_lessons` is for an agent that was told nothing before the edit.
+
+    Any other agent gets only the written lessons that `before_edit` could not know of.
+    """
     after = _contents(workspace, call)
     with _reading(workspace, after):
         return _after_edit(workspace, call, after, with_lessons)
@@ -113,7 +116,10 @@ def _may_be_kept(workspace: Workspace, path: str) -> bool:
 
 
 def _exchange(workspace: Workspace, call: Call, contents: dict[str, bytes | None]) -> dict[str, bytes | None]:
-    """Keep these in place of what was kept for the call, so that a hook that is set up twice speaks once."""
+    """Give the files that were kept for this call, and keep `contents` in their place.
+
+    A second run of the hook for the same call then sees no edit, so a hook that is set up twice speaks once.
+    """
     safe = {
         path: content for path, content in contents.items() if not content or _may_be_kept(workspace, path)
     }

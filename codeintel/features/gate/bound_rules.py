@@ -36,7 +36,7 @@ class BoundRule:
         return parts
 
     def upholds(self, old: "BoundRule") -> bool:
-        """Whether it asks at least as much of the code that both guard."""
+        """Whether this rule is at least as strict as the old one, for the code that both guard."""
         until, old_until = (bound.rule.lesson.valid_until or "never" for bound in (self, old))
         if (self.rule.kind, self.rule.values) != (old.rule.kind, old.rule.values) or until < old_until:
             return False
@@ -46,7 +46,7 @@ class BoundRule:
 
 
 def bind_rules(rule_sets: RuleSets, references: References) -> tuple[list[BoundRule], list[BoundRule]]:
-    """Those of the changed side and of the named branch, and those of the base that are not kept in full."""
+    """The rules of the changed side and the named branch; then those of the base that were weakened."""
 
     def bind(rule: Rule, of_base: bool) -> BoundRule:
         links = [] if rule.kind == COMMAND_RULE else rule.lesson.anchors

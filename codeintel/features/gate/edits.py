@@ -141,10 +141,8 @@ class Edits:
         path = ids.path_of(name)
         if ids.is_resource(name):  # it has no tokens, so the file that declares it stands in
             change = next(c for c in self._changes.symbols if name in (c.id, c.old_id))
-            return [
-                change.change.encode() * (not is_old),
-                *(self._content(change.path, is_old) or b"").split(),
-            ]
+            fate = b"" if is_old else change.change.encode()
+            return [fate, *(self._content(change.path, is_old) or b"").split()]
         if path in self._obscure:
             content = self._content(path, is_old)
             return None if content is None else content.replace(b"\r\n", b"\n").split(b"\n")

@@ -32,7 +32,7 @@ _SPELL_IT_OUT: Final = "write the query out in one string, with placeholders for
 
 
 class Queries:
-    """Those that are not exempt, as migrations, schema files and, unless `tests` is set, test code are."""
+    """Migrations and schema files are exempt, and so is test code unless `tests` is set."""
 
     def __init__(self, graph: Graph, dialects: Sequence[str], *, tests: bool) -> None:
         self._graph, self._dialects, self._tests = graph, dialects, tests

@@ -15,7 +15,7 @@ class Edit(NamedTuple):
     before: str
     after: str
     patch: str  # of the difference alone, which a rebase leaves as it is
-    loose: "Edit | None" = None  # the same without the exact tokens, as records that are not `exact` hold it
+    loose: "Edit | None" = None  # the same from coarser tokens, which stored records without `exact` hold
 
 
 @dataclass

@@ -19,7 +19,7 @@ from codeintel.changes.log import read_messages
 from codeintel.changes.results import CoChange, Untested
 from codeintel.changes.reviewed import Reviewed
 from codeintel.features.review.excerpts import Excerpts, may_hold_secrets
-from codeintel.features.review.hunks import FileDiff
+from codeintel.features.review.hunks import GUTTER, FileDiff
 from codeintel.features.review.questions import questions
 from codeintel.features.review.results import Concern, Hunk, Intent, ReviewBrief, SourceLine
 from codeintel.indexing.workspace import Workspace
@@ -137,7 +137,7 @@ def _files(change: AnalysedDiff, report: Report, symbols: SymbolTable, records: 
 
 def _hunks(change: AnalysedDiff, files: list[FileDiff], budget: int | None) -> list[Hunk]:
     hunks = [hunk for file in files for hunk in file.hunks(is_wide=True)]
-    size = sum(len(line.text) + 8 for hunk in hunks if hunk.role == "code" for line in hunk.lines)
+    size = sum(len(line.text) + GUTTER for hunk in hunks if hunk.role == "code" for line in hunk.lines)
     if budget and size > budget * CHARACTERS_PER_TOKEN * _WIDE_SHARE:
         hunks = [hunk for file in files for hunk in file.hunks(is_wide=False)]
     # Outside definitions, these files change only imports and comments, or lose what other lists name.

@@ -15,6 +15,7 @@ from codeintel_graphstore.model import Kind
 from codeintel_graphstore.records import Symbol
 from codeintel_knowledge.sources import EVENTS
 
+GUTTER: Final = 8  # characters that a line's number, mark and indent add to it
 _CONTEXT: Final = 3  # lines
 _WHOLE: Final = 60  # the longest function that is shown whole
 _PIECE: Final = 900  # the characters after which a hunk is split
@@ -80,7 +81,8 @@ def _role(path: str, is_cosmetic: bool) -> Role:
 def _compared(file: FileChange) -> tuple[list[SourceLine], str | None]:
     """Every line of both sides, or else why not."""
     if file.opaque:
-        stands_for = (file.after or b"").decode(errors="replace") * file.opaque.startswith("a ")
+        is_pointer = file.opaque in ("a submodule", "a symbolic link")
+        stands_for = (file.after or b"").decode(errors="replace") if is_pointer else ""
         return [], file.opaque + (f", now at {shortened(stands_for)}" if stands_for else "")
     if may_hold_secrets(file.path) or may_hold_secrets(file.old_path):
         return [], "not shown, as such a file may hold secrets"
@@ -106,9 +108,8 @@ def _compared(file: FileChange) -> tuple[list[SourceLine], str | None]:
 def _runs(places: Sequence[int]) -> Iterator[range]:
     start = 0
     for at, place in enumerate(places):
-        if (
-            at + 1 == len(places) or places[at + 1] > place + 2
-        ):  # a gap of one line is no shorter than the line
+        # One line between two runs is shown, since the mark of a gap would take a line too.
+        if at + 1 == len(places) or places[at + 1] > place + 2:
             yield range(places[start], place + 1)
             start = at + 1
 
@@ -122,7 +123,7 @@ def _pieces(lines: Iterable[SourceLine]) -> list[list[SourceLine]]:
             pieces.append([])
             size = 0
         pieces[-1].append(SourceLine(line.number, shortened(line.text), line.mark))
-        size, is_edit = size + len(pieces[-1][-1].text) + 8, is_edit or bool(line.mark)
+        size, is_edit = size + len(pieces[-1][-1].text) + GUTTER, is_edit or bool(line.mark)
     return pieces
 
 

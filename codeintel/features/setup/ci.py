@@ -125,7 +125,7 @@ def _pre_commit(drafts: Drafts, source: Source | None) -> Iterator[str]:
 
 
 def _with(text: str, key: str, item: dict[str, Any]) -> str:
-    read_document(text, key)
+    read_document(text, key)  # a broken file is refused even if it already names us
     return text if re.search(_IN_USE, text) else with_item(text, key, item)
 
 

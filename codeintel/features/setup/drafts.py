@@ -126,4 +126,6 @@ def _text(content: bytes | None) -> str:
 
 def appended(text: str, block: str) -> str:
     """After a blank line."""
-    return text + "\n" * (2 - len(text) + len(text.rstrip("\n"))) * bool(text) + block
+    if not text or text.endswith("\n\n"):
+        return text + block
+    return text.rstrip("\n") + "\n\n" + block
