@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from codeintel.frameworks.csharp.resources._razor_reader import read_razor
+from codeintel.frameworks.go.resources._template_reader import read_go
+from codeintel.frameworks.jvm.resources._thymeleaf_reader import read_thymeleaf
+from codeintel.frameworks.python.resources._template_reader import read_django, read_jinja
 from codeintel.resources.findings import HOLE
 from codeintel.resources.templates.findings import UnreadableError
-from codeintel.resources.templates.go import read_go
-from codeintel.resources.templates.jinja import read_django, read_jinja
-from codeintel.resources.templates.razor import read_razor
-from codeintel.resources.templates.thymeleaf import read_thymeleaf
 
 
 def shown(names):

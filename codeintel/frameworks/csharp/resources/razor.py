@@ -35,7 +35,7 @@ _COMPONENT_USERS = "MapRazorComponents Add Render RenderComponent OpenComponent 
 
 
 def _read(file: SourceFile) -> Outline:
-    from codeintel.resources.templates.razor import read_razor
+    from codeintel.frameworks.csharp.resources._razor_reader import read_razor
 
     outline, (folder, name) = read_razor(file.content), posixpath.split(file.path)
     stem, _, extension = name.rpartition(".")

@@ -26,7 +26,7 @@ _NAME = re.compile(r"(?i)name|te?mpl|tpl|view|page")
 
 
 def _read(file: SourceFile) -> Outline:
-    from codeintel.resources.templates.go import read_go
+    from codeintel.frameworks.go.resources._template_reader import read_go
 
     return read_go(file.content)
 

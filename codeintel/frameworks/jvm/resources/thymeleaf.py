@@ -29,7 +29,7 @@ _NOT_VIEWS = ("ResponseBody", "ModelAttribute", "InitBinder")
 
 
 def _read(file: SourceFile) -> Outline:
-    from codeintel.resources.templates.thymeleaf import read_thymeleaf
+    from codeintel.frameworks.jvm.resources._thymeleaf_reader import read_thymeleaf
 
     return read_thymeleaf(file.content)
 

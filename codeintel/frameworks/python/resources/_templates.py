@@ -32,7 +32,7 @@ def _named(text: Expression) -> Iterator[Finding]:
 
 def _inline(text: Expression) -> Iterator[Finding]:
     """A template in a string, whose variables are not known."""
-    from codeintel.resources.templates.jinja import read_django
+    from codeintel.frameworks.python.resources._template_reader import read_django
 
     for outline in map(read_django, text.texts(from_callers=False)):
         yield TemplateFile(*text.place, "", functions=tuple((name, text.line) for name in outline.functions))

@@ -51,7 +51,7 @@ _ALONE = Renders(NAMING, "0 template_name template_name_list template", "1 conte
 
 
 def _read(file: SourceFile) -> Outline:
-    from codeintel.resources.templates.jinja import read_django
+    from codeintel.frameworks.python.resources._template_reader import read_django
 
     return read_django(file.content)
 

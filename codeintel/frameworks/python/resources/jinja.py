@@ -23,7 +23,7 @@ _REGISTERING = r"(?:add_)?(?:app_)?template_(?:filter|test|global)\b"
 
 
 def _read(file: SourceFile) -> Outline:
-    from codeintel.resources.templates.jinja import read_jinja
+    from codeintel.frameworks.python.resources._template_reader import read_jinja
 
     return read_jinja(file.content)
 
