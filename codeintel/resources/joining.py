@@ -33,7 +33,7 @@ MATCHERS: Final = (
     "templates.matching",
     "keys.matching",
     "messages.matching",
-    "handlers",
+    "handlers.matching",
 )
 
 F = TypeVar("F", bound=Finding)

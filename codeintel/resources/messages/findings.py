@@ -6,7 +6,7 @@ any text that the two sides agree on, such as the place where a signal is made.
 
 from codeintel.model.facts import Parameter
 from codeintel.resources.findings import Finding, UseFinding
-from codeintel.resources.routes.findings import Span
+from codeintel.resources.handlers.findings import Span
 
 Channel = int | str
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from codeintel.linking.signatures import misfit
 from codeintel.resources.findings import HOLE, may_be
-from codeintel.resources.handlers import Handlers
+from codeintel.resources.handlers.matching import Handlers
 from codeintel.resources.messages.findings import Channel, Handler, Sending
 from codeintel_graphstore.model import EdgeKind, Kind
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Final
 
 from codeintel.resources.findings import HOLE
+from codeintel.resources.handlers.rules import registered_by
 from codeintel.resources.messages.findings import Channel, Handler, Sending
-from codeintel.resources.routes.rules import handlers_in
 from codeintel.resources.rules import Data, Reads, Where, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 
@@ -30,8 +30,7 @@ class HandlesName(Data, frozen=True):
     carrier: str = ""  # the system that delivers it
 
     def __call__(self, call: Expression) -> Iterator[Handler]:
-        own = ((call.owner.node,), ())
-        handlers, spans = own if call.is_decorator() else handlers_in(arguments_at(call, self.handlers))
+        handlers, spans = registered_by(call, self.handlers)
         for name in texts_at(call, self.name, HOLE) if handlers or spans else ():
             yield Handler(*call.place, handlers, spans, name, carriers=tuple(self.carrier.split()))
 

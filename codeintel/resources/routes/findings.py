@@ -8,10 +8,9 @@ mean, of which the first that is a group counts, or else the last.
 from typing import Final
 
 from codeintel.resources.findings import Finding, UseFinding
+from codeintel.resources.handlers.findings import Span
 
 Reference = tuple[str, ...]
-# Source that names or holds a handler: its owner, its first and last line, and whether it is a function.
-Span = tuple[int, int, int, bool]
 
 NAMED: Final = "\3"  # on both sides of a route's name, in a text, it stands for that route's path
 

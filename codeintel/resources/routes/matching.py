@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.resources.findings import HOLE
-from codeintel.resources.handlers import Handlers
+from codeintel.resources.handlers.matching import Handlers
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route
 from codeintel.resources.routes.paths import ANY

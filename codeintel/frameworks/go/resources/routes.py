@@ -12,6 +12,7 @@ from codeintel.resources.files import VARIABLES
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.following import assigned_to
 from codeintel.resources.forms import Shape, children
+from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
 from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route
 from codeintel.resources.routes.rules import (
@@ -20,7 +21,6 @@ from codeintel.resources.routes.rules import (
     Groups,
     Mounts,
     function_router,
-    handlers_in,
     methods_at,
     routers_in,
     routers_of,

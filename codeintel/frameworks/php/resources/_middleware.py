@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.languages.php.names import PROPERTY
 from codeintel.resources.forms import Shape
+from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.routes.findings import Middleware
-from codeintel.resources.routes.rules import handlers_in
 from codeintel.resources.rules import Calls, Classes, arguments_at, texts_at
 
 if TYPE_CHECKING:

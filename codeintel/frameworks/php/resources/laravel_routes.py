@@ -14,8 +14,10 @@ from codeintel.frameworks.php.resources import _middleware as middleware
 from codeintel.linking.keys import member_key
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape, children
-from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route, Span
-from codeintel.resources.routes.rules import VERBS, file_router, handlers_in, methods_at
+from codeintel.resources.handlers.findings import Span
+from codeintel.resources.handlers.rules import handlers_in
+from codeintel.resources.routes.findings import Middleware, Mount, Reference, Route
+from codeintel.resources.routes.rules import VERBS, file_router, function_router, methods_at
 from codeintel.resources.rules import Calls, Description, Strings, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 
@@ -72,11 +74,7 @@ def _groups_around(place: Expression) -> Iterator[Expression]:
 def _router_around(place: Expression) -> Reference:
     if group := next(_groups_around(place), None):
         return (group.key,)
-    return _function_router(place.owner) if place.owner.kind in Kind.CALLABLE else file_router(place.file)
-
-
-def _function_router(function: Defined) -> Reference:
-    return (f"function:{function.node}",)
+    return function_router(place.owner.node) if place.owner.kind in Kind.CALLABLE else file_router(place.file)
 
 
 def _mounted(call: Expression, options: _Options, name: str, keys: Iterable[str] = ()) -> Iterator[Finding]:
@@ -99,7 +97,7 @@ def _group(call: Expression) -> Iterator[Finding]:
         inside = (each for statement in children(closure.form.receiver) for each in children(statement))
         for each in (closure.receiver, *map(call.at, inside)):
             for called in each.symbols() if each and each.shape == Shape.CALL else ():
-                yield Mount(*call.place, (_function_router(called),), ((call.key,),))
+                yield Mount(*call.place, (function_router(called.node),), ((call.key,),))
 
 
 def _files(path: Expression) -> tuple[Reference, ...]:

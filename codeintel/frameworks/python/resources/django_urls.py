@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
+from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
 from codeintel.resources.routes.findings import Mount, Reference, Route
-from codeintel.resources.routes.rules import VERBS, file_router, handlers_in, methods_at, routers_in
+from codeintel.resources.routes.rules import VERBS, file_router, methods_at, routers_in
 from codeintel.resources.rules import Calls, Description, Files, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
 from codeintel.resources.routes.findings import Route
-from codeintel.resources.routes.rules import VERBS, Declares, Groups, Mounts, handlers_in, routers_of
+from codeintel.resources.routes.rules import VERBS, Declares, Groups, Mounts, routers_of
 from codeintel.resources.rules import Calls, Description, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 

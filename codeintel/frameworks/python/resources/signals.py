@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.resources.forms import Shape
+from codeintel.resources.handlers.rules import registered_by
 from codeintel.resources.messages.findings import Handler, Sending
-from codeintel.resources.routes.rules import handlers_in
 from codeintel.resources.rules import Calls, Description, arguments_at
 
 if TYPE_CHECKING:
@@ -48,9 +48,8 @@ def _models(sender: Expression) -> list[Defined]:
 
 def _receives(call: Expression) -> Iterator[Handler]:
     is_receiver = call.name == "receiver"
-    own = ((call.owner.node,), ())
     for channel in _channels(call.argument(0, "signal") if is_receiver else call.receiver):
-        code = own if call.is_decorator() else handlers_in(arguments_at(call, "0 receiver"))
+        code = registered_by(call, "0 receiver")
         handler = Handler(*call.place, *code, channels=(channel,), is_open=channel.isidentifier())
         if channel in _MODEL_SIGNALS:
             senders = arguments_at(call, "sender" if is_receiver else "1 sender")

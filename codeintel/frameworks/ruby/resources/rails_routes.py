@@ -17,9 +17,10 @@ from codeintel.resources.definitions import Defined
 from codeintel.resources.files import SourceFile
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
+from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.routes.clients import PATHS_IN_TESTS, Requests, any_request
 from codeintel.resources.routes.findings import NAMED, Mount, Request, Route
-from codeintel.resources.routes.rules import handlers_in, methods_at
+from codeintel.resources.routes.rules import methods_at
 from codeintel.resources.rules import Calls, Description, Files, Reads, texts_at
 from codeintel.resources.syntax.ruby import BLOCK
 from codeintel_graphstore.model import Kind

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.resources.findings import HOLE
+from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.messages.findings import Handler, Sending
 from codeintel.resources.messages.rules import HandlesName
-from codeintel.resources.routes.rules import handlers_in
 from codeintel.resources.rules import Calls, Description, arguments_at, texts_at
 
 if TYPE_CHECKING:

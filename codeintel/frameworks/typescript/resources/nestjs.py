@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.routes.clients import PATHS_IN_TESTS
 from codeintel.resources.routes.findings import Mount, Route
-from codeintel.resources.routes.rules import Declares, Groups, handlers_in
+from codeintel.resources.routes.rules import Declares, Groups
 from codeintel.resources.rules import Calls, Description, texts_at
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from codeintel.resources.routes.findings import Span
+from codeintel.resources.handlers.findings import Span
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, is_module
 from codeintel_graphstore.records import Edge
 
