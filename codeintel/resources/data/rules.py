@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from codeintel.resources.data import migrations
 from codeintel.resources.data.findings import Action, Column, Lookup, ModelName, Query, Statement, Step
 from codeintel.resources.findings import HOLE, Finding
-from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Files
 
 if TYPE_CHECKING:
@@ -44,36 +43,6 @@ def lookups(
 def place_in(call: Expression, part: Expression) -> tuple[int, int]:
     """The place of an argument, or the call's if that was written elsewhere."""
     return part.place if part.owner.node == call.owner.node else call.place
-
-
-def members_read(rows: Expression) -> Iterator[tuple[Expression, tuple[str, ...]]]:
-    """Each chain of members that is taken from a query's result, there or through a local, with its names."""
-    for start in (rows, *later_uses(rows)):
-        last, names = start, []
-        while (outer := last.outer()) and outer.shape in (Shape.MEMBER, Shape.INDEX, Shape.CALL):
-            last = outer
-            names += [outer.name] if outer.name else []
-        if names:
-            yield last, tuple(names)
-
-
-def later_uses(value: Expression) -> list[Expression]:
-    """Where the local is read that it, or each item of it, is assigned to."""
-    assignment = next((each for each in value.around() if each.shape != Shape.ITEMS), None)
-    target = assignment.receiver if assignment and assignment.shape == Shape.ASSIGNMENT else None
-    if not assignment or not target or target.shape != Shape.NAME:
-        return []
-    file, owner = value.file, value.owner.facts
-    leaves = file.occurrences(target.name, owner.start_byte, owner.end_byte)
-    names = (value.at(node) for node in map(file.named_by, leaves) if node and node != target.node)
-    inside = range(*assignment.node.byte_range)
-    found = []
-    for name in (each for each in names if each.shape == Shape.NAME):
-        # What a loop assigns is unknown, and stands where the name does.
-        values = [each.node.start_byte for each in name.step() or ()]
-        if any(at in inside for at in values) and value.node.start_byte not in range(*name.node.byte_range):
-            found.append(name)
-    return found
 
 
 def sql_string(string: Expression) -> Iterator[Finding]:

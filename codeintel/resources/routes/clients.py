@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Final
 
+from codeintel.resources.chains import calls_behind
 from codeintel.resources.findings import HOLE, PATH_HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.findings import NAMED, Request
-from codeintel.resources.routes.rules import calls_behind, methods_at
+from codeintel.resources.routes.rules import methods_at
 from codeintel.resources.rules import Data, Strings, Where, arguments_at, texts_at
 from codeintel.resources.scopes import results_of
 from codeintel.resources.texts import GIVEN, marked_texts

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
+from codeintel.resources.chains import calls_behind
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import SPREAD, Shape
 from codeintel.resources.handlers.rules import handlers_in
@@ -67,17 +68,6 @@ def routers_of(call: Expression) -> tuple[Reference, ...]:
     if call.is_decorator() and call.owner.parent.kind == Kind.CLASS:
         return (class_router(call.owner.parent),)
     return ((*around, *function_router(call.owner.node), *file_router(call.file)),)
-
-
-def calls_behind(call: Expression) -> list[Expression]:
-    """A call and those that it is made on, the last first."""
-    found = [call]
-    while (receiver := found[-1].receiver) and len(found) < 2 * _MAX_NESTING:
-        earlier = [each for each in receiver.origins() if each.shape == Shape.CALL]
-        if len(earlier) != 1 or earlier[0].name == "require":
-            break
-        found += earlier
-    return found
 
 
 def _chain(call: Expression) -> Reference:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from codeintel.resources.data.rules import later_uses
+from codeintel.resources.chains import later_uses
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.keys.documents import json_keys

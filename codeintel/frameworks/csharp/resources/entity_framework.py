@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.languages.csharp.names import full_key
+from codeintel.resources.chains import calls_behind
 from codeintel.resources.data.findings import Action, Field, Lookup, Model, Step
 from codeintel.resources.data.rules import lookups, step
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
-from codeintel.resources.routes.rules import calls_behind
 from codeintel.resources.rules import Calls, Description, Reads, arguments_at, texts_at
 from codeintel_graphstore.model import Flag
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
+from codeintel.resources.chains import earlier_calls, later_calls
 from codeintel.resources.files import VARIABLES
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.following import assigned_to
@@ -144,18 +145,14 @@ def _chi(call: Expression) -> Iterator[Route]:
 
 def _gorilla(call: Expression) -> Iterator[Finding]:
     """Its methods, and perhaps its path, are given by the other calls in a chain."""
-    chain = [call]
-    while (later := chain[0].outer()) and later.shape == Shape.CALL:
-        chain.insert(0, later)
-    while (earlier := chain[-1].receiver) and earlier.shape == Shape.CALL:
-        chain.append(earlier)
-    by_name = {each.name: each for each in chain}
+    chain = [*earlier_calls(call)[0], *later_calls(call)]
+    by_name = {each.name: each for each in reversed(chain)}
     declares = Declares("", "0") if call.name.startswith("Handler") else Declares()
     is_subtree = "PathPrefix" in by_name and "Subrouter" not in by_name
     methods = methods_at(by_name["Methods"], "0:") if "Methods" in by_name else ()
     if is_subtree and (served := [each for given in call.positional() for each in _served(given)]):
         yield from (
-            Mount(*call.place, (each.router,), routers_of(chain[-1]), each.stripped) for each in served
+            Mount(*call.place, (each.router,), routers_of(chain[0]), each.stripped) for each in served
         )
         yield from _middleware(call, served)
         return

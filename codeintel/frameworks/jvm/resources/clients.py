@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from codeintel.resources.chains import calls_behind, later_calls
 from codeintel.resources.findings import PATH_HOLE
-from codeintel.resources.forms import Shape
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.clients import Requests
 from codeintel.resources.routes.findings import Request
-from codeintel.resources.routes.rules import VERBS, calls_behind, methods_at
+from codeintel.resources.routes.rules import VERBS, methods_at
 from codeintel.resources.rules import Calls, Description
 from codeintel.resources.texts import marked_texts
 
@@ -50,9 +50,7 @@ def _entity(call: Expression) -> Iterator[Request]:
 
 def _uri(call: Expression) -> Iterator[Request]:
     """Another call of the chain gives the method: `client.get().uri(…)` or `newBuilder().uri(…).GET()`."""
-    chain = [call]
-    while (outer := chain[-1].outer()) and outer.shape == Shape.CALL:
-        chain.append(outer)
+    chain = [call, *later_calls(call)]
     before = calls_behind(call)
     is_builder = any(each.name == "newBuilder" for each in before)
     names = paths.METHODS if is_builder else VERBS.split()

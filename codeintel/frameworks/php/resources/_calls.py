@@ -1,4 +1,4 @@
-"""Laravel's chains of calls, and the classes that its strings name."""
+"""The classes and methods that Laravel's calls and strings name."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from codeintel.languages.php.names import ANY_CASE, CLASS, provided_key
 from codeintel.linking.values import UNKNOWN_ATOM
-from codeintel.resources.forms import Shape
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
@@ -16,22 +15,6 @@ if TYPE_CHECKING:
 
 # Laravel's functions and facades need no import.
 TELL_TALES = "/routes/web.php /routes/api.php /bootstrap/app.php .blade.php"
-
-
-def earlier_calls(call: Expression) -> tuple[list[Expression], Expression | None]:
-    """The calls of its chain up to itself, and what the first is made on."""
-    calls, start = [call], call.receiver
-    while start and (start := start.plain()).shape == Shape.CALL:
-        calls.append(start)
-        start = start.receiver
-    return calls[::-1], start
-
-
-def later_calls(call: Expression) -> list[Expression]:
-    calls: list[Expression] = []
-    while (outer := call.outer()) and outer.shape == Shape.CALL:
-        calls.append(call := outer)
-    return calls
 
 
 def own_methods(call: Expression) -> list[Defined]:

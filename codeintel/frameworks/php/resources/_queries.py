@@ -10,6 +10,7 @@ from inflection import underscore
 
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.model import globs
+from codeintel.resources.chains import earlier_calls, later_calls
 from codeintel.resources.data.rules import column_use, lookups
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
@@ -106,7 +107,7 @@ def _given(function: Expression, seen: set[str]) -> list[_Source]:
 
 
 def _chained(call: Expression, *names: str) -> list[Expression]:
-    return [each for each in (*calls.earlier_calls(call)[0], *calls.later_calls(call)) if each.name in names]
+    return [each for each in (*earlier_calls(call)[0], *later_calls(call)) if each.name in names]
 
 
 def _column(call: Expression, sources: list[_Source], text: str, written: bool = False) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from inflection import underscore
 
 from codeintel.frameworks.php.resources import _calls as calls
+from codeintel.resources.chains import earlier_calls
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Classes, Description, Files, Strings, arguments_at
@@ -80,7 +81,7 @@ def _directive(call: Expression) -> Iterator[Rendering]:
 
 def _renders(call: Expression) -> Iterator[Rendering]:
     """Many other things have methods of these names, so a method must be given some of a name."""
-    start = calls.earlier_calls(call)[1]
+    start = earlier_calls(call)[1]
     if not calls.own_methods(call):
         found = _named(call, "1 view" if start and start.name == "Route" else "0 view")
         is_sure = not call.receiver or re.search(

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.languages.words import words
+from codeintel.resources.chains import later_calls
 from codeintel.resources.data.findings import Action, Step
 from codeintel.resources.data.rules import step
 from codeintel.resources.findings import HOLE
@@ -63,7 +64,7 @@ def _blueprint(call: Expression, table: str | None) -> Iterator[Step]:
         yield from step(call, Action.RENAME, table, to=_names(call, "0")[0])
     elif call.name not in _NO_COLUMNS:
         action = Action.DROP if call.name.startswith(("drop", "remove")) else Action.CREATE
-        if any(each.name == "change" for each in calls.later_calls(call)):
+        if any(each.name == "change" for each in later_calls(call)):
             action = Action.CHANGE
         for column in _columns(call):
             yield from step(call, action, table, column)

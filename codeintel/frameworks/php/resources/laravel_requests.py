@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.frameworks.php.resources import _calls as calls
+from codeintel.resources.chains import earlier_calls
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names, Requests, any_request
@@ -28,7 +29,7 @@ _LINK = Requests("0 path to", is_link=True, takes_words=True)
 
 def _is_client(value: Expression, depth: int = 0) -> bool:
     """Whether a call is made on the test itself, as `$this->actingAs($user)` gives that back."""
-    chain, start = calls.earlier_calls(value) if value.shape == Shape.CALL else ([], value)
+    chain, start = earlier_calls(value) if value.shape == Shape.CALL else ([], value)
     if any(not each.file.is_test for call in chain for each in calls.own_methods(call)):
         return False
     if any(call.name in (*_VERBS.split(), "json", "call") for call in chain[: len(chain) - (not depth)]):

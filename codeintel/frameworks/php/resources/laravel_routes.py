@@ -12,6 +12,7 @@ from inflection import singularize
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.frameworks.php.resources import _middleware as middleware
 from codeintel.linking.keys import member_key
+from codeintel.resources.chains import calls_given, earlier_calls, later_calls
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape, children
 from codeintel.resources.handlers.findings import Span
@@ -43,9 +44,9 @@ class _Options:
     """What a route or a group is told, by its chain of calls or by an array."""
 
     def __init__(self, call: Expression, arrays: str) -> None:
-        earlier, start = calls.earlier_calls(call)
+        earlier, start = earlier_calls(call)
         self.is_routing = bool(start and _ROUTER.fullmatch(start.source))
-        self.chain = [*earlier[:-1], *calls.later_calls(call)] if self.is_routing else []
+        self.chain = [*earlier[:-1], *later_calls(call)] if self.is_routing else []
         self._given: dict[str | None, list[Expression]] = defaultdict(list)
         for array in arguments_at(call, arrays) if self.is_routing else ():
             for key, value in array.entries():
@@ -67,8 +68,7 @@ class _Options:
 
 def _groups_around(place: Expression) -> Iterator[Expression]:
     """Innermost first."""
-    groups = (each for each in place.around() if each.shape == Shape.CALL and each.name == "group")
-    return (each for each in groups if each.form.name and each.form.name.end_byte <= place.node.start_byte)
+    return (each for each in calls_given(place) if each.name == "group")
 
 
 def _router_around(place: Expression) -> Reference:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from codeintel.frameworks.description import listed
 from codeintel.frameworks.python.resources.django_models import meta_option
+from codeintel.resources.chains import calls_given, later_uses, members_read
 from codeintel.resources.data.findings import Lookup, ModelName
-from codeintel.resources.data.rules import later_uses, members_read, place_in
+from codeintel.resources.data.rules import place_in
 from codeintel.resources.expressions import once
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import SPREAD, Shape
@@ -226,10 +227,7 @@ def _expression(call: Expression) -> Iterator[Lookup]:
 
 def _queries_round(code: Expression) -> list[list[_Rows]]:
     """Those that have it among their arguments, innermost first."""
-    calls = (each for each in code.around() if each.shape == Shape.CALL and each.name in _METHODS)
-    return [
-        _queried(each) for each in calls if each.form.name and each.form.name.end_byte <= code.node.start_byte
-    ]
+    return [_queried(each) for each in calls_given(code) if each.name in _METHODS]
 
 
 def _save(call: Expression) -> Iterator[Lookup]:

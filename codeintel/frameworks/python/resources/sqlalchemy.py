@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from inflection import underscore
 
 from codeintel.frameworks.python.resources._classes import written_bases
+from codeintel.resources.chains import members_read
 from codeintel.resources.data.findings import Field, Lookup, Model, ModelName
-from codeintel.resources.data.rules import column_use, lookups, members_read
+from codeintel.resources.data.rules import column_use, lookups
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Description, Files, Reads

@@ -10,8 +10,9 @@ import msgspec
 from inflection import camelize, singularize
 
 from codeintel.languages.words import words
+from codeintel.resources.chains import later_uses
 from codeintel.resources.data.findings import Lookup, ModelName
-from codeintel.resources.data.rules import column_use, later_uses, place_in
+from codeintel.resources.data.rules import column_use, place_in
 from codeintel.resources.data.sql_queries import read_fragment
 from codeintel.resources.data.sql_text import without_comments
 from codeintel.resources.findings import HOLE, Finding

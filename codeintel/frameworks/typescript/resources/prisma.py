@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.frameworks.description import listed
+from codeintel.resources.chains import members_read
 from codeintel.resources.data.findings import Lookup
-from codeintel.resources.data.rules import members_read, place_in
+from codeintel.resources.data.rules import place_in
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import SPREAD, Shape
 from codeintel.resources.rules import Calls, Description
