@@ -12,7 +12,7 @@ from codeintel.model.settings import Wrapper
 from codeintel.resources.data.findings import Action, Query, Step
 from codeintel.resources.data.rules import column_use, sql_string, step
 from codeintel.resources.findings import HOLE, Finding
-from codeintel.resources.keys.findings import ANY_SYSTEM, ENVIRONMENT, Key, KeyUse
+from codeintel.resources.keys.findings import ANY_SYSTEM, ENVIRONMENT, Key, KeyUse, System
 from codeintel.resources.keys.rules import UsesKey
 from codeintel.resources.messages.findings import Handler, Sending
 from codeintel.resources.messages.rules import HandlesName
@@ -131,5 +131,5 @@ class _Described(Stated, frozen=True):
     def _methods(self) -> tuple[str, ...]:
         return tuple(self.wrapper.method.upper().split())
 
-    def _system(self) -> str:
+    def _system(self) -> System:
         return ENVIRONMENT if "env" in (self.wrapper.uses, self.wrapper.provides) else ANY_SYSTEM

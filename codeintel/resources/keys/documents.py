@@ -33,7 +33,12 @@ def variables(file: SourceFile) -> Iterator[Key]:
         yield Key(file.module, line, ENVIRONMENT, found[1])
 
 
-def properties(text: str) -> Iterator[Entry]:
+def entries_in(file: SourceFile) -> Iterator[Entry]:
+    """Of a file of properties, or else of YAML."""
+    return (_properties if file.path.endswith(".properties") else _yaml_entries)(file.content)
+
+
+def _properties(text: str) -> Iterator[Entry]:
     """The items of a list, such as `hosts[0]`, are its key's."""
     lines = enumerate(text.splitlines(), 1)
     for first, line in lines:
@@ -45,7 +50,7 @@ def properties(text: str) -> Iterator[Entry]:
             yield found[1], first, last, value
 
 
-def yaml_entries(text: str) -> Iterator[Entry]:
+def _yaml_entries(text: str) -> Iterator[Entry]:
     """As far as the text is valid. Each value in a list is the list's. Aliases are not followed."""
     import yaml
 

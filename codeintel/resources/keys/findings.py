@@ -1,21 +1,27 @@
 """What a scan finds about keys. The name of a nested key is dotted."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from codeintel.resources.findings import Finding, UseFinding
 
-# A key's *system* is the framework that keeps it, and a key is only read within its own.
-ENVIRONMENT: Final = "env"
-SPRING: Final = "spring"
-DOTNET: Final = "dotnet"
-RELAXED: Final = (SPRING, DOTNET)  # these ignore letter case, `-` and `_`
-ANY_SYSTEM: Final = ""  # users' own wrappers define keys for every reader, and read those of every system
+
+class System(NamedTuple):
+    """The framework that keeps some keys. A key is only read within its own."""
+
+    name: str
+    is_relaxed: bool = False  # it ignores letter case, `-` and `_`, and takes keys from the environment too
+    separator: str = "."  # as code writes it, between the parts of a nested key's name
+
+
+ENVIRONMENT: Final = System("env")
+# Users' own wrappers define keys for every reader, and read those of every system.
+ANY_SYSTEM: Final = System("")
 
 
 class Key(Finding, frozen=True):
     """A key that has a value, and not one that only holds others. The value is never kept."""
 
-    system: str
+    system: System
     name: str
     last_line: int = 0  # the keys that its node reads from `line` to here make up its value
     is_symbol: bool = False  # its node is the key, so it needs no other
@@ -25,7 +31,7 @@ class Key(Finding, frozen=True):
 
 
 class KeyUse(UseFinding, frozen=True):
-    system: str
+    system: System
     name: str  # it may hold a HOLE
     has_default: bool = False
     writes: bool = False

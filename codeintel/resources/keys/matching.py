@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from codeintel.resources.findings import HOLE, may_be
-from codeintel.resources.keys.findings import ANY_SYSTEM, ENVIRONMENT, RELAXED, Key, KeyUse, WholeEnvironment
+from codeintel.resources.keys.findings import ANY_SYSTEM, ENVIRONMENT, Key, KeyUse, System, WholeEnvironment
 from codeintel_graphstore.model import EdgeKind, Kind, file_of, is_module, module_of
 
 if TYPE_CHECKING:
@@ -16,11 +16,10 @@ if TYPE_CHECKING:
 
 
 def join(joined: "Join") -> None:
-    systems = {each.system: _System(each.system) for each in joined.findings(Key)}
+    systems = {each.system: _Keys(each.system) for each in joined.findings(Key)}
     holders: dict[tuple[int, int], list[int]] = defaultdict(list)  # the keys whose value is on a node's line
     for key in sorted(joined.findings(Key), key=lambda each: each.is_variant):
-        system = systems[key.system]
-        node = system.add(joined, key)
+        node = systems[key.system].add(joined, key)
         for line in range(key.line, key.last_line + 1):
             holders[key.node, line].append(node)
         for line in key.changed_at:
@@ -30,11 +29,11 @@ def join(joined: "Join") -> None:
     uses = [each for each in joined.findings(KeyUse) if each.folder is None or each.folder in whole]
     # A computed name comes last, since it may be that of a key which only other uses show.
     for use in sorted(uses, key=lambda each: HOLE in each.name):
-        own = systems.setdefault(use.system, _System(use.system))
+        own = systems.setdefault(use.system, _Keys(use.system))
         searched = [
             each
-            for name, each in systems.items()
-            if each.kind == own.kind and (each is own or ANY_SYSTEM in (name, use.system))
+            for system, each in systems.items()
+            if each.kind == own.kind and (each is own or ANY_SYSTEM in (system, use.system))
         ]
         targets = [node for each in searched for node in each.related(use.name)]
         read.update(() if use.writes else targets)
@@ -55,26 +54,28 @@ def _detach_fields(joined: "Join") -> None:
         joined.registers(classes[field], field)
 
 
-def _link(joined: "Join", system: "_System", reader: int, use: KeyUse, targets: list[int]) -> None:
+def _link(joined: "Join", keys: "_Keys", reader: int, use: KeyUse, targets: list[int]) -> None:
     kind = EdgeKind.WIRED_WRITES if use.writes else EdgeKind.WIRED
     if HOLE in use.name:
         for target in targets:
             joined.link(reader, target, use.line, kind, likely=True)
         # A name that starts like no key is of none.
         if not (targets or use.is_guess or use.writes or re.match(r"[^\0]+\.", use.name)):
-            joined.unresolved(reader, use.line, system.kind)
+            joined.unresolved(reader, use.line, keys.kind)
         return
     # The environment is not the repository's to fill, so nothing that it removes leaves a variable unset.
-    optional = use.has_default or use.writes or system.kind == Kind.ENV
-    joined.use(reader, use.line, f"{system.kind}:{use.name}", targets, kind, optional=optional)
+    optional = use.has_default or use.writes or keys.kind == Kind.ENV
+    joined.use(reader, use.line, f"{keys.kind}:{use.name}", targets, kind, optional=optional)
     if not targets and not use.is_guess:
-        joined.link(reader, system.undefined(joined, use), use.line, kind)
+        joined.link(reader, keys.undefined(joined, use), use.line, kind)
 
 
-class _System:
-    def __init__(self, name: str) -> None:
-        self.kind = Kind.ENV if name == ENVIRONMENT else Kind.SETTING
-        self._is_relaxed = name in RELAXED
+class _Keys:
+    """Those of one system."""
+
+    def __init__(self, system: System) -> None:
+        self.kind = Kind.ENV if system == ENVIRONMENT else Kind.SETTING
+        self._is_relaxed = system.is_relaxed
         self._spellings: dict[str, str] = {}  # the first of each key
         self._nodes: dict[str, list[int]] = defaultdict(list)
         self._below: dict[str, list[int]] = defaultdict(list)

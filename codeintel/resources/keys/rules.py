@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import SPREAD, Shape
-from codeintel.resources.keys.findings import DOTNET, ENVIRONMENT, RELAXED, Key, KeyUse
+from codeintel.resources.keys.findings import ENVIRONMENT, Key, KeyUse, System
 from codeintel.resources.rules import Data, Where, arguments_at
 from codeintel_graphstore.model import Flag, Kind
 
@@ -24,7 +24,7 @@ _VARIABLE: Final = re.compile(r"[A-Z][A-Z\d]*_[A-Z\d_]+")
 class UsesKey(Data, frozen=True):
     """A call that is given a key's name, or a list or a map of several. With a map, it sets them."""
 
-    system: str = ENVIRONMENT
+    system: System = ENVIRONMENT
     name: Where = "0"
     default: Where = "1 default"
     has_default: bool = False  # always
@@ -56,9 +56,8 @@ class UsesKey(Data, frozen=True):
     def named(self, site: Expression, names: Iterable[str]) -> Iterator[KeyUse]:
         has_default = self.has_default or _has_fallback(site)
         for name in (self.prefix + each for each in names if _NAME.fullmatch(each)):
-            name = name.replace(":", ".") if self.system == DOTNET else name
-            # These frameworks take the environment for one more source of keys.
-            system = ENVIRONMENT if self.system in RELAXED and _VARIABLE.fullmatch(name) else self.system
+            name = name.replace(self.system.separator, ".")
+            system = ENVIRONMENT if self.system.is_relaxed and _VARIABLE.fullmatch(name) else self.system
             yield KeyUse(*site.place, system, name, has_default, self.writes, self.is_guess)
 
 
@@ -66,7 +65,7 @@ READS_VARIABLE: Final = UsesKey()
 SETS_VARIABLE: Final = UsesKey(writes=True)
 
 
-def keys_in(value: Expression, system: str, name: str, depth: int = 0) -> Iterator[Key]:
+def keys_in(value: Expression, system: System, name: str, depth: int = 0) -> Iterator[Key]:
     """Those that a map in code defines under a name. What is no map, or is partly computed, is one key."""
     value = value.plain()
     parts = value.parts() if value.shape == Shape.ITEMS and depth < _MAX_NESTING else []
@@ -78,7 +77,7 @@ def keys_in(value: Expression, system: str, name: str, depth: int = 0) -> Iterat
         yield Key(value.owner.node, first, system, name, last)
 
 
-def bound_fields(class_: Defined, system: str, prefix: str) -> Iterator[KeyUse]:
+def bound_fields(class_: Defined, system: System, prefix: str) -> Iterator[KeyUse]:
     """Each field of a class reads the key of its name, with all that lies below it."""
     for field in (each for ancestor in class_.ancestors() for each in ancestor.own_members()):
         is_field = field.kind == Kind.FIELD or field.facts.flags & Flag.PROPERTY

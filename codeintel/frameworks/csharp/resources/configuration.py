@@ -10,7 +10,7 @@ from codeintel.resources.chains import later_uses
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.keys.documents import json_keys
-from codeintel.resources.keys.findings import DOTNET, Key, KeyUse
+from codeintel.resources.keys.findings import Key, KeyUse, System
 from codeintel.resources.keys.rules import READS_VARIABLE, SETS_VARIABLE, UsesKey, bound_fields
 from codeintel.resources.rules import Calls, Description, Files, Reads, texts_at
 
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 _SECTIONS = ("GetSection", "GetRequiredSection")
 _READS = (*_SECTIONS, "GetValue", "GetConnectionString")
-_USE = UsesKey(DOTNET, "0 key", "1 defaultValue")
+_SYSTEM = System("dotnet", is_relaxed=True, separator=":")
+_USE = UsesKey(_SYSTEM, "0 key", "1 defaultValue")
 
 
 def _keys(file: SourceFile) -> Iterator[Key]:
@@ -28,7 +29,7 @@ def _keys(file: SourceFile) -> Iterator[Key]:
         yield Key(
             file.module,
             line,
-            DOTNET,
+            _SYSTEM,
             name.replace(":", "."),
             is_variant=not file.path.endswith("appsettings.json"),
         )
@@ -89,7 +90,7 @@ def _binds(call: Expression) -> Iterator[KeyUse]:
         holder = holder.receiver if holder.name not in ("AddOptions", "Configure", "Get") else None
     for class_ in classes:
         yield from (
-            use for prefix in prefixes for use in bound_fields(class_, DOTNET, prefix.replace(":", "."))
+            use for prefix in prefixes for use in bound_fields(class_, _SYSTEM, prefix.replace(":", "."))
         )
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.resources.findings import HOLE, Finding
-from codeintel.resources.keys.documents import properties, yaml_entries
-from codeintel.resources.keys.findings import ENVIRONMENT, SPRING, Key, KeyUse
+from codeintel.resources.keys.documents import entries_in
+from codeintel.resources.keys.findings import ENVIRONMENT, Key, KeyUse, System
 from codeintel.resources.keys.rules import UsesKey, bound_fields
 from codeintel.resources.rules import Calls, Description, Files, Strings, texts_at
 from codeintel_graphstore.model import Kind
@@ -20,22 +20,23 @@ if TYPE_CHECKING:
 _PLACEHOLDER = re.compile(r"\$\{([\w.\0-]+)(?:\[\w*\][\w.\[\]-]*)?(:|(?=\}))")
 _FILES = "application*.yml application*.yaml application*.properties bootstrap*.yml bootstrap*.properties"
 _BUILT_IN = ("spring.", "server.", "logging.", "management.")
-_USE = UsesKey(SPRING, default="2")
+_SYSTEM = System("spring", is_relaxed=True)
+_USE = UsesKey(_SYSTEM, default="2")
 
 
 def _placeholders(text: str, node: int, line: int) -> Iterator[KeyUse]:
     for name, colon in _PLACEHOLDER.findall(text):
         if not name.startswith("random."):
             is_variable = name.isupper() and "." not in name
-            yield KeyUse(node, line, ENVIRONMENT if is_variable else SPRING, name, has_default=bool(colon))
+            yield KeyUse(node, line, ENVIRONMENT if is_variable else _SYSTEM, name, has_default=bool(colon))
 
 
 def _file(file: SourceFile) -> Iterator[Finding]:
-    read = properties if file.path.endswith(".properties") else yaml_entries
+
     is_variant = file.is_test or "-" in file.path.rpartition("/")[2]
-    for name, first, last, value in read(file.content):
+    for name, first, last, value in entries_in(file):
         is_loaded = name.startswith(_BUILT_IN)
-        yield Key(file.module, first, SPRING, name, last, is_loaded=is_loaded, is_variant=is_variant)
+        yield Key(file.module, first, _SYSTEM, name, last, is_loaded=is_loaded, is_variant=is_variant)
         yield from _placeholders(value, file.module, first)
 
 
@@ -49,7 +50,7 @@ def _bound(annotation: Expression) -> Iterator[KeyUse]:
     owner = annotation.owner
     for prefix in texts_at(annotation, "prefix value 0"):
         if owner.kind == Kind.CLASS:
-            yield from bound_fields(owner, SPRING, prefix and f"{prefix}.")
+            yield from bound_fields(owner, _SYSTEM, prefix and f"{prefix}.")
         else:
             yield from _USE.but(has_default=True).named(annotation, [prefix])
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from codeintel.resources.findings import HOLE, Finding
-from codeintel.resources.keys.documents import properties, yaml_entries
+from codeintel.resources.keys.documents import entries_in
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.clients import PATHS_IN_TESTS, urls_in
 from codeintel.resources.routes.controllers import Filters, concrete_classes, inherited, methods_of, place_of
@@ -93,8 +93,8 @@ def _start_up(annotation: Expression) -> Iterator[StartUp]:
 
 
 def _context_path(file: SourceFile) -> Iterator[Mount]:
-    read = properties if file.path.endswith(".properties") else yaml_entries
-    for name, line, _, value in read(file.content):
+
+    for name, line, _, value in entries_in(file):
         if re.sub("[-_]", "", name.lower()) in _CONTEXT_PATHS:
             path = _filled(value.strip(" \t=:")).replace(HOLE, "").rstrip("/")
             yield Mount(file.module, line, (_application(file),), prefix=path, is_context=True)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from codeintel.frameworks.php.resources import _calls as calls
 from codeintel.resources.forms import children
-from codeintel.resources.keys.findings import Key, KeyUse
+from codeintel.resources.keys.findings import Key, KeyUse, System
 from codeintel.resources.keys.rules import UsesKey, keys_in
 from codeintel.resources.rules import Calls, Description, Files, Strings
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
     from codeintel.resources.files import SourceFile
 
-_SYSTEM = "laravel"
+_SYSTEM = System("laravel")
 _BUILT_IN = r"""(?x) app\.(env|debug|url|asset_url|timezone|(fallback_)?locale|key|cipher|providers|aliases)\b
     | (auth|broadcasting|cache|cors|database|filesystems|hashing|logging|mail|queue|session|view)\."""
 _READS = UsesKey(_SYSTEM, "0 key")

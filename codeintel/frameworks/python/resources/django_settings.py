@@ -13,7 +13,7 @@ from codeintel.languages.python.names import STARS
 from codeintel.model import globs
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
-from codeintel.resources.keys.findings import Key, KeyUse
+from codeintel.resources.keys.findings import Key, KeyUse, System
 from codeintel.resources.keys.rules import UsesKey
 from codeintel.resources.rules import Calls, Classes, Description, Files, Reads
 from codeintel_graphstore.model import Kind
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
     from codeintel.resources.files import SourceFile
 
-_SYSTEM = "django"
+_SYSTEM = System("django")
 _USE = UsesKey(_SYSTEM)
 _SETTINGS_FILES = "settings*.py *_settings.py settings*/ *_settings/"
 _SIGNS = "INSTALLED_APPS SECRET_KEY DATABASES ROOT_URLCONF"
