@@ -1,37 +1,24 @@
-"""Django's URL lists, and the routers of Django REST framework.
-
-Each `path()` is a router, which the list that holds it mounts.
-"""
+"""Django's URL lists. Each `path()` is a router, which the list that holds it mounts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from codeintel.resources.findings import HOLE, Finding
+from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
 from codeintel.resources.routes.findings import Mount, Reference, Route
-from codeintel.resources.routes.rules import VERBS, file_router, methods_at, routers_in
+from codeintel.resources.routes.rules import VERBS, file_router, routers_in
 from codeintel.resources.rules import Calls, Description, Files, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
-    from codeintel.resources.definitions import Defined
     from codeintel.resources.expressions import Expression
     from codeintel.resources.files import SourceFile
 
-# Each action of a view set, with its method, whether it is for one object, and the mixin that supplies it.
-_ACTIONS = {
-    "list": ("GET", False, "List"),
-    "create": ("POST", False, "Create"),
-    "retrieve": ("GET", True, "Retrieve"),
-    "update": ("PUT", True, "Update"),
-    "partial_update": ("PATCH", True, "Update"),
-    "destroy": ("DELETE", True, "Destroy"),
-}
 _PLAIN_VIEWS = ("View", "APIView", "object")
 
 
@@ -113,52 +100,6 @@ def _view_methods(view: Expression) -> Iterator[tuple[tuple[str, ...], tuple[int
         yield (), tuple(each.node for class_ in classes for each in (class_, *class_.member("dispatch")))
 
 
-def _view_set(call: Expression) -> Iterator[Route]:
-    given = call.argument(1, "viewset")
-    routers = routers_in(call.receiver) if call.receiver else ()
-    for class_ in given.symbols() if given and routers and call.receiver else ():
-        assert given and call.receiver
-        slashes = (texts_at(each, "trailing_slash", "/")[0] for each in call.receiver.origins())
-        end = "" if any(each in ("False", "") for each in slashes) else "/"
-        prefix = paths.from_regex(texts_at(call, "0 prefix")[0])[0]
-        name = texts_at(call, "2 basename")[0] or _model_name(class_)
-        key = _setting(class_, "lookup_url_kwarg") or _setting(class_, "lookup_field") or "pk"
-        for methods, is_detail, tail, suffix, handlers in _actions(class_):
-            path = "/".join(filter(None, (prefix, f"{{{key}}}" * is_detail, tail))) + end
-            nodes = (class_.node, *(each.node for each in handlers))
-            yield Route(
-                *call.place, routers, methods, path, nodes, handlers_in([given])[1], f"{name}-{suffix}"
-            )
-
-
-def _actions(class_: Defined) -> Iterator[tuple[tuple[str, ...], bool, str, str, list[Defined]]]:
-    bases = " ".join(class_.library_bases())
-    for action, (method, is_detail, mixin) in _ACTIONS.items():
-        is_supplied = f"{mixin}ModelMixin" in bases or ".ModelViewSet" in bases
-        is_supplied |= "ReadOnlyModelViewSet" in bases and method == "GET"
-        handlers = class_.member(action)
-        if handlers or is_supplied:
-            handlers += class_.member("update") if action == "partial_update" else []
-            yield (method,), is_detail, "", "detail" if is_detail else "list", handlers
-    for member in (each for owner in class_.ancestors() for each in owner.own_members()):
-        for action_ in member.decorators("action") if member.kind == Kind.METHOD else ():
-            tail = paths.from_regex(texts_at(action_, "url_path", member.name)[0])[0]
-            suffix = texts_at(action_, "url_name", member.name.replace("_", "-"))[0]
-            is_detail = texts_at(action_, "1 detail") == ["True"]
-            yield methods_at(action_, "0 methods", "GET"), is_detail, tail, suffix, class_.member(member.name)
-
-
-def _setting(class_: Defined, name: str) -> str | None:
-    return next((value.constant() for field in class_.member(name) for value in field.values()), None)
-
-
-def _model_name(class_: Defined) -> str:
-    sources = (value.source for field in class_.member("queryset") for value in field.values())
-    return next(
-        (each.partition(".objects")[0].strip("( \n").rpartition(".")[2].lower() for each in sources), HOLE
-    )
-
-
 _REVERSE = Names("0 viewname")
 DESCRIPTION = Description(
     (
@@ -170,14 +111,6 @@ DESCRIPTION = Description(
             in_tests=False,
         ),
         Files("*.py", _url_list, mentions="urlpatterns", in_tests=False),
-        Calls(
-            "register",
-            _view_set,
-            of="rest_framework*",
-            receiver=r"(?i)router\w*$",
-            mentions="outer",
-            in_tests=False,
-        ),
         Calls("reverse reverse_lazy", _REVERSE, of="django.* rest_framework.*", value=_REVERSE.value),
         Calls("redirect HttpResponseRedirect", Names(redirects=True), of="django.*"),
         PATHS_IN_TESTS,

@@ -1,10 +1,10 @@
-"""Rails' routes, the helpers that name them, and the requests of its tests."""
+"""Rails' routes."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from inflection import singularize
@@ -12,16 +12,12 @@ from inflection import singularize
 from codeintel.frameworks.ruby.resources._mapper import Mapped, Mapper, Scope, options_of
 from codeintel.frameworks.ruby.resources.rails_views import implicit_view
 from codeintel.languages.ruby import names
-from codeintel.linking.values import UNKNOWN_ATOM
 from codeintel.resources.definitions import Defined
 from codeintel.resources.files import SourceFile
 from codeintel.resources.findings import Finding
-from codeintel.resources.forms import Shape
 from codeintel.resources.handlers.rules import handlers_in
-from codeintel.resources.routes.clients import PATHS_IN_TESTS, Requests, any_request
-from codeintel.resources.routes.findings import NAMED, Mount, Request, Route
-from codeintel.resources.routes.rules import methods_at
-from codeintel.resources.rules import Calls, Description, Files, Reads, texts_at
+from codeintel.resources.routes.findings import Mount, Route
+from codeintel.resources.rules import Description, Files, texts_at
 from codeintel.resources.syntax.ruby import BLOCK
 from codeintel_graphstore.model import Kind
 
@@ -29,7 +25,6 @@ if TYPE_CHECKING:
     from codeintel.resources.expressions import Expression
 
 _APPLICATION = "rails"  # the key of its router. An engine's is its class
-_HAS_HELPERS = r"(?i)^$|(helpers|app|routes|view|context|template|controller|\burls?|\bh|self)$"
 _DEVISE_PATHS = {"sessions": "sign_in sign_out", "registrations": "sign_up edit cancel /"}
 
 
@@ -136,60 +131,6 @@ def _devise(file: SourceFile, call: Expression, scope: Scope) -> Iterator[Route]
                 yield Route(*call.place, ((_APPLICATION,),), (), path, handlers, name=f"{prefix}{one}_{part}")
 
 
-def _named(call: Expression) -> list[str]:
-    """The path that a helper gives, unless it is a method of the application's own."""
-    is_let = call.file.is_test and f"(:{call.name})".encode() in call.file.data
-    if is_let or (call.symbols() and UNKNOWN_ATOM not in call.meaning.denoted):
-        return []
-    return [f"{NAMED}{call.name.rpartition('_')[0]}{NAMED}"]
-
-
-def _link(call: Expression) -> Iterator[Request]:
-    taker = next((each for each in call.around() if each.shape != Shape.ITEMS), call)
-    if call.file.is_test and taker.name in ("get", "post", "put", "patch", "delete", "head", "visit"):
-        return
-    is_redirect = taker.name.startswith("redirect_")
-    default = "GET" if is_redirect or taker.name == "link_to" else "POST" * (taker.name == "button_to")
-    methods = methods_at(taker, "method data.turbo_method data.method", default)
-    for url in _named(call):
-        # A test may hand it to a helper that makes the request.
-        is_link = not call.file.is_test or taker.name in ("redirect_to", "assert_redirected_to")
-        yield Request(*call.place, url, methods, is_link, in_tests=call.file.is_test, is_redirect=is_redirect)
-
-
-def _request(call: Expression) -> Iterable[Request]:
-    """A controller's test names the action instead, which the linker follows."""
-    target = call.argument(0)
-    is_action = target and all(text.isidentifier() for text in target.texts(from_callers=False))
-    if target and is_action:
-        return () if target.shape == Shape.TEXT else any_request(call)
-    return Requests("0")(call)
-
-
-def _sent(call: Expression) -> list[Request]:
-    """As in `send(verb, path)`."""
-    verb = call.argument(0)
-    return (
-        any_request(call) if verb and verb.shape == Shape.NAME and re.search("verb|method", verb.name) else []
-    )
-
-
 DESCRIPTION = Description(
-    (
-        Files("**/config/routes.rb **/config/routes/**/*.rb", _routes),
-        Calls(r"\w+_(?:path|url)", _link, receiver=_HAS_HELPERS, mentions="_path _url", value=_named),
-        Calls(
-            "get post put patch delete head",
-            _request,
-            receiver="^$|session$|driver$",
-            files="*.rb !routes.rb",
-            in_tests=True,
-        ),
-        Calls("send public_send process", _sent, receiver="^$", in_tests=True),
-        Calls("follow_redirect!", any_request, in_tests=True),
-        Reads("follow_redirect!", any_request, in_tests=True),
-        Calls("visit", Requests("0", default_method="GET", browses=True), receiver="^$|page$", in_tests=True),
-        PATHS_IN_TESTS,
-    ),
-    files="/config/routes.rb",
+    (Files("**/config/routes.rb **/config/routes/**/*.rb", _routes),), files="/config/routes.rb"
 )
