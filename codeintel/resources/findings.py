@@ -1,13 +1,14 @@
 """What a rule says about one place in a file."""
 
 import re
+from fnmatch import translate
+from functools import lru_cache
 from typing import Final
 
 import msgspec
 
 HOLE: Final = "\0"  # in a text, a part that is computed
 PATH_HOLE: Final = "\2"  # in a URL, one whose name says that it may be more than one segment
-_MAX_HOLES: Final = 4  # each multiplies the time that a near miss takes
 
 
 class Finding(msgspec.Struct, tag=True, array_like=True, frozen=True):
@@ -29,5 +30,10 @@ class Fault(Finding, frozen=True):
 
 def may_be(computed: str, text: str) -> bool:
     """Whether a text with holes could turn out as this one."""
-    pieces = computed.split(HOLE, _MAX_HOLES)
-    return re.fullmatch(".*".join(map(re.escape, pieces)), text) is not None
+    return _pattern(computed).match(text) is not None
+
+
+@lru_cache(maxsize=1024)
+def _pattern(computed: str) -> re.Pattern[str]:
+    """By way of a glob, whose stars don't multiply the time that a near miss takes."""
+    return re.compile(translate(re.sub(r"[*?[]", r"[\g<0>]", computed).replace(HOLE, "*")))

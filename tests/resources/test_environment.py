@@ -217,3 +217,16 @@ def test_go_tags_and_a_table_that_is_filled_from_the_whole_environment(app):
 )
 def test_a_line_of_a_long_value_is_no_variable(app, value):
     assert app({".env.example": f"KEY={value}\nNEXT=1\n", "a.py": ""}).resources("env") == {"KEY", "NEXT"}
+
+
+def test_a_name_may_have_any_number_of_computed_parts(app):
+    shop = app("""
+# file: .env.example
+SHOP_A_B_C_D_E_URL=
+SHOP_A_B_URL=
+# file: shop.py
+import os
+def url(to): return os.getenv(f"SHOP_{to.a}_{to.b}_{to.c}_{to.d}_{to.e}_URL")
+""")
+    assert shop.users("env:SHOP_A_B_C_D_E_URL") == {"shop.py::url"}
+    assert not shop.users("env:SHOP_A_B_URL")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Final, NamedTuple
 
-from codeintel.resources.findings import HOLE, PATH_HOLE
+from codeintel.resources.findings import HOLE, PATH_HOLE, may_be
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.findings import NAMED, Route
 from codeintel.resources.routes.paths import ANY, Match, Tree
@@ -130,8 +130,8 @@ class Resolver:
     def _by_name(self, name: str, methods: tuple[str, ...]) -> Resolved:
         names = [name]
         if HOLE in name or name.startswith("."):  # the latter is relative to its group
-            pattern = ".*".join(map(re.escape, (HOLE * name.startswith(".") + name).split(HOLE)[:8]))
-            names = [each for each in self._named if re.fullmatch(pattern, each)]
+            computed = HOLE + name if name.startswith(".") else name
+            names = [each for each in self._named if may_be(computed, each)]
         named = [endpoint for each in names for endpoint in self._named.get(each, ())]
         found = [each for each in named if _allows(each, methods)] or named
         return Resolved(f"the route named `{name.replace(HOLE, '*')}`", found, len(names) == 1)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from codeintel.resources.findings import HOLE
+from codeintel.resources.findings import HOLE, may_be
 from codeintel.resources.joining import Join
 from codeintel.resources.templates.findings import FRAGMENT, Provided, Rendering, TemplateFile
 from codeintel.resources.templates.members import link_members
@@ -54,11 +54,11 @@ class _Paths:
             return list(self._by_name.get(ending, ()))
         is_whole, ending = ending.startswith("/"), "/" + ending.lstrip("/")
         if HOLE in ending:
-            pattern = re.compile(".*".join(map(re.escape, ending.split(HOLE))) + "$")
+            whole = ending if is_whole else HOLE + ending
             base = posixpath.basename(ending)
             # Where only the extension is open, few need be tried.
             near = self._by_name.get(base, ()) if re.fullmatch(f"[^.{HOLE}]+\\.{HOLE}", base) else self._nodes
-            return list(filter(pattern.match if is_whole else pattern.search, near))
+            return [path for path in near if may_be(whole, path)]
         named = self._by_name.get(posixpath.basename(ending), ())
         return [path for path in named if (path == ending if is_whole else path.endswith(ending))]
 
