@@ -60,7 +60,8 @@ _SHEBANG = rb"#![^\r\n]{0,200}?(?<![\w.-])(%s)[\d.]*(?!\S)" % b"|".join(_BY_PROG
 _KERNEL = rb'"kernelspec":\s*\{[^{}]*"language":\s*"([a-zA-Z]+)'
 # The family of languages whose imports each steers.
 _PROJECT_FILES = {
-    **dict.fromkeys(("pyproject.toml", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini"), "python"),
+    **dict.fromkeys(("pyproject.toml", "setup.cfg", "tox.ini"), "python"),
+    **dict.fromkeys(("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"), "python"),
     **dict.fromkeys(("package.json", "pnpm-workspace.yaml", ".babelrc"), "typescript"),
     **dict.fromkeys(("deno.json", "deno.jsonc", "import_map.json"), "typescript"),
     **dict.fromkeys(("go.mod", "go.work"), "go"),

@@ -45,3 +45,12 @@ def test_a_prompt_inside_a_string_is_no_doctest(make_project):
         }
     )
     assert project.tests("ask").total_tests == 0
+
+
+@pytest.mark.parametrize("name", ["pytest.toml", ".pytest.toml", ".pytest.ini"])
+def test_each_of_pytest_s_own_files_may_name_tests(make_project, name):
+    pattern = '["check_*.py"]' if name.endswith(".toml") else "check_*.py"
+    test = "from shop import price\ndef test_it(): price()\n"
+    project = make_project(SHOP | {name: f"[pytest]\npython_files = {pattern}\n", "check_shop.py": test})
+    assert project.tests("price").commands[0].arguments == ["check_shop.py::test_it"]
+    assert {each.name for each in project.dead().dead} == {"ship"}

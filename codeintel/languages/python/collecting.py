@@ -5,8 +5,9 @@ from fnmatch import fnmatchcase
 from typing import Final
 
 from codeintel.languages import is_test_path
+from codeintel.languages.python.pytest_settings import FILES
 
-SETTINGS: Final = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini")
+SETTINGS: Final = tuple(FILES)
 
 
 class Naming:

@@ -10,9 +10,10 @@ from typing import Final
 from codeintel.languages.manifests import parsed, strings_in, table
 from codeintel.model.paths import folders_up, join_path
 
+OWN_FILES: Final = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini")
 # In the order in which pytest tries them, each with its section.
 FILES: Final = {
-    **dict.fromkeys(("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini"), "pytest"),
+    **dict.fromkeys(OWN_FILES, "pytest"),
     "pyproject.toml": "tool.pytest",
     "tox.ini": "pytest",
     "setup.cfg": "tool:pytest",

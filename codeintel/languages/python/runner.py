@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final
 from codeintel.languages.python.collecting import Naming
 from codeintel.languages.python.pytest_settings import (
     FILES,
+    OWN_FILES,
     Options,
     is_ignored_by_conftest,
     is_left_out,
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from pathlib import Path
 
-_PYTEST_FILES: Final = ("pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py")
-_SHARED_SETTINGS: Final = ("pyproject.toml", "setup.cfg", "tox.ini")
+_PYTEST_FILES: Final = (*OWN_FILES, "conftest.py", "tests/conftest.py")
 _EXAMPLE: Final = rb"""(?m)(^|"{3}|'{3})[ \t]*>>> """
 # With any of these, pytest may not find a test that is asked for by name, and then runs nothing.
 _UNSURE_COLLECTION: Final = rb"importorskip|allow_module_level|SkipTest|__test__|\ndel |def __init__"
@@ -49,7 +49,7 @@ class _Python(Runner):
 
     @cached_property
     def _settings(self) -> bytes:
-        return b"\n".join(map(self.read, (*_PYTEST_FILES[:3], *_SHARED_SETTINGS)))
+        return b"\n".join(map(self.read, FILES))
 
     def collects(self, path: str) -> bool:
         """A test module with no test in sight generates them, or imports them."""
