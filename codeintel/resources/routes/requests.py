@@ -23,66 +23,78 @@ def link_requests(joined: "Join", resolver: Resolver) -> None:
         if each.is_redirect or not (each.is_guess and (each.node, each.line) in declaring)
         if (found := resolve(each.url, each.methods, each.in_tests, each.varies))
     ]
-    requested = {
-        (holder, each.path)
-        for request, found in every
-        if not request.is_guess and found.is_sure
-        for each in found.endpoints
-        for holder in (request.node, module_of(file_of(request.node)))
-    }
-    guessing = joined.graph.briefs({each.node for each, _ in every if each.is_guess and each.in_tests})
-    tests = {each.node for each in guessing if each.flags & Flag.TEST}
-    sure = (each for each, found in every if found.is_sure and found.is_complete and not each.is_guess)
-    settled = {(each.node, each.line, each.methods) for each in sure}
-    requested_at = {
-        (e.node, e.line, to.path)
-        for e, found in every
-        if e.methods and not e.is_link
-        for to in found.endpoints
-    }
-    clients = {
-        file_of(request.node)
-        for request, found in every
-        if found.is_sure and not (request.is_guess or request.is_link)
-        if any(shown(each.path) not in _ON_ANY_SITE for each in found.endpoints)
-    }
-    idle = _unused(
-        joined, {each.node for each, found in every if each.is_guess and each.in_tests and found.endpoints}
-    )
+    others = _Requests(joined, every)
     onward = _onward(joined, [(each, found) for each, found in every if each.is_redirect])
     for request, found in every:
-        node, line, file = request.node, request.line, file_of(request.node)
-        # A path in set-up code is there for its file's requests. One in a test is that test's own.
-        holder = node if node in tests else module_of(file)
-        if request.is_guess and (
-            node in idle or any((holder, each.path) in requested for each in found.endpoints)
-        ):
+        if request.is_guess and others.overrule_guess(request, found):
             continue
-        if (
-            not found.is_met
-            and (request.is_link or request.is_guess)
-            and not (found.is_complete and request.methods)
-        ):
+        is_weak = request.is_link or request.is_guess
+        if is_weak and not found.is_met and not (found.is_complete and request.methods):
             found = found._replace(endpoints=[])
-        # A link that is requested at once has that request's method.
-        if request.is_link and any((node, line, each.path) in requested_at for each in found.endpoints):
+        if request.is_link and others.follow_link(request, found):
             continue
-        kind = EdgeKind.LINKS if request.is_link else EdgeKind.WIRED
-        routes = dict.fromkeys(each.node for each in found.endpoints)
-        likely = request.is_guess or not found.is_sure
-        met = routes if found.is_met else ()
-        joined.use(node, line, found.key, met, kind, likely=likely, optional=request.is_guess)
-        for route in routes:
-            joined.link(node, route, line, kind, likely)
-            for later in onward.get(route, ()) if request.in_tests and not request.stays else ():
-                joined.link(node, later, line, likely=True)
+        _link(joined, request, found, onward)
+        if declaring and not is_weak and others.may_reach_any(request, found):
+            joined.unresolved(request.node, request.line, Kind.ROUTE)
+
+
+class _Requests:
+    """What the other requests in a test, on a line or in a file tell about one."""
+
+    def __init__(self, joined: "Join", every: list[tuple[Request, Resolved]]) -> None:
+        sure = [(each, found) for each, found in every if found.is_sure and not each.is_guess]
+        guesses = [(each, found) for each, found in every if each.is_guess and each.in_tests]
+        guessing = joined.graph.briefs({each.node for each, _ in guesses})
+        self._tests = {each.node for each in guessing if each.flags & Flag.TEST}
+        self._unused = _unused(joined, {each.node for each, found in guesses if found.endpoints})
+        self._paths_by_holder = {
+            (holder, endpoint.path)
+            for each, found in sure
+            for endpoint in found.endpoints
+            for holder in (each.node, module_of(file_of(each.node)))
+        }
+        self._paths_by_line = {
+            (each.node, each.line, endpoint.path)
+            for each, found in every
+            if each.methods and not each.is_link
+            for endpoint in found.endpoints
+        }
+        self._settled = {(each.node, each.line, each.methods) for each, found in sure if found.is_complete}
+        self._client_files = {
+            file_of(each.node)
+            for each, found in sure
+            if not each.is_link and any(shown(to.path) not in _ON_ANY_SITE for to in found.endpoints)
+        }
+
+    def overrule_guess(self, guess: Request, found: Resolved) -> bool:
+        """A path in set-up code is there for its file's requests. One in a test is that test's own."""
+        holder = guess.node if guess.node in self._tests else module_of(file_of(guess.node))
+        return guess.node in self._unused or any(
+            (holder, each.path) in self._paths_by_holder for each in found.endpoints
+        )
+
+    def follow_link(self, link: Request, found: Resolved) -> bool:
+        """A link that is requested at once has that request's method."""
+        return any((link.node, link.line, each.path) in self._paths_by_line for each in found.endpoints)
+
+    def may_reach_any(self, request: Request, found: Resolved) -> bool:
         # Of the paths that one expression may be, some may never occur there.
-        is_spare = not found.is_met and (node, line, request.methods) in settled
+        is_spare = not found.is_met and (request.node, request.line, request.methods) in self._settled
         is_open = not (found.is_complete or is_spare) or (request.browses and request.in_tests)
         # Most of a product's computed URLs are other services'.
-        is_ours = declaring and (request.in_tests or file in clients)
-        if is_open and is_ours and not (request.is_link or request.is_guess):
-            joined.unresolved(node, line, Kind.ROUTE)
+        return is_open and (request.in_tests or file_of(request.node) in self._client_files)
+
+
+def _link(joined: "Join", request: Request, found: Resolved, onward: dict[int, set[int]]) -> None:
+    node, line, kind = request.node, request.line, EdgeKind.LINKS if request.is_link else EdgeKind.WIRED
+    routes = dict.fromkeys(each.node for each in found.endpoints)
+    likely = request.is_guess or not found.is_sure
+    met = routes if found.is_met else ()
+    joined.use(node, line, found.key, met, kind, likely=likely, optional=request.is_guess)
+    for route in routes:
+        joined.link(node, route, line, kind, likely)
+        for later in onward.get(route, ()) if request.in_tests and not request.stays else ():
+            joined.link(node, later, line, likely=True)
 
 
 def _unused(joined: "Join", nodes: set[int]) -> set[int]:
