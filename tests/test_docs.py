@@ -1,5 +1,6 @@
 """The examples in the manual and in `--help` run, and the manual's links lead somewhere."""
 
+import doctest
 import re
 import shlex
 import shutil
@@ -97,6 +98,15 @@ def test_python_runs(example, shop):
     names = {}
     exec(example, names)
     assert names["project"].root == Path.cwd().resolve()
+
+
+def test_the_python_api_answers_as_its_page_shows(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples/shop", tmp_path / "shop"))
+    commit(Path.cwd())
+    session = "".join(blocks("pycon", [ROOT / "docs/api.md"]))
+    examples = doctest.DocTestParser().get_doctest(session, {}, "api.md", None, 0)
+    failed, attempted = doctest.DocTestRunner(verbose=False).run(examples)
+    assert attempted and not failed
 
 
 @pytest.mark.parametrize("example", list(blocks("toml")))
