@@ -1,6 +1,6 @@
 """Install what the checks need into .venv, then run them all. Needs only Python, pip and git.
 
-The last compiles a wheel and runs the tests on that too, which --quick leaves out.
+The last two, which --quick leaves out, follow the tutorial with an installed copy and test a compiled wheel.
 With --lowest, run the tests on the oldest dependencies that pyproject.toml allows, in a scratch environment.
 """
 
@@ -79,6 +79,46 @@ def passes_on_lowest_versions() -> bool:
         )
 
 
+def commit_working_tree(copy: Path) -> bool:
+    """A repository of the files as they are now, since pip installs only what is committed."""
+    listing = "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"
+    for name in subprocess.check_output(listing, cwd=ROOT, encoding="utf-8").split("\0"):
+        if (ROOT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    # In a hook, git's own variables would lead these commands to the real repository.
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    plain["GIT_CONFIG_GLOBAL"] = os.devnull
+    author = "-c", "user.name=check", "-c", "user.email=check@example.invalid"
+    steps = ["init", "-q"], ["add", "-A"], [*author, "commit", "-qm", "The working tree"]
+    return all(run("git", *step, cwd=copy, env=plain) for step in steps)
+
+
+def passes_installed() -> bool:
+    """A wheel and then a git URL, installed away from the checkout, each run the tutorial."""
+    if sys.platform == "win32":
+        print("The tutorial is not followed: it needs bash.")
+        return True
+    with tempfile.TemporaryDirectory() as name:
+        folder, source = Path(name), Path(name, "source")
+        venv.create(folder / "venv", with_pip=True)
+        python = str(folder / "venv/bin/python")
+        pip = python, "-m", "pip", "-q"
+        tutorial = python, str(ROOT / "scripts/transcripts.py"), str(ROOT / "docs/tutorial.md")
+        shop = str(ROOT / "examples/shop/requirements.txt")
+        away = {"cwd": folder, "env": os.environ | {"CODEINTEL_COMPILE": "0"}}
+        return (
+            commit_working_tree(source)
+            and run(*pip, "wheel", "--no-deps", str(source), **away)
+            and run(*pip, "install", str(next(folder.glob("*.whl"))), "-r", shop, **away)
+            and run(*tutorial, **away)
+            # The dependencies stay, which saves most of the time.
+            and run(*pip, "uninstall", "-y", "codeintel-graph", **away)
+            and run(*pip, "install", f"git+{source.as_uri()}", **away)
+            and run(*tutorial, **away)
+        )
+
+
 def cap_memory() -> None:
     import resource
 
@@ -121,6 +161,8 @@ def main() -> int:
     link_packages()
     install_outside_tools()
     failed = [" ".join(check) for check in CHECKS if not run(*check)]
+    if not options.quick and not passes_installed():
+        failed.append("the tutorial, installed")
     if not options.quick and not passes_compiled():
         failed.append("the compiled build")
     if failed:
