@@ -174,8 +174,10 @@ class _Resolver:
             )
         lines = range(first, min(last, length) + 1)
         if len(lines) > 1:
+            from codeintel.analysis.implicit.texts import Texts
+
             # The space between two definitions does not belong to what holds them.
-            source = (self.root / file.path).read_bytes().split(b"\n")
+            source = Texts(self.root, self.graph).read(file.path).split(b"\n")
             blank = {number for number, line in enumerate(source, 1) if not line.strip()}
         else:
             blank = set()

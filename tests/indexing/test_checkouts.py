@@ -169,3 +169,11 @@ def test_a_file_or_folder_renamed_only_in_case_stays(make_project):
     shutil.move(project.root / "App/Main.py", project.root / "App/main.py")
     os.rename(project.root / "App", project.root / "app")
     assert users(project, "price") == ["app/main.py"]
+
+
+def test_a_range_of_lines_outside_a_sparse_checkout_is_a_target(make_project):
+    project = make_project(APP | {"lib/util.py": "def price(): ...\n\n\ndef shown(): ...\n"})
+    commit(project.root)
+    git(project.root, "sparse-checkout", "set", "app")
+    targets = project.impact("lib/util.py:1-4").targets
+    assert [each.id for each in targets] == ["lib/util.py::price", "lib/util.py::shown"]
