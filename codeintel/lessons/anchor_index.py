@@ -167,8 +167,11 @@ class AnchorIndex:
     def _with_code(self, resolved: ResolvedAnchor) -> ResolvedAnchor:
         code = self.locator.fingerprint(resolved.target)
         if resolved.kind == "other":  # the graph does not watch this file, so nothing is remembered
-            status = "missing" if not code else "ok" if resolved.status == "missing" else resolved.status
-            return resolved._replace(code=code, status=status)
+            if not self.locator.checkout.has_file(resolved.target):
+                return resolved._replace(code=code, status="missing")
+            return resolved._replace(
+                code=code, status="ok" if resolved.status == "missing" else resolved.status
+            )
         self._connection.execute(
             "UPDATE anchors SET code = ? WHERE link = ? AND target = ?",
             (code, resolved.link, resolved.target),

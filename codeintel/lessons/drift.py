@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-RULES_VERSION: Final = 1  # raise it when anchors are followed or judged differently, to empty the cache
+RULES_VERSION: Final = 2  # raise it when anchors are followed or judged differently, to empty the cache
 MUCH: Final = 1 / 3  # of the code
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 import json
 from collections.abc import Container, Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.version import program_stamp
+from codeintel.lessons.checkout import Checkout
 from codeintel.model.errors import CodeIntelError
 from codeintel_knowledge.index import Index
 
@@ -67,8 +67,8 @@ def code_of(fingerprints: Fingerprints, key: str) -> str:
 
 
 class FingerprintCache:
-    def __init__(self, root: Path, graph: Graph, index: Index, parsable: Container[str]) -> None:
-        self._root = root
+    def __init__(self, checkout: Checkout, graph: Graph, index: Index, parsable: Container[str]) -> None:
+        self._checkout = checkout
         self._connection = index.connection
         self._parsable = parsable
         self._known: dict[str, Fingerprints] = {}
@@ -85,9 +85,7 @@ class FingerprintCache:
         return self._known[path]
 
     def _load(self, path: str) -> Fingerprints:
-        try:
-            source = (self._root / path).read_bytes()
-        except OSError:
+        if (source := self._checkout.read(path)) is None:
             return {}
         digest = digest_of(source) + program_stamp().to_bytes(4)
         query = "SELECT data FROM outlines WHERE path = ? AND digest = ?"

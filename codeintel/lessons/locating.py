@@ -2,13 +2,13 @@
 
 import functools
 import hashlib
-import os
 import posixpath
 import re
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from codeintel.analysis.targets import module_name
+from codeintel.lessons.checkout import Checkout
 from codeintel.lessons.fingerprints import CODE_LENGTH, FingerprintCache, code_of
 from codeintel.lessons.past import Past
 from codeintel.lessons.resources import anchored_resources, fingerprint_of, resources_for
@@ -36,13 +36,13 @@ class Place(NamedTuple):
 
 class Locator:
     def __init__(self, root: Path, graph: Graph, index: Index, *, thorough: bool = False) -> None:
-        self.root = root
+        self.checkout = Checkout(root, graph)
         self.graph = graph
         self.thorough = thorough
         self.files = {file.path: file for file in graph.files() if file.language}
         parsable = {path for path, file in self.files.items() if file.state != "skipped"}
-        self.fingerprints = FingerprintCache(root, graph, index, parsable)
-        self.past = Past(root, index, self.fingerprints, thorough=thorough)
+        self.fingerprints = FingerprintCache(self.checkout, graph, index, parsable)
+        self.past = Past(self.checkout, index, self.fingerprints, thorough=thorough)
         self.locate = functools.cache(self._locate)
         self.symbols_in = functools.cache(self._symbols_in)
 
@@ -50,17 +50,15 @@ class Locator:
         """Empty if the target is not there, or is a folder or a glob."""
         if ids.is_resource(target):
             resource = self.graph.by_id(target)
-            return fingerprint_of(self.root, self.graph, resource, self.fingerprint) if resource else ""
+            return fingerprint_of(self.checkout, self.graph, resource, self.fingerprint) if resource else ""
         path, key = ids.split(target)
         if code := code_of(self.fingerprints.of(path), key):
             return code
-        if key or not self._is_file(path):
+        if key or not self.checkout.has_file(path):
             return ""
-        try:
-            with open(self.root / path, "rb") as file:
-                words = file.read(_MAX_HASHED_BYTES).removeprefix(b"\xef\xbb\xbf").split()
-        except OSError:
+        if (content := self.checkout.read(path, _MAX_HASHED_BYTES)) is None:
             return ""
+        words = content.removeprefix(b"\xef\xbb\xbf").split()
         return hashlib.sha256(b" ".join(words)).hexdigest()[:CODE_LENGTH]
 
     def file_place(self, path: str, status: str = "ok") -> Place:
@@ -83,13 +81,13 @@ class Locator:
             places = places or (
                 [] if paths or "/" in path else self._named(anchor.replace(ids.SEPARATOR, "."), implicit)
             )
-        elif path in self.files or self._is_file(path):
+        elif path in self.files or self.checkout.has_file(path):
             places = [self.file_place(path)]
         elif path.endswith("/"):
-            places = [Place("folder", path)] if not implicit and self._is_folder(path) else []
+            places = [Place("folder", path)] if not implicit and self.checkout.has_folder(path) else []
         else:
             places = self._named(path, implicit) or self._files_called(path, implicit)
-            if not implicit and self._is_folder(path) and (not places or "." not in path):
+            if not implicit and self.checkout.has_folder(path) and (not places or "." not in path):
                 places = [Place("folder", path.rstrip("/") + "/")]
         if not places and is_glob(anchor) and self._glob_matches(anchor):
             return [Place("glob", anchor)]
@@ -159,15 +157,6 @@ class Locator:
     def _symbols_in(self, path: str) -> list[Symbol]:
         return self.graph.in_file(self.files[path].id) if path in self.files else []
 
-    def _is_file(self, path: str) -> bool:
-        return os.path.isfile(self.root / path) and self._is_inside(path)
-
-    def _is_folder(self, path: str) -> bool:
-        return os.path.isdir(self.root / path) and self._is_inside(path)
-
-    def _is_inside(self, path: str) -> bool:
-        return Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
-
     @functools.cached_property
     def _extensions(self) -> set[str]:
         return {posixpath.splitext(path)[1] for path in self.files}
@@ -189,17 +178,7 @@ class Locator:
     @functools.cached_property
     def _others_by_name(self) -> dict[str, list[str]]:
         """The files that are neither indexed nor ignored."""
-        import rignore
-
-        def is_ours(path: Path) -> bool:
-            return path.name in (".git", ".codeintel", ".lessons")
-
-        walk = rignore.walk(self.root, require_git=False, ignore_hidden=False, should_exclude_entry=is_ours)
-        start = len(os.path.join(self.root, ""))
-        paths = (str(path)[start:].replace(os.sep, "/") for path in walk)
-        return _by_name(
-            [p for p in paths if p not in self.files and p.isprintable() and os.path.isfile(self.root / p)]
-        )
+        return _by_name([p for p in self.checkout.paths() if p not in self.files and p.isprintable()])
 
 
 def _by_name(paths: list[str]) -> dict[str, list[str]]:

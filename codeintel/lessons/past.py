@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import functools
 import json
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
 
 from codeintel.changes.log import Commit, read_log, read_name_status
 from codeintel.indexing import git
 from codeintel.indexing.digest import digest_of
 from codeintel.languages import may_be_source
+from codeintel.lessons.checkout import Checkout
 from codeintel.lessons.fingerprints import FingerprintCache, code_of, fingerprinted
 from codeintel_knowledge.index import Index
 
@@ -45,15 +46,16 @@ class Changes(NamedTuple):
 class Past:
     """Its methods raise GitError where git is missing, or lacks what they need."""
 
-    def __init__(self, root: Path, index: Index, cache: FingerprintCache, *, thorough: bool) -> None:
-        self.root = root
+    def __init__(self, checkout: Checkout, index: Index, cache: FingerprintCache, *, thorough: bool) -> None:
+        self.root = checkout.root
+        self._checkout = checkout
         self.thorough = thorough
         self._connection = index.connection
         self._cache = cache
         self.changes = functools.cache(self._changes)
         self.log = functools.cache(self._log)
         self.source = functools.lru_cache(_FILES_KEPT)(self._source)
-        self._blobs = functools.lru_cache(_READS_KEPT)(functools.partial(git.read_blobs, root))
+        self._blobs = functools.lru_cache(_READS_KEPT)(functools.partial(git.read_blobs, self.root))
         self._connection.execute("CREATE TABLE IF NOT EXISTS past (question TEXT PRIMARY KEY, answer TEXT)")
 
     @functools.cached_property
@@ -97,7 +99,7 @@ class Past:
             batch = versions[start : start + _FILES_A_READ]
             names = tuple(f"{commit}:./{path}" for commit, path in batch if commit)
             blobs = iter(self._blobs(names) if names else ())
-            yield from (next(blobs) if commit else self._on_disk(path) for commit, path in batch)
+            yield from (next(blobs) if commit else self._in_working_tree(path) for commit, path in batch)
 
     def definitions(self, path: str, source: bytes | None) -> list[Outlined]:
         return self._cache.definitions_in(path, source) if source is not None and may_be_source(path) else []
@@ -163,12 +165,8 @@ class Past:
     def _source(self, commit: str, path: str) -> bytes | None:
         return next(self.sources([(commit, path)]))
 
-    def _on_disk(self, path: str) -> bytes | None:
-        file = self.root / path
-        try:
-            return file.read_bytes() if file.is_file() and not file.is_symlink() else None
-        except OSError:
-            return None
+    def _in_working_tree(self, path: str) -> bytes | None:
+        return None if os.path.islink(self.root / path) else self._checkout.read(path)
 
     def _log(self, path: str, limit: int) -> list[Commit]:
         return read_log(self.root, self.head, limit, path=path)

@@ -3,8 +3,8 @@
 import hashlib
 import re
 from collections.abc import Callable
-from pathlib import Path
 
+from codeintel.lessons.checkout import Checkout
 from codeintel.lessons.fingerprints import CODE_LENGTH
 from codeintel.model import ids
 from codeintel.resources.naming import packages_named, resources_named
@@ -31,7 +31,7 @@ def resources_for(graph: Graph, anchor: str) -> list[Symbol]:
     return package_symbols(graph)
 
 
-def fingerprint_of(root: Path, graph: Graph, resource: Symbol, of_code: Callable[[str], str]) -> str:
+def fingerprint_of(checkout: Checkout, graph: Graph, resource: Symbol, of_code: Callable[[str], str]) -> str:
     """Of what defines it, and not of its name, so that a route can be followed to another path."""
     if resource.kind == Kind.PACKAGE:
         return ""
@@ -40,14 +40,11 @@ def fingerprint_of(root: Path, graph: Graph, resource: Symbol, of_code: Callable
     if resource.kind == Kind.TABLE:
         parts += [each.id for each in graph.resources([Kind.COLUMN]) if ids.is_within(each.id, resource.id)]
     elif resource.kind in (Kind.COLUMN, Kind.SETTING):
-        parts.append(_words_at(root / resource.path, resource.line))
+        parts.append(_words_at(checkout.read(resource.path) or b"", resource.line))
     digest = hashlib.sha256(ascii(sorted(parts)).encode())
     return digest.hexdigest()[:CODE_LENGTH] if parts else ""
 
 
-def _words_at(file: Path, line: int) -> str:
-    try:
-        lines = file.read_text(errors="replace").split("\n")
-    except OSError:
-        return ""
-    return " ".join("".join(lines[line - 1 : line]).rstrip(", ").split())
+def _words_at(content: bytes, line: int) -> str:
+    text = b"".join(content.splitlines()[line - 1 : line]).decode(errors="replace")
+    return " ".join(text.rstrip(", ").split())

@@ -203,3 +203,18 @@ def test_a_deleted_class_s_lesson_does_not_go_to_a_new_class_that_shares_one_nam
         shop.root, "Replace", {"app/locks.py": kept + "class Queue:\n    def take(self):\n        return 0\n"}
     )
     assert issues(shop) == ["missing"]
+
+
+def test_anchors_outside_a_sparse_checkout_stand_as_in_a_whole_one(shop):
+    write_files(shop.root, {"app/schema.sql": "CREATE TABLE jobs (\n  name text DEFAULT 'é'\n);\n"})
+    for anchor in ("acquire", "resolve", "app/", "deploy/Dockerfile", "deploy/*file", "column:jobs.name"):
+        shop.add_lesson(f"About {anchor}", applies_to=anchor)
+    commit(shop.root)
+    edit(shop, "app/locks.py", '"held"', '"taken"')
+    commit(shop.root)
+    whole = shop.review_lessons()
+    assert [(item.issue, item.anchor) for item in whole.items] == [("changed", "app/locks.py::acquire")]
+    git(shop.root, "sparse-checkout", "set", "tools", ".lessons")
+    shutil.rmtree(shop.root / ".codeintel", ignore_errors=True)
+    assert not (shop.root / "app").exists()
+    assert shop.review_lessons() == whole
