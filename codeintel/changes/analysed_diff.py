@@ -11,9 +11,10 @@ from codeintel.analysis.targets import Target
 from codeintel.changes.api.results import ApiChange
 from codeintel.changes.broken import Broken
 from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
-from codeintel.changes.effects import Effects, SymbolTable
+from codeintel.changes.effects import Effects
 from codeintel.changes.inert import is_inert
 from codeintel.changes.results import AtRisk, ChangedFile, CodeChanges, MovedPackage, Updated
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.manifest import is_joint

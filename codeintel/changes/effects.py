@@ -1,16 +1,12 @@
 """What the graph adds to a diff, in terms of ids alone so that it can be kept between runs."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from codeintel.changes.api.results import ApiChange
 from codeintel.changes.broken import Broken
 from codeintel.changes.results import AtRisk, ChangedFile, CodeChanges, MovedPackage, SymbolChange, Updated
-from codeintel.model import ids
-from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.records import Symbol
 
 
@@ -59,33 +55,3 @@ class Effects:
             [MovedPackage(**row) for row in data["packages"]],
             data["package_nodes"],
         )
-
-
-class SymbolTable:
-    """A graph's symbols by id, read a file at a time."""
-
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
-        self._files: dict[str, dict[str, Symbol]] = {}
-
-    def with_contents(self, contents: Mapping[str, bytes | None], copies: ExitStack) -> "SymbolTable":
-        """As it would be with these files, or without those that are None. It lasts until `copies` closes."""
-        from codeintel.indexing.overlay import overlay
-
-        return SymbolTable(copies.enter_context(closing(overlay(self.graph, contents))))
-
-    def in_file(self, path: str) -> dict[str, Symbol]:
-        if path not in self._files:
-            # A name that is not valid Unicode is never indexed, and SQLite can't be asked for it.
-            file = self.graph.file(path) if path.encode(errors="replace").decode() == path else None
-            self._files[path] = {symbol.id: symbol for symbol in self.graph.in_file(file.id)} if file else {}
-        return self._files[path]
-
-    @cached_property
-    def resources(self) -> dict[str, Symbol]:
-        return {each.id: each for each in self.graph.resources()}
-
-    def get(self, symbol_id: str) -> Symbol | None:
-        if ids.is_resource(symbol_id):
-            return self.resources.get(symbol_id)
-        return self.in_file(ids.path_of(symbol_id)).get(symbol_id)

@@ -7,8 +7,8 @@ from functools import cache, partial
 from typing import Final
 
 from codeintel.changes.diffs import Diff, FileChange
-from codeintel.changes.effects import SymbolTable
 from codeintel.changes.results import CodeChanges, SymbolChange
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.languages import is_document
 from codeintel.resources.findings import UseFinding
 from codeintel.resources.joining import findings_in

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from codeintel.changes.diffs import Diff, FileChange
-from codeintel.changes.effects import SymbolTable
 from codeintel.changes.lines import kept_lines
 from codeintel.changes.results import CodeChanges, SymbolChange
 from codeintel.changes.rewired import rewired_files
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.changes.symbols import Versions
 from codeintel.languages import language_of
 from codeintel.model import ids

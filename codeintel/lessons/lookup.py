@@ -8,9 +8,9 @@ from pathlib import Path
 from types import MappingProxyType
 
 from codeintel.analysis.targets import UnknownTargetError, resolve
-from codeintel.changes.effects import SymbolTable
 from codeintel.changes.lines import within
 from codeintel.changes.results import Lines, changed_places
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.anchor_index import AnchorIndex, open_anchor_index
 from codeintel.lessons.found.focus import Focus

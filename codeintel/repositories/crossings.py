@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Final, NamedTuple
 
 from codeintel.analysis.namesakes import namesake_uses
-from codeintel.changes.effects import SymbolTable
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.indexing.manifest import OTHER
 from codeintel.languages import family_of, is_document
 from codeintel.model import ids

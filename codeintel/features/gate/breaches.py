@@ -11,7 +11,7 @@ from codeintel.analysis.implicit.uses import Strength, Way
 from codeintel.analysis.namesakes import can_use, is_member, namesake_uses
 from codeintel.analysis.neighbours import repeated_sites, uses_of
 from codeintel.analysis.sql.columns import fields_of
-from codeintel.changes.effects import SymbolTable
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.features.gate.exemptions import Exemptions
 from codeintel.features.gate.scopes import Scope
 from codeintel.model import ids

@@ -9,7 +9,7 @@ from codeintel.analysis.liveness.results import DeadSymbol
 from codeintel.analysis.risk import Risk
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.diffs import Diff
-from codeintel.changes.effects import SymbolTable
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.features.gate.edits import Edits
 from codeintel.features.gate.exemptions import Exemptions
 from codeintel.features.gate.settings import CheckSettings

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
-from codeintel.changes.effects import SymbolTable
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.model import ids
 from codeintel.model.globs import covers, literal_folder
 from codeintel_graphstore.model import Kind, is_resource

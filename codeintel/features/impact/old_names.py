@@ -8,8 +8,8 @@ from codeintel.analysis.implicit.texts import Texts, is_page
 from codeintel.analysis.mentions import TextMention, mentions_of
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.diffs import unstaged_contents
-from codeintel.changes.effects import SymbolTable
 from codeintel.changes.results import SymbolChange
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.indexing.workspace import Workspace
 from codeintel.model import ids
 

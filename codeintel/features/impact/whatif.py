@@ -12,7 +12,7 @@ from codeintel.analysis.mentions import mentions_of
 from codeintel.analysis.risk import RiskFactors
 from codeintel.analysis.targets import Target
 from codeintel.changes.broken import Broken
-from codeintel.changes.effects import SymbolTable
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.features.impact.analysis import analyse
 from codeintel.features.impact.change_reports import Action, Approach, Edit, LeftDead, WhatIf
 from codeintel.features.impact.plans import Plan, Planner

@@ -13,11 +13,11 @@ from codeintel.analysis.source_lines import SourceLines
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.broken import Broken, BrokenElsewhere
 from codeintel.changes.diffs import unstaged_contents
-from codeintel.changes.effects import SymbolTable
 from codeintel.changes.first_test import FirstTest
 from codeintel.changes.log import read_messages
 from codeintel.changes.results import CoChange, Untested
 from codeintel.changes.reviewed import Reviewed
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.features.review.excerpts import Excerpts, may_hold_secrets
 from codeintel.features.review.hunks import GUTTER, FileDiff
 from codeintel.features.review.questions import questions

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Final
 
 from codeintel.analysis.source_lines import SourceLines
-from codeintel.changes.effects import SymbolTable
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.features.review.results import SourceLine
 from codeintel.languages import is_configuration
 from codeintel.model.wording import count

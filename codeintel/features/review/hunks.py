@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from codeintel.changes.diffs import FileChange
-from codeintel.changes.effects import SymbolTable
 from codeintel.changes.inert import is_inert
 from codeintel.changes.lines import hunks_between
+from codeintel.changes.symbol_table import SymbolTable
 from codeintel.features.review.excerpts import lines_in, may_hold_secrets, shortened
 from codeintel.features.review.results import DiffFile, Hunk, Role, SourceLine
 from codeintel.languages import is_test_path
