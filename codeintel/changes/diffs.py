@@ -13,6 +13,7 @@ from codeintel.changes import filters
 from codeintel.changes.renames import pair_by_content
 from codeintel.indexing import git
 from codeintel.indexing.git import GitError
+from codeintel.languages import is_manifest_in_code, is_project_file
 from codeintel.languages.traits import ENVIRONMENT_FILES, INSTALLED_FOLDERS
 
 MAX_FILE_BYTES: Final = 16 << 20  # a larger file is known to have changed, but is not held in memory
@@ -48,6 +49,11 @@ class Diff:
     @property
     def paths(self) -> set[str]:
         return {path for file in self.files for path in (file.path, file.old_path)}
+
+    @property
+    def changes_a_manifest(self) -> bool:
+        """If so, an import may lead elsewhere in a file that is not in the diff."""
+        return any(is_project_file(path) or is_manifest_in_code(path) for path in self.paths)
 
     def base_contents(self) -> dict[str, bytes | None]:
         """What to lay over the changed side to get the base."""

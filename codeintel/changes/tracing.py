@@ -1,33 +1,34 @@
 """From changed symbols to what they break, and to the dependents that no edge shows."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from typing import Final
 
-from codeintel.analysis.neighbours import uses_of
 from codeintel.changes.broken import Broken
-from codeintel.changes.calls import outgrown_overrides, stranded_overrides, unchecked_calls
+from codeintel.changes.calls import unchecked_calls
 from codeintel.changes.cycles import failing_cycles
 from codeintel.changes.diffs import Diff
 from codeintel.changes.documents import account_for_documents, document_changes
 from codeintel.changes.effects import Effects, ExtraEdge
 from codeintel.changes.failures import Failures
+from codeintel.changes.faults import new_faults
 from codeintel.changes.headings import restricted_uses
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.members import uses_of_lost_imports, uses_of_lost_members
+from codeintel.changes.overrides import outgrown_overrides, stranded_overrides
 from codeintel.changes.rebinding import users_of_names
 from codeintel.changes.resources import Rewiring
-from codeintel.changes.results import CodeChanges, Updated
-from codeintel.changes.sides import Sides, faults_of
+from codeintel.changes.results import AtRisk, CodeChanges, Updated
+from codeintel.changes.sides import Sides
 from codeintel.changes.stale_uses import StaleUses
 from codeintel.changes.strings import lost_names_in_strings
 from codeintel.changes.symbols import Versions
-from codeintel.languages import is_manifest_in_code, is_project_file, language_of
-from codeintel.languages.traits import traits_of
 from codeintel.model import ids
 from codeintel_graphstore.graph import ALL_KINDS, Graph
-from codeintel_graphstore.model import Confidence, EdgeKind, Kind, Mark
-from codeintel_graphstore.records import NodeMark, Symbol, source_order
+from codeintel_graphstore.model import Confidence, EdgeKind, Kind
+from codeintel_graphstore.records import Symbol, source_order
+
+_UNIMPLEMENTED: Final = "does not implement the abstract method"
 
 
 def trace(
@@ -40,51 +41,66 @@ def trace(
         sides = Sides(diff, changes, versions, graph, copies)
         effects.extra_edges += _rebound(sides)
         if _loses_something(sides):
-            stale = StaleUses(sides)
-            effects.removed += _removed(sides)
-            effects.extra_edges += (site.extra_edge for site in stale.sites)
-            failures = Failures(stale)
-            effects.broken += failures
-            effects.at_risk += failures.possible()
-            effects.broken += _imports_left_behind(sides)
-            effects.updated += stale.updated
-        faults = _new_faults(sides, diff, effects.extra_edges)
-        effects.broken += (row for row in faults if not _is_meant_to_fail(row, read))
+            _add_stale_uses(sides, effects)
+        effects.broken += new_faults(sides, diff, effects.extra_edges, read)
         effects.broken += failing_cycles(sides, read)
-        for class_, method in _newly_unimplemented(sides):
-            reason = f"does not implement the abstract method `{method.qualname}`"
-            effects.broken.append(Broken(class_.id, class_.path, class_.line, reason))
-            effects.extra_edges.append(
-                ExtraEdge(class_.id, method.id, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
-            )
-        for site in unchecked_calls(sides, read):
-            if isinstance(site, Broken):
-                effects.broken.append(site)
-            else:
-                effects.at_risk.append(site)
-        effects.at_risk += [
-            *restricted_uses(sides, read),
-            *outgrown_overrides(sides),
-            *stranded_overrides(sides),
-        ]
-        effects.at_risk += uses_of_lost_imports(sides)
-        for site in uses_of_lost_members(sides):
-            effects.at_risk.append(site)
-            effects.extra_edges.append(
-                ExtraEdge(site.id, site.used, EdgeKind.REFERENCES, site.line, Confidence.LIKELY)
-            )
-        new_ids = {change.old_id: change.id for change in changes.symbols}
-        for site in lost_names_in_strings(sides, read):
-            effects.at_risk.append(site)
-            used = new_ids.get(site.used, ids.path_of(site.used))
-            effects.extra_edges.append(
-                ExtraEdge(site.id, used, EdgeKind.REFERENCES, site.line, Confidence.LIKELY)
-            )
+        _add_unimplemented(sides, effects)
+        _add_unchecked_uses(sides, effects, read)
+        _add_uses_of_lost_names(sides, effects, read)
         effects.updated += _updated(sides)
         if sides.rewired or _loses_something(sides):
             Rewiring(sides).add_to(effects)
         account_for_documents(sides, diff, effects)
     return _tidy(effects)
+
+
+def _add_stale_uses(sides: Sides, effects: Effects) -> None:
+    stale = StaleUses(sides)
+    effects.removed += _removed(sides)
+    effects.extra_edges += (site.extra_edge for site in stale.sites)
+    failures = Failures(stale)
+    effects.broken += failures
+    effects.at_risk += failures.possible()
+    effects.broken += _imports_left_behind(sides)
+    effects.updated += stale.updated
+
+
+def _add_unimplemented(sides: Sides, effects: Effects) -> None:
+    for class_, method in _newly_unimplemented(sides):
+        reason = f"{_UNIMPLEMENTED} `{method.qualname}`"
+        effects.broken.append(Broken(class_.id, class_.path, class_.line, reason))
+        effects.extra_edges.append(
+            ExtraEdge(class_.id, method.id, EdgeKind.INHERITS, class_.line, Confidence.EXACT)
+        )
+
+
+def _add_unchecked_uses(sides: Sides, effects: Effects, read: Callable[[str], str]) -> None:
+    """Of what is still there, but must now be used in another way."""
+    for site in unchecked_calls(sides, read):
+        if isinstance(site, Broken):
+            effects.broken.append(site)
+        else:
+            effects.at_risk.append(site)
+    effects.at_risk += restricted_uses(sides, read)
+    effects.at_risk += outgrown_overrides(sides)
+    effects.at_risk += stranded_overrides(sides)
+
+
+def _add_uses_of_lost_names(sides: Sides, effects: Effects, read: Callable[[str], str]) -> None:
+    """Those that had no edge in the base either."""
+
+    def add(site: AtRisk, used: str) -> None:
+        effects.at_risk.append(site)
+        effects.extra_edges.append(
+            ExtraEdge(site.id, used, EdgeKind.REFERENCES, site.line, Confidence.LIKELY)
+        )
+
+    effects.at_risk += uses_of_lost_imports(sides)
+    for site in uses_of_lost_members(sides):
+        add(site, site.used)
+    new_ids = {change.old_id: change.id for change in sides.changes.symbols}
+    for site in lost_names_in_strings(sides, read):
+        add(site, new_ids.get(site.used, ids.path_of(site.used)))
 
 
 def _rebound(sides: Sides) -> Iterator[ExtraEdge]:
@@ -132,64 +148,6 @@ def _imports_left_behind(sides: Sides) -> Iterator[Broken]:
                 yield Broken(user.id, user.path, line, f"imports `{used.path}`, which is not found from here")
 
 
-def _new_faults(sides: Sides, diff: Diff, extra_edges: list[ExtraEdge]) -> Iterator[Broken]:
-    """The faults that the base does not have too."""
-    after = sides.after.graph
-    faults = sides.faults
-    if not faults or not _may_be_new(sides, diff, extra_edges, faults):
-        return
-    before = sides.before.graph
-    old_faults = faults_of(before)
-    old_users = before.symbols({mark.node for mark in old_faults})
-    known: dict[tuple[int, str], list[int | None]] = {}
-    for mark in old_faults:
-        if user := sides.now(old_users[mark.node]):
-            known.setdefault((user.node, _gist(mark)), []).append(
-                sides.line_now(old_users[mark.node], mark.line)
-            )
-    users = after.symbols({mark.node for mark in faults})
-    for mark in sorted(faults, key=lambda mark: mark.line):
-        lines = known.get((mark.node, _gist(mark)), [])
-        if mark.line in lines or None in lines:  # None: it was on a line that has been edited since
-            lines.remove(mark.line if mark.line in lines else None)
-        else:
-            yield Broken(users[mark.node].id, users[mark.node].path, mark.line, _describe(mark))
-
-
-def _is_meant_to_fail(site: Broken, read: Callable[[str], str]) -> bool:
-    """As in a test that a wrong call is refused."""
-    previous = read(site.path).split("\n")[max(site.line - 2, 0) : site.line - 1]
-    return any(re.search(traits_of(language_of(site.path)).expects_failure, line) for line in previous)
-
-
-def _may_be_new(sides: Sides, diff: Diff, extra_edges: list[ExtraEdge], faults: list[NodeMark]) -> bool:
-    """Whether any fault is near enough to the change to be worth building the base's graph for."""
-    changed = [symbol for _, symbol in sides.changed()]
-    near = {symbol.node for symbol in changed} | {edge.source for edge in uses_of(sides.after.graph, changed)}
-    near |= {user.node for extra_edge in extra_edges if (user := sides.after.get(extra_edge.source))}
-    is_steered = any(is_project_file(path) or is_manifest_in_code(path) for path in diff.paths)
-    if is_steered or any(mark.node in near for mark in faults):
-        return True
-    lost_words: set[bytes] = set()
-    for file in diff.files:
-        if language_of(file.old_path, file.before) and file.before:
-            lost_lines = set(file.before.splitlines()) - set((file.after or b"").splitlines())
-            lost_words.update(re.findall(rb"[\w\x80-\xff]+", b" ".join(lost_lines)))
-    return any(mark.text.encode() in lost_words for mark in faults)
-
-
-def _gist(mark: NodeMark) -> str:
-    """A fault's text, less the callee's name, which a rename may have changed."""
-    return mark.text.rpartition(": ")[2]
-
-
-def _describe(mark: NodeMark) -> str:
-    if mark.kind == Mark.MISSING:
-        return f"`{mark.text}` is not defined"
-    callee, _, why = mark.text.partition(": ")
-    return f"the call does not fit `{callee}`, which {why}"
-
-
 def _newly_unimplemented(sides: Sides) -> Iterator[tuple[Symbol, Symbol]]:
     classes = set()
     for change in sides.changes.symbols:
@@ -227,7 +185,8 @@ def _tidy(effects: Effects) -> Effects:
     """One row a site, in source order. The first reason found for a site is the most specific."""
     broken: dict[tuple[str, int, str], Broken] = {}
     for row in effects.broken:
-        broken.setdefault((row.path, row.line, row.reason if "abstract method" in row.reason else ""), row)
+        lacking = row.reason if row.reason.startswith(_UNIMPLEMENTED) else ""  # a class may lack several
+        broken.setdefault((row.path, row.line, lacking), row)
     failing = {row.id for row in effects.broken}
     stale = {extra_edge[:2] for extra_edge in effects.extra_edges}
     updated: dict[tuple[str, str], Updated] = {}

@@ -9,7 +9,6 @@ from codeintel.changes.broken import Broken, BrokenElsewhere
 from codeintel.indexing.answers import CachedAnswer
 from codeintel.indexing.manifest import OTHER
 from codeintel.indexing.workspace import Workspace
-from codeintel.languages import is_manifest_in_code, is_project_file
 from codeintel.model import ids
 from codeintel.repositories.crossings import MEMBERS, Crossings
 from codeintel.repositories.pair import Pair
@@ -60,9 +59,9 @@ def _theirs(pair: Pair, sites: Iterable[Broken]) -> list[BrokenElsewhere]:
 
 def _cut_off(pair: Pair, change: "AnalysedDiff") -> list[BrokenElsewhere]:
     """The uses that led here and no longer do, as when a package, an export or a route gets another name."""
-    is_steered = any(is_project_file(path) or is_manifest_in_code(path) for path in change.diff.paths)
     symbols = change.changes.symbols
-    if not (is_steered or any(e.rebound or (e.kind == Kind.ROUTE and e.old_id != e.id) for e in symbols)):
+    renames = any(e.rebound or (e.kind == Kind.ROUTE and e.old_id != e.id) for e in symbols)
+    if not (renames or change.diff.changes_a_manifest):
         return []
     from codeintel.indexing.overlay import overlay
 
