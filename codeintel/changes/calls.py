@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import Final, NamedTuple
 
 from codeintel.analysis.neighbours import uses_of
-from codeintel.changes import comparable
+from codeintel.changes import file_uses
 from codeintel.changes.broken import Broken
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import AtRisk, SymbolChange
@@ -57,7 +57,7 @@ def unchecked_calls(sides: Sides, read: Callable[[str], str]) -> Iterator[AtRisk
             is_edited, calls = user.id in edited, calls_in(file_of(user.node)).get((edge.line, name), [])
             if both[1].is_whole and not calls and _has_positional_literal(read(user.path), edge.line, name):
                 calls = [(1, ())]
-            if not calls and edge.line in comparable.lines_of_strings(sides.facts(file_of(user.node))):
+            if not calls and edge.line in file_uses.lines_of_strings(sides.facts(file_of(user.node))):
                 continue
             if calls:
                 fails = any(_may_fail(both, call, is_edited) for call in calls)
@@ -217,6 +217,6 @@ def _made_by_factory(tokens: list[bytes]) -> _Parameters:
 
 def _calls_in(facts: FileFacts) -> dict[tuple[int, str], list[_Call]]:
     found: dict[tuple[int, str], list[_Call]] = {}
-    for line, name, count, names in comparable.calls(facts):
+    for line, name, count, names in file_uses.calls(facts):
         found.setdefault((line, name), []).append((count - len(names), names))
     return found

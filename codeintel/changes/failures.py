@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from codeintel.changes import comparable
+from codeintel.changes import file_uses
 from codeintel.changes.broken import Broken
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import ANY_NAME, AtRisk
@@ -97,8 +97,8 @@ class Failures:
         stored = self._before.facts(file_of(site.edge.source))
         if not stored or self._sides.line_now(self._before.symbol(site.edge.source), site.edge.line):
             return False
-        old = comparable.receivers(decode_facts(stored), site.used.name)
-        new = comparable.receivers(self._sides.facts(file_of(site.user.node)), site.used.name)
+        old = file_uses.receivers(decode_facts(stored), site.used.name)
+        new = file_uses.receivers(self._sides.facts(file_of(site.user.node)), site.used.name)
         return bool(old and new) and old.isdisjoint(new)
 
     def _no_longer_compiles(self, site: StaleUse) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Final
 
 from codeintel.analysis.namesakes import can_use
-from codeintel.changes import comparable
+from codeintel.changes import comparable, file_uses
 from codeintel.changes.results import AtRisk
 from codeintel.changes.sides import Sides
 from codeintel.indexing.outline import Outline
@@ -39,7 +39,7 @@ def uses_of_lost_imports(sides: Sides) -> Iterator[AtRisk]:
             continue
         old, new = (each.file.facts for each in sides.versions[change.id])
         lost = comparable.imported_names(old).keys() - comparable.imported_names(new).keys()
-        for use in graph.unresolved_named(lost - comparable.unused(new, lost)):
+        for use in graph.unresolved_named(lost - file_uses.unused(new, lost)):
             if file_of(use.source) == file_of(module.node):
                 reason = f"uses `{use.name}`, which is no longer imported"
                 yield AtRisk(graph.symbol(use.source).id, module.path, use.line, reason, module.id)
@@ -87,6 +87,6 @@ def _on_self(sides: Sides, holder: Symbol, name: str) -> Iterator[tuple[Symbol, 
         return
     inside = {member.node: member for member in graph.members(*classes)}
     for file in set(map(file_of, family)):
-        for user, used, line in comparable.own_member_uses(sides.facts(file)):
+        for user, used, line in file_uses.own_member_uses(sides.facts(file)):
             if used == name and (member := inside.get(module_of(file) + user.id)):
                 yield member, line

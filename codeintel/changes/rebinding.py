@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codeintel.changes import comparable
+from codeintel.changes import comparable, file_uses
 from codeintel.changes.effects import ExtraEdge
 from codeintel.changes.results import ANY_NAME
 from codeintel.model import ids
@@ -20,7 +20,7 @@ def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[E
     own = set(names)
     if ANY_NAME in own:
         own |= _words(facts, Op.NAME) - (facts.definitions[0].members or {}).keys()
-    yield from _extra_edges(module, module, facts, comparable.mentions(facts, own, ()))
+    yield from _extra_edges(module, module, facts, file_uses.mentions(facts, own, ()))
 
     defined = set(facts.definitions[0].members or ())
     followed = {module.node: own}
@@ -34,7 +34,7 @@ def users_of_names(graph: Graph, module: Symbol, names: list[str]) -> Iterator[E
             taken = offered | (_words(facts, Op.MEMBER) - defined if ANY_NAME in offered else set())
             taken -= _taken_from_libraries(graph, importer, facts)
             bound = _bound_to(facts, taken)
-            yield from _extra_edges(importer, module, facts, comparable.mentions(facts, bound, taken))
+            yield from _extra_edges(importer, module, facts, file_uses.mentions(facts, bound, taken))
             if fresh := bound - followed.setdefault(importer.node, set()):
                 followed[importer.node] |= fresh
                 pending.append((importer.node, fresh))
@@ -75,7 +75,7 @@ def _taken_from_libraries(graph: Graph, module: Symbol, facts: FileFacts) -> set
 def _bound_to(facts: FileFacts, names: set[str]) -> set[str]:
     """The file's own names for these names of another."""
     members = facts.definitions[0].members or {}
-    imports = comparable.mentions(facts, (), names)
+    imports = file_uses.mentions(facts, (), names)
     bound = {name for name, index in members.items() if index in imports}
     if comparable.has_wildcard(facts):
         bound |= names - members.keys()
@@ -86,7 +86,7 @@ def _extra_edges(
     user: Symbol, changed: Symbol, facts: FileFacts, expressions: set[int]
 ) -> Iterator[ExtraEdge]:
     confidence = Confidence.EXACT if user == changed else Confidence.LIKELY
-    for index, line in comparable.uses_of(facts, expressions):
+    for index, line in file_uses.uses_of(facts, expressions):
         owner = facts.definitions[index]
         while owner.kind in Hidden.KINDS:
             owner = facts.definitions[owner.parent]

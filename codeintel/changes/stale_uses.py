@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from functools import cache
 from typing import NamedTuple
 
-from codeintel.changes import comparable
+from codeintel.changes import file_uses
 from codeintel.changes.effects import ExtraEdge
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import SymbolChange, Updated
@@ -79,7 +79,7 @@ class StaleUses:
         own = {
             (module_of(file) + user.id, name): line
             for file in set(map(file_of, users))
-            for user, name, line in comparable.own_member_uses(self.sides.facts(file))
+            for user, name, line in file_uses.own_member_uses(self.sides.facts(file))
         }
         return own | unresolved | missing
 
@@ -88,7 +88,7 @@ def _member_uses(graph: Graph, file: int, name: str) -> dict[int, list[tuple[int
     """By the slot of each user, its lines and receivers."""
     found: dict[int, list[tuple[int, Hashable]]] = {}
     stored = graph.facts(file)
-    for user, line, receiver in comparable.member_uses(decode_facts(stored), name) if stored else ():
+    for user, line, receiver in file_uses.member_uses(decode_facts(stored), name) if stored else ():
         found.setdefault(user.id, []).append((line, receiver))
     return found
 

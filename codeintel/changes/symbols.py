@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import pairwise
 from typing import Final
 
-from codeintel.changes import comparable
+from codeintel.changes import comparable, file_uses
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.lines import changed_lines, within
 from codeintel.changes.renames import take_equal, take_similar
@@ -257,7 +257,7 @@ class _Comparison:
             return False
         kinds = (Kind.CONSTANT, Kind.CLASS, *(() if traits.hoists_functions else (Kind.FUNCTION,)))
         for file in {old.file, new.file} - self._early_uses.keys():
-            self._early_uses[file] = comparable.early_uses(file.facts, kinds)
+            self._early_uses[file] = file_uses.early_uses(file.facts, kinds)
         before, after = (self._early_uses[each.file].get(each.key, set()) for each in (old, new))
         return any(
             all(any(each.key == name for each in file.definitions) for file in (old.file, new.file))
@@ -296,7 +296,7 @@ def _changed_namespace(old: Outlined, new: Outlined) -> bool:
 
 
 def _runs(outlined: Outlined) -> bool:
-    return outlined.outer is None and comparable.runs_code(outlined.file.facts)
+    return outlined.outer is None and file_uses.runs_code(outlined.file.facts)
 
 
 def _local_name(outlined: Outlined) -> str:

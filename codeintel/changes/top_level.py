@@ -5,7 +5,7 @@ import sys
 from collections.abc import Hashable, Iterator
 from typing import Final
 
-from codeintel.changes import comparable
+from codeintel.changes import comparable, file_uses
 from codeintel.changes.results import ANY_NAME, SymbolChange
 from codeintel.indexing.outline import Outlined
 from codeintel.languages.tokens import is_shape
@@ -32,8 +32,8 @@ def describe_top_level(old: Outlined, new: Outlined, change: SymbolChange) -> No
     change.rebound = sorted(names | (variables & words))
     # An import that binds nothing, or a name that the file does not use, may be there for its effects.
     imports = [set(_statements(module.own_tokens)).difference(ours, theirs) for module in (old, new)]
-    idle = comparable.unused(old.file.facts, before.keys() - after.keys())
-    idle |= comparable.unused(new.file.facts, after.keys() - before.keys())
+    idle = file_uses.unused(old.file.facts, before.keys() - after.keys())
+    idle |= file_uses.unused(new.file.facts, after.keys() - before.keys())
     harmless = [each for each in imports[0] ^ imports[1] if _is_harmless_import(each)]
     idle -= {token.decode(errors="replace") for statement in harmless for token in statement}
     is_for_effect = bool(idle) or (not differing and bool((imports[0] ^ imports[1]).difference(harmless)))

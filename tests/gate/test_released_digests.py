@@ -5,7 +5,8 @@ import json
 from support.repositories import commit, write_files
 
 from codeintel import Project
-from codeintel.changes.comparable import expression_digest, mentions
+from codeintel.changes.comparable import expression_digest
+from codeintel.changes.file_uses import mentions
 from codeintel.model.facts import NESTED, Definition, FileFacts, Op, pack_uses
 
 DIGESTS = {
