@@ -33,6 +33,12 @@ def is_member(symbol: Symbol) -> bool:
     return symbol.kind != Kind.MODULE and not symbol.flags & Flag.LOCAL
 
 
+def called_name(symbol: Symbol) -> str:
+    """A constructor is called by its class's name."""
+    is_constructor = symbol.flags & Flag.CONSTRUCTOR and "." in symbol.qualname
+    return symbol.qualname.split(".")[-2] if is_constructor else symbol.name
+
+
 def less_held_columns(symbols: Iterable[Symbol]) -> list[Symbol]:
     """Whoever uses a column uses its table, which says all if it is among these too."""
     symbols = list(symbols)

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import takewhile
 from typing import Final, NamedTuple
 
+from codeintel.analysis.namesakes import called_name
 from codeintel.analysis.neighbours import uses_of
 from codeintel.changes import file_uses
 from codeintel.changes.broken import Broken
@@ -26,6 +27,7 @@ from codeintel_graphstore.records import Edge, Symbol
 from codeintel_graphstore.walks import with_descendants
 
 _Call = tuple[int, tuple[str, ...]]  # the number of positional arguments, and the names of the others
+_MAY_CALL: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES)
 _KEYWORDS: Final = (b"interface", b"record")
 
 
@@ -47,11 +49,11 @@ def unchecked_calls(sides: Sides, read: Callable[[str], str]) -> Iterator[AtRisk
             continue
         is_class = symbol.kind == Kind.CLASS
         callees = graph.symbols(with_descendants(graph, [symbol.node])) if is_class else {symbol.node: symbol}
-        edges = [edge for edge in uses_of(graph, callees.values()) if edge.kind <= EdgeKind.REFERENCES]
+        edges = [edge for edge in uses_of(graph, callees.values()) if edge.kind in _MAY_CALL]
         users = graph.symbols({edge.source for edge in edges})
         called = {(edge.source, edge.line) for edge in edges if edge.kind == EdgeKind.CALLS}
         for edge in edges:
-            user, name = users[edge.source], _called_name(callees.get(edge.target, symbol))
+            user, name = users[edge.source], called_name(callees.get(edge.target, symbol))
             if user.qualname in EXPORT_LISTS:  # which names it without calling it
                 continue
             is_edited, calls = user.id in edited, calls_in(file_of(user.node)).get((edge.line, name), [])
@@ -72,11 +74,6 @@ def unchecked_calls(sides: Sides, read: Callable[[str], str]) -> Iterator[AtRisk
                 part = "signature" if symbol.kind in Kind.CALLABLE else "fields"
                 reason = f"uses `{symbol.qualname}`, whose {part} changed"
                 yield AtRisk(user.id, user.path, edge.line, reason, change.old_id or change.id)
-
-
-def _called_name(callee: Symbol) -> str:
-    is_constructor = callee.flags & Flag.CONSTRUCTOR and "." in callee.qualname
-    return callee.qualname.split(".")[-2] if is_constructor else callee.name
 
 
 def _has_positional_literal(text: str, line: int, name: str) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
 from codeintel.changes import filters
+from codeintel.changes.log import is_shallow
 from codeintel.changes.renames import pair_by_content
 from codeintel.indexing import git
 from codeintel.indexing.git import GitError
@@ -20,6 +21,10 @@ MAX_FILE_BYTES: Final = 16 << 20  # a larger file is known to have changed, but 
 
 _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
 _RAW: Final = ("--raw", "--no-abbrev", "--no-renames", "--relative")
+_SHALLOW_REMEDY: Final = (
+    "this is a shallow clone. Fetch that branch with its history (`git fetch --unshallow`, or "
+    "`fetch-depth: 0` in GitHub Actions, or `GIT_DEPTH: 0` in GitLab CI)"
+)
 
 
 @dataclass(frozen=True)
@@ -134,29 +139,19 @@ def merge_base(root: Path, revision: str | None) -> str | None:
     try:
         commit = git.resolve(root, revision)
     except GitError as error:
-        if _is_shallow(root):
+        if is_shallow(root):
             raise GitError(f"{error}: {_SHALLOW_REMEDY}") from None
         raise
     base = git.text(root, "merge-base", commit, head, ok=(0, 1)) if head else ""
     if not base:
-        cause = _SHALLOW_REMEDY if _is_shallow(root) else "they share no history"
+        cause = _SHALLOW_REMEDY if is_shallow(root) else "they share no history"
         raise GitError(f"`{revision}` and HEAD have no merge base: {cause}")
     return base
-
-
-_SHALLOW_REMEDY: Final = (
-    "this is a shallow clone. Fetch that branch with its history (`git fetch --unshallow`, or "
-    "`fetch-depth: 0` in GitHub Actions, or `GIT_DEPTH: 0` in GitLab CI)"
-)
 
 
 def _require_repository(root: Path) -> None:
     if git.work_tree(root) is None:
         raise GitError(f"{root} is not in a git repository, so there is no diff; name a target instead")
-
-
-def _is_shallow(root: Path) -> bool:
-    return git.text(root, "rev-parse", "--is-shallow-repository") == "true"
 
 
 def _empty_tree(root: Path) -> str:

@@ -9,6 +9,7 @@ from codeintel.changes.diffs import Diff
 from codeintel.changes.effects import Effects
 from codeintel.changes.results import ChangedFile, How, SymbolChange
 from codeintel.changes.sides import Sides
+from codeintel.indexing.discovery import is_unicode
 from codeintel.languages import is_document
 from codeintel.model import ids
 from codeintel.resources.data.findings import Step
@@ -33,7 +34,7 @@ _OTHER_SQL: Final = rb"""(?imx) (^|;)\s*(insert|update|delete|merge|truncate|wit
 def document_changes(files: Iterable[ChangedFile], graph: Graph) -> Iterator[SymbolChange]:
     """A document is one symbol."""
     for file in files:
-        if is_document(file.path) and file.path.encode(errors="replace").decode() == file.path:
+        if is_document(file.path) and is_unicode(file.path):
             indexed = graph.file(file.path)
             if file.status == "deleted" or (indexed and indexed.state != "skipped"):
                 old_id = None if file.status == "added" else file.old_path

@@ -1,4 +1,7 @@
-"""Whether a commit says that it fixes a fault."""
+"""Whether a commit says that it fixes a fault, as the risk model counts fixes.
+
+The model's weights were fitted to this test. Found lessons have a finer one of their own.
+"""
 
 import re
 from typing import Final

@@ -40,6 +40,10 @@ def read_tip(root: Path) -> Tip | None:
     return Tip(head, shallow_file.read_text().split() if shallow_file.exists() else []) if head else None
 
 
+def is_shallow(root: Path) -> bool:
+    return git.text(root, "rev-parse", "--is-shallow-repository") == "true"
+
+
 def read_log(
     root: Path, revisions: str, limit: int, *, path: str = "", renames: bool = False
 ) -> list[Commit]:

@@ -12,7 +12,7 @@ from codeintel.changes.renames import take_equal, take_similar
 from codeintel.changes.results import ChangedFile, CodeChanges, How, Lines, SymbolChange
 from codeintel.changes.top_level import describe_top_level
 from codeintel.indexing.digest import digest_of
-from codeintel.indexing.discovery import Selection
+from codeintel.indexing.discovery import Selection, is_unicode
 from codeintel.indexing.outline import Outline, Outlined
 from codeintel.indexing.sources import source_of
 from codeintel.indexing.workers import prove_parsable
@@ -104,7 +104,7 @@ class _Comparison:
                 "the settings exclude it" if language_of(path, content) else "it is not source code"
             )
             return None
-        if path.encode(errors="replace").decode() != path:
+        if not is_unicode(path):
             file.unanalysed = "its name is not valid Unicode"
             return None
         if (source := source_of(path, content, self._settings.max_file_bytes)) and source.problem:
@@ -233,9 +233,7 @@ class _Comparison:
         elif old.kind == new.kind == Kind.CLASS:
             bases = [comparable.bases(each.file.facts, each.definition) for each in (old, new)]
             change.old_signature, change.signature = bases if bases[0] != bases[1] else (None, None)
-        elif (old.kind in Kind.CALLABLE or new.kind in Kind.CALLABLE) and _parameters(old) != _parameters(
-            new
-        ):
+        elif any(each.kind in Kind.CALLABLE for each in (old, new)) and _parameters(old) != _parameters(new):
             texts = [comparable.signature(each.definition) for each in (old, new)]
             if all(text.endswith(("/)", "()")) for text in texts):  # as in every language without keywords
                 texts = [text.replace(", /)", ")") for text in texts]

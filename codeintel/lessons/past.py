@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
 
-from codeintel.changes.log import Commit, read_log, read_name_status
+from codeintel.changes.log import Commit, is_shallow, read_log, read_name_status
 from codeintel.indexing import git
 from codeintel.indexing.digest import digest_of
 from codeintel.languages import may_be_source
@@ -71,7 +71,7 @@ class Past:
         """What keeps this checkout from telling all that became of some code."""
         if not self.head:
             return "there is no git history"
-        if git.text(self.root, "rev-parse", "--is-shallow-repository") == "true":
+        if is_shallow(self.root):
             return "this clone is shallow (`git fetch --unshallow`)"
         is_partial = git.run(self.root, "config", "--get-regexp", r"^remote\..*\.promisor$", ok=(0, 1))
         return "this clone is partial" if is_partial else ""

@@ -11,11 +11,11 @@ from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.lookups import Lookups, is_telling
 from codeintel.analysis.implicit.texts import Mention
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
-from codeintel.analysis.namesakes import is_member
+from codeintel.analysis.namesakes import called_name, is_member
 from codeintel.analysis.targets import module_name
 from codeintel.languages import family_of
 from codeintel.model import globs
-from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, is_module, module_of
+from codeintel_graphstore.model import EdgeKind, Kind, Mark, file_of, is_module, module_of
 from codeintel_graphstore.records import File, NodeMark, Symbol
 from codeintel_graphstore.walks import with_descendants
 
@@ -28,9 +28,8 @@ def problem_of(file: File) -> str:
 
 
 def _word(symbol: Symbol) -> str:
-    """A constructor is called by its class's name, and a Ruby name may end in a mark."""
-    is_constructor = symbol.flags & Flag.CONSTRUCTOR and "." in symbol.qualname
-    return symbol.qualname.split(".")[-2] if is_constructor else symbol.name.rstrip("?!=")
+    """A Ruby name may end in a mark, which is no part of a word."""
+    return called_name(symbol).rstrip("?!=")
 
 
 def in_unread_code(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse]:
