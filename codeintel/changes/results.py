@@ -8,6 +8,9 @@ from codeintel.model import ids
 Lines = list[tuple[int, int]]  # first and last, from 1
 How = Literal["added", "changed", "deleted", "renamed", "moved"]
 
+# Two of the reasons why a file is unanalysed. With either, nothing is known of its definitions.
+EXCLUDED: Final = "the settings exclude it"
+UNREADABLE: Final = "could not be read"
 ANY_NAME: Final = "*"  # among `rebound`: a wildcard import changed
 
 

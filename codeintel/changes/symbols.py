@@ -9,7 +9,7 @@ from codeintel.changes import comparable, file_uses
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.lines import changed_lines, within
 from codeintel.changes.renames import take_equal, take_similar
-from codeintel.changes.results import ChangedFile, CodeChanges, How, Lines, SymbolChange
+from codeintel.changes.results import EXCLUDED, UNREADABLE, ChangedFile, CodeChanges, How, Lines, SymbolChange
 from codeintel.changes.top_level import describe_top_level
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection, is_unicode
@@ -100,9 +100,7 @@ class _Comparison:
         if content is None:
             return None
         if not self._is_source(path, content):
-            file.unanalysed = (
-                "the settings exclude it" if language_of(path, content) else "it is not source code"
-            )
+            file.unanalysed = EXCLUDED if language_of(path, content) else "it is not source code"
             return None
         if not is_unicode(path):
             file.unanalysed = "its name is not valid Unicode"
@@ -116,7 +114,7 @@ class _Comparison:
                 prove_parsable(path, content)
             outline = Outline(path, content, facts)
         except UnindexableError as error:
-            file.unanalysed = f"{subject} could not be read: {error}"
+            file.unanalysed = f"{subject} {UNREADABLE}: {error}"
             return None
         if outline.facts.problem:
             file.unanalysed = f"{subject} has a {outline.facts.problem}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import takewhile
 
 from codeintel.changes.api.declarations import Declaration, Parameter, spelled
-from codeintel.changes.api.signatures import Difference, Signature
+from codeintel.changes.api.signatures import NEW_OPTIONAL, Difference, Signature, restricted_to
 from codeintel.changes.api.surface import CONSTRUCTOR, UNKNOWN_BASE, Item, Surface
 from codeintel.languages.traits import traits_of
 from codeintel.model.facts import Definition, Mode
@@ -123,10 +123,10 @@ def burden(old: Surface, new: Surface, was: Definition, now: Definition, name: s
 
 def for_subclasses(surface: Surface, class_: Definition, member: Definition, found: Difference) -> Difference:
     """What suits every caller may break those who implement a member, and `final` breaks only them."""
-    if found.text == "is now `final`" and member.kind == Kind.METHOD:
+    if found.text == restricted_to("final") and member.kind == Kind.METHOD:
         return found._replace(breaking=not member.flags & Flag.STATIC and can_be_extended(surface, class_))
     is_exact = surface.rules.type_place != "none" and not surface.rules.is_structural
-    is_respelt = found.change == "type" or "new optional parameter" in found.text
+    is_respelt = found.change == "type" or found.text.startswith(NEW_OPTIONAL)
     suits_callers = is_exact and is_respelt and not found.breaking
     if suits_callers and _is_abstract(surface, member) and can_be_extended(surface, class_):
         return Difference(found.change, True, f"{found.text}, and every implementation must follow")
@@ -217,10 +217,8 @@ def _demanded(surface: Surface, interface: Definition) -> set[str]:
 
 
 def _keyword(surface: Surface, class_: Definition) -> str:
-    kinds, declaration = (
-        ("enum", "interface", "trait", "struct", "class", "object"),
-        surface.declaration(class_),
-    )
+    kinds = ("enum", "interface", "trait", "struct", "class", "object")
+    declaration = surface.declaration(class_)
     words = (
         takewhile("{".__ne__, declaration.words)
         if surface.rules.type_place == "after"

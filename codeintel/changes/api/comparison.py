@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import product
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from codeintel.changes.api import classes
 from codeintel.changes.api.declarations import CALL
@@ -18,6 +18,9 @@ from codeintel.model import ids
 from codeintel.model.facts import Definition, Hidden
 from codeintel.model.wording import some
 from codeintel_graphstore.model import Flag, Kind
+
+_ADDED: Final = Difference("added", False, "was added")
+_REMOVED: Final = Difference("removed", True, "was removed")
 
 
 class _Name(NamedTuple):
@@ -40,9 +43,8 @@ class Comparison:
         self._successors: dict[int, set[int]] = defaultdict(set)
         self._offered: list[tuple[_Name, Definition]] = []  # by both sides
         self._removed: list[tuple[_Name, Item]] = []
-        self._still_declared: dict[
-            int, str
-        ] = {}  # by a definition of the base, a declared name that it keeps
+        # By a definition of the base, a declared name that it keeps.
+        self._still_declared: dict[int, str] = {}
         self._rows: dict[tuple[str, str, bool], ApiChange] = {}
 
     def changes(self) -> list[ApiChange]:
@@ -78,7 +80,7 @@ class Comparison:
     def _compare(self, name: _Name, old: Item | None, new: Item | None) -> None:
         if not (old and old.access):
             if new and new.access and not any(each.kind == Hidden.ATTRIBUTE for each in new.definitions):
-                self._came_or_went(name, self._new, new, Difference("added", False, "was added"))
+                self._came_or_went(name, self._new, new, _ADDED)
             return
         if new is None:
             self._removed.append((name, old))
@@ -104,7 +106,7 @@ class Comparison:
             filter(None, (self._still_declared.get(each.id) for each in item.definitions)), None
         ):
             return Difference("moved", True, f"is gone, and is now only `{other}`")
-        return Difference("removed", True, "was removed")
+        return _REMOVED
 
     def _definitions(self, name: _Name, olds: tuple[Definition, ...], news: tuple[Definition, ...]) -> None:
         old, new = self._old, self._new
@@ -312,9 +314,9 @@ def _with_moves(rows: list[ApiChange]) -> list[ApiChange]:
     """A top-level name that goes, while one namesake comes, has moved."""
     added = defaultdict(list)
     for row in rows:
-        if row.change == "added" and row.reason.endswith("was added"):
+        if row.reason.endswith(_ADDED.text):
             added[ids.key_of(row.id)].append(row)
     for row in rows:
-        if row.reason.endswith("was removed") and len(others := added.get(ids.key_of(row.id), [])) == 1:
+        if row.reason.endswith(_REMOVED.text) and len(others := added.get(ids.key_of(row.id), [])) == 1:
             row.change, row.reason = "moved", f"`{row.name}` has moved to `{others[0].name}`"
     return rows

@@ -1,6 +1,7 @@
 """What a definition says before its body, as words. The facts hold only the types that linking needs."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Final, NamedTuple
@@ -40,9 +41,8 @@ class Declaration(NamedTuple):
     modifiers: frozenset[str] = frozenset()  # with the names of its annotations
     parameters: tuple[Parameter, ...] | None = None  # None if it is no function
     type: Words = ()  # what it returns, holds or stands for
-    demands: frozenset[str] = (
-        frozenset()
-    )  # bounds on its type parameters, and the exceptions that it declares
+    # The bounds on its type parameters, and the exceptions that it declares.
+    demands: frozenset[str] = frozenset()
     receiver: Words = ()
 
 
@@ -53,7 +53,7 @@ def declarations(definition: Definition, source: bytes, rules: ApiRules) -> list
     found = [_read(definition, words, rules)]
     sign = "(" if definition.name == CALL else definition.name
     while rules.is_structural and found[-1].parameters is not None and sign in found[-1].words:
-        if sign not in (following := _read(definition, words, rules, is_overload=True)).words:
+        if sign not in (following := _read(definition, words, rules)).words:
             break
         found.append(following)
     # Callers don't see the signature of the overloads' one body.
@@ -146,9 +146,7 @@ def _without_annotations(words: list[str], rules: ApiRules) -> tuple[list[str], 
     return plain, notes
 
 
-def _read(
-    definition: Definition, source: Iterator[str], rules: ApiRules, is_overload: bool = False
-) -> Declaration:
+def _read(definition: Definition, source: Iterator[str], rules: ApiRules) -> Declaration:
     words, notes = _without_annotations(_heading(source, definition, rules), rules)
     has_body = words[-1:] == ["{"]
     words, at = words[: -1 if has_body else None], 0
@@ -159,7 +157,7 @@ def _read(
     before, after = words[: max(at, 0)], words[at + 1 :]
     modifiers = frozenset([*before, *notes, *(word for word in after[:1] + after[-1:] if word == "final")])
     if has_body and rules.is_structural:
-        source = _drained(source)
+        deque(source, maxlen=0)  # no overload follows the body
     if definition.kind == Kind.CLASS:
         underlying = (
             after if rules.type_place == "after" and {"struct", "interface"}.isdisjoint(after) else ()
@@ -180,12 +178,6 @@ def _read(
     return _function(definition, before, after, rules)._replace(
         words=tuple(words), annotations=tuple(notes), modifiers=modifiers
     )
-
-
-def _drained(words: Iterator[str]) -> Iterator[str]:
-    for _ in words:
-        pass
-    return words
 
 
 def _type(words: Iterable[str], rules: ApiRules) -> Words:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from codeintel.analysis.implicit.settings import DeadSettings
 from codeintel.changes.api.results import ApiChange
 from codeintel.changes.diffs import Diff
-from codeintel.changes.results import CodeChanges, SymbolChange
+from codeintel.changes.results import EXCLUDED, UNREADABLE, CodeChanges, SymbolChange
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import NAMES, is_test_path, language_of, steered_family
 from codeintel.model import ids
@@ -48,12 +48,12 @@ def name_changes(
         return []
     from codeintel.changes.api.comparison import Comparison
     from codeintel.changes.api.packages import Packages
-    from codeintel.changes.api.sides import Code, Store, texts_of
+    from codeintel.changes.api.sides import Code, SideStore, texts_of
     from codeintel.changes.api.surface import Surface
     from codeintel.languages.api import api_rules_of
 
     old_texts, new_texts = texts_of(workspace.root, graph, diff)
-    after = Store(new_texts, graph, graph.files())
+    after = SideStore(new_texts, graph, graph.files())
     before = after.base(old_texts, diff, bases)
     rows = []
     for language, touched in sorted(names.items()):
@@ -102,7 +102,7 @@ def _names_touched(diff: Diff, changes: CodeChanges, versions: Versions, graph: 
     unread = {
         file.path
         for file in changes.files
-        if (file.unanalysed or "").startswith(("it could", "the settings"))
+        if (file.unanalysed or "").startswith((f"it {UNREADABLE}", EXCLUDED))
     }
     for each in changes.symbols:
         language = language_of(each.path)

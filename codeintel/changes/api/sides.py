@@ -31,7 +31,7 @@ def texts_of(root: Path, graph: Graph, diff: Diff) -> tuple[Texts, Texts]:
     return Texts(root, graph, others | diff.base_contents()), Texts(root, graph, others | diff.contents())
 
 
-class Store(LinkStore):
+class SideStore(LinkStore):
     """The index, with other versions of some files in place of its own."""
 
     def __init__(self, texts: Texts, graph: Graph, files: Iterable[File]) -> None:
@@ -43,9 +43,9 @@ class Store(LinkStore):
         self._provided: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
         self.world = World(self, Languages(NAMES, load))
 
-    def base(self, texts: Texts, diff: Diff, facts: Mapping[str, FileFacts]) -> "Store":
+    def base(self, texts: Texts, diff: Diff, facts: Mapping[str, FileFacts]) -> "SideStore":
         """Before the diff, given its files' old `facts`. A file that can't be read stays as it is."""
-        base = Store(texts, self.graph, self.files.values())
+        base = SideStore(texts, self.graph, self.files.values())
         base._put_back(diff, facts)
         if base.files.keys() == self.files.keys() and base.manifests == self.manifests:
             base.world = World(base, self.world.languages, self.world.layout)
@@ -96,7 +96,7 @@ class Store(LinkStore):
 class Code:
     """One language on one side: the `Side` that a language's `ApiRules` are given."""
 
-    def __init__(self, store: Store, language: str, is_library: bool | None) -> None:
+    def __init__(self, store: SideStore, language: str, is_library: bool | None) -> None:
         """`is_library` overrules the manifests."""
         self.evaluator = Evaluator(store.world)
         plugins = application_plugins(language)

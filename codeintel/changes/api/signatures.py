@@ -14,6 +14,7 @@ from codeintel.model.paths import shared_start
 from codeintel.model.wording import clip, some
 from codeintel_graphstore.model import Flag, Kind
 
+NEW_OPTIONAL: Final = "has a new optional parameter"
 _RESTS: Final = Mode.REST | Mode.KEYWORD_REST
 _DOUBT: Final = "; whether that fits was not checked"
 _ADAPTER: Final = r"(?i)(?<!a)sync|coro|defer|future|blocking"  # as in `@async_to_sync`
@@ -63,10 +64,8 @@ class Signatures:
 
     def differences(self, was: Signature, now: Signature) -> Iterator[Difference]:
         old, new = was.declaration, now.declaration
-        if old == new and (was.definition.kind, was.definition.flags) == (
-            now.definition.kind,
-            now.definition.flags,
-        ):
+        is_alike = was.definition.kind == now.definition.kind and was.definition.flags == now.definition.flags
+        if is_alike and old == new:
             return
         is_called = [each.declaration.parameters is not None and not _is_read(each) for each in (was, now)]
         if is_called[0] != is_called[1]:
@@ -82,10 +81,7 @@ class Signatures:
                 old.demands or not was.definition.type_parameters
             )
             yield Difference("signature", not (self._rules.is_structural or may_fit), text)
-        if (old.receiver, new.receiver) not in ((("*",), ()), (new.receiver,) * 2) and new.receiver[:2] != (
-            "&",
-            "self",
-        ):
+        if not _suits_receiver(old.receiver, new.receiver):
             yield Difference(
                 "signature", True, f"now takes its receiver as `{spelled(new.receiver) or 'none'}`"
             )
@@ -127,7 +123,7 @@ class Signatures:
         old, new = was.declaration.modifiers, now.declaration.modifiers
         for word in self._rules.restricting:
             if word in new - old and not (word == "readonly" and "const" in old):
-                yield Difference("visibility" if word == "protected" else "kind", True, f"is now `{word}`")
+                yield Difference("visibility" if word == "protected" else "kind", True, restricted_to(word))
         for word in self._rules.permitting:
             if word in old - new and "override" not in new:
                 yield Difference(
@@ -217,7 +213,7 @@ class Signatures:
         for each in new:
             if not any(each is other for other in taken):
                 is_required = not each.mode & (Mode.OPTIONAL | _RESTS) and not self._is_tested(each, now)
-                text = f"has a new {'required' if is_required else 'optional'} parameter"
+                text = "has a new required parameter" if is_required else NEW_OPTIONAL
                 yield Difference("signature", is_required, f"{text} `{each.name or spelled(each.type)}`")
 
     def _passing(
@@ -265,6 +261,10 @@ class Signatures:
             yield _new_type(verb, old, new, self._types.breaks(one, other, is_input))
 
 
+def restricted_to(modifier: str) -> str:
+    return f"is now `{modifier}`"
+
+
 def _new_type(verb: str, old: Words, new: Words, breaks: bool | None) -> Difference:
     was, now = _contrasted(spelled(old), spelled(new))
     return Difference("type", bool(breaks), f"{verb} `{now}`, and not `{was}`{_DOUBT * (breaks is None)}")
@@ -281,6 +281,11 @@ def _member_difference(change: MemberChange) -> Difference:
     if old.is_required and not new.is_required and old.type == new.type:
         return Difference("type", bool(breaks), f"may now lack `{name}`")
     return _new_type(f"has `{name}` as", old.type, new.type, breaks)
+
+
+def _suits_receiver(old: Words, new: Words) -> bool:
+    """Go can call a value's method on a pointer, and Rust can lend `&self` from any receiver."""
+    return old == new or (old, new) == (("*",), ()) or new[:2] == ("&", "self")
 
 
 def _is_awaitable(*versions: Signature) -> bool:
