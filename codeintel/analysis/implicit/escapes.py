@@ -10,19 +10,15 @@ from typing import Final
 
 from codeintel.analysis.implicit import files, libraries, lookups
 from codeintel.analysis.implicit.codebase import Codebase, base_name
-from codeintel.analysis.implicit.file_flows import FileFlows
+from codeintel.analysis.implicit.file_flows import FileFlows, evaluator_of
 from codeintel.analysis.implicit.flows import Flow
 from codeintel.analysis.implicit.holders import Escape, Held, Holder
 from codeintel.analysis.implicit.mentions import in_text
 from codeintel.analysis.implicit.outside import Outside, from_outside
 from codeintel.analysis.implicit.uses import Strength
-from codeintel.languages import NAMES, family_of, load
-from codeintel.linking.evaluator import Evaluator
-from codeintel.linking.language import Languages
+from codeintel.languages import family_of
 from codeintel.linking.values import our_nodes
-from codeintel.linking.world import World
 from codeintel.model.facts import Definition, Hidden, Op, written_name
-from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, file_of, is_module, module_of
 from codeintel_graphstore.records import File, Symbol
 from codeintel_graphstore.walks import with_ancestors, with_descendants
@@ -45,8 +41,8 @@ _FUNCTIONS: Final = (Kind.FUNCTION, Kind.METHOD)
 class Escapes:
     def __init__(self, code: Codebase) -> None:
         self._code = code
-        self._world = World(LinkStore(code.graph), Languages(NAMES, load))
-        self._evaluator = Evaluator(self._world, knows_flows=True)
+        self._evaluator = evaluator_of(code)
+        self._world = self._evaluator.world
         self._flows = cache(lambda file: FileFlows(code, self._evaluator, file))
         self._files_spelling = cache(self._find_files_spelling)
         self._stored_facts = cache(self._read_stored_facts)

@@ -4,8 +4,10 @@ from collections import defaultdict
 from typing import Final
 
 from codeintel.analysis.implicit.codebase import Codebase
+from codeintel.languages import NAMES, load
 from codeintel.linking.arguments import settle
 from codeintel.linking.evaluator import Evaluator
+from codeintel.linking.language import Languages
 from codeintel.linking.values import (
     FOREIGN,
     INSTANCE,
@@ -15,6 +17,7 @@ from codeintel.linking.values import (
     Value,
     our_nodes,
 )
+from codeintel.linking.world import World
 from codeintel.model.facts import (
     OP,
     Definition,
@@ -25,10 +28,15 @@ from codeintel.model.facts import (
     nested_in,
     written_name,
 )
+from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.model import Flag, Kind
 
 _NAMING: Final = (Op.NAME, Op.MEMBER, Op.DEFINITION, Op.IMPORT, Op.UNION, Op.FIRST)
 ANY_LINE: Final = 0  # for the members of an object literal, which has no line
+
+
+def evaluator_of(code: Codebase) -> Evaluator:
+    return Evaluator(World(LinkStore(code.graph), Languages(NAMES, load)), knows_flows=True)
 
 
 class FileFlows:

@@ -31,9 +31,9 @@ def by_handover(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse
 def _escapes(code: Codebase, class_: Symbol) -> list[Escape]:
     """Where the compiler checks types, only reflection or a template calls what no base class declares."""
     if code.conventions(class_.language).has_templates:
-        from codeintel.analysis.implicit.templates import Templates  # it loads the linker
+        from codeintel.analysis.implicit.cpp_templates import CppTemplates  # it loads the linker
 
-        return code.view(Templates).of(class_)
+        return code.view(CppTemplates).of(class_)
     reflected = _reflections(code, class_)
     if reflected or not code.conventions(class_.language).duck_typed:
         return reflected

@@ -6,8 +6,9 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Final
 
 from codeintel.analysis.implicit.codebase import Codebase
-from codeintel.analysis.implicit.mentions import problem_of, stem_of
+from codeintel.analysis.implicit.mentions import problem_of
 from codeintel.analysis.implicit.rules import implicit_uses
+from codeintel.analysis.implicit.strings import stem_of
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel.analysis.namesakes import can_use
 from codeintel.model import ids

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Final, NamedTuple
 
-from codeintel.analysis.implicit import files, libraries, lookups, mentions, runtime
+from codeintel.analysis.implicit import files, libraries, lookups, mentions, runtime, strings
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
 from codeintel_graphstore.records import Symbol
@@ -61,8 +61,8 @@ _RULES: Final = (
     _Rule(libraries.by_convention, POSSIBLE, (Way.CONVENTION,), is_slow=True),
     _Rule(mentions.in_text, CERTAIN, (Way.TEXT,), is_slow=True, certain=mentions.surely_in_text),
     _Rule(mentions.in_markup, LIKELY, (Way.TEXT,), is_slow=True),
-    _Rule(mentions.in_strings, LIKELY, (Way.STRING,)),
-    _Rule(mentions.in_built_strings, POSSIBLE, (Way.STRING,), is_slow=True),
+    _Rule(strings.in_strings, LIKELY, (Way.STRING,)),
+    _Rule(strings.in_built_strings, POSSIBLE, (Way.STRING,), is_slow=True),
     _Rule(_from_other_languages, POSSIBLE, (Way.TEXT,), is_slow=True),
     _Rule(files.by_path, POSSIBLE, (Way.PATH,), is_slow=True),
     _Rule(_by_handover, POSSIBLE, (Way.HANDOVER,), is_slow=True),

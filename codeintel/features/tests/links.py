@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
 from codeintel.analysis.implicit.lookups import by_computed_name, first_by_computed_name
-from codeintel.analysis.implicit.mentions import mentions_of
+from codeintel.analysis.implicit.mentions import files_naming
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.texts import is_page
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
@@ -294,7 +294,7 @@ class Links:
 
     def from_beside(self, symbols: list[Symbol]) -> Iterator[Link]:
         """What only a search of the files beside the code shows, which is too slow for every symbol."""
-        naming = {(each.path, s.node) for s, own in mentions_of(self._code, symbols).items() for each in own}
+        naming = {(each.path, s.node) for s, own in files_naming(self._code, symbols).items() for each in own}
         for use in implicit_uses(
             self._code, symbols, Strength.POSSIBLE, ways=(Way.PATH, Way.TEXT), thorough=True
         ):

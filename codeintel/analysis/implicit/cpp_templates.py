@@ -5,28 +5,25 @@ from functools import cache
 from typing import Final
 
 from codeintel.analysis.implicit.codebase import Codebase
-from codeintel.analysis.implicit.file_flows import FileFlows
+from codeintel.analysis.implicit.file_flows import FileFlows, evaluator_of
 from codeintel.analysis.implicit.holders import Escape
-from codeintel.languages import NAMES, family_of, load
-from codeintel.linking.evaluator import Evaluator
-from codeintel.linking.language import Languages
-from codeintel.linking.values import CLASS, GENERIC, INSTANCE, RECEIVER, Value, our_nodes
-from codeintel.linking.world import World
+from codeintel.languages import family_of
+from codeintel.linking.values import CLASS, GENERIC, GENERIC_CLASS, INSTANCE, RECEIVER, Value, our_nodes
 from codeintel.model.facts import UNKNOWN, Definition, Op
-from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.model import Flag, Kind, Mark, file_of, is_module
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import with_descendants
 
 _TYPE_PARAMETER: Final = 0  # stands for a class, where one of our own templates passes its argument on
+_LIBRARY: Final = 0  # stands for a file, where the template is not ours
 _STEPS: Final = 3  # a file may get an instance from a field or a function whose type is an alias of the class
 
 
-class Templates:
+class CppTemplates:
     def __init__(self, code: Codebase) -> None:
         self._code = code
-        self._world = World(LinkStore(code.graph), Languages(NAMES, load))
-        self._evaluator = Evaluator(self._world, knows_flows=True)
+        self._evaluator = evaluator_of(code)
+        self._world = self._evaluator.world
         self._handovers = cache(lambda file: list(self._find_handovers(file)))
         self.of = cache(self._search)
 
@@ -44,9 +41,9 @@ class Templates:
         return []
 
     def _leads_outside(self, file: int, seen: set[int]) -> bool:
-        """Whether the templates of this file may pass an argument on to a library. 0 is the library."""
+        """Whether the templates of this file may pass an argument on to a library."""
         seen.add(file)
-        return not file or any(
+        return file == _LIBRARY or any(
             given == _TYPE_PARAMETER and taker not in seen and self._leads_outside(taker, seen)
             for given, taker, _, _ in self._handovers(file)
         )
@@ -75,15 +72,19 @@ class Templates:
         if ours := [world.symbols[node] for node in our_nodes(value)]:
             takes_anything = any(type_ == UNKNOWN for each in ours for _, _, type_ in each.parameters)  # auto
             if takes_anything or any(map(self._inherits_constructors, ours)):
-                return {0}
+                return {_LIBRARY}
             generic = (each for each in ours if each.type_parameters or world.parent_of(each).type_parameters)
             return {file_of(each.id) for each in generic}
         if nodes:  # A standard container's further type arguments are allocators and other policies.
-            return {0 for node in nodes if type_position >= (len(world.symbols[node].type_parameters) or 1)}
+            return {
+                _LIBRARY for node in nodes if type_position >= (len(world.symbols[node].type_parameters) or 1)
+            }
         op, receiver, _, _ = flows.unit.expressions[target]
         if op == Op.MEMBER:
-            return {0 for _, node, _ in flows.value(receiver) if node >= 0}
-        return set() if self._code.conventions(flows.unit.language.name).calls_no_members(name) else {0}
+            return {_LIBRARY for _, node, _ in flows.value(receiver) if node >= 0}
+        return (
+            set() if self._code.conventions(flows.unit.language.name).calls_no_members(name) else {_LIBRARY}
+        )
 
     def _inherits_constructors(self, taker: Definition) -> bool:
         """From a library's class."""
@@ -96,7 +97,7 @@ class Templates:
 def _classes_in(value: Value) -> Iterator[int]:
     """With those of its type arguments, since whoever has a container has what is in it."""
     for tag, node, detail in value:
-        if tag & ~1 == GENERIC:
+        if tag in (GENERIC, GENERIC_CLASS):
             yield _TYPE_PARAMETER
         elif tag in (INSTANCE, CLASS, RECEIVER):
             if node > 0:
