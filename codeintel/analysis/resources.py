@@ -55,13 +55,15 @@ def outside_uses(graph: Graph, symbols: Sequence[Symbol]) -> Iterator[ReportedUs
     for kind, reason in _OUTSIDE.items():
         own = [e for e in resources if e.kind == kind and (kind == Kind.ROUTE or e.node not in in_use)]
         if own:
-            names = some([ids.name_of(each.id) for each in own])
-            yield ReportedUse("outside", own[0].path, own[0].line, f"{names}: {reason}")
+            yield _outside_use(own, reason)
     doubts = package_doubts(graph, resources)
     for reason in dict.fromkeys(doubts.values()):
-        own = [each for each in doubts if doubts[each] == reason]
-        names = some([ids.name_of(each.id) for each in own])
-        yield ReportedUse("outside", own[0].path, own[0].line, f"{names}: {reason}")
+        yield _outside_use([each for each in doubts if doubts[each] == reason], reason)
+
+
+def _outside_use(resources: list[Symbol], reason: str) -> ReportedUse:
+    names = some([ids.name_of(each.id) for each in resources])
+    return ReportedUse("outside", resources[0].path, resources[0].line, f"{names}: {reason}")
 
 
 def package_doubts(graph: Graph, symbols: Sequence[Symbol]) -> dict[Symbol, str]:

@@ -53,7 +53,7 @@ def find(graph: Graph, text: str, kind: str | None, limit: int | None) -> Matche
         return _matches(graph, text, every, limit)
     if not wanted:
         raise CodeIntelError("give part of a name to search for, or a --kind to list")
-    pattern = re.compile(translate(wanted if "*" in wanted or "?" in wanted else f"*{wanted}*"))
+    pattern = _pattern(wanted)
     fixed_part = max(re.split(r"[*?]", wanted.partition("[")[0]), key=len)
     named = graph.named(*(name for name in graph.names([fixed_part]) if pattern.match(name.casefold())))
     named = [each for each in named if each.kind not in (Kind.MODULE, *Kind.RESOURCES)]
@@ -78,6 +78,11 @@ def find(graph: Graph, text: str, kind: str | None, limit: int | None) -> Matche
     return _matches(graph, text, sorted(found, key=closeness), limit)
 
 
+def _pattern(wanted: str) -> re.Pattern[str]:
+    """A glob must fit the whole name. Plain text may stand anywhere in it."""
+    return re.compile(translate(wanted if "*" in wanted or "?" in wanted else f"*{wanted}*"))
+
+
 def _matches(graph: Graph, text: str, found: list[Symbol], limit: int | None) -> Matches:
     shown = [Match.of(symbol) for symbol in found[:limit]]
     return Matches(
@@ -92,7 +97,7 @@ def _resources_matching(graph: Graph, text: str, kinds: Sequence[str]) -> list[S
     from codeintel.resources.naming import resources_named
 
     wanted = (ids.name_of(text) if ids.is_resource(text) else text).strip().casefold()
-    fits = re.compile(translate(wanted if "*" in wanted or "?" in wanted else f"*{wanted}*")).match
+    fits = _pattern(wanted).match
     found = [each for each in resources if fits(ids.name_of(each.id).casefold())]
     found.sort(key=lambda each: each.id.partition(" /")[2])
     named = [each for each in resources_named(graph, text) if each.kind in kinds] if wanted else []

@@ -14,8 +14,10 @@ from codeintel_graphstore.model import Confidence, EdgeKind, Kind
 from codeintel_graphstore.records import Edge, Symbol
 from codeintel_graphstore.walks import closure
 
+# One of these is the same thing in both repositories, even if each declares it.
+_SHARED_BY_NAME: Final = (Kind.TABLE, Kind.COLUMN, Kind.MESSAGE)
 # Two programs may each have a variable, a setting or a template of one name, and share nothing.
-SHARED: Final = (Kind.ROUTE, Kind.TABLE, Kind.COLUMN, Kind.MESSAGE)
+SHARED: Final = (Kind.ROUTE, *_SHARED_BY_NAME)
 MEMBERS: Final = (Kind.METHOD, Kind.FIELD)
 
 
@@ -54,7 +56,7 @@ class Crossings:
             # A member that is named like a column means nothing if the table is not used.
             if each.used.kind != Kind.COLUMN
             or ids.holder_of(each.used.id) in tables
-            or not each.edge.confidence
+            or each.edge.confidence == Confidence.EXACT
         ]
         self._real = {(each.user.path, each.line) for each in self.all}
         self._seeming = {(each.user.path, each.line) for each in found}
@@ -133,7 +135,7 @@ class Crossings:
         return {
             (edge.source, edge.line, _name(used[edge.target], edge.source in tests))
             for edge in edges
-            if used[edge.target].kind not in SHARED[1:]
+            if used[edge.target].kind not in _SHARED_BY_NAME
         } | {(each.node, each.line, _name(each, False)) for each in self._theirs.resources([Kind.ROUTE])}
 
     def is_shared(self, used: Symbol) -> bool:

@@ -67,9 +67,8 @@ class Pair:
         crossings = sorted(self.crossings.into(depths), key=lambda e: (depths[e[1]], e[0].line, e[1]))
         using = {each.user.path for each, _ in crossings if each.edge.kind != EdgeKind.IMPORTS}
         for (user, line, _, edge), via in crossings:
-            if (
-                edge.kind != EdgeKind.IMPORTS or user.path not in using
-            ):  # beside a use, an import says nothing
+            # Beside a use, an import says nothing.
+            if edge.kind != EdgeKind.IMPORTS or user.path not in using:
                 rows.setdefault(user.node, self._row(user, line, depths[via] + 1, via, is_direct=True))
             if edge.kind not in (EdgeKind.IMPORTS, EdgeKind.LINKS):
                 users[user].append(line)

@@ -123,7 +123,10 @@ class _Paths:
         for mark in sorted(marks, key=lambda mark: modules[mark.node].path):
             for text in mark.text.split():
                 naming = _Naming(mark.node, modules[mark.node].path, text)
-                self.folders.append(naming) if text.endswith("/") else self._add(naming)
+                if text.endswith("/"):
+                    self.folders.append(naming)
+                else:
+                    self._add(naming)
         # A compiler's settings say where imports lead, and those are followed.
         for path in filterfalse(globs.paths("[tj]sconfig*.json"), code.files_beside):
             for text in code.texts.paths_in(path):

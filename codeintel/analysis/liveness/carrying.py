@@ -52,7 +52,7 @@ def _takes_the_same_steps(graph: Graph, packed_steps: str, difference: Differenc
 
 def _moved(finding: dict[str, Any], difference: Difference) -> dict[str, Any]:
     path = finding["path"]
-    difference.text(finding["reason"])
+    difference.text(finding["reason"])  # raises KeyError if the reason may cite a line that has moved
     if path not in difference.moves and not finding["also_remove"]:
         return finding
     lines = {key: difference.line(path, finding[key]) for key in ("line", "start_line", "end_line")}

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.liveness.reach import Reach
 from codeintel.analysis.liveness.results import DeadCode, DeadSymbol, Why
+from codeintel.model.wording import some
 from codeintel_graphstore.graph import USES
 from codeintel_graphstore.model import EdgeKind, Flag, Kind
 from codeintel_graphstore.records import Edge, Symbol, source_order
@@ -72,8 +73,7 @@ def _dead(code: Codebase, symbol: Symbol, edges: list[Edge], dead: set[int]) -> 
         }
     )
     if users:
-        others = f" and {len(users) - 1:,} more" if len(users) > 1 else ""
-        reason = f"used only by dead code: {users[0]}{others}"
+        reason = f"used only by dead code: {some(users, 1)}"
     else:
         reason = (
             "used only by itself" if sources else "imported, but never used" if imports else "nothing uses it"

@@ -110,7 +110,10 @@ class Reach:
         for use in sorted(uses, key=lambda use: use.symbol.id):
             node = use.symbol.node
             cause = Cause(Why.PUBLIC if use.way == Way.PUBLIC else Why.IMPLICIT, use.explanation, node)
-            self.enter([node], cause) if use.way == Way.DECORATOR else self.offer(node, cause)
+            if use.way == Way.DECORATOR:  # it runs whether or not the class is in use
+                self.enter([node], cause)
+            else:
+                self.offer(node, cause)
 
     def admit_tests(self) -> dict[int, Cause]:
         """Let liveness into test files. Returns what in them the product's own code could reach."""
