@@ -111,6 +111,11 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
     return not re.search(r"[\w/@-]$|^\s*#", before) and not re.match(r"[\w/-]", text[end : end + 1])
 
 
+def as_utf8_xml(text: str) -> bytes:
+    """Less the declaration, which may name the encoding that the text had."""
+    return re.sub(r"^<\?xml[^>]*>", "", text).encode()
+
+
 def listed(value: object) -> list[object]:
     return value if isinstance(value, list) else []
 

@@ -48,10 +48,9 @@ class Package:
 
     @property
     def place(self) -> tuple[str, int]:
-        return next(((path, each.line) for path, each in self.direct or self.declared), None) or (
-            self.locked[0][0],
-            1,
-        )
+        """Where it is declared, or else its lock file."""
+        declared = [(path, each.line) for path, each in self.direct or self.declared]
+        return declared[0] if declared else (self.locked[0][0], 1)
 
     @property
     def descriptions(self) -> list[Locked]:

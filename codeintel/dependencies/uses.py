@@ -1,27 +1,21 @@
-"""The code that uses some packages. The index has no edge to them, so files are evaluated again."""
+"""The code that uses some packages, by the names from outside the repository that each file has."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import cache
 from itertools import chain
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
+from codeintel.dependencies.foreign_names import ForeignName, foreign_names_by_file
 from codeintel.dependencies.imports import ANYWHERE, Imports, names_of
 from codeintel.dependencies.inventory import Package, Packages
-from codeintel.indexing.by_file import CachedByFile
-from codeintel.indexing.parsing import all_languages
 from codeintel.indexing.workspace import Workspace
-from codeintel.linking.evaluator import Evaluator
-from codeintel.linking.frame import Frame
-from codeintel.linking.values import EXTERNAL, FOREIGN, FOREIGN_MEMBER, UNKNOWN_VALUE
-from codeintel.linking.world import World
-from codeintel.model.facts import Hidden, Op, Use, decode_facts, in_fours, written_name
+from codeintel.linking.values import EXTERNAL, FOREIGN_MEMBER
+from codeintel.model.facts import Use
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.links import LinkStore
 from codeintel_graphstore.model import file_of, module_of
 from codeintel_graphstore.usage import importers_of
 
-_CALLEE: Final = 1  # where a CALL holds it
 _Site = tuple[int, int, bool, bool]  # a file, a line, and whether the use is exact and shared
 
 
@@ -32,17 +26,6 @@ class PackageUse(NamedTuple):
     is_exact: bool
     is_shared: bool  # its name may be another package's as well
     is_mention: bool = False  # it is in a string
-
-
-class _Name(NamedTuple):
-    """From outside the repository, at one site."""
-
-    text: str
-    tag: int  # EXTERNAL if the code spells it, and not only holds a value of that type
-    node: int
-    line: int
-    use: int
-    is_sure: bool  # it is not in a string, and can't be ours
 
 
 def uses_of(
@@ -61,11 +44,11 @@ def uses_of(
     files = set(imports.files) if within is None else imports.files.keys() & within
     if not is_open:
         files &= _may_use(graph, files, {package: imports.importing[package] for package in wanted})
-    foreign = _foreign_names_by_file(graph, sorted(files), workspace)
+    foreign = foreign_names_by_file(graph, sorted(files), workspace)
     found: dict[Package, list[PackageUse]] = {package: [] for package in wanted}
     written: dict[Package, list[_Site]] = defaultdict(list)
 
-    def owners_of(name: _Name) -> dict[Package, bool]:
+    def owners_of(name: ForeignName) -> dict[Package, bool]:
         return imports.owners_of(name.text, is_import=name.use in (Use.IMPORT, Use.MENTION))
 
     for file, names in foreign.items():
@@ -89,7 +72,7 @@ def uses_of(
             owners = imports.owners_of(word, is_import=True)
             for package in found.keys() & owners:
                 written[package].append((file, line, owners[package], len(owners) > 1))
-    unowned: dict[str, list[_Name]] = defaultdict(list)
+    unowned: dict[str, list[ForeignName]] = defaultdict(list)
     for name in chain.from_iterable(foreign.values() if any(map(imports.opening.get, found)) else ()):
         is_unplaced = is_open or (not name.is_sure and name.tag != FOREIGN_MEMBER)
         if is_unplaced and name.use != Use.IMPORT and not owners_of(name):
@@ -116,58 +99,6 @@ def _may_use(graph: Graph, files: set[int], importing: dict[Package, set[int]]) 
     return found
 
 
-def _foreign_names_by_file(
-    graph: Graph, files: list[int], workspace: Workspace | None
-) -> dict[int, list[_Name]]:
-    evaluator = Evaluator(World(LinkStore(graph), all_languages()), knows_flows=True)
-
-    def evaluate(file: int) -> list[_Name]:
-        return list(dict.fromkeys(_foreign_names(graph, evaluator, file)))
-
-    if not workspace:
-        return {file: evaluate(file) for file in files}
-    return CachedByFile(workspace, graph, "foreign-names", uses_meanings=True).get(
-        files, list[_Name], evaluate
-    )
-
-
-def _foreign_names(graph: Graph, evaluator: Evaluator, file: int) -> Iterator[_Name]:
-    if not (facts := graph.facts(file)):
-        return
-    frame = evaluator.enter(file)
-    definitions = frame.unit.definitions
-    for owner, index, use, line in dict.fromkeys(in_fours(decode_facts(facts).uses)):
-        subject = frame.expressions[index][_CALLEE] if use == Use.CALL else index
-        try:
-            denoted = evaluator.denote(frame, subject)
-        except RecursionError:  # a chain of thousands of steps, as in the linker
-            evaluator.enter(file)
-            continue
-        while definitions[owner].kind in Hidden.KINDS:
-            owner = definitions[owner].parent
-        node, (op, _, member, _) = definitions[owner].id, frame.expressions[subject]
-        if denoted == UNKNOWN_VALUE and (written := _unknown_name(evaluator, frame, subject)):
-            yield _Name(
-                written, EXTERNAL if "." in written or use == Use.IMPORT else 0, node, line, use, False
-            )
-        elif denoted == UNKNOWN_VALUE and use == Use.CALL and op == Op.MEMBER:
-            yield _Name(f".{written_name(member)}", FOREIGN_MEMBER, node, line, use, False)
-        for tag, _, detail in denoted:
-            if tag in (FOREIGN, EXTERNAL, FOREIGN_MEMBER) and use != Use.IMPLICIT:
-                yield _Name(detail, tag, node, line, use, use != Use.MENTION)
-
-
-def _unknown_name(evaluator: Evaluator, frame: Frame, index: int) -> str:
-    """A dotted name whose start the linker could not place, as when one of our files has it too."""
-    (op, first, second, _), members = frame.expressions[index], list[str]()
-    while op in (Op.FIRST, Op.MEMBER):
-        members = [written_name(second), *members] if op == Op.MEMBER else members
-        index = first if op == Op.MEMBER else first[-1]
-        op, first, second, _ = frame.expressions[index]
-    is_unplaced = op in (Op.NAME, Op.IMPORT) and evaluator.denote(frame, index) == UNKNOWN_VALUE
-    return ".".join([written_name(first), *members]) if is_unplaced else ""
-
-
 def _unindexed(graph: Graph, sites: list[_Site], known: list[PackageUse]) -> list[PackageUse]:
     """Those on lines where no use is known, each in the innermost definition around it."""
     seen, in_file = {(file_of(use.node), use.line) for use in known}, cache(graph.in_file)
@@ -182,12 +113,14 @@ def _unindexed(graph: Graph, sites: list[_Site], known: list[PackageUse]) -> lis
     return found
 
 
-def _bare(name: _Name) -> str:
+def _bare(name: ForeignName) -> str:
     """The part that an import may have brought in: a type, or an extension method."""
     return name.text.rpartition(".")[2] if name.tag == FOREIGN_MEMBER else name.text.partition(".")[0]
 
 
-def _brought_in(unowned: dict[str, list[_Name]], opening: set[int], importing: set[int]) -> list[PackageUse]:
+def _brought_in(
+    unowned: dict[str, list[ForeignName]], opening: set[int], importing: set[int]
+) -> list[PackageUse]:
     """A name may be the package's if every file that has it imports the package."""
     files = opening | importing
     return [

@@ -9,6 +9,7 @@ from codeintel.dependencies.ecosystem import (
     Locked,
     Manifest,
     Role,
+    as_utf8_xml,
     line_at,
     line_of,
     string,
@@ -80,7 +81,7 @@ def _expanded(value: str, variables: Mapping[str, str]) -> str:
 
 
 def _pom(text: str) -> Manifest:
-    project = parsed_xml(re.sub(r"^<\?xml[^>]*>", "", text).encode())
+    project = parsed_xml(as_utf8_xml(text))
     variables = {each.tag: (each.text or "").strip() for each in project.iterfind(".//properties/*")}
     for key in ("groupId", "artifactId", "version"):
         variables[f"project.{key}"] = (project.findtext(key) or project.findtext(f"parent/{key}", "")).strip()

@@ -3,7 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 
-from codeintel.dependencies.ecosystem import Dependency, Ecosystem, Locked, Manifest, Role, line_of, string
+from codeintel.dependencies.ecosystem import (
+    Dependency,
+    Ecosystem,
+    Locked,
+    Manifest,
+    Role,
+    as_utf8_xml,
+    line_of,
+    string,
+)
 from codeintel.languages.csharp.projects import Projects
 from codeintel.languages.manifests import parsed, parsed_xml, table
 from codeintel_graphstore.bulk import project_texts
@@ -28,7 +37,7 @@ class NuGet(Ecosystem):
     shares_names = opens_namespaces = True
 
     def manifest(self, name: str, text: str) -> Manifest:
-        project = parsed_xml(re.sub(r"^<\?xml[^>]*>", "", text).encode())
+        project = parsed_xml(as_utf8_xml(text))
         properties = {each.tag: (each.text or "").strip() for each in project.iterfind("PropertyGroup/*")}
 
         def expanded(value: str) -> str:
