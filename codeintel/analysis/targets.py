@@ -63,6 +63,17 @@ def resolve_all(graph: Graph, root: Path, texts: Iterable[str]) -> Target:
     return Target(list(symbols), list(members), list(files))
 
 
+def path_inside(root: Path, text: str) -> str | None:
+    """A typed path, from the root or from the working directory, as the repository names it."""
+    if not text.strip() or not text.isprintable():
+        return None
+    text = text.replace("\\", "/")
+    places = [Path(os.path.realpath(start / text)) for start in (root, Path.cwd())]
+    inside = [place for place in places if place.is_relative_to(root)]
+    best = next(filter(os.path.exists, inside), inside[0] if inside else None)
+    return None if best is None else "/".join(best.relative_to(root).parts)
+
+
 def module_name(path: str) -> str:
     """`pkg/store.py` as `pkg.store`."""
     folder, stem = posixpath.split(posixpath.splitext(path)[0])

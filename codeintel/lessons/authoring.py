@@ -8,12 +8,11 @@ from datetime import date
 from pathlib import Path
 
 from codeintel.analysis.sql.rules import data_rule, why_unenforceable
-from codeintel.analysis.targets import UnknownTargetError, resolve
+from codeintel.analysis.targets import UnknownTargetError, path_inside, resolve
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.anchor_index import AnchorIndex
 from codeintel.lessons.lifecycle import list_afresh
 from codeintel.lessons.locating import Locator, Place
-from codeintel.lessons.lookup import path_inside
 from codeintel.lessons.reports import Listing, Written
 from codeintel.lessons.resources import anchored_resources
 from codeintel.lessons.store import LessonError, Store, finish_writing

@@ -37,7 +37,7 @@ def before_edit(workspace: Workspace, call: Call, *, with_lessons: bool = True) 
         _exchange(workspace, call, contents)
         if not with_lessons:
             return Advice()
-        from codeintel.lessons.lookup import lessons_for_paths
+        from codeintel.lessons.nearby import lessons_for_paths
 
         lines: dict[str, Lines | None] = {
             edit.path: edit.lines_in(content) if (content := contents.get(edit.path)) else None
@@ -63,7 +63,7 @@ def _after_edit(
     from codeintel.changes.diffs import Diff, changes_between
     from codeintel.lessons.found.focus import Focus
     from codeintel.lessons.found.gathering import gather
-    from codeintel.lessons.lookup import written_lessons
+    from codeintel.lessons.nearby import written_lessons
 
     kept = _exchange(workspace, call, after if call.is_heard else {})
     before = {e.path: kept[e.path] if e.path in kept else _earlier(workspace, e, after) for e in call.edits}
