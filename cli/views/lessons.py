@@ -166,7 +166,7 @@ def _body(lesson: reports.Briefed | reports.Detailed) -> list[str]:
 
 
 def _snippet(lesson: reports.Listed) -> list[Line]:
-    if not isinstance(lesson, reports.Found):
+    if not isinstance(lesson, reports.Matched):
         return []
     return [(Styled(place(lesson), "cyan"), f"  {lesson.snippet}".rstrip())]
 

@@ -4,7 +4,7 @@ import itertools
 import json
 from collections.abc import Callable
 
-from codeintel.lessons.reports import Brief, Briefed, Found, Listed, Listing, listed
+from codeintel.lessons.reports import Brief, Briefed, Listed, Listing, Matched, listed
 from codeintel.lessons.store import LessonError
 from codeintel.model.serialize import to_json
 from codeintel.model.wording import CHARACTERS_PER_TOKEN
@@ -49,7 +49,7 @@ def search_lessons(library: Library, text: str, *, history: bool, limit: int | N
             if (assessed := by_id.get(name)) and (history or assessed.live)
         ]
         found = [
-            Found(**vars(listed(library, by_id[name])), snippet=snippet)
+            Matched(**vars(listed(library, by_id[name])), snippet=snippet)
             for _, name, snippet in sorted(weighed)
         ]
         # An exact match that is no longer live is an answer too: a looser one would only mislead.

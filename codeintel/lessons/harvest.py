@@ -23,6 +23,7 @@ from codeintel.lessons.found.messages import Message, names_a_fault, read_messag
 from codeintel.lessons.locating import Place
 from codeintel.lessons.moves import MoveTracker
 from codeintel.lessons.reports import Harvest, Harvested
+from codeintel.lessons.results import commit_origin
 from codeintel.lessons.store import Store, finish_writing, person
 from codeintel.model import ids
 from codeintel_graphstore.graph import Graph
@@ -31,6 +32,7 @@ from codeintel_knowledge.assessment import AssessedLesson
 from codeintel_knowledge.classify import DEFAULT_TYPE, classify
 from codeintel_knowledge.ids import derived_id
 from codeintel_knowledge.model import ID_PATTERN, PREFIXES, KnowledgeError, Lesson, Link
+from codeintel_knowledge.sources import STORE
 from codeintel_knowledge.writer import LessonWriter
 
 HARVESTER: Final = "system:harvest"
@@ -133,7 +135,7 @@ class _Harvester:
         return not self.library.has(draft.id) and all(draft.id != known.id for known in self.report.lessons)
 
     def _write(self, draft: Lesson, commit: Commit, anchors: list[Link], actor: str) -> None:
-        draft = draft._replace(links=(*anchors, Link("produced_by", f"commit {commit.id[:12]}")))
+        draft = draft._replace(links=(*anchors, Link("produced_by", commit_origin(commit.id))))
         try:
             lesson = self._as(actor, commit).add(draft, token=token_of(commit))
         except KnowledgeError as error:
@@ -215,7 +217,7 @@ class _Harvester:
 
     def _anchors_of(self, commit: Commit) -> list[Link]:
         """What it changed, as narrowly as a few anchors allow. Tests count only if nothing else changed."""
-        paths = [path for path in commit.paths if not path.startswith(".lessons/")]
+        paths = [path for path in commit.paths if not path.startswith(f"{STORE}/")]
         sources = [path for path in paths if path in self.locator.files]
         changes = [c for c in self._changed_by(commit) if c.kind != Kind.MODULE and c.change != "deleted"]
         changes = [change for change in changes if not is_test_path(change.path)] or changes

@@ -31,12 +31,12 @@ class Listed:
 
 
 @dataclass
-class Found(Listed):
-    snippet: str
+class Matched(Listed):
+    snippet: str  # the words that a search matched, with those around them
 
 
 @dataclass
-class ListedFound(Found):
+class ListedFound(Matched):
     source: str  # of a found lesson: a commit's hash, or `path:line`
 
 

@@ -44,6 +44,7 @@ class FoundLesson(RelevantLesson):
     tests: list[str] = field(default_factory=list)  # those that came with a fix
     same_as: list[str] = field(default_factory=list)  # other commits that made the same fix
     changes_with: list[str] = field(default_factory=list)  # what a comment says must be kept in step
+    # These two are left out of JSON. The worth is about 1 if it is plainly about the change.
     _worth: float = field(default=0.0, compare=False)
     _tests: Sequence[tuple[str, list[str]]] = field(default=(), compare=False, repr=False)
 
@@ -54,6 +55,11 @@ class FoundLesson(RelevantLesson):
             return self.source
         commit = ", ".join(filter(None, (f"commit {self.source[:10]}", self.date, self.issue)))
         return commit + "".join(f"; tested by {test}" for test in self.tests[:1])
+
+
+def commit_origin(commit: str) -> str:
+    """The `produced_by` of a lesson written from a commit. It keeps that fix from being found again."""
+    return f"commit {commit[:12]}"
 
 
 def is_undone(lesson: RelevantLesson) -> bool:

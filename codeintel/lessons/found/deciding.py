@@ -73,7 +73,7 @@ def _record(
 
 
 def require_written(workspace: Workspace, *lesson_ids: str) -> None:
-    for name in (each for each in lesson_ids if is_found_id(workspace, each)):
+    if name := next((each for each in lesson_ids if is_found_id(workspace, each)), None):
         raise LessonError(
             f"{name} was found and not written; a person can run `codeintel lessons promote {name}`"
         )

@@ -15,7 +15,7 @@ from codeintel.lessons.found.history import open_history
 from codeintel.lessons.found.notes import open_notes
 from codeintel.lessons.found.owners import owners_near
 from codeintel.lessons.found.remarks import Remarks
-from codeintel.lessons.results import FoundLesson, is_undone
+from codeintel.lessons.results import FoundLesson, commit_origin, is_undone
 from codeintel.lessons.store import Store
 from codeintel.model import ids
 
@@ -89,7 +89,7 @@ def _reading_history_meanwhile(workspace: Workspace) -> Iterator[None]:
 
 def origin_of(lesson: FoundLesson) -> str:
     """What the `produced_by` of a written lesson says if it was made from this one."""
-    return f"commit {lesson.source[:12]}" if lesson.date else lesson.id
+    return commit_origin(lesson.source) if lesson.date else lesson.id
 
 
 def settled(store: Store, found: Iterable[FoundLesson], as_of: date | None) -> tuple[set[str], set[str]]:
