@@ -1,6 +1,7 @@
 """Cutting a Markdown file into its bullets, each with the lines that belong to it."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -54,6 +55,14 @@ def fence_after(text: str, fence: str) -> str:
     if not fence:
         return (found[1] or found[2]) if found else ""
     return "" if text.strip().startswith(fence) and not text.strip().strip(fence[0]) else fence
+
+
+def mark_fenced(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """Each line, with whether it is fenced code. The fences themselves are."""
+    fence = ""
+    for line in lines:
+        was_fenced, fence = fence, fence_after(line, fence)
+        yield line, bool(was_fenced or fence)
 
 
 def conflict_problems(path: str, lines: list[str]) -> list[Problem]:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Final
 
-from codeintel_knowledge.blocks import BULLET, TYPE_TAG, fence_after
+from codeintel_knowledge.blocks import BULLET, TYPE_TAG, fence_after, mark_fenced
 from codeintel_knowledge.dates import DATE
 
 # A date in brackets at the end of a line, perhaps with a remark: (2026-05-02, after the outage)
@@ -25,11 +25,10 @@ def one_line(text: str) -> str:
 def unwrap(lines: Iterable[str]) -> str:
     """Paragraphs on one line each. List items and fenced code keep their lines."""
     kept: list[list[str]] = []
-    fence, joins = "", False
-    for line in lines:
-        was_fenced, fence = fence, fence_after(line, fence)
+    joins = False
+    for line, is_fenced in mark_fenced(lines):
         text = one_line(line)
-        if was_fenced or fence:
+        if is_fenced:
             kept.append([line.rstrip()])
         elif text and _OWN_LINE.match(text):
             kept.append([" " * (len(line) - len(line.lstrip())) + text])
@@ -37,7 +36,7 @@ def unwrap(lines: Iterable[str]) -> str:
             kept[-1].append(text)
         elif text or (kept and kept[-1] != [""]):
             kept.append([text])
-        joins = bool(text) and not (was_fenced or fence)
+        joins = bool(text) and not is_fenced
     return "\n".join(map(" ".join, kept)).strip()
 
 
@@ -65,11 +64,8 @@ def unescape_line(line: str) -> str:
 
 
 def map_unfenced(text: str, change: Callable[[str], str]) -> str:
-    lines, fence = [], ""
-    for line in text.split("\n"):
-        was_fenced, fence = fence, fence_after(line, fence)
-        lines.append(line if was_fenced or fence else change(line))
-    return "\n".join(lines)
+    lines = mark_fenced(text.split("\n"))
+    return "\n".join(line if is_fenced else change(line) for line, is_fenced in lines)
 
 
 def _escape(text: str, sign: str) -> str:

@@ -5,7 +5,7 @@ import re
 from typing import Any, Final
 
 from codeintel_knowledge import fields, prose
-from codeintel_knowledge.blocks import FIELD, conflict_problems, fence_after, split_lines
+from codeintel_knowledge.blocks import FIELD, conflict_problems, mark_fenced, split_lines
 from codeintel_knowledge.dates import DATE, read_date
 from codeintel_knowledge.ids import derived_id
 from codeintel_knowledge.model import PREDICATES, RULES, Contents, Lesson, Link, Origin, Problem
@@ -30,11 +30,10 @@ def read_record(path: str, text: str) -> Contents:
         return Contents([], [], problems)
     values: dict[str, Any] = {}
     links: list[Link] = []
-    fence = heading = ""
-    for number, line in enumerate(lines, 1):
-        was_fenced, fence = fence, fence_after(line, fence)
+    heading = ""
+    for number, (line, is_fenced) in enumerate(mark_fenced(lines), 1):
         line = line.strip()
-        if was_fenced or fence or not line:
+        if is_fenced or not line:
             continue
         try:
             if (found := FIELD.match(line)) and fields.field_name(found[1]) in ("applies_to", *RULES):

@@ -8,7 +8,7 @@ from typing import Final
 from codeintel.lessons.found import cues
 from codeintel.lessons.found.notes import Note, Reach, names_in
 from codeintel.lessons.found.quoting import MAX_TITLE, plain, sentences
-from codeintel_knowledge.blocks import BULLET, fence_after
+from codeintel_knowledge.blocks import BULLET, mark_fenced
 from codeintel_knowledge.classify import DEFAULT_TYPE, classify
 
 # Between these stand the instructions that `init` wrote.
@@ -64,10 +64,9 @@ def _scope(path: str, front_matter: str) -> list[str]:
 
 def _items(lines: list[str], skipped: int) -> Iterator[tuple[int, str, str]]:
     """Each bullet and paragraph, with its line and heading."""
-    start, heading, fence, words = 0, "", "", list[str]()
-    for number, line in enumerate([*lines[skipped:], ""], skipped + 1):
-        was_fenced, fence = fence, fence_after(line, fence)
-        text = "" if was_fenced or fence else line.strip()
+    start, heading, words = 0, "", list[str]()
+    for number, (line, is_fenced) in enumerate(mark_fenced([*lines[skipped:], ""]), skipped + 1):
+        text = "" if is_fenced else line.strip()
         bullet = re.match(rf"{BULLET}\s+(?:\[.\] )?|\|", text)
         if re.fullmatch(r"([-=~^])\1{2,}", text) and len(words) == 1:  # an underlined heading
             heading, words = words[0], []
