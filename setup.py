@@ -12,7 +12,7 @@ FOR_QUERIES = "__init__ api conventions runner tokens"
 # what mypyc would change, such as `cached_property`.
 INTERPRETED = {
     "linking": "batches interface invalidation run",
-    "languages": "dynamic exact_tokens manifests parsing traits words",
+    "languages": "dynamic exact_tokens guards manifests parsing traits words",
     "languages/c": "",
     "languages/csharp": "projects",
     "languages/document": "",

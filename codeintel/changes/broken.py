@@ -10,7 +10,7 @@ class Broken:
     id: str
     path: str
     line: int
-    reason: str
+    reason: str  # `repositories/guards.py` reads from its wording what the site does
 
 
 @dataclass

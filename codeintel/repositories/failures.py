@@ -88,7 +88,7 @@ def _less_guarded(pair: Pair, broken: list[BrokenElsewhere], at_risk: list[Broke
     """A guarded import covers the name's uses in its file, and in the files that take it from there."""
     if not (sites := broken + at_risk):
         return Failures([], [], [])
-    from codeintel.repositories.guards import guarded, is_import, name_in, taken_from
+    from codeintel.repositories.guards import guarded, use_at
 
     sources = {path: pair.their_texts.read(path) for path in {each.path for each in sites}}
     lines = {path: source.split(b"\n") for path, source in sources.items()}
@@ -99,17 +99,18 @@ def _less_guarded(pair: Pair, broken: list[BrokenElsewhere], at_risk: list[Broke
         for site, binds in guarded(path, source, [each for each in sites if each.path == path]):
             held.add((path, site.line))
             optional[path] |= binds
-            for name in binds & {name_in(each) for each in sites}:
+            for name in binds & {use_at(each).name for each in sites}:
                 passed_on |= {(each, name) for each in _takers(pair, path, name) - {path}}
 
     def is_held(site: Broken) -> bool:
-        if (site.path, site.line) in held or (site.path, name_in(site)) in passed_on:
+        use = use_at(site)
+        if (site.path, site.line) in held or (site.path, use.name) in passed_on:
             return True
         line = b"".join(lines[site.path][site.line - 1 : site.line])
-        return not is_import(site, line) and (taken_from(site, line) or name_in(site)) in optional[site.path]
+        return not use.imports(line) and (use.taken_from(line) or use.name) in optional[site.path]
 
     # A guarded import may set a flag, which the other ways to the same name then test.
-    unsure = [each for each in broken if name_in(each) in optional[each.path]]
+    unsure = [each for each in broken if use_at(each).name in optional[each.path]]
     return Failures(
         [each for each in broken if not is_held(each) and each not in unsure],
         [each for each in (*unsure, *at_risk) if not is_held(each)],

@@ -1,47 +1,32 @@
-"""Uses that allow for the absence of what they use, such as an import under `except ImportError`.
-
-All grammars name their statements alike, so one search of the syntax tree serves every language.
-"""
+"""Which failing sites of another repository allow for the absence of what they use."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import Final, NamedTuple
-
-from tree_sitter import Node
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from codeintel.changes.broken import Broken
 from codeintel.indexing.extraction import decode
 from codeintel.indexing.supervision import supervised
 from codeintel.languages import language_of
+from codeintel.languages.guards import FailingUse, bound_at, guards_of
 from codeintel.model.errors import UnindexableError
-
-_FUNCTION: Final = r"(?!.*(call|invocation|parameter))\w*(function|method|lambda)"
-_HANDLER: Final = r"except_|catch_|rescue$"
-_IMPORTS: Final = rb"^\s*(from\s+\S+\s+)?import\b|\b(require|import)\s*\(|\brequire\s+['\"]"
-_SOURCE: Final = rb"""^from\s+\S+|['"].*?['"]|#.*"""  # the parts of an import that bind no name
-# What a handler must name, for an import of a name or a module, a call that does not fit, and any other use.
-_NO_IMPORT: Final = rb"ImportError|LoadError|\b(Base)?Exception\b|^(except|catch)\s*(\(\w+\))?\s*[:{]"
-_NO_MODULE: Final = rb"ModuleNotFound|" + _NO_IMPORT
-_NO_FIT: Final = rb"TypeError|ArgumentError|ArgumentCountError"
-_NO_NAME: Final = rb"AttributeError|NameError|NoMethodError|\\Error\b|\(Error\b"
-_EXISTS: Final = (
-    rb"\b(hasattr|getattr|find_spec|signature|(function|method|class|interface|trait|property)_exists"
-    rb"|is_callable|\w*defined|respond_to|typeof|__has_include|ifn?def)\b|['\"]\s+(not\s+)?in\s"
-)
-# A package's version, and not a record's. The interpreter's own says nothing of ours.
-_VERSION: Final = (
-    rb"(__version__|(?<!sys\.)version_info|(?<![.\w])(?!PHP_|RUBY_|PY)\w*(VERSION|_version)|[.:]VERSION"
-    rb"|[vV]ersion\().*[<>]|version_compare|semver\.|TYPE_CHECKING"
-)
-_GIVES_UP_AT_ONCE: Final = rb"(.*\n|[^:{]*[:{])\s*(raise|throw|sys\.exit|abort)\b"
-_LEAVES: Final = rb"\b(return|raise|throw|continue|skip)\b"
 
 
 class Guarded(NamedTuple):
     site: Broken
     binds: set[str]  # if it is an import, the names that the file then may have to do without
+
+
+def use_at(site: Broken) -> FailingUse:
+    """Read from its reason, which quotes what it uses first."""
+    name = re.search(r"`(?:[^`]*\.)?([^`.]+)`", site.reason)
+    return FailingUse(
+        name[1] if name else "",
+        is_import=site.reason.startswith("imports"),
+        is_of_module=any(map(language_of, re.findall(r"`([^`]+)`", site.reason)[:1])),
+        is_misfit="does not fit" in site.reason,
+    )
 
 
 def guarded(path: str, source: bytes, sites: Sequence[Broken]) -> list[Guarded]:
@@ -57,93 +42,10 @@ def guarded(path: str, source: bytes, sites: Sequence[Broken]) -> list[Guarded]:
     for site in sites:
         row = lines.index(site.line) if lines and site.line in lines else site.line - 1
         if 0 <= row < len(texts):
-            column = max(texts[row].find(name_in(site).encode()), len(texts[row]) - len(texts[row].lstrip()))
-            node = root.descendant_for_point_range((row, column), (row, column + 1))
-            binds = _bound_at(node or root) if is_import(site, texts[row]) else set()
-            for guard, branch in _guards(node or root, site, texts[row]):
+            use, text = use_at(site), texts[row]
+            column = max(text.find(use.name.encode()), len(text) - len(text.lstrip()))
+            node = root.descendant_for_point_range((row, column), (row, column + 1)) or root
+            binds = bound_at(node) if use.imports(text) else set()
+            for guard, branch in guards_of(node, use, text):
                 guards[guard.id][branch.id].append(Guarded(site, binds))
     return [one for each in guards.values() if len(each) == 1 for held in each.values() for one in held]
-
-
-def name_in(site: Broken) -> str:
-    """Of what it uses."""
-    found = re.search(r"`(?:[^`]*\.)?([^`.]+)`", site.reason)
-    return found[1] if found else ""
-
-
-def is_import(site: Broken, line: bytes) -> bool:
-    return site.reason.startswith("imports") or re.search(_IMPORTS, line) is not None
-
-
-def taken_from(site: Broken, line: bytes) -> str:
-    """The start of the dotted name that the site is written with, if that is more than its own name."""
-    found = re.search(rb"([\w$]+)(\.[\w$]+)*\.%b\b" % re.escape(name_in(site).encode()), line)
-    return found[1].decode() if found else ""
-
-
-def _bound_at(node: Node) -> set[str]:
-    statement = next((e for e in _ancestors(node) if e.type.endswith(("statement", "declaration"))), node)
-    return set(re.findall(r"[\w$]+", re.sub(_SOURCE, b"", statement.text or b"").decode(errors="replace")))
-
-
-def _guards(node: Node, site: Broken, line: bytes) -> Iterator[tuple[Node, Node]]:
-    """Each statement that guards the site, with the branch of it that the site is in."""
-    around = list(_ancestors(node))
-    imports = is_import(site, line) or any(each.type.startswith("import") for each in around)
-    errors = _NO_IMPORT if imports else _NO_FIT if "does not fit" in site.reason else _NO_NAME
-    if imports and any(map(language_of, re.findall(r"`([^`]+)`", site.reason)[:1])):
-        errors = _NO_MODULE
-    # A test for the name itself counts, and one for anything else on what the name is taken from.
-    name = name_in(site).encode()
-    owners = re.findall(rb"\w+" if imports else rb"(\w+)(?:\.|::|->|\\)%b\b" % re.escape(name), line)
-    words = {name, *owners} - {b"self", b"this"}
-    runs_now = True  # a `try` does not cover the functions that are defined in it
-    for inner, outer in pairwise(around):
-        is_tried = runs_now and not re.match("else|finally|ensure", inner.type)
-        if (is_tried and _catches(outer, errors)) or _tests(outer, words, site):
-            # The test itself is a part of the first branch.
-            is_first = not re.match(rf"{_HANDLER}|el(se|if|sif)", inner.type)
-            yield outer, outer if is_first and inner != outer.child_by_field_name("alternative") else inner
-        for earlier in outer.named_children[: outer.named_children.index(inner)] if inner.is_named else ():
-            if _tests(earlier, words, site) and re.search(_LEAVES, earlier.text or b""):
-                yield earlier, earlier
-        runs_now &= not re.match(_FUNCTION, outer.type)
-
-
-def _ancestors(node: Node | None) -> Iterator[Node]:
-    while node:
-        yield node
-        node = node.parent
-
-
-def _catches(node: Node, errors: bytes) -> bool:
-    text = node.text or b""
-    if node.type == "with_statement":
-        return re.match(rb"with [\w.]*(suppress|raises)\(.*(%b)" % errors, text) is not None
-    handlers = [each.text or b"" for each in node.children if re.match(_HANDLER, each.type)]
-    # In JavaScript one `catch` takes a failed `require` and all that follows from it.
-    errors = _NO_MODULE if handlers and re.search(rb"\b(require|import)\(", text) else errors
-    return any(
-        re.search(errors, each.partition(b"\n")[0]) and not re.match(_GIVES_UP_AT_ONCE, each)
-        for each in handlers
-    )
-
-
-def _tests(node: Node, words: set[bytes], site: Broken) -> bool:
-    """Whether it is a conditional that asks for a version, or whether one of these words exists."""
-    if node.type in ("preproc_if", "preproc_ifdef"):
-        test = (node.text or b"").partition(b"\n")[0]
-    elif node.type in ("conditional_expression", "boolean_operator", "binary_expression", "binary"):
-        test = (node.text or b"") if node.children[1].type in ("if", "?", "and", "or", "&&", "||") else b""
-    elif re.match(r"(el)?(s?if|unless)|conditional|ternary", node.type):
-        test = condition.text or b"" if (condition := node.child_by_field_name("condition")) else b""
-    else:
-        return False
-    name = re.escape(name_in(site).encode())
-    return bool(
-        re.search(_VERSION, test)
-        or (re.search(_EXISTS, test) and words.intersection(re.findall(rb"\w+", test)))
-        or re.match(
-            rb"\(?!?\s*[\w$.]+\.%b\s*(\)$|&&|\|\||\?|[!=]==? *undefined)" % name, test
-        )  # if (lib.old)
-    )
