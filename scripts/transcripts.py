@@ -33,7 +33,7 @@ SHOWN_HOME = "/home/you"
 
 STEP = re.compile(r"(?ms)^```(?P<kind>console|diff)\n(?P<body>.*?)^```$|^<!-- \$ (?P<hidden>.*?) -->$")
 COMMAND = re.compile(r"(?ms)^\$ ([^\n]*<<'(\w+)'[^\n]*\n.*?^\2|.*?(?<!\\))\n(.*?)(?=^\$ |\Z)")
-NAME = re.compile(r"\b[A-Z]{3}-[0-9a-z]{6}(?![0-9a-z])|(?<![0-9A-Za-z])[0-9a-f]{7,}(?![0-9A-Za-z])")
+NAME = re.compile(r"(?<![A-Z])[A-Z]{3}-[0-9a-z]{6}(?![0-9a-z])|(?<![0-9A-Za-z])[0-9a-f]{7,}(?![0-9A-Za-z])")
 MEASURE = re.compile(r"(?<!\d)20\d\d-\d\d(-\d\d([ T][\d:]{5,8})?)?(?!\d)|\b[\d.]+ ?(m?s|[kM]B)\b")
 
 
