@@ -22,18 +22,10 @@ TESTED_ELSEWHERE = {"mcp", "watch", "--coverage"}
 MAY_REFUSE = {"approve", "promote", "revive"}
 
 PADDING = "".join(f"\n\ndef step_{number}():\n    return {number}\n" for number in range(15))
+# What the help's examples name, besides the example shop.
 FILES = {
-    "shop/store.py": "class Store:\n    def get(self, key):\n        return key\n",
-    "shop/cart.py": "from shop.store import Store\n\n\ndef checkout():\n    return Store().get(1)\n"
-    + PADDING,
     "app/locks.py": "def acquire(path):\n    return path\n" + PADDING,
     "src/tool.py": "",
-    "requirements.txt": "flask\n",
-    "shop/web.py": (
-        'import os\nfrom flask import Flask\n\napp = Flask("shop")\n\n\n@app.get("/items/<id>")\n'
-        'def item(id):\n    return os.environ["DATABASE_URL"], "SELECT total FROM orders"\n'
-    ),
-    "tests/test_cart.py": "from shop.cart import checkout\n\n\ndef test_checkout():\n    checkout()\n",
     ".lessons/locks.md": (
         "- [pitfall] **Locks follow links** — Resolve them.\n  - applies_to: app/locks.py::acquire\n"
         "  <!-- id:PIT-7f3k2m -->\n"
@@ -48,17 +40,12 @@ def blocks(language, pages=PAGES):
 
 
 def commands():
-    """Those of the help, and of the pages that test_transcripts.py does not run."""
+    """Those that are shown without their output. test_transcripts.py runs the others."""
     lines = []
-    pages = sorted(set(PAGES[1:]) - set(transcripts.pages()))
-    for page in pages:
-        text = page.read_text(encoding="utf-8").replace("\\\n", "")
-        lines += re.findall(r"(?m)^(?:    |\$ )codeintel (?!\[)(.*)", text)
-    lines += [
-        line
-        for block in blocks("(?:sh|bash|console)", pages)
-        for line in re.findall(r"(?m)^codeintel (.*)", block)
-    ]
+    for page in PAGES[1:]:
+        if transcripts.MARK not in (text := page.read_text(encoding="utf-8").replace("\\\n", "")):
+            lines += re.findall(r"(?m)^(?:    |\$ )codeintel (?!\[)(.*)", text)
+    lines += [line for block in blocks("(?:sh|bash)") for line in re.findall(r"(?m)^codeintel (.*)", block)]
     for module in (ROOT / "cli").rglob("*.py"):
         lines += re.findall(r"Example: codeintel (.*)", module.read_text(encoding="utf-8"))
     examples = {re.split(r" [|>#] ", line)[0].strip() for line in lines}
@@ -73,12 +60,12 @@ def template(tmp_path_factory):
 @pytest.fixture
 def shop(template, tmp_path, monkeypatch):
     if not template.exists():
-        write_files(template, FILES)
+        write_files(shutil.copytree(ROOT / "examples/shop", template), FILES)
         assert run(["-C", str(template), "dead", "--baseline", "dead-code.json", "--update-baseline"]) == 0
         commit(template)
         git(template, "tag", "v1.2.0")
         git(template, "checkout", "-qb", "change")
-        write_files(template, {"shop/store.py": FILES["shop/store.py"].replace("return key", "return [key]")})
+        write_files(template, {"app/locks.py": FILES["app/locks.py"].replace("return path", "return [path]")})
     monkeypatch.chdir(shutil.copytree(template, tmp_path / "shop"))
 
 
