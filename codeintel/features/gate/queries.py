@@ -28,6 +28,7 @@ _PLAIN_INSERT: Final = re.compile(
     r"(?is)\s*insert\s+into\b(?!.*\b(?:select|table|update|returning|output)\b)"
 )
 _WIDENING: Final = re.compile(r"(?i)^[\s\0]*(?:or|union)\b")  # of a clause
+_VERBS: Final = {Action.DROP: "drops", Action.RENAME: "renames", Action.CHANGE: "alters"}
 _SPELL_IT_OUT: Final = "write the query out in one string, with placeholders for its values"
 
 
@@ -46,8 +47,9 @@ class Queries:
         for each in (each for each in queries if each.is_clause):
             self._clauses[each.node].append(each.sql)
         steps, self._faults = found.findings(Step), found.findings(Fault)
-        builders = {each.node for each in steps if each.action == Action.CREATE}  # these define the schema
-        self._drops = [each for each in steps if each.action == Action.DROP and each.node not in builders]
+        # Code that creates tables defines the schema, and may drop and alter them as it goes.
+        builders = {each.node for each in steps if each.action == Action.CREATE and not each.column}
+        self._alterations = [each for each in steps if each.action in _VERBS and each.node not in builders]
         users = (*found.findings(Query), *found.findings(Lookup), *steps, *self._faults)
         self._symbols = graph.symbols({each.node for each in users})
         self._exempt = _exempt_files(self._symbols, steps)
@@ -60,7 +62,7 @@ class Queries:
             if self._symbols[query.node].path not in self._exempt and self._may_touch(query, names)
             for breach in self._in_statement(query, rule)
         ]
-        others = (*self._built.breaches(rule), *self._dropping(rule), *self._unread())
+        others = (*self._built.breaches(rule), *self._altering(rule), *self._unread())
         found += ((user, breach) for user, breach in others if user.path not in self._exempt)
         tests = set() if self._tests else self._test_code([user for user, _ in found])
         return sorted({breach for user, breach in found if user.node not in tests})
@@ -116,9 +118,10 @@ class Queries:
             message = f"{user.id} has a query that is not fully known ({doubt})"
             yield Breach(user.id, query.line, doubt, message, remedy=_SPELL_IT_OUT)
 
-    def _dropping(self, rule: DataRule) -> Iterator[tuple[Symbol, Breach]]:
-        for step in self._drops if rule.kind == "read_only" else ():
-            user, what = self._symbols[step.node], f"drops {step.table}{step.column and '.'}{step.column}"
+    def _altering(self, rule: DataRule) -> Iterator[tuple[Symbol, Breach]]:
+        for step in self._alterations if rule.kind == "read_only" else ():
+            user = self._symbols[step.node]
+            what = f"{_VERBS[step.action]} {step.table}{step.column and '.'}{step.column}"
             if {(step.table, ""), (step.table, step.column)} & rule.guarded and not is_document(user.path):
                 message = f"{user.id} {what}"
                 yield user, Breach(user.id, step.line, what, message, Confidence.LIKELY, remedy=rule.remedy)

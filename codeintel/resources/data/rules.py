@@ -49,7 +49,7 @@ def sql_string(string: Expression) -> Iterator[Finding]:
     """For SQL that `SQL_STRINGS` can't find, as its first words are not written in one string."""
     from codeintel.resources.data import sql
 
-    return sql.in_string(string)
+    return sql.in_string(string, is_run=True)
 
 
 def sql_script(file: SourceFile) -> Iterator[Finding]:

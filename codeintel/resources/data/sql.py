@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from codeintel.resources.data import migrations
@@ -18,18 +19,25 @@ if TYPE_CHECKING:
     from codeintel.resources.files import SourceFile
 
 _QUOTED_TABLE = re.compile(r"(?i)(\b(?:from|join|into|update)\s+)'(\w+)'(?!\s*\))")  # as SQLite allows
+# What the drivers call the function that takes a statement.
+_RUNS_SQL = re.compile(
+    r"(?i)\$?(?:(?:exec(?:ute)?|query|prepare|raw|sql)_?)+(?:row|context|update|statement|many|script|async|unsafe)?"
+    r"|statement|unprepared"
+)
 
 
 def in_script(file: SourceFile) -> Iterator[Finding]:
     script = migrations.up_half(file.content)
-    for offset, sql in statements_in(script):
+    for offset, sql in statements_in(script, is_run=True):
         yield from _findings(sql, file.module, offset + 1, file)
 
 
-def in_string(string: Expression) -> Iterator[Finding]:
+def in_string(string: Expression, is_run: bool = False) -> Iterator[Finding]:
+    """`is_run` if it is known to be given to a database."""
+    is_run = is_run or any(_RUNS_SQL.fullmatch(outer.name) for outer in islice(string.around(), 2))
     node, first, last = string.owner.node, string.line, string.node.end_point[0] + 1
     for text in string.texts(from_callers=False):
-        statements = list(statements_in(text))
+        statements = list(statements_in(text, is_run))
         for offset, sql in statements:
             if not (is_definition(sql) and migrations.is_in_down_half(string)):
                 # What is escaped or interpolated has lines that the source has not.

@@ -22,7 +22,9 @@ _BEFORE_OPERAND = re.compile(
     "|case|when|then|else|as|values|returning|interval|zone|top|using|table|with|all|escape|regexp|collate",
     re.I,
 )
-_SOURCE = re.compile(rf"\b(?:from|join|into|update|using|truncate)\s+({NAME})(?=(?:\s+as)?\s+(\w+)|)", re.I)
+_SOURCE = re.compile(
+    rf'\b(?:from|join|into|update|using|truncate)(?:\s+|(?=["`\[]\w))({NAME})(?=(?:\s+as)?\s+(\w+)|)', re.I
+)
 # The tables in which a database describes itself.
 _CATALOGUE = re.compile(
     r"""(?:information_schema|sys)\. | pg_ | sqlite_ | dba_ | v\$

@@ -20,12 +20,14 @@ if TYPE_CHECKING:
 
 # Only a file in which this is found is parsed, so it takes more than the first word.
 _STATEMENT = rb"""(?=[SIUDCAWRMTFELBPsiudcawrmtelbp])((?i:
-    select[\s*][^;]{0,4000}?(?:\b|\\n)from\b | (?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\s
+    select(?:[\s*(]|/\*|\\?["`\[]\w)[^;]{0,4000}?(?:\b|\\n)from\b
+  | (?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\b
   | delete\s+(?:[\w.*,()]+\s+){0,4}?(?:from|where)\b
   | (?:insert|merge)\s[^;]{1,400}?\b(?:values|select|using)\b
-  | update\s[^;]{1,200}?\bset\b | (?:create|alter|drop|rename)\s+(?:\w+\s+){0,3}(?:table|view)\s
+  | update(?:\s|\\?["`\[]\w)[^;]{1,200}?\bset\b
+  | (?:create|alter|drop|rename)\s+(?:\w+\s+){0,3}(?:table|view)\s
   | with\s+(?:recursive\s+)?\w+\s*(?:\([^)]*\)\s*)?as\s*(?:materialized\s*)?\(
-  | truncate\s+(?:table\s | only\s | [\w., ]+(?:;|\s(?:cascade|restart)\b))
+  | truncate\s+(?:table\s | only\s | [\w., ]+(?:;|\s(?:cascade|restart)\b) | (?:[\w.]|,\ ?)*["'`\\{$%\#])
   | copy\s*\(\s*(?:select|with)\s | copy\s[^;]{1,2000}?\b(?:from|to)\s+(?:std(?:in|out)\b|program\s|\\?')
   | load\s+data\s+(?:\w+\s+){0,2}infile\s | bulk\s+insert\s+\S+\s+from\s | explain\s*\(
   | (?:prepare|declare)\s[^;]{1,200}?\b(?:as|for)\s+(?:select|insert|update|delete|with)\s

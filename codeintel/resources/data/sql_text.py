@@ -13,7 +13,7 @@ _QUERY = re.compile(
       | (?:insert|replace)\s+(?:\w+\s+){{0,2}}into\s+{NAME}
             \s*(?:[(\0%{{]|(?:values?|select|set|default|with|as|table|output|overriding)\b)
       | update\s+(?:or\s+\w+\s+)?{NAME}(?:\s+(?:as\s+)?\w+)?
-            (?:\s+set\s+(?:{NAME}\s*=|[(\0%{{]|$)|.*\bjoin\b.*\bset\b|\s*,.*\bset\s+{NAME}\s*=)
+            (?:\s*\bset\s+(?:{NAME}\s*=|[(\0%{{]|$)|.*\bjoin\b.*\bset\b|\s*,.*\bset\s+{NAME}\s*=)
       | delete\s+(?:\w+(?:\s*,\s*\w+)*\s+)?from\s+{NAME}(?:\s+(?:as\s+)?\w+)??
             \s*(?:$|[\0%{{]|(?:where|using|returning|limit|order\s+by|output)\b|.*\bjoin\b)
       | with\s+(?:recursive\s+)?{NAME}\s*(?:\([^)]*\)\s*)?as\s*(?:not\s+)?(?:materialized\s*)?\(
@@ -24,10 +24,12 @@ _QUERY = re.compile(
     re.I | re.S | re.X,
 )
 _DEFINITION = re.compile(r"(?:create|alter|drop|rename)\s+(?:\w+\s+){0,3}?(?:table|view)\s", re.I)
-# A sentence starts with a capital, puts an article before its noun, or ends with a stop.
+# These are SQL only where they are run: a label such as `Delete from cart`, and CSS such as `truncate block`.
+_LABEL = re.compile(r"[A-Z][a-z]+ [^=*(_]*$")
+_CSS = re.compile(r"\s*truncate\s+(?!table\s|only\s)(?:[\w\0.%{}]|, ?)+\s*")
+# A sentence puts an article before its noun, or ends with a stop.
 _PROSE = re.compile(
-    r"^[A-Z][a-z]+ [^=*(_]*$"
-    r"|\b(?:from|into|table) (?:the|an?|your|my|our|this|these|which) (?!where|as|join)[a-z]"
+    r"\b(?:from|into|table) (?:the|an?|your|my|our|this|these|which) (?!where|as|join)[a-z]"
     r"|^[^=]*[a-z][.!:]$"
 )
 _FRAGMENT = re.compile(
@@ -56,9 +58,14 @@ _CONTROL = re.compile(
     re.I | re.S,
 )
 _COPY = rf"copy\s+({NAME})\s*(?:\(([^)]*)\)\s*)?"
+_ALTER = rf"alter\s+table\s+({NAME})\s+"
 _FILE = r"\s+(?:std(?:in|out)\b|program\s|['\0%{]).*"
 # Rarer ways to read or write rows, each with the usual way to do the same.
 _RESPELLINGS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r'(update|(?:insert|replace)\s+into|delete\s+from)(?=["`\[]\w)', r"\1 "),
+    (rf"{_ALTER}delete\s+(?=where\b)", r"DELETE FROM \1 "),
+    (rf"{_ALTER}update\s+", r"UPDATE \1 SET "),
+    (rf"{_ALTER}(?:drop|truncate|detach|exchange|replace)\s+partition\s.*", r"DELETE FROM \1"),
     (rf"copy\s*\((.*)\)\s*to{_FILE}", r"\1"),
     (rf"{_COPY}\bto{_FILE}", lambda found: f"SELECT {found[2] or '*'} FROM {found[1]}"),
     (rf"{_COPY}\bfrom{_FILE}", lambda found: _insert(found[1], found[2])),
@@ -77,14 +84,17 @@ _RESPELLINGS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
 ]
 
 
-def statements_in(script: str) -> Iterator[tuple[int, str]]:
+def statements_in(script: str, is_run: bool = False) -> Iterator[tuple[int, str]]:
     """Each query or definition, `without_comments`, and the number of lines before it."""
+    if not is_run and _CSS.fullmatch(script):
+        return
     line = 0
     for piece in without_comments(script).split(";"):
         control = _CONTROL.match(piece)
         start = control.end() if control else 0
         sql = _respelled(written := piece[start:].rstrip())
-        if (is_definition(sql) or _QUERY.match(sql)) and not _PROSE.search(written):
+        is_sql = is_definition(sql) or _QUERY.match(sql)
+        if is_sql and not _PROSE.search(written) and (is_run or not _LABEL.match(written)):
             yield line + piece.count("\n", 0, start), sql
         line += piece.count("\n")
 
