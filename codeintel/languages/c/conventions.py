@@ -7,19 +7,18 @@ from functools import cache, cached_property, lru_cache
 
 from codeintel.languages.c import names
 from codeintel.languages.conventions import Conventions, Repository
+from codeintel.languages.words import words
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, module_of
 from codeintel_graphstore.records import Symbol
 
 _BUILD_FILES = "CMakeLists.txt Makefile Makefile.am Makefile.in meson.build BUILD BUILD.bazel"
 _BUILDS_A_LIBRARY = re.compile(r"library\s*\(|LIBRARIES\s*\+?=|-shared\b|\blib[\w$(){}-]*\.(?:a|so|dylib)\b")
 _NOT_THE_PRODUCT = re.compile(r"(^|/)(examples?|samples?|demos?|bench\w*|fuzz\w*|tools|scripts)/")
-_PLAIN = frozenset(
-    """
+_PLAIN = words("""
     tuple variant function make_pair make_tuple tie swap exchange addressof min max sort stable_sort find
-    find_if lower_bound upper_bound reverse copy fill EXPECT_EQ EXPECT_NE EXPECT_TRUE EXPECT_FALSE
-    ASSERT_EQ ASSERT_NE ASSERT_TRUE ASSERT_FALSE
-    """.split()  # noqa: SIM905
-)
+    find_if lower_bound upper_bound reverse copy fill EXPECT_EQ EXPECT_NE EXPECT_TRUE EXPECT_FALSE ASSERT_EQ
+    ASSERT_NE ASSERT_TRUE ASSERT_FALSE
+""")
 
 
 class _Survey:

@@ -88,9 +88,8 @@ class Lookup(UseFinding, frozen=True):
 
 class Column(NamedTuple):
     name: str  # `*` for all
-    tables: tuple[
-        str, ...
-    ]  # it belongs to the first of these that has it; if none, to a table that is named nearby
+    # It belongs to the first of these that has it; if none, to a table that is named nearby.
+    tables: tuple[str, ...]
     written: bool = False
 
 

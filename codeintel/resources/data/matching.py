@@ -50,6 +50,7 @@ class _Matcher:
         self._symbols = symbols
         self._schema = migrated_schema(joined, symbols)
         self._models = Models(joined, symbols, self._schema)
+        self._is_implied = not self._schema.tables  # by the queries, as no step or model declares a table
         self._views = {query.view: query.statement for query in joined.findings(Query) if query.view}
         self._with_steps = {symbols[step.node].path for step in joined.findings(Step)}
         self._nearby: dict[int, dict[str, None]] = defaultdict(dict)  # the tables of each symbol and file
@@ -64,7 +65,6 @@ class _Matcher:
     def run(self) -> None:
         # A migration speaks of the schema of its day, so what changes later does not concern it.
         queries = [each for each in self._join.findings(Query) if not each.view and self._is_current(each)]
-        self._is_implied = not self._schema.tables
         if self._is_implied:
             self._imply_schema(queries)
         self._declare()

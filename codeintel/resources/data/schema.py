@@ -29,10 +29,9 @@ class Schema:
         """
         self.tables: dict[str, Table] = {}
         self.dropped: set[str] = set()
-        self.merged: set[str] = set()
-        self.changes: list[
-            tuple[str, str, int]
-        ] = []  # a table, a column or none, and the node that alters it
+        self.merged: set[str] = set()  # the tables to which histories give different columns
+        # A table, a column or none, and the node that alters it.
+        self.changes: list[tuple[str, str, int]] = []
         start = _History(self, {}).run(baseline)
         self.tables.update(start)
         for steps in histories:

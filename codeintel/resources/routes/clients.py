@@ -96,10 +96,10 @@ class Requests(Data, frozen=True):
                     *call.place,
                     whole,
                     methods,
-                    self.is_link,
-                    self.is_guess,
-                    browses,
-                    call.file.is_test,
+                    is_link=self.is_link,
+                    is_guess=self.is_guess,
+                    browses=browses,
+                    in_tests=call.file.is_test,
                     varies=varies,
                 )
 
@@ -124,7 +124,14 @@ class Names(Data, frozen=True):
         for url in self.value(call):
             if url.strip(HOLE + PATH_HOLE + NAMED):
                 is_guess, in_tests = self.redirects and NAMED not in url, call.file.is_test
-                yield Request(*call.place, url, (), not in_tests, is_guess, False, in_tests, self.redirects)
+                yield Request(
+                    *call.place,
+                    url,
+                    is_link=not in_tests,
+                    is_guess=is_guess,
+                    in_tests=in_tests,
+                    is_redirect=self.redirects,
+                )
 
     def value(self, call: Expression) -> list[str]:
         names = self.name(call) if callable(self.name) else texts_at(call, self.name, HOLE)

@@ -9,7 +9,7 @@ from codeintel.model.settings import HTTP_METHODS
 
 ANY: Final = "ANY"
 METHODS: Final = HTTP_METHODS
-_HOLE: Final = "\0"
+_HOLE: Final = "\0"  # as in `resources.findings`, which is slow for a query to import
 _MAX_SEGMENTS: Final = 100
 _LONGEST_SEGMENT: Final = 200
 # Each of these multiplies the ways in which a path may fit: in one segment, or of varying length in one path.

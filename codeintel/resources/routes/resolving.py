@@ -89,7 +89,13 @@ class Resolver:
         if all(paths.REST in each.looseness[: 1 + (parts[:1] == ["api"])] for each in best):
             elsewhere = self._under_another_prefix(parts, methods)
             endpoints = [each.value for each in elsewhere or best]
-            return Resolved(key, endpoints, False, bool(elsewhere), is_met=bool(elsewhere) and has_base)
+            return Resolved(
+                key,
+                endpoints,
+                is_sure=False,
+                is_complete=bool(elsewhere),
+                is_met=bool(elsewhere) and has_base,
+            )
         best = [each for each in best if each.value.path.endswith("/") == ends_in_slash] or best
         earlier = [
             each

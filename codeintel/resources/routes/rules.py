@@ -144,8 +144,8 @@ class Declares(Data, frozen=True):
                 handlers,
                 spans,
                 name,
-                self.is_ordered,
-                self.ignores_case,
+                is_ordered=self.is_ordered,
+                ignores_case=self.ignores_case,
             )
 
 

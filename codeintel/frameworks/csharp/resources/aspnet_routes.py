@@ -72,7 +72,7 @@ def _controllers(file: SourceFile) -> Iterator[Finding]:
             place, name = place_of(method[0], class_), f"{values['controller']}.{action}"
             for template, verbs in selectors_of(method):
                 route = Route(
-                    *place, _ROUTERS, verbs, "", (method[0].node, class_.node), (), name, False, True
+                    *place, _ROUTERS, verbs, "", (method[0].node, class_.node), name=name, ignores_case=True
                 )
                 if template is None and not prefixes:
                     parameters = tuple(each for each, _, _ in method[0].facts.parameters)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.languages.words import words
 from codeintel.resources.data.findings import Field, Model
 from codeintel.resources.findings import Finding
 from codeintel.resources.rules import Description, Files
@@ -16,18 +17,7 @@ if TYPE_CHECKING:
 _BLOCK = r"(?ms)^[ \t]*(model|view|enum|type)\s+(\w+)\s*\{(.*?)^[ \t]*\}"
 _FIELD = r"(?m)^[ \t]*(\w+)[ \t]+(\w+)(\[\])?(.*)"
 _MAP = r'map\(\s*(?:name:\s*)?"([^"]+)"'
-_SCALARS = (
-    "String",
-    "Boolean",
-    "Int",
-    "BigInt",
-    "Float",
-    "Decimal",
-    "DateTime",
-    "Json",
-    "Bytes",
-    "Unsupported",
-)
+_SCALARS = words("String Boolean Int BigInt Float Decimal DateTime Json Bytes Unsupported")
 
 
 def _models(file: SourceFile) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ import re
 from html.parser import HTMLParser
 from typing import Final
 
+from codeintel.languages.words import words
 from codeintel.resources.findings import HOLE
 from codeintel.resources.templates.findings import UNKNOWN, Chain, UnreadableError
 from codeintel.resources.templates.outline import Outline, chains_in, tokens_of
@@ -13,7 +14,7 @@ _INCLUDING: Final = ("insert", "replace", "include", "substituteby", "decorate",
 _BRACED: Final = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*+)\}"
 _EXPRESSION: Final = re.compile(rf"(?:(\w+)(?:\s*,\s*\w+)?\s*[:=]\s*)?([$*]){_BRACED}")
 _COMPUTED: Final = re.compile(rf"__.*?__|[$*#]{_BRACED}|{_BRACED}")
-_OPERATORS: Final = frozenset("and or not gt lt ge le eq ne div mod null true false new instanceof T".split())  # noqa: SIM905
+_OPERATORS: Final = words("and or not gt lt ge le eq ne div mod null true false new instanceof T")
 # A parser's comment is left out, and a prototype's comment is markup.
 _COMMENT: Final = re.compile(r"<!--/\*/|/\*/-->|<!--/\*.*?\*/-->", re.DOTALL)
 

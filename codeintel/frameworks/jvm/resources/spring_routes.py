@@ -120,7 +120,7 @@ def _redirect(text: Expression) -> Iterator[Request]:
     for url in urls_in(text):
         kind, _, path = url.partition(":")
         is_link = kind == "redirect"
-        yield Request(*text.place, path, ("GET",) * is_link, is_link, is_redirect=is_link)
+        yield Request(*text.place, path, ("GET",) * is_link, is_link=is_link, is_redirect=is_link)
 
 
 DESCRIPTION = Description(

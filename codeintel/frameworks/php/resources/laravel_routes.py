@@ -220,7 +220,9 @@ def _resources(call: Expression) -> Iterator[Finding]:
         for action, methods, path, route_name in _actions(call.name, name or "", options):
             handlers = _handlers(own, action)
             spans = handlers_in([given])[1]
-            yield Route(*call.place, ((call.key,),), methods, path, handlers, spans, route_name, True)
+            yield Route(
+                *call.place, ((call.key,),), methods, path, handlers, spans, route_name, is_ordered=True
+            )
     yield from _mounted(call, options, "", middleware.keys_of(controllers))
 
 

@@ -42,7 +42,7 @@ def _task(decorator: Expression) -> Iterator[Handler]:
         is_plain = len(task.decorators()) == 1 and not decorator.argument("base")
         for name in _names(decorator):
             known = tuple((name, mode, 0) for name, mode, _ in parameters) if is_plain else None
-            yield Handler(*decorator.place, (task.node,), (), name, (), _CARRIERS, parameters=known)
+            yield Handler(*decorator.place, (task.node,), name=name, carriers=_CARRIERS, parameters=known)
 
 
 def _tasks(receiver: Expression | None) -> list[Defined]:
@@ -67,18 +67,18 @@ def _queues(call: Expression) -> Iterator[Sending]:
         arguments = _listed(arguments_at(call, "0 args"), arguments_at(call, "1 kwargs"))
     for found in call.receiver.origins() if call.receiver else ():
         if found.shape == Shape.INDEX and found.receiver and found.receiver.name == "tasks":  # the registry
-            yield from (Sending(*call.place, name, (), _CARRIERS) for name in texts_at(found, "0", HOLE))
+            yield from (Sending(*call.place, name, carriers=_CARRIERS) for name in texts_at(found, "0", HOLE))
     for task in _tasks(call.receiver):
         for decorator in task.decorators(*_DECORATORS.split()):
             for name in _names(decorator):
-                yield Sending(*call.place, name, (), _CARRIERS, needs_handler=True, arguments=arguments)
+                yield Sending(*call.place, name, carriers=_CARRIERS, needs_handler=True, arguments=arguments)
 
 
 def _by_name(call: Expression) -> Iterator[Sending]:
     is_whole = call.name == "send_task" and SPREAD not in dict(call.parts())
     arguments = _listed(arguments_at(call, "1 args"), arguments_at(call, "2 kwargs")) if is_whole else None
     for name in texts_at(call, "0 name", HOLE):
-        yield Sending(*call.place, name, (), _CARRIERS, needs_handler=True, arguments=arguments)
+        yield Sending(*call.place, name, carriers=_CARRIERS, needs_handler=True, arguments=arguments)
 
 
 def _scheduled(key: Expression) -> Iterator[Sending]:
@@ -89,7 +89,12 @@ def _scheduled(key: Expression) -> Iterator[Sending]:
         for value in entry.entry("task"):
             for name in (text for text in value.texts(from_callers=False) if HOLE not in text):
                 yield Sending(
-                    *value.place, name, (), _CARRIERS, not is_sure, needs_handler=True, is_link=True
+                    *value.place,
+                    name,
+                    carriers=_CARRIERS,
+                    is_guess=not is_sure,
+                    needs_handler=True,
+                    is_link=True,
                 )
 
 

@@ -114,7 +114,15 @@ def _field(model: Defined, symbol: Defined, call: Expression) -> Field:
     target = (other.constant() or other.name).rpartition(".")[2].lower().replace("auth_user_model", "user")
     keys = (f"from_{own}_id", f"to_{own}_id") if related == model.node else (f"{own}_id", f"{target}_id")
     through = option(call, "db_table") or f"{{}}_{name}"
-    return Field(*place, model.node, name, "", (), related, reverse, "", through, ("id", *keys))
+    return Field(
+        *place,
+        model.node,
+        name,
+        related=related,
+        reverse=reverse,
+        through=through,
+        through_columns=("id", *keys),
+    )
 
 
 def _named_model(other: Expression, owner: Defined) -> ModelName:

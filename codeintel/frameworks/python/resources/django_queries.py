@@ -113,7 +113,7 @@ def _save(call: Expression) -> Iterator[Lookup]:
     written, models = call.name != "refresh_from_db", [each.node for each in call.receiver_types()]
     if call.receiver and call.receiver.name == "super":
         models = [class_of(call).node]
-    yield from (Lookup(*call.place, model, (), written) for model in models)
+    yield from (Lookup(*call.place, model, written=written) for model in models)
     named: list[ModelName] = [*models] or [""]
     yield from (
         Lookup(*call.place, m, path, written)

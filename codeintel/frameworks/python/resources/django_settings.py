@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from codeintel.frameworks.description import listed
 from codeintel.languages.python.names import STARS
 from codeintel.model import globs
 from codeintel.resources.findings import HOLE
@@ -29,87 +30,22 @@ _SETTINGS_FILES = "settings*.py *_settings.py settings*/ *_settings/"
 _SIGNS = "INSTALLED_APPS SECRET_KEY DATABASES ROOT_URLCONF"
 # Those that Django itself reads, and has defaults for.
 _BUILT_IN = globs.names(
-    *[
-        "ADMINS",
-        "ALLOWED_HOSTS",
-        "APPEND_SLASH",
-        "AUTHENTICATION_BACKENDS",
-        "AUTH_PASSWORD_VALIDATORS",
-        "AUTH_USER_MODEL",
-        "CACHES",
-        "CACHE_MIDDLEWARE_*",
-        "CSRF_*",
-        "DATABASES",
-        "DATABASE_ROUTERS",
-        "DATA_UPLOAD_*",
-        "DATE*_FORMAT*",
-        "DEBUG",
-        "DEFAULT_AUTO_FIELD",
-        "DEFAULT_CHARSET",
-        "DEFAULT_FROM_EMAIL",
-        "EMAIL_BACKEND",
-        "EMAIL_HOST*",
-        "EMAIL_PORT",
-        "EMAIL_SUBJECT_PREFIX",
-        "EMAIL_TIMEOUT",
-        "EMAIL_USE_SSL",
-        "EMAIL_USE_TLS",
-        "FILE_UPLOAD_*",
-        "FIRST_DAY_OF_WEEK",
-        "FIXTURE_DIRS",
-        "FORCE_SCRIPT_NAME",
-        "INSTALLED_APPS",
-        "INTERNAL_IPS",
-        "LANGUAGES*",
-        "LANGUAGE_CO*",
-        "LOCALE_PATHS",
-        "LOGGING*",
-        "LOGIN_URL",
-        "LOG*_REDIRECT_URL",
-        "MANAGERS",
-        "MEDIA_ROOT",
-        "MEDIA_URL",
-        "MESSAGE_STORAGE",
-        "MIDDLEWARE",
-        "PASSWORD_HASHERS",
-        "PASSWORD_RESET_TIMEOUT",
-        "PREPEND_WWW",
-        "ROOT_URLCONF",
-        "SECRET_KEY*",
-        "SECURE_*",
-        "SERVER_EMAIL",
-        "SESSION_COOKIE_*",
-        "SESSION_ENGINE",
-        "SHORT_DATE*",
-        "SITE_ID",
-        "STATICFILES_*",
-        "STATIC_ROOT",
-        "STATIC_URL",
-        "STORAGES",
-        "TEMPLATES",
-        "TEST_RUNNER",
-        "TIME_*FORMAT*",
-        "TIME_ZONE",
-        "USE_I18N",
-        "USE_TZ",
-        "USE_X_FORWARDED_*",
-        "X_FRAME_OPTIONS",
-    ]
+    *listed("""
+    ADMINS ALLOWED_HOSTS APPEND_SLASH AUTHENTICATION_BACKENDS AUTH_PASSWORD_VALIDATORS AUTH_USER_MODEL
+    CACHES CACHE_MIDDLEWARE_* CSRF_* DATABASES DATABASE_ROUTERS DATA_UPLOAD_* DATE*_FORMAT* DEBUG
+    DEFAULT_AUTO_FIELD DEFAULT_CHARSET DEFAULT_FROM_EMAIL EMAIL_BACKEND EMAIL_HOST* EMAIL_PORT
+    EMAIL_SUBJECT_PREFIX EMAIL_TIMEOUT EMAIL_USE_SSL EMAIL_USE_TLS FILE_UPLOAD_* FIRST_DAY_OF_WEEK
+    FIXTURE_DIRS FORCE_SCRIPT_NAME INSTALLED_APPS INTERNAL_IPS LANGUAGES* LANGUAGE_CO* LOCALE_PATHS LOGGING*
+    LOGIN_URL LOG*_REDIRECT_URL MANAGERS MEDIA_ROOT MEDIA_URL MESSAGE_STORAGE MIDDLEWARE PASSWORD_HASHERS
+    PASSWORD_RESET_TIMEOUT PREPEND_WWW ROOT_URLCONF SECRET_KEY* SECURE_* SERVER_EMAIL SESSION_COOKIE_*
+    SESSION_ENGINE SHORT_DATE* SITE_ID STATICFILES_* STATIC_ROOT STATIC_URL STORAGES TEMPLATES TEST_RUNNER
+    TIME_*FORMAT* TIME_ZONE USE_I18N USE_TZ USE_X_FORWARDED_* X_FRAME_OPTIONS
+""")
 )
 _LIBRARIES = globs.names(
-    *[
-        "ACCOUNT_*",
-        "AWS_*",
-        "CELERY*",
-        "CHANNEL_LAYERS",
-        "CORS_*",
-        "CSP_*",
-        "OAUTH2_*",
-        "REST_*",
-        "SOCIAL*",
-        "WAGTAIL*",
-        "WHITENOISE_*",
-    ]
+    *listed("""
+    ACCOUNT_* AWS_* CELERY* CHANNEL_LAYERS CORS_* CSP_* OAUTH2_* REST_* SOCIAL* WAGTAIL* WHITENOISE_*
+""")
 )
 
 
@@ -119,6 +55,7 @@ def _with_stars(module: Defined) -> list[Defined]:
     waiting = [module]
     while waiting:
         each = waiting.pop()
+        # Taking its `file` makes the scan rest on that.
         stars = each.member(STARS) if STARS in (each.facts.members or ()) and each.file else []
         waiting += [found.setdefault(star.node, star) for star in stars if star.node not in found]
     return list(found.values())

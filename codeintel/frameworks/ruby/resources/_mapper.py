@@ -94,7 +94,8 @@ class Scope(NamedTuple):
         return self.on("nested") if self.level in ("resources", "resource") else self
 
     def named(self, own: str) -> str:
-        many, one = self.resource[3:5] if self.resource else ("", "")
+        many = self.resource.collection_name if self.resource else ""
+        one = self.resource.member_name if self.resource else ""
         words = {
             "nested": (self.name, own),
             "collection": (own, self.name, many),

@@ -185,7 +185,9 @@ def _uses(file: SourceFile) -> Iterator[Finding]:
             models: list[ModelName] = [*records] or [""] * (is_open and name not in COMMON_METHODS)
             if models and not any(our_nodes(code.evaluator.denote(file.frame(), named))):
                 node = Defined(code, unit.definitions[owner]).node
-                yield from (Lookup(node, line, each, (attribute,), name[-1] == "=", True) for each in models)
+                yield from (
+                    Lookup(node, line, each, (attribute,), name[-1] == "=", member=True) for each in models
+                )
     for pattern in _INDEXED:
         for leaf in file.occurrences(pattern):
             yield from queries.indexed(file.expression(file.named_by(leaf) or leaf))

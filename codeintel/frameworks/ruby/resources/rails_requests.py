@@ -38,7 +38,9 @@ def _link(call: Expression) -> Iterator[Request]:
     for url in _named(call):
         # A test may hand it to a helper that makes the request.
         is_link = not call.file.is_test or taker.name in ("redirect_to", "assert_redirected_to")
-        yield Request(*call.place, url, methods, is_link, in_tests=call.file.is_test, is_redirect=is_redirect)
+        yield Request(
+            *call.place, url, methods, is_link=is_link, in_tests=call.file.is_test, is_redirect=is_redirect
+        )
 
 
 def _request(call: Expression) -> Iterable[Request]:

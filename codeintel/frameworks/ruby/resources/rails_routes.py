@@ -60,7 +60,9 @@ def _declared(file: SourceFile, routes: list[Mapped], engine: str) -> Iterator[F
         for path in (variants := _paths(each.path)):
             for name in named[variants[0]] or [""]:
                 routers, methods = ((engine or _APPLICATION,),), tuple(each.methods)
-                yield Route(*each.call.place, routers, methods, path, handlers + own, spans, name, True)
+                yield Route(
+                    *each.call.place, routers, methods, path, handlers + own, spans, name, is_ordered=True
+                )
         for class_ in classes:  # an action needs no method if it has a template
             yield from implicit_view(next(iter(actions), class_), class_, each.action)
 

@@ -36,19 +36,19 @@ def _queues(call: Expression) -> Iterator[str]:
 
 
 def _adds(call: Expression) -> Iterator[Sending]:
-    return (Sending(*call.place, name, (), (_CARRIER,), needs_handler=True) for name in _queues(call))
+    return (Sending(*call.place, name, carriers=(_CARRIER,), needs_handler=True) for name in _queues(call))
 
 
 def _processes(call: Expression) -> Iterator[Handler]:
     for name in _queues(call):
-        yield Handler(*call.place, *handlers_in(arguments_at(call, "0:")), name, (), (_CARRIER,))
+        yield Handler(*call.place, *handlers_in(arguments_at(call, "0:")), name, carriers=(_CARRIER,))
 
 
 def _processor(decorator: Expression) -> Iterator[Handler]:
     members = decorator.owner.own_members()
     methods = tuple(each.node for each in members if each.name == "process" or each.decorators("Process"))
     for name in texts_at(decorator, "0.name 0", HOLE):
-        yield Handler(*decorator.place, methods or (decorator.owner.node,), (), name, (), (_CARRIER,))
+        yield Handler(*decorator.place, methods or (decorator.owner.node,), name=name, carriers=(_CARRIER,))
 
 
 DESCRIPTION = Description(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.languages.words import words
 from codeintel.resources.findings import HOLE
 from codeintel.resources.forms import Shape
 from codeintel.resources.handlers.rules import handlers_in
@@ -17,36 +18,10 @@ if TYPE_CHECKING:
 
 _MAKERS = ("EventEmitter", "EventEmitter2", "Emitter", "Emittery", "mitt", "createNanoEvents")
 # So many objects have these that the name alone says nothing.
-_COMMON = frozenset(
-    [
-        "abort",
-        "change",
-        "click",
-        "close",
-        "connect",
-        "connection",
-        "data",
-        "disconnect",
-        "done",
-        "drain",
-        "end",
-        "error",
-        "exit",
-        "finish",
-        "input",
-        "load",
-        "message",
-        "open",
-        "progress",
-        "ready",
-        "request",
-        "response",
-        "start",
-        "stop",
-        "timeout",
-        "update",
-    ]
-)
+_COMMON = words("""
+    abort change click close connect connection data disconnect done drain end error exit finish input load
+    message open progress ready request response start stop timeout update
+""")
 
 
 def _emitters(call: Expression) -> tuple[str, ...]:
@@ -68,7 +43,7 @@ def _listens(call: Expression) -> Iterator[Handler]:
         for name in _names(call, emitters):
             is_open = name in _COMMON or not emitters
             yield Handler(
-                *call.place, *handlers_in(given), name, (), emitters, is_guess=True, is_open=is_open
+                *call.place, *handlers_in(given), name, carriers=emitters, is_guess=True, is_open=is_open
             )
 
 

@@ -39,8 +39,8 @@ def _call(call: Expression) -> Iterator[Lookup]:
             options, model = call.argument(0), delegate.name
             paths = list(_paths(options, (), are_fields=False)) if options else []
             if _is_client(delegate.receiver) or any(path[0] != HOLE for _, path, _ in paths):
-                yield Lookup(*call.place, model, (), call.name in _WRITES.split())
-                yield from (Lookup(*place_in(call, at), model, p, w, True) for at, p, w in paths)
+                yield Lookup(*call.place, model, written=call.name in _WRITES.split())
+                yield from (Lookup(*place_in(call, at), model, p, w, member=True) for at, p, w in paths)
                 yield from (Lookup(*at.place, model, path, member=True) for at, path in members_read(call))
 
 
