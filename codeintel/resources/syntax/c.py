@@ -5,6 +5,7 @@ from tree_sitter import Node
 from codeintel.resources import forms
 from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import OTHER, Form, How, Part, Shape, Syntax, children
+from codeintel.resources.syntax import common
 
 
 def _declared(node: Node) -> Node:
@@ -14,10 +15,6 @@ def _declared(node: Node) -> Node:
     ):
         node = inside
     return node
-
-
-def _call(file: SourceFile, node: Node) -> Form:
-    return forms.call_of(file, node.children[0], forms.keyed(children(node.child_by_field_name("arguments"))))
 
 
 def _function(file: SourceFile, node: Node) -> Form:
@@ -35,10 +32,6 @@ def _declarator(_: SourceFile, node: Node) -> Form:
     return Form(Shape.ASSIGNMENT, None, _declared(node), [(How.DECLARES, node.child_by_field_name("value"))])
 
 
-def _assignment(file: SourceFile, node: Node) -> Form:
-    return forms.assignment(How.SETS if node.children[1].type == "=" else How.EXTENDS)(file, node)
-
-
 def _macro_body(file: SourceFile, node: Node) -> Form:
     """The grammar leaves it unparsed, so only a plain string is known."""
     before, *quoted = file.text(node).split('"')
@@ -52,13 +45,13 @@ SYNTAX = Syntax(
         "this": forms.shaped(Shape.SELF),
         "field_expression": forms.shaped(Shape.MEMBER, "field", "argument"),
         "qualified_identifier": forms.shaped(Shape.MEMBER, "name", "scope"),
-        "call_expression": _call,
+        "call_expression": common.call,
         "string_literal": forms.string("string_content escape_sequence"),
         "raw_string_literal": forms.string("raw_string_content"),
         "preproc_arg": _macro_body,
         "number_literal true false": forms.literal,
         "null": forms.shaped(Shape.NOTHING),
-        "concatenated_string": lambda _, node: Form(Shape.SUM, parts=forms.keyed(children(node))),
+        "concatenated_string": common.adjacent_strings,
         "binary_expression": forms.operator({"+": Shape.SUM}),
         "conditional_expression": forms.shaped(Shape.EITHER, parts="consequence alternative"),
         "parenthesized_expression cast_expression": forms.inner(-1),
@@ -66,7 +59,7 @@ SYNTAX = Syntax(
         "function_definition lambda_expression": _function,
         "init_declarator": _declarator,
         "preproc_def": forms.assignment(How.DECLARES, "name", "value"),
-        "assignment_expression": _assignment,
+        "assignment_expression": common.assignment,
     },
     classes="class_specifier struct_specifier",
     blocks="compound_statement if_statement case_statement",

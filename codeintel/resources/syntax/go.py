@@ -7,6 +7,7 @@ from tree_sitter import Node
 from codeintel.resources import forms
 from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import OTHER, SPREAD, Form, How, Part, Shape, Syntax, children
+from codeintel.resources.syntax import common
 
 
 def _call(file: SourceFile, node: Node) -> Form:
@@ -49,10 +50,6 @@ def _declaration(_: SourceFile, node: Node) -> Form:
     """Of several names, only the first is followed."""
     value = next(iter(children(node.child_by_field_name("value"))), None)
     return Form(Shape.ASSIGNMENT, None, node.child_by_field_name("name"), [(How.DECLARES, value)])
-
-
-def _assignment(file: SourceFile, node: Node) -> Form:
-    return forms.assignment(How.SETS if node.children[1].type == "=" else How.EXTENDS)(file, node)
 
 
 def _unary(_: SourceFile, node: Node) -> Form:
@@ -104,7 +101,7 @@ SYNTAX = Syntax(
         "function_declaration method_declaration func_literal": _function,
         "short_var_declaration": forms.assignment(How.DECLARES),
         "const_spec var_spec": _declaration,
-        "assignment_statement": _assignment,
+        "assignment_statement": common.assignment,
         "range_clause": _range,
     },
     blocks="block if_statement for_statement expression_case type_case default_case communication_case",

@@ -6,6 +6,7 @@ from tree_sitter import Node
 from codeintel.resources import forms
 from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import SPREAD, Form, How, Part, Shape, Syntax, children
+from codeintel.resources.syntax import common
 
 _LISTS = ("List.of", "Set.of", "Stream.of", "Arrays.asList", "Collections.singletonList")
 
@@ -49,11 +50,6 @@ def _function(file: SourceFile, node: Node) -> Form:
     return Form(Shape.FUNCTION, None, node.child_by_field_name("body"), parts)
 
 
-def _assignment(file: SourceFile, node: Node) -> Form:
-    is_plain = any(each.type == "=" for each in node.children)
-    return forms.assignment(How.SETS if is_plain else How.EXTENDS)(file, node)
-
-
 def _switch(_: SourceFile, node: Node) -> Form:
     rules = children(node.child_by_field_name("body"))
     return Form(Shape.EITHER, parts=[(None, last) for each in rules for last in children(each)[-1:]])
@@ -80,7 +76,7 @@ SYNTAX = Syntax(
         "array_initializer element_value_array_initializer": forms.items(),
         "method_declaration constructor_declaration lambda_expression": _function,
         "variable_declarator resource": forms.assignment(How.DECLARES, "name", "value"),
-        "assignment_expression": _assignment,
+        "assignment_expression": common.assignment,
         "enhanced_for_statement": forms.assignment(How.ITERATES, "name", "value"),
     },
     classes="class_body interface_body enum_body annotation_type_body",

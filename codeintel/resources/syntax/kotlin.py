@@ -11,6 +11,7 @@ from codeintel.languages.kotlin.rules import GRAMMAR
 from codeintel.resources import forms
 from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import SPREAD, Form, How, Part, Shape, Syntax, children
+from codeintel.resources.syntax import common
 
 _COLLECTIONS = re.compile(r"(array|(mutableL|l)ist|(mutableS|s)et|(mutableM|m)ap)Of")
 _WORD = re.compile(rb"[A-Za-z_]\w*")
@@ -130,11 +131,6 @@ def _property(file: SourceFile, node: Node) -> Form:
     return Form(Shape.ASSIGNMENT, None, name, [(How.DECLARES, _after(node, "=") or getter)])
 
 
-def _assignment(file: SourceFile, node: Node) -> Form:
-    is_plain = any(each.type == "=" for each in node.children)
-    return forms.assignment(How.SETS if is_plain else How.EXTENDS)(file, node)
-
-
 def _loop(_: SourceFile, node: Node) -> Form:
     return Form(Shape.ASSIGNMENT, None, _after(node, "("), [(How.ITERATES, _after(node, "in"))])
 
@@ -157,9 +153,7 @@ SYNTAX = Syntax(
         "user_type": _type,
         "call_expression constructor_invocation": _call,
         "annotation": _annotation,
-        "index_expression": lambda _, node: Form(
-            Shape.INDEX, None, node.children[0], forms.keyed(children(node)[1:])
-        ),
+        "index_expression": common.index,
         "string_literal multiline_string_literal": _string,
         "string_content": _dollar,
         "character_literal": forms.character,
@@ -174,7 +168,7 @@ SYNTAX = Syntax(
         "collection_literal": forms.items(),
         "function_declaration secondary_constructor anonymous_function getter lambda_literal": _function,
         "property_declaration class_parameter": _property,
-        "assignment": _assignment,
+        "assignment": common.assignment,
         "for_statement": _loop,
     },
     classes="class_declaration object_declaration companion_object object_literal",

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from codeintel.resources import forms
 from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import SPREAD, Form, How, Part, Shape, Syntax, children
+from codeintel.resources.syntax import common
 
 _SPREADS = "list_splat dictionary_splat"
 
@@ -48,7 +49,7 @@ SYNTAX = Syntax(
         "string": forms.string("string_content", "interpolation"),
         "integer true false": forms.literal,
         "none": forms.shaped(Shape.NOTHING),
-        "concatenated_string": lambda _, node: Form(Shape.SUM, parts=forms.keyed(children(node))),
+        "concatenated_string": common.adjacent_strings,
         "binary_operator": forms.operator({"+": Shape.SUM, "%": Shape.FORMAT}),
         "boolean_operator": forms.shaped(Shape.EITHER, parts="left right"),
         "conditional_expression": _conditional,

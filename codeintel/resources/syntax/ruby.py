@@ -8,6 +8,7 @@ from codeintel.languages.words import words
 from codeintel.resources import forms
 from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import OTHER, SPREAD, Form, How, Part, Shape, Syntax, children
+from codeintel.resources.syntax import common
 
 BLOCK: Final = "&"
 
@@ -151,7 +152,7 @@ SYNTAX = Syntax(
         "simple_symbol": lambda file, node: Form(Shape.TEXT, parts=[(None, file.text(node)[1:])]),
         "integer true false": forms.literal,
         "nil return": forms.shaped(Shape.NOTHING),
-        "chained_string": lambda _, node: Form(Shape.SUM, parts=forms.keyed(children(node))),
+        "chained_string": common.adjacent_strings,
         "binary": _binary,
         "if unless elsif conditional": forms.shaped(Shape.EITHER, parts="consequence alternative"),
         "if_modifier unless_modifier when in_clause": forms.shaped(Shape.EITHER, parts="body"),

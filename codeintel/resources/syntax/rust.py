@@ -5,10 +5,7 @@ from tree_sitter import Node
 from codeintel.resources import forms
 from codeintel.resources.files import SourceFile
 from codeintel.resources.forms import Form, How, Part, Shape, Syntax, children
-
-
-def _call(file: SourceFile, node: Node) -> Form:
-    return forms.call_of(file, node.children[0], forms.keyed(children(node.child_by_field_name("arguments"))))
+from codeintel.resources.syntax import common
 
 
 def _tokens(tree: Node) -> list[Part]:
@@ -56,11 +53,9 @@ SYNTAX = Syntax(
         "self": forms.shaped(Shape.SELF),
         "field_expression": forms.shaped(Shape.MEMBER, "field", "value"),
         "scoped_identifier": forms.shaped(Shape.MEMBER, "name", "path"),
-        "call_expression": _call,
+        "call_expression": common.call,
         "macro_invocation": _macro,
-        "index_expression": lambda _, node: Form(
-            Shape.INDEX, None, node.children[0], forms.keyed(children(node)[1:])
-        ),
+        "index_expression": common.index,
         "string_literal raw_string_literal": forms.string("string_content escape_sequence"),
         "integer_literal boolean_literal": forms.literal,
         "binary_expression": forms.operator({"+": Shape.SUM}),
