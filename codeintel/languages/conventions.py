@@ -43,6 +43,17 @@ class Repository:
         """Top-level code included. Reading them all is slow, so a quick query must not."""
         return {symbol.node: symbol for symbol in self._all_symbols() if symbol.language == self.language}
 
+    def marks(self, kind: int) -> list[NodeMark]:
+        return [mark for mark in self.graph.marks(kind) if mark.node in self.symbols]
+
+    def texts_on(self, node: int, kind: int) -> list[str]:
+        """Of its marks of one kind."""
+        return [mark.text for mark in self.graph.marks_on([node]) if mark.kind == kind]
+
+    def signed(self, text: str) -> list[Symbol]:
+        """Those that have this sign."""
+        return [self.symbols[mark.node] for mark in self.signs(text)]
+
     def signs(self, text: str) -> list[NodeMark]:
         """Where the reader left this `Mark.SIGN`."""
         return self._signs.get(text, [])
@@ -50,9 +61,8 @@ class Repository:
     @cached_property
     def _signs(self) -> dict[str, list[NodeMark]]:
         found: dict[str, list[NodeMark]] = {}
-        for mark in self.graph.marks(Mark.SIGN):
-            if mark.node in self.symbols:
-                found.setdefault(mark.text, []).append(mark)
+        for mark in self.marks(Mark.SIGN):
+            found.setdefault(mark.text, []).append(mark)
         return found
 
     @cached_property
@@ -181,7 +191,8 @@ class Conventions:
 
         If unused, they and their visible members are uncertain. An application has none.
         """
-        return ()
+        symbols = (each for path in self.library_files(repository) for each in repository.top_level(path))
+        return [each for each in symbols if self.is_visible(each) and not each.in_test_file]
 
     def is_visible(self, member: Symbol) -> bool:
         """Whether code outside the repository that holds a class can use this member of it."""

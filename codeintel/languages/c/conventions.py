@@ -28,7 +28,7 @@ class _Survey:
         self.symbols = repository.symbols
         self.text = repository.text
         self.graph = repository.graph
-        self.patterns = {mark.text for mark in self.graph.marks(Mark.DYNAMIC) if mark.node in self.symbols}
+        self.patterns = {mark.text for mark in repository.marks(Mark.DYNAMIC)}
         self.builds_a_library = cache(self._builds_a_library)
         self.mentions = lru_cache(maxsize=1)(self._mentions)  # symbols are judged file by file
 
@@ -138,7 +138,7 @@ class CConventions(Conventions):
             return (
                 "gives the enumerators after it their values" if is_enumerator else "runs without being named"
             )
-        signs = [mark.text for mark in repository.graph.marks_on([symbol.node]) if mark.kind == Mark.SIGN]
+        signs = repository.texts_on(symbol.node, Mark.SIGN)
         is_macro = symbol.kind == Kind.MACRO
         if is_macro and names.is_header(symbol.path) and names.TAKES_ARGUMENTS not in signs:
             return "may configure code outside the repository"

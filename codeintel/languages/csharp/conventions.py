@@ -22,8 +22,7 @@ _NEVER_SOUGHT = re.compile(
 class CSharpConventions(Conventions):
     def library_files(self, repository: Repository) -> Iterable[str]:
         projects = Projects(repository.project_texts)
-        loaders = [repository.symbols[sign.node] for sign in repository.signs(names.LOADS)]
-        hosts_plugins = any(not each.in_test_file for each in loaders)
+        hosts_plugins = any(not each.in_test_file for each in repository.signed(names.LOADS))
 
         def is_application(path: str) -> bool:
             if hosts_plugins:
@@ -32,14 +31,6 @@ class CSharpConventions(Conventions):
             return repository.has_main if home is None else home in projects.unpublished
 
         return [path for path in repository.files if not is_application(path)]
-
-    def public_names(self, repository: Repository) -> Iterable[Symbol]:
-        return [
-            symbol
-            for path in self.library_files(repository)
-            for symbol in repository.top_level(path)
-            if symbol.flags & Flag.EXPORTED and not symbol.in_test_file
-        ]
 
     def is_visible(self, member: Symbol) -> bool:
         return bool(member.flags & Flag.EXPORTED)
@@ -60,8 +51,7 @@ class CSharpConventions(Conventions):
         return found[found.lastindex or 0] if found else None
 
     def generated_into(self, repository: Repository, class_: Symbol) -> list[Symbol]:
-        marks = repository.graph.marks_on([class_.node])
-        is_partial = any(mark.kind == Mark.SIGN and mark.text == names.PARTIAL for mark in marks)
+        is_partial = names.PARTIAL in repository.texts_on(class_.node, Mark.SIGN)
         namesakes = repository.graph.named(class_.name) if is_partial else ()
         return [each for each in namesakes if each.qualname == class_.qualname]
 
@@ -90,9 +80,7 @@ class CSharpConventions(Conventions):
             if not _NEVER_SOUGHT.fullmatch(base.rpartition(".")[2]):
                 named = "its unknown base" if base == "?" else base
                 return f"never named, but a framework may look for what derives from {named}"
-        scanner = min(
-            (repository.symbols[sign.node].path for sign in repository.signs(names.SCANS)), default=""
-        )
+        scanner = min((each.path for each in repository.signed(names.SCANS)), default="")
         if scanner and repository.graph.edges_from([class_.node], [EdgeKind.INHERITS]):
             return f"never named, but {scanner} goes through the types of an assembly"
         return None

@@ -43,7 +43,7 @@ def _may_be_plugin(repository: Repository, symbol: Symbol) -> bool:
 
 @lru_cache(maxsize=1)
 def _plugin_imports(repository: Repository) -> list[NodeMark]:
-    marks = [mark for mark in repository.graph.marks(Mark.FOREIGN_IMPORT) if mark.node in repository.symbols]
+    marks = repository.marks(Mark.FOREIGN_IMPORT)
     return [mark for mark in marks if mark.text.rpartition("/")[2].startswith("plugin")]
 
 

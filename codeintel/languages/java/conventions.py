@@ -29,14 +29,6 @@ class JavaConventions(Conventions):
 
         return [path for path in repository.files if not is_application(PurePosixPath(path).parent)]
 
-    def public_names(self, repository: Repository) -> Iterable[Symbol]:
-        return [
-            symbol
-            for path in self.library_files(repository)
-            for symbol in repository.top_level(path)
-            if symbol.flags & Flag.EXPORTED and not symbol.in_test_file
-        ]
-
     def is_visible(self, member: Symbol) -> bool:
         return bool(member.flags & Flag.EXPORTED)
 

@@ -1,5 +1,6 @@
 """Kotlin's API is as Java's, but public by default, and closed to overriding unless it says `open`."""
 
+from codeintel.languages.api import NEVER
 from codeintel.languages.java.api import JavaApi
 from codeintel.languages.words import words
 
@@ -12,7 +13,7 @@ class KotlinApi(JavaApi):
     restricting = ("sealed", "protected", "suspend")
     permitting = ("open", "var", "data", "operator", "infix", "const", "suspend")
     top_types = words("Any")
-    made_from_fields = r"(?!)"
+    made_from_fields = NEVER
 
 
 RULES = KotlinApi()

@@ -56,9 +56,6 @@ class PhpConventions(Conventions):
 
         return [path for path, file in repository.files.items() if not file.is_test and is_public(path)]
 
-    def public_names(self, repository: Repository) -> Iterable[Symbol]:
-        return [symbol for path in self.library_files(repository) for symbol in repository.top_level(path)]
-
     def possible_use(self, repository: Repository, symbol: Symbol) -> str | None:
         survey = _survey(repository)
         owner = repository.symbols.get(symbol.parent)
@@ -118,10 +115,9 @@ class _Survey:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         self.signs: dict[str, set[str]] = {}  # the names that each is about
-        for mark in repository.graph.marks(Mark.SIGN):
-            if mark.node in repository.symbols:
-                sign, *words = mark.text.split()
-                self.signs.setdefault(sign, set()).update(words)
+        for mark in repository.marks(Mark.SIGN):
+            sign, *words = mark.text.split()
+            self.signs.setdefault(sign, set()).update(words)
         self.called: dict[str, set[str]] = {}  # by a method's name in lower case, how calls spell it
         for name in self.signs.get(names.CALLS, ()):
             self.called.setdefault(name.lower(), set()).add(name)

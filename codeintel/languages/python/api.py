@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator
 from codeintel.languages.api import NEVER, Access, ApiRules, Root, Side
 from codeintel.languages.conventions import nearest
 from codeintel.languages.python.names import CLOSED_ALL, EXPORT, STARS, Sign
-from codeintel.languages.python.package_dirs import package_dirs
+from codeintel.languages.python.package_dirs import MANIFESTS, package_dirs
 from codeintel.languages.words import words
 from codeintel.linking.values import MODULE, UNKNOWN_VALUE, Value
 from codeintel.linking.world import Unit
@@ -22,7 +22,6 @@ from codeintel_graphstore.model import Flag, Kind, file_of, is_module
 from codeintel_graphstore.usage import importers_of
 from codeintel_graphstore.walks import closure
 
-_MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py")
 _USUAL_ROOTS = ("src", "lib", "python")
 _CHORE = re.compile(
     rb"\s*(for|with|except) |\s*\w+\s*(:[^=\n]+)?=\s*[\w.]*\b(TypeVar(Tuple)?|ParamSpec|get_?[lL]ogger)\("
@@ -85,7 +84,7 @@ class PythonApi(ApiRules):
                 yield Root(name, unit.definitions[0])
 
     def project_of(self, side: Side, path: str) -> str:
-        folders = (folder for name in _MANIFESTS for folder in side.repository.project_files(name))
+        folders = (folder for name in MANIFESTS for folder in side.repository.project_files(name))
         return nearest(path, folders) or ""
 
     def module_names(self, side: Side, module: Definition) -> dict[str, int]:
@@ -166,7 +165,7 @@ class PythonApi(ApiRules):
 def _homes(side: Side) -> dict[str, str]:
     """The folders that imports start from, each with the package that it stands for, if any."""
     homes: dict[str, str] = {}
-    for manifest in _MANIFESTS:
+    for manifest in MANIFESTS:
         for folder, text in side.repository.project_files(manifest).items():
             roots = (join_path(folder, each) for each in _USUAL_ROOTS)
             homes |= {root: "" for root in roots if f"{root}/__init__.py" not in side.repository.files}

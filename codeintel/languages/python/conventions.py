@@ -86,7 +86,7 @@ class PythonConventions(Conventions):
 
 
 def _files_with(repository: Repository, sign: str) -> set[str]:
-    return {repository.symbols[mark.node].path for mark in repository.signs(sign)}
+    return {each.path for each in repository.signed(sign)}
 
 
 @lru_cache(maxsize=1)
@@ -112,9 +112,8 @@ def _named(repository: Repository, path: str, name: str) -> list[Symbol]:
 def _lists_of_exports(repository: Repository) -> dict[int, set[int]]:
     """By module, the lines on which `__all__` is given a name."""
     lines: dict[int, set[int]] = {}
-    for mark in repository.graph.marks(Mark.EXPORT):
-        if mark.node in repository.symbols:
-            lines.setdefault(mark.node, set()).add(mark.line)
+    for mark in repository.marks(Mark.EXPORT):
+        lines.setdefault(mark.node, set()).add(mark.line)
     return lines
 
 

@@ -8,6 +8,7 @@ from typing import Any, Final
 from codeintel.languages.manifests import parsed, strings_in, table
 from codeintel.languages.python.pytest_settings import FILES, options_in
 
+MANIFESTS: Final = ("pyproject.toml", "setup.cfg", "setup.py")
 # The keys under `tool` that name folders of top-level packages.
 _ROOTS: Final = (
     "setuptools.packages.find.where",

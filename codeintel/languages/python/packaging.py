@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from codeintel.languages.conventions import Repository
 from codeintel.languages.manifests import parsed, strings_in, table
-from codeintel.languages.python.package_dirs import package_dirs
+from codeintel.languages.python.package_dirs import MANIFESTS, package_dirs
 from codeintel.model.paths import join_path
 
 _OBJECT_REFERENCE = re.compile(r"([A-Za-z_][\w.]*)\s*:\s*([A-Za-z_][\w.]*)")
@@ -40,7 +40,7 @@ def distributions(repository: Repository) -> dict[str, Distribution]:
         distribution = found.setdefault(folder, Distribution())
         distribution.has_scripts |= _SCRIPTS_IN_SETUP.search(text) is not None
         distribution.entry_points += _OBJECT_REFERENCE.findall(text)
-    for manifest in ("pyproject.toml", "setup.cfg", "setup.py"):
+    for manifest in MANIFESTS:
         for folder, text in repository.project_files(manifest).items():
             if folder in found:
                 _add_moved_entry_points(found[folder], package_dirs(manifest, text))

@@ -41,7 +41,7 @@ def _with_sign(repository: Repository, sign: str) -> set[int]:
 
 
 def _names_after(repository: Repository, node: int, sign: str) -> list[str]:
-    texts = [mark.text for mark in repository.graph.marks_on([node]) if mark.kind == Mark.SIGN]
+    texts = repository.texts_on(node, Mark.SIGN)
     return [name for text in texts if text.startswith(sign) for name in text.removeprefix(sign).split()]
 
 
@@ -124,9 +124,7 @@ def _use_by_maker(repository: Repository, class_: Symbol) -> str | None:
     """A metaclass or a class decorator that was not read can use any member, as a base can."""
     lineage = (class_, *_ancestors(repository, class_))
     makers = [name for each in lineage for name in _names_after(repository, each.node, Sign.MADE_BY)]
-    decorators = [
-        mark.text for mark in repository.graph.marks_on([class_.node]) if mark.kind == Mark.DECORATOR
-    ]
+    decorators = repository.texts_on(class_.node, Mark.DECORATOR)
     makers += [each for each in decorators if not (_is_familiar(each) or each.startswith(_NO_PRIVATE_HOOKS))]
     unread = (each for each in makers if not repository.graph.named(each.rpartition(".")[2]))
     return next((f"{each.removeprefix('?.')}, which is given its class, may use it" for each in unread), None)

@@ -11,7 +11,7 @@ from itertools import pairwise
 from tree_sitter import Language as Grammar
 from tree_sitter import Tree
 
-from codeintel.languages.parsing import blank, broken_nodes, parse
+from codeintel.languages.parsing import blank, damage, parse
 
 # Each try is a parse of one definition; these bound the work on a file that is mostly rubble.
 MAX_LINES_TRIED = 150
@@ -75,7 +75,7 @@ def parse_tolerantly(grammar: Grammar, data: bytes) -> tuple[Tree, bytes, list[t
             budget -= 1
     mended = b"\n".join(repaired)
     second = parse(grammar, mended)
-    if _broken_bytes(second) > _broken_bytes(tree):
+    if damage(second.root_node) > damage(tree.root_node):
         return tree, data, []
     pairs = enumerate(zip(lines, repaired, strict=True), 1)
     return second, mended, [(line, old.decode()) for line, (old, new) in pairs if old != new]
@@ -94,10 +94,6 @@ def _without_bare_stars(data: bytes) -> bytes:
         elif found.start() in stars and opened[-1] in (b"", b"["):
             repaired[found.start()] = ord("~")
     return bytes(repaired)
-
-
-def _broken_bytes(tree: Tree) -> int:
-    return sum(node.end_byte - node.start_byte + 1 for node in broken_nodes(tree.root_node))
 
 
 def _indent(line: bytes) -> int:

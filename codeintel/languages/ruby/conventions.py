@@ -75,9 +75,9 @@ class _Survey:
             return "never named, but it is the namespace of other classes"
         if self.repository.has_bases(class_.node):
             return "never named, but what it inherits from may keep a list of its subclasses"
-        if any(not each.in_test_file for each in self._signed(names.FINDS_CONSTANTS)):
+        if any(not each.in_test_file for each in self.repository.signed(names.FINDS_CONSTANTS)):
             return "never named, but the project looks up constants by computed names"
-        if class_ in self._signed(names.RUNS_CODE):
+        if class_ in self.repository.signed(names.RUNS_CODE):
             return "never named, but its body runs code, which may register it"
         return None
 
@@ -90,7 +90,7 @@ class _Survey:
         if self.repository.signs(names.COMPUTES_ENDING + method.name[-1]):
             return f"never called, but the project computes names that end in {method.name[-1]}"
         if owner is None or owner.kind != Kind.CLASS:
-            is_mixed = any(each.path == method.path for each in self._signed(names.MIXES_IN))
+            is_mixed = any(each.path == method.path for each in self.repository.signed(names.MIXES_IN))
             return "never called, but a module that its file includes may call it" if is_mixed else None
         if not method.flags & Flag.PRIVATE and self._runs_blocks(owner):
             return f"never called, but {owner.name} runs blocks, which may be written elsewhere"
@@ -100,9 +100,6 @@ class _Survey:
         if owner.flags & Flag.ABSTRACT and not method.flags & Flag.CLASS_BOUND and len(family) == 1:
             return f"never called, but {owner.name} may be mixed in at run time"
         return None
-
-    def _signed(self, sign: str) -> set[Symbol]:
-        return {self.repository.symbols[mark.node] for mark in self.repository.signs(sign)}
 
     def _runs_blocks(self, class_: Symbol) -> bool:
         return any(

@@ -13,7 +13,7 @@ from codeintel.linking import members
 from codeintel.linking.values import MODULE, Value, join
 from codeintel.linking.world import Unit
 from codeintel.model import globs
-from codeintel.model.facts import Definition
+from codeintel.model.facts import Definition, Hidden
 from codeintel_graphstore.model import Flag, Kind
 from codeintel_graphstore.walks import closure
 
@@ -79,7 +79,7 @@ class TypeScriptApi(ApiRules):
             return [n for each in modules for tag, n, _ in evaluator.own_member(each, STARS) if tag == MODULE]
 
         whole = members.read(evaluator, evaluator.own_member(module.id, WHOLE))
-        objects = [node for _, node, _ in whole if node > 0 and evaluator.symbols[node].kind == "part"]
+        objects = [node for _, node, _ in whole if node > 0 and evaluator.symbols[node].kind == Hidden.PART]
         names = {"default"} if whole and not objects else set()
         for node in (*closure([module.id], starred), *objects):
             keys = (key.removeprefix(TYPE) for key in evaluator.symbols[node].members or ())

@@ -146,13 +146,13 @@ class TypeScriptConventions(Conventions):
         return jsx_factories(_packages(repository).resolver, self.project_of(repository, path))
 
     def loads_by_name(self, repository: Repository) -> bool:
-        return any(not repository.symbols[mark.node].in_test_file for mark in repository.signs(LOADS_BY_NAME))
+        return any(not each.in_test_file for each in repository.signed(LOADS_BY_NAME))
 
 
 @lru_cache(maxsize=1)
 def _strings(repository: Repository) -> dict[str, str]:
     """Each string that could be a name, with a file that holds it."""
-    marks = [mark for mark in repository.graph.marks(Mark.STRING) if mark.node in repository.symbols]
+    marks = repository.marks(Mark.STRING)
     found = sorted(((repository.symbols[mark.node].path, mark.text) for mark in marks), reverse=True)
     return {word: path for path, text in found for word in text.split()}
 
