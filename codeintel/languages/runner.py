@@ -72,6 +72,12 @@ class Runner:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.is_file = cache(lambda path: os.path.isfile(os.path.join(root, path)))
+        self.files_in = cache(self._list_files)
+
+    def _list_files(self, folder: str) -> list[str]:
+        """Their names, in order; none if the folder can't be read."""
+        _, _, names = next(os.walk(self.root / folder), ("", [], []))
+        return sorted(names)
 
     def read(self, path: str) -> bytes:
         """A file of the project; empty if it can't be read."""

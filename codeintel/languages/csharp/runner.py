@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
-from functools import cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from codeintel.languages.runner import Chosen, Launch, Runner
+from codeintel.model.paths import folders_up
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from pathlib import Path
 
 _CLASS: Final = re.compile(r"(?m)^[ \t]*(?:\[[^\n]*\][ \t]*)?(?:[a-z]+ +)*(?:class|record) +(\w+)")
 _PLATFORM: Final = re.compile(r'"runner"\s*:\s*"Microsoft\.Testing\.Platform"', re.IGNORECASE)
@@ -43,10 +41,6 @@ class Dotnet(Runner):
     command = "dotnet test"
     # With a filter that matches nothing the platform exits with 8.
     nothing = ("--help",)
-
-    def __init__(self, root: Path) -> None:
-        super().__init__(root)
-        self._listing = cache(self._list)
 
     def launch(self, path: str) -> Launch:
         """Each project on the platform is run alone, since the frameworks take different filters."""
@@ -89,17 +83,12 @@ class Dotnet(Runner):
             found.append(_Test(class_.rpartition(".")[2] or test, method if is_named else "", has_arguments))
         return found
 
-    def _list(self, folder: str) -> list[str]:
-        names = os.listdir(self.root / folder) if (self.root / folder).is_dir() else ()
-        return [posixpath.join(folder, name) for name in sorted(names)]
+    def _ending_in(self, folder: str, endings: tuple[str, ...]) -> list[str]:
+        return [posixpath.join(folder, name) for name in self.files_in(folder) if name.endswith(endings)]
 
     def _above(self, path: str, *endings: str) -> list[str]:
         """The files with such names in the path's folder and those around it, the nearest first."""
-        found: list[str] = []
-        while path:
-            path = posixpath.dirname(path)
-            found += (each for each in self._listing(path) if each.endswith(endings))
-        return found
+        return [each for at in folders_up(posixpath.dirname(path)) for each in self._ending_in(at, endings)]
 
     def _project(self, path: str) -> str:
         return next(iter(self._above(path, ".csproj")), "")
@@ -117,7 +106,7 @@ class Dotnet(Runner):
 
     def _is_built_from(self, folder: str, project: str) -> bool:
         """Without a path, `dotnet` takes the folder's solution or project, if there is only one."""
-        built = [each for each in self._listing(folder) if each.endswith(_BUILT)]
+        built = self._ending_in(folder, _BUILT)
         name = re.escape(posixpath.basename(project))
         return len(built) == 1 and (
             built == [project] or bool(re.search(rf'["\\/]{name}"', self.read_text(built[0])))

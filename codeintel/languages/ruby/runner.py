@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 from codeintel.languages.runner import NO_SUCH_TEST, Chosen, Launch, Runner
 from codeintel.model import globs
-from codeintel.model.paths import folders_up
 
 _PROJECT_FILES = ("Gemfile", ".rspec", "bin/rails", "spec/spec_helper.rb", "test/test_helper.rb")
 
@@ -20,9 +19,7 @@ class _Ruby(Runner):
         return path.endswith(("_spec.rb", "_test.rb"))
 
     def launch(self, path: str) -> Launch:
-        folders = folders_up(posixpath.dirname(path))
-        projects = (f for f in folders if any((self.root / f / name).is_file() for name in _PROJECT_FILES))
-        return Launch(next(projects, ""))
+        return Launch(self.nearest_folder(_PROJECT_FILES, path) or "")
 
     def loads(self, path: str) -> bool:
         return re.search(r"(^|/)(spec|test)/(support/|factories)", path) is not None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 from functools import cache
@@ -75,7 +74,7 @@ class Cargo(Runner):
     def _read_modules(self, folder: str) -> dict[str, tuple[str, re.Match[str]]]:
         """For each file that this folder's files declare as a module, the one that does, and how."""
         found = {}
-        for name in sorted(os.listdir(self.root / folder)) if (self.root / folder).is_dir() else ():
+        for name in self.files_in(folder):
             parent = posixpath.join(folder, name)
             for line in _MODULE_FILE.finditer(self.read_text(parent)) if name.endswith(".rs") else ():
                 homes = (".", name.removesuffix(".rs"))

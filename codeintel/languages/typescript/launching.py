@@ -1,8 +1,8 @@
 """Where a test runner is started and with which options, by the settings and scripts round a test."""
 
-import os
 import posixpath
 import re
+from functools import cache
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import ClassVar, Final
@@ -28,9 +28,8 @@ class ConfiguredRunner(Runner):
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
-        self._suites: dict[str, list[Suite]] = {}
-        self._listed: dict[str, list[str]] = {}
-        self._manifests: dict[str, str] = {}
+        self._suites_in = cache(self._read_suites)
+        self._manifest = cache(lambda folder: self.read_text(join_path(folder, "package.json")))
 
     def launch(self, path: str) -> Launch:
         suites = self._suites_around(path)
@@ -41,16 +40,6 @@ class ConfiguredRunner(Runner):
         suites = self._suites_around(path)
         is_taken = not suites or any(each.takes(path) for each in suites)
         return "" if is_taken else f"the settings of {self.name} exclude them"
-
-    def _files_in(self, folder: str) -> list[str]:
-        if folder not in self._listed:
-            self._listed[folder] = sorted(next(os.walk(self.root / folder), ("", [], []))[2])
-        return self._listed[folder]
-
-    def _manifest(self, folder: str) -> str:
-        if folder not in self._manifests:
-            self._manifests[folder] = self.read_text(join_path(folder, "package.json"))
-        return self._manifests[folder]
 
     def _installed_for(self, path: str) -> str:
         """The outermost package that depends on it, since npx looks only upward."""
@@ -69,11 +58,6 @@ class ConfiguredRunner(Runner):
         listing = (suites for suites in found[1:] if suites[0].lists(found[0][0].folder))
         return next(listing, found[0] if found else [])
 
-    def _suites_in(self, folder: str) -> list[Suite]:
-        if folder not in self._suites:
-            self._suites[folder] = self._read_suites(folder)
-        return self._suites[folder]
-
     def _read_suites(self, folder: str) -> list[Suite]:
         """One for each set of options that the package's scripts give it, those of `test` first."""
         manifest = self._manifest(folder)
@@ -85,7 +69,7 @@ class ConfiguredRunner(Runner):
             if re.search(self.in_script, f" {step} ")
         ]
         found = sorted(
-            (name for name in self._files_in(folder) if re.fullmatch(self.settings_file, name)),
+            (name for name in self.files_in(folder) if re.fullmatch(self.settings_file, name)),
             key=_precedence,
         )
         if (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 from functools import cache, cached_property
@@ -46,23 +45,18 @@ class _JavaScript(ConfiguredRunner):
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
-        self._default: dict[str, str] = {}  # by folder: the name of a runner
-        self._preloaded: dict[str, set[str]] = {}
+        self._default_in = cache(self._find_default)
+        self._preloaded = cache(self._named_by_settings)
         self._has_test_script = cache(lambda folder: re.search(_TEST_SCRIPT, self._manifest(folder)))
 
     def preloads(self, path: str) -> bool:
         stem = _EXTENSION.sub("", path)
-        for folder in folders_up(posixpath.dirname(path)):
-            if folder not in self._preloaded:
-                self._preloaded[folder] = self._named_by_settings(folder or ".")
-            if stem in self._preloaded[folder]:
-                return True
-        return False
+        return any(stem in self._preloaded(folder or ".") for folder in folders_up(posixpath.dirname(path)))
 
     def _named_by_settings(self, folder: str) -> set[str]:
         """The files, without their extensions, that the settings in a folder have run first."""
         values: list[str] = []
-        for name in filter(_SETTINGS.fullmatch, self._files_in(folder)):
+        for name in filter(_SETTINGS.fullmatch, self.files_in(folder)):
             text = self.read_text(f"{folder}/{name}")
             # Mocha's own file holds little else, and may be YAML.
             values += [text] if name.startswith(".mocharc") else _PRELOADED.findall(text)
@@ -96,17 +90,13 @@ class _JavaScript(ConfiguredRunner):
     def _playwright(self) -> Playwright:
         return Playwright(self.root)
 
-    def _default_in(self, folder: str) -> str:
-        if folder not in self._default:
-            manifest = self._manifest(folder)
-            named = [
-                runner.name for runner in RUNNERS if manifest and re.search(runner.in_manifest, manifest)
-            ]
-            if not named and os.path.isfile(self.root / folder / "deno.json"):
-                named = [Deno.name]
-            above = posixpath.dirname(folder)
-            self._default[folder] = named[0] if named else self._default_in(above) if folder else ""
-        return self._default[folder]
+    def _find_default(self, folder: str) -> str:
+        """The name of the runner that the nearest manifest names, if any does."""
+        manifest = self._manifest(folder)
+        named = [runner.name for runner in RUNNERS if manifest and re.search(runner.in_manifest, manifest)]
+        if not named and self.is_file(posixpath.join(folder, "deno.json")):
+            named = [Deno.name]
+        return named[0] if named else self._default_in(posixpath.dirname(folder)) if folder else ""
 
     def collects(self, path: str) -> bool:
         """Those that the extractor saw declare tests are known already; others may do so through a helper."""
