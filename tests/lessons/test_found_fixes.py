@@ -1,7 +1,10 @@
 """Past fixes, read from real git history."""
 
 import json
+import os
 import random
+import subprocess
+import sys
 from datetime import date
 
 import pytest
@@ -371,3 +374,14 @@ def test_a_commit_that_only_adds_files_is_no_fix(repository):
     project = repository({"a.py": ""})
     commit(project.root, "Correct way to parse an empty header", {"mail.py": AFTER})
     assert project.impact("parse_header").lessons == []
+
+
+def test_the_keys_of_a_hunk_are_the_same_in_every_process():
+    script = (
+        "from codeintel.lessons.found.code import Hunk\n"
+        "added = [b'total+=price_of_the_item_number(%d)' % n for n in range(10, 40)]\n"
+        "print(sorted(Hunk([], [], added, []).keys()))"
+    )
+    command = [sys.executable, "-c", script]
+    keys = {subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "123"}
+    assert len(keys) == 1

@@ -43,7 +43,8 @@ class Hunk(NamedTuple):
         """By which it is found in a file of another name."""
         around = nlargest(2, self.above + self.below, key=len)
         runs = nlargest(2, _short_runs([*self.above, *self.added, *self.below]), key=len)
-        return _hashed([*nlargest(_PIVOTS, self.own, key=len), *around, *runs])
+        own = nlargest(_PIVOTS, sorted(self.own), key=len)  # sorted, so that ties fall alike in every process
+        return _hashed([*own, *around, *runs])
 
 
 class Match(NamedTuple):
