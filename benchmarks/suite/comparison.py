@@ -32,7 +32,7 @@ def _seconds(value: float) -> str:
 _share = "{:.1%}".format
 WALL = Measure("Time", itemgetter("wall"), _seconds)
 _CPU = Measure("CPU time", itemgetter("cpu"), _seconds)
-_FIRST = Measure("Time when first asked", lambda figures: figures.get("first", figures["wall"]), _seconds)
+_FIRST = Measure("Time when first asked", lambda f: f["first" if "first" in f else "wall"], _seconds)
 _MEMORY = Measure("Peak memory", itemgetter("mb"), "{:,} MB".format)
 _SIZE = Measure("Size of the index", itemgetter("index_mb"), lambda value: f"{number(value)} MB")
 _PRECISION = Measure("Precision", lambda f: precision_and_recall(f)[0], _share, more_is_better=True)
