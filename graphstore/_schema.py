@@ -7,6 +7,7 @@ from codeintel_graphstore.model import EdgeKind, Flag, Mark
 IS_SOURCE: Final = "language IS NOT NULL AND state != 'skipped'"  # of a row in `files`
 IS_RESOURCE: Final = f"flags & {Flag.RESOURCE}"  # in `nodes`
 IS_TEST: Final = f"flags & {Flag.TEST}"  # in `nodes`
+IS_IMPORT: Final = f"(kind = {Mark.FOREIGN_IMPORT} OR kind = {Mark.OPENED})"  # in `marks`
 IS_WIRED: Final = f"kind >= {EdgeKind.WIRED}"  # in `edges` and `unresolved`
 
 TABLES: Final = """
@@ -113,7 +114,7 @@ CREATE TABLE questions (provider INTEGER NOT NULL, consumer INTEGER NOT NULL, as
 # But those that take few rows are made before their tables are filled.
 LINKER_INDEXES: Final = f"""
 CREATE INDEX provides_by_key ON provides (key, tag, position);
-CREATE INDEX foreign_imports ON marks (kind) WHERE kind = {Mark.FOREIGN_IMPORT};
+CREATE INDEX foreign_imports ON marks (kind) WHERE {IS_IMPORT};
 CREATE INDEX wired_edges ON edges (kind, confidence) WHERE {IS_WIRED};
 CREATE INDEX wired_unresolved ON unresolved (kind) WHERE {IS_WIRED};
 """

@@ -223,6 +223,9 @@ class Graph:
                     WHERE n.kind IN {_EACH}"""
         return dict(self._connection.execute(query, (_packed(sorted(nodes)), _packed(kinds))))
 
+    def count_files(self) -> int:
+        return int(self._connection.execute("SELECT count(*) FROM files").fetchone()[0])
+
     def count_named(self, names: Iterable[str]) -> dict[str, int]:
         query = f"SELECT name, count(*) FROM nodes WHERE name IN {_EACH} GROUP BY name"
         return dict(self._connection.execute(query, (_packed(names),)))

@@ -160,6 +160,7 @@ class Mark:
     )
     EXTENSION: Final = 17  # a member that is called without its class being named
     BLOCKS: Final = 18  # on a module: its tests that are callbacks, as `model/blocks.py` encodes them
+    OPENED: Final = 19  # on a module: a JVM package or class, ours or not, of which it imports every name
     DOUBT: Final = 30  # on a package: why its edges may not be all of its uses
 
 

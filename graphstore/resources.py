@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence, Set
 from typing import Any, Final, NamedTuple
 
 from codeintel_graphstore._connections import insert_rows
-from codeintel_graphstore._schema import IS_RESOURCE, IS_WIRED
+from codeintel_graphstore._schema import IS_IMPORT, IS_RESOURCE, IS_WIRED
 from codeintel_graphstore.graph import Graph
-from codeintel_graphstore.model import SLOT_BITS, EdgeKind, Flag, Mark, file_of, module_of, node_range
+from codeintel_graphstore.model import SLOT_BITS, EdgeKind, Flag, file_of, module_of, node_range
 
 _EACH: Final = "(SELECT value FROM json_each(?))"
 
@@ -34,10 +34,16 @@ class ResourceStore:
     # What a scan reads
 
     def foreign_imports(self) -> set[tuple[str, str]]:
-        """Each language, with what its code imports from outside the repository."""
+        """Each language, with what its code imports from outside the repository, or by a wildcard."""
         query = f"""SELECT DISTINCT language, marks.text FROM marks INDEXED BY foreign_imports
-                    CROSS JOIN files ON id = node >> {SLOT_BITS} WHERE kind = {Mark.FOREIGN_IMPORT}"""
+                    CROSS JOIN files ON id = node >> {SLOT_BITS} WHERE {IS_IMPORT}"""
         return set(self._connection.execute(query))
+
+    def importers_of(self, beginnings: Iterable[str]) -> set[int]:
+        """The files that import something from outside the repository whose name begins so."""
+        query = f"""SELECT node >> {SLOT_BITS} FROM marks INDEXED BY foreign_imports
+                    WHERE {IS_IMPORT} AND instr(text, ?) = 1"""
+        return {file for each in beginnings for (file,) in self._connection.execute(query, (each,))}
 
     def marks_in(self, file: int, kind: int) -> list[tuple[int, str]]:
         query = "SELECT node, text FROM marks WHERE node BETWEEN ? AND ? AND +kind = ?"

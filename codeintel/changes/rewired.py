@@ -33,8 +33,11 @@ def rewired_files(diff: Diff, changes: CodeChanges, after: SymbolTable) -> Itera
         own, (lost, gained) = file_of(edits[file.path][0][1].node), _names(file)
         # A name may be a constant in another file than its declaration.
         has_values = (lost or gained) and any(each.kind not in Kind.CALLABLE for _, each in edits[file.path])
+        edits_imports = any(change.rebound for change, _ in edits[file.path])
         if (
             lost & unmet  # a declaration that went has left no finding
+            # If the last web framework's import went with it, requests are no longer looked for.
+            or (lost and edits_imports and not graph.resources([Kind.ROUTE]))
             or any(_declares(*edit, declarations(own)) for edit in edits[file.path])
             or (
                 has_values

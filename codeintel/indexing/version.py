@@ -27,7 +27,7 @@ _PARTS: Final = {
     r"languages/(?:\w+/)?(?:api|guards|runner)\.py|graphstore/(?:radius|usage|totals)\.py": None,
     r"linking/(?:frame|keys|language|values)\.py|\w+/document/": WHOLE,
     r"frameworks/(\w+)/resources/": LINKS,
-    r"linking/|resources/|indexing/resources\.py": LINKS,
+    r"linking/|resources/|indexing/(?:descriptions|resources)\.py": LINKS,
     r"(?:languages|frameworks)/(\w+)/": FACTS,
 }
 

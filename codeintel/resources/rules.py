@@ -50,6 +50,8 @@ class Calls(Data, frozen=True):
     in_tests: bool | None = None  # True is only in test code, and False is only outside it
     value: Callable[[Expression], Iterable[str]] | None = None  # the text that such a call gives
     may_wrap: bool = False  # what is called may be a variable that holds a wrapper, which then counts instead
+    # It finds only uses of models, so a file that can't lead to one is passed over. For very common names.
+    of_models: bool = False
 
 
 class Reads(Calls, frozen=True):
@@ -99,7 +101,7 @@ class Description(Data, frozen=True):
     files: str = ""  # endings of the paths of indexed files
     packages: str = ""  # dependencies in a package.json, where the code may import nothing
     unless: str = ""  # such endings, which make it inactive
-    is_http_client: bool = False  # its rules pass over tests in a repository that serves no routes
+    is_http_client: bool = False  # its rules are left out in a repository that serves no routes
 
 
 def arguments_at(call: Expression, where: Where) -> list[Expression]:

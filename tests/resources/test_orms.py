@@ -271,3 +271,30 @@ def test_prisma_follows_relations_through_its_operators(app):
     assert names(found.users("column:teams.team_name")) == {"byTeam", "title"}
     assert names(found.users("column:player.name")) == {"withStars"}
     assert names(found.users("column:player.data")) == {"wipe"}
+
+
+def test_queries_are_followed_from_a_database_in_one_corner_of_a_repository(app):
+    unrelated = {f"other/m{n}.py": "def read(data):\n    return data.get('a').total\n" for n in range(40)}
+    shop = app(
+        unrelated
+        | {
+            "db.py": "from flask_sqlalchemy import SQLAlchemy\ndb = SQLAlchemy()\n",
+            "models.py": "from db import db\nclass Order(db.Model):\n    total = db.Column()\n",
+            "queries.py": "from models import Order\ndef orders():\n    return Order.query\n",
+            "relay.py": "from queries import orders\ndef some():\n    return orders()\n",
+            "far.py": "from relay import some\ndef reset():\n    some().update({'total': 0})\n",
+            "keeper.py": "import relay\nclass Keeper:\n    def open(self):\n        self.q = relay.some()\n",
+            "heir.py": (
+                "from keeper import Keeper\n"
+                "class Heir(Keeper):\n    def sort(self):\n        self.q.order_by('total')\n"
+            ),
+        }
+    )
+    users = {"far.py::reset", "heir.py::Heir.sort"}
+    assert users <= shop.users("models.py::Order.total")
+    relay = shop.project.root / "relay.py"
+    source = relay.read_text()
+    relay.write_text("def some():\n    return {}\n")
+    assert not users & shop.users("models.py::Order.total")
+    relay.write_text(source)
+    assert users <= shop.users("models.py::Order.total")

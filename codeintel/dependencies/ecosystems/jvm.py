@@ -17,6 +17,7 @@ from codeintel.dependencies.ecosystem import (
 from codeintel.languages.java.gradle import without_comments
 from codeintel.languages.manifests import parsed, parsed_xml, strings_in, table
 from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.model import Mark, file_of
 
 _SCOPES = {"test": Role.DEVELOPMENT, "runtime": Role.TOOL, "provided": Role.PEER, "import": Role.PIN}
 _IN_SCRIPT = re.compile(
@@ -70,8 +71,10 @@ class Jvm(Ecosystem):
         return usual, [group, last, *shorter, *below, f"*.{''.join(words)}", f"*.{'.'.join(words[:2])}"]
 
     def wildcard_imports(self, graph: Graph, text: Callable[[str], str]) -> dict[int, list[str]]:
-        files = (file for file in graph.files() if file.language in ("java", "kotlin"))
-        return {file.id: re.findall(r"import (?:static )?([\w.]+)\.\*", text(file.path)) for file in files}
+        opened: dict[int, list[str]] = {}
+        for mark in graph.marks(Mark.OPENED):
+            opened.setdefault(file_of(mark.node), []).append(mark.text)
+        return opened
 
 
 def _expanded(value: str, variables: Mapping[str, str]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Sequence
 from contextlib import nullcontext
 from datetime import date
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from codeintel.analysis.blocks import Edited, blocks_of
@@ -199,8 +200,8 @@ def _first_tests(
     tests: Listing[ReachingTest],
 ) -> list[FirstTest]:
     """By their paths alone, which is quick. For a diff, `Project` puts those of `tests` in their place."""
-    every = (node for level in levels for node in level.group.group_with(Trait.TEST).unordered())
-    reached = [node for node in every if node in strengths]
+    every = chain.from_iterable(level.group.group_with(Trait.TEST).unordered() for level in levels)
+    reached = list(filter(strengths.__contains__, every))
     # `tests` has the blocks of a file one by one.
     named = radius.group(reached, 0).without(blocks_of(graph, reached))
     strongest = sorted(named.nodes, key=lambda node: -strengths[node])[:FIRST_TESTS]

@@ -35,7 +35,9 @@ def _dotted(reader: ScopedReader, node: Node) -> str:
 def import_name(reader: ScopedReader, target: Node, name: str, node: Node) -> None:
     dotted = _dotted(reader, target)
     add_import(reader, name or dotted.rpartition(".")[2], dotted)
-    if name != WILDCARD:
+    if name == WILDCARD:
+        reader.mark(Mark.OPENED, dotted, node)
+    else:
         reader.use(reader.expression(Op.NAME, FULL + dotted), Use.IMPORT, node)
 
 
