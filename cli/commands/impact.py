@@ -82,7 +82,7 @@ def impact(
 
         for warning in report.warnings:
             warn(warning)
-        write(page.render(report, project=project))
+        write(page.render(answer.report, answer.subject, limit, project=project))
         return
     emit(view, report, format, root=project.root)
 

@@ -11,7 +11,17 @@ from typing import Final
 
 from codeintel_cli.console.terminal import neutralise
 
-_SHARED_SCRIPTS: Final = ("dom.js", "widgets.js", "shell.js", "chart.js")
+_SHARED_SCRIPTS: Final = (
+    "dom.js",
+    "wording.js",
+    "walk.js",
+    "widgets.js",
+    "search.js",
+    "history.js",
+    "keys.js",
+    "shell.js",
+    "chart.js",
+)
 
 
 def document(title: str, data: object, scripts: Sequence[str]) -> str:
@@ -19,16 +29,22 @@ def document(title: str, data: object, scripts: Sequence[str]) -> str:
 
     The result is ASCII, so that a shell which re-encodes what it redirects can't void the policy's hashes.
     """
-    style = _asset("page.css") + _asset("chart.css")
+    style = "".join(map(_asset, ("page.css", "panel.css", "chart.css")))
+    theme = _asset("theme.js")  # it comes before the data, so that a large page doesn't flash
     programs = [_asset(name) for name in (*_SHARED_SCRIPTS, *scripts)]
     return Template(_asset("page.html")).substitute(
         title=html.escape(neutralise(title)).encode("ascii", "xmlcharrefreplace").decode(),
-        policy=_policy(style, programs),
+        policy=_policy(style, [theme, *programs]),
         style=style,
+        theme=theme,
         # Without "<", no text can end the element or open a comment in it.
-        data=json.dumps(data, default=vars, separators=(",", ":")).replace("<", "\\u003c"),
+        data=json.dumps(data, default=fields_of, separators=(",", ":")).replace("<", "\\u003c"),
         scripts="\n".join(f"<script>{program}</script>" for program in programs),
     )
+
+
+def fields_of(result: object) -> dict[str, object]:
+    return {name: value for name, value in vars(result).items() if not name.startswith("_")}
 
 
 def _asset(name: str) -> str:

@@ -1,65 +1,79 @@
 """The page of a target, a diff or a what-if."""
 
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from codeintel import Project
-from codeintel.features.impact.evidence import Evidence, gather
+from codeintel.features.impact.evidence import gather
 from codeintel.features.impact.report import Impact
-from codeintel.features.impact.steps import Step
-from codeintel.model import ids
 from codeintel_cli.pages.document import document
+from codeintel_cli.pages.impact_lists import Lists, Row, approaches_of, lists_of, repositories_of
+from codeintel_cli.pages.impact_symbols import table_of, with_chains
+from codeintel_cli.views.impact import QUICK_TESTS
 
 SCRIPTS: Final = (
     "radius.js",
-    "folding.js",
-    "labels.js",
-    "rings.js",
+    "lessons.js",
     "symbol.js",
-    "change.js",
     "lists.js",
+    "whatif.js",
+    "tabs.js",
+    "results.js",
+    "folding.js",
+    "layout.js",
+    "labels.js",
+    "captions.js",
+    "rings.js",
     "impact.js",
 )
-_LEFT_OUT: Final = ("affected", "tests", "_user_files")  # the first two are in `symbols`
 
 
-def render(report: Impact, *, project: Project) -> str:
-    evidence = gather(project, report)
-    paths = list(dict.fromkeys([row.path for row in report.targets] + [row.path for row in report.affected]))
-    with project.graph() as graph:
-        test_paths = {file.path for file in graph.files() if file.is_test}
+def render(report: Impact, subject: str, limit: int | None, *, project: Project) -> str:
+    """`report` is whole, so that no limit changes a total. `subject` names the change in a command."""
+    lists = lists_of(report, limit)
+    approaches, others = [*approaches_of(report, limit)], [*repositories_of(report, subject, limit)]
+    rows = [*_rows_here([lists, *(each.lists for each in approaches)])]
+    shown = with_chains(report, limit, {row["id"] for row in rows if "id" in row}) if limit else report
+    sites = (site for row in rows for site in _sites(row))
+    evidence = gather(project, shown, sites)
     data = {
-        **{name: getattr(report, name) for name in vars(report) if name not in _LEFT_OUT},
         "repository": project.root.name,
-        "paths": [(path, path in test_paths) for path in paths],
-        "symbols": _symbols(report, evidence, paths),
+        "risk": report.risk,
+        "summary": report.summary,
+        "warnings": report.warnings,
+        "side": getattr(report, "side", None),
+        "base": getattr(report, "base", None),
+        "totals": {name: report.total(name) for name in ("targets", "affected", "tests")},
+        "named": [target.id for target in report.targets if target.named][:2],  # to tell one from several
+        "searched": _searched(report, shown),
+        "commands": {
+            "all": f"codeintel tests {subject}",
+            "first": f"codeintel tests {subject} --top {QUICK_TESTS} --format shell | sh",
+        },
+        "lists": lists,
+        "approaches": approaches,
+        "repositories": others,
         "quotes": list(evidence.quotes.items()),
         "lesson_places": list(evidence.lesson_places.items()),
+        **table_of(shown, evidence),
     }
-    if approaches := getattr(report, "approaches", None):
-        data["approaches"] = [{**vars(each), "tests": None} for each in approaches]  # the page counts them
     return document(f"Impact of {report.summary.subject}", data, SCRIPTS)
 
 
-def _symbols(report: Impact, evidence: Evidence, paths: list[str]) -> list[tuple[object, ...]]:
-    """The targets, then what they affect. There may be tens of thousands, so each is a terse row.
+def _rows_here(groups: Iterable[Lists]) -> Iterator[Row]:
+    rows = (row for lists in groups for listed in lists.values() for row in listed.rows)
+    return (row for row in rows if "repository" not in row)
 
-    radius.js names the columns.
-    """
-    files = {path: number for number, path in enumerate(paths)}
-    listed = [row.id for row in report.targets] + [row.id for row in report.affected]
-    numbers = {id: number for number, id in enumerate(listed)}
-    tests = {test.id for test in report.tests}
 
-    def start(id: str, path: str, line: int) -> tuple[object, ...]:
-        return files[path], id if ids.is_resource(id) else ids.key_of(id), line, int(id in tests)
+def _sites(row: Row) -> list[tuple[str, int]]:
+    if "sites" in row:
+        return [(site.path, site.line) for site in row["sites"]]
+    return [(row["path"], row["line"])] if "reason" in row or "message" in row else []
 
-    return [start(row.id, row.path, row.line) for row in report.targets] + [
-        (
-            *start(row.id, row.path, row.line),
-            row.depth,
-            numbers.get(row.via, -1),
-            int(row.confidence == "likely"),
-            *evidence.steps.get(row.id, Step(row.line, "depends on")),
-        )
-        for row in report.affected
-    ]
+
+def _searched(report: Impact, shown: Impact) -> int:
+    """How many of the affected symbols that are shown are near enough that their lessons were looked up."""
+    searched = {
+        row.id for row in report.affected[: report.total("affected") - report.summary.lessons_unsearched]
+    }
+    return sum(row.id in searched for row in shown.affected)

@@ -49,7 +49,7 @@ def diff(report: DiffImpact, layout: Layout, asked: Asked) -> Document:
 
 def _subject(report: DiffImpact) -> str:
     """A small change is also named, by its definitions outside tests."""
-    changes = (each for each in _headlines(report.changes) if not is_test_path(each.path))
+    changes = (each for each in headlines(report.changes) if not is_test_path(each.path))
     names = ", ".join(dict.fromkeys(key for each in changes if (key := ids.key_of(each.id))))
     return report.summary.subject + (f" ({names})" if 0 < len(names) <= _MAX_NAMES else "")
 
@@ -107,7 +107,7 @@ def _follow_ups(report: DiffImpact) -> Iterator[Part]:
     moves = {each.id: _move(each) for each in report.dependencies}
     rows = [
         Row(place(each), moves[each.id]) if each.id in moves else _change_row(each)
-        for each in _headlines(report.changes)
+        for each in headlines(report.changes)
     ]
     side = f"{report.side} since {report.base[:10]}" if report.base else report.side
     yield Part("Changed", "change", len(rows), rows, detail=side, is_counted=False)
@@ -120,7 +120,7 @@ def _follow_ups(report: DiffImpact) -> Iterator[Part]:
     yield dependents(report, "Also used by", others, len(others))
 
 
-def _headlines(changes: list[SymbolChange]) -> list[SymbolChange]:
+def headlines(changes: list[SymbolChange]) -> list[SymbolChange]:
     """The most disruptive first, less what merely came, went or moved with its class or file."""
     fates = {change.id: change.change for change in changes}
 

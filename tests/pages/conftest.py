@@ -2,6 +2,7 @@ import itertools
 import shutil
 
 import pytest
+from support.pages import DESKTOP
 
 from codeintel_cli.launch import run
 
@@ -19,24 +20,37 @@ def browser():
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    return browser.new_page(viewport={"width": 1280, "height": 800}, offline=True)
+    return browser.new_page(offline=True)
 
 
 @pytest.fixture
-def visit(tab, tmp_path, capsys):
+def write_page(tmp_path, capsys):
+    """Write the page of a command, and give its address."""
+    numbers = itertools.count()
+
+    def write(project, *words):
+        capsys.readouterr()
+        assert run(["-C", str(project.root), *words, "--format", "html"]) == 0
+        file = tmp_path / f"page{next(numbers)}.html"
+        file.write_text(capsys.readouterr().out, "ascii")
+        return file.as_uri()
+
+    return write
+
+
+@pytest.fixture
+def visit(tab, write_page):
     """Open the page of a command. The test fails if the page errs, breaks its policy or loads anything."""
-    numbers, faults = itertools.count(), []
+    faults = []
     listeners = {
         "pageerror": lambda error: faults.append(error.stack),
         "console": lambda message: faults.append(message.text),
         "request": lambda request: request.is_navigation_request() or faults.append(request.url),
     }
 
-    def open_page(project, *words):
-        assert run(["-C", str(project.root), *words, "--format", "html"]) == 0
-        file = tmp_path / f"page{next(numbers)}.html"
-        file.write_text(capsys.readouterr().out, "ascii")
-        tab.goto(file.as_uri())
+    def open_page(project, *words, size=DESKTOP):
+        tab.set_viewport_size(size)
+        tab.goto(write_page(project, *words))
         tab.faults = faults
         return tab
 
@@ -46,4 +60,5 @@ def visit(tab, tmp_path, capsys):
     yield open_page
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
+    tab.evaluate("localStorage.clear()")
     assert faults == []

@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from support.pages import focused, mark, marks, open_tab, panel, press
+from support.pages import focused, mark, marks, names_in, open_tab, panel, press, section
 from support.repositories import commit, git, write_files
 
 from codeintel_cli.launch import run
@@ -34,7 +34,7 @@ def test_dependents_lie_in_rings_by_depth(shop, visit):
     page = visit(shop, "impact", "charge")
     assert f"Risk {shop.impact('charge').risk.level}\nChanging charge" in page.inner_text("header")
     target = centre_of(mark(page, "charge, the target"))
-    labels = ["checkout, depth 1", "buy, depth 2", "test_buy, depth 3"]
+    labels = ["checkout, direct", "buy, depth 2", "test_buy, depth 3"]
     near, middle, far = (math.dist(target, centre_of(mark(page, label))) for label in labels)
     assert 20 < near < middle - 20 < far - 40
 
@@ -50,7 +50,7 @@ def test_a_symbol_opens_with_its_chain_sites_lessons_and_tests(shop, visit):
     assert "It bills twice." in panel(page)
     assert "test_buy" in panel(page)
     assert len(marks(page, ".chosen")) == 3
-    mark(page, "checkout, depth 1").click()
+    mark(page, "checkout, direct").click()
     assert "It bills twice." not in panel(page)
 
 
@@ -59,7 +59,7 @@ def test_a_symbol_has_the_lessons_of_what_holds_it(make_project, visit, anchor):
     project = make_project(SHOP)
     project.add_lesson("Totals are in cents", type="pitfall", applies_to=[anchor, "charge"])
     page = visit(project, "impact", "charge")
-    mark(page, "checkout, depth 1").click()
+    mark(page, "checkout, direct").click()
     assert "Totals are in cents" in panel(page)
     mark(page, "buy, depth 2").click()
     assert "Totals are in cents" not in panel(page)
@@ -83,18 +83,18 @@ def test_tabs_list_tests_lessons_and_what_is_unknown(shop, visit):
     page = visit(shop, "impact", "charge")
     assert "tests/test_views.py:3" in open_tab(page, "Tests")
     assert "Never retry a purchase" in open_tab(page, "Lessons")
-    assert "gateway.charge(1)" in open_tab(page, "Unknown")
+    assert "gateway.charge(1)" in open_tab(page, "Not traced")
 
 
 def test_search_narrows_the_list_and_the_diagram(shop, visit):
     page = visit(shop, "impact", "charge")
     page.fill("#search", "CART check")
     assert page.locator("#panel .name").all_inner_texts() == ["checkout"]
-    assert marks(page, ".blue") == ["checkout, depth 1, shop/cart.py:3"]
+    assert marks(page, ".blue") == ["checkout, direct, shop/cart.py:3"]
     page.fill("#search", "bills")
     assert "Never retry a purchase" in panel(page)
     page.fill("#search", "(absent")
-    assert "Nothing in this report matches" in panel(page)
+    assert "Nothing on this page matches" in panel(page)
     assert "No dependents" not in page.text_content("#chart")
 
 
@@ -116,14 +116,14 @@ def test_everything_is_in_reach_of_the_keyboard(shop, visit):
             pending += {focused(page)} - reached - set(pending)
     assert reached == set(marks(page))
 
-    mark(page, "checkout, depth 1").focus()
+    mark(page, "checkout, direct").focus()
     press(page, "Enter")
     assert page.inner_text("h2") == "checkout"
     press(page, "Tab", "ArrowRight", "ArrowRight")
     assert page.get_by_role("tab", selected=True).inner_text().startswith("Tests")
 
 
-def test_the_theme_follows_the_system_until_it_is_switched(shop, visit):
+def test_the_theme_follows_the_system_until_it_is_switched_and_is_remembered(shop, visit):
     page = visit(shop, "impact", "charge")
 
     def is_dark():
@@ -134,6 +134,12 @@ def test_the_theme_follows_the_system_until_it_is_switched(shop, visit):
     page.emulate_media(color_scheme="dark")
     assert is_dark()
     page.get_by_role("button", name="Light").click()
+    assert not is_dark()
+    page.reload()
+    assert not is_dark()
+    page.get_by_role("button", name="Dark").click()
+    page.emulate_media(color_scheme="light")
+    page.get_by_role("button", name="Dark").wait_for()
     assert not is_dark()
 
 
@@ -173,17 +179,24 @@ def test_a_diff_shows_what_changed_and_what_it_breaks(shop, visit):
     write_files(shop.root, {"shop/money.py": SHOP["shop/money.py"].replace("(amount)", "(amount, currency)")})
     page = visit(shop, "impact", "--diff")
     assert "1 broken site" in page.inner_text("header")
-    assert re.search(r"- .*\(amount\)\n\+ .*\(amount, currency\)", panel(page))
-    assert marks(page, ".red") == ["checkout, depth 1, shop/cart.py:3"]
+    assert re.search(r"- .*\(amount\)\n\+ .*\(amount, currency\)", open_tab(page, "Changes"))
+    assert marks(page, ".red") == ["checkout, direct, shop/cart.py:3"]
 
 
 def test_a_site_in_another_repository_is_listed_under_its_name_and_not_drawn(repository, visit):
     code = "from money import charge\ndef pay(): charge(1)\n"
     ours = repository({"money.py": "def charge(a): ...\n", "cart.py": code.replace("(1)", "(1, 2)")})
-    theirs = repository({"cart.py": code})
+    theirs = repository({"cart.py": code, "test_cart.py": "from cart import pay\ndef test_pay(): pay()\n"})
     write_files(ours.root, {"money.py": "def charge(a, b): ...\n"})
     page = visit(ours, "impact", "--diff", "--with", str(theirs.root))
-    assert f"{theirs.root.name}/cart.py:2" in panel(page)
+    assert f"../{theirs.root.name}/cart.py:2" in section(page, "Broken elsewhere").inner_text()
+    assert "1 broken site elsewhere" in page.inner_text("header")
+    assert names_in(page, "Broken elsewhere") == ["pay"]
+    assert (
+        section(page, "Broken elsewhere").locator("button.row, .quote").count() == 0
+    )  # ours has that id too
+    assert f"cd ../{theirs.root.name} && " in open_tab(page, "Elsewhere")
+    assert names_in(page, f"Tests in {theirs.root.name}") == ["test_pay"]
     assert marks(page, ".red") == []
 
 
@@ -203,17 +216,26 @@ def test_what_if_compares_the_approaches(shop, visit):
         str(each.counts["edits"])
         for each in shop.what_if("charge", actions=["delete", "signature"]).approaches
     ]
-    assert page.get_by_role("row", name="Sites to edit").locator("td").all_inner_texts() == edits
+    assert page.get_by_role("row", name="To edit").locator("td").all_inner_texts() == edits
     assert "from shop.money import charge" in panel(page)
+
+
+def test_a_what_if_never_says_that_something_is_broken(shop, visit):
+    page = visit(shop, "impact", "charge", "--if", "delete")
+    assert "What if charge changes?" in page.inner_text("header")
+    assert "2 sites would break if deleted" in page.inner_text("header")
+    texts = [page.inner_text("body"), open_tab(page, "Summary"), open_tab(page, "Dependents")]
+    mark(page, "checkout, direct").click()
+    assert names_in(page, "Would break") == ["If deleted"]
+    assert "broken" not in " ".join([*texts, panel(page)]).lower()
 
 
 def test_the_page_says_what_it_lacks(shop, visit):
     assert "No dependents are known" in visit(shop, "impact", "unused").text_content("#chart")
     assert "more dependents past this depth" in panel(visit(shop, "impact", "charge", "--depth", "1"))
     page = visit(shop, "impact", "shop/", "--limit", "1")
-    assert "left out by --limit" in panel(page)
-    mark(page, "buy, depth 1").click()
-    assert "a target that is not listed" in panel(page)
+    mark(page, "buy, direct").click()
+    assert page.locator(".chain .name").all_inner_texts() == ["buy", "checkout"]
     commit(shop.root)
     page = visit(shop, "impact", "--diff")
     assert "Changing nothing" in page.inner_text("header")

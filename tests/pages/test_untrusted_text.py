@@ -1,4 +1,5 @@
 import os
+import shlex
 
 import pytest
 from support.pages import mark, open_tab, panel
@@ -31,12 +32,23 @@ def assert_inert(page):
 def test_names_code_and_lessons_stay_text_on_the_impact_page(project, visit):
     page = visit(project, "impact", "run")
     assert page.inner_text(".lesson .name") == MARKUP
+    page.click(".lesson summary")
     assert page.inner_text(".lesson .body") == f"Mind {MARKUP}"
-    assert SHOWN in open_tab(page, "Affected")
-    mark(page, "__proto__, depth 1").click()
+    assert SHOWN in open_tab(page, "Dependents")
+    mark(page, "__proto__, direct").click()
     assert f"calls run\n{SHOWN}/<b>::x.py:4\nrun('{MARKUP}')" in panel(page)
     page.fill("#search", MARKUP)
     assert_inert(page)
+
+
+def test_a_command_on_the_page_keeps_a_name_as_one_argument(project, visit):
+    page = visit(project, "impact", "run")
+    mark(page, "__proto__, direct").click()
+    assert shlex.split(page.inner_text("#panel .quote.whole")) == [
+        "codeintel",
+        "tests",
+        f"{SHOWN}/<b>::x.py::__proto__",
+    ]
 
 
 def test_a_name_stays_text_in_the_title(project, visit):

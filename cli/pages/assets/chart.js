@@ -2,7 +2,6 @@
 // What both diagrams have: a canvas with its origin in the middle, marks that take the keyboard, and labels.
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const MIN_CANVAS = { width: 760, height: 520 }; // in less room the drawing is scaled down
 
 /** Angles run clockwise from the top. */
 const polar = (angle, radius) => ({ x: radius * Math.sin(angle), y: -radius * Math.cos(angle) });
@@ -13,37 +12,36 @@ const chart = {
   marks: [],
   ruler: document.createElement("canvas").getContext("2d"),
 
-  /** Starts a drawing, and gives its size. */
+  /** Starts a drawing, if the canvas is in sight. Nothing is ever scaled, so text keeps its size. */
   clear() {
-    const { clientWidth, clientHeight } = byId("canvas");
-    const scale = Math.min(clientWidth / MIN_CANVAS.width, clientHeight / MIN_CANVAS.height, 1);
-    const { width, height } = scale
-      ? { width: clientWidth / scale, height: clientHeight / scale }
-      : MIN_CANVAS;
-    byId("chart").setAttribute("viewBox", [-width / 2, -height / 2, width, height].join(" "));
+    this.hadFocus = byId("chart").contains(document.activeElement);
+    ({ clientWidth: this.width, clientHeight: this.height } = byId("canvas"));
     this.ruler.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
     this.marks = [];
-    return { width, height };
+    return this.width > 0;
   },
 
-  /** Ends a drawing. The whole diagram is one stop for the Tab key. */
-  show(...layers) {
-    const hadFocus = byId("figure").contains(document.activeElement);
-    fill(byId("chart"), layers);
+  /** Ends a drawing, with its origin so far from the top. The whole diagram is one stop for the Tab key. */
+  show(middle, ...layers) {
+    const { width, height } = this;
+    fill(byId("chart"), layers).setAttribute("viewBox", [-width / 2, -middle, width, height].join(" "));
     const first = this.marks[0]?.element;
     first?.setAttribute("tabindex", 0);
-    if (hadFocus && document.activeElement === document.body) first?.focus();
+    if (this.hadFocus) first?.focus({ preventScroll: true });
   },
 
   onResize(redraw) {
-    const size = () => `${byId("canvas").offsetWidth} ${byId("canvas").offsetHeight}`;
-    let drawn = size();
-    new ResizeObserver(() => drawn !== (drawn = size()) && redraw()).observe(byId("canvas"));
+    const observer = new ResizeObserver(() => {
+      const { clientWidth: width, clientHeight: height } = byId("canvas");
+      if (width > 0 && (width !== this.width || height !== this.height)) redraw();
+    });
+    observer.observe(byId("canvas"));
   },
 
   /** Something at a point that can be opened. Its `content` is drawn relative to the point. */
   mark(point, { label, classes, open }, ...content) {
     const onkeydown = (event) => {
+      if (event.altKey) return; // with an arrow, it is the browser's Back or Forward
       if (event.key === "Enter" || event.key === " ") open();
       else if (event.key in DIRECTIONS) this.nearest(point, DIRECTIONS[event.key])?.element.focus();
       else return;
@@ -52,7 +50,7 @@ const chart = {
     const onfocus = () =>
       this.marks.forEach((m) => m.element.setAttribute("tabindex", m.element === element ? 0 : -1));
     const onclick = () => {
-      element.focus();
+      element.focus({ preventScroll: true });
       open();
     };
     const placed = { class: classes, transform: `translate(${xy(point)})` };
@@ -62,6 +60,14 @@ const chart = {
     return element;
   },
 
+  /** Something drawn apart from a mark, such as its name, that opens it too. */
+  standIn: (mark, classes, ...content) =>
+    svg(
+      "g.stand-in",
+      { class: classes, "aria-hidden": true, onclick: () => mark.dispatchEvent(new Event("click")) },
+      content,
+    ),
+
   /** The closest mark in a direction. Straying to the side counts double. */
   nearest(from, [dx, dy]) {
     const ahead = (to) => (to.x - from.x) * dx + (to.y - from.y) * dy;
@@ -70,6 +76,11 @@ const chart = {
   },
 
   disc: (radius) => [svg("circle.aura", { r: radius + 3.5 }), svg("circle.shape", { r: radius })],
+
+  square: (radius) => [
+    svg("circle.aura", { r: radius + 4 }),
+    svg("rect.shape", { x: -radius, y: -radius, width: 2 * radius, height: 2 * radius, rx: 1.5 }),
+  ],
 
   /** A diamond on a disc's edge, so many eighths of a turn from the top. */
   pin(radius, tone, eighths = 1) {
@@ -89,16 +100,21 @@ const chart = {
     return "…" + tail.join("").replace(/^[^/]*(?=\/.+\/.)/, "");
   },
 
-  /** A name over a remark, beside the origin: to its right if `side` is 1, to its left if -1. */
-  caption(name, remark, { side, gap, room }) {
+  /**
+   * A name over a remark, beside the origin: to its right if `side` is 1, to its left if -1.
+   * On one line the remark follows the name, if there is room for it.
+   */
+  caption(name, remark, { side, gap, room, isOneLine = false }) {
     const text = this.fitted(name, room);
-    const width = Math.max(this.widthOf(text), remark ? this.widthOf(remark) * 0.88 : 0) + 10;
-    const at = { x: side * gap, "text-anchor": side > 0 ? "start" : "end" };
-    const height = remark ? 34 : 18;
+    const [ofName, ofRemark] = [this.widthOf(text), this.widthOf(remark) * 0.88];
+    const hasRemark = !isOneLine || ofName + ofRemark + 8 <= room;
+    const width = (isOneLine ? ofName + hasRemark * (ofRemark + 8) : Math.max(ofName, ofRemark)) + 10;
+    const height = isOneLine ? 18 : 34;
+    const at = (offset, y) => ({ x: side * (gap + offset), y, "text-anchor": side > 0 ? "start" : "end" });
     return [
       svg("rect.aura", { x: side > 0 ? gap - 5 : 5 - gap - width, y: -height / 2, width, height, rx: 6 }),
-      svg("text.strong", { ...at, y: remark ? -7 : 0 }, text),
-      remark && svg("text.small", { ...at, y: 8 }, remark),
+      svg("text.strong", at(0, isOneLine ? 0 : -7), text),
+      hasRemark && svg("text.small", isOneLine ? at(ofName + 8, 0) : at(0, 8), remark),
     ];
   },
 };

@@ -32,31 +32,3 @@ function fill(element, ...children) {
   element.replaceChildren(...nodes.map((child) => (child instanceof Node ? child : visible(String(child)))));
   return element;
 }
-
-const number = (value) => value.toLocaleString("en");
-const inflected = (value, noun) => (value === 1 ? noun : noun.replace(/y$/, "ie") + "s");
-const count = (value, noun) => `${number(value)} ${inflected(value, noun)}`;
-const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
-const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
-const isResource = (id) => /^(route|table|column|env|setting|message):/.test(id);
-/** The name of a file stands for its top-level code. */
-const nameOf = ({ id, path }) =>
-  isResource(id) ? id : id.slice(path.length + "::".length) || fileName(path);
-const shortId = (id) => (isResource(id) ? id : id.split("::").at(-1));
-const parentOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
-
-/** The deepest that holds all of these, with its slash. */
-function sharedFolder(paths) {
-  let folder = parentOf(paths[0]);
-  while (!paths.every((path) => path.startsWith(folder))) folder = parentOf(folder.slice(0, -1));
-  return folder;
-}
-
-/** Whether a text holds every word of the query, in any order and any case. */
-function matcher(query) {
-  const words = query.toLowerCase().split(/\s+/);
-  return (text) => {
-    const lower = text.toLowerCase();
-    return words.every((word) => lower.includes(word));
-  };
-}

@@ -1,18 +1,17 @@
 "use strict";
 // Dividing any number of symbols among a few packages, with the most detail where the nearest are.
 
-const MAX_GROUPS = 14;
 const FILE_WEIGHT = 0.25; // a file is set apart only if it matters much more than any folder left
 
 /** Groups of {name, symbols, isFile}, in the order of their paths. */
-function foldByPackage(members) {
+function foldByPackage(members, most) {
   const leaves = [...Map.groupBy(members, (symbol) => symbol.path)].map(([path, own]) => ({
     path,
     symbols: own,
     weight: sum(own, (symbol) => 1 / symbol.depth ** 2),
   }));
   const groups = leaves.length ? [groupOf(leaves)] : [];
-  while (groups.length < MAX_GROUPS) {
+  while (groups.length < most) {
     const offers = groups.flatMap((group) => partsOf(group).map((part) => ({ group, part })));
     const [best] = offers.sort((a, b) => b.part.weight - a.part.weight);
     if (!best) break;

@@ -3,55 +3,36 @@
 
 const FEW_SYMBOLS = 40; // up to this many, test code is drawn from the start
 
-const scope = {
-  zooms: [], // the packages that were entered, the outermost first
-  withTests: affected.length <= FEW_SYMBOLS || affected.every((symbol) => symbol.inTests),
+let withTests = data.totals.affected <= FEW_SYMBOLS || !data.summary.outside_tests;
 
-  /** A search looks everywhere, whatever is zoomed or hidden. */
-  members() {
-    if (shell.query) {
-      const matches = matcher(shell.query);
-      return affected.filter((symbol) => matches(symbol.id));
-    }
-    const inside = new Set(this.zooms.at(-1)?.symbols);
-    return affected.filter(
-      (symbol) => (this.withTests || !symbol.inTests) && (!inside.size || inside.has(symbol)),
-    );
-  },
-
-  zoomTo(zooms) {
-    this.zooms = zooms;
-    shell.redraw();
-    if (document.activeElement === document.body) chart.marks[0].element.focus();
-  },
-};
+/** A search looks everywhere, whatever is zoomed or hidden. `zooms` are the packages that were entered. */
+function membersAt({ query, zooms }) {
+  if (query) return matchingSymbols(query, affected);
+  const inside = new Set(zooms.at(-1)?.symbols);
+  return affected.filter((symbol) => (withTests || !symbol.inTests) && (!inside.size || inside.has(symbol)));
+}
 
 function verdict() {
   const { risk, summary } = data;
   const [, name, place] = summary.subject.match(/^(\S+(?: \/\S*)?) \((.+:\d+)\)$/s) ?? [, summary.subject];
   const against = data.side && `${data.side}${data.base ? ` since ${data.base.slice(0, 10)}` : ""}`;
+  const fault = (list, noun, remark) => totalOf(list) > 0 && [totalOf(list), noun, remark, "red"];
   return [
     html(
       "div.headline",
       html("span.badge", { class: RISK_TONES[risk.level] }, `Risk ${risk.level}`),
-      html("h1", `Changing ${name}`),
-      html("span.place", [data.repository, place, against].filter(Boolean).join(" · ")),
+      html("h1", isWhatIf ? `What if ${name} changes?` : `Changing ${name}`),
+      html("span.place", breakable(joined([data.repository, place, against], " · "))),
     ),
     figures(
-      totalOf("broken") > 0 && [totalOf("broken"), "broken site"],
-      [
-        totalOf("direct"),
-        "direct dependent",
-        summary.direct_in_tests > 0 && ` (${number(summary.direct_in_tests)} in tests)`,
-      ],
-      [
-        sum(summary.by_depth, Number),
-        "affected symbol",
-        summary.goes_deeper ? " outside tests so far" : " outside tests",
-      ],
-      [totalOf("packages"), "package"],
-      [totalOf("tests", tests), "test"],
-      [totalOf("lessons"), "lesson"],
+      isWhatIf ? worstCase() : fault("broken", "broken site"),
+      !isWhatIf && fault("broken_elsewhere", "broken site", "elsewhere"),
+      fault("api_breaks", "API break"),
+      fault("undone", "undone commit"),
+      [summary.direct_outside_tests, "direct dependent"],
+      [summary.outside_tests, "dependent", `${summary.goes_deeper ? "so far" : "in all"}, outside tests`],
+      [data.totals.tests, "test", "with a call chain"],
+      totalOf("lessons") > 0 && [totalOf("lessons"), "lesson"],
     ),
   ];
 }
@@ -59,37 +40,37 @@ function verdict() {
 const breadcrumbs = html("nav", { "aria-label": "Packages" });
 
 function testSwitch() {
-  const total = affected.filter((symbol) => symbol.inTests).length;
   const onchange = ({ target }) => {
-    scope.withTests = target.checked;
-    scope.zooms = [];
-    shell.redraw();
+    withTests = target.checked;
+    if (shell.place.zooms.length) shell.zoomTo([]);
+    else shell.redraw();
   };
-  const box = Object.assign(html("input", { type: "checkbox", onchange }), { checked: scope.withTests });
+  const box = Object.assign(html("input", { type: "checkbox", onchange }), { checked: withTests });
+  const total = data.summary.in_tests;
   return total > 0 && html("label", box, `Draw test code (${number(total)})`);
 }
 
-function drawRings() {
-  const members = scope.members();
-  const names = ["All packages", ...scope.zooms.map((zoom) => zoom.name)];
-  const crumb = (name, index) =>
-    index < scope.zooms.length
-      ? [link(name, () => scope.zoomTo(scope.zooms.slice(0, index))), html("span", "›")]
-      : html("span", name);
-  const hint =
-    scope.zooms.length || !members.length ? "" : "Click a symbol for its chain, or a package to zoom in.";
-  fill(
-    breadcrumbs,
-    shell.query
-      ? `${count(members.length, "dependent")} matching “${shell.query}”`
-      : hint || names.map(crumb),
-  );
-  const zoom = (group) =>
-    shell.query ? openMany(group.name, group.symbols) : scope.zoomTo([...scope.zooms, group]);
-  const hasAny = totalOf("affected", affected) > 0;
+/** The line above the rings. */
+function whereabouts({ query, zooms }, members) {
+  if (query) return `${count(members.length, "dependent")} matching “${query}”`;
+  if (zooms.length) {
+    const names = ["All packages", ...zooms.map((zoom) => zoom.name)];
+    const crumb = (name, index) => [link(name, () => shell.zoomTo(zooms.slice(0, index))), html("span", "›")];
+    return [names.slice(0, -1).map(crumb), html("span", names.at(-1))];
+  }
+  const total = withTests ? data.totals.affected : data.summary.outside_tests;
+  if (members.length < total)
+    return `--limit draws ${number(members.length)} of ${count(total, "dependent")}.`;
+  return members.length > 0 && "Open a symbol, or zoom in on a package.";
+}
+
+function drawRings(place) {
+  const { query, zooms } = place;
+  const members = membersAt(place);
+  fill(breadcrumbs, whereabouts(place, members));
   rings.draw(members, {
-    zoom,
-    ifEmpty: shell.query ? "No match" : hasAny ? "Test code is hidden" : "No dependents are known",
+    zoom: (group) => (query ? openMany(group.name, group.symbols) : shell.zoomTo([...zooms, group])),
+    ifEmpty: query ? "No match" : data.totals.affected ? "Test code is hidden" : "No dependents are known",
   });
 }
 
@@ -99,27 +80,25 @@ fill(
   byId("legend"),
   key("Dependent", "blue"),
   key("Likely dependent", "blue", "likely"),
+  affected.some(({ id }) => isResource(id)) && key("Resource", "blue", "square"),
   key("Several", "blue", "bubble"),
   key("Test code", "green"),
-  data.broken.length > 0 && key("Broken", "red"),
-  data.lessons.length > 0 && key("Has a lesson", "amber", "pin"),
+  brokenById.size > 0 && key(isWhatIf ? "Would break" : "Broken", "red"),
+  lessons.length > 0 && key("Has a lesson", "amber", "pin"),
 );
 shell.start({
-  placeholder: "Search symbols and lessons",
+  placeholder: "Search names, places, lessons",
   tabs: [
-    data.approaches && { title: "What if", content: whatIfView },
+    isWhatIf && { title: "What if", content: whatIfView },
     { title: "Summary", content: summaryView },
-    { title: "Affected", total: totalOf("affected", affected), content: dependentsView },
-    { title: "Tests", total: totalOf("tests", tests), content: testsView },
+    data.side && { title: "Changes", content: changesView },
+    { title: "Dependents", total: data.summary.outside_tests, content: dependentsView },
+    { title: "Tests", total: data.totals.tests, content: testsView },
     { title: "Lessons", total: totalOf("lessons"), content: lessonsView },
-    {
-      title: "Unknown",
-      total: totalOf("gaps") + totalOf("possible") + data.summary.unresolved_in_radius,
-      content: unknownView,
-    },
+    { title: "Not traced", total: totalOf("untraced"), content: untracedView },
+    data.repositories.length > 0 && { title: "Elsewhere", content: elsewhereView },
   ].filter(Boolean),
   results: resultsView,
   draw: drawRings,
-  highlight: (subject) => rings.highlight(subject),
-  escape: () => scope.zooms.length > 0 && scope.zoomTo(scope.zooms.slice(0, -1)),
+  highlight: ({ view }) => rings.highlight(view.subject),
 });

@@ -1,146 +1,150 @@
 "use strict";
-// The tabs of the impact page.
+// Each list that impact_lists.py makes: its title, and how a row of it is drawn.
 
-const SUMMARY_LESSONS = 3;
+const CHANGE_TONES = {
+  deleted: "red",
+  removed: "red",
+  renamed: "amber",
+  moved: "amber",
+  changed: "blue",
+  added: "green",
+};
 
-function summaryView() {
-  const essential = data.lessons.filter((lesson) => lesson.direct || lesson.pinned).length;
-  return [
-    section("Why this risk", bullets(data.risk.reasons), limitNotes()),
-    data.changes && changedSymbols(),
-    listing("Broken", data.broken, (site) => siteRow(site, site.reason, tag("broken", "red")), 10),
-    listing("In other repositories", data.elsewhere, (each) => siteRow(each, `depth ${each.depth}`), 5),
-    listing("Lessons", data.lessons, lessonCard, Math.max(essential, SUMMARY_LESSONS)),
-    listing("Handled by", data.handlers, (handler) => siteRow(handler), 5),
-    listing("Direct dependents", data.direct, userRow, 8),
-    listing("Endpoints that reach it", data.endpoints, (each) => siteRow(each, `depth ${each.depth}`), 5),
-    data.changes && followUps(),
-    listing("Imported", data.importers, userRow, data.direct.length ? 3 : 8),
-  ];
-}
-
-/** What the page leaves out. */
-function limitNotes() {
-  const cut = Object.entries(data.omitted).map(
-    ([name, rows]) => `${number(rows)} of ${name.replace("_", "-")}`,
-  );
-  return [
-    data.summary.goes_deeper &&
-      note("There are more dependents past this depth. Leave out --depth to see them."),
-    cut.length > 0 && note(`Rows left out by --limit: ${cut.join(", ")}.`),
-    data.warnings.map((warning) => note(`Warning: ${warning}`)),
-  ];
-}
+const reasonRow = (site) => siteRow(site, { remark: site.reason });
+const mentionRow = (mention) => row({ name: mention.name, place: mention, quote: mention.text });
+const testRow = (test) => reportRow(test, { remark: test.reason });
+/** An implicit use has a message and no symbol. */
+const doubtRow = (use) =>
+  use.message
+    ? siteRow(use, { name: fileName(use.path), remark: use.message.replace(/^may fail: /, "") })
+    : reasonRow(use);
+const apiRow = (change) =>
+  reportRow(change, {
+    name: change.name,
+    remark: change.reason,
+    tags: change.declared && tag("declared", "violet"),
+  });
 
 function userRow(user) {
   const [first, ...others] = user.sites;
-  const isObvious = totalOf("targets") === 1 && first.target === targets[0].id;
+  const verb = verbOf(first);
+  const isObvious = data.totals.targets === 1 && first.target === targets[0].id;
   const tags = [
-    user.in_test_file && tag("in tests", "green"),
+    isObvious && verb !== "calls" && tag(verb, verb === "writes" ? "amber" : "grey"),
     user.sites.every((site) => site.confidence === "likely") && tag("likely"),
     others.length > 0 && tag(count(user.sites.length, "site")),
   ];
-  return siteRow({ ...user, line: first.line }, !isObvious && `${verbOf(first)} ${shortId(first.target)}`, tags);
+  const remark = !isObvious && `${verb} ${shortId(first.target)}`;
+  return reportRow(user, { tags, remark, place: first, quote: quoteAt(first) });
 }
 
-/** Folds of symbols, the one with the nearest first. */
-function grouped(members, keyOf, noun) {
-  const groups = [...Map.groupBy(members, keyOf)].map(([name, own]) => {
-    const { depth } = own[0];
-    return { name, own, depth, nearest: own.filter((symbol) => symbol.depth === depth).length };
+function changeRow(change) {
+  const remarks = [
+    change.old_id && change.old_id !== change.id && `was ${change.old_id.replace(`${change.path}::`, "")}`,
+    change.signature !== null && change.signature === change.old_signature && "parameter types changed",
+    change.rebound.length > 0 && `changes the meaning of ${change.rebound.join(", ")}`,
+  ];
+  return reportRow(change, {
+    tags: tag(change.change, CHANGE_TONES[change.change]),
+    remark: joined(remarks, "; "),
+    quote: change.signature !== change.old_signature && `- ${change.old_signature}\n+ ${change.signature}`,
   });
-  groups.sort((a, b) => a.depth - b.depth || b.nearest - a.nearest);
-  const isShort = members.length <= 12;
-  return list(groups, ({ name, own, depth }) => {
-    const tags = [tag(count(own.length, noun)), tag(`from depth ${depth}`, "blue")];
-    return fold(breakable(name), tags, () => list(own, symbolRow), isShort);
+}
+
+function movedPackageRow(each) {
+  const way = each.through.length ? `through ${each.through.join(", ")}` : "indirect";
+  const remark = joined([joined([each.old_version, each.version], " → "), !each.direct && way], "; ");
+  return reportRow(each, { remark, tags: tag(each.change, CHANGE_TONES[each.change]) });
+}
+
+const fileRow = ({ path, status, cosmetic, unanalysed }) =>
+  row({
+    name: path,
+    tags: [unanalysed && tag("not analysed", "amber"), tag(status)],
+    remark: unanalysed ?? (cosmetic && "only comments or formatting"),
   });
-}
 
-function dependentsView() {
-  const byPackage = (title, members) =>
-    members.length > 0 &&
-    section(
-      counted(title, members.length),
-      grouped(members, ({ path }) => parentOf(path) || "./", "symbol"),
-    );
-  return [
-    !affected.length && note("No dependents are known. See Unknown for what may still use it."),
-    byPackage(
-      "Outside tests",
-      affected.filter((symbol) => !symbol.inTests),
-    ),
-    byPackage(
-      "In test files",
-      affected.filter((symbol) => symbol.inTests),
-    ),
-  ];
-}
+const partnerRow = ({ path, together, commits, changes_with }) =>
+  row({
+    name: path,
+    remark: `in ${together} of the ${commits} commits that changed ${changes_with}`,
+  });
 
-function testsView() {
-  const within = data.summary.goes_deeper ? " within this depth" : "";
-  if (!totalOf("tests", tests)) return note(`No test has a known chain of calls to the change${within}.`);
-  return section(
-    `${count(totalOf("tests", tests), "test")} in ${count(data.summary.test_files, "file")}, nearest first`,
-    note(
-      html("code", "codeintel tests"),
-      " gives the command to run them, and adds those that reach it in other ways.",
-    ),
-    grouped(tests, (test) => test.path, "test"),
+const outsiderRow = (each) =>
+  reportRow(each, {
+    remark: `${each.is_direct ? "uses" : "through"} ${shortId(each.via)}`,
+    tags: each.in_test_file && tag("in tests", "green"),
+  });
+
+const LISTS = {
+  broken: { title: "Broken", tone: "red", draw: reasonRow },
+  broken_elsewhere: {
+    title: isWhatIf ? "Would break elsewhere" : "Broken elsewhere",
+    tone: "red",
+    draw: reasonRow,
+  },
+  api_breaks: { title: "API breaks", tone: "red", draw: apiRow },
+  undone: { title: "Undoes", tone: "red", draw: lessonCard, about: "Past fixes that this diff takes back." },
+  may_fail: { title: "May fail", tone: "amber", draw: doubtRow },
+  not_updated: {
+    title: "Not updated",
+    draw: reasonRow,
+    about: "Direct dependents that the diff leaves as they were.",
+  },
+  untested: { title: "Untested", draw: reportRow, about: "Changes that no test is known to reach." },
+  mentions: { title: "Old names", draw: mentionRow, about: "Still mentioned, to check by hand." },
+  dependencies: { title: "Packages", draw: movedPackageRow },
+  changes: { title: "Changed", draw: changeRow, isCounted: false },
+  api_others: { title: "Other API changes", draw: apiRow },
+  updated: {
+    title: "Already updated",
+    draw: (user) => reportRow(user, { remark: `for ${shortId(user.target)}` }),
+  },
+  co_changes: { title: "Usually changed too", draw: partnerRow },
+  files: { title: "Files", draw: fileRow },
+
+  handlers: { title: "Handled by", draw: reportRow },
+  direct: { title: "Direct dependents", draw: userRow },
+  direct_in_tests: { title: "Used in tests by", draw: userRow },
+  exports: { title: "Exported by", draw: userRow },
+  importers: { title: "Imported by", draw: userRow },
+  endpoints: {
+    title: "Endpoints",
+    draw: (each) => reportRow(each, { tags: tag(`depth ${each.depth}`, "blue") }),
+  },
+  first_tests: { title: "Test first", draw: testRow, isCounted: false },
+  lessons: { title: "Lessons", draw: lessonCard },
+  untraced: { title: "Not traced", draw: doubtRow },
+
+  elsewhere: { title: "Dependents elsewhere", draw: outsiderRow },
+  guarded: { title: "Guarded", draw: reasonRow },
+  their_tests: { title: "Tests", draw: testRow },
+
+  edits: { title: "To edit", draw: reasonRow },
+  would_break: { title: "Would break if left", draw: reasonRow },
+  checks: { title: "To check", draw: doubtRow },
+  named_in_text: { title: "Mentions", draw: mentionRow },
+  left_dead: {
+    title: "Left dead",
+    draw: (site) => reportRow(site, { tags: !site.certain && tag("perhaps") }),
+  },
+};
+
+const cutNote = (shown, total) =>
+  shown < total && note(`--limit leaves out ${number(total - shown)} of these.`);
+
+/** One of the report's lists, or of those of an approach or another repository. Nothing if it is empty. */
+function reportList(name, { lists = data.lists, first, after, ...changes } = {}) {
+  const { title, tone, draw, about, isCounted = true } = { ...LISTS[name], ...changes };
+  const { rows, total } = lists[name] ?? {};
+  if (!total) return null;
+  const heading = html("h3", { class: tone }, counted(title, isCounted ? total : undefined));
+  return html(
+    "section",
+    heading,
+    about && note(about),
+    list(rows, draw, first),
+    cutNote(rows.length, total),
+    after,
   );
-}
-
-function lessonsView() {
-  const { lessons_withheld: withheld, lessons_unsearched: unsearched } = data.summary;
-  return [
-    listing("Lessons, the closest first", data.lessons, lessonCard) ||
-      note("No lesson bears on this change."),
-    withheld > 0 && note(`Not shown: ${count(withheld, "lesson")}, archived or of another stage.`),
-    unsearched > 0 &&
-      note(
-        `Lessons on the ${count(unsearched, "farthest symbol")} were not looked up; raise max_affected under [lessons].`,
-      ),
-  ];
-}
-
-function unknownView() {
-  const wider = data.summary.unresolved_in_radius;
-  return [
-    note("Ways in which code may depend on the change that the diagram can't show."),
-    listing("Implicit uses", data.gaps, (gap) =>
-      row({ name: gap.message, tags: tag(gap.kind, "amber"), place: gap }),
-    ),
-    listing("Possible uses", data.possible, (use) =>
-      siteRow(use, isResource(use.name) ? `may be ${use.name}` : `.${use.name} on an unknown receiver`),
-    ),
-    wider > 0 &&
-      section("Further out", `Not followed: ${count(wider, "use")} of affected names on unknown receivers.`),
-    !(totalOf("gaps") || totalOf("possible") || wider) && html("p", "None was found."),
-  ];
-}
-
-function resultsView() {
-  const matches = matcher(shell.query);
-  const query = shell.query.toLowerCase();
-  const rank = ({ name }) => {
-    const text = name.toLowerCase();
-    return text === query || text.endsWith(`.${query}`) ? 0 : text.includes(query) ? 1 : 2;
-  };
-  const ranked = Object.groupBy(
-    symbols.filter((symbol) => matches(symbol.id)),
-    rank,
-  );
-  const lessons = data.lessons.filter(({ id, title, body }) => matches(`${id} ${title} ${body}`));
-  const sections = [
-    listing("Matching symbols", Object.values(ranked).flat(), symbolRow, lessons.length ? 10 : undefined),
-    listing("Matching lessons", lessons, lessonCard),
-    listing(
-      "Matching possible uses",
-      data.possible.filter((use) => matches(use.id)),
-      (use) => siteRow(use),
-    ),
-  ];
-  return sections.some(Boolean)
-    ? sections
-    : section("No match", note(`Nothing in this report matches “${shell.query}”.`));
 }

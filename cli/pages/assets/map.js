@@ -40,34 +40,65 @@ function deadView() {
   ];
 }
 
-function resultsView() {
-  const matches = matcher(shell.query);
-  const matching = (findings) => findings.filter(({ id }) => matches(id));
-  const sections = [
-    listing(
-      "Packages",
-      largestFirst.filter(({ name }) => matches(name)),
-      packageRow,
-      10,
-    ),
-    listing("Hotspots", matching(data.hotspots), hotspotRow, 10),
-    ...deadLists({ dead: matching(data.dead), uncertain: matching(data.uncertain) }, 10),
-  ];
-  return sections.some(Boolean)
-    ? sections
-    : section("No match", note(`Nothing on this map matches “${shell.query}”.`));
+/** One view for every visit, so that Back never shows an order that the diagram no longer has. */
+function packagesView() {
+  const rows = html("div");
+  const rank = (chosen) => {
+    ranking = chosen;
+    RANKINGS.forEach((each, index) => (buttons[index].ariaPressed = each === chosen));
+    fill(rows, list(ranked(), packageRow));
+    fill(sizeKey, `Package, ${chosen.legend}`);
+    if (shell.place) shell.redraw();
+  };
+  const buttons = RANKINGS.map((each) =>
+    html("button.choice", { type: "button", onclick: () => rank(each) }, each.title),
+  );
+  rank(ranking);
+  const choices = html("div.choices", { role: "group", "aria-label": "Sort by" }, "Sort by", buttons);
+  return packages.length ? [choices, rows] : note("No source files were found.");
+}
+
+/** The packages and findings that have the query, the latter by kind. */
+function matchesOf(query) {
+  const matches = matcher(query);
+  return {
+    named: ranked().filter(({ name }) => matches(name, name)),
+    hotspots: matching(query, data.hotspots, hotspotRow),
+    dead: matching(query, data.dead, deadRow),
+    uncertain: matching(query, data.uncertain, deadRow),
+    uses: matching(query, dependencies, useRow),
+  };
+}
+
+function resultsView(query) {
+  const found = matchesOf(query);
+  return results(query, [
+    listing("Packages", found.named, packageRow, 10),
+    listing("Hotspots", found.hotspots, hotspotRow, 10),
+    ...deadLists(found, 10),
+    listing("Dependencies", found.uses, useRow, 5),
+  ]);
+}
+
+function highlight({ view, query }) {
+  if (!query) return dependencyChart.highlight(view.subject, packages);
+  const { named, hotspots, dead, uncertain } = matchesOf(query);
+  const holders = [...hotspots, ...dead, ...uncertain].map(({ path }) => packageOf(path));
+  dependencyChart.highlight(view.subject, [...named, ...holders]);
 }
 
 function drawMap() {
   const drawn = dependencyChart.draw();
-  const cut = drawn < packages.length && `The ${drawn} largest are drawn; the list has them all. `;
-  fill(byId("controls"), html("span", cut, "Click a package for what it uses and what uses it."));
+  const cut = drawn < packages.length && `The first ${drawn} are drawn; the list has them all. `;
+  fill(byId("controls"), html("span", cut, "Choose a package for what it uses and what uses it."));
 }
 
+const sizeKey = key("", "blue", "bubble");
+const allPackages = packagesView();
 fill(byId("verdict"), headline());
 fill(
   byId("legend"),
-  key("Package, by lines", "blue", "bubble"),
+  sizeKey,
   key("In a cycle", "red", "bubble"),
   key("Hotspots", "amber", "pin"),
   key("Dead code", "grey", "pin"),
@@ -81,8 +112,7 @@ shell.start({
     {
       title: "Packages",
       total: packages.length,
-      content: () =>
-        listing("Largest first", largestFirst, packageRow) || note("No source files were found."),
+      content: () => allPackages,
     },
     {
       title: "Cycles",
@@ -95,5 +125,5 @@ shell.start({
   ],
   results: resultsView,
   draw: drawMap,
-  highlight: (subject) => dependencyChart.highlight(subject),
+  highlight,
 });

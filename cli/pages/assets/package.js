@@ -5,27 +5,27 @@ const openPackage = (each) => shell.open({ subject: each, content: () => package
 const openCycle = (cycle) => shell.open({ subject: cycle, content: () => cycleView(cycle) });
 const sizeOf = (each) =>
   [count(each.files, "file"), count(each.symbols, "symbol"), count(each.lines, "line")].join(", ");
+const linksOf = (each) => `used by ${count(each.usedBy.length, "package")}, uses ${each.uses.length}`;
 
 function findingsIn({ hotspots, dead }) {
   return [
     hotspots.length > 0 && count(hotspots.length, "hotspot"),
     dead.length > 0 && `${number(dead.length)} dead`,
-  ].filter(Boolean);
-}
-
-function packageTags({ cycle, hotspots, dead }) {
-  return [
-    hotspots.length > 0 && tag(count(hotspots.length, "hotspot"), "amber"),
-    dead.length > 0 && tag(`${number(dead.length)} dead`),
-    cycle && tag("cycle", "red"),
   ];
 }
 
-const packageRow = (each) =>
-  row({ name: each.name, tags: packageTags(each), remark: sizeOf(each), open: () => openPackage(each) });
+function packageRow(each) {
+  const [hot, dead] = findingsIn(each);
+  return row({
+    name: each.name,
+    tags: [hot && tag(hot, "amber"), dead && tag(dead), each.cycle && tag("cycle", "red")],
+    remark: `${count(each.lines, "line")}, ${linksOf(each)}`,
+    open: () => openPackage(each),
+  });
+}
 
 function cycleRow(cycle) {
-  const names = cycle.example.map((step) => step.source.name);
+  const names = cycle.way.map((step) => step.source.name);
   const remark = `for example ${[...names, names[0]].join(" → ")}`;
   return row({
     name: `Cycle of ${count(cycle.packages.length, "package")}`,
@@ -34,11 +34,19 @@ function cycleRow(cycle) {
   });
 }
 
-/** It opens the package that holds the finding, unless that is open already. */
+/** A hotspot or a dead symbol. It opens by itself, with its package picked out in the diagram. */
 function findingRow(finding, remark, tags) {
   const holder = packageOf(finding.path);
-  const open = holder && holder !== shell.trail.at(-1).subject && (() => openPackage(holder));
-  return row({ name: nameOf(finding), tags, remark, place: finding, open });
+  const content = () => [
+    heading(nameOf(finding)),
+    placeLine(finding),
+    html("div.tags", tags()),
+    remark && note(remark),
+    section("What a change to it affects", command(commandOn("impact", finding.id))),
+    holder && section("Its package", packageRow(holder)),
+  ];
+  const open = () => shell.open({ subject: holder, content });
+  return row({ name: nameOf(finding), tags: tags(), remark, place: finding, open });
 }
 
 function hotspotRow(spot) {
@@ -48,11 +56,11 @@ function hotspotRow(spot) {
     spot.nearest_test === null ? "no test known" : `a test ${count(spot.nearest_test, "step")} away`,
     spot.pitfalls.length > 0 && count(spot.pitfalls.length, "pitfall"),
   ];
-  return findingRow(spot, evidence.filter(Boolean).join(", "), tag(spot.score.toFixed(1), "amber"));
+  return findingRow(spot, joined(evidence, ", "), () => tag(`score ${spot.score.toFixed(1)}`, "amber"));
 }
 
 const deadRow = (finding) =>
-  findingRow(finding, finding.reason, tag(`${finding.kind}, ${count(finding.lines, "line")}`));
+  findingRow(finding, finding.reason, () => tag(`${finding.kind}, ${count(finding.lines, "line")}`));
 
 function deadLists({ dead, uncertain }, first) {
   return [
@@ -70,11 +78,13 @@ function dependencyRow(dependency, name, other, tone) {
   });
 }
 
+const useRow = (use, tone) => dependencyRow(use, `${use.source.name} → ${use.target.name}`, use.source, tone);
+
 function packageView(each) {
   return [
-    html("h2", each.name),
-    note(sizeOf(each)),
-    each.cycle && cycleRow(each.cycle),
+    heading(each.name),
+    note(`${sizeOf(each)}; ${linksOf(each)}`),
+    each.cycle && cycleRow(cycleThrough(each)),
     listing("Uses", each.uses, (use) => dependencyRow(use, use.target.name, use.target, "blue"), 4),
     listing("Used by", each.usedBy, (use) => dependencyRow(use, use.source.name, use.source, "violet"), 4),
     listing("Hotspots", each.hotspots, hotspotRow, 4),
@@ -83,12 +93,15 @@ function packageView(each) {
 }
 
 function cycleView(cycle) {
-  const stepRow = (step) =>
-    dependencyRow(step, `${step.source.name} → ${step.target.name}`, step.source, "red");
   return [
-    html("h2", `Cycle of ${count(cycle.packages.length, "package")}`),
+    heading(`Cycle of ${count(cycle.packages.length, "package")}`),
     note("Each of these depends, directly or not, on all the others."),
-    section("One way round, from its weakest link", list(cycle.example, stepRow)),
+    section(
+      cycle.through
+        ? `The shortest way round through ${cycle.through.name}`
+        : "One way round, from its weakest link",
+      list(cycle.way, (use) => useRow(use, "red")),
+    ),
     listing("Packages", cycle.packages, packageRow),
   ];
 }

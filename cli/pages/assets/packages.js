@@ -22,13 +22,21 @@ for (const dependency of dependencies) {
   dependency.target.usedBy.push(dependency);
 }
 
+const useOf = (source, target) => source.uses.find((use) => use.target === target);
+
 const cycles = data.cycles.map((cycle) => ({
   packages: cycle.packages.map((name) => packagesByName.get(name)),
-  example: cycle.example.map(({ source, target }) =>
-    packagesByName.get(source).uses.find((use) => use.target.name === target),
-  ),
+  way: cycle.example.map(linked).map(({ source, target }) => useOf(source, target)),
 }));
 for (const cycle of cycles) for (const member of cycle.packages) member.cycle = cycle;
+
+/** A package's cycle, with the shortest way round that passes through it, by the weakest links there are. */
+function cycleThrough(start) {
+  const before = reach(start, (each) => each.uses.map((use) => use.target).reverse());
+  const stops = [start, ...between(start, start, before)];
+  const way = stops.map((stop, index) => useOf(stop, stops[index + 1] ?? start));
+  return { packages: start.cycle.packages, way, through: start };
+}
 
 /** Nothing for a file in a package that is not mapped, such as one of tests. */
 function packageOf(path) {
@@ -40,4 +48,21 @@ for (const kind of ["hotspots", "dead", "uncertain"]) {
   for (const finding of data[kind]) packageOf(finding.path)?.[kind].push(finding);
 }
 
-const largestFirst = packages.toSorted((a, b) => b.lines - a.lines);
+/** The ways to rank packages. The chosen one orders the list and sizes the discs. */
+const RANKINGS = [
+  { title: "Lines", legend: "by lines", of: (each) => each.lines, words: (value) => count(value, "line") },
+  {
+    title: "Used by",
+    legend: "by how many use it",
+    of: (each) => each.usedBy.length,
+    words: (value) => `used by ${value}`,
+  },
+  {
+    title: "Uses",
+    legend: "by how many it uses",
+    of: (each) => each.uses.length,
+    words: (value) => `uses ${value}`,
+  },
+];
+let [ranking] = RANKINGS;
+const ranked = () => packages.toSorted((a, b) => ranking.of(b) - ranking.of(a) || b.lines - a.lines);

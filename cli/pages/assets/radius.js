@@ -1,48 +1,61 @@
 "use strict";
-// The report as objects: each symbol with its way to the target, its lines of code and its lessons.
+// The report as objects: each symbol with its way to the target, its users and its lines of code.
 
-const files = data.paths.map(([path, isTest]) => ({ path, isTest }));
+const TRAITS = { isTest: 1, inTests: 2, isLikely: 4, isDirect: 8 }; // as in impact_symbols.py
+
 const quotes = new Map(data.quotes);
 const quoteAt = ({ path, line }) => quotes.get(path)?.[line];
 
-/** The targets, then their dependents, nearest first. */
-const symbols = data.symbols.map((columns) => {
-  const [file, name, line, isTest, depth = 0, via, isLikely, siteLine, relation, through] = columns;
-  const { path, isTest: inTests } = files[file];
+/** The targets, then their dependents, nearest first, then the tests that are blocks. */
+const symbols = data.symbols.map((columns, index) => {
+  const [file, name, line, traits, depth = 0, via, siteLine, relation, through] = columns;
+  const path = data.paths[file];
   const id = isResource(name) ? name : name ? `${path}::${name}` : path;
-  return {
+  const symbol = {
+    index,
     id,
     path,
     name: name || fileName(path),
     line,
-    isTest,
-    inTests,
     depth,
     via,
-    isLikely,
     siteLine,
     relation,
     through,
   };
+  for (const trait in TRAITS) symbol[trait] = (traits & TRAITS[trait]) > 0;
+  return symbol;
 });
-// A symbol's `via` is missing if --limit cut that target.
 for (const symbol of symbols) symbol.via = symbols[symbol.via];
 
-const targets = symbols.slice(0, data.targets.length);
-const affected = symbols.slice(data.targets.length);
-const tests = symbols.filter((symbol) => symbol.isTest);
+const targets = symbols.slice(0, data.targets);
+const affected = symbols.slice(data.targets, data.targets + data.affected);
+const tests = symbols.filter((symbol) => symbol.isTest).sort((a, b) => a.depth - b.depth);
 const symbolsByPath = Map.groupBy(symbols, (symbol) => symbol.path);
-const symbolAt = ({ id, path }) => symbolsByPath.get(path)?.find((symbol) => symbol.id === id);
-const directById = new Map(data.direct.map((user) => [user.id, user]));
+/** A row of another repository has none, whatever its id. */
+const symbolAt = ({ id, path, repository }) =>
+  repository ? undefined : symbolsByPath.get(path)?.find((symbol) => symbol.id === id);
+
+const rowsOf = (name) => data.lists[name]?.rows ?? [];
+const totalOf = (name) => data.lists[name]?.total ?? 0;
+const directById = new Map(
+  ["direct", "direct_in_tests", "exports"].flatMap(rowsOf).map((user) => [user.id, user]),
+);
+
+const isWhatIf = data.approaches.length > 0;
+/** What a diff breaks, or what any approach of a what-if would. */
 const brokenById = Map.groupBy(
-  data.broken.filter((site) => !site.repository),
+  [
+    ...rowsOf("broken"),
+    ...data.approaches.flatMap(({ about, lists }) =>
+      lists.would_break.rows.map((site) => ({ ...site, action: about.action })),
+    ),
+  ].filter((site) => !site.repository),
   (site) => site.id,
 );
 
-/** The length of one of the report's lists before --limit cut it. */
-const totalOf = (name, shown = data[name]) => shown.length + (data.omitted[name] ?? 0);
 const siteOf = (symbol) => ({ path: symbol.path, line: symbol.siteLine });
-const verbOf = (site) => site.role ?? (site.access === "write" ? "writes" : site.kind);
+const verbOf = (site) => site.role ?? { write: "writes", read: "reads" }[site.access] ?? site.kind;
 
 /** From a symbol to its target. */
 function chainOf(symbol) {
@@ -51,46 +64,23 @@ function chainOf(symbol) {
   return chain;
 }
 
-/** Those whose chain passes through a symbol, nearest first. */
-function beyond(symbol) {
-  const reached = new Set([symbol]);
-  return affected.filter((each) => reached.has(each.via) && reached.add(each));
-}
-
-const lessonsByPlace = new Map();
-for (const [id, places] of data.lesson_places) {
-  const lesson = data.lessons.find((each) => each.id === id);
-  for (const place of places) lessonsByPlace.set(place, [...(lessonsByPlace.get(place) ?? []), lesson]);
-}
-
-/** A symbol's id, then those of its overloads, what encloses it, and its file. */
-function* holdersOf({ id, path }) {
-  yield id;
-  if (isResource(id)) return;
-  let holder = id.replace(/#\d+$/, "");
-  for (; holder.length > path.length; holder = holder.slice(0, Math.max(holder.lastIndexOf("."), 0)))
-    yield holder;
-  yield path;
-}
-
-function* foldersOf(path) {
-  for (let folder = parentOf(path); folder; folder = parentOf(folder.slice(0, -1))) yield folder;
-  yield "./";
-}
-
-function lessonsOn(symbol) {
-  const places = [...holdersOf(symbol), ...foldersOf(symbol.path)];
-  return [...new Set(places.flatMap((place) => lessonsByPlace.get(place) ?? []))];
-}
-
-const isUnsearched = (symbol) =>
-  affected.indexOf(symbol) >= totalOf("affected", affected) - data.summary.lessons_unsearched;
-
-const pathsWithLessons = new Set(
-  [...lessonsByPlace.keys()].map((place) => place.replace(/::(?!.*::).*/s, "")),
+const linkers = new Map(
+  data.linking.map(([route, own]) => [symbols[route], own.map((index) => symbols[index])]),
 );
 
-/** Lessons on a whole folder don't count here: they would mark everything. */
-const bearsLesson = (symbol) =>
-  (pathsWithLessons.has(symbol.path) || lessonsByPlace.has(symbol.path) || isResource(symbol.id)) &&
-  [...holdersOf(symbol)].some((place) => lessonsByPlace.has(place));
+/** All that depends on a symbol by any chain, nearest first, each with the next symbol on its way there. */
+function dependentsOf(start) {
+  const bases = new Set(); // those that were passed; each stands for its callers
+  const usersAt = (index) =>
+    data.users[index].flatMap(
+      (user) => symbols[user] ?? (!bases.has(user) && bases.add(user) ? usersAt(user) : []),
+    );
+  const linking = (route) => linkers.get(route) ?? [];
+  // A link to a route breaks only if the route itself changes, so nothing spreads from the others.
+  const found = reach(start, (each) => usersAt(each.index).concat(each.depth ? [] : linking(each)));
+  for (const route of [...found.keys()]) {
+    for (const linker of linking(route)) if (!found.has(linker)) found.set(linker, route);
+  }
+  found.delete(start);
+  return found;
+}

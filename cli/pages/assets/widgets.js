@@ -8,24 +8,35 @@ const tag = (text, tone = "grey") => html("span.tag", { class: tone }, text);
 const note = (...text) => html("p.note", text);
 const key = (text, ...classes) => html("span.key", { class: classes }, text);
 const link = (text, onclick) => html("button.link", { type: "button", onclick }, text);
+/** One click selects all of it. */
+const command = (text) => html("code.quote.whole", text);
+/** A report's wording has names between backticks. */
+const withCode = (text) =>
+  text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html("code", part) : part));
 const bullets = (lines) =>
   html(
     "ul.reasons",
-    lines.map((line) => html("li", line)),
+    lines.map((line) => html("li", withCode(line))),
   );
-const counted = (title, total) => [title, total !== undefined && html("span.number", number(total))];
+const counted = (title, total) => [title, total !== undefined && [" ", html("span.number", number(total))]];
 const section = (title, ...content) => html("section", html("h3", title), content);
-/** So that a long path wraps at a slash. */
-const breakable = (text) => text.split(/(?<=\/)/).map((part, index) => [index > 0 && html("wbr"), part]);
-const placeOf = ({ path, line }) => (line ? `${path}:${line}` : path);
+/** So that a long path or name wraps between its parts. */
+const breakable = (text) =>
+  text.split(/(?<=\/|\w[._](?=\w{4}))/).map((part, index) => [index > 0 && html("wbr"), part]);
+/** The title of a view. */
+const heading = (title) => html("h2", breakable(title));
+/** One click selects all of it. */
+const placeLine = (place) => html("p.place.whole", breakable(placeOf(place)));
+const topLine = (name, tags) =>
+  html("span.top", html("span.name", typeof name === "string" ? breakable(name) : name), tags);
 
 /** One entry of a list. With `open` it is a button. */
 function row({ name, tags, remark, place, quote, open }) {
   return html(
     open ? "button.row" : "div.row",
     open ? { type: "button", onclick: open } : {},
-    html("span.top", html("span.name", name), tags),
-    remark && html("span.remark", remark),
+    topLine(name, tags),
+    remark && html("span.remark", withCode(remark)),
     place && html("span.place", breakable(placeOf(place))),
     quote && html("code.quote", quote),
   );
@@ -41,8 +52,8 @@ function list(items, draw, first = FIRST_ROWS) {
       .map((item) => html("li", draw(item)));
     rows.append(...added);
     const left = items.length - rows.children.length;
-    fill(more, left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${number(left)}` : `Show ${left} more`).hidden =
-      !left;
+    fill(more, left > MORE_ROWS ? `Show ${MORE_ROWS} more of ${number(left)}` : `Show ${left} more`);
+    more.hidden = !left;
     return added[0]?.querySelector("button, summary") ?? byId("panel");
   }
   extend(first);
@@ -58,16 +69,20 @@ function listing(title, items, draw, first) {
 function fold(name, tags, content, isOpen = false) {
   const body = html("div", isOpen && content());
   const ontoggle = () => body.hasChildNodes() || fill(body, content());
-  const summary = html("summary.row", html("span.top", html("span.name", name), tags));
+  const summary = html("summary.row", topLine(name, tags));
   return Object.assign(html("details", { ontoggle }, summary, body), { open: isOpen });
 }
 
-/** The line under the headline. Each figure is [number, noun] or [number, noun, remark]. */
+/** The line under the headline. Each figure is [number, noun], and then perhaps a remark and a tone. */
 function figures(...all) {
-  const figure = ([value, noun, remark]) =>
-    html("span", html("b", number(value)), " ", inflected(value, noun), remark);
-  return html(
-    "p.lead",
-    all.filter(Boolean).map((each, index) => [index > 0 && " · ", figure(each)]),
-  );
+  const figure = ([value, noun, remark, tone]) =>
+    html(
+      "span",
+      { class: tone },
+      html("b", number(value)),
+      " ",
+      inflected(value, noun),
+      remark && ` ${remark}`,
+    );
+  return html("p.lead", all.filter(Boolean).map(figure));
 }

@@ -1,6 +1,8 @@
-"""Single lines of source."""
+"""The source at a site: its line, and the rest of a call that goes on below."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from textwrap import dedent
 from typing import Final
 
 from codeintel.indexing.extraction import lines_of
@@ -9,7 +11,11 @@ from codeintel.indexing.workspace import Workspace
 from codeintel.model.wording import clip
 from codeintel_graphstore.graph import Graph
 
-MAX_QUOTE: Final = 200  # characters; a minified file is all one line
+MAX_QUOTE: Final = 200  # characters of a line; a minified file is all one
+MAX_LINES: Final = 6
+# Strings and comments are matched only so that the brackets in them are passed over. Braces don't count,
+# since most open a block that is no part of the call.
+_BRACKET: Final = re.compile(r"""([][()])|(["'`])(?:\\.|(?!\2)[^\\])*\2|(?<!\S)(?:#|//) .*""")
 
 Quotes = dict[str, dict[int, str]]  # by path and line
 
@@ -36,5 +42,23 @@ def quote(
         if source and not source.problem and source.digest == digests.get(file.path):
             lines = lines_of(file.path, source.content)
             numbers = sorted(number for number in wanted[file.path] if 0 < number <= len(lines))
-            quotes[file.path] = {number: clip(lines[number - 1].strip(), MAX_QUOTE) for number in numbers}
+            quotes[file.path] = {number: _call_at(lines, number - 1) for number in numbers}
     return quotes
+
+
+def _call_at(lines: Sequence[str], first: int) -> str:
+    """Up to the line that closes the brackets which the first one opens."""
+    taken, depth = [], 0
+    for line in lines[first : first + MAX_LINES]:
+        text = line.strip()
+        taken.append(line[: len(line) - len(line.lstrip())] + clip(text, MAX_QUOTE))
+        if len(text) > MAX_QUOTE:
+            break
+        for bracket, _ in _BRACKET.findall(text):
+            if bracket:
+                depth = depth + 1 if bracket in "([" else max(depth - 1, 0)
+        if not (depth or text.endswith("\\")):
+            break
+    else:
+        taken[-1] += " …"
+    return dedent("\n".join(taken)).strip()

@@ -1,12 +1,11 @@
 """How each affected symbol depends on the next one toward the target."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
 from codeintel.analysis.neighbours import DIRECT_USES, role_of
-from codeintel.features.impact.report import Impact
-from codeintel.model import ids
+from codeintel.features.impact.report import Affected
 from codeintel_graphstore.graph import USES, Graph
 from codeintel_graphstore.model import EdgeKind
 from codeintel_graphstore.records import Edge, Symbol
@@ -19,13 +18,11 @@ class Step(NamedTuple):
     through: str | None = None  # the id of the base method that the code there names
 
 
-def steps(graph: Graph, report: Impact) -> dict[str, Step]:
-    """By the id of the dependent."""
-    affected = report.affected
-    paths = {row.path for row in report.targets} | {row.path for row in affected}
-    paths |= {ids.path_of(row.via) for row in affected}  # of the targets that a limit has cut
-    symbols = _symbols_in(graph, paths)
-    pairs = [(symbols[row.id], symbols[row.via]) for row in affected if {row.id, row.via} <= symbols.keys()]
+def steps(graph: Graph, affected: Iterable[Affected], symbols: Mapping[str, Symbol]) -> dict[str, Step]:
+    """By the id of the dependent. `symbols` are by id."""
+    pairs = [
+        (symbols[row.id], symbols[row.via]) for row in affected if row.id in symbols and row.via in symbols
+    ]
     used_nodes = {used.node for _, used in pairs}
     bases = steps_from(used_nodes, lambda level: graph.used_by(level, [EdgeKind.OVERRIDES]))
     base_symbols = graph.symbols(base for own in bases.values() for base in own)
@@ -42,11 +39,6 @@ def steps(graph: Graph, report: Impact) -> dict[str, Step]:
         return Step(used.line, "contains") if used.parent == user.node else Step(user.line, "runs in")
 
     return {user.id: step(user, used) for user, used in pairs}
-
-
-def _symbols_in(graph: Graph, paths: Collection[str]) -> dict[str, Symbol]:
-    symbols = (each for file in graph.files() if file.path in paths for each in graph.in_file(file.id))
-    return {each.id: each for each in (*symbols, *graph.resources())}
 
 
 def _best_sites(edges: Iterable[Edge]) -> dict[tuple[int, int], Edge]:
