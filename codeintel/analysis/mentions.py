@@ -7,6 +7,7 @@ from itertools import filterfalse
 from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.texts import Texts, is_page
+from codeintel.analysis.secrets import may_be_quoted
 from codeintel.languages import family_of, is_test_path, language_of
 from codeintel.model import ids
 from codeintel_graphstore.model import Kind
@@ -61,7 +62,9 @@ def _lines(spelling: _Spelling, path: str, content: bytes) -> Iterator[tuple[int
         if spelling.word in line and len(line) <= _LONGEST_LINE:
             text = b" ".join(re.findall(_TEXT_IN_CODE, line)) if is_linked else line
             if found := spelling.pattern.search(text):
-                if spelling.is_key and re.match(rb"\W?\s*[=:]", line[found.end() :]):
+                if not may_be_quoted(path):  # only the key and the name stay
+                    line = re.sub(rb"([=:]).*", rb"\1 ... ", line[: found.start()]) + found[0] + b" ..."
+                elif spelling.is_key and re.match(rb"\W?\s*[=:]", line[found.end() :]):
                     line = line[: found.end()] + b" ..."  # its value may be a secret
                 yield number, line.decode(errors="replace").strip()[:_SHOWN_CHARACTERS]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from textwrap import dedent
 from typing import Final
 
+from codeintel.analysis.secrets import may_be_quoted
 from codeintel.indexing.extraction import lines_of
 from codeintel.indexing.sources import read_source, source_of
 from codeintel.indexing.workspace import Workspace
@@ -33,7 +34,7 @@ def quote(
     root, limit, digests = str(workspace.root), workspace.settings.index.max_file_bytes, graph.digests()
     quotes: Quotes = {}
     for file in graph.files():
-        if file.path not in wanted or not file.language:
+        if file.path not in wanted or not file.language or not may_be_quoted(file.path):
             continue
         content = staged.get(file.path)
         source = (

@@ -9,6 +9,7 @@ from codeintel.analysis.mentions import TextMention
 from codeintel.analysis.namesakes import PossibleUse, describe_unresolved
 from codeintel.analysis.neighbours import Neighbour
 from codeintel.analysis.risk import Risk
+from codeintel.analysis.secrets import may_hold_secrets
 from codeintel.analysis.source_lines import SourceLines
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.broken import Broken, BrokenElsewhere
@@ -18,7 +19,7 @@ from codeintel.changes.log import read_messages
 from codeintel.changes.results import CoChange, Untested
 from codeintel.changes.reviewed import Reviewed
 from codeintel.changes.symbol_table import SymbolTable
-from codeintel.features.review.excerpts import Excerpts, may_hold_secrets
+from codeintel.features.review.excerpts import Excerpts
 from codeintel.features.review.hunks import GUTTER, FileDiff
 from codeintel.features.review.questions import questions
 from codeintel.features.review.results import Concern, Hunk, Intent, ReviewBrief, SourceLine

@@ -1,33 +1,18 @@
-"""The repository's text, line by line, and what of it is never shown."""
+"""The repository's text, line by line."""
 
 import codecs
-import re
 from collections.abc import Iterable, Mapping
 from typing import Final
 
+from codeintel.analysis.secrets import may_be_quoted
 from codeintel.analysis.source_lines import SourceLines
 from codeintel.changes.symbol_table import SymbolTable
 from codeintel.features.review.results import SourceLine
-from codeintel.languages import is_configuration
 from codeintel.model.wording import count
 
 MAX_LINE: Final = 500  # characters
 _WHOLE: Final = 14  # a definition of so many lines is quoted whole
 _BEFORE, _AFTER = 3, 4  # lines around a use; what becomes of its result comes after
-# Words such as "secret" count only in the names of data files, so that no code is kept from the reviewer.
-_SECRET: Final = r"""(?ix)(^|/)(
-    \.env(rc|[._-][\w.-]+)? | [^/]+\.(env|pem|key|p8|ppk|tfvars|tfstate(\.backup)?)
-  | id_(rsa|dsa|ecdsa|ed25519)([_-][\w-]+)? | credentials | kubeconfig
-  | \.(netrc|pgpass|pypirc|npmrc|git-credentials|htpasswd|my\.cnf|secrets?|dev\.vars)
-  | ([^/]*[._-])?(secrets?|credentials|service[_-]?account(key)?|env|tfvars|local\.settings|settings\.local)
-    ([._-][^/]*)?\.(json|ya?ml|toml|ini|properties)
-)$"""
-_SHARED: Final = r"[._-](example|sample|template|dist)(\.(json|ya?ml|toml))?$|^\.github/workflows/"
-
-
-def may_hold_secrets(path: str) -> bool:
-    """A brief is handed to others, and a diff takes in untracked files."""
-    return re.search(_SECRET, path) is not None and not re.search(_SHARED, path)
 
 
 def lines_in(content: bytes) -> list[str] | None:
@@ -70,7 +55,7 @@ class Excerpts:
         return self._numbered(path, sorted(wanted))
 
     def _numbered(self, path: str, numbers: Iterable[int]) -> list[SourceLine]:
-        if may_hold_secrets(path) or is_configuration(path):
+        if not may_be_quoted(path):
             return []
         lines = self._source.of(path) or lines_in(self._contents.get(path) or b"") or []
         return [SourceLine(n, shortened(lines[n - 1])) for n in numbers if 0 < n <= len(lines)]

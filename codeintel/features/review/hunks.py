@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
+from codeintel.analysis.secrets import may_hold_secrets
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.inert import is_inert
 from codeintel.changes.lines import hunks_between
 from codeintel.changes.symbol_table import SymbolTable
-from codeintel.features.review.excerpts import lines_in, may_hold_secrets, shortened
+from codeintel.features.review.excerpts import lines_in, shortened
 from codeintel.features.review.results import DiffFile, Hunk, Role, SourceLine
 from codeintel.languages import is_test_path
 from codeintel_graphstore.model import Kind
