@@ -27,7 +27,13 @@ from codeintel.features.impact.report import (
     ReachingTest,
     Summary,
 )
-from codeintel.features.impact.risk_factors import Found, count_unresolved, reaches_far, risk_of
+from codeintel.features.impact.risk_factors import (
+    Found,
+    count_unresolved,
+    outside_tests,
+    reaches_far,
+    risk_of,
+)
 from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.join import lessons_for_impact
 from codeintel.model import ids
@@ -81,7 +87,7 @@ def analyse(
     carried = carry(seeds, radius, stage=stage, as_of=as_of) if carry else None
     shown = walked[:depth]
     depths = Depths(shown)
-    production = [level.group.group_with(without=Trait.IN_TEST_FILE) for level in shown]
+    production = [outside_tests(level) for level in shown]
 
     # Nothing can rely on a new resource yet.
     relied_on = [seed for seed in seeds if seed.kind not in Kind.RESOURCES or seed.id not in added]
@@ -213,7 +219,7 @@ def _first_tests(
 
 def _few_near(graph: Graph, walked: list[Level]) -> list[Symbol]:
     """The near dependents outside tests, if they are few enough to make the change look harmless."""
-    near = [level.group.group_with(without=Trait.IN_TEST_FILE) for level in walked[:NEAR_DEPTH]]
+    near = [outside_tests(level) for level in walked[:NEAR_DEPTH]]
     if not 0 < sum(map(len, near)) < WIDE[1]:
         return []
     return list(graph.symbols(node for group in near for node in group.nodes).values())

@@ -108,4 +108,5 @@ def _risk_of_tests(assessed: Risk) -> Risk:
 
 
 def _without_uses(risk: Risk) -> list[str]:
+    """Its reasons, less that nothing uses the change, which says nothing of tests or of other files."""
     return [reason for reason in risk.reasons if not reason.startswith("no use of it")]

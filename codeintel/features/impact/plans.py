@@ -238,10 +238,8 @@ def _carries(site: _Site) -> bool:
 
 def _defines(site: _Site) -> bool:
     """Whether it is the assignment that makes an inline field."""
-    return site.edge.kind == EdgeKind.WRITES and (site.user.path, site.edge.line) == (
-        site.used.path,
-        site.used.line,
-    )
+    is_at_definition = (site.user.path, site.edge.line) == (site.used.path, site.used.line)
+    return site.edge.kind == EdgeKind.WRITES and is_at_definition
 
 
 def _action(site: _Site) -> str:

@@ -14,6 +14,7 @@ from codeintel.indexing.manifest import unsearched
 from codeintel.model import ids
 from codeintel.model.wording import count
 from codeintel_graphstore.graph import Graph
+from codeintel_graphstore.groups import Group
 from codeintel_graphstore.model import Trait
 from codeintel_graphstore.radius import Level
 from codeintel_graphstore.records import Symbol
@@ -72,8 +73,12 @@ def count_unresolved(graph: Graph, levels: list[Level]) -> int:
     return graph.count_unresolved(sorted(node for group in members for node in group.unordered()))
 
 
+def outside_tests(level: Level) -> Group:
+    return level.group.group_with(without=Trait.IN_TEST_FILE)
+
+
 def reaches_far(levels: list[Level]) -> bool:
-    counts = accumulate(len(level.group.group_with(without=Trait.IN_TEST_FILE)) for level in levels)
+    counts = accumulate(map(len, map(outside_tests, levels)))
     return any(dependents >= FAR for dependents in counts)
 
 
@@ -102,8 +107,7 @@ def _factors(graph: Graph, found: Found) -> RiskFactors:
 
 
 def _count_near(levels: list[Level], exports: set[int]) -> int:
-    near = (level.group.group_with(without=Trait.IN_TEST_FILE) for level in levels[:NEAR_DEPTH])
-    return sum(len(group.without(exports)) for group in near)
+    return sum(len(outside_tests(level).without(exports)) for level in levels[:NEAR_DEPTH])
 
 
 def unknowns_of(possible: list[PossibleUse], implicit: list[ReportedUse]) -> list[str]:

@@ -25,7 +25,7 @@ from codeintel_graphstore.model import Kind
 if TYPE_CHECKING:
     from codeintel.repositories.others import Others
 
-_LEVELS: Final = ("none", "low", "unknown", "medium", "high")
+_LEVELS: Final = ("none", "low", "unknown", "medium", "high")  # from the least risky
 
 _Row = TypeVar("_Row", Edit, Broken)
 

@@ -45,9 +45,8 @@ class Catalogue:
         self._code = code
         self.files = {file.id: file for file in graph.files() if file.language}
         self.by_path: dict[str, list[Run]] = defaultdict(list)
-        self.by_node: dict[int, list[Run]] = defaultdict(
-            list
-        )  # under each test and each class that it runs in
+        # Under each test, and under each class that it runs in.
+        self.by_node: dict[int, list[Run]] = defaultdict(list)
         self.test_code = {file.id for file in self.files.values() if file.is_test}
         self.tests: set[int] = set()  # the nodes
         self.blocks: dict[int, Blocks] = {}  # by the node of a file whose tests are blocks
@@ -78,6 +77,13 @@ class Catalogue:
         files = {self._ids[path] for path in self.by_path} & self.test_code
         return files - used_from_outside(self._graph, files)
 
+    @cached_property
+    def total(self) -> int:
+        return sum(map(len, self.by_path.values()))
+
+    def is_test_code(self, node: int) -> bool:
+        return file_of(node) in self.test_code
+
     def runners(self) -> list[Runner]:
         return [runner for runners in self._runners.values() for runner in runners]
 
@@ -92,6 +98,9 @@ class Catalogue:
                 runners[0].choose(runners, file.path) if runners else None
             )
         return self._runner_of[file.id]
+
+    def runner_at(self, path: str) -> Runner | None:
+        return self.runner_of(file) if (file := self.file(path)) else None
 
     def is_loaded(self, file: File) -> bool:
         """Whether a framework or a runner loads the file unasked, for any test: settings, routes."""

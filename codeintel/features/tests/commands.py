@@ -69,7 +69,7 @@ def _by_runner(catalogue: Catalogue, paths: Iterable[str]) -> list[tuple[Runner,
     """Two languages may share a runner."""
     groups: dict[str, tuple[Runner, list[str]]] = {}
     for path in paths:
-        if (file := catalogue.file(path)) and (runner := catalogue.runner_of(file)):
+        if runner := catalogue.runner_at(path):
             groups.setdefault(runner.name, (runner, []))[1].append(path)
     return list(groups.values())
 

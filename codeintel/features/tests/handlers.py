@@ -13,6 +13,7 @@ class Handlers:
     def __init__(self, graph: Graph, catalogue: Catalogue) -> None:
         self._graph = graph
         self._catalogue = catalogue
+        self._is_test = catalogue.is_test_code
         self._routes = {each.node: each for each in graph.resources([Kind.ROUTE])}
         self._route_files = set(map(file_of, self._routes))
         self.registrations = graph.registrations()
@@ -60,6 +61,3 @@ class Handlers:
         called = {used for user, used in self._graph.uses_of(routes) if self._is_test(user)}
         tested = (user for user in routes if self._is_test(user) or (user in called and user not in self))
         return {family_of(self._routes[routes[user]].language) for user in tested}
-
-    def _is_test(self, node: int) -> bool:
-        return self._catalogue.files[file_of(node)].is_test

@@ -84,6 +84,7 @@ class Links:
         self._graph = code.graph
         self._files = catalogue.files
         self._catalogue = catalogue
+        self._is_test = catalogue.is_test_code
         self._importers: dict[int, list[int]] = {}  # by file
         self._perhaps_handed_over: list[Subject] = []
 
@@ -328,9 +329,6 @@ class Links:
         self._importers |= {file: [] for file in files}
         for importer, file in importers_of(self._graph, files):
             self._importers[file].append(importer)
-
-    def _is_test(self, node: int) -> bool:
-        return self._files[file_of(node)].is_test
 
     def _can_use(self, user: int, used: int) -> bool:
         one, other = self._files[file_of(user)], self._files[file_of(used)]

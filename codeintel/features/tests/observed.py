@@ -55,6 +55,7 @@ class Observations:
         source = self._source(symbol.path)
         if not source or (symbol.name, symbol.line) not in source.bodies:
             return None
+        # One bit for each line of its body.
         body = (1 << symbol.end_line + 1) - (1 << source.bodies[symbol.name, symbol.line])
         by_context = [self._runs[context] for context, lines in source.ran.items() if lines & body]
         # Code that ran outside any test, as on import, may have shaped every test.
@@ -109,7 +110,8 @@ class Observations:
         ]
         defined = [node.lineno for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
         code = sum(1 << at for at, line in enumerate(self._lines(path), 1) if line.strip()[:1] not in b"#")
-        if everything & ~code & ~3 or not all(everything >> line & 1 for line in defined):
+        ran_no_code = everything & ~code & ~0b11  # an empty module is recorded as line 0 or 1
+        if ran_no_code or not all(everything >> line & 1 for line in defined):
             self._changed[path] = True
             return None
         return _Source(

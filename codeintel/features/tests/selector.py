@@ -96,7 +96,7 @@ class Selector:
 
     def result(self, limit: int | None, top: int | None) -> Selection:
         catalogue, ranked = self.catalogue, list(self._ranked())
-        total = sum(map(len, catalogue.by_path.values()))
+        total = catalogue.total
         is_partial = len(ranked) < total
         if self._only:
             paths = {
@@ -139,8 +139,7 @@ class Selector:
         return [path for path in paths if not is_inert(path)], list(filter(is_inert, paths))
 
     def _runner_name(self, path: str) -> str | None:
-        file = self.catalogue.file(path)
-        runner = self.catalogue.runner_of(file) if file else None
+        runner = self.catalogue.runner_at(path)
         return runner.name if runner else None
 
     def _add(self, tests: dict[Run, Cause]) -> None:
@@ -208,7 +207,7 @@ class Selector:
     def _add_untraced(
         self, seeds: Sequence[Symbol], opaque: Sequence[str], unrendered: Sequence[str]
     ) -> None:
-        total = sum(map(len, self.catalogue.by_path.values()))
+        total = self.catalogue.total
         if len(self._found) < total:
             self._naming_files |= untraced.unread_languages(self._code, seeds)
         by_cause = {

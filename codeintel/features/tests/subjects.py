@@ -83,11 +83,10 @@ def of_change(change: "AnalysedDiff") -> Subject:
         seeds,
         list(dict.fromkeys(opaque)),
         paths,
-        (),
-        own,
-        change.diff.files,
-        change.edited_blocks,
-        change.diff,
+        edited=own,
+        files=change.diff.files,
+        edited_blocks=change.edited_blocks,
+        diff=change.diff,
     )
 
 

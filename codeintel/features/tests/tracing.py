@@ -60,7 +60,7 @@ def _weakness(cause: Cause) -> tuple[bool, int | None]:
 
 
 class Trace:
-    """All that depends on some symbols, or might."""
+    """All that depends on some symbols, or might. `steps` says how each node was reached."""
 
     def __init__(
         self, code: Codebase, catalogue: Catalogue, seeds: Collection[Symbol], *, until_tested: bool = False
