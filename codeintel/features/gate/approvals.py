@@ -30,11 +30,11 @@ def approve(
         raise CodeIntelError("an approval needs a reason")
     findings, ways = judge().findings, ("approve", "waive") if waive else ("approve",)
     covered = [finding for finding in findings if finding.cleared_by in ways]
-    records = _write_approvals(workspace, covered, reason, actor) if covered else []
+    records = write_approvals(workspace, covered, reason, actor) if covered else []
     return Approval(covered, records, [finding for finding in findings if finding.cleared_by not in ways])
 
 
-def _write_approvals(
+def write_approvals(
     workspace: Workspace, findings: list[Finding], reason: str, actor: str | None
 ) -> list[str]:
     """One record for each lesson, so that its audit shows it. Returns their paths."""
