@@ -21,7 +21,7 @@ const dependencyChart = {
     const reach = { x: clamp(width / 2 - 205, 100, 340), y: (rows * row) / 2 + row / 4 };
     // Arrows bow toward this line. A single arc leaves it at the left edge, and has the rest for names.
     this.axis = arcs === 1 ? 10 - width / 2 : 0;
-    const inset = arcs === 1 ? 40 : 0;
+    const inset = arcs === 1 ? 55 : 0;
     const shared = ordered.length > 1 ? sharedFolder(ordered.map((each) => each.name)) : "";
     this.spots = new Map(
       ordered.map((each, index) => {
@@ -102,7 +102,7 @@ const dependencyChart = {
   drawEdge({ source, target, uses }, tone) {
     const [from, to] = [this.spots.get(source), this.spots.get(target)];
     const [dx, dy] = [to.x - from.x, to.y - from.y];
-    const pull = from.side === to.side ? clamp(Math.abs(dy) / 350, 0.35, 0.9) : 0.4;
+    const pull = from.side === to.side ? clamp(Math.abs(dy) / 350, 0.35, 0.9) * (this.axis ? 1.6 : 1) : 0.4;
     const bend = {
       x: this.axis + ((from.x + to.x) / 2 - this.axis) * (1 - pull) - dy * 0.12,
       y: ((from.y + to.y) / 2) * (1 - pull / 2) + dx * 0.12,

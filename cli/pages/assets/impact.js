@@ -7,7 +7,7 @@ let withTests = data.totals.affected <= FEW_SYMBOLS || !data.summary.outside_tes
 
 /** A search looks everywhere, whatever is zoomed or hidden. `zooms` are the packages that were entered. */
 function membersAt({ query, zooms }) {
-  if (query) return matchingSymbols(query, affected);
+  if (query) return matchingSymbols(query).filter(isAffected);
   const inside = new Set(zooms.at(-1)?.symbols);
   return affected.filter((symbol) => (withTests || !symbol.inTests) && (!inside.size || inside.has(symbol)));
 }

@@ -50,7 +50,7 @@ function levelLabel(spot, symbol, taken, limit) {
 
 /** Along its spoke, where neighbours can't be in each other's way. */
 function spokeLabel(spot, room) {
-  const [text] = shorterForms(spot.symbols[0], room - 8);
+  const [text] = shorterForms(spot.symbols[0], room - 12);
   const width = widthOfName(text);
   const middle = polar(spot.angle, Math.hypot(spot.x, spot.y) + spot.radius + 5 + width / 2);
   const turn = (spot.angle * 180) / Math.PI + (spot.angle < Math.PI ? -90 : 90);

@@ -29,7 +29,7 @@ function lessonsOn(symbol) {
   return [...new Set(places.flatMap((place) => lessonsByPlace.get(place) ?? []))];
 }
 
-const isUnsearched = (symbol) => affected.indexOf(symbol) >= data.searched;
+const isUnsearched = (symbol) => isAffected(symbol) && symbol.index >= data.targets + data.searched;
 
 const pathsWithLessons = new Set(
   [...lessonsByPlace.keys()].map((place) => place.replace(/::(?!.*::).*/s, "")),
@@ -47,8 +47,7 @@ function lessonCard(lesson, isOpen = true) {
   const tags = [
     lesson.caveats.map((caveat) => tag(caveat)),
     effect && tag(effect === "undoes" ? "undone" : "rewritten", "red"),
-    origin && tag("found"),
-    tag(lesson.type, "amber"),
+    tag(joined([origin && "found", lesson.type], " "), "amber"),
   ];
   const subject = !lesson.repository && lesson.subject && symbols.find(({ id }) => id === lesson.subject);
   const card = html(

@@ -29,7 +29,8 @@ const symbols = data.symbols.map((columns, index) => {
 for (const symbol of symbols) symbol.via = symbols[symbol.via];
 
 const targets = symbols.slice(0, data.targets);
-const affected = symbols.slice(data.targets, data.targets + data.affected);
+const isAffected = ({ index }) => index >= data.targets && index < data.targets + data.affected;
+const affected = symbols.filter(isAffected);
 const tests = symbols.filter((symbol) => symbol.isTest).sort((a, b) => a.depth - b.depth);
 const symbolsByPath = Map.groupBy(symbols, (symbol) => symbol.path);
 /** A row of another repository has none, whatever its id. */

@@ -4,27 +4,34 @@
 // These lists say no more of a symbol than its own view does, so one that was found is not repeated from them.
 const OF_SYMBOLS = ["direct", "direct_in_tests", "exports", "endpoints", "first_tests"];
 
+let lastSearch = {}; // the diagram and the panel ask the same
+
 /** Those that have the query in their id, or in a place that is printed for them. */
-function matchingSymbols(query, among) {
+function matchingSymbols(query) {
+  if (query === lastSearch.query) return lastSearch.found;
   const matches = matcher(query);
-  const placesOf = (symbol) =>
-    [symbol, siteOf(symbol), ...(directById.get(symbol.id)?.sites ?? [])].map(placeOf).join(" ");
-  const textOf = /:\d/.test(query) ? placesOf : (symbol) => symbol.path;
-  return among.filter((symbol) => matches(`${symbol.id} ${textOf(symbol)}`, symbol.id));
+  const sitesOf = (symbol) => [symbol, siteOf(symbol), ...(directById.get(symbol.id)?.sites ?? [])];
+  const withPlaces = (symbol) => [symbol.id, ...sitesOf(symbol).map(placeOf)].join(" ");
+  const withPath = ({ id, path }) => (id.startsWith(path) ? id : `${id} ${path}`);
+  const textOf = /:\d/.test(query) ? withPlaces : withPath;
+  lastSearch = { query, found: symbols.filter((symbol) => matches(textOf(symbol), symbol.id)) };
+  return lastSearch.found;
 }
 
 function resultsView(query) {
   const lower = query.toLowerCase();
+  const isTail = (name, tail) => name.endsWith(tail) && name.at(-tail.length - 1) === ".";
   const rank = ({ name }) => {
     const text = name.toLowerCase();
-    return `.${text}`.endsWith(`.${lower}`) || lower.endsWith(`.${text}`) ? 0 : text.includes(lower) ? 1 : 2;
+    if (text === lower || isTail(text, lower) || isTail(lower, text)) return 0;
+    return text.includes(lower) ? 1 : 2;
   };
-  const found = Object.values(Object.groupBy(matchingSymbols(query, symbols), rank)).flat();
-  const known = new Set(found.map((symbol) => symbol.id));
+  const found = Object.values(Object.groupBy(matchingSymbols(query), rank)).flat();
+  const known = new Set(found);
   const matchingIn = (lists, where) =>
     Object.entries(lists).map(([name, { rows }]) => {
       const { title, draw } = LISTS[name];
-      const unknown = OF_SYMBOLS.includes(name) ? rows.filter(({ id }) => !known.has(id)) : rows;
+      const unknown = OF_SYMBOLS.includes(name) ? rows.filter((item) => !known.has(symbolAt(item))) : rows;
       return listing(joined([title, where], ", "), matching(query, unknown, draw), draw, 5);
     });
   const others = [

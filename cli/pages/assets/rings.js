@@ -67,7 +67,7 @@ const rings = {
 
   drawBubble(spot) {
     const { symbols, ring, arc, sector } = spot;
-    const gap = this.radii.length > 1 ? this.radii.at(-1) - this.radii.at(-2) : Infinity;
+    const gap = 2 * (this.outer - this.radii.at(-1)); // the last ring is half a gap from the rim
     const radius = Math.max(Math.min(7.5 + 4.2 * Math.log10(symbols.length), gap / 2 - 1, arc / 2 - 1), 8);
     const title = `${sector.name}, ${ring ? `depth ${ring + 1}` : "direct"}${this.holdsDeeper(ring) ? " or more" : ""}`;
     const total = symbols.length < 1000 ? symbols.length : `${Math.round(symbols.length / 1000)}k`;

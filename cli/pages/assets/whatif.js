@@ -10,7 +10,7 @@ const MEASURES = {
   mentions: LISTS.named_in_text.title,
   left_dead: LISTS.left_dead.title,
   tests: "Tests with a call chain",
-  lessons: "Lessons",
+  lessons: "Written lessons",
 };
 const ONLY_FOR = { left_dead: "delete", mentions: "rename" };
 
