@@ -307,9 +307,15 @@ class Project(ProjectLessons):
         """The riskiest symbols in these files and folders, or anywhere."""
         from codeintel.features.overview.hotspots import hotspots
 
+        def find_dead() -> set[str]:
+            from codeintel.features.dead.search import dead_in
+
+            with self._others() as others:
+                return {each.id for each in dead_in(self, graph, {}, others)}
+
         _require_positive(limit=limit)
         with self.graph() as graph:
-            return hotspots(self, graph, paths, limit)
+            return hotspots(self, graph, paths, limit, find_dead)
 
     def map(self, *paths: str, depth: int | None = None, tests: bool = False) -> PackageMap:
         """Packages, their dependencies and cycles. A package is a folder at most `depth` below the root."""

@@ -21,6 +21,7 @@ SHOP = """
     def home(): rate(), tested(), slug(), risky()
     def cart(): rate(), tested(), slug()
     def site(): home()
+    __all__ = ["cart", "site"]
     # file: tests/test_money.py
     from core.money import tested
     def test_it(): tested()
@@ -120,3 +121,25 @@ def test_hotspots_follow_an_edit(make_project):
     assert [(each.id, each.line) for each in project.hotspots().hotspots] == [("a.py::two", 2)]
     (project.root / "a.py").write_text("\n\ndef two(): ...\n")
     assert [(each.id, each.line) for each in project.hotspots().hotspots] == [("a.py::two", 3)]
+
+
+def test_dead_code_is_no_hotspot(make_project):
+    source = """
+        # file: app.py
+        def _alive(): ...
+        def _helper(): ...
+        def _unused():
+            _helper()
+            _Old().run()
+        class _Old:
+            def run(self): ...
+        _alive()
+    """
+    project = make_project(source)
+    assert [each.id for each in project.hotspots().hotspots] == ["app.py::_alive"]
+    assert [each.id for each in project.hotspots(limit=1).hotspots] == ["app.py::_alive"]
+    # That no chain leads to it is not enough: a framework may call what it decorates.
+    project = make_project(
+        source.replace("def _unused", "import cron\n        @cron.daily\n        def _unused")
+    )
+    assert "app.py::_helper" in [each.id for each in project.hotspots().hotspots]

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import filterfalse
@@ -68,9 +68,17 @@ class _Measure(NamedTuple):
     dependents: int
     files: int
     nearest_test: int | None
+    may_be_dead: bool  # no chain leads to it from a test, an entry point, a resource or top-level code
 
 
-def hotspots(workspace: Workspace, graph: Graph, paths: Sequence[str], limit: int | None) -> Hotspots:
+def hotspots(
+    workspace: Workspace,
+    graph: Graph,
+    paths: Sequence[str],
+    limit: int | None,
+    find_dead: Callable[[], set[str]],
+) -> Hotspots:
+    """`find_dead` is slow, so it is asked only if it may take a row out."""
     only = files_in(graph, workspace.root, paths)
     rows = CachedAnswer(workspace, "hotspots", graph.version()).get(lambda: list(_measures(workspace, graph)))
     history = read_history(workspace)
@@ -82,8 +90,13 @@ def hotspots(workspace: Workspace, graph: Graph, paths: Sequence[str], limit: in
             known = sorted({name for holder in holders for name in pitfalls.get(holder, ())})
             if measure.dependents or known:
                 scored.append((-_score(measure, churn.get(measure.path, 0), len(known)), measure, known))
+    if any(m.may_be_dead for _, m, _ in (heapq.nsmallest(limit, scored) if limit else scored)):
+        dead = find_dead()
+        scored = [
+            row for row in scored if not row[1].may_be_dead or dead.isdisjoint(ids.with_holders(row[1].id))
+        ]
     best = [
-        Hotspot(**m._asdict(), score=-score, churn=churn.get(m.path, 0), pitfalls=known)
+        Hotspot(*m[:4], -score, m.dependents, m.files, churn.get(m.path, 0), m.nearest_test, known)
         for score, m, known in heapq.nsmallest(limit or len(scored), scored)
     ]
     return Hotspots(best, history.commits, len(scored) - len(best))
@@ -133,7 +146,9 @@ def _measures(workspace: Workspace, graph: Graph) -> Iterator[tuple[object, ...]
     for each in others:
         if each.flags & (Flag.IMPLICIT | Flag.LOCAL):
             targets.setdefault(each.parent, []).append(each.node)
-    steps = distances(tests, lambda level: set().union(*filter(None, map(targets.get, level))))
+    reach = partial(distances, step=lambda level: set().union(*filter(None, map(targets.get, level))))
+    starts = {each.node for each in others if each.kind == Kind.MODULE or each.flags & Flag.ENTRY}
+    steps, running = reach(tests), reach(starts.union(filter(is_resource, targets)))
     copies = set(filter(is_vendored, {each.path for each in others}))
     for each in others:
         if (
@@ -143,7 +158,8 @@ def _measures(workspace: Workspace, graph: Graph) -> Iterator[tuple[object, ...]
         ):
             own = users.get(each.node, [])
             files = len(set(map(file_of, own)))
-            yield each.id, each.path, each.line, each.kind, len(own), files, steps.get(each.node)
+            may_be_dead = each.node not in steps and each.node not in running
+            yield each.id, each.path, each.line, each.kind, len(own), files, steps.get(each.node), may_be_dead
 
 
 def _tests_and_others(graph: Graph, file: int) -> tuple[list[int], list[_Defined]]:
