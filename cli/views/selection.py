@@ -71,6 +71,8 @@ def _verdict(selection: Selection, direct: bool) -> Verdict:
         return Verdict(f"Run {chosen:,} of {total}", f", in {files}")
     if any(each.tests for each in selection.repositories):
         return Verdict("Only tests in other repositories are known to reach this")
+    if selection.unchanged:
+        return Verdict("Nothing to test", f": {selection.unchanged}")
     if direct:
         return Verdict("No test has a call chain to this", "; without --direct some may be found")
     return Verdict("No test is known to reach this", f", out of {total}")

@@ -1,4 +1,4 @@
-"""What to say when a bare `--diff` finds nothing, because the work is already committed."""
+"""What to say when a diff holds nothing, as when the work is already committed."""
 
 from pathlib import Path
 from typing import Final
@@ -6,7 +6,12 @@ from typing import Final
 from codeintel.changes.diffs import Diff
 from codeintel.indexing import git
 
-_USUAL_BASES: Final = ("main", "master", "develop", "trunk")
+USUAL_BASES: Final = ("main", "master", "develop", "trunk")
+ONLY_COSMETIC: Final = "only comments, docstrings or formatting changed"
+
+
+def why_empty(diff: Diff) -> str:
+    return "nothing is staged" if diff.side == "staged" else "no file has changed"
 
 
 def nothing_compared(root: Path, diff: Diff) -> list[str]:
@@ -22,13 +27,13 @@ def nothing_compared(root: Path, diff: Diff) -> list[str]:
 
 def _likely_base(root: Path) -> str | None:
     """Of the usual branches that lack some of HEAD's commits, the one that lacks the fewest."""
-    patterns = [f"refs/{where}/{name}" for where in ("heads", "remotes/*") for name in _USUAL_BASES]
+    patterns = [f"refs/{where}/{name}" for where in ("heads", "remotes/*") for name in USUAL_BASES]
     shown = "--format=%(if)%(symref)%(then)%(symref:short)%(else)%(refname:short)%(end)"
     names = git.text(
         root, "for-each-ref", "--no-contains=HEAD", shown, *patterns, "refs/remotes/*/HEAD"
     ).split()
     current = git.text(root, "symbolic-ref", "--quiet", "--short", "HEAD", ok=(0, 1))
-    if current in _USUAL_BASES:  # then only what is not yet pushed is its own work
+    if current in USUAL_BASES:  # then only what is not yet pushed is its own work
         names = [name for name in names if name.endswith(f"/{current}")]
     return min(
         names,

@@ -48,7 +48,7 @@ def test_the_nearest_test_comes_first_with_its_reason(make_project):
     tests = make_project(SHOP).tests("price").tests
     assert [(test.id, test.evidence, test.depth, test.reason) for test in tests] == [
         ("tests/test_price.py::test_price", "chain", 1, "uses price"),
-        ("tests/test_total.py::test_total", "chain", 2, "uses total, which is 1 step from it"),
+        ("tests/test_total.py::test_total", "chain", 2, "2 steps from it, through total"),
     ]
 
 
@@ -359,3 +359,47 @@ def test_where_no_test_is_found_a_file_that_names_the_change_is_still_pointed_ou
         "tests/units.robot": "Converts\n    convert_units    1\n",
     }
     assert any("tests/units.robot" in note for note in repository(files).tests("convert_units").notes)
+
+
+@pytest.mark.parametrize(
+    ("conftest", "tests", "expected"),
+    [
+        ("@pytest.fixture\ndef client(request): request.getfixturevalue('store')", "", ["test_client"]),
+        ("@pytest.fixture(params=['store'])\ndef client(request): ...", "", ["test_client"]),
+        ("", "@pytest.mark.usefixtures('store')\ndef test_marked(): ...", ["test_marked"]),
+        ("", "def test_asks(request): request.getfixturevalue('store')", ["test_asks"]),
+        ("@pytest.fixture(autouse=True)\ndef each(request): request.getfixturevalue('store')", "", None),
+        ("def pytest_generate_tests(metafunc): metafunc.fixturenames.append('store')", "", None),
+        ("", "pytestmark = pytest.mark.usefixtures('store')", None),
+    ],
+)
+def test_a_fixture_s_name_in_a_string_selects_only_what_may_ask_for_it(
+    make_project, conftest, tests, expected
+):
+    fixture = "import pytest\nfrom store import connect\n@pytest.fixture\ndef store(): connect()\n"
+    project = make_project(
+        {
+            "store.py": "def connect(): ...\n",
+            "tests/conftest.py": f"{fixture}{conftest}\n",
+            "tests/test_b.py": "def test_store(store): 1\n",
+            "tests/test_a.py": f"import pytest\ndef test_client(client): 1\ndef test_plain(): 1\n{tests}\n",
+        }
+    )
+    assert sorted(names(project.tests("connect"))) == [
+        *(expected or ["test_client", "test_plain"]),
+        "test_store",
+    ]
+
+
+def test_a_diff_with_no_code_in_it_is_not_called_untested(repository, capsys):
+    def verdict(*words):
+        assert run(["-C", str(project.root), "tests", *words]) == 0
+        return capsys.readouterr().out.splitlines()[0]
+
+    project = repository(SHOP)
+    assert verdict("--diff") == "Nothing to test: no file has changed"
+    edit(project, "shop.py", "return 3", "return 3  # three")
+    assert verdict("--diff").startswith("Nothing to test: only comments")
+    edit(project, "shop.py", "return 3", "return 4")
+    assert verdict("--diff").startswith("No test is known to reach this")
+    assert verdict("--staged", "--diff", "HEAD") == "Nothing to test: nothing is staged"

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from codeintel.analysis.risk import Risk
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.coupling import missing_partners
-from codeintel.changes.empty import nothing_compared
+from codeintel.changes.empty import ONLY_COSMETIC, nothing_compared, why_empty
 from codeintel.changes.reshaping import reshaped_symbols
 from codeintel.features.impact.analysis import analyse
 from codeintel.features.impact.change_reports import DiffImpact
@@ -21,8 +21,6 @@ from codeintel.model.wording import count, some
 
 if TYPE_CHECKING:
     from codeintel.repositories.others import Others
-
-_COSMETIC: Final = "only comments, docstrings or formatting changed"
 
 
 def report_on(
@@ -94,10 +92,9 @@ def _subject(change: AnalysedDiff) -> str:
 
 def _risk_without_symbols(change: AnalysedDiff, assessed: Risk) -> Risk:
     if not change.changes.files:
-        reason = "nothing is staged" if change.diff.side == "staged" else "no file has changed"
-        return Risk("none", 0.0, [reason])
+        return Risk("none", 0.0, [why_empty(change.diff)])
     unanalysed = [file.path for file in change.unanalysed]
-    first = f"no definition changed, only {some(unanalysed)}" if unanalysed else _COSMETIC
+    first = f"no definition changed, only {some(unanalysed)}" if unanalysed else ONLY_COSMETIC
     return replace(assessed, reasons=[first, *_without_uses(assessed)])
 
 

@@ -16,6 +16,7 @@ from codeintel.analysis.implicit.mentions import files_naming
 from codeintel.analysis.implicit.rules import implicit_uses
 from codeintel.analysis.implicit.texts import is_page
 from codeintel.analysis.implicit.uses import ImplicitUse, Strength, Way
+from codeintel.analysis.source_lines import SourceLines
 from codeintel.features.tests.callers import Callers
 from codeintel.features.tests.catalogue import Catalogue
 from codeintel.features.tests.handlers import Handlers
@@ -59,6 +60,8 @@ SERVED: Final = Step(
 TOP_LEVEL: Final = Step(3, "the top-level code of {} runs first")
 IMPORTED: Final = Step(4, "{} runs when it is imported")
 
+_NO_STRING: Final = r"""\s*(#|from |import )[^"']*$"""  # a line that is only a comment or an import
+
 Link = tuple[int, int, Step]  # a node, the one that it may reach, and how
 
 _THROUGH_CLASS: Final = {
@@ -85,6 +88,7 @@ class Links:
         self._files = catalogue.files
         self._catalogue = catalogue
         self._is_test = catalogue.is_test_code
+        self._sources = SourceLines(code.workspace, code.graph)
         self._importers: dict[int, list[int]] = {}  # by file
         self._perhaps_handed_over: list[Subject] = []
 
@@ -258,6 +262,8 @@ class Links:
                 if use.way == Way.STRING
                 and (self._is_test(use.user) or (not file.is_test and use.strength != Strength.REMOTE))
             )
+            if symbol.flags & Flag.FIXTURE:
+                naming = (user for module in naming for user in self._asking_for(symbol.name, module))
             yield from ((user, node, IN_STRING) for user in naming)
         if usage.is_used and not is_near:
             return
@@ -275,6 +281,20 @@ class Links:
             yield module, node, BY_LOOKUP if Way.LOOKUP in ways else REGISTERED
         elif Way.FRAMEWORK in ways or self._catalogue.is_loaded(file):
             yield module, node, BY_FRAMEWORK if Way.FRAMEWORK in ways else UNCALLED
+
+    def _asking_for(self, fixture: str, module: int) -> Set[int]:
+        """The tests and fixtures of a file that hold the name; or the whole file, if other code may."""
+        file, word = self._files[file_of(module)], re.compile(rf"\b{re.escape(fixture)}\b")
+        if not file.is_test:
+            return {module}
+        symbols = self._graph.in_file(file.id)
+        askers = [s for s in symbols if s.flags & (Flag.TEST | Flag.FIXTURE) and s.kind in Kind.CALLABLE]
+        holders = {
+            next((each.node for each in askers if each.start_line <= number <= each.end_line), module)
+            for number, line in enumerate(self._sources.of(file.path), 1)
+            if word.search(line) and not re.match(_NO_STRING, line)
+        }
+        return holders if holders and module not in holders else {module}
 
     def _module(self, subject: Subject, usage: Usage, uses: list[ImplicitUse]) -> Iterator[Link]:
         module, file = subject.module, self._files[file_of(subject.module)]

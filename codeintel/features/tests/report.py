@@ -59,3 +59,4 @@ class Selection:
     past_top: int  # tests that could fail but that `top` left out, of the commands too
     omitted: int  # tests cut by `limit`; the commands still run them
     repositories: "list[OtherRepository]" = field(default_factory=list)  # each with its own tests
+    unchanged: str = ""  # why a diff has nothing to test, if it changes no code

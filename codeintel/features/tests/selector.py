@@ -131,6 +131,7 @@ class Selector:
             notes=list(dict.fromkeys(self._notes)),
             past_top=past_top,
             omitted=len(ranked) - len(tests),
+            unchanged=self._subject.unchanged,
         )
 
     def _less_prose(self, paths: Iterable[str]) -> tuple[list[str], list[str]]:

@@ -31,6 +31,7 @@ class Subject(NamedTuple):
     files: "Sequence[FileChange]" = ()
     edited_blocks: Edited = MappingProxyType({})
     diff: "Diff | None" = None
+    unchanged: str = ""  # why a diff has nothing to test
 
 
 @contextmanager
@@ -58,10 +59,13 @@ def named(workspace: Workspace, texts: Sequence[str]) -> Iterator[Subject]:
 @contextmanager
 def changed(workspace: Workspace, revision: str | None, staged: bool) -> Iterator[Subject]:
     from codeintel.changes.analysed_diff import analyse_diff
-    from codeintel.changes.empty import nothing_compared
+    from codeintel.changes.empty import ONLY_COSMETIC, nothing_compared, why_empty
 
     with analyse_diff(workspace, revision=revision, staged=staged) as change:
-        yield of_change(change)._replace(notes=nothing_compared(workspace.root, change.diff))
+        subject = of_change(change)._replace(notes=nothing_compared(workspace.root, change.diff))
+        if not (subject.seeds or subject.paths):
+            subject = subject._replace(unchanged=ONLY_COSMETIC if subject.files else why_empty(change.diff))
+        yield subject
 
 
 def of_change(change: "AnalysedDiff") -> Subject:

@@ -350,8 +350,9 @@ class Trace:
             return Cause(Evidence.CHANGED, 0, "is part of the change")
         if step.via not in self._names:
             self._name([step.via])
-        rest = f", which is {count(step.depth - 1, 'step')} from it" if step.depth > 1 else ""
-        return Cause(Evidence.CHAIN, step.depth, f"uses {ids.short(self._names[step.via])}{rest}")
+        used = ids.short(self._names[step.via])
+        reason = f"{count(step.depth, 'step')} from it, through {used}" if step.depth > 1 else f"uses {used}"
+        return Cause(Evidence.CHAIN, step.depth, reason)
 
     def _possibility(self, node: int, step: _Arrival) -> Cause:
         if step.implied:
