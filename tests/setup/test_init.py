@@ -252,3 +252,20 @@ def test_what_only_looks_like_ours_is_not_taken_for_it(make_project):
     assert "some other workflow" in problems and ".codex is a file" in problems
     added = json.loads((project.root / ".claude/settings.json").read_text())["hooks"]["PreToolUse"][1]
     assert "Bash" in added["matcher"]
+
+
+@pytest.mark.parametrize(
+    ("refs", "expected"),
+    [
+        (["heads/main"], "main"),
+        (["heads/develop", "remotes/origin/master"], "master"),
+        (["heads/old/main"], "tips"),
+    ],
+)
+def test_the_index_is_saved_on_the_default_branch_and_not_the_current_one(repository, refs, expected):
+    project = repository({".github/workflows/test.yml": "name: test\n"})
+    git(project.root, "branch", "-m", "tips")
+    for ref in refs:
+        git(project.root, "update-ref", f"refs/{ref}", "HEAD")
+    project.init(source=SOURCE)
+    assert f'branches: ["{expected}"]' in (project.root / ".github/workflows/codeintel.yml").read_text()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from importlib.resources import files
 from typing import Any, Final, NamedTuple
 
+from codeintel.changes.empty import USUAL_BASES
 from codeintel.features.setup.drafts import Drafts, UnfitFileError
 from codeintel.features.setup.source import Source
 from codeintel.features.setup.yaml_files import read_document, with_item
@@ -90,10 +91,17 @@ def _github(drafts: Drafts, source: Source | None) -> Iterator[str]:
 
 
 def _default_branch(drafts: Drafts) -> str:
+    """Where the remote does not say, a branch of a usual name is likelier than the one being worked on."""
     if git.work_tree(drafts.root) is None:
         return ""
     remote = git.text(drafts.root, "symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD", ok=(0, 1))
-    return remote.removeprefix("origin/") or git.text(drafts.root, "branch", "--show-current")
+    if remote:
+        return remote.removeprefix("origin/")
+    current = git.text(drafts.root, "branch", "--show-current")
+    local = git.text(drafts.root, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+    fetched = git.text(drafts.root, "for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes")
+    names = {*local.split(), *fetched.split()}
+    return current if current in USUAL_BASES else next(filter(names.__contains__, USUAL_BASES), current)
 
 
 def _gitlab(drafts: Drafts, source: Source | None) -> Iterator[str]:
