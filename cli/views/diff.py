@@ -50,8 +50,10 @@ def diff(report: DiffImpact, layout: Layout, asked: Asked) -> Document:
 def _subject(report: DiffImpact) -> str:
     """A small change is also named, by its definitions outside tests."""
     changes = (each for each in headlines(report.changes) if not is_test_path(each.path))
-    names = ", ".join(dict.fromkeys(key for each in changes if (key := ids.key_of(each.id))))
-    return report.summary.subject + (f" ({names})" if 0 < len(names) <= _MAX_NAMES else "")
+    keys = [key for each in changes if (key := ids.key_of(each.id))]
+    names, others = ", ".join(dict.fromkeys(keys)), report.total("changes") - len(keys)
+    more = f" and {others:,} more" if others else ""
+    return report.summary.subject + (f" ({names}{more})" if 0 < len(names) <= _MAX_NAMES else "")
 
 
 def _to_do(report: DiffImpact) -> Iterator[Part]:

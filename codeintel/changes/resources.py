@@ -31,8 +31,9 @@ class Rewiring:
         self._new_targets = _targets(self._after, lambda symbol: symbol)
         self._gone = [each for name, each in self._old.items() if name not in self._new]
         self._come = [each for name, each in self._new.items() if name not in self._old]
+        self._renamed = dict(take_equal(self._gone, self._come, self._id_before))
         # What is served by the same code as before has only changed its name.
-        self._renamed = dict(take_equal(self._gone, self._come, lambda each: self._role(each, exact=True)))
+        self._renamed.update(take_equal(self._gone, self._come, lambda each: self._role(each, exact=True)))
         self._renamed.update(take_equal(self._gone, self._come, self._role))
 
     def add_to(self, effects: Effects) -> None:
@@ -50,6 +51,10 @@ class Rewiring:
                 effects.broken.append(Broken(*site))
             else:
                 effects.at_risk.append(AtRisk(*site, lost.id))
+
+    def _id_before(self, resource: Symbol) -> str:
+        """A migration says outright what it renames."""
+        return next(filter(self._old.__contains__, self._after.former_ids.get(resource.id, ())), resource.id)
 
     def _role(self, resource: Symbol, exact: bool = False) -> Hashable:
         """`exact` tells apart the routes of one handler, by their methods."""

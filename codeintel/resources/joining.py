@@ -56,6 +56,7 @@ class Join:
         self.result = Resources()
         self.uses: list[Use] = []
         self.nodes: dict[str, int] = {}  # by id
+        self.former_ids: dict[str, list[str]] = {}  # by id, those that it was renamed from, the latest first
         # By its owner, the first and last line of each handler that is written in place, with what it serves.
         self.in_place: dict[int, list[tuple[int, int, int, int]]] = defaultdict(list)
         self._findings: dict[type, list[Any]] = defaultdict(list)

@@ -136,3 +136,38 @@ def test_a_changed_constant_breaks_the_requests_of_a_route_in_another_file(app):
     assert shop.broken_by("paths.py", '"/items"', '"/things"') == {"client.py::fetch"}
     shop = app({"paths.py": 'ITEMS = "/items"\nOTHER = "a"\n', "server.py": server})
     assert shop.broken_by("paths.py", '"/items"', '"/things"') == set()
+
+
+@pytest.mark.parametrize(
+    ("migration", "reason", "mentioned"),
+    [
+        ("ALTER TABLE items RENAME COLUMN stock TO held;", "`items.stock`, which is now `items.held`", 1),
+        (
+            "ALTER TABLE items RENAME stock TO kept; ALTER TABLE items RENAME kept TO held;",
+            "`items.stock`, which is now `items.held`",
+            1,
+        ),
+        ("ALTER TABLE items RENAME TO goods;", "`items`, which is now `goods`", 0),
+        ("ALTER TABLE items DROP stock; ALTER TABLE items ADD held int;", "which was removed", 1),
+        (
+            "ALTER TABLE items RENAME stock TO held; ALTER TABLE items DROP held;"
+            "ALTER TABLE items ADD held int;",
+            "which was removed",
+            1,
+        ),
+    ],
+)
+def test_a_migration_s_rename_is_reported_as_one(repository, migration, reason, mentioned):
+    project = repository(
+        {
+            "migrations/001_start.sql": "CREATE TABLE items (id int, amount int);",
+            "migrations/002_old.sql": "ALTER TABLE items RENAME COLUMN amount TO stock;",
+            "app.py": 'def count(db):\n    db.execute("SELECT stock FROM items")\n    return "stock"\n',
+            "tests/test_app.py": "from app import count\ndef test_count(): count(None)\n",
+        }
+    )
+    write_files(project.root, {"migrations/003_new.sql": migration})
+    report = project.impact_of_diff()
+    assert broken(report)["count"].endswith(reason)
+    assert sum(each.path == "app.py" for each in report.mentions) == mentioned
+    assert [test.id for test in project.tests(diff="HEAD").tests] == ["tests/test_app.py::test_count"]

@@ -12,6 +12,7 @@ from codeintel.changes.results import SymbolChange
 from codeintel.changes.symbol_table import SymbolTable
 from codeintel.indexing.workspace import Workspace
 from codeintel.model import ids
+from codeintel_graphstore.model import Kind
 
 
 def old_name_uses(workspace: Workspace, change: AnalysedDiff) -> list[ReportedUse]:
@@ -44,6 +45,8 @@ def old_name_mentions(workspace: Workspace, change: AnalysedDiff) -> list[TextMe
 
 
 def _loses_name(change: SymbolChange) -> bool:
+    if change.kind == Kind.COLUMN and change.change == "renamed":  # perhaps only its table was
+        return (change.old_id or "").rpartition(".")[2] != change.id.rpartition(".")[2]
     if ids.is_resource(change.id):
         return change.change == "deleted" or (change.change == "renamed" and not change.is_respelled)
     if change.change == "renamed":

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import product, starmap
 
 from codeintel.resources.data import migrations
 from codeintel.resources.data.findings import Action, Field, Lookup, Model, Query, Revision, Statement, Step
@@ -97,8 +98,13 @@ class _Matcher:
         joined = self._join
         for name, table in self._schema.tables.items():
             node = joined.declare(_id(name), *table.site)
+            earlier = table.former.get("", [])
+            joined.former_ids[_id(name)] = [*map(_id, earlier)]
             for column, site in table.columns.items():
                 joined.link(joined.declare(_id(name, column), *site), node, site.line)
+                names = product((name, *earlier), (column, *table.former.get(column, ())))
+                own, *former = starmap(_id, names)
+                joined.former_ids[own] = former
         for name, column, changer in self._schema.changes:
             for node in self._nodes(name, column):
                 self._depend(node, changer)

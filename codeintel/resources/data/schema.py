@@ -18,6 +18,7 @@ class Table:
         self.columns: dict[str, Site] = {}
         self.dropped: set[str] = set()
         self.is_partial = False  # it may have other columns too
+        self.former: dict[str, list[str]] = {}  # a column's earlier names, the latest first; "" has its own
 
 
 class Schema:
@@ -40,6 +41,7 @@ class Schema:
                 if merged.columns.keys() != table.columns.keys():
                     self.merged.add(name)
                 merged.columns = table.columns | merged.columns
+                merged.former = table.former | merged.former
                 merged.is_partial |= table.is_partial
 
     def owner(self, column: str, candidates: Iterable[str]) -> str | None:
@@ -116,7 +118,10 @@ class _History:
             table = self._tables.get(new) or self._take_over(new)
         if new:
             self._tables[new] = table or self._tables.get(new) or Table(site)
-        if new and not old:
+        if new and old:
+            former = self._tables[new].former
+            former[""] = [old, *former.get("", ())]
+        elif new:
             self._tables[new].latest = (new, site)
 
     def _take_over(self, name: str) -> Table | None:
@@ -127,6 +132,7 @@ class _History:
         if table is None:  # made where we can't see, as by a library
             table = self._tables[name] = Table(site)
             table.is_partial = True
+        former = [old, *table.former.pop(old, ())] if old else []
         if old:
             table.dropped.add(old)
             if not table.columns.pop(old, None) and not table.is_partial:
@@ -135,3 +141,4 @@ class _History:
             table.is_partial = True
         elif new:
             table.columns.setdefault(new, site)
+            table.former.setdefault(new, former)
