@@ -31,9 +31,14 @@ if TYPE_CHECKING:
 def callers(result: Callers, _: Layout) -> Document:
     total = len(result.callers) + result.omitted.get("callers", 0)
     targets = [target.id for target in result.targets]
-    yield Verdict(count(total, "caller") if total else "No known caller", f" of {some(targets)}")
     only = targets[0] if len(targets) == 1 else None
-    yield Section(entries=[each for user in result.callers for each in _sites(user, only)])
+    sites, shown = [each for user in result.callers for each in _sites(user, only)], len(result.callers)
+    rest = f" of {some(targets)}"
+    if len(sites) > shown:  # or the rows would seem to be the callers
+        places = count(sum(len(user.sites) for user in result.callers), "use")
+        rest += f", with {places}" + (f" in the {shown:,} shown" if shown < total else "")
+    yield Verdict(count(total, "caller") if total else "No known caller", rest)
+    yield Section(entries=sites)
     possible = (quoting(implicit_use_row(use), getattr(use, "source", "")) for use in result.possible)
     if rows := [*possible, *map(implicit_use_row, result.gaps)]:
         yield Section("Not resolved", "there may be more", rows)

@@ -32,7 +32,8 @@ class Site:
 
     @property
     def verb(self) -> str:
-        return self.role or ("writes" if self.access == "write" else self.kind)
+        is_read = self.access == "read" and self.kind == "references"
+        return self.role or ("writes" if self.access == "write" else "reads" if is_read else self.kind)
 
 
 @dataclass

@@ -5,7 +5,7 @@ import random
 import re
 
 import pytest
-from support.repositories import write_files
+from support.repositories import edit, write_files
 
 from codeintel_cli.launch import run
 
@@ -114,3 +114,21 @@ def test_counts_agree_under_any_limit(repository, capsys, seed):
                 assert (f" {summary['in_tests']} in test files" in text) == bool(summary["in_tests"])
                 assert all(int(each) == outside for each in re.findall(r"(\d+) direct dependents? out", text))
                 assert size or format != "text" or len(text.splitlines()) <= 12
+
+
+def test_a_diff_s_verdict_counts_the_symbols_that_it_does_not_name(repository, capsys):
+    project = repository({"a.py": "def one(): return 1\n", "test_a.py": "def test_one(): assert 1\n"})
+    for path, named in (("a.py", "1 symbol in 1 file (one)"), ("test_a.py", "2 files (one and 1 more)")):
+        edit(project, path, "1", "2")
+        assert run(["-C", str(project.root), "impact", "--diff"]) == 0
+        assert capsys.readouterr().out.splitlines()[0].endswith(named)
+
+
+def test_callers_counts_the_rows_of_a_caller_with_several_uses(make_project, capsys):
+    source = "class A:\n  def __init__(self):\n    self.n = 1\n    print(self.n)\ndef two(a: A): print(a.n)\n"
+    project = make_project({"a.py": source})
+    for limit, counted in (("1", "with 2 uses in the 1 shown"), ("2", "with 3 uses")):
+        assert run(["-C", str(project.root), "callers", "A.n", "--limit", limit]) == 0
+        verdict, _, second, *_ = capsys.readouterr().out.splitlines()
+        assert verdict == f"2 callers of a.py::A.n, {counted}"
+        assert "__init__  reads" in second
