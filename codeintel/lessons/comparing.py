@@ -33,25 +33,30 @@ def drift_between(old: Sequence[Statement], new: Sequence[Statement], text: str)
         plain = degrees(_plain_words(text), _stems)
         found, weight = {word: degree for word, degree in plain.items() if degree >= _MOSTLY}, _PLAIN
     ranked = sorted(found, key=lambda word: -found[word])
+    share, extent = _share(old, new)
     return Drift(
-        _share(old, new),
+        share,
         weight * max(found.values(), default=0),
         [word for word in ranked if found[word] == _GONE],
         [word for word in ranked if found[word] != _GONE],
+        extent=extent,
     )
 
 
-def _share(old: Sequence[Statement], new: Sequence[Statement]) -> float:
-    """Of its statements or, as one statement may be most of the code, of its words."""
+def _share(old: Sequence[Statement], new: Sequence[Statement]) -> tuple[float, str]:
+    """Of its statements or, as one statement may be most of the code, of its words; and how to say that."""
     if old and new and old[0].digest == new[0].digest:
         old, new = old[1:], new[1:]  # or the heading would make the shortest function look half unchanged
     hunks = hunks_between(*([b"%d" % each.digest for each in side] for side in (old, new)))
     lost, added = sum(hunk[1] - hunk[0] for hunk in hunks), sum(hunk[3] - hunk[2] for hunk in hunks)
     before, after = (Counter(word for each in side for word in each.words.split()) for side in (old, new))
-    return max(
-        max(lost, added) / max(len(old), len(new), 1),
-        max((before - after).total(), (after - before).total()) / max(before.total(), after.total(), 1),
-    )
+    differing, total = max(lost, added), max(len(old), len(new), 1)
+    words = max((before - after).total(), (after - before).total()) / max(before.total(), after.total(), 1)
+    if words > differing / total:
+        return words, f"{max(words, 0.01):.0%} of its words differ"
+    if total == 1:
+        return differing / total, "its only statement differs"
+    return differing / total, f"{differing:,} of {total:,} statements differ{'s' * (differing == 1)}"
 
 
 def _differing(old: Sequence[Statement], new: Sequence[Statement]) -> list[Statement]:

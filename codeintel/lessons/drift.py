@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-RULES_VERSION: Final = 2  # raise it when anchors are followed or judged differently, to empty the cache
+RULES_VERSION: Final = 3  # raise it when anchors are followed or judged differently, to empty the cache
 MUCH: Final = 1 / 3  # of the code
 
 
@@ -13,6 +13,7 @@ class Drift(NamedTuple):
     gone: Sequence[str] = ()  # the lesson's words that the code no longer has
     touched: Sequence[str] = ()  # and those that are in changed statements
     lacks: str = ""  # why the code as it was can't be had
+    extent: str = ""  # the share, in the terms in which it was measured
 
     @property
     def matters(self) -> bool:

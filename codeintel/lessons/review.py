@@ -102,7 +102,7 @@ def _reason(drift: Drift) -> str:
     elif drift.touched:
         reasons.append(f"code with {_quoted(drift.touched)} was edited")
     if drift.share:
-        reasons.append(f"{max(drift.share, 0.01):.0%} of it differs")
+        reasons.append(drift.extent)
     return ", and ".join(reasons)
 
 

@@ -129,12 +129,19 @@ def test_review_puts_first_the_lesson_whose_subject_changed_most(store):
     for old, new in [("realpath", "abspath"), ("30", "5"), ('"w"', '"a"')]:
         edit(store, "store.py", old, new)
     assert messages(store) == [
-        "it no longer has `realpath`, and 23% of it differs",
-        "code with `notify` was edited, and 23% of it differs",
-        "code with `handle` was edited, and 23% of it differs",
+        "it no longer has `realpath`, and 3 of 13 statements differ",
+        "code with `notify` was edited, and 3 of 13 statements differ",
+        "code with `handle` was edited, and 3 of 13 statements differ",
     ]
     write_files(store.root, {"store.py": SAVE.replace("log.debug", "print").replace("text", "body")})
-    assert messages(store)[1:] == ["38% of it differs"] * 3
+    assert messages(store)[1:] == ["5 of 13 statements differ"] * 3
+
+
+def test_a_small_edit_to_a_one_line_function_is_not_called_a_rewrite(repository):
+    project = repository({"tax.py": "def with_tax(cents):\n    return cents + cents * 20 // 100\n"})
+    project.add_lesson("Round down", applies_to="with_tax")
+    edit(project, "tax.py", "20", "21")
+    assert messages(project) == ["its only statement differs"]
 
 
 def test_small_edits_add_up_until_a_cite(store):
