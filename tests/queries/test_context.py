@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 
 import pytest
@@ -258,3 +259,15 @@ def test_callers_and_paths_quote_each_site(project, say):
     assert "calls send  | return send(idempotencyKey, amount)" in say(project, "path", "checkout", "send")
     write_files(project.root, {"more.py": "def book(any):\n" + "    any.post('\x1b[2J')\n"})
     assert r"| any.post('\x1b[2J')" in say(project, "callers", "Ledger.post")
+
+
+def test_no_line_stands_for_two_matches(make_project, say):
+    project = make_project(
+        {
+            "reports.py": '"""Run every night."""\n\n\ndef stock_report(): ...\n',
+            "schema.sql": "CREATE TABLE items (\n    id int,\n    stock int\n);\n",
+        }
+    )
+    places = re.findall(r"(?m)^ *(\S+:\d+)", say(project, "context", "night", "stock", "report"))
+    assert {"reports.py:4", "reports.py:1", "schema.sql:3"} <= set(places)
+    assert len(places) == len(set(places))

@@ -1,7 +1,7 @@
 """The lines of a symbol, in the order in which they deserve room."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Final
 
 from codeintel.features.context.word_index import first_line, own_lines, searchable
@@ -28,12 +28,17 @@ def signature(symbol: Symbol, lines: Sequence[str]) -> list[int]:
     return numbers
 
 
-def lines_by_need(graph: Graph, symbol: Symbol, lines: Sequence[str], weigh: Weigh | None) -> list[int]:
-    """The line of its name, then those that match, then outward from all these. Long prose comes last."""
+def lines_by_need(
+    graph: Graph, symbol: Symbol, lines: Sequence[str], weigh: Weigh | None, taken: Container[int] = ()
+) -> list[int]:
+    """The line of its name, then those that match, then outward from all these. Long prose comes last.
+
+    The lines that are `taken` stand for other matches, so they are no evidence for this one.
+    """
     numbers, members = _lines_and_members(graph, symbol, lines)
     weights = weigh([lines[number - 1] for number in numbers]) if weigh else []
     matching = sorted((-weight, number) for weight, number in zip(weights, numbers, strict=False) if weight)
-    hits = [number for _, number in matching[:_MAX_HITS]]
+    hits = [number for _, number in matching if number not in taken][:_MAX_HITS]
     centres = hits if symbol.kind == Kind.MODULE and hits else [symbol.line, *hits]
     prose = _long_prose(symbol, numbers, lines) - set(centres)
 

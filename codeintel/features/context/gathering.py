@@ -67,14 +67,21 @@ class _Gathering:
     def _search(self, index: WordIndex) -> tuple[list[Entry], int]:
         scores, total, weights = rank(self._workspace, self._graph, index, self._text)
         weigh, best = partial(index.weigh, weights=weights), max(scores.values(), default=0)
-        entries = []
-        for at, symbol in enumerate(islice(scores, self._most)):
-            source = self._sources.of(symbol.path)
-            lines = lines_by_need(self._graph, symbol, source, weigh)
+        entries: list[Entry] = []
+        listed = list(islice(scores, self._most))
+        for symbol in listed:
+            source, at = self._sources.of(symbol.path), len(entries)
+            beside = (each for each in listed if each.path == symbol.path and each != symbol)
+            taken = {each.line for each in beside if each.kind != Kind.MODULE}
+            lines = lines_by_need(self._graph, symbol, source, weigh, taken)
             # Beside the line of its name goes one that matches better, if there is one.
             own, *other = weigh([source[number - 1] for number in lines[:2]]) or [0]
+            if symbol.kind == Kind.MODULE and lines and taken and (not own or lines[0] in taken):
+                total -= 1  # the file has nothing to add to the matches in it
+                continue
+            has_better = any(each > own for each in other) and lines[1] not in taken
             turn = max(at + 1 - _FEWEST_MATCHES, 0) * _MATCH_PACE
-            entries.append(entry := Entry(symbol, turn, lines, least=1 + any(each > own for each in other)))
+            entries.append(entry := Entry(symbol, turn, lines, least=1 + has_better))
             if at < self._detailed:
                 # The further it is behind the best, the later it gets more than a row.
                 delay = 2 * LAST_USUAL_TURN * (1 - scores[symbol] / best) + at * _DETAIL_PACE
