@@ -45,7 +45,7 @@ def _section(section: Section) -> Iterator[Line]:
     width = max((each for each in widths if each <= _MAX_COLUMN), default=0)
     for entry in section.entries:
         if isinstance(entry, Item):
-            yield _indented(entry.line, 2 if section.title else 0)
+            yield _indented(entry.line, 2 if section.title or section.continues else 0)
             yield from (_indented(line, 4) if line else "" for line in entry.below)
         else:
             yield _indented(entry.line(width), 2)

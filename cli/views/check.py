@@ -63,17 +63,19 @@ def approve(approval: Approval, layout: Layout) -> Document:
 
 
 def _findings(found: list[Finding], layout: Layout) -> Document:
-    groups = defaultdict(list)
+    """One heading for each rule of a lesson. Under it, each remedy follows the findings that it clears."""
+    groups: dict[tuple[str, str | None], dict[str, list[Finding]]] = defaultdict(dict)
     for each in found:
-        groups[each.rule, each.lesson, _remedy(each)].append(each)
-    for alike in groups.values():
+        groups[each.rule, each.lesson].setdefault(_remedy(each), []).append(each)
+    for at, alike in (pair for by_remedy in groups.values() for pair in enumerate(by_remedy.values())):
         first = alike[0]
         shown = alike[:_ROWS_A_RULE]
         items = [Item(_line(each), [Styled(f"  {step}", "dim") for step in each.chain]) for each in shown]
         more = len(alike) - len(shown)
         notes = [Styled(f"Not shown: {more:,} more. Use --format json.", "dim")] if more else []
         lesson = f"{first.lesson} {first.title}" if first.lesson else ""
-        section = Section(first.rule, lesson, items, quote=first.body or "", notes=[*notes, _remedy(first)])
+        section = Section(continues=True) if at else Section(first.rule, lesson, quote=first.body or "")
+        section = section._replace(entries=items, notes=[*notes, _remedy(first)])
         if layout.is_page and (folded := items[_UNFOLDED:]):
             yield section._replace(entries=items[:_UNFOLDED], notes=[_remedy(first)])
             yield Section(f"{len(alike) - _UNFOLDED:,} more", entries=folded, notes=notes, is_folded=True)

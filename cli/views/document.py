@@ -53,6 +53,7 @@ class Section(NamedTuple):
     notes: Sequence[Line] = ()  # below the entries
     style: str = "bold"
     is_folded: bool = False  # on a page
+    continues: bool = False  # it has no title, and stands under that of the section before
 
     @property
     def label(self) -> str:

@@ -5,6 +5,7 @@ from support.ledger import FILES, SCHEMA
 from support.shop import LESSON, lesson
 
 from codeintel import Project
+from codeintel_cli.launch import run
 
 RULES = ".lessons/data.md"
 MODELS = """\
@@ -163,3 +164,14 @@ def test_an_orm_s_queries(make_shop, anchor, rule, call, expected):
     verdict = shop.project.check("main")
     assert [finding.cleared_by for finding in verdict.findings] == [expected] * bool(expected)
     assert any("not verified for 1 query" in note for note in verdict.notes) != rule.startswith("read_only")
+
+
+def test_a_lesson_is_headed_once_whatever_its_remedies(make_shop, capsys):
+    shop = make_shop(files=FILES)
+    shop.write({"a.py": code('db.execute("TRUNCATE audit_log")', 'db.execute(f"UPDATE users SET {x}")')})
+    shop.write({"b.py": code('db.execute("ALTER TABLE audit_log RENAME COLUMN actor TO who")')})
+    assert run(["-C", str(shop.root), "check", "--diff", "main"]) == 1
+    printed = capsys.readouterr().out
+    (section,) = (each for each in printed.split("\n\n") if each.startswith("read_only: PRI-audit"))
+    assert section.count("\n  To pass: ") > 1
+    assert "\n  a.py:2" in section and "\n  b.py:2" in section
