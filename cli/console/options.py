@@ -16,8 +16,8 @@ def parse_date(text: str) -> date:
 
 
 TARGET_HELP = (
-    "An id, a name or dotted tail (Store.get), a file, a folder, path:LINE or path:FROM-TO; "
-    'or a resource, such as "route:GET /items/{id}" or column:orders.total.'
+    "The code to ask about: a name (get, Store.get), an id (store.py::Store.get), a file, a folder, "
+    'some lines (store.py:17-24), or a resource ("route:GET /items/{id}", column:orders.total).'
 )
 SymbolKind = Literal[
     "module", "class", "function", "method", "constant", "field", "type", "macro",
@@ -30,21 +30,42 @@ Format = Annotated[Literal["text", "json", "markdown"], FORMAT]
 ReportFormat = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif"], FORMAT]
 Targets = Annotated[list[str] | None, Argument(help=TARGET_HELP, metavar="[TARGET]...")]
 Target = Annotated[str, Argument(help=TARGET_HELP, metavar="TARGET")]
-Depth = Annotated[int | None, Option("--depth", min=1, metavar="N", help="Follow at most N steps.")]
+Depth = Annotated[
+    int | None,
+    Option(
+        "--depth", min=1, metavar="N", help="List only the code within N steps. A direct use is one step."
+    ),
+]
 Limit = Annotated[int | None, Option("--limit", min=1, metavar="N", help="Show at most N rows of each list.")]
 Stage = Annotated[
     str | None,
-    Option("--stage", metavar="STAGE", help="Choose lessons for this stage, such as plan or review."),
+    Option(
+        "--stage",
+        metavar="STAGE",
+        help="Choose the lessons for a stage of work, such as plan, build or review.",
+    ),
 ]
 Budget = Annotated[
-    int | None, Option("--budget", min=1, metavar="TOKENS", help="Fit the answer in about this many tokens.")
+    int | None,
+    Option(
+        "--budget",
+        min=1,
+        metavar="TOKENS",
+        help="Fit the answer in about this many tokens, at four characters a token.",
+    ),
 ]
 AsOf = Annotated[
-    date | None, Option("--as-of", parser=parse_date, metavar="DATE", help="Judge lessons' age on this day.")
+    date | None,
+    Option(
+        "--as-of",
+        parser=parse_date,
+        metavar="DATE",
+        help="Show the lessons as they stood on this day, written as YYYY-MM-DD.",
+    ),
 ]
 
 # Accepted before the command and after it.
-Directory = Annotated[str | None, Option("-C", metavar="DIR", help="Start in DIR.")]
+Directory = Annotated[str | None, Option("-C", metavar="DIR", help="Run as if started in this folder.")]
 NoRefresh = Annotated[
     bool, Option("--no-refresh", help="Answer from the index as it is, without updating it.")
 ]
@@ -54,14 +75,19 @@ Diff = Annotated[
     Option(
         "--diff",
         metavar="[REV]",
-        help="The working tree, untracked files included, against HEAD or the merge base of REV and HEAD.",
+        help="Look at your uncommitted edits, new files included. With a branch, tag or commit, "
+        "also look at your commits since you left it.",
     ),
 ]
 With = Annotated[
     list[str] | None,
-    Option("--with", metavar="DIR", help="Search this repository too, which uses this one. Repeatable."),
+    Option(
+        "--with", metavar="DIR", help="Also search the repository in DIR for uses of this one. Repeatable."
+    ),
 ]
-Staged = Annotated[bool, Option("--staged", help="What is staged for the next commit.")]
+Staged = Annotated[
+    bool, Option("--staged", help="Look only at the edits that are staged for the next commit.")
+]
 
 
 def rows(limit: int | None, format: str, screenful: int = 30) -> int | None:
