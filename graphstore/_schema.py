@@ -4,6 +4,7 @@ from typing import Final
 
 from codeintel_graphstore.model import EdgeKind, Flag, Mark
 
+EACH: Final = "(SELECT value FROM json_each(?))"  # the items of a parameter that is a JSON list
 IS_SOURCE: Final = "language IS NOT NULL AND state != 'skipped'"  # of a row in `files`
 IS_RESOURCE: Final = f"flags & {Flag.RESOURCE}"  # in `nodes`
 IS_TEST: Final = f"flags & {Flag.TEST}"  # in `nodes`

@@ -8,6 +8,7 @@ from sqlite3 import OperationalError as OperationalError
 
 from codeintel_graphstore import _connections, _schema
 from codeintel_graphstore._connections import database_uri as database_uri
+from codeintel_graphstore._schema import EACH as EACH
 
 
 def remove(path: Path) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Final, Self, TypeVar
 
 from codeintel_graphstore._connections import connect, open_snapshot, read_meta
-from codeintel_graphstore._schema import IS_RESOURCE, IS_SOURCE, IS_WIRED
+from codeintel_graphstore._schema import EACH, IS_RESOURCE, IS_SOURCE, IS_WIRED
 from codeintel_graphstore.model import SLOT_BITS, EdgeKind, Flag, Kind, file_of, node_range
 from codeintel_graphstore.records import Brief, Edge, File, NodeMark, Symbol, UnresolvedUse
 
@@ -22,7 +22,6 @@ USES: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.INHERITS, EdgeKind.
 
 _LONGEST_PATTERN: Final = 1000
 _LONGEST_PATH: Final = 4096
-_EACH: Final = "(SELECT value FROM json_each(?))"
 _FILES: Final = "SELECT id, path, language, is_test, state, problem FROM files"
 _EDGES: Final = "SELECT source, target, kind, line, confidence FROM edges"
 _UNRESOLVED: Final = "SELECT source, name, kind, line, guessed FROM unresolved"
@@ -40,7 +39,7 @@ _Record = TypeVar("_Record", bound=tuple[Any, ...])
 
 
 def _packed(values: Iterable[int | str]) -> str:
-    """Any number of values as one parameter, for `IN {_EACH}`."""
+    """Any number of values as one parameter, for `IN {EACH}`."""
     return json.dumps(list(values))
 
 
@@ -105,7 +104,7 @@ class Graph:
         query = "SELECT path, digest FROM files WHERE digest IS NOT NULL"
         if paths is None:
             return dict(self._connection.execute(query))
-        return dict(self._connection.execute(f"{query} AND path IN {_EACH}", (_packed(paths),)))
+        return dict(self._connection.execute(f"{query} AND path IN {EACH}", (_packed(paths),)))
 
     def files(self) -> list[File]:
         """Every known file, by path."""
@@ -116,10 +115,10 @@ class Graph:
         return next(iter(self._files("WHERE path = ?", path.encode(errors="replace").decode())), None)
 
     def files_by_id(self, ids: Iterable[int]) -> list[File]:
-        return self._files(f"WHERE id IN {_EACH}", _packed(ids))
+        return self._files(f"WHERE id IN {EACH}", _packed(ids))
 
     def file_ids(self, paths: Iterable[str]) -> set[int]:
-        query = f"SELECT id FROM files WHERE path IN {_EACH}"
+        query = f"SELECT id FROM files WHERE path IN {EACH}"
         return {file for (file,) in self._connection.execute(query, (_packed(paths),))}
 
     def files_under(self, folder: str) -> list[File]:
@@ -182,7 +181,7 @@ class Graph:
         return self.symbols([node])[node]
 
     def symbols(self, nodes: Iterable[int]) -> dict[int, Symbol]:
-        return {symbol.node: symbol for symbol in self._symbols(f"WHERE n.id IN {_EACH}", _packed(nodes))}
+        return {symbol.node: symbol for symbol in self._symbols(f"WHERE n.id IN {EACH}", _packed(nodes))}
 
     def briefs(self, nodes: Iterable[int]) -> list[Brief]:
         """In source order. Twice as fast as `symbols`."""
@@ -196,21 +195,21 @@ class Graph:
 
     def resources(self, kinds: Iterable[str] = Kind.RESOURCES) -> list[Symbol]:
         """By id."""
-        return self._symbols(f"WHERE n.{IS_RESOURCE} AND n.kind IN {_EACH} ORDER BY n.name", _packed(kinds))
+        return self._symbols(f"WHERE n.{IS_RESOURCE} AND n.kind IN {EACH} ORDER BY n.name", _packed(kinds))
 
     def by_id(self, public_id: str) -> Symbol | None:
         if public_id.partition(":")[0] in Kind.RESOURCES and (found := self.named(public_id)):
             return found[0]
         # Its path is one of its beginnings, whatever characters a path may hold.
         starts = _packed(public_id[:end] for end in range(min(len(public_id), _LONGEST_PATH), 0, -1))
-        files = self._files(f"WHERE path IN {_EACH}", starts)
+        files = self._files(f"WHERE path IN {EACH}", starts)
         return next((s for file in files for s in self.in_file(file.id) if s.id == public_id), None)
 
     def named(self, *names: str) -> list[Symbol]:
-        return self._symbols(f"WHERE n.name IN {_EACH}", _packed(names))
+        return self._symbols(f"WHERE n.name IN {EACH}", _packed(names))
 
     def named_among(self, nodes: Iterable[int], names: Iterable[str]) -> list[Symbol]:
-        return self._symbols(f"WHERE n.id IN {_EACH} AND +n.name IN {_EACH}", _packed(nodes), _packed(names))
+        return self._symbols(f"WHERE n.id IN {EACH} AND +n.name IN {EACH}", _packed(nodes), _packed(names))
 
     def parents(self, nodes: Iterable[int]) -> Iterator[tuple[int, int]]:
         """(node, parent), in the order of `nodes`."""
@@ -220,14 +219,14 @@ class Graph:
     def parents_of_kinds(self, nodes: Iterable[int], kinds: Iterable[str]) -> dict[int, int]:
         """The parent of each of the nodes that is of one of these kinds."""
         query = f"""SELECT n.id, n.parent FROM json_each(?) given CROSS JOIN nodes n ON n.id = given.value
-                    WHERE n.kind IN {_EACH}"""
+                    WHERE n.kind IN {EACH}"""
         return dict(self._connection.execute(query, (_packed(sorted(nodes)), _packed(kinds))))
 
     def count_files(self) -> int:
         return int(self._connection.execute("SELECT count(*) FROM files").fetchone()[0])
 
     def count_named(self, names: Iterable[str]) -> dict[str, int]:
-        query = f"SELECT name, count(*) FROM nodes WHERE name IN {_EACH} GROUP BY name"
+        query = f"SELECT name, count(*) FROM nodes WHERE name IN {EACH} GROUP BY name"
         return dict(self._connection.execute(query, (_packed(names),)))
 
     def names(self, holding: Sequence[str] = ("",), most: int | None = None) -> list[str]:
@@ -260,10 +259,10 @@ class Graph:
     # Edges
 
     def edges_into(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> list[Edge]:
-        return self._edges(f"WHERE target IN {_EACH} AND {_of_kinds(kinds)}", _packed(nodes))
+        return self._edges(f"WHERE target IN {EACH} AND {_of_kinds(kinds)}", _packed(nodes))
 
     def edges_from(self, nodes: Iterable[int], kinds: Iterable[int] = USES) -> list[Edge]:
-        return self._edges(f"WHERE source IN {_EACH} AND {_of_kinds(kinds)}", _packed(nodes))
+        return self._edges(f"WHERE source IN {EACH} AND {_of_kinds(kinds)}", _packed(nodes))
 
     def edges_across(self, files: Collection[int]) -> list[Edge]:
         """Those that leave these files, and those between their code and any resource."""
@@ -298,7 +297,7 @@ class Graph:
     def users_by_kind(self, nodes: Iterable[int]) -> Iterator[tuple[int, int, int, list[int]]]:
         """(target, kind, confidence, the source of each such site). Far lighter than the edges of a hub."""
         query = f"""SELECT target, kind, confidence, json_group_array(source) FROM edges
-                    WHERE target IN {_EACH} AND {_of_kinds(USES)} GROUP BY target, kind, confidence"""
+                    WHERE target IN {EACH} AND {_of_kinds(USES)} GROUP BY target, kind, confidence"""
         rows = self._connection.execute(query, (_packed(nodes),)).fetchall()
         sources = json.loads(f"[{','.join([row[3] for row in rows])}]")
         return ((target, kind, sure, own) for (target, kind, sure, _), own in zip(rows, sources, strict=True))
@@ -310,16 +309,16 @@ class Graph:
     # What the linker could not settle, and what it noted
 
     def unresolved_named(self, names: Iterable[str]) -> list[UnresolvedUse]:
-        return self._unresolved(f"WHERE name IN {_EACH}", _packed(names))
+        return self._unresolved(f"WHERE name IN {EACH}", _packed(names))
 
     def unguessed_users(self, names: Iterable[str]) -> Iterator[tuple[str, list[int]]]:
         """Each of the names that has uses with no edge at all, with the source of each use."""
         query = f"""SELECT name, json_group_array(source) FROM unresolved
-                    WHERE name IN {_EACH} AND NOT guessed GROUP BY name"""
+                    WHERE name IN {EACH} AND NOT guessed GROUP BY name"""
         return ((name, json.loads(own)) for name, own in self._connection.execute(query, (_packed(names),)))
 
     def unresolved_from(self, nodes: Iterable[int]) -> list[UnresolvedUse]:
-        return self._unresolved(f"WHERE source IN {_EACH}", _packed(nodes))
+        return self._unresolved(f"WHERE source IN {EACH}", _packed(nodes))
 
     def has_more_symbols_than(self, count: int) -> bool:
         return (
@@ -329,20 +328,20 @@ class Graph:
     def count_unresolved(self, nodes: Iterable[int]) -> int:
         """How many uses that have no edge at all share a name with one of these."""
         query = f"""SELECT count(*) FROM unresolved WHERE NOT guessed
-                    AND name IN (SELECT name FROM nodes WHERE id IN {_EACH})"""
+                    AND name IN (SELECT name FROM nodes WHERE id IN {EACH})"""
         return int(self._connection.execute(query, (_packed(nodes),)).fetchone()[0])
 
     def marks(self, kind: int) -> list[NodeMark]:
         return self._marks(f"WHERE kind = {kind:d}")  # written out, so that a partial index can serve
 
     def marks_on(self, nodes: Iterable[int]) -> list[NodeMark]:
-        return self._marks(f"WHERE node IN {_EACH}", _packed(nodes))
+        return self._marks(f"WHERE node IN {EACH}", _packed(nodes))
 
     def marks_of_kind_on(self, kind: int, nodes: Iterable[int]) -> list[NodeMark]:
-        return self._marks(f"WHERE node IN {_EACH} AND kind = ?", _packed(nodes), kind)
+        return self._marks(f"WHERE node IN {EACH} AND kind = ?", _packed(nodes), kind)
 
     def marks_saying(self, kind: int, texts: Iterable[str]) -> list[NodeMark]:
-        return self._marks(f"WHERE kind = ? AND text IN {_EACH}", kind, _packed(texts))
+        return self._marks(f"WHERE kind = ? AND text IN {EACH}", kind, _packed(texts))
 
     def marks_holding(self, kind: int, texts: Iterable[str]) -> list[NodeMark]:
         """Those whose text has one of these in it."""

@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Collection, Iterable, Sequence, Set
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
 from codeintel_graphstore._connections import insert_rows
-from codeintel_graphstore._schema import IS_IMPORT, IS_RESOURCE, IS_WIRED
+from codeintel_graphstore._schema import EACH, IS_IMPORT, IS_RESOURCE, IS_WIRED
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import SLOT_BITS, EdgeKind, Flag, file_of, module_of, node_range
-
-_EACH: Final = "(SELECT value FROM json_each(?))"
 
 
 class FindingsRow(NamedTuple):
@@ -82,12 +80,12 @@ class ResourceStore:
     def resting_on(self, files: Iterable[int]) -> list[tuple[int, int, int]]:
         """Each file whose scan read a node in one of these, with that node and its digest."""
         query = f"""SELECT file, CAST(key AS INTEGER), value FROM findings, json_each(rests_on)
-                    WHERE key >> {SLOT_BITS} IN {_EACH}"""
+                    WHERE key >> {SLOT_BITS} IN {EACH}"""
         return self._connection.execute(query, (json.dumps(list(files)),)).fetchall()
 
     def replace_findings(self, files: Collection[int], rows: Sequence[FindingsRow]) -> set[int]:
         """Returns the files whose rows differ."""
-        differing = self._replace("findings", f"file IN {_EACH}", "file", set(rows), json.dumps(list(files)))
+        differing = self._replace("findings", f"file IN {EACH}", "file", set(rows), json.dumps(list(files)))
         return {row[0] for row in differing}
 
     # What is joined from them

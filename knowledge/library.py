@@ -7,6 +7,7 @@ from datetime import date
 from itertools import chain
 from typing import Any, Final, NamedTuple
 
+from codeintel_graphstore.database import EACH
 from codeintel_graphstore.walks import closure
 from codeintel_knowledge.assessment import AssessedLesson, assess, is_proposed
 from codeintel_knowledge.events import Event
@@ -15,7 +16,6 @@ from codeintel_knowledge.model import MENTIONS, RULES, KnowledgeError, Lesson, L
 from codeintel_knowledge.policy import Policy
 from codeintel_knowledge.sources import Folders, Snapshot
 
-EACH: Final = "(SELECT value FROM json_each(?))"
 _LINKS: Final = Lesson._fields.index("links")
 _EVENTS: Final = """
     SELECT token, date, action, lesson, e.space, f.path || '/' || name

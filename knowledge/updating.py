@@ -10,6 +10,7 @@ import time
 from datetime import date
 from typing import TYPE_CHECKING, Final
 
+from codeintel_graphstore.database import EACH
 from codeintel_knowledge import events, search
 from codeintel_knowledge.anchors import mentions
 from codeintel_knowledge.ids import derived_id, fold
@@ -169,7 +170,7 @@ class _File:
             n for (n,) in self.connection.execute("SELECT name FROM events WHERE file = ?", (self.file,))
         }
         self.connection.execute(
-            "DELETE FROM events WHERE file = ? AND name IN (SELECT value FROM json_each(?))",
+            f"DELETE FROM events WHERE file = ? AND name IN {EACH}",
             (self.file, json.dumps(list(known - names))),
         )
         rows, problems, pattern = [], [], re.compile(events.NAME_PATTERN)

@@ -14,11 +14,12 @@ from codeintel.indexing.workspace import Workspace
 from codeintel.lessons.drift import RULES_VERSION, Drift
 from codeintel.lessons.store import Store
 from codeintel.model import ids
+from codeintel_graphstore.database import EACH
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import in_files, is_resource
 from codeintel_graphstore.records import Symbol
 from codeintel_knowledge.assessment import AssessedLesson
-from codeintel_knowledge.library import EACH, Library
+from codeintel_knowledge.library import Library
 
 if TYPE_CHECKING:
     from codeintel.lessons.judging import Judge

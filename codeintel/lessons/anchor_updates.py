@@ -10,8 +10,9 @@ from codeintel.lessons.locating import Locator, Place
 from codeintel.lessons.moves import MoveTracker
 from codeintel.model import ids
 from codeintel.model.globs import literal_folder, path_regex
+from codeintel_graphstore.database import EACH
 from codeintel_graphstore.journal import files_edited_since
-from codeintel_knowledge.library import EACH, Library
+from codeintel_knowledge.library import Library
 
 _TABLES: Final = (
     """CREATE TABLE IF NOT EXISTS anchors (

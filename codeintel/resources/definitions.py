@@ -45,6 +45,10 @@ class Defined:
     def own_members(self) -> list[Defined]:
         return self.file.members.get(self.facts.id, [])[:]
 
+    def all_members(self) -> list[Defined]:
+        """Its own, then those of each ancestor, overridden or not."""
+        return [each for ancestor in self.ancestors() for each in ancestor.own_members()]
+
     def member(self, name: str) -> list[Defined]:
         """Of a file or a class, inherited ones included. The name is as the language's facts have it."""
         evaluator, node = self.code.evaluator, self.facts.id

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, Final, ParamSpec, TypeVar
 
-from codeintel.linking.values import EXTERNAL, FOREIGN, FOREIGN_MEMBER, INSTANCE, RECEIVER_CLASS
+from codeintel.linking.values import EXTERNAL, FOREIGN, FOREIGN_MEMBER, INSTANCE, RECEIVER_CLASS, UNKNOWN_ATOM
 from codeintel.resources import following, scopes
 from codeintel.resources.definitions import Defined
 from codeintel.resources.files import TRANSPARENT, Meaning, SourceFile
@@ -293,6 +293,10 @@ class Expression:
     def symbols(self) -> list[Defined]:
         """The repository's definitions that it names or calls."""
         return self.file.code.definitions(self.meaning.denoted)
+
+    def known_symbols(self) -> list[Defined]:
+        """The same, unless they are only a guess by name."""
+        return [] if UNKNOWN_ATOM in self.meaning.denoted else self.symbols()
 
     def types(self) -> list[Defined]:
         """The repository's classes that it is, is an instance of, or holds as type arguments."""

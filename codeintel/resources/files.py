@@ -230,6 +230,10 @@ class SourceFile:
     def expression(self, node: Node) -> Expression:
         return _maker()(self, node)
 
+    def expression_named(self, leaf: Node) -> Expression:
+        """What `named_by` gives, or else the node itself."""
+        return self.expression(self.named_by(leaf) or leaf)
+
     # Definitions
 
     @cached_property
@@ -285,6 +289,11 @@ class SourceFile:
         """Whatever is asked next is recorded against this file, which a new answer then makes stale."""
         frame: Frame = self.memo.setdefault("frame", self.code.evaluator.enter(self.record.id))
         return frame  # the first, since it keeps what was evaluated
+
+    def provided(self, key: str) -> list[Defined]:
+        """The definitions that the language offers to all files under this key."""
+        self.frame()
+        return self.code.definitions(self.code.evaluator.provided(key))
 
     def imported(self, specifier: str) -> list[Defined]:
         """The files that an import of this would name here."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final
 
-from codeintel.linking.values import INSTANCE, UNKNOWN_ATOM
+from codeintel.linking.values import INSTANCE
 from codeintel.resources import scopes
 from codeintel.resources.definitions import Defined
 from codeintel.resources.files import VARIABLES, SourceFile
@@ -213,17 +213,15 @@ def _member(member: Expression) -> list[Expression] | None:
 
 def _defined(name: Expression) -> list[Expression] | None:
     """The values of the variable that the linker takes a name for."""
-    if UNKNOWN_ATOM in name.meaning.denoted:
-        return None
     variables = [
-        each for each in name.symbols() if each.kind in VARIABLES or each.facts.flags & Flag.PROPERTY
+        each for each in name.known_symbols() if each.kind in VARIABLES or each.facts.flags & Flag.PROPERTY
     ]
     return [value for each in variables for value in assigned_to(each, name.inquiry)] or None
 
 
 def _results(call: Expression) -> list[Expression] | None:
     found: list[Expression] = []
-    for callee in call.symbols() if UNKNOWN_ATOM not in call.meaning.denoted else ():
+    for callee in call.known_symbols():
         if callee.kind in Kind.CALLABLE and (function := scopes.function_of(callee)):
             file = callee.file
             inside = call.at(function, file, with_arguments(call, file, function))

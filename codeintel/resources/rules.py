@@ -45,7 +45,9 @@ class Calls(Data, frozen=True):
     action: Action
     of: str = ""  # globs for what `Expression.library` gives, or a dotted tail of it
     receiver: str = ""  # a regular expression that is found in the receiver's source; `^$` is no receiver
-    mentions: str = ""  # a file that holds none of these texts is passed over, which spares parsing it
+    # A file that holds none of these texts is passed over, which spares parsing it. Case counts, so a
+    # first letter may be dropped to match either: `lient` is in both `client` and `HttpClient`.
+    mentions: str = ""
     files: str = ""  # as in .gitignore
     in_tests: bool | None = None  # True is only in test code, and False is only outside it
     value: Callable[[Expression], Iterable[str]] | None = None  # the text that such a call gives

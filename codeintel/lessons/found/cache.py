@@ -12,7 +12,6 @@ from codeintel.lessons.store import plain_errors
 from codeintel_graphstore.database import database_uri
 
 Cache = sqlite3.Connection
-EACH: Final = "(SELECT value FROM json_each(?))"
 
 _Result = TypeVar("_Result")
 _PREFIX: Final = "found-"

@@ -12,8 +12,9 @@ from codeintel.changes.log import Tip, read_tip
 from codeintel.indexing import git
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import EXTENSIONS
-from codeintel.lessons.found.cache import EACH, Cache, open_cache, set_state, state_of, writing
+from codeintel.lessons.found.cache import Cache, open_cache, set_state, state_of, writing
 from codeintel.lessons.found.code import Hunk
+from codeintel_graphstore.database import EACH
 
 _FAR_BACK: Final = 1000  # commits; after a longer step back, older fixes come into view
 _NO_HISTORY: Final = "Past fixes are not known, since there is no git history."

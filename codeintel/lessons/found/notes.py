@@ -15,9 +15,10 @@ from codeintel.indexing.sources import read_file
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import DOCUMENT, language_of
 from codeintel.languages.words import words
-from codeintel.lessons.found.cache import EACH, Cache, open_cache, set_state, state_of, writing
+from codeintel.lessons.found.cache import Cache, open_cache, set_state, state_of, writing
 from codeintel.lessons.found.focus import Focus
 from codeintel.model.paths import folders_up, is_vendored
+from codeintel_graphstore.database import EACH
 from codeintel_graphstore.records import File
 
 # An aside only explains its lines. Besides its own code, a warning may matter to callers or to what

@@ -79,7 +79,7 @@ def keys_in(value: Expression, system: System, name: str, depth: int = 0) -> Ite
 
 def bound_fields(class_: Defined, system: System, prefix: str) -> Iterator[KeyUse]:
     """Each field of a class reads the key of its name, with all that lies below it."""
-    for field in (each for ancestor in class_.ancestors() for each in ancestor.own_members()):
+    for field in class_.all_members():
         is_field = field.kind == Kind.FIELD or field.facts.flags & Flag.PROPERTY
         if is_field and not field.facts.flags & Flag.STATIC:
             yield KeyUse(

@@ -69,7 +69,7 @@ def _function(file: SourceFile, node: Node) -> Form:
 def _field_values(file: SourceFile, type_: str, field: str) -> Iterator[Node]:
     """Not literals, which are mostly defaults that code elsewhere replaces."""
     for leaf in file.occurrences(field):
-        use = file.expression(file.named_by(leaf) or leaf)
+        use = file.expression_named(leaf)
         holder = next(use.around(), use)
         if holder.shape == Shape.ITEMS and holder.name == type_:
             values = holder.entry(field)

@@ -12,7 +12,7 @@ from codeintel.resources.data.rules import lookups, step
 from codeintel.resources.findings import HOLE, Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.rules import Calls, Description, Reads, arguments_at, texts_at
-from codeintel_graphstore.model import Flag
+from codeintel_graphstore.model import Flag, Kind
 
 if TYPE_CHECKING:
     from codeintel.resources.definitions import Defined
@@ -46,20 +46,19 @@ def _operation(call: Expression) -> Iterator[Step]:
 def _entity(class_: Defined, table: str = "", default: str = "") -> Iterator[Finding]:
     named = next((texts_at(each, "0 name")[0] for each in class_.decorators("Table")), "")
     yield Model(class_.node, class_.line, (table or named).replace(HOLE, ""), default, may_be_respelled=True)
-    for owner in class_.ancestors():
-        for each in owner.own_members():
-            if each.facts.flags & (Flag.PROPERTY | Flag.STATIC) == Flag.PROPERTY and _is_stored(each):
-                related = [other for other in each.types() if other.syntax.type != "enum_declaration"]
-                given = next((texts_at(column, "0 name")[0] for column in each.decorators("Column")), "")
-                column = "" if related else given or each.name
-                yield Field(
-                    each.node,
-                    each.line,
-                    owner.node,
-                    each.name,
-                    column,
-                    related=related[-1].node if related else "",
-                )
+    for each in class_.all_members():
+        if each.facts.flags & (Flag.PROPERTY | Flag.STATIC) == Flag.PROPERTY and _is_stored(each):
+            related = [other for other in each.types() if other.syntax.type != "enum_declaration"]
+            given = next((texts_at(column, "0 name")[0] for column in each.decorators("Column")), "")
+            column = "" if related else given or each.name
+            yield Field(
+                each.node,
+                each.line,
+                each.parent.node,
+                each.name,
+                column,
+                related=related[-1].node if related else "",
+            )
 
 
 def _is_stored(member: Defined) -> bool:
@@ -98,9 +97,8 @@ def _configured(call: Expression) -> list[Defined]:
                 return found[:1]
     for each in (each for each in chain if each.name == "Entity"):
         # The snapshot of the model names its classes in strings.
-        code, name = call.file.code, texts_at(each, "0")[0]
-        call.file.frame()
-        return _classes_given(each) or code.classes(code.evaluator.provided(full_key("", name)))[:1]
+        provided = call.file.provided(full_key("", texts_at(each, "0")[0]))
+        return _classes_given(each) or [one for one in provided if one.kind == Kind.CLASS][:1]
     return []
 
 

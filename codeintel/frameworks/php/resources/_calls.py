@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from codeintel.languages.php.names import ANY_CASE, CLASS, provided_key
-from codeintel.linking.values import UNKNOWN_ATOM
 from codeintel_graphstore.model import Kind
 
 if TYPE_CHECKING:
@@ -17,11 +16,6 @@ if TYPE_CHECKING:
 TELL_TALES = "/routes/web.php /routes/api.php /bootstrap/app.php .blade.php"
 
 
-def own_methods(call: Expression) -> list[Defined]:
-    """Those of the repository that it calls, unless they are only a guess by name."""
-    return [] if UNKNOWN_ATOM in call.meaning.denoted else call.symbols()
-
-
 def classes_in(value: Expression) -> list[Defined]:
     """Those that it names, as `Cart::class`, `new Cart` or `'App\\Cart'` does."""
     found = [each for origin in value.origins() for each in origin.symbols() if each.kind == Kind.CLASS]
@@ -31,9 +25,7 @@ def classes_in(value: Expression) -> list[Defined]:
 def classes_named(file: SourceFile, name: str) -> list[Defined]:
     if "\\" not in name:
         return []
-    file.frame()
-    key = provided_key(CLASS + name.strip("\\").replace("\\", ":"))
-    return file.code.definitions(file.code.evaluator.provided(key))
+    return file.provided(provided_key(CLASS + name.strip("\\").replace("\\", ":")))
 
 
 def methods_of(class_: Defined, *names: str) -> list[Defined]:

@@ -83,7 +83,7 @@ def _sources(value: Expression | None, seen: set[str]) -> list[_Source]:
         return []
     seen.add(value.key)
     is_call = value.shape == Shape.CALL
-    is_library = is_call and all(each.name.startswith("scope") for each in calls.own_methods(value))
+    is_library = is_call and all(each.name.startswith("scope") for each in value.known_symbols())
     if is_library and value.name in ("table", "from") and value.receiver:
         return [_Source(table=each) for each in _tables(value)]
     if is_library and value.name in RELATIONS.split():
@@ -155,7 +155,7 @@ class _Columns(Data, frozen=True):
 
     def __call__(self, call: Expression) -> Iterator[Finding]:
         given = [each for at in self.at.split() for each in arguments_at(call, at)]
-        if not given or calls.own_methods(call) or not ((sources := _queried(call)) or self.is_telling):
+        if not given or call.known_symbols() or not ((sources := _queried(call)) or self.is_telling):
             return
         joins = _chained(call, *_JOINS.split()) if not self.writes else []
         sources = (sources or [_Source()]) + [_Source(table=name) for each in joins for name in _tables(each)]
@@ -176,7 +176,7 @@ def _raw(call: Expression) -> Iterator[Finding]:
 def _relations(call: Expression) -> Iterator[Finding]:
     """Such as `book.shelf` or `book:id,title`."""
     is_one = call.name in ("has", "doesntHave") or "here" in call.name
-    given = [] if calls.own_methods(call) else arguments_at(call, "0" if is_one else "0:")
+    given = [] if call.known_symbols() else arguments_at(call, "0" if is_one else "0:")
     for source in (_queried(call) or [_Source()] * ("here" in call.name)) if given else ():
         for text in (text for each in given for text in _names_in(each) if HOLE not in text):
             path = (*source.path, *re.split(r"[:\s]", text)[0].split("."), "")
@@ -188,13 +188,13 @@ def _where(call: Expression) -> Iterator[Finding]:
     rest = call.name.partition("here")[2]
     if re.fullmatch(f"{_OPERATOR}|Column", rest):
         yield from _Columns("0:" if rest == "Column" else "0", is_telling=True)(call)
-    elif not re.fullmatch(_NO_COLUMN, rest) and not calls.own_methods(call):
+    elif not re.fullmatch(_NO_COLUMN, rest) and not call.known_symbols():
         yield from _column(call, _queried(call), underscore(rest))
 
 
 def _table(call: Expression) -> Iterator[Finding]:
     is_join = call.name in _JOINS.split()
-    if not calls.own_methods(call) and (call.argument(1) or not is_join):
+    if not call.known_symbols() and (call.argument(1) or not is_join):
         yield from (column_use(call, each) for each in _tables(call) if each != HOLE or call.name == "table")
         for text in texts_at(call, "1:") if is_join else ():
             yield from _column(call, [], text)

@@ -82,7 +82,7 @@ def _directive(call: Expression) -> Iterator[Rendering]:
 def _renders(call: Expression) -> Iterator[Rendering]:
     """Many other things have methods of these names, so a method must be given some of a name."""
     start = earlier_calls(call)[1]
-    if not calls.own_methods(call):
+    if not call.known_symbols():
         found = _named(call, "1 view" if start and start.name == "Route" else "0 view")
         is_sure = not call.receiver or re.search(
             rf"{_FACTORY}|response\(\)|Mail|PDF|Pdf", call.receiver.source

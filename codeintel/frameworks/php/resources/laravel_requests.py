@@ -30,7 +30,7 @@ _LINK = Requests("0 path to", is_link=True, takes_words=True)
 def _is_client(value: Expression, depth: int = 0) -> bool:
     """Whether a call is made on the test itself, as `$this->actingAs($user)` gives that back."""
     chain, start = earlier_calls(value) if value.shape == Shape.CALL else ([], value)
-    if any(not each.file.is_test for call in chain for each in calls.own_methods(call)):
+    if any(not each.file.is_test for call in chain for each in call.known_symbols()):
         return False
     if any(call.name in (*_VERBS.split(), "json", "call") for call in chain[: len(chain) - (not depth)]):
         return False

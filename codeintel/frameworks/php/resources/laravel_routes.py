@@ -150,10 +150,9 @@ def _controllers(call: Expression, given: Expression | str, actions: Iterable[st
     usual = calls.classes_named(call.file, f"App\\Http\\Controllers\\{name}")
     if found := calls.classes_named(call.file, name) or (usual if call.file.path.endswith("web.php") else []):
         return found
-    code, ending = call.file.code, "/" + name.replace("\\", "/") + ".php"
-    call.file.frame()
-    provided = [each for action in actions for each in code.evaluator.provided(member_key("php", action))]
-    owners = {each.parent.node: each.parent for each in code.definitions(tuple(provided))}
+    ending = "/" + name.replace("\\", "/") + ".php"
+    provided = (each for action in actions for each in call.file.provided(member_key("php", action)))
+    owners = {each.parent.node: each.parent for each in provided}
     own = [each for each in owners.values() if ending.endswith(f"/{each.name}.php")]
     return sorted(
         [each for each in own if each.file.path.endswith(ending)] or usual, key=lambda c: c.file.path

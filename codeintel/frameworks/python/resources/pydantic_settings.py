@@ -18,7 +18,7 @@ _MAX_NESTING = 3
 
 def _option(class_: Defined, name: str) -> str:
     """From the nearest `model_config` or `class Config` that gives it."""
-    for member in (each for ancestor in class_.ancestors() for each in ancestor.own_members()):
+    for member in class_.all_members():
         values = []
         if member.name == "model_config":
             values = [v for each in member.values() for v in each.entry(name) or arguments_at(each, name)]
@@ -44,7 +44,7 @@ def _variables(class_: Defined) -> Iterator[KeyUse]:
     )
 
     def within(model: Defined, prefix: str, depth: int) -> Iterator[KeyUse]:
-        for field in (each for ancestor in model.ancestors() for each in ancestor.own_members()):
+        for field in model.all_members():
             is_declared = (
                 field.kind == Kind.FIELD and field.file.owner(field.facts.start_byte).node == field.node
             )

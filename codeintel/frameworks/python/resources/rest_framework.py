@@ -55,7 +55,7 @@ def _actions(class_: Defined) -> Iterator[tuple[tuple[str, ...], bool, str, str,
         if handlers or is_supplied:
             handlers += class_.member("update") if action == "partial_update" else []
             yield (method,), is_detail, "", "detail" if is_detail else "list", handlers
-    for member in (each for owner in class_.ancestors() for each in owner.own_members()):
+    for member in class_.all_members():
         for action_ in member.decorators("action") if member.kind == Kind.METHOD else ():
             tail = paths.from_regex(texts_at(action_, "url_path", member.name)[0])[0]
             suffix = texts_at(action_, "url_name", member.name.replace("_", "-"))[0]

@@ -51,7 +51,7 @@ def _setting(class_: Defined, name: str) -> str:
     """What its body assigns to `self.name`, less any prefix that is configured."""
     file, facts = class_.file, class_.facts
     for leaf in file.occurrences(name, facts.start_byte, facts.end_byte):
-        member = file.expression(file.named_by(leaf) or leaf)
+        member = file.expression_named(leaf)
         holder = next(member.around(), member)
         if member.owner.node == class_.node and holder.source.startswith(f"self.{name} "):
             return "".join(value.texts()[0].replace(HOLE, "") for _, value in holder.parts())
@@ -190,10 +190,10 @@ def _uses(file: SourceFile) -> Iterator[Finding]:
                 )
     for pattern in _INDEXED:
         for leaf in file.occurrences(pattern):
-            yield from queries.indexed(file.expression(file.named_by(leaf) or leaf))
+            yield from queries.indexed(file.expression_named(leaf))
     for name in sorted(querying):
         for leaf in file.occurrences(name):
-            yield from queries.query(file.expression(file.named_by(leaf) or leaf))
+            yield from queries.query(file.expression_named(leaf))
 
 
 _MODELS = "*.rb !**/db/"

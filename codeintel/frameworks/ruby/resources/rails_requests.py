@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from codeintel.linking.values import UNKNOWN_ATOM
 from codeintel.resources.forms import Shape
 from codeintel.resources.routes.clients import PATHS_IN_TESTS, Requests, any_request
 from codeintel.resources.routes.findings import NAMED, Request
@@ -23,7 +22,7 @@ _HAS_HELPERS = r"(?i)^$|(helpers|app|routes|view|context|template|controller|\bu
 def _named(call: Expression) -> list[str]:
     """The path that a helper gives, unless it is a method of the application's own."""
     is_let = call.file.is_test and f"(:{call.name})".encode() in call.file.data
-    if is_let or (call.symbols() and UNKNOWN_ATOM not in call.meaning.denoted):
+    if is_let or call.known_symbols():
         return []
     return [f"{NAMED}{call.name.rpartition('_')[0]}{NAMED}"]
 

@@ -30,7 +30,7 @@ _DEVISE_PATHS = {"sessions": "sign_in sign_out", "registrations": "sign_up edit 
 
 def _routes(file: SourceFile) -> Iterator[Finding]:
     for leaf in file.occurrences("routes"):
-        holder = file.expression(file.named_by(leaf) or leaf)
+        holder = file.expression_named(leaf)
         draw = holder.outer() or holder
         if not holder.receiver or not draw.argument(BLOCK):
             continue
@@ -81,10 +81,9 @@ def _controllers(file: SourceFile, controller: str, engine: str = "") -> list[De
     if not controller:
         return []
     words = [*engine.split("::")[:-1], *f"{controller}_controller".split("/")]
-    file.frame()
-    provided = file.code.evaluator.provided(names.CONSTANT + ".".join(map(names.camel_case, words)))
+    provided = file.provided(names.CONSTANT + ".".join(map(names.camel_case, words)))
     # Its file's name serves where the application spells a word its own way, as `API`.
-    return file.code.definitions(provided) or [
+    return provided or [
         each
         for module in file.imported(f"../app/controllers/{controller}_controller")
         for each in module.file.definitions
