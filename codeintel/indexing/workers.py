@@ -92,12 +92,14 @@ class Workers:
             done += len(batch)
             self._progress("Parsing", done, len(jobs))
 
-    def run(self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]]) -> Iterator[Result]:
+    def run(
+        self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], stage: str = "Linking"
+    ) -> Iterator[Result]:
         """The `map` of all the work that follows parsing."""
         tasks = list(tasks)
         results = self._pool.map(function, tasks) if self._pool else itertools.starmap(function, tasks)
         for done, result in enumerate(results, 1):
-            self._progress("Linking", done, len(tasks))
+            self._progress(stage, done, len(tasks))
             yield result
 
     def in_stretches(self, batches: list[Batch]) -> list[Batch]:

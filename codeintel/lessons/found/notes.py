@@ -221,9 +221,9 @@ def _read_by_workers(workspace: Workspace, paths: list[str]) -> Iterator[tuple[s
     tasks = [
         (str(workspace.root), paths[at : at + _BATCH_FILES]) for at in range(0, len(paths), _BATCH_FILES)
     ]
-    with Workers(workspace.root, workspace.settings.index) as workers:
+    with Workers(workspace.root, workspace.settings.index, workspace.progress) as workers:
         workers.start()
-        for batch in workers.run(_read_from_disk, tasks):
+        for batch in workers.run(_read_from_disk, tasks, "Reading comments"):
             yield from batch
 
 
