@@ -11,6 +11,7 @@ IS_TEST: Final = f"flags & {Flag.TEST}"  # in `nodes`
 IS_IMPORT: Final = f"(kind = {Mark.FOREIGN_IMPORT} OR kind = {Mark.OPENED})"  # in `marks`
 IS_WIRED: Final = f"kind >= {EdgeKind.WIRED}"  # in `edges` and `unresolved`
 
+# A key's columns come first and in order, or the quick check of SQLite 3.40 calls a sound table damaged.
 TABLES: Final = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
@@ -85,7 +86,8 @@ CREATE TABLE adjacency (
 );
 
 -- Code that names a handler only to register it. A change does not spread along those edges.
-CREATE TABLE registrations (source INTEGER, target INTEGER, PRIMARY KEY (target, source)) WITHOUT ROWID;
+CREATE TABLE registrations (source INTEGER, target INTEGER, PRIMARY KEY (source, target)) WITHOUT ROWID;
+CREATE INDEX registrations_by_target ON registrations (target);
 -- What resources are joined from; see resources.py.
 CREATE TABLE findings (file INTEGER PRIMARY KEY, rests_on TEXT NOT NULL, wrappers TEXT NOT NULL, data BLOB);
 CREATE TABLE contents (digest BLOB PRIMARY KEY, data BLOB NOT NULL);
