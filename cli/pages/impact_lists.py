@@ -86,6 +86,7 @@ def approaches_of(report: Impact, limit: int | None) -> Iterator[Part]:
         whole: dict[str, Sequence[object]] = {
             "edits": product_first(each.edits),
             "would_break": product_first(each.broken),
+            "may_break": product_first(each.may_break),
             "checks": product_first(each.checks),
             "named_in_text": each.mentions,
             "left_dead": each.left_dead,

@@ -13,6 +13,7 @@ from codeintel_cli.views.rows import place, product_first, row
 _COUNTED: Final = {
     "edits": "To edit",
     "broken": "Break if left",
+    "may_break": "May break",
     "checks": "To check",
     "mentions": "Mentions",
     "left_dead": "Left dead",

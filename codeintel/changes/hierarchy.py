@@ -80,8 +80,7 @@ class Hierarchy:
 
 
 def _lacks(base: str, member: Symbol) -> bool:
-    """Whether a library's class is known to have no such field."""
-    return member.kind == Kind.FIELD and any(
-        re.fullmatch(bases, base) and not re.fullmatch(fields, member.name)
-        for bases, fields in traits_of(member.language).base_fields
-    )
+    """Whether a library's class is known to have no such member."""
+    traits = traits_of(member.language)
+    known = {Kind.FIELD: traits.base_fields, Kind.METHOD: traits.base_methods}.get(member.kind, ())
+    return any(re.fullmatch(bases, base) and not re.fullmatch(names, member.name) for bases, names in known)

@@ -9,6 +9,7 @@ class Traits(NamedTuple):
     enum_bases: tuple[str, ...] = ()  # prefixes of a library's classes that supply no capitalised member
     # A pattern for some library bases, and one for all the fields that they have of their own.
     base_fields: tuple[tuple[str, str], ...] = ()
+    base_methods: tuple[tuple[str, str], ...] = ()  # the same for their methods and properties
     parses_in_pieces: bool = False  # reading one file may take hundreds of parses, as for macros' input
     names_arguments: bool = False  # a call may give a positional parameter by its name
     expects_failure: str = r"(?!)"  # a pattern for a line which says that the next one is meant to fail
@@ -43,6 +44,15 @@ class Traits(NamedTuple):
 
 
 _NO_FIELD: Final = r"(?!)"
+_PYDANTIC_METHOD: Final = (
+    r"(|model|parse|settings|sqlmodel)_\w+|dict|json|copy|construct|validate|schema(_json)?|from_orm"
+    r"|update_forward_refs|metadata"
+)
+_DJANGO_MODEL_METHOD: Final = (
+    r"_\w+|id|pk|objects|\w+_(id|set|error_message)|a?(save|delete|refresh_from_db)|save_base|from_db|check"
+    r"|(full_)?clean|clean_fields|validate_(unique|constraints)|serializable_value|prepare_database_save"
+    r"|get_(deferred_fields|constraints|\w+_display|(next|previous)_(by_\w+|in_order))|[gs]et_\w+_order"
+)
 # It has no value, or its value only describes it: `field(repr=False)`, `Field(..., gt=0)`.
 _PYTHON_FIELD: Final = (
     r"^(?!.*\b(ClassVar|KW_ONLY|NotRequired|default|default_factory|factory|init = False)\b)"
@@ -90,6 +100,15 @@ _TRAITS: Final = {
             (r"sqlalchemy\.orm\.\w+", "metadata|registry"),
             (r"django\.db\.models\.Model", r"id|pk|objects|_\w+|\w+_(id|set)"),
             (r"(unittest|django\.test)\.\w*TestCase", r"client\w*|databases|fixtures|_\w+|[a-z]+[A-Z]\w+"),
+        ),
+        base_methods=(
+            (
+                r"typing(_extensions)?\.(Generic|Protocol|NamedTuple)|abc\.ABC|msgspec\.Struct",
+                r"_\w+|count|index",
+            ),
+            (r"pydantic\.BaseModel|pydantic_settings\.BaseSettings|sqlmodel\.SQLModel", _PYDANTIC_METHOD),
+            (r"sqlalchemy\.orm\.DeclarativeBase", r"_\w+|metadata|registry"),
+            (r"django\.db\.models\.Model", _DJANGO_MODEL_METHOD),
         ),
         names_arguments=True,
         expects_failure=r"with .*[rR]aises\w*\(.*\b(Type|Attribute|Import|Name)Error",

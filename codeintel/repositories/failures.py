@@ -19,8 +19,9 @@ from codeintel_graphstore.walks import closure
 if TYPE_CHECKING:
     from codeintel.changes.analysed_diff import AnalysedDiff
 
-# For a change that is not yet made: from the joint workspace and its graph, the sites that would fail.
-Foresee = Callable[[Workspace, Graph], Sequence[Broken]]
+# For a change that is not yet made: from the joint workspace and its graph, the sites that would fail,
+# and those that might.
+Foresee = Callable[[Workspace, Graph], tuple[Sequence[Broken], Sequence[Broken]]]
 
 
 class Failures(NamedTuple):
@@ -31,7 +32,8 @@ class Failures(NamedTuple):
 
 def failures(pair: Pair, foresee: Foresee | None = None) -> Failures:
     if foresee:
-        return _less_guarded(pair, _theirs(pair, foresee(pair.joint, pair.joint_graph)), [])
+        certain, doubtful = foresee(pair.joint, pair.joint_graph)
+        return _less_guarded(pair, _theirs(pair, certain), _theirs(pair, doubtful))
     if not (change := pair.change):
         return Failures([], [], [])
 

@@ -85,3 +85,39 @@ def test_the_command_line(make_project, capsys):
         ("rename", 1, 2),
     ]
     assert report["broken"]
+
+
+ON_A_LIBRARY = """
+    # file: app.py
+    from django.db import models
+    from widgets import Widget
+    class Check(models.Model):
+        def get_status(self): ...
+        def save(self): ...
+        def report(self):
+            self.get_status()
+            self.save()
+    class Dial(Widget):
+        def turn(self): ...
+        def reset(self):
+            self.turn()
+    class Plain:
+        def __init__(self, size): ...
+    def make():
+        return Plain(1)
+"""
+
+
+@pytest.mark.parametrize("target", ["Check.save", "Dial.turn", "Plain.__init__"])
+def test_a_use_that_a_base_may_not_serve_may_break(make_project, target):
+    (delete,) = make_project(ON_A_LIBRARY).what_if(target, actions=["delete"]).approaches
+    assert (len(delete.edits), len(delete.may_break), delete.broken) == (1, 1, [])
+    assert delete.risk.level == "unknown"
+    assert "may fail" in delete.risk.reasons[0]
+
+
+def test_a_method_that_a_known_base_lacks_breaks_its_callers(make_project):
+    project = make_project(ON_A_LIBRARY)
+    for approach in project.what_if("Check.get_status").approaches:
+        assert (users(approach.broken), approach.may_break) == (["Check.report"], [])
+    assert users(project.what_if("Dial.turn", actions=["rename"]).approaches[0].may_break) == ["Dial.reset"]

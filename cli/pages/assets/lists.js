@@ -122,6 +122,7 @@ const LISTS = {
 
   edits: { title: "To edit", draw: reasonRow },
   would_break: { title: "Would break if left", draw: reasonRow },
+  may_break: { title: "May break if left", draw: doubtRow },
   checks: { title: "To check", draw: doubtRow },
   named_in_text: { title: "Mentions", draw: mentionRow },
   left_dead: {

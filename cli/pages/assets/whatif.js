@@ -6,6 +6,7 @@ const APPROACHES = { delete: "If deleted", rename: "If renamed", signature: "If 
 const MEASURES = {
   edits: LISTS.edits.title,
   broken: LISTS.would_break.title,
+  may_break: LISTS.may_break.title,
   checks: LISTS.checks.title,
   mentions: LISTS.named_in_text.title,
   left_dead: LISTS.left_dead.title,

@@ -90,6 +90,7 @@ class Approach:
     checks: list[Edit]  # those that may need it: only a person can tell
     mentions: list[TextMention]  # of a renamed name, in comments, strings and other files
     broken: list[Broken]  # what fails if the target alone is edited
+    may_break: list[Broken]  # what may fail then, though that can't be proved
     tests: list[ReachingTest]
     lessons: list[str]  # ids; the lessons themselves are in the report
     left_dead: list[LeftDead]

@@ -38,6 +38,7 @@ class Plan(NamedTuple):
     edits: list[Edit]
     checks: list[Edit]
     broken: list[Broken]
+    may_break: list[Broken]
 
 
 class Planner:
@@ -55,20 +56,24 @@ class Planner:
         target = self._target._replace(members=list(dict.fromkeys(members)))
         doomed = [*target.symbols, *target.members]
         nodes = {symbol.node for symbol in doomed}
-        plan = Plan(target, [], self._namesakes(doomed, nodes), [])
+        plan = Plan(target, [], self._namesakes(doomed, nodes), [], [])
         for site in self._sites(doomed, ignoring=nodes):
             if site.edge.kind == EdgeKind.OVERRIDES or _carries(site):
                 plan.checks.append(_edit(site))
-            elif self._has_stand_in(site.used, nodes):
-                plan.checks.append(_edit(site, ", and would get an inherited one, if any"))
+            elif self._is_inherited(site.used, nodes):
+                plan.checks.append(_edit(site, ", and would get the inherited one"))
             elif self._may_do_without(site, nodes):
                 plan.checks.append(_edit(site, ", and may do without it"))
             elif self._is_guess(site):
                 plan.checks.append(_edit(site, ", probably"))
+                plan.may_break.append(_broken(site, "would be deleted"))
             else:
-                plan.edits.append(_edit(site))
+                may_be_served = self._may_be_supplied(site.used, nodes)
+                plan.edits.append(_edit(site, ", unless a base class supplies one" * may_be_served))
                 if not _defines(site):
-                    plan.broken.append(_broken(site, "would be deleted"))
+                    (plan.may_break if may_be_served else plan.broken).append(
+                        _broken(site, "would be deleted")
+                    )
         owners = {s.parent for s in doomed if s.kind == Kind.METHOD} - nodes
         already = self._hierarchy.unimplemented(owners)
         for class_, methods in self._hierarchy.unimplemented(owners, without=nodes).items():
@@ -81,7 +86,7 @@ class Planner:
     def rename(self) -> Plan:
         named = self._target.symbols
         family = self._family(named)
-        plan = Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [])
+        plan = Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [], [])
         registered = {each.node for each in self._declared_in(named) if each.line != named[0].line}
         for site in self._sites(family, ignoring=registered):
             if _carries(site):
@@ -91,22 +96,25 @@ class Planner:
                 continue
             if self._is_guess(site):
                 plan.checks.append(_edit(site, ", probably"))
+                plan.may_break.append(_broken(site, "would be renamed"))
                 continue
             plan.edits.append(_edit(site))
-            is_served = self._has_stand_in(site.used, ()) or self._may_do_without(site, [site.used.node])
+            is_served = self._is_inherited(site.used, ()) or self._may_do_without(site, [site.used.node])
             if site.used in named and not is_served and not _defines(site):
-                plan.broken.append(_broken(site, "would be renamed"))
+                failing = plan.may_break if self._may_be_supplied(site.used, ()) else plan.broken
+                failing.append(_broken(site, "would be renamed"))
         return plan
 
     def signature(self) -> Plan:
         named = self._callables()
         family = self._family(named)
-        plan = Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [])
+        plan = Plan(Target(family, []), self._relatives(family, named), self._namesakes(family, ()), [], [])
         for site in self._sites(family, ignoring=()):
             if site.edge.kind in (EdgeKind.IMPORTS, EdgeKind.OVERRIDES) or site.user.name in EXPORT_LISTS:
                 continue
             if self._is_guess(site):
                 plan.checks.append(_edit(site, ", probably"))
+                plan.may_break.append(_broken(site, "would need other arguments"))
             elif site.edge.kind == EdgeKind.CALLS or site.used.flags & Flag.CONSTRUCTOR:
                 plan.edits.append(_edit(site))
                 if site.used in named:
@@ -191,16 +199,18 @@ class Planner:
         )
         return any(use.name == site.used.name and use.guessed for use in uses)
 
-    def _has_stand_in(self, member: Symbol, without: Collection[int]) -> bool:
+    def _is_inherited(self, member: Symbol, without: Collection[int]) -> bool:
         """Whether its users would get an inherited namesake instead."""
-        if member.kind not in (Kind.METHOD, Kind.FIELD) or member.parent in without:
+        if not _leaves_its_class(member, without) or member.flags & Flag.CONSTRUCTOR:
             return False
-        owner = self._graph.symbol(member.parent)
-        inherited = self._hierarchy.members(self._hierarchy.lineage(owner.node) - {owner.node})
-        return (
+        inherited = self._hierarchy.members(self._hierarchy.lineage(member.parent) - {member.parent})
+        return any(other.name == member.name and other.node not in without for other in inherited)
+
+    def _may_be_supplied(self, member: Symbol, without: Collection[int]) -> bool:
+        """By a library's base class, or as a constructor that may take the same arguments."""
+        return _leaves_its_class(member, without) and (
             bool(member.flags & Flag.CONSTRUCTOR)
-            or self._hierarchy.is_open(owner, member)
-            or any(other.name == member.name and other.node not in without for other in inherited)
+            or self._hierarchy.is_open(self._graph.symbol(member.parent), member)
         )
 
     def _has_name(self, site: _Site) -> bool:
@@ -223,6 +233,11 @@ def _read_lines(root: Path, path: str) -> list[str]:
         return lines_of(path, (root / path).read_bytes())
     except (OSError, CodeIntelError):
         return []
+
+
+def _leaves_its_class(symbol: Symbol, lost: Collection[int]) -> bool:
+    """Whether it is a member of a class that stays."""
+    return symbol.kind in (Kind.METHOD, Kind.FIELD) and symbol.parent not in lost
 
 
 def _possible_use(name: str) -> str:

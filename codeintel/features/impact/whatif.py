@@ -74,12 +74,19 @@ def what_if(
     return WhatIf(**vars(report), approaches=approaches)
 
 
-def _broken_in(action: Action, target: Target, workspace: Workspace, graph: Graph) -> list[Broken]:
-    """In another graph that has the same symbols."""
+def _broken_in(
+    action: Action, target: Target, workspace: Workspace, graph: Graph
+) -> tuple[list[Broken], list[Broken]]:
+    """What would fail and what might, in another graph that has the same symbols."""
     table = SymbolTable(graph)
     symbols, members = ([s for each in part if (s := table.get(each.id))] for part in target[:2])
     plan: Plan = getattr(Planner(workspace, graph, Target(symbols, members)), action)()
-    return _one_a_site(plan.broken)
+    return _one_a_site(plan.broken), _may_break(plan)
+
+
+def _may_break(plan: Plan) -> list[Broken]:
+    certain = {(row.path, row.line) for row in plan.broken}
+    return [row for row in _one_a_site(plan.may_break) if (row.path, row.line) not in certain]
 
 
 def _weighing(action: str, plan: Plan) -> Callable[[RiskFactors], RiskFactors]:
@@ -87,7 +94,7 @@ def _weighing(action: str, plan: Plan) -> Callable[[RiskFactors], RiskFactors]:
 
     def revise(factors: RiskFactors) -> RiskFactors:
         if action == "delete":
-            return factors._replace(broken=len(plan.broken))
+            return factors._replace(broken=len(plan.broken), may_fail=bool(_may_break(plan)))
         if action == "rename":  # once its sites are edited, no behaviour has changed
             return factors._replace(near=factors.direct, near_unresolved=0, is_far_reaching=False)
         return factors
@@ -115,6 +122,7 @@ def _approach(
         checks,
         mentions,
         [*_one_a_site(plan.broken), *impact.broken],  # the latter lie in other repositories
+        _may_break(plan),
         impact.tests,
         lessons,
         left_dead,
