@@ -221,6 +221,12 @@ class Expression:
             return None
         return self.at((self.file.named_by(parent.form.name) if parent.form.name else None) or parent.node)
 
+    def is_assigned(self) -> bool:
+        """Whether it is the target of an assignment, or one of several."""
+        parent = next((each for each in self.around() if each.shape != Shape.ITEMS), None)
+        target = parent.receiver if parent and parent.shape == Shape.ASSIGNMENT else None
+        return target is not None and target.node.start_byte <= self.node.start_byte < target.node.end_byte
+
     def is_decorator(self) -> bool:
         kinds, parent = self.file.syntax.decorators.split(), self.node.parent
         return self.node.type in kinds or (parent is not None and parent.type in kinds)

@@ -298,3 +298,40 @@ def test_queries_are_followed_from_a_database_in_one_corner_of_a_repository(app)
     assert not users & shop.users("models.py::Order.total")
     relay.write_text(source)
     assert users <= shop.users("models.py::Order.total")
+
+
+@pytest.mark.parametrize(
+    ("model", "row"),
+    [
+        (
+            "from django.db import models\nclass Order(models.Model):\n    total = models.IntegerField()\n"
+            "    class Meta:\n        db_table = 'orders'\n",
+            "get_object_or_404(Order, pk=1)",
+        ),
+        (
+            "from sqlalchemy import Column, Integer\nfrom sqlalchemy.orm import DeclarativeBase\n"
+            "class Base(DeclarativeBase): ...\nclass Order(Base):\n    __tablename__ = 'orders'\n"
+            "    total = Column(Integer)\n",
+            "session.query(Order).first()",
+        ),
+    ],
+    ids=["django", "sqlalchemy"],
+)
+def test_assigning_to_a_field_of_a_fetched_row_writes_its_column(app, model, row):
+    uses = {
+        "order.total = 0": "writes",
+        "order.total += 1": "writes",
+        "order.total, other = 0, 1": "writes",
+        "other = order.total": "reads",
+        "other = [order.total]": "reads",
+        "session[order.total] = 1": "reads",
+    }
+    source = (
+        "from django.shortcuts import get_object_or_404\nfrom shop.models import Order\nimport sqlalchemy\n"
+    )
+    source += "".join(f"def f{n}(session):\n    order = {row}\n    {use}\n" for n, use in enumerate(uses))
+    project = app({"shop/models.py": model, "shop/views.py": source}).project
+    callers = [
+        each for each in project.callers("column:orders.total").callers if each.path == "shop/views.py"
+    ]
+    assert [each.sites[0].verb for each in callers] == list(uses.values())

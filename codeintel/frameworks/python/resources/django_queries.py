@@ -60,7 +60,7 @@ def _query(call: Expression) -> Iterator[Lookup]:
                 )
         for at, path in members_read(call) if model and name not in _NO_ROWS else ():
             if path[0] not in METHODS:
-                yield Lookup(*at.place, model, (*relations, *path), member=True)
+                yield Lookup(*at.place, model, (*relations, *path), at.is_assigned(), member=True)
 
 
 def _arguments(call: Expression) -> Iterator[tuple[Expression, tuple[str, ...], bool]]:
@@ -126,7 +126,8 @@ def _member(member: Expression) -> Iterator[Lookup]:
     """`order.customer_id` and `customer.order_set` have no symbols."""
     if member.shape == Shape.MEMBER and not member.symbols():
         yield from (
-            Lookup(*member.place, each.node, (member.name,), member=True) for each in member.receiver_types()
+            Lookup(*member.place, each.node, (member.name,), member.is_assigned(), member=True)
+            for each in member.receiver_types()
         )
 
 

@@ -178,7 +178,7 @@ def _by_name(call: Expression) -> list[Lookup]:
 def _rows(call: Expression) -> Iterator[Lookup]:
     read = list(members_read(call))
     for model in _subjects(call) if read else ():
-        yield from (Lookup(*at.place, model, path, member=True) for at, path in read)
+        yield from (Lookup(*at.place, model, path, at.is_assigned(), member=True) for at, path in read)
 
 
 def _table_column(columns: Expression) -> list[Lookup]:
