@@ -172,6 +172,7 @@ def test_an_unusable_index_is_rebuilt_with_one_line_said(project, harm, caplog):
     HARMS[harm](database(project))
     assert is_right(project) and is_right(project)
     assert len(caplog.messages) == 1 and "rebuilding" in caplog.messages[0]
+    assert ("is damaged" in caplog.messages[0]) == (harm in ("header", "middle", "truncated"))
 
 
 @pytest.mark.parametrize("refresh", [True, False])
