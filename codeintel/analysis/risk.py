@@ -66,7 +66,10 @@ class RiskFactors(NamedTuple):
     routes: tuple[str, ...] = ()  # that the targets handle
     diff: DiffFactors | None = None
     searched: tuple[str, ...] = ()  # other repositories, whose uses are among those above
-    elsewhere: tuple[str, ...] = ()  # how many are, in words
+    # The name of the other repository, for each of those counted above that lies in one.
+    direct_elsewhere: Sequence[str] = ()
+    near_elsewhere: Sequence[str] = ()
+    broken_elsewhere: Sequence[str] = ()
 
 
 class _Reason(NamedTuple):
@@ -113,7 +116,8 @@ def _terms(factors: RiskFactors) -> dict[str, int]:
 
 def _weighed(factors: RiskFactors, weights: dict[str, float]) -> Iterator[_Reason]:
     if factors.broken:
-        yield _Reason(f"{count(factors.broken, 'site')} will certainly fail", floor=HIGH)
+        where = _by_repository(factors.broken, factors.broken_elsewhere)
+        yield _Reason(f"{count(factors.broken, 'site')} will certainly fail{where}", floor=HIGH)
     if factors.pitfalls:
         yield _Reason(f"has a known pitfall: {some(factors.pitfalls)}", _PITFALL_WEIGHT, MEDIUM)
     if factors.direct or factors.near:
@@ -136,8 +140,10 @@ def _weighed(factors: RiskFactors, weights: dict[str, float]) -> Iterator[_Reaso
 
 def _reach(factors: RiskFactors) -> _Reason:
     text = f"{count(factors.direct, 'direct dependent')} outside tests"
+    text += _by_repository(factors.direct, factors.direct_elsewhere)
     if factors.near > factors.direct:
         text += f", {factors.near:,} within {NEAR_DEPTH} steps"
+        text += _by_repository(factors.near, factors.near_elsewhere)
     floors = ((MEDIUM, WIDE_DIFF),) if factors.diff else ((HIGH, HUB), (MEDIUM, WIDE))
     for floor, (direct, near) in floors:
         if factors.direct >= direct or factors.near >= near:
@@ -145,6 +151,13 @@ def _reach(factors: RiskFactors) -> _Reason:
     if factors.is_far_reaching and not factors.diff:
         return _Reason(f"{text}, {FAR} or more in all", floor=MEDIUM)
     return _Reason(text)
+
+
+def _by_repository(total: int, elsewhere: Sequence[str]) -> str:
+    """Such as " (4 here, 2 in kiosk)". The rest of a report counts this repository's apart."""
+    here = total - len(elsewhere)
+    shares = [f"{elsewhere.count(name):,} in {name}" for name in dict.fromkeys(elsewhere)]
+    return f" ({', '.join([f'{here:,} here'] * bool(here) + shares)})" if elsewhere else ""
 
 
 def _blind_spots(factors: RiskFactors) -> Iterator[str]:
@@ -171,7 +184,6 @@ def _notes(factors: RiskFactors) -> Iterator[str]:
     if diff and factors.only_tests:
         yield "no code outside tests changed"
         return
-    yield from factors.elsewhere
     if factors.routes:
         yield f"handles {some(factors.routes)}, which clients elsewhere may request"
     if factors.public and factors.direct and not diff:

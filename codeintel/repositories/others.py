@@ -49,11 +49,10 @@ class Carried:
         product = [row for row in self.elsewhere if not row.in_test_file]
         direct = [row.repository for row in product if row.depth == 1]
         broken = [row.repository for row in self.broken]
-        notes = [f"{count(broken.count(name), 'site')} in {name} will fail" for name in dict.fromkeys(broken)]
-        notes += (f"{count(direct.count(n), 'direct dependent')} in {n}" for n in dict.fromkeys(direct))
+        near = [row.repository for row in product if row.depth <= NEAR_DEPTH]
         return factors._replace(
             direct=factors.direct + len(direct),
-            near=factors.near + sum(row.depth <= NEAR_DEPTH for row in product),
+            near=factors.near + len(near),
             used=factors.used or bool(self.elsewhere),
             is_tested=factors.is_tested or any(each.tests for each in self.repositories),
             only_tests=factors.only_tests and not self.elsewhere,
@@ -62,7 +61,9 @@ class Carried:
             unknowns=[*self.doubts, *factors.unknowns],
             still_named=[*self.doubts, *factors.still_named],
             searched=tuple(each.name for each in self.repositories if not each.problem),
-            elsewhere=tuple(notes),
+            direct_elsewhere=direct,
+            near_elsewhere=near,
+            broken_elsewhere=broken,
         )
 
 
