@@ -1,3 +1,4 @@
+from collections import Counter
 from typing import Final
 
 from codeintel.features.overview.packages import PackageMap
@@ -23,11 +24,14 @@ def package_map(result: PackageMap, _: Layout) -> Document:
     uses: dict[str, list[str]] = {}
     for each in sorted(result.dependencies, key=lambda each: -each.uses):
         uses.setdefault(each.source, []).append(f"{each.target} ({each.uses:,})")
+    users = Counter(each.target for each in result.dependencies)
     largest = sorted(result.packages, key=lambda package: -package.lines)[:PACKAGES_SHOWN]
     if rows := [
         Row(
             package.name,
-            Styled(f"{count(package.files, 'file')}, {count(package.lines, 'line')}"),
+            Styled(
+                f"{count(package.files, 'file')}, {count(package.lines, 'line')}{_used_by(users[package.name])}"
+            ),
             f"uses {some(uses[package.name], DEPENDENCIES_SHOWN)}" if package.name in uses else "",
         )
         for package in sorted(largest, key=lambda package: package.name)
@@ -39,6 +43,10 @@ def package_map(result: PackageMap, _: Layout) -> Document:
         yield Section(f"Cycle of {len(cycle.packages)}", detail, rows)
     omitted = {"package": len(result.packages) - len(largest), "cycle": len(result.cycles[CYCLES_SHOWN:])}
     yield from not_shown(omitted, "Name a folder, lower --depth, or use --format json.")
+
+
+def _used_by(packages: int) -> str:
+    return f", used by {packages:,}" if packages else ""
 
 
 def _diagram(result: PackageMap) -> Diagram:

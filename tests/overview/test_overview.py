@@ -1,4 +1,5 @@
 import json
+import re
 
 import networkx
 import pytest
@@ -77,6 +78,7 @@ def test_the_map_has_dependencies_and_cycles_from_their_weakest_link(shop, ask):
     assert (cycle.example[0].path, cycle.example[0].line) == ("core/money.py", 1)
     assert "tests" in [package.name for package in shop.map(tests=True).packages]
     assert ask(shop, "map").startswith("3 packages at depth 1, 3 dependencies, 1 cycle")
+    assert sum(map(int, re.findall(r"used by (\d+)", ask(shop, "map")))) == 3
     assert "linkStyle 0,1 stroke:red" in ask(shop, "map", "--format", "mermaid")
 
 
