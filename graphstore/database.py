@@ -9,9 +9,9 @@ from typing import Final
 
 from codeintel_graphstore import _connections, _schema
 from codeintel_graphstore._connections import database_uri as database_uri
+from codeintel_graphstore._schema import EACH as EACH
 
 _OTHER_TABLES: Final = "does not have the tables that codeintel writes"
-from codeintel_graphstore._schema import EACH as EACH
 
 
 def remove(path: Path) -> None:
