@@ -1,7 +1,7 @@
 from collections import Counter
 from typing import Final
 
-from codeintel.features.overview.packages import PackageMap
+from codeintel.features.overview.packages import Package, PackageMap
 from codeintel.model.wording import count, some
 from codeintel_cli.console.terminal import Styled
 from codeintel_cli.views.diagram import Arrow, Box, Diagram
@@ -29,9 +29,7 @@ def package_map(result: PackageMap, _: Layout) -> Document:
     if rows := [
         Row(
             package.name,
-            Styled(
-                f"{count(package.files, 'file')}, {count(package.lines, 'line')}{_used_by(users[package.name])}"
-            ),
+            Styled(_figures(package, users[package.name])),
             f"uses {some(uses[package.name], DEPENDENCIES_SHOWN)}" if package.name in uses else "",
         )
         for package in sorted(largest, key=lambda package: package.name)
@@ -45,8 +43,9 @@ def package_map(result: PackageMap, _: Layout) -> Document:
     yield from not_shown(omitted, "Name a folder, lower --depth, or use --format json.")
 
 
-def _used_by(packages: int) -> str:
-    return f", used by {packages:,}" if packages else ""
+def _figures(package: Package, users: int) -> str:
+    size = f"{count(package.files, 'file')}, {count(package.lines, 'line')}"
+    return f"{size}, used by {users:,}" if users else size
 
 
 def _diagram(result: PackageMap) -> Diagram:

@@ -55,10 +55,9 @@ def test_a_report_has_the_other_repositorys_dependents_tests_and_lessons(money, 
 def test_the_risk_says_how_many_dependents_lie_in_each_repository(money):
     reason = "1 direct dependent outside tests, 2 within 3 steps (1 here, 1 in shop)"
     assert reason in money.impact("_round").risk.reasons
-    assert money.what_if("charge", actions=["delete"]).risk.reasons[:2] == [
-        "2 sites will certainly fail (2 in shop)",
-        "1 direct dependent outside tests (1 in shop)",
-    ]
+    assert "1 direct dependent outside tests (1 in shop)" in money.impact("charge").risk.reasons
+    deleted = money.what_if("charge", actions=["delete"])
+    assert deleted.risk.reasons[0] == "2 sites will certainly fail (2 in shop)"
 
 
 def test_edits_on_either_side_are_followed(money, shop):
