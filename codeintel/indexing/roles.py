@@ -12,6 +12,7 @@ from typing import Final
 from codeintel.languages import (
     has_test_name,
     is_manifest_in_code,
+    is_suite_folder,
     is_test_path,
     language_of,
     may_be_product,
@@ -72,7 +73,7 @@ def _only_named_like_tests(writer: Writer, named: list[File], projects: dict[str
     def is_for_tests(folder: str) -> bool:
         parent, name = posixpath.split(folder)
         is_usual_place = parent in roots or posixpath.basename(parent) in _SOURCE_FOLDERS
-        if name != "spec" and (name != "tests" or is_usual_place):
+        if name != "spec" and not is_suite_folder(folder) and (name != "tests" or is_usual_place):
             return True
         files = sorted(inside.get(folder, ()), key=lambda file: not has_test_name(file.path))
         return any(_is_a_test(writer, file) for file in files)

@@ -88,6 +88,11 @@ _DOCUMENT = rf"""(?x)
 """
 _DOCUMENT_EXTENSIONS = frozenset(re.findall(r"\w+", _DOCUMENT)) | {"jinja", "htm", "yml", "yaml"}
 _TEST_FOLDER = r"(^|/)(tests?|__tests__|__mocks__|spec|testdata|js_tests|[\w.]+\.\w*Tests?)(?=/)"
+# A folder for one kind of tests. Not just any word will do: `lab_tests` and `test_runner` may be the product.
+_KINDS_OF_TEST = "e2e|end[_-]to[_-]end|unit|integration|functional|acceptance|smoke|regression|browser|ui"
+_SUITE_FOLDER = rf"(^|/)(tests?[_-]({_KINDS_OF_TEST})|({_KINDS_OF_TEST})[_-]?tests?)(?=/)"
+# Those whose toolchains don't decide what a test is, so that what the files hold can.
+_TESTS_BY_CONTENT = ("python", "typescript", "ruby", "php")
 _SURELY_A_TEST = r"(^|/)(conftest\.py|test\.\w+)$|\.(test|spec|cy)\.\w+$"
 # A `test` package inside a product (django/test/) ships to users; one at these places does not.
 _SHIPPED_TEST_FOLDER = r"^(src/)?(?!src/|Lib/)[^/]+/test/"
@@ -184,6 +189,8 @@ def is_test_path(path: str) -> bool:
         path = path.replace("/spec/", "/")
     if has_test_name(path):
         return True
+    if language in _TESTS_BY_CONTENT and "test" in path and re.search(_SUITE_FOLDER, path):
+        return True
     if language == "python":
         path = re.sub(_SHIPPED_TEST_FOLDER, "", path)
     return re.search(_TEST_FOLDER, path) is not None
@@ -196,14 +203,17 @@ def has_test_name(path: str) -> bool:
 
 def test_folders(path: str) -> list[str]:
     """The folders round a file that are named like those of tests, outermost first."""
-    return [path[: found.end()] for found in re.finditer(_TEST_FOLDER, path)]
+    return [path[: found.end()] for found in re.finditer(f"{_TEST_FOLDER}|{_SUITE_FOLDER}", path)]
+
+
+def is_suite_folder(folder: str) -> bool:
+    """Whether it is named for one kind of tests, like `tests_e2e`."""
+    return re.search(_SUITE_FOLDER, folder.rpartition("/")[2] + "/") is not None
 
 
 def may_be_product(path: str) -> bool:
     """Whether a file whose path is like a test's could be something else. No toolchain goes by that path."""
-    return language_of(path) in ("python", "typescript", "ruby", "php") and not re.search(
-        _SURELY_A_TEST, path
-    )
+    return language_of(path) in _TESTS_BY_CONTENT and not re.search(_SURELY_A_TEST, path)
 
 
 @cache

@@ -96,6 +96,15 @@ def test_a_new_chain_to_what_leaves_the_forbidden_file_needs_approval(make_shop)
     [
         ({"ab_test.py": SNEAK}, False),
         ({"spec/render.py": SNEAK}, False),
+        ({"e2e_tests/render.py": SNEAK}, False),
+        (
+            {
+                "e2e_tests/test_a.py": "def test_a(): ...\n",
+                "e2e_tests/aid.py": SNEAK,
+                "views.py": "from e2e_tests.aid import show\nshow()\n",
+            },
+            False,
+        ),
         ({"spec/render.py": SNEAK, "spec/a_spec.rb": "describe 'a' do\n  it('b') { 1 }\nend\n"}, False),
         ({"ab_test.py": SNEAK.replace("show", "test_show")}, True),
         ({"tests/support/helpers.py": SNEAK}, True),

@@ -27,6 +27,12 @@ def marked(project):
         ("shop/test_more.py", "class TestMore(Base): ...", True),
         ("shop/test_docs.py", "def load_tests(loader, tests, pattern): ...", True),
         ("shop/test_made.py", "def make(): ...\ntest_one = make()", True),
+        ("shop/tests_e2e/e2e_test_cart.py", "class Cart(Case):\n    def test_it(self): ...", True),
+        ("integration_tests/cart.py", "class Cart(Case):\n    def test_it(self): ...", True),
+        ("e2e-tests/cart.ts", "test('it', () => {})", True),
+        ("integration_tests/cart.py", CODE, False),
+        ("integration_tests/cart.go", "package cart\nfunc Add() {}", False),
+        ("lab_tests/models.py", "class Sample:\n    def test_it(self): ...", False),
         ("shop/conftest.py", CODE, True),
         ("shop/tests/prices.py", "class Prices(Case):\n    def test_it(self): ...", True),
         ("tests/helpers.py", CODE, True),
@@ -69,3 +75,17 @@ def test_updates_come_to_the_same_as_a_fresh_index(make_project):
         project.index(full=True)
         assert (project.export(), project.impact("price")) == updated
         assert bool(updated[1].tests) == bool(expected)
+
+
+def test_a_folder_for_one_kind_of_tests_is_selected_and_its_helpers_are_test_code(make_project):
+    files = {
+        "shop/prices.py": "def price(): ...\n",
+        "shop/tests_e2e/helpers.py": "from shop.prices import price\ndef buy():\n    price()\n",
+        "shop/tests_e2e/e2e_test_cart.py": "from unittest import TestCase\nfrom .helpers import buy\n"
+        "class Cart(TestCase):\n    def test_it(self):\n        buy()\n",
+    }
+    project = make_project(files)
+    assert marked(project) == set(files) - {"shop/prices.py"}
+    assert [each.id for each in project.impact("price").tests] == [
+        "shop/tests_e2e/e2e_test_cart.py::Cart.test_it"
+    ]
