@@ -12,8 +12,8 @@ from pydantic import Field
 from codeintel import CodeIntelError, Project
 from codeintel_cli.agents.answers import DEFAULT_BUDGET, SMALLEST_BUDGET, clip, fit, fit_impact, say, whole
 from codeintel_cli.console.options import SymbolKind
+from codeintel_cli.impact_query import ask
 from codeintel_cli.views import check, context, dead, guard, lessons, navigate, selection, sql
-from codeintel_cli.views.any_impact import ask
 
 Names = list[str] | None
 Budget = Annotated[int | None, Field(ge=SMALLEST_BUDGET)]

@@ -18,7 +18,7 @@ from codeintel_cli.console.parameters import Option
 from codeintel_cli.console.session import add_repositories
 from codeintel_cli.console.terminal import warn
 from codeintel_cli.formats import emit, render, write
-from codeintel_cli.views.any_impact import ask
+from codeintel_cli.impact_query import ask
 from codeintel_cli.views.parts import LONG
 
 Format = Annotated[Literal["text", "json", "markdown", "github", "gitlab", "sarif", "html"], FORMAT]

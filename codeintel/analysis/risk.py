@@ -22,6 +22,7 @@ HUB: Final = (20, 100)
 FAR: Final = 250  # dependents at any depth
 # A diff changes several symbols and nearly always reaches far, but its score knows what the edit is.
 WIDE_DIFF: Final = (10, 100)
+NO_USE: Final = "no use of it was found in this repository"  # how that reason begins
 # These two are not fitted. No history holds lessons, and dependents foretell no fix: they only break ties.
 _PITFALL_WEIGHT: Final = 0.7  # doubles the odds
 _DEPENDENTS_WEIGHT: Final = 0.02
@@ -193,7 +194,7 @@ def _notes(factors: RiskFactors) -> Iterator[str]:
     if not factors.used:
         imported = f", but it is imported in {count(factors.importers, 'place')}" if factors.importers else ""
         others = f" or in {some(factors.searched)}" if factors.searched else ""
-        yield f"no use of it was found in this repository{others}{imported}; others were not searched"
+        yield f"{NO_USE}{others}{imported}; others were not searched"
     elif not (factors.near or factors.direct or diff):
         yield "no call to it was found outside tests"
     if factors.used and not (factors.is_tested or factors.only_tests):

@@ -10,7 +10,7 @@ from codeintel.analysis.implicit.settings import DeadSettings
 from codeintel.analysis.targets import Target
 from codeintel.changes.api.results import ApiChange
 from codeintel.changes.broken import Broken
-from codeintel.changes.diffs import Diff, read_diff, unstaged_contents
+from codeintel.changes.diffs import Diff, read_diff
 from codeintel.changes.effects import Effects
 from codeintel.changes.inert import is_inert
 from codeintel.changes.results import AtRisk, ChangedFile, CodeChanges, MovedPackage, Updated
@@ -101,9 +101,8 @@ def changed_side(
     """The index, or a copy of it if that is not exactly the diff's changed side; and a key for the two."""
     version = f"{present.version()} {diff.side} {diff.base} {diff.digest()} {len(left_out or ())}"
     is_on_disk = all(f.after is None or os.path.lexists(workspace.root / f.path) for f in diff.files)
-    staged = diff.side == "staged"
-    if staged or left_out or not workspace.refresh or not is_on_disk:
-        contents = {**(left_out or {}), **(unstaged_contents(workspace.root) if staged else {})}
+    if diff.side == "staged" or left_out or not workspace.refresh or not is_on_disk:
+        contents = {**(left_out or {}), **diff.unstaged_contents(workspace.root)}
         contents |= diff.contents()
         present = _holding(present, contents, version, copies)
     return present, version

@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 from codeintel.analysis.namesakes import called_name
 from codeintel.analysis.neighbours import uses_of
 from codeintel.changes import file_uses
-from codeintel.changes.broken import Broken
+from codeintel.changes.broken import MISFIT, Broken
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import AtRisk, SymbolChange
 from codeintel.changes.sides import Sides
@@ -68,7 +68,7 @@ def unchecked_calls(sides: Sides, read: Callable[[str], str]) -> Iterator[AtRisk
             else:
                 fails = not is_edited
             if fails and (lacking := _lacking(sides, symbol, both, edge, calls)):
-                reason = f"the call does not fit `{symbol.qualname}`, which needs `{lacking}`"
+                reason = f"{MISFIT} `{symbol.qualname}`, which needs `{lacking}`"
                 yield Broken(user.id, user.path, edge.line, reason)
             elif fails:
                 part = "signature" if symbol.kind in Kind.CALLABLE else "fields"

@@ -69,6 +69,10 @@ class Diff:
         absent: dict[str, bytes | None] = dict.fromkeys(self.paths)
         return absent | {file.path: file.after for file in self.files if not file.opaque}
 
+    def unstaged_contents(self, root: Path) -> dict[str, bytes | None]:
+        """What to lay over the working tree to take back the edits that a staged diff leaves out."""
+        return _staged_over_tree(root) if self.side == "staged" else {}
+
     def digest(self) -> str:
         """Equal for two diffs that make the same edits to the same files."""
         digest = hashlib.sha256()
@@ -122,7 +126,7 @@ def changes_between(contents: Mapping[str, tuple[bytes | None, bytes | None]]) -
     return _changes((path, _Side(before), _Side(after)) for path, (before, after) in contents.items())
 
 
-def unstaged_contents(root: Path) -> dict[str, bytes | None]:
+def _staged_over_tree(root: Path) -> dict[str, bytes | None]:
     """What to lay over the working tree to get what is staged."""
     entries = _entries(git.fields(root, "diff", *_RAW, "--"))
     sides = _stored(root, [entry.old for entry in entries])

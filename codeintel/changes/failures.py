@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from codeintel.changes import file_uses
-from codeintel.changes.broken import Broken
+from codeintel.changes.broken import IMPORTS, Broken
 from codeintel.changes.hierarchy import Hierarchy
 from codeintel.changes.results import ANY_NAME, AtRisk
 from codeintel.changes.stale_uses import StaleUse, StaleUses
@@ -18,7 +18,7 @@ from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.walks import closure, with_ancestors, with_descendants
 
 # By EdgeKind.
-VERBS: Final = ("calls", "uses", "imports", "extends", "overrides", "writes", "uses", "writes", "links to")
+VERBS: Final = ("calls", "uses", IMPORTS, "extends", "overrides", "writes", "uses", "writes", "links to")
 
 
 class Failures:

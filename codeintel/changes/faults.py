@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from codeintel.analysis.neighbours import uses_of
-from codeintel.changes.broken import Broken
+from codeintel.changes.broken import MISFIT, Broken
 from codeintel.changes.diffs import Diff
 from codeintel.changes.effects import ExtraEdge
 from codeintel.changes.sides import Sides, faults_of
@@ -73,4 +73,4 @@ def _describe(mark: NodeMark) -> str:
     if mark.kind == Mark.MISSING:
         return f"`{mark.text}` is not defined"
     callee, _, why = mark.text.partition(": ")
-    return f"the call does not fit `{callee}`, which {why}"
+    return f"{MISFIT} `{callee}`, which {why}"

@@ -8,7 +8,10 @@ from codeintel.model import ids
 Lines = list[tuple[int, int]]  # first and last, from 1
 How = Literal["added", "changed", "deleted", "renamed", "moved"]
 
-# Two of the reasons why a file is unanalysed. With either, nothing is known of its definitions.
+# Words of the reasons why a file is unanalysed, which `ChangedFile` tells apart.
+OLD_SIDE: Final = "before the change, it"
+NEW_SIDE: Final = "it"
+FLAWED: Final = "has a"  # followed by what its reader met
 EXCLUDED: Final = "the settings exclude it"
 UNREADABLE: Final = "could not be read"
 ANY_NAME: Final = "*"  # among `rebound`: a wildcard import changed
@@ -54,6 +57,22 @@ class ChangedFile:
     @property
     def first_changed_line(self) -> int:
         return self.lines[0][0] if self.lines else 1
+
+    @property
+    def is_unread(self) -> bool:
+        """Whether nothing is known of the definitions that it now has."""
+        return self._is_unanalysed_as(f"{NEW_SIDE} {UNREADABLE}", EXCLUDED)
+
+    @property
+    def has_syntax_error(self) -> bool:
+        return self._is_unanalysed_as(f"{NEW_SIDE} {FLAWED}")
+
+    @property
+    def is_unanalysed_only_before(self) -> bool:
+        return self._is_unanalysed_as(OLD_SIDE)
+
+    def _is_unanalysed_as(self, *starts: str) -> bool:
+        return (self.unanalysed or "").startswith(starts)
 
 
 @dataclass

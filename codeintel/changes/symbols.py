@@ -9,7 +9,18 @@ from codeintel.changes import comparable, file_uses
 from codeintel.changes.diffs import FileChange
 from codeintel.changes.lines import changed_lines, within
 from codeintel.changes.renames import take_equal, take_similar
-from codeintel.changes.results import EXCLUDED, UNREADABLE, ChangedFile, CodeChanges, How, Lines, SymbolChange
+from codeintel.changes.results import (
+    EXCLUDED,
+    FLAWED,
+    NEW_SIDE,
+    OLD_SIDE,
+    UNREADABLE,
+    ChangedFile,
+    CodeChanges,
+    How,
+    Lines,
+    SymbolChange,
+)
 from codeintel.changes.top_level import describe_top_level
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.discovery import Selection, is_unicode
@@ -76,8 +87,8 @@ class _Comparison:
             return file
         old_hunks, hunks = changed_lines(change.before or b"", change.after or b"")
         file.lines = hunks if change.after is not None else []
-        old = self._outline(change.old_path, change.before, file, "before the change, it")
-        new = self._outline(change.path, change.after, file, "it")
+        old = self._outline(change.old_path, change.before, file, OLD_SIDE)
+        new = self._outline(change.path, change.after, file, NEW_SIDE)
         if old and not new and change.after is not None and self._is_source(change.path, change.after):
             self._obscured += old.definitions
             return file
@@ -117,7 +128,7 @@ class _Comparison:
             file.unanalysed = f"{subject} {UNREADABLE}: {error}"
             return None
         if outline.facts.problem:
-            file.unanalysed = f"{subject} has a {outline.facts.problem}"
+            file.unanalysed = f"{subject} {FLAWED} {outline.facts.problem}"
         return outline
 
     def _stored_facts(self, path: str, content: bytes) -> FileFacts | None:

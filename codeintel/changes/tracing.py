@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Final
 
-from codeintel.changes.broken import Broken
+from codeintel.changes.broken import IMPORTS, Broken
 from codeintel.changes.calls import unchecked_calls
 from codeintel.changes.cycles import failing_cycles
 from codeintel.changes.diffs import Diff
@@ -145,7 +145,9 @@ def _imports_left_behind(sides: Sides) -> Iterator[Broken]:
                 and line not in found
                 and (used := before.symbol(edge.target)).kind == Kind.MODULE
             ):
-                yield Broken(user.id, user.path, line, f"imports `{used.path}`, which is not found from here")
+                yield Broken(
+                    user.id, user.path, line, f"{IMPORTS} `{used.path}`, which is not found from here"
+                )
 
 
 def _newly_unimplemented(sides: Sides) -> Iterator[tuple[Symbol, Symbol]]:

@@ -1,6 +1,5 @@
 """Which failing sites of another repository allow for the absence of what they use."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,13 +18,11 @@ class Guarded(NamedTuple):
 
 
 def use_at(site: Broken) -> FailingUse:
-    """Read from its reason, which quotes what it uses first."""
-    name = re.search(r"`(?:[^`]*\.)?([^`.]+)`", site.reason)
     return FailingUse(
-        name[1] if name else "",
-        is_import=site.reason.startswith("imports"),
-        is_of_module=any(map(language_of, re.findall(r"`([^`]+)`", site.reason)[:1])),
-        is_misfit="does not fit" in site.reason,
+        site.used_name.rpartition(".")[2],
+        is_import=site.is_import,
+        is_of_module=bool(language_of(site.used_name)),
+        is_misfit=site.is_misfit,
     )
 
 

@@ -10,7 +10,7 @@ import pytest
 from codeintel.analysis import search
 from codeintel.serialize import to_json
 from codeintel_cli.formats import render
-from codeintel_cli.views.any_impact import ask
+from codeintel_cli.impact_query import ask
 from codeintel_graphstore import amending
 from codeintel_graphstore.model import Confidence, EdgeKind
 from codeintel_graphstore.radius import Radius

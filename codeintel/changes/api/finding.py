@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from codeintel.analysis.implicit.settings import DeadSettings
 from codeintel.changes.api.results import ApiChange
 from codeintel.changes.diffs import Diff
-from codeintel.changes.results import EXCLUDED, UNREADABLE, CodeChanges, SymbolChange
+from codeintel.changes.results import CodeChanges, SymbolChange
 from codeintel.indexing.workspace import Workspace
 from codeintel.languages import NAMES, is_test_path, language_of, steered_family
 from codeintel.model import ids
@@ -99,11 +99,7 @@ def _routes(changes: CodeChanges) -> Iterator[ApiChange]:
 def _names_touched(diff: Diff, changes: CodeChanges, versions: Versions, graph: Graph) -> dict[str, set[str]]:
     """By language, the top-level names whose definitions or meanings may differ for their users."""
     found: dict[str, set[str]] = {language: set() for language in steered_languages(diff)}
-    unread = {
-        file.path
-        for file in changes.files
-        if (file.unanalysed or "").startswith((f"it {UNREADABLE}", EXCLUDED))
-    }
+    unread = {file.path for file in changes.files if file.is_unread}
     for each in changes.symbols:
         language = language_of(each.path)
         if (

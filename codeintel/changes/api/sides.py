@@ -9,7 +9,7 @@ from pathlib import Path
 
 from codeintel.analysis.implicit.known import application_plugins
 from codeintel.analysis.implicit.texts import Texts
-from codeintel.changes.diffs import Diff, unstaged_contents
+from codeintel.changes.diffs import Diff
 from codeintel.dependencies.manifests import decoded
 from codeintel.indexing.prepare import Prepared, prepare
 from codeintel.languages import NAMES, is_manifest_in_code, is_project_file, is_test_path, language_of, load
@@ -27,7 +27,7 @@ from codeintel_graphstore.records import File
 
 def texts_of(root: Path, graph: Graph, diff: Diff) -> tuple[Texts, Texts]:
     """All files before the diff, and after it. Edits that a staged one leaves out are in neither."""
-    others = unstaged_contents(root) if diff.side == "staged" else {}
+    others = diff.unstaged_contents(root)
     return Texts(root, graph, others | diff.base_contents()), Texts(root, graph, others | diff.contents())
 
 

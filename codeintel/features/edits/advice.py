@@ -150,10 +150,10 @@ def _made_unreadable(change: "AnalysedDiff") -> Iterator[tuple[str, str]]:
 
     before = {file.path: file.before for file in change.diff.files}
     for file in change.unanalysed:
-        if (reason := file.unanalysed or "").startswith("it has a") and not (
+        if file.has_syntax_error and not (
             (content := before[file.path]) and Outline(file.old_path, content, None).facts.problem
         ):
-            yield file.path, reason
+            yield file.path, file.unanalysed or ""
 
 
 def _untold(workspace: Workspace, call: Call, lessons: list[RelevantLesson]) -> Advice:

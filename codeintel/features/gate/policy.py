@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from codeintel.analysis.implicit.settings import DeadSettings
 from codeintel.analysis.risk import Risk
 from codeintel.changes.api.results import breaks_of
-from codeintel.changes.diffs import unstaged_contents
 from codeintel.changes.inert import is_inert
 from codeintel.changes.reshaping import reshaped_symbols
 from codeintel.changes.results import changed_places
@@ -96,7 +95,7 @@ def _lost_in_unread_files(context: Context) -> Iterator[Finding]:
 
 def _dead_code(context: Context, dead_in: DeadIn, cleared_by: ClearedBy) -> Iterator[Finding]:
     diff = context.change.diff
-    contents = unstaged_contents(context.root) if diff.side == "staged" else {}
+    contents = diff.unstaged_contents(context.root)
     dead = dead_in(context.change.present, contents, context.others)
     if dead and not context.whole:
 

@@ -116,7 +116,7 @@ def _hidden(context: Context, bound: BoundRule, search: BreachSearch) -> Iterato
         else:
             is_code = selection.takes_folder(path) and is_unread_code(path, content, families)
             problem = "no reader takes this kind of file" if is_code else None
-        if not problem or problem.startswith("before the change"):
+        if not problem or file.is_unanalysed_only_before:
             continue
         if bound.rule.kind != "never_reaches":
             text = content.replace(b"\0", b"")  # without its zero bytes, UTF-16 reads as ASCII

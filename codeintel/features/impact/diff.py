@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
-from codeintel.analysis.risk import Risk
+from codeintel.analysis.risk import NO_USE, Risk
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.coupling import missing_partners
 from codeintel.changes.empty import ONLY_COSMETIC, nothing_compared, why_empty
@@ -106,4 +106,4 @@ def _risk_of_tests(assessed: Risk) -> Risk:
 
 def _without_uses(risk: Risk) -> list[str]:
     """Its reasons, less that nothing uses the change, which says nothing of tests or of other files."""
-    return [reason for reason in risk.reasons if not reason.startswith("no use of it")]
+    return [reason for reason in risk.reasons if not reason.startswith(NO_USE)]

@@ -7,7 +7,6 @@ from itertools import chain
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.opening import graph_for
 from codeintel.changes.analysed_diff import analyse_diff
-from codeintel.changes.diffs import unstaged_contents
 from codeintel.features.impact.change_reports import DiffImpact
 from codeintel.features.impact.quotes import Quotes, quote
 from codeintel.features.impact.report import Impact
@@ -35,9 +34,8 @@ def gather(workspace: Workspace, report: Impact, sites: Iterable[tuple[str, int]
     if not isinstance(report, DiffImpact):
         with graph_for(workspace, (target.id for target in report.targets)) as graph:
             return _gather(workspace, graph, report, sites, {})
-    is_staged = report.side == "staged"
-    with analyse_diff(workspace, report.base, is_staged) as change:
-        staged = unstaged_contents(workspace.root) if is_staged else {}
+    with analyse_diff(workspace, report.base, report.side == "staged") as change:
+        staged = change.diff.unstaged_contents(workspace.root)
         return _gather(workspace, change.graph, report, sites, staged)
 
 

@@ -7,7 +7,6 @@ from codeintel.analysis.implicit.reporting import ReportedUse, uses_of_lost_name
 from codeintel.analysis.implicit.texts import Texts, is_page
 from codeintel.analysis.mentions import TextMention, mentions_of
 from codeintel.changes.analysed_diff import AnalysedDiff
-from codeintel.changes.diffs import unstaged_contents
 from codeintel.changes.results import SymbolChange
 from codeintel.changes.symbol_table import SymbolTable
 from codeintel.indexing.workspace import Workspace
@@ -34,7 +33,7 @@ def old_name_mentions(workspace: Workspace, change: AnalysedDiff) -> list[TextMe
     symbols = change.changes.symbols
     names = [each.old_id for each in symbols if each.old_id and _loses_name(each)]
     known = {(row.path, row.line) for row in change.broken} | {(row.path, row.line) for row in change.at_risk}
-    staged = unstaged_contents(workspace.root) if names and change.diff.side == "staged" else {}
+    staged = change.diff.unstaged_contents(workspace.root) if names else {}
     texts = Texts(workspace.root, change.present, staged | change.diff.contents())
     written = {file.path: file.lines for file in change.changes.files}
     return [

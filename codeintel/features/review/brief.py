@@ -13,7 +13,6 @@ from codeintel.analysis.secrets import may_hold_secrets
 from codeintel.analysis.source_lines import SourceLines
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.broken import Broken, BrokenElsewhere
-from codeintel.changes.diffs import unstaged_contents
 from codeintel.changes.first_test import FirstTest
 from codeintel.changes.log import read_messages
 from codeintel.changes.results import CoChange, Untested
@@ -85,7 +84,7 @@ def write_brief(
 ) -> ReviewBrief:
     """It is whole: `budget` only decides how much of the code around each edit is given."""
     diff, symbols = change.diff, SymbolTable(change.present)
-    unstaged = unstaged_contents(workspace.root) if diff.side == "staged" else {}
+    unstaged = diff.unstaged_contents(workspace.root)
     excerpts = Excerpts(SourceLines(workspace, change.present), symbols, unstaged | diff.contents())
     files = _files(change, report, symbols, reviewed.records)
     lessons = [*report.lessons, *(lesson for other in report.repositories for lesson in other.lessons)]
