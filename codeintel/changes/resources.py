@@ -35,6 +35,7 @@ class Rewiring:
         # What is served by the same code as before has only changed its name.
         self._renamed.update(take_equal(self._gone, self._come, lambda each: self._role(each, exact=True)))
         self._renamed.update(take_equal(self._gone, self._come, self._role))
+        self._lost = {old.node: old for old in (*self._gone, *self._renamed)}
 
     def add_to(self, effects: Effects) -> None:
         effects.changes.symbols += self._changes()
@@ -45,9 +46,9 @@ class Rewiring:
             file.unanalysed and not is_document(file.path) and self._sides.after.in_file(file.path)
             for file in effects.changes.files
         )
-        for user, use, lost in self._unmet():
+        for user, use, lost, fails in (*((*each, True) for each in self._unmet()), *self._diverted()):
             site = user.id, user.path, use.line, self._reason(use, lost)
-            if is_sure:
+            if is_sure and fails:
                 effects.broken.append(Broken(*site))
             else:
                 effects.at_risk.append(AtRisk(*site, lost.id))
@@ -89,7 +90,7 @@ class Rewiring:
     def _old_uses(self) -> Iterator[ExtraEdge]:
         """Whoever used a resource that went depends on that still, or on what it has become."""
         graph, sides = self._before.graph, self._sides
-        lost = {old.node: self._renamed.get(old, old).id for old in (*self._gone, *self._renamed)}
+        lost = {node: self._renamed.get(old, old).id for node, old in self._lost.items()}
         edges = graph.edges_into(lost, ALL_KINDS)
         users = graph.symbols({edge.source for edge in edges})
         for edge in edges:
@@ -113,7 +114,9 @@ class Rewiring:
     def _unmet(self) -> Iterator[tuple[Symbol, Use, Symbol]]:
         """Each use that has nothing left to lead to, with its user and with what its key led to."""
         before = self._before
-        met = {use.key: use.targets[0] for use in before.uses if use.targets}
+        # Of the things that one key led to, one that went explains most.
+        found = sorted((e for e in before.uses if e.targets), key=lambda use: use.targets[0] in self._lost)
+        met = {use.key: use.targets[0] for use in found}
         uses = [*self._after.uses, *self._unseen_now()]
         unmet = [use for use in uses if not (use.targets or use.is_optional) and use.key in met]
         # One key may mean different things in two places, and have led nowhere from here already.
@@ -124,6 +127,44 @@ class Rewiring:
         for use in unmet:
             if (use.node, use.key) not in known:
                 yield users[use.node], use, old[met[use.key]]
+
+    def _diverted(self) -> Iterator[tuple[Symbol, Use, Symbol, bool]]:
+        """Each request that lost its route and still fits another, and whether it will fail there."""
+        routes = {node for node, old in self._lost.items() if old.kind == Kind.ROUTE}
+        cut = [use for use in self._before.uses if use.targets and routes.issuperset(use.targets)]
+        users = self._before.graph.symbols({use.node for use in cut})
+        after: dict[tuple[int, str], list[Use]] = defaultdict(list)
+        for use in self._after.uses if cut else ():
+            if use.targets and not use.is_optional and use.key.startswith(f"{Kind.ROUTE}:"):
+                after[use.node, use.key].append(use)
+        for was in cut:
+            if user := self._sides.now(users[was.node]):
+                line, same = self._sides.line_now(users[was.node], was.line), after[user.node, was.key]
+                for use in [each for each in same if each.line == line] or same[:]:
+                    same.remove(use)
+                    if (fails := self._fails(was, use)) is not None:
+                        yield user, use, self._lost[was.targets[0]], fails
+
+    def _fails(self, was: Use, use: Use) -> bool | None:
+        """For a request that lost its route: True if it will fail, False if it may, None if it is served."""
+        lost = [self._lost[node] for node in was.targets]
+        now = {self._after.result.nodes[node][0] for node in use.targets}
+        heirs = now & {self._renamed[old].id for old in lost if old in self._renamed}
+        added, path = now & {each.id for each in self._come}, _path(lost[0].id)
+        if use.is_likely and not was.is_likely:
+            # A client's base may have gained the prefix too, and a computed segment may be a new route's.
+            is_prefixed = any(_path(each).endswith(path) for each in heirs | added)
+            return not (is_prefixed or (added and "{}" in use.key))
+        if heirs or added:
+            return None
+        # As when a view's own `get` goes, and its base's is left to answer.
+        code = self._old_targets[lost[0].id]
+        for name in now:
+            if code == self._new_targets[name] or (_path(name) == path and code & self._new_targets[name]):
+                return None
+        # The handler that gets the request may have been taught to serve it.
+        edited = {each.id for each in self._sides.changes.symbols if each.kind in Kind.CALLABLE}
+        return lost[0] in self._renamed or all(edited.isdisjoint(self._new_targets[name]) for name in now)
 
     def _unseen_now(self) -> Iterator[Use]:
         """With the last route or table gone, nothing looks for their uses. These are still in the code."""
@@ -154,6 +195,10 @@ class Rewiring:
         if now is None or now.id == lost.id:
             return f"{action}, which was removed"
         return f"{action}, which is now `{ids.name_of(now.id) or now.id}`"
+
+
+def _path(route: str) -> str:
+    return ids.unspelled(route).partition(" ")[2].rstrip("/")
 
 
 def _change(how: How, old: Symbol | None, new: Symbol | None) -> SymbolChange:

@@ -143,7 +143,7 @@ def _settle(
         joined = scan_and_join(set(every if earlier is None else earlier) ^ (every if near is None else near))
     writer.set_meta(near_models=json.dumps(None if near is None else sorted(near)))
     # A diff needs these to tell whether it may have broken a use, and joining again would slow it.
-    unmet = " ".join(sorted({use.key for use in joined.uses if not use.targets}))
+    unmet = " ".join(sorted(joined.unmet_words()))
     writer.set_meta(has_tables=has_tables, unmet=unmet.encode(errors="replace").decode())
     _code.cache_clear()
     for fault in joined.findings(Fault)[:_MAX_WARNINGS]:

@@ -46,6 +46,7 @@ class Use(NamedTuple):
     targets: tuple[int, ...]  # none if it is unmet
     is_optional: bool  # it has a default, or is only a guess, so nothing breaks if it is unmet
     misfit: str = ""  # why it is unmet although its key is there, as in "needs `language`"
+    is_likely: bool = False  # its targets are a guess
 
 
 class Join:
@@ -103,7 +104,7 @@ class Join:
         misfit: str = "",
     ) -> None:
         """A use by name, with what it leads to. A diff that takes the last target away breaks it."""
-        use = Use(node, line, key, tuple(targets), optional, misfit)
+        use = Use(node, line, key, tuple(targets), optional, misfit, likely)
         self.uses.append(use)
         for target in use.targets:
             self.link(node, target, line, kind, likely)
@@ -119,6 +120,14 @@ class Join:
         Given twice, a node is a handler or a key that a framework uses only on behalf of its known users.
         """
         self.result.registrations.add((node, handler))
+
+    def unmet_words(self) -> set[str]:
+        """What uses ask for and no declaration spells out, perhaps because a diff took it away."""
+        found = {use.key for use in self.uses if not use.targets}
+        for use in (each for each in self.uses if each.targets and each.key.startswith(f"{Kind.ROUTE}:")):
+            spelled = "" if use.is_likely else self.result.nodes[use.targets[0]][0]
+            found.update(set(use.key.partition(" ")[2].split("/")) - {*spelled.split("/"), "", "{}"})
+        return found
 
 
 def join(graph: Graph) -> Join:
