@@ -1,15 +1,16 @@
 """The walk under a radius. It finds who is at each depth; by which chain is worked out only on demand."""
 
-from collections.abc import Collection, Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from codeintel_graphstore._adjacency import Adjacency
+from codeintel_graphstore._implied import dispatched, holders, suites, tests_in
 from codeintel_graphstore.dispatch import Dispatch
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.groups import Group
-from codeintel_graphstore.model import EdgeKind, Trait, is_resource
+from codeintel_graphstore.model import EdgeKind, is_resource
 
 # Nodes, each with those that depend on it. Where a dependent appears twice, the later one is kept.
 _Dependents = list[tuple[int, Collection[int]]]
@@ -101,9 +102,7 @@ class Walk:
         certain, likely = self._implications(ring) if self.implied else ([], {})
         if not group.depth:  # a change to the route itself may fail whatever links to it
             certain += _singly(self.linking(ring))
-        # A use of a base may run any override, but one in a test is left to its class.
-        left_to_class = Trait.IN_TEST_FILE if self.implied else 0
-        likely |= self._dispatch.first_run(group.nodes_with(Trait.OVERRIDER, left_to_class))
+        likely |= self._dispatch.first_run(dispatched(group, implied=self.implied))
         reached = group.users()
         reached.update(likely, *(users for _, users in certain))
         reached = reached - self._seen  # `-=` would go through all that was seen
@@ -116,34 +115,10 @@ class Walk:
         declared = self._graph.first_used(overridden, [EdgeKind.OVERRIDES], exact_only=True)
         overriders = self._graph.first_used(overridden, [EdgeKind.OVERRIDES])
         self._overridden = set(overriders)
-        tests = self._tests(group.nodes_with(Trait.IN_TEST_FILE | Trait.CLASS))
-        # A function defined inside another is there to be used, even if by a decorator or a way we miss.
-        enclosing = self._parents(group.nodes_with(Trait.NESTED_FUNCTION), self._registrations)
-        # An override in test code runs only where its class is used, not for every caller of its base.
-        doubles = group.nodes_with(Trait.IN_TEST_FILE | Trait.OVERRIDER, Trait.TEST)
-        return [*tests, *_singly(declared)], enclosing | self._parents(doubles) | overriders
-
-    def _tests(self, classes: Iterable[int]) -> Iterator[tuple[int, list[int]]]:
-        """Each class with tests that run in it, inherited ones included. A test is given once in a walk."""
-        adjacency, searched = self._adjacency, self._searched_classes
-        runs_in = {node: node for node in classes if node not in searched}
-        while runs_in:
-            searched.update(runs_in)
-            adjacency.read(runs_in)
-            own_tests, bases = adjacency.own_tests.by_node(), adjacency.bases.by_node()
-            for owner, subclass in runs_in.items():
-                if tests := own_tests.get(owner):
-                    yield subclass, tests
-            runs_in = {
-                base: subclass
-                for owner, subclass in reversed(runs_in.items())
-                for base in reversed(bases.get(owner, ()))
-                if base not in searched
-            }
-
-    def _parents(self, nodes: list[int], but: Container[tuple[int, int]] = ()) -> dict[int, int]:
-        found = self._graph.parents(reversed(nodes)) if nodes else ()
-        return {parent: node for node, parent in found if (parent, node) not in but}
+        # Each class is searched once, so a test is given once in a walk.
+        tests = tests_in(self._adjacency, suites(group), self._searched_classes)
+        holding = dict(holders(self._graph, group, self._registrations))
+        return [*tests, *_singly(declared)], holding | overriders
 
     def _in_order(self, nodes: Collection[int]) -> list[int]:
         return Group(self._adjacency, 0, self._adjacency.rows_of(nodes)).nodes

@@ -1,6 +1,6 @@
 """Overriding: a call that names a base method may run any method that overrides it."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import filterfalse
 
@@ -24,7 +24,7 @@ class Dispatch:
     def uses(self, methods: Iterable[Symbol]) -> list[tuple[Edge, int]]:
         """Each use of a base method, with the first of `methods` that it may run."""
         # A constructor call names its class, so it never runs a subclass's constructor.
-        bases = self._bases(method.node for method in methods if not method.flags & Flag.CONSTRUCTOR)
+        bases = self.bases(method.node for method in methods if not method.flags & Flag.CONSTRUCTOR)
         super_calls = self._super_calls(bases)
         return [
             (edge._replace(confidence=Confidence.LIKELY), bases[edge.target])
@@ -34,12 +34,14 @@ class Dispatch:
 
     def first_run(self, methods: Iterable[int]) -> dict[int, int]:
         """Each user of a base method, and one of `methods` (none a constructor) that it may run."""
-        bases = self._bases(methods)
-        super_calls = self._super_calls(bases)
-        uses = self._graph.uses_of(reversed(bases))
-        return {user: bases[base] for user, base in filterfalse(super_calls.__contains__, uses)}
+        bases = self.bases(methods)
+        return {user: bases[base] for user, base in self.users_of(list(bases))}
 
-    def _bases(self, methods: Iterable[int]) -> dict[int, int]:
+    def users_of(self, bases: Sequence[int]) -> Iterator[tuple[int, int]]:
+        """(user, base) for each use that may run an override, from the last of the bases to the first."""
+        return filterfalse(self._super_calls(bases).__contains__, self._graph.uses_of(reversed(bases)))
+
+    def bases(self, methods: Iterable[int]) -> dict[int, int]:
         """Each base that is new to this search, nearest first, with the first method that overrides it."""
         runs = {method: method for method in methods}
         bases: dict[int, int] = {}

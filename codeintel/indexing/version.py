@@ -24,7 +24,7 @@ LINKS: Final = "links"
 # What a change to one of our files outdates: the part of the first pattern that fits, or else the whole.
 # Its group is a language or a family, and then only a repository with such files is concerned.
 _PARTS: Final = {
-    r"languages/(?:\w+/)?(?:api|guards|runner)\.py|graphstore/(?:radius|usage|totals)\.py": None,
+    r"languages/(?:\w+/)?(?:api|guards|runner)\.py|graphstore/(?:radius|steps|usage|totals)\.py": None,
     r"linking/(?:frame|keys|language|values)\.py|\w+/document/": WHOLE,
     r"frameworks/(\w+)/resources/": LINKS,
     r"linking/|resources/|indexing/(?:descriptions|resources)\.py": LINKS,
