@@ -84,7 +84,8 @@ def _rank(finding: DeadSymbol) -> tuple[bool, int, bool]:
 
 
 def _row(finding: DeadSymbol) -> Row:
-    also = f"; also remove it at {some(finding.also_remove)}" if finding.also_remove else ""
+    lead = "also remove it at" if finding.why == Why.UNREACHABLE else "its members are at"
+    also = f"; {lead} {some(finding.also_remove)}" if finding.also_remove else ""
     if finding.why in _UNSIZED:
         return row(finding, finding.reason)
     if finding.kind == TEMPLATE:

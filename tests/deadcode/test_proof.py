@@ -3,6 +3,8 @@
 import pytest
 from support.repositories import write_files
 
+from codeintel_cli.launch import run
+
 APP = {
     "package.json": '{"name": "app", "private": true, "dependencies": {"acme": "1", "lodash": "4"}}',
     "src/old.ts": "export function leftover() {}\n",
@@ -221,3 +223,35 @@ def test_unread_code_may_use_it(make_project, path, code, doubted):
     result = make_project({path: code, "codeintel.toml": "[dead]\nlibrary = false\n"}).dead()
     assert [each.name for each in result.uncertain] == [doubted]
     assert [each.name for each in result.dead] == ["spare"]
+
+
+@pytest.mark.parametrize(
+    ("imports", "is_dead"),
+    [
+        ("from django.utils import timezone", True),
+        ("from django.utils import (\n    timezone,\n)", True),
+        ("from django.utils import tidy", False),
+        ("from django.utils import *", False),
+        ("import django.utils as u\nfrom django.utils import timezone", False),
+        ("from django.utils import timezone\nimport django.utils as u", False),
+    ],
+)
+def test_an_import_of_other_names_from_a_namesake_of_its_file_is_no_doubt(make_project, imports, is_dead):
+    project = make_project({"shop/utils.py": "def tidy(): ...\n", "main.py": f"{imports}\n# tidy\n"})
+    assert (verdicts(project)["shop/utils.py::tidy"] == "dead") == is_dead
+
+
+def test_a_file_that_tests_import_is_not_said_to_have_no_importer(make_project):
+    files = {
+        "start.py": "import importlib, sys\ngetattr(importlib.import_module(sys.argv[1]), sys.argv[2])\n",
+        "plugins/greet.py": "def greet(): ...\n",
+        "test_greet.py": "from plugins import greet\ndef test_it():\n    greet.greet()\n",
+    }
+    assert verdicts(make_project(files))["plugins/greet.py::greet"].startswith("only tests import its file")
+
+
+def test_what_may_be_in_use_comes_with_no_advice_to_remove_it(make_project, capsys):
+    code = "function Reader() {}\nReader.prototype = {\n  parse: function () {},\n}\n"
+    project = make_project({"static/reader.js": code, "templates/a.html": "<script>new Reader()</script>"})
+    assert run(["-C", str(project.root), "dead", "--uncertain"]) == 0
+    assert "its members are at static/reader.js:3" in capsys.readouterr().out

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import chain, filterfalse, islice
+from itertools import chain, filterfalse, islice, pairwise
 from typing import Final, NamedTuple
 
 from codeintel.analysis.implicit.codebase import Codebase, Subject
@@ -52,6 +52,8 @@ def by_unresolved_import(code: Codebase, subjects: list[Subject]) -> Iterator[Im
             named = [
                 each for each in symbols if each.parent and (not names_a_member or each.name == parts[-1])
             ]
+            if named and not names_a_member and path.endswith(".py") and not path.endswith("__init__.py"):
+                marks = _binding_the_module(marks, imports[home[-1]])
             for node, _, _, line in marks if named else ():
                 user = symbol_at(node)
                 if user.path == path or family_of(user.language) != family_of(symbols[0].language):
@@ -60,6 +62,18 @@ def by_unresolved_import(code: Codebase, subjects: list[Subject]) -> Iterator[Im
                 for symbol in named:
                     if names_a_member or code.texts.has_word(user.path, symbol.name):
                         yield ImplicitUse(symbol, node, Way.ALIAS, Strength.LIKELY, reason, user.path, line)
+
+
+def _binding_the_module(
+    marks: list[NodeMark], imports: list[tuple[list[str], list[NodeMark]]]
+) -> list[NodeMark]:
+    """Python's `from a.b import c` imports `a.b` and then `a.b.c`, but gives access only to the second."""
+    module = marks[0].text.split(".")
+    members = [each for parts, found in imports if parts[:-1] == module for each in found]
+    # By place, with a module before its members. The sort is stable.
+    ordered = sorted([*marks, *members], key=lambda each: (each.node, each.line))
+    sources = {a for a, b in pairwise(ordered) if a.node == b.node and b.text != marks[0].text}
+    return [each for each in marks if each not in sources]
 
 
 def _foreign_imports(code: Codebase) -> dict[str, list[tuple[list[str], list[NodeMark]]]]:

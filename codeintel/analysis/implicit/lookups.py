@@ -238,7 +238,8 @@ def by_any_name(code: Codebase, subjects: list[Subject]) -> Iterator[ImplicitUse
             and symbol.kind != Kind.FIELD
             and file_of(symbol.node) not in far.imported
         ):
-            reason = "nothing imports its file, and this code loads files and members by name"
+            who = "only tests import" if file_of(symbol.node) in far.imported_at_all else "nothing imports"
+            reason = f"{who} its file, and this code loads files and members by name"
             for lookup in far.loaders:
                 if lookup.fits(code, symbol):
                     yield ImplicitUse(symbol, lookup.user.node, Way.STRING, Strength.POSSIBLE, reason)
@@ -271,13 +272,21 @@ class _FarLookups:
                 self.loaders.append(lookup)
 
     @cached_property
+    def _imports(self) -> list[tuple[int, int]]:
+        graph = self._code.graph
+        return list(graph.uses_of((module_of(file.id) for file in graph.files()), [EdgeKind.IMPORTS]))
+
+    @cached_property
+    def imported_at_all(self) -> set[int]:
+        return {file_of(target) for _, target in self._imports}
+
+    @cached_property
     def imported(self) -> set[int]:
         """The files that the product imports, and those among the tests that anything does."""
         code = self._code
-        imports = code.graph.uses_of((module_of(file.id) for file in code.graph.files()), [EdgeKind.IMPORTS])
         return {
             file_of(target)
-            for source, target in imports
+            for source, target in self._imports
             if code.symbols[source].in_test_file <= code.symbols[target].in_test_file
         }
 
