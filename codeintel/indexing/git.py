@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -35,6 +36,7 @@ _SAFE_OPTIONS: Final = {
 # These pass working files through the "clean" filters that the repository configures.
 _FILTERING: Final = frozenset({"blame", "diff", "diff-files", "diff-index", "hash-object", "status"})
 _READING_IGNORE_FILES: Final = frozenset({"check-ignore", "ls-files", "status"})
+_MAIN_BRANCHES: Final = ("main", "master", "trunk")
 _PATIENCE_SECONDS: Final = 10  # after which we look for what may hold git up
 
 
@@ -110,7 +112,21 @@ def resolve(root: Path, revision: str) -> str:
     """The id of the commit that `revision` names, which is safe to pass to any other command."""
     if commit := commit_id(root, revision):
         return commit
-    raise GitError(f"unknown revision `{revision}`")
+    near = _branch_like(root, revision)
+    raise GitError(f"unknown revision `{revision}`" + (f" (did you mean `{near}`?)" if near else ""))
+
+
+def _branch_like(root: Path, name: str) -> str | None:
+    """Its remote's copy, the main branch under another name, or a branch or tag that is spelt much alike."""
+    from difflib import get_close_matches
+
+    refs = ("refs/heads", "refs/remotes", "refs/tags")
+    known = text(root, "for-each-ref", "--format=%(refname:short)", *refs, ok=(0, 128)).splitlines()
+    remote, slash, branch = name.rpartition("/")
+    others = [remote + slash + each for each in _MAIN_BRANCHES] if branch in _MAIN_BRANCHES else []
+    meant = (each for local in (name, *others) for each in (local, f"origin/{local}") if each in known)
+    near = chain(meant, get_close_matches(name, known, 2, 0.8))
+    return next((each for each in near if each != name), None)
 
 
 def commit_id(root: Path, revision: str) -> str | None:

@@ -28,3 +28,15 @@ def test_programs_that_a_repository_configures_never_run(tmp_path):
     assert b"+b" in git.run(tmp_path, "diff", "HEAD")
     assert git.fields(tmp_path, "status", "--porcelain") == [" M a.py"]
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("asked", "meant"), [("main", "master"), ("relase-1", "release-1"), ("shared", "origin/shared")]
+)
+def test_an_unknown_revision_comes_with_the_branch_that_may_be_meant(tmp_path, asked, meant):
+    commit(tmp_path)
+    git.run(tmp_path, "branch", "-M", "master")
+    for ref in ("refs/tags/release-1", "refs/remotes/origin/shared"):
+        git.run(tmp_path, "update-ref", ref, "HEAD")
+    with pytest.raises(git.GitError, match=f"did you mean `{meant}`"):
+        git.resolve(tmp_path, asked)
