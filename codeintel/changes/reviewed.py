@@ -20,5 +20,5 @@ class Review:
 class Reviewed:
     change: str  # the id of the change as it is now; a verdict on any other is void
     reviews: list[Review]  # oldest first
-    records: list[str]  # their files, which are in the diff
+    records: list[str]  # their files and those of approvals, which are in the diff but not for review
     notes: list[str]  # on the records that are ignored

@@ -8,7 +8,7 @@ from support.commands import CODEINTEL
 from support.repositories import commit, git
 from support.shop import BILLING
 
-from codeintel import CodeIntelError
+from codeintel import CodeIntelError, Project
 from codeintel_cli.launch import run
 
 POLICY = '[check]\nreview_risk = "low"\n'
@@ -192,3 +192,12 @@ def test_the_commands_that_check_suggests_name_the_same_change(make_shop, capsys
     assert run([*here, *review.split(), "--verdict", "pass", "--reason", "tried"]) == 0
     git(shop.root, "add", "-A")
     assert shop.found("main", staged=True) == []
+
+
+def test_an_approval_is_no_part_of_the_change_to_review(make_shop):
+    shop = make_shop("needs_approval: true")
+    shop.edit("billing.py", "100", "1000")
+    before = Project(shop.root).review()
+    shop.approve()
+    after = Project(shop.root).review()
+    assert (after.change, after.subject, after.files) == (before.change, before.subject, before.files)

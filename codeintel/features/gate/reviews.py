@@ -14,7 +14,7 @@ from codeintel.changes.inert import is_inert
 from codeintel.changes.reviewed import SHORT_ID, Outcome, Review, Reviewed
 from codeintel.features.gate.context import Context, options_for
 from codeintel.features.gate.edits import Edits, digest, pseudo_edit
-from codeintel.features.gate.records import REVIEW, action_of, as_reason, read_records, write_record
+from codeintel.features.gate.records import APPROVE, REVIEW, action_of, as_reason, read_records, write_record
 from codeintel.features.gate.results import Finding, RecordedReview
 from codeintel.features.gate.scopes import EVERYTHING
 from codeintel.indexing.answers import CachedAnswer
@@ -34,7 +34,8 @@ _PROSE: Final = (".md", ".mdx", ".rst", ".adoc", ".txt")
 
 def reviews_of(workspace: Workspace, change: AnalysedDiff) -> Reviewed:
     reviews, notes = read_records(workspace.root, change.diff, REVIEW, _read)
-    paths = [f.path for f in change.diff.files if f.status == "added" and action_of(f.path) == REVIEW]
+    added = (file.path for file in change.diff.files if file.status == "added")
+    paths = [path for path in added if action_of(path) in (REVIEW, APPROVE)]
     return Reviewed(_id_of(workspace, change), reviews, paths, notes)
 
 

@@ -93,7 +93,7 @@ def write_brief(
         base=diff.base,
         side=diff.side,
         revision=diff.revision,
-        subject=report.summary.subject,
+        subject=report.summary.subject.replace(count(len(diff.files), "file"), count(len(files), "file")),
         risk=report.risk.level,
         score=report.risk.score,
         reasons=report.risk.reasons,
