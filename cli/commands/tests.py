@@ -1,5 +1,6 @@
 import os
 from functools import partial
+from shlex import join
 from typing import Annotated, Literal
 
 from codeintel import Project
@@ -63,4 +64,12 @@ def tests(
 
         write(shell.render(selection, str(project.root), elsewhere=bool(others)))
     else:
-        emit(partial(views.tests, direct=direct), selection, format, brief=not limit)
+        words = [*(targets or ()), *["--staged"] * staged, *["--direct"] * direct]
+        for option, value in {
+            "--diff": diff,
+            "--top": top,
+            "--coverage": coverage,
+            "--runner": runner,
+        }.items():
+            words += [option, str(value)] * bool(value)
+        emit(partial(views.tests, direct=direct, subject=join(words)), selection, format, brief=not limit)

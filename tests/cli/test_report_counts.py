@@ -132,3 +132,11 @@ def test_callers_counts_the_rows_of_a_caller_with_several_uses(make_project, cap
         verdict, _, second, *_ = capsys.readouterr().out.splitlines()
         assert verdict == f"2 callers of a.py::A.n, {counted}"
         assert "__init__  reads" in second
+
+
+def test_a_long_command_is_replaced_by_one_that_asks_the_same(make_project, capsys):
+    test = "from a import f\ndef test_it():\n    f()\n"
+    tests = {f"test_with_a_rather_long_name_{n}.py": test for n in range(10)}
+    project = make_project({"a.py": "def f(): ...\n", "test_other.py": "def test_it(): ...\n"} | tests)
+    assert run(["-C", str(project.root), "tests", "f", "--direct", "--top", "9"]) == 0
+    assert "$(codeintel tests f --direct --top 9 --format args)" in capsys.readouterr().out
