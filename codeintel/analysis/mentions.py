@@ -42,10 +42,11 @@ def mentions_of(texts: Texts, names: Iterable[str], known: Collection[tuple[str,
         return []
     from codeintel.resources.data.migrations import is_numbered
 
-    spellings = [spelling for name in sorted(names) if (spelling := _spelling(name))]
+    paths = list(texts.written_by_hand())
+    spellings = [spelling for name in sorted(names) if (spelling := _spelling(name, paths))]
     found = []
     # A migration speaks of the schema of its day.
-    for path in filterfalse(is_numbered, texts.written_by_hand()):
+    for path in filterfalse(is_numbered, paths):
         content = texts.read(path)
         for each in (each for each in spellings if each.word in content):
             shown = path.encode(errors="replace").decode()
@@ -69,8 +70,15 @@ def _lines(spelling: _Spelling, path: str, content: bytes) -> Iterator[tuple[int
                 yield number, line.decode(errors="replace").strip()[:_SHOWN_CHARACTERS]
 
 
-def _spelling(name_id: str) -> _Spelling | None:
-    name, holder, language = ids.name_of(name_id), "", None
+def _not_a_namesake(path: str, paths: list[str]) -> bytes:
+    """A pattern that fails after the folder of another file of this name: `tags/` for `tags/form.html`."""
+    *folders, name = path.split("/")
+    others = {each.split("/")[-2] for each in paths if each.endswith(f"/{name}")} - set(folders[-1:])
+    return b"".join(rb"(?<!(?<![\w$-])%b/)" % re.escape(e.encode(errors="replace")) for e in sorted(others))
+
+
+def _spelling(name_id: str, paths: list[str]) -> _Spelling | None:
+    name, holder, language, guard = ids.name_of(name_id), "", None, b""
     if name_id.startswith(f"{Kind.ROUTE}:"):
         name = name.partition(" ")[2].rstrip("/")
     elif name_id.startswith(f"{Kind.COLUMN}:"):
@@ -79,6 +87,7 @@ def _spelling(name_id: str) -> _Spelling | None:
         holder, language = ids.name_of(ids.holder_of(name_id)), language_of(ids.path_of(name_id))
     elif not ids.is_resource(name_id):
         holder, _, name = name_id.rpartition("/")
+        guard = _not_a_namesake(name_id, paths)
     pieces = re.split(rb"\{[^/]*\}", name.encode(errors="replace"))  # round a path's parameters
     if not re.search(rb"\w", word := max(pieces, key=len)):
         return None
@@ -88,7 +97,7 @@ def _spelling(name_id: str) -> _Spelling | None:
     return _Spelling(
         name,
         word,
-        re.compile(pattern),
+        re.compile(guard + pattern),
         stem,
         family_of(language) if language else None,
         name_id.startswith((f"{Kind.ENV}:", f"{Kind.SETTING}:")),

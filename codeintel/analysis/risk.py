@@ -22,6 +22,7 @@ HUB: Final = (20, 100)
 FAR: Final = 250  # dependents at any depth
 # A diff changes several symbols and nearly always reaches far, but its score knows what the edit is.
 WIDE_DIFF: Final = (10, 100)
+ONLY_TESTS: Final = "no code outside tests changed"
 NO_USE: Final = "no use of it was found in this repository"  # how that reason begins
 # These two are not fitted. No history holds lessons, and dependents foretell no fix: they only break ties.
 _PITFALL_WEIGHT: Final = 0.7  # doubles the odds
@@ -183,7 +184,7 @@ def _notes(factors: RiskFactors) -> Iterator[str]:
     """What a reader should know, though it does not move the score."""
     diff = factors.diff
     if diff and factors.only_tests:
-        yield "no code outside tests changed"
+        yield ONLY_TESTS
         return
     if factors.routes:
         yield f"handles {some(factors.routes)}, which clients elsewhere may request"

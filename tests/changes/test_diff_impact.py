@@ -429,3 +429,26 @@ def test_a_function_that_a_renamed_file_loses_is_reported(repository):
     (project.root / "new.py").write_text(kept)
     report = project.impact_of_diff()
     assert [each.id for each in report.changes if each.change == "deleted"] == ["old.py::publish"]
+
+
+def test_a_deleted_setting_is_not_its_own_user(repository):
+    settings = 'INSTALLED_APPS = []\nROOT_URLCONF = "site.urls"\nSECRET_KEY = "a"\n'
+    files = {
+        "requirements.txt": "django\n",
+        "manage.py": 'import os, django\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")\n',
+        "shop/settings.py": settings + 'CSRF_TRUSTED_ORIGINS = ["x"]\n',
+    }
+    project = repository(files)
+    assert [each.id for each in project.impact("CSRF_TRUSTED_ORIGINS").direct] == ["shop/settings.py"]
+    write_files(project.root, {"shop/settings.py": settings})
+    report = project.impact_of_diff()
+    assert report.not_updated == []
+    assert report.risk.level != "none"
+
+
+def test_a_style_sheet_is_not_taken_for_a_change_to_tests(repository):
+    project = repository({"a.css": "a {}", "test_a.py": "def test_a():\n    assert 1\n"})
+    write_files(project.root, {"a.css": "b {}"})
+    assert project.impact_of_diff().risk.reasons == ["no definition changed, only a.css"]
+    edit(project, "test_a.py", "1", "2")
+    assert "outside tests, only a.css changed" in project.impact_of_diff().risk.reasons

@@ -121,3 +121,10 @@ def test_a_method_that_a_known_base_lacks_breaks_its_callers(make_project):
     for approach in project.what_if("Check.get_status").approaches:
         assert (users(approach.broken), approach.may_break) == (["Check.report"], [])
     assert users(project.what_if("Dial.turn", actions=["rename"]).approaches[0].may_break) == ["Dial.reset"]
+
+
+def test_the_reason_counts_the_sites_that_the_table_does(make_project):
+    files = {"a.py": "class A:\n    notes = 1\ndef copy(a: A, b: A):\n    a.notes = b.notes\n"}
+    [approach] = make_project(files).what_if("A.notes", actions=["delete"]).approaches
+    assert len(approach.broken) == 1
+    assert "1 site will certainly fail" in approach.risk.reasons

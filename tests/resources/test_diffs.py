@@ -171,3 +171,12 @@ def test_a_migration_s_rename_is_reported_as_one(repository, migration, reason, 
     assert broken(report)["count"].endswith(reason)
     assert sum(each.path == "app.py" for each in report.mentions) == mentioned
     assert [test.id for test in project.tests(diff="HEAD").tests] == ["tests/test_app.py::test_count"]
+
+
+def test_a_path_to_another_file_of_the_same_name_is_no_old_name(repository):
+    notes = "tags/form.html\ntemplates/tags/form.html\nshop/form.html\nform.html\n$tags/form.html\n"
+    project = repository(
+        {"templates/shop/form.html": "<p>", "templates/tags/form.html": "<b>", "README.md": notes}
+    )
+    git(project.root, "mv", "templates/shop/form.html", "templates/shop/edit.html")
+    assert [each.line for each in project.impact_of_diff().mentions] == [3, 4, 5]

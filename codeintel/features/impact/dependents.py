@@ -13,7 +13,7 @@ from codeintel.features.impact.change_reports import NotUpdated
 from codeintel.features.impact.report import is_product
 from codeintel.model import ids
 from codeintel_graphstore.dispatch import Dispatch
-from codeintel_graphstore.model import Kind
+from codeintel_graphstore.model import EdgeKind, Kind, is_module
 
 
 class Edit(IntEnum):
@@ -69,6 +69,14 @@ def _strongest_uses(change: AnalysedDiff, direct: list[Neighbour]) -> Iterator[t
     meant |= {each.id: each.id for each in old}
     # A route follows its handler, and the line that registers it is no caller.
     registering = {(each.path, each.line) for each in direct if ids.is_resource(each.id)}
+    # A framework's use of a setting is an edge from its file. That edge outlives the line that made it.
+    gone = [each.node for each in old if edits[each.id] == Edit.GONE and each.kind == Kind.CONSTANT]
+    wired = (edge for edge in change.graph.edges_into(gone, [EdgeKind.WIRED]) if is_module(edge.source))
+    own = {
+        (used.path, e.line, used.id)
+        for e in wired
+        if (used := change.graph.symbol(e.target)).parent == e.source
+    }
     rebinding = {each.id for each in change.changes.symbols if each.rebound}
     for user in direct:
         if uses := [
@@ -76,6 +84,7 @@ def _strongest_uses(change: AnalysedDiff, direct: list[Neighbour]) -> Iterator[t
             for site in user.sites
             if (target := meant.get(site.target)) and not ids.is_resource(user.id)
             if site.kind != "declares" and (site.path, site.line) not in registering
+            if (site.path, site.line, target) not in own
             # Whatever has the name of a changed import is linked to that file, in case it came from there.
             if site.confidence == "exact" or target not in rebinding
         ]:

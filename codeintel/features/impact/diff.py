@@ -5,10 +5,11 @@ from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
-from codeintel.analysis.risk import NO_USE, Risk
+from codeintel.analysis.risk import NO_USE, ONLY_TESTS, Risk
 from codeintel.changes.analysed_diff import AnalysedDiff
 from codeintel.changes.coupling import missing_partners
 from codeintel.changes.empty import ONLY_COSMETIC, nothing_compared, why_empty
+from codeintel.changes.inert import is_inert
 from codeintel.changes.reshaping import reshaped_symbols
 from codeintel.features.impact.analysis import analyse
 from codeintel.features.impact.change_reports import DiffImpact
@@ -17,6 +18,7 @@ from codeintel.features.impact.diff_risk import diff_reviser
 from codeintel.features.impact.old_names import old_name_mentions, old_name_uses
 from codeintel.features.impact.report import is_product
 from codeintel.indexing.workspace import Workspace
+from codeintel.languages import is_test_path
 from codeintel.model.wording import count, some
 
 if TYPE_CHECKING:
@@ -61,7 +63,7 @@ def report_on(
         impact.risk = _risk_without_symbols(change, impact.risk)
         impact.risk.reasons += nothing_compared(workspace.root, change.diff)
     elif all(seed.in_test_file for seed in change.target.symbols):
-        impact.risk = _risk_of_tests(impact.risk)
+        impact.risk = _risk_of_tests(change, impact.risk)
     substantial = {file.old_path: file.path for file in files if not file.cosmetic and file.status != "added"}
     # A rename that is already committed has its history under the new name.
     substantial |= {path: path for path in substantial.values()}
@@ -95,13 +97,16 @@ def _risk_without_symbols(change: AnalysedDiff, assessed: Risk) -> Risk:
         return Risk("none", 0.0, [why_empty(change.diff)])
     unanalysed = [file.path for file in change.unanalysed]
     first = f"no definition changed, only {some(unanalysed)}" if unanalysed else ONLY_COSMETIC
-    return replace(assessed, reasons=[first, *_without_uses(assessed)])
+    return replace(assessed, reasons=[first, *(e for e in _without_uses(assessed) if e != ONLY_TESTS)])
 
 
-def _risk_of_tests(assessed: Risk) -> Risk:
+def _risk_of_tests(change: AnalysedDiff, assessed: Risk) -> Risk:
     """A runner uses a test, so it is not harmless for want of a caller."""
     level = "low" if assessed.level == "none" else assessed.level
-    return replace(assessed, level=level, reasons=_without_uses(assessed))
+    others = [file.path for file in change.unanalysed if not (is_test_path(file.path) or is_inert(file.path))]
+    said = f"outside tests, only {some(others)} changed" if others else ONLY_TESTS
+    reasons = [said if each == ONLY_TESTS else each for each in _without_uses(assessed)]
+    return replace(assessed, level=level, reasons=reasons)
 
 
 def _without_uses(risk: Risk) -> list[str]:

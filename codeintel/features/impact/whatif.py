@@ -94,7 +94,7 @@ def _weighing(action: str, plan: Plan) -> Callable[[RiskFactors], RiskFactors]:
 
     def revise(factors: RiskFactors) -> RiskFactors:
         if action == "delete":
-            return factors._replace(broken=len(plan.broken), may_fail=bool(_may_break(plan)))
+            return factors._replace(broken=len(_one_a_site(plan.broken)), may_fail=bool(_may_break(plan)))
         if action == "rename":  # once its sites are edited, no behaviour has changed
             return factors._replace(near=factors.direct, near_unresolved=0, is_far_reaching=False)
         return factors
