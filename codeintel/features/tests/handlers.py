@@ -19,6 +19,8 @@ class Handlers:
         self.registrations = graph.registrations()
         self._nodes = {handler for user, handler in self.registrations if user == handler}
         self._nodes |= {handler for _, handler in graph.used_by(self._routes)}
+        # A library calls these for a route, but also for other code that has an object of their class.
+        self.hooks = {edge.target for edge in graph.edges_from(self._routes) if edge.confidence}
 
     def __contains__(self, node: int) -> bool:
         return node in self._nodes

@@ -110,7 +110,8 @@ class Links:
             symbol, node, owner = subject.symbol, subject.symbol.node, subject.owner
             own, usage = uses.get(node, []), usages[node]
             # Its routes, messages or templates say how a framework comes to run it.
-            if node in self._handlers or (node in in_templates and symbol.kind == Kind.FUNCTION):
+            is_handler = node in self._handlers and node not in self._handlers.hooks
+            if is_handler or (node in in_templates and symbol.kind == Kind.FUNCTION):
                 own = [use for use in own if use.way not in (Way.FRAMEWORK, Way.DECORATOR, Way.BASE)]
                 # The file that registers it may hold its whole module, and every test loads that.
                 own = [

@@ -24,6 +24,7 @@ class Route(Finding, frozen=True):
     name: str = ""
     is_ordered: bool = False  # the first route that fits is taken, not the most specific
     ignores_case: bool = False
+    hooks: tuple[int, ...] = ()  # what a library may call for it, and for other code too
 
 
 class Mount(Finding, frozen=True):

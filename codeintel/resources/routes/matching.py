@@ -50,6 +50,8 @@ def join(joined: "Join") -> None:
                     named[place.name_prefix + route.name].append(endpoints[-1])
                 line = joined.result.nodes[node][1]
                 handlers.link(node, line, route.handlers, route.spans)
+                for hook in route.hooks:
+                    joined.link(node, hook, line, likely=True)
                 for each in around:
                     handlers.link(node, line, each.handlers, each.spans)
     handlers.finish()

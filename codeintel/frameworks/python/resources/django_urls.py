@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.frameworks.python.resources._rest_hooks import hooks_of
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
 from codeintel.resources.handlers.rules import handlers_in
@@ -69,35 +70,34 @@ def _path(call: Expression) -> Iterator[Finding]:
         if view.name == "as_view" and not handlers:  # a library's view, whose template is then the route's
             spans = tuple((owner, first, last, True) for owner, first, last, _ in spans)
         name = texts_at(call, "3 name")[0]
-        for methods, more in _view_methods(view):
-            yield Route(*call.place, router, methods, path, handlers + more, spans, name, is_ordered=True)
+        for methods, more, hooks in _view_methods(view):
+            nodes = handlers + more
+            yield Route(*call.place, router, methods, path, nodes, spans, name, is_ordered=True, hooks=hooks)
 
 
-def _view_methods(view: Expression) -> Iterator[tuple[tuple[str, ...], tuple[int, ...]]]:
-    """Each route of a view, by its methods and its further handlers."""
+def _view_methods(view: Expression) -> Iterator[tuple[tuple[str, ...], tuple[int, ...], tuple[int, ...]]]:
+    """Each route of a view, by its methods, its further handlers and its hooks."""
     calls = (
         each for origin in view.origins() for each in (origin, *origin.positional()) if each.name == "as_view"
     )
     call = next(calls, None)
     classes = call.receiver.symbols() if call and call.receiver else []
     is_open = True
+    hooks: tuple[int, ...] = ()
     for class_ in classes:
         assert call
         mapped = [
             (verb, name.constant() or "") for each in arguments_at(call, "0") for verb, name in each.entries()
         ]
-        own = [
-            (verb, found)
-            for verb, name in mapped or [(v, v) for v in VERBS.split()]
-            if (found := class_.member(name))
-        ]
-        yield from (
-            ((str(verb).upper(),), (class_.node, *(each.node for each in found))) for verb, found in own
-        )
+        names = mapped or [(verb, verb) for verb in VERBS.split()]
+        own = {(verb, name): found for verb, name in names if (found := class_.member(name))}
+        for (verb, name), found in own.items():
+            yield (str(verb).upper(),), (class_.node, *(e.node for e in found)), hooks_of(class_, [name])
+        hooks += hooks_of(class_, [name for verb, name in names if (verb, name) not in own])
         supplied = any(base.rpartition(".")[2] not in _PLAIN_VIEWS for base in class_.library_bases())
         is_open = not own or supplied or bool(class_.member("dispatch"))
     if is_open:
-        yield (), tuple(each.node for class_ in classes for each in (class_, *class_.member("dispatch")))
+        yield (), tuple(e.node for class_ in classes for e in (class_, *class_.member("dispatch"))), hooks
 
 
 _REVERSE = Names("0 viewname")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.frameworks.python.resources._rest_hooks import hooks_of
 from codeintel.resources.findings import HOLE
 from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.routes import paths
@@ -38,29 +39,27 @@ def _view_set(call: Expression) -> Iterator[Route]:
         prefix = paths.from_regex(texts_at(call, "0 prefix")[0])[0]
         name = texts_at(call, "2 basename")[0] or _model_name(class_)
         key = _setting(class_, "lookup_url_kwarg") or _setting(class_, "lookup_field") or "pk"
-        for methods, is_detail, tail, suffix, handlers in _actions(class_):
+        for methods, is_detail, tail, suffix, action in _actions(class_):
             path = "/".join(filter(None, (prefix, f"{{{key}}}" * is_detail, tail))) + end
-            nodes = (class_.node, *(each.node for each in handlers))
-            yield Route(
-                *call.place, routers, methods, path, nodes, handlers_in([given])[1], f"{name}-{suffix}"
-            )
+            handlers = class_.member(action) + (class_.member("update") if action == "partial_update" else [])
+            nodes, spans = (class_.node, *(each.node for each in handlers)), handlers_in([given])[1]
+            hooks = hooks_of(class_, [action])
+            yield Route(*call.place, routers, methods, path, nodes, spans, f"{name}-{suffix}", hooks=hooks)
 
 
-def _actions(class_: Defined) -> Iterator[tuple[tuple[str, ...], bool, str, str, list[Defined]]]:
+def _actions(class_: Defined) -> Iterator[tuple[tuple[str, ...], bool, str, str, str]]:
     bases = " ".join(class_.library_bases())
     for action, (method, is_detail, mixin) in _ACTIONS.items():
         is_supplied = f"{mixin}ModelMixin" in bases or ".ModelViewSet" in bases
         is_supplied |= "ReadOnlyModelViewSet" in bases and method == "GET"
-        handlers = class_.member(action)
-        if handlers or is_supplied:
-            handlers += class_.member("update") if action == "partial_update" else []
-            yield (method,), is_detail, "", "detail" if is_detail else "list", handlers
+        if is_supplied or class_.member(action):
+            yield (method,), is_detail, "", "detail" if is_detail else "list", action
     for member in class_.all_members():
         for action_ in member.decorators("action") if member.kind == Kind.METHOD else ():
             tail = paths.from_regex(texts_at(action_, "url_path", member.name)[0])[0]
             suffix = texts_at(action_, "url_name", member.name.replace("_", "-"))[0]
             is_detail = texts_at(action_, "1 detail") == ["True"]
-            yield methods_at(action_, "0 methods", "GET"), is_detail, tail, suffix, class_.member(member.name)
+            yield methods_at(action_, "0 methods", "GET"), is_detail, tail, suffix, member.name
 
 
 def _setting(class_: Defined, name: str) -> str | None:
