@@ -50,7 +50,7 @@ class StaleUses:
         for edge in sorted(edge for edge in edges if edge.source in users):
             user, used = users[edge.source], by_node[edge.target]
             dangles_at = dangling.get((user.node, used.name))
-            kept = self._kept(edge, user, used.name) if used.kind == Kind.FIELD else []
+            kept = self._kept(edge, user, used.name) if used.kind in (Kind.FIELD, Kind.METHOD) else []
             if line := sides.line_now(old_users[edge.source], edge.line) or min(kept, default=dangles_at):
                 reaches = reached.get((user.node, line), [])
                 if sides.now(used) not in reaches:
@@ -63,7 +63,7 @@ class StaleUses:
                 self.updated.append(Updated(user.id, user.path, user.line, lost[used].id))
 
     def _kept(self, edge: Edge, user: Symbol, name: str) -> list[int]:
-        """Where the user still takes the field from what it did. The linker notes nothing for a keyword
+        """Where the user still takes the member from what it did. The linker notes nothing for a keyword
         that sets no field, or for a member that a library's base may have."""
         old = self._member_uses(self.sides.before.graph, file_of(edge.source), name)
         new = self._member_uses(self.sides.after.graph, file_of(user.node), name)

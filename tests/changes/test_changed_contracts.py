@@ -117,3 +117,15 @@ def test_a_planned_rename_lists_the_settings_that_name_a_function_with_callers(r
     (named,), (other,) = (project.what_if(name, actions=["rename"]).approaches for name in ("start", "stop"))
     assert (named.risk.level, [row.path for row in named.checks]) == ("unknown", ["serverless.yml"])
     assert (other.risk.level, other.checks) == ("low", [])
+
+
+@pytest.mark.parametrize(("name", "is_certain"), [("status", True), ("save", False)])
+def test_a_deleted_method_of_a_model_breaks_unless_its_base_has_one(after_edit, name, is_certain):
+    method = f"    def {name}(self): ...\n"
+    library = (
+        f"from django.db import models\nclass A(models.Model):\n{method}    def run(self): self.{name}()\n"
+    )
+    use = f"from lib import A\ndef go():\n    A().{name}()\n"
+    report = after_edit({"lib.py": library, "use.py": use}, {"lib.py": (method, "")})
+    assert {row.path for row in report.broken} == ({"lib.py", "use.py"} if is_certain else set())
+    assert report.risk.level in ("unknown", "high")
