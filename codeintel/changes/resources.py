@@ -33,8 +33,8 @@ class Rewiring:
         self._come = [each for name, each in self._new.items() if name not in self._old]
         self._renamed = dict(take_equal(self._gone, self._come, self._id_before))
         # What is served by the same code as before has only changed its name.
-        self._renamed.update(take_equal(self._gone, self._come, lambda each: self._role(each, exact=True)))
-        self._renamed.update(take_equal(self._gone, self._come, self._role))
+        for details in (2, 1, 0):
+            self._renamed.update(take_equal(self._gone, self._come, partial(self._role, details)))
         self._lost = {old.node: old for old in (*self._gone, *self._renamed)}
 
     def add_to(self, effects: Effects) -> None:
@@ -57,11 +57,12 @@ class Rewiring:
         """A migration says outright what it renames."""
         return next(filter(self._old.__contains__, self._after.former_ids.get(resource.id, ())), resource.id)
 
-    def _role(self, resource: Symbol, exact: bool = False) -> Hashable:
-        """`exact` tells apart the routes of one handler, by their methods."""
+    def _role(self, details: int, resource: Symbol) -> Hashable:
+        """The routes of one handler are told apart by their methods, and then by their parameters."""
         targets = (self._new_targets if resource.id in self._new else self._old_targets)[resource.id]
         code = frozenset(filter(ids.key_of, targets))
-        return (resource.kind, code, exact and resource.id.partition(" ")[0]) if code else None
+        traits = resource.id.partition(" ")[0], resource.id.count("{")
+        return (resource.kind, code, traits[:details]) if code else None
 
     def _changes(self) -> Iterator[SymbolChange]:
         for old in self._gone:

@@ -200,3 +200,54 @@ def test_health(client): client.get("/health")
 '''
     )
     assert api.tests("users.me") == {"test_me"}
+
+
+def test_the_views_that_an_admin_adds_lie_under_its_site(app):
+    site = app("""
+# file: shop/admin.py
+from django.contrib import admin
+from django.db import models
+from django.urls import path, reverse
+
+def tasks(request): ...
+def export(request): ...
+def link(): return reverse("admin:tasks")
+class Order(models.Model): ...
+
+class Site(admin.AdminSite):
+    def get_urls(self):
+        own = [path("tasks/", self.admin_view(tasks), name="tasks")]
+        return own + super().get_urls()
+
+class OrderAdmin(admin.ModelAdmin):
+    def get_urls(self):
+        return [path("export/", export), *super().get_urls()]
+
+staff = Site()
+staff.register(Order, OrderAdmin)
+# file: shop/urls.py
+from django.urls import path
+from shop.admin import staff
+urlpatterns = [path("staff/", staff.urls)]
+""")
+    assert site.resources("route") == {"ANY /staff/", "ANY /staff/tasks/", "ANY /staff/{app}/order/export/"}
+    assert site.users("route:ANY /staff/tasks/") == {"shop/admin.py::link"}
+
+
+def test_a_final_slash_tells_a_route_below_a_clients_base_from_a_page(app):
+    site = app("""
+# file: urls.py
+from django.urls import path
+def page(request): ...
+def tags(request): ...
+urlpatterns = [
+    path("tags", page),
+    path("api/tags/", tags),
+]
+# file: api.js
+export function tags() { return fetch(`${document.body.dataset.baseUrl}tags/?limit=9`); }
+export function page() { return fetch(`${document.body.dataset.baseUrl}tags`); }
+""")
+    assert site.users("route:ANY /api/tags/") == {"api.js::tags"}
+    assert site.broken_by("urls.py", "api/tags/", "api/labels/") == {"api.js::tags"}
+    assert site.broken_by("urls.py", '"tags"', '"labels"') == {"api.js::page"}

@@ -1,6 +1,7 @@
 """What Django REST framework runs for a route."""
 
 import pytest
+from support.repositories import edit
 
 API = """
 # file: manage.py
@@ -73,3 +74,11 @@ def test_a_hook_selects_the_tests_of_whatever_has_its_class_and_not_of_its_names
     api = app(API)
     assert api.tests("OrderSerializer.create") == {"Tests.test_order"}
     assert api.tests("NoteSerializer.create") == {"Tests.test_note", "Tests.test_load"}
+
+
+def test_the_routes_of_a_moved_view_set_are_each_renamed(app):
+    project = app(API).project
+    edit(project, "shop/urls.py", '"orders"', '"sales"')
+    changes = [each for each in project.impact_of_diff().changes if each.kind == "route"]
+    assert {each.change for each in changes} == {"renamed"}
+    assert all(each.id == each.old_id.replace("orders", "sales") for each in changes)

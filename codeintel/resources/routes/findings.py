@@ -24,6 +24,7 @@ class Route(Finding, frozen=True):
     name: str = ""
     is_ordered: bool = False  # the first route that fits is taken, not the most specific
     ignores_case: bool = False
+    minds_slash: bool = False  # if its path does not end in a slash, a request's must not either
     hooks: tuple[int, ...] = ()  # what a library may call for it, and for other code too
 
 

@@ -97,6 +97,12 @@ class Resolver:
                 is_met=bool(elsewhere) and has_base,
             )
         best = [each for each in best if each.value.path.endswith("/") == ends_in_slash] or best
+        # `{base}tags/` is for `/api/tags/`, if the page `/tags` would refuse it.
+        if has_base and ends_in_slash and all(_refuses_slash(each.value) for each in best):
+            others = paths.most_specific(self._matches(parts, methods, self._subtrees))
+            fitting = [each.value for each in others if each.looseness[:1] == (paths.LITERAL,)]
+            if fitting := [each for each in fitting if not _refuses_slash(each)]:
+                return Resolved(key, fitting, is_sure=False)
         earlier = [
             each
             for each in matches
@@ -146,6 +152,10 @@ class Resolver:
 def _allows(endpoint: Endpoint, methods: tuple[str, ...]) -> bool:
     own = endpoint.method
     return not methods or own in (*methods, ANY) or (own == "GET" and "HEAD" in methods)
+
+
+def _refuses_slash(endpoint: Endpoint) -> bool:
+    return endpoint.route.minds_slash and not endpoint.path.endswith("/") and "<path:" not in endpoint.path
 
 
 def _precedes(one: Route, other: Route) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from codeintel.frameworks.python.resources._django_querysets import served_by
 from codeintel.frameworks.python.resources._rest_hooks import hooks_of
 from codeintel.resources.findings import Finding
 from codeintel.resources.forms import Shape
@@ -12,7 +13,7 @@ from codeintel.resources.handlers.rules import handlers_in
 from codeintel.resources.routes import paths
 from codeintel.resources.routes.clients import PATHS_IN_TESTS, Names
 from codeintel.resources.routes.findings import Mount, Reference, Route
-from codeintel.resources.routes.rules import VERBS, file_router, routers_in
+from codeintel.resources.routes.rules import VERBS, class_router, file_router, routers_in
 from codeintel.resources.rules import Calls, Description, Files, arguments_at, texts_at
 from codeintel_graphstore.model import Kind
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from codeintel.resources.files import SourceFile
 
 _PLAIN_VIEWS = ("View", "APIView", "object")
+_MODEL_ADMINS = ("django:model admins",)
 
 
 def _url_list(file: SourceFile) -> Iterator[Mount]:
@@ -66,13 +68,47 @@ def _path(call: Expression) -> Iterator[Finding]:
             routers = tuple(_listed(pair[0] if pair else included))
             yield Mount(*call.place, routers, router, path, name and f"{name}:", replaces=True)
             continue
+        if view.shape == Shape.MEMBER and view.name == "urls" and view.receiver:
+            yield from _admin_site(call, view.receiver, path)
         handlers, spans = handlers_in([view])
         if view.name == "as_view" and not handlers:  # a library's view, whose template is then the route's
             spans = tuple((owner, first, last, True) for owner, first, last, _ in spans)
         name = texts_at(call, "3 name")[0]
         for methods, more, hooks in _view_methods(view):
-            nodes = handlers + more
-            yield Route(*call.place, router, methods, path, nodes, spans, name, is_ordered=True, hooks=hooks)
+            yield Route(
+                *call.place,
+                router,
+                methods,
+                path,
+                handlers + more,
+                spans,
+                name,
+                is_ordered=True,
+                minds_slash=call.name == "path",
+                hooks=hooks,
+            )
+
+
+def _admin_site(call: Expression, site: Expression, path: str) -> Iterator[Mount]:
+    classes = [each for class_ in site.types() for each in class_.ancestors()]
+    if any("AdminSite" in base for each in classes for base in each.library_bases()) or site.name == "site":
+        routers = (_MODEL_ADMINS, *map(class_router, classes))
+        yield Mount(*call.place, routers, ((call.key,),), path, "admin:", replaces=True)
+
+
+def _admin_urls(file: SourceFile) -> Iterator[Mount]:
+    """Those that an admin site, or a model's admin, adds to the library's."""
+    for method in (each for each in file.definitions if each.name == "get_urls" and each.kind == Kind.METHOD):
+        class_ = method.parent
+        bases = " ".join(base for each in class_.ancestors() for base in each.library_bases())
+        listed = tuple(found for value in method.results() for found in _listed(value))
+        if "AdminSite" in bases:
+            yield Mount(method.node, method.line, listed, (class_router(class_),))
+        elif "Admin" in bases:
+            symbols = file.code.evaluator.symbols
+            models = [symbols[each].name.lower() for each in served_by(class_) if isinstance(each, int)]
+            for model in models or ["{model}"]:
+                yield Mount(method.node, method.line, listed, (_MODEL_ADMINS,), f"{{app}}/{model}/")
 
 
 def _view_methods(view: Expression) -> Iterator[tuple[tuple[str, ...], tuple[int, ...], tuple[int, ...]]]:
@@ -111,6 +147,7 @@ DESCRIPTION = Description(
             in_tests=False,
         ),
         Files("*.py", _url_list, mentions="urlpatterns", in_tests=False),
+        Files("*.py", _admin_urls, mentions="get_urls", in_tests=False),
         Calls("reverse reverse_lazy", _REVERSE, of="django.* rest_framework.*", value=_REVERSE.value),
         Calls("redirect HttpResponseRedirect", Names(redirects=True), of="django.*"),
         PATHS_IN_TESTS,
