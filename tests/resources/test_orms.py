@@ -279,7 +279,13 @@ def test_queries_are_followed_from_a_database_in_one_corner_of_a_repository(app)
         unrelated
         | {
             "db.py": "from flask_sqlalchemy import SQLAlchemy\ndb = SQLAlchemy()\n",
-            "models.py": "from db import db\nclass Order(db.Model):\n    total = db.Column()\n",
+            "models.py": (
+                "from db import db\nfrom mixin import Top\n"
+                "class Order(Top, db.Model):\n    total = db.Column()\n"
+            ),
+            "mixin.py": "class Top:\n    @classmethod\n    def top(cls): cls.query.order_by('total')\n",
+            "pair.py": "from models import Order\nROWS, OTHER = Order.query, 1\n",
+            "sorter.py": "from pair import ROWS\ndef best():\n    ROWS.order_by('total')\n",
             "queries.py": "from models import Order\ndef orders():\n    return Order.query\n",
             "relay.py": "from queries import orders\ndef some():\n    return orders()\n",
             "far.py": "from relay import some\ndef reset():\n    some().update({'total': 0})\n",
@@ -291,7 +297,7 @@ def test_queries_are_followed_from_a_database_in_one_corner_of_a_repository(app)
         }
     )
     users = {"far.py::reset", "heir.py::Heir.sort"}
-    assert users <= shop.users("models.py::Order.total")
+    assert users | {"mixin.py::Top.top", "sorter.py::best"} <= shop.users("models.py::Order.total")
     relay = shop.project.root / "relay.py"
     source = relay.read_text()
     relay.write_text("def some():\n    return {}\n")
