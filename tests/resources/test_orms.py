@@ -285,6 +285,8 @@ def test_queries_are_followed_from_a_database_in_one_corner_of_a_repository(app)
             ),
             "mixin.py": "class Top:\n    @classmethod\n    def top(cls): cls.query.order_by('total')\n",
             "pair.py": "from models import Order\nROWS, OTHER = Order.query, 1\n",
+            "loop.py": "from models import Order\nfor rows in [Order.query]: ...\n",
+            "looped.py": "from loop import rows\ndef last():\n    rows.order_by('total')\n",
             "sorter.py": "from pair import ROWS\ndef best():\n    ROWS.order_by('total')\n",
             "queries.py": "from models import Order\ndef orders():\n    return Order.query\n",
             "relay.py": "from queries import orders\ndef some():\n    return orders()\n",
@@ -297,7 +299,8 @@ def test_queries_are_followed_from_a_database_in_one_corner_of_a_repository(app)
         }
     )
     users = {"far.py::reset", "heir.py::Heir.sort"}
-    assert users | {"mixin.py::Top.top", "sorter.py::best"} <= shop.users("models.py::Order.total")
+    others = {"mixin.py::Top.top", "sorter.py::best", "looped.py::last"}
+    assert users | others <= shop.users("models.py::Order.total")
     relay = shop.project.root / "relay.py"
     source = relay.read_text()
     relay.write_text("def some():\n    return {}\n")

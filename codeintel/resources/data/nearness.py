@@ -1,6 +1,7 @@
 """Which files can hold a query of a model, in a repository that has a database in just one corner."""
 
 from collections.abc import Iterable, Set
+from itertools import filterfalse
 from typing import Final
 
 from codeintel_graphstore.graph import Graph
@@ -12,7 +13,7 @@ _MAX_SHARE: Final = 0.05  # of the files, that are the sources
 _MAX_SYMBOLS: Final = 20_000
 
 # The linker's own: the others come from scans, which this steers.
-_STEPS: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.WRITES, EdgeKind.IMPORTS, EdgeKind.INHERITS)
+_USES: Final = (EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.WRITES, EdgeKind.INHERITS)
 
 
 def files_near(graph: Graph, sources: Set[int]) -> frozenset[int] | None:
@@ -24,23 +25,23 @@ def files_near(graph: Graph, sources: Set[int]) -> frozenset[int] | None:
     while level:
         if len(found) > _MAX_SYMBOLS:
             return None
-        reached = set(_next_to(graph, level))
-        reached.update(_variables_in(graph, set(map(file_of, reached)) - files))
-        reached -= found
-        files.update(map(file_of, reached))
-        found |= reached
-        # A file gives on only what it defines or imports, and those who take that have an edge to the thing.
-        level = {node for node in reached if not is_module(node)}
+        # To import a thing is not to pass it on: whoever takes it from there has an edge to the thing itself.
+        importers = [user for user, _ in graph.uses_of(level, [EdgeKind.IMPORTS])]
+        level = {*_next_to(graph, level), *filterfalse(is_module, importers)}
+        level.update(_variables_in(graph, set(map(file_of, (*level, *importers))) - files))
+        level -= found
+        found |= level
+        files.update(map(file_of, (*level, *importers)))
     # A mixin queries the model that it is mixed into.
-    return frozenset(map(file_of, with_ancestors(graph, found)))
+    return frozenset(files).union(map(file_of, with_ancestors(graph, found)))
 
 
 def _variables_in(graph: Graph, files: set[int]) -> Iterable[int]:
-    """What top-level code puts in a variable, as in a loop or from a tuple, has no edge from that."""
+    """What is put in a variable from a tuple, or in two at once, may have no edge from that."""
     return (each.node for file in files for each in graph.in_file(file) if each.kind == Kind.CONSTANT)
 
 
 def _next_to(graph: Graph, nodes: set[int]) -> Iterable[int]:
-    yield from (user for user, _ in graph.uses_of(nodes, _STEPS))
+    yield from (user for user, _ in graph.uses_of(nodes, _USES))
     # A method may leave a query in an attribute, which has no node.
-    yield from (parent for _, parent in graph.parents(nodes) if parent)
+    yield from (parent for _, parent in graph.parents(nodes) if parent and not is_module(parent))
