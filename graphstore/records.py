@@ -14,6 +14,11 @@ class File(NamedTuple):
     state: str  # ok, partial or skipped
     problem: str | None
 
+    @property
+    def is_source(self) -> bool:
+        """Whether it has facts: it is no project file, and was not skipped."""
+        return bool(self.language) and self.state != "skipped"
+
 
 class Symbol(NamedTuple):
     node: int  # means nothing outside this index; results show `id`

@@ -8,6 +8,7 @@ from codeintel.indexing.digest import digest_of
 from codeintel.model.blocks import FILE, Blocks
 from codeintel_graphstore.graph import USES, Graph
 from codeintel_graphstore.model import EdgeKind, Flag, Kind, Mark, file_of, is_module
+from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.usage import used_from_outside
 from codeintel_graphstore.walks import follow, steps_from
 
@@ -39,18 +40,20 @@ def first_uses(
     )
     run = ((target, follow([target], overriders) & places.keys()) for target in targets)
     first = {target: min(map(places.__getitem__, own)) for target, own in run if own}
-    types = {
-        n: s.name for n, s in graph.symbols(first).items() if s.kind == Kind.TYPE or s.flags & Flag.INTERFACE
-    }
+    types = {node: each.name for node, each in graph.symbols(first).items() if is_linked_once(each)}
     found: dict[int, dict[int, int]] = {module: {} for module in files}
     for module, target, _, line, _ in sorted(
         (e for e in edges if e.target in first), key=lambda e: first[e.target]
     ):
         blocks = files[module]
-        # Only the first use of a type has an edge.
         for each in lines_naming(code, module, blocks, types[target], line) if target in types else (line,):
             found[module].setdefault(blocks.at(each), nodes[first[target]])
     return found
+
+
+def is_linked_once(symbol: Symbol) -> bool:
+    """Only the first use of a type has an edge."""
+    return symbol.kind == Kind.TYPE or bool(symbol.flags & Flag.INTERFACE)
 
 
 def lines_naming(code: Codebase, module: int, blocks: Blocks, name: str, first: int) -> list[int]:

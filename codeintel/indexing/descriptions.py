@@ -10,7 +10,7 @@ from codeintel.frameworks import description, description_names
 from codeintel.indexing.digest import digest_of
 from codeintel.indexing.manifest import stored_scope
 from codeintel.languages import DOCUMENT, family_of
-from codeintel.resources.rules import Calls, Files, Rule
+from codeintel.resources.rules import Calls, Description, Files, Rule
 from codeintel_graphstore.bulk import project_texts
 from codeintel_graphstore.graph import Graph
 from codeintel_graphstore.model import Mark
@@ -22,10 +22,6 @@ NO_TABLES: Final = ("", "")  # listed with the active descriptions
 
 Active = list[tuple[str, str]]  # each description's family and name
 Near = frozenset[int] | None  # the files that may use models; None is all
-
-
-def is_read(file: File) -> bool:
-    return bool(file.language) and file.state != "skipped"
 
 
 def signs_in(graph: Graph, files: set[int]) -> object:
@@ -42,7 +38,7 @@ def stored_active(graph: Graph) -> Active:
 
 def choose_active(writer: Writer) -> Active:
     """It is kept with a digest of what decides it, since loading every description would slow an update."""
-    files = list(filter(is_read, writer.files()))
+    files = [file for file in writer.files() if file.is_source]
     foreign = sorted(ResourceStore(writer).foreign_imports())
     paths = "".join(f"/{file.path}\n" for file in files)
     manifests = "".join(project_texts(writer).values())
@@ -75,7 +71,7 @@ def rules_by_file(
     from codeintel.resources.sites import may_fit_path
 
     _, settings = stored_scope(graph)
-    described = [(family, description(family, name)) for family, name in active if name]
+    described = _described(active)
     has_server = any(each.provides == "route" for each in settings.wrappers) or any(
         rule.action is PATHS_IN_TESTS.action for _, each in described for rule in each.rules
     )
@@ -107,10 +103,13 @@ def rules_by_file(
 
 
 def imports_of_orms(active: Active) -> list[str]:
-    described = (description(family, name) for family, name in active if name)
-    return [
-        name for each in described if any(map(_is_of_models, each.rules)) for name in each.imports.split()
-    ]
+    orms = (each for _, each in _described(active) if any(map(_is_of_models, each.rules)))
+    return [name for each in orms for name in each.imports.split()]
+
+
+def _described(active: Collection[tuple[str, str]]) -> list[tuple[str, Description]]:
+    """Each with its family."""
+    return [(family, description(family, name)) for family, name in active if name]
 
 
 def _is_of_models(rule: Rule) -> bool:

@@ -13,7 +13,6 @@ from codeintel.indexing.descriptions import (
     Near,
     choose_active,
     imports_of_orms,
-    is_read,
     rules_by_file,
     signs_in,
     stored_active,
@@ -104,14 +103,14 @@ def _settle(
     near = None if stored is None else frozenset(stored)
 
     def tests() -> set[int]:
-        return {file.id for file in writer.files() if is_read(file) and file.is_test}
+        return {file.id for file in writer.files() if file.is_source and file.is_test}
 
     def scan_and_join(stale: set[int], *, with_tests: bool = True) -> Join:
         wrappers, used = store.wrappers(), active if has_tables else [*active, NO_TABLES]
         for _ in range(_MAX_ROUNDS):
             asked, found = Rows(), []
             files = (
-                file for file in writer.files_by_id(stale) if is_read(file) and not is_notebook(file.path)
+                file for file in writer.files_by_id(stale) if file.is_source and not is_notebook(file.path)
             )
             due = sorted(file.id for file in files if with_tests or not file.is_test)
             for rows, questions in scan(due, used, near, wrappers) if stale else ():

@@ -58,20 +58,23 @@ class Workers:
             self._pool.close()
         self._pool = None
 
+    @property
+    def _most(self) -> int:
+        return self._settings.workers or _cores()
+
     def start(self) -> None:
-        self._start(self._settings.workers or _cores())
+        self._start(self._most)
 
     def start_for(self, total_bytes: int) -> None:
         """Start workers if this much source is worth it."""
         if total_bytes >= _BYTES_PER_WORKER:
-            self._start(min(total_bytes // _BYTES_PER_WORKER, self._settings.workers or _cores()))
+            self._start(min(total_bytes // _BYTES_PER_WORKER, self._most))
 
     def start_early(self, paths: Iterable[str]) -> None:
         """With this many files to come, let the workers start up while the files are still being listed."""
         counts = Counter(filter(None, map(language_of, itertools.islice(paths, _PLENTY_OF_FILES))))
-        most = self._settings.workers or _cores()
-        if counts.total() >= most * _FILES_PER_WORKER:
-            self._start(most)
+        if counts.total() >= self._most * _FILES_PER_WORKER:
+            self.start()
             if self._pool:
                 self._pool.call_on_each(warm_up, counts.most_common(1)[0][0])
 

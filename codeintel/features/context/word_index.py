@@ -88,7 +88,7 @@ class WordIndex:
 
     def update(self, workspace: Workspace, graph: Graph, sources: SourceLines) -> None:
         digests = graph.digests()
-        files = [file for file in graph.files() if file.language and file.state != "skipped"]
+        files = [file for file in graph.files() if file.is_source]
         wanted = {(file.id, file.path, digests.get(file.path)): file for file in files}
         stored = set(self._connection.execute("SELECT id, path, digest FROM files"))
         for file_id, _, _ in stored - wanted.keys():

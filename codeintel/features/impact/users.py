@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from codeintel.analysis.blocks import blocks_of, lines_naming
+from codeintel.analysis.blocks import blocks_of, is_linked_once, lines_naming
 from codeintel.analysis.implicit.codebase import Codebase
 from codeintel.analysis.neighbours import DIRECT_USES
 from codeintel.model import ids
-from codeintel_graphstore.model import Flag, Kind
+from codeintel_graphstore.model import Flag
 from codeintel_graphstore.records import Symbol
 from codeintel_graphstore.steps import steps_among
 
@@ -50,7 +50,7 @@ def _uses_in_blocks(
     files = blocks_of(code.graph, (node for node, each in by_node.items() if each.flags & Flag.TEST))
     for module, target, _, line, _ in code.graph.edges_from(files, DIRECT_USES):
         blocks, used, lines = files[module], by_node.get(target), [line]
-        if used and (used.kind == Kind.TYPE or used.flags & Flag.INTERFACE):  # only its first use has an edge
+        if used and is_linked_once(used):
             lines = lines_naming(code, module, blocks, used.name, line)
         tests = blocks.with_shared_state(test for at in lines for test in blocks.tests_in(blocks.at(at)))
         yield (module, target), [ids.join(by_node[module].path, blocks.keys[test]) for test in tests]

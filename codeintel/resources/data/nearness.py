@@ -28,10 +28,11 @@ def files_near(graph: Graph, sources: Set[int]) -> frozenset[int] | None:
         # To import a thing is not to pass it on: whoever takes it from there has an edge to the thing itself.
         importers = [user for user, _ in graph.uses_of(level, [EdgeKind.IMPORTS])]
         level = {*_next_to(graph, level), *filterfalse(is_module, importers)}
-        level.update(_variables_in(graph, set(map(file_of, (*level, *importers))) - files))
+        new_files = set(map(file_of, (*level, *importers))) - files
+        level.update(_variables_in(graph, new_files))
         level -= found
         found |= level
-        files.update(map(file_of, (*level, *importers)))
+        files |= new_files
     # A mixin queries the model that it is mixed into.
     return frozenset(files).union(map(file_of, with_ancestors(graph, found)))
 
